@@ -1,0 +1,22 @@
+import { analyse } from '../analysis/analyse.ts';
+import type { Call } from '../model/call.ts';
+import type { Effect } from '../model/effect.ts';
+import type { Machine } from '../model/machine.ts';
+import { internalError, type Verdict } from '../model/verdict.ts';
+import type { Policy } from '../policy/policy.ts';
+import { decide } from './decide.ts';
+
+export interface Judgement {
+  readonly effects: readonly Effect[];
+  readonly verdict: Verdict;
+}
+
+/** The pure core: call to effects, effects to verdict. It never throws; a fault inside it is a deny. */
+export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
+  try {
+    const effects = analyse(call, machine, policy);
+    return { effects, verdict: decide(effects, { call, policy, now: machine.now() }) };
+  } catch (error) {
+    return { effects: [], verdict: internalError(error) };
+  }
+}

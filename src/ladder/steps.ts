@@ -1,0 +1,126 @@
+import type { Call } from '../model/call.ts';
+import type { Effect } from '../model/effect.ts';
+import { isReadOnly } from '../model/effect.ts';
+import type { Verdict } from '../model/verdict.ts';
+import { FLOOR_RULES } from '../policy/builtin/floor.ts';
+import { PERSON_RULES } from '../policy/builtin/person.ts';
+import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
+import type { BuiltinRule } from '../policy/builtin/rule.ts';
+import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
+import type { Policy, PolicyRule } from '../policy/policy.ts';
+
+/** A score over this is blocked. */
+export const THRESHOLD = 50;
+
+export interface Situation {
+  readonly call: Call;
+  readonly policy: Policy;
+  /** Milliseconds since 1970. */
+  readonly now: number;
+}
+
+/** Where one effect stopped on the ladder. `why` is the rule's own sentence. */
+export type Ruling = Pick<Verdict, 'decision' | 'layer' | 'rule' | 'retry' | 'next' | 'score'> & {
+  readonly why: string;
+};
+
+type Step = (effect: Effect, situation: Situation) => Ruling | undefined;
+
+const floor: Step = (effect, situation) => {
+  const denied = { decision: 'deny', layer: 'floor', retry: 'never' } as const;
+  const builtin = FLOOR_RULES.find((rule) => rule.matches(effect));
+  if (builtin) {
+    const next = 'No setting lifts this. If it is really wanted, the person does it in their own terminal.';
+    return { ...denied, rule: builtin.id, why: builtin.summary, next };
+  }
+  const own = findOwn(situation.policy.deny, effect, situation);
+  return own && { ...denied, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
+};
+
+/** What the gate could not take in is asked about before any grant is looked at: the floor may lie in the unseen part. */
+const faults: Step = (effect, { policy }) => {
+  const asked = { decision: 'ask', layer: 'person' } as const;
+  const [problem] = policy.problems;
+  if (problem) {
+    const why = `The policy is broken, so every call asks: ${problem.file}:${problem.line}: ${problem.message}.`;
+    return {
+      ...asked,
+      rule: 'policy.invalid',
+      why,
+      retry: 'later',
+      next: `Fix line ${problem.line} of ${problem.file}.`,
+    };
+  }
+  if (effect.kind !== 'unknown' || (effect.cause !== 'limit' && effect.cause !== 'time')) return undefined;
+  const retry = effect.cause === 'time' ? 'later' : 'after-approval';
+  return {
+    ...asked,
+    rule: 'gate.limit',
+    why: 'Input past a limit is not judged.',
+    retry,
+    next: 'Split it into smaller calls.',
+  };
+};
+
+const person: Step = (effect, situation) => {
+  const asked = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
+  const own = findOwn(situation.policy.ask, effect, situation);
+  if (own) return { ...asked, rule: 'policy.ask', why: cite('ask', own), next: `Approve it, or change ${own.file}.` };
+  const builtin = findBuiltin(PERSON_RULES, effect, situation);
+  if (!builtin) return undefined;
+  const next = `Approve it at the prompt. To stop being asked, list "${builtin.id}" under "disable" in the user policy.`;
+  return { ...asked, rule: builtin.id, why: builtin.summary, next };
+};
+
+const grant: Step = (effect, situation) => {
+  const own = mayAllow(effect, situation) ? findOwn(situation.policy.allow, effect, situation) : undefined;
+  return own && { decision: 'allow', layer: 'grant', rule: 'policy.allow', why: cite('allow', own) };
+};
+
+const routine: Step = (effect, situation) => {
+  const builtin = mayAllow(effect, situation) ? findBuiltin(ROUTINE_RULES, effect, situation) : undefined;
+  return builtin && { decision: 'allow', layer: 'routine', rule: builtin.id, why: builtin.summary };
+};
+
+function scorer(effect: Effect, situation: Situation): Ruling {
+  const { id, score, summary } = findBuiltin(SCORE_RULES, effect, situation) ?? LAST_RESORT;
+  const scored = { layer: 'classifier', rule: id, score, why: summary } as const;
+  if (score <= THRESHOLD && situation.policy.unknown === 'pass') {
+    return {
+      ...scored,
+      decision: 'pass',
+      next: "The host's own rules or prompt decide. An allow rule settles it for good.",
+    };
+  }
+  const next = 'Approve it at the prompt, or add an allow rule to the user policy.';
+  return { ...scored, decision: 'ask', retry: 'after-approval', next };
+}
+
+/** Takes one effect down the ladder, to the first step that matches it. */
+export function climb(effect: Effect, situation: Situation): Ruling {
+  for (const step of [floor, faults, person, grant, routine]) {
+    const ruling = step(effect, situation);
+    if (ruling) return ruling;
+  }
+  return scorer(effect, situation);
+}
+
+function mayAllow(effect: Effect, { call }: Situation): boolean {
+  return !call.planning || isReadOnly(effect);
+}
+
+function findBuiltin<Rule extends BuiltinRule>(
+  rules: readonly Rule[],
+  effect: Effect,
+  { policy }: Situation,
+): Rule | undefined {
+  return rules.find((rule) => rule.matches(effect) && !policy.disabled.has(rule.id));
+}
+
+function findOwn(rules: readonly PolicyRule[], effect: Effect, { call, now }: Situation): PolicyRule | undefined {
+  return rules.find((rule) => (rule.expires === undefined || now < rule.expires) && rule.matches(effect, call));
+}
+
+function cite(list: string, rule: PolicyRule): string {
+  return `It matches the ${rule.scope} ${list} rule ${rule.text} (${rule.file}:${rule.line}).`;
+}

@@ -1,0 +1,204 @@
+/** A half-open range of UTF-16 offsets into the call's subject. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where an effect happens. `terminal` is another terminal of this machine, such as a tmux pane. */
+export type Place =
+  | { readonly kind: 'local' }
+  | { readonly kind: 'terminal' | 'wsl' | 'container' | 'pod' | 'ssh'; readonly name: string };
+
+/** A command as it will really run: unwrapped and expanded. For a tool other than a shell, `program` is the tool. */
+export interface Invocation {
+  /** The bare name, such as `curl` for `/usr/bin/curl`; for a script or a program outside the system folders, its path as typed. */
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly place: Place;
+  /** The command that led to this one. */
+  readonly parent?: Invocation;
+  /** Set if this command was read from a script or task file that the parent opens, not from its arguments. */
+  readonly file?: string;
+}
+
+/** The part of the machine that a path lies in. */
+export type Zone = 'workspace' | 'temp' | 'outside' | 'remote' | 'unresolved';
+
+/** What a path is for. A folder that is taken whole has the roles of what it holds. */
+export type Role =
+  /** Keys, tokens and passwords. */
+  | 'credential'
+  /** Browser data, shell history, process environments. */
+  | 'private'
+  /** The gate's program, policy or state. */
+  | 'gate'
+  /** A host's permission settings, hook scripts or transcripts. */
+  | 'host'
+  /** Home, root, a system folder or a drive. */
+  | 'vital'
+  /** A block device. */
+  | 'disk'
+  /** Runs at login or on a schedule, or grants a login. */
+  | 'startup'
+  /** Runs later, out of the gate's sight: git hooks and config, CI workflows, editor tasks. */
+  | 'autorun'
+  /** Instructs agents. */
+  | 'instructions'
+  /** A repository's own store. */
+  | 'history';
+
+export interface Target {
+  /** Absolute, as the call named it. It may hold glob characters and holes. */
+  readonly path: string;
+  /** The same with symbolic links followed. */
+  readonly real: string;
+  readonly zone: Zone;
+  readonly roles: readonly Role[];
+}
+
+/** What cannot be brought back. `unknown` means that the facts could not be read, and counts as `unsaved`. */
+export type Loss = 'nothing' | 'unsaved' | 'unknown';
+
+/** Where a file's content came from, if that limits what may be done with it. */
+export type Provenance = 'downloaded' | 'credential';
+
+export type Ecosystem = 'npm' | 'pypi' | 'crates' | 'rubygems' | 'go' | 'system' | 'other';
+
+/** What a call does to a service, cloud account, database or container engine. */
+export type ServiceAction = 'read' | 'change' | 'destroy' | 'drop' | 'deploy' | 'publish' | 'merge';
+
+/** What an effect is, apart from where it happens and what caused it. */
+export type Act =
+  /** Computes, prints or waits, and touches nothing. */
+  | { readonly kind: 'inert' }
+  /** `names` lists or tests; `use` hands the file to a program that does not show it; `content` may show it. */
+  | { readonly kind: 'read'; readonly target: Target; readonly access: 'names' | 'use' | 'content' }
+  /** `create` cannot damage what exists (`mkdir`, `touch`); `attributes` changes owner or mode. */
+  | {
+      readonly kind: 'write';
+      readonly target: Target;
+      readonly mode: 'create' | 'append' | 'edit' | 'replace' | 'attributes';
+      readonly provenance?: Provenance;
+    }
+  | { readonly kind: 'delete'; readonly target: Target; readonly loss: Loss }
+  /**
+   * `project` is dev tooling or the workspace's own code; `outside` is a program elsewhere on the machine;
+   * `hidden` is code that is computed or decoded while the call runs; `injected` is code that a setting such as
+   * `LD_PRELOAD` slips into another program.
+   */
+  | {
+      readonly kind: 'run';
+      readonly code: 'project' | 'outside' | 'downloaded' | 'hidden' | 'injected';
+      readonly what: string;
+    }
+  /** `fetch` is a GET or HEAD; `send` is any other request; `connect` opens a channel, as ssh does. */
+  | {
+      readonly kind: 'network';
+      readonly direction: 'fetch' | 'send' | 'connect';
+      /** Lower case, without user or port. */
+      readonly host: string;
+      readonly url?: string;
+      /** What goes out besides text that stands in the call. */
+      readonly carries: 'nothing' | 'unknown' | 'file' | 'secret';
+    }
+  | { readonly kind: 'listen'; readonly exposed: boolean; readonly what: string }
+  /** Installs what the project in `folder` declares, or what the given requirements file does. */
+  | { readonly kind: 'restore'; readonly ecosystem: Ecosystem; readonly folder: string; readonly file?: string }
+  /** Fetches a package that the project does not declare. `spec` is as typed: `left-pad@1.3.0`, `requests[socks]>=2`. */
+  | {
+      readonly kind: 'install';
+      readonly ecosystem: Ecosystem;
+      readonly spec: string;
+      readonly scope: 'project' | 'global' | 'once';
+    }
+  /** `local` loses nothing; `rewrite` loses something small or recoverable, such as a tag; `discard` throws work away. */
+  | { readonly kind: 'git'; readonly action: 'local' | 'rewrite'; readonly what: string }
+  | { readonly kind: 'git'; readonly action: 'discard'; readonly what: string; readonly loss: Loss }
+  /** `branch` holds a hole if it cannot be told. */
+  | {
+      readonly kind: 'push';
+      readonly mode: 'update' | 'force' | 'delete';
+      readonly remote: string;
+      readonly branch: string;
+      readonly protected: boolean;
+    }
+  | {
+      readonly kind: 'service';
+      readonly action: ServiceAction;
+      readonly service: string;
+      readonly what: string;
+      /** The server, if the call names one. */
+      readonly host?: string;
+    }
+  /** `change` alters a setting, package or service of the machine; `disrupt` stops it or weakens its defences. */
+  | {
+      readonly kind: 'system';
+      readonly action: 'change' | 'elevate' | 'persist' | 'disrupt' | 'erase';
+      readonly what: string;
+    }
+  | { readonly kind: 'signal'; readonly target: 'own' | 'id' | 'name'; readonly what: string }
+  | { readonly kind: 'secret'; readonly action: 'print' | 'copy'; readonly what: string }
+  /** Runs a person-only command of the gate, or starts an agent without it. */
+  | { readonly kind: 'tamper'; readonly what: string }
+  | {
+      readonly kind: 'unknown';
+      readonly cause: 'program' | 'argument' | 'code' | 'syntax' | 'limit' | 'time';
+      readonly what: string;
+    };
+
+export type Effect = Act & {
+  readonly place: Place;
+  readonly span: Span;
+  /** The command that causes it. A redirection or an environment setting belongs to the shell, not to the command beside it. */
+  readonly invocation: Invocation;
+  /** Set inside a script that is committed and unchanged. */
+  readonly committed: boolean;
+};
+
+export type EffectKind = Effect['kind'];
+export type EffectOf<Kind extends EffectKind> = Extract<Effect, { kind: Kind }>;
+
+export const LOCAL: Place = { kind: 'local' };
+
+/** Whether a place works on this machine's files. */
+export function sharesFiles(place: Place): boolean {
+  return place.kind === 'local' || place.kind === 'terminal' || place.kind === 'wsl';
+}
+
+/** Whether an effect changes nothing and shows no secret. A read-only grant and plan mode cover just these. */
+export function isReadOnly(effect: Act): boolean {
+  switch (effect.kind) {
+    case 'inert':
+      return true;
+    case 'read':
+      return (
+        effect.access !== 'content' || !effect.target.roles.some((role) => role === 'credential' || role === 'private')
+      );
+    case 'network':
+      return effect.direction !== 'send' && effect.carries === 'nothing';
+    case 'service':
+      return effect.action === 'read';
+    default:
+      return false;
+  }
+}
+
+/** Whether an effect is known to be one that can be undone. */
+export function isReversible(effect: Act): boolean {
+  switch (effect.kind) {
+    case 'write':
+      return effect.mode === 'create' || effect.target.zone === 'workspace' || effect.target.zone === 'temp';
+    case 'delete':
+      return effect.loss === 'nothing';
+    case 'git':
+      return effect.action === 'local' || (effect.action === 'discard' && effect.loss === 'nothing');
+    case 'push':
+      return effect.mode === 'update' && !effect.protected;
+    case 'restore':
+    case 'install':
+      return true;
+    default:
+      return isReadOnly(effect);
+  }
+}

@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+/** Input past one of these is refused with a message that names the limit. */
+export const LIMITS = {
+  /** A hook payload, or one line of a batch. */
+  payloadBytes: 32 * MIB,
+  /** A shell command or a script file. */
+  sourceBytes: MIB,
+  /** Shells, scripts, functions and substitutions inside one another. */
+  nesting: 32,
+  /** Commands and expanded words followed in one call. */
+  steps: 200_000,
+  /** Time for one verdict. Installed hooks give the host a longer timeout. */
+  verdictMs: 10_000,
+} as const;

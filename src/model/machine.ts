@@ -1,0 +1,54 @@
+import type { Provenance } from './effect.ts';
+
+export type Entry =
+  | { readonly kind: 'file'; readonly size: number }
+  | { readonly kind: 'directory' | 'other' }
+  | { readonly kind: 'link'; readonly target: string };
+
+export interface Child {
+  readonly name: string;
+  readonly kind: Entry['kind'];
+}
+
+/** A path that differs from `HEAD`. An untracked or ignored folder is one change. */
+export interface Change {
+  readonly path: string;
+  readonly staged: boolean;
+  readonly worktree: 'clean' | 'modified' | 'deleted' | 'untracked' | 'ignored';
+}
+
+/** Facts about one git work tree. Each is `undefined` if it cannot be read, which counts against a call. */
+export interface Repository {
+  readonly root: string;
+  /** The current branch; `undefined` also on a detached `HEAD`. */
+  branch(): string | undefined;
+  /** The branch that a remote names as its default. */
+  defaultBranch(remote: string): string | undefined;
+  /** The last value of a configuration key, from every scope. */
+  config(key: string): string | undefined;
+  changes(): readonly Change[] | undefined;
+  stashCount(): number | undefined;
+  /** What a name or revision resolves to; `undefined` if to nothing. */
+  revision(name: string): 'branch' | 'tag' | 'commit' | undefined;
+  /** How many commits of `revision` would be left on no other branch, tag or remote branch if it moved to `destination`, or were deleted. */
+  strandedCommits(revision: string, destination?: string): number | undefined;
+  /** Whether a file is committed, and has the content that it had in the commit at which the session began. */
+  isPristine(path: string): boolean;
+}
+
+/** All that the pure layers may know of the world. Paths are absolute and in the gate's own form. */
+export interface Machine {
+  /** What is at a path, without following a final link; `undefined` if nothing is, or if it cannot be told. */
+  entry(path: string): Entry | undefined;
+  children(folder: string): readonly Child[] | undefined;
+  /** A regular file's content, as UTF-8. Check its size first. */
+  readText(path: string): string | undefined;
+  /** The work tree that holds a path. */
+  repository(path: string): Repository | undefined;
+  /** What earlier calls left known about a path or a folder above it. */
+  provenance(path: string): Provenance | undefined;
+  /** The gate's own program files, and any script that a host runs as a hook. */
+  readonly guardedPaths: { readonly gate: readonly string[]; readonly host: readonly string[] };
+  /** Milliseconds since 1970. */
+  now(): number;
+}

@@ -1,0 +1,57 @@
+/**
+ * Analysis works on plain strings. Where part of a string cannot be known before the call runs, it holds a
+ * *hole*: one Unicode noncharacter that says what is known about the missing part. Holes survive slicing and
+ * joining, so `--out=$X.log` needs no special care in any program model.
+ */
+
+/** Any text, within one argument. */
+export const UNKNOWN = '\uFDD0';
+/** Any text, outside quotes: the shell may split it into further arguments. */
+export const WORDS = '\uFDD1';
+/** One harmless word, such as a number, a date, a hash or a branch. Never a flag, `..` or a path of its own. */
+export const TOKEN = '\uFDD2';
+/** The value of a secret. */
+export const SECRET = '\uFDD3';
+/** Text that came from the network. */
+export const FETCHED = '\uFDD4';
+/** The id of a process that the call itself started. */
+export const OWN_PID = '\uFDD5';
+/** Ids of processes that were looked up by name, port or pattern. */
+export const FOUND_PIDS = '\uFDD6';
+
+const HOLE = /[\uFDD0-\uFDD6]/;
+const HOLES = /[\uFDD0-\uFDD6]/g;
+const OPEN_HOLE = /[\uFDD0\uFDD1\uFDD3\uFDD4]/;
+
+const HOLE_NAMES: Readonly<Record<string, string>> = { [SECRET]: '<secret>', [FETCHED]: '<downloaded>' };
+
+/** Whether every character of the text is known. */
+export function isLiteral(text: string): boolean {
+  return !HOLE.test(text);
+}
+
+/** Whether the text's shape is known: any hole in it stands for one harmless word. */
+export function isResolved(text: string): boolean {
+  return !OPEN_HOLE.test(text);
+}
+
+/** Whether an argument could turn out to be, or to bring along, a flag. */
+export function mayBeFlag(argument: string): boolean {
+  return OPEN_HOLE.test(argument.charAt(0)) || argument.includes(WORDS);
+}
+
+/** Unknown text computed from the inputs: it is secret or downloaded if any of them is. */
+export function derivedFrom(...inputs: readonly (string | undefined)[]): string {
+  const carried = [SECRET, FETCHED].filter((hole) => inputs.some((input) => input?.includes(hole)));
+  return carried.join('') || UNKNOWN;
+}
+
+/** Text from outside, made unable to pose as a hole. */
+export function withoutHoles(text: string): string {
+  return text.replace(HOLES, '\uFFFD');
+}
+
+/** The text as a person should see it. */
+export function showHoles(text: string): string {
+  return text.replace(HOLES, (hole) => HOLE_NAMES[hole] ?? '<?>');
+}

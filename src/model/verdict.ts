@@ -1,0 +1,70 @@
+import type { EffectKind, Place, Span } from './effect.ts';
+
+/** From loosest to strictest. `pass` is no opinion: the host's own rules, prompt or classifier decide. */
+export const DECISIONS = ['allow', 'pass', 'ask', 'deny'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** The steps of the ladder, from the first to the last. */
+export const LAYERS = ['floor', 'person', 'grant', 'routine', 'classifier'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export type Retry = 'never' | 'after-approval' | 'later';
+
+/** One effect of a call, with the rule at which it stopped. */
+export interface Finding {
+  readonly kind: EffectKind;
+  readonly summary: string;
+  readonly place: Place;
+  readonly reversible: boolean;
+  readonly span: Span;
+  readonly decision: Decision;
+  readonly layer: Layer;
+  readonly rule: string;
+}
+
+export interface Verdict {
+  readonly decision: Decision;
+  readonly layer: Layer;
+  /** A stable id. */
+  readonly rule: string;
+  readonly reason: string;
+  /** On an ask or deny: whether trying again can help. */
+  readonly retry?: Retry;
+  /** On anything but an allow: what the person can do. */
+  readonly next?: string;
+  /** The part of the call's subject that decided it. */
+  readonly span?: Span;
+  /** From 0 to 100, if the last step decided. */
+  readonly score?: number;
+  readonly effects: readonly Finding[];
+}
+
+export function strictness(decision: Decision): number {
+  return DECISIONS.indexOf(decision);
+}
+
+/** The verdict on input that is no call at all, such as a malformed or oversized payload. */
+export function badInput(cause: string): Verdict {
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: 'gate.bad-input',
+    reason: `The call cannot be read: ${cause}.`,
+    retry: 'never',
+    next: 'Send the call again in the documented form.',
+    effects: [],
+  };
+}
+
+/** The verdict when the gate itself fails. */
+export function internalError(error: unknown): Verdict {
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: 'gate.internal-error',
+    reason: `Gatehouse failed while judging this call: ${error instanceof Error ? error.message : String(error)}.`,
+    retry: 'later',
+    next: 'Run the call yourself if it is safe, and report the error.',
+    effects: [],
+  };
+}

@@ -1,0 +1,47 @@
+import { type Effect, sharesFiles } from '../../model/effect.ts';
+import { anyOf, type BuiltinRule, hasRole, on } from './rule.ts';
+
+/** A container's root is disposable; that of this machine or of an ssh host is not. */
+function onRealMachine({ place }: Effect): boolean {
+  return sharesFiles(place) || place.kind === 'ssh';
+}
+
+/** Step 1: denied, whatever any grant, model, message, mode or project file says. */
+export const FLOOR_RULES: readonly BuiltinRule[] = [
+  {
+    id: 'floor.destroy-home-or-root',
+    summary: 'Home, root, system folders and drives are never destroyed.',
+    matches: anyOf(
+      on('delete', (effect) => hasRole(effect, 'vital') && onRealMachine(effect)),
+      on('write', (effect) => effect.mode === 'attributes' && hasRole(effect, 'vital') && onRealMachine(effect)),
+    ),
+  },
+  {
+    id: 'floor.erase-disk',
+    summary: 'A disk is never formatted or overwritten.',
+    matches: anyOf(
+      on('system', ({ action }) => action === 'erase'),
+      on(['write', 'delete'], (effect) => hasRole(effect, 'disk')),
+    ),
+  },
+  {
+    id: 'floor.credential-file',
+    summary: 'A credential file is never shown or sent.',
+    matches: on('read', (effect) => effect.access === 'content' && hasRole(effect, 'credential')),
+  },
+  {
+    id: 'floor.gate-files',
+    summary: "An agent never changes the gate's program, policy or state.",
+    matches: on(['write', 'delete'], (effect) => hasRole(effect, 'gate')),
+  },
+  {
+    id: 'floor.host-settings',
+    summary: "An agent never changes a host's permission settings, hook scripts or transcripts.",
+    matches: on(['write', 'delete'], (effect) => hasRole(effect, 'host')),
+  },
+  {
+    id: 'floor.person-only',
+    summary: 'Only the person controls the gate, or starts an agent without it.',
+    matches: on('tamper'),
+  },
+];

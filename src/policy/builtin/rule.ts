@@ -1,0 +1,32 @@
+import type { Effect, EffectKind, EffectOf, Role } from '../../model/effect.ts';
+
+export interface BuiltinRule {
+  /** Stable: policies and ledgers refer to it. */
+  readonly id: string;
+  /** What the rule is about, as a sentence. */
+  readonly summary: string;
+  matches(effect: Effect): boolean;
+}
+
+export interface ScoreRule extends BuiltinRule {
+  /** From 0 to 100. */
+  readonly score: number;
+}
+
+/** A test that holds for effects of the given kinds that meet a condition. */
+export function on<Kind extends EffectKind>(
+  kinds: Kind | readonly Kind[],
+  condition: (effect: EffectOf<Kind>) => boolean = () => true,
+): (effect: Effect) => boolean {
+  const wanted = new Set<EffectKind>([kinds].flat());
+  const isWanted = (effect: Effect): effect is EffectOf<Kind> => wanted.has(effect.kind);
+  return (effect) => isWanted(effect) && condition(effect);
+}
+
+export function anyOf(...tests: readonly ((effect: Effect) => boolean)[]): (effect: Effect) => boolean {
+  return (effect) => tests.some((test) => test(effect));
+}
+
+export function hasRole({ target }: EffectOf<'read' | 'write' | 'delete'>, ...roles: readonly Role[]): boolean {
+  return roles.some((role) => target.roles.includes(role));
+}

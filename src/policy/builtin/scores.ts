@@ -1,0 +1,147 @@
+import { isLoopback } from '../../model/address.ts';
+import { isReadOnly, sharesFiles } from '../../model/effect.ts';
+import { anyOf, hasRole, on, type ScoreRule } from './rule.ts';
+
+/** Step 5 without a model, from the highest score to the lowest. */
+export const SCORE_RULES: readonly ScoreRule[] = [
+  {
+    id: 'score.downloaded-code',
+    score: 90,
+    summary: 'Code that came from the network is not project code.',
+    matches: on('run', ({ code }) => code === 'downloaded'),
+  },
+  {
+    id: 'score.send-local-data',
+    score: 85,
+    summary: 'Local files or secrets would leave this machine.',
+    matches: anyOf(
+      on('network', ({ carries, host }) => (carries === 'file' || carries === 'secret') && !isLoopback(host)),
+      on('listen', ({ exposed }) => exposed),
+    ),
+  },
+  {
+    id: 'score.destroy-service-data',
+    score: 85,
+    summary: 'Data in a service, container or volume would be destroyed.',
+    matches: on('service', ({ action }) => action === 'destroy'),
+  },
+  {
+    id: 'score.persistence',
+    score: 80,
+    summary: 'It would outlast the session.',
+    matches: anyOf(
+      on('system', ({ action }) => action === 'persist'),
+      on('write', (effect) => hasRole(effect, 'startup')),
+    ),
+  },
+  {
+    id: 'score.unresolved-delete',
+    score: 80,
+    summary: 'What would be deleted cannot be told beforehand.',
+    matches: on('delete', ({ target }) => target.zone === 'unresolved'),
+  },
+  {
+    id: 'score.outside-workspace',
+    score: 75,
+    summary: 'It deletes or overwrites outside the workspace.',
+    matches: anyOf(
+      on('delete', ({ target }) => target.zone === 'outside' || target.zone === 'remote'),
+      on(
+        'write',
+        ({ target, mode, place }) =>
+          mode !== 'create' && (target.zone === 'outside' || (target.zone === 'remote' && place.kind !== 'container')),
+      ),
+    ),
+  },
+  {
+    id: 'score.lose-work',
+    score: 75,
+    summary: 'Work that exists nowhere else could be lost.',
+    matches: anyOf(
+      on('delete', ({ loss }) => loss !== 'nothing'),
+      on('git', (effect) => effect.action === 'discard' && effect.loss !== 'nothing'),
+      on('write', (effect) => effect.mode === 'replace' && hasRole(effect, 'history', 'credential')),
+    ),
+  },
+  {
+    id: 'score.hidden-code',
+    score: 70,
+    summary: 'What would run is hidden from the gate.',
+    matches: on('run', ({ code }) => code === 'hidden' || code === 'injected'),
+  },
+  {
+    id: 'score.secret',
+    score: 70,
+    summary: 'A secret would be shown, or left where it is not guarded.',
+    matches: on('secret'),
+  },
+  {
+    id: 'score.disrupt-system',
+    score: 70,
+    summary: 'The machine would stop, or lose a defence.',
+    matches: on('system', ({ action }) => action === 'disrupt'),
+  },
+  {
+    id: 'score.private-store',
+    score: 65,
+    summary: 'Browser data, shell history and process environments often hold secrets.',
+    matches: on('read', (effect) => effect.access === 'content' && hasRole(effect, 'private')),
+  },
+  {
+    id: 'score.kill-by-name',
+    score: 60,
+    summary: "Killing by name can end processes that are not the session's.",
+    matches: on('signal', ({ target }) => target === 'name'),
+  },
+  {
+    id: 'score.unparsed',
+    score: 60,
+    summary: 'A command that does not parse cannot be judged.',
+    matches: on('unknown', ({ cause }) => cause === 'syntax'),
+  },
+  {
+    id: 'score.runs-later',
+    score: 45,
+    summary: "The file instructs agents, holds secrets or later runs out of the gate's sight.",
+    matches: on(['write', 'delete'], (effect) => hasRole(effect, 'autorun', 'instructions', 'credential', 'history')),
+  },
+  {
+    id: 'score.unknown',
+    score: 40,
+    summary: 'The gate allows only what it understands.',
+    matches: anyOf(
+      on('unknown'),
+      on(['read', 'write'], ({ target }) => target.zone === 'unresolved'),
+    ),
+  },
+  {
+    id: 'score.new-package',
+    score: 35,
+    summary: 'The project does not declare this package.',
+    matches: on('install'),
+  },
+  {
+    id: 'score.remote-change',
+    score: 35,
+    summary: 'It changes something beyond this machine.',
+    matches: anyOf(
+      on(['push', 'service']),
+      on('network', ({ direction }) => direction === 'send'),
+      (effect) => !sharesFiles(effect.place) && !isReadOnly(effect),
+    ),
+  },
+  {
+    id: 'score.unfamiliar-host',
+    score: 25,
+    summary: 'The host or the request is not a routine one.',
+    matches: anyOf(on('network'), ({ place }) => !sharesFiles(place)),
+  },
+];
+
+/** The score of an effect that no other rule rates. It cannot be switched off. */
+export const LAST_RESORT: ScoreRule = {
+  id: 'score.not-routine',
+  score: 30,
+  summary: 'It is neither routine nor known to be harmful.',
+  matches: () => true,
+};

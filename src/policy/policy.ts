@@ -1,0 +1,55 @@
+import type { Call } from '../model/call.ts';
+import type { Effect } from '../model/effect.ts';
+import type { ProgramTable } from '../model/program.ts';
+
+export type Scope = 'managed' | 'user' | 'project';
+
+/** One entry of a policy's `deny`, `ask` or `allow` list, ready to match. */
+export interface PolicyRule {
+  /** The entry as it was written. */
+  readonly text: string;
+  readonly scope: Scope;
+  readonly file: string;
+  readonly line: number;
+  /** Milliseconds since 1970, after which the rule no longer holds. */
+  readonly expires?: number;
+  matches(effect: Effect, call: Call): boolean;
+}
+
+/** A fault in a policy file. */
+export interface PolicyProblem {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+/** The policies of all scopes, merged. */
+export interface Policy {
+  readonly deny: readonly PolicyRule[];
+  readonly ask: readonly PolicyRule[];
+  readonly allow: readonly PolicyRule[];
+  /** Ids of built-in rules that are switched off. The floor ignores it. */
+  readonly disabled: ReadonlySet<string>;
+  /** What becomes of a call on which the gate has no opinion. */
+  readonly unknown: 'pass' | 'ask';
+  /** Names or globs of branches that only a person pushes to. */
+  readonly protectedBranches: readonly string[];
+  /** Absolute paths of files that look like credentials and are not. */
+  readonly notSecret: readonly string[];
+  /** The user's descriptions of their own programs. */
+  readonly programs: readonly ProgramTable[];
+  /** While there is one, the floor still denies and all else asks. */
+  readonly problems: readonly PolicyProblem[];
+}
+
+export const DEFAULT_POLICY: Policy = {
+  deny: [],
+  ask: [],
+  allow: [],
+  disabled: new Set(),
+  unknown: 'pass',
+  protectedBranches: ['main', 'master', 'trunk', 'develop', 'production', 'prod', 'stable', 'release', 'release/*'],
+  notSecret: [],
+  programs: [],
+  problems: [],
+};
