@@ -1,4 +1,5 @@
 import type { EffectKind, Place, Span } from './effect.ts';
+import { messageOf } from './errors.ts';
 
 /** From loosest to strictest. `pass` is no opinion: the host's own rules, prompt or classifier decide. */
 export const DECISIONS = ['allow', 'pass', 'ask', 'deny'] as const;
@@ -62,7 +63,7 @@ export function internalError(error: unknown): Verdict {
     decision: 'deny',
     layer: 'floor',
     rule: 'gate.internal-error',
-    reason: `Gatehouse failed while judging this call: ${error instanceof Error ? error.message : String(error)}.`,
+    reason: `Gatehouse failed while judging this call: ${messageOf(error)}.`,
     retry: 'later',
     next: 'Run the call yourself if it is safe, and report the error.',
     effects: [],

@@ -1,0 +1,60 @@
+// Bundles the executable. A hook runs on every tool call and pays for each byte that it loads, so the command line
+// and the large parsers are files of their own, loaded on first use.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** What `src/cli/bin.ts` imports, and the bundle that each becomes. */
+const PARTS = { './program.ts': 'cli' };
+const LAZY_PACKAGES = { acorn: 'javascript', '@lezer/python': 'python' };
+
+const splitParts = {
+  name: 'split-parts',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path }) =>
+      kind === 'dynamic-import' && path in PARTS ? { path: `./${PARTS[path]}.cjs`, external: true } : undefined,
+    );
+  },
+};
+
+/** Stands in for a package with getters, so that the source can import it plainly and analysis can stay synchronous. */
+const lazyPackages = {
+  name: 'lazy-packages',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ kind, path }) =>
+      kind !== 'entry-point' && path in LAZY_PACKAGES ? { path, namespace: 'lazy' } : undefined,
+    );
+    bundler.onResolve({ filter: /\.cjs$/, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+      const getter = (name) => `get ${name}() { return require('./${LAZY_PACKAGES[path]}.cjs').${name}; }`;
+      return { contents: `module.exports = { ${Object.keys(await import(path)).map(getter)} };` };
+    });
+  },
+};
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: [
+    { in: './src/cli/bin.ts', out: 'gatehouse' },
+    ...Object.entries(PARTS).map(([source, out]) => ({ in: `./src/cli/${source}`, out })),
+    ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
+  ],
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  // The UMD build of jsonc-parser hides its imports from a bundler.
+  mainFields: ['module', 'main'],
+  // A real import() would start Node's slower ES module loader.
+  supported: { 'dynamic-import': false },
+  define: { GATEHOUSE_VERSION: JSON.stringify(version) },
+  plugins: [splitParts, lazyPackages],
+  logLevel: 'warning',
+});

@@ -1,0 +1,31 @@
+import { Command } from 'commander';
+import { messageOf } from '../model/errors.ts';
+import { warn } from './terminal.ts';
+
+/** Set by the build. */
+declare const GATEHOUSE_VERSION: string;
+
+/** Each file of `commands/` adds its command to the program. Help lists them in this order. */
+const COMMANDS: readonly ((program: Command) => void)[] = [];
+
+/** Runs one command line. A command fails by throwing an error whose message names the cause. */
+export async function runProgram(args: readonly string[]): Promise<void> {
+  const program = new Command('gatehouse')
+    .description('The permission gate for coding agents: it judges each tool call by what the call would do.')
+    .version(GATEHOUSE_VERSION)
+    .showHelpAfterError('Add --help for usage.');
+  for (const add of COMMANDS) add(program);
+
+  process.stdout.on('error', leaveIfReaderLeft);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    warn(messageOf(error));
+    process.exitCode = 1;
+  }
+}
+
+function leaveIfReaderLeft(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+}

@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline/promises';
+import type { Decision } from '../model/verdict.ts';
+
+const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
+export type Style = keyof typeof STYLES;
+
+export const DECISION_STYLES: Readonly<Record<Decision, Style>> = {
+  allow: 'green',
+  pass: 'cyan',
+  ask: 'yellow',
+  deny: 'red',
+};
+
+/** Control, direction and zero-width characters, and line breaks of every kind. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Text from outside as one line that cannot move the cursor, reorder itself or hide a character. Also valid in JSON. */
+export function visible(text: string): string {
+  return text.replace(UNSEEN, (character) => SHORT_ESCAPES[character] ?? character.split('').map(escapeUnit).join(''));
+}
+
+function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Styles text if standard output is a terminal and `NO_COLOR` is not set. Pass outside text through `visible` first. */
+export function paint(style: Style, text: string): string {
+  if (!process.stdout.isTTY || !process.stdout.hasColors()) return text;
+  const [on, off] = STYLES[style];
+  return `\x1b[${on}m${text}\x1b[${off}m`;
+}
+
+/** Writes lines to standard output as they are. */
+export function print(...lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+/** Writes a value as one line of JSON. */
+export function printJson(value: unknown): void {
+  print(visible(JSON.stringify(value)));
+}
+
+/** Writes one line to standard error. */
+export function warn(message: string): void {
+  process.stderr.write(`gatehouse: ${visible(message)}\n`);
+}
+
+export function hasTerminal(): boolean {
+  return Boolean(process.stdin.isTTY && process.stdout.isTTY);
+}
+
+/** Throws unless a person can be asked. `action` starts the message, such as `gatehouse trust`. */
+export function requireTerminal(action: string): void {
+  if (!hasTerminal()) throw new Error(`${action} needs a terminal. Run it yourself, not from a script or an agent.`);
+}
+
+/** Asks a yes-or-no question on the terminal. Anything but a yes, the end of input included, is a no. */
+export async function confirm(question: string): Promise<boolean> {
+  const reader = createInterface({ input: process.stdin, output: process.stdout });
+  const ended = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
+  const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ''), ended]);
+  reader.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
+export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+interface RunOptions {
+  input?: string | Buffer;
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
+/** A home with an empty `project` folder in it, removed after the test. Paths of `files` are relative to the home. */
+export function scratchHome(files: Record<string, string | object> = {}, name = 'home') {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const home = join(root, name);
+  const project = join(home, 'project');
+  mkdirSync(project, { recursive: true });
+
+  function write(path: string, content: string | object) {
+    const file = join(home, path);
+    mkdirSync(dirname(file), { recursive: true });
+    const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
+    writeFileSync(file, isRaw ? content : JSON.stringify(content, null, 2));
+    return file;
+  }
+
+  /** Runs a program in the project, with nothing of the test's own environment. */
+  function spawn(program: string, args: string[], { input = '', cwd = project, env }: RunOptions = {}) {
+    const { status, stdout, stderr, error } = spawnSync(program, args, {
+      input,
+      cwd,
+      env: { HOME: home, PATH: SYSTEM_PATH, ...env },
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+    if (error && status === null) throw error;
+    return { status, stdout, stderr };
+  }
+
+  for (const [path, content] of Object.entries(files)) write(path, content);
+  return {
+    root,
+    home,
+    project,
+    write,
+    spawn,
+    read: (path: string) => readFileSync(join(home, path), 'utf8'),
+    /** Runs the built command line. */
+    run: (args: string[], options?: RunOptions) => spawn(process.execPath, [BIN, ...args], options),
+    /** The same on a terminal, where `input` is typed and both outputs arrive as `stdout`. */
+    runOnTerminal(args: string[], options?: RunOptions) {
+      const command = [process.execPath, BIN, ...args];
+      const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+      return spawn(
+        'script',
+        process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command],
+        options,
+      );
+    },
+  };
+}
+
+export function jsonLines(text: string) {
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
