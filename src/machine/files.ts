@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+
+/** Small file operations on native paths. None of them waits on a FIFO or a device. */
+
+export const PRIVATE_FILE = 0o600;
+const PRIVATE_FOLDER = 0o700;
+
+/** The result of a file operation, or `undefined` if the system refuses it. */
+export function attempt<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether an error says that nothing is at a path. */
+export function isMissing(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+/** What is at a path, without following a final link. */
+export function inspect(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** What a path leads to. */
+export function inspectTarget(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** The path with links followed; as given if it leads nowhere. */
+export function followLinks(path: string): string {
+  return (inspect(path) && attempt(() => realpathSync.native(path))) ?? path;
+}
+
+/** The content of a regular file of at most `limit` bytes; `undefined` for anything else. */
+export function readRegularFile(path: string, limit: number): Buffer | undefined {
+  const stats = inspectTarget(path);
+  if (!stats?.isFile() || stats.size > limit) return undefined;
+  return attempt(() => withFile(path, constants.O_RDONLY, (file) => readFileSync(file)));
+}
+
+/** The names in a folder; none if it does not exist. Any other failure is thrown. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+/** Opens a file for the length of `use`. A file that this creates is private to the user. */
+export function withFile<Result>(path: string, flags: number, use: (file: number) => Result): Result {
+  const file = openSync(path, flags | constants.O_NONBLOCK, PRIVATE_FILE);
+  try {
+    return use(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Creates a folder and its missing parents, private to the user. */
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+}
+
+/** Replaces a file in one step, so that a reader sees all of the old content or all of the new. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode: number = PRIVATE_FILE): void {
+  makePrivateFolder(dirname(path));
+  const draft = `${path}.${randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, content, { mode, flag: 'wx', flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

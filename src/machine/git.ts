@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import { dirname } from 'node:path';
+import { inspectTarget } from './files.ts';
+import { PLATFORM } from './locations.ts';
+import { once } from './memo.ts';
+import type { WorkTree } from './work-tree.ts';
+
+/** Runs a read-only git command and gives its output, or `undefined` if it fails. */
+export type Git = (tree: WorkTree, args: readonly string[]) => string | undefined;
+
+/** For all git commands of one call together, so that a verdict comes in time however many repositories it looks at. */
+const BUDGET_MS = 4000;
+const OUTPUT_BYTES = 64 * 1024 * 1024;
+
+const PROGRAMS = {
+  linux: ['/usr/bin/git', '/bin/git', '/usr/local/bin/git', '/run/current-system/sw/bin/git'],
+  darwin: ['/usr/bin/git', '/opt/homebrew/bin/git', '/usr/local/bin/git'],
+  win32: ['C:\\Program Files\\Git\\cmd\\git.exe', 'C:\\Program Files (x86)\\Git\\cmd\\git.exe'],
+};
+
+const OPTIONS = ['--no-pager', '--no-optional-locks', '--no-replace-objects', '--literal-pathspecs'];
+/** Reading the index starts the file monitor, and writing it starts a hook. */
+const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null'];
+
+const findProgram = once(() => PROGRAMS[PLATFORM].find((path) => inspectTarget(path)?.isFile()));
+
+/** Arguments that override settings of every scope. */
+export function overriding(settings: readonly string[]): string[] {
+  return settings.flatMap((setting) => ['-c', setting]);
+}
+
+/**
+ * Git for repositories that nobody vouches for. Nothing comes from the gate's environment, and the user's own
+ * configuration comes from the native path `home`. A command that reads work tree files must also switch off filters.
+ */
+export function createGit(home: string): Git {
+  let remainingMs = BUDGET_MS;
+  return (tree, args) => {
+    const program = findProgram();
+    if (program === undefined || remainingMs <= 0 || args.some((arg) => arg.includes('\0'))) return undefined;
+    const started = Date.now();
+    const { status, error, stdout } = spawnSync(
+      program,
+      [...OPTIONS, `--git-dir=${tree.gitDir}`, `--work-tree=${tree.root}`, ...overriding(NO_PROGRAMS), ...args],
+      {
+        cwd: tree.root,
+        // A partial clone fetches what it lacks. A git too old to know the first switch still has no protocol to do it with.
+        env: { HOME: home, PATH: dirname(program), LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '/' },
+        stdio: ['ignore', 'pipe', 'ignore'],
+        encoding: 'utf8',
+        timeout: remainingMs,
+        killSignal: 'SIGKILL',
+        maxBuffer: OUTPUT_BYTES,
+        windowsHide: true,
+      },
+    );
+    remainingMs -= Math.max(0, Date.now() - started);
+    return status === 0 && !error ? stdout : undefined;
+  };
+}
+
+/** The entries of output that was asked for with `-z`. */
+export function entriesOf(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+/** The last value of every setting, by its name as git prints it. */
+export function readSettings(git: Git, tree: WorkTree): ReadonlyMap<string, string> | undefined {
+  const output = git(tree, ['config', '--list', '-z']);
+  if (output === undefined) return undefined;
+  return new Map(
+    entriesOf(output).map((entry) => {
+      const end = entry.indexOf('\n');
+      return end < 0 ? [entry, 'true'] : [entry.slice(0, end), entry.slice(end + 1)];
+    }),
+  );
+}

@@ -1,0 +1,46 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { nativePath, type Platform, portablePath } from '../model/path.ts';
+
+/** The platform that the gate runs on. Other Unix systems count as Linux. */
+export const PLATFORM: Platform =
+  process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+
+/** A path of the gate's own form, as this system's calls take it. A native path stays as it is. */
+export function toNative(path: string): string {
+  return nativePath(path, PLATFORM);
+}
+
+/** A path of this system, in the gate's own form. */
+export function toPortable(path: string): string {
+  return portablePath(path, PLATFORM);
+}
+
+/** The home of whoever runs the gate, in the gate's own form. It honours `$HOME`. */
+export function currentHome(): string {
+  return toPortable(homedir());
+}
+
+/** Native paths of what the gate keeps for one user. */
+export interface Locations {
+  readonly config: string;
+  readonly userPolicy: string;
+  readonly state: string;
+  readonly ledger: string;
+  readonly sessions: string;
+  readonly provenance: string;
+}
+
+/** Only the home decides: a project can set `XDG_*` variables, and must not be able to move the policy or the state. */
+export function locationsOf(home: string): Locations {
+  const config = join(toNative(home), '.config', 'gatehouse');
+  const state = join(toNative(home), '.local', 'state', 'gatehouse');
+  return {
+    config,
+    userPolicy: join(config, 'policy.jsonc'),
+    state,
+    ledger: join(state, 'ledger'),
+    sessions: join(state, 'sessions'),
+    provenance: join(state, 'provenance'),
+  };
+}

@@ -1,0 +1,90 @@
+import { type Dirent, readdirSync, readlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Site } from '../model/call.ts';
+import type { Provenance } from '../model/effect.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
+import { attempt, followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
+import { createGit } from './git.ts';
+import { gateFiles, hookScripts } from './guarded-paths.ts';
+import { PLATFORM, toNative, toPortable } from './locations.ts';
+import { memoised, once } from './memo.ts';
+import { openRepository, type StartCommit } from './repository.ts';
+import { workTreeAt } from './work-tree.ts';
+
+/** What earlier calls left known. */
+export interface Memory {
+  provenance(path: string): Provenance | undefined;
+  /** Left out if the call belongs to no session: `HEAD` is then the start. */
+  readonly startCommit?: StartCommit;
+}
+
+/** The machine of a call whose paths have another form than this system's, so that none of them names a file here. */
+const FOREIGN: Machine = {
+  entry: () => undefined,
+  children: () => undefined,
+  readText: () => undefined,
+  repository: () => undefined,
+  provenance: () => undefined,
+  guardedPaths: { gate: [], host: [] },
+  now: Date.now,
+};
+
+/** No system opens a longer path. */
+const LONGEST_PATH = 4096;
+
+const ownFiles = once(gateFiles);
+
+/** This machine as one call sees it. Each fact is read at most once, so make a new one for every call. */
+export function createMachine(site: Site, memory?: Memory): Machine {
+  if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return FOREIGN;
+  const git = createGit(toNative(site.home));
+  const hostScripts = once(() => hookScripts(site));
+
+  const repositoryAt: (path: string) => Repository | undefined = memoised((path) => {
+    const stats = inspect(path);
+    const tree = stats && !stats.isFile() ? workTreeAt(path) : undefined;
+    if (tree) return openRepository(git, tree, memory?.startCommit);
+    const real = stats?.isSymbolicLink() && inspectTarget(path)?.isDirectory() ? followLinks(path) : path;
+    const next = real === path ? dirname(path) : real;
+    return next === path ? undefined : repositoryAt(next);
+  });
+
+  return {
+    entry: memoised((path) => entryAt(toNative(path))),
+    children: memoised((folder) => childrenOf(toNative(folder))),
+    readText: memoised((path) => {
+      const content = readRegularFile(toNative(path), LIMITS.payloadBytes);
+      return content && new TextDecoder().decode(content);
+    }),
+    repository: (path) => (path.length > LONGEST_PATH ? undefined : repositoryAt(toNative(path))),
+    provenance: memoised((path) => memory?.provenance(path)),
+    guardedPaths: {
+      gate: ownFiles(),
+      get host() {
+        return hostScripts();
+      },
+    },
+    now: Date.now,
+  };
+}
+
+function kindOf(item: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {
+  if (item.isFile()) return 'file';
+  if (item.isDirectory()) return 'directory';
+  return item.isSymbolicLink() ? 'link' : 'other';
+}
+
+function entryAt(path: string): Entry | undefined {
+  const stats = inspect(path);
+  if (!stats) return undefined;
+  const kind = kindOf(stats);
+  if (kind === 'file') return { kind, size: stats.size };
+  return kind === 'link' ? attempt(() => ({ kind, target: toPortable(readlinkSync(path)) })) : { kind };
+}
+
+function childrenOf(folder: string): Child[] | undefined {
+  if (!inspectTarget(folder)?.isDirectory()) return undefined;
+  const items = attempt(() => readdirSync(folder, { withFileTypes: true }));
+  return items?.map((item) => ({ name: item.name, kind: kindOf(item) }));
+}

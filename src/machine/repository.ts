@@ -1,0 +1,81 @@
+import { join, relative } from 'node:path';
+import type { Repository } from '../model/machine.ts';
+import { readChanges } from './changes.ts';
+import { followLinks } from './files.ts';
+import { type Git, readSettings } from './git.ts';
+import { toNative, toPortable } from './locations.ts';
+import { memoised, once } from './memo.ts';
+import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
+
+/** Gives the commit at which the session began in a repository, given its store and a way to read its `HEAD` now. */
+export type StartCommit = (store: string, head: () => string | undefined) => string | undefined;
+
+/** What `HEAD` holds in a repository that keeps its refs in a reftable. */
+const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
+
+const REF_KINDS = [
+  { prefix: 'refs/heads/', option: '--branches' },
+  { prefix: 'refs/tags/', option: '--tags' },
+  { prefix: 'refs/remotes/', option: '--remotes' },
+];
+
+/** The facts of one work tree, each read when it is first needed. */
+export function openRepository(git: Git, tree: WorkTree, startCommit?: StartCommit): Repository {
+  const line = (...args: string[]): string | undefined => git(tree, args)?.trimEnd() || undefined;
+  const count = (...args: string[]): number | undefined => {
+    const output = line('rev-list', '--count', ...args, '--');
+    return output === undefined ? undefined : Number(output);
+  };
+  const parse = (name: string, ...options: string[]): string | undefined =>
+    /^[-^]/.test(name) ? undefined : line('rev-parse', '--verify', '--quiet', ...options, name);
+
+  const commitOf = memoised((name) => parse(`${name}^{commit}`));
+  const refOf = memoised((name) => parse(name, '--symbolic-full-name'));
+  const settings = once(() => readSettings(git, tree));
+  const head = once(() => readPointer(join(tree.gitDir, 'HEAD')));
+  // Asked at once: the session must see a repository before the call that it is judging can commit to it.
+  const pinned = startCommit?.(tree.commonDir, () => commitOf('HEAD'));
+
+  function branchBehind(ref: string, content: string | undefined, prefix: string): string | undefined {
+    const target = head() === REFTABLE_HEAD ? line('symbolic-ref', '--', ref) : content?.replace(/^ref:\s*/, '');
+    return target?.startsWith(prefix) ? target.slice(prefix.length) : undefined;
+  }
+
+  return {
+    root: toPortable(tree.root),
+    branch: once(() => branchBehind('HEAD', head(), 'refs/heads/')),
+    defaultBranch: memoised((remote) => {
+      const prefix = `refs/remotes/${remote}/`;
+      return branchBehind(`${prefix}HEAD`, readPointer(join(tree.commonDir, prefix, 'HEAD')), prefix);
+    }),
+    // Git ignores the case of a key's first and last part, but not of what lies between.
+    config: (key) => settings()?.get(key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase())),
+    changes: once(() => readChanges(git, tree)),
+    stashCount: once(() => count('--walk-reflogs', '--ignore-missing', 'refs/stash')),
+    revision(name) {
+      if (refOf(name)?.startsWith('refs/heads/')) return 'branch';
+      if (refOf(name)?.startsWith('refs/tags/')) return 'tag';
+      return commitOf(name) === undefined ? undefined : 'commit';
+    },
+    strandedCommits(revision, destination) {
+      const from = commitOf(revision);
+      const kept = destination === undefined ? [] : [commitOf(destination)];
+      const ref = refOf(revision);
+      // A name that is both a branch and a tag has no one ref to leave out.
+      const isAmbiguous = ref === undefined && refOf(`refs/heads/${revision}`) !== undefined;
+      if (from === undefined || isAmbiguous || !kept.every((commit) => commit !== undefined)) return undefined;
+      const others = REF_KINDS.flatMap(({ prefix, option }) =>
+        ref?.startsWith(prefix) ? [`--exclude=${ref.slice(prefix.length)}`, option] : [option],
+      );
+      return count(from, '--not', ...kept, ...others);
+    },
+    isPristine: memoised((path) => {
+      const commit = startCommit ? pinned : 'HEAD';
+      if (commit === undefined) return false;
+      const file = followLinks(toNative(path));
+      const entry = line('ls-tree', commit, '--', relative(followLinks(tree.root), file));
+      const id = entry?.match(/^100\d{3} blob (\w+)\t/)?.[1];
+      return id !== undefined && holdsBlob(file, id);
+    }),
+  };
+}

@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { followLinks, inspectTarget, readRegularFile } from './files.ts';
+
+/** Where a checkout keeps its parts, as native paths. */
+export interface WorkTree {
+  readonly root: string;
+  /** Holds this checkout's `HEAD` and index. */
+  readonly gitDir: string;
+  /** Holds the objects and refs, which linked work trees share. */
+  readonly commonDir: string;
+}
+
+const POINTER_BYTES = 8192;
+const COMPARED_BYTES = 32 * 1024 * 1024;
+const SHA1_LENGTH = 40;
+
+/** The content of one of git's one-line files, such as `HEAD`. */
+export function readPointer(path: string): string | undefined {
+  return readRegularFile(path, POINTER_BYTES)?.toString().trimEnd();
+}
+
+/** The work tree whose root is this very folder. With a broken `.git` it is still one, of which nothing can be read. */
+export function workTreeAt(root: string): WorkTree | undefined {
+  const dotGit = join(root, '.git');
+  if (!inspectTarget(dotGit)) return undefined;
+  const pointer = readPointer(dotGit)?.match(/^gitdir: (.+)$/)?.[1];
+  const gitDir = followLinks(pointer === undefined ? dotGit : resolve(followLinks(root), pointer));
+  return { root, gitDir, commonDir: resolve(gitDir, readPointer(join(gitDir, 'commondir')) ?? '.') };
+}
+
+/** Whether a regular file holds the blob with this id, as it is stored or as it is checked out with CRLF line ends. */
+export function holdsBlob(path: string, id: string): boolean {
+  const content = readRegularFile(path, COMPARED_BYTES);
+  if (!content) return false;
+  const matches = (bytes: Buffer): boolean =>
+    createHash(id.length === SHA1_LENGTH ? 'sha1' : 'sha256')
+      .update(`blob ${bytes.length}\0`)
+      .update(bytes)
+      .digest('hex') === id;
+  return matches(content) || matches(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+}
