@@ -1,12 +1,13 @@
 import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
+import { addCheckCommand } from './commands/check.ts';
 import { warn } from './terminal.ts';
 
 /** Set by the build. */
 declare const GATEHOUSE_VERSION: string;
 
 /** Each file of `commands/` adds its command to the program. Help lists them in this order. */
-const COMMANDS: readonly ((program: Command) => void)[] = [];
+const COMMANDS: readonly ((program: Command) => void)[] = [addCheckCommand];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */
 export async function runProgram(args: readonly string[]): Promise<void> {

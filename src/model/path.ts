@@ -5,7 +5,8 @@ import { posix } from 'node:path';
  * does (`C:\Users` is `/c/Users`). Only the machine converts back.
  */
 
-export type Platform = 'linux' | 'darwin' | 'win32';
+export const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
+export type Platform = (typeof PLATFORMS)[number];
 
 /** Rewrites the separators and drive of a path, leaving it relative if it was, and leaving `..` in place. */
 export function portablePath(path: string, platform: Platform): string {

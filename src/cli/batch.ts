@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import type { Gate } from '../gate.ts';
+import { subjectOf } from '../model/call.ts';
+import { LIMITS } from '../model/limits.ts';
+import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.ts';
+import { DECISIONS, type Verdict } from '../model/verdict.ts';
+import { readLines } from './lines.ts';
+import { paint, print, printJson, visible } from './terminal.ts';
+import { firstPart, showDecision } from './verdict-view.ts';
+
+const SUBJECT_WIDTH = 90;
+
+interface Checked {
+  /** Counted from 1, blank lines included. */
+  readonly line: number;
+  readonly call?: Readonly<Record<string, unknown>>;
+  readonly verdict: Verdict;
+}
+
+/** Judges each line of standard input as it arrives, no faster than the output is read. */
+async function* checkLines(gate: Gate): AsyncGenerator<Checked> {
+  let line = 0;
+  for await (const bytes of readLines(process.stdin, LIMITS.payloadBytes)) {
+    line += 1;
+    if (bytes.length <= LIMITS.payloadBytes && bytes.toString().trim() === '') continue;
+    yield { line, ...(await checkLine(gate, bytes)) };
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  }
+}
+
+async function checkLine(gate: Gate, bytes: Buffer): Promise<Omit<Checked, 'line'>> {
+  try {
+    const call = readJsonObject(bytes);
+    return { call, verdict: await gate.check(call) };
+  } catch (error) {
+    return { verdict: verdictOnFailure(error) };
+  }
+}
+
+/** One verdict a line, as JSON. */
+export async function printBatch(gate: Gate): Promise<void> {
+  for await (const { verdict } of checkLines(gate)) printJson(verdict);
+}
+
+/** One call a line, the reason under each that is stopped, and the totals. */
+export async function showBatch(gate: Gate): Promise<void> {
+  const counts = { allow: 0, pass: 0, ask: 0, deny: 0 };
+  for await (const checked of checkLines(gate)) {
+    const { decision, rule, reason } = checked.verdict;
+    counts[decision] += 1;
+    print(`${showDecision(decision)}  ${firstPart(titleOf(checked), SUBJECT_WIDTH)}  ${paint('dim', rule)}`);
+    if (decision === 'ask' || decision === 'deny') print(`       ${visible(reason)}`);
+  }
+  print('', DECISIONS.map((decision) => `${counts[decision]} ${decision}`).join(', '));
+}
+
+function titleOf({ line, call }: Checked): string {
+  const { tool, input } = call ?? {};
+  if (typeof tool !== 'string' || !isRecord(input)) return `line ${line}`;
+  const subject = subjectOf({ tool, input });
+  return subject === tool || tool === 'Bash' ? subject : `${tool}(${subject})`;
+}

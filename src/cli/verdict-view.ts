@@ -1,0 +1,74 @@
+import type { Span } from '../model/effect.ts';
+import type { Decision, Retry, Verdict } from '../model/verdict.ts';
+import { DECISION_STYLES, paint, visible } from './terminal.ts';
+
+/** Characters shown of a span, and on each side of it. */
+const SPAN_WIDTH = 70;
+const CONTEXT_WIDTH = 30;
+const MOST_EFFECTS = 40;
+
+const RETRIES: Readonly<Record<Retry, string>> = {
+  never: 'will not help',
+  'after-approval': 'once a person approves',
+  later: 'may help later',
+};
+
+/** A decision in its colour, padded to line up in a column. */
+export function showDecision(decision: Decision): string {
+  return paint(DECISION_STYLES[decision], decision.padEnd('allow'.length));
+}
+
+/** The start of a text, as one line. */
+export function firstPart(text: string, width: number): string {
+  return visible(text.length > width ? `${text.slice(0, width)}…` : text);
+}
+
+function lastPart(text: string, width: number): string {
+  return visible(text.length > width ? `…${text.slice(-width)}` : text);
+}
+
+/** The lines that explain a verdict to a person. `subject` is the text that its spans point into. */
+export function showVerdict(subject: string, verdict: Verdict): string[] {
+  const { decision, layer, rule, score, reason, retry, next, span } = verdict;
+  const scored = score === undefined ? '' : `, score ${score}`;
+  const marked =
+    span && decision !== 'allow' ? markSpan(subject, span, decision) : [firstPart(subject, SPAN_WIDTH + CONTEXT_WIDTH)];
+  return [
+    `${paint('bold', showDecision(decision))}  layer ${visible(layer)}, rule ${visible(rule)}${scored}`,
+    '',
+    ...marked.map((line) => `  ${line}`),
+    '',
+    field('Why', reason),
+    ...(retry ? [field('Retry', RETRIES[retry])] : []),
+    ...(next ? [field('Next', next)] : []),
+    ...showEffects(verdict),
+  ];
+}
+
+function field(name: string, text: string): string {
+  return `${paint('dim', name.padEnd(7))}${visible(text)}`;
+}
+
+function showEffects({ effects }: Verdict): string[] {
+  if (effects.length === 0) return [];
+  const lines = effects
+    .slice(0, MOST_EFFECTS)
+    .map(({ decision, summary, rule }) => `  ${showDecision(decision)}  ${visible(summary)}  ${paint('dim', rule)}`);
+  const more = effects.length - MOST_EFFECTS;
+  return ['', paint('dim', 'Effects'), ...lines, ...(more > 0 ? [`  and ${more} more, which --json lists`] : [])];
+}
+
+/** The line on which a span starts, with the span underlined. */
+function markSpan(subject: string, { start, end }: Span, decision: Decision): string[] {
+  const earlier = subject.slice(0, start).split('\n');
+  const [rest = ''] = subject.slice(start).split('\n', 1);
+  const number = subject.includes('\n') ? `line ${earlier.length}: ` : '';
+  const before = number + lastPart(earlier.at(-1) ?? '', CONTEXT_WIDTH);
+  const inside = firstPart(rest.slice(0, end - start), SPAN_WIDTH);
+  const after = firstPart(rest.slice(end - start), CONTEXT_WIDTH);
+  const style = DECISION_STYLES[decision];
+  return [
+    before + paint(style, inside) + after,
+    ' '.repeat([...before].length) + paint(style, '^'.repeat([...inside].length || 1)),
+  ];
+}
