@@ -1,9 +1,9 @@
 import { judge } from './ladder/judge.ts';
 import { currentHome, PLATFORM } from './machine/locations.ts';
 import { createMachine } from './machine/machine.ts';
+import { loadPolicy } from './machine/policy-files.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import type { Verdict } from './model/verdict.ts';
-import { DEFAULT_POLICY } from './policy/policy.ts';
 
 export interface Gate {
   /** Judges a call, in the form that `check --batch` takes. It records nothing and never rejects. */
@@ -16,7 +16,7 @@ export function createGate(): Gate {
     async check(input) {
       try {
         const call = readCall(input, defaults);
-        return judge(call, DEFAULT_POLICY, createMachine(call)).verdict;
+        return judge(call, loadPolicy(call), createMachine(call)).verdict;
       } catch (error) {
         return verdictOnFailure(error);
       }

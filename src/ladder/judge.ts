@@ -15,7 +15,7 @@ export interface Judgement {
 export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
     const effects = analyse(call, machine, policy);
-    return { effects, verdict: decide(effects, { call, policy, now: machine.now() }) };
+    return { effects, verdict: decide(effects, { call, policy, machine, now: machine.now() }) };
   } catch (error) {
     return { effects: [], verdict: internalError(error) };
   }

@@ -1,12 +1,14 @@
 import type { Call } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import { isReadOnly } from '../model/effect.ts';
+import type { Machine } from '../model/machine.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { PERSON_RULES } from '../policy/builtin/person.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import type { BuiltinRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
+import { FORBIDDEN_MODE } from '../policy/catalogue.ts';
 import type { Policy, PolicyRule } from '../policy/policy.ts';
 
 /** A score over this is blocked. */
@@ -15,6 +17,7 @@ export const THRESHOLD = 50;
 export interface Situation {
   readonly call: Call;
   readonly policy: Policy;
+  readonly machine: Machine;
   /** Milliseconds since 1970. */
   readonly now: number;
 }
@@ -35,6 +38,19 @@ const floor: Step = (effect, situation) => {
   }
   const own = findOwn(situation.policy.deny, effect, situation);
   return own && { ...denied, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
+};
+
+const forbiddenMode: Step = (_, { call, policy }) => {
+  const forbidden = policy.forbiddenModes.find(({ mode }) => mode === call.mode);
+  if (!forbidden) return undefined;
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: FORBIDDEN_MODE.id,
+    why: `The host is in its ${forbidden.mode} mode, which ${forbidden.file} forbids.`,
+    retry: 'later',
+    next: 'The person switches the host to another mode.',
+  };
 };
 
 /** What the gate could not take in is asked about before any grant is looked at: the floor may lie in the unseen part. */
@@ -98,7 +114,7 @@ function scorer(effect: Effect, situation: Situation): Ruling {
 
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function climb(effect: Effect, situation: Situation): Ruling {
-  for (const step of [floor, faults, person, grant, routine]) {
+  for (const step of [floor, forbiddenMode, faults, person, grant, routine]) {
     const ruling = step(effect, situation);
     if (ruling) return ruling;
   }
@@ -117,8 +133,14 @@ function findBuiltin<Rule extends BuiltinRule>(
   return rules.find((rule) => rule.matches(effect) && !policy.disabled.has(rule.id));
 }
 
-function findOwn(rules: readonly PolicyRule[], effect: Effect, { call, now }: Situation): PolicyRule | undefined {
-  return rules.find((rule) => (rule.expires === undefined || now < rule.expires) && rule.matches(effect, call));
+function findOwn(
+  rules: readonly PolicyRule[],
+  effect: Effect,
+  { call, machine, now }: Situation,
+): PolicyRule | undefined {
+  return rules.find(
+    (rule) => (rule.expires === undefined || now < rule.expires) && rule.matches(effect, call, machine),
+  );
 }
 
 function cite(list: string, rule: PolicyRule): string {

@@ -29,6 +29,7 @@ export interface Locations {
   readonly ledger: string;
   readonly sessions: string;
   readonly provenance: string;
+  readonly trust: string;
 }
 
 /** Only the home decides: a project can set `XDG_*` variables, and must not be able to move the policy or the state. */
@@ -42,5 +43,6 @@ export function locationsOf(home: string): Locations {
     ledger: join(state, 'ledger'),
     sessions: join(state, 'sessions'),
     provenance: join(state, 'provenance'),
+    trust: join(state, 'trust'),
   };
 }

@@ -9,6 +9,10 @@ export interface Site {
   readonly platform: Platform;
 }
 
+/** A host's modes in which no person is prompted, and which a policy can forbid. */
+export const GUARDED_MODES = ['bypass', 'auto'] as const;
+export type GuardedMode = (typeof GUARDED_MODES)[number];
+
 /** One tool call, in Claude Code's tool names and input shapes. Host adapters translate to this. */
 export interface Call extends Site {
   readonly tool: string;
@@ -17,6 +21,8 @@ export interface Call extends Site {
   readonly session?: string;
   /** Set while the host is in its plan mode, where only reads are allowed. */
   readonly planning?: boolean;
+  /** Set while the host is in a mode that a policy can forbid. */
+  readonly mode?: GuardedMode;
 }
 
 const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'url', 'path', 'pattern', 'query'];

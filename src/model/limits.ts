@@ -6,6 +6,8 @@ export const LIMITS = {
   payloadBytes: 32 * MIB,
   /** A shell command or a script file. */
   sourceBytes: MIB,
+  /** A policy file. */
+  policyBytes: MIB,
   /** Shells, scripts, functions and substitutions inside one another. */
   nesting: 32,
   /** Commands and expanded words followed in one call. */

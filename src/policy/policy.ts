@@ -1,6 +1,8 @@
-import type { Call } from '../model/call.ts';
+import type { Call, GuardedMode } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
+import type { Machine } from '../model/machine.ts';
 import type { ProgramTable } from '../model/program.ts';
+import type { EffectRule, Settings } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -8,12 +10,13 @@ export type Scope = 'managed' | 'user' | 'project';
 export interface PolicyRule {
   /** The entry as it was written. */
   readonly text: string;
+  readonly entry: string | EffectRule;
   readonly scope: Scope;
   readonly file: string;
   readonly line: number;
   /** Milliseconds since 1970, after which the rule no longer holds. */
   readonly expires?: number;
-  matches(effect: Effect, call: Call): boolean;
+  matches(effect: Effect, call: Call, machine: Machine): boolean;
 }
 
 /** A fault in a policy file. */
@@ -38,6 +41,9 @@ export interface Policy {
   readonly notSecret: readonly string[];
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
+  readonly classifier: NonNullable<Settings['classifier']>;
+  /** A host's modes in which every call is denied, each with the file that says so. */
+  readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }
@@ -51,5 +57,7 @@ export const DEFAULT_POLICY: Policy = {
   protectedBranches: ['main', 'master', 'trunk', 'develop', 'production', 'prod', 'stable', 'release', 'release/*'],
   notSecret: [],
   programs: [],
+  classifier: { backend: 'none' },
+  forbiddenModes: [],
   problems: [],
 };

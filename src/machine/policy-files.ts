@@ -1,0 +1,63 @@
+import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { Site } from '../model/call.ts';
+import { messageOf } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { mergePolicy, type PolicyFiles } from '../policy/merge.ts';
+import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../policy/parse.ts';
+import type { Policy } from '../policy/policy.ts';
+import { locationsOf, PLATFORM, toNative } from './locations.ts';
+import { isTrusted } from './trust.ts';
+
+/** Fixed, so that no environment variable and no field of a call can move it. */
+const MANAGED_FILE = {
+  linux: '/etc/gatehouse/policy.jsonc',
+  darwin: '/Library/Application Support/Gatehouse/policy.jsonc',
+  win32: 'C:\\Program Files\\Gatehouse\\policy.jsonc',
+}[PLATFORM];
+
+/** The policy in force at a site. It never throws: whatever cannot be read becomes one of its `problems`. */
+export function loadPolicy(site: Site, managedFile = MANAGED_FILE): Policy {
+  return mergePolicy(readPolicyFiles(site, managedFile), site);
+}
+
+export function readPolicyFiles(site: Site, managedFile = MANAGED_FILE): PolicyFiles {
+  const project = readProjectPolicy(site);
+  return {
+    managed: read({ scope: 'managed', file: managedFile })?.policy,
+    user: read({ scope: 'user', file: locationsOf(site.home).userPolicy })?.policy,
+    project: project?.policy,
+    trusted: project?.text !== undefined && isTrusted(site.home, project.policy.file, project.text),
+  };
+}
+
+interface Reading {
+  readonly policy: PolicyFile;
+  /** Absent if the file could not be read. */
+  readonly text?: string;
+}
+
+/** The nearest one from the workspace up to the root of its repository, as an agent may be started in a subfolder. */
+export function readProjectPolicy({ workspace, home }: Site): Reading | undefined {
+  for (let project = workspace; ; project = posix.dirname(project)) {
+    const inside = (name: string): string => toNative(posix.join(project, name));
+    const found = read({ scope: 'project', file: inside('.gatehouse/policy.jsonc'), project });
+    if (found || project === home || project === posix.dirname(project) || existsSync(inside('.git'))) return found;
+  }
+}
+
+function read(origin: Origin): Reading | undefined {
+  const refuse = (message: string): Reading => ({ policy: unreadablePolicy(origin, message) });
+  try {
+    if (!lstatSync(origin.file, { throwIfNoEntry: false })) return undefined;
+    const stats = statSync(origin.file);
+    if (!stats.isFile()) return refuse('it is not a regular file');
+    if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / 2 ** 20} MiB`);
+    const text = new TextDecoder().decode(readFileSync(origin.file));
+    return { text, policy: parsePolicy(text, origin) };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse('it is nested too deeply');
+    const { code } = error as NodeJS.ErrnoException;
+    return code === 'ENOTDIR' ? undefined : refuse(`it cannot be read (${code ?? messageOf(error)})`);
+  }
+}

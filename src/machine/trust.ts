@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { LIMITS } from '../model/limits.ts';
+import { readRegularFile, writeAtomically } from './files.ts';
+import { locationsOf } from './locations.ts';
+
+/** The project policies that the person has accepted: one record for each file, holding the hash of its content. */
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+function recordPath(home: string, file: string): string {
+  return join(locationsOf(home).trust, `${sha256(file)}.json`);
+}
+
+function record(file: string, text: string): string {
+  return `${JSON.stringify({ version: 1, file, sha256: sha256(text) })}\n`;
+}
+
+export function isTrusted(home: string, file: string, text: string): boolean {
+  return readRegularFile(recordPath(home, file), LIMITS.policyBytes)?.toString() === record(file, text);
+}
+
+/** Accepts this content of a file, in place of any earlier one. */
+export function trust(home: string, file: string, text: string): void {
+  writeAtomically(recordPath(home, file), record(file, text));
+}

@@ -1,0 +1,37 @@
+import type { Layer } from '../model/verdict.ts';
+import { FLOOR_RULES } from './builtin/floor.ts';
+import { PERSON_RULES } from './builtin/person.ts';
+import { ROUTINE_RULES } from './builtin/routine.ts';
+import { LAST_RESORT, SCORE_RULES } from './builtin/scores.ts';
+
+export interface ListedRule {
+  readonly id: string;
+  readonly layer: Layer;
+  readonly summary: string;
+  readonly score?: number;
+  /** Whether a policy can name it under `disable`. */
+  readonly switchable: boolean;
+}
+
+/** The one floor rule that looks at the call rather than at an effect. */
+export const FORBIDDEN_MODE = {
+  id: 'floor.forbidden-mode',
+  summary: 'Nothing runs while the host is in a mode that the policy forbids.',
+};
+
+function list(
+  layer: Layer,
+  rules: readonly Pick<ListedRule, 'id' | 'summary' | 'score'>[],
+  switchable: boolean,
+): ListedRule[] {
+  return rules.map(({ id, summary, score }) => ({ id, layer, summary, score, switchable }));
+}
+
+/** Every built-in rule, in the order of the ladder. */
+export const BUILTIN_RULES: readonly ListedRule[] = [
+  ...list('floor', [...FLOOR_RULES, FORBIDDEN_MODE], false),
+  ...list('person', PERSON_RULES, true),
+  ...list('routine', ROUTINE_RULES, true),
+  ...list('classifier', SCORE_RULES, true),
+  ...list('classifier', [LAST_RESORT], false),
+];

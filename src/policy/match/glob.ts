@@ -1,0 +1,39 @@
+import { isLiteral } from '../../model/text.ts';
+import { ANY, couldMatch, matches, type Pattern } from './wildcard.ts';
+
+/** One name of a path. In an open name, glob characters and holes stand for text that is not known. */
+export interface Name {
+  readonly text: string;
+  readonly open: boolean;
+}
+
+const PIECE = /\\.|\[[!^]?[^\]]+\]|./gsu;
+const CLASS_MEMBER = /(.)(?:-(.))?/gsu;
+
+export function hasGlob(text: string): boolean {
+  return /[*?[]/.test(text);
+}
+
+/** Tests one name against a gitignore-style glob: `*`, `?`, `[a-z]`, and `\` before any of them. */
+export function globName(glob: string): (name: Name) => boolean {
+  return nameTest((glob.match(PIECE) ?? []).map(pieceTest));
+}
+
+export function exactName(text: string): (name: Name) => boolean {
+  return nameTest(Array.from(text, (wanted) => (character: string) => character === wanted));
+}
+
+function nameTest(pattern: Pattern): (name: Name) => boolean {
+  const isUnknown = (character: string): boolean => character === '*' || character === '?' || !isLiteral(character);
+  return ({ text, open }) =>
+    matches(pattern, text) || (open && couldMatch(pattern, text.replace(/\[[^[\]]*\]/g, '?'), isUnknown));
+}
+
+function pieceTest(piece: string): Pattern[number] {
+  if (piece === '*') return ANY;
+  if (piece === '?') return (character) => character !== '*' && isLiteral(character);
+  if (!/^\[.+\]$/s.test(piece)) return (character) => character === piece.replace(/^\\(?=.)/s, '');
+  const negated = /^\[[!^]/.test(piece);
+  const ranges = [...piece.slice(negated ? 2 : 1, -1).matchAll(CLASS_MEMBER)];
+  return (character) => ranges.some(([, low = '', high = low]) => low <= character && character <= high) !== negated;
+}

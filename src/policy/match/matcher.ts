@@ -1,0 +1,32 @@
+import type { Effect, Invocation } from '../../model/effect.ts';
+import type { PolicyRule } from '../policy.ts';
+
+export type Matcher = PolicyRule['matches'];
+
+export interface RuleContext {
+  /** A rule that restricts holds if it could match. One that allows holds only if it must. */
+  readonly restricts: boolean;
+  /** The folder of the project whose policy holds the rule. Elsewhere, the call's workspace takes its place. */
+  readonly project?: string;
+}
+
+/** A rule that cannot be read. The message says why, and how to write it. */
+export class RuleError extends Error {}
+
+/** The command that causes an effect and those that led to it, ending with the tool. */
+export function chainOf({ invocation }: Effect): Invocation[] {
+  const chain: Invocation[] = [];
+  for (let link: Invocation | undefined = invocation; link; link = link.parent) chain.push(link);
+  return chain;
+}
+
+/**
+ * The commands that answer for an effect: its own, and any that opened the script or reached the place it came from.
+ * A plain wrapper answers for nothing, or allowing `timeout` would allow everything.
+ */
+export function answerableFor(effect: Effect): Invocation[] {
+  return chainOf(effect).filter((link, index, chain) => {
+    const child = chain[index - 1];
+    return !child || (child.file !== undefined && child.file !== link.file) || child.place.kind !== link.place.kind;
+  });
+}

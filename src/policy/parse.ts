@@ -1,0 +1,124 @@
+import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
+import * as v from 'valibot';
+import { type Fault, membersOf, readDocument } from './document.ts';
+import { effectRuleMatcher } from './match/effect-rule.ts';
+import { type RuleContext, RuleError } from './match/matcher.ts';
+import { parseToolRule, toolRuleMatcher } from './match/tool-rule.ts';
+import type { PolicyProblem, PolicyRule, Scope } from './policy.ts';
+import {
+  EFFECT_RULE,
+  type EffectRule,
+  POLICY_FILE,
+  RULE_LISTS,
+  type RuleList,
+  type Settings,
+  unknownKey,
+} from './schema.ts';
+import { closest } from './suggest.ts';
+
+export interface Origin {
+  readonly scope: Scope;
+  readonly file: string;
+  /** The folder that a project policy belongs to. */
+  readonly project?: string;
+}
+
+/** What could be read of one policy file. */
+export interface PolicyFile extends Origin {
+  readonly rules: Readonly<Record<RuleList, readonly PolicyRule[]>>;
+  readonly settings: Settings;
+  readonly problems: readonly PolicyProblem[];
+}
+
+const KEYS = Object.keys(POLICY_FILE.entries);
+
+export function unreadablePolicy(origin: Origin, message: string): PolicyFile {
+  const problems = [{ file: origin.file, line: 1, message }];
+  return { ...origin, rules: { deny: [], ask: [], allow: [] }, settings: {}, problems };
+}
+
+/** Reads each key and each rule by itself, so that a fault in one loses no other. */
+export function parsePolicy(text: string, origin: Origin): PolicyFile {
+  const { root, lineAt, faults: syntax } = readDocument(text);
+  const { scope, file, project } = origin;
+  const faults = [...syntax];
+  const rules: Record<RuleList, PolicyRule[]> = { deny: [], ask: [], allow: [] };
+  const settings: Settings = {};
+
+  const readRules = (list: RuleList, node: Node): void => {
+    if (node.type !== 'array') faults.push({ offset: node.offset, message: `"${list}" must be a list in [ ]` });
+    for (const item of node.type === 'array' ? (node.children ?? []) : [node]) {
+      const rule = readRule(item, { restricts: list !== 'allow', project }, faults);
+      if (rule) rules[list].push({ ...rule, scope, file, line: lineAt(item.offset) });
+    }
+  };
+
+  if (root && root.type !== 'object') faults.push({ offset: root.offset, message: 'a policy is an object in { }' });
+  for (const { key, offset, value } of root ? membersOf(root) : []) {
+    const list = RULE_LISTS.find((name) => name === key);
+    if (list) readRules(list, value);
+    else if (!KEYS.includes(key)) {
+      faults.push({ offset, message: unknownKey(key, KEYS) });
+      if (closest(key, KEYS) === 'deny') readRules('deny', value);
+    } else if (key === 'managedOnly' && scope !== 'managed') {
+      faults.push({ offset, message: '"managedOnly" belongs in the managed policy' });
+    } else Object.assign(settings, readSetting(key, value, faults));
+  }
+  const problems = faults.map(({ offset, message }) => ({ file, line: lineAt(offset), message }));
+  return { ...origin, rules, settings, problems };
+}
+
+function readSetting(key: string, node: Node, faults: Fault[]): Settings | undefined {
+  const result = v.safeParse(POLICY_FILE, { [key]: getNodeValue(node) });
+  if (result.success) return result.output;
+  faults.push(...result.issues.map((issue) => locate(issue, node, 1)));
+  return undefined;
+}
+
+/** `depth` is how many keys of the issue's path lead to `node`. */
+function locate(
+  { path = [], message }: Pick<v.BaseIssue<unknown>, 'message'> & { path?: v.IssuePathItem[] },
+  node: Node,
+  depth: number,
+): Fault {
+  const keys = path.map(({ key }) => (typeof key === 'number' ? key : String(key)));
+  const { offset } = findNodeAtLocation(node, keys.slice(depth)) ?? node;
+  const name = path.findLast((item) => item.origin === 'value' && typeof item.key === 'string')?.key;
+  return { offset, message: name ? `in "${name}": ${message}` : message };
+}
+
+type Compiled = Pick<PolicyRule, 'text' | 'entry' | 'expires' | 'matches'>;
+
+function readRule(node: Node, context: RuleContext, faults: Fault[]): Compiled | undefined {
+  if (node.type !== 'string' && node.type !== 'object') {
+    faults.push({ offset: node.offset, message: 'a rule is text such as "Bash(git push *)", or an object in { }' });
+    return undefined;
+  }
+  const result = v.safeParse(node.type === 'string' ? v.string() : EFFECT_RULE, getNodeValue(node));
+  if (!result.success) {
+    faults.push(...result.issues.map((issue) => locate(issue, node, 0)));
+    return undefined;
+  }
+  try {
+    return compileRule(result.output, context);
+  } catch (error) {
+    if (!(error instanceof RuleError)) throw error;
+    faults.push({ offset: node.offset, message: `in ${JSON.stringify(result.output)}: ${error.message}` });
+    return undefined;
+  }
+}
+
+/** Throws a `RuleError` if the entry is no rule. */
+export function compileRule(entry: string | EffectRule, context: RuleContext): Compiled {
+  if (typeof entry === 'string') return { text: entry, entry, matches: toolRuleMatcher(parseToolRule(entry), context) };
+  const expires = entry.expires === undefined ? undefined : momentOf(entry.expires);
+  return { text: JSON.stringify(entry), entry, expires, matches: effectRuleMatcher(entry, context) };
+}
+
+function momentOf(text: string): number {
+  const [day, moment] = [text.slice(0, 10), Date.parse(text)];
+  // `Date` takes 30 February for a day in March.
+  if (Number.isNaN(moment) || !new Date(day).toJSON()?.startsWith(day))
+    throw new RuleError(`${text} is not a real date`);
+  return moment;
+}

@@ -1,0 +1,137 @@
+import * as v from 'valibot';
+import { GUARDED_MODES } from '../model/call.ts';
+import type { Ecosystem, EffectKind } from '../model/effect.ts';
+import { ACTIONS, VALUE_ROLES } from '../model/program.ts';
+import { BUILTIN_RULES } from './catalogue.ts';
+import { suggest } from './suggest.ts';
+
+/** The form of a policy file. `schema/policy.schema.json` is generated from it. */
+
+type Schema<Value> = v.GenericSchema<Value>;
+
+const EFFECTS = [
+  'read',
+  'write',
+  'delete',
+  'run',
+  'network',
+  'listen',
+  'restore',
+  'install',
+  'git',
+  'push',
+  'service',
+  'system',
+  'signal',
+  'secret',
+  'unknown',
+] as const satisfies EffectKind[];
+const ECOSYSTEMS = ['npm', 'pypi', 'crates', 'rubygems', 'go', 'system', 'other'] as const satisfies Ecosystem[];
+const SWITCHABLE = BUILTIN_RULES.filter(({ switchable }) => switchable).map(({ id }) => id);
+const MOMENT = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
+
+function expected(what: string): (issue: v.BaseIssue<unknown>) => string {
+  return ({ received }) => `expected ${what}, but found ${received}`;
+}
+
+export function unknownKey(key: string, known: readonly string[]): string {
+  return `unknown key "${key}"; ${suggest(key, known)}`;
+}
+
+function object<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'never') return unknownKey(String(issue.input), Object.keys(entries));
+    return issue.expected === 'Object' ? expected('an object in { }')(issue) : `${issue.expected} is missing`;
+  });
+}
+
+function oneOf<const Option extends string>(options: readonly Option[]): Schema<Option> {
+  return v.picklist(options, ({ input, received }) => `${received} is not known; ${suggest(String(input), options)}`);
+}
+
+function list<Item>(item: Schema<Item>): Schema<Item[]> {
+  return v.array(item, expected('a list in [ ]'));
+}
+
+function filledList<Item>(item: Schema<Item>): Schema<Item[]> {
+  return v.pipe(list(item), v.nonEmpty('the list is empty'));
+}
+
+function key<Value>(description: string, schema: Schema<Value>): v.OptionalSchema<Schema<Value>, undefined> {
+  return v.optional(v.pipe(schema, v.description(description)));
+}
+
+const anyText = v.string(expected('text in double quotes'));
+const text = v.pipe(anyText, v.nonEmpty('the text is empty'));
+const yesOrNo = v.boolean(expected('true or false'));
+
+export const EFFECT_RULE = object({
+  host: key('A host that is talked to, or worked on over ssh. `*.example.com` is any subdomain.', text),
+  program: key('The program that causes the effect.', text),
+  path: key('A gitignore-style path: absolute, under `~/`, or relative to the project.', text),
+  effect: key(
+    'The kinds of effect.',
+    v.union([oneOf(EFFECTS), filledList(oneOf(EFFECTS))], ({ issues }) => issues?.[0].message ?? ''),
+  ),
+  readOnly: key(
+    'In `allow`, true covers only what changes nothing. In `deny` and `ask`, false spares just that.',
+    yesOrNo,
+  ),
+  expires: key(
+    'When the rule ends: a date (at 00:00 UTC), or a time with its zone.',
+    v.pipe(anyText, v.regex(MOMENT, expected('a date such as 2030-01-31, or a time such as 2030-01-31T18:00Z'))),
+  ),
+  note: key('Why the rule exists.', anyText),
+});
+export type EffectRule = v.InferOutput<typeof EFFECT_RULE>;
+
+const rules = list(v.union([text, EFFECT_RULE]));
+
+const builtinId = v.picklist(SWITCHABLE, ({ input, received }) => {
+  const fixed = BUILTIN_RULES.find(({ id }) => id === input);
+  if (fixed) return `${received} ${fixed.layer === 'floor' ? 'is on the floor, and ' : ''}cannot be switched off`;
+  return `there is no rule ${received}; ${suggest(String(input), SWITCHABLE, '`gatehouse rules` lists them')}`;
+});
+
+const program = object({
+  names: filledList(text),
+  commands: key('Patterns of operands, by action.', object(v.entriesFromList(ACTIONS, v.optional(list(anyText))))),
+  otherwise: key('The action if no pattern matches.', oneOf(ACTIONS)),
+  operands: key('The roles of the operands after the pattern. The last repeats.', list(oneOf(VALUE_ROLES))),
+  flags: key(
+    'Flags, separated by spaces, by the role of their value.',
+    object(v.entriesFromList([...VALUE_ROLES, 'switch'], v.optional(anyText))),
+  ),
+  otherFlags: key('States that every flag that writes, runs or sends something is listed.', oneOf(['harmless'])),
+  ecosystem: key('The registry that `restore` and `install` draw on.', oneOf(ECOSYSTEMS)),
+  examples: key('Command lines, each with the action that it must get.', v.record(anyText, oneOf(ACTIONS))),
+});
+
+const classifier = v.variant(
+  'backend',
+  [object({ backend: v.literal('none') }), object({ backend: v.literal('command'), command: filledList(text) })],
+  expected('{ "backend": "none" } or { "backend": "command", "command": [...] }'),
+);
+
+export const POLICY_FILE = object({
+  $schema: key('Where an editor finds this schema.', anyText),
+  deny: key('Never allowed. A deny in any scope wins.', rules),
+  ask: key('Always put to a person.', rules),
+  allow: key('Allowed, unless the floor, a deny rule or an ask rule comes first.', rules),
+  disable: key('Ids of built-in rules to switch off. The floor has no switch.', list(builtinId)),
+  unknown: key('What becomes of a call on which the gate has no opinion.', oneOf(['pass', 'ask'])),
+  protectedBranches: key('More names or globs of branches that only a person pushes to.', list(text)),
+  notSecret: key('Files that look like credentials and are not.', list(text)),
+  programs: key('Descriptions of programs that the gate does not know.', list(program)),
+  classifier: key('What rates the calls that no rule settles.', classifier),
+  forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
+  managedOnly: key('In the managed policy: ignore the user and project policies.', yesOrNo),
+});
+
+export const RULE_LISTS = ['deny', 'ask', 'allow'] as const;
+export type RuleList = (typeof RULE_LISTS)[number];
+
+/** All of a file but its rules. */
+export type Settings = Omit<v.InferOutput<typeof POLICY_FILE>, RuleList>;
