@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -18,8 +18,9 @@ import { dirname } from 'node:path';
 
 /** Small file operations on native paths. None of them waits on a FIFO or a device. */
 
-export const PRIVATE_FILE = 0o600;
+const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
+const NAME_LENGTH = 32;
 
 /** The result of a file operation, or `undefined` if the system refuses it. */
 export function attempt<Result>(operation: () => Result): Result | undefined {
@@ -93,4 +94,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** A file name that stands for any text, such as an id from outside or a whole path. */
+export function nameFor(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, NAME_LENGTH);
 }

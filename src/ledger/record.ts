@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto';
+import type { StoredRecord } from '../machine/json-lines.ts';
+import { type Call, subjectOf } from '../model/call.ts';
+import { DECISIONS, type Finding, strictness, type Verdict } from '../model/verdict.ts';
+import { createRedactor } from './redact.ts';
+
+/** A verdict, and the circumstances in which it was given. */
+export interface Judged {
+  /** The agent host, such as `claude`. */
+  readonly host: string;
+  /** The host's name for the hook event. */
+  readonly event?: string | undefined;
+  readonly subagent?: string | undefined;
+  /** Left out if the payload could not be read as a call. */
+  readonly call?: Call | undefined;
+  readonly verdict: Verdict;
+  readonly durationMs: number;
+}
+
+/** The stored form of a verdict. Its spans point into `subject`. */
+export interface VerdictRecord extends StoredRecord, Omit<Judged, 'call' | 'verdict'>, Verdict {
+  readonly v: 1;
+  readonly type: 'verdict';
+  readonly id: string;
+  /** ISO 8601, in UTC. */
+  readonly time: string;
+  readonly session?: string | undefined;
+  readonly subject: string;
+  readonly call?: Omit<Call, 'session'> | undefined;
+  /** How many more effects there were than `effects` holds. */
+  readonly omittedEffects?: number | undefined;
+}
+
+/** In characters. Together with `MOST_EFFECTS`, these keep a record under 512 KiB however its text is escaped. */
+const LONGEST = { subject: 8000, input: 8000, sentence: 1000, name: 200 };
+const MOST_EFFECTS = 30;
+const ID_BYTES = 6;
+
+const FILE_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
+const FILE_CONTENT = new Set(['content', 'old_string', 'new_string', 'edits', 'new_source']);
+
+/** A new record: without secrets or file contents, and of bounded size. */
+export function toRecord({ host, event, subagent, call, verdict, durationMs }: Judged): VerdictRecord {
+  const redactor = createRedactor();
+  const name = (text: string): string => redactor.text(text, LONGEST.name).text;
+  const sentence = (text: string): string => redactor.text(text, LONGEST.sentence).text;
+
+  const input = call && (redactor.value(withoutContent(call), LONGEST.input) as Call['input']);
+  const subject = redactor.text(call ? subjectOf(call) : '', LONGEST.subject, verdict.span?.start);
+  const effects = gravest(verdict.effects).map((finding) => ({
+    ...finding,
+    summary: sentence(finding.summary),
+    place: finding.place.kind === 'local' ? finding.place : { ...finding.place, name: name(finding.place.name) },
+    span: subject.move(finding.span),
+    rule: name(finding.rule),
+  }));
+  return {
+    v: 1,
+    type: 'verdict',
+    id: randomBytes(ID_BYTES).toString('hex'),
+    time: new Date().toISOString(),
+    host,
+    session: call?.session && name(call.session),
+    subagent: subagent && name(subagent),
+    event: event && name(event),
+    subject: subject.text,
+    ...verdict,
+    rule: name(verdict.rule),
+    reason: sentence(verdict.reason),
+    next: verdict.next && sentence(verdict.next),
+    span: verdict.span && subject.move(verdict.span),
+    effects,
+    omittedEffects: verdict.effects.length - effects.length || undefined,
+    call: call &&
+      input && {
+        tool: name(call.tool),
+        input,
+        cwd: sentence(call.cwd),
+        workspace: sentence(call.workspace),
+        home: sentence(call.home),
+        platform: call.platform,
+        planning: call.planning,
+      },
+    durationMs: Math.round(durationMs * 10) / 10,
+  };
+}
+
+/** Whether a stored record is a verdict in the form that this version reads. */
+export function isVerdictRecord(record: StoredRecord): record is VerdictRecord {
+  const { id, time, subject, decision, layer, rule, reason, effects } = record as VerdictRecord;
+  return (
+    record.v === 1 &&
+    record.type === 'verdict' &&
+    [id, time, subject, layer, rule, reason].every((field) => typeof field === 'string') &&
+    DECISIONS.includes(decision) &&
+    Array.isArray(effects)
+  );
+}
+
+function withoutContent({ tool, input }: Call): Call['input'] {
+  if (!FILE_TOOLS.has(tool)) return input;
+  return Object.fromEntries(Object.entries(input).filter(([key]) => !FILE_CONTENT.has(key)));
+}
+
+/** The findings with the strictest decisions, in their own order. */
+function gravest(findings: readonly Finding[]): Finding[] {
+  const ranked = findings.toSorted((a, b) => strictness(b.decision) - strictness(a.decision));
+  const kept = new Set(ranked.slice(0, MOST_EFFECTS));
+  return findings.filter((finding) => kept.has(finding));
+}

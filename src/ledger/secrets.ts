@@ -1,0 +1,107 @@
+import type { Span } from '../model/effect.ts';
+
+/**
+ * Finds secrets by their shape or by the name that they are given. The time is linear in the text: each pattern
+ * either succeeds once it has started or looks a bounded way ahead.
+ */
+
+const QUOTED = String.raw`\\"(?:[^"\\\n]|\\[^"])*|"(?:[^"\\]|\\.)*|'[^']*`;
+const VALUE = String.raw`(?:${QUOTED}|(?:[^\s"'\`;&|<>()\\]|\\[^"n\n])+)`;
+const SAME_COMMAND = String.raw`\b[^\n;|&]{0,200}?\s`;
+
+const TOKEN_SHAPES = [
+  'gh[pousr]_\\w{16}',
+  'github_pat_\\w{16}',
+  'gl(?:pat|rt|dt|ptt)-[\\w-]{16}',
+  'sk-[\\w-]{20}',
+  '[sr]k_(?:live|test)_\\w{10}',
+  '(?:whsec|npm|hf|gsk|sbp|dop_v1|shpat|lin_api|ntn|pul|glsa|sntrys)_[A-Za-z0-9]{20}',
+  '(?:xox[a-z]|xapp)-[\\w-]{10}',
+  '(?:AKIA|ASIA)[A-Z0-9]{16}',
+  'AIza[\\w-]{30}',
+  '(?:ya29|hvs|SG)\\.[\\w-]{20}[\\w.-]*',
+  '(?:GOCSPX|pypi|xai|tskey|AGE-SECRET-KEY)-[\\w-]{24}',
+  'eyJ[\\w-]{8,1000}\\.[\\w.-]{8}[\\w.-]*',
+];
+
+/** In each, the first group is the secret. */
+const SHAPES = [
+  new RegExp(String.raw`(?<![A-Za-z0-9])((?:${TOKEN_SHAPES.join('|')})[\w-]*)`, 'dg'),
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$))/dg,
+  /:\/\/[^\s/:@"']{0,200}:([^\s/"']{1,1000})@/dg,
+  /:\/\/([\w-]{20,1000})(?::[\w-]{0,20})?@/dg,
+  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
+  /[?&](?:key|sig|signature|x-amz-signature|x-goog-signature)=([\w%+/=.~-]{8}[\w%+/=.~-]*)/dgi,
+  /\bauthorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:[a-z][\w-]{0,20} (?![-\s]))?([^\s"'\\]+)/dgi,
+  /\bbearer ([\w.~+/=-]{12}[\w.~+/=-]*)/dgi,
+  /\bcookie: ?([^"'\n]+)/dgi,
+  /\b(?:identified by|password) ('[^']*)/dgi,
+  /(?:\s-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,200}:(?!\/\/|\d{1,6}\s)([^\s"']+)/dg,
+  ...[
+    [String.raw`mysql\w{0,8}|mariadb`, '-p'],
+    ['sshpass|login|mongo(?:sh|dump|restore)?', '-p ?'],
+    ['sqlcmd|zip|unzip', '-P ?'],
+    ['redis-cli', '-a '],
+    ['curl', '(?:-b|--cookie) '],
+    ['secret set', '(?:-b|--body)[ =]'],
+    ['put-parameter|secret set', '--value[ =]'],
+  ].map(([program, flag]) => new RegExp(String.raw`\b(?:${program})${SAME_COMMAND}${flag}(${VALUE})`, 'dg')),
+];
+
+/** A name before its value: `NAME=`, `"name": `, `--name ` or `set name `. */
+const NAME =
+  /(?<![\w.-])(?:([\w.-]{1,100})(\\?["'])?\]?[ \t]{0,8}(?::=|=>|=(?!=)|:(?![:/]))[ \t]{0,8}|(--?[\w-]{1,100}|(?<=\bset |:)[\w.-]{1,100})(?:[ \t]{1,8}|["'], ?)(?!-))/g;
+const NAMED_VALUE = new RegExp(VALUE, 'y');
+
+const SECRET_WORDS =
+  /passw(?:or)?d|passphrase|secret|(?:token|apikey|_pwd|credentials?)(?![a-z])|(?:^|_)(?:pass|pw|pat|auth|cookie|authorization)$|[a-z]_key(?![a-z])/;
+/** Names that speak of a secret without holding one. */
+const ABOUT_SECRETS =
+  /_(?:file|path|dir|name|id|arn|type|count|stdin|env|url)$|^_*(?:no|with|max)_|(?:public|primary|foreign|sort|cache|partition|idempotency)_key|^secrets$/;
+
+/** Whether a variable, flag or field of this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[.-]/g, '_')
+    .toLowerCase();
+  return name === 'Pwd' || (SECRET_WORDS.test(words) && !ABOUT_SECRETS.test(words));
+}
+
+/** The secrets in a text, in no order. They may overlap. */
+export function findSecrets(text: string): Span[] {
+  const shaped = SHAPES.flatMap((shape) =>
+    Array.from(text.matchAll(shape), ({ indices }) => {
+      const [start = 0, end = 0] = indices?.[1] ?? [];
+      return { start, end };
+    }),
+  );
+  return [...shaped, ...namedValues(text)].flatMap((span) => literalPart(text, span));
+}
+
+function namedValues(text: string): Span[] {
+  const spans: Span[] = [];
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    const [whole, assigned, closingQuote, flag] = match;
+    const name = assigned ?? flag ?? '';
+    const start = match.index + whole.length;
+    // In `grep "password=" file`, the quote after the name ends a string.
+    const endsString =
+      assigned && !closingQuote && /["']/.test(text.charAt(start)) && text[start] === text[match.index - 1];
+    if (endsString || !isSecretName(name) || /^authorization$/i.test(name)) continue;
+    NAMED_VALUE.lastIndex = start;
+    if (!NAMED_VALUE.test(text)) continue;
+    spans.push({ start, end: NAMED_VALUE.lastIndex });
+    NAME.lastIndex = NAMED_VALUE.lastIndex;
+  }
+  return spans;
+}
+
+/** A value without its opening quote. A variable or a substitution is no secret, and a reader needs to see it. */
+function literalPart(text: string, { start, end }: Span): Span[] {
+  const value = text.slice(start, end);
+  if (/^"?(?:\$\{?[A-Z_][A-Z0-9_]*\}?$|\$\(|\$$|`)/.test(value)) return [];
+  const from = start + (value.match(/^\\?["']/)?.[0].length ?? 0);
+  return from < end ? [{ start: from, end }] : [];
+}

@@ -1,0 +1,106 @@
+import { tmpdir } from 'node:os';
+import { posix } from 'node:path';
+import { followLinks, inspect } from '../machine/files.ts';
+import { PLATFORM, toNative, toPortable } from '../machine/locations.ts';
+import { memoised, once } from '../machine/memo.ts';
+import type { Site } from '../model/call.ts';
+import { type Effect, type Provenance, sharesFiles } from '../model/effect.ts';
+import { foldPath, isWithin } from '../model/path.ts';
+import { knownEnds, type Mark, type MarkKind, openMarks, type StoredMark } from './marks.ts';
+
+/** How long after a call a file can appear and still be put down to it. */
+const ARRIVAL_MS = 60 * 60 * 1000;
+/** File systems stamp files by a coarser clock than ours. */
+const CLOCK_SLACK_MS = 2000;
+const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+
+/**
+ * Marks what the effects download, or copy from a credential. It throws if that cannot be stored.
+ *
+ * A mark takes in all below its path. That would be too much where the path is not fully known, or is a folder that
+ * holds everything else too (the workspace, home, temp), so there it takes in only the files that then arrive.
+ */
+export function rememberProvenance(home: string, site: Site, effects: readonly Effect[]): void {
+  const time = Date.now();
+  const shared = once(() => [site.workspace, site.home, toPortable(tmpdir()), ...TEMP_FOLDERS].flatMap(spellings));
+  const marks = new Map<string, readonly [MarkKind, Mark]>();
+  for (const effect of effects) {
+    if (effect.kind !== 'write' || !effect.provenance || !sharesFiles(effect.place)) continue;
+    const path = effect.target.real;
+    const isWide = knownEnds(path) || shared().some((folder) => isWithin(folder, path, PLATFORM));
+    const since = isWide ? time - CLOCK_SLACK_MS : undefined;
+    marks.set(`${effect.provenance} ${path}`, [effect.provenance, { v: 1, path, time, since }]);
+  }
+  if (marks.size > 0) openMarks(home).add([...marks.values()]);
+}
+
+/** Answers `Machine.provenance` for one call. Without a workspace, no folder is taken for the project. */
+export function provenanceReader(home: string, workspace?: string): (path: string) => Provenance | undefined {
+  const store = openMarks(home);
+  const hasMarks = once(store.exists);
+  const marksAt = memoised(store.at);
+  const projects = once(() => (workspace === undefined ? [] : spellings(workspace)));
+
+  function provenanceOf(path: string): Provenance | undefined {
+    const project = projects().find((folder) => isWithin(path, folder, PLATFORM));
+    let adoptedAt = Number.NEGATIVE_INFINITY;
+    let found: Provenance | undefined;
+    for (const anchor of pathAndParents(path)) {
+      const marks = marksAt(anchor).filter(({ mark }) => !mark || takesIn(mark, path));
+      adoptedAt = Math.max(adoptedAt, ...marks.map(adoptionTime));
+      if (marks.some(({ kind }) => kind === 'credential')) return 'credential';
+      const counts = (mark: Mark): boolean => mark.time > adoptedAt && !(project && brought(mark, project));
+      if (marks.some(({ kind, mark }) => kind === 'downloaded' && (!mark || counts(mark)))) found = 'downloaded';
+    }
+    return found;
+  }
+
+  return (path) => (hasMarks() ? spellings(path).map(provenanceOf).find(Boolean) : undefined);
+}
+
+/** Takes what was downloaded to a path so far for the person's own. Gives `false` if nothing there was marked. */
+export function adopt(home: string, named: string): boolean {
+  const path = toPortable(followLinks(toNative(named)));
+  const store = openMarks(home);
+  const isDownload = ({ kind }: StoredMark): boolean => kind === 'downloaded';
+  const below = store.all().filter(({ mark }) => mark && isWithin(mark.path, path, PLATFORM));
+  const damaged = store.at(path).filter(({ mark }) => !mark);
+  const inside = [...below, ...damaged].filter(isDownload);
+  inside.forEach(store.remove);
+  const isMarkedAbove = provenanceReader(home)(path) === 'downloaded';
+  if (isMarkedAbove) store.add([['adopted', { v: 1, path, time: Date.now() }]]);
+  return inside.length > 0 || isMarkedAbove;
+}
+
+function spellings(path: string): string[] {
+  return [...new Set([path, toPortable(followLinks(toNative(path)))])];
+}
+
+function* pathAndParents(path: string): Generator<string> {
+  for (let next = path, last = ''; next !== last; last = next, next = posix.dirname(next)) yield next;
+}
+
+function adoptionTime({ kind, mark }: StoredMark): number {
+  return kind === 'adopted' && mark ? mark.time : Number.NEGATIVE_INFINITY;
+}
+
+/** Whether a mark is for a path that lies at or below its anchor. */
+function takesIn(mark: Mark, path: string): boolean {
+  const ends = knownEnds(foldPath(mark.path, PLATFORM));
+  const folded = foldPath(path, PLATFORM);
+  if (ends && !(folded.startsWith(ends.head) && `${folded}/`.includes(`${ends.tail}/`, ends.head.length))) return false;
+  const isSpeltOut = ends !== undefined && isWithin(path, mark.path, PLATFORM);
+  if (mark.since === undefined || isSpeltOut) return true;
+  const stats = inspect(toNative(path));
+  return stats !== undefined && (isArrival(mark, stats.birthtimeMs) || isArrival(mark, stats.ctimeMs));
+}
+
+function isArrival({ since = 0, time }: Mark, moment: number): boolean {
+  return moment >= since && moment <= time + ARRIVAL_MS;
+}
+
+/** Whether a mark is for the download that brought the project itself, rather than something into it. */
+function brought(mark: Mark, project: string): boolean {
+  if (mark.since === undefined) return isWithin(project, mark.path, PLATFORM);
+  return !isWithin(mark.path, project, PLATFORM) && isArrival(mark, inspect(toNative(project))?.birthtimeMs ?? 0);
+}

@@ -1,0 +1,78 @@
+import { rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/files.ts';
+import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
+import { locationsOf } from '../machine/locations.ts';
+import type { StartCommit } from '../machine/repository.ts';
+
+/** A line of a session's log. Where hooks that ran at once wrote the same fact, the first line holds. */
+type SessionRecord = { readonly v: 1; readonly time: string } & (
+  | { readonly type: 'start'; readonly session: string; readonly workspace: string }
+  /** `commit` is `null` if the repository had none when the session began. */
+  | { readonly type: 'repository'; readonly store: string; readonly commit: string | null }
+);
+
+interface Log {
+  readonly records: readonly SessionRecord[];
+  readonly isDamaged: boolean;
+}
+
+export interface Session {
+  /** Whether this is the session's first event. */
+  readonly isNew: boolean;
+  readonly startCommit: StartCommit;
+}
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const KEPT_MS = 30 * DAY_MS;
+const LOG_BYTES = 64 * 1024 * 1024;
+const LONGEST_ID = 200;
+
+/**
+ * Opens the log of a session, and starts it if there is none. If the log is damaged or cannot be written, a repository
+ * that it does not yet hold has no start commit, so that no script in it is taken for unchanged.
+ */
+export function openSession(home: string, id: string, workspace: string): Session {
+  const folder = locationsOf(home).sessions;
+  const file = join(folder, `${nameFor(id)}.jsonl`);
+  const stats = inspect(file);
+  const now = new Date();
+  const stamp = { v: 1, time: now.toISOString() } as const;
+  const append = (record: SessionRecord): void => attempt(() => appendRecord(file, record));
+
+  if (!stats) {
+    append({ ...stamp, type: 'start', session: id.slice(0, LONGEST_ID), workspace });
+    attempt(() => pruneLogs(folder));
+  } else if (now.getTime() - stats.mtimeMs > DAY_MS) attempt(() => utimesSync(file, now, now));
+
+  const startCommit: StartCommit = (store, head) => {
+    const pinIn = ({ records }: Log): string | null | undefined =>
+      records.flatMap((record) => (record.type === 'repository' && record.store === store ? [record.commit] : []))[0];
+    const log = readLog(file);
+    const pin = pinIn(log);
+    const start = log.records.find(({ type }) => type === 'start');
+    if (pin !== undefined || !start || log.isDamaged) return pin ?? undefined;
+    // One call can create a repository and commit to it, before the gate first sees it.
+    const isYounger = Math.floor(inspect(store)?.birthtimeMs ?? 0) > Date.parse(start.time);
+    append({ ...stamp, type: 'repository', store, commit: (isYounger ? undefined : head()) ?? null });
+    return pinIn(readLog(file)) ?? undefined;
+  };
+  return { isNew: !stats, startCommit };
+}
+
+function readLog(file: string): Log {
+  const content = readRegularFile(file, LOG_BYTES);
+  const parsed = content ? linesOf(content).map(parseRecord) : [];
+  return {
+    records: parsed.filter((record): record is SessionRecord => record?.v === 1),
+    isDamaged: parsed.includes(undefined),
+  };
+}
+
+function pruneLogs(folder: string): void {
+  for (const name of namesIn(folder)) {
+    const file = join(folder, name);
+    const stats = inspect(file);
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(file, { force: true });
+  }
+}
