@@ -6,7 +6,7 @@ import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.t
 import { DECISIONS, type Verdict } from '../model/verdict.ts';
 import { readLines } from './lines.ts';
 import { paint, print, printJson, visible } from './terminal.ts';
-import { firstPart, showDecision } from './verdict-view.ts';
+import { firstPart, showDecision, titleOf } from './verdict-view.ts';
 
 const SUBJECT_WIDTH = 90;
 
@@ -48,15 +48,14 @@ export async function showBatch(gate: Gate): Promise<void> {
   for await (const checked of checkLines(gate)) {
     const { decision, rule, reason } = checked.verdict;
     counts[decision] += 1;
-    print(`${showDecision(decision)}  ${firstPart(titleOf(checked), SUBJECT_WIDTH)}  ${paint('dim', rule)}`);
+    print(`${showDecision(decision)}  ${firstPart(nameOf(checked), SUBJECT_WIDTH)}  ${paint('dim', rule)}`);
     if (decision === 'ask' || decision === 'deny') print(`       ${visible(reason)}`);
   }
   print('', DECISIONS.map((decision) => `${counts[decision]} ${decision}`).join(', '));
 }
 
-function titleOf({ line, call }: Checked): string {
+function nameOf({ line, call }: Checked): string {
   const { tool, input } = call ?? {};
   if (typeof tool !== 'string' || !isRecord(input)) return `line ${line}`;
-  const subject = subjectOf({ tool, input });
-  return subject === tool || tool === 'Bash' ? subject : `${tool}(${subject})`;
+  return titleOf(tool, subjectOf({ tool, input }));
 }

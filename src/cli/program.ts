@@ -1,13 +1,21 @@
 import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
+import { addAdoptCommand } from './commands/adopt.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addLogCommand } from './commands/log.ts';
+import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
 
 /** Set by the build. */
 declare const GATEHOUSE_VERSION: string;
 
 /** Each file of `commands/` adds its command to the program. Help lists them in this order. */
-const COMMANDS: readonly ((program: Command) => void)[] = [addCheckCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  addCheckCommand,
+  addLogCommand,
+  addWhyCommand,
+  addAdoptCommand,
+];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */
 export async function runProgram(args: readonly string[]): Promise<void> {

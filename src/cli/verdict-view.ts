@@ -23,6 +23,11 @@ export function firstPart(text: string, width: number): string {
   return visible(text.length > width ? `${text.slice(0, width)}…` : text);
 }
 
+/** A call's subject, with its tool unless that is plain. */
+export function titleOf(tool: string, subject: string): string {
+  return subject === tool || tool === 'Bash' ? subject : `${tool}(${subject})`;
+}
+
 function lastPart(text: string, width: number): string {
   return visible(text.length > width ? `…${text.slice(-width)}` : text);
 }
@@ -45,7 +50,8 @@ export function showVerdict(subject: string, verdict: Verdict): string[] {
   ];
 }
 
-function field(name: string, text: string): string {
+/** A line that starts with a short label. */
+export function field(name: string, text: string): string {
   return `${paint('dim', name.padEnd(7))}${visible(text)}`;
 }
 

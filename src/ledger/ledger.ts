@@ -29,22 +29,25 @@ export function recordVerdict(home: string, judged: Judged): string {
   return record.id;
 }
 
-export interface Search {
+interface Search {
+  readonly newestFirst?: boolean;
   /** Text that each wanted line holds. It only saves parsing the others. */
   readonly holding?: string;
   /** Told of each line that cannot be read. */
   readonly onDamage?: (file: string) => void;
 }
 
-/** The verdicts, newest first. One file is in memory at a time. */
-export function* readVerdicts(home: string, { holding = '', onDamage }: Search = {}): Generator<VerdictRecord> {
+/** The verdicts, oldest first unless asked otherwise. One file is in memory at a time. */
+export function* readVerdicts(home: string, search: Search = {}): Generator<VerdictRecord> {
+  const { newestFirst, holding = '', onDamage } = search;
+  const inOrder = <Item>(items: Item[]): Item[] => (newestFirst ? items.reverse() : items);
   const folder = locationsOf(home).ledger;
-  for (const number of fileNumbers(folder).reverse()) {
+  for (const number of inOrder(fileNumbers(folder))) {
     const file = fileAt(folder, number);
     if (!inspect(file)?.isFile()) continue;
     const content = withFile(file, constants.O_RDONLY, (opened) => readFileSync(opened));
     if (!content.includes(holding)) continue;
-    for (const line of linesOf(content).reverse()) {
+    for (const line of inOrder(linesOf(content))) {
       if (!line.includes(holding)) continue;
       const record = parseRecord(line);
       if (!record) onDamage?.(file);
@@ -57,7 +60,7 @@ export function* readVerdicts(home: string, { holding = '', onDamage }: Search =
 export function findVerdict(home: string, prefix: string): VerdictRecord {
   const start = prefix.trim().toLowerCase();
   let found: VerdictRecord | undefined;
-  for (const record of readVerdicts(home, { holding: `"id":"${start}` })) {
+  for (const record of readVerdicts(home, { newestFirst: true, holding: `"id":"${start}` })) {
     if (!record.id.startsWith(start)) continue;
     if (record.id === start) return record;
     if (found) throw new Error(`More than one id starts with "${prefix}", such as ${found.id} and ${record.id}.`);

@@ -18,7 +18,7 @@ import { dirname } from 'node:path';
 
 /** Small file operations on native paths. None of them waits on a FIFO or a device. */
 
-const PRIVATE_FILE = 0o600;
+export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
 const NAME_LENGTH = 32;
 
