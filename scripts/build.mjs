@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 /** What `src/cli/bin.ts` imports, and the bundle that each becomes. */
-const PARTS = { './program.ts': 'cli' };
+const PARTS = { './hook.ts': 'hook', './program.ts': 'cli' };
 const LAZY_PACKAGES = { acorn: 'javascript', '@lezer/python': 'python' };
 
 const splitParts = {

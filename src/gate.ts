@@ -1,25 +1,119 @@
 import { judge } from './ladder/judge.ts';
-import { currentHome, PLATFORM } from './machine/locations.ts';
+import { recordVerdict } from './ledger/ledger.ts';
+import { inspectTarget } from './machine/files.ts';
+import { currentHome, PLATFORM, toNative, toPortable } from './machine/locations.ts';
 import { createMachine } from './machine/machine.ts';
-import { loadPolicy } from './machine/policy-files.ts';
+import { readPolicyFiles } from './machine/policy-files.ts';
+import { type Call, type Site, subjectOf } from './model/call.ts';
+import { messageOf } from './model/errors.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
-import type { Verdict } from './model/verdict.ts';
+import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
+import { mergePolicy } from './policy/merge.ts';
+import type { Policy } from './policy/policy.ts';
+import { recall } from './session/memory.ts';
+import { rememberProvenance } from './session/provenance.ts';
 
-export interface Gate {
-  /** Judges a call, in the form that `check --batch` takes. It records nothing and never rejects. */
-  check(input: unknown): Promise<Verdict>;
+export interface GateOptions {
+  /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
+  readonly home?: string;
 }
 
-export function createGate(): Gate {
-  const defaults = { home: currentHome(), platform: PLATFORM };
+/** What a host says of a call, beside the call itself. */
+export interface Origin extends Pick<Call, 'session' | 'planning'> {
+  readonly host: string;
+  readonly event?: string;
+  readonly subagent?: string;
+}
+
+export interface Outcome {
+  readonly verdict: Verdict;
+  /** The verdict's id in the ledger, if it was recorded. */
+  readonly id?: string;
+  /** What went wrong beside the verdict, for the person to see. */
+  readonly warning?: string;
+}
+
+/** Calls come as outside input, in the form that `check --batch` takes. No method rejects: a failure is a deny. */
+export interface Gate {
+  /** Judges a call that will not run. Nothing is recorded, and its paths need not exist. */
+  check(input: unknown): Promise<Verdict>;
+  /** Judges a call that is about to run, and records the verdict before giving it. */
+  decide(input: unknown, origin: Origin): Promise<Outcome>;
+  /** Records the refusal of something that is no call, such as a payload that cannot be read. */
+  refuse(verdict: Verdict, origin: Origin): Promise<Outcome>;
+}
+
+/** How long `check` goes on using a policy that it has read. `decide` always reads the files. */
+const POLICY_REUSE_MS = 1000;
+/** A host keeps its shell in a deleted folder until some command runs, so the way out stays open. */
+const LEAVES_FOLDER = /^cd +(?:\/[\w./@+-]*|'\/[^']*'|"\/[^"$`\\]*")$/;
+
+export function createGate(options: GateOptions = {}): Gate {
+  const home = options.home === undefined ? currentHome() : toPortable(options.home);
+  const defaults = { home, platform: PLATFORM };
+  const policyAt = (site: Site): Policy => mergePolicy(readPolicyFiles({ ...site, home }), site);
+  const recentPolicyAt = reusing(policyAt);
+
+  function enforce(call: Call): Verdict {
+    const machine = createMachine(call, recall(home, call, call.session));
+    const { effects, verdict } = judge(call, policyAt(call), machine);
+    if (verdict.decision === 'deny') return verdict;
+    try {
+      rememberProvenance(home, call, effects);
+    } catch (error) {
+      return internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`);
+    }
+    return isStranded(call) ? missingFolder(toNative(call.cwd), verdict) : verdict;
+  }
+
+  function record(verdict: Verdict, origin: Origin, call?: Call, durationMs = 0): Outcome {
+    try {
+      return { verdict, id: recordVerdict(home, { ...origin, call, verdict, durationMs }) };
+    } catch (error) {
+      return { verdict, warning: `The ledger cannot be written, so this verdict is not recorded: ${messageOf(error)}` };
+    }
+  }
+
   return {
     async check(input) {
       try {
         const call = readCall(input, defaults);
-        return judge(call, loadPolicy(call), createMachine(call)).verdict;
+        return judge(call, recentPolicyAt(call), createMachine(call, recall(home, call))).verdict;
       } catch (error) {
         return verdictOnFailure(error);
       }
     },
+
+    async decide(input, origin) {
+      const started = Date.now();
+      let call: Call | undefined;
+      try {
+        call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning };
+        return record(enforce(call), origin, call, Date.now() - started);
+      } catch (error) {
+        return record(verdictOnFailure(error), origin, call, Date.now() - started);
+      }
+    },
+
+    refuse: async (verdict, origin) => record(verdict, origin),
+  };
+}
+
+function isStranded(call: Call): boolean {
+  if (inspectTarget(toNative(call.cwd))?.isDirectory()) return false;
+  return !(call.tool === 'Bash' && LEAVES_FOLDER.test(subjectOf(call).trim()));
+}
+
+/** Forgets all policies at once when their time is up, which also bounds the memory of a batch with many sites. */
+function reusing(load: (site: Site) => Policy): (site: Site) => Policy {
+  const known = new Map<string, Policy>();
+  let since = 0;
+  return (site) => {
+    if (Math.abs(Date.now() - since) > POLICY_REUSE_MS) known.clear();
+    const key = JSON.stringify([site.cwd, site.workspace, site.home, site.platform]);
+    const policy = known.get(key) ?? load(site);
+    if (known.size === 0) since = Date.now();
+    known.set(key, policy);
+    return policy;
   };
 }

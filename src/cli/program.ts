@@ -2,6 +2,8 @@ import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addHookCommand } from './commands/hook.ts';
+import { addInstallCommands } from './commands/install.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
@@ -11,10 +13,12 @@ declare const GATEHOUSE_VERSION: string;
 
 /** Each file of `commands/` adds its command to the program. Help lists them in this order. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
+  addInstallCommands,
   addCheckCommand,
   addLogCommand,
   addWhyCommand,
   addAdoptCommand,
+  addHookCommand,
 ];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */

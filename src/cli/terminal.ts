@@ -1,5 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import type { Decision } from '../model/verdict.ts';
+import { visible } from '../model/visible.ts';
+
+export { visible };
 
 const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
 export type Style = keyof typeof STYLES;
@@ -10,19 +13,6 @@ export const DECISION_STYLES: Readonly<Record<Decision, Style>> = {
   ask: 'yellow',
   deny: 'red',
 };
-
-/** Control, direction and zero-width characters, and line breaks of every kind. */
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
-
-/** Text from outside as one line that cannot move the cursor, reorder itself or hide a character. Also valid in JSON. */
-export function visible(text: string): string {
-  return text.replace(UNSEEN, (character) => SHORT_ESCAPES[character] ?? character.split('').map(escapeUnit).join(''));
-}
-
-function escapeUnit(unit: string): string {
-  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
 
 /** Styles text if standard output is a terminal and `NO_COLOR` is not set. Pass outside text through `visible` first. */
 export function paint(style: Style, text: string): string {

@@ -69,3 +69,16 @@ export function internalError(error: unknown): Verdict {
     effects: [],
   };
 }
+
+/** The verdict on a call whose working folder is gone, in place of one that was reached without it. */
+export function missingFolder(folder: string, { effects }: Verdict): Verdict {
+  return {
+    decision: 'ask',
+    layer: 'person',
+    rule: 'gate.missing-folder',
+    reason: `The working folder ${folder} does not exist, so where this call would act cannot be told.`,
+    retry: 'later',
+    next: 'Run cd on its own, with the absolute path of a folder that exists, then send the call again.',
+    effects,
+  };
+}

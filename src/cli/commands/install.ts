@@ -1,0 +1,83 @@
+import { constants } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import type { HookScope, Installer } from '../../hosts/installer.ts';
+import { currentSurroundings, HOST_NAMES, installerFor } from '../../hosts/installers.ts';
+import { ownRuntime } from '../../hosts/launch.ts';
+import { inspectTarget } from '../../machine/files.ts';
+import { messageOf } from '../../model/errors.ts';
+import { proposeChange } from '../settings-change.ts';
+import { hasTerminal, print, visible, warn } from '../terminal.ts';
+
+/** A further step of setting up, which asks before it acts. `host` has just been wired. */
+type Offer = (host: string) => Promise<void>;
+
+/** Made in order after a user's install on a terminal, and never with `--yes`. */
+const OFFERS: readonly Offer[] = [];
+
+interface Options {
+  readonly yes?: boolean;
+  readonly managed?: boolean;
+}
+
+export function addInstallCommands(program: Command): void {
+  const add = (name: string, description: string, managed: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('[host]', `one of: ${HOST_NAMES}`)
+      .option('-y, --yes', 'ask nothing, and do nothing but change the hook')
+      .option('--managed', `${managed}; needs an administrator`);
+
+  add('install', "Put the gate in front of a host's tool calls", 'for all users, where no project can switch it off')
+    .addHelpText('after', '\nIt shows the change first, keeps a backup, and is safe to repeat.')
+    .action(install);
+  add('uninstall', "Take the gate's hook out of a host's settings", 'remove the managed hook')
+    .addHelpText('after', '\nOther settings, the policy and the ledger stay.')
+    .action(uninstall);
+}
+
+async function install(host: string | undefined, { yes = false, managed }: Options): Promise<void> {
+  const installer = installerFor(host);
+  const scope = managed ? 'managed' : 'user';
+  const change = installer.planInstall(scope, currentSurroundings());
+  if (change.after === change.before) print(`${installer.title} is already wired, in ${visible(change.file)}.`);
+  else if (await proposeChange(change, yes)) print(`${installer.title} is wired. "gatehouse canary" tests the hook.`);
+  else return;
+
+  for (const caveat of caveats(installer, scope)) warn(caveat);
+  if (yes || managed || !hasTerminal()) return;
+  for (const offer of OFFERS) await offer(installer.host).catch((error) => warn(messageOf(error)));
+}
+
+function caveats(installer: Installer, scope: HookScope): string[] {
+  const { node, program, platform } = ownRuntime();
+  const wirings = installer.inspect(currentSurroundings()).wirings.filter((wiring) => wiring.scope === scope);
+  const closed =
+    scope === 'managed' && platform !== 'win32' ? [node, program].filter((file) => !isOpenToAll(file)) : [];
+  const isCached = /[/\\]_npx[/\\]/.test(program);
+  return [
+    ...wirings.flatMap(({ faults }) => faults.map((fault) => `The hook does not hold here: ${fault}.`)),
+    ...closed.map((file) => `Other users cannot read ${file}, so their calls may be blocked. Install it system-wide.`),
+    ...(isCached
+      ? ['The hook runs from the npx cache, and blocks all calls once that is cleared. Install globally.']
+      : []),
+  ];
+}
+
+function isOpenToAll(path: string): boolean {
+  const stats = inspectTarget(path);
+  const needed = stats?.isDirectory() ? constants.S_IXOTH : constants.S_IROTH;
+  return Boolean((stats?.mode ?? 0) & needed) && (dirname(path) === path || isOpenToAll(dirname(path)));
+}
+
+async function uninstall(host: string | undefined, { yes = false, managed }: Options): Promise<void> {
+  const installer = installerFor(host);
+  const change = installer.planUninstall(managed ? 'managed' : 'user', currentSurroundings());
+  if (change.after === change.before) print(`There is no hook of the gate in ${visible(change.file)}.`);
+  else if (await proposeChange(change, yes))
+    print(`The hook is removed. Restart ${installer.title} where it is running.`);
+
+  const left = installer.inspect(currentSurroundings()).wirings.find(({ file }) => file !== change.file);
+  if (left) print(`A ${left.scope} hook remains, in ${visible(left.file)}.`);
+}

@@ -1,0 +1,31 @@
+import { diffLines } from 'diff';
+import { applyChange, type FileChange } from '../hosts/file-change.ts';
+import { messageOf } from '../model/errors.ts';
+import { confirm, hasTerminal, paint, print, visible } from './terminal.ts';
+
+/** Shows a change, and makes it if the person agrees or has said `yes` beforehand. Gives whether it was made. */
+export async function proposeChange(change: FileChange, yes: boolean): Promise<boolean> {
+  print(paint('bold', visible(change.file)), ...changedLines(change), '');
+  if (!yes && !hasTerminal()) throw new Error('Nothing was changed. With no terminal to ask on, add --yes.');
+  if (!yes && !(await confirm('Make this change?'))) {
+    print('Nothing was changed.');
+    return false;
+  }
+  try {
+    const backup = applyChange(change);
+    if (backup) print(`The old file is kept as ${visible(backup)}.`);
+    return true;
+  } catch (error) {
+    const isRefused = ['EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const advice = isRefused && change.isShared ? '. Run this as an administrator, such as with sudo.' : '';
+    throw new Error(`${change.file} cannot be written: ${messageOf(error)}${advice}`);
+  }
+}
+
+function changedLines({ before = '', after = '' }: FileChange): string[] {
+  return diffLines(before, after).flatMap(({ added, removed, value }) => {
+    if (!added && !removed) return [];
+    const lines = value.trimEnd().replaceAll('\t', '  ').split(/\r?\n/).map(visible);
+    return lines.map((line) => (added ? paint('green', `+ ${line}`) : paint('red', `- ${line}`)));
+  });
+}

@@ -1,0 +1,43 @@
+import type { Origin } from '../gate.ts';
+import type { Decision } from '../model/verdict.ts';
+
+/** What a hook knows beside its payload. Paths are native. */
+export interface HookContext {
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The settings file that `install` put this hook in. */
+  readonly settings?: string;
+}
+
+export interface Answer {
+  readonly decision: Decision;
+  /** For the agent on a deny, and for the person on an ask. */
+  readonly message: string;
+  /** For the person. */
+  readonly warning?: string;
+}
+
+/** Turns an answer into what the host reads on standard output. */
+export type Reply = (answer: Answer) => string;
+
+interface Answerable {
+  readonly origin: Omit<Origin, 'host'>;
+  readonly reply: Reply;
+}
+
+/** A hook event, in the gate's terms. */
+export type HostEvent =
+  /** `call` is in the form that the gate takes, and not yet validated. */
+  | (Answerable & { readonly kind: 'call'; readonly call: unknown })
+  /** The host is about to load settings under which it would stop calling the gate. */
+  | (Answerable & { readonly kind: 'unwiring'; readonly cause: string })
+  | { readonly kind: 'other' };
+
+/** Translates between one host's hook protocol and the gate. It decides nothing. */
+export interface Adapter {
+  readonly host: string;
+  /** Throws `BadInput` if the payload names no event. */
+  read(payload: Readonly<Record<string, unknown>>, context: HookContext): HostEvent;
+  /** For a payload whose event cannot be told. */
+  readonly replyBlindly: Reply;
+}

@@ -1,0 +1,63 @@
+import { BadInput } from '../../model/read-call.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Reply } from '../adapter.ts';
+import { HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
+
+type Payload = Readonly<Record<string, unknown>>;
+
+const NO_PROMPT = 'A slash command cannot ask for approval, so send this as a tool call instead.';
+
+export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
+
+function read(payload: Payload, context: HookContext): HostEvent {
+  const event = text(payload.hook_event_name);
+  if (!event) throw new BadInput('"hook_event_name" is missing');
+  const workspace = workspaceIn(context);
+  const origin = {
+    event,
+    session: text(payload.session_id),
+    subagent: text(payload.agent_type) ?? text(payload.agent_id),
+    planning: payload.permission_mode === 'plan' || undefined,
+  };
+  const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
+
+  switch (event) {
+    case 'PreToolUse':
+      return { kind: 'call', call, origin, reply: permissionReply(event) };
+    case 'PreSkillShellCommand':
+      return { kind: 'call', call, origin, reply: (answer) => permissionReply(event)(withoutPrompt(answer)) };
+    case 'ConfigChange': {
+      const project = workspace ?? text(payload.cwd) ?? context.home;
+      const cause = objectionToReload(context, project, payload.source === 'user_settings');
+      return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
+    }
+    default:
+      return { kind: 'other' };
+  }
+}
+
+/** The folder that the run began in. The payload's `cwd` follows the agent's `cd`. */
+function workspaceIn({ env }: HookContext): string | undefined {
+  return env.CLAUDE_PROJECT_DIR === PROJECT_PLACEHOLDER ? undefined : text(env.CLAUDE_PROJECT_DIR);
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+function withoutPrompt(answer: Answer): Answer {
+  return answer.decision === 'ask'
+    ? { ...answer, decision: 'deny', message: `${NO_PROMPT} ${answer.message}` }
+    : answer;
+}
+
+function permissionReply(hookEventName: string): Reply {
+  return ({ decision, message, warning }) => {
+    if (decision === 'pass') return warning ? JSON.stringify({ systemMessage: warning }) : '';
+    const hookSpecificOutput = { hookEventName, permissionDecision: decision, permissionDecisionReason: message };
+    return JSON.stringify({ hookSpecificOutput, systemMessage: warning });
+  };
+}
+
+function blockingReply({ message, warning }: Answer): string {
+  return JSON.stringify({ decision: 'block', reason: message, systemMessage: warning ?? message });
+}

@@ -1,0 +1,99 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import * as v from 'valibot';
+import { attempt, inspect, namesIn } from '../../machine/files.ts';
+import { PLATFORM } from '../../machine/locations.ts';
+import { messageOf } from '../../model/errors.ts';
+import { isRecord } from '../../model/read-call.ts';
+import type { Surroundings } from '../installer.ts';
+import { parseSettings, readSettingsText } from '../settings-file.ts';
+
+const MANAGED_FOLDER = {
+  linux: '/etc/claude-code',
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}[PLATFORM];
+const DROP_INS = join(MANAGED_FOLDER, 'managed-settings.d');
+
+/** A file of the gate's own, so that it neither touches nor depends on the administrator's other settings. */
+export const MANAGED_FILE = join(DROP_INS, 'gatehouse.json');
+
+/** Valibot takes a list for an object, which Claude Code does not. */
+const AnyObject = v.custom<Record<string, unknown>>(isRecord);
+const Rules = v.optional(v.array(v.unknown()));
+const HandlerSchema = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
+const GroupSchema = v.looseObject({ matcher: v.optional(v.string()), hooks: v.array(HandlerSchema) });
+
+/** The keys that the gate reads, and the commonest others: Claude Code drops a whole file over one invalid value. */
+const SettingsSchema = v.looseObject({
+  hooks: v.optional(v.pipe(AnyObject, v.record(v.string(), v.array(GroupSchema)))),
+  disableAllHooks: v.optional(v.boolean()),
+  allowManagedHooksOnly: v.optional(v.boolean()),
+  env: v.optional(AnyObject),
+  model: v.optional(v.string()),
+  cleanupPeriodDays: v.optional(v.number()),
+  statusLine: v.optional(AnyObject),
+  sandbox: v.optional(v.pipe(AnyObject, v.looseObject({ enabled: v.optional(v.boolean()) }))),
+  permissions: v.optional(
+    v.pipe(AnyObject, v.looseObject({ allow: Rules, ask: Rules, deny: Rules, defaultMode: v.optional(v.string()) })),
+  ),
+});
+
+export type Settings = v.InferOutput<typeof SettingsSchema>;
+export type Group = v.InferOutput<typeof GroupSchema>;
+export type Handler = v.InferOutput<typeof HandlerSchema>;
+
+/** One place that Claude Code reads settings from. A file that is missing or has a `problem` gives no settings. */
+export interface Source {
+  readonly file: string;
+  readonly scope: 'managed' | 'project' | 'user';
+  readonly settings: Settings;
+  readonly problem?: string;
+}
+
+export function userSettingsFile({ home, env }: Pick<Surroundings, 'home' | 'env'>): string {
+  const folder = env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+  if (!isAbsolute(folder)) throw new Error(`The settings folder must be an absolute path, and is "${folder}".`);
+  return join(folder, 'settings.json');
+}
+
+/** Throws, naming the cause, if Claude Code would drop the file. */
+export function readSettings(file: string, text: string): Settings {
+  const settings = parseSettings(file, text);
+  const [issue] = v.safeParse(SettingsSchema, settings).issues ?? [];
+  if (issue) throw new Error(`${file} has an invalid value at "${v.getDotPath(issue)}"`);
+  // The schema's own output would put the keys in another order.
+  return settings as Settings;
+}
+
+/** Every source, starting with the one whose values win. */
+export function readSources(userFile: string, workspace: string): Source[] {
+  const dropIns = (attempt(() => namesIn(DROP_INS)) ?? []).filter((name) => /^[^.].*\.json$/.test(name));
+  const managed = [
+    join(MANAGED_FOLDER, 'managed-settings.json'),
+    ...dropIns.sort().map((name) => join(DROP_INS, name)),
+  ];
+  const project = new Set([
+    join(repositoryRoot(workspace) ?? workspace, '.claude', 'settings.local.json'),
+    join(workspace, '.claude', 'settings.local.json'),
+    join(workspace, '.claude', 'settings.json'),
+  ]);
+  project.delete(userFile);
+  return [
+    ...managed.reverse().map((file) => readSource(file, 'managed')),
+    ...[...project].map((file) => readSource(file, 'project')),
+    readSource(userFile, 'user'),
+  ];
+}
+
+function readSource(file: string, scope: Source['scope']): Source {
+  try {
+    return { file, scope, settings: readSettings(file, readSettingsText(file) ?? '') };
+  } catch (error) {
+    return { file, scope, settings: {}, problem: messageOf(error) };
+  }
+}
+
+function repositoryRoot(folder: string): string | undefined {
+  if (inspect(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}

@@ -1,0 +1,93 @@
+import { PLATFORM } from '../../machine/locations.ts';
+import type { HookContext } from '../adapter.ts';
+import type { HookScope } from '../installer.ts';
+import { type HookSpec, hookLaunch, isSameLaunch, type Launch, ownRuntime, runsGate } from '../launch.ts';
+import { type Group, type Handler, readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
+
+export const HOST = 'claude';
+/** Claude Code fills this in, in a hook's arguments. A project's `env` cannot change it. */
+export const PROJECT_PLACEHOLDER = '${CLAUDE_PROJECT_DIR}';
+
+const CALL_EVENTS = ['PreToolUse', 'PreSkillShellCommand'];
+/** No settings change can switch a managed hook off, so it need not watch for one. */
+export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
+  user: [...CALL_EVENTS, 'ConfigChange'],
+  managed: CALL_EVENTS,
+};
+
+/** Well above the gate's own limit for a verdict. */
+const TIMEOUT_SECONDS = 30;
+/** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
+const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'statusMessage'];
+/** Variables that act on the hook before its command line can drop them. */
+const LOADER_VARIABLES = PLATFORM === 'win32' ? /^NODE_OPTIONS$/i : /^LD_(?:PRELOAD|AUDIT)$/;
+
+export function launchFor(user: HookSpec['user']): Launch {
+  return hookLaunch({ host: HOST, user, variables: [`CLAUDE_PROJECT_DIR=${PROJECT_PLACEHOLDER}`] }, ownRuntime());
+}
+
+/** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
+export function groupFor({ command, args }: Launch): Group {
+  return { hooks: [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, onFailure: 'block' }] };
+}
+
+export function isGateHandler({ command = '', args }: Handler): boolean {
+  return runsGate(HOST, command, args);
+}
+
+/** The gate's handlers that an event runs whatever the tool. */
+export function gateHandlers(settings: Settings, event: string): Handler[] {
+  return (settings.hooks?.[event] ?? [])
+    .filter(({ matcher }) => !matcher || matcher === '*')
+    .flatMap(({ hooks }) => hooks.filter(isGateHandler));
+}
+
+/** What keeps the hook in one file from holding every call. With `launch`, it must also be started in that way. */
+export function wiringFaults({ file, scope, settings }: Source, launch?: Launch): string[] {
+  const lacking = EVENTS[scope === 'managed' ? scope : 'user'].filter(
+    (event) => !gateHandlers(settings, event).some((handler) => isSound(handler, launch)),
+  );
+  return lacking.length > 0 ? [`the hook in ${file} is missing or altered for ${lacking.join(', ')}`] : [];
+}
+
+function isSound(handler: Handler, launch?: Launch): boolean {
+  const { type, command = '', args, onFailure } = handler;
+  return (
+    type === 'command' &&
+    onFailure === 'block' &&
+    args !== undefined &&
+    Object.keys(handler).every((key) => HANDLER_KEYS.includes(key)) &&
+    (!launch || isSameLaunch({ command, args }, launch))
+  );
+}
+
+/** The settings that switch off, or can take over, a hook of the given scope. */
+export function disablers(sources: readonly Source[], hook: HookScope): string[] {
+  return sources.flatMap(({ file, scope, settings }) => {
+    if (hook === 'managed' && scope !== 'managed') return [];
+    const keys = [
+      settings.disableAllHooks && 'disableAllHooks',
+      hook === 'user' && scope === 'managed' && settings.allowManagedHooksOnly && 'allowManagedHooksOnly',
+      hook === 'user' && Object.keys(settings.env ?? {}).find((name) => LOADER_VARIABLES.test(name)),
+    ];
+    return keys.filter(Boolean).map((key) => `${file} sets ${key}`);
+  });
+}
+
+/**
+ * Why the settings now on disk must not be loaded, if they must not. Every file is looked at, whichever changed:
+ * Claude Code loads them all again on any change that it is allowed, even one that it was refused before.
+ */
+export function objectionToReload(
+  context: HookContext,
+  workspace: string,
+  userFileChanged: boolean,
+): string | undefined {
+  const { home, settings } = context;
+  const sources = readSources(settings ?? userSettingsFile(context), workspace);
+  const [disabler] = disablers(sources, 'user');
+  const user = sources.find(({ scope }) => scope === 'user');
+  // A hook that was wired by hand may not live in the user's file at all.
+  if (disabler || !user || !(settings || userFileChanged)) return disabler;
+  return user.problem ?? wiringFaults(user, settings ? launchFor({ home, settings }) : undefined)[0];
+}

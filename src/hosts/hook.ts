@@ -1,0 +1,48 @@
+import type { Gate, Outcome } from '../gate.ts';
+import { readJsonObject, verdictOnFailure } from '../model/read-call.ts';
+import type { Verdict } from '../model/verdict.ts';
+import type { Adapter, HookContext, Reply } from './adapter.ts';
+import { messageFor } from './message.ts';
+
+/** A key of the payload that marks a canary, which is judged and not recorded. An agent writes only the tool's input. */
+export const CANARY_KEY = 'gatehouse_canary';
+
+/** Answers one hook event with the text for standard output. Any failure is answered with a deny. */
+export async function answerHook(
+  gate: Gate,
+  adapter: Adapter,
+  bytes: Uint8Array,
+  context: HookContext,
+): Promise<string> {
+  const { host } = adapter;
+  let reply = adapter.replyBlindly;
+  try {
+    const payload = readJsonObject(bytes);
+    const event = adapter.read(payload, context);
+    if (event.kind === 'other') return '';
+    reply = event.reply;
+    const origin = { ...event.origin, host };
+    if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
+    if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
+    return answer(reply, await gate.decide(event.call, origin));
+  } catch (error) {
+    return answer(reply, await gate.refuse(verdictOnFailure(error), { host }));
+  }
+}
+
+function answer(reply: Reply, outcome: Outcome): string {
+  const warning = outcome.warning && `Gatehouse: ${outcome.warning}`;
+  return reply({ decision: outcome.verdict.decision, message: messageFor(outcome), warning });
+}
+
+function unwiring(cause: string): Verdict {
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: 'gate.settings-change',
+    reason: `The changed settings are not loaded, because they could switch the gate off: ${cause}.`,
+    retry: 'never',
+    next: 'If the person made this change, a restart of the agent loads it. If not, undo it first.',
+    effects: [],
+  };
+}

@@ -1,0 +1,50 @@
+import type { Decision } from '../model/verdict.ts';
+import type { HookContext } from './adapter.ts';
+import type { FileChange } from './file-change.ts';
+import type { Launch } from './launch.ts';
+
+/** A user's own hook, or an administrator's, which no project or user can switch off. */
+export type HookScope = 'user' | 'managed';
+
+/** Whose host is meant, and in which project. Paths are native. */
+export interface Surroundings extends Pick<HookContext, 'home' | 'env'> {
+  readonly workspace: string;
+}
+
+/** A hook of the gate in one of a host's settings files. */
+export interface Wiring {
+  readonly file: string;
+  readonly scope: HookScope;
+  /** As the host would start it in the workspace. */
+  readonly launch: Launch & { readonly env: HookContext['env'] };
+  /** Why the host would not run it for every call, or would let a call through if it failed. */
+  readonly faults: readonly string[];
+}
+
+/** What a host's settings say in one workspace. */
+export interface HostSetup {
+  readonly wirings: readonly Wiring[];
+  /** Why settings files cannot be read. */
+  readonly unreadable: readonly string[];
+  /** The permission mode that a run starts in, if the settings name one. */
+  readonly mode?: string;
+  /** Whether that mode runs every call on which the gate has no opinion. */
+  readonly bypasses: boolean;
+  readonly sandboxed: boolean;
+}
+
+/** Sets one host up and looks it over. */
+export interface Installer {
+  readonly host: string;
+  readonly title: string;
+  /** The oldest version that the hook is known to work with. */
+  readonly testedVersion: string;
+  /** Both throw, naming the cause, if the settings cannot be changed safely. */
+  planInstall(scope: HookScope, surroundings: Surroundings): FileChange;
+  planUninstall(scope: HookScope, surroundings: Surroundings): FileChange;
+  inspect(surroundings: Surroundings): HostSetup;
+  /** The payload with which the host would announce a shell command. */
+  payloadFor(command: string, cwd: string): Record<string, unknown>;
+  /** What the host would make of a hook's standard output. */
+  readReply(output: string): { readonly decision: Decision; readonly message: string };
+}

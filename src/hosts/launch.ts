@@ -1,0 +1,69 @@
+import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { followLinks, inspectTarget } from '../machine/files.ts';
+import { PLATFORM } from '../machine/locations.ts';
+import type { Platform } from '../model/path.ts';
+
+/** A program and its arguments, started without a shell. */
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+/** Native paths of a Node binary and of the gate's program. */
+export interface Runtime {
+  readonly node: string;
+  readonly program: string;
+  readonly platform: Platform;
+}
+
+export interface HookSpec {
+  readonly host: string;
+  /** Left out for a managed hook, which serves every user and which a project's environment does not reach. */
+  readonly user?: { readonly home: string; readonly settings: string };
+  /** `NAME=value` words that the hook keeps. */
+  readonly variables: readonly string[];
+}
+
+const ENV = '/usr/bin/env';
+/** Where `node` is still found after an upgrade. No shims: they choose a binary by the project's files. */
+const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/run/current-system/sw/bin'];
+const HOME_FOLDERS = ['.local/share/fnm/aliases/default/bin', '.local/share/mise/installs/node/latest/bin'];
+
+export function ownRuntime(): Runtime {
+  return { node: process.execPath, program: followLinks(process.argv[1] ?? ''), platform: PLATFORM };
+}
+
+/**
+ * How a host starts the hook. `env` drops the inherited environment, and then looks for `node` on the new `PATH`: first
+ * the binary that ran `install`, and if that is gone, one in a fixed place. Windows has no such program.
+ */
+export function hookLaunch({ host, user, variables }: HookSpec, { node, program, platform }: Runtime): Launch {
+  const args = [program, 'hook', host, ...(user ? ['--home', user.home, '--settings', user.settings] : [])];
+  if (platform === 'win32') return { command: node, args };
+
+  const cleaning = user ? ['-i', ...variables] : ['-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
+  const fallbacks = [...SYSTEM_FOLDERS, ...(user ? HOME_FOLDERS.map((folder) => join(user.home, folder)) : [])];
+  const folders = [...new Set([dirname(node), ...fallbacks])].filter((folder) => !folder.includes(':'));
+  const isOnPath = basename(node) === 'node' && !node.includes(':');
+  return { command: ENV, args: [...cleaning, `PATH=${folders.join(':')}`, isOnPath ? 'node' : node, ...args] };
+}
+
+/** Whether a command line, with or without a shell, runs some copy of the gate as a host's hook. */
+export function runsGate(host: string, command: string, args: readonly string[] = []): boolean {
+  const line = [command, ...args].join(' ');
+  return new RegExp(`(?:^|[\\s/\\\\"'])gatehouse(?:\\.cjs|\\.cmd)?["']? hook ${host}(?![\\w-])`).test(line);
+}
+
+/** Whether two launches start the same program in the same way, on the same Node. */
+export function isSameLaunch(a: Launch, b: Launch): boolean {
+  const settled = ({ command, args }: Launch): unknown[] =>
+    [command, ...args].map((word) => (word.startsWith('PATH=') ? nodeOn(word.slice('PATH='.length)) : word));
+  return isDeepStrictEqual(settled(a), settled(b));
+}
+
+function nodeOn(path: string): string | undefined {
+  const candidates = path.split(':').map((folder) => join(folder, 'node'));
+  const found = candidates.find((file) => inspectTarget(file));
+  return found && followLinks(found);
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { inspect, inspectTarget } from '../machine/files.ts';
+import { LIMITS } from '../model/limits.ts';
+import { isRecord } from '../model/read-call.ts';
+
+/** The text of a host's settings file, without a byte order mark; `undefined` if there is none. Other faults throw. */
+export function readSettingsText(file: string): string | undefined {
+  if (!inspect(file)) return undefined;
+  const stats = inspectTarget(file);
+  if (!stats) throw new Error(`${file} is a link that leads nowhere`);
+  if (!stats.isFile()) throw new Error(`${file} is not a regular file`);
+  if (stats.size > LIMITS.payloadBytes) throw new Error(`${file} is over ${LIMITS.payloadBytes / 2 ** 20} MiB`);
+  const bytes = readFileSync(file);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file} is not saved as UTF-8`);
+  }
+}
+
+/** Reads strict JSON, as a host does: it would drop a file with a comment in it. A blank file is an empty object. */
+export function parseSettings(file: string, text: string): Record<string, unknown> {
+  if (text.trim() === '') return {};
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split('\n').length;
+    const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+    throw new Error(`${file}:${line} is not plain JSON (${fault.toLowerCase()})`);
+  }
+  const value: unknown = JSON.parse(text);
+  if (!isRecord(value)) throw new Error(`${file} does not hold a JSON object`);
+  return value;
+}
