@@ -5,6 +5,9 @@ import { addCheckCommand } from './commands/check.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addLogCommand } from './commands/log.ts';
+import { addPolicyCommand } from './commands/policy.ts';
+import { addRulesCommand } from './commands/rules.ts';
+import { addTrustCommand } from './commands/trust.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
 
@@ -19,6 +22,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addWhyCommand,
   addAdoptCommand,
   addHookCommand,
+  addRulesCommand,
+  addPolicyCommand,
+  addTrustCommand,
 ];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */

@@ -9,7 +9,7 @@ import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import type { BuiltinRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
 import { FORBIDDEN_MODE } from '../policy/catalogue.ts';
-import type { Policy, PolicyRule } from '../policy/policy.ts';
+import { describeProblem, type Policy, type PolicyRule } from '../policy/policy.ts';
 
 /** A score over this is blocked. */
 export const THRESHOLD = 50;
@@ -58,7 +58,7 @@ const faults: Step = (effect, { policy }) => {
   const asked = { decision: 'ask', layer: 'person' } as const;
   const [problem] = policy.problems;
   if (problem) {
-    const why = `The policy is broken, so every call asks: ${problem.file}:${problem.line}: ${problem.message}.`;
+    const why = `The policy is broken, so every call asks: ${describeProblem(problem)}`;
     return {
       ...asked,
       rule: 'policy.invalid',

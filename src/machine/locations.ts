@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Site } from '../model/call.ts';
 import { nativePath, type Platform, portablePath } from '../model/path.ts';
 
 /** The platform that the gate runs on. Other Unix systems count as Linux. */
@@ -19,6 +20,12 @@ export function toPortable(path: string): string {
 /** The home of whoever runs the gate, in the gate's own form. It honours `$HOME`. */
 export function currentHome(): string {
   return toPortable(homedir());
+}
+
+/** Where a person runs the command line. */
+export function currentSite(): Site {
+  const cwd = toPortable(process.cwd());
+  return { cwd, workspace: cwd, home: currentHome(), platform: PLATFORM };
 }
 
 /** Native paths of what the gate keeps for one user. */

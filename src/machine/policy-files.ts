@@ -16,6 +16,9 @@ const MANAGED_FILE = {
   win32: 'C:\\Program Files\\Gatehouse\\policy.jsonc',
 }[PLATFORM];
 
+/** Relative to the project. */
+export const PROJECT_FILE = '.gatehouse/policy.jsonc';
+
 /** The policy in force at a site. It never throws: whatever cannot be read becomes one of its `problems`. */
 export function loadPolicy(site: Site, managedFile = MANAGED_FILE): Policy {
   return mergePolicy(readPolicyFiles(site, managedFile), site);
@@ -41,7 +44,7 @@ interface Reading {
 export function readProjectPolicy({ workspace, home }: Site): Reading | undefined {
   for (let project = workspace; ; project = posix.dirname(project)) {
     const inside = (name: string): string => toNative(posix.join(project, name));
-    const found = read({ scope: 'project', file: inside('.gatehouse/policy.jsonc'), project });
+    const found = read({ scope: 'project', file: inside(PROJECT_FILE), project });
     if (found || project === home || project === posix.dirname(project) || existsSync(inside('.git'))) return found;
   }
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
 import { readRegularFile, writeAtomically } from './files.ts';
@@ -25,4 +26,8 @@ export function isTrusted(home: string, file: string, text: string): boolean {
 /** Accepts this content of a file, in place of any earlier one. */
 export function trust(home: string, file: string, text: string): void {
   writeAtomically(recordPath(home, file), record(file, text));
+}
+
+export function distrust(home: string, file: string): void {
+  rmSync(recordPath(home, file), { force: true });
 }

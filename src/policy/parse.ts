@@ -4,12 +4,12 @@ import { type Fault, membersOf, readDocument } from './document.ts';
 import { effectRuleMatcher } from './match/effect-rule.ts';
 import { type RuleContext, RuleError } from './match/matcher.ts';
 import { parseToolRule, toolRuleMatcher } from './match/tool-rule.ts';
-import type { PolicyProblem, PolicyRule, Scope } from './policy.ts';
+import { type PolicyProblem, type PolicyRule, ruleText, type Scope } from './policy.ts';
 import {
   EFFECT_RULE,
-  type EffectRule,
   POLICY_FILE,
   RULE_LISTS,
+  type RuleEntry,
   type RuleList,
   type Settings,
   unknownKey,
@@ -103,16 +103,16 @@ function readRule(node: Node, context: RuleContext, faults: Fault[]): Compiled |
     return compileRule(result.output, context);
   } catch (error) {
     if (!(error instanceof RuleError)) throw error;
-    faults.push({ offset: node.offset, message: `in ${JSON.stringify(result.output)}: ${error.message}` });
+    faults.push({ offset: node.offset, message: `in ${ruleText(result.output)}: ${error.message}` });
     return undefined;
   }
 }
 
 /** Throws a `RuleError` if the entry is no rule. */
-export function compileRule(entry: string | EffectRule, context: RuleContext): Compiled {
+export function compileRule(entry: RuleEntry, context: RuleContext): Compiled {
   if (typeof entry === 'string') return { text: entry, entry, matches: toolRuleMatcher(parseToolRule(entry), context) };
   const expires = entry.expires === undefined ? undefined : momentOf(entry.expires);
-  return { text: JSON.stringify(entry), entry, expires, matches: effectRuleMatcher(entry, context) };
+  return { text: ruleText(entry), entry, expires, matches: effectRuleMatcher(entry, context) };
 }
 
 function momentOf(text: string): number {

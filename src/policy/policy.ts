@@ -2,7 +2,7 @@ import type { Call, GuardedMode } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import type { ProgramTable } from '../model/program.ts';
-import type { EffectRule, Settings } from './schema.ts';
+import type { RuleEntry, Settings } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -10,7 +10,7 @@ export type Scope = 'managed' | 'user' | 'project';
 export interface PolicyRule {
   /** The entry as it was written. */
   readonly text: string;
-  readonly entry: string | EffectRule;
+  readonly entry: RuleEntry;
   readonly scope: Scope;
   readonly file: string;
   readonly line: number;
@@ -19,11 +19,19 @@ export interface PolicyRule {
   matches(effect: Effect, call: Call, machine: Machine): boolean;
 }
 
+export function ruleText(entry: RuleEntry): string {
+  return typeof entry === 'string' ? entry : JSON.stringify(entry);
+}
+
 /** A fault in a policy file. */
 export interface PolicyProblem {
   readonly file: string;
   readonly line: number;
   readonly message: string;
+}
+
+export function describeProblem({ file, line, message }: PolicyProblem): string {
+  return `${file}:${line}: ${message}${message.endsWith('?') ? '' : '.'}`;
 }
 
 /** The policies of all scopes, merged. */

@@ -87,6 +87,8 @@ export const EFFECT_RULE = object({
 });
 export type EffectRule = v.InferOutput<typeof EFFECT_RULE>;
 
+export type RuleEntry = string | EffectRule;
+
 const rules = list(v.union([text, EFFECT_RULE]));
 
 const builtinId = v.picklist(SWITCHABLE, ({ input, received }) => {

@@ -61,19 +61,24 @@ function changes(effect: Effect): effect is FileEffect {
   return effect.kind === 'write' || effect.kind === 'delete';
 }
 
+/** Whether a name in a rule stands for a tool. */
+export function toolTest(tool: string): (name: string) => boolean {
+  const isServer = tool.startsWith('mcp__') && tool.split('__').length === 2;
+  const patterns = (FAMILIES.get(tool) ?? [isServer ? `${tool}__*` : tool]).map(starPattern);
+  return (name) => patterns.some((pattern) => matches(pattern, name));
+}
+
 /** A bare name allows only the tool itself, but restricts the same effect by any other tool too. */
 function wholeTool(tool: string, restricts: boolean): Matcher {
   if (!restricts && tool.includes('*') && !/^mcp__[^*]+__/.test(tool)) {
     throw new RuleError('to allow tools by wildcard, name their server, as in mcp__github__*');
   }
-  const isServer = tool.startsWith('mcp__') && tool.split('__').length === 2;
-  const patterns = (FAMILIES.get(tool) ?? [isServer ? `${tool}__*` : tool]).map(starPattern);
+  const isTool = toolTest(tool);
   const doesTheSame = (effect: Effect): boolean =>
     (tool === 'Read' && effect.kind === 'read' && effect.access === 'content') ||
     ((tool === 'Edit' || tool === 'Write') && changes(effect)) ||
     (tool === 'WebFetch' && effect.kind === 'network' && effect.direction !== 'connect');
-  return (effect, call) =>
-    patterns.some((pattern) => matches(pattern, call.tool)) || (restricts && doesTheSame(effect));
+  return (effect, call) => isTool(call.tool) || (restricts && doesTheSame(effect));
 }
 
 /** To allow a domain is to allow reading from it, not sending to it. */

@@ -1,0 +1,76 @@
+import { judge } from '../ladder/judge.ts';
+import { locationsOf } from '../machine/locations.ts';
+import { createMachine } from '../machine/machine.ts';
+import { readPolicyFiles } from '../machine/policy-files.ts';
+import type { Site } from '../model/call.ts';
+import { type FileInForce, filesInForce, mergePolicy } from '../policy/merge.ts';
+import { describeProblem, type PolicyProblem, ruleText, type Scope } from '../policy/policy.ts';
+import { type PolicyWarning, reviewPolicy } from '../policy/review.ts';
+import { RULE_LISTS, type RuleEntry, type RuleList, type Settings } from '../policy/schema.ts';
+import { DECISION_STYLES, paint, visible } from './terminal.ts';
+
+interface FileReport extends Pick<FileInForce, 'file' | 'ignored'> {
+  readonly scope: Scope;
+  /** Only for a project's file. */
+  readonly trusted?: boolean;
+  readonly rules: readonly { readonly list: RuleList; readonly rule: RuleEntry; readonly line: number }[];
+  readonly settings: Settings;
+}
+
+/** What `gatehouse policy --json` prints. */
+interface PolicyReport {
+  /** Where the user's policy is, or would be. */
+  readonly userFile: string;
+  readonly files: readonly FileReport[];
+  readonly problems: readonly PolicyProblem[];
+  readonly warnings: readonly PolicyWarning[];
+}
+
+export function policyReport(site: Site): PolicyReport {
+  const files = readPolicyFiles(site);
+  const [policy, machine] = [mergePolicy(files, site), createMachine(site)];
+  return {
+    userFile: locationsOf(site.home).userPolicy,
+    files: filesInForce(files).map(({ scope, file, rules, settings, ignored }) => ({
+      scope,
+      file,
+      trusted: scope === 'project' ? files.trusted : undefined,
+      rules: RULE_LISTS.flatMap((list) => rules[list].map(({ entry, line }) => ({ list, rule: entry, line }))),
+      settings,
+      ignored,
+    })),
+    problems: policy.problems,
+    warnings: reviewPolicy(policy, {
+      now: machine.now(),
+      judge: (command) => judge({ ...site, tool: 'Bash', input: { command } }, policy, machine).verdict,
+    }),
+  };
+}
+
+export function showPolicyReport({ userFile, files, problems, warnings }: PolicyReport): string[] {
+  if (files.length === 0) {
+    return [visible(`No policy file: only the built-in rules hold (see gatehouse rules). Yours goes in ${userFile}.`)];
+  }
+  const sections = [
+    ...files.map(showFile),
+    warnings.map((warning) => `${paint('yellow', warning.kind)}  ${visible(describeProblem(warning))}`),
+    problems.map((problem) => `${paint('red', 'error')}  ${visible(describeProblem(problem))}`),
+    problems.length > 0 ? ['Until this is fixed, the floor still denies and every other call asks.'] : [],
+  ];
+  return sections.filter((lines) => lines.length > 0).map((lines, index) => (index > 0 ? '\n' : '') + lines.join('\n'));
+}
+
+function showFile({ scope, file, trusted, rules, settings, ignored }: FileReport): string[] {
+  const trust = trusted === undefined ? '' : ` (${trusted ? 'trusted' : 'not trusted; see gatehouse trust'})`;
+  const shown = { ...settings, $schema: undefined, programs: settings.programs?.flatMap(({ names }) => names) };
+  return [
+    `${paint('bold', scope)} ${visible(file)}${trust}`,
+    ...rules.map(({ list, rule, line }) => `  ${showRule(list, rule)}  ${paint('dim', `line ${line}`)}`),
+    ...Object.entries(shown).flatMap(([key, value]) => (value ? [`  ${key}: ${visible(JSON.stringify(value))}`] : [])),
+    ...ignored.map(({ key, why }) => `  ${paint('yellow', 'ignored')} "${visible(key)}": ${why}`),
+  ];
+}
+
+export function showRule(list: RuleList, rule: RuleEntry): string {
+  return `${paint(DECISION_STYLES[list], list.padEnd(5))}  ${visible(ruleText(rule))}`;
+}
