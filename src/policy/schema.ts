@@ -34,6 +34,10 @@ function expected(what: string): (issue: v.BaseIssue<unknown>) => string {
   return ({ received }) => `expected ${what}, but found ${received}`;
 }
 
+function typed(input: unknown): string {
+  return typeof input === 'string' ? input : '';
+}
+
 export function unknownKey(key: string, known: readonly string[]): string {
   return `unknown key "${key}"; ${suggest(key, known)}`;
 }
@@ -48,7 +52,7 @@ function object<const Entries extends v.ObjectEntries>(
 }
 
 function oneOf<const Option extends string>(options: readonly Option[]): Schema<Option> {
-  return v.picklist(options, ({ input, received }) => `${received} is not known; ${suggest(String(input), options)}`);
+  return v.picklist(options, ({ input, received }) => `${received} is not known; ${suggest(typed(input), options)}`);
 }
 
 function list<Item>(item: Schema<Item>): Schema<Item[]> {
@@ -73,7 +77,10 @@ export const EFFECT_RULE = object({
   path: key('A gitignore-style path: absolute, under `~/`, or relative to the project.', text),
   effect: key(
     'The kinds of effect.',
-    v.union([oneOf(EFFECTS), filledList(oneOf(EFFECTS))], ({ issues }) => issues?.[0].message ?? ''),
+    v.union(
+      [oneOf(EFFECTS), filledList(oneOf(EFFECTS))],
+      ({ issues }) => (issues?.find(({ path }) => path) ?? issues?.[0])?.message ?? '',
+    ),
   ),
   readOnly: key(
     'In `allow`, true covers only what changes nothing. In `deny` and `ask`, false spares just that.',
@@ -94,7 +101,7 @@ const rules = list(v.union([text, EFFECT_RULE]));
 const builtinId = v.picklist(SWITCHABLE, ({ input, received }) => {
   const fixed = BUILTIN_RULES.find(({ id }) => id === input);
   if (fixed) return `${received} ${fixed.layer === 'floor' ? 'is on the floor, and ' : ''}cannot be switched off`;
-  return `there is no rule ${received}; ${suggest(String(input), SWITCHABLE, '`gatehouse rules` lists them')}`;
+  return `there is no rule ${received}; ${suggest(typed(input), SWITCHABLE, '`gatehouse rules` lists them')}`;
 });
 
 const program = object({

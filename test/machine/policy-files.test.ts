@@ -104,7 +104,11 @@ describe('the managed policy', () => {
 
   test('can forbid a mode', () => {
     const { verdict } = world({ [MANAGED]: { forbidModes: ['bypass'] }, [USER]: { allow: ['mcp__crm'] } });
-    expect(verdict({ mode: 'bypass' })).toMatchObject({ decision: 'deny', layer: 'floor', rule: 'floor.forbidden-mode' });
+    expect(verdict({ mode: 'bypass' })).toMatchObject({
+      decision: 'deny',
+      layer: 'floor',
+      rule: 'floor.forbidden-mode',
+    });
     expect(verdict({ mode: 'auto' }).decision).toBe('allow');
     expect(verdict().decision).toBe('allow');
   });
@@ -121,10 +125,17 @@ describe('a file that cannot be used', () => {
   ])('makes every call ask if it is %s', (_, spoil, cause) => {
     const { home, write, verdict } = world({ [USER]: { allow: ['mcp__crm'] } });
     spoil(MANAGED, write, join(home, MANAGED));
-    expect(verdict()).toMatchObject({ decision: 'ask', rule: 'policy.invalid', reason: expect.stringContaining(cause) });
+    expect(verdict()).toMatchObject({
+      decision: 'ask',
+      rule: 'policy.invalid',
+      reason: expect.stringContaining(cause),
+    });
   });
 
   test('is not one with a byte order mark', () => {
-    expect(world({ [USER]: '\uFEFF{"deny": ["mcp__crm"]}' }).load()).toMatchObject({ problems: [], deny: [{ line: 1 }] });
+    expect(world({ [USER]: '\uFEFF{"deny": ["mcp__crm"]}' }).load()).toMatchObject({
+      problems: [],
+      deny: [{ line: 1 }],
+    });
   });
 });

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Call } from '../../model/call.ts';
 import { type EffectOf, sharesFiles } from '../../model/effect.ts';
+import { realPath } from '../../model/links.ts';
 import type { Machine } from '../../model/machine.ts';
 import { foldPath, type Platform, portablePath } from '../../model/path.ts';
 import { isLiteral, isResolved } from '../../model/text.ts';
@@ -19,9 +20,10 @@ const BULK = new Set(['.git', 'node_modules']);
 /** Matches a gitignore-style path: `//absolute`, `~/home`, `/project`, `./here`, or a bare name at any depth. */
 export function pathTest(specifier: string, context: RuleContext): PathTest {
   if (specifier.startsWith('!')) throw new RuleError('a path cannot be negated; write narrower rules instead');
+  if (/\p{Cc}/u.test(specifier)) throw new RuleError('a backslash in quotes must be doubled');
   const compiled = new WeakMap<Call, Pattern<Name>[]>();
   return (effect, call, machine) => {
-    const patterns = compiled.get(call) ?? patternsOf(specifier, context, call);
+    const patterns = compiled.get(call) ?? patternsOf(specifier, context, call, machine);
     compiled.set(call, patterns);
     const paths = [...new Set([effect.target.path, effect.target.real])];
     if (context.restricts) {
@@ -33,18 +35,23 @@ export function pathTest(specifier: string, context: RuleContext): PathTest {
   };
 }
 
-function patternsOf(specifier: string, context: RuleContext, call: Call): Pattern<Name>[] {
+function patternsOf(specifier: string, context: RuleContext, call: Call, machine: Machine): Pattern<Name>[] {
   const { folders, glob } = anchor(specifier, context, call);
-  const parts = posix.normalize(foldPath(glob, call.platform) || '.').split('/');
-  const ups = parts.filter((part) => part === '..');
-  const names = parts.filter((part) => !['', '.', '..'].includes(part));
-  const below = names.map((name) => (name === '**' ? ANY : globName(name)));
+  const parts = posix
+    .normalize(glob || '.')
+    .split('/')
+    .filter((part) => part !== '' && part !== '.');
+  // The agent can plant a link below the anchor, so only a rule that restricts follows one there.
+  const isFixed = (part: string): boolean => part === '..' || (context.restricts && !/[*?[\\]/.test(part));
+  const depth = [...parts, '*'].findIndex((part) => !isFixed(part));
+  const below = parts.slice(depth).map((name) => (name === '**' ? ANY : globName(foldPath(name, call.platform))));
   // A named folder includes what it holds. To allow, `docs/*` stays on one level and `docs/**` leaves out `docs` itself.
-  const last = names.at(-1) ?? '';
+  const last = parts.at(-1) ?? '';
   if (context.restricts || !last.includes('*')) below.push(ANY);
   else if (last === '**') below.push(globName('*'));
-  return [...new Set(folders)].map((folder) => [
-    ...namesOf(posix.join(folder, ...ups), call.platform, false).map(({ text }) => exactName(text)),
+  const tops = folders.map((folder) => posix.join(folder, ...parts.slice(0, depth)));
+  return [...new Set(tops.flatMap((top) => [top, realPath(top, machine)]))].map((top) => [
+    ...namesOf(top, call.platform, false).map(({ text }) => exactName(text)),
     ...below,
   ]);
 }
