@@ -36,6 +36,7 @@ export interface Locations {
   readonly ledger: string;
   readonly sessions: string;
   readonly provenance: string;
+  readonly knownBad: string;
   readonly trust: string;
 }
 
@@ -50,6 +51,7 @@ export function locationsOf(home: string): Locations {
     ledger: join(state, 'ledger'),
     sessions: join(state, 'sessions'),
     provenance: join(state, 'provenance'),
+    knownBad: join(state, 'known-bad', 'list.bin'),
     trust: join(state, 'trust'),
   };
 }

@@ -1,0 +1,44 @@
+import { messageOf } from '../model/errors.ts';
+
+/** A server that sends nothing for this long has failed. */
+const SILENCE_MS = 30_000;
+
+export interface Download {
+  readonly status: number;
+  readonly headers: Headers;
+  /** Throws if the transfer breaks off. Leaving the loop early ends the transfer. */
+  readonly body: AsyncIterable<Uint8Array>;
+}
+
+/** A GET whose answer has one of the expected statuses. Only a 200 has a body. */
+export async function download(
+  url: URL,
+  expected: readonly number[],
+  headers: Record<string, string> = {},
+): Promise<Download> {
+  const controller = new AbortController();
+  const watchdog = setTimeout(
+    () => controller.abort(new Error(`no data for ${SILENCE_MS / 1000} s`)),
+    SILENCE_MS,
+  ).unref();
+  const fail = (error: unknown): never => {
+    throw new Error(`cannot fetch ${url}: ${messageOf((error as Error).cause ?? error)}`);
+  };
+  const response = await fetch(url, { headers, signal: controller.signal }).catch(fail);
+  if (response.status !== 200) controller.abort();
+  if (!expected.includes(response.status)) fail(new Error(`the server answered ${response.status}`));
+
+  async function* body(): AsyncGenerator<Uint8Array> {
+    try {
+      for await (const chunk of response.body ?? []) {
+        watchdog.refresh();
+        yield chunk;
+      }
+    } catch (error) {
+      fail(error);
+    } finally {
+      clearTimeout(watchdog);
+    }
+  }
+  return { status: response.status, headers: response.headers, body: body() };
+}

@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { expect } from 'vitest';
+import { ZipFile } from 'yazl';
+import { jsonLines, scratchHome } from './cli.ts';
+
+export const LIST = '.local/state/gatehouse/known-bad/list.bin';
+
+/** An OSV record. Without `affected` details, every version is bad. */
+export function osv(id: string, ecosystem: string, name: string, details?: object, rest: object = {}) {
+  const affected = { package: { ecosystem, name }, ...(details ?? range({ introduced: '0' })) };
+  return { id, modified: '2025-01-01T00:00:00Z', affected: [affected], ...rest };
+}
+
+export function range(...events: object[]) {
+  return { ranges: [{ type: 'ECOSYSTEM', events }] };
+}
+
+export function zipOf(files: Record<string, string | object>, options: object = {}) {
+  const zip = new ZipFile();
+  for (const [name, content] of Object.entries(files)) {
+    zip.addBuffer(Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)), name, options);
+  }
+  zip.end(options);
+  return buffer(zip.outputStream);
+}
+
+/** A scratch home with ways to fill and read its known-bad list. */
+export function listHome(files: Record<string, string | object> = {}) {
+  const scratch = scratchHome(files);
+  return {
+    ...scratch,
+    list: join(scratch.home, LIST),
+    importFile: (name: string, content: string | object) =>
+      scratch.run(['known-bad', 'import', scratch.write(name, content)]),
+    /** Each entry as `kind name versions id`. */
+    listed() {
+      const { stdout, stderr } = scratch.run(['known-bad', 'list']);
+      expect(stderr).toBe('');
+      return stdout.split('\n').flatMap((line) => (line.includes('\t') ? [line.replaceAll('\t', ' ')] : []));
+    },
+    /** A string is a shell command. */
+    check(...calls: (string | object)[]) {
+      const lines = calls.map((call) => {
+        const shaped = typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call;
+        return JSON.stringify({ cwd: scratch.project, ...shaped });
+      });
+      return jsonLines(scratch.run(['check', '--batch'], { input: lines.join('\n') }).stdout);
+    },
+  };
+}
