@@ -10,7 +10,17 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 /** What `src/cli/bin.ts` imports, and the bundle that each becomes. */
 const PARTS = { './hook.ts': 'hook', './program.ts': 'cli' };
-const LAZY_PACKAGES = { acorn: 'javascript', '@lezer/python': 'python' };
+const LAZY_PACKAGES = {
+  acorn: 'javascript',
+  '@lezer/python': 'python',
+  semver: 'semver',
+  '@renovatebot/pep440': 'pep440',
+  'smol-toml': 'toml',
+  yaml: 'yaml',
+  picomatch: 'glob',
+  'csv-parse/sync': 'csv',
+  'proper-lockfile': 'lock',
+};
 
 const splitParts = {
   name: 'split-parts',

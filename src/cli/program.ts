@@ -4,6 +4,7 @@ import { addAdoptCommand } from './commands/adopt.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
+import { addKnownBadCommand } from './commands/known-bad.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addPolicyCommand } from './commands/policy.ts';
 import { addRulesCommand } from './commands/rules.ts';
@@ -25,6 +26,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addRulesCommand,
   addPolicyCommand,
   addTrustCommand,
+  addKnownBadCommand,
 ];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */

@@ -2,6 +2,7 @@ import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReversible } from '../model/effect.ts';
 import { type Finding, LAYERS, strictness, type Verdict } from '../model/verdict.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
+import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import { climb, type Ruling, type Situation } from './steps.ts';
 
@@ -10,7 +11,9 @@ interface Judged {
   readonly ruling: Ruling;
 }
 
-const RULE_ORDER = new Map([...FLOOR_RULES, ...ROUTINE_RULES].map(({ id }, index) => [id, index]));
+const RULE_ORDER = new Map(
+  [...Object.values(KNOWN_BAD_RULES), ...FLOOR_RULES, ...ROUTINE_RULES].map(({ id }, index) => [id, index]),
+);
 
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
 export function decide(effects: readonly Effect[], situation: Situation): Verdict {

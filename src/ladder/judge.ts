@@ -1,4 +1,5 @@
 import { analyse } from '../analysis/analyse.ts';
+import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
 import type { Call } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
@@ -14,7 +15,8 @@ export interface Judgement {
 /** The pure core: call to effects, effects to verdict. It never throws; a fault inside it is a deny. */
 export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
-    const effects = analyse(call, machine, policy);
+    const analysed = analyse(call, machine, policy);
+    const effects = [...analysed, ...findKnownBad(analysed, machine)];
     return { effects, verdict: decide(effects, { call, policy, machine, now: machine.now() }) };
   } catch (error) {
     return { effects: [], verdict: internalError(error) };

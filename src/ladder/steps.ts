@@ -4,6 +4,7 @@ import { isReadOnly } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
+import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
 import { PERSON_RULES } from '../policy/builtin/person.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import type { BuiltinRule } from '../policy/builtin/rule.ts';
@@ -38,6 +39,12 @@ const floor: Step = (effect, situation) => {
   }
   const own = findOwn(situation.policy.deny, effect, situation);
   return own && { ...denied, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
+};
+
+const knownBad: Step = (effect) => {
+  if (effect.kind !== 'known-bad') return undefined;
+  const { id, summary, ...outcome } = KNOWN_BAD_RULES[effect.match];
+  return { ...outcome, rule: id, why: summary, next: effect.advice };
 };
 
 const forbiddenMode: Step = (_, { call, policy }) => {
@@ -114,7 +121,7 @@ function scorer(effect: Effect, situation: Situation): Ruling {
 
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function climb(effect: Effect, situation: Situation): Ruling {
-  for (const step of [floor, forbiddenMode, faults, person, grant, routine]) {
+  for (const step of [knownBad, floor, forbiddenMode, faults, person, grant, routine]) {
     const ruling = step(effect, situation);
     if (ruling) return ruling;
   }

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { knownBadList } from '../known-bad/look-up.ts';
 import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -7,7 +8,7 @@ import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
 import { createGit } from './git.ts';
 import { gateFiles, hookScripts } from './guarded-paths.ts';
-import { PLATFORM, toNative, toPortable } from './locations.ts';
+import { currentHome, locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
 import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
 import { workTreeAt } from './work-tree.ts';
@@ -20,7 +21,7 @@ export interface Memory {
 }
 
 /** The machine of a call whose paths have another form than this system's, so that none of them names a file here. */
-const FOREIGN: Machine = {
+const FOREIGN: Omit<Machine, 'knownBad'> = {
   entry: () => undefined,
   children: () => undefined,
   readText: () => undefined,
@@ -37,7 +38,9 @@ const ownFiles = once(gateFiles);
 
 /** This machine as one call sees it. Each fact is read at most once, so make a new one for every call. */
 export function createMachine(site: Site, memory?: Memory): Machine {
-  if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return FOREIGN;
+  // A call that names another home does not escape the list of whoever runs the gate.
+  const knownBad = knownBadList([currentHome(), site.home].map((home) => locationsOf(home).knownBad));
+  if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
   const hostScripts = once(() => hookScripts(site));
 
@@ -65,6 +68,7 @@ export function createMachine(site: Site, memory?: Memory): Machine {
         return hostScripts();
       },
     },
+    knownBad,
     now: Date.now,
   };
 }

@@ -100,6 +100,10 @@ function describeAct(act: Act): string {
       return `${act.action === 'print' ? 'prints' : 'copies'} ${act.what}`;
     case 'tamper':
       return `runs ${act.what}`;
+    case 'known-bad':
+      return act.records.length === 0
+        ? `cannot be checked for known-bad artifacts: ${act.what}`
+        : `${act.match === 'certain' ? 'matches' : 'could match'} the known-bad record ${act.records.join(', ')}: ${act.what}`;
     case 'unknown':
       return `is not understood: ${act.what}`;
   }

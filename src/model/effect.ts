@@ -141,6 +141,19 @@ export type Act =
   | { readonly kind: 'secret'; readonly action: 'print' | 'copy'; readonly what: string }
   /** Runs a person-only command of the gate, or starts an agent without it. */
   | { readonly kind: 'tamper'; readonly what: string }
+  /**
+   * Installs, adds or calls something on the known-bad list. `possible` means that only some of its versions are listed.
+   * With `unreadable`, a file that the look-up needs could not be read; with `damaged`, the list itself could not.
+   */
+  | {
+      readonly kind: 'known-bad';
+      readonly match: 'certain' | 'possible' | 'unreadable' | 'damaged';
+      /** Ids of the records that match. */
+      readonly records: readonly string[];
+      readonly what: string;
+      /** What can be done about it, as a sentence. */
+      readonly advice: string;
+    }
   | {
       readonly kind: 'unknown';
       readonly cause: 'program' | 'argument' | 'code' | 'syntax' | 'limit' | 'time';

@@ -1,3 +1,4 @@
+import type { KnownBadList } from './artifact.ts';
 import type { Provenance } from './effect.ts';
 
 export type Entry =
@@ -49,6 +50,7 @@ export interface Machine {
   provenance(path: string): Provenance | undefined;
   /** The gate's own program files, and any script that a host runs as a hook. */
   readonly guardedPaths: { readonly gate: readonly string[]; readonly host: readonly string[] };
+  readonly knownBad: KnownBadList;
   /** Milliseconds since 1970. */
   now(): number;
 }

@@ -1,5 +1,6 @@
 import type { Layer } from '../model/verdict.ts';
 import { FLOOR_RULES } from './builtin/floor.ts';
+import { KNOWN_BAD_RULES } from './builtin/known-bad.ts';
 import { PERSON_RULES } from './builtin/person.ts';
 import { ROUTINE_RULES } from './builtin/routine.ts';
 import { LAST_RESORT, SCORE_RULES } from './builtin/scores.ts';
@@ -27,9 +28,12 @@ function list(
   return rules.map(({ id, summary, score }) => ({ id, layer, summary, score, switchable }));
 }
 
+const { certain, damaged, possible, unreadable } = KNOWN_BAD_RULES;
+
 /** Every built-in rule, in the order of the ladder. */
 export const BUILTIN_RULES: readonly ListedRule[] = [
-  ...list('floor', [...FLOOR_RULES, FORBIDDEN_MODE], false),
+  ...list('floor', [certain, damaged, ...FLOOR_RULES, FORBIDDEN_MODE], false),
+  ...list('person', [possible, unreadable], false),
   ...list('person', PERSON_RULES, true),
   ...list('routine', ROUTINE_RULES, true),
   ...list('classifier', SCORE_RULES, true),

@@ -19,7 +19,7 @@ export interface FileInForce extends PolicyFile {
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'protectedBranches', 'forbidModes'];
 /** Keys that, once the managed file sets them, no other file can add to. */
-const FIXABLE = ['disable', 'notSecret', 'classifier'];
+const FIXABLE = ['disable', 'notSecret', 'classifier', 'knownBad'];
 
 /** From the widest scope to the narrowest. */
 export function filesInForce(files: PolicyFiles): FileInForce[] {
@@ -28,6 +28,7 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (scope === 'managed') return undefined;
     if (managed.managedOnly) return 'the managed policy is the only source of rules';
     if (FIXABLE.includes(key) && key in managed) return 'the managed policy sets it';
+    if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
     if (scope === 'project' && !files.trusted && !TIGHTENING.includes(key)) return 'the file is not trusted';
     return undefined;
   };
@@ -90,6 +91,7 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     programs: all(({ settings }) => settings.programs),
     classifier:
       inForce.findLast(({ settings }) => settings.classifier)?.settings.classifier ?? DEFAULT_POLICY.classifier,
+    knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
     forbiddenModes: all(({ settings, file }) => settings.forbidModes?.map((mode) => ({ mode, file }))),
     problems: all(({ problems }) => problems),
   };

@@ -52,6 +52,8 @@ export interface Policy {
   readonly classifier: NonNullable<Settings['classifier']>;
   /** A host's modes in which every call is denied, each with the file that says so. */
   readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
+  /** What `known-bad update` fetches, if not the default feeds. */
+  readonly knownBadFeeds?: readonly string[];
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }

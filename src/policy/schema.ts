@@ -124,6 +124,10 @@ const classifier = v.variant(
   expected('{ "backend": "none" } or { "backend": "command", "command": [...] }'),
 );
 
+/** Whoever can alter a feed on its way can withdraw any record. */
+const FEED = /^(?:https:\/\/[^\s/@]+|http:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?)\/\S*$/;
+const feed = v.pipe(anyText, v.regex(FEED, expected('an https URL, or an http URL on loopback, with no user name')));
+
 export const POLICY_FILE = object({
   $schema: key('Where an editor finds this schema.', anyText),
   deny: key('Never allowed. A deny in any scope wins.', rules),
@@ -136,6 +140,10 @@ export const POLICY_FILE = object({
   programs: key('Descriptions of programs that the gate does not know.', list(program)),
   classifier: key('What rates the calls that no rule settles.', classifier),
   forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
+  knownBad: key(
+    'The known-bad list. Not read from a project policy.',
+    object({ feeds: key("What `gatehouse known-bad update` fetches, in place of OSV's bulk files.", list(feed)) }),
+  ),
   managedOnly: key('In the managed policy: ignore the user and project policies.', yesOrNo),
 });
 

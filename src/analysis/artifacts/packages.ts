@@ -1,0 +1,54 @@
+import { isRegistry, type KnownBadList, type Registry } from '../../model/artifact.ts';
+import { type EffectOf, sharesFiles } from '../../model/effect.ts';
+import type { Files } from './files.ts';
+import { type Hit, lookUp } from './look-up.ts';
+import { CARGO } from './registries/cargo.ts';
+import { GEMS } from './registries/gems.ts';
+import { GO } from './registries/go.ts';
+import { NPM } from './registries/npm.ts';
+import { PYTHON } from './registries/python.ts';
+import { type RegistryReader, type Request, sourceRequests } from './request.ts';
+import { meets } from './versions/overlap.ts';
+
+const READERS: Record<Registry, RegistryReader> = { npm: NPM, pypi: PYTHON, crates: CARGO, rubygems: GEMS, go: GO };
+
+/** Words with which an installer resolves afresh what its lockfile has pinned. */
+const UNLOCKS =
+  /^(?:update|upgrade|up|-U|--upgrade|--upgrade-package|-P|--no-package-lock|--package-lock=false|--no-lockfile|--skip-lock)$/;
+
+export function installRequests({ ecosystem, spec, invocation }: EffectOf<'install'>): Request[] {
+  if (isRegistry(ecosystem)) return READERS[ecosystem].spec(spec, invocation);
+  return spec.includes('://') ? sourceRequests(spec) : [];
+}
+
+/** What a bare install would bring in. `replaced` are the packages for which the same command names a version. */
+export function restoreHits(
+  effect: EffectOf<'restore'>,
+  replaced: readonly Request[],
+  list: KnownBadList,
+  files: Files,
+): Hit[] {
+  const { ecosystem: registry, invocation } = effect;
+  if (!isRegistry(registry) || !sharesFiles(effect.place)) return [];
+  if (!list.covers(registry) && !list.covers('url')) return [];
+  const project = READERS[registry].project(effect, files);
+  const remains = ({ name }: Request): boolean => !replaced.some((other) => other.name === name);
+  const [declared, locked] = [project.declared.filter(remains), project.locked.filter(remains)];
+
+  const isUpdating = invocation.args.some((word) => UNLOCKS.test(word));
+  const isNamed = ({ name }: Request): boolean => invocation.args.includes(name);
+  const updatesAll = isUpdating && ![...declared, ...locked].some(isNamed);
+  const holds = (pin: Request): boolean => !updatesAll && !(isUpdating && isNamed(pin));
+
+  const isSettled = ({ request, extent }: Hit): boolean =>
+    extent === 'some' &&
+    locked.some((pin) => pin.name === request.name && holds(pin) && meets(registry, pin.version ?? '', request));
+  const badPins = lookUp(locked, list);
+  const freed = badPins.flatMap(({ request }) =>
+    holds(request) || declared.some(({ name }) => name === request.name) ? [] : [{ ...request, version: undefined }],
+  );
+  return [
+    ...badPins.filter(({ request }) => holds(request)),
+    ...lookUp([...declared, ...freed], list).filter((hit) => !isSettled(hit)),
+  ];
+}

@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import { at, entriesOf, textAt, textsOf, valuesOf } from '../data.ts';
+import type { Files } from '../files.ts';
+import { askedBy, type RegistryReader, type Request, request, sourceRequests } from '../request.ts';
+import { workspaceOf } from '../workspace.ts';
+
+const MANIFEST = 'Cargo.toml';
+const SECTIONS = ['dependencies', 'dev-dependencies', 'build-dependencies', 'dev_dependencies', 'build_dependencies'];
+
+export const CARGO: RegistryReader = {
+  spec(spec, { args }) {
+    if (spec.includes('://')) return sourceRequests(spec);
+    const [name = '', wanted] = spec.split('@');
+    // `cargo add` takes a bare version as a caret requirement, and all else as that very version.
+    const isExact = /^v?\d+\.\d+\.\d+\S*$/.test(wanted ?? '') && !args.includes('add');
+    return [request('crates', name, isExact ? { version: wanted } : { constraint: wanted })];
+  },
+
+  project({ folder }, files) {
+    const { root, folders } = workspaceOf(files.nearest(folder, MANIFEST, 'Cargo.lock') ?? folder, files, (each) =>
+      textsOf(at(files.toml(posix.join(each, MANIFEST)), 'workspace', 'members')),
+    );
+    const lock = posix.join(root, 'Cargo.lock');
+    return {
+      declared: folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
+      locked: askedBy(lock, valuesOf(at(files.toml(lock), 'package')).flatMap(pin)),
+    };
+  },
+};
+
+function dependencies(path: string, files: Files): Request[] {
+  const manifest = files.toml(path);
+  const shared = at(manifest, 'workspace', 'dependencies');
+  const holders = [manifest, ...valuesOf(at(manifest, 'target'))];
+  const tables = [
+    ...holders.flatMap((holder) => SECTIONS.map((key) => at(holder, key))),
+    shared,
+    ...valuesOf(at(manifest, 'patch')),
+  ];
+  const requests = tables.flatMap(entriesOf).flatMap(([key, value]) => {
+    const git = textAt(value, 'git');
+    if (git) return sourceRequests(git);
+    if (at(value, 'path') || at(value, 'workspace')) return [];
+    return [
+      request('crates', textAt(value, 'package') ?? key, { constraint: textAt(value) ?? textAt(value, 'version') }),
+    ];
+  });
+  return askedBy(path, requests);
+}
+
+/** A package without a source is one of the workspace's own. */
+function pin(entry: unknown): Request[] {
+  const [name, version, source] = [textAt(entry, 'name'), textAt(entry, 'version'), textAt(entry, 'source')];
+  if (!name || !source) return [];
+  return source.startsWith('git+') ? sourceRequests(source) : [request('crates', name, { version })];
+}

@@ -1,0 +1,52 @@
+import { posix } from 'node:path';
+import type { Files } from '../files.ts';
+import { askedBy, type Request, sourceRequests } from '../request.ts';
+import { pythonSpec, pythonWanted } from './python-spec.ts';
+
+const OPTION = /^(?:-([rce])|--([rce])(?:equirements?|onstraints?|ditable))[\s=]*['"]?(.*?)['"]?$/;
+
+interface Line {
+  readonly request: Request;
+  /** From a constraints file, which installs nothing by itself. */
+  readonly onlyLimits: boolean;
+  /** Under an environment marker, so that it may not apply. */
+  readonly conditional: boolean;
+}
+
+/** What a requirements file asks for, with its includes, and narrowed by its constraints. */
+export function readRequirements(path: string, files: Files): Request[] {
+  const lines = linesOf(path, false, files, new Set());
+  const limits = new Map<string, Line[]>();
+  for (const line of lines) {
+    if (!line.conditional) limits.set(line.request.name, [...(limits.get(line.request.name) ?? []), line]);
+  }
+  return lines.flatMap(({ request, onlyLimits }) => {
+    if (onlyLimits) return [];
+    if (request.kind !== 'pypi' || request.version) return [request];
+    const all = [request, ...(limits.get(request.name) ?? []).map((line) => line.request)];
+    const clauses = new Set(all.flatMap(({ version, constraint }) => (version ? `==${version}` : constraint || [])));
+    return [{ ...request, ...pythonWanted([...clauses].join(',')) }];
+  });
+}
+
+function linesOf(path: string, onlyLimits: boolean, files: Files, seen: Set<string>): Line[] {
+  if (seen.has(`${onlyLimits}${path}`)) return [];
+  seen.add(`${onlyLimits}${path}`);
+  const text = files
+    .text(path)
+    // PowerShell's `pip freeze >` writes UTF-16, which pip reads.
+    .replace(/[\0\uFFFD]/g, '')
+    .replace(/(?:^|[ \t])#.*/gm, '')
+    .replace(/\\\r?\n/g, '');
+  return text.split(/[\r\n]+/).flatMap((raw) => {
+    const line = raw.trim();
+    const [, short, option = short, value = line.replace(/\s--.*/, '')] = OPTION.exec(line) ?? [];
+    const isInclude = option === 'r' || option === 'c';
+    if (isInclude && !value.includes('://')) {
+      return linesOf(posix.resolve(posix.dirname(path), value), option === 'c', files, seen);
+    }
+    if (option === 'r') files.problems.add(`${path} includes ${value}, which is not on this machine`);
+    const requests = askedBy(path, isInclude ? sourceRequests(value) : pythonSpec(value));
+    return requests.map((request) => ({ request, onlyLimits, conditional: value.includes(';') }));
+  });
+}
