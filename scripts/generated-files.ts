@@ -57,7 +57,7 @@ const schema = {
   // Editors built on VS Code's JSON support read these two.
   allowComments: true,
   allowTrailingCommas: true,
-  ...toJsonSchema(POLICY_FILE, { definitions: { effectRule: EFFECT_RULE } }),
+  ...toJsonSchema(POLICY_FILE, { ignoreActions: ['trim'], definitions: { effectRule: EFFECT_RULE } }),
 };
 
 /** Contents by path. */

@@ -19,7 +19,7 @@ export interface GateOptions {
 }
 
 /** What a host says of a call, beside the call itself. */
-export interface Origin extends Pick<Call, 'session' | 'planning'> {
+export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'> {
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;
@@ -88,7 +88,7 @@ export function createGate(options: GateOptions = {}): Gate {
       const started = Date.now();
       let call: Call | undefined;
       try {
-        call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning };
+        call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning, mode: origin.mode };
         return record(enforce(call), origin, call, Date.now() - started);
       } catch (error) {
         return record(verdictOnFailure(error), origin, call, Date.now() - started);

@@ -1,10 +1,12 @@
-import { isUtf8 } from 'node:buffer';
-import { join } from 'node:path';
-import { followLinks, inspect, inspectTarget, readRegularFile, writeAtomically } from '../machine/files.ts';
-import { locationsOf, toNative } from '../machine/locations.ts';
+import { dirname, join } from 'node:path';
+import { readSettings, userSettingsFile } from '../hosts/claude/settings.ts';
+import { HOST } from '../hosts/claude/wiring.ts';
+import { applyChange } from '../hosts/file-change.ts';
+import { currentSurroundings } from '../hosts/installers.ts';
+import { readSettingsText } from '../hosts/settings-file.ts';
+import { currentSite, locationsOf, toNative, toPortable } from '../machine/locations.ts';
 import { PROJECT_FILE, readProjectPolicy } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
-import { LIMITS } from '../model/limits.ts';
 import { appendRule } from '../policy/append.ts';
 import { type Candidate, claudeCandidates } from '../policy/import-claude.ts';
 import { parsePolicy } from '../policy/parse.ts';
@@ -22,7 +24,8 @@ export interface ImportOptions {
 interface Plan {
   readonly sources: readonly string[];
   readonly file: string;
-  readonly text: string;
+  /** The policy's text, if the file exists. */
+  readonly before: string | undefined;
   /** Those that the policy does not hold yet. */
   readonly candidates: readonly Candidate[];
 }
@@ -37,7 +40,7 @@ interface Choice {
 
 /** Previews the import, and writes it if the person agrees. */
 export async function importClaudeRules(site: Site, options: ImportOptions): Promise<void> {
-  const { sources, file, text, candidates } = plan(site, options.project ? 'project' : 'user');
+  const { sources, file, before, candidates } = plan(site, options.project ? 'project' : 'user');
   const asking = !options.yes && hasTerminal();
   const choices: Choice[] = [];
   for (const candidate of candidates) choices.push(await choose(candidate, Boolean(options.asWritten), asking));
@@ -46,31 +49,37 @@ export async function importClaudeRules(site: Site, options: ImportOptions): Pro
   print(visible(`From ${sources.join(' and ')}`), visible(`into ${file}:`), ...choices.map(showChoice));
   if (additions.length === 0) print('Nothing to import.');
   else if (options.yes || (asking && (await confirm('Add the rules marked +?')))) {
-    const updated = additions.reduce((draft, { list, entry }) => appendRule(draft, list, entry), text);
-    writeAtomically(followLinks(file), updated, inspectTarget(file)?.mode);
+    const after = additions.reduce((draft, { list, entry }) => appendRule(draft, list, entry), before ?? '');
+    const backup = applyChange({ file, before, after, isShared: false });
+    if (backup) print(`The old file is kept as ${visible(backup)}.`);
     print(`Imported.${options.project ? ' Allow rules hold once you run gatehouse trust.' : ''}`);
   } else print(`Nothing was written.${asking ? '' : ' Pass --yes to import.'}`);
 }
 
-/** For `install`. An import loosens the gate, so it happens only if a person agrees to it. */
-export async function offerClaudeImport(site: Site, asking: boolean): Promise<void> {
-  const { candidates } = plan(site, 'user');
-  if (!candidates.some(({ kind }) => kind === 'plain' || kind === 'broad')) return;
+/** A step of `install`, so that what the person has already allowed reaches the gate. */
+export async function offerRuleImport(host: string): Promise<void> {
+  if (host !== HOST) return;
+  const site = currentSite();
+  if (!plan(site, 'user').candidates.some(({ kind }) => kind === 'plain' || kind === 'broad')) return;
   print('', 'Claude Code has permission rules that the gate does not know yet.');
-  if (asking) await importClaudeRules(site, {});
-  else print('To bring them over, run: gatehouse policy import claude');
+  await importClaudeRules(site, {});
+}
+
+function filesOf(site: Site, scope: 'user' | 'project'): Pick<Plan, 'sources' | 'file'> {
+  if (scope === 'user') {
+    return { sources: [userSettingsFile(currentSurroundings())], file: locationsOf(site.home).userPolicy };
+  }
+  const folder = toNative(site.workspace);
+  return {
+    sources: ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
+    file: readProjectPolicy(site)?.policy.file ?? join(folder, PROJECT_FILE),
+  };
 }
 
 function plan(site: Site, scope: 'user' | 'project'): Plan {
-  const folder = toNative(scope === 'user' ? site.home : site.workspace);
-  const names = scope === 'user' ? ['settings.json'] : ['settings.json', 'settings.local.json'];
-  const sources = names.map((name) => join(folder, '.claude', name));
-  const file =
-    scope === 'user'
-      ? locationsOf(site.home).userPolicy
-      : (readProjectPolicy(site)?.policy.file ?? join(folder, PROJECT_FILE));
-  const text = textOf(file);
-  const { rules, problems } = parsePolicy(text, { scope, file });
+  const { sources, file } = filesOf(site, scope);
+  const before = readSettingsText(file);
+  const { rules, problems } = parsePolicy(before ?? '', { scope, file });
   if (problems[0]) throw new Error(`Fix the policy first: ${describeProblem(problems[0])}`);
 
   const held = new Set(Object.entries(rules).flatMap(([list, own]) => own.map((rule) => `${list} ${rule.text}`)));
@@ -81,17 +90,11 @@ function plan(site: Site, scope: 'user' | 'project'): Plan {
     for (const key of keys) held.add(key);
     return !known;
   };
-  const candidates = sources.flatMap((source) => claudeCandidates(textOf(source), source, scope)).filter(isNew);
-  return { sources, file, text, candidates };
-}
-
-/** Empty if there is no such file. Bytes that are not UTF-8 are refused, as writing the text back would lose them. */
-function textOf(file: string): string {
-  if (!inspect(file)) return '';
-  const content = readRegularFile(file, LIMITS.policyBytes);
-  if (!content) throw new Error(`${file} cannot be read, or is over ${LIMITS.policyBytes / 2 ** 20} MiB.`);
-  if (!isUtf8(content)) throw new Error(`${file} is not UTF-8; save it in that encoding.`);
-  return new TextDecoder().decode(content);
+  const candidates = sources.flatMap((source) => {
+    const { deny = [], ask = [], allow = [] } = readSettings(source, readSettingsText(source) ?? '').permissions ?? {};
+    return claudeCandidates({ deny, ask, allow }, scope === 'user' ? toPortable(dirname(source)) : undefined);
+  });
+  return { sources, file, before, candidates: candidates.filter(isNew) };
 }
 
 async function choose(candidate: Candidate, asWritten: boolean, asking: boolean): Promise<Choice> {

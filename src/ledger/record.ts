@@ -80,6 +80,7 @@ export function toRecord({ host, event, subagent, call, verdict, durationMs }: J
         home: sentence(call.home),
         platform: call.platform,
         planning: call.planning,
+        mode: call.mode,
       },
     durationMs: Math.round(durationMs * 10) / 10,
   };

@@ -32,7 +32,8 @@ export function resolvePath(base: string, path: string, platform: Platform): str
 
 /** The form in which two paths are equal exactly if the platform takes them for one file. */
 export function foldPath(path: string, platform: Platform): string {
-  return platform === 'linux' ? path : path.toLowerCase();
+  if (platform === 'linux') return path;
+  return (platform === 'darwin' ? path.normalize() : path).toLowerCase();
 }
 
 /** Whether `path` is `folder` or lies below it. */

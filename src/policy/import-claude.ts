@@ -1,6 +1,3 @@
-import { getNodeValue } from 'jsonc-parser';
-import * as v from 'valibot';
-import { readDocument } from './document.ts';
 import { isCompound } from './match/command.ts';
 import { RuleError } from './match/matcher.ts';
 import { EDITORS, parseToolRule, READERS, SHELLS } from './match/tool-rule.ts';
@@ -23,19 +20,13 @@ const REMOTE_PROGRAMS = new Set(
 );
 const RUNS_ANYTHING = /^(?:(?:ba|z|da)?sh|pwsh|powershell|python[\d.]*|node|deno|ruby|perl|php|eval)(?: -[ce])?$/;
 
-const rules = v.optional(v.array(v.string()), []);
-const SETTINGS = v.object({ permissions: v.optional(v.object({ deny: rules, ask: rules, allow: rules }), {}) });
-
-/** Reads the rules of a Claude Code settings file. It throws, naming the cause, if the file is broken. */
-export function claudeCandidates(text: string, file: string, scope: 'user' | 'project'): Candidate[] {
-  const { root, faults, lineAt } = readDocument(text);
-  if (faults[0]) throw new Error(`${file}:${lineAt(faults[0].offset)}: ${faults[0].message}.`);
-  const settings = v.safeParse(SETTINGS, root ? getNodeValue(root) : {});
-  if (!settings.success) throw new Error(`${file}: "permissions" must hold lists of rules in double quotes.`);
-  return RULE_LISTS.flatMap((list) => settings.output.permissions[list].map((rule) => assess(list, rule, scope)));
+/** `folder` holds the user's settings file. There, one leading slash means that folder rather than the project. */
+export function claudeCandidates(permissions: Record<RuleList, readonly unknown[]>, folder?: string): Candidate[] {
+  return RULE_LISTS.flatMap((list) => permissions[list].map((rule) => assess(list, rule, folder)));
 }
 
-function assess(list: RuleList, rule: string, scope: 'user' | 'project'): Candidate {
+function assess(list: RuleList, rule: unknown, folder?: string): Candidate {
+  if (typeof rule !== 'string') return { list, rule: JSON.stringify(rule), kind: 'unusable', why: 'it is not text' };
   try {
     compileRule(rule, { restricts: list !== 'allow' });
   } catch (error) {
@@ -44,9 +35,8 @@ function assess(list: RuleList, rule: string, scope: 'user' | 'project'): Candid
   }
   const { tool, specifier = '' } = parseToolRule(rule);
   if (list === 'allow' && SHELLS.includes(tool)) return assessCommand(rule, specifier);
-  // In Claude Code's user settings, one leading slash is the folder of that file.
-  const moves = scope === 'user' && [...READERS, ...EDITORS].includes(tool) && /^\/(?!\/)/.test(specifier);
-  return { list, rule: moves ? `${tool}(~/.claude${specifier})` : rule, kind: 'plain' };
+  const moves = folder !== undefined && [...READERS, ...EDITORS].includes(tool) && /^\/(?!\/)/.test(specifier);
+  return { list, rule: moves ? `${tool}(/${folder}${specifier})` : rule, kind: 'plain' };
 }
 
 function assessCommand(rule: string, specifier: string): Candidate {

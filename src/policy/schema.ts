@@ -68,7 +68,7 @@ function key<Value>(description: string, schema: Schema<Value>): v.OptionalSchem
 }
 
 const anyText = v.string(expected('text in double quotes'));
-const text = v.pipe(anyText, v.nonEmpty('the text is empty'));
+const text = v.pipe(anyText, v.trim(), v.nonEmpty('the text is empty'));
 const yesOrNo = v.boolean(expected('true or false'));
 
 export const EFFECT_RULE = object({
@@ -120,7 +120,7 @@ const program = object({
 
 const classifier = v.variant(
   'backend',
-  [object({ backend: v.literal('none') }), object({ backend: v.literal('command'), command: filledList(text) })],
+  [object({ backend: v.literal('none') }), object({ backend: v.literal('command'), command: filledList(anyText) })],
   expected('{ "backend": "none" } or { "backend": "command", "command": [...] }'),
 );
 

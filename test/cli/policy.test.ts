@@ -17,6 +17,17 @@ test('rules lists which built-in rules are off', () => {
   expect(run(['rules']).stdout).toMatch(/^fixed +floor\.gate-files .*^off +person\.publish /ms);
 });
 
+test.each([
+  ['bypassPermissions', 'deny'],
+  ['auto', 'deny'],
+  ['default', 'allow'],
+])("with both modes forbidden, Claude Code's %s mode gets %s", (permission_mode, expected) => {
+  const { run, project } = scratchHome({ [USER]: { forbidModes: ['bypass', 'auto'], allow: ['mcp__crm'] } });
+  const call = { tool_name: 'mcp__crm__sync', tool_input: {}, cwd: project };
+  const input = JSON.stringify({ hook_event_name: 'PreToolUse', permission_mode, ...call });
+  expect(JSON.parse(run(['hook', 'claude'], { input }).stdout).hookSpecificOutput.permissionDecision).toBe(expected);
+});
+
 describe('policy', () => {
   test('shows each rule with its origin, and what is ignored', () => {
     const scratch = scratchHome({ [USER]: { deny: ['Bash(curl *)'] }, [PROJECT]: { allow: ['Read'], unknown: 'ask' } });
@@ -98,12 +109,12 @@ describe('policy import claude', () => {
 
   test('narrows broad rules, keeps comments, and can be repeated', () => {
     const before = '// Mine.\n{\n  "allow": [\n    "Bash(bd:*)" // the tracker\n  ]\n}\n';
-    const { run, read } = scratchHome({ [CLAUDE]: { permissions }, [USER]: before });
+    const { run, read, home } = scratchHome({ [CLAUDE]: { permissions }, [USER]: before });
     run([...IMPORT, '--yes']);
     const after = read(USER);
     expect(after).toMatch(/^\/\/ Mine\..*"Bash\(bd:\*\)", \/\/ the tracker\n/s);
     expect(parse(after)).toEqual({
-      deny: ['Bash(ssh prod *)', 'Edit(~/.claude/plans/**)'],
+      deny: ['Bash(ssh prod *)', `Edit(/${home}/.claude/plans/**)`],
       allow: ['Bash(bd:*)', { program: 'ssh', readOnly: true }, { host: 'logs-1', readOnly: true }],
     });
     expect(run([...IMPORT, '--yes']).stdout).toContain('Nothing to import');
@@ -126,6 +137,14 @@ describe('policy import claude', () => {
     expect(lstatSync(join(home, USER)).isSymbolicLink()).toBe(true);
   });
 
+  test('is offered by install, and never implied by its --yes', () => {
+    const { run, runOnTerminal, read, home } = scratchHome({ [CLAUDE]: { permissions: { allow: ['Bash(bd *)'] } } });
+    run(['install', 'claude', '--yes']);
+    expect(existsSync(join(home, USER))).toBe(false);
+    runOnTerminal(['install', 'claude'], { input: 'y\n' });
+    expect(parse(read(USER))).toEqual({ allow: ['Bash(bd *)'] });
+  });
+
   test("a project's rules stay in the project, and wait for trust", () => {
     const scratch = scratchHome({ 'project/.claude/settings.local.json': { permissions: { allow: ['mcp__crm'] } } });
     expect(scratch.run([...IMPORT, '--yes']).stdout).toContain('Nothing to import');
@@ -135,8 +154,8 @@ describe('policy import claude', () => {
   });
 
   test.each([
-    [{ [CLAUDE]: '{\n"permissions": ', [USER]: '{}' }, 'settings.json:2: a value is missing'],
-    [{ [CLAUDE]: { permissions: { allow: 'Read' } }, [USER]: '{}' }, 'must hold lists of rules'],
+    [{ [CLAUDE]: '{\n"permissions": ', [USER]: '{}' }, 'settings.json:2 is not plain JSON'],
+    [{ [CLAUDE]: { permissions: { allow: 'Read' } }, [USER]: '{}' }, 'invalid value at "permissions.allow"'],
     [{ [CLAUDE]: { permissions }, [USER]: '{"alow": []}' }, 'Fix the policy first'],
   ])('changes nothing if a file is broken', (files, cause) => {
     const { run, read } = scratchHome(files);

@@ -172,6 +172,7 @@ describe('path rules', () => {
   test('letter case and drives follow the platform', () => {
     expect(holds('Read(./Keys/**)', caused(read('/home/u/app/keys/a')))).toBe('neither');
     expect(holds('Read(./Keys/**)', caused(read('/home/u/app/keys/a')), { platform: 'darwin' })).toBe('both');
+    expect(holds('Read(./é)', caused(read('/home/u/app/e\u0301')), { platform: 'darwin' })).toBe('both');
     expect(holds('Read(D:\\Keys\\**)', caused(read('/d/keys/a')), { platform: 'win32' })).toBe('both');
   });
 

@@ -71,6 +71,10 @@ test.each(['', '// nothing yet\n', '{}', '{ /* none */ "deny": [], }'])('%j is a
   expect(parse(text)).toMatchObject({ problems: [], rules: { deny: [], ask: [], allow: [] } });
 });
 
+test('stray spaces around a value are dropped', () => {
+  expect(parse('{"protectedBranches": [" live "]}').settings.protectedBranches).toEqual(['live']);
+});
+
 test('a rule knows its line and its end', () => {
   const [rule] = parse('{"allow": [\n\n{"host": "a", "expires": "2030-01-31T02:00+02:00"}]}').rules.allow;
   expect(rule).toMatchObject({ line: 3, expires: Date.UTC(2030, 0, 31) });

@@ -6,6 +6,7 @@ import { currentSurroundings, HOST_NAMES, installerFor } from '../../hosts/insta
 import { ownRuntime } from '../../hosts/launch.ts';
 import { inspectTarget } from '../../machine/files.ts';
 import { messageOf } from '../../model/errors.ts';
+import { offerRuleImport } from '../policy-import.ts';
 import { proposeChange } from '../settings-change.ts';
 import { hasTerminal, print, visible, warn } from '../terminal.ts';
 
@@ -13,7 +14,7 @@ import { hasTerminal, print, visible, warn } from '../terminal.ts';
 type Offer = (host: string) => Promise<void>;
 
 /** Made in order after a user's install on a terminal, and never with `--yes`. */
-const OFFERS: readonly Offer[] = [];
+const OFFERS: readonly Offer[] = [offerRuleImport];
 
 interface Options {
   readonly yes?: boolean;

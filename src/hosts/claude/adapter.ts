@@ -1,3 +1,4 @@
+import type { GuardedMode } from '../../model/call.ts';
 import { BadInput } from '../../model/read-call.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Reply } from '../adapter.ts';
 import { HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
@@ -5,6 +6,11 @@ import { HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
 type Payload = Readonly<Record<string, unknown>>;
 
 const NO_PROMPT = 'A slash command cannot ask for approval, so send this as a tool call instead.';
+
+const GUARDED_MODES = new Map<unknown, GuardedMode>([
+  ['bypassPermissions', 'bypass'],
+  ['auto', 'auto'],
+]);
 
 export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
 
@@ -17,6 +23,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     session: text(payload.session_id),
     subagent: text(payload.agent_type) ?? text(payload.agent_id),
     planning: payload.permission_mode === 'plan' || undefined,
+    mode: GUARDED_MODES.get(payload.permission_mode),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
 
