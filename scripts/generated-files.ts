@@ -9,7 +9,7 @@ function table(step: Layer): string {
   const rows = BUILTIN_RULES.filter(({ layer }) => layer === step).map(({ id, score, summary, switchable }) => [
     `\`${id}\``,
     ...(scored ? [score] : []),
-    scored && !switchable ? `${summary} This one cannot be switched off.` : summary,
+    step !== 'floor' && !switchable ? `${summary} This one cannot be switched off.` : summary,
   ]);
   const head = scored ? ['Id', 'Score', 'Rule'] : ['Id', 'Rule'];
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');

@@ -49,6 +49,8 @@ describe('command rules', () => {
     ['Bash(curl *)', ['./bin/curl x'], 'deny'],
     ['Bash(/usr/bin/curl *)', ['curl x'], 'both'],
     ['Bash(./tools/* *)', ['./tools/a x'], 'both'],
+    ['Bash(./tools/*)', ['./tools/../../x'], 'deny'],
+    ['Bash(./x *)', [{ line: './x', cwd: '/tmp/other' }], 'deny'],
     ['Bash(./tools/*)', ['ls'], 'neither'],
     ['Bash(npm run test:*)', ['npm run test -- -u'], 'both'],
     ['Bash(npm run test:*)', ['npm run test:unit'], 'both'],

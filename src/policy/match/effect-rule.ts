@@ -53,8 +53,8 @@ function programMatcher(program: string, restricts: boolean, anywhere: boolean):
   if (restricts) {
     return (effect) => chainOf(effect).some((link) => couldBe(link.program) || couldBe(posix.basename(link.program)));
   }
-  return (effect) =>
-    answerableFor(effect).some((link) => (anywhere || sharesFiles(link.place)) && matches(pattern, link.program));
+  return (effect, call) =>
+    answerableFor(effect, call).some((link) => (anywhere || sharesFiles(link.place)) && matches(pattern, link.program));
 }
 
 /** Unlike in `Read(...)`, one leading slash is the root. */

@@ -1,4 +1,7 @@
-import type { Effect, Invocation } from '../../model/effect.ts';
+import type { Call } from '../../model/call.ts';
+import { type Effect, type Invocation, sharesFiles } from '../../model/effect.ts';
+import { isWithin } from '../../model/path.ts';
+import { isResolved } from '../../model/text.ts';
 import type { PolicyRule } from '../policy.ts';
 
 export type Matcher = PolicyRule['matches'];
@@ -24,9 +27,17 @@ export function chainOf({ invocation }: Effect): Invocation[] {
  * The commands that answer for an effect: its own, and any that opened the script or reached the place it came from.
  * A plain wrapper answers for nothing, or allowing `timeout` would allow everything.
  */
-export function answerableFor(effect: Effect): Invocation[] {
+export function answerableFor(effect: Effect, call: Call): Invocation[] {
   return chainOf(effect).filter((link, index, chain) => {
     const child = chain[index - 1];
-    return !child || (child.file !== undefined && child.file !== link.file) || child.place.kind !== link.place.kind;
+    const leadsThere = !child || child.file !== undefined || child.place.kind !== link.place.kind;
+    return leadsThere && isWhatItSeems(link, call);
   });
+}
+
+/** `./deploy.sh` in a rule means the project's script, and `./tools/*` does not mean `./tools/../x`. */
+function isWhatItSeems({ program, cwd, place }: Invocation, { workspace, platform }: Call): boolean {
+  if (!program.includes('/')) return true;
+  const strays = program.replace(/^(?:\.\.?\/)+/, '').includes('../') || !isResolved(program);
+  return !strays && (program.startsWith('/') || !sharesFiles(place) || isWithin(cwd, workspace, platform));
 }
