@@ -76,7 +76,7 @@ export function findSecrets(text: string): Span[] {
       return { start, end };
     }),
   );
-  return [...shaped, ...namedValues(text)].flatMap((span) => literalPart(text, span));
+  return [...shaped.flatMap((span) => literalPart(text, span)), ...namedValues(text)];
 }
 
 function namedValues(text: string): Span[] {
@@ -91,9 +91,10 @@ function namedValues(text: string): Span[] {
       assigned && !closingQuote && /["']/.test(text.charAt(start)) && text[start] === text[match.index - 1];
     if (endsString || !isSecretName(name) || /^authorization$/i.test(name)) continue;
     NAMED_VALUE.lastIndex = start;
-    if (!NAMED_VALUE.test(text)) continue;
-    spans.push({ start, end: NAMED_VALUE.lastIndex });
-    NAME.lastIndex = NAMED_VALUE.lastIndex;
+    const [secret] = NAMED_VALUE.test(text) ? literalPart(text, { start, end: NAMED_VALUE.lastIndex }) : [];
+    if (!secret) continue;
+    spans.push(secret);
+    NAME.lastIndex = secret.end;
   }
   return spans;
 }

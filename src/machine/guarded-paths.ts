@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import type { Site } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
 import { resolvePath } from '../model/path.ts';
-import { followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
+import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 
 const PROGRAM = 'gatehouse.cjs';
@@ -42,16 +42,18 @@ function hookWords(hooks: readonly unknown[]): string[] {
   return hooks.flatMap((hook) => {
     const { command, args } = Object(hook) as { command?: unknown; args?: unknown };
     if (typeof command !== 'string') return [];
-    return Array.isArray(args) ? [command, ...args.map(String)] : wordsOf(command.replace(REDIRECTION, ' '));
+    return Array.isArray(args) ? openShells([command, ...args.map(String)]) : wordsOf(command);
   });
 }
 
-/** The words of a command, and of any quoted command in it, as after `sh -c`. */
 function wordsOf(command: string): string[] {
-  return (command.match(WORD) ?? []).flatMap((quoted) => {
-    const word = quoted.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3');
-    return /^["'].*\s/.test(quoted) ? [word, ...wordsOf(word)] : [word];
-  });
+  const words = command.replace(REDIRECTION, ' ').match(WORD) ?? [];
+  return openShells(words.map((word) => word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3')));
+}
+
+/** Puts the words of the command after a shell's `-c` in its place. */
+function openShells(words: readonly string[]): string[] {
+  return words.flatMap((word, index) => (/^-[a-z]*c$/.test(words[index - 1] ?? '') ? wordsOf(word) : [word]));
 }
 
 /** A script that is missing counts too: whoever creates it decides what the hook runs. */
@@ -61,9 +63,8 @@ function scriptNamedBy(word: string, { home, workspace }: Site): string[] {
     .replace(/^\$(?:CLAUDE_PROJECT_DIR|\{CLAUDE_PROJECT_DIR(?::-[^}]*)?\})(?=[/\\])/, () => workspace);
   if (/^-|[$*]/.test(expanded)) return [];
   const path = resolvePath(workspace, expanded, PLATFORM);
-  if (!inspect(toNative(path))) return SCRIPT_NAME.test(path) || path.includes('/hooks/') ? [path] : [];
+  const looksLikeScript = SCRIPT_NAME.test(path) || path.includes('/hooks/');
   const stats = inspectTarget(toNative(path));
-  return stats?.isFile() && (SCRIPT_NAME.test(path) || path.includes('/hooks/') || stats.mode & EXECUTABLE)
-    ? [path]
-    : [];
+  const isScript = stats ? stats.isFile() && (looksLikeScript || (stats.mode & EXECUTABLE) !== 0) : looksLikeScript;
+  return isScript ? [path] : [];
 }

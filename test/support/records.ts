@@ -1,0 +1,30 @@
+import type { Judged } from '../../src/ledger/record.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Verdict } from '../../src/model/verdict.ts';
+
+/** A shell command that was judged, with any part of the call or the verdict changed. */
+export function judged(command: string, verdict: Partial<Verdict> = {}, call: Partial<Call> = {}): Judged {
+  return {
+    host: 'claude',
+    event: 'PreToolUse',
+    durationMs: 1.23,
+    call: {
+      tool: 'Bash',
+      input: { command },
+      cwd: '/project',
+      workspace: '/project',
+      home: '/home/user',
+      platform: 'linux',
+      session: 'first',
+      ...call,
+    },
+    verdict: {
+      decision: 'allow',
+      layer: 'routine',
+      rule: 'routine.read',
+      reason: 'It reads.',
+      effects: [],
+      ...verdict,
+    },
+  };
+}
