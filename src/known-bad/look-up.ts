@@ -2,17 +2,16 @@ import { once } from '../machine/memo.ts';
 import { type KnownBadList, TEST_RECORD } from '../model/artifact.ts';
 import { readList } from './reader.ts';
 
-/** The lists in these files as one, with the built-in test record. Nothing is read until it is asked. */
-export function knownBadList(files: readonly string[]): KnownBadList {
-  const distinct = [...new Set(files)];
-  const headers = once(() => distinct.flatMap((file) => readList(file, ({ header }) => header) ?? []));
+/** The list in `file`, with the built-in test record. Nothing is read until it is asked. */
+export function knownBadList(file: string): KnownBadList {
+  const counts = once(() => readList(file, ({ header }) => header.counts));
   return {
-    covers: (kind) => headers().some(({ counts }) => counts[kind]),
+    covers: (kind) => Boolean(counts()?.[kind]),
     find(artifacts) {
       if (artifacts.some(({ kind, name }) => kind === TEST_RECORD.kind && name === TEST_RECORD.name)) {
         return [TEST_RECORD];
       }
-      return distinct.flatMap((file) => readList(file, (list) => artifacts.flatMap((each) => list.find(each))) ?? []);
+      return readList(file, (list) => artifacts.flatMap((artifact) => list.find(artifact))) ?? [];
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { knownBadList } from '../known-bad/look-up.ts';
+import type { KnownBadList } from '../model/artifact.ts';
 import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -8,7 +9,7 @@ import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
 import { createGit } from './git.ts';
 import { gateFiles, hookScripts } from './guarded-paths.ts';
-import { currentHome, locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
+import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
 import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
 import { workTreeAt } from './work-tree.ts';
@@ -16,6 +17,7 @@ import { workTreeAt } from './work-tree.ts';
 /** What earlier calls left known. */
 export interface Memory {
   provenance(path: string): Provenance | undefined;
+  readonly knownBad: KnownBadList;
   /** Left out if the call belongs to no session: `HEAD` is then the start. */
   readonly startCommit?: StartCommit;
 }
@@ -38,8 +40,7 @@ const ownFiles = once(gateFiles);
 
 /** This machine as one call sees it. Each fact is read at most once, so make a new one for every call. */
 export function createMachine(site: Site, memory?: Memory): Machine {
-  // A call that names another home does not escape the list of whoever runs the gate.
-  const knownBad = knownBadList([currentHome(), site.home].map((home) => locationsOf(home).knownBad));
+  const knownBad = memory?.knownBad ?? knownBadList(locationsOf(site.home).knownBad);
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
   const hostScripts = once(() => hookScripts(site));

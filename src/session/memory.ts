@@ -1,4 +1,6 @@
+import { knownBadList } from '../known-bad/look-up.ts';
 import { attempt } from '../machine/files.ts';
+import { locationsOf } from '../machine/locations.ts';
 import { createMachine, type Memory } from '../machine/machine.ts';
 import type { Site } from '../model/call.ts';
 import { openMarks } from './marks.ts';
@@ -11,9 +13,10 @@ import { openSession } from './session.ts';
  */
 export function recall(home: string, site: Site, sessionId?: string): Memory {
   const provenance = provenanceReader(home, site.workspace);
-  if (sessionId === undefined) return { provenance };
+  const knownBad = knownBadList(locationsOf(home).knownBad);
+  if (sessionId === undefined) return { provenance, knownBad };
   const { isNew, startCommit } = openSession(home, sessionId, site.workspace);
-  const memory = { provenance, startCommit };
+  const memory = { provenance, knownBad, startCommit };
   if (isNew) {
     createMachine(site, memory).repository(site.workspace);
     attempt(openMarks(home).tidy);

@@ -22,7 +22,7 @@ test('finds exactly what was written, whatever the names', () => {
     for (const wanted of [...names, other]) {
       const ids = names.flatMap((each, index) => (each === wanted ? [`MAL-${index}`] : []));
       expect(
-        knownBadList([list])
+        knownBadList(list)
           .find([npm(wanted)])
           .map(({ id }) => id),
       ).toEqual(ids);
@@ -43,7 +43,7 @@ test('no changed byte and no lost end turns a record into a miss', () => {
       writeFileSync(list, damaged);
       let found: unknown;
       try {
-        found = knownBadList([list]).find(names.map(npm)).length;
+        found = knownBadList(list).find(names.map(npm)).length;
       } catch (error) {
         found = error instanceof DamagedListError && error.message.includes(list) ? 'refused' : error;
       }
@@ -53,7 +53,7 @@ test('no changed byte and no lost end turns a record into a miss', () => {
 });
 
 test('the test record holds with no list on disk', () => {
-  const list = knownBadList([listHome().list]);
+  const list = knownBadList(listHome().list);
   expect(list.find([npm(TEST_RECORD.name)])).toEqual([TEST_RECORD]);
   expect(list.covers('npm')).toBe(false);
 });

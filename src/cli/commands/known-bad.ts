@@ -2,18 +2,20 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { describeVersions } from '../../analysis/artifacts/describe.ts';
 import { artifact } from '../../analysis/artifacts/names.ts';
+import { ownRuntime } from '../../hosts/launch.ts';
 import { Batch } from '../../known-bad/batch.ts';
 import type { Entry } from '../../known-bad/format.ts';
 import { readList } from '../../known-bad/reader.ts';
+import { REFRESH_HOURS, scheduleRefresh, unscheduleRefresh } from '../../known-bad/schedule.ts';
 import { readPath } from '../../known-bad/sources.ts';
 import { describeAge, listStatus } from '../../known-bad/status.ts';
 import { findDamage, mergeBatch, removeEntries } from '../../known-bad/store.ts';
 import { DEFAULT_FEEDS, updateFeed } from '../../known-bad/update.ts';
-import { currentHome, locationsOf, PLATFORM } from '../../machine/locations.ts';
+import { currentHome, locationsOf, PLATFORM, toNative } from '../../machine/locations.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
 import { messageOf } from '../../model/errors.ts';
 import { progressLine } from '../progress.ts';
-import { print, printJson, visible, warn } from '../terminal.ts';
+import { confirm, print, printJson, visible, warn } from '../terminal.ts';
 
 interface Output {
   readonly json?: boolean;
@@ -30,6 +32,11 @@ export function addKnownBadCommand(program: Command): void {
     .action(importPaths);
   command.command('update').description('Fetch what is new in the configured feeds').action(updateList);
   command
+    .command('schedule')
+    .description(`Have cron or the Task Scheduler update the list every ${REFRESH_HOURS} hours`)
+    .option('--off', 'stop doing so')
+    .action(schedule);
+  command
     .command('status')
     .description('Show the size and age of the list')
     .option('--json', 'print JSON')
@@ -45,6 +52,19 @@ export function addKnownBadCommand(program: Command): void {
     .description('Take entries off the list')
     .argument('<what>', "a record's id, an artifact's name, an imported path or a feed's URL")
     .action(remove);
+}
+
+/** For `install`. */
+export async function offerKnownBad(): Promise<void> {
+  if (listStatus(listFile()).feeds.length > 0) return;
+  if (await confirm('Fetch the list of known malware now? The default feeds are a few hundred MB.')) await updateList();
+  if (await confirm(`Refresh that list every ${REFRESH_HOURS} hours?`)) schedule({});
+}
+
+function schedule({ off }: { readonly off?: boolean }): void {
+  if (off) unscheduleRefresh(ownRuntime());
+  else scheduleRefresh(toNative(currentHome()), ownRuntime());
+  print(off ? 'The refresh is off.' : 'The refresh is scheduled. To stop it: gatehouse known-bad schedule --off');
 }
 
 function listFile(): string {
@@ -64,7 +84,7 @@ async function importPaths(paths: readonly string[]): Promise<void> {
 }
 
 /** Updates every feed that can be reached, and sets the exit status if one cannot. */
-export async function updateList(): Promise<void> {
+async function updateList(): Promise<void> {
   const home = currentHome();
   const policy = loadPolicy({ home, cwd: home, workspace: home, platform: PLATFORM });
   const [problem] = policy.problems;
