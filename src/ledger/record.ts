@@ -10,6 +10,8 @@ export interface Judged {
   readonly host: string;
   /** The host's name for the hook event. */
   readonly event?: string | undefined;
+  /** Default: the call's. */
+  readonly session?: string | undefined;
   readonly subagent?: string | undefined;
   /** Left out if the payload could not be read as a call. */
   readonly call?: Call | undefined;
@@ -24,7 +26,6 @@ export interface VerdictRecord extends StoredRecord, Omit<Judged, 'call' | 'verd
   readonly id: string;
   /** ISO 8601, in UTC. */
   readonly time: string;
-  readonly session?: string | undefined;
   readonly subject: string;
   readonly call?: Omit<Call, 'session'> | undefined;
   /** How many more effects there were than `effects` holds. */
@@ -40,7 +41,8 @@ const FILE_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const FILE_CONTENT = new Set(['content', 'old_string', 'new_string', 'edits', 'new_source']);
 
 /** A new record: without secrets or file contents, and of bounded size. */
-export function toRecord({ host, event, subagent, call, verdict, durationMs }: Judged): VerdictRecord {
+export function toRecord(judged: Judged): VerdictRecord {
+  const { host, event, subagent, call, session = call?.session, verdict, durationMs } = judged;
   const redactor = createRedactor();
   const name = (text: string): string => redactor.text(text, LONGEST.name).text;
   const sentence = (text: string): string => redactor.text(text, LONGEST.sentence).text;
@@ -60,7 +62,7 @@ export function toRecord({ host, event, subagent, call, verdict, durationMs }: J
     id: randomBytes(ID_BYTES).toString('hex'),
     time: new Date().toISOString(),
     host,
-    session: call?.session && name(call.session),
+    session: session && name(session),
     subagent: subagent && name(subagent),
     event: event && name(event),
     subject: subject.text,

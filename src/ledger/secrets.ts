@@ -21,7 +21,7 @@ const TOKEN_SHAPES = [
   'AIza[\\w-]{30}',
   '(?:ya29|hvs|SG)\\.[\\w-]{20}[\\w.-]*',
   '(?:GOCSPX|pypi|xai|tskey|AGE-SECRET-KEY)-[\\w-]{24}',
-  'eyJ[\\w-]{8,1000}\\.[\\w.-]{8}[\\w.-]*',
+  '(?<![_-])eyJ[\\w-]{8,1000}\\.[\\w.-]{8}[\\w.-]*',
 ];
 
 /** In each, the first group is the secret. */
@@ -36,7 +36,7 @@ const SHAPES = [
   /\bbearer ([\w.~+/=-]{12}[\w.~+/=-]*)/dgi,
   /\bcookie: ?([^"'\n]+)/dgi,
   /\b(?:identified by|password) ('[^']*)/dgi,
-  /(?:\s-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,200}:(?!\/\/|\d{1,6}\s)([^\s"']+)/dg,
+  /(?:\s-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"'%{]{0,200}:(?!\/\/|\d{1,6}\s)([^\s"']+)/dg,
   ...[
     [String.raw`mysql\w{0,8}|mariadb`, '-p'],
     ['sshpass|login|mongo(?:sh|dump|restore)?', '-p ?'],
@@ -54,10 +54,10 @@ const NAME =
 const NAMED_VALUE = new RegExp(VALUE, 'y');
 
 const SECRET_WORDS =
-  /passw(?:or)?d|passphrase|secret|(?:token|apikey|_pwd|credentials?)(?![a-z])|(?:^|_)(?:pass|pw|pat|auth|cookie|authorization)$|[a-z]_key(?![a-z])/;
+  /passw(?:or)?d|passphrase|secret|(?:token|apikey|credentials?)(?![a-z])|(?:^|_)(?:pass|pw|auth|cookie|authorization)$|[a-z]_(?:key|pwd|pat)[_\d]*$/;
 /** Names that speak of a secret without holding one. */
 const ABOUT_SECRETS =
-  /_(?:file|path|dir|name|id|arn|type|count|stdin|env|url)$|^_*(?:no|with|max)_|(?:public|primary|foreign|sort|cache|partition|idempotency)_key|^secrets$/;
+  /_(?:file|path|dir|name|id|arn|type|count|stdin|env|url|helper|command|process)$|^_*(?:no|with|max)_|(?:public|primary|foreign|sort|cache|partition|idempotency)_key|^secrets$/;
 
 /** Whether a variable, flag or field of this name holds a secret. */
 export function isSecretName(name: string): boolean {

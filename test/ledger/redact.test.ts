@@ -56,6 +56,8 @@ describe('text', () => {
     'curl -H "Authorization: Bearer $GH_TOKEN" https://example.com:8080/a@b',
     'docker login --password-stdin example.com; docker run -u 1000:1000 -p 80:80 app',
     'PWD=/a TOKEN_FILE=/b max_tokens=5 sort --key=2; mkdir -p task-list-of-everything-to-do',
+    'date -u +%H:%M; ssh -o StrictHostKeyChecking=no host; tool --pwd /a',
+    "git -c credential.helper='!sh x.sh' fetch",
     'if (token == null) cat secrets/a.txt',
   ])('%s', (marked) => {
     expect(redact(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«[^»]*»/g, '[redacted]'));
