@@ -79,6 +79,7 @@ describe('command rules', () => {
     ['Bash(bd show *)', [`bd show ${WORDS}`], 'both'],
     ['Bash(timeout *)', ['timeout 5 rm x', 'rm x'], 'deny'],
     ['Bash(timeout *)', ['timeout 5 ./x', './x', { line: 'rm x', file: 'x' }], 'deny'],
+    ['Bash(timeout *)', ['./x', { line: 'timeout 5 rm x', file: 'x' }, { line: 'rm x', file: 'x' }], 'deny'],
     ['Bash(npm run x)', ['npm run x', { line: 'timeout 5 rm x', file: 'package.json' }, 'rm x'], 'both'],
     ['Bash(ssh logs-1 *)', ['ssh logs-1 rm x', { line: 'rm x', place: LOGS }], 'both'],
     ['Bash(rm *)', ['ssh logs-1 rm x', { line: 'rm x', place: LOGS }], 'deny'],

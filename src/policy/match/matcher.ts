@@ -30,7 +30,8 @@ export function chainOf({ invocation }: Effect): Invocation[] {
 export function answerableFor(effect: Effect, call: Call): Invocation[] {
   return chainOf(effect).filter((link, index, chain) => {
     const child = chain[index - 1];
-    const leadsThere = !child || child.file !== undefined || child.place.kind !== link.place.kind;
+    const leadsThere =
+      !child || (child.file !== undefined && child.file !== link.file) || child.place.kind !== link.place.kind;
     return leadsThere && isWhatItSeems(link, call);
   });
 }
