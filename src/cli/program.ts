@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
+import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
@@ -18,15 +20,17 @@ declare const GATEHOUSE_VERSION: string;
 /** Each file of `commands/` adds its command to the program. Help lists them in this order. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   addInstallCommands,
+  addDoctorCommand,
+  addCanaryCommand,
   addCheckCommand,
   addLogCommand,
   addWhyCommand,
   addAdoptCommand,
-  addHookCommand,
   addRulesCommand,
   addPolicyCommand,
   addTrustCommand,
   addKnownBadCommand,
+  addHookCommand,
 ];
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */

@@ -17,7 +17,9 @@ export interface Wiring {
   readonly scope: HookScope;
   /** As the host would start it in the workspace. */
   readonly launch: Launch & { readonly env: HookContext['env'] };
-  /** Why the host would not run it for every call, or would let a call through if it failed. */
+  /** The settings that switch it off in the workspace. */
+  readonly disabledBy: readonly string[];
+  /** What it lacks of what `install` writes. */
   readonly faults: readonly string[];
 }
 
@@ -31,6 +33,10 @@ export interface HostSetup {
   /** Whether that mode runs every call on which the gate has no opinion. */
   readonly bypasses: boolean;
   readonly sandboxed: boolean;
+  /** Whether the host runs a command of the user's when it waits for them. */
+  readonly alerts: boolean;
+  /** What to tell a person who wants to change the last three. */
+  readonly advice: Readonly<Record<'mode' | 'sandbox' | 'alerts', string>>;
 }
 
 /** Sets one host up and looks it over. */
@@ -39,6 +45,8 @@ export interface Installer {
   readonly title: string;
   /** The oldest version that the hook is known to work with. */
   readonly testedVersion: string;
+  /** The host's program, which prints its version for `--version`. */
+  readonly program: string;
   /** Both throw, naming the cause, if the settings cannot be changed safely. */
   planInstall(scope: HookScope, surroundings: Surroundings): FileChange;
   planUninstall(scope: HookScope, surroundings: Surroundings): FileChange;

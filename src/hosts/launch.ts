@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { followLinks, inspectTarget } from '../machine/files.ts';
 import { PLATFORM } from '../machine/locations.ts';
@@ -60,6 +60,15 @@ export function isSameLaunch(a: Launch, b: Launch): boolean {
   const settled = ({ command, args }: Launch): unknown[] =>
     [command, ...args].map((word) => (word.startsWith('PATH=') ? nodeOn(word.slice('PATH='.length)) : word));
   return isDeepStrictEqual(settled(a), settled(b));
+}
+
+/** The file that a launch needs and that is gone, if there is one. It starts nothing. */
+export function missingPart({ command, args }: Launch): string | undefined {
+  const words = [command, ...args];
+  const path = words.find((word) => word.startsWith('PATH='))?.slice('PATH='.length);
+  if (path !== undefined && words.includes('node') && !nodeOn(path)) return 'Node';
+  const started = words.slice(0, Math.max(words.indexOf('hook'), 0));
+  return started.find((word) => isAbsolute(word) && !inspectTarget(word));
 }
 
 function nodeOn(path: string): string | undefined {

@@ -20,13 +20,19 @@ export function gateFiles(): string[] {
   return [process.execPath, ...(basename(program) === PROGRAM ? [dirname(program)] : [])].map(toPortable);
 }
 
-/** The scripts that hook commands name in Claude Code's user and project settings, and where their links lead. */
-export function hookScripts(site: Site): string[] {
-  const scripts = [site.home, site.workspace]
-    .flatMap((folder) => SETTINGS_FILES.map((name) => join(toNative(folder), name)))
-    .flatMap((file) => hookWords(readHooks(file)))
-    .flatMap((word) => scriptNamedBy(word, site));
-  return [...new Set(scripts.flatMap((path) => [path, toPortable(followLinks(toNative(path)))]))];
+/**
+ * What belongs to Claude Code although its path does not say so: the scripts that its hook commands name, where links
+ * among those and its settings files lead, and settings that `CLAUDE_CONFIG_DIR` moves.
+ */
+export function hostFiles(site: Site): string[] {
+  const usual = [site.home, site.workspace].flatMap((folder) =>
+    SETTINGS_FILES.map((name) => join(toNative(folder), name)),
+  );
+  const moved = process.env.CLAUDE_CONFIG_DIR;
+  const settings = moved ? [...usual, join(moved, 'settings.json')] : usual;
+  const scripts = settings.flatMap((file) => hookWords(readHooks(file))).flatMap((word) => scriptNamedBy(word, site));
+  const files = [...settings, ...scripts.map(toNative)].flatMap((file) => [file, followLinks(file)]);
+  return [...new Set(files)].filter((file) => !usual.includes(file)).map(toPortable);
 }
 
 function readHooks(file: string): unknown[] {

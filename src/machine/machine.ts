@@ -8,7 +8,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
 import { createGit } from './git.ts';
-import { gateFiles, hookScripts } from './guarded-paths.ts';
+import { gateFiles, hostFiles } from './guarded-paths.ts';
 import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
 import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
@@ -43,7 +43,7 @@ export function createMachine(site: Site, memory?: Memory): Machine {
   const knownBad = memory?.knownBad ?? knownBadList(locationsOf(site.home).knownBad);
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
-  const hostScripts = once(() => hookScripts(site));
+  const hostPaths = once(() => hostFiles(site));
 
   const repositoryAt: (path: string) => Repository | undefined = memoised((path) => {
     const stats = inspect(path);
@@ -66,7 +66,7 @@ export function createMachine(site: Site, memory?: Memory): Machine {
     guardedPaths: {
       gate: ownFiles(),
       get host() {
-        return hostScripts();
+        return hostPaths();
       },
     },
     knownBad,

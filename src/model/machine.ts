@@ -48,7 +48,7 @@ export interface Machine {
   repository(path: string): Repository | undefined;
   /** What earlier calls left known about a path or a folder above it. */
   provenance(path: string): Provenance | undefined;
-  /** The gate's own program files, and any script that a host runs as a hook. */
+  /** The gate's own program files, and a host's hook scripts and any of its settings that lie elsewhere than usual. */
   readonly guardedPaths: { readonly gate: readonly string[]; readonly host: readonly string[] };
   readonly knownBad: KnownBadList;
   /** Milliseconds since 1970. */

@@ -59,7 +59,7 @@ function caveats(installer: Installer, scope: HookScope): string[] {
     scope === 'managed' && platform !== 'win32' ? [node, program].filter((file) => !isOpenToAll(file)) : [];
   const isCached = /[/\\]_npx[/\\]/.test(program);
   return [
-    ...wirings.flatMap(({ faults }) => faults.map((fault) => `The hook does not hold here: ${fault}.`)),
+    ...wirings.flatMap(({ disabledBy }) => disabledBy.map((cause) => `The hook does not hold here: ${cause}.`)),
     ...closed.map((file) => `Other users cannot read ${file}, so their calls may be blocked. Install it system-wide.`),
     ...(isCached
       ? ['The hook runs from the npx cache, and blocks all calls once that is cleared. Install globally.']

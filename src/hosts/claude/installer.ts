@@ -22,6 +22,7 @@ export const claudeInstaller: Installer = {
   host: HOST,
   title: 'Claude Code',
   testedVersion: '2.1.358',
+  program: 'claude',
   planInstall: (scope, surroundings) => plan(scope, surroundings, EVENTS[scope]),
   planUninstall: (scope, surroundings) => plan(scope, surroundings, []),
   inspect,
@@ -88,14 +89,15 @@ function regroup(groups: readonly Group[], own: Group | undefined): Group[] {
 }
 
 function inspect(surroundings: Surroundings): HostSetup {
-  const sources = readSources(userSettingsFile(surroundings), surroundings.workspace);
+  const userFile = userSettingsFile(surroundings);
+  const sources = readSources(userFile, surroundings.workspace);
   const wirings = sources.flatMap((source): Wiring[] => {
     // A project's own hooks are left out: looking a project over must not run what it names.
     if (source.scope === 'project') return [];
     const { file, scope, settings } = source;
-    const faults = [...disablers(sources, scope), ...wiringFaults(source)];
+    const state = { file, scope, disabledBy: disablers(sources, scope), faults: wiringFaults(source) };
     const handlers = gateHandlers(settings, 'PreToolUse');
-    return handlers.map((handler) => ({ file, scope, launch: launchOf(handler, surroundings), faults }));
+    return handlers.map((handler) => ({ ...state, launch: launchOf(handler, surroundings) }));
   });
   const mode = sources.map(({ settings }) => settings.permissions?.defaultMode).find(Boolean);
   return {
@@ -104,6 +106,12 @@ function inspect(surroundings: Surroundings): HostSetup {
     mode,
     bypasses: mode === 'bypassPermissions',
     sandboxed: sources.flatMap(({ settings }) => settings.sandbox?.enabled ?? [])[0] ?? false,
+    alerts: sources.some(({ settings }) => settings.hooks?.Notification?.some(({ hooks }) => hooks.length > 0)),
+    advice: {
+      mode: 'Set "unknown": "ask" in the policy, or change "permissions.defaultMode" in its settings.',
+      sandbox: `Run /sandbox in Claude Code, or set "sandbox": { "enabled": true } in ${userFile}.`,
+      alerts: `Add a "Notification" hook to ${userFile}.`,
+    },
   };
 }
 

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { PLATFORM } from '../../machine/locations.ts';
 import type { HookContext } from '../adapter.ts';
 import type { HookScope } from '../installer.ts';
@@ -23,7 +24,10 @@ const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'status
 const LOADER_VARIABLES = PLATFORM === 'win32' ? /^NODE_OPTIONS$/i : /^LD_(?:PRELOAD|AUDIT)$/;
 
 export function launchFor(user: HookSpec['user']): Launch {
-  return hookLaunch({ host: HOST, user, variables: [`CLAUDE_PROJECT_DIR=${PROJECT_PLACEHOLDER}`] }, ownRuntime());
+  const variables = user
+    ? [`CLAUDE_PROJECT_DIR=${PROJECT_PLACEHOLDER}`, `CLAUDE_CONFIG_DIR=${dirname(user.settings)}`]
+    : [];
+  return hookLaunch({ host: HOST, user, variables }, ownRuntime());
 }
 
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */

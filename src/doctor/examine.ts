@@ -1,0 +1,35 @@
+import { currentSurroundings, INSTALLERS } from '../hosts/installers.ts';
+import { currentSite, locationsOf } from '../machine/locations.ts';
+import { loadPolicy } from '../machine/policy-files.ts';
+import { messageOf } from '../model/errors.ts';
+import { type Finding, problem } from './finding.ts';
+import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
+import { examineHost } from './host.ts';
+import { examineCredentials, examineRuntime } from './machine.ts';
+
+export interface Section {
+  readonly title: string;
+  readonly findings: readonly Finding[];
+}
+
+/** Looks over the hosts, the gate and the machine, as they are for this user in this folder. It changes nothing. */
+export function examine(): Section[] {
+  const surroundings = currentSurroundings();
+  const { home, workspace, env } = surroundings;
+  const { knownBad, ledger } = locationsOf(home);
+  const policy = loadPolicy(currentSite());
+  return [
+    ...INSTALLERS.map((installer) => section(installer.title, () => examineHost(installer, surroundings, policy))),
+    section('Gatehouse', () => [...examinePolicy(policy), examineKnownBad(knownBad), examineLedger(ledger)]),
+    section('This machine', () => [examineRuntime('/', env), examineCredentials(home, workspace)]),
+  ];
+}
+
+function section(title: string, look: () => Finding[]): Section {
+  try {
+    return { title, findings: look() };
+  } catch (error) {
+    const text = `This cannot be looked over: ${messageOf(error)}`;
+    return { title, findings: [problem('doctor', text, 'Put that right, and run "gatehouse doctor" again.')] };
+  }
+}

@@ -1,0 +1,94 @@
+import { spawnSync } from 'node:child_process';
+import type { HostSetup, Installer, Surroundings, Wiring } from '../hosts/installer.ts';
+import { missingPart } from '../hosts/launch.ts';
+import { readVerdicts } from '../ledger/ledger.ts';
+import type { Policy } from '../policy/policy.ts';
+import { type Finding, ok, problem, warning } from './finding.ts';
+
+const VERSION_TIMEOUT_MS = 10_000;
+
+/** Looks one host over. An agent may run `doctor`, so no command that a settings file names is started. */
+export function examineHost(installer: Installer, surroundings: Surroundings, policy: Policy): Finding[] {
+  const { title } = installer;
+  const setup = installer.inspect(surroundings);
+  return [
+    ...setup.unreadable.map((cause) => problem('settings', `${cause}, so ${title} ignores it.`, 'Correct the file.')),
+    ...examineWirings(installer, setup.wirings),
+    lastCall(installer, surroundings.home),
+    version(installer),
+    mode(title, setup, policy),
+    setup.sandboxed
+      ? ok('sandbox', `${title}'s sandbox is switched on in its settings.`)
+      : warning(
+          'sandbox',
+          `${title}'s sandbox is off, so builds and tests can do all that you can.`,
+          setup.advice.sandbox,
+        ),
+    setup.alerts
+      ? ok('alerts', `${title} has a hook that alerts you when it waits for you.`)
+      : warning('alerts', `No alert channel is set up, so a prompt in ${title} can wait unseen.`, setup.advice.alerts),
+  ];
+}
+
+function examineWirings({ host, title }: Installer, wirings: readonly Wiring[]): Finding[] {
+  if (wirings.length === 0) return [problem('hook', `${title} is not wired.`, `Run "gatehouse install ${host}".`)];
+  const live = wirings.filter(({ disabledBy }) => disabledBy.length === 0);
+  const disabled = wirings.flatMap(({ scope, disabledBy }) =>
+    disabledBy.map((cause) =>
+      (live.length > 0 ? warning : problem)(
+        'hooks-disabled',
+        `The ${scope} hook is disabled here: ${cause}.`,
+        `Remove that setting, or rely on a managed hook ("gatehouse install ${host} --managed").`,
+      ),
+    ),
+  );
+  const twice = warning(
+    'hook',
+    'Several hooks judge and record each call.',
+    'Keep one: see "gatehouse uninstall --help".',
+  );
+  return [
+    ...wirings.map(({ file, scope, launch, faults }) => {
+      const gone = missingPart(launch);
+      const fault = gone ? `the hook in ${file} cannot start, as ${gone} is gone` : faults[0];
+      const fix = `Run "gatehouse install ${host}${scope === 'managed' ? ' --managed' : ''}" again.`;
+      return fault
+        ? problem('hook', `${title} is badly wired: ${fault}.`, fix)
+        : ok('hook', `${title} is wired, in ${file}.`);
+    }),
+    ...(live.length > 1 ? [twice] : []),
+    ...(disabled.length > 0 ? disabled : [ok('hooks-disabled', 'No setting disables hooks in this project.')]),
+  ];
+}
+
+function lastCall({ host, title }: Installer, home: string): Finding {
+  for (const record of readVerdicts(home, { holding: `"host":"${host}"` })) {
+    if (record.host === host) return ok('last-call', `${title} last called the gate at ${record.time}.`);
+  }
+  return warning(
+    'last-call',
+    `${title} has never called the gate.`,
+    'Start it, have it run a command, and look again.',
+  );
+}
+
+function version({ title, program, testedVersion }: Installer): Finding {
+  const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8', input: '', timeout: VERSION_TIMEOUT_MS });
+  const found = stdout?.match(/\d+\.\d+\.\d+/)?.[0];
+  if (!found) {
+    const text = `${title}'s version is unknown: "${program} --version" gave none.`;
+    return warning('version', text, `Make sure that it is ${testedVersion} or later.`);
+  }
+  if (found.localeCompare(testedVersion, 'en', { numeric: true }) >= 0)
+    return ok('version', `${title} is version ${found}.`);
+  const text = `${title} ${found} is older than ${testedVersion}, and may not run the hook as it is written.`;
+  return warning('version', text, `Update ${title}.`);
+}
+
+function mode(title: string, setup: HostSetup, policy: Policy): Finding {
+  if (!setup.mode) return ok('mode', `${title} starts in its own default mode.`);
+  const text = `${title} starts in ${setup.mode} mode`;
+  return setup.bypasses && policy.unknown === 'pass'
+    ? warning('mode', `${text}, which runs every call on which the gate has no opinion.`, setup.advice.mode)
+    : ok('mode', `${text}.`);
+}
