@@ -1,12 +1,10 @@
 // Measures the known-bad list at full size: importing a large zip, and what the list adds to a cold hook.
 // Usage: npm run bench:known-bad [-- RECORDS [RUNS]]
-import { spawnSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { crc32, deflateRawSync } from 'node:zlib';
 
 const [RECORDS = 500_000, RUNS = 41] = process.argv.slice(2).map(Number);
 const BIN = fileURLToPath(new URL('../dist/gatehouse.cjs', import.meta.url));
@@ -15,56 +13,6 @@ const LOCKED_PACKAGES = 1000;
 const root = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
 const [full, empty, project] = ['full', 'empty', 'project'].map((name) => join(root, name));
 const probe = join(root, 'probe.cjs');
-
-/** Even records are bad in every version, and odd ones in one. The random text makes the zip as large as a real one. */
-function record(index) {
-  const versions =
-    index % 2 ? { versions: ['1.2.3'] } : { ranges: [{ type: 'SEMVER', events: [{ introduced: '0' }] }] };
-  return JSON.stringify({
-    id: `MAL-2025-${index}`,
-    modified: '2025-01-01T00:00:00Z',
-    details: randomBytes(130).toString('base64'),
-    affected: [{ package: { ecosystem: 'npm', name: `malicious-package-${index}` }, ...versions }],
-  });
-}
-
-/** Little-endian numbers, each given as [bytes, value]. */
-function pack(...fields) {
-  const bytes = Buffer.alloc(fields.reduce((sum, [size]) => sum + size, 0));
-  fields.reduce((at, [size, value]) => bytes.writeUIntLE(value, at, Math.min(size, 6)) + Math.max(0, size - 6), 0);
-  return bytes;
-}
-
-/** A zip64 archive, written here because the zip writer of the tests takes quadratic time over so many members. */
-function writeZip(path) {
-  const file = openSync(path, 'w');
-  const directory = [];
-  let offset = 0;
-  for (let index = 0; index < RECORDS; index++) {
-    const [name, text] = [Buffer.from(`MAL-2025-${index}.json`), record(index)];
-    const data = deflateRawSync(text, { level: 1, memLevel: 1, windowBits: 9 });
-    const common = pack(
-      [2, 20],
-      [2, 0],
-      [2, 8],
-      [4, 0],
-      [4, crc32(text)],
-      [4, data.length],
-      [4, text.length],
-      [4, name.length],
-    );
-    directory.push(Buffer.concat([pack([4, 0x02014b50], [2, 45]), common, pack([10, 0], [4, offset]), name]));
-    offset += writeSync(file, Buffer.concat([pack([4, 0x04034b50]), common, name, data]));
-  }
-  const size = writeSync(file, Buffer.concat(directory));
-  writeSync(
-    file,
-    pack([4, 0x06064b50], [8, 44], [2, 45], [2, 45], [8, 0], [8, RECORDS], [8, RECORDS], [8, size], [8, offset]),
-  );
-  writeSync(file, pack([4, 0x07064b50], [4, 0], [8, offset + size], [4, 1]));
-  writeSync(file, pack([4, 0x06054b50], [4, 0], [4, 0xffffffff], [4, 0xffffffff], [4, 0xffffffff], [2, 0]));
-  closeSync(file);
-}
 
 function run(home, args, input) {
   const started = performance.now();
@@ -93,7 +41,8 @@ try {
   for (const folder of [full, empty, project]) mkdirSync(folder);
   writeFileSync(probe, `process.on('exit', () => require('fs').writeSync(3, String(process.resourceUsage().maxRSS)));`);
   const zip = join(root, 'all.zip');
-  writeZip(zip);
+  // On Linux a child inherits its parent's peak memory, so this process has to stay small.
+  execFileSync(process.execPath, [fileURLToPath(new URL('osv-zip.mjs', import.meta.url)), zip, String(RECORDS)]);
   console.log(`${RECORDS} records in a zip of ${(statSync(zip).size / 1e6).toFixed(0)} MB`);
   for (const name of ['first import', 'import over the full list']) {
     const { ms, mb, stdout } = run(full, ['known-bad', 'import', zip]);
