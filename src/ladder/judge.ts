@@ -16,7 +16,7 @@ export interface Judgement {
 export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
     const analysed = analyse(call, machine, policy);
-    const effects = [...analysed, ...findKnownBad(analysed, machine)];
+    const effects = [...analysed, ...findKnownBad(call, analysed, machine, (other) => analyse(other, machine, policy))];
     return { effects, verdict: decide(effects, { call, policy, machine, now: machine.now() }) };
   } catch (error) {
     return { effects: [], verdict: internalError(error) };

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Dirent, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { knownBadList } from '../known-bad/look-up.ts';
@@ -27,6 +28,7 @@ const FOREIGN: Omit<Machine, 'knownBad'> = {
   entry: () => undefined,
   children: () => undefined,
   readText: () => undefined,
+  sha256: (content) => ('text' in content ? sha256(content) : undefined),
   repository: () => undefined,
   provenance: () => undefined,
   guardedPaths: { gate: [], host: [] },
@@ -61,6 +63,7 @@ export function createMachine(site: Site, memory?: Memory): Machine {
       const content = readRegularFile(toNative(path), LIMITS.payloadBytes);
       return content && new TextDecoder().decode(content);
     }),
+    sha256,
     repository: (path) => (path.length > LONGEST_PATH ? undefined : repositoryAt(toNative(path))),
     provenance: memoised((path) => memory?.provenance(path)),
     guardedPaths: {
@@ -72,6 +75,11 @@ export function createMachine(site: Site, memory?: Memory): Machine {
     knownBad,
     now: Date.now,
   };
+}
+
+function sha256(content: Parameters<Machine['sha256']>[0]): string | undefined {
+  const bytes = 'text' in content ? content.text : readRegularFile(toNative(content.path), LIMITS.payloadBytes);
+  return bytes === undefined ? undefined : createHash('sha256').update(bytes).digest('hex');
 }
 
 function kindOf(item: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {

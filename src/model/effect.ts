@@ -80,6 +80,8 @@ export type Act =
       readonly target: Target;
       readonly mode: 'create' | 'append' | 'edit' | 'replace' | 'attributes';
       readonly provenance?: Provenance;
+      /** The text that is written, with holes, if the command says. It is for look-ups, and is never shown or stored. */
+      readonly content?: string;
     }
   | { readonly kind: 'delete'; readonly target: Target; readonly loss: Loss }
   /**

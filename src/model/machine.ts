@@ -44,6 +44,8 @@ export interface Machine {
   children(folder: string): readonly Child[] | undefined;
   /** A regular file's content, as UTF-8. Check its size first. */
   readText(path: string): string | undefined;
+  /** The SHA-256 of a regular file or of a text, in hex. */
+  sha256(content: { readonly path: string } | { readonly text: string }): string | undefined;
   /** The work tree that holds a path. */
   repository(path: string): Repository | undefined;
   /** What earlier calls left known about a path or a folder above it. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ZipFile } from 'yazl';
+import type { Verdict } from '../../src/model/verdict.ts';
 import { jsonLines, scratchHome } from './cli.ts';
 
 export const LIST = '.local/state/gatehouse/known-bad/list.bin';
@@ -48,4 +49,11 @@ export function listHome(files: Record<string, string | object> = {}) {
       return jsonLines(scratch.run(['check', '--batch'], { input: lines.join('\n') }).stdout);
     },
   };
+}
+
+/** What the look-up made of a call: `deny MAL-1`, `ask MAL-1`, `ask unchecked` or `clear`. */
+export function outcomeOf({ decision, rule, reason }: Verdict) {
+  if (rule === 'gate.internal-error' || rule === 'gate.bad-input') return reason;
+  if (!rule.includes('known-bad')) return 'clear';
+  return `${decision} ${/record ([\w-]+)/.exec(reason)?.[1] ?? 'unchecked'}`;
 }

@@ -4,19 +4,33 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
+import { isResolved, showHoles } from '../../model/text.ts';
 
-/** The files of a project, as an installer will find them. What exists and cannot be read is noted, never passed over. */
+/** What a call does to a file before the look-up's turn. */
+export interface Change {
+  readonly path: string;
+  /** `undefined` deletes the file. */
+  readonly content: string | undefined;
+  readonly appends?: boolean;
+}
+
+/** The files as a command will find them. What exists and cannot be read is noted, never passed over. */
 export class Files {
   /** Sentences that each name a file and a cause. */
   readonly problems = new Set<string>();
+  /** The changes that have borne on an answer. */
+  readonly consulted = new Set<Change>();
   readonly #machine: Machine;
+  readonly #changes: readonly Change[];
 
-  constructor(machine: Machine) {
+  constructor(machine: Machine, changes: readonly Change[]) {
     this.#machine = machine;
+    this.#changes = changes;
   }
 
   exists(path: string): boolean {
-    return this.#machine.entry(path) !== undefined;
+    const last = this.#changesOf(path).at(-1);
+    return (last ? last.content : this.#machine.entry(path)) !== undefined;
   }
 
   /** The nearest of a folder and its parents that holds one of these files. */
@@ -30,13 +44,28 @@ export class Files {
     return children.filter(({ kind }) => kind === wanted || kind === 'link').map(({ name }) => name);
   }
 
+  /** A file itself, or the first files below a folder, level by level. */
+  below(path: string, most: number): string[] {
+    const found = [path];
+    for (const folder of found) {
+      const children = this.#machine.children(folder)?.filter(({ name }) => !['.git', 'node_modules'].includes(name));
+      found.push(...(children ?? []).slice(0, most - found.length).map(({ name }) => posix.join(folder, name)));
+    }
+    return found.filter((each) => !this.#machine.children(each));
+  }
+
   /** Empty if there is no such file. */
   text(path: string): string {
-    if (!this.exists(path)) return '';
-    const text = this.#machine.readText(path);
-    if (text === undefined)
-      this.problems.add(`${path} is not a readable file of at most ${LIMITS.payloadBytes / 2 ** 20} MiB`);
-    return text ?? '';
+    const changes = this.#changesOf(path);
+    const base = changes.every(({ appends }) => appends) ? this.#stored(path) : '';
+    const text = changes.reduce((before, { content = '', appends }) => (appends ? before + content : content), base);
+    if (changes.length === 0 || isResolved(text)) return text;
+    this.problems.add(`${path} is written by this call, with content that cannot be seen beforehand`);
+    return showHoles(text);
+  }
+
+  sha256(path: string): string | undefined {
+    return this.#machine.sha256(this.#changesOf(path).length > 0 ? { text: this.text(path) } : { path });
   }
 
   /** Comments and trailing commas are taken. */
@@ -50,6 +79,20 @@ export class Files {
 
   yaml(path: string): unknown {
     return this.#parse(path, 'YAML', parseYaml);
+  }
+
+  #changesOf(path: string): Change[] {
+    const changes = this.#changes.filter((change) => change.path === path);
+    for (const change of changes) this.consulted.add(change);
+    return changes;
+  }
+
+  #stored(path: string): string {
+    if (!this.#machine.entry(path)) return '';
+    const text = this.#machine.readText(path);
+    if (text === undefined)
+      this.problems.add(`${path} is not a readable file of at most ${LIMITS.payloadBytes / 2 ** 20} MiB`);
+    return text ?? '';
   }
 
   #parse(path: string, format: string, parse: (text: string) => unknown): unknown {

@@ -1,44 +1,171 @@
-import { DamagedListError } from '../../model/artifact.ts';
-import type { Act, Effect } from '../../model/effect.ts';
+import { ARTIFACT_KINDS, DamagedListError, isRegistry, type KnownBadList } from '../../model/artifact.ts';
+import type { Call } from '../../model/call.ts';
+import { type Act, type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
 import type { Machine } from '../../model/machine.ts';
+import { calledSkill } from './agents/bundles.ts';
+import { commandRequests, mayAdd } from './agents/commands.ts';
+import type { Context } from './agents/context.ts';
+import { calledServer } from './agents/servers.ts';
+import { isAgentFile, writeRequests } from './agents/writes.ts';
+import { changesBefore } from './changes.ts';
+import { textAt } from './data.ts';
 import { actOf } from './describe.ts';
-import { Files } from './files.ts';
+import { type Change, Files } from './files.ts';
 import { type Hit, lookUp } from './look-up.ts';
 import { installRequests, restoreHits } from './packages.ts';
+import { type Request, sourceRequests } from './request.ts';
 
-/** A hostile lockfile could match thousands of records; the worst few explain the verdict. */
+/** A lockfile can match thousands of records; the worst few explain the verdict. */
 const HITS_REPORTED = 20;
+/** How many earlier states of the files are checked besides the last and the first. */
+const STATES_CHECKED = 8;
 
-/** The pass after analysis: one more effect for each listed artifact that the call's effects would bring in. */
-export function findKnownBad(effects: readonly Effect[], machine: Machine): Effect[] {
-  return effects.flatMap((effect) => {
+/**
+ * The pass after analysis: one more effect for each listed artifact that a call would install, add or use.
+ * `analyse` gives the effects of another call, which is how a server's command line is understood.
+ */
+export function findKnownBad(
+  call: Call,
+  effects: readonly Effect[],
+  machine: Machine,
+  analyse: (call: Call) => readonly Effect[],
+): Effect[] {
+  const search = new Search(call, effects, machine, analyse);
+  return effects.flatMap((effect, index) => {
     const { place, span, invocation, committed } = effect;
-    return check(effect, effects, machine).map((act) => ({ ...act, place, span, invocation, committed }));
+    return search.check(effect, index).map((act) => ({ ...act, place, span, invocation, committed }));
   });
 }
 
-function check(effect: Effect, effects: readonly Effect[], machine: Machine): Act[] {
-  const files = new Files(machine);
-  try {
-    const hits = hitsOf(effect, effects, machine, files);
-    const worst = hits.sort((a, b) => Number(b.extent === 'all') - Number(a.extent === 'all')).slice(0, HITS_REPORTED);
-    const advice = 'Repair the file, or write it in a call of its own.';
-    const unread = [...files.problems].map(
-      (what): Act => ({ kind: 'known-bad', match: 'unreadable', records: [], what, advice }),
-    );
-    return [...worst.map(actOf), ...unread];
-  } catch (error) {
-    if (!(error instanceof DamagedListError)) throw error;
-    const advice = 'The person can rebuild the list with: gatehouse known-bad update';
-    return [{ kind: 'known-bad', match: 'damaged', records: [], what: error.message, advice }];
+class Search {
+  readonly #call: Call;
+  readonly #effects: readonly Effect[];
+  readonly #machine: Machine;
+  readonly #list: KnownBadList;
+  readonly #analyse: (call: Call) => readonly Effect[];
+  readonly #byInvocation = new Map<Invocation, Effect[]>();
+  readonly #seen = new Set<Invocation>();
+
+  constructor(call: Call, effects: readonly Effect[], machine: Machine, analyse: (call: Call) => readonly Effect[]) {
+    this.#call = call;
+    this.#effects = effects;
+    this.#machine = machine;
+    this.#list = machine.knownBad;
+    this.#analyse = analyse;
+    for (const effect of effects) {
+      const group = this.#byInvocation.get(effect.invocation) ?? [];
+      group.push(effect);
+      this.#byInvocation.set(effect.invocation, group);
+    }
+  }
+
+  check(effect: Effect, index: number): Act[] {
+    const problems = new Set<string>();
+    try {
+      const hits = [
+        ...this.#packages(effect, index, problems),
+        ...lookUp(this.#agentRequests(effect, index), this.#list),
+      ];
+      const worst = hits
+        .sort((a, b) => Number(b.extent === 'all') - Number(a.extent === 'all'))
+        .slice(0, HITS_REPORTED);
+      const advice = 'Repair the file, or write it in a call of its own.';
+      return [...worst.map(actOf), ...[...problems].map((what) => unchecked('unreadable', what, advice))];
+    } catch (error) {
+      if (!(error instanceof DamagedListError)) throw error;
+      const advice = 'The person can rebuild the list with: gatehouse known-bad update';
+      return [
+        unchecked(
+          effect.kind === 'install' || effect.kind === 'restore' ? 'damaged' : 'unreadable',
+          error.message,
+          advice,
+        ),
+      ];
+    }
+  }
+
+  #packages(effect: Effect, index: number, problems: Set<string>): Hit[] {
+    if (effect.kind === 'install') return lookUp(installRequests(effect), this.#list);
+    if (effect.kind !== 'restore' || !sharesFiles(effect.place) || !isRegistry(effect.ecosystem)) return [];
+    if (!this.#list.covers(effect.ecosystem) && !this.#list.covers('url')) return [];
+    const named = requestsOfInstalls(this.#siblings(effect));
+    const hitsIn = (files: Files): Hit[] => restoreHits(effect, named, this.#list, files);
+
+    // A step that changes a file may fail or be skipped, so the states before it count too.
+    const changes = this.#changes(index);
+    const last = new Files(this.#machine, changes);
+    const hits = hitsIn(last);
+    const steps = changes.filter((change) => last.consulted.has(change));
+    const counts = steps
+      .map((_, count) => count)
+      .filter((count) => count === 0 || count >= steps.length - STATES_CHECKED);
+    for (const problem of last.problems) problems.add(problem);
+    return [...hits, ...counts.flatMap((count) => hitsIn(new Files(this.#machine, steps.slice(0, count))))];
+  }
+
+  /** A host loads nothing from a file that it cannot read, so the problems of these files do not count. */
+  #agentRequests(effect: Effect, index: number): Request[] {
+    const requests = this.#commands(effect, index);
+    if (effect.kind === 'network' && effect.url && this.#list.covers('url'))
+      requests.push(...sourceRequests(effect.url));
+    if (effect.kind === 'write') requests.push(...this.#written(effect, index));
+    const { tool, input } = this.#call;
+    if (index > 0 || !(tool === 'Skill' || tool.startsWith('mcp__')) || this.#isEmpty()) return requests;
+    const skill = textAt(input, 'skill') ?? textAt(input, 'command') ?? textAt(input, 'name') ?? '';
+    return [
+      ...requests,
+      ...(tool === 'Skill' ? calledSkill(skill, this.#context(0)) : calledServer(tool, this.#context(0))),
+    ];
+  }
+
+  /** Each command is looked at once, with the first effect that it or a command under it has. */
+  #commands({ invocation }: Effect, index: number): Request[] {
+    const requests: Request[] = [];
+    for (let link: Invocation | undefined = invocation; link && !this.#seen.has(link); link = link.parent) {
+      this.#seen.add(link);
+      if (mayAdd(link)) requests.push(...commandRequests(link, this.#context(index)));
+    }
+    return requests;
+  }
+
+  #written(effect: EffectOf<'write'>, index: number): Request[] {
+    const { target, mode, place } = effect;
+    if (
+      mode === 'attributes' ||
+      !sharesFiles(place) ||
+      ![target.path, target.real].some(isAgentFile) ||
+      this.#isEmpty()
+    )
+      return [];
+    return writeRequests(effect, this.#siblings(effect), this.#context(index).files, this.#context(index + 1));
+  }
+
+  /** The world as the effect at `index` finds it. */
+  #context(index: number): Context {
+    const launched = (words: readonly string[]): Request[] => {
+      const command = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+      return requestsOfInstalls(this.#analyse({ ...this.#call, tool: 'Bash', input: { command } }));
+    };
+    return { site: this.#call, files: new Files(this.#machine, this.#changes(index)), list: this.#list, launched };
+  }
+
+  #changes(index: number): Change[] {
+    return changesBefore(this.#effects.slice(0, index), this.#call, this.#machine);
+  }
+
+  #siblings({ invocation }: Effect): readonly Effect[] {
+    return this.#byInvocation.get(invocation) ?? [];
+  }
+
+  #isEmpty(): boolean {
+    return !ARTIFACT_KINDS.some((kind) => this.#list.covers(kind));
   }
 }
 
-function hitsOf(effect: Effect, effects: readonly Effect[], { knownBad }: Machine, files: Files): Hit[] {
-  if (effect.kind === 'install') return lookUp(installRequests(effect), knownBad);
-  if (effect.kind !== 'restore') return [];
-  const named = effects.flatMap((other) =>
-    other.kind === 'install' && other.invocation === effect.invocation ? installRequests(other) : [],
-  );
-  return restoreHits(effect, named, knownBad, files);
+function requestsOfInstalls(effects: readonly Effect[]): Request[] {
+  return effects.flatMap((effect) => (effect.kind === 'install' ? installRequests(effect) : []));
+}
+
+function unchecked(match: 'unreadable' | 'damaged', what: string, advice: string): Act {
+  return { kind: 'known-bad', match, records: [], what, advice };
 }

@@ -1,5 +1,5 @@
 import { isRegistry, type KnownBadList, type Registry } from '../../model/artifact.ts';
-import { type EffectOf, sharesFiles } from '../../model/effect.ts';
+import type { EffectOf } from '../../model/effect.ts';
 import type { Files } from './files.ts';
 import { type Hit, lookUp } from './look-up.ts';
 import { CARGO } from './registries/cargo.ts';
@@ -29,8 +29,7 @@ export function restoreHits(
   files: Files,
 ): Hit[] {
   const { ecosystem: registry, invocation } = effect;
-  if (!isRegistry(registry) || !sharesFiles(effect.place)) return [];
-  if (!list.covers(registry) && !list.covers('url')) return [];
+  if (!isRegistry(registry)) return [];
   const project = READERS[registry].project(effect, files);
   const remains = ({ name }: Request): boolean => !replaced.some((other) => other.name === name);
   const [declared, locked] = [project.declared.filter(remains), project.locked.filter(remains)];
