@@ -5,7 +5,15 @@ import { DECISIONS } from '../../model/verdict.ts';
 import { type FileChange, withValue } from '../file-change.ts';
 import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../installer.ts';
 import { readSettingsText } from '../settings-file.ts';
-import { type Group, type Handler, MANAGED_FILE, readSettings, readSources, userSettingsFile } from './settings.ts';
+import {
+  type Group,
+  groupsOf,
+  type Handler,
+  MANAGED_FILE,
+  readSettings,
+  readSources,
+  userSettingsFile,
+} from './settings.ts';
 import {
   disablers,
   EVENTS,
@@ -59,10 +67,14 @@ function plan(scope: HookScope, surroundings: Surroundings, events: readonly str
 
 /** The new text, or `undefined` if the settings are already as wanted. */
 function rewire(file: string, text: string, events: readonly string[], group: Group): string | undefined {
-  const hooks = readSettings(file, text).hooks ?? {};
-  const changes = [...new Set([...Object.keys(hooks), ...events])]
-    .map((event) => [event, regroup(hooks[event] ?? [], events.includes(event) ? group : undefined)] as const)
-    .filter(([event, groups]) => !isDeepStrictEqual(groups, hooks[event] ?? []));
+  const settings = readSettings(file, text);
+  const changes = [...new Set([...Object.keys(settings.hooks ?? {}), ...events])].flatMap((event) => {
+    const own = events.includes(event) ? group : undefined;
+    const present = groupsOf(settings, event);
+    if (!present && own) throw new Error(`${file} has an invalid value at "hooks.${event}"`);
+    const groups = regroup(present ?? [], own);
+    return isDeepStrictEqual(groups, present ?? []) ? [] : [[event, groups] as const];
+  });
   if (changes.length === 0) return undefined;
 
   let edited = text;
@@ -106,7 +118,7 @@ function inspect(surroundings: Surroundings): HostSetup {
     mode,
     bypasses: mode === 'bypassPermissions',
     sandboxed: sources.flatMap(({ settings }) => settings.sandbox?.enabled ?? [])[0] ?? false,
-    alerts: sources.some(({ settings }) => settings.hooks?.Notification?.some(({ hooks }) => hooks.length > 0)),
+    alerts: sources.some(({ settings }) => groupsOf(settings, 'Notification')?.some(({ hooks }) => hooks.length > 0)),
     advice: {
       mode: 'Set "unknown": "ask" in the policy, or change "permissions.defaultMode" in its settings.',
       sandbox: `Run /sandbox in Claude Code, or set "sandbox": { "enabled": true } in ${userFile}.`,

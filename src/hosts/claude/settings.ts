@@ -25,7 +25,7 @@ const GroupSchema = v.looseObject({ matcher: v.optional(v.string()), hooks: v.ar
 
 /** The keys that the gate reads, and the commonest others: Claude Code drops a whole file over one invalid value. */
 const SettingsSchema = v.looseObject({
-  hooks: v.optional(v.pipe(AnyObject, v.record(v.string(), v.array(GroupSchema)))),
+  hooks: v.optional(AnyObject),
   disableAllHooks: v.optional(v.boolean()),
   allowManagedHooksOnly: v.optional(v.boolean()),
   env: v.optional(AnyObject),
@@ -63,6 +63,12 @@ export function readSettings(file: string, text: string): Settings {
   if (issue) throw new Error(`${file} has an invalid value at "${v.getDotPath(issue)}"`);
   // The schema's own output would put the keys in another order.
   return settings as Settings;
+}
+
+/** The hook groups of an event; `undefined` if they are malformed, which costs a file none of its other settings. */
+export function groupsOf({ hooks }: Settings, event: string): Group[] | undefined {
+  const groups = hooks?.[event] ?? [];
+  return v.is(v.array(GroupSchema), groups) ? groups : undefined;
 }
 
 /** Every source, starting with the one whose values win. */

@@ -3,7 +3,15 @@ import { PLATFORM } from '../../machine/locations.ts';
 import type { HookContext } from '../adapter.ts';
 import type { HookScope } from '../installer.ts';
 import { type HookSpec, hookLaunch, isSameLaunch, type Launch, ownRuntime, runsGate } from '../launch.ts';
-import { type Group, type Handler, readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
+import {
+  type Group,
+  groupsOf,
+  type Handler,
+  readSources,
+  type Settings,
+  type Source,
+  userSettingsFile,
+} from './settings.ts';
 
 export const HOST = 'claude';
 /** Claude Code fills this in, in a hook's arguments. A project's `env` cannot change it. */
@@ -41,7 +49,7 @@ export function isGateHandler({ command = '', args }: Handler): boolean {
 
 /** The gate's handlers that an event runs whatever the tool. */
 export function gateHandlers(settings: Settings, event: string): Handler[] {
-  return (settings.hooks?.[event] ?? [])
+  return (groupsOf(settings, event) ?? [])
     .filter(({ matcher }) => !matcher || matcher === '*')
     .flatMap(({ hooks }) => hooks.filter(isGateHandler));
 }
@@ -89,9 +97,11 @@ export function objectionToReload(
 ): string | undefined {
   const { home, settings } = context;
   const sources = readSources(settings ?? userSettingsFile(context), workspace);
-  const [disabler] = disablers(sources, 'user');
+  // What a file that cannot be read here would set is unknown.
+  const cause =
+    disablers(sources, 'user')[0] ?? sources.find(({ scope, problem }) => scope !== 'managed' && problem)?.problem;
   const user = sources.find(({ scope }) => scope === 'user');
   // A hook that was wired by hand may not live in the user's file at all.
-  if (disabler || !user || !(settings || userFileChanged)) return disabler;
-  return user.problem ?? wiringFaults(user, settings ? launchFor({ home, settings }) : undefined)[0];
+  if (cause || !user || !(settings || userFileChanged)) return cause;
+  return wiringFaults(user, settings ? launchFor({ home, settings }) : undefined)[0];
 }
