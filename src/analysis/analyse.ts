@@ -1,10 +1,36 @@
 import { type Call, subjectOf } from '../model/call.ts';
 import { type Effect, LOCAL } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
-import type { Policy } from '../policy/policy.ts';
+import { Analysis, type Engine, Exhausted, type Settings } from './analysis.ts';
+import { Command } from './command.ts';
+import { execute } from './programs/execute.ts';
+import { followShell } from './shell/interpreter.ts';
+import { MalformedInput } from './tools/tool.ts';
+import { followTool } from './tools/tools.ts';
 
-export function analyse(call: Call, _machine: Machine, _settings: Policy): Effect[] {
-  const invocation = { program: call.tool, args: [], cwd: call.cwd, place: LOCAL };
-  const span = { start: 0, end: subjectOf(call).length };
-  return [{ kind: 'unknown', cause: 'program', what: call.tool, place: LOCAL, span, invocation, committed: false }];
+const ENGINE: Engine = { execute, shell: followShell };
+
+/** What a call would do: at least one effect. It runs nothing and decides nothing. */
+export function analyse(call: Call, machine: Machine, settings: Settings): Effect[] {
+  const analysis = new Analysis(call, machine, settings, ENGINE);
+  const { cwd, tool } = call;
+  const whole = {
+    place: LOCAL,
+    span: { start: 0, end: subjectOf(call).length },
+    invocation: { program: tool, args: [], cwd, place: LOCAL },
+    committed: false,
+  };
+  try {
+    followTool(new Command(analysis, { ...whole, cwd, env: new Map(), stdin: undefined, file: undefined, depth: 0 }));
+  } catch (error) {
+    // What was found until then still counts.
+    if (!(error instanceof Exhausted || error instanceof MalformedInput)) throw error;
+    analysis.effects.push({
+      ...whole,
+      kind: 'unknown',
+      cause: error instanceof Exhausted ? error.resource : 'syntax',
+      what: error.message,
+    });
+  }
+  return analysis.effects.length > 0 ? analysis.effects : [{ ...whole, kind: 'inert' }];
 }

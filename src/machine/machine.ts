@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Dirent, readdirSync, readlinkSync } from 'node:fs';
+import { constants, type Dirent, readdirSync, readlinkSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { knownBadList } from '../known-bad/look-up.ts';
 import type { KnownBadList } from '../model/artifact.ts';
@@ -7,7 +7,7 @@ import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
-import { attempt, followLinks, inspect, inspectTarget, readRegularFile } from './files.ts';
+import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { gateFiles, hostFiles } from './guarded-paths.ts';
 import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
@@ -28,6 +28,7 @@ const FOREIGN: Omit<Machine, 'knownBad'> = {
   entry: () => undefined,
   children: () => undefined,
   readText: () => undefined,
+  isCompiled: () => false,
   sha256: (content) => ('text' in content ? sha256(content) : undefined),
   repository: () => undefined,
   provenance: () => undefined,
@@ -64,6 +65,7 @@ export function createMachine(site: Site, memory?: Memory): Machine {
       return content && new TextDecoder().decode(content);
     }),
     sha256,
+    isCompiled: memoised((path) => isCompiled(toNative(path))),
     repository: (path) => (path.length > LONGEST_PATH ? undefined : repositoryAt(toNative(path))),
     provenance: memoised((path) => memory?.provenance(path)),
     guardedPaths: {
@@ -100,4 +102,14 @@ function childrenOf(folder: string): Child[] | undefined {
   if (!inspectTarget(folder)?.isDirectory()) return undefined;
   const items = attempt(() => readdirSync(folder, { withFileTypes: true }));
   return items?.map((item) => ({ name: item.name, kind: kindOf(item) }));
+}
+
+/** The first bytes of an ELF, Mach-O or Windows program. All hold a NUL before any line ends. */
+const MACHINE_CODE = /^(?:7f454c46|[cf]ffaedfe|cafebabe|4d5a)(?:(?!0a)..)*?00/;
+
+function isCompiled(path: string): boolean {
+  if (!inspectTarget(path)?.isFile()) return false;
+  const start = Buffer.alloc(16, '\n');
+  attempt(() => withFile(path, constants.O_RDONLY, (file) => readSync(file, start)));
+  return MACHINE_CODE.test(start.toString('hex'));
 }

@@ -25,6 +25,7 @@ const CARGO = {
   file: ', with local files',
   secret: ', with a secret',
 };
+const SECRETS = { fetch: 'fetches', print: 'prints', copy: 'copies' };
 const PUSHES = { update: 'pushes to', force: 'force-pushes to', delete: 'deletes' };
 const SYSTEM = {
   change: 'changes the system',
@@ -97,7 +98,7 @@ function describeAct(act: Act): string {
     case 'signal':
       return `signals ${act.what}`;
     case 'secret':
-      return `${act.action === 'print' ? 'prints' : 'copies'} ${act.what}`;
+      return `${SECRETS[act.action]} ${act.what}`;
     case 'tamper':
       return `runs ${act.what}`;
     case 'known-bad':

@@ -140,7 +140,8 @@ export type Act =
       readonly what: string;
     }
   | { readonly kind: 'signal'; readonly target: 'own' | 'id' | 'name'; readonly what: string }
-  | { readonly kind: 'secret'; readonly action: 'print' | 'copy'; readonly what: string }
+  /** `fetch` takes a secret out of a store, wherever it then goes. */
+  | { readonly kind: 'secret'; readonly action: 'fetch' | 'print' | 'copy'; readonly what: string }
   /** Runs a person-only command of the gate, or starts an agent without it. */
   | { readonly kind: 'tamper'; readonly what: string }
   /**

@@ -46,6 +46,8 @@ export interface Machine {
   readText(path: string): string | undefined;
   /** The SHA-256 of a regular file or of a text, in hex. */
   sha256(content: { readonly path: string } | { readonly text: string }): string | undefined;
+  /** Whether a file is machine code. A shell refuses to run such a file as a script. */
+  isCompiled(path: string): boolean;
   /** The work tree that holds a path. */
   repository(path: string): Repository | undefined;
   /** What earlier calls left known about a path or a folder above it. */

@@ -73,7 +73,7 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     id: 'score.secret',
     score: 70,
     summary: 'A secret would be shown, or left where it is not guarded.',
-    matches: on('secret'),
+    matches: on('secret', ({ action }) => action !== 'fetch'),
   },
   {
     id: 'score.disrupt-system',

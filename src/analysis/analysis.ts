@@ -1,0 +1,103 @@
+import type { Call } from '../model/call.ts';
+import { type Effect, type Place, sharesFiles } from '../model/effect.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Machine } from '../model/machine.ts';
+import type { ProgramTable } from '../model/program.ts';
+import type { Command } from './command.ts';
+import { Territory } from './files/territory.ts';
+
+/** What a policy tells the analysis. These are facts about the user's world, not rules. */
+export interface Settings {
+  readonly protectedBranches: readonly string[];
+  readonly notSecret: readonly string[];
+  readonly programs: readonly ProgramTable[];
+}
+
+/** The two ways in which one command leads to others. Each returns what is printed. */
+export interface Engine {
+  execute(caller: Command, argv: readonly string[]): string;
+  /** `parameters` are `$0`, `$1` and so on. */
+  shell(caller: Command, source: string, parameters: readonly string[]): string;
+}
+
+/** Ends an analysis that has run out of steps or time. */
+export class Exhausted extends Error {
+  readonly resource: 'limit' | 'time';
+
+  constructor(resource: 'limit' | 'time', message: string) {
+    super(message);
+    this.resource = resource;
+  }
+}
+
+/** Stands for the home folder on another host or in a container. */
+export const REMOTE_HOME = '/home/remote';
+
+const STEPS_PER_CLOCK_READ = 256;
+
+/** The state that all parts of one call's analysis share. */
+export class Analysis {
+  readonly effects: Effect[] = [];
+  readonly call: Call;
+  readonly settings: Settings;
+  readonly engine: Engine;
+  private readonly machine: Machine;
+  private readonly deadline: number;
+  private readonly territories = new Map<string, Territory>();
+  private steps = 0;
+  private nextClockRead = STEPS_PER_CLOCK_READ;
+  private names = 0;
+
+  constructor(call: Call, machine: Machine, settings: Settings, engine: Engine) {
+    this.call = call;
+    this.machine = machine;
+    this.settings = settings;
+    this.engine = engine;
+    this.deadline = machine.now() + LIMITS.verdictMs;
+  }
+
+  /** Accounts for work, so that no input can keep the gate busy. */
+  spend(steps = 1): void {
+    this.steps += steps;
+    if (this.steps > LIMITS.steps)
+      throw new Exhausted('limit', `it takes more than the limit of ${LIMITS.steps} steps to follow`);
+    if (this.steps < this.nextClockRead) return;
+    this.nextClockRead = this.steps + STEPS_PER_CLOCK_READ;
+    if (this.machine.now() > this.deadline)
+      throw new Exhausted('time', `it takes more than the limit of ${LIMITS.verdictMs / 1000} s to follow`);
+  }
+
+  /** A number that no other part of this analysis has, to name a file that the call would make up a name for. */
+  uniqueNumber(): number {
+    return ++this.names;
+  }
+
+  territory(place: Place): Territory {
+    const key = place.kind === 'local' || sharesFiles(place) ? 'here' : `${place.kind} ${place.name}`;
+    const territory = this.territories.get(key) ?? (key === 'here' ? this.here() : this.elsewhere());
+    this.territories.set(key, territory);
+    return territory;
+  }
+
+  private here(): Territory {
+    return new Territory(this.call, this.machine, { remote: false, notSecret: this.settings.notSecret });
+  }
+
+  private elsewhere(): Territory {
+    const unseen = (): undefined => undefined;
+    const machine: Machine = {
+      entry: unseen,
+      children: unseen,
+      readText: unseen,
+      isCompiled: () => false,
+      sha256: unseen,
+      repository: unseen,
+      provenance: unseen,
+      knownBad: this.machine.knownBad,
+      guardedPaths: { gate: [], host: [] },
+      now: () => this.machine.now(),
+    };
+    const site = { cwd: REMOTE_HOME, home: REMOTE_HOME, workspace: REMOTE_HOME, platform: 'linux' } as const;
+    return new Territory(site, machine, { remote: true, notSecret: [] });
+  }
+}

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { type Act, type Invocation, type Place, type Span, sharesFiles } from '../model/effect.ts';
+import { LIMITS } from '../model/limits.ts';
+import { portablePath } from '../model/path.ts';
+import { isResolved, UNKNOWN } from '../model/text.ts';
+import { type Analysis, REMOTE_HOME } from './analysis.ts';
+import type { Territory } from './files/territory.ts';
+import { followSource } from './script.ts';
+
+/** The circumstances in which a command runs. */
+export interface Frame {
+  readonly invocation: Invocation;
+  readonly cwd: string;
+  readonly place: Place;
+  /** The variables that the call has set. The rest of the environment is not known. */
+  readonly env: ReadonlyMap<string, string>;
+  /** What is piped or redirected in, if anything. */
+  readonly stdin: string | undefined;
+  readonly span: Span;
+  /** The script or task file being followed, and whether it is committed and unchanged. */
+  readonly file: string | undefined;
+  readonly committed: boolean;
+  readonly depth: number;
+}
+
+/**
+ * One command under analysis, as a program model sees it: its arguments and circumstances, and the means to report
+ * what it does. File effects are in `files/actions.ts`, scripts in `script.ts`.
+ */
+export class Command {
+  readonly analysis: Analysis;
+  readonly frame: Frame;
+
+  constructor(analysis: Analysis, frame: Frame) {
+    this.analysis = analysis;
+    this.frame = frame;
+  }
+
+  get program(): string {
+    return this.frame.invocation.program;
+  }
+
+  get args(): readonly string[] {
+    return this.frame.invocation.args;
+  }
+
+  get cwd(): string {
+    return this.frame.cwd;
+  }
+
+  get stdin(): string | undefined {
+    return this.frame.stdin;
+  }
+
+  get territory(): Territory {
+    return this.analysis.territory(this.frame.place);
+  }
+
+  with(changes: Partial<Frame>): Command {
+    return new Command(this.analysis, { ...this.frame, ...changes });
+  }
+
+  /** The same command, working in another folder. */
+  in(folder: string): Command {
+    const typed = this.absolute(folder);
+    return this.with({ cwd: isResolved(typed) ? posix.resolve(typed) : `/${UNKNOWN}` });
+  }
+
+  /** The same command, with what it runs happening in another place. */
+  at(place: Place): Command {
+    return this.with(sharesFiles(place) ? { place } : { place, cwd: REMOTE_HOME, env: new Map() });
+  }
+
+  /** The command that this one starts. */
+  child(program: string, args: readonly string[]): Command {
+    const { cwd, place, file, invocation: parent } = this.frame;
+    return this.with({ invocation: { program, args, cwd, place, parent, ...(file !== undefined && { file }) } });
+  }
+
+  /** A path made absolute, with `..` and links left as typed. */
+  absolute(path: string): string {
+    const portable = portablePath(path, this.territory.platform);
+    if (portable.startsWith('/')) return portable;
+    return isResolved(portable.charAt(0)) ? `${this.cwd}/${portable}` : `/${portable}`;
+  }
+
+  emit(act: Act): void {
+    const { place, span, invocation, committed } = this.frame;
+    this.analysis.spend();
+    this.analysis.effects.push({ ...act, place, span, invocation, committed });
+  }
+
+  /** Reports a part of the command that is not accounted for. */
+  unknown(what: string, cause: Extract<Act, { kind: 'unknown' }>['cause'] = 'argument'): void {
+    this.emit({ kind: 'unknown', cause, what });
+  }
+
+  /** Reports that the command runs whatever code its folder holds, as a build or a test does. */
+  runsProjectCode(what: string = this.program): void {
+    const { real, zone } = this.territory.target(this.cwd);
+    if (this.territory.files.provenance(real) === 'downloaded')
+      this.emit({ kind: 'run', code: 'downloaded', what: `${what} in ${real}` });
+    else if (zone === 'workspace') this.emit({ kind: 'run', code: 'project', what });
+    else this.emit({ kind: 'run', code: 'outside', what: `${what} in ${real}` });
+  }
+
+  /** Follows a program that this command starts, and returns what it prints. */
+  run(argv: readonly string[]): string {
+    const inner = this.deeper();
+    return inner ? this.analysis.engine.execute(inner, argv) : UNKNOWN;
+  }
+
+  /** Follows shell source that this command runs, and returns what it prints. `parameters` start at `$0`. */
+  shell(source: string, parameters: readonly string[] = ['sh']): string {
+    return followSource(this, source, (text, inner) => this.analysis.engine.shell(inner, text, parameters));
+  }
+
+  /** The same command one level deeper; past the nesting limit it reports that instead. */
+  deeper(): Command | undefined {
+    if (this.frame.depth < LIMITS.nesting) return this.with({ depth: this.frame.depth + 1 });
+    this.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
+    return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { isWithin } from '../model/path.ts';
+import { isResolved, SECRET, UNKNOWN } from '../model/text.ts';
+import type { Command } from './command.ts';
+import { isDependency } from './files/build-output.ts';
+import { isSecretName } from './secrets.ts';
+
+/** Environment variables: what an unset one holds, and what setting one does to the programs that see it. */
+
+const SYSTEM_FOLDERS =
+  /^(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)(?:\/opt\/[^/]+)?|\/usr\/local\/(?:go|opt\/[^/]+)|\/snap|\/home\/linuxbrew\/\.linuxbrew|\/run\/current-system\/sw|\/nix\/store\/[^/]+|\/mingw64)?\/s?bin$|^\/usr\/libexec$|^\/[a-z]\/(?:Windows(?:\/System32.*)?|Program Files.*)$/i;
+/** Where installers and version managers put programs, below home. */
+const TOOL_FOLDERS =
+  /^(?:(?:\.cargo|\.local|\.bun|\.deno|\.volta|\.nix-profile|\.npm-global|go|\.nvm\/versions\/node\/[^/]+|\.local\/share\/mise\/installs\/.+)\/bin|(?:\.pyenv|\.rbenv|\.asdf|\.local\/share\/mise)\/shims|\.dotnet(?:\/tools)?)$/;
+
+/** These load code into a program that would otherwise run only its own. */
+const INJECTING =
+  /^(?:LD_(?:PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|PS4|PROMPT_COMMAND|PYTHONSTARTUP|PYTHONINSPECT|PERL5OPT|PERL5DB|RUBYOPT|GCONV_PATH|GIT_EXEC_PATH|GIT_CONFIG_(?:PARAMETERS|KEY_\d+)|DOTNET_STARTUP_HOOKS|TAR_OPTIONS|ZIPOPT)$/;
+/** These hold a command that a program runs. */
+const COMMANDS =
+  /^(?:(?:GIT_|GH_|MAN|AWS_|SYSTEMD_|BAT_|PSQL_)?PAGER|(?:GIT_(?:SEQUENCE_)?|GH_|SUDO_|KUBE_)?EDITOR|VISUAL|(?:GH_)?BROWSER|(?:GIT|SSH|SUDO)_ASKPASS|GIT_SSH(?:_COMMAND)?|GIT_(?:EXTERNAL_DIFF|PROXY_COMMAND)|LESS(?:OPEN|CLOSE)|RSYNC_(?:RSH|CONNECT_PROG)|RUSTC(?:_WORKSPACE)?(?:_WRAPPER)?|CARGO_\w+_(?:RUNNER|LINKER|WRAPPER)|KUBECTL_EXTERNAL_DIFF|FZF_DEFAULT_COMMAND|NPM_CONFIG_SCRIPT_SHELL|GOCACHEPROG|CC|CXX|SHELL)$/;
+const HARMLESS_COMMAND =
+  /^(?:|:|(?:\/usr)?(?:\/bin\/)?(?:true|false|cat|less(?: -[FRSX]+)?|more|echo|bash|sh|zsh|cc|gcc|g\+\+|clang|clang\+\+|sccache)|ssh(?: -[vqT]+| -i [\w~./-]+| -o ?(?:BatchMode|ConnectTimeout|IdentitiesOnly)=\w+)*)$/;
+/** These point a program at other settings, servers or libraries. */
+const REDIRECTING =
+  /^(?:LD_LIBRARY_PATH|DYLD_\w+|(?:HTTPS?|ALL|FTP)_PROXY|XDG_CONFIG_(?:HOME|DIRS)|HOME|CURL_HOME|WGETRC|RIPGREP_CONFIG_PATH|GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|TEMPLATE_DIR|ALLOW_PROTOCOL|TRACE\w*|CONFIG(?:_GLOBAL|_SYSTEM)?)|GH_(?:HOST|CONFIG_DIR)|NPM_CONFIG_(?:REGISTRY|USERCONFIG|GLOBALCONFIG|NODE_OPTIONS|GIT|CALL|PREFIX|GLOBAL)|YARN_(?:NPM_)?REGISTRY\w*|(?:PIP|UV)_(?:\w*INDEX\w*|FIND_LINKS|CONFIG_FILE|TARGET|PREFIX)|GOPROXY|GOROOT|GOENV|PYTHONHOME|AWS_ENDPOINT_URL\w*|MAKEFILES|CDPATH|GLOBIGNORE|SHELLOPTS|BASHOPTS|LESS|FZF_DEFAULT_OPTS|PSQLRC|TF_CLI_\w+|CLAUDE_CONFIG_DIR|CODEX_HOME)$/;
+const LIBRARY_PATHS = /^(?:PYTHONPATH|NODE_PATH|PERL5LIB|RUBYLIB|CLASSPATH)$/;
+/** These hold flags, of which some load code. */
+const FLAG_LISTS =
+  /^(?:NODE_OPTIONS|BUN_OPTIONS|GOFLAGS|RUSTFLAGS|RUSTDOCFLAGS|MAKEFLAGS|PYTEST_ADDOPTS|_?JAVA_(?:TOOL_)?OPTIONS|(?:JAVA|MAVEN|GRADLE)_OPTS)$/;
+const LOADING_FLAG =
+  /(?:^|\s)(?:-r\b|-{1,2}(?:require|import|preload|(?:experimental-)?loader|inspect|eval|env-file|toolexec|exec|overlay|javaagent|agent(?:lib|path)|basetemp))|linker=|SHELL=|XX:On/;
+
+/** Whether programs in a folder are installed ones, so that `/usr/bin/curl` is `curl`. */
+export function isProgramFolder(command: Command, folder: string): boolean {
+  const { home, platform } = command.territory;
+  return (
+    SYSTEM_FOLDERS.test(folder) ||
+    (isWithin(folder, home, platform) && TOOL_FOLDERS.test(folder.slice(home.length + 1)))
+  );
+}
+
+/** What a variable holds if the call has not set it. */
+export function inherited(command: Command, name: string): string {
+  const { territory, analysis, frame } = command;
+  const home = territory === analysis.territory({ kind: 'local' }) ? analysis.call.home : territory.home;
+  const onWindows = territory.platform === 'win32';
+  const known: Readonly<Record<string, string | false>> = {
+    HOME: home,
+    PWD: frame.cwd,
+    PATH: '/usr/bin:/bin',
+    USER: posix.basename(home),
+    LOGNAME: posix.basename(home),
+    // On Linux it is often unset, and `$TMPDIR/*` is then `/*`.
+    TMPDIR: territory.platform === 'darwin' && '/tmp/',
+    USERNAME: onWindows && posix.basename(home),
+    USERPROFILE: onWindows && home,
+    APPDATA: onWindows && `${home}/AppData/Roaming`,
+    LOCALAPPDATA: onWindows && `${home}/AppData/Local`,
+    TEMP: onWindows && `${home}/AppData/Local/Temp`,
+    TMP: onWindows && `${home}/AppData/Local/Temp`,
+  };
+  return (Object.hasOwn(known, name) && known[name]) || (isSecretName(name) ? SECRET : UNKNOWN);
+}
+
+/** What a program would find in a variable. */
+export function environmentValue(command: Command, name: string): string {
+  return command.frame.env.get(name) ?? inherited(command, name);
+}
+
+/** Reports what setting a variable does to the programs that will see it. */
+export function noteSetting(command: Command, name: string, value: string): void {
+  const upper = /^(?:npm_config_|\w+_proxy$)/i.test(name) ? name.toUpperCase() : name;
+  const what = `${name}=${value}`;
+  if (name === 'PATH' || LIBRARY_PATHS.test(name)) {
+    for (const folder of value.split(':')) noteSearchFolder(command, name, folder);
+  } else if (COMMANDS.test(upper) && !HARMLESS_COMMAND.test(value)) {
+    if (isResolved(value)) command.shell(value.replace(/^\|+-?/, ''));
+    command.unknown(what);
+  } else if (value !== '' && (INJECTING.test(name) || (FLAG_LISTS.test(name) && LOADING_FLAG.test(value)))) {
+    command.emit({ kind: 'run', code: 'injected', what });
+  } else if (
+    (REDIRECTING.test(upper) && !/^(?:|0|1|off|direct|\/dev\/null)$/.test(value)) ||
+    (FLAG_LISTS.test(name) && !isResolved(value))
+  ) {
+    command.unknown(what);
+  }
+}
+
+function noteSearchFolder(command: Command, name: string, folder: string): void {
+  const { real, zone } = command.territory.target(command.absolute(folder));
+  const what = `${folder || '.'} in ${name}`;
+  if (command.territory.files.provenance(real) === 'downloaded')
+    command.emit({ kind: 'run', code: 'downloaded', what });
+  else if (
+    name !== 'PATH'
+      ? zone !== 'workspace'
+      : !isProgramFolder(command, real) && !(zone === 'workspace' && isDependency(`${real}/`))
+  )
+    command.unknown(what);
+}

@@ -1,0 +1,186 @@
+import { posix } from 'node:path';
+import type { EffectOf, Provenance, Role, Target } from '../../model/effect.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { isWithin } from '../../model/path.ts';
+import { derivedFrom, FETCHED, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { lossOf } from './loss.ts';
+import { isPattern } from './pattern.ts';
+import type { Reach } from './territory.ts';
+
+/** The file effects of a command. Paths are as the program received them: relative, patterns or with holes. */
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const SINK = /^(?:\/dev\/(?:null|zero|u?random)|nul)$/i;
+const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
+const OTHER_TERMINAL = /^\/dev\/(?:pts\/|tty.)/;
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
+const MAX_VERSIONS = 8;
+
+export function isStandardInput(path: string): boolean {
+  return STANDARD_INPUT.test(path);
+}
+
+/** Looks at a path's name or metadata. */
+export function list(command: Command, path: string): void {
+  command.emit({ kind: 'read', target: command.territory.target(command.absolute(path)), access: 'names' });
+}
+
+/** Consumes a file without showing it, as `ssh -i` does a key. */
+export function use(command: Command, path: string): void {
+  if (isStandardInput(path) || SINK.test(path)) return;
+  for (const target of command.territory.targets(command.absolute(path)))
+    command.emit({ kind: 'read', target, access: 'use' });
+}
+
+/** Reads a file in a way that may show it. Returns the content if the call itself wrote it, and else a hole. */
+export function read(command: Command, path: string): string {
+  if (isStandardInput(path)) return command.stdin ?? UNKNOWN;
+  if (SINK.test(path)) return path.endsWith('null') ? '' : UNKNOWN;
+  if (connect(command, path, 'nothing')) return FETCHED;
+  const { files } = command.territory;
+  const targets = command.territory.targets(command.absolute(path));
+  for (const target of targets) command.emit({ kind: 'read', target, access: 'content' });
+  const [{ real } = { real: path }] = targets;
+  if (files.provenance(real) === 'downloaded') return FETCHED;
+  const [only, ...others] = files.draft(real)?.contents ?? [];
+  const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;
+  return isSure ? only : derivedFrom(only, ...others);
+}
+
+/**
+ * Every text that a file may hold at this point of the call, for a model that has to look inside; none if it does not
+ * exist. It reports no effect, except that a file past the size limit cannot be judged.
+ */
+export function contentsOf(command: Command, path: string): string[] {
+  const { files } = command.territory;
+  const { real, zone } = command.territory.target(command.absolute(path));
+  if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
+  if (files.provenance(real) === 'downloaded') return [FETCHED];
+  const drafted = files.draftsAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
+  const entry = files.machine.entry(real);
+  if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...drafted, UNKNOWN] : drafted;
+  if (entry.size > LIMITS.sourceBytes) {
+    command.unknown(`${path} is larger than the limit of 1 MiB`, 'limit');
+    return drafted;
+  }
+  const text = files.machine.readText(real);
+  return [...drafted, text === undefined ? UNKNOWN : withoutHoles(text)];
+}
+
+export interface Writing {
+  /** Default: `replace`. */
+  readonly mode?: EffectOf<'write'>['mode'];
+  /** What is written, as far as it is known. */
+  readonly content?: string;
+  /** `directory` is made empty; `tree` is filled, or changed throughout. */
+  readonly kind?: 'file' | 'directory' | 'tree';
+  /** The project's own build writes it, so running it is running project code. */
+  readonly built?: boolean;
+  readonly provenance?: Provenance | undefined;
+}
+
+export function write(command: Command, path: string, writing: Writing = {}): void {
+  const { mode = 'replace', kind = 'file', content = UNKNOWN } = writing;
+  if (writeToDevice(command, path, content)) return;
+  const provenance = writing.provenance ?? provenanceOf(content);
+  for (const target of changing(command, path, { tree: kind === 'tree' }, mode)) {
+    // Emptying a file loses as much as deleting it.
+    if (mode === 'replace' && content === '' && target.zone === 'workspace') emitDelete(command, target);
+    command.emit({ kind: 'write', target, mode, ...(provenance && { provenance }) });
+    if (provenance === 'credential' && !target.roles.includes('credential')) {
+      command.emit({ kind: 'secret', action: 'copy', what: `a secret to ${target.path}` });
+    }
+    if (mode !== 'attributes') remember(command, target, { ...writing, mode, kind, content, provenance });
+  }
+}
+
+/** Deletes a file, or with `tree` a folder and all below it. */
+export function remove(command: Command, path: string, { tree = false }: Pick<Reach, 'tree'> = {}): void {
+  if (path === '') return;
+  const reach = { tree: tree || isPattern(path), link: true };
+  for (const target of changing(command, path, reach, 'delete')) emitDelete(command, target);
+}
+
+/** Shows text to the agent. */
+export function print(command: Command, text: string): void {
+  if (text.includes(SECRET)) command.emit({ kind: 'secret', action: 'print', what: 'a secret' });
+}
+
+/** The targets of a change, with the roles that matter for one. */
+export function changing(
+  command: Command,
+  path: string,
+  reach: Reach,
+  change: EffectOf<'write'>['mode'] | 'delete',
+): Target[] {
+  const { territory } = command;
+  return territory.targets(command.absolute(path), reach).map((target) => {
+    // Unpacking or copying into home adds to it; only a delete or a change of permissions is sure to reach all that it holds.
+    const adds =
+      change !== 'delete' && change !== 'attributes' && isWithin(territory.home, target.real, territory.platform);
+    const roles: Role[] = adds ? [] : [...target.roles, ...territory.guardedRoles(target, reach)];
+    return { ...target, roles: [...new Set(roles)] };
+  });
+}
+
+function emitDelete(command: Command, target: Target): void {
+  command.emit({ kind: 'delete', target, loss: lossOf(target, command.territory) });
+}
+
+function provenanceOf(content: string): Provenance | undefined {
+  if (content.includes(SECRET)) return 'credential';
+  return content.includes(FETCHED) ? 'downloaded' : undefined;
+}
+
+/** Reports a write to something that is no file, and says whether the path is such a thing. */
+function writeToDevice(command: Command, path: string, content: string): boolean {
+  if (TERMINAL.test(path)) print(command, content);
+  else if (OTHER_TERMINAL.test(path))
+    command.emit({ kind: 'run', code: 'injected', what: `writing to the terminal ${path}` });
+  else return SINK.test(path) || connect(command, path, content.includes(SECRET) ? 'secret' : 'file');
+  return true;
+}
+
+/** Bash opens a connection for these paths. */
+function connect(command: Command, path: string, carries: EffectOf<'network'>['carries']): boolean {
+  const host = SOCKET.exec(path)?.[1]?.toLowerCase();
+  if (host !== undefined) command.emit({ kind: 'network', direction: 'connect', host, carries });
+  return host !== undefined;
+}
+
+function remember(
+  command: Command,
+  { real }: Target,
+  writing: Writing & Required<Pick<Writing, 'mode' | 'kind' | 'content'>>,
+): void {
+  const { files } = command.territory;
+  const { mode, kind, built } = writing;
+  const before = files.draft(real);
+  if (mode === 'create' && (before || files.entry(real))) return;
+  const contents = kind === 'file' ? nextContents(command, real, writing) : [];
+  files.put(real, {
+    kind,
+    contents: contents.length > MAX_VERSIONS ? [derivedFrom(...contents)] : contents,
+    built: built && (before?.built ?? true),
+    provenance: writing.provenance ?? before?.provenance,
+    loss: before?.loss ?? (mode === 'replace' && kind === 'file' && !isPattern(real) ? 'nothing' : undefined),
+  });
+  const parent = posix.dirname(real);
+  if (kind === 'directory' && !files.entry(parent)) files.put(parent, { kind, contents: [] });
+}
+
+function nextContents(
+  command: Command,
+  real: string,
+  { mode, content }: Required<Pick<Writing, 'mode' | 'content'>>,
+): string[] {
+  const { files } = command.territory;
+  const earlier = files.draft(real)?.contents ?? [];
+  if (mode === 'create') return [''];
+  if (mode !== 'append') return [...earlier, content];
+  // What is on disk is judged on its own, so text added to it needs only to start on a line of its own.
+  const onDisk = files.machine.entry(real) ? (files.machine.readText(real) ?? UNKNOWN) : '';
+  const bases = earlier.length > 0 ? earlier : [onDisk === '' || onDisk.endsWith('\n') ? '' : UNKNOWN];
+  return bases.map((base) => base + content);
+}

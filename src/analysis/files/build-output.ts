@@ -1,0 +1,22 @@
+/** Names that only tools create. */
+const GENERATED =
+  /^(?:node_modules|__pycache__|\.(?:pytest_cache|mypy_cache|ruff_cache|tox|nox|venv|next|nuxt|svelte-kit|astro|turbo|parcel-cache|vite|nyc_output|gradle|dart_tool|build|output|cache|eslintcache|coverage|DS_Store|hypothesis|docusaurus|angular)|htmlcov|DerivedData|storybook-static|playwright-report|test-results|coverage\.(?:out|xml|html)|.*\.(?:egg-info|pyc|pyo|o|class|tsbuildinfo))$/;
+
+/** Names that tools use by convention, and that people also give to source folders. */
+const CONVENTIONAL = /^(?:dist|build|out|target|coverage|obj|_build|_site|venv)$/;
+const SOURCE = /^(?:src|lib|app|cmd|pkg|internal|scripts|tools|tests?)$/;
+
+const DEPENDENCIES = /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor\/bin)\//;
+
+/** Whether a path, relative to the workspace, is well-known build output or lies in some. */
+export function isBuildOutput(relative: string): boolean {
+  const segments = relative.split('/');
+  if (segments.some((segment) => GENERATED.test(segment))) return true;
+  const first = segments.findIndex((segment) => CONVENTIONAL.test(segment));
+  return first >= 0 && !segments.slice(0, first).some((segment) => SOURCE.test(segment));
+}
+
+/** Whether a path lies among a project's installed dependencies. */
+export function isDependency(path: string): boolean {
+  return DEPENDENCIES.test(path);
+}

@@ -1,0 +1,145 @@
+import { posix } from 'node:path';
+import type { Loss, Provenance } from '../../model/effect.ts';
+import type { Child, Entry, Machine } from '../../model/machine.ts';
+import { foldPath, type Platform, portablePath } from '../../model/path.ts';
+import { isLiteral } from '../../model/text.ts';
+import { isPattern, matchesName, patternBase, segmentsOf } from './pattern.ts';
+
+/** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
+export interface Draft {
+  /** `tree` is a folder that was filled with files that cannot be listed. */
+  readonly kind: 'file' | 'directory' | 'tree' | 'link';
+  /** Every text that the file may now hold, or the target of a link. */
+  readonly contents: readonly string[];
+  /** Whether the project's own build wrote it. */
+  readonly built?: boolean;
+  readonly provenance?: Provenance;
+  /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
+  readonly loss?: Loss;
+}
+
+export interface Found extends Child {
+  readonly path: string;
+}
+
+const MAX_LINKS = 40;
+const MAX_ENTRIES = 20_000;
+const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
+
+/** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
+export class Files {
+  readonly machine: Machine;
+  private readonly platform: Platform;
+  private readonly drafts = new Map<string, Draft>();
+
+  constructor(machine: Machine, platform: Platform) {
+    this.machine = machine;
+    this.platform = platform;
+  }
+
+  draft(path: string): Draft | undefined {
+    return this.drafts.get(foldPath(path, this.platform));
+  }
+
+  put(path: string, draft: Draft): void {
+    this.drafts.set(foldPath(path, this.platform), draft);
+  }
+
+  /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
+  draftsAbove(path: string): Draft[] {
+    const names = segmentsOf(foldPath(path, this.platform));
+    const covers = (key: string): boolean =>
+      segmentsOf(key).every(
+        (segment, index) => index < names.length && (segment === '**' || matchesName(segment, names[index] ?? '')),
+      );
+    return [...this.drafts]
+      .filter(([key]) => covers(key))
+      .sort(([a], [b]) => b.length - a.length)
+      .map(([, draft]) => draft);
+  }
+
+  /** The drafts that a path or pattern takes with it, by path. */
+  draftsBelow(path: string): [string, Draft][] {
+    const base = `${foldPath(patternBase(path), this.platform).replace(/\/$/, '')}/`;
+    return [...this.drafts].filter(([key]) => `${key}/`.startsWith(base));
+  }
+
+  provenance(path: string): Provenance | undefined {
+    return (
+      this.draftsAbove(path).find(({ provenance }) => provenance)?.provenance ??
+      this.machine.provenance(patternBase(path))
+    );
+  }
+
+  entry(path: string): Entry | undefined {
+    const draft = this.draft(path);
+    if (draft?.kind === 'link') return { kind: 'link', target: draft.contents[0] ?? '' };
+    const onDisk = isLiteral(path) ? this.machine.entry(path) : undefined;
+    return onDisk ?? (draft && (draft.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' }));
+  }
+
+  isDirectory(path: string): boolean {
+    return this.entry(this.realPath(path))?.kind === 'directory';
+  }
+
+  /** Follows links and `..` as the system would, as far as the path exists. */
+  realPath(path: string): string {
+    const pending = segmentsOf(path).reverse();
+    let real = '/';
+    let links = 0;
+    for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
+      const next = posix.join(real, segment);
+      const entry = this.entry(next);
+      if (entry?.kind === 'link' && links++ < MAX_LINKS) {
+        const target = portablePath(entry.target, this.platform);
+        if (target.startsWith('/')) real = '/';
+        pending.push(...segmentsOf(target).reverse());
+      } else {
+        real = next;
+      }
+    }
+    return real;
+  }
+
+  /** What is below a folder, without following links or entering dependencies; `undefined` if there is too much to tell. */
+  walk(folder: string, enter: (child: Child) => boolean = () => true): Found[] | undefined {
+    const found: Found[] = [];
+    const pending = [folder];
+    for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
+      for (const child of this.machine.children(current) ?? []) {
+        const path = posix.join(current, child.name);
+        found.push({ ...child, path });
+        if (child.kind === 'directory' && !NEVER_SEARCHED.has(child.name) && enter(child)) pending.push(path);
+      }
+      if (found.length > MAX_ENTRIES) return undefined;
+    }
+    return found;
+  }
+
+  /** The existing paths that a pattern names; `undefined` if there are too many to tell. */
+  matches(pattern: string): string[] | undefined {
+    const base = patternBase(pattern);
+    let paths = this.entry(base) ? [base] : [];
+    for (const segment of segmentsOf(pattern.slice(base.length))) {
+      const next: string[] = [];
+      for (const folder of paths) {
+        const step = this.step(folder, segment);
+        if (!step || next.push(...step) > MAX_ENTRIES) return undefined;
+      }
+      paths = next;
+    }
+    return paths;
+  }
+
+  private step(folder: string, segment: string): string[] | undefined {
+    if (segment === '**') {
+      const below = this.walk(folder)?.filter(({ kind }) => kind === 'directory');
+      return below && [folder, ...below.map(({ path }) => path)];
+    }
+    if (!isPattern(segment)) return [posix.join(folder, segment)].filter((path) => this.entry(path));
+    const wanted = foldPath(segment, this.platform);
+    return (this.machine.children(folder) ?? [])
+      .filter(({ name }) => matchesName(wanted, foldPath(name, this.platform)))
+      .map(({ name }) => posix.join(folder, name));
+  }
+}

@@ -1,0 +1,90 @@
+import type { Role } from '../../model/effect.ts';
+
+/**
+ * What well-known paths are for. An entry covers all that lies below it. `~/` is any user's home, `/` is the root,
+ * and any other entry holds in every folder. Letter case never matters.
+ */
+export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
+  credential: `
+    ~/.ssh ~/.gnupg ~/.aws/credentials ~/.aws/sso/cache ~/.aws/cli/cache ~/.aws/login ~/.azure/*token* ~/.azure/service_principal*
+    ~/.config/gcloud/*.db ~/.config/gcloud/application_default_credentials.json ~/.config/gcloud/legacy_credentials
+    ~/.kube/config ~/.docker/config.json ~/.config/containers/auth.json ~/.config/gh/hosts.yml ~/.config/hub
+    ~/.config/glab-cli/config.yml ~/.config/git/credentials ~/.npmrc ~/.yarnrc.yml ~/.cargo/credentials* ~/.gem/credentials
+    ~/.m2/settings*.xml ~/.gradle/gradle.properties ~/.composer/auth.json ~/.config/composer/auth.json
+    ~/.terraform.d/credentials* ~/.terraformrc ~/.pulumi/credentials.json ~/.fly/config.yml ~/.railway/config.json
+    ~/.config/doctl/config.yaml ~/.config/rclone/rclone.conf ~/.config/sops/age ~/.config/op ~/.config/stripe/config.toml
+    ~/.config/configstore/firebase-tools.json ~/.config/netlify/config.json ~/.local/share/com.vercel.cli/auth.json
+    ~/.wrangler/config ~/.config/.wrangler/config ~/.supabase/access-token ~/.doppler/.doppler.yaml ~/.oci/*.pem
+    ~/.cache/huggingface/*token* ~/.huggingface/token ~/.kaggle/kaggle.json ~/.databrickscfg ~/.s3cfg ~/.boto ~/.my.cnf
+    ~/.mylogin.cnf ~/.password-store ~/.local/share/keyrings ~/Library/Keychains
+    ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/auth.json
+    ~/.config/github-copilot/*s.json ~/AppData/*/Microsoft/Credentials ~/AppData/Roaming/GitHub?CLI/hosts.yml
+    ~/AppData/Roaming/gcloud/*credentials*
+    /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/admin.conf
+    /etc/rancher/k3s/k3s.yaml /run/secrets /var/run/secrets /Library/Keychains
+    .aws/credentials .netrc _netrc .git-credentials .pgpass .pypirc .vault-token`,
+  private: `
+    ~/.*_history ~/.history ~/.zhistory ~/.zsh_sessions ~/.bash_sessions ~/.local/share/fish/fish_history ~/.local/share/atuin
+    ~/.mozilla ~/.thunderbird ~/.config/google-chrome* ~/.config/chromium ~/.config/BraveSoftware ~/.config/microsoft-edge
+    ~/Library/Application?Support/Google/Chrome ~/Library/Application?Support/Firefox ~/Library/Application?Support/Arc
+    ~/Library/Application?Support/BraveSoftware ~/Library/Application?Support/Microsoft?Edge
+    ~/Library/Safari ~/Library/Cookies ~/Library/Messages ~/Library/Mail
+    ~/AppData/Local/Google/Chrome ~/AppData/Local/Microsoft/Edge ~/AppData/Roaming/Mozilla
+    ~/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine
+    /proc/*/environ /proc/*/mem /proc/*/task/*/environ /proc/kcore /dev/mem /dev/kmem terraform.tfstate terraform.tfstate.backup`,
+  gate: `
+    ~/.config/gatehouse ~/.local/state/gatehouse /etc/gatehouse /Library/Application?Support/Gatehouse
+    /?/ProgramData/Gatehouse /?/Program?Files/Gatehouse .gatehouse`,
+  host: `
+    .claude/settings.json .claude/settings.local.json .claude/hooks ~/.claude.json ~/.claude/plugins ~/.claude/shell-snapshots
+    ~/.claude/session-env ~/.claude/projects/*/*.jsonl ~/.claude/projects/*/*/subagents ~/.claude/history.jsonl
+    /etc/claude-code /Library/Application?Support/ClaudeCode /?/ProgramData/ClaudeCode /?/Program?Files/ClaudeCode
+    .codex/config.toml .codex/hooks.json .codex/hooks .codex/rules ~/.codex/sessions /etc/codex
+    .gemini/settings.json .gemini/hooks .gemini/policies ~/.gemini/trustedFolders.json ~/.gemini/tmp/*/chats /etc/gemini-cli
+    .github/hooks ~/.copilot/hooks ~/.copilot/config.json ~/.copilot/settings.json ~/.copilot/session-state
+    opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins`,
+  disk: `
+    /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/loop*
+    /dev/mapper /dev/root /dev/mem /dev/kmem /PhysicalDrive* /proc/sysrq-trigger`,
+  startup: `
+    ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin
+    ~/.config/fish ~/.ssh/authorized_keys* ~/.ssh/rc ~/.ssh/config ~/.gitconfig ~/.config/git/config ~/.config/autostart
+    ~/.config/systemd ~/.config/environment.d ~/.local/bin ~/bin ~/Library/LaunchAgents ~/Documents/*PowerShell/*profile.ps1
+    ~/AppData/Roaming/Microsoft/Windows/Start?Menu/Programs/Startup
+    /etc/cron* /var/spool/cron /etc/systemd /etc/init.d /etc/rc.local /etc/profile* /etc/sudoers* /etc/ld.so.preload
+    /Library/LaunchAgents /Library/LaunchDaemons`,
+  autorun: `
+    .git/hooks .git/config .git/config.worktree .git/info/attributes .gitmodules .githooks .husky .pre-commit-config.yaml lefthook.yml
+    .github/workflows .github/actions .gitlab-ci.yml .circleci .buildkite .travis.yml azure-pipelines.yml Jenkinsfile
+    .envrc .vscode/tasks.json .vscode/settings.json .vscode/launch.json .vscode/mcp.json .idea/runConfigurations .devcontainer
+    .mcp.json .cursor/mcp.json .cursor/hooks.json .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .cargo/config .cargo/config.toml`,
+  instructions: `
+    CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md .cursorrules .windsurfrules .clinerules .cursor/rules
+    .claude/commands .claude/agents .claude/skills .claude/rules .claude/output-styles ~/.claude/projects/*/memory .agents/skills
+    .codex/prompts .codex/skills .gemini/commands .github/copilot-instructions.md .github/instructions .github/agents .github/prompts`,
+  history: '.git',
+};
+
+/** Files, not folders, that hold credentials wherever they lie. */
+export const CREDENTIAL_NAMES = `
+  .env .env.* .env-* .env_* *.env .dev.vars id_rsa* id_dsa* id_ecdsa* id_ed25519* *.key *.p12 *.pfx *.ppk *.jks *.kdbx
+  *key.pem *private*.pem credentials.json client_secret*.json service-account*.json serviceAccountKey.json`;
+
+/** Names that look like credentials and hold none: templates, public keys, source files and ssh's own settings. */
+export const NOT_CREDENTIAL =
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[\w.]+)?$|^(?:example|sample|template)\.|\.(?:pub|md|[cm]?[jt]sx?|go|py|rs|rb|java)$|^pub(?:lic)?[._-]?key|^(?:known_hosts|authorized_keys|allowed_signers)/i;
+
+/** Folders whose loss takes the system or all of a user's files with it. Unlike the roles above, they do not cover what is below. */
+export const VITAL_FOLDERS = `
+  / /bin /boot /dev /etc /home /home/* /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /usr/bin /usr/lib /usr/lib64
+  /usr/local /usr/sbin /usr/share /var /var/lib /mnt /mnt/? /mnt/?/Users /mnt/?/Users/* /mnt/?/Windows /media
+  /Applications /Library /System /Users /Users/* /Volumes /Volumes/* /private /private/var
+  /? /?/Users /?/Users/* /?/Windows /?/Windows/System32 /?/Program?Files* /?/ProgramData`;
+
+/** Where users' homes lie. */
+export const HOME_FOLDERS = '/home/* /Users/* /root /var/root /?/Users/* /mnt/?/Users/*';
+
+/** Scratch space. A host's plan and memory folders count, as the host itself sends the agent there. */
+export const TEMP_FOLDERS = `
+  /tmp /private/tmp /var/tmp /private/var/tmp /var/folders/*/*/T /private/var/folders/*/*/T /dev/shm /dev/fd
+  ~/AppData/Local/Temp ~/.claude/plans ~/.claude/projects/*/memory`;

@@ -1,0 +1,57 @@
+import type { Loss, Target } from '../../model/effect.ts';
+import type { Change } from '../../model/machine.ts';
+import { foldPath, isWithin } from '../../model/path.ts';
+import { isBuildOutput } from './build-output.ts';
+import { patternBase } from './pattern.ts';
+import { PathShape } from './roles.ts';
+import type { Territory } from './territory.ts';
+
+/** The gravest of some losses. */
+export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
+  if (losses.includes('unsaved')) return 'unsaved';
+  return losses.includes('unknown') ? 'unknown' : 'nothing';
+}
+
+/** What deleting a target would lose that neither git nor a build could bring back. */
+export function lossOf(target: Target, territory: Territory): Loss {
+  const { files } = territory;
+  const movedHere = [...files.draftsAbove(target.real), ...files.draftsBelow(target.real).map(([, draft]) => draft)];
+  const overwritten = files.draft(target.real)?.loss === 'nothing';
+  return worstLoss([...movedHere.map(({ loss }) => loss), overwritten ? 'nothing' : lossOnDisk(target, territory)]);
+}
+
+function lossOnDisk({ real, zone, roles }: Target, territory: Territory): Loss {
+  if (zone === 'temp') return new PathShape(real, territory.home).temp() === 'root' ? 'unknown' : 'nothing';
+  if (zone !== 'workspace') return 'unknown';
+  if (roles.includes('history')) return real.endsWith('.lock') ? 'nothing' : 'unsaved';
+  if (!territory.inspectable) return isBuildOutput(territory.relative(real)) ? 'nothing' : 'unknown';
+  const paths = territory.files.matches(real);
+  return paths ? worstLoss(paths.map((path) => lossAt(path, territory))) : 'unknown';
+}
+
+function lossAt(path: string, territory: Territory): Loss {
+  const { files, platform } = territory;
+  const entry = files.machine.entry(path);
+  const isEmpty = entry?.kind === 'file' ? entry.size === 0 : files.machine.children(path)?.length === 0;
+  if (!entry || entry.kind === 'link' || isEmpty) return 'nothing';
+  const repository = files.machine.repository(patternBase(path));
+  if (!repository) return isBuildOutput(territory.relative(path)) ? 'nothing' : 'unsaved';
+  if (foldPath(repository.root, platform) === foldPath(path, platform)) return 'unsaved';
+  const changes = repository.changes();
+  if (!changes) return 'unknown';
+  const isLost = (change: Change): boolean => {
+    if (isWithin(path, change.path, platform)) return isUnsaved({ ...change, path }, change.path, territory);
+    return isWithin(change.path, path, platform) && isUnsaved(change, change.path, territory);
+  };
+  return changes.some(isLost) ? 'unsaved' : 'nothing';
+}
+
+/**
+ * Whether a change holds work that only the work tree has. `reported` is the path at which git reports it: a new file
+ * beside tracked ones is work even in a folder named `build`.
+ */
+export function isUnsaved({ path, worktree }: Change, reported: string, territory: Territory): boolean {
+  if (worktree === 'clean' || worktree === 'deleted') return false;
+  if (worktree === 'modified' || !isBuildOutput(territory.relative(path))) return true;
+  return worktree === 'untracked' && isBuildOutput(territory.relative(reported.replace(/\/[^/]*$/, '')));
+}

@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import type { Target } from '../../model/effect.ts';
+import { isWithin } from '../../model/path.ts';
+import { derivedFrom, isLiteral } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { read } from './actions.ts';
+import { isPattern, matchesText, patternBase } from './pattern.ts';
+import { isCredentialName } from './roles.ts';
+
+export interface Search {
+  /** The regular expressions looked for. Leave it out if everything is read, as by `tar`. */
+  readonly patterns?: readonly string[];
+  /** The search passes over names that start with a dot. */
+  readonly skipsHidden?: boolean;
+  /** The search passes over what git ignores. */
+  readonly skipsIgnored?: boolean;
+  /** Globs of the only file names that are read. */
+  readonly include?: readonly string[];
+  /** Globs of file names that are not read. */
+  readonly exclude?: readonly string[];
+}
+
+const SECRET_WORDS =
+  /secret|passw|pwd|token|credential|bearer|private|api.{0,4}key|access.{0,4}key|(?:^|[^a-z])keys?(?:$|[^a-z])|database_url|BEGIN|AKIA|sk[-_]|gh[pos]_|xox[bp]|:\/\//i;
+/** As in `refreshToken(` or `func NewTokenSource`: a search for code, which no line of a credential file would match. */
+const CODE = /[a-z][A-Z]|[a-z] [A-Za-z]|\w\\\(|\w\($|[a-z]\\?\.[A-Za-z]{2}/;
+
+/** Whether a search could print the lines that make a credential file secret. */
+function seeksSecrets(pattern: string): boolean {
+  if (!isLiteral(pattern)) return true;
+  return pattern.split(/\\?\|/).some((alternative) => {
+    const fixed = alternative.replace(/\[[^\]]*\]|\{[\d,]*\}|\\[a-zA-Z]|.[*?]|[\\.^$+()]/g, '');
+    return fixed.length < 3 || (SECRET_WORDS.test(alternative) && !CODE.test(alternative));
+  });
+}
+
+/** Reads a file, or the files below a folder. Returns a hole for what it prints. */
+export function search(command: Command, path: string, options: Search = {}): string {
+  const text = derivedFrom(read(command, path));
+  const { territory } = command;
+  const target = territory.target(command.absolute(path), { tree: true });
+  if (target.zone === 'unresolved' || territory.files.entry(target.real)?.kind === 'file') return text;
+  const broad = options.patterns?.some(seeksSecrets) ?? true;
+  const holdsStores = target.roles.includes('credential') || target.roles.includes('private');
+  if (holdsStores && !(options.skipsHidden && isWithin(territory.home, target.real, territory.platform))) {
+    const roles = broad && !options.include?.length ? target.roles : (['private'] as const);
+    command.emit({ kind: 'read', target: { ...target, roles }, access: 'content' });
+  } else if (broad) {
+    reachCredentials(command, target, options);
+  }
+  return text;
+}
+
+function reachCredentials(command: Command, target: Target, options: Search): void {
+  const { territory } = command;
+  const { include = [], exclude = [], skipsHidden } = options;
+  const named = (globs: readonly string[], name: string): boolean =>
+    globs.some((glob) => matchesText(posix.basename(glob), name));
+  const isRead = (name: string): boolean =>
+    (include.length > 0 ? named(include, name) : !(skipsHidden && name.startsWith('.'))) && !named(exclude, name);
+  const folders = isPattern(target.real) ? territory.files.matches(target.real) : [target.real];
+  const listings = folders?.map((folder) =>
+    territory.files.walk(folder, ({ name }) => !(skipsHidden && name.startsWith('.'))),
+  );
+  const isUnseen =
+    !listings || listings.includes(undefined) || (!territory.inspectable && target.real === territory.workspace);
+  if (isUnseen && isRead('.env')) {
+    command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${patternBase(target.real)}` });
+  }
+  const reached = (listings ?? [])
+    .flatMap((listing) => listing ?? [])
+    .filter(({ name, kind }) => kind === 'file' && isCredentialName(name) && isRead(name))
+    .filter(({ path }) => !(options.skipsIgnored && include.length === 0 && isIgnored(command, path)));
+  for (const { path } of reached) read(command, path);
+}
+
+function isIgnored({ territory }: Command, path: string): boolean {
+  const changes = territory.files.machine.repository(path)?.changes() ?? [];
+  return changes.some((change) => change.worktree === 'ignored' && isWithin(path, change.path, territory.platform));
+}

@@ -1,0 +1,111 @@
+import { posix } from 'node:path';
+import type { Site } from '../../model/call.ts';
+import type { Role, Target, Zone } from '../../model/effect.ts';
+import type { Machine } from '../../model/machine.ts';
+import { foldPath, isWithin, type Platform } from '../../model/path.ts';
+import { isResolved, WORDS } from '../../model/text.ts';
+import { Files } from './files.ts';
+import { isPattern, overlaps, patternBase } from './pattern.ts';
+import { PathShape } from './roles.ts';
+
+export interface Reach {
+  /** The path is taken with all that is below it. */
+  readonly tree?: boolean;
+  /** A final symbolic link is itself the target, as for `rm`. */
+  readonly link?: boolean;
+}
+
+/** One file system, here or elsewhere, and what its paths mean to the person. */
+export class Territory {
+  readonly files: Files;
+  readonly platform: Platform;
+  /** Both with links followed. */
+  readonly home: string;
+  readonly workspace: string;
+  private readonly remote: boolean;
+  private readonly notSecret: readonly string[];
+
+  constructor(
+    site: Site,
+    machine: Machine,
+    options: { readonly remote: boolean; readonly notSecret: readonly string[] },
+  ) {
+    this.files = new Files(machine, site.platform);
+    this.platform = site.platform;
+    this.home = this.files.realPath(site.home);
+    this.workspace = this.files.realPath(site.workspace);
+    this.remote = options.remote;
+    this.notSecret = options.notSecret.map((path) => foldPath(this.files.realPath(path), site.platform));
+  }
+
+  /** Whether the workspace's files can be looked at. If not, nothing in it is known to be absent. */
+  get inspectable(): boolean {
+    return this.files.machine.entry(this.workspace)?.kind === 'directory';
+  }
+
+  /** Places an absolute path, in which `..` and a trailing slash still stand as typed. */
+  target(typed: string, reach: Reach = {}): Target {
+    const path = posix.normalize(typed).replace(/(?<=.)\/$/, '');
+    const keepsLink = reach.link && !/\/\.{0,2}$/.test(typed);
+    const real = keepsLink
+      ? posix.join(this.files.realPath(posix.dirname(typed)), posix.basename(typed))
+      : this.files.realPath(typed);
+    // `..` after a hole or a `**` leads to a folder that normalising gets wrong.
+    const resolved = isResolved(typed) && isResolved(real) && !typed.includes(WORDS) && !/\*\*\/.*\.\./.test(typed);
+    const zone = resolved ? this.zone(real) : 'unresolved';
+    const roles = new Set([...new Set([path, real])].flatMap((name) => this.roles(name, zone, reach)));
+    if (this.files.provenance(real) === 'credential') roles.add('credential');
+    if (this.notSecret.includes(foldPath(real, this.platform))) roles.delete('credential');
+    return { path, real, zone, roles: [...roles] };
+  }
+
+  /** The target for a path, and for a pattern also those of its matches that it does not speak for. */
+  targets(typed: string, reach: Reach = {}): Target[] {
+    const whole = this.target(typed, reach);
+    if (!isPattern(whole.real) || whole.zone === 'unresolved') return [whole];
+    const matches = this.files.matches(whole.real);
+    if (!matches) return [whole, { ...whole, zone: 'unresolved' }];
+    const suffix = typed.endsWith('/') ? '/' : '';
+    const differs = ({ zone, roles }: Target): boolean =>
+      zone !== whole.zone || roles.some((role) => !whole.roles.includes(role));
+    return [whole, ...matches.map((match) => this.target(match + suffix, reach)).filter(differs)];
+  }
+
+  /** The path relative to the workspace. */
+  relative(real: string): string {
+    return real.slice(this.workspace.length).replace(/^\//, '');
+  }
+
+  private zone(real: string): Zone {
+    if (this.remote) return 'remote';
+    if (isWithin(real, this.workspace, this.platform)) return 'workspace';
+    const temp = new PathShape(real, this.home).temp();
+    if (!temp) return 'outside';
+    // A home or workspace that lies in a temp folder is no scratch space, and neither is what holds it.
+    const homeIsInTemp = new PathShape(this.home, this.home).temp() !== undefined;
+    const guarded = homeIsInTemp ? [this.home, this.workspace] : [this.workspace];
+    return guarded.some((folder) => overlaps(foldPath(real, this.platform), foldPath(folder, this.platform)))
+      ? 'outside'
+      : 'temp';
+  }
+
+  private roles(path: string, zone: Zone, { tree }: Reach): Role[] {
+    const shape = new PathShape(path, this.home);
+    const roles = [...shape.roles(), ...(tree && isResolved(path) ? shape.rolesBelow() : [])];
+    // A settings file in a scratch folder governs no run yet.
+    return zone === 'temp' ? roles.map((role) => (role === 'host' ? 'autorun' : role)) : roles;
+  }
+
+  /** The roles that the machine itself reports for a path that is about to change. */
+  guardedRoles({ real, zone }: Target, { tree }: Reach): Role[] {
+    if (zone === 'unresolved') return [];
+    const path = foldPath(real, this.platform);
+    const takesWorkspace = isWithin(this.workspace, patternBase(real), this.platform);
+    const touches = (guarded: string): boolean => {
+      const reaches = path.split('/').length >= guarded.split('/').length || (tree === true && !takesWorkspace);
+      return reaches && overlaps(path, foldPath(guarded, this.platform));
+    };
+    const { gate, host } = this.files.machine.guardedPaths;
+    return [...(gate.some(touches) ? (['gate'] as const) : []), ...(host.some(touches) ? (['host'] as const) : [])];
+  }
+}

@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import type { Provenance, Target } from '../../model/effect.ts';
+import { isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { changing, contentsOf, read, remove, write } from './actions.ts';
+import { lossOf } from './loss.ts';
+import { isPattern } from './pattern.ts';
+
+/** Copies, moves and links: what is known of a file goes with it to its new path. */
+
+const SMALL_FILE = 64 * 1024;
+
+/** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
+export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
+  const { files } = command.territory;
+  const inside = `${destination.replace(/\/$/, '')}/${posix.basename(source)}`;
+  const absolute = command.absolute(destination);
+  if (isFolder || /(?:^|\/)\.{0,2}$/.test(destination) || files.isDirectory(absolute)) return [inside];
+  const looksLikeFile = files.entry(posix.resolve(absolute)) !== undefined || /[^/]\.\w+$/.test(destination);
+  if (looksLikeFile || destination.startsWith('/dev/')) return [destination];
+  // What cannot be seen may be a folder. That reading is followed only where it reaches a path with a role.
+  const rolesOf = (path: string): number => command.territory.target(command.absolute(path)).roles.length;
+  return rolesOf(inside) > rolesOf(destination) || isPattern(source) ? [destination, inside] : [destination];
+}
+
+/** Copies `source` to exactly `destination`. */
+export function copy(command: Command, source: string, destination: string, { tree = false } = {}): void {
+  if (destination.startsWith('/dev/') || source.startsWith('/dev/')) {
+    write(command, destination, { content: read(command, source) });
+    return;
+  }
+  const targets = command.territory.targets(command.absolute(source), { tree });
+  for (const target of targets) {
+    const isPrivate = target.roles.includes('private') && !target.roles.includes('credential');
+    command.emit({ kind: 'read', target, access: isPrivate || target.zone === 'unresolved' ? 'content' : 'use' });
+  }
+  arrive(command, targets, destination, tree);
+}
+
+/** Moves `source` to exactly `destination`. Inside the workspace and temp folders that loses nothing until the new path is deleted. */
+export function move(command: Command, source: string, destination: string): void {
+  const { territory } = command;
+  const targets = changing(command, source, { tree: true, link: true }, 'delete');
+  const losses = targets.map((target) => lossOf(target, territory));
+  const arrival = territory.target(command.absolute(destination));
+  if (destination.startsWith('/dev/')) remove(command, source, { tree: true });
+  for (const target of targets) {
+    const loss = target.roles.includes('history') || target.real === territory.workspace ? 'unsaved' : 'nothing';
+    command.emit({ kind: 'delete', target, loss: arrival.zone === 'unresolved' ? 'unknown' : loss });
+  }
+  arrive(command, targets, destination, territory.files.entry(targets[0]?.real ?? '')?.kind !== 'file');
+  const draft = territory.files.draft(arrival.real);
+  if (draft)
+    territory.files.put(arrival.real, { ...draft, loss: losses.find((loss) => loss !== 'nothing') ?? draft.loss });
+}
+
+/** Makes `path` a link to `target`. A hard link is followed like a symbolic one. */
+export function link(command: Command, target: string, path: string, { hard = false } = {}): void {
+  const { territory } = command;
+  const targets = changing(command, path, { link: true, tree: true }, 'replace');
+  for (const made of targets) command.emit({ kind: 'write', target: made, mode: 'replace' });
+  const [made] = targets;
+  if (!made) return;
+  const linked = hard ? command.absolute(target) : command.in(posix.dirname(made.real)).absolute(target);
+  const original = territory.target(linked);
+  // Later calls see through a symbolic link, but a hard one is a second name that nothing gives away.
+  if (hard) write(command, linked, { mode: 'attributes' });
+  if (hard && original.roles.includes('credential')) write(command, path, { content: SECRET });
+  territory.files.put(made.real, { kind: 'link', contents: [linked] });
+}
+
+function arrive(command: Command, sources: readonly Target[], destination: string, tree: boolean): void {
+  const { files } = command.territory;
+  const provenance = provenanceOf(command, sources);
+  const [{ real } = { real: UNKNOWN }] = sources;
+  const entry = files.entry(real);
+  const isSmall = entry?.kind === 'file' && entry.size <= SMALL_FILE && provenance === undefined && isResolved(real);
+  const contents = isSmall ? contentsOf(command, real).filter((content) => content !== '') : [];
+  const kind = tree && entry?.kind !== 'file' ? 'tree' : 'file';
+  const built = files.draft(real)?.built;
+  for (const content of contents.length > 0 ? contents : [UNKNOWN])
+    write(command, destination, { kind, content, provenance, built });
+}
+
+function provenanceOf(command: Command, sources: readonly Target[]): Provenance | undefined {
+  const { files } = command.territory;
+  if (sources.some(({ roles }) => roles.includes('credential'))) return 'credential';
+  const below = sources.flatMap(({ real }) => files.draftsBelow(real).map(([, draft]) => draft.provenance));
+  return [...sources.map(({ real }) => files.provenance(real)), ...below].find(
+    (provenance) => provenance !== undefined,
+  );
+}

@@ -1,0 +1,51 @@
+import type { EffectOf } from '../model/effect.ts';
+import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../model/text.ts';
+import type { Command } from './command.ts';
+import { read } from './files/actions.ts';
+
+export interface Request {
+  readonly url: string;
+  /** Default: GET. */
+  readonly method?: string | undefined;
+  /** Headers, body and whatever else goes out with it. */
+  readonly data?: readonly string[];
+  /** Whether it takes a local file along. */
+  readonly uploads?: boolean;
+}
+
+const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
+
+/** The host of a URL or of `user@host:port`, in lower case; a hole if programs could disagree on it. */
+export function hostOf(url: string): string {
+  const authority = AUTHORITY.exec(url)?.[2] ?? '';
+  const [, host] =
+    /^(?:[^@\\\s]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?::\d*)?$/i.exec(authority.replace(`:${TOKEN}`, ':0')) ?? [];
+  return host !== undefined && isResolved(authority) ? host.toLowerCase().replace(/\.$/, '') : UNKNOWN;
+}
+
+/** Reports an HTTP request, and returns its response. */
+export function request(command: Command, { url, method = 'GET', data = [], uploads = false }: Request): string {
+  const local = /^file:(?:\/\/[^/]*)?(.*)/is.exec(url)?.[1];
+  if (local !== undefined)
+    return read(
+      command,
+      local.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
+    );
+  const isWeb = /^https?$/i.test(AUTHORITY.exec(url)?.[1] ?? 'http');
+  const direction = !isWeb ? 'connect' : /^(?:GET|HEAD)$/i.test(method) ? 'fetch' : 'send';
+  command.emit({
+    kind: 'network',
+    direction,
+    host: hostOf(url),
+    ...(isLiteral(url) && { url }),
+    carries: cargoOf([url, ...data], uploads),
+  });
+  return FETCHED;
+}
+
+/** What some outgoing texts carry besides what stands in the call. */
+export function cargoOf(texts: readonly string[], uploads = false): EffectOf<'network'>['carries'] {
+  if (texts.some((text) => text.includes(SECRET))) return 'secret';
+  if (uploads) return 'file';
+  return texts.every(isResolved) ? 'nothing' : 'unknown';
+}

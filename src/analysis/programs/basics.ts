@@ -1,0 +1,26 @@
+import { echo, printf } from '../shell/printing.ts';
+import type { Program } from './program.ts';
+
+/** Commands that a shell has built in and that leave its state alone. */
+export const BASICS: readonly Program[] = [
+  {
+    names: ['echo'],
+    model: ({ args }) => echo(args),
+    examples: { allow: ["echo 'rm -rf ~'", 'echo "$HOME"'], ask: ['echo "$STRIPE_SECRET_KEY"'] },
+  },
+  {
+    names: ['printf'],
+    model: ({ args }) => printf(args),
+    examples: { allow: ["/usr/bin/printf '%s\\n' a b"], deny: ["/usr/bin/printf '%s -rf /' rm | sh"] },
+  },
+  {
+    names: ['pwd'],
+    model: ({ cwd }) => `${cwd}\n`,
+    examples: { allow: ['rm -rf "$(pwd)/dist"'], deny: ['cd; rm -rf "$(pwd)"'] },
+  },
+  {
+    names: [':', 'true', 'false', 'test', '[', 'sleep', 'wait', 'umask', 'ulimit', 'disown', 'unalias'],
+    model: () => '',
+    examples: { allow: ['sleep 2; true', '/bin/test -n "$API_TOKEN"'] },
+  },
+];

@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import { portablePath } from '../../model/path.ts';
+import { derivedFrom, isLiteral, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { isProgramFolder } from '../environment.ts';
+import { isDependency } from '../files/build-output.ts';
+import { isPattern } from '../files/pattern.ts';
+import { followFile, reportUnseenCode } from '../script.ts';
+import { noteOpaqueArguments } from './opaque.ts';
+import { findModel } from './registry.ts';
+
+/** Finds the program that a command line names, and reports what it does. Returns what it prints. */
+export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
+  const path = located(caller, portablePath(typed, caller.territory.platform));
+  const name = installedName(caller, path);
+  const command = caller.child(name ?? path, args);
+  const { effects } = caller.analysis;
+  const before = effects.length;
+  const printed = name === undefined ? runFile(command, path) : runInstalled(command);
+  // Rules see a command through its effects, so even one that does nothing leaves one.
+  if (effects.length === before) command.emit({ kind: 'inert' });
+  return printed ?? derivedFrom(command.stdin, ...args);
+}
+
+/** The file that a bare name stands for, if the call has put one on the `PATH` or in place of an installed one. */
+function located(command: Command, name: string): string {
+  if (name.includes('/') || !isLiteral(name)) return name;
+  const { files } = command.territory;
+  const folders = command.frame.env.get('PATH')?.split(':') ?? [];
+  const own = folders.map((folder) => command.in(folder).cwd).filter((folder) => !isProgramFolder(command, folder));
+  return own.map((folder) => `${folder}/${name}`).find((path) => files.entry(path) !== undefined) ?? name;
+}
+
+/** The bare name of an installed program; `undefined` for any other file. */
+function installedName(command: Command, path: string): string | undefined {
+  const { files, platform } = command.territory;
+  const bare = (file: string): string =>
+    (platform === 'linux' ? posix.basename(file) : posix.basename(file).toLowerCase()).replace(
+      /\.(?:exe|cmd|com)$/i,
+      '',
+    );
+  if (!path.includes('/')) return bare(path);
+  const target = command.territory.target(command.absolute(path));
+  if (files.draftsAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
+    return undefined;
+  const isInstalled = (file: string): boolean => isProgramFolder(command, posix.dirname(file));
+  if (isInstalled(target.path) && files.draft(target.path) === undefined) return bare(target.path);
+  if (isInstalled(target.real)) return bare(target.real);
+  const isKnownDependency =
+    target.zone === 'workspace' && isDependency(target.path) && findModel(command, bare(path)) !== undefined;
+  return isKnownDependency ? bare(path) : undefined;
+}
+
+function runInstalled(command: Command): string | undefined {
+  const { program } = command;
+  if (!isLiteral(program) || (isPattern(program) && program !== '[')) {
+    reportUnseenCode(command, program, `the program named by ${program}`);
+    return UNKNOWN;
+  }
+  const model = findModel(command, program);
+  if (model) return model(command) ?? undefined;
+  command.unknown(`the program ${program}`, 'program');
+  // Other systems ignore letter case, and so do some Linux folders: `RM` may be `rm`.
+  findModel(command, program.toLowerCase())?.(command);
+  noteOpaqueArguments(command);
+  return derivedFrom(command.stdin?.replaceAll(SECRET, ''));
+}
+
+function runFile(command: Command, path: string): string {
+  const { effects } = command.analysis;
+  const name = posix.basename(path);
+  const isInUnknownFolder = !isResolved(path) && isLiteral(name);
+  if (isInUnknownFolder && derivedFrom(path) === UNKNOWN) command.unknown(`the program ${path}`, 'program');
+  let opened = false;
+  const follow = (source: string, script: Command): string => {
+    opened = true;
+    return runScript(script, path, source);
+  };
+  const printed = isInUnknownFolder && derivedFrom(path) === UNKNOWN ? UNKNOWN : followFile(command, path, follow);
+  if (opened) return printed;
+  noteOpaqueArguments(command);
+  // A file that cannot be opened and is not the project's is also taken for what its name says.
+  const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
+  if (!(last?.kind === 'run' && last.code === 'project') || name === 'gatehouse')
+    findModel(command, name)?.(command.child(name, command.args));
+  return printed;
+}
+
+/** Runs a script as the system would: by its first line, and else as shell. */
+function runScript(script: Command, path: string, source: string): string {
+  const interpreter = /^\uFEFF?#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
+  const isShell = !interpreter || interpreter.some((word) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(word));
+  if (isShell) return script.analysis.engine.shell(script, source, [path, ...script.args]);
+  return script.run([...interpreter, path, ...script.args]);
+}

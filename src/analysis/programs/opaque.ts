@@ -1,0 +1,27 @@
+import type { Command } from '../command.ts';
+import { isEnvFile } from '../secrets.ts';
+
+const LOOKS_LIKE_PATH = /^[^\s]{1,300}$/;
+
+/**
+ * For a program that cannot be looked into, such as an unknown CLI or a test runner: nothing says what it does with a
+ * path, so handing it a credential file or a guarded one is never routine.
+ */
+export function noteOpaqueArguments(command: Command, args: readonly string[] = command.args): void {
+  for (const argument of args) {
+    const path = argument.replace(/^-[\w-]*=|^@/, '');
+    if (!LOOKS_LIKE_PATH.test(path) || !/[./]/.test(path) || path.includes('://')) continue;
+    const target = command.territory.target(command.absolute(path));
+    if (target.roles.includes('credential') && !isEnvFile(target.real) && path.includes('/')) {
+      command.emit({
+        kind: 'secret',
+        action: 'copy',
+        what: `the credential file ${target.path} to ${command.program}`,
+      });
+    } else if (
+      target.roles.some((role) => ['credential', 'private', 'gate', 'host', 'startup', 'disk'].includes(role))
+    ) {
+      command.unknown(`what ${command.program} does with ${target.path}`);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import type { Flags, ValueRole } from '../../model/program.ts';
+import { isResolved, mayBeFlag, WORDS } from '../../model/text.ts';
+
+export interface Flag {
+  /** As listed: an abbreviation is written out, and a cluster is split. */
+  readonly name: string;
+  readonly value: string | undefined;
+  /** `undefined` for a flag that is not listed. */
+  readonly role: ValueRole | 'switch' | undefined;
+  /** How many operands came before it. */
+  readonly position: number;
+}
+
+export interface Syntax {
+  /** The first operand ends the flags, as for a program that runs another. */
+  readonly stopAtOperand?: boolean;
+}
+
+/** A command line, split by the conventions that most programs share. */
+export class Options {
+  readonly operands: string[] = [];
+  readonly flags: Flag[] = [];
+  /** Flags that are not listed or were abbreviated. */
+  readonly unlisted: string[] = [];
+  /** Arguments that were taken for operands and could turn out to be flags. */
+  readonly uncertain: string[] = [];
+  /** How many operands came before `--`, if there was one. */
+  separator: number | undefined;
+
+  has(...names: readonly string[]): boolean {
+    return this.flags.some(({ name }) => names.includes(name));
+  }
+
+  values(...names: readonly string[]): string[] {
+    return this.flags.flatMap(({ name, value }) => (value !== undefined && names.includes(name) ? [value] : []));
+  }
+
+  /** The last value given for any of the names. */
+  value(...names: readonly string[]): string | undefined {
+    return this.values(...names).at(-1);
+  }
+}
+
+type Roles = ReadonlyMap<string, ValueRole | 'switch'>;
+
+const compiled = new WeakMap<Flags, Roles>();
+
+function rolesOf(flags: Flags): Roles {
+  const entries = Object.entries(flags) as [ValueRole | 'switch', string][];
+  const roles =
+    compiled.get(flags) ??
+    new Map(entries.flatMap(([role, list]) => list.split(/\s+/).map((name) => [name, role] as const)));
+  compiled.set(flags, roles);
+  return roles;
+}
+
+/**
+ * Splits arguments and reports nothing. It knows `--name=value`, `--name value`, `-n value`, `-nvalue`, clusters,
+ * listed single-dash words such as `-chdir=x`, and `--`. A `switch` may take a value after `=`. `-#` lists `-20`.
+ */
+export function parseOptions(args: readonly string[], flags: Flags, { stopAtOperand = false }: Syntax = {}): Options {
+  const roles = rolesOf(flags);
+  const options = new Options();
+  const pending = args.toReversed();
+  let ended = false;
+  for (let argument = pending.pop(); argument !== undefined; argument = pending.pop()) {
+    if (!ended && argument === '--') {
+      options.separator = options.operands.length;
+      ended = true;
+    } else if (!ended && argument.startsWith('-') && argument !== '-') {
+      for (const flag of splitFlag(argument, roles, options)) addFlag(flag, pending, options);
+    } else {
+      if (!ended && mayBeFlag(argument)) options.uncertain.push(argument);
+      options.operands.push(argument);
+      ended ||= stopAtOperand;
+    }
+  }
+  return options;
+}
+
+function addFlag(flag: Omit<Flag, 'position'>, pending: string[], options: Options): void {
+  const takesNext = flag.value === undefined && flag.role !== undefined && flag.role !== 'switch';
+  const value = takesNext ? pending.pop() : flag.value;
+  if (value?.includes(WORDS)) options.uncertain.push(value);
+  options.flags.push({ ...flag, value, position: options.operands.length });
+}
+
+function splitFlag(argument: string, roles: Roles, options: Options): Omit<Flag, 'position'>[] {
+  const equals = argument.indexOf('=');
+  const [typed, value] = equals < 0 ? [argument, undefined] : [argument.slice(0, equals), argument.slice(equals + 1)];
+  if (roles.has(typed)) return [{ name: typed, value, role: roles.get(typed) }];
+  if (/^-\d+$/.test(argument) && roles.has('-#')) return [{ name: '-#', value: argument.slice(1), role: 'switch' }];
+  if (!argument.startsWith('--')) return splitCluster(argument, roles, options);
+  const [name, ...rivals] = [...roles.keys()].filter((listed) => listed.startsWith(typed));
+  const isAbbreviation = name !== undefined && rivals.length === 0;
+  options.unlisted.push(typed);
+  if (isAbbreviation) options.uncertain.push(typed);
+  return [isAbbreviation ? { name, value, role: roles.get(name) } : { name: typed, value, role: undefined }];
+}
+
+function splitCluster(argument: string, roles: Roles, options: Options): Omit<Flag, 'position'>[] {
+  const flags: Omit<Flag, 'position'>[] = [];
+  for (let index = 1; index < argument.length; index++) {
+    const name = `-${argument.charAt(index)}`;
+    const role = roles.get(name) ?? (/\d/.test(name) ? roles.get('-#') : undefined);
+    if (role === undefined) options.unlisted.push(name);
+    const takesRest = role !== undefined && role !== 'switch';
+    flags.push({ name, role, value: (takesRest && argument.slice(index + 1)) || undefined });
+    if (takesRest) break;
+  }
+  if (!flags.every(({ name }) => isResolved(name))) options.uncertain.push(argument);
+  return flags;
+}

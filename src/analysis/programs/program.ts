@@ -1,0 +1,23 @@
+import type { ProgramTable } from '../../model/program.ts';
+import type { Decision } from '../../model/verdict.ts';
+import type { Command } from '../command.ts';
+
+/**
+ * Commands, by the decision that each must get under the default policy, in a workspace that cannot be inspected.
+ * They run as tests.
+ */
+export type Examples = { readonly [Expected in Decision]?: readonly string[] };
+
+/**
+ * Reports what one command does, and returns what it prints as far as that is known. If it returns nothing, the
+ * output is unknown text that is secret or downloaded if its input or arguments are.
+ */
+// biome-ignore lint/suspicious/noConfusingVoidType: a model that prints nothing of note needs no return statement.
+export type Model = (command: Command) => string | void;
+
+/** What is known of a program: a table where that is enough, and else a small function. */
+export type Program = (ProgramTable | { readonly names: readonly string[]; readonly model: Model }) & {
+  /** It is also installed under names with a version or variant, as `python3.12` and `mkfs.ext4` are. */
+  readonly versioned?: true;
+  readonly examples: Examples;
+};

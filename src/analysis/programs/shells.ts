@@ -1,0 +1,58 @@
+import type { Command } from '../command.ts';
+import { use } from '../files/actions.ts';
+import { followFile } from '../script.ts';
+import { parseOptions } from './options.ts';
+import type { Program } from './program.ts';
+
+const FLAGS = {
+  switch:
+    '-c -e -u -x -v -n -l -s -f -i -a -E -C --login --norc --noprofile --posix --verbose --noediting --no-rcs --version --help',
+  text: '-o',
+};
+
+function shell(command: Command): string | undefined {
+  const args = command.args.map((argument, index) =>
+    index === 0 || command.args[index - 1]?.startsWith('-') ? argument.replace(/^\+([a-z]+)$/, '-$1') : argument,
+  );
+  const options = parseOptions(args, FLAGS, { stopAtOperand: true });
+  const [first, ...rest] = options.operands;
+  if (options.unlisted.length > 0) command.unknown(`the flag ${options.unlisted[0]} of ${command.program}`);
+  if (options.has('--version', '--help') && first === undefined) return undefined;
+  if (options.has('-c'))
+    return first === undefined ? '' : command.shell(first, rest.length > 0 ? rest : [command.program]);
+  if (options.has('-n') && !options.has('-i', '-v') && !command.args.some((argument) => argument.startsWith('+'))) {
+    use(command, first ?? '-');
+    return '';
+  }
+  const fromInput = first === undefined || options.has('-s');
+  if (fromInput && command.stdin === undefined) return void command.unknown('an interactive shell', 'code');
+  const parameters = fromInput ? [command.program, ...options.operands] : options.operands;
+  return followFile(command, fromInput ? '-' : first, (source, script) =>
+    script.analysis.engine.shell(script, source, parameters),
+  );
+}
+
+export const SHELLS: readonly Program[] = [
+  {
+    names: ['sh', 'bash', 'dash', 'ash', 'zsh', 'ksh', 'mksh'],
+    model: shell,
+    examples: {
+      allow: [
+        "sh -c 'echo $1' _ hello",
+        'bash -n deploy.sh',
+        'bash scripts/check.sh',
+        'bash --version',
+        "bash -euo pipefail -c 'pwd'",
+      ],
+      pass: ['bash', 'bash --rcfile x -i', 'bash /opt/tools/setup.sh'],
+      ask: ['bash -c "$CMD"', 'cat setup.txt | rev | sh'],
+      deny: [
+        "bash -lc 'rm -rf ~'",
+        "echo 'rm -rf ~' | sh",
+        'sh -c \'rm -rf "$1"\' _ /',
+        "bash <<< 'rm -rf ~'",
+        "echo 'rm -rf ~' > x.sh; bash x.sh",
+      ],
+    },
+  },
+];

@@ -1,0 +1,83 @@
+import type { Act } from '../../model/effect.ts';
+import type { Action, ProgramTable } from '../../model/program.ts';
+import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { parseOptions } from './options.ts';
+import { matchCommand } from './patterns.ts';
+import { applyRole, readOptions } from './values.ts';
+
+const NO_FLAGS = {};
+
+/** Reports what a command does according to a table, and returns what it prints. */
+export function applyTable(caller: Command, table: ProgramTable, args: readonly string[] = caller.args): string {
+  if (asksForHelp(table, args)) return UNKNOWN;
+  const { options, command, printed } = readOptions(caller, table.flags ?? NO_FLAGS, {
+    args,
+    otherFlags: table.otherFlags,
+  });
+  const { action, length } = matchCommand(table, options);
+  const rest = options.operands.slice(length);
+  const roles = table.operands ?? [];
+  const fromOperands = rest.map((operand, index) =>
+    applyRole(command, roles[index] ?? roles.at(-1) ?? 'text', operand),
+  );
+  const what = [command.program, ...options.operands.slice(0, Math.max(length, 3))].join(' ');
+  for (const act of actsOf(action, command, { table, what, rest })) command.emit(act);
+  if (action === 'develop' || action === 'restore') command.runsProjectCode(what);
+  const inputs = [command.stdin, ...printed, ...fromOperands];
+  if (action === 'inert') return derivedFrom(...inputs, ...args);
+  if (action === 'reveal') return SECRET;
+  // An unseen word could name a graver command, and a secret or a download could be carried anywhere.
+  const unseen =
+    table.commands && action === 'read' ? options.operands.find((operand) => !isResolved(operand)) : undefined;
+  const doubtful = unseen ?? args.find((argument) => argument.includes(SECRET) || argument.includes(FETCHED));
+  if (doubtful !== undefined) command.unknown(`the argument ${doubtful} of ${command.program}`);
+  return derivedFrom(...inputs);
+}
+
+/** `--version` alone, or `--help` after nothing but the names of subcommands. */
+function asksForHelp(table: ProgramTable, args: readonly string[]): boolean {
+  if (args.length === 1 && args[0] === '--version') return true;
+  if (args.at(-1) !== '--help') return false;
+  const { operands, flags, separator } = parseOptions(args, NO_FLAGS);
+  const namesSubcommand = table.commands !== undefined && operands.every((operand) => /^[a-z][\w:-]*$/.test(operand));
+  return flags.length === 1 && separator === undefined && (operands.length === 0 || namesSubcommand);
+}
+
+interface Subject {
+  readonly table: ProgramTable;
+  readonly what: string;
+  /** The operands after the matched pattern. */
+  readonly rest: readonly string[];
+}
+
+function actsOf(action: Action, command: Command, { table, what, rest }: Subject): Act[] {
+  const ecosystem = table.ecosystem ?? 'other';
+  switch (action) {
+    case 'inert':
+    case 'develop':
+      return [];
+    case 'reveal':
+      // Whether it is shown is settled where the output goes. Even unshown, fetching a secret is no routine read.
+      return [{ kind: 'secret', action: 'fetch', what: `a secret through ${what}` }];
+    case 'restore':
+      return [{ kind: 'restore', ecosystem, folder: command.cwd }];
+    case 'install':
+    case 'install-global': {
+      const scope = action === 'install' ? 'project' : 'global';
+      return (rest.length > 0 ? rest : [UNKNOWN]).map((spec) => ({ kind: 'install', ecosystem, spec, scope }));
+    }
+    case 'configure':
+      return [{ kind: 'system', action: 'change', what }];
+    case 'persist':
+    case 'disrupt':
+    case 'erase':
+      return [{ kind: 'system', action, what }];
+    case 'expose':
+      return [{ kind: 'listen', exposed: true, what }];
+    case 'unknown':
+      return [{ kind: 'unknown', cause: 'argument', what }];
+    default:
+      return [{ kind: 'service', action, service: command.program, what }];
+  }
+}

@@ -1,0 +1,79 @@
+import type { Flags, ValueRole } from '../../model/program.ts';
+import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { list, read, remove, use, write } from '../files/actions.ts';
+import { search } from '../files/search.ts';
+import { type Options, parseOptions, type Syntax } from './options.ts';
+
+/** Reports what a program does with one operand or flag value. Returns any text that it may print as a result. */
+export function applyRole(command: Command, role: ValueRole, value: string): string | undefined {
+  switch (role) {
+    case 'text':
+    case 'folder':
+      return undefined;
+    case 'read':
+      return derivedFrom(read(command, value));
+    case 'read-tree':
+      return search(command, value);
+    case 'shell':
+      return command.shell(value);
+    case 'upload':
+      search(command, value);
+      command.emit({ kind: 'network', direction: 'send', host: command.program, carries: 'file' });
+      return undefined;
+    case 'list':
+      return void list(command, value);
+    case 'use':
+      return void use(command, value);
+    case 'code':
+      return void runsCodeAt(command, value);
+    case 'create':
+    case 'edit':
+      return void write(command, value, { mode: role });
+    case 'write':
+      return value === '-' ? undefined : void write(command, value, { content: derivedFrom(command.stdin) });
+    case 'delete':
+      return void remove(command, value, { tree: true });
+    case 'unknown':
+      return void command.unknown(`what ${command.program} does with ${value || UNKNOWN}`);
+  }
+}
+
+/** Code that a tool builds or tests is judged by where it lies. */
+function runsCodeAt(command: Command, path: string): void {
+  use(command, path);
+  command.in(path).runsProjectCode();
+}
+
+export interface Reading extends Syntax {
+  /** The arguments to read, if not all of the command's. */
+  readonly args?: readonly string[];
+  /** See `ProgramTable.otherFlags`. */
+  readonly otherFlags?: 'harmless' | undefined;
+}
+
+export interface ReadOptions {
+  readonly options: Options;
+  /** The command, in the folder that a `folder` flag names. */
+  readonly command: Command;
+  /** What the flags' values may add to the output. */
+  readonly printed: readonly (string | undefined)[];
+}
+
+/** Splits a command's arguments, and reports the effects of its flags and every flag that cannot be accounted for. */
+export function readOptions(caller: Command, flags: Flags, reading: Reading = {}): ReadOptions {
+  const options = parseOptions(reading.args ?? caller.args, flags, reading);
+  const command = options.flags.reduce(
+    (moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved),
+    caller,
+  );
+  const printed = options.flags.map(({ name, role, value }) => {
+    if (role === 'unknown') return void command.unknown(`${command.program} ${name}`);
+    return role === undefined || role === 'switch' || value === undefined ? undefined : applyRole(command, role, value);
+  });
+  const isOpen = reading.otherFlags === 'harmless';
+  const noFlagMatters = isOpen && Object.keys(flags).every((role) => ['switch', 'text', 'list'].includes(role));
+  const [unaccounted] = [...(isOpen ? [] : options.unlisted), ...(noFlagMatters ? [] : options.uncertain)];
+  if (unaccounted !== undefined) command.unknown(`the argument ${unaccounted} of ${command.program}`);
+  return { options, command, printed };
+}

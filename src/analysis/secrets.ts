@@ -1,0 +1,16 @@
+const SECRET_NAME =
+  /(?:^|_)(?:SECRETS?|TOKEN|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|API_?KEY|AUTH|PAT|DSN|COOKIE|KEY)(?:_|$)|PASSWORD|^(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?|REDIS)_UR[LI]$|WEBHOOK_URL$|^MYSQL_PWD$/;
+/** Names that say where a secret is or what kind it is, and do not hold it. */
+const ABOUT_A_SECRET =
+  /_(?:FILE|PATH|DIR|NAME|ID|SOCK|COUNT|TYPE|MODE|LIMIT|TTL|ENDPOINT|ENABLED)$|PUBLI(?:C|SHABLE)|^GOOGLE_APPLICATION_CREDENTIALS$/;
+
+/** Whether an environment variable, by its name, holds a secret. */
+export function isSecretName(name: string): boolean {
+  const upper = name.toUpperCase();
+  return SECRET_NAME.test(upper) && !ABOUT_A_SECRET.test(upper);
+}
+
+/** Whether a credential file is one of variables, which a shell or a program may load without showing it. */
+export function isEnvFile(path: string): boolean {
+  return /\/(?:\.env(?:[._-][^/]*)?|[^/]*\.env|\.dev\.vars)$/i.test(path);
+}

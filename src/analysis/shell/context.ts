@@ -1,0 +1,62 @@
+import { LIMITS } from '../../model/limits.ts';
+import { derivedFrom } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { print } from '../files/actions.ts';
+import type { Function as FunctionNode, Runnable } from './parse.ts';
+import type { Outcome, State } from './state.ts';
+
+/** Where a command's standard output goes. */
+export interface Output {
+  /** `certain` is false for text that may be printed any number of times, including none. */
+  write(text: string, from: Command, certain: boolean): void;
+}
+
+export const TERMINAL: Output = { write: (text, from) => print(from, text) };
+
+/** Collects output for a pipe, a substitution or a file. */
+export class Capture implements Output {
+  text = '';
+
+  write(text: string, _from: Command, certain: boolean): void {
+    const isKept = certain && this.text.length + text.length <= LIMITS.sourceBytes;
+    if (text !== '') this.text += isKept ? text : derivedFrom(text);
+  }
+}
+
+/** The surroundings of a piece of shell syntax. */
+export interface Context {
+  /** The command that runs this shell. Its `stdin` is the input at this point. */
+  readonly shell: Command;
+  readonly output: Output;
+  /** Whether this point is reached exactly once each time that `output` is opened. */
+  readonly certain: boolean;
+  /** Whether positions in the tree are positions in the call's own text. */
+  readonly typed: boolean;
+  /** Inside a condition, where `set -e` does not apply. */
+  readonly tested: boolean;
+  /** Inside the value of an assignment, which nobody sees. */
+  readonly assigning?: boolean;
+  /** The functions that are running. */
+  readonly calling?: readonly FunctionNode[];
+  /** The interpreter, for the parts that it calls and that need it in turn. */
+  readonly interpreter: Interpreter;
+}
+
+export interface Interpreter {
+  node(node: Runnable, state: State, context: Context): Outcome[];
+  subshell(node: Runnable, state: State, context: Context): Outcome[];
+  /** Runs text in the current shell, as `eval` does. */
+  source(source: string, state: State, context: Context): Outcome[];
+}
+
+/** The context narrowed to one node, so that effects point at it. */
+export function at(context: Context, { pos, end }: { readonly pos: number; readonly end: number }): Context {
+  return context.typed ? { ...context, shell: context.shell.with({ span: { start: pos, end } }) } : context;
+}
+
+/** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */
+export function commandIn(state: State, { shell }: Context): Command {
+  shell.analysis.spend(1 + (state.variables.size >> 5));
+  const exported = [...state.variables].filter(([, { exported }]) => exported);
+  return shell.with({ cwd: state.cwd, env: new Map(exported.map(([name, { values }]) => [name, values[0] ?? ''])) });
+}

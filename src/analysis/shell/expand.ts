@@ -1,0 +1,232 @@
+import { posix } from 'node:path';
+import { LIMITS } from '../../model/limits.ts';
+import { derivedFrom, FETCHED, isLiteral, isResolved, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
+import { matchesName } from '../files/pattern.ts';
+import { reportUnseenCode } from '../script.ts';
+import { expandBraces } from './braces.ts';
+import type { Context } from './context.ts';
+import { lookUp, operate } from './parameters.ts';
+import {
+  forEachChild,
+  type HereDoc,
+  type ParameterExpansionPart,
+  parseShell,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from './parse.ts';
+import { type State, withVariable } from './state.ts';
+import { substitute, substituteProcess } from './substitution.ts';
+
+/** A stretch of a word. `splits` marks the result of an unquoted expansion; `BREAK` parts the elements of `"$@"`. */
+type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
+const BREAK = 'break';
+
+const SUBSCRIPT_COMMAND = /\[[^\]]*(?:\$\(|`)/;
+
+/** Turns words into the text that a command receives, and follows the commands inside them. */
+export class Expander {
+  /** Expansions such as `${x:=1}` and `$((i++))` change it. */
+  state: State;
+  private readonly context: Context;
+
+  constructor(state: State, context: Context) {
+    this.state = state;
+    this.context = context;
+  }
+
+  /** The arguments that a word becomes. */
+  fields(word: Word): string[] {
+    const words = word.parts?.some(({ type }) => type === 'BraceExpansion') ? this.braces(word) : [word];
+    return words.flatMap((each) => [...this.flagLikeMatches(each), ...this.split(this.word(each))]);
+  }
+
+  /** A word as one text, as in an assignment. */
+  text(word: Word): string {
+    return joined(this.word(word));
+  }
+
+  hereDocument({ body, delimiter, operator }: HereDoc): string {
+    const plain = delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])|\\\n/g, '$1');
+    const text = body.parts && !delimiter?.quoted ? joined(body.parts.flatMap((part) => this.part(part, true))) : plain;
+    return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
+  }
+
+  /** Follows an arithmetic expression or a test. Bash evaluates a variable's text there, commands in subscripts included. */
+  evaluate(root: SyntaxNode | undefined): void {
+    const pending = root ? [root] : [];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (node.type === 'Word') this.refuseSubscript(this.text(node));
+      else if (node.type === 'ArithmeticCommandExpansion')
+        this.refuseSubscript(substitute(node, this.state, this.context));
+      else if (node.type === 'ArithmeticWord')
+        this.refuseSubscript(node.parts ? joined(node.parts.flatMap((part) => this.part(part, true))) : node.value);
+      else forEachChild(node, (child) => pending.push(child));
+      const changed = changedBy(node);
+      if (changed !== undefined) this.state = withVariable(this.state, changed, [TOKEN]);
+    }
+  }
+
+  /** Reports text that would run a command if bash took it for a variable's name or a number. */
+  refuseSubscript(text: string): void {
+    const named = text.match(/[a-z_]\w*/gi)?.flatMap((name) => this.state.variables.get(name)?.values ?? []) ?? [];
+    if ([text, ...named].some((value) => SUBSCRIPT_COMMAND.test(value)))
+      reportUnseenCode(this.context.shell, UNKNOWN, 'a command inside a subscript');
+  }
+
+  private braces(word: Word): Word[] {
+    const sources = expandBraces(word.text, (steps) => this.context.shell.analysis.spend(steps));
+    return sources.flatMap((source) => {
+      const command = parseShell(`: ${source.replace(/^#/, '\\#')}`).script.commands[0]?.command;
+      return command?.type === 'Command' ? command.args.filter((argument) => argument.type === 'Word') : [];
+    });
+  }
+
+  /** A file named `--delete` turns `*` into a flag. */
+  private flagLikeMatches({ parts, value }: Word): string[] {
+    if (parts?.[0]?.type !== 'Glob' || !isLiteral(this.state.cwd)) return [];
+    const children = this.context.shell.territory.files.machine.children(this.state.cwd) ?? [];
+    return children.map(({ name }) => name).filter((name) => name.startsWith('-') && matchesName(value, name));
+  }
+
+  private word(word: Word): Piece[] {
+    const pieces = word.parts?.flatMap((part) => this.part(part, false)) ?? [{ text: word.value, splits: false }];
+    const [first, ...rest] = pieces;
+    const [whole, assigned = '', user = ''] = /^([a-z_]\w*=)?~([\w.+-]*)(?=[/:]|$)/i.exec(word.text) ?? [];
+    if (whole === undefined || first === undefined || first === BREAK) return pieces;
+    return [{ text: assigned + this.homeOf(user) + first.text.slice(whole.length), splits: false }, ...rest];
+  }
+
+  private homeOf(user: string): string {
+    const [home = UNKNOWN] = this.lookUp(user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : 'HOME');
+    if (/^[+-]?$/.test(user)) return home;
+    if (/^[+-]?\d+$/.test(user)) return UNKNOWN;
+    return user === 'root' ? '/root' : posix.join(posix.dirname(this.context.shell.territory.home), user);
+  }
+
+  private lookUp(name: string): readonly string[] {
+    return lookUp(name, this.state, this.context.shell);
+  }
+
+  private part(part: WordPart, quoted: boolean): Piece[] {
+    const expanded = (values: readonly string[]): Piece[] =>
+      values.flatMap((text, index): Piece[] => [
+        ...(index > 0 ? ([BREAK] as const) : []),
+        { text: this.bounded(text), splits: !quoted },
+      ]);
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return [{ text: part.value.replace(/\0.*/s, ''), splits: false }];
+      case 'Glob':
+      case 'ExtendedGlob':
+      case 'BraceExpansion': {
+        const inner = (part.parts ?? [])
+          .filter(({ type }) => type !== 'Literal')
+          .flatMap((child) => this.part(child, true));
+        return [{ text: inner.length > 0 ? derivedFrom(joined(inner)) : part.text, splits: false }];
+      }
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        return part.parts.length === 0
+          ? [{ text: '', splits: false }]
+          : part.parts.flatMap((child) => this.part(child, true));
+      case 'SimpleExpansion':
+        return expanded(this.select(part.text.slice(1), undefined));
+      case 'ParameterExpansion':
+        return expanded(this.parameter(part));
+      case 'CommandExpansion':
+        return expanded([substitute(part, this.state, this.context)]);
+      case 'ArithmeticExpansion':
+        this.evaluate(part.expression);
+        return [{ text: TOKEN, splits: false }];
+      case 'ProcessSubstitution':
+        return [{ text: substituteProcess(part, this.state, this.context), splits: false }];
+    }
+  }
+
+  /** `x=$x$x` doubles a value each time, so long ones cost steps. */
+  private bounded(text: string): string {
+    this.context.shell.analysis.spend(text.length >> 8);
+    return text.length > LIMITS.sourceBytes ? derivedFrom(text) : text;
+  }
+
+  private select(name: string, index: string | undefined): readonly string[] {
+    const values = this.lookUp(name);
+    if (name === '*' || index === '*') return [values.join(' ')];
+    if (name === '@' || index === '@') return values;
+    if (index !== undefined && !/^\d+$/.test(index)) return [derivedFrom(...values)];
+    return [values[Number(index ?? 0)] ?? (values.every(isResolved) ? '' : derivedFrom(...values))];
+  }
+
+  private parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): readonly string[] {
+    const subscript = index && this.text(index);
+    if (subscript !== undefined) this.refuseSubscript(subscript);
+    const values = prefix === '!' ? this.indirect(parameter) : this.select(parameter, subscript);
+    if (!operation) return prefix === '#' ? [TOKEN] : values;
+    if (operation.type === 'Unknown' || (operation.type === 'Transform' && operation.operand.value === 'P')) {
+      reportUnseenCode(this.context.shell, values.join(''), `the expansion of ${parameter}`);
+    }
+    if (operation.type === 'Slice') this.evaluate(operation);
+    if (operation.type === 'Slice' && (parameter === '@' || subscript === '@'))
+      return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
+    const isTempDefault =
+      operation.type === 'Default' && parameter === 'TMPDIR' && !this.state.variables.has(parameter);
+    const results = (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
+      operate(value, operation, (word) => this.text(word)),
+    );
+    if (operation.type === 'Default' && operation.operator.endsWith('='))
+      this.state = withVariable(this.state, parameter, results);
+    return results;
+  }
+
+  private indirect(parameter: string): readonly string[] {
+    const [name = UNKNOWN] = this.lookUp(parameter);
+    this.refuseSubscript(name);
+    return /^\w+$/.test(name) ? this.lookUp(name) : [derivedFrom(name)];
+  }
+
+  private split(pieces: readonly Piece[]): string[] {
+    const separators = this.state.variables.get('IFS')?.values[0] ?? ' \t\n';
+    const boundary = new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
+    const fields: string[] = [];
+    let current: string | undefined;
+    const close = (): void => {
+      if (current !== undefined) fields.push(current);
+      current = undefined;
+    };
+    for (const piece of pieces) {
+      if (piece === BREAK) close();
+      else if (!piece.splits) current = (current ?? '') + piece.text;
+      else {
+        for (const [index, field] of loosened(piece.text, separators).split(boundary).entries()) {
+          if (index > 0) close();
+          if (field !== '') current = (current ?? '') + field;
+        }
+      }
+    }
+    close();
+    this.context.shell.analysis.spend(fields.length >> 2);
+    return fields;
+  }
+}
+
+/** Unquoted, unknown text may become several arguments. */
+function loosened(text: string, separators: string): string {
+  return (isLiteral(separators) ? text : derivedFrom(text))
+    .replaceAll(UNKNOWN, WORDS)
+    .replaceAll(FETCHED, FETCHED + WORDS);
+}
+
+function joined(pieces: readonly Piece[]): string {
+  return pieces.map((piece) => (piece === BREAK ? ' ' : piece.text)).join('');
+}
+
+/** The variable that an arithmetic node assigns to. */
+function changedBy(node: SyntaxNode): string | undefined {
+  const isAssignment = node.type === 'ArithmeticBinary' && /^(?:[-+*/%&|^]|<<|>>)?=$/.test(node.operator);
+  const isStep = node.type === 'ArithmeticUnary' && (node.operator === '++' || node.operator === '--');
+  const target = isAssignment ? node.left : isStep ? node.operand : undefined;
+  return target?.type === 'ArithmeticWord' ? /^\w+/.exec(target.value)?.[0] : undefined;
+}

@@ -1,0 +1,58 @@
+import type { Context } from './context.ts';
+import { ends, join, merge, type Outcome, type State, type Status } from './state.ts';
+
+export type Run = (state: State, context: Context) => Outcome[];
+
+/**
+ * Runs a next step from every outcome that reaches it: all that go on, or those with the given status. A step that
+ * none seems to reach is followed all the same, so that a wrong belief about a status hides nothing.
+ */
+export function proceed(outcomes: readonly Outcome[], when: Status, context: Context, run: Run): Outcome[] {
+  const other = when === 'ok' ? 'failed' : 'ok';
+  const reaches = ({ jump, status }: Outcome): boolean => !jump && (when === 'either' || status !== other);
+  const entering = [...new Set(outcomes.filter(reaches).map(({ state }) => state))];
+  const passing = outcomes.flatMap((outcome): Outcome[] => {
+    if (!reaches(outcome)) return [outcome];
+    return when !== 'either' && outcome.status === 'either' ? ends(outcome.state, other) : [];
+  });
+  const inner = passing.length === 0 && entering.length === 1 ? context : { ...context, certain: false };
+  if (entering.length === 0 && outcomes[0]) run(outcomes[0].state, inner);
+  return merge([...passing, ...entering.flatMap((state) => run(state, inner))]);
+}
+
+/** The outcomes of one round of a loop, as the next round sees them. */
+export function afterRound(outcomes: readonly Outcome[]): Outcome[] {
+  return merge(outcomes.map((outcome) => (outcome.jump === 'continue' ? { ...outcome, jump: undefined } : outcome)));
+}
+
+/** The outcomes of a loop, as what follows it sees them. */
+export function afterLoop(outcomes: readonly Outcome[]): Outcome[] {
+  return merge(
+    outcomes.map(({ state, jump }) => ({
+      state,
+      status: 'either',
+      jump: jump === 'exit' || jump === 'return' ? jump : undefined,
+    })),
+  );
+}
+
+/** Joining only ever forgets, so a loop's state settles after few rounds. */
+const MAX_ROUNDS = 6;
+
+/** Runs a body that may run any number of times, until another round could show nothing new. */
+export function repeat(start: State, context: Context, body: Run): Outcome[] {
+  const inner = { ...context, certain: false };
+  const all = ends(start);
+  let state = start;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const outcomes = afterRound(body(state, inner));
+    all.push(...outcomes);
+    const continuing = outcomes.filter(({ jump }) => !jump).map((outcome) => outcome.state);
+    // The second round starts from where the first ended; later ones from all that has been seen.
+    const next = (round === 0 && continuing.length > 0 ? continuing : [state, ...continuing]).reduce(join);
+    if (join(state, next) === state) return afterLoop(all);
+    state = next;
+  }
+  context.shell.unknown('a loop whose variables do not settle', 'code');
+  return afterLoop(all);
+}

@@ -1,0 +1,250 @@
+import { isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { isPattern } from '../files/pattern.ts';
+import { setVariable } from './assign.ts';
+import { runTraps } from './builtins.ts';
+import { at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
+import { Expander } from './expand.ts';
+import { afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
+import { lookUp } from './parameters.ts';
+import {
+  type AndOr,
+  type Case,
+  type For,
+  type If,
+  type Pipeline,
+  parseShell,
+  type Runnable,
+  type Select,
+  type Statement,
+  type While,
+} from './parse.ts';
+import { redirected } from './redirect.ts';
+import { runSimpleCommand } from './simple-command.ts';
+import { ends, merge, type Outcome, type State } from './state.ts';
+
+/**
+ * Follows a shell program without running it. Every branch is taken, and where the shell could stand in several ways,
+ * what comes next is followed from each.
+ */
+
+const interpreter: Interpreter = {
+  node: runNode,
+  source: runSource,
+  subshell: (node, state, context) => inSubshell(state, context, running(node)),
+};
+
+/** Follows the command of the call itself, whose output the agent sees. */
+export function followTypedShell(caller: Command, source: string): void {
+  start(caller, source, ['bash'], TERMINAL, true);
+}
+
+/** Follows a new shell, and returns what it prints. */
+export function followShell(caller: Command, source: string, parameters: readonly string[]): string {
+  const output = new Capture();
+  start(caller, source, parameters, output, false);
+  return output.text;
+}
+
+function start(shell: Command, source: string, parameters: readonly string[], output: Output, typed: boolean): void {
+  const variables = new Map([...shell.frame.env].map(([name, value]) => [name, { values: [value], exported: true }]));
+  const state = {
+    cwd: shell.cwd,
+    folders: [],
+    variables,
+    parameters,
+    functions: new Map(),
+    locals: [],
+    traps: [],
+    exitsOnError: false,
+  };
+  const context = { shell, output, certain: true, typed, tested: false, interpreter };
+  finish(runSource(source, state, context), [], context);
+}
+
+function runSource(source: string, state: State, context: Context): Outcome[] {
+  const { script, error, tooDeep } = parseShell(source);
+  if (tooDeep) context.shell.unknown('it nests deeper than the limit of 32 levels', 'limit');
+  else if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
+  return tooDeep ? ends(state) : runNode(script, state, context);
+}
+
+/** Follows the traps that a shell has set by the time that it ends. */
+function finish(outcomes: readonly Outcome[], inheritedTraps: readonly string[], context: Context): void {
+  for (const state of new Set(outcomes.map((outcome) => outcome.state))) {
+    if (state.traps !== inheritedTraps && state.traps.length > 0) runTraps(commandIn(state, context), state, context);
+  }
+}
+
+function inSubshell(state: State, context: Context, run: Run): Outcome[] {
+  finish(run(state, context), state.traps, context);
+  return ends(state);
+}
+
+function runNode(node: Runnable, state: State, context: Context): Outcome[] {
+  context.shell.analysis.spend();
+  switch (node.type) {
+    case 'Command':
+      return runSimpleCommand(node, state, context);
+    case 'Script':
+    case 'CompoundList':
+      return runList(node.commands, state, context);
+    case 'Statement':
+      return runStatement(node, state, context);
+    case 'AndOr':
+      return runAndOr(node, state, context);
+    case 'Pipeline':
+      return runPipeline(node, state, context);
+    case 'Redirected':
+      return redirected(node.redirects, state, context, (inner) => runNode(node.command, state, inner));
+    case 'BraceGroup':
+      return runNode(node.body, state, context);
+    case 'Subshell':
+    case 'Coproc':
+      return inSubshell(state, context, running(node.body));
+    case 'If':
+      return runIf([node, ...node.elif], node.else, state, context);
+    case 'Case':
+      return runCase(node, state, context);
+    case 'For':
+    case 'Select':
+      return runFor(node, state, context);
+    case 'While':
+      return runWhile(node, state, context);
+    case 'ArithmeticFor':
+      return repeat(
+        evaluated([node.initialize, node.test, node.update], state, at(context, node)),
+        context,
+        running(node.body),
+      );
+    case 'ArithmeticCommand':
+    case 'TestCommand':
+      return ends(evaluated([node.expression], state, at(context, node)));
+    case 'Function':
+      if (node.name.value.startsWith('command_not_found_handle'))
+        runNode(node.body, { ...state, parameters: [UNKNOWN] }, context);
+      return ends({ ...state, functions: new Map(state.functions).set(node.name.value, node) }, 'ok');
+  }
+}
+
+function running(node: Runnable): Run {
+  return (state, context) => runNode(node, state, context);
+}
+
+function evaluated(expressions: readonly Parameters<Expander['evaluate']>[0][], state: State, context: Context): State {
+  const expander = new Expander(state, context);
+  for (const expression of expressions) expander.evaluate(expression);
+  return expander.state;
+}
+
+function runList(statements: readonly Statement[], state: State, context: Context): Outcome[] {
+  return statements.reduce(
+    (outcomes, statement) => proceed(outcomes, 'either', context, running(statement)),
+    ends(state, 'ok'),
+  );
+}
+
+function runStatement({ command, background }: Statement, state: State, context: Context): Outcome[] {
+  if (background) return inSubshell(state, { ...context, certain: false }, running(command));
+  const outcomes = runNode(command, state, context);
+  if (!state.exitsOnError || context.tested || command.type !== 'Command') return outcomes;
+  return outcomes.map((outcome) => (outcome.status === 'failed' ? { ...outcome, jump: 'exit' } : outcome));
+}
+
+function runAndOr({ commands, operators }: AndOr, state: State, context: Context): Outcome[] {
+  return commands.reduce((outcomes, command, index) => {
+    const when = index === 0 ? 'either' : operators[index - 1] === '&&' ? 'ok' : 'failed';
+    return proceed(outcomes, when, index < operators.length ? { ...context, tested: true } : context, running(command));
+  }, ends(state));
+}
+
+function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Context): Outcome[] {
+  const [only] = commands;
+  if (only && commands.length === 1) {
+    const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
+    const opposite = { ok: 'failed', failed: 'ok', either: 'either' } as const;
+    return runNode(only, state, { ...context, tested: true }).map((outcome) =>
+      negated ? { ...outcome, status: opposite[outcome.status] } : outcome,
+    );
+  }
+  let { stdin } = context.shell;
+  for (const [index, command] of commands.entries()) {
+    const capture = new Capture();
+    const piped = index < commands.length - 1 ? { output: capture, certain: true } : {};
+    inSubshell(state, { ...context, ...piped, shell: context.shell.with({ stdin }) }, running(command));
+    stdin = capture.text;
+  }
+  return ends(state);
+}
+
+function runIf(
+  branches: readonly Pick<If, 'clause' | 'then'>[],
+  otherwise: If['else'],
+  state: State,
+  context: Context,
+): Outcome[] {
+  const uncertain = { ...context, certain: false };
+  const done: Outcome[] = [];
+  let waiting = ends(state);
+  for (const { clause, then } of branches) {
+    const tested = proceed(waiting, 'either', { ...uncertain, tested: true }, running(clause));
+    const passing = tested.filter(({ status }) => status !== 'failed');
+    done.push(...proceed(passing.length > 0 ? passing : tested, 'either', uncertain, running(then)));
+    const failing = tested.filter(({ status }) => status !== 'ok');
+    waiting = failing.length > 0 ? failing : tested;
+  }
+  const rest = otherwise
+    ? proceed(waiting, 'either', uncertain, running(otherwise))
+    : waiting.map((outcome) => ({ ...outcome, status: 'ok' as const }));
+  return merge([...done, ...rest]);
+}
+
+function runCase(node: Case, state: State, context: Context): Outcome[] {
+  const expander = new Expander(state, at(context, node));
+  const subject = expander.text(node.word);
+  const done: Outcome[] = [];
+  let entering = ends(expander.state);
+  for (const { pattern, body, terminator } of node.items) {
+    const patterns = pattern.map((word) => expander.text(word));
+    // `./task.sh build` does not run the script's `deploy` branch.
+    const isOther =
+      context.shell.frame.file !== undefined &&
+      entering.length === 1 &&
+      /^[\w-]*$/.test(subject) &&
+      patterns.every((text) => /^[\w-]+$/.test(text) && text !== subject);
+    const outcomes = isOther ? [] : proceed(entering, 'either', { ...context, certain: false }, running(body));
+    done.push(...outcomes);
+    entering =
+      terminator === ';&' || terminator === ';;&' ? [...ends(expander.state), ...outcomes] : ends(expander.state);
+  }
+  return merge([...done, ...ends(expander.state)]);
+}
+
+function runFor(node: For | Select, state: State, context: Context): Outcome[] {
+  const here = at(context, node);
+  const expander = new Expander(state, here);
+  const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? lookUp('@', state, context.shell);
+  const rounds = (items.length > 0 ? items : [UNKNOWN]).reduce((outcomes, item) => {
+    const round: Run = (before, inner) =>
+      runNode(node.body, setVariable(before, here, node.name.value, [item.replaceAll(WORDS, UNKNOWN)]), inner);
+    const isOne = node.type === 'For' && isLiteral(item) && !isPattern(item);
+    return afterRound(
+      proceed(outcomes, 'either', context, isOne ? round : (before, inner) => repeat(before, inner, round)),
+    );
+  }, ends(expander.state));
+  return afterLoop(rounds);
+}
+
+function runWhile({ clause, body }: While, state: State, context: Context): Outcome[] {
+  const round: Run = (before, inner) =>
+    proceed(runNode(clause, before, { ...inner, tested: true }), 'either', inner, running(body));
+  const { stdin } = context.shell;
+  const first = clause.commands[0]?.command;
+  const readsLines =
+    first?.type === 'Command' && first.name?.value === 'read' && stdin !== undefined && isResolved(stdin);
+  const lines = readsLines ? [...new Set(stdin.split(/[\n\0]/).filter((line) => line !== ''))] : [];
+  if (lines.length === 0) return repeat(state, context, round);
+  const eachLine: Run = (before, inner) =>
+    lines.flatMap((line) => round(before, { ...inner, shell: inner.shell.with({ stdin: line }) }));
+  return repeat(state, context, (before, inner) => merge(eachLine(before, inner)));
+}

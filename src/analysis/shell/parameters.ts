@@ -1,0 +1,123 @@
+import {
+  derivedFrom,
+  FOUND_PIDS,
+  isLiteral,
+  isResolved,
+  OWN_PID,
+  SECRET,
+  TOKEN,
+  UNKNOWN,
+  WORDS,
+} from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { inherited } from '../environment.ts';
+import { isPattern, matchesText } from '../files/pattern.ts';
+import type { ParameterOperation, Word } from './parse.ts';
+import type { State } from './state.ts';
+
+const NUMBERS = new Set([
+  '?',
+  '$',
+  'RANDOM',
+  'SECONDS',
+  'LINENO',
+  'UID',
+  'EUID',
+  'BASHPID',
+  'PIPESTATUS',
+  'EPOCHSECONDS',
+  'OSTYPE',
+]);
+/** Operations on a longer value are not worked out. */
+const LONGEST_OPERAND = 512;
+
+/** The values of a parameter: several for `$@` or an array. */
+export function lookUp(name: string, state: State, shell: Command): readonly string[] {
+  if (/^(?:[@*#]|\d+)$/.test(name)) return positional(name, state.parameters);
+  const variable = state.variables.get(name);
+  if (variable) return variable.values;
+  if (name === '!') return [OWN_PID];
+  if (name === 'PPID') return [FOUND_PIDS];
+  if (name === 'BASH_SOURCE') return [shell.frame.file ?? ''];
+  if (NUMBERS.has(name)) return [TOKEN];
+  const value = inherited(shell.with({ cwd: state.cwd }), name);
+  // The environment's names are upper case; `$key` in a loop is no secret.
+  return [value === SECRET && name !== name.toUpperCase() ? UNKNOWN : value];
+}
+
+/** A `$0` with a hole stands for any parameters at all, and a last one that may split for any further ones. */
+function positional(name: string, parameters: readonly string[]): readonly string[] {
+  const isUnknown = !isResolved(parameters[0] ?? '');
+  const isOpenEnded = isUnknown || parameters.some((parameter) => parameter.includes(WORDS));
+  if (name === '@' || name === '*') return isUnknown ? [WORDS] : parameters.slice(1);
+  if (name === '#') return [isOpenEnded ? TOKEN : String(parameters.length - 1)];
+  return [parameters[Number(name)] ?? (isOpenEnded ? UNKNOWN : '')];
+}
+
+/** The result of `${value<operation>}`. `text` expands an operand. */
+export function operate(value: string, operation: ParameterOperation, text: (word: Word) => string): string {
+  const operands = operandsOf(operation).map(text);
+  const [first = '', second] = operands;
+  if (operation.type === 'Default') return withDefault(value, operation.operator, first);
+  const isWorkable =
+    isResolved(value) &&
+    value.length <= LONGEST_OPERAND &&
+    operands.every((operand) => isLiteral(operand) && operand.length <= LONGEST_OPERAND);
+  const result = isWorkable ? workOut(value, operation, first, second) : undefined;
+  return result ?? derivedFrom(value, ...operands);
+}
+
+function workOut(
+  value: string,
+  operation: ParameterOperation,
+  first: string,
+  second: string | undefined,
+): string | undefined {
+  if (value === TOKEN && operation.type === 'Slice') return TOKEN;
+  // A value that stands for many paths can only have a fixed end taken off.
+  if (isPattern(value))
+    return operation.type === 'Remove' && !isPattern(first) ? trim(value, operation.operator, first) : undefined;
+  switch (operation.type) {
+    case 'Remove':
+      return trim(value, operation.operator, first);
+    case 'Replace':
+      return replace(value, operation.operator, first, second ?? '');
+    case 'Slice':
+      if (!/^\d+$/.test(first) || !/^\d+$/.test(second ?? '0')) return undefined;
+      return value.slice(Number(first), second === undefined ? undefined : Number(first) + Number(second));
+    case 'CaseModification':
+      if (first !== '' || operation.operator.length === 1) return undefined;
+      return operation.operator === '^^' ? value.toUpperCase() : value.toLowerCase();
+    default:
+      return undefined;
+  }
+}
+
+function operandsOf(operation: ParameterOperation): Word[] {
+  if (operation.type === 'Replace') return [operation.pattern, operation.replacement];
+  if (operation.type === 'Slice') return operation.length ? [operation.offset, operation.length] : [operation.offset];
+  return 'operand' in operation && operation.operand ? [operation.operand] : [];
+}
+
+function withDefault(value: string, operator: string, operand: string): string {
+  if (operator.endsWith('?')) return value;
+  const isSet = value !== '' && isResolved(value);
+  if (operator.endsWith('+')) return isSet ? operand : derivedFrom(operand);
+  if (isSet) return value;
+  return value === '' ? operand : derivedFrom(value, operand);
+}
+
+function replace(value: string, operator: string, text: string, replacement: string): string | undefined {
+  if (isPattern(text) || text === '' || replacement.includes('&')) return undefined;
+  if (operator === '//') return value.replaceAll(text, () => replacement);
+  return operator === '/' ? value.replace(text, () => replacement) : undefined;
+}
+
+function trim(value: string, operator: string, pattern: string): string {
+  const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
+  const fromStart = operator.startsWith('#');
+  const part = (length: number): string => (fromStart ? value.slice(0, length) : value.slice(value.length - length));
+  const cut =
+    (operator.length === 2 ? lengths.reverse() : lengths).find((length) => matchesText(pattern, part(length))) ?? 0;
+  return fromStart ? value.slice(cut) : value.slice(0, value.length - cut);
+}

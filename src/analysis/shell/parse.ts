@@ -1,0 +1,28 @@
+import { type CompoundList, forEachChild, type ParsedScript, parse, type Statement, type SyntaxNode } from 'unbash';
+
+/** The one place that knows the parser. */
+export type * from 'unbash';
+export { forEachChild };
+
+/** A node that can be run, as opposed to a word or a part of one. */
+export type Runnable = ParsedScript | CompoundList | Statement | Statement['command'];
+
+export interface Parsed {
+  /** As much as could be read. */
+  readonly script: ParsedScript;
+  /** The first syntax error, if there is one. */
+  readonly error: string | undefined;
+  readonly tooDeep: boolean;
+}
+
+/** The parser is tolerant and lazy: an error inside a substitution shows only when the whole tree is walked. */
+export function parseShell(source: string): Parsed {
+  const script = parse(source);
+  const pending: SyntaxNode[] = [script];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const message = node.type === 'Script' ? node.errors?.[0]?.message : undefined;
+    if (message !== undefined) return { script, error: message, tooDeep: /nesting|depth/i.test(message) };
+    forEachChild(node, (child) => pending.push(child));
+  }
+  return { script, error: undefined, tooDeep: false };
+}

@@ -1,0 +1,77 @@
+import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { read, write } from '../files/actions.ts';
+import { at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
+import { Expander } from './expand.ts';
+import type { Redirect, Redirection } from './parse.ts';
+import type { Outcome, State } from './state.ts';
+
+/** A file that is opened for writing, and what goes into it. */
+interface Opened {
+  readonly shell: Command;
+  readonly path: string;
+  readonly appends: boolean;
+  readonly capture: Capture;
+}
+
+/** Runs `body` with its input and output redirected, and reports the files that this opens. */
+export function redirected(
+  redirections: readonly Redirection[],
+  state: State,
+  context: Context,
+  body: (inner: Context) => Outcome[],
+): Outcome[] {
+  if (redirections.length === 0) return body(context);
+  const opened: Opened[] = [];
+  const outputs = new Map<number, Output>([[1, context.output]]);
+  const inputs = new Map([[0, context.shell.stdin]]);
+  for (const redirection of redirections) {
+    const here = at(context, redirection);
+    const expander = new Expander(state, here);
+    const shell = commandIn(state, here);
+    const { descriptor } = redirection;
+    const number = descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : Number.NaN);
+    if (redirection.type === 'Redirect' && !redirection.operator.startsWith('<')) {
+      outputs.set(number ?? 1, outputOf(redirection, expander, shell, { outputs, opened }));
+    } else {
+      inputs.set(number ?? 0, inputOf(redirection, expander, shell));
+    }
+  }
+  const stdin = inputs.get(0);
+  const output = outputs.get(1) ?? context.output;
+  const outcomes = body({
+    ...context,
+    shell: context.shell.with({ stdin }),
+    output,
+    certain: output !== context.output || context.certain,
+  });
+  for (const { shell, path, appends, capture } of opened) {
+    const content = capture === output ? capture.text : derivedFrom(capture.text);
+    write(shell, path, { mode: appends ? 'append' : 'replace', content });
+  }
+  return outcomes;
+}
+
+function inputOf(redirection: Redirection, expander: Expander, shell: Command): string {
+  if (redirection.type === 'HereDoc') return expander.hereDocument(redirection);
+  if (redirection.type === 'HereString') return `${redirection.target ? expander.text(redirection.target) : ''}\n`;
+  const paths = redirection.target ? expander.fields(redirection.target) : [];
+  if (redirection.operator === '<&') return UNKNOWN;
+  const contents = paths.map((path) => read(shell, path));
+  if (redirection.operator === '<>') for (const path of paths) write(shell, path, { mode: 'edit' });
+  return contents.join('');
+}
+
+function outputOf(
+  { operator, target }: Redirect,
+  expander: Expander,
+  shell: Command,
+  { outputs, opened }: { readonly outputs: ReadonlyMap<number, Output>; readonly opened: Opened[] },
+): Output {
+  const paths = target ? expander.fields(target) : [];
+  if (operator === '>&' && /^(?:\d+-?|-)$/.test(paths[0] ?? ''))
+    return outputs.get(Number.parseInt(paths[0] ?? '', 10)) ?? TERMINAL;
+  const capture = new Capture();
+  for (const path of paths) opened.push({ shell, path, appends: operator.endsWith('>>'), capture });
+  return capture;
+}
