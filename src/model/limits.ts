@@ -14,4 +14,6 @@ export const LIMITS = {
   steps: 200_000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,
+  /** Time for the known-bad look-up that follows the analysis. */
+  lookUpMs: 3000,
 } as const;

@@ -20,9 +20,8 @@ export function changesBefore(effects: readonly Effect[], call: Call, machine: M
   });
 }
 
-/** The file as a file tool would leave it. */
+/** The file as an editing tool would leave it. */
 function editedText({ target }: EffectOf<'write'>, { tool, input }: Call, machine: Machine): string | undefined {
-  if (tool === 'Write') return textAt(input, 'content');
   if (tool !== 'Edit' && tool !== 'MultiEdit') return undefined;
   return valuesOf(input.edits ?? [input]).reduce((text: string, edit) => {
     const [old, replacement] = [textAt(edit, 'old_string') ?? '', () => textAt(edit, 'new_string') ?? ''];

@@ -1,7 +1,9 @@
 import { ARTIFACT_KINDS, DamagedListError, isRegistry, type KnownBadList } from '../../model/artifact.ts';
 import type { Call } from '../../model/call.ts';
 import { type Act, type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
+import { Exhausted } from '../analysis.ts';
 import { calledSkill } from './agents/bundles.ts';
 import { commandRequests, mayAdd } from './agents/commands.ts';
 import type { Context } from './agents/context.ts';
@@ -30,11 +32,23 @@ export function findKnownBad(
   machine: Machine,
   analyse: (call: Call) => readonly Effect[],
 ): Effect[] {
-  const search = new Search(call, effects, machine, analyse);
+  const search = new Search(call, effects, withDeadline(machine), analyse);
   return effects.flatMap((effect, index) => {
     const { place, span, invocation, committed } = effect;
     return search.check(effect, index).map((act) => ({ ...act, place, span, invocation, committed }));
   });
+}
+
+/** The same machine, which gives up on the search once its time is over. */
+function withDeadline(machine: Machine): Machine {
+  const deadline = machine.now() + LIMITS.lookUpMs;
+  const timed =
+    <Result>(read: (path: string) => Result) =>
+    (path: string): Result => {
+      if (machine.now() < deadline) return read(path);
+      throw new Exhausted('time', `the known-bad look-up takes more than the limit of ${LIMITS.lookUpMs / 1000} s`);
+    };
+  return Object.assign(Object.create(machine), { entry: timed(machine.entry), children: timed(machine.children) });
 }
 
 class Search {
@@ -72,6 +86,7 @@ class Search {
       const advice = 'Repair the file, or write it in a call of its own.';
       return [...worst.map(actOf), ...[...problems].map((what) => unchecked('unreadable', what, advice))];
     } catch (error) {
+      if (error instanceof Exhausted) return [{ kind: 'unknown', cause: error.resource, what: error.message }];
       if (!(error instanceof DamagedListError)) throw error;
       const advice = 'The person can rebuild the list with: gatehouse known-bad update';
       return [

@@ -87,7 +87,7 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
   for (const target of changing(command, path, { tree: kind === 'tree' }, mode)) {
     // Emptying a file loses as much as deleting it.
     if (mode === 'replace' && content === '' && target.zone === 'workspace') emitDelete(command, target);
-    command.emit({ kind: 'write', target, mode, ...(provenance && { provenance }) });
+    command.emit({ kind: 'write', target, mode, content: writing.content, ...(provenance && { provenance }) });
     if (provenance === 'credential' && !target.roles.includes('credential')) {
       command.emit({ kind: 'secret', action: 'copy', what: `a secret to ${target.path}` });
     }

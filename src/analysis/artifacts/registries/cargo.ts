@@ -20,7 +20,8 @@ export const CARGO: RegistryReader = {
     const { root, folders } = workspaceOf(files.nearest(folder, MANIFEST, 'Cargo.lock') ?? folder, files, (each) =>
       textsOf(at(files.toml(posix.join(each, MANIFEST)), 'workspace', 'members')),
     );
-    const lock = posix.join(root, 'Cargo.lock');
+    // A path dependency is a member too, without being listed.
+    const lock = posix.join(files.nearest(root, 'Cargo.lock') ?? root, 'Cargo.lock');
     return {
       declared: folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
       locked: askedBy(lock, valuesOf(at(files.toml(lock), 'package')).flatMap(pin)),

@@ -26,7 +26,9 @@ const packageLock: LockReader = (path, files) => {
 
 /** Only the keys matter, and a YAML parser would take seconds over a large file: `name@1.0.0`, or earlier `/name/1.0.0`. */
 const pnpmLock: LockReader = (path, files) => {
-  const text = files.text(path);
+  // Other sections name a version in order to override it.
+  const sections = files.text(path).split(/^(?=\w)/m);
+  const text = sections.filter((section) => section.startsWith('packages:')).join('');
   const keys = text.matchAll(
     /^ +['"]?\/?((?:@[^/\s]+\/)?[^/@\s'"]+)[@/](\d+\.\d+\.\d+[\w.+-]*?|[a-z+]+:[^\s'"(]+)(?:[(_].*)?['"]?:(?: |$)/gm,
   );
