@@ -26,15 +26,16 @@ its id under \`disable\` in a [policy](policy.md): its effects then go on to the
 
 ${table('floor')}
 
-The deny rules of a policy stop here too, as \`policy.deny\`. So does input that is no call (\`gate.bad-input\`), and a
-call on which the gate itself fails (\`gate.internal-error\`).
+The deny rules of a policy stop here too, as \`policy.deny\`. So does input that is no call (\`gate.bad-input\`), a
+call on which the gate itself fails (\`gate.internal-error\`), and a reload of settings that could switch the hook off
+(\`gate.settings-change\`).
 
 ## 2. Person: ask
 
 ${table('person')}
 
 Before these come a broken policy (\`policy.invalid\`), input past a limit (\`gate.limit\`) and the ask rules of a policy
-(\`policy.ask\`).
+(\`policy.ask\`). A call whose working folder is gone asks too (\`gate.missing-folder\`).
 
 ## 3. Grant: allow
 

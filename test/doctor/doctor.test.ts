@@ -1,0 +1,105 @@
+import { chmodSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { examineKnownBad } from '../../src/doctor/gate.ts';
+import { examineRuntime } from '../../src/doctor/machine.ts';
+import { scratchHome } from '../support/cli.ts';
+import { hookHome, POLICY, SETTINGS } from '../support/hook.ts';
+import { LIST, listHome } from '../support/known-bad.ts';
+
+/** The findings on one topic, each as `status: text`. The host is a stand-in that only tells its version. */
+function findings({ run, write }: ReturnType<typeof hookHome>, topic: string, version = '2.1.358') {
+  const claude = write('bin/claude', `#!/bin/sh\necho '${version} (Claude Code)'\n`);
+  chmodSync(claude, 0o755);
+  const { status, stdout } = run(['doctor', '--json'], { env: { PATH: dirname(claude) } });
+  const all = JSON.parse(stdout).sections.flatMap((section) => section.findings);
+  expect(status).toBe(all.some((finding) => finding.status === 'problem') ? 1 : 0);
+  expect(all.filter((finding) => finding.status !== 'ok' && !finding.fix)).toEqual([]);
+  return all.flatMap((finding) => (finding.topic === topic ? `${finding.status}: ${finding.text}` : [])).join('\n');
+}
+
+const BYPASS = { [SETTINGS]: { permissions: { defaultMode: 'bypassPermissions' } } };
+const PROJECT = `project/${SETTINGS}`;
+
+test.each([
+  ['hook', {}, /^ok: .*wired, in .*settings\.json/],
+  ['hooks-disabled', {}, /^ok/],
+  ['hooks-disabled', { [PROJECT]: { disableAllHooks: true } }, /^problem: .*project.* sets disableAllHooks/],
+  ['settings', { [PROJECT]: '{' }, /^problem: .*settings\.json:1/],
+  ['mode', {}, /^ok: .*own default/],
+  ['mode', BYPASS, /^warning: .*bypassPermissions/],
+  ['mode', { ...BYPASS, [POLICY]: { unknown: 'ask' } }, /^ok: .*bypassPermissions/],
+  ['policy', {}, /^ok/],
+  ['policy', { [POLICY]: '{\n"denny": []}' }, /^problem: .*policy\.jsonc:2/],
+  ['known-bad', {}, /^warning: There is no/],
+  ['known-bad', { [LIST]: 'damaged' }, /^problem/],
+  ['ledger', {}, /^ok/],
+  ['ledger', { '.local/state/gatehouse/ledger': '' }, /^problem/],
+  ['credentials', { '.ssh/id_rsa.pub': '', '.ssh/known_hosts': '' }, /^ok/],
+  [
+    'credentials',
+    { '.ssh/work': '', '.aws/credentials': '', 'project/.env': '' },
+    /ssh, ~\/.aws\/credentials, .\/.env/,
+  ],
+  ['sandbox', {}, /^warning/],
+  ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } } }, /^ok/],
+  ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } }, [PROJECT]: { sandbox: { enabled: false } } }, /^warning/],
+  ['alerts', {}, /^warning/],
+  ['alerts', { [SETTINGS]: { hooks: { Notification: [{ hooks: [{ type: 'command', command: 'beep' }] }] } } }, /^ok/],
+])('%s, with %j', (topic, files, expected) => {
+  const home = hookHome(files);
+  home.install();
+  expect(findings(home, topic)).toMatch(expected);
+});
+
+test.each([
+  ['2.1.1000', /^ok: .*2\.1\.1000/],
+  ['2.1.99', /^warning: .*older/],
+  ['', /^warning: .*unknown/],
+])('version %j', (version, expected) => {
+  expect(findings(hookHome(), 'version', version)).toMatch(expected);
+});
+
+test('a hook that is missing, weakened or gone is a problem', () => {
+  const home = hookHome();
+  expect(home.run(['doctor']).stdout).toMatch(
+    /problem +Claude Code is not wired\.\n +Fix: Run "gatehouse install claude"/,
+  );
+  home.install();
+  const installed = home.read(SETTINGS);
+  home.write(SETTINGS, installed.replace('"block"', '"continue"'));
+  expect(findings(home, 'hook')).toMatch(/^problem: .*altered for PreToolUse/);
+  home.write(SETTINGS, installed.replaceAll('/dist/', '/gone/'));
+  expect(findings(home, 'hook')).toMatch(/^problem: .*gatehouse\.cjs is gone/);
+});
+
+test('the last call is a real one, never a canary', () => {
+  const home = hookHome();
+  home.install();
+  home.run(['canary']);
+  expect(findings(home, 'last-call')).toMatch(/^warning: .*never/);
+  home.hook(home.bash('ls'));
+  expect(findings(home, 'last-call')).toContain(home.ledger()[0].time);
+});
+
+test('a known-bad list grows old', () => {
+  const { importFile, list } = listHome();
+  importFile('team.csv', 'ecosystem,name\nnpm,left-trap\n');
+  expect(examineKnownBad(list)).toMatchObject({ status: 'ok', text: expect.stringContaining('1 entry') });
+  vi.useFakeTimers({ now: Date.now() + 9 * 86_400_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(examineKnownBad(list)).toMatchObject({ status: 'warning', text: expect.stringContaining('9 days ago') });
+});
+
+describe('the runtime', () => {
+  const VIRTUAL = { 'proc/cpuinfo': 'model : 1\nflags : fpu hypervisor sse\n' };
+  test.each([
+    ['container', { '.dockerenv': '' }, {}],
+    ['container', VIRTUAL, { KUBERNETES_SERVICE_HOST: 'api' }],
+    ['virtual machine', VIRTUAL, {}],
+    ['workstation', { ...VIRTUAL, 'proc/sys/kernel/osrelease': '5.15-microsoft-standard-WSL2' }, {}],
+    ['workstation', { 'proc/cpuinfo': 'flags : fpu sse\n' }, {}],
+  ])('is a %s with %j and %j', (kind, files, env) => {
+    expect(examineRuntime(scratchHome(files).home, env).text).toContain(kind);
+  });
+});
