@@ -40,6 +40,11 @@ export function isProgramFolder(command: Command, folder: string): boolean {
   );
 }
 
+/** Whether a command that a setting names, as a pager or an editor, does nothing of note. */
+export function isHarmlessCommand(source: string): boolean {
+  return HARMLESS_COMMAND.test(source);
+}
+
 /** What a variable holds if the call has not set it. */
 export function inherited(command: Command, name: string): string {
   const { territory, analysis, frame } = command;
@@ -74,7 +79,7 @@ export function noteSetting(command: Command, name: string, value: string): void
   const what = `${name}=${value}`;
   if (name === 'PATH' || LIBRARY_PATHS.test(name)) {
     for (const folder of value.split(':')) noteSearchFolder(command, name, folder);
-  } else if (COMMANDS.test(upper) && !HARMLESS_COMMAND.test(value)) {
+  } else if (COMMANDS.test(upper) && !isHarmlessCommand(value)) {
     if (isResolved(value)) command.shell(value.replace(/^\|+-?/, ''));
     command.unknown(what);
   } else if (value !== '' && (INJECTING.test(name) || (FLAG_LISTS.test(name) && LOADING_FLAG.test(value)))) {

@@ -1,11 +1,15 @@
+import { AGENTS } from './agents/index.ts';
 import { BASICS } from './basics.ts';
 import { FILES } from './files.ts';
+import { GIT } from './git/index.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 
 /** Every program that the gate knows, by family. */
 export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
+  agents: AGENTS,
   basics: BASICS,
   files: FILES,
+  git: GIT,
   shells: SHELLS,
 };

@@ -1,0 +1,5 @@
+import type { Program } from '../program.ts';
+import { GATE } from './gatehouse.ts';
+
+/** The gate's own command line, and those of the agents that it guards. */
+export const AGENTS: readonly Program[] = [GATE];

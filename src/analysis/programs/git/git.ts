@@ -1,0 +1,150 @@
+import { posix } from 'node:path';
+import type { Loss } from '../../../model/effect.ts';
+import type { Repository } from '../../../model/machine.ts';
+import type { Flags } from '../../../model/program.ts';
+import { UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import type { Files } from '../../files/files.ts';
+import type { Options } from '../options.ts';
+import { readOptions } from '../values.ts';
+
+/** What earlier commands of the call may have done to a repository, which its facts on disk do not show yet. */
+interface Past {
+  readonly config: Map<string, string>;
+  readonly switches: { readonly branch: string; readonly by: Command }[];
+  /** What may have gained something to lose. */
+  readonly grown: Set<'changes' | 'commits' | 'stashes'>;
+}
+
+const pasts = new WeakMap<Files, Map<string, Past>>();
+
+/** Git ignores the case of a key's first and last part. */
+export function foldKey(key: string): string {
+  return key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
+}
+
+export interface Setup {
+  /** The subcommand. */
+  readonly name: string;
+  /** What `-c` sets, by folded key. */
+  readonly overrides: ReadonlyMap<string, string>;
+  /** The store, index or work tree is not the one that the folder implies, so no fact about it can be trusted. */
+  readonly redirected: boolean;
+}
+
+/** One git subcommand, in the repository that it works on. */
+export class Git {
+  readonly command: Command;
+  readonly what: string;
+  /** `undefined` if there is none, or it cannot be told which. */
+  readonly repository: Repository | undefined;
+  readonly folder: string;
+  /** The top of the work tree, or the best guess at it. */
+  readonly root: string;
+  readonly past: Past;
+  private readonly overrides: Setup['overrides'];
+
+  constructor(command: Command, { name, overrides, redirected }: Setup) {
+    const { files, workspace } = command.territory;
+    const { real, zone } = command.territory.target(command.cwd);
+    const found = zone === 'unresolved' ? undefined : files.machine.repository(real);
+    this.command = command;
+    this.what = `git ${name}`;
+    this.overrides = overrides;
+    this.folder = real;
+    this.repository = redirected ? undefined : found;
+    this.root = found?.root ?? (zone === 'workspace' ? workspace : real);
+    const byRoot = pasts.get(files) ?? new Map<string, Past>();
+    this.past = byRoot.get(this.root) ?? { config: new Map(), switches: [], grown: new Set() };
+    pasts.set(files, byRoot.set(this.root, this.past));
+  }
+
+  config(key: string): string | undefined {
+    return this.newConfig(key) ?? this.repository?.config(key);
+  }
+
+  /** A setting that the call itself makes. */
+  newConfig(key: string): string | undefined {
+    return this.overrides.get(foldKey(key)) ?? this.past.config.get(foldKey(key));
+  }
+
+  /** Every branch that may be checked out by now; a hole for one that cannot be told. */
+  branches(): string[] {
+    const { switches } = this.past;
+    return [this.repository?.branch() ?? UNKNOWN, ...switches.map(({ branch }) => branch)];
+  }
+
+  switchTo(branch: string): void {
+    this.past.switches.push({ branch, by: this.command });
+  }
+
+  /** A path that is given from the top of the work tree. */
+  fromRoot(path: string): string {
+    return posix.join(this.root, path);
+  }
+
+  /** Reports a change that loses nothing. That is routine only in the workspace and temp folders. */
+  local(): void {
+    const { zone } = this.command.territory.target(this.folder);
+    if (zone === 'workspace' || zone === 'temp') this.command.emit({ kind: 'git', action: 'local', what: this.what });
+    else this.rewrite(`in ${this.folder}`);
+  }
+
+  /** Reports a change that loses something small, or that git can bring back for a while. */
+  rewrite(detail: string): void {
+    this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}` });
+  }
+
+  discard(what: string, loss: Loss): void {
+    this.command.emit({ kind: 'git', action: 'discard', what, loss });
+    this.local();
+  }
+
+  unknown(detail: string): void {
+    this.command.unknown(`${this.what} ${detail}`);
+  }
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, one that prints nothing of note returns nothing.
+type Printed = string | void;
+export type Subcommand = (git: Git, args: readonly string[]) => Printed;
+/** By names, separated by spaces. */
+export type Subcommands = Readonly<Record<string, Subcommand>>;
+type Body = (git: Git, options: Options) => Printed;
+
+/** A subcommand for which any flag that is not listed is unknown. */
+export function strict(flags: Flags, body: Body): Subcommand {
+  return (git, args) => body(git, readOptions(git.command, flags, { args }).options);
+}
+
+/** A subcommand for which every flag that matters is listed. */
+export function lenient(flags: Flags, body: Body): Subcommand {
+  return (git, args) => body(git, readOptions(git.command, flags, { args, otherFlags: 'harmless' }).options);
+}
+
+/** A subcommand whose first word picks what it does. The name `-` stands for no word, or for a flag in its place. */
+export function verbs(table: Subcommands): Subcommand {
+  const byName = indexed(table);
+  return (git, args) => {
+    const start = args.findIndex((argument) => !/^(?:-[qv]|--quiet|--verbose)$/.test(argument));
+    const verb = args[start] ?? '-';
+    if (verb.startsWith('-')) return (byName.get('-') ?? notUnderstood)(git, args);
+    const subcommand = byName.get(verb);
+    return subcommand ? subcommand(git, args.slice(start + 1)) : (byName.get('*') ?? notUnderstood)(git, args);
+  };
+}
+
+export function indexed(table: Subcommands): ReadonlyMap<string, Subcommand> {
+  return new Map(
+    Object.entries(table).flatMap(([names, subcommand]) => names.split(/\s+/).map((name) => [name, subcommand])),
+  );
+}
+
+export function notUnderstood(git: Git, args: readonly string[]): void {
+  git.unknown(args.slice(0, 2).join(' '));
+}
+
+/** A flag that is not accounted for could be `--no-dry-run`, or take `-n` as its value. */
+export function isDryRun(options: Options): boolean {
+  return options.has('-n', '--dry-run') && options.unlisted.length + options.uncertain.length === 0;
+}

@@ -1,0 +1,100 @@
+import type { EffectOf } from '../../../model/effect.ts';
+import { isLiteral, UNKNOWN } from '../../../model/text.ts';
+import { matchesText } from '../../files/pattern.ts';
+import type { Options } from '../options.ts';
+import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
+import { contact, isConfiguredRemote, runsHelpers } from './remotes.ts';
+
+type Mode = EffectOf<'push'>['mode'];
+
+const FLAGS = {
+  switch: `-u --set-upstream -f --force --force-with-lease --force-if-includes -d --delete --all --branches --mirror --prune
+    --tags --follow-tags --no-follow-tags -n --dry-run --porcelain -q --quiet -v --verbose --progress --no-progress --atomic
+    --verify --no-verify --signed --no-signed --thin --no-thin --no-recurse-submodules -4 -6 --ipv4 --ipv6`,
+  text: '--repo -o --push-option --recurse-submodules',
+  unknown: '--receive-pack --exec',
+};
+
+const TAGS = 'refs/tags/';
+
+/** Reports a change to a branch or tag of a remote. */
+export function pushTo(git: Git, remote: string, ref: string, mode: Mode): void {
+  const { command, repository } = git;
+  const branch = ref.replace(/^(?:refs\/)?heads\//, '');
+  const isListed = command.analysis.settings.protectedBranches.some((glob) => matchesText(glob, branch));
+  const isUntold = !isLiteral(branch) || branch.includes('*');
+  const isGuarded = isUntold || isListed || branch === repository?.defaultBranch(remote);
+  command.emit({ kind: 'push', mode, remote, branch, protected: isGuarded && !branch.startsWith(TAGS) });
+}
+
+function isOn(value: string | undefined): boolean {
+  return value !== undefined && !/^(?:false|no|off|0|)$/i.test(value);
+}
+
+function upstreamOf(git: Git, branch: string): string | undefined {
+  return git.config(`branch.${branch}.merge`);
+}
+
+function followsUpstream(git: Git): boolean {
+  return /^(?:upstream|tracking)$/.test(git.config('push.default') ?? '');
+}
+
+/** What `git push REMOTE` stands for. */
+function defaultRefspecs(git: Git, remote: string): string[] {
+  // Only the last of several configured refspecs can be read, so any branch may be among them.
+  const configured = git.config(`remote.${remote}.push`);
+  if (configured !== undefined) return [configured, UNKNOWN];
+  return git.config('push.default') === 'matching' ? [':'] : git.branches();
+}
+
+/** The refs of the remote that one refspec, without its `+`, may change. */
+function destinations(git: Git, remote: string, refspec: string): string[] {
+  if (refspec === ':') return ['*'];
+  const colon = refspec.lastIndexOf(':');
+  const named = refspec.slice(colon + 1) || refspec.slice(0, colon);
+  if (colon >= 0 && named !== 'HEAD') return [named];
+  if (colon >= 0) return [UNKNOWN];
+  if (/^(?:HEAD|@)$/i.test(named)) return git.branches();
+  if (git.config(`remote.${remote}.push`) !== undefined) return [UNKNOWN];
+  return [(followsUpstream(git) && upstreamOf(git, named)) || named];
+}
+
+function remoteOf(git: Git): string {
+  const [branch] = git.branches().slice(-1);
+  const keys = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`];
+  return keys.map((key) => git.config(key)).find((value) => value !== undefined) ?? 'origin';
+}
+
+function refspecsOf(git: Git, remote: string, options: Options): string[] {
+  const typed = options.operands
+    .slice(1)
+    .flatMap((word, index, words) => (word === 'tag' ? [] : [words[index - 1] === 'tag' ? TAGS + word : word]));
+  const all = [
+    ...typed,
+    ...(options.has('--all', '--branches', '--mirror') ? ['*:*'] : []),
+    ...(options.has('--tags') ? [`${TAGS}*:${TAGS}*`] : []),
+  ];
+  return all.length > 0 ? all : defaultRefspecs(git, remote);
+}
+
+function push(git: Git, options: Options): void {
+  const { command } = git;
+  const remote = options.operands[0] ?? options.value('--repo') ?? remoteOf(git);
+  runsHelpers(git, options.values('--receive-pack', '--exec'));
+  const address = git.newConfig(`remote.${remote}.pushurl`) ?? git.newConfig(`remote.${remote}.url`) ?? remote;
+  const isKnown = isConfiguredRemote(git, remote);
+  if (!isKnown) contact(command, address, isDryRun(options) ? 'connect' : 'send');
+  if (isDryRun(options)) return;
+  const mirrors = options.has('--mirror') || isOn(git.config(`remote.${remote}.mirror`));
+  const forces = mirrors || options.has('-f', '--force', '--force-with-lease');
+  for (const typed of refspecsOf(git, remote, options)) {
+    const refspec = typed.replace(/^\+/, '');
+    const deletes = options.has('-d', '--delete', '--prune') || /^:./.test(refspec);
+    const mode = deletes ? 'delete' : forces || typed !== refspec ? 'force' : 'update';
+    for (const ref of destinations(git, remote, refspec)) pushTo(git, remote, ref, mode);
+  }
+  // An argument that cannot be seen could be a further refspec, or `--force`.
+  if (options.uncertain.some((word) => !isLiteral(word))) pushTo(git, remote, UNKNOWN, 'update');
+}
+
+export const PUSH: Subcommands = { push: strict(FLAGS, push) };

@@ -1,0 +1,199 @@
+import { posix } from 'node:path';
+import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { list, read, use, write } from '../../files/actions.ts';
+import { isPattern } from '../../files/pattern.ts';
+import { search } from '../../files/search.ts';
+import type { Options } from '../options.ts';
+import { type Git, lenient, type Subcommands, verbs } from './git.ts';
+import { pathOf } from './pathspec.ts';
+
+/** The subcommands that only look. */
+
+const WORD = `${TOKEN}\n`;
+const REVISION = /^(?:[A-Z_]*HEAD|[\da-f]{7,64})$|[^./]\.\.|[\w@][~^]\d*$|@\{/;
+
+const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw --quiet -s --no-patch';
+const PATCHES =
+  '-p -u --patch -U --unified -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw -W -L --check';
+const DIFF_FLAGS = {
+  switch: `${SUMMARIES} ${PATCHES.replace(' -L', '')} --no-index --oneline --color --text --ext-diff --format --pretty -z`,
+  text: '-L -S -G -I -n --grep --author --committer --since --until --after --before --max-count --skip --diff-filter --date',
+  use: '-O',
+  write: '--output',
+};
+
+function hasAny(options: Options, flags: string): boolean {
+  return options.has(...flags.split(' '));
+}
+
+/** Reports showing what an operand names: a path, `REVISION:path`, or a mere revision. */
+function show(git: Git, operand: string, isPath = false): string {
+  const inRevision = isPath ? undefined : /^(?:[^:{]|\{[^}]*\})*:(?:\d:)?(?![/(!^])(.+)$/s.exec(operand)?.[1];
+  if (inRevision !== undefined)
+    return derivedFrom(read(git.command, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision)));
+  const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
+  return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path));
+}
+
+function showAll(git: Git, { operands, separator = operands.length }: Options): string {
+  const shown = operands.map((operand, index) => show(git, operand, index >= separator));
+  return derivedFrom(read(git.command, '.'), ...shown);
+}
+
+/** A pattern for the files that some pathspecs select, as git prints them. */
+function namesIn(pathspecs: readonly string[]): string {
+  const [only = '.', ...others] = pathspecs;
+  if (pathspecs.some((path) => !isLiteral(path) || /^[:/]|\.\./.test(path))) return UNKNOWN;
+  if (others.length > 0 || only === '.') return '**/*\n';
+  if (/^\*\.\w+$/.test(only)) return `**/${only}\n`;
+  if (isPattern(only)) return '**/*\n';
+  return /[^/]\.\w+$|(?:^|\/)\.[^/]+$/.test(only) ? `${only}\n${only}/**/*\n` : `${posix.join(only, '**/*')}\n`;
+}
+
+function printsHashes(options: Options): boolean {
+  const format = options.value('--format', '--pretty');
+  return (
+    /^(?:t?format:)?%[hHtT]$/.test(format ?? '') && !hasAny(options, `${PATCHES} ${SUMMARIES.split(' --quiet')[0]}`)
+  );
+}
+
+function compare(git: Git, options: Options, patchesByDefault: boolean): string {
+  const { command } = git;
+  if (options.has('--ext-diff')) git.unknown('--ext-diff');
+  for (const range of options.values('-L')) show(git, range.slice(range.lastIndexOf(':') + 1), true);
+  if (hasAny(options, PATCHES) || (patchesByDefault && !hasAny(options, SUMMARIES))) {
+    // Git compares plain files and folders as soon as one of them lies outside the repository.
+    const isOutside = (path: string): boolean => command.territory.target(command.absolute(path)).zone !== 'workspace';
+    const isPlain = options.has('--no-index') || (git.what === 'git diff' && options.operands.some(isOutside));
+    const files = isPlain ? options.operands.filter((operand) => !REVISION.test(operand)) : [];
+    return derivedFrom(showAll(git, options), ...files.map((path) => search(command, path)));
+  }
+  // A file that is named within a revision is printed whatever the flags say.
+  for (const operand of options.operands.slice(0, options.separator)) if (/.:/.test(operand)) show(git, operand);
+  if (options.has('--name-only') && git.what.includes('diff') && !options.has('--no-index'))
+    return namesIn(options.operands.slice(options.separator ?? options.operands.length));
+  return printsHashes(options) ? WORD : UNKNOWN;
+}
+
+const GREP_FLAGS = {
+  switch: `--no-index --untracked --no-exclude-standard --exclude-standard -l -L --name-only --files-with-matches
+    --files-without-match -c --count -q --quiet -v --invert-match -O --open-files-in-pager`,
+  text: '-e -A -B -C -m --after-context --before-context --context --max-count --max-depth --threads',
+  read: '-f',
+};
+
+function grep(git: Git, options: Options): string {
+  const { command } = git;
+  const isGiven = options.has('-e', '-f');
+  const paths = options.operands.slice(isGiven ? 0 : 1);
+  if (options.has('-O', '--open-files-in-pager')) {
+    const pager = command.args.map((word) => /^(?:-[a-zA-Z]*?O|--op[\w-]*=)(.+)/s.exec(word)?.[1]).find(Boolean);
+    if (pager) command.shell(pager);
+    git.unknown('--open-files-in-pager');
+  }
+  if (hasAny(options, '-l -L --name-only --files-with-matches --files-without-match'))
+    return paths.length === 0 || options.separator === options.operands.length - paths.length
+      ? namesIn(paths)
+      : UNKNOWN;
+  if (hasAny(options, '-c --count -q --quiet')) return UNKNOWN;
+  if (options.has('--no-index', '--untracked')) {
+    const typed = isGiven ? options.values('-e') : options.operands.slice(0, 1);
+    const patterns = options.has('-f', '-v', '--invert-match') ? undefined : typed;
+    const skipsIgnored = !options.has('--no-index', '--no-exclude-standard');
+    for (const path of paths.length > 0 ? paths : ['.']) search(command, path, { patterns, skipsIgnored });
+  }
+  return derivedFrom(read(command, '.'), ...paths.map((path) => show(git, path)));
+}
+
+function revParse(git: Git, args: readonly string[]): string {
+  if (args.length === 1 && args[0] === '--show-toplevel') return `${git.root}\n`;
+  const printsWord = /^(?:--(?:short(?:=\d+)?|verify|quiet|abbrev-ref|is-[\w-]+)|-q|[\w@][\w@{}~^/-]*)$/;
+  const isWord = args.every((argument) => printsWord.test(argument.replaceAll(TOKEN, '0')));
+  if (isWord && args.join(' ') === '--abbrev-ref HEAD') return currentBranch(git);
+  return isWord && args.filter((argument) => !argument.startsWith('-')).length <= 1 ? WORD : UNKNOWN;
+}
+
+/** What a command prints that names the current branch. */
+export function currentBranch(git: Git): string {
+  const [only, ...others] = git.branches();
+  return only !== undefined && others.length === 0 && /^\w[\w./-]*$/.test(only) ? `${only}\n` : WORD;
+}
+
+function pack(git: Git, options: Options, paths: readonly string[]): string {
+  const shown = derivedFrom(...paths.map((path) => show(git, path)));
+  const isDownloaded = git.command.territory.files.provenance(git.folder) === 'downloaded';
+  const content = isDownloaded || options.has('--remote') ? FETCHED : shown;
+  for (const file of options.values('-o', '--output')) write(git.command, file, { content });
+  return content;
+}
+
+export const READS: Subcommands = {
+  [`status version count-objects show-ref show-branch for-each-ref name-rev cherry var check-ignore check-attr check-mailmap
+    check-ref-format verify-commit verify-tag verify-pack show-index patch-id get-tar-commit-id merge-tree ls-tree`]: (
+    git,
+  ) => list(git.command, '.'),
+  'stripspace column': (git) => derivedFrom(git.command.stdin),
+  'merge-base describe write-tree': () => WORD,
+  'rev-parse': revParse,
+  'rev-list': lenient(DIFF_FLAGS, (_, { flags }) =>
+    flags.every(({ name }) =>
+      /^(?:--(?:count|max-count|max-parents|reverse|(?:no-)?merges|first-parent|all)|-[n\d])$/.test(name),
+    )
+      ? WORD
+      : UNKNOWN,
+  ),
+  'ls-files': lenient(
+    { text: '-x --exclude --format --with-tree', use: '-X --exclude-from', switch: '--exclude-standard' },
+    (git, { flags, operands }) => {
+      list(git.command, '.');
+      const printsNames = /^(?:-[zcmod]|--(?:cached|modified|others|deleted|exclude-standard|deduplicate))$/;
+      return flags.every(({ name }) => printsNames.test(name)) ? namesIn(operands) : UNKNOWN;
+    },
+  ),
+  'diff show range-diff': lenient(DIFF_FLAGS, (git, options) => compare(git, options, true)),
+  'log whatchanged shortlog diff-tree diff-index diff-files': lenient(DIFF_FLAGS, (git, options) =>
+    compare(git, options, false),
+  ),
+  'blame annotate': lenient(
+    { text: '-L --since --date --ignore-rev', read: '--contents -S --ignore-revs-file', write: '--output' },
+    showAll,
+  ),
+  'cat-file': lenient({ switch: '-e -t -s --batch', text: '--path' }, (git, options) => {
+    if (options.has('-e', '-t', '-s')) return WORD;
+    const asked = git.command.stdin?.split('\n').filter((line) => line.includes(':')) ?? [];
+    return derivedFrom(showAll(git, options), ...asked.map((line) => show(git, line)));
+  }),
+  'hash-object': lenient({ switch: '-w --stdin', text: '-t --path' }, (git, options) => {
+    // What is stored can be printed by its hash.
+    for (const path of options.operands) (options.has('-w') ? read : use)(git.command, path);
+    if (options.has('-w')) git.rewrite('-w');
+    return WORD;
+  }),
+  grep: lenient(GREP_FLAGS, grep),
+  fsck: (git) => git.local(),
+  help: lenient({ switch: '-w --web' }, (git, options) =>
+    options.has('-w', '--web') ? git.unknown('--web') : UNKNOWN,
+  ),
+  archive: lenient(
+    { text: '-o --output --format --prefix --mtime', read: '--add-file', unknown: '--remote --exec' },
+    (git, options) => pack(git, options, options.operands.slice(1)),
+  ),
+  'format-patch': lenient(
+    { ...DIFF_FLAGS, text: `${DIFF_FLAGS.text} -o --output-directory`, read: '--signature-file --description-file' },
+    (git, options) => {
+      const folder = options.value('-o', '--output-directory') ?? '.';
+      if (!options.has('--stdout')) write(git.command, `${folder}/${TOKEN}.patch`);
+      return showAll(git, options);
+    },
+  ),
+  bundle: verbs({
+    'verify list-heads': () => UNKNOWN,
+    create: lenient({}, (git, { operands: [file = '-'] }) => (file === '-' ? UNKNOWN : write(git.command, file))),
+  }),
+  [`credential credential-store credential-cache credential-osxkeychain credential-manager credential-libsecret
+    credential-wincred`]: (git, args) => {
+    if (!args.some((word) => word === 'fill' || word === 'get' || !isLiteral(word))) return git.unknown(args.join(' '));
+    git.command.emit({ kind: 'secret', action: 'fetch', what: `a secret through ${git.what}` });
+    return SECRET;
+  },
+};

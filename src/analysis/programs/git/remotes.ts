@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import { isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { use, write } from '../../files/actions.ts';
+import { cargoOf, hostOf } from '../../network.ts';
+import { changeConfig, noteOverride } from './config.ts';
+import { type Git, lenient, type Subcommands, verbs } from './git.ts';
+
+/** Fetching and cloning, and the remotes that they and a push talk to. */
+
+const REMOTE_NAME = /^\w[\w.-]*$/;
+const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/|^[^/:]{2,}:/i;
+
+/** Whether a word names a remote that was set up before this call. */
+export function isConfiguredRemote(git: Git, name: string): boolean {
+  if (!REMOTE_NAME.test(name) || git.newConfig(`remote.${name}.url`) || git.newConfig(`remote.${name}.pushurl`))
+    return false;
+  return !git.repository || (git.config(`remote.${name}.url`) ?? git.config(`remotes.${name}`)) !== undefined;
+}
+
+/** Reports talking to a repository by its address. Returns whether that lies on the network. */
+export function contact(command: Command, address: string, direction: 'fetch' | 'send' | 'connect'): boolean {
+  if (address.startsWith('ext::')) {
+    command.shell(address.slice('ext::'.length).replace(/%(.)/g, (_, escaped) => (escaped === ' ' ? '\\ ' : escaped)));
+    command.emit({ kind: 'run', code: 'injected', what: address });
+    return true;
+  }
+  if (isLiteral(address) && (!ADDRESS.test(address) || address.startsWith('file://'))) {
+    use(command, address.replace(/^file:\/\//, ''));
+    return false;
+  }
+  const host = hostOf(address.includes('://') ? address : address.replace(':', '/'));
+  command.emit({ kind: 'network', direction, host, carries: cargoOf([address], direction === 'send') });
+  return true;
+}
+
+/** Reports a copy of a repository. Without a folder, it is named after the source. */
+export function cloneInto(command: Command, source: string, folder: string | undefined, downloaded = true): void {
+  const name = posix.basename(source.replace(/(?:\/?\.git)?\/*$/, '').replace(/^.*:/, ''));
+  // A clone refuses a folder that is not empty, so it can damage nothing.
+  write(command, folder ?? name, { mode: 'create', kind: 'tree', provenance: downloaded ? 'downloaded' : undefined });
+}
+
+/** Reports fetching from a remote, or from the usual one. */
+export function fetchFrom(git: Git, remote: string | undefined, refspecs: readonly string[], force: boolean): void {
+  if (remote !== undefined && remote !== '.' && !isConfiguredRemote(git, remote)) {
+    contact(git.command, git.newConfig(`remote.${remote}.url`) ?? remote, 'connect');
+    git.unknown(`from ${remote}, which is no configured remote`);
+  }
+  const overwrites = (refspec: string): boolean =>
+    (force || refspec.startsWith('+')) && /:(?!refs\/remotes\/)./.test(refspec);
+  for (const refspec of refspecs.filter(overwrites)) git.rewrite(refspec);
+  git.local();
+}
+
+export const FETCH_VALUES =
+  '--depth --deepen --shallow-since --shallow-exclude -j --jobs --negotiation-tip --filter --server-option';
+
+const CLONE_FLAGS = {
+  text: `${FETCH_VALUES} -b --branch -o --origin -c --config --revision --ref-format`,
+  use: '--reference --reference-if-able',
+  unknown: '--template --separate-git-dir --bundle-uri -u --upload-pack',
+};
+
+/** The program that a flag such as `--upload-pack` names. */
+export function runsHelpers(git: Git, commands: readonly string[]): void {
+  for (const source of commands) git.command.shell(source);
+}
+
+export const REMOTES: Subcommands = {
+  fetch: lenient(
+    { text: `${FETCH_VALUES} -o`, switch: '-f --force -P --prune-tags --prune', unknown: '--upload-pack --refmap' },
+    (git, options) => {
+      const [remote, ...refspecs] = options.operands;
+      runsHelpers(git, options.values('--upload-pack'));
+      if (options.has('-P', '--prune-tags')) git.rewrite('--prune-tags');
+      fetchFrom(git, remote, refspecs, options.has('-f', '--force'));
+    },
+  ),
+  'ls-remote': lenient({ text: '--sort -o --server-option', unknown: '--upload-pack --exec' }, (git, options) => {
+    const [remote] = options.operands;
+    runsHelpers(git, options.values('--upload-pack', '--exec'));
+    if (remote !== undefined && !isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
+  }),
+  clone: lenient(CLONE_FLAGS, (git, options) => {
+    const { command } = git;
+    const [source, folder] = options.operands;
+    if (source === undefined) return;
+    runsHelpers(git, options.values('-u', '--upload-pack'));
+    for (const setting of options.values('-c', '--config')) noteOverride(command, setting);
+    const isRemote = contact(command, source, 'fetch');
+    const { real } = command.territory.target(command.absolute(source.replace(/^file:\/\//, '')));
+    cloneInto(command, source, folder, isRemote || command.territory.files.provenance(real) === 'downloaded');
+  }),
+  remote: verbs({
+    '-': (git, args) =>
+      args.every((flag) => /^(?:-v|--verbose)$/.test(flag)) ? listing(args) : git.unknown(args.join(' ')),
+    'show get-url': () => UNKNOWN,
+    'update prune set-head': (git) => git.local(),
+    'add set-url': lenient({ text: '-t -m' }, (git, { operands: [name, address = UNKNOWN] }) =>
+      changeConfig(git, `remote.${name}.url`, address),
+    ),
+    'remove rm rename set-branches': (git, args) => git.rewrite(args.join(' ')),
+  }),
+};
+
+function listing(flags: readonly string[]): string {
+  return flags.length === 0 ? `${TOKEN}\n` : UNKNOWN;
+}
