@@ -25,6 +25,8 @@ export const ACTIONS = [
   'configure',
   /** Not described: the way to carve an exception out of a wider pattern. */
   'unknown',
+  /** Reads settings or state that often hold secrets among other things. */
+  'sensitive',
   /** Prints a secret. */
   'reveal',
   /** Serves local files or ports beyond loopback. */

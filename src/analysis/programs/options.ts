@@ -14,6 +14,8 @@ export interface Flag {
 export interface Syntax {
   /** The first operand ends the flags, as for a program that runs another. */
   readonly stopAtOperand?: boolean;
+  /** The program takes no abbreviations of its flags. */
+  readonly exact?: boolean;
 }
 
 /** A command line, split by the conventions that most programs share. */
@@ -58,7 +60,11 @@ function rolesOf(flags: Flags): Roles {
  * Splits arguments and reports nothing. It knows `--name=value`, `--name value`, `-n value`, `-nvalue`, clusters,
  * listed single-dash words such as `-chdir=x`, and `--`. A `switch` may take a value after `=`. `-#` lists `-20`.
  */
-export function parseOptions(args: readonly string[], flags: Flags, { stopAtOperand = false }: Syntax = {}): Options {
+export function parseOptions(
+  args: readonly string[],
+  flags: Flags,
+  { stopAtOperand = false, exact = false }: Syntax = {},
+): Options {
   const roles = rolesOf(flags);
   const options = new Options();
   const pending = args.toReversed();
@@ -68,7 +74,7 @@ export function parseOptions(args: readonly string[], flags: Flags, { stopAtOper
       options.separator = options.operands.length;
       ended = true;
     } else if (!ended && argument.startsWith('-') && argument !== '-') {
-      for (const flag of splitFlag(argument, roles, options)) addFlag(flag, pending, options);
+      for (const flag of splitFlag(argument, roles, options, exact)) addFlag(flag, pending, options);
     } else {
       if (!ended && mayBeFlag(argument)) options.uncertain.push(argument);
       options.operands.push(argument);
@@ -85,13 +91,14 @@ function addFlag(flag: Omit<Flag, 'position'>, pending: string[], options: Optio
   options.flags.push({ ...flag, value, position: options.operands.length });
 }
 
-function splitFlag(argument: string, roles: Roles, options: Options): Omit<Flag, 'position'>[] {
+function splitFlag(argument: string, roles: Roles, options: Options, exact: boolean): Omit<Flag, 'position'>[] {
   const equals = argument.indexOf('=');
   const [typed, value] = equals < 0 ? [argument, undefined] : [argument.slice(0, equals), argument.slice(equals + 1)];
   if (roles.has(typed)) return [{ name: typed, value, role: roles.get(typed) }];
   if (/^-\d+$/.test(argument) && roles.has('-#')) return [{ name: '-#', value: argument.slice(1), role: 'switch' }];
   if (!argument.startsWith('--')) return splitCluster(argument, roles, options);
-  const [name, ...rivals] = [...roles.keys()].filter((listed) => listed.startsWith(typed));
+  if (!isResolved(typed)) options.uncertain.push(typed);
+  const [name, ...rivals] = exact ? [] : [...roles.keys()].filter((listed) => listed.startsWith(typed));
   const isAbbreviation = name !== undefined && rivals.length === 0;
   options.unlisted.push(typed);
   if (isAbbreviation) options.uncertain.push(typed);

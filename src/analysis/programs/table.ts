@@ -3,7 +3,7 @@ import type { Action, ProgramTable } from '../../model/program.ts';
 import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { parseOptions } from './options.ts';
-import { matchCommand } from './patterns.ts';
+import { type Match, matchCommand } from './patterns.ts';
 import { applyRole, readOptions } from './values.ts';
 
 const NO_FLAGS = {};
@@ -21,15 +21,34 @@ export function applyTable(caller: Command, table: ProgramTable, args: readonly 
   const fromOperands = rest.map((operand, index) =>
     applyRole(command, roles[index] ?? roles.at(-1) ?? 'text', operand),
   );
-  const what = [command.program, ...options.operands.slice(0, Math.max(length, 3))].join(' ');
+  return applyAction(command, table, {
+    action,
+    length,
+    operands: options.operands,
+    args,
+    inputs: [...printed, ...fromOperands],
+  });
+}
+
+interface Matched extends Match {
+  readonly args: readonly string[];
+  readonly operands: readonly string[];
+  /** What the files and commands among the arguments may add to the output. */
+  readonly inputs: readonly (string | undefined)[];
+}
+
+/** Reports the action that a command line was found to have, and returns what it prints. */
+export function applyAction(command: Command, table: ProgramTable, matched: Matched): string {
+  const { action, length, args, operands } = matched;
+  const rest = operands.slice(length);
+  const what = [command.program, ...operands.slice(0, Math.max(length, 3))].join(' ');
   for (const act of actsOf(action, command, { table, what, rest })) command.emit(act);
   if (action === 'develop' || action === 'restore') command.runsProjectCode(what);
-  const inputs = [command.stdin, ...printed, ...fromOperands];
+  const inputs = [command.stdin, ...matched.inputs];
   if (action === 'inert') return derivedFrom(...inputs, ...args);
   if (action === 'reveal') return SECRET;
   // An unseen word could name a graver command, and a secret or a download could be carried anywhere.
-  const unseen =
-    table.commands && action === 'read' ? options.operands.find((operand) => !isResolved(operand)) : undefined;
+  const unseen = table.commands && action === 'read' ? operands.find((operand) => !isResolved(operand)) : undefined;
   const doubtful = unseen ?? args.find((argument) => argument.includes(SECRET) || argument.includes(FETCHED));
   if (doubtful !== undefined) command.unknown(`the argument ${doubtful} of ${command.program}`);
   return derivedFrom(...inputs);
@@ -57,6 +76,8 @@ function actsOf(action: Action, command: Command, { table, what, rest }: Subject
     case 'inert':
     case 'develop':
       return [];
+    case 'sensitive':
+      return [{ kind: 'secret', action: 'fetch', what: `what may be a secret through ${what}` }];
     case 'reveal':
       // Whether it is shown is settled where the output goes. Even unshown, fetching a secret is no routine read.
       return [{ kind: 'secret', action: 'fetch', what: `a secret through ${what}` }];
