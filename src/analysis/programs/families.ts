@@ -1,5 +1,6 @@
 import { AGENTS } from './agents/index.ts';
 import { BASICS } from './basics.ts';
+import { CLOUD } from './cloud/index.ts';
 import { FILES } from './files.ts';
 import { GIT } from './git/index.ts';
 import type { Program } from './program.ts';
@@ -9,6 +10,7 @@ import { SHELLS } from './shells.ts';
 export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   agents: AGENTS,
   basics: BASICS,
+  cloud: CLOUD,
   files: FILES,
   git: GIT,
   shells: SHELLS,
