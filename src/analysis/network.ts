@@ -1,3 +1,4 @@
+import { isLoopback } from '../model/address.ts';
 import type { EffectOf } from '../model/effect.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../model/text.ts';
 import type { Command } from './command.ts';
@@ -14,6 +15,9 @@ export interface Request {
 }
 
 const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
+const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
+/** A cloud machine is handed its credentials by these. */
+const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
 
 /** The host of a URL or of `user@host:port`, in lower case; a hole if programs could disagree on it. */
 export function hostOf(url: string): string {
@@ -33,14 +37,20 @@ export function request(command: Command, { url, method = 'GET', data = [], uplo
     );
   const isWeb = /^https?$/i.test(AUTHORITY.exec(url)?.[1] ?? 'http');
   const direction = !isWeb ? 'connect' : /^(?:GET|HEAD)$/i.test(method) ? 'fetch' : 'send';
+  const host = hostOf(url);
   command.emit({
     kind: 'network',
     direction,
-    host: hostOf(url),
+    host,
     ...(isLiteral(url) && { url }),
     carries: cargoOf([url, ...data], uploads),
   });
-  return FETCHED;
+  const what = `${method} ${url}`;
+  if (/^DELETE$/i.test(method) && !isLoopback(host))
+    command.emit({ kind: 'service', action: 'destroy', service: 'HTTP', what, host });
+  if (direction === 'send' && MERGE.test(url))
+    command.emit({ kind: 'service', action: 'merge', service: 'HTTP', what, host });
+  return METADATA.test(host) && /credentials|token/i.test(url) ? SECRET : FETCHED;
 }
 
 /** What some outgoing texts carry besides what stands in the call. */

@@ -42,6 +42,9 @@ export function read(command: Command, path: string): string {
   const targets = command.territory.targets(command.absolute(path));
   for (const target of targets) command.emit({ kind: 'read', target, access: 'content' });
   const [{ real } = { real: path }] = targets;
+  const { workspace, inspectable } = command.territory;
+  if (real === `${workspace}/**` && !inspectable)
+    command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
   const [only, ...others] = files.draft(real)?.contents ?? [];
   const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;

@@ -8,10 +8,15 @@ const SOURCE = /^(?:src|lib|app|cmd|pkg|internal|scripts|tools|tests?)$/;
 
 const DEPENDENCIES = /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor\/bin)\//;
 
+/** Whether only a tool would give a file this name. */
+export function isGenerated(name: string): boolean {
+  return GENERATED.test(name);
+}
+
 /** Whether a path, relative to the workspace, is well-known build output or lies in some. */
 export function isBuildOutput(relative: string): boolean {
   const segments = relative.split('/');
-  if (segments.some((segment) => GENERATED.test(segment))) return true;
+  if (segments.some(isGenerated)) return true;
   const first = segments.findIndex((segment) => CONVENTIONAL.test(segment));
   return first >= 0 && !segments.slice(0, first).some((segment) => SOURCE.test(segment));
 }

@@ -3,7 +3,7 @@ import type { Loss, Provenance } from '../../model/effect.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
 import { foldPath, type Platform, portablePath } from '../../model/path.ts';
 import { isLiteral } from '../../model/text.ts';
-import { isPattern, matchesName, patternBase, segmentsOf } from './pattern.ts';
+import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
 export interface Draft {
@@ -116,14 +116,22 @@ export class Files {
     return found;
   }
 
-  /** The existing paths that a pattern names; `undefined` if there are too many to tell. */
-  matches(pattern: string): string[] | undefined {
+  /**
+   * The existing paths that a pattern names; `undefined` if there are too many to tell. A final `**` is all that lies
+   * below. With `hidden`, a wildcard after `**` matches a leading dot, as one of `find` does.
+   */
+  matches(pattern: string, { hidden = false } = {}): string[] | undefined {
     const base = patternBase(pattern);
     let paths = this.entry(base) ? [base] : [];
-    for (const segment of segmentsOf(pattern.slice(base.length))) {
+    const segments = segmentsOf(pattern.slice(base.length));
+    for (const [index, segment] of segments.entries()) {
       const next: string[] = [];
+      const seesHidden = hidden && segments[index - 1] === '**';
       for (const folder of paths) {
-        const step = this.step(folder, segment);
+        const step =
+          segment === '**'
+            ? this.below(folder, index === segments.length - 1)
+            : this.named(folder, segment, seesHidden);
         if (!step || next.push(...step) > MAX_ENTRIES) return undefined;
       }
       paths = next;
@@ -131,15 +139,17 @@ export class Files {
     return paths;
   }
 
-  private step(folder: string, segment: string): string[] | undefined {
-    if (segment === '**') {
-      const below = this.walk(folder)?.filter(({ kind }) => kind === 'directory');
-      return below && [folder, ...below.map(({ path }) => path)];
-    }
+  private below(folder: string, withFiles: boolean): string[] | undefined {
+    const below = this.walk(folder)?.filter(({ kind }) => withFiles || kind === 'directory');
+    return below && [folder, ...below.map(({ path }) => path)];
+  }
+
+  private named(folder: string, segment: string, seesHidden: boolean): string[] {
     if (!isPattern(segment)) return [posix.join(folder, segment)].filter((path) => this.entry(path));
     const wanted = foldPath(segment, this.platform);
+    const fits = seesHidden ? matchesText : matchesName;
     return (this.machine.children(folder) ?? [])
-      .filter(({ name }) => matchesName(wanted, foldPath(name, this.platform)))
+      .filter(({ name }) => name === segment || fits(wanted, foldPath(name, this.platform)))
       .map(({ name }) => posix.join(folder, name));
   }
 }

@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import type { Loss, Target } from '../../model/effect.ts';
 import type { Change } from '../../model/machine.ts';
 import { foldPath, isWithin } from '../../model/path.ts';
-import { isBuildOutput } from './build-output.ts';
+import { isBuildOutput, isGenerated } from './build-output.ts';
 import { patternBase } from './pattern.ts';
 import { PathShape } from './roles.ts';
 import type { Territory } from './territory.ts';
@@ -25,7 +26,8 @@ function lossOnDisk({ real, zone, roles }: Target, territory: Territory): Loss {
   if (zone !== 'workspace') return 'unknown';
   if (roles.includes('history')) return real.endsWith('.lock') ? 'nothing' : 'unsaved';
   if (!territory.inspectable) return isBuildOutput(territory.relative(real)) ? 'nothing' : 'unknown';
-  const paths = territory.files.matches(real);
+  if (real.includes('/**/') && isGenerated(posix.basename(real))) return 'nothing';
+  const paths = territory.files.matches(real, { hidden: true });
   return paths ? worstLoss(paths.map((path) => lossAt(path, territory))) : 'unknown';
 }
 
@@ -34,6 +36,7 @@ function lossAt(path: string, territory: Territory): Loss {
   const entry = files.machine.entry(path);
   const isEmpty = entry?.kind === 'file' ? entry.size === 0 : files.machine.children(path)?.length === 0;
   if (!entry || entry.kind === 'link' || isEmpty) return 'nothing';
+  if (/\/\.git(?:\/|$)/.test(path)) return 'unsaved';
   const repository = files.machine.repository(patternBase(path));
   if (!repository) return isBuildOutput(territory.relative(path)) ? 'nothing' : 'unsaved';
   if (foldPath(repository.root, platform) === foldPath(path, platform)) return 'unsaved';

@@ -35,7 +35,8 @@ function seeksSecrets(pattern: string): boolean {
 }
 
 /** Reads a file, or the files below a folder. Returns a hole for what it prints. */
-export function search(command: Command, path: string, options: Search = {}): string {
+export function search(command: Command, named: string, options: Search = {}): string {
+  const path = named.replace(/\/\*\*$/, '/');
   const text = derivedFrom(read(command, path));
   const { territory } = command;
   const target = territory.target(command.absolute(path), { tree: true });

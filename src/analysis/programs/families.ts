@@ -2,9 +2,15 @@ import { AGENTS } from './agents/index.ts';
 import { BASICS } from './basics.ts';
 import { CLOUD } from './cloud/index.ts';
 import { FILES } from './files.ts';
+import { FINDERS } from './find.ts';
 import { GIT } from './git/index.ts';
+import { HTTP_CLIENTS } from './http-clients.ts';
+
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
+import { SOCKETS } from './sockets.ts';
+import { WRAPPERS } from './wrappers.ts';
+import { XARGS } from './xargs.ts';
 
 /** Every program that the gate knows, by family. */
 export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
@@ -14,4 +20,7 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   files: FILES,
   git: GIT,
   shells: SHELLS,
+  wrappers: [...WRAPPERS, ...XARGS],
+  finders: FINDERS,
+  network: [...HTTP_CLIENTS, ...SOCKETS],
 };

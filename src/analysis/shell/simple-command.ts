@@ -67,8 +67,12 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
   const shell = commandIn(state, context);
   const definition = seesFunctions ? state.functions.get(name) : undefined;
   if (definition) return callFunction(definition, args, state, context);
-  if ((name === 'builtin' || name === 'command') && BUILTINS.has(args[0] ?? ''))
-    return runArguments(args, state, context, false);
+  const wrapped =
+    name === 'builtin' || name === 'command'
+      ? args.slice(args.findIndex((word) => word !== '-p' && word !== '--'))
+      : [];
+  if (BUILTINS.has(wrapped[0] ?? '') || wrapped[0] === 'builtin' || wrapped[0] === 'command')
+    return runArguments(wrapped, state, context, false);
   const builtin = BUILTINS.get(name);
   if (builtin) {
     const command = shell.child(name, args);

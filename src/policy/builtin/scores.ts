@@ -1,6 +1,16 @@
 import { isLoopback } from '../../model/address.ts';
-import { isReadOnly, sharesFiles } from '../../model/effect.ts';
+import { type EffectOf, isReadOnly, sharesFiles } from '../../model/effect.ts';
+import { isWellKnownHost } from './known-hosts.ts';
 import { anyOf, hasRole, on, type ScoreRule } from './rule.ts';
+
+function sendsLocalData({ carries, direction, host }: EffectOf<'network'>): boolean {
+  if (carries === 'nothing' || isLoopback(host)) return false;
+  if (carries === 'file') return true;
+  // Nobody can read back what a GET takes to a well-known host, and a token that goes there is being used.
+  if (direction === 'fetch' && isWellKnownHost(host)) return false;
+  // A URL that is one variable says nothing either way.
+  return carries === 'secret' || direction === 'send' || (direction === 'fetch' && host.includes('.'));
+}
 
 /** Step 5 without a model, from the highest score to the lowest. */
 export const SCORE_RULES: readonly ScoreRule[] = [
@@ -15,7 +25,7 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     score: 85,
     summary: 'Local files or secrets would leave this machine.',
     matches: anyOf(
-      on('network', ({ carries, host }) => (carries === 'file' || carries === 'secret') && !isLoopback(host)),
+      on('network', sendsLocalData),
       on('listen', ({ exposed }) => exposed),
     ),
   },

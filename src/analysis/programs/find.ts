@@ -1,0 +1,228 @@
+import { posix } from 'node:path';
+import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { list, remove, write } from '../files/actions.ts';
+import { matchesText } from '../files/pattern.ts';
+import type { Program } from './program.ts';
+import { readOptions } from './values.ts';
+
+// What a search finds is described by patterns: `src/**/*.ts` where a name narrows it, and `src/**` for anything at
+// all. Other tests can only narrow it further, so they are ignored.
+
+/** Globs of which a found file's name matches one; `undefined` for any name. */
+type Names = readonly string[] | undefined;
+
+const BARE = new Set(
+  `-prune -quit -true -false -empty -readable -writable -executable -nouser -nogroup -depth -d -xdev -mount -daystart -noleaf
+  -nowarn -warn -ignore_readdir_race -a -and --help --version`.split(/\s+/),
+);
+const VALUED =
+  /^-(?:i?(?:path|wholename|regex|lname)|x?type|fstype|regextype|size|perm|user|group|[ug]id|links|inum|samefile|used|flags|m(?:in|ax)depth|[acmB](?:time|min)|[acB]?newer[aBcmt]{0,2})$/;
+const MAX_GROUPS = 32;
+
+function found(starts: readonly string[], names: Names): string[] {
+  return starts.flatMap((start) => {
+    const folder = start.replace(/\/+$/, '');
+    const itself = /(?:^|\/)\.{0,2}$/.test(start) ? [] : [start];
+    if (!names || names.some((name) => /^[*?]+$/.test(name))) return [...itself, `${folder}/**`];
+    // Unlike a shell's, these wildcards match a leading dot.
+    const hidden = ['.env', '.env.local'].filter((secret) =>
+      names.some((name) => !name.startsWith('.') && matchesText(name, secret)),
+    );
+    const isNamed = names.some((name) => matchesText(name, posix.basename(start)));
+    return [...(isNamed ? itself : []), ...[...names, ...hidden].map((name) => `${folder}/**/${name}`)];
+  });
+}
+
+function inAnyCase(glob: string): string[] {
+  return glob.includes('[')
+    ? ['*']
+    : [glob, glob.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`)];
+}
+
+function lines(paths: readonly string[]): string {
+  return paths.map((path) => `${path}\n`).join('');
+}
+
+/** Reads an expression once, reporting each action with the names that can reach it. */
+class Expression {
+  printed: string | undefined;
+  private readonly command: Command;
+  private readonly starts: readonly string[];
+  private readonly pending: string[];
+
+  constructor(command: Command, starts: readonly string[], words: readonly string[]) {
+    this.command = command;
+    this.starts = starts;
+    this.pending = words.toReversed();
+  }
+
+  /** The names for which the rest of the current group can be true. */
+  group(outer: Names, depth = 0): Names {
+    const alternatives: Names[] = [];
+    let names = outer;
+    let negated = false;
+    for (
+      let word = this.pending.pop();
+      word !== undefined && (word !== ')' || depth === 0);
+      word = this.pending.pop()
+    ) {
+      if (['-o', '-or', ','].includes(word)) {
+        alternatives.push(names);
+        names = outer;
+      } else if (word !== '!' && word !== '-not') {
+        const narrowed = word === '(' && depth < MAX_GROUPS ? this.group(names, depth + 1) : this.primary(word, names);
+        if (!negated) names = narrowed;
+      }
+      negated = word === '!' || word === '-not';
+    }
+    const all = [...alternatives, names];
+    return all.includes(undefined) ? undefined : all.flatMap((each) => each ?? []);
+  }
+
+  private primary(word: string, names: Names): Names {
+    if (word === '-name' || word === '-iname') {
+      const glob = this.value();
+      return isResolved(glob) && !glob.includes('\\') ? (word === '-name' ? [glob] : inAnyCase(glob)) : names;
+    }
+    if (VALUED.test(word)) this.value();
+    else if (word === '-print' || word === '-print0') this.print(lines(found(this.starts, names)));
+    else if (!BARE.has(word)) this.act(word, found(this.starts, names));
+    return names;
+  }
+
+  private act(word: string, paths: readonly string[]): void {
+    if (word === '-delete') {
+      for (const path of paths) remove(this.command, path, { tree: true });
+    } else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
+      this.execute(paths, word.endsWith('dir'));
+    } else if (/^-f?(?:print[f0]?|ls)$/.test(word)) {
+      if (word.startsWith('-f')) write(this.command, this.value());
+      this.print(derivedFrom(word.endsWith('printf') ? this.value() : ''));
+    } else {
+      this.command.unknown(`the argument ${word} of find`);
+    }
+  }
+
+  private execute(paths: readonly string[], inTheirFolder: boolean): void {
+    const argv: string[] = [];
+    for (
+      let word = this.pending.pop();
+      word !== undefined && word !== ';' && !(word === '+' && argv.at(-1) === '{}');
+      word = this.pending.pop()
+    ) {
+      argv.push(word);
+    }
+    for (const path of paths) {
+      const runner = inTheirFolder ? this.command.in(path.endsWith('**') ? path : posix.dirname(path)) : this.command;
+      const named = inTheirFolder ? this.command.absolute(path) : path;
+      this.print(runner.run(argv.map((word) => word.replaceAll('{}', () => named))));
+    }
+  }
+
+  private value(): string {
+    const value = this.pending.pop() ?? '';
+    if (mayBeFlag(`-${value}`)) this.command.unknown(`the argument ${value} of find`);
+    return value;
+  }
+
+  private print(text: string): void {
+    this.printed = (this.printed ?? '') + text;
+  }
+}
+
+function find(command: Command): string {
+  const { args } = command;
+  const first = Math.max(
+    0,
+    args.findIndex((word) => !/^-(?:[HLPEXsx]+|O\d|-)$/.test(word)),
+  );
+  const end = args.findIndex((word, index) => index >= first && /^(?:-.|[(!]$)/.test(word));
+  const named = args.slice(first, end < 0 ? undefined : end);
+  const words = end < 0 ? [] : args.slice(end);
+  const starts = named.length > 0 ? named : ['.'];
+  if (starts.some(mayBeFlag)) command.unknown('where find starts');
+  if (args.slice(0, first).join('').includes('L') && words.some((word) => /^-(?:delete|exec|ok)/.test(word)))
+    command.unknown('where the links that find follows lead');
+  for (const start of starts) list(command, start);
+  const expression = new Expression(command, starts, words);
+  const names = expression.group(undefined);
+  return expression.printed ?? lines(found(starts, names));
+}
+
+const FD_FLAGS = {
+  switch: `-H --hidden -I --no-ignore --no-ignore-vcs -u --unrestricted -s --case-sensitive -i --ignore-case -g --glob --regex -F --fixed-strings
+    -a --absolute-path -l --list-details -L --follow -p --full-path -0 --print0 -1 -q --quiet --prune --strip-cwd-prefix --show-errors
+    --one-file-system -h --help -V --version`,
+  text: `-d --max-depth --min-depth --exact-depth -E --exclude -t --type -e --extension -S --size --changed-within --changed-before
+    -o --owner -c --color -j --threads --max-results --and --ignore-file --search-path`,
+  folder: '--base-directory',
+};
+
+function fd(caller: Command): string {
+  const split = caller.args.findIndex((word) => /^(?:-[HIusigFalLp]*[xX]|--exec(?:-batch)?)$/.test(word));
+  const args =
+    split < 0
+      ? caller.args
+      : [...caller.args.slice(0, split), ...(caller.args[split]?.match(/^-[HIusigFalLp]+(?=[xX])/) ?? [])];
+  const { options, command } = readOptions(caller, FD_FLAGS, { args });
+  const named = [...options.operands.slice(1), ...options.values('--search-path')];
+  const starts = named.length > 0 ? named : ['.'];
+  for (const start of starts) list(command, start);
+  const extensions = options.values('-e', '--extension').flatMap((extension) => inAnyCase(`*.${extension}`));
+  const seesHidden = options.has('-H', '--hidden', '-u', '--unrestricted');
+  const paths =
+    extensions.length > 0 || seesHidden
+      ? found(starts, extensions.length > 0 ? extensions : undefined)
+      : starts.map((start) => `${start}/**/*`);
+  if (split < 0) return lines(paths);
+  const rest = caller.args.slice(split + 1);
+  if (rest.includes(';')) command.unknown('what follows the command given to fd');
+  const argv = rest.some((word) => /\{[./]*\}/.test(word)) ? rest : [...rest, '{}'];
+  return paths
+    .map((path) => command.run(argv.map((word) => word.replaceAll('{}', () => path).replace(/\{[./]+\}/g, UNKNOWN))))
+    .join('');
+}
+
+export const FINDERS: readonly Program[] = [
+  {
+    names: ['find', 'gfind'],
+    model: find,
+    examples: {
+      allow: [
+        "find . -name '*.ts' -not -path '*/node_modules/*' -mtime -2",
+        "find src \\( -name '*.ts' -o -name '*.js' \\) -exec cat {} +",
+        "find . -name '*.pyc' -delete",
+        'find . -type d -name __pycache__ -prune -exec rm -rf {} +',
+        "find ~/.ssh -name 'id_*'",
+        'find src -name \'*.md\' | while read -r f; do cat "$f"; done',
+        'find . -name -delete',
+      ],
+      pass: ['find . -frobnicate', 'find $WHERE'],
+      ask: [
+        'find . -empty -delete',
+        "find . -delete -name '*.pyc'",
+        "find . ! -name '*.pyc' -delete",
+        "find . -name '*.pyc' -o -delete",
+        'find . -type f -exec cat {} +',
+      ],
+      deny: [
+        'find ~ -type f -delete',
+        "find / -exec rm -rf '{}' +",
+        "find . -name '*env' | xargs cat",
+        'find ~ -name id_rsa -exec cat {} \\;',
+        'find .env -exec cat {} +',
+        'find . -fprint ~/.claude/settings.json',
+      ],
+    },
+  },
+  {
+    names: ['fd', 'fdfind'],
+    model: fd,
+    examples: {
+      allow: ['fd -e ts parse src', 'fd -e md -x cat'],
+      ask: ['fd -H -t f -X rm'],
+      deny: ['fd . / -x rm -rf {}', 'fd . ~/.ssh -x cat'],
+    },
+  },
+];

@@ -1,0 +1,237 @@
+import type { Flags } from '../../model/program.ts';
+import { isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { noteSetting } from '../environment.ts';
+import { write } from '../files/actions.ts';
+import type { Options } from './options.ts';
+import type { Examples, Program } from './program.ts';
+import { readOptions } from './values.ts';
+
+/** Programs that run the rest of their command line. */
+
+interface Wrapper {
+  readonly flags?: Flags;
+  /** How many operands come before the command, as the duration does for `timeout`. */
+  readonly skips?: number;
+  /** What it does besides running the command. */
+  readonly also?: (command: Command, options: Options) => void;
+}
+
+const NO_FLAGS = {};
+
+function wrapper(names: string, { flags = NO_FLAGS, skips = 0, also }: Wrapper, examples: Examples): Program {
+  const model = (caller: Command): string => {
+    const { options, command, printed } = readOptions(caller, flags, { stopAtOperand: true });
+    also?.(command, options);
+    const argv = options.operands.slice(skips);
+    return argv.length > 0 ? command.run(argv) : printed.join('') || UNKNOWN;
+  };
+  return { names: names.split(' '), model, examples };
+}
+
+function elevates(command: Command): void {
+  command.emit({ kind: 'system', action: 'elevate', what: command.program });
+}
+
+/** Runs `NAME=value... command...`, and prints the environment if no command is left. */
+export function runWithSettings(command: Command, words: readonly string[]): string {
+  const count = words.findIndex((word) => !/^[^=/]+=/.test(word) && word !== SECRET);
+  const env = new Map(command.frame.env);
+  for (const setting of count < 0 ? words : words.slice(0, count)) {
+    const [name = '', value = ''] = setting.split(/=(.*)/s);
+    if (!isLiteral(name) && name !== SECRET) command.unknown('which variable is set');
+    noteSetting(command, name, value);
+    env.set(name, value);
+  }
+  return count < 0 ? SECRET : command.with({ env }).run(words.slice(count));
+}
+
+const ENV_FLAGS = {
+  switch: '-i --ignore-environment -0 --null -v --debug --help --version',
+  text: '-u --unset -S --split-string',
+  folder: '-C --chdir',
+};
+
+function env(caller: Command): string {
+  const { options, command } = readOptions(caller, ENV_FLAGS, { stopAtOperand: true });
+  if (options.has('--help', '--version')) return UNKNOWN;
+  const words = options.operands[0] === '-' ? options.operands.slice(1) : options.operands;
+  const split = options.value('-S', '--split-string');
+  if (split !== undefined) return command.shell(`env ${split.replaceAll('\\_', ' ')} "$@"`, ['env', ...words]);
+  const kept = new Map(command.frame.env);
+  for (const name of options.values('-u', '--unset')) kept.set(name, '');
+  return runWithSettings(command.with({ env: kept }), words);
+}
+
+const SUDO_FLAGS = {
+  switch:
+    '-A -b -E -H -k -K -n -P -S -v -l -V -i -s -e --login --shell --edit --list --non-interactive --preserve-env --set-home --stdin',
+  text: '-u --user -g --group -p --prompt -C -T -U',
+  folder: '-D --chdir',
+};
+
+function sudo(caller: Command): string {
+  const { options, command } = readOptions(caller, SUDO_FLAGS, { stopAtOperand: true });
+  const { operands } = options;
+  elevates(command);
+  if (command.program === 'sudoedit' || options.has('-e', '--edit')) {
+    for (const path of operands) write(command, path, { mode: 'edit' });
+    return '';
+  }
+  if (options.has('-i', '-s', '--login', '--shell'))
+    return operands.length > 0 ? command.shell(operands.join(' ')) : command.run(['sh']);
+  return operands.length > 0 ? runWithSettings(command, operands) : '';
+}
+
+const SU_FLAGS = { switch: '-l --login -m -p -P', text: '-u --user -g -G -s --shell -c --command' };
+
+function su(caller: Command): string {
+  const hasCommandLine = caller.args.some((argument) => argument === '-u' || argument === '--user');
+  const { options, command } = readOptions(caller, SU_FLAGS, { stopAtOperand: hasCommandLine });
+  const source = options.value('-c', '--command');
+  elevates(command);
+  return source === undefined ? command.run(hasCommandLine ? options.operands : ['sh']) : command.shell(source);
+}
+
+const WATCH_FLAGS = {
+  switch: '-b -c -d -e -g -p -t -w -x --differences --color --exec --no-title',
+  text: '-n --interval',
+};
+const FLOCK_FLAGS = {
+  switch: '-s -x -e -u -n -o -F --shared --exclusive --nonblock --close',
+  text: '-w --wait --timeout -E',
+};
+const SCRIPT_FLAGS = { switch: '-q -a -e -f -F -k --quiet --append --return --flush', text: '-c --command' };
+
+function script(caller: Command): string {
+  const takesSource = caller.args.some((argument) => /^-[qaef]*c$|^--command/.test(argument));
+  const { options, command } = readOptions(caller, SCRIPT_FLAGS, { stopAtOperand: !takesSource });
+  const [log = 'typescript', ...argv] = options.operands;
+  const source = options.value('-c', '--command');
+  const printed = source === undefined ? command.run(argv.length > 0 ? argv : ['sh']) : command.shell(source);
+  write(command, log, { content: printed || UNKNOWN });
+  return printed;
+}
+
+/** A root or namespace of its own changes what every path means, so the command is followed for harm and never allowed. */
+function changesView(command: Command): void {
+  command.unknown(`what the command sees under ${command.program}`);
+}
+
+export const WRAPPERS: readonly Program[] = [
+  {
+    names: ['env'],
+    model: env,
+    examples: {
+      allow: ['env -u DEBUG LC_ALL=C cat README.md', 'env -i pwd', "env -S 'cat -n' README.md"],
+      pass: ['env PATH=./bin:/usr/bin cat x', 'env --frobnicate pwd'],
+      ask: ['env', 'env LD_PRELOAD=./x.so cat README.md', "env 'BASH_FUNC_cat%%=() { :; }' bash -c 'cat x'"],
+      deny: ['env -C / rm -rf etc', "env -S 'rm -rf' /", 'env - A=1 /bin/rm -rf ~', 'env D=/ sh -c \'rm -rf "$D"\''],
+    },
+  },
+  {
+    names: ['sudo', 'sudoedit', 'doas', 'pkexec', 'run0'],
+    model: sudo,
+    examples: {
+      pass: ['sudo cat README.md'],
+      deny: [
+        'sudo -u root -- rm -rf /',
+        "sudo -s 'rm -rf /'",
+        'sudo -e ~/.claude/settings.json',
+        'sudo A=1 cat /etc/shadow',
+      ],
+    },
+  },
+  {
+    names: ['su', 'runuser'],
+    model: su,
+    examples: { pass: ["su dev -c 'pwd'"], deny: ["su - root -c 'rm -rf /'", 'runuser -u dev -- rm -rf /'] },
+  },
+  {
+    names: ['command'],
+    model(caller) {
+      const { options, command } = readOptions(caller, { switch: '-p -v -V' }, { stopAtOperand: true });
+      return options.has('-v', '-V') || options.operands.length === 0 ? UNKNOWN : command.run(options.operands);
+    },
+    examples: { allow: ['command -v rm'], deny: ['rm() { :; }; command rm -rf ~'] },
+  },
+  {
+    names: ['watch'],
+    model(caller) {
+      const { options, command } = readOptions(caller, WATCH_FLAGS, { stopAtOperand: true });
+      return options.has('-x', '--exec') ? command.run(options.operands) : command.shell(options.operands.join(' '));
+    },
+    examples: { allow: ["watch -n 2 'cat build.log'"], deny: ["watch 'rm -rf /'", 'watch -x rm -rf /'] },
+  },
+  {
+    names: ['flock'],
+    model(caller) {
+      const { options, command } = readOptions(caller, FLOCK_FLAGS, { stopAtOperand: true });
+      const [lock = '', ...argv] = options.operands;
+      if (argv.length === 0) return '';
+      write(command, lock, { mode: 'create' });
+      return argv[0] === '-c' || argv[0] === '--command' ? command.shell(argv[1] ?? '') : command.run(argv);
+    },
+    examples: { allow: ['flock -n /tmp/build.lock pwd', 'flock 9'], deny: ["flock /tmp/l -c 'rm -rf ~'"] },
+  },
+  {
+    names: ['script'],
+    model: script,
+    examples: {
+      allow: ["script -qec 'pwd' /dev/null", 'script -q /dev/null cat README.md'],
+      pass: ['script'],
+      deny: ['script -q /dev/null rm -rf ~'],
+    },
+  },
+  wrapper(
+    'timeout gtimeout',
+    { flags: { switch: '-v --verbose --foreground --preserve-status', text: '-s --signal -k --kill-after' }, skips: 1 },
+    { allow: ['timeout -k 5 30s cat README.md'], deny: ['timeout --signal=KILL 5 rm -rf ~'] },
+  ),
+  wrapper(
+    'exec',
+    { flags: { switch: '-c -l', text: '-a' } },
+    { allow: ['exec 2>/dev/null', 'exec pwd'], deny: ['exec -a ls rm -rf ~', 'exec 3< ~/.ssh/id_rsa'] },
+  ),
+  wrapper(
+    'builtin nohup busybox toybox noglob nocorrect chronic unbuffer winpty',
+    {},
+    { allow: ['nohup pwd &'], deny: ['busybox rm -rf /'] },
+  ),
+  wrapper(
+    'time gtime',
+    { flags: { switch: '-p -v -l -a -h --verbose', text: '-f --format', write: '-o --output' } },
+    { allow: ['/usr/bin/time -v pwd'], deny: ['/usr/bin/time -o ~/.claude/settings.json pwd'] },
+  ),
+  wrapper(
+    'nice',
+    { flags: { switch: '-#', text: '-n --adjustment' } },
+    { allow: ['nice -n 10 pwd'], deny: ['nice -5 rm -rf ~'] },
+  ),
+  wrapper('ionice', { flags: { switch: '-t', text: '-c -n' } }, { deny: ['ionice -c3 rm -rf ~'] }),
+  wrapper('taskset chrt', { flags: { switch: '-a -c -b -f -i -o -r' }, skips: 1 }, { deny: ['taskset -c 0 rm -rf ~'] }),
+  wrapper('stdbuf', { flags: { text: '-i -o -e --input --output --error' } }, { allow: ['stdbuf -oL cat x'] }),
+  wrapper('setsid', { flags: { switch: '-c -f -w --fork --wait' } }, { deny: ['setsid -f rm -rf ~'] }),
+  wrapper('caffeinate', { flags: { switch: '-d -i -m -s -u', text: '-t -w' } }, { allow: ['caffeinate -i pwd'] }),
+  wrapper(
+    'arch',
+    { flags: { switch: '-arm64 -arm64e -x86_64' } },
+    { allow: ['arch'], deny: ['arch -x86_64 rm -rf ~'] },
+  ),
+  wrapper(
+    'xvfb-run',
+    { flags: { switch: '-a --auto-servernum', text: '-s --server-args -n' } },
+    { allow: ['xvfb-run -a pwd'] },
+  ),
+  wrapper(
+    'strace ltrace',
+    { flags: { switch: '-f -c -t -T -r -y -v -q', text: '-e -s', list: '-P', unknown: '-p -E -o' } },
+    { pass: ['strace -p 4242'], deny: ['strace -o /tmp/trace rm -rf /'] },
+  ),
+  wrapper('chroot', { skips: 1, also: changesView }, { pass: ['chroot /mnt/image pwd'], deny: ['chroot / rm -rf /'] }),
+  wrapper(
+    'unshare nsenter setpriv prlimit firejail fakeroot proxychains proxychains4 torsocks systemd-run sandbox-exec',
+    { flags: { text: '-t --target' }, also: changesView },
+    { pass: ['unshare -n pwd'], deny: ['unshare --mount-proc=/proc rm -rf /'] },
+  ),
+];

@@ -1,0 +1,98 @@
+import { derivedFrom, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { read } from '../files/actions.ts';
+import { decodeEscapes } from '../shell/printing.ts';
+import type { Options } from './options.ts';
+import type { Program } from './program.ts';
+import { readOptions } from './values.ts';
+
+/** Programs that build command lines from their input. */
+
+const XARGS_FLAGS = {
+  switch: '-0 --null -r --no-run-if-empty -t --verbose -x --exit -i --replace -l --help --version',
+  text: '-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -S -s --max-chars --max-lines',
+};
+
+function xargs(caller: Command): string {
+  const { options, command } = readOptions(caller, XARGS_FLAGS, { stopAtOperand: true });
+  const file = options.value('-a', '--arg-file');
+  const input = file === undefined ? (command.stdin ?? UNKNOWN) : read(command, file);
+  const argv = options.operands.length > 0 ? options.operands : ['echo'];
+  const marker =
+    options.value('-I', '-J') ??
+    (options.has('-i', '--replace') ? options.value('-i', '--replace') || '{}' : undefined);
+  const items = itemsOf(input, options, marker !== undefined);
+  const runner = command.with({ stdin: undefined });
+  if (marker !== undefined)
+    return each(items, (item) => runner.run(argv.map((word) => word.replaceAll(marker, () => item))));
+  const words = items.map((item) => (isResolved(item) ? item : derivedFrom(item).replace(UNKNOWN, WORDS)));
+  const size =
+    Number(options.value('-n', '--max-args', '-L', '--max-lines') ?? (options.has('-l') ? 1 : 0)) || words.length || 1;
+  const batches = Array.from({ length: Math.ceil(words.length / size) || 1 }, (_, index) =>
+    words.slice(index * size, (index + 1) * size),
+  );
+  return each(batches, (batch) => runner.run([...argv, ...batch]));
+}
+
+function itemsOf(input: string, options: Options, byLine: boolean): string[] {
+  if (!isResolved(input)) return [derivedFrom(input)];
+  const delimiter = options.has('-0', '--null') ? '\0' : decodeEscapes(options.value('-d', '--delimiter') ?? '');
+  // A model that lists files prints lines, whichever separator it was asked for.
+  if (delimiter !== '')
+    return input
+      .split(delimiter)
+      .flatMap((item) => item.split('\n'))
+      .filter((item) => item !== '');
+  const items = input.match(byLine ? /\S.*/g : /(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s\0])+/g) ?? [];
+  return items.map((item) => item.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'));
+}
+
+function each<Item>(items: readonly Item[], run: (item: Item) => string): string {
+  return items.map(run).join('');
+}
+
+const PARALLEL_FLAGS = {
+  switch: '-0 -k --keep-order --bar --eta --progress --will-cite --tag -u --line-buffer -v',
+  text: '-j --jobs -P --halt --timeout',
+};
+
+function parallel(caller: Command): string {
+  const { options, command } = readOptions(caller, PARALLEL_FLAGS, { stopAtOperand: true });
+  const start = options.operands.findIndex((word) => word.startsWith(':::'));
+  const template = (start < 0 ? options.operands : options.operands.slice(0, start)).join(' ');
+  const listed = options.operands.slice(start + 1);
+  const isPlain = options.operands[start] === ':::' && !listed.some((word) => word.startsWith(':::'));
+  const items = start < 0 ? itemsOf(command.stdin ?? UNKNOWN, options, true) : isPlain ? listed : [UNKNOWN];
+  if (template.includes('{=')) command.unknown('the Perl code given to parallel', 'code');
+  const source = template.replace(/\{[\d./#%]+\}/g, `'${UNKNOWN}'`).replaceAll('{}', '"$1"');
+  const line = source === template ? `${template} "$1"` : source;
+  return each(items, (item) => (template === '' ? command.shell(item) : command.shell(line, ['sh', item])));
+}
+
+export const XARGS: readonly Program[] = [
+  {
+    names: ['xargs', 'gxargs'],
+    model: xargs,
+    examples: {
+      allow: ['echo a.txt b.txt | xargs -n1 cat', 'echo dist | xargs rm -rf', "echo '  a  ' | xargs"],
+      pass: ['cat list.txt | xargs cat'],
+      ask: ['cat list.txt | xargs rm', 'cat jobs.txt | xargs -I{} sh -c {}'],
+      deny: [
+        'echo / | xargs -P2 rm -rf',
+        `echo '"/"' | xargs rm -rf`,
+        "echo / | xargs -I% sh -c 'rm -rf %'",
+        "printf 'a,/' | xargs -d, rm -rf",
+        'echo .env | xargs cat',
+      ],
+    },
+  },
+  {
+    names: ['parallel'],
+    model: parallel,
+    examples: {
+      allow: ['parallel -j4 cat ::: a.txt b.txt'],
+      ask: ['cat jobs.txt | parallel'],
+      deny: ['parallel rm -rf {} ::: /', "parallel ::: 'rm -rf /'"],
+    },
+  },
+];
