@@ -17,7 +17,6 @@ const LAZY_PACKAGES = {
   '@renovatebot/pep440': 'pep440',
   'smol-toml': 'toml',
   yaml: 'yaml',
-  picomatch: 'glob',
   'csv-parse/sync': 'csv',
   'proper-lockfile': 'lock',
 };

@@ -55,7 +55,8 @@ class ListReader {
   find(artifact: Artifact): (Entry & Artifact)[] {
     if (!this.header.counts[artifact.kind]) return [];
     const key = keyOf(artifact);
-    const lines = splitLines(this.#buckets(bucketOf(key, this.header.buckets), 1));
+    const text = this.#buckets(bucketOf(key, this.header.buckets), 1);
+    const lines = text.includes(key) ? splitLines(text) : [];
     return lines.filter((line) => line.key === key).map((line) => ({ ...decode(line), ...artifact }));
   }
 
@@ -89,8 +90,8 @@ class ListReader {
 
   #read(position: number, length: number): Buffer {
     if (length < 0 || position + length > this.#size) this.#fail('it is cut short or damaged');
-    const bytes = Buffer.alloc(length);
-    readSync(this.#descriptor, bytes, 0, length, position);
+    const bytes = Buffer.allocUnsafe(length);
+    if (readSync(this.#descriptor, bytes, 0, length, position) < length) this.#fail('it is cut short');
     return bytes;
   }
 

@@ -121,8 +121,7 @@ class Search {
   /** A host loads nothing from a file that it cannot read, so the problems of these files do not count. */
   #agentRequests(effect: Effect, index: number): Request[] {
     const requests = this.#commands(effect, index);
-    if (effect.kind === 'network' && effect.url && this.#list.covers('url'))
-      requests.push(...sourceRequests(effect.url));
+    if (effect.kind === 'network' && effect.url) requests.push(...sourceRequests(effect.url));
     if (effect.kind === 'write') requests.push(...this.#written(effect, index));
     const { tool, input } = this.#call;
     if (index > 0 || !(tool === 'Skill' || tool.startsWith('mcp__')) || this.#isEmpty()) return requests;

@@ -1,7 +1,7 @@
 import type { Artifact, ArtifactKind } from '../../model/artifact.ts';
 import type { Invocation } from '../../model/effect.ts';
 import type { Files } from './files.ts';
-import { artifact, withParents } from './names.ts';
+import { artifact } from './names.ts';
 import type { Wanted } from './versions/overlap.ts';
 
 /** An artifact that a call would bring in or use. */
@@ -31,14 +31,20 @@ export interface RegistryReader {
 }
 
 export function request(kind: ArtifactKind, name: string, wanted?: Wanted): Request {
-  return { ...artifact(kind, name), ...wanted };
+  return { kind, name: artifact(kind, name).name, version: wanted?.version, constraint: wanted?.constraint };
 }
 
-/** A URL matches a listing of itself or of anything above it. */
+/** The URL stays as written until the look-up, as a lockfile holds thousands and most lists hold none. */
 export function sourceRequests(url: string): Request[] {
-  return withParents(artifact('url', url).name).map((name) => ({ kind: 'url', name }));
+  return [{ kind: 'url', name: url }];
 }
 
-export function askedBy(file: string, requests: readonly Request[]): Request[] {
-  return requests.map((each) => ({ file, ...each }));
+export function askedBy(asker: string, requests: readonly Request[]): Request[] {
+  return requests.map(({ kind, name, version, constraint, file = asker }) => ({
+    kind,
+    name,
+    version,
+    constraint,
+    file,
+  }));
 }

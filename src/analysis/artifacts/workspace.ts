@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { matchesText } from '../files/pattern.ts';
 import { type Files, withAncestors } from './files.ts';
 
 /** How far `**` is followed. */
@@ -30,7 +30,8 @@ function expand(folder: string, [segment, ...rest]: readonly string[], files: Fi
   if (!/[*?[{]/.test(segment)) return expand(posix.resolve(folder, segment), rest, files, depth);
   const names = files.names(folder, 'directory').filter((name) => name !== 'node_modules' && !name.startsWith('.'));
   if (segment !== '**') {
-    const matches = picomatch(segment);
+    const choices = /^\{(.*)\}$/.exec(segment)?.[1]?.split(',') ?? [segment];
+    const matches = (name: string): boolean => choices.some((choice) => matchesText(choice, name));
     return names.flatMap((name) => (matches(name) ? expand(posix.join(folder, name), rest, files, depth) : []));
   }
   const below = depth > 0 ? names : [];

@@ -20,7 +20,7 @@ export function fromSource(source: string, cwd: string, context: Context): Reque
 
 /** The name that a skill gives itself. */
 export function declaredSkill(text: string): Request[] {
-  const name = /^---\s*\n(?:(?!---).*\r?\n)*?name:\s*["']?([^"'\r\n]+)/.exec(text)?.[1];
+  const name = /^--- *\r?\n(?:(?!---).*\r?\n)*?name:\s*["']?([^"'\r\n]+)/.exec(text)?.[1];
   return name ? [request('skill', name.trim())] : [];
 }
 

@@ -121,5 +121,5 @@ function skillSources(words: readonly string[], cwd: string, context: Context): 
 }
 
 function lastName(source: string): string {
-  return source.replace(/(?:\/SKILL\.md|\.git)?\/*$/, '').replace(/.*[/@]/, '');
+  return posix.basename(source.replace(/\/SKILL\.md$/, ''), '.git').replace(/^.*@/, '');
 }

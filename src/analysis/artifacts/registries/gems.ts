@@ -6,6 +6,9 @@ import { askedBy, type RegistryReader, type Request, request, sourceRequests } f
 const DECLARATION =
   /^[^#\n]*?\b(?:gem|add_(?:runtime_|development_)?dependency)[ (]+["']([\w.-]+)["']((?:,\s*\n|[^\n#])*)/gm;
 
+/** The file name of a gem, which may end in a platform. */
+const ARCHIVE = /^(.+?)-(\d[\w.]*)(?:-|$)/;
+
 function gem(name: string, constraint = ''): Request {
   const version = /^\s*=?\s*(\d[\w.]*)\s*$/.exec(constraint)?.[1];
   return request('rubygems', name, version ? { version } : { constraint });
@@ -15,7 +18,9 @@ export const GEMS: RegistryReader = {
   spec(spec) {
     if (spec.includes('://')) return sourceRequests(spec);
     const [, name, wanted] =
-      /([^/]+?)-(\d[\w.]*)(?:-[^/]+)?\.gem$/.exec(spec) ?? /^([\w.-]+)[:@\s]*(.*)$/s.exec(spec) ?? [];
+      (spec.endsWith('.gem') ? ARCHIVE.exec(posix.basename(spec, '.gem')) : null) ??
+      /^([\w.-]+)[:@\s]*(.*)$/s.exec(spec) ??
+      [];
     return name ? [gem(name, wanted)] : [];
   },
 

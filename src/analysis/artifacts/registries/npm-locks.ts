@@ -1,12 +1,14 @@
 import { at, entriesOf, textAt, valuesOf } from '../data.ts';
 import type { Files } from '../files.ts';
-import type { Request } from '../request.ts';
+import { type Request, sourceRequests } from '../request.ts';
 import { npmDependency, npmSource, npmSpec } from './npm-spec.ts';
 
 type LockReader = (path: string, files: Files) => Request[];
 
 /** What is fetched is the `resolved` URL, whatever name and version stand beside it. */
 function pinned(name: string, version: string | undefined, resolved = ''): Request[] {
+  const isAsStated = resolved.endsWith(`/${name}/-/${name.slice(name.indexOf('/') + 1)}-${version}.tgz`);
+  if (isAsStated) return [{ kind: 'npm', name, version }, ...sourceRequests(resolved)];
   return [...(version ? npmDependency(name, version) : []), ...(resolved.includes(':') ? npmSource(resolved) : [])];
 }
 
@@ -18,7 +20,7 @@ const packageLock: LockReader = (path, files) => {
   const nested = (parent: unknown): Request[] =>
     entriesOf(at(parent, 'dependencies')).flatMap(([name, entry]) => [...pin(name, entry), ...nested(entry)]);
   const paths = entriesOf(at(lock, 'packages')).flatMap(([folder, entry]) => {
-    const name = /.*node_modules\/(.+)/.exec(folder)?.[1];
+    const name = /^.*node_modules\/(.+)/.exec(folder)?.[1];
     return name ? pin(name, entry) : [];
   });
   return paths.length > 0 ? paths : nested(lock);

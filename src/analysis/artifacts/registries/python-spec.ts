@@ -13,7 +13,7 @@ export function pythonSpec(spec: string): Request[] {
   const [, name, target = ''] = NAMED.exec(text) ?? [];
   if (!name) return [];
   if (/[/\\]/.test(target)) return pythonSource(target);
-  return [request('pypi', name, pythonWanted(target.replace(/[()]|\[.*\]|^:/g, '')))];
+  return [request('pypi', name, pythonWanted(target.replace(/[()]|\[[^[\]]*\]|^:/g, '')))];
 }
 
 export function pythonWanted(constraint: string): Wanted {

@@ -5,6 +5,9 @@ import { pythonSpec, pythonWanted } from './python-spec.ts';
 
 const OPTION = /^(?:-([rce])|--([rce])(?:equirements?|onstraints?|ditable))[\s=]*['"]?(.*?)['"]?$/;
 
+/** Leaving a clause out only widens what a requirement may resolve to. */
+const MOST_CLAUSES = 16;
+
 interface Line {
   readonly request: Request;
   /** From a constraints file, which installs nothing by itself. */
@@ -16,15 +19,16 @@ interface Line {
 /** What a requirements file asks for, with its includes, and narrowed by its constraints. */
 export function readRequirements(path: string, files: Files): Request[] {
   const lines = linesOf(path, false, files, new Set());
-  const limits = new Map<string, Line[]>();
-  for (const line of lines) {
-    if (!line.conditional) limits.set(line.request.name, [...(limits.get(line.request.name) ?? []), line]);
+  const limits = new Map<string, Set<string>>();
+  for (const { request, conditional } of lines) {
+    const clause = request.version ? `==${request.version}` : request.constraint;
+    const clauses = limits.get(request.name) ?? new Set();
+    if (clause && !conditional && clauses.size < MOST_CLAUSES) limits.set(request.name, clauses.add(clause));
   }
   return lines.flatMap(({ request, onlyLimits }) => {
     if (onlyLimits) return [];
     if (request.kind !== 'pypi' || request.version) return [request];
-    const all = [request, ...(limits.get(request.name) ?? []).map((line) => line.request)];
-    const clauses = new Set(all.flatMap(({ version, constraint }) => (version ? `==${version}` : constraint || [])));
+    const clauses = new Set([request.constraint, ...(limits.get(request.name) ?? [])].filter(Boolean));
     return [{ ...request, ...pythonWanted([...clauses].join(',')) }];
   });
 }

@@ -26,6 +26,8 @@ export interface Overlap {
   readonly listings: readonly Listing[];
 }
 
+/** A longer one is taken to allow any version, as the work grows with the square of its length. */
+const LONGEST_CONSTRAINT = 512;
 const ANY: Constraint = { allows: () => true, bounds: [] };
 
 /**
@@ -61,7 +63,7 @@ export function meets(registry: Registry, version: string, wanted: Wanted): bool
 
 function requested(scheme: Scheme, { version, constraint }: Wanted): Constraint {
   if (version) return exactly(scheme, version) ?? ANY;
-  return (constraint ? scheme.constraint(constraint) : undefined) ?? ANY;
+  return (constraint && constraint.length <= LONGEST_CONSTRAINT ? scheme.constraint(constraint) : undefined) ?? ANY;
 }
 
 function exactly(scheme: Scheme, text: string): Constraint | undefined {
@@ -79,7 +81,7 @@ function badVersions(scheme: Scheme, { versions = [], ranges = [] }: Listing): (
 
 function between(scheme: Scheme, range: VersionRange): Constraint | undefined {
   const texts = [range.from, range.before, range.through];
-  const [from, before, through] = texts.map((text) => text && scheme.version(text));
+  const [from, before, through] = texts.map((text) => (text ? scheme.version(text) : undefined));
   const bounds = [from, before, through].filter((bound) => bound !== undefined);
   if (bounds.length < texts.filter(Boolean).length) return undefined;
   const allows = (version: string): boolean =>

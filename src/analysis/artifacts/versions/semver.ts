@@ -1,7 +1,9 @@
-import { compare, inc, Range, valid, validRange } from 'semver';
+import { compare, Range, valid, validRange } from 'semver';
 import type { Constraint, Scheme } from './scheme.ts';
 
 const LOOSE = { loose: true };
+/** Nearly all versions have this form, and loading the library costs more than the whole look-up. */
+const PLAIN = /^(0|[1-9]\d{0,14})\.(0|[1-9]\d{0,14})\.(0|[1-9]\d{0,14})$/;
 
 function constraint(text: string): Constraint | undefined {
   if (validRange(text, LOOSE) === null) return undefined;
@@ -12,10 +14,18 @@ function constraint(text: string): Constraint | undefined {
 
 export const NPM_VERSIONS: Scheme = {
   lowest: '0.0.0',
-  version: (text) => valid(text, LOOSE) ?? undefined,
-  compare: (a, b) => compare(a, b),
-  // For a prerelease, the next patch is its own release.
-  justAbove: (version) => [inc(version, 'patch') ?? version, ...(version.includes('-') ? [`${version}.0`] : [])],
+  version: (text) => (PLAIN.test(text) ? text : (valid(text, LOOSE) ?? undefined)),
+  compare(a, b) {
+    const [left, right] = [PLAIN.exec(a), PLAIN.exec(b)];
+    if (!left || !right) return compare(a, b);
+    return [1, 2, 3].map((part) => Number(left[part]) - Number(right[part])).find((step) => step !== 0) ?? 0;
+  },
+  justAbove(version) {
+    const release = version.replace(/-.*/, '');
+    return release === version
+      ? [version.replace(/\d+$/, (patch) => String(Number(patch) + 1))]
+      : [release, `${version}.0`];
+  },
   constraint,
 };
 
