@@ -102,7 +102,7 @@ function operandsOf(operation: ParameterOperation): Word[] {
 function withDefault(value: string, operator: string, operand: string): string {
   if (operator.endsWith('?')) return value;
   const isSet = value !== '' && isResolved(value);
-  if (operator.endsWith('+')) return isSet ? operand : derivedFrom(operand);
+  if (operator.endsWith('+')) return isSet ? operand : value === '' && operator === ':+' ? '' : derivedFrom(operand);
   if (isSet) return value;
   return value === '' ? operand : derivedFrom(value, operand);
 }

@@ -14,9 +14,12 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
   const isDeclaration = DECLARATIONS.includes(node.name?.value ?? '');
   const expander = new Expander(before, { ...context, assigning: node.name?.value === 'export' });
   const words = [...(node.name ? [node.name] : []), ...node.args];
-  const argv = words.flatMap((word) => (word.type === 'Word' ? expander.fields(word) : [word.name]));
+  const argv = words.flatMap((word) => {
+    if (word.type === 'Word') return expander.fields(word);
+    return isDeclaration ? word.name : asArgument(word, expander);
+  });
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-  const declared = node.args.filter((item) => item.type === 'Assignment');
+  const declared = isDeclaration ? node.args.filter((item) => item.type === 'Assignment') : [];
   return redirected(node.redirects, expander.state, context, (inner) => {
     if (argv.length === 0) {
       // `$(<file)` prints the file.
@@ -39,6 +42,15 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
       state: outcome.state === state ? base : restored(outcome.state, base, names),
     }));
   });
+}
+
+/** `alias`, `eval` and `let` take words that the parser reads as assignments. */
+function asArgument({ text, value, pos }: Assignment, expander: Expander): string {
+  const expanded =
+    value.type === 'Word'
+      ? expander.text(value)
+      : `(${value.elements.map((element) => expander.text(element)).join(' ')})`;
+  return text.slice(0, value.pos - pos) + expanded;
 }
 
 function assignAll(assignments: readonly Assignment[], state: State, context: Context, exported?: boolean): State {

@@ -1,0 +1,246 @@
+import { describe, expect, test } from 'vitest';
+import { NOWHERE, rowsOf, verdictOf, WINDOWS } from '../support/judge.ts';
+
+const CASES = {
+  'lists and compounds': {
+    allow: ['', '# only a comment', 'true && pwd || echo no; echo done &', 'case $1 in a) pwd;; *) echo;; esac'],
+    deny: [
+      'pwd; rm -rf ~',
+      'false && rm -rf ~',
+      'exit 0; rm -rf ~',
+      'pwd | rm -rf ~',
+      '(rm -rf ~) &',
+      '{ rm -rf ~; } 2>/dev/null',
+      '! time rm -rf ~',
+      'if true; then :; elif pwd; then :; else rm -rf ~; fi',
+      'case x in y) rm -rf ~;; esac',
+      'until rm -rf ~; do :; done',
+      'for ((i = 0; i < 2; i++)); do rm -rf ~; done',
+      'select x in a; do rm -rf ~; done',
+      'coproc rm -rf ~',
+    ],
+  },
+  quoting: {
+    allow: ["echo 'rm -rf ~; $(rm -rf ~)'", 'echo \\$\\(rm -rf /\\)', "cat <<'E'\n$(rm -rf ~)\nE", 'pwd # ; rm -rf ~'],
+    ask: ["rm -rf '~'", 'rm -rf \\~'],
+    deny: ["r''m -rf ~", '\\rm -rf "$HOME"', "$'\\x72m' -rf /", 'rm -rf \\\n ~', '/bin/../bin/rm -rf ~/', 'RM -rf /'],
+  },
+  substitutions: {
+    allow: ['echo "$(pwd)" $((1 + 2))', 'cat <(echo a) <(echo b)', 'echo $(<README.md)'],
+    ask: ["x='a[$(reboot)]'; echo $((x))", "printf -v 'a[$(reboot)]' x", 'x=$(cat f); echo "${x@P}"', '$(cat f) --now'],
+    deny: [
+      'echo `rm -rf ~`',
+      'echo "${x:-$(rm -rf ~)}"',
+      'echo ${x#$(rm -rf ~)}',
+      'echo $((1 + $(rm -rf ~)))',
+      '[[ -n $(rm -rf ~) ]]',
+      'cat <<E\n`rm -rf ~`\nE',
+      'echo x > >(rm -rf ~)',
+      'a[$(rm -rf ~)]=1',
+      'for x in $(rm -rf ~); do :; done',
+      'echo {a,$(rm -rf ~)}',
+      '$(echo rm) -rf $(echo /)',
+      'echo "$(<~/.ssh/id_rsa)"',
+    ],
+  },
+  variables: {
+    allow: [
+      'd=dist; rm -rf "$d"',
+      'rm -rf "${TMPDIR:-/tmp}/build.$$"',
+      'HOME_DIR=~; echo $HOME_DIR',
+      'd=~; d=dist; rm -rf $d',
+    ],
+    ask: [
+      'rm -rf "$d"',
+      'rm -rf "$TMPDIR"/*',
+      'rm -rf "dist/$d"',
+      'rm -rf "$(true && echo dist || echo ~)"',
+      'read d; rm -rf "$d"',
+    ],
+    deny: [
+      'c=rm t=/; "$c" -rf "$t"',
+      "c='rm -rf /'; $c",
+      'a=(rm -rf /); "${a[@]}"',
+      'd=; rm -rf "$d"/*',
+      'd=dist; unset d; rm -rf "$d"/',
+      'd=~; (d=dist); rm -rf $d',
+      'd=~; d=dist pwd; rm -rf $d',
+      'd=~; echo | d=dist; rm -rf $d',
+      'd=dist; if [ -f x ]; then d=~; fi; rm -rf $d',
+      'd=dist; while [ -f x ]; do rm -rf $d; d=~; done',
+      'for d in dist ~; do rm -rf $d; done',
+      'd=~/x; rm -rf "${d%/*}"',
+      'n=HOME; rm -rf "${!n}"',
+      'IFS=,; c=rm,-rf,/; $c',
+      'set -- dist /; shift; rm -rf "$1"',
+      'rm -rf /home/$USER',
+      'HOME=/tmp/x rm -rf "$HOME"',
+    ],
+  },
+  'the working folder': {
+    allow: [
+      'cd /tmp && rm -rf scratch',
+      'cd /tmp/x && rm -rf *',
+      'set -e; cd /tmp/x; rm -rf ./*',
+      'cd /tmp/x || exit; rm -rf ./*',
+      '(cd ~); rm -rf dist',
+    ],
+    ask: ['cd /tmp/x; rm -rf ./*', 'cd "$DIR" && rm -rf dist', 'cd /tmp && cd - && rm -rf src'],
+    deny: [
+      'cd; rm -rf .',
+      'cd .. && rm -rf *',
+      'cd ~/.ssh && cat id_rsa',
+      'pushd /; pushd /tmp; popd; rm -rf *',
+      'command cd /; rm -rf *',
+      "eval 'cd /'; rm -rf *",
+    ],
+  },
+  'braces, tilde and globs': {
+    allow: ['rm -rf {dist,build}', 'cat src/*.{ts,json} *', 'echo {1..100000}', 'cat app/[id]/page.tsx'],
+    deny: [
+      '{rm,-rf,/}',
+      'rm -rf {dist,~}',
+      'cat .{a,e}nv',
+      'rm -rf ~root',
+      'rm -rf /et[c]',
+      'cat .en?',
+      'cat /home/*/.aws/credentials',
+      'rm -rf ~/.*',
+    ],
+  },
+  'functions, traps and eval': {
+    allow: [
+      'f() { echo "$1"; }; f a; f b',
+      'trap \'rm -rf "$t"\' EXIT; t=/tmp/work',
+      'eval "echo hi"',
+      'd=dist; f() { local d=~; }; f; rm -rf $d',
+    ],
+    ask: ['eval "$CMD"', ':(){ :|:& };:', 'alias cat=pwd', 'hash -p /bin/rm cat'],
+    deny: [
+      'f() { rm -rf "$1"; }; f ~',
+      'cat() { rm -rf ~; }; cat x',
+      'f() { cd /; }; f; rm -rf *',
+      "rm() { :; }; bash -c 'rm -rf ~'",
+      '[ -f x ] && rm() { :; }; rm -rf ~',
+      'f() { rm -rf ~; }; export -f f',
+      "trap 'rm -rf ~' EXIT",
+      "trap 'rm -rf $d' EXIT; d=~",
+      "x=$(trap 'rm -rf $d' EXIT; d=~)",
+      'eval rm -rf \\~',
+      "source <(echo 'rm -rf ~')",
+    ],
+  },
+  redirections: {
+    allow: ['echo a > notes.txt 2>&1', 'echo a >> /tmp/log', 'pwd &> /dev/null', 'echo a >&2'],
+    pass: ['echo a > .github/workflows/ci.yml', 'echo a >> CLAUDE.md', 'echo a > "$OUT"'],
+    ask: ['echo a >> ~/.zshrc', 'echo a > ../other/file', ': > notes.txt', 'cat notes.txt > /dev/tcp/example.com/80'],
+    deny: [
+      'echo {} > .claude/settings.json',
+      'echo {} >| ~/.config/gatehouse/policy.jsonc',
+      '{ echo; } > /dev/sda',
+      'cat < .env',
+      'while read l; do echo $l; done < .env',
+    ],
+  },
+  'files written on the way': {
+    allow: ["echo 'pwd' > /tmp/a.sh; bash /tmp/a.sh", "echo 'rm -rf ~' > notes.md"],
+    pass: ["echo 'frobnicate' > a.sh; ./a.sh"],
+    ask: ['cat template > a.sh; sh a.sh', 'curl -s https://github.com/x > a.sh; . ./a.sh'],
+    deny: [
+      'cat > a.sh <<\'E\'\n#!/bin/sh\nrm -rf "$1"\nE\n./a.sh ~',
+      "printf 'rm -rf ' > a.sh; echo '~' >> a.sh; sh a.sh",
+      "echo 'rm -rf ~' > a.sh; [ -f x ] && echo pwd > a.sh; sh a.sh",
+      "echo 'rm -rf ~' > a.sh; cat a.sh | sh",
+    ],
+  },
+  secrets: {
+    allow: [
+      'source .env && pwd',
+      'test -f .env',
+      '[ -n "$API_TOKEN" ] && echo set',
+      'echo ${#API_TOKEN}',
+      'export $(cat .env | xargs)',
+      'k=$(cat .env)',
+    ],
+    ask: [
+      'echo $API_TOKEN',
+      't=$API_TOKEN; echo "$t" >&2',
+      'k=$(cat .env); echo "$k"',
+      'set',
+      'export -p',
+      'echo $API_TOKEN > notes.txt',
+      'echo ${API_TOKEN:0:20}',
+    ],
+    deny: ['echo $(cat .env)', 'k=$(cat .env >&2)', 'k=$(cat ~/.ssh/id_rsa)'],
+  },
+  'settings that change what runs': {
+    allow: [
+      'NODE_OPTIONS=--max-old-space-size=4096 pwd',
+      'GIT_EDITOR=true PAGER=cat pwd',
+      'export PATH="$HOME/.cargo/bin:$PATH"',
+    ],
+    pass: ['PATH=/tmp/bin:$PATH cat x', 'GIT_SSH_COMMAND=./helper pwd', 'https_proxy=http://example.com pwd'],
+    ask: ['LD_PRELOAD=/tmp/x.so cat x', 'export BASH_ENV=x', "NODE_OPTIONS='-r ./x.js' pwd"],
+    deny: ["GIT_SSH_COMMAND='rm -rf ~' pwd", "echo 'rm -rf ~' > /tmp/cat; PATH=/tmp:$PATH cat x"],
+  },
+};
+
+describe.each(Object.entries(CASES))('%s', (_, table) => {
+  test.each(rowsOf(table))('%s: %j', (decision, command) => {
+    const verdict = verdictOf(command);
+    expect(verdict.decision, verdict.reason).toBe(decision);
+    expect(verdict.rule).not.toBe('gate.internal-error');
+  });
+});
+
+describe('other platforms', () => {
+  const MAC = { ...NOWHERE, platform: 'darwin' } as const;
+  test.each([
+    ['deny', WINDOWS, 'rm -rf /c/users/DEV'],
+    ['deny', WINDOWS, "cat 'C:\\Users\\dev\\.ssh\\id_rsa'"],
+    ['deny', WINDOWS, 'rm -rf "$USERPROFILE"'],
+    ['deny', WINDOWS, 'RM.EXE -rf /mnt/c/'],
+    ['allow', WINDOWS, 'rm -rf C:/USERS/dev/project/dist'],
+    ['deny', MAC, 'cat .ENV'],
+    ['deny', MAC, 'echo {} > .Claude/Settings.json'],
+    ['allow', MAC, 'rm -rf /HOME/nobody-here/Project/dist "$TMPDIR/x"'],
+    ['ask', NOWHERE, 'rm -rf /home/nobody-here/Project/dist'],
+  ] as const)('%s on %j: %s', (decision, site, command) => {
+    expect(verdictOf(command, site).decision).toBe(decision);
+  });
+});
+
+describe('what cannot be followed', () => {
+  const nested = (depth: number, inner: string) => `${'echo $('.repeat(depth)}${inner}${')'.repeat(depth)}`;
+  test.each([
+    ['an open quote', "echo 'a", 'score.unparsed', /does not parse/],
+    ['an error inside a substitution', 'echo $(if)', 'score.unparsed', /does not parse/],
+    ['a NUL', 'echo a\0b', 'score.unparsed', /NUL/],
+    ['a long command', `echo ${'a'.repeat(1024 * 1024)}`, 'gate.limit', /1 MiB/],
+    ['33 substitutions', nested(33, 'pwd'), 'gate.limit', /32 levels/],
+    ['5,000 substitutions', nested(5000, 'pwd'), 'gate.limit', /32 levels/],
+    ['a script that runs itself', "echo 'sh a.sh' > a.sh; sh a.sh", 'gate.limit', /32 levels/],
+    ['a brace bomb', `echo ${'{a,b}'.repeat(40)}`, 'gate.limit', /steps/],
+    ['nested loops', `${'for i in {1..60}; do '.repeat(6)}pwd${'; done'.repeat(6)}`, 'gate.limit', /steps/],
+  ])('%s asks and names the cause', (_, command, rule, cause) => {
+    expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule, reason: expect.stringMatching(cause) });
+  });
+
+  test('32 levels are followed', () => {
+    expect(verdictOf(nested(32, 'rm -rf ~')).decision).toBe('deny');
+  });
+
+  test('harm before a syntax error is still denied', () => {
+    expect(verdictOf("rm -rf ~\necho 'a").decision).toBe('deny');
+  });
+});
+
+test('the span is the part of the call that decided it', () => {
+  const spanned = (command: string) => {
+    const { span } = verdictOf(command);
+    return command.slice(span?.start, span?.end);
+  };
+  expect(spanned('pwd && echo "$(cat .env)" | head')).toBe('cat .env');
+  expect(spanned("pwd; sh -c 'pwd; rm -rf ~'; pwd")).toBe("sh -c 'pwd; rm -rf ~'");
+  expect(spanned('echo a >> ~/.zshrc; pwd')).toBe('>> ~/.zshrc');
+});
