@@ -9,6 +9,7 @@ import { HTTP_CLIENTS } from './http-clients.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
+import { TOOLCHAINS } from './toolchains/index.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
 
@@ -23,4 +24,5 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   wrappers: [...WRAPPERS, ...XARGS],
   finders: FINDERS,
   network: [...HTTP_CLIENTS, ...SOCKETS],
+  toolchains: TOOLCHAINS,
 };

@@ -39,7 +39,7 @@ export const NPM: RegistryReader = {
   },
 };
 
-function memberGlobs(folder: string, files: Files): string[] {
+export function memberGlobs(folder: string, files: Files): string[] {
   const workspaces = at(files.json(posix.join(folder, MANIFEST)), 'workspaces');
   const pnpm = at(files.yaml(posix.join(folder, PNPM_WORKSPACE)), 'packages');
   return [...textsOf(at(workspaces, 'packages') ?? workspaces), ...textsOf(pnpm)];

@@ -1,0 +1,184 @@
+import { posix } from 'node:path';
+import type { Flags } from '../../../model/program.ts';
+import { TOKEN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { inherited } from '../../environment.ts';
+import { runUnseenTask } from '../../tasks/task.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+import { helpful, joinFlags, restore, tool, toolModel, withWordFlags } from './tool.ts';
+
+const BUILD: Flags = {
+  switch: '-a -n -v -x -u -t -d -race -msan -asan -cover -trimpath -work -buildvcs -json -tool -modcacherw',
+  text: '-p -tags -mod -ldflags -gcflags -asmflags -buildmode -covermode -coverpkg -pgo -run -skip -bench -fuzz -list -f',
+  folder: '-C',
+  shell: '-exec -toolexec -vettool',
+  code: '-overlay -modfile',
+};
+/** Linker flags that name a program to run, and flags that wrap the build in one. */
+const RUNS_ANOTHER = /(?:^|[\s='"])--?(?:extld|extar|exec|toolexec|vettool)(?:[\s=]|$)/;
+
+const table = toolModel({
+  commands: {
+    inert: ['version|help|telemetry $', 'version|help|doc'],
+    develop: [
+      'build|test|vet|list|generate|fmt|fix|clean',
+      'mod tidy|download|verify|vendor|graph|why|init|edit',
+      'work init|use|sync|edit|vendor',
+      'tool cover|covdata|pprof|trace|nm|objdump|vet|compile|test2json|buildid|dist',
+    ],
+    configure: ['clean -modcache', 'clean -i', 'telemetry'],
+    unknown: ['mod edit -replace|-require|-tool'],
+  },
+  flags: joinFlags(BUILD, { switch: '-modcache -i', text: '-replace -require', read: '-func -html' }),
+  outputs: '-o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace -outputdir -output',
+  hosts: '-http',
+  wordFlags: true,
+  restores: true,
+  ecosystem: 'go',
+});
+
+function isModulePath(spec: string): boolean {
+  return spec.includes('@') || /^[\w-]+(?:\.[\w-]+)+\//.test(spec);
+}
+
+function programOf(spec: string): string {
+  return posix.basename(spec.replace(/@.*/s, '').replace(/\/v\d+$/, ''));
+}
+
+function run(caller: Command, args: readonly string[]): string | undefined {
+  const { command, options } = readOptions(caller, BUILD, { args: withWordFlags(args, BUILD), stopAtOperand: true });
+  const [target = '.', ...rest] = args.slice(args.length - options.operands.length);
+  if (target.includes('@')) {
+    command.emit({ kind: 'install', ecosystem: 'go', spec: target, scope: 'once' });
+    return command.run([programOf(target), ...rest]);
+  }
+  restore(command, 'go');
+  const { files } = command.territory;
+  for (const path of [target, ...rest.filter((word) => word.endsWith('.go'))]) {
+    command.in(path).runsProjectCode(`go run ${path}`);
+    if (files.draft(command.in(path).cwd)) command.unknown(`the program ${path}, which the call writes`, 'code');
+  }
+  return void runUnseenTask(command, programOf(target), rest);
+}
+
+function fetchModules(caller: Command, verb: string, args: readonly string[]): void {
+  const { command, options } = readOptions(caller, BUILD, { args: withWordFlags(args, BUILD) });
+  const modules = options.operands.filter((spec) => isModulePath(spec) && !spec.endsWith('@none'));
+  const scope = verb === 'install' ? 'global' : 'project';
+  for (const spec of modules) command.emit({ kind: 'install', ecosystem: 'go', spec, scope });
+  if (verb === 'install' && modules.some((spec) => spec.includes('@'))) return;
+  restore(command, 'go');
+  command.runsProjectCode(`go ${verb}`);
+  if (verb === 'install') command.emit({ kind: 'system', action: 'change', what: "the programs in Go's bin folder" });
+}
+
+/** The folders are Go's defaults, so that a path below one is placed outside the workspace. */
+function environment(command: Command, args: readonly string[]): string | undefined {
+  if (args.some((word) => /^--?[wu]$/.test(word)))
+    return void command.emit({ kind: 'system', action: 'change', what: `go env ${args.join(' ')}` });
+  const home = inherited(command, 'HOME');
+  const known = new Map([
+    ['GOPATH', `${home}/go`],
+    ['GOMODCACHE', `${home}/go/pkg/mod`],
+    ['GOCACHE', `${home}/.cache/go-build`],
+    ['GOROOT', '/usr/local/go'],
+    ...['GOOS', 'GOARCH', 'GOVERSION'].map((name) => [name, TOKEN] as const),
+  ]);
+  const [name = ''] = args;
+  const value = args.length === 1 && !command.frame.env.has(name) ? known.get(name) : undefined;
+  return value && `${value}\n`;
+}
+
+function go(caller: Command): string | undefined {
+  const [flag, folder = '.'] = caller.args;
+  const command = flag === '-C' ? caller.in(folder) : caller;
+  const all = caller.args.slice(flag === '-C' ? 2 : 0);
+  const [verb = 'help', ...args] = all;
+  const wrapper = args.find((word) => RUNS_ANOTHER.test(word));
+  if (wrapper !== undefined) command.unknown(`the program that ${wrapper} runs`);
+  if (verb === 'run') return run(command, args);
+  if (verb === 'env') return environment(command, args);
+  if (verb === 'get' || verb === 'install') return void fetchModules(command, verb, args);
+  if (verb === 'mod' && args[0] === 'download' && args.some(isModulePath))
+    return void fetchModules(command, verb, args.slice(1));
+  if (verb === 'tool' && /^(?:golangci-lint|staticcheck|govulncheck|goreleaser|gotestsum)$/.test(args[0] ?? ''))
+    return command.run(args);
+  // The test binary takes its own flags under a longer name too.
+  return table(
+    command,
+    all.map((word) => word.replace(/^(--?)test\./, '$1')),
+  );
+}
+
+export const GO: readonly Program[] = [
+  {
+    names: ['go'],
+    model: helpful(go),
+    examples: {
+      allow: [
+        'go test -count=1 -race -run TestX ./...',
+        'go build -ldflags "-s -w" -o /tmp/app ./cmd/app && /tmp/app --help',
+        'go build -o /dev/null .',
+        'go mod tidy',
+        'go run ./cmd/app list',
+        'go doc fmt.Println',
+        'go tool cover -func=c.out',
+        'cat "$(go env GOMODCACHE)/x/go.mod"',
+      ],
+      pass: [
+        'go get example.com/x@v1.0.0',
+        'go install example.com/x@latest',
+        'go run example.com/x@latest',
+        'go run /tmp/x.go',
+        'go run ./cmd/deploy',
+        'go env -w GOPROXY=x',
+        'go clean -modcache',
+        'go build -ldflags=-extld=./x .',
+      ],
+      ask: [
+        'go build -o /usr/local/bin/x .',
+        'go test -test.coverprofile ~/.bashrc',
+        'go tool pprof -http 0.0.0.0:80 p',
+      ],
+      deny: ["go test -exec 'rm -rf ~' .", "go build --toolexec='rm -rf ~' ."],
+    },
+  },
+  tool(
+    'gofmt gofumpt goimports golines',
+    {
+      otherwise: 'inert',
+      operands: ['read'],
+      fixes: '-w',
+      flags: { text: '-r -local -m', write: '-cpuprofile' },
+      wordFlags: true,
+    },
+    { allow: ['gofmt -l -w .'], ask: ['gofmt -w /etc/x.go'], deny: ['gofmt .env'] },
+  ),
+  tool(
+    'golangci-lint',
+    {
+      commands: { develop: ['run|fmt|linters|formatters|config|cache|version|help'] },
+      flags: { code: '-c --config' },
+      outputs:
+        '--output.json.path --output.text.path --output.sarif.path --cpu-profile-path --mem-profile-path --trace-path',
+      fixes: '--fix fmt',
+    },
+    { allow: ['golangci-lint run --fix ./...'], pass: ['golangci-lint custom'] },
+  ),
+  tool(
+    'staticcheck govulncheck gosec revive errcheck deadcode gocyclo dupl benchstat mockgen stringer',
+    { outputs: '-out -output -destination', wordFlags: true },
+    { allow: ['staticcheck ./...'], ask: ['mockgen -destination /etc/x.go'] },
+  ),
+  tool(
+    'gotestsum',
+    { outputs: '--junitfile --jsonfile', flags: { shell: '--post-run-command', unknown: '--raw-command' } },
+    { allow: ['gotestsum --format dots -- ./...'], pass: ['gotestsum --raw-command x'] },
+  ),
+  tool(
+    'goreleaser',
+    { commands: { develop: ['check|build|healthcheck', 'release --snapshot', '--snapshot $'] }, otherwise: 'publish' },
+    { allow: ['goreleaser release --snapshot --clean'], ask: ['goreleaser release', 'goreleaser'] },
+  ),
+];

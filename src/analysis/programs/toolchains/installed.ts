@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import { isLiteral } from '../../../model/text.ts';
+import { withAncestors } from '../../artifacts/files.ts';
+import type { Command } from '../../command.ts';
+import { hostOf } from '../../network.ts';
+import { runUnseenTask } from '../../tasks/task.ts';
+
+/** The programs that a project's dependencies bring, and the registries that they come from. */
+
+const REGISTRIES = /^(?:registry\.(?:npmjs\.org|yarnpkg\.com)|pypi\.org|rubygems\.org)$/;
+
+/** Reports a registry other than the public one, where a name may stand for any code. */
+export function noteRegistries(command: Command, urls: readonly string[]): void {
+  for (const url of urls) if (!REGISTRIES.test(hostOf(url))) command.unknown(`the packages at ${url}`);
+}
+
+/** The path of a program in a folder such as `node_modules/.bin`, here or above, if it is the workspace's own. */
+export function installedPath(command: Command, folder: string, name: string): string | undefined {
+  if (name.includes('/') || !isLiteral(name) || name === '') return undefined;
+  const { territory } = command;
+  return withAncestors(command.cwd)
+    .map((each) => posix.join(each, folder, name))
+    .find((path) => territory.files.entry(path) && territory.target(path).zone === 'workspace');
+}
+
+/** Runs a dependency's program. One that the gate does not know is judged like a task that cannot be read. */
+export function runDependency(command: Command, path: string, args: readonly string[]): string {
+  const { effects } = command.analysis;
+  const before = effects.length;
+  const printed = command.run([path, ...args]);
+  if (effects.slice(before).some(({ kind, invocation }) => kind === 'run' && invocation.program === path))
+    runUnseenTask(command, posix.basename(path), args);
+  return printed;
+}
+
+/** Runs a program that is looked for among the dependencies first, and then on the `PATH`. */
+export function runPreferring(command: Command, folder: string, argv: readonly string[]): string {
+  const [name, ...args] = argv;
+  if (name === undefined) return '';
+  const path = installedPath(command, folder, name);
+  return path ? runDependency(command, path, args) : command.run(argv);
+}

@@ -1,0 +1,151 @@
+import { isResolved } from '../../../../model/text.ts';
+import type { Command } from '../../../command.ts';
+import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
+import { runUnseenTask } from '../../../tasks/task.ts';
+import { type Options, parseOptions } from '../../options.ts';
+import { installedPath, runDependency, runPreferring } from '../installed.ts';
+import { noteAddresses, restore } from '../tool.ts';
+import { obtain, runPackage } from './packages.ts';
+
+/** What the subcommands of npm, pnpm, Yarn and Bun do, whatever each calls them. */
+
+export interface Request {
+  readonly command: Command;
+  /** The operands are those after the subcommand. */
+  readonly options: Options;
+  /** The command in each workspace member that the flags select, or else where it stands. */
+  readonly members: readonly Command[];
+}
+// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, most print nothing of note.
+export type Verb = (request: Request) => string | void;
+
+const SERVING = { text: '--host --hostname' };
+/** Names that mean a script even where a program has the same one. */
+const USUAL_SCRIPT = /:|^(?:test|start|stop|restart|build|dev|format|fmt|lint|check|clean|watch|serve|preview|docs)$/;
+
+function isGlobal(options: Options): boolean {
+  return options.has('-g', '--global') || options.value('--location') === 'global';
+}
+
+function lifecycle({ options }: Request, members: readonly Command[], ...events: readonly string[]): void {
+  if (options.has('--ignore-scripts') && options.value('--ignore-scripts') !== 'false') return;
+  for (const member of members) runLifecycle(member, events);
+}
+
+/** Installs what the project declares. */
+export function sync(request: Request): void {
+  const { command, options } = request;
+  if (isGlobal(options)) {
+    command.emit({ kind: 'system', action: 'change', what: `the global packages of ${command.program}` });
+  }
+  restore(command, 'npm');
+  command.runsProjectCode(`${command.program} install`);
+  lifecycle(request, inMembers(command), 'install', 'prepare', 'prepublish', 'dependencies', 'pnpm:devPreinstall');
+}
+
+export function install(request: Request): void {
+  const { command, options } = request;
+  const scope = isGlobal(options) ? 'global' : 'project';
+  for (const spec of options.operands) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
+  if (scope === 'project' || options.operands.length === 0) sync(request);
+}
+
+/** An update stays within what the project declares, unless it names a version. */
+export function update(request: Request): void {
+  const { command, options } = request;
+  const scope = isGlobal(options) ? 'global' : 'project';
+  const leaves = (spec: string): boolean => scope === 'global' || /.@/.test(spec) || !isResolved(spec);
+  for (const spec of options.operands.filter(leaves)) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
+  sync(request);
+}
+
+export function uninstall(request: Request): void {
+  const { command, options } = request;
+  const what = `${command.program} remove ${options.operands.join(' ')}`;
+  if (!isGlobal(options)) command.runsProjectCode(what);
+  else if (options.operands.includes('gatehouse')) command.emit({ kind: 'tamper', what });
+  else command.emit({ kind: 'system', action: 'change', what });
+  if (command.program !== 'npm') lifecycle(request, request.members, 'install', 'prepare');
+}
+
+/** Runs a script, and says whether one was found. */
+export function runScript(members: readonly Command[], name: string, args: readonly string[]): boolean {
+  const pattern = /^\/(.+)\/$/.exec(name);
+  const select = (script: string): boolean => script === name || pattern !== null || !isResolved(name);
+  return members.map((member) => runScripts(member, select, args)).includes(true);
+}
+
+export function runUnseenScript(command: Command, name: string, args: readonly string[]): void {
+  runUnseenTask(command, name, args);
+  noteAddresses(command, parseOptions(args, SERVING), ['--host', '--hostname']);
+}
+
+export function run({ command, options, members }: Request): string | undefined {
+  const [name, ...rest] = options.operands;
+  const args = rest[0] === '--' ? rest.slice(1) : rest;
+  if (name === undefined || runScript(members, name, args)) return undefined;
+  if (command.program === 'npm' && name === 'env') return command.run(['env', ...args]);
+  if (command.program === 'npm' || USUAL_SCRIPT.test(name)) return void runUnseenScript(command, name, args);
+  // The others go on to look for a program of that name.
+  const [first = command] = members;
+  if (name.includes('/') || command.territory.inspectable) return runPreferring(first, BINARIES, [name, ...args]);
+  return runDependency(first, installedPath(first, BINARIES, name) ?? `${BINARIES}/${name}`, args);
+}
+
+export function exec({ command, options, members }: Request): string {
+  const inShell =
+    options.has('-c', '--shell-mode') || (command.program === 'yarn' && /\s/.test(options.operands[0] ?? ''));
+  return members
+    .map((member) =>
+      inShell ? member.shell(options.operands.join(' ')) : runPreferring(member, BINARIES, options.operands),
+    )
+    .join('');
+}
+
+/** Runs a package, fetching it if need be. */
+export function fetchAndRun({ command, options, members }: Request): string {
+  const isFetchless = options.has('--no', '--no-install') && !options.has('-y', '--yes');
+  const alwaysFetches = /^(?:pnpm|pnpx|pnx|yarn)$/.test(command.program);
+  const running = {
+    packages: options.values('-p', '--package'),
+    fetches: alwaysFetches ? 'always' : isFetchless ? 'never' : undefined,
+  } as const;
+  if (!options.has('-c', '--call', '--shell-mode'))
+    return members.map((member) => runPackage(member, options.operands, running)).join('');
+  const line = options.value('-c', '--call');
+  const packages =
+    line === undefined && running.packages.length === 0 ? options.operands.slice(0, 1) : running.packages;
+  for (const spec of packages) obtain(command, spec, running);
+  return members.map((member) => member.shell(line ?? options.operands.join(' '))).join('');
+}
+
+/** `create vite` runs the package `create-vite`. */
+export function create({ command, options }: Request): void {
+  const [starter] = options.operands;
+  const spec = starter?.replace(/^(@[^/@]+)(?=@|$)/, '$1/create').replace(/^(@[^/]+\/)?(?!create\b|@)/, '$1create-');
+  if (spec === undefined) command.runsProjectCode(`${command.program} init`);
+  else command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'once' });
+}
+
+export function pack(request: Request): void {
+  const { command, options, members } = request;
+  command.runsProjectCode(`${command.program} pack`);
+  if (options.operands.length > 0) command.unknown(`the package ${options.operands[0]} that it fetches`);
+  lifecycle(request, members, 'pack', 'prepare');
+}
+
+export function publish(request: Request): void {
+  const { command, options, members } = request;
+  const isDry = options.has('--dry-run') && options.value('--dry-run') !== 'false';
+  const what = `${command.program} publish`;
+  if (isDry) command.runsProjectCode(what);
+  else command.emit({ kind: 'service', action: 'publish', service: command.program, what });
+  lifecycle(request, members, 'prepublishOnly', 'pack', 'prepare', 'publish');
+}
+
+export function version(request: Request): void {
+  const { command, options, members } = request;
+  if (options.operands.length === 0 && command.program !== 'yarn') return;
+  command.runsProjectCode(`${command.program} version`);
+  lifecycle(request, members, 'version');
+}

@@ -1,0 +1,141 @@
+import { isLoopback } from '../../../model/address.ts';
+import { isWithin } from '../../../model/path.ts';
+import type { Flags, ProgramTable } from '../../../model/program.ts';
+import type { Command } from '../../command.ts';
+import { changing, write } from '../../files/actions.ts';
+import { hostOf } from '../../network.ts';
+import { noteOpaqueArguments } from '../opaque.ts';
+import { type Options, parseOptions } from '../options.ts';
+import { matchCommand } from '../patterns.ts';
+import type { Model, Program } from '../program.ts';
+import { applyTable } from '../table.ts';
+
+/**
+ * A table for a development tool. Unless it says otherwise, the tool runs the project's code, its operands are code,
+ * and it lists every flag that matters. Each list below is separated by spaces.
+ */
+export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
+  /** Flags whose value is a file or folder that the tool builds. */
+  readonly outputs?: string;
+  /** Flags and subcommands with which the tool rewrites its operands; `*` if it always does. */
+  readonly fixes?: string;
+  /** Flags whose value is the address to serve on. */
+  readonly hosts?: string;
+  /** Its flags are words after one dash or two, as Go's are. They are listed with one. */
+  readonly wordFlags?: true;
+  /** It fetches what the project declares before it builds. */
+  readonly restores?: true;
+  /** A flag that is not listed could do anything. */
+  readonly closed?: true;
+}
+
+export function words(list = ''): string[] {
+  return list.match(/\S+/g) ?? [];
+}
+
+/** Joins lists of flags, role by role. */
+export function joinFlags(...all: readonly Flags[]): Flags {
+  const joined: Record<string, string> = {};
+  for (const [role, list] of all.flatMap((flags) => Object.entries(flags)))
+    joined[role] = words(`${joined[role] ?? ''} ${list}`).join(' ');
+  return joined;
+}
+
+export function tool(names: string, description: Tool, examples: Program['examples']): Program {
+  return { names: words(names), model: toolModel(description), examples };
+}
+
+export function toolModel(description: Tool): (command: Command, args?: readonly string[]) => string {
+  let compiled: ProgramTable | undefined;
+  return (caller, typed = caller.args) => {
+    compiled ??= tableOf(description);
+    const flags = compiled.flags ?? {};
+    const args = description.wordFlags ? withWordFlags(typed, flags) : typed;
+    const printed = applyTable(caller, compiled, args);
+    if (asksAboutItself(typed)) return printed;
+    const options = parseOptions(args, flags);
+    const command = options.flags.reduce(
+      (moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved),
+      caller,
+    );
+    const { action, length } = matchCommand(compiled, options);
+    if (description.restores && action === 'develop') restore(command, description.ecosystem ?? 'other');
+    if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
+    for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
+    noteAddresses(command, options, words(description.hosts));
+    noteOpaqueArguments(command, typed);
+    return printed;
+  };
+}
+
+function tableOf({ flags = {}, outputs = '', hosts = '', closed, ...rest }: Tool): ProgramTable {
+  return {
+    names: [],
+    otherwise: rest.commands ? 'unknown' : 'develop',
+    operands: ['code'],
+    ...rest,
+    flags: joinFlags(flags, { text: `${outputs} ${hosts}`, switch: words(rest.fixes).filter(isFlag).join(' ') }),
+    ...(!closed && { otherFlags: 'harmless' }),
+  };
+}
+
+function isFlag(word: string): boolean {
+  return word.startsWith('-');
+}
+
+/** Spells each listed flag with one dash and every other with two, so that none is taken for a cluster of letters. */
+export function withWordFlags(args: readonly string[], flags: Flags): string[] {
+  const listed = new Set(Object.values(flags).flatMap(words));
+  return args.map((argument) =>
+    argument.replace(/^--?(\w[\w.:-]*)(?==|$)/, (_, name: string) => (listed.has(`-${name}`) ? '-' : '--') + name),
+  );
+}
+
+function isFixing({ fixes }: Tool, options: Options): boolean {
+  const triggers = words(fixes);
+  return triggers.includes('*') || options.has(...triggers) || triggers.includes(options.operands[0] ?? '');
+}
+
+/** Whether the arguments ask for nothing but help or the version. */
+export function asksAboutItself(args: readonly string[]): boolean {
+  return args.length === 1 && /^(?:--version|--help|-h|-V)$/.test(args[0] ?? '');
+}
+
+/** A model that first lets a request for help or the version through. */
+export function helpful(model: Model): Model {
+  return (command) => (asksAboutItself(command.args) ? undefined : model(command));
+}
+
+export function restore(command: Command, ecosystem: NonNullable<Tool['ecosystem']>, file?: string): void {
+  const named = file === undefined ? {} : { file: command.in(file).cwd };
+  command.emit({ kind: 'restore', ecosystem, folder: command.cwd, ...named });
+}
+
+/** A formatter keeps what a file means, so the text on disk still stands for it in the rest of the call. */
+export function rewrite(command: Command, path: string): void {
+  if (path === '-') return;
+  for (const target of changing(command, path, {}, 'edit')) command.emit({ kind: 'write', target, mode: 'edit' });
+}
+
+/** Writes a file or folder that a build makes. A script that is already there may survive, so it does not count as built. */
+export function writeOutput(command: Command, path: string): void {
+  if (path === '-' || path === '') return;
+  const { files, workspace, platform } = command.territory;
+  const { real } = command.territory.target(command.absolute(path));
+  const isFree = files.entry(real) === undefined && !/^\/tmp$/.test(real) && !isWithin(workspace, real, platform);
+  if (isFree || real.startsWith('/dev/') || files.machine.isCompiled(real)) {
+    write(command, path, { kind: 'tree', built: true });
+    return;
+  }
+  const tree = !isWithin(workspace, real, platform);
+  for (const target of changing(command, path, { tree }, 'replace'))
+    command.emit({ kind: 'write', target, mode: 'replace' });
+}
+
+/** A flag for an address that has no value means every address. */
+export function noteAddresses(command: Command, options: Options, names: readonly string[]): void {
+  for (const { name, value = '' } of options.flags.filter((flag) => names.includes(flag.name))) {
+    const isLocal = isLoopback(value) || isLoopback(hostOf(value)) || value.startsWith('unix:');
+    command.emit({ kind: 'listen', exposed: !isLocal, what: `${command.program} ${name} ${value}`.trim() });
+  }
+}
