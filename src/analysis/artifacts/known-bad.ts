@@ -103,7 +103,8 @@ class Search {
     if (effect.kind === 'install') return lookUp(installRequests(effect), this.#list);
     if (effect.kind !== 'restore' || !sharesFiles(effect.place) || !isRegistry(effect.ecosystem)) return [];
     if (!this.#list.covers(effect.ecosystem) && !this.#list.covers('url')) return [];
-    const named = requestsOfInstalls(this.#siblings(effect));
+    const adding = this.#siblings(effect).filter((other) => other.kind === 'install' && other.scope === 'project');
+    const named = effect.file ? [] : requestsOfInstalls(adding);
     const hitsIn = (files: Files): Hit[] => restoreHits(effect, named, this.#list, files);
 
     // A step that changes a file may fail or be skipped, so the states before it count too.

@@ -34,7 +34,9 @@ export function restoreHits(
   const remains = ({ name }: Request): boolean => !replaced.some((other) => other.name === name);
   const [declared, locked] = [project.declared.filter(remains), project.locked.filter(remains)];
 
-  const isUpdating = invocation.args.some((word) => UNLOCKS.test(word));
+  // What follows `run` or `--` belongs to the program that is run.
+  const end = invocation.args.findIndex((word) => word === 'run' || word === '--');
+  const isUpdating = invocation.args.slice(0, end < 0 ? undefined : end).some((word) => UNLOCKS.test(word));
   const isNamed = ({ name }: Request): boolean => invocation.args.includes(name);
   const updatesAll = isUpdating && ![...declared, ...locked].some(isNamed);
   const holds = (pin: Request): boolean => !updatesAll && !(isUpdating && isNamed(pin));

@@ -19,7 +19,8 @@ export const GO: RegistryReader = {
     );
     // Tidying is how the sums of a removed module go away.
     const withSums = !invocation.args.includes('tidy');
-    return { declared: folders.flatMap((each) => modules(each, withSums, files)), locked: [] };
+    const stays = ({ name }: Request): boolean => !invocation.args.includes(`${name}@none`);
+    return { declared: folders.flatMap((each) => modules(each, withSums, files)).filter(stays), locked: [] };
   },
 };
 
