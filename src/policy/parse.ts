@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as v from 'valibot';
 import { type Fault, membersOf, readDocument } from './document.ts';
+import { failedExamples } from './examples.ts';
 import { effectRuleMatcher } from './match/effect-rule.ts';
 import { type RuleContext, RuleError } from './match/matcher.ts';
 import { parseToolRule, toolRuleMatcher } from './match/tool-rule.ts';
@@ -70,9 +71,16 @@ export function parsePolicy(text: string, origin: Origin): PolicyFile {
 
 function readSetting(key: string, node: Node, faults: Fault[]): Settings | undefined {
   const result = v.safeParse(POLICY_FILE, { [key]: getNodeValue(node) });
-  if (result.success) return result.output;
-  faults.push(...result.issues.map((issue) => locate(issue, node, 1)));
-  return undefined;
+  if (!result.success) {
+    faults.push(...result.issues.map((issue) => locate(issue, node, 1)));
+    return undefined;
+  }
+  for (const [index, program] of (result.output.programs ?? []).entries()) {
+    for (const { line, message } of failedExamples(program)) {
+      faults.push({ offset: (findNodeAtLocation(node, [index, 'examples', line]) ?? node).offset, message });
+    }
+  }
+  return result.output;
 }
 
 /** `depth` is how many keys of the issue's path lead to `node`. */

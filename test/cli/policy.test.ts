@@ -51,6 +51,7 @@ describe('policy', () => {
     [{ deny: ['mcp__crm'], allow: ['mcp__crm__list'] }, 'shadowed', 'never decides'],
     [{ deny: ['Read(./a/**)', 'Read(./a/b)'] }, 'shadowed', 'Read(./a/b) is already covered'],
     [{ ask: ['WebFetch(domain:*.a.com)'], allow: ['WebFetch(domain:b.a.com)'] }, 'shadowed', 'never decides'],
+    [{ allow: ['Bash(cat ~/.ssh/id_rsa)'] }, 'shadowed', 'does not lift floor.credential-file'],
     [{ allow: [{ host: 'a', expires: '2001-01-01' }] }, 'dead', 'has expired'],
     [{ allow: ['Bash(make && make install)'] }, 'dead', 'never matches'],
     [{ deny: ['Read(/etc/shadow)'] }, 'dead', 'the absolute path is //etc/shadow'],

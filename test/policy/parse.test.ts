@@ -41,6 +41,8 @@ test.each([
   ['"unknown": "Ask"', 'did you mean "ask"?'],
   ['"programs": [{}]', '"names" is missing'],
   ['"programs": [{"names": ["a"], "commands": {"reed": []}}]', 'did you mean "read"?'],
+  ['"programs": [{"names": ["a"], "examples": {"a up": "read"}}]', '"a up" comes out as unknown, not read'],
+  ['"programs": [{"names": ["a"], "examples": {"up": "read"}}]', 'must start with a'],
   ['"classifier": {"backend": "command"}', '"command" is missing'],
   ['"managedOnly": true', 'belongs in the managed policy'],
   ['"ask": ["Read" "Edit"]', 'a comma is missing'],

@@ -75,7 +75,7 @@ function formsOf(specifier: string): Words[] {
   return words.length > 1 && words.at(-1) === '*' ? [words, words.slice(0, -1)] : [words];
 }
 
-function wordsOf(specifier: string): Words {
+export function wordsOf(specifier: string): Words {
   const [program = '', ...args] = (specifier.match(WORD) ?? []).map((word) => word.replace(QUOTING, '$1$2$3'));
   return [program.replace(SYSTEM_FOLDER, ''), ...args];
 }
