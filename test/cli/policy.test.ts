@@ -138,11 +138,11 @@ describe('policy import claude', () => {
     expect(lstatSync(join(home, USER)).isSymbolicLink()).toBe(true);
   });
 
-  test('is offered by install, and never implied by its --yes', () => {
-    const { run, runOnTerminal, read, home } = scratchHome({ [CLAUDE]: { permissions: { allow: ['Bash(bd *)'] } } });
+  test('is offered by install, and never implied by its --yes', async () => {
+    const { run, agreeOnTerminal, read, home } = scratchHome({ [CLAUDE]: { permissions: { allow: ['Bash(bd *)'] } } });
     run(['install', 'claude', '--yes']);
     expect(existsSync(join(home, USER))).toBe(false);
-    runOnTerminal(['install', 'claude'], { input: 'y\n' });
+    await agreeOnTerminal(['install', 'claude'], /Add the rules/);
     expect(parse(read(USER))).toEqual({ allow: ['Bash(bd *)'] });
   });
 

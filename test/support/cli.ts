@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, spawn as start } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -54,16 +54,28 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
     /** Runs the built command line. */
     run: (args: string[], options?: RunOptions) => spawn(process.execPath, [BIN, ...args], options),
     /** The same on a terminal, where `input` is typed and both outputs arrive as `stdout`. */
-    runOnTerminal(args: string[], options?: RunOptions) {
-      const command = [process.execPath, BIN, ...args];
-      const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
-      return spawn(
-        'script',
-        process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command],
-        options,
-      );
+    runOnTerminal: (args: string[], options?: RunOptions) => spawn('script', onTerminal(args), options),
+    /** Runs it on a terminal, agreeing to the questions that match and refusing all others. */
+    async agreeOnTerminal(args: string[], wanted: RegExp) {
+      const env = { HOME: home, PATH: SYSTEM_PATH };
+      const child = start('script', onTerminal(args), { cwd: project, env, timeout: 30_000 });
+      let shown = '';
+      for await (const chunk of child.stdout) {
+        shown += chunk;
+        const question = shown.split('\n').find((line) => line.includes('[y/N]'));
+        if (!question) continue;
+        shown = '';
+        child.stdin.write(wanted.test(question) ? 'y\n' : 'n\n');
+      }
+      child.stdin.end();
     },
   };
+}
+
+function onTerminal(args: string[]) {
+  const command = [process.execPath, BIN, ...args];
+  const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  return process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command];
 }
 
 export function jsonLines(text: string) {
