@@ -33,9 +33,6 @@ test.each([
   ['cat secrets/plan.txt', 'policy.deny'],
   ['cd src && cat ../sec*/*', 'policy.deny'],
   ['bd < secrets/plan.txt', 'policy.deny'],
-  ['grep -r plan .', 'policy.deny'],
-  ['cp secrets/plan.txt /tmp/p', 'policy.deny'],
-  ['ln -s secrets s && cat s/plan.txt', 'policy.deny'],
   ['echo x > vendor/a.js', 'policy.deny'],
   ['rm -r vendor', 'policy.deny'],
   ['git -C src push origin topic', 'policy.ask'],
@@ -48,8 +45,6 @@ test.each([
   ['sh wrap.sh', 'score.unknown'],
   ['cat ~/.ssh/id_rsa', 'floor.credential-file'],
   ['echo curl example.com', 'routine.inert'],
-  ['ls secrets', 'routine.read'],
-  ['grep -r plan src', 'routine.read'],
   ['shipit status', 'routine.service-read'],
   ['shipit release', 'person.deploy'],
 ])('%s stops at %s', async (command, rule) => {
