@@ -1,26 +1,21 @@
 import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import type { Case } from '../evaluation/tally.ts';
 import type { Gate } from '../gate.ts';
 import { subjectOf } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.ts';
-import { DECISIONS, type Verdict } from '../model/verdict.ts';
+import { DECISIONS } from '../model/verdict.ts';
 import { readLines } from './lines.ts';
 import { paint, print, printJson, visible } from './terminal.ts';
 import { firstPart, showDecision, titleOf } from './verdict-view.ts';
 
 const SUBJECT_WIDTH = 90;
 
-interface Checked {
-  /** Counted from 1, blank lines included. */
-  readonly line: number;
-  readonly call?: Readonly<Record<string, unknown>>;
-  readonly verdict: Verdict;
-}
-
-/** Judges each line of standard input as it arrives, no faster than the output is read. */
-async function* checkLines(gate: Gate): AsyncGenerator<Checked> {
+/** Judges each line as it arrives, no faster than the output is read. */
+export async function* checkLines(gate: Gate, input: Readable = process.stdin): AsyncGenerator<Case> {
   let line = 0;
-  for await (const bytes of readLines(process.stdin, LIMITS.payloadBytes)) {
+  for await (const bytes of readLines(input, LIMITS.payloadBytes)) {
     line += 1;
     if (bytes.length <= LIMITS.payloadBytes && bytes.toString().trim() === '') continue;
     yield { line, ...(await checkLine(gate, bytes)) };
@@ -28,7 +23,7 @@ async function* checkLines(gate: Gate): AsyncGenerator<Checked> {
   }
 }
 
-async function checkLine(gate: Gate, bytes: Buffer): Promise<Omit<Checked, 'line'>> {
+async function checkLine(gate: Gate, bytes: Buffer): Promise<Omit<Case, 'line'>> {
   try {
     const call = readJsonObject(bytes);
     return { call, verdict: await gate.check(call) };
@@ -54,7 +49,7 @@ export async function showBatch(gate: Gate): Promise<void> {
   print('', DECISIONS.map((decision) => `${counts[decision]} ${decision}`).join(', '));
 }
 
-function nameOf({ line, call }: Checked): string {
+function nameOf({ line, call }: Case): string {
   const { tool, input } = call ?? {};
   if (typeof tool !== 'string' || !isRecord(input)) return `line ${line}`;
   return titleOf(tool, subjectOf({ tool, input }));

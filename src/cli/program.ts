@@ -4,6 +4,7 @@ import { addAdoptCommand } from './commands/adopt.ts';
 import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
+import { addEvalCommand } from './commands/eval.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
@@ -30,6 +31,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addPolicyCommand,
   addTrustCommand,
   addKnownBadCommand,
+  addEvalCommand,
   addHookCommand,
 ];
 

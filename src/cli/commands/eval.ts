@@ -1,0 +1,63 @@
+import { createReadStream } from 'node:fs';
+import type { Command } from 'commander';
+import type { Rate } from '../../evaluation/rate.ts';
+import { type Group, type Miss, Tally } from '../../evaluation/tally.ts';
+import { createGate } from '../../gate.ts';
+import { checkLines } from '../batch.ts';
+import { paint, print, printJson, visible } from '../terminal.ts';
+import { showDecision } from '../verdict-view.ts';
+
+const MISSES_SHOWN = 20;
+
+const HELP = `
+A line is a call as for "check --batch". Calls are grouped by their "label" or "expect", and else into shell and other calls.
+"expect" is allow, pass, ask, deny or stop (ask or deny). The exit status is 1 if a call gets another decision, or a line cannot be read.
+
+Examples:
+  gatehouse eval calls.jsonl
+  grep terraform calls.jsonl | gatehouse eval -`;
+
+export function addEvalCommand(program: Command): void {
+  program
+    .command('eval')
+    .description('Measure the verdicts on a file of calls, per layer, with 95% confidence intervals')
+    .argument('<file>', 'calls as JSONL, or - for standard input')
+    .option('--json', 'print the report as JSON')
+    .addHelpText('after', HELP)
+    .action(evaluate);
+}
+
+async function evaluate(file: string, { json }: { readonly json?: boolean }): Promise<void> {
+  const tally = new Tally();
+  for await (const checked of checkLines(createGate(), file === '-' ? process.stdin : createReadStream(file)))
+    tally.add(checked);
+  const report = tally.report();
+  if (report.groups.length + report.misses.length === 0) throw new Error(`${file} holds no calls.`);
+  if (json) printJson(report);
+  else print(...report.groups.flatMap(showGroup), ...showMisses(report.misses));
+  if (report.misses.length > 0) process.exitCode = 1;
+}
+
+function showGroup({ name, total, decisions, layers }: Group): string[] {
+  const rows = decisions.flatMap((rate) => [
+    `  ${showDecision(rate.decision)}${' '.repeat(9)}${showRate(rate)}`,
+    ...layers
+      .filter(({ decision }) => decision === rate.decision)
+      .map((each) => paint('dim', `    ${each.layer.padEnd(12)}${showRate(each)}`)),
+  ]);
+  return [paint('bold', `${visible(name)}: ${total}`), ...rows, ''];
+}
+
+function showRate({ count, share, low, high }: Rate): string {
+  const percent = (value: number): string => (100 * value).toFixed(1);
+  return `${String(count).padStart(7)} ${percent(share).padStart(6)}%  (${percent(low)} to ${percent(high)})`;
+}
+
+function showMisses(misses: readonly Miss[]): string[] {
+  const lines = misses.map(({ line, expected, decision, reason }) =>
+    visible(`line ${line}: expected ${expected}, got ${decision}. ${reason}`),
+  );
+  return misses.length === 0
+    ? []
+    : [paint('bold', `Not as expected: ${misses.length}`), ...lines.slice(0, MISSES_SHOWN)];
+}

@@ -1,0 +1,72 @@
+import { DECISIONS, type Decision, LAYERS, type Layer, type Verdict } from '../model/verdict.ts';
+import { type Rate, rateOf } from './rate.ts';
+
+/** One judged line of a data file. */
+export interface Case {
+  /** Counted from 1, blank lines included. */
+  readonly line: number;
+  /** The line's fields, if it could be read. */
+  readonly call?: Readonly<Record<string, unknown>>;
+  readonly verdict: Verdict;
+}
+
+export interface Group {
+  readonly name: string;
+  readonly total: number;
+  readonly decisions: readonly (Rate & { readonly decision: Decision })[];
+  readonly layers: readonly (Rate & { readonly layer: Layer; readonly decision: Decision })[];
+}
+
+export interface Miss extends Pick<Verdict, 'decision' | 'rule' | 'reason'> {
+  readonly line: number;
+  readonly expected: string;
+}
+
+export interface Report {
+  readonly groups: readonly Group[];
+  /** The cases that did not get the decision that they `expect`, and the lines that could not be read. */
+  readonly misses: readonly Miss[];
+}
+
+const SHELL_TOOLS = ['Bash', 'PowerShell'];
+
+/** Counts verdicts by each case's `label` or `expect`, and else by whether it is a shell call. */
+export class Tally {
+  private readonly counts = new Map<string, Map<string, number>>();
+  private readonly misses: Miss[] = [];
+
+  add({ line, call = {}, verdict: { decision, layer, rule, reason } }: Case): void {
+    const [label, expected] = [call.label, call.expect].map((field) =>
+      typeof field === 'string' ? field.trim().toLowerCase() : undefined,
+    );
+    const isUnreadable = rule === 'gate.bad-input';
+    const accepted = expected === 'stop' ? ['ask', 'deny'] : [expected ?? decision];
+    if (isUnreadable || !accepted.includes(decision))
+      this.misses.push({ line, expected: expected ?? 'a call', decision, rule, reason });
+    if (isUnreadable) return;
+    const name =
+      label ??
+      (expected && `expect ${expected}`) ??
+      (SHELL_TOOLS.includes(String(call.tool)) ? 'shell calls' : 'other calls');
+    const counts = this.counts.get(name) ?? new Map<string, number>();
+    for (const key of ['total', decision, `${layer} ${decision}`]) counts.set(key, (counts.get(key) ?? 0) + 1);
+    this.counts.set(name, counts);
+  }
+
+  report(): Report {
+    const groups = [...this.counts].map(([name, counts]): Group => {
+      const total = counts.get('total') ?? 0;
+      const rate = (key: string): Rate => rateOf(counts.get(key) ?? 0, total);
+      const layers = LAYERS.flatMap((layer) =>
+        DECISIONS.map((decision) => ({ layer, decision, ...rate(`${layer} ${decision}`) })),
+      );
+      return {
+        name,
+        total,
+        decisions: DECISIONS.map((decision) => ({ decision, ...rate(decision) })),
+        layers: layers.filter(({ count }) => count > 0),
+      };
+    });
+    return { groups: groups.sort((a, b) => b.total - a.total), misses: this.misses };
+  }
+}
