@@ -4,6 +4,9 @@ import { withParents } from '../names.ts';
 import { askedBy, type RegistryReader, type Request, request, sourceRequests } from '../request.ts';
 import { workspaceOf } from '../workspace.ts';
 
+/** These may download modules, but build and run none. */
+const ONLY_LOOKS = /^(?:list|fmt|clean|mod (?:edit|graph|why|verify)|work edit)(?: |$)/;
+
 export const GO: RegistryReader = {
   /** The spec names a package, and any path above it may be its module. */
   spec(spec) {
@@ -14,6 +17,7 @@ export const GO: RegistryReader = {
   },
 
   project({ folder, invocation }, files) {
+    if (ONLY_LOOKS.test(invocation.args.join(' '))) return { declared: [], locked: [] };
     const { folders } = workspaceOf(files.nearest(folder, 'go.mod', 'go.sum', 'go.work') ?? folder, files, (each) =>
       directives(files.text(posix.join(each, 'go.work')), 'use').map(([path = '']) => path),
     );
