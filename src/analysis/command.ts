@@ -21,6 +21,13 @@ export interface Frame {
   readonly file: string | undefined;
   readonly committed: boolean;
   readonly depth: number;
+  readonly succeeded?: Succeeded | undefined;
+}
+
+/** The commands of the call that must have succeeded for a point to be reached, the latest first. */
+interface Succeeded {
+  readonly span: Span;
+  readonly earlier: Succeeded | undefined;
 }
 
 /**
@@ -75,6 +82,15 @@ export class Command {
   child(program: string, args: readonly string[]): Command {
     const { cwd, place, file, invocation: parent } = this.frame;
     return this.with({ invocation: { program, args, cwd, place, parent, ...(file !== undefined && { file }) } });
+  }
+
+  /** Whether this command runs only if the other has succeeded, as after `&&`. */
+  follows({ frame: { span, depth } }: Command): boolean {
+    for (let step = this.frame.succeeded; step && depth === 0; step = step.earlier) {
+      this.analysis.spend();
+      if (step.span.start === span.start && step.span.end === span.end) return true;
+    }
+    return false;
   }
 
   /** A path made absolute, with `..` and links left as typed. */

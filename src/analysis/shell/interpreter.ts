@@ -152,9 +152,19 @@ function runStatement({ command, background }: Statement, state: State, context:
 }
 
 function runAndOr({ commands, operators }: AndOr, state: State, context: Context): Outcome[] {
+  const before = context.shell.frame.succeeded;
+  let succeeded = before;
   return commands.reduce((outcomes, command, index) => {
     const when = index === 0 ? 'either' : operators[index - 1] === '&&' ? 'ok' : 'failed';
-    return proceed(outcomes, when, index < operators.length ? { ...context, tested: true } : context, running(command));
+    if (when === 'failed') succeeded = before;
+    const inner = {
+      ...context,
+      shell: context.shell.with({ succeeded }),
+      tested: context.tested || index < operators.length,
+    };
+    if (when !== 'failed' && context.typed && command.type === 'Command')
+      succeeded = { span: { start: command.pos, end: command.end }, earlier: succeeded };
+    return proceed(outcomes, when, inner, running(command));
   }, ends(state));
 }
 
