@@ -3,13 +3,14 @@ import { BASICS } from './basics.ts';
 import { CLOUD } from './cloud/index.ts';
 import { FILES } from './files.ts';
 import { FINDERS } from './find.ts';
+import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
-
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
 import { TOOLCHAINS } from './toolchains/index.ts';
+import { VERSION_CONTROL } from './version-control.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
 
@@ -19,10 +20,12 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   basics: BASICS,
   cloud: CLOUD,
   files: FILES,
+  forges: FORGES,
   git: GIT,
   shells: SHELLS,
   wrappers: [...WRAPPERS, ...XARGS],
   finders: FINDERS,
   network: [...HTTP_CLIENTS, ...SOCKETS],
   toolchains: TOOLCHAINS,
+  'version control': VERSION_CONTROL,
 };

@@ -3,7 +3,7 @@ import type { Command } from '../../command.ts';
 import { isHarmlessCommand } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
-import { foldKey, type Git, type Subcommands, strict } from './git.ts';
+import { foldKey, type Git, hasAny, type Subcommands, strict } from './git.ts';
 
 /** What a setting does, whether `-c` makes it for one command or `git config` for good. */
 
@@ -79,10 +79,11 @@ function config(git: Git, options: Options): string | undefined {
   const [first = ''] = options.operands;
   const verb = /^(?:get|list|set|unset|edit|(?:rename|remove)-section)$/.test(first) ? first : undefined;
   const [key = '', value] = options.operands.slice(verb ? 1 : 0);
-  const given = (flags: string): boolean => options.has(...flags.split(' '));
   const named = options.value('-f', '--file');
-  const changes = verb ? !['get', 'list'].includes(verb) : given(`${REMOVING} -e --edit`) || value !== undefined;
-  if (!changes || given(READING)) {
+  const changes = verb
+    ? !['get', 'list'].includes(verb)
+    : hasAny(options, `${REMOVING} -e --edit`) || value !== undefined;
+  if (!changes || hasAny(options, READING)) {
     if (named !== undefined) read(command, named);
     if (SECRETS.test(key)) return SECRET;
     return /^user\.(?:name|email)$/.test(key) && named === undefined ? `${TOKEN}\n` : UNKNOWN;

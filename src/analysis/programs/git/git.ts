@@ -11,7 +11,8 @@ import { readOptions } from '../values.ts';
 /** What earlier commands of the call may have done to a repository, which its facts on disk do not show yet. */
 interface Past {
   readonly config: Map<string, string>;
-  readonly switches: { readonly branch: string; readonly by: Command }[];
+  /** `by` is the command whose success means that the branch is checked out. */
+  readonly switches: { readonly branch: string; readonly by: Command | undefined }[];
   /** What may have gained something to lose. */
   readonly grown: Set<'changes' | 'commits' | 'stashes'>;
 }
@@ -71,11 +72,13 @@ export class Git {
   /** Every branch that may be checked out by now; a hole for one that cannot be told. */
   branches(): string[] {
     const { switches } = this.past;
-    return [this.repository?.branch() ?? UNKNOWN, ...switches.map(({ branch }) => branch)];
+    const sure = switches.findLastIndex(({ by }) => by !== undefined && this.command.follows(by));
+    const all = [this.repository?.branch() ?? UNKNOWN, ...switches.map(({ branch }) => branch)];
+    return [...new Set(all.slice(sure + 1))];
   }
 
-  switchTo(branch: string): void {
-    this.past.switches.push({ branch, by: this.command });
+  switchTo(branch: string, isSure = true): void {
+    this.past.switches.push({ branch, by: isSure ? this.command : undefined });
   }
 
   /** A path that is given from the top of the work tree. */
@@ -110,7 +113,7 @@ type Printed = string | void;
 export type Subcommand = (git: Git, args: readonly string[]) => Printed;
 /** By names, separated by spaces. */
 export type Subcommands = Readonly<Record<string, Subcommand>>;
-type Body = (git: Git, options: Options) => Printed;
+export type Body = (git: Git, options: Options) => Printed;
 
 /** A subcommand for which any flag that is not listed is unknown. */
 export function strict(flags: Flags, body: Body): Subcommand {
@@ -122,7 +125,7 @@ export function lenient(flags: Flags, body: Body): Subcommand {
   return (git, args) => body(git, readOptions(git.command, flags, { args, otherFlags: 'harmless' }).options);
 }
 
-/** A subcommand whose first word picks what it does. The name `-` stands for no word, or for a flag in its place. */
+/** A subcommand whose first word picks what it does. `-` stands for no word or a flag, and `*` for any other word. */
 export function verbs(table: Subcommands): Subcommand {
   const byName = indexed(table);
   return (git, args) => {
@@ -140,8 +143,13 @@ export function indexed(table: Subcommands): ReadonlyMap<string, Subcommand> {
   );
 }
 
-export function notUnderstood(git: Git, args: readonly string[]): void {
+function notUnderstood(git: Git, args: readonly string[]): void {
   git.unknown(args.slice(0, 2).join(' '));
+}
+
+/** Whether any of some flags, separated by spaces, is given. */
+export function hasAny(options: Options, flags: string): boolean {
+  return options.has(...flags.split(' '));
 }
 
 /** A flag that is not accounted for could be `--no-dry-run`, or take `-n` as its value. */

@@ -4,13 +4,17 @@ import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { CONFIG, noteOverride } from './config.ts';
+import { DISCARDS } from './discards.ts';
 import { EXAMPLES } from './examples.ts';
 import { Git, indexed, type Setup } from './git.ts';
+import { PATCHES } from './patches.ts';
 import { PUSH } from './push.ts';
 import { READS } from './reads.ts';
+import { REFS } from './refs.ts';
 import { REMOTES } from './remotes.ts';
+import { WORK } from './work.ts';
 
-const SUBCOMMANDS = indexed({ ...READS, ...CONFIG, ...REMOTES, ...PUSH });
+const SUBCOMMANDS = indexed({ ...READS, ...CONFIG, ...REMOTES, ...PUSH, ...WORK, ...DISCARDS, ...REFS, ...PATCHES });
 
 const GLOBAL_FLAGS = {
   switch: `-p --paginate -P --no-pager --no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice --literal-pathspecs

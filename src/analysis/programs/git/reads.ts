@@ -4,7 +4,7 @@ import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { search } from '../../files/search.ts';
 import type { Options } from '../options.ts';
-import { type Git, lenient, type Subcommands, verbs } from './git.ts';
+import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
 import { pathOf } from './pathspec.ts';
 
 /** The subcommands that only look. */
@@ -22,10 +22,6 @@ const DIFF_FLAGS = {
   write: '--output',
 };
 
-function hasAny(options: Options, flags: string): boolean {
-  return options.has(...flags.split(' '));
-}
-
 /** Reports showing what an operand names: a path, `REVISION:path`, or a mere revision. */
 function show(git: Git, operand: string, isPath = false): string {
   const inRevision = isPath ? undefined : /^(?:[^:{]|\{[^}]*\})*:(?:\d:)?(?![/(!^])(.+)$/s.exec(operand)?.[1];
@@ -35,7 +31,7 @@ function show(git: Git, operand: string, isPath = false): string {
   return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path));
 }
 
-function showAll(git: Git, { operands, separator = operands.length }: Options): string {
+export function showAll(git: Git, { operands, separator = operands.length }: Options): string {
   const shown = operands.map((operand, index) => show(git, operand, index >= separator));
   return derivedFrom(read(git.command, '.'), ...shown);
 }
@@ -127,6 +123,8 @@ function pack(git: Git, options: Options, paths: readonly string[]): string {
   return content;
 }
 
+export const showsPatches = lenient(DIFF_FLAGS, (git, options) => compare(git, options, true));
+
 export const READS: Subcommands = {
   [`status version count-objects show-ref show-branch for-each-ref name-rev cherry var check-ignore check-attr check-mailmap
     check-ref-format verify-commit verify-tag verify-pack show-index patch-id get-tar-commit-id merge-tree ls-tree`]: (
@@ -150,7 +148,7 @@ export const READS: Subcommands = {
       return flags.every(({ name }) => printsNames.test(name)) ? namesIn(operands) : UNKNOWN;
     },
   ),
-  'diff show range-diff': lenient(DIFF_FLAGS, (git, options) => compare(git, options, true)),
+  'diff show range-diff': showsPatches,
   'log whatchanged shortlog diff-tree diff-index diff-files': lenient(DIFF_FLAGS, (git, options) =>
     compare(git, options, false),
   ),

@@ -1,0 +1,134 @@
+import { ACTIONS } from '../../../model/program.ts';
+import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { contentsOf, isStandardInput, read } from '../../files/actions.ts';
+import { hostOf, request } from '../../network.ts';
+import { Git } from '../git/git.ts';
+import { pushTo } from '../git/push.ts';
+import type { Options } from '../options.ts';
+import { readOptions } from '../values.ts';
+import { filtered, sendFile } from './forge.ts';
+
+/** `gh api` and `glab api`: a request does what the command of the same meaning does. */
+
+type Change = 'change' | 'destroy' | 'deploy' | 'publish' | 'merge';
+
+const FLAGS = {
+  switch: '-i --include --paginate --silent --slurp --verbose --help',
+  text: '-X --method -f --raw-field -F --field -H --header --input -q --jq -t --template --cache -p --preview --hostname --output',
+};
+
+/** Matched against `METHOD path`. */
+const ENDPOINTS: readonly (readonly [RegExp, Change])[] = [
+  [/^(?:PUT|POST) .*\/(?:(?:pulls|merge_requests)\/[^/]+\/merge|merges)$/, 'merge'],
+  [/^(?:POST|PATCH|PUT) .*\/releases(?:\/(?!generate-notes)[^/]+(?:\/assets)?)?$/, 'publish'],
+  [/^POST .*\/(?:deployments|pending_deployments)$/, 'deploy'],
+  [
+    /^DELETE .*\/(?:labels\/.+|reactions\/.+|assignees|requested_reviewers|subscription)$(?<!repos\/[^/]+\/[^/]+\/labels\/.+)/,
+    'change',
+  ],
+  [/^DELETE |^POST .*\/transfer$/, 'destroy'],
+];
+/** Matched against the text of a GraphQL mutation. */
+const MUTATIONS: readonly (readonly [RegExp, Change])[] = [
+  [/\b(?:mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest|mergeBranch|mergeRequestAccept)\b/, 'merge'],
+  [/\breleaseCreate\b/, 'publish'],
+  [/\b(?:createDeployment|approveDeployments)\b/, 'deploy'],
+  [
+    /\b(?:delete[A-Z]\w*|destroy[A-Z]\w*|\w+(?:Delete|Destroy)|updateRefs?|createCommitOnBranch|archiveRepository)\s*\(/,
+    'destroy',
+  ],
+];
+const FILE_CONTENT =
+  /\/(?:contents|git\/blobs|tarball|zipball|readme|raw|archive[.\w]*|zip|releases\/assets|repository\/files)(?:\/|$)|^(?:gists|snippets)\//;
+const HOLDS_SECRETS =
+  /^(?:projects|groups|admin)\/.*\/(?:variables|triggers|secure_files)(?:\/|$)|-token$|\/access_tokens$/;
+
+interface Call {
+  readonly method: string;
+  readonly path: string;
+  readonly fields: ReadonlyMap<string, string>;
+  /** The whole body, if it comes from a file. */
+  readonly body: string | undefined;
+}
+
+/** The text of a file that goes into a request. A GraphQL query on disk is looked at, as it says what the request does. */
+function attached(command: Command, path: string, host: string, isQuery: boolean): string {
+  if (!isQuery || isStandardInput(path)) return sendFile(command, path, host);
+  const texts = contentsOf(command, path);
+  const isSeen = texts.length > 0 && texts.every((text) => /^\s*(?:#.*\s+)*(?:\{|query|mutation|fragment)/.test(text));
+  if (!isSeen) return sendFile(command, path, host);
+  read(command, path);
+  return texts.join('\n');
+}
+
+function callOf(command: Command, options: Options, endpoint: string, host: string): Call {
+  const path = endpoint.replace(/^https:\/\/[^/]*(?:\/api\/v\d)?/, '').replace(/^\/+|\/*(?:[?#].*)?$/gs, '');
+  const fields = new Map<string, string>();
+  for (const { name, value = '' } of options.flags.filter(({ name }) => /^(?:-[fF]|--(?:raw-)?field)$/.test(name))) {
+    const [, key = value, text = ''] = /^([^=]*)=(.*)$/s.exec(value) ?? [];
+    const isFile = ['-F', '--field'].includes(name) && text.startsWith('@');
+    fields.set(key, isFile ? attached(command, text.slice(1), host, key === 'query') : text);
+  }
+  const input = options.value('--input');
+  const body = input === undefined ? undefined : attached(command, input, host, path === 'graphql');
+  const method = options.value('-X', '--method') ?? (fields.size > 0 || body !== undefined ? 'POST' : 'GET');
+  return { method: method.toUpperCase(), path, fields, body };
+}
+
+function actionOf({ method, path, fields, body }: Call): Change | 'read' {
+  if (path === 'graphql') {
+    const query = `${fields.get('query') ?? ''} ${body ?? ''}`;
+    // JSON can spell any letter as an escape.
+    if (!/mutation|\\u/.test(query) && isResolved(query) && [...fields.keys()].every(isLiteral)) return 'read';
+    const found = MUTATIONS.flatMap(([pattern, action]) => (pattern.test(query) ? [action] : []));
+    return found.sort((a, b) => ACTIONS.indexOf(b) - ACTIONS.indexOf(a))[0] ?? 'change';
+  }
+  if (method === 'GET' || method === 'HEAD') return 'read';
+  if (fields.get('visibility') === 'public' || fields.get('private') === 'false') return 'publish';
+  return ENDPOINTS.find(([pattern]) => pattern.test(`${method} ${path}`))?.[1] ?? 'change';
+}
+
+/** Reports a request that moves or deletes a branch as the push that it is. Returns whether it is one. */
+function notePush(command: Command, { method, path, fields, body }: Call): boolean {
+  const ref = /\/(?:git\/refs|repository\/branches)\/(.+)$/.exec(path)?.[1];
+  const commitsFile = /\/(?:contents\/|repository\/(?:files\/|commits$))/.test(path);
+  if (ref === undefined && !commitsFile) return false;
+  const git = new Git(command, { name: 'push', overrides: new Map(), redirected: false });
+  const forces = fields.get('force') === 'true' || /"force"\s*:\s*true/.test(body ?? '');
+  const mode = ref !== undefined && method === 'DELETE' ? 'delete' : forces ? 'force' : 'update';
+  pushTo(git, 'origin', ref ?? fields.get('branch') ?? UNKNOWN, mode);
+  return true;
+}
+
+export function followApi(command: Command, host: string): string {
+  const { options } = readOptions(command, FLAGS);
+  const [, endpoint] = options.operands;
+  if (endpoint === undefined) return UNKNOWN;
+  const server = options.value('--hostname') ?? (endpoint.includes('://') ? hostOf(endpoint) : host);
+  const call = callOf(command, options, endpoint, server);
+  const data = [...call.fields.values(), ...options.values('-H', '--header')];
+  if (![host, `api.${host}`, `uploads.${host}`].includes(server)) {
+    request(command, { url: `https://${server}/${call.path}`, method: call.method, data });
+    command.unknown(`the server ${server}`);
+  }
+  if ([endpoint, ...call.fields.values()].some((text) => text.includes(SECRET)))
+    command.emit({ kind: 'network', direction: 'send', host: server, carries: 'secret' });
+  if (
+    options
+      .values('-H', '--header')
+      .some((header) => /method-override/i.test(header) || !isResolved(header.split(':')[0] ?? ''))
+  )
+    command.unknown('a header that may change the method');
+  const action = actionOf(call);
+  const what = `${call.method} ${call.path}`;
+  if (action === 'read' || !notePush(command, call))
+    command.emit({ kind: 'service', action, service: command.program, what });
+  if (HOLDS_SECRETS.test(call.path)) {
+    command.emit({ kind: 'secret', action: 'fetch', what: `a secret through ${what}` });
+    return SECRET;
+  }
+  if (FILE_CONTENT.test(call.path) || /\bBlob\b/.test(call.fields.get('query') ?? '') || !isResolved(call.path))
+    return derivedFrom(FETCHED, filtered(UNKNOWN, options.value('-q', '--jq')));
+  return filtered(UNKNOWN, options.value('-q', '--jq'));
+}

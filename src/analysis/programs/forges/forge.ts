@@ -1,0 +1,66 @@
+import type { Flags, ProgramTable } from '../../../model/program.ts';
+import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { read } from '../../files/actions.ts';
+import { cargoOf } from '../../network.ts';
+import { cloneInto } from '../git/remotes.ts';
+import { type Options, parseOptions } from '../options.ts';
+import { applyTable } from '../table.ts';
+
+/** What the command lines of GitHub and GitLab have in common. */
+
+/** Adds the file effects of one command to what the table says of it. It may return what is printed. */
+// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, one that prints nothing of note returns nothing.
+export type Detail = (command: Command, options: Options, operands: readonly string[]) => string | void;
+
+export interface Forge {
+  readonly table: ProgramTable & { readonly flags: Flags };
+  readonly host: string;
+  /** By the command's first two words, of which the second may be `*`. */
+  readonly details: Readonly<Record<string, Detail>>;
+}
+
+/** Reports that a file, or standard input, is sent. Text that the call itself wrote is as good as typed. */
+export function sendFile(command: Command, path: string, host: string): string {
+  const text = read(command, path);
+  if (!isResolved(text)) command.emit({ kind: 'network', direction: 'send', host, carries: cargoOf([text], true) });
+  return text;
+}
+
+/** `clone SOURCE [FOLDER] [-- FLAGS]`, where the flags are git's. */
+export function clones(host: string): Detail {
+  return (command, options) => {
+    const [source, folder] = options.operands.slice(2, options.separator);
+    if (source === undefined) return;
+    const flags = options.operands.slice(options.separator ?? options.operands.length);
+    const address = source.includes(':') ? source : `https://${host}/${source}`;
+    cloneInto(command, source, folder);
+    command.run(['git', 'clone', ...flags, address, ...(folder === undefined ? [] : [folder])]);
+  };
+}
+
+/** What a command prints, given its `--jq` filter, which can also read the environment. */
+export function filtered(printed: string, filter: string | undefined): string {
+  if (filter === undefined) return printed;
+  if (/(?<![\w.])env\b|\$ENV/.test(filter.replace(/"(?:[^"\\]|\\[^(])*"/g, ''))) return SECRET;
+  const isWord = /^[\w.[\] |]*(?:\.(?:number|id|databaseId|sha|oid|headRefOid|total_count)|\blength)$/.test(filter);
+  return isWord ? `${TOKEN}\n` : derivedFrom(printed);
+}
+
+export function followForge(command: Command, { table, host, details }: Forge): string {
+  const options = parseOptions(command.args, table.flags);
+  const [group, verb, ...rest] = options.operands;
+  const fromTable = applyTable(command, table);
+  if (options.has('--help') && command.args.at(-1) === '--help' && options.flags.length === 1) return fromTable;
+  const elsewhere = [...options.values('-R', '--repo'), ...rest].find(
+    (word) =>
+      /^https?:\/\/|^[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(word) &&
+      !word.replace(/^https?:\/\//, '').startsWith(`${host}/`),
+  );
+  if (elsewhere !== undefined) command.unknown(`the server of ${elsewhere}`);
+  if (group !== 'secret' && command.args.some((argument) => argument.includes(SECRET)))
+    command.emit({ kind: 'network', direction: 'send', host, carries: 'secret' });
+  const detail = [`${group} ${verb}`, `${group} *`].find((name) => Object.hasOwn(details, name));
+  const printed = detail === undefined ? undefined : details[detail]?.(command, options, rest);
+  return filtered(printed ?? fromTable, options.value('-q', '--jq'));
+}

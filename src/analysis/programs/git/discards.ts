@@ -1,0 +1,234 @@
+import type { Loss } from '../../../model/effect.ts';
+import type { Change } from '../../../model/machine.ts';
+import { isWithin } from '../../../model/path.ts';
+import { isLiteral, isResolved, UNKNOWN } from '../../../model/text.ts';
+import { changing, remove, write } from '../../files/actions.ts';
+import { isBuildOutput } from '../../files/build-output.ts';
+import { isUnsaved } from '../../files/loss.ts';
+import { isPattern } from '../../files/pattern.ts';
+import type { Options } from '../options.ts';
+import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
+import { pathsOf, selected, touch } from './pathspec.ts';
+import { moveBranch } from './refs.ts';
+
+/** The subcommands that can throw uncommitted work away, judged by what the repository really holds. */
+
+type AtRisk = (change: Change, reported: string) => boolean;
+
+const edited: AtRisk = ({ worktree }) => worktree === 'modified';
+const editedOrStaged: AtRisk = ({ worktree, staged }) => staged || worktree === 'modified';
+
+/** What is lost if the changes that are at risk below some paths are thrown away. */
+function lossBelow(git: Git, paths: readonly string[], atRisk: AtRisk): Loss {
+  const changes = git.repository?.changes();
+  if (!changes || git.past.grown.has('changes')) return 'unknown';
+  const isLost = (path: string, change: Change): boolean => {
+    const part = selected(git, path, change);
+    return part !== undefined && atRisk(part, change.path);
+  };
+  if (paths.some((path) => changes.some((change) => isLost(path, change)))) return 'unsaved';
+  return paths.some((path) => isWrittenByCall(git, path)) ? 'unknown' : 'nothing';
+}
+
+function isWrittenByCall(git: Git, path: string): boolean {
+  const { territory } = git.command;
+  const { real } = territory.target(isResolved(path) ? git.command.absolute(path) : git.root);
+  return territory.files
+    .draftsBelow(real)
+    .some(([file, { kind, built }]) => kind !== 'directory' && !built && !isBuildOutput(territory.relative(file)));
+}
+
+/** Reports throwing away every change to a tracked file. */
+export function discardAll(git: Git): void {
+  git.discard('all uncommitted changes', lossBelow(git, [git.root], editedOrStaged));
+}
+
+/** Reports overwriting paths from the index, or from a revision. */
+function overwrite(git: Git, paths: readonly string[], source: string | undefined, keepsIndex: boolean): void {
+  const isOther = source !== undefined && source !== 'HEAD';
+  const tracked = keepsIndex ? edited : editedOrStaged;
+  // Another revision may have a file where the work tree has an untracked one.
+  const atRisk: AtRisk = (change, reported) =>
+    tracked(change, reported) || (isOther && change.worktree === 'untracked');
+  git.discard(`the changes to ${paths.join(' ')}`, lossBelow(git, paths, atRisk));
+  for (const path of paths) {
+    const isFile = git.command.territory.files.entry(git.command.in(path).cwd)?.kind !== 'directory';
+    if (isOther && isFile && path !== '.') write(git.command, path, { mode: 'edit' });
+    touch(git, path);
+  }
+}
+
+/** Whether the lone operand of `checkout` is a path. Git prefers a revision; with no facts, the word's looks decide. */
+function namesPath(git: Git, word: string): boolean {
+  const { repository, command } = git;
+  if (word === '-' || git.past.switches.some(({ branch }) => branch === word)) return false;
+  if (!isResolved(word) || /^[.:/]|[*?[]|\/$/.test(word)) return true;
+  if (!isLiteral(word)) return false;
+  if (repository?.changes()) return !repository.revision(word) && !!command.territory.files.entry(command.in(word).cwd);
+  return /\.[a-z]\w*$|^(?:src|lib|app|tests?|docs|packages|scripts)$|^(?:src|lib)\/|^[A-Z][a-z]+file$/.test(word);
+}
+
+const SWITCHES = `-f --force -q --quiet -m --merge -t --track --no-track --guess --no-guess -d --detach --progress --no-progress
+  --recurse-submodules --no-recurse-submodules --ignore-other-worktrees`;
+const PATH_SWITCHES =
+  '--ours --theirs -2 -3 -p --patch --overlay --no-overlay --ignore-skip-worktree-bits --pathspec-file-nul';
+
+function changeBranch(git: Git, options: Options): void {
+  const [start] = options.operands;
+  const replaced = options.value('-B', '-C', '--force-create');
+  if (options.has('-f', '--force', '--discard-changes')) discardAll(git);
+  if (replaced !== undefined) moveBranch(git, replaced, start ?? 'HEAD');
+  const created = replaced ?? options.value('-b', '-c', '--create', '--orphan');
+  // A branch that starts at a remote one tracks it.
+  if (created !== undefined && start?.includes('/'))
+    git.past.config.set(`branch.${created}.merge`, start.replace(/^[^/]*\//, ''));
+  const existing = options.has('-t', '--track') ? start?.replace(/^[^/]*\//, '') : start;
+  const isNamed = existing !== undefined && !/^-$|^HEAD$|[@~^]/.test(existing) && !options.has('-d', '--detach');
+  if (created !== undefined || start !== undefined) git.switchTo(created ?? (isNamed ? existing : UNKNOWN));
+  git.local();
+}
+
+function checkout(git: Git, options: Options): void {
+  const { operands, separator } = options;
+  const [first, ...rest] = operands;
+  const startsWithPath =
+    first !== undefined && separator === undefined && !options.has('-b', '-B', '--orphan') && namesPath(git, first);
+  const start = separator ?? (startsWithPath || options.has('--ours', '--theirs', '-2', '-3') ? 0 : 1);
+  const paths = pathsOf(git, options, start === 0 ? operands : rest);
+  if (paths.length === 0 && !options.has('-p', '--patch')) changeBranch(git, options);
+  else overwrite(git, paths.length > 0 ? paths : [git.root], start === 0 ? undefined : first, start === 0);
+}
+
+function restore(git: Git, options: Options): void {
+  const paths = pathsOf(git, options);
+  const unstages = options.has('-S', '--staged');
+  if (unstages && !options.has('-W', '--worktree')) unstage(git, options.has('-s', '--source'));
+  else
+    overwrite(
+      git,
+      paths.length > 0 ? paths : [git.root],
+      options.value('-s', '--source'),
+      !unstages && !options.has('-s', '--source'),
+    );
+}
+
+/** The files keep their content, which from then on may differ from the index. */
+function unstage(git: Git, moves: boolean): void {
+  git.past.grown.add('changes');
+  if (moves) git.past.grown.add('commits');
+  git.local();
+}
+
+function reset(git: Git, options: Options): void {
+  const [revision] = options.operands.slice(0, options.separator);
+  if (!options.has('--hard', '--merge', '--keep')) {
+    unstage(git, revision !== undefined);
+    return;
+  }
+  if (!options.has('--keep') || options.has('--hard', '--merge')) discardAll(git);
+  if (revision !== undefined && revision !== 'HEAD')
+    for (const branch of git.branches()) moveBranch(git, branch, revision);
+  git.local();
+}
+
+function clean(git: Git, options: Options): void {
+  if (isDryRun(options)) return;
+  const { territory } = git.command;
+  const named = pathsOf(git, options);
+  const paths = named.length > 0 ? named : ['.'];
+  const entersFolders = options.has('-d') || named.length > 0;
+  const atRisk: AtRisk = (change, reported) => {
+    // An untracked folder may hold ignored files, and `-e` with `-X` adds untracked ones.
+    const isTaken =
+      change.worktree === 'ignored'
+        ? options.has('-x', '-X')
+        : change.worktree === 'untracked' &&
+          (!options.has('-X') || options.has('-e', '--exclude') || territory.files.isDirectory(change.path));
+    const isSpared =
+      !entersFolders && !options.has('-X') && change.path !== git.folder && territory.files.isDirectory(change.path);
+    return isTaken && !isSpared && isUnsaved(change, reported, territory);
+  };
+  const isOutput = (path: string): boolean => {
+    const { real, zone } = territory.target(git.command.absolute(path));
+    return zone === 'workspace' && isBuildOutput(territory.relative(real));
+  };
+  const loss = !territory.inspectable && paths.every(isOutput) ? 'nothing' : lossBelow(git, paths, atRisk);
+  git.discard(`the untracked files in ${paths.join(' ')}`, loss);
+  for (const path of named) touch(git, path);
+}
+
+/** Without `--force`, git refuses to remove a file that has changes. */
+function rm(git: Git, options: Options): void {
+  if (isDryRun(options)) return;
+  const paths = pathsOf(git, options);
+  if (options.has('--cached')) {
+    unstage(git, false);
+    return;
+  }
+  const loss = options.has('-f', '--force') ? lossBelow(git, paths, editedOrStaged) : 'nothing';
+  git.discard(paths.join(' '), loss);
+  for (const path of paths) touch(git, path);
+}
+
+/** Without `--force`, git refuses to remove a work tree that has changes. */
+export function removeWorkTree(git: Git, path: string, force: boolean): void {
+  const { command } = git;
+  const { files, platform } = command.territory;
+  const [target] = changing(command, path, { tree: true }, 'delete');
+  const tree =
+    target && isLiteral(target.real) && !isPattern(target.real) ? files.machine.repository(target.real) : undefined;
+  const changes = tree?.root === target?.real ? tree?.changes() : undefined;
+  const isLost = (change: Change): boolean =>
+    (force || change.worktree === 'ignored') && (change.staged || isUnsaved(change, change.path, command.territory));
+  const isNew = target !== undefined && files.machine.entry(target.real) === undefined && files.draft(target.real);
+  if (isNew) remove(command, path, { tree: true });
+  else if (changes)
+    git.discard(
+      `the work tree ${path}`,
+      changes.some(isLost) || (force && isWrittenByCall(git, path)) ? 'unsaved' : 'nothing',
+    );
+  else if (force) git.discard(`the work tree ${path}`, 'unknown');
+  else if (target && isWithin(target.real, git.root, platform)) git.local();
+  else git.rewrite(`remove ${path}`);
+}
+
+export const DISCARDS: Subcommands = {
+  checkout: strict(
+    { switch: `${SWITCHES} ${PATH_SWITCHES} -l`, text: '-b -B --orphan --conflict', read: '--pathspec-from-file' },
+    checkout,
+  ),
+  switch: strict(
+    { switch: `${SWITCHES} --discard-changes`, text: '-c -C --create --force-create --orphan --conflict' },
+    changeBranch,
+  ),
+  restore: strict(
+    {
+      switch: `${PATH_SWITCHES} -S --staged -W --worktree -q --quiet -m --merge --ignore-unmerged --progress --no-progress`,
+      text: '-s --source --conflict',
+      read: '--pathspec-from-file',
+    },
+    restore,
+  ),
+  reset: strict(
+    {
+      switch: '--soft --mixed --hard --merge --keep -q --quiet -N --intent-to-add -p --patch --refresh --no-refresh',
+      read: '--pathspec-from-file',
+    },
+    reset,
+  ),
+  clean: strict(
+    { switch: '-f --force -d -x -X -n --dry-run -q --quiet -i --interactive', text: '-e --exclude' },
+    clean,
+  ),
+  rm: strict(
+    {
+      switch: '-f --force -r -n --dry-run --cached -q --quiet --ignore-unmatch --sparse',
+      read: '--pathspec-from-file',
+    },
+    rm,
+  ),
+  'checkout-index read-tree': (git, args) => {
+    if (args.some((word) => /^(?:-[a-z]*[fu][a-z]*|--force)$/.test(word))) discardAll(git);
+    git.unknown(args.join(' '));
+  },
+};

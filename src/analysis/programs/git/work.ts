@@ -1,0 +1,264 @@
+import { posix } from 'node:path';
+import type { Flags } from '../../../model/program.ts';
+import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import { write } from '../../files/actions.ts';
+import { isCredentialName } from '../../files/roles.ts';
+import { landingPaths, move } from '../../files/transfer.ts';
+import type { Options } from '../options.ts';
+import { discardAll, removeWorkTree } from './discards.ts';
+import {
+  type Body,
+  type Git,
+  hasAny,
+  isDryRun,
+  lenient,
+  type Subcommand,
+  type Subcommands,
+  strict,
+  verbs,
+} from './git.ts';
+import { pathsOf, selected, touch } from './pathspec.ts';
+import { showsPatches } from './reads.ts';
+import { moveBranch, stashLoss } from './refs.ts';
+import { cloneInto, contact, FETCH_VALUES, fetchFrom, isConfiguredRemote, runsHelpers } from './remotes.ts';
+
+/** Everyday local work. */
+
+/** The credential files among the new files that some paths select. */
+function newCredentials(git: Git, paths: readonly string[], withIgnored: boolean): string[] {
+  const { files } = git.command.territory;
+  const fresh = (git.repository?.changes() ?? []).filter(
+    ({ worktree }) => worktree === 'untracked' || (withIgnored && worktree === 'ignored'),
+  );
+  return fresh
+    .flatMap((change) => [change, ...(files.walk(change.path) ?? []).map(({ path }) => ({ ...change, path }))])
+    .filter(({ path }) => isCredentialName(posix.basename(path)) || files.provenance(path) === 'credential')
+    .filter((change) => paths.some((path) => selected(git, path, change)?.path === change.path))
+    .map(({ path }) => path);
+}
+
+/** A credential file that enters the repository is shown by the next diff and leaves with the next push. */
+function noteStaged(git: Git, paths: readonly string[]): void {
+  const { command } = git;
+  for (const target of paths.flatMap((path) => command.territory.targets(command.absolute(path)))) {
+    if (target.roles.includes('credential'))
+      command.emit({ kind: 'secret', action: 'copy', what: `the credential file ${target.path} into the repository` });
+  }
+}
+
+function add(git: Git, options: Options): void {
+  if (isDryRun(options)) return;
+  const named = pathsOf(git, options);
+  const paths = named.length === 0 && options.has('-A', '--all') ? [git.root] : named;
+  const fresh = options.has('-u', '--update') ? [] : newCredentials(git, paths, options.has('-f', '--force'));
+  noteStaged(git, [...named, ...fresh]);
+  git.past.grown.add('changes');
+  git.local();
+}
+
+/** Reports new commits, and follows the hooks that the call itself has written. */
+function commits(git: Git, options: Options): void {
+  const { command } = git;
+  if (options.has('--no-verify')) git.rewrite('skips the hooks');
+  if (options.flags.some(({ value }) => value?.includes(SECRET)))
+    command.emit({ kind: 'secret', action: 'copy', what: 'a secret into the repository' });
+  for (const [hook, { kind }] of command.territory.files.draftsBelow(git.fromRoot('.git/hooks')))
+    if (kind === 'file') command.run([hook]);
+  git.past.grown.add('commits');
+  git.local();
+}
+
+function commit(git: Git, options: Options): void {
+  if (options.has('-n')) git.rewrite('skips the hooks');
+  noteStaged(git, pathsOf(git, options));
+  commits(git, options);
+}
+
+/** A subcommand that can stop halfway, and then be continued or given up. */
+export function resumable(flags: Flags, body: Body): Subcommand {
+  const all = { ...flags, switch: `${flags.switch} --continue --abort --skip --quit --show-current-patch --no-verify` };
+  return strict(all, (git, options) => {
+    if (options.has('--abort', '--skip')) return git.rewrite('gives up what was resolved so far');
+    return options.has('--continue', '--quit', '--show-current-patch') ? commits(git, options) : body(git, options);
+  });
+}
+
+function merges(git: Git, options: Options): void {
+  const strategy = options.value('--strategy') ?? (git.what.match(/pick|revert/) ? undefined : options.value('-s'));
+  // Any other strategy is a program on the PATH.
+  if (!/^(?:ort|recursive|resolve|octopus|ours|subtree)$/.test(strategy ?? 'ort'))
+    git.unknown(`--strategy ${strategy}`);
+  if (hasAny(options, '--squash --no-commit -n')) git.past.grown.add('changes');
+  commits(git, options);
+}
+
+const MESSAGE =
+  '-q --quiet -v --verbose -e --edit --no-edit --signoff --no-signoff -S --gpg-sign --no-gpg-sign --verify';
+const MERGING = `${MESSAGE} --ff --no-ff --ff-only --squash --no-squash --commit --no-commit -n --stat --no-stat --log --no-log
+  --autostash --no-autostash --allow-unrelated-histories --progress --no-progress --rerere-autoupdate --no-rerere-autoupdate`;
+const STRATEGY = '--strategy -X --strategy-option --cleanup';
+
+const stashPush = strict(
+  {
+    switch: '-u --include-untracked -a --all -k --keep-index --no-keep-index -S --staged -q --quiet -p --patch',
+    text: '-m --message',
+  },
+  (git, options) => {
+    for (const path of pathsOf(git, options)) touch(git, path);
+    // This takes ignored files away too, and a host's local settings are among them.
+    if (options.has('-a', '--all')) git.rewrite('--all');
+    git.past.grown.add('stashes');
+    git.local();
+  },
+);
+
+const STASH = verbs({
+  '- push save': stashPush,
+  'list show': showsPatches,
+  'pop apply branch create store': (git) => {
+    git.past.grown.add('changes').add('stashes');
+    git.local();
+  },
+  'drop clear': (git) => git.discard('stashed work', stashLoss(git)),
+});
+
+const WORKTREE = verbs({
+  list: () => UNKNOWN,
+  'prune lock unlock repair': (git) => git.local(),
+  add: strict(
+    {
+      switch:
+        '-f --force -d --detach --checkout --no-checkout --lock -q --quiet --track --no-track --guess-remote --orphan',
+      text: '-b -B --reason',
+    },
+    (git, options) => {
+      const [path = UNKNOWN, start = 'HEAD'] = options.operands;
+      const provenance = git.command.territory.files.provenance(git.root);
+      for (const branch of options.values('-B')) moveBranch(git, branch, start);
+      write(git.command, path, { mode: 'create', kind: 'tree', built: provenance === undefined, provenance });
+      git.local();
+    },
+  ),
+  move: strict({ switch: '-f --force' }, (git, { operands: [from = UNKNOWN, to = UNKNOWN] }) =>
+    move(git.command, from, to),
+  ),
+  remove: strict({ switch: '-f --force' }, (git, options) => {
+    for (const path of options.operands) removeWorkTree(git, path, options.has('-f', '--force'));
+  }),
+});
+
+const SUBMODULE = verbs({
+  '- status summary': lenient({}, (git, { operands }) =>
+    operands.length > 1 ? git.unknown(operands.join(' ')) : UNKNOWN,
+  ),
+  'init sync absorbgitdirs': (git) => git.local(),
+  'update deinit': strict(
+    {
+      switch: `--init --recursive --remote -f --force -N --no-fetch --checkout --merge --rebase -q --quiet --progress --all
+        --single-branch --recommend-shallow`,
+      text: '--depth -j --jobs --filter',
+    },
+    (git, options) => (options.has('-f', '--force') ? discardAll(git) : git.local()),
+  ),
+  add: strict({ switch: '-f --force -q --quiet', text: '-b --branch --name --depth' }, (git, options) => {
+    const [source = UNKNOWN, folder] = options.operands;
+    contact(git.command, source, 'fetch');
+    cloneInto(git.command, source, folder);
+    touch(git, git.fromRoot('.gitmodules'));
+  }),
+  foreach: (git, args) => {
+    const words = args.slice(args.findIndex((word) => !/^(?:--recursive|-q|--quiet)$/.test(word)));
+    const inside = git.command.in(git.fromRoot('*'));
+    return derivedFrom(words.length === 1 ? inside.shell(words.join('')) : inside.run(words));
+  },
+});
+
+export const WORK: Subcommands = {
+  'add stage': lenient(
+    { switch: '-n --dry-run -f --force -A --all -u --update', text: '--chmod', read: '--pathspec-from-file' },
+    add,
+  ),
+  commit: strict(
+    {
+      switch: `${MESSAGE} -s -a --all --amend --allow-empty --allow-empty-message -n --no-verify --reset-author -o --only -i
+        --include --dry-run --short --porcelain --status --no-status --no-post-rewrite -u --untracked-files -p --patch`,
+      text: '-m --message -C --reuse-message -c --reedit-message --fixup --squash --author --date --cleanup --trailer',
+      read: '-F --file -t --template --pathspec-from-file',
+    },
+    commit,
+  ),
+  merge: resumable({ switch: MERGING, text: `${STRATEGY} -s -m --message --into-name`, read: '-F --file' }, merges),
+  'cherry-pick revert': resumable(
+    { switch: `${MERGING} -s -x --allow-empty --keep-redundant-commits`, text: `${STRATEGY} -m --mainline --empty` },
+    merges,
+  ),
+  rebase: resumable(
+    {
+      switch: `${MERGING} -i --interactive --autosquash --no-autosquash --root --keep-base --keep-empty --fork-point -r
+        --no-fork-point --rebase-merges --update-refs --no-update-refs -f --force-rebase -m --merge --apply --edit-todo
+        --committer-date-is-author-date --reset-author-date --ignore-whitespace --reapply-cherry-picks`,
+      text: `${STRATEGY} -s --onto --empty --whitespace -x --exec`,
+    },
+    (git, options) => {
+      for (const source of options.values('-x', '--exec')) git.command.in(git.root).shell(source);
+      const [, branch] = options.operands;
+      if (branch !== undefined) git.switchTo(branch);
+      merges(git, options);
+    },
+  ),
+  pull: strict(
+    {
+      switch: `${MERGING} -r --rebase --no-rebase --all -p --prune -t --tags --no-tags -f --force --unshallow --no-verify
+        --recurse-submodules --no-recurse-submodules --set-upstream --dry-run`,
+      text: `${STRATEGY} -s ${FETCH_VALUES}`,
+      unknown: '--upload-pack',
+    },
+    (git, options) => {
+      const [remote, ...refspecs] = options.operands;
+      runsHelpers(git, options.values('--upload-pack'));
+      fetchFrom(git, remote, refspecs, options.has('-f', '--force'));
+      if (
+        remote !== undefined &&
+        remote !== '.' &&
+        isResolved(remote) &&
+        !isConfiguredRemote(git, remote) &&
+        /:/.test(git.newConfig(`remote.${remote}.url`) ?? remote)
+      )
+        git.command.emit({ kind: 'run', code: 'downloaded', what: `git pull makes ${remote} part of the project` });
+      merges(git, options);
+    },
+  ),
+  mv: strict({ switch: '-f --force -k -n --dry-run -v --verbose --sparse' }, (git, options) => {
+    const { command } = git;
+    const destination = options.operands.at(-1) ?? UNKNOWN;
+    const sources = isDryRun(options) ? [] : options.operands.slice(0, -1);
+    for (const source of sources)
+      for (const path of landingPaths(command, source, destination, sources.length > 1)) move(command, source, path);
+  }),
+  init: strict(
+    { switch: '-q --quiet --bare --shared', text: '-b --initial-branch --object-format --ref-format' },
+    (git, { operands: [folder = '.'] }) => write(git.command, folder, { mode: 'create', kind: 'directory' }),
+  ),
+  stash: STASH,
+  worktree: WORKTREE,
+  submodule: SUBMODULE,
+  bisect: verbs({
+    'log terms': () => UNKNOWN,
+    'start good bad new old skip reset': (git) => {
+      git.switchTo(UNKNOWN, false);
+      git.local();
+    },
+    run: (git, args) => derivedFrom(git.command.in(git.root).run(args)),
+  }),
+  'sparse-checkout': verbs({ list: () => UNKNOWN, 'add disable': (git) => git.local() }),
+  rerere: verbs({ 'status diff remaining': () => UNKNOWN }),
+  'update-index': strict({ switch: '--refresh --really-refresh -q', text: '--chmod' }, (git, options) => {
+    noteStaged(git, options.operands);
+    git.local();
+  }),
+  'difftool mergetool': lenient({ shell: '-x --extcmd' }, (git) => git.unknown('with its tool')),
+  'daemon instaweb': (git) => git.command.emit({ kind: 'listen', exposed: true, what: git.what }),
+  'send-email imap-send': (git) =>
+    git.command.emit({ kind: 'network', direction: 'send', host: UNKNOWN, carries: 'file' }),
+  lfs: (git, args) => git.command.run(['git-lfs', ...args]),
+};
