@@ -6,6 +6,8 @@ import { FINDERS } from './find.ts';
 import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
+
+import { INTERPRETERS } from './interpreters/interpreters.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
@@ -22,6 +24,7 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   files: FILES,
   forges: FORGES,
   git: GIT,
+  interpreters: INTERPRETERS,
   shells: SHELLS,
   wrappers: [...WRAPPERS, ...XARGS],
   finders: FINDERS,

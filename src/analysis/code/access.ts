@@ -1,0 +1,173 @@
+import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
+import { environmentValue, noteSetting } from '../environment.ts';
+import { INTRINSIC } from './language.ts';
+import type { Run } from './run.ts';
+import {
+  type Api,
+  api,
+  type Collection,
+  DATA,
+  type Item,
+  isCollection,
+  NULL,
+  positional,
+  texts,
+  union,
+  type Value,
+} from './values.ts';
+
+/** Looking into values, and changing them. */
+
+interface Flattening {
+  /** The value goes to code that may keep or change it. */
+  readonly escapes?: boolean;
+  /** What the functions in it may be called with. */
+  readonly given?: Value;
+}
+
+/**
+ * Stops following a value, and returns a hole that says whether it holds a secret or a download. Every function in it
+ * is taken to be called.
+ */
+export function flatten(run: Run, value: Value, { escapes = false, given = DATA }: Flattening = {}): string {
+  const found: string[] = [];
+  const items = new Set(value);
+  for (const item of items) {
+    run.command.analysis.spend(0.05);
+    if (isCollection(item)) {
+      for (const inner of run.heap.contents(item)) items.add(inner);
+      if (escapes && item.kind !== 'class') run.heap.add(item.rest, DATA);
+    } else if (item.kind === 'function' || (item.kind === 'api' && !isInstance(item))) {
+      found.push(flattenResult(run, item, given));
+    } else {
+      found.push(item.kind === 'api' ? textOfInstance(item) : item.text);
+    }
+  }
+  return derivedFrom(found.join(''));
+}
+
+const flattening = new WeakSet<object>();
+
+function flattenResult(run: Run, callee: Item, given: Value): string {
+  const site = run.heap.at(run, `flatten ${callee.kind === 'api' ? callee.name : 'id' in callee && callee.id}`, Object);
+  if (flattening.has(site)) return UNKNOWN;
+  flattening.add(site);
+  const hole = flatten(run, run.invoke([callee], { ...positional(), more: given }, site), { escapes: true });
+  flattening.delete(site);
+  return hole;
+}
+
+function isInstance({ name }: Api): boolean {
+  return name.endsWith('()') || name === INTRINSIC.environment || name === INTRINSIC.project;
+}
+
+function textOfInstance({ name, subject }: Api): string {
+  return name === INTRINSIC.environment ? SECRET : (subject ?? UNKNOWN);
+}
+
+/** The strings that a value may turn into. */
+export function textsOf(run: Run, value: Value): string[] {
+  const all = value.map((item) => {
+    if ('text' in item) return item.text;
+    return item.kind === 'api' && /(?:Path|URL|Request)\(\)$/.test(item.name)
+      ? textOfInstance(item)
+      : flatten(run, [item]);
+  });
+  return [...new Set(all)];
+}
+
+/** What a loop over the value gives. */
+export function elementsOf(run: Run, value: Value): Value {
+  return union(
+    ...value.map((item) => {
+      if (item.kind === 'list') return run.heap.contents(item);
+      if (item.kind === 'record') return keysOf(run, item);
+      const isEnvironment = item.kind === 'api' && item.name === INTRINSIC.environment;
+      return isEnvironment ? DATA : texts(flatten(run, [item]));
+    }),
+  );
+}
+
+export function keysOf(run: Run, { fields, rest }: Collection): Value {
+  const others = run.heap.read(rest);
+  return texts(...fields.keys(), ...(others.length > 0 ? [UNKNOWN] : []));
+}
+
+/** `object.name`, or with `isKey` `object[name]`, in which the name may hold holes. */
+export function memberOf(run: Run, item: Item, name: string, isKey = false): Value {
+  if (run.language.reflective.test(name)) return run.unknown(`the member ${name}`);
+  if (isCollection(item)) return fieldOf(run, item, name, isKey);
+  if (item.kind === 'api') return apiMember(run, item, name, isKey);
+  if (item.kind === 'function') return texts(flatten(run, [item]));
+  if (name === 'length' && !isKey) return DATA;
+  const assumed = isKey ? undefined : run.language.assumed?.(name);
+  return assumed ? api(assumed, derivedFrom(item.text)) : texts(derivedFrom(item.text));
+}
+
+function fieldOf(run: Run, item: Collection, name: string, isKey: boolean): Value {
+  const { heap } = run;
+  const rest = heap.read(item.rest);
+  const field = item.fields.get(name);
+  const isPosition = item.kind === 'list' && (isKey || /^\d+$/.test(name));
+  if (!isLiteral(name) || (isPosition && (!field || rest.length > 0))) return heap.contents(item);
+  if (field) return union(heap.read(field), rest);
+  // A method that is taken off its object can change it unseen.
+  if (!isKey && run.language.methods.get(name)) return texts(flatten(run, [item], { escapes: true }));
+  if (name === 'default') return [item];
+  return item.kind === 'record' ? union(rest, NULL) : union(rest, DATA);
+}
+
+function apiMember(run: Run, item: Api, name: string, isKey: boolean): Value {
+  const { functions, properties } = run.language;
+  if (item.name === INTRINSIC.project || name === 'default') return [item];
+  const qualified = `${item.name}.${name}`;
+  if (item.name === INTRINSIC.environment && (isKey || !functions.get(qualified))) return variableOf(run, name);
+  if (/^[\w$]+$/.test(name)) return resolveApi(run, qualified, item.subject);
+  return properties.get(`${item.name}.*`)?.(run, item.subject) ?? run.unknown(`a computed member of ${item.name}`);
+}
+
+export function resolveApi(run: Run, name: string, subject?: string): Value {
+  const { functions, properties } = run.language;
+  const isFunction = functions.get(name) !== undefined && functions.get(name) !== functions.get(`${name}_`);
+  return (isFunction ? undefined : properties.get(name)?.(run, subject)) ?? api(name, subject);
+}
+
+/** The value of an environment variable. One whose name is computed may be any. */
+export function variableOf(run: Run, name: string): Value {
+  if (!isLiteral(name)) return run.command.frame.committed ? DATA : texts(SECRET);
+  const set = run.environment.get(name);
+  return texts(environmentValue(run.command, name), ...(set === undefined ? [] : [set]));
+}
+
+export function setVariable(run: Run, name: string, value: Value): void {
+  if (!isLiteral(name)) run.unknown('setting an environment variable whose name is computed');
+  for (const text of textsOf(run, value)) {
+    run.heap.at(run.environment, `${name}=${text}`, () => {
+      noteSetting(run.command, name, text);
+      const earlier = run.environment.get(name);
+      run.environment.set(name, earlier === undefined ? text : derivedFrom(earlier, text));
+      run.heap.isSettled = false;
+    });
+  }
+}
+
+export function setMember(run: Run, item: Item, name: string, value: Value): void {
+  if (run.language.reflective.test(name)) run.unknown(`setting the member ${name}`);
+  if (isCollection(item)) {
+    const isField = item.kind === 'list' ? item.fields.has(name) : isLiteral(name);
+    run.heap.add(isField ? run.heap.field(item, name) : item.rest, value);
+    spill(run, texts(name));
+  } else if (item.kind === 'api' && item.name === INTRINSIC.environment) {
+    setVariable(run, name, value);
+  } else {
+    const isHarmless = item.kind === 'api' ? name === 'exitCode' : !/^(?:then|toString|valueOf|toJSON)$/.test(name);
+    if (!isHarmless) run.unknown(`setting ${item.kind === 'api' ? item.name : 'the member '}.${name}`);
+    spill(run, value);
+  }
+}
+
+/** Puts a value into data that is not followed. */
+export function spill(run: Run, value: Value): void {
+  const hole = flatten(run, value, { escapes: true });
+  if (hole !== UNKNOWN) run.heap.add(run.spilled, texts(hole));
+}

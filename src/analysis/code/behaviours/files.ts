@@ -1,0 +1,153 @@
+import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { list, read, remove, type Writing, write } from '../../files/actions.ts';
+import { copy, landingPaths, link, move } from '../../files/transfer.ts';
+import { textsOf } from '../access.ts';
+import type { Call } from '../call.ts';
+import type { Behaviour } from '../language.ts';
+import { api, DATA, texts, union } from '../values.ts';
+
+/** Behaviours that touch files. */
+
+const PATH = ['file', 'path', 'name', 'filename', 'top', 'src', 'pathname'];
+const DESTINATION = ['dst', 'target'];
+const DESCRIPTORS: Readonly<Record<string, string>> = { 0: '/dev/stdin', 1: '/dev/stdout', 2: '/dev/stderr' };
+
+/** An open file. One that is read holds its content, and one that is written its path. */
+export const READER = 'reader()';
+export const WRITER = 'writer()';
+
+function paths(call: Call, index = 0, names = PATH): string[] {
+  if (call.option('dir_fd', 'src_dir_fd', 'dst_dir_fd', 'opener', 'root_dir')) return [UNKNOWN];
+  const value = call.argument(index, ...names) ?? DATA;
+  return value.flatMap((item) => {
+    if (item.kind === 'constant') return item.text === 'null' ? [] : [DESCRIPTORS[item.text] ?? UNKNOWN];
+    return textsOf(call.run, [item]).map((path) => (path === '-' ? './-' : path.replace(/^file:\/\//, '')));
+  });
+}
+
+/** Reports a change. In a committed script, one whose paths cannot be told is tolerated like an unknown helper. */
+function change(
+  call: Call,
+  lists: readonly string[][],
+  effect: (command: Command, ...paths: string[]) => void,
+  key = '',
+): void {
+  const report = (command: Command, ...row: string[]): void => {
+    const isOpen = row.some((path) => command.territory.target(command.absolute(path)).zone === 'unresolved');
+    if (isOpen && command.frame.committed) command.unknown(`the target of ${call.name}`, 'code');
+    else effect(command, ...row);
+    call.run.writes++;
+  };
+  call.perform(lists, report, key);
+}
+
+function contentOf(call: Call, files: readonly string[]): string[] {
+  call.run.hasReadFile = true;
+  return call.perform([files], read, `${call.run.writes}`).map((content) => derivedFrom(content));
+}
+
+export function writeTo(call: Call, files: string[], content: string, writing: Writing = {}): void {
+  const written = call.outgoing(content);
+  const effect = (command: Command, path: string): void => write(command, path, { ...writing, content: written });
+  change(call, [files], effect, `${writing.mode} ${written}`);
+}
+
+export const readFile: Behaviour = (call) => call.callBack(texts(...contentOf(call, paths(call))));
+
+export function writeFile(mode: 'replace' | 'append'): Behaviour {
+  return (call) => {
+    const appends = textsOf(call.run, call.option('flag') ?? []).some((flag) => flag.startsWith('a'));
+    for (const content of call.texts(1, 'data'))
+      writeTo(call, paths(call), content, { mode: appends ? 'append' : mode });
+    return call.callBack(DATA);
+  };
+}
+
+/** Writes to a file that is already open, whose path is the first argument. */
+export const writeOpened: Behaviour = (call) => {
+  for (const content of call.texts(1)) writeTo(call, call.texts(0), content, { mode: 'edit' });
+  return call.callBack(DATA);
+};
+
+/** Opens a file in the mode that the second argument gives, or else in the given one. */
+export function open(usual: string): Behaviour {
+  return (call) => {
+    const files = paths(call);
+    const given = call.argument(1, 'mode', 'flags')?.filter(({ kind }) => kind !== 'record' && kind !== 'function');
+    const modes = textsOf(call.run, call.option('flags') ?? (given?.length ? given : texts(usual)));
+    const opened = modes.flatMap((typed) => {
+      const mode = /^[rwaxbts+U]+(?::\w*)?$/.test(typed)
+        ? typed
+        : isLiteral(typed) && /^utf/i.test(typed)
+          ? usual
+          : 'w+';
+      const reads = /[r+]/.test(mode) ? contentOf(call, files).flatMap((content) => api(READER, content)) : [];
+      if (!/[wax+]/.test(mode)) return reads;
+      writeTo(call, files, UNKNOWN, { mode: mode.includes('w') ? 'replace' : 'append' });
+      return [...reads, ...files.flatMap((path) => api(WRITER, path))];
+    });
+    return call.callBack(union(opened));
+  };
+}
+
+export const inspect: Behaviour = (call) => {
+  call.perform([paths(call)], list);
+  return call.callBack(DATA);
+};
+
+/** Lists a folder, and gives what `names` makes of its path. */
+export function listing(names: (folder: string) => string[]): Behaviour {
+  return (call) => {
+    const folders = call.argument(0, ...PATH) ? paths(call) : ['.'];
+    call.perform([folders], list);
+    return call.callBack(call.run.heap.list(call.site, texts(...folders.flatMap(names))));
+  };
+}
+
+function changing(effect: (command: Command, path: string, call: Call) => void): Behaviour {
+  return (call) => {
+    change(call, [paths(call)], (command, path) => effect(command, path, call));
+    return call.callBack(DATA);
+  };
+}
+
+export const removeFile = changing((command, path) => remove(command, path));
+export const removeTree = changing((command, path) => remove(command, path, { tree: true }));
+export const removeAsAsked = changing((command, path, call) =>
+  remove(command, path, { tree: call.args.positional.length > 1 }),
+);
+export const makeFolder = changing((command, path) => write(command, path, { mode: 'create', kind: 'directory' }));
+export const touch = changing((command, path) => write(command, path, { mode: 'create' }));
+export const truncate = changing((command, path) => write(command, path, { content: '' }));
+export const setAttributes = changing((command, path) => write(command, path, { mode: 'attributes' }));
+
+function transferring(effect: (command: Command, source: string, destination: string) => void): Behaviour {
+  return (call) => {
+    change(call, [paths(call), paths(call, 1, DESTINATION)], effect);
+    call.derived({ from: 2 });
+    return DATA;
+  };
+}
+
+export const copyFile = transferring((command, source, destination) => {
+  for (const path of landingPaths(command, source, destination)) copy(command, source, path);
+});
+export const copyTree = transferring((command, source, destination) =>
+  copy(command, source, destination, { tree: true }),
+);
+export const rename = transferring(move);
+export const moveInto = transferring((command, source, destination) => {
+  for (const path of landingPaths(command, source, destination)) move(command, source, path);
+});
+export const symbolicLink = transferring(link);
+export const hardLink = transferring((command, target, path) => link(command, target, path, { hard: true }));
+export const linkTo = transferring((command, path, target) => link(command, target, path));
+
+export const changeFolder: Behaviour = (call) => {
+  const { run } = call;
+  const folders = texts(...call.perform([paths(call)], (command, path) => command.in(path).cwd));
+  if (run.running.size > 0) run.share(run.cwd, folders);
+  else run.set(run.cwd, folders);
+  return DATA;
+};

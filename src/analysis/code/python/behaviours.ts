@@ -1,0 +1,161 @@
+import { derivedFrom, FETCHED, isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
+import { compute, derive, elements, rows, show, split } from '../behaviours/data.ts';
+import { listing, rename, writeTo } from '../behaviours/files.ts';
+import { send } from '../behaviours/network.ts';
+import { pathFrom } from '../behaviours/paths.ts';
+import { commandLines, launch } from '../behaviours/processes.ts';
+import type { Call } from '../call.ts';
+import { type Behaviour, INTRINSIC } from '../language.ts';
+import { resolvePath } from '../operators.ts';
+import { api, combinations, DATA, isNull, NULL, texts, union, type Value } from '../values.ts';
+
+/** Behaviours that only Python's library has. */
+
+export const PATH = 'pathlib.Path()';
+
+export const joinPath = pathFrom((parts) => resolvePath(parts) || '.');
+
+function writeInto(call: Call, file: Value, content: string): Value {
+  const { run, site } = call;
+  const write = (item: Value[number]): Value =>
+    item.kind === 'api' ? memberOf(run, item, 'write') : run.unknown(`the file that ${call.name} writes to`);
+  return run.invoke(file.flatMap(write), { positional: [texts(content)], named: new Map() }, site);
+}
+
+export const print: Behaviour = (call) => {
+  const file = call.args.named.get('file')?.filter((item) => !isNull(item));
+  if (!file?.length) return show(call);
+  return writeInto(call, file, flatten(call.run, union(...call.args.positional, call.option('sep', 'end') ?? [])));
+};
+
+/** `json.dump(value, file)`. */
+export const dump: Behaviour = (call) => {
+  const file = call.argument(1, 'fp', 'stream');
+  const content = flatten(call.run, union(call.argument(0, 'obj', 'data') ?? [], call.option('default', 'cls') ?? []));
+  return file ? writeInto(call, file, content) : texts(content);
+};
+
+export function subprocess(captures: boolean): Behaviour {
+  return (call) => {
+    const lines = commandLines(call, call.argument(0, 'args') ?? DATA);
+    const isCaptured = captures || call.mayBe('capture_output') || call.option('stdout') !== undefined;
+    if (call.args.positional.length > 1) call.run.unknown(`the settings of ${call.name}`);
+    const isSure = call.option('shell')?.every((item) => item.kind === 'constant' && item.text === 'true');
+    // A shell takes only the first word of a list for its script.
+    const scripts = lines.map((line) => line.slice(0, 1));
+    return union(
+      call.mayBe('shell') ? launch(call, { lines: scripts, shell: true, captures: isCaptured }) : [],
+      isSure ? [] : launch(call, { lines, shell: false, captures: isCaptured }),
+    );
+  };
+}
+
+/** `os.execvp(program, arguments)`. */
+export const replaceProcess: Behaviour = (call) => {
+  const listed = call.name.includes('execl')
+    ? call.run.heap.tuple(call.site, call.args.positional.slice(1))
+    : (call.argument(1) ?? DATA);
+  const lines = call
+    .texts(0)
+    .flatMap((program) => commandLines(call, listed).map((line) => [program, ...line.slice(1)]));
+  return launch(call, { lines, shell: false, captures: false });
+};
+
+export const splitWords: Behaviour = (call) =>
+  call.texts(0).some((text) => /['"\\]/.test(text)) ? derive(call) : split(call);
+
+export const download: Behaviour = (call) => {
+  call.invoke(api('urllib.request.urlopen'), call.argument(0, 'url') ?? DATA);
+  writeTo(call, call.texts(1, 'filename'), FETCHED);
+  return DATA;
+};
+
+/** A request object is taken to be sent, so that opening it needs no more. */
+export const prepareRequest: Behaviour = (call) => {
+  send()(call);
+  return call.texts(0, 'url').flatMap((url) => api('urllib.request.Request()', url));
+};
+
+export const glob = listing((pattern) => [pattern]);
+
+export function globBelow(prefix: string): Behaviour {
+  return (call) => {
+    const patterns = call.name.endsWith('iterdir') ? ['*'] : call.texts(1, 'pattern');
+    // Unlike a shell's, these wildcards match names that start with a dot.
+    const all = patterns.flatMap((pattern) => (/^\*+$/.test(pattern) ? [pattern, '.[!.]*'] : [pattern]));
+    const found = combinations([call.texts(0), all]).map(([folder, pattern]) => `${folder}/${prefix}${pattern}`);
+    call.invoke(api('os.stat'), texts(...found));
+    return call.run.heap.list(
+      call.site,
+      found.flatMap((path) => api(PATH, path)),
+    );
+  };
+}
+
+export const walk: Behaviour = (call) => {
+  const names = listing(() => ['*'])(call);
+  return rows(call, [texts(...call.texts(0, 'top').map((top) => `${top}/**`)), names, names]);
+};
+
+/** `map(f, items)` and `filter(f, items)`. */
+export const mapOver: Behaviour = (call) => {
+  const columns = call.args.positional.slice(1).map((_, index) => elements(call, index + 1));
+  const results = call.invoke(call.argument(0)?.filter((item) => !isNull(item)) ?? [], ...columns);
+  if (call.args.more) compute(call);
+  return call.run.heap.list(call.site, call.name === 'map' ? results : (columns[0] ?? DATA));
+};
+
+export const enumerate: Behaviour = (call) => rows(call, [texts(TOKEN), elements(call)]);
+
+export const zip: Behaviour = (call) =>
+  call.args.more
+    ? compute(call)
+    : rows(
+        call,
+        call.args.positional.map((column) => elementsOf(call.run, column)),
+      );
+
+export const dictionary: Behaviour = (call) => {
+  const { heap } = call.run;
+  const others = union(...call.args.positional, call.args.more ?? []);
+  const rest = others.length > 0 ? texts(flatten(call.run, others, { escapes: true })) : [];
+  return [heap.collection(call.site, 'record', call.args.named, rest)];
+};
+
+/** A decorator that leaves a definition as it is, with or without settings of its own. */
+export const decorate: Behaviour = (call) =>
+  call.name !== 'functools.wraps' && call.argument(0)?.some(({ kind }) => kind === 'function' || kind === 'class')
+    ? (call.argument(0) ?? NULL)
+    : api('staticmethod');
+
+export const attribute: Behaviour = (call) => {
+  const found = (call.argument(0) ?? []).flatMap((item) =>
+    call.texts(1).map((name) => (isLiteral(name) ? memberOf(call.run, item, name) : call.run.unknown('getattr'))),
+  );
+  return union(...found, call.argument(2) ?? []);
+};
+
+export const format: Behaviour = (call) => {
+  const filled = combinations(call.args.positional.map((value) => textsOf(call.run, value))).map(
+    ([template = '', ...parts]) =>
+      /[{}]/.test(template.replaceAll('{}', '')) || !isLiteral(template) || call.args.more
+        ? call.derived()
+        : template.replaceAll('{}', () => parts.shift() ?? UNKNOWN),
+  );
+  return texts(...filled);
+};
+
+/** With one argument, this is the method of a path that moves a file. */
+export const replace: Behaviour = (call) => {
+  const moves = call.args.named.has('target') || (call.args.positional.length < 3 && call.args.named.size === 0);
+  return moves ? rename(call) : texts(derivedFrom(call.derived()));
+};
+
+export const dynamicImport: Behaviour = (call) => {
+  const names = call.texts(0, 'name');
+  const loaded = call.invoke(api(INTRINSIC.load), texts(...names));
+  if (call.args.positional.length + call.args.named.size > 1) call.run.unknown(`the settings of ${call.name}`);
+  if (call.name !== '__import__') return loaded;
+  return call.invoke(api(INTRINSIC.load), texts(...names.map((name) => name.replace(/\..*/, ''))));
+};

@@ -1,0 +1,235 @@
+import { derivedFrom, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { resolveApi } from '../access.ts';
+import * as data from '../behaviours/data.ts';
+import * as files from '../behaviours/files.ts';
+import { send } from '../behaviours/network.ts';
+import * as paths from '../behaviours/paths.ts';
+import * as processes from '../behaviours/processes.ts';
+import { type Behaviour, INTRINSIC, type Language, Table } from '../language.ts';
+import type { Run } from '../run.ts';
+import { api, Cell, type Collection, DATA, texts, type Value } from '../values.ts';
+import * as python from './behaviours.ts';
+import { extendSearch, load } from './imports.ts';
+import { parsePython } from './statements.ts';
+
+const { PATH } = python;
+const { READER, WRITER } = files;
+const ENVIRON = INTRINSIC.environment;
+const asPath = (behaviour: Behaviour): Behaviour => paths.typed(PATH, behaviour);
+const absolute = paths.pathFrom(([path = UNKNOWN], command) => command.absolute(path));
+
+const FUNCTIONS = new Table<Behaviour>({
+  ...data.INTRINSICS,
+  [INTRINSIC.load]: load,
+  '__import__ importlib.import_module': python.dynamicImport,
+  'eval exec compile': processes.evaluateCode,
+  'pickle.load|loads marshal.load|loads yaml.load|unsafe_load': processes.deserialise,
+  'breakpoint globals locals vars setattr delattr help super memoryview': data.notFollowed,
+  getattr: python.attribute,
+
+  'len int float bool round abs ord hash id isinstance issubclass hasattr callable time.time|time_ns|monotonic|perf_counter|sleep os.getpid|getppid|getuid|cpu_count uuid.uuid4|uuid1':
+    data.measure,
+  range: (call) => call.run.heap.list(call.site, texts(TOKEN)),
+  'str os.fspath': data.asText,
+  [`repr ascii format chr hex oct bin pow divmod complex bytes bytearray any all dir slice
+    json.load|loads|dumps|JSONDecoder|JSONDecodeError json.decoder.JSONDecodeError tomllib.load|loads|TOMLDecodeError tomli.load|loads toml.loads
+    yaml.safe_load|safe_load_all|YAMLError csv.reader|DictReader|field_size_limit plistlib.load|loads
+    re.compile|search|match|fullmatch|findall|finditer|sub|subn|split|escape|error fnmatch.fnmatch|fnmatchcase|filter glob.escape
+    math.* cmath.* statistics.mean|median|mode|stdev|pstdev|variance|quantiles|fmean decimal.Decimal fractions.Fraction
+    datetime.datetime|date|time|timedelta|timezone datetime.datetime.* datetime.date.* zoneinfo.ZoneInfo calendar.timegm|monthrange
+    time.strftime|strptime|gmtime|localtime|mktime|ctime textwrap.dedent|indent|fill|wrap|shorten pprint.pformat string.Template|capwords
+    base64.b64encode|b64decode|urlsafe_b64encode|urlsafe_b64decode|b32encode|b32decode binascii.hexlify|unhexlify|crc32 bytes.fromhex int.from_bytes
+    codecs.encode|decode struct.pack|unpack|unpack_from|calcsize zlib.compress|decompress|crc32 gzip.compress|decompress unicodedata.* colorsys.*
+    html.escape|unescape urllib.parse.quote|quote_plus|unquote|unquote_plus|urlencode|urlparse|urlsplit|urlunparse|urljoin|parse_qs|parse_qsl
+    urllib.error.HTTPError|URLError ipaddress.ip_address|ip_network shlex.quote|join difflib.unified_diff|ndiff|context_diff|SequenceMatcher|get_close_matches
+    ast.parse|literal_eval|dump|walk|unparse|get_docstring|iter_child_nodes xml.etree.ElementTree.fromstring|tostring
+    secrets.token_hex|token_urlsafe|token_bytes os.urandom|uname|get_terminal_size uuid.UUID|uuid5 platform.system|machine|platform|release|python_version|mac_ver
+    os.path.splitext|split|relpath|commonpath|commonprefix|isabs|splitdrive shutil.which|disk_usage|get_terminal_size sysconfig.get_path|get_paths|get_config_var
+    site.getsitepackages importlib.metadata.version traceback.format_exc|print_exc sys.exc_info|getsizeof|setrecursionlimit warnings.filterwarnings|simplefilter
+    sys.stdout.flush|isatty|reconfigure sys.stderr.flush|isatty|reconfigure contextlib.suppress dataclasses.asdict copy.deepcopy
+    str.lower|upper|strip|split|maketrans|isdigit|casefold ${PATH}.relative_to|is_absolute|is_relative_to|match|as_uri
+    ${READER}.read|readline|readlines|seek|tell|close|isatty|reconfigure|truncate ${WRITER}.read|readline|readlines|close|flush|seek|tell|truncate
+    subprocess.CalledProcessError|TimeoutExpired Exception BaseException ValueError TypeError KeyError IndexError RuntimeError OSError IOError SystemExit
+    AssertionError AttributeError ImportError ModuleNotFoundError FileNotFoundError FileExistsError PermissionError NotImplementedError StopIteration
+    KeyboardInterrupt UnicodeDecodeError SyntaxError TimeoutError ZeroDivisionError`]: data.derive,
+  'hashlib.md5|sha1|sha224|sha256|sha384|sha512|blake2b|blake2s|new hmac.new': (call) => {
+    call.derived();
+    return DATA;
+  },
+  [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappush|heappop|nlargest|nsmallest
+    collections.Counter|defaultdict|OrderedDict|deque|namedtuple bisect.bisect|bisect_left|bisect_right|insort io.StringIO|BytesIO dataclasses.field
+    random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.ArgumentParser|RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
+    data.compute,
+  type: (call) => (call.args.positional.length === 1 ? DATA : data.notFollowed(call)),
+  'list tuple set frozenset sorted reversed iter': data.reorder,
+  next: data.pick,
+  'map filter': python.mapOver,
+  enumerate: python.enumerate,
+  zip: python.zip,
+  dict: python.dictionary,
+  'staticmethod classmethod property dataclasses.dataclass functools.cache|lru_cache|wraps|cached_property':
+    python.decorate,
+  'shlex.split': python.splitWords,
+
+  print: python.print,
+  'pprint.pprint|pp sys.stdout.write|writelines sys.stdout.buffer.write': data.show,
+  'exit quit sys.exit sys.stderr.write warnings.warn logging.debug|info|warning|error|exception': data.warn,
+  input: data.input,
+  'json.dump yaml.dump|safe_dump': python.dump,
+
+  [`open io.open codecs.open gzip.open bz2.open lzma.open ${PATH}.open`]: files.open('r'),
+  [`${PATH}.read_text|read_bytes xml.etree.ElementTree.parse toml.load`]: files.readFile,
+  [`${PATH}.write_text|write_bytes`]: files.writeFile('replace'),
+  [`${WRITER}.write|writelines`]: files.writeOpened,
+  [`${READER}.write|writelines`]: data.derive,
+  [`os.stat|lstat|access|readlink os.path.exists|lexists|isfile|isdir|islink|getsize|getmtime|getctime|samefile
+    ${PATH}.exists|is_file|is_dir|is_symlink|stat|lstat|readlink|samefile`]: files.inspect,
+  'os.listdir': files.listing(() => ['*', '.[!.]*']),
+  'os.walk': python.walk,
+  'glob.glob|iglob': python.glob,
+  [`${PATH}.glob|iterdir`]: python.globBelow(''),
+  [`${PATH}.rglob`]: python.globBelow('**/'),
+  [`os.remove|unlink|rmdir|removedirs ${PATH}.unlink|rmdir`]: files.removeFile,
+  'shutil.rmtree': files.removeTree,
+  [`os.mkdir|makedirs ${PATH}.mkdir`]: files.makeFolder,
+  [`os.utime ${PATH}.touch`]: files.touch,
+  'os.truncate': files.truncate,
+  [`os.chmod|chown shutil.chown ${PATH}.chmod|lchmod`]: files.setAttributes,
+  'shutil.copy|copy2|copyfile': files.copyFile,
+  'shutil.copytree': files.copyTree,
+  'shutil.move': files.moveInto,
+  [`os.rename|renames|replace ${PATH}.rename|replace`]: files.rename,
+  'os.symlink': files.symbolicLink,
+  'os.link': files.hardLink,
+  [`${PATH}.symlink_to`]: files.linkTo,
+  'os.chdir': files.changeFolder,
+
+  'os.path.join': python.joinPath,
+  'os.path.abspath': paths.pathFrom(([path = UNKNOWN], command) => paths.normalised(command.absolute(path))),
+  'os.path.realpath': absolute,
+  'os.path.normpath': paths.pathFrom(([path = UNKNOWN]) => paths.normalised(path)),
+  'os.path.dirname': paths.pathFrom(([path = UNKNOWN]) => (path.endsWith('/') ? path : paths.parentOf(path))),
+  'os.path.basename': paths.pathFrom(([path = UNKNOWN]) => (path.endsWith('/') ? '' : paths.nameOf(path))),
+  'os.path.expanduser': paths.expandUser,
+  'os.path.expandvars': paths.expandVariables,
+  'os.getcwd': paths.workingFolder,
+  'tempfile.gettempdir': paths.tempFolder,
+  'tempfile.mkdtemp|TemporaryDirectory': paths.tempPath,
+  [`pathlib.Path|PurePath|PosixPath|PurePosixPath ${PATH}.joinpath`]: asPath(python.joinPath),
+  'pathlib.Path.home': asPath(paths.home),
+  'pathlib.Path.cwd': asPath(paths.workingFolder),
+  [`${PATH}.resolve|absolute`]: asPath(absolute),
+  [`${PATH}.expanduser`]: asPath(paths.expandUser),
+  [`${PATH}.with_name`]: asPath(
+    paths.pathFrom(([path = UNKNOWN, name = UNKNOWN]) => `${paths.parentOf(path)}/${name}`),
+  ),
+  [`${PATH}.with_suffix`]: asPath(
+    paths.pathFrom(([path = UNKNOWN, suffix = UNKNOWN]) => path.replace(/(?<=[^/])\.\w+$/, '') + suffix),
+  ),
+  [`${PATH}.as_posix`]: data.asText,
+
+  'os.system': processes.shell({ captures: false }),
+  'os.popen subprocess.getoutput|getstatusoutput': processes.shell({ captures: true }),
+  'subprocess.run|call|check_call|Popen': python.subprocess(false),
+  'subprocess.check_output': python.subprocess(true),
+  'os.execv|execvp|execl|execlp': python.replaceProcess,
+  'os.kill|killpg': processes.signal,
+  [`os.getenv ${ENVIRON}.get|pop`]: processes.getVariable,
+  [`os.putenv ${ENVIRON}.setdefault`]: processes.putVariable,
+  [`${ENVIRON}.copy`]: processes.copyEnvironment,
+  [`${ENVIRON}.items`]: (call) => data.rows(call, [DATA, texts(SECRET)]),
+  [`${ENVIRON}.values`]: () => texts(SECRET),
+  [`${ENVIRON}.keys`]: () => DATA,
+  'sys.path.insert|append|extend': extendSearch,
+
+  'urllib.request.urlopen': send(),
+  'urllib.request.Request': python.prepareRequest,
+  'urllib.request.urlretrieve': python.download,
+  'requests.get|head httpx.get|head': send('GET'),
+  'requests.post|put|patch|delete httpx.post|put|patch|delete': send('POST'),
+  'requests.request httpx.request': send(undefined, 1),
+});
+
+const standardInput = (run: Run): Value => api(READER, derivedFrom(run.command.stdin));
+
+const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
+  'os.environ': processes.environment,
+  'os.sep os.path.sep': () => texts('/'),
+  'sys.stdin': standardInput,
+  'sys.executable': () => texts('python3'),
+  'sys.argv': (run) =>
+    run.heap.tuple(
+      run.start,
+      run.start.argv.map((argument) => texts(argument)),
+    ),
+  'posixpath ntpath': (run) => resolveApi(run, 'os.path'),
+  __file__: paths.ownFile,
+  [`${PATH}.parent`]: (_, path = UNKNOWN) => api(PATH, paths.parentOf(path)),
+  [`${PATH}.parents`]: (run, path = UNKNOWN) => {
+    const parents = [paths.parentOf(path)];
+    for (const parent of parents) if (paths.parentOf(parent) !== parent) parents.push(paths.parentOf(parent));
+    return run.heap.tuple(
+      run.start,
+      parents.map((parent) => api(PATH, parent)),
+    );
+  },
+  [`${PATH}.name`]: (_, path = UNKNOWN) => texts(paths.nameOf(path)),
+  [`${READER}.buffer`]: (_, content) => api(READER, content),
+  [`${WRITER}.name`]: (_, path = UNKNOWN) => texts(path),
+  [`__name__ __doc__ NotImplemented ${PATH}.stem|suffix|suffixes|parts ${READER}.name os.name|linesep|pathsep|R_OK|W_OK|X_OK errno.* stat.*
+    sys.version|version_info|platform|maxsize|prefix|base_prefix|byteorder sys.stdout.encoding subprocess.PIPE|STDOUT|DEVNULL signal.SIGTERM|SIGKILL|SIGINT
+    re.I|M|S|X|A|IGNORECASE|MULTILINE|DOTALL|VERBOSE|ASCII|UNICODE string.ascii_letters|ascii_lowercase|ascii_uppercase|digits|hexdigits|punctuation|printable|whitespace
+    datetime.UTC datetime.timezone.utc enum.Enum|IntEnum|StrEnum typing.Any|Optional|Union|List|Dict|Set|Tuple|Callable|Iterable|Iterator|Sequence|Mapping|TYPE_CHECKING
+    ast.FunctionDef|AsyncFunctionDef|ClassDef|Import|ImportFrom|Call|Name|Attribute|Assign|Constant`]: () => DATA,
+  'os.devnull': () => texts('/dev/null'),
+});
+
+const METHODS = new Table<Behaviour>({
+  'append add insert appendleft setdefault': data.insert,
+  'extend update': data.merge,
+  'sort reverse remove discard clear': data.rearrange,
+  'pop popleft popitem': data.take,
+  get: data.lookUp,
+  keys: data.keys,
+  values: data.values,
+  items: data.entries,
+  join: data.join(1, 0),
+  split: data.split,
+  strip: data.trim,
+  format: python.format,
+  replace: python.replace,
+  'encode decode': data.asText,
+  'startswith endswith count index find rfind rindex isdigit isalpha isalnum isspace isupper islower isnumeric isascii isidentifier issubset issuperset isdisjoint':
+    data.measure,
+  [`lower upper title capitalize casefold swapcase lstrip rstrip rsplit splitlines partition rpartition ljust rjust center zfill expandtabs translate removeprefix
+    removesuffix hex hexdigest digest to_bytes bit_length is_integer group groups groupdict start end span search match fullmatch findall finditer sub subn
+    read readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
+    isoformat strftime timestamp total_seconds astimezone date time weekday substitute safe_substitute getroot iter itertext findtext relative_to as_posix`]:
+    data.derive,
+  [`copy most_common elements total union intersection difference symmetric_difference add_argument add_subparsers add_parser
+    add_mutually_exclusive_group add_argument_group set_defaults print_help`]: data.compute,
+  parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
+  communicate: (call) =>
+    call.args.positional.length + call.args.named.size > 1 ? data.notFollowed(call) : data.derive(call),
+});
+
+const PATH_METHODS =
+  /^(?:open|read_text|read_bytes|write_text|write_bytes|unlink|rmdir|mkdir|touch|l?chmod|rename|symlink_to|exists|is_file|is_dir|stat|resolve|r?glob|iterdir)$/;
+
+export const PYTHON: Language = {
+  parse: parsePython,
+  enter({ heap, scope }) {
+    const module = heap.at(
+      scope,
+      '',
+      (id): Collection => ({ kind: 'record', id, fields: scope.variables, rest: new Cell() }),
+    );
+    return () => [module];
+  },
+  functions: FUNCTIONS,
+  properties: PROPERTIES,
+  methods: METHODS,
+  reflective:
+    /^(?:__(?!(?:name|version|doc|file)__$)\w+__|(?:gi|cr|ag|tb)_frame|f_(?:globals|builtins|locals|back)|hardlink_to)$/,
+  assumed: (member) => (PATH_METHODS.test(member) ? `${PATH}.${member}` : undefined),
+};

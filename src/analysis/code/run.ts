@@ -1,0 +1,197 @@
+import { posix } from 'node:path';
+import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { followFile } from '../script.ts';
+import { flatten } from './access.ts';
+import { bind, evaluate } from './evaluate.ts';
+import { Heap } from './heap.ts';
+import { invoke } from './invoke.ts';
+import { INTRINSIC, type Language } from './language.ts';
+import { type Module, type Region, Scope, Variable } from './scope.ts';
+import { boundNames, type Node } from './tree.ts';
+import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union, type Value } from './values.ts';
+
+const MAX_PASSES = 12;
+const MAX_MODULES = 60;
+
+/** How an interpreter was started. */
+export interface Start {
+  readonly source: string;
+  /** The script, as typed; `undefined` for code that stands in the call. */
+  readonly path?: string | undefined;
+  /** The arguments as the code sees them. */
+  readonly argv: readonly string[];
+  /** The value of the code is printed. */
+  readonly printsResult?: boolean;
+}
+
+interface Loaded {
+  readonly tree: Node;
+  readonly scope: Scope;
+}
+
+/** Follows code to its effects, and returns what it prints. */
+export function followCode(command: Command, language: Language, start: Start): string {
+  try {
+    return new Run(command, language, start).toEnd();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    command.unknown('the code nests too deeply to follow', 'limit');
+    return UNKNOWN;
+  }
+}
+
+/** The state of one interpreter process under analysis. */
+export class Run {
+  readonly language: Language;
+  readonly start: Start;
+  readonly main: Module;
+  readonly heap = new Heap((item) => flatten(this, [item], { escapes: true }));
+  readonly cwd = new Variable();
+  /** The environment variables that the code has set. */
+  readonly environment = new Map<string, string>();
+  /** Folders that the code has added to the search for modules. */
+  readonly searchPath = new Set<string>();
+  /** Secrets and downloads that were put where they cannot be followed, and so may be part of any output. */
+  readonly spilled = new Cell();
+  readonly printed = new Set<string>();
+  /** The functions met in this pass, with their results by arguments. */
+  readonly functions = new Map<Closure, Map<string, Value>>();
+  readonly running = new Set<Closure>();
+  /** How many different writes there have been. A file may read or run differently after each. */
+  writes = 0;
+  /** Whether data that is not known may be the content of a file. */
+  hasReadFile = false;
+  /** What the function being evaluated returns or yields. */
+  returned: Value[] = [];
+  scope: Scope;
+  region: Region = { open: false, repeat: this };
+  private readonly entry: Loaded;
+  private readonly files = new Map<string, Loaded[]>();
+  private readonly entered = new Map<Loaded, () => Value>();
+  /** What could not be followed in this pass. Only those of the last pass count. */
+  private readonly doubts = new Map<string, () => void>();
+
+  constructor(command: Command, language: Language, start: Start) {
+    this.language = language;
+    this.start = start;
+    this.entry = this.parse(command, start.source, start.path && posix.resolve(command.absolute(start.path)));
+    this.scope = this.entry.scope;
+    this.main = this.scope.module;
+  }
+
+  /** The command that the code being evaluated belongs to. */
+  get command(): Command {
+    return this.scope.module.command;
+  }
+
+  toEnd(): string {
+    do this.pass();
+    while (!this.heap.isSettled && this.heap.pass < MAX_PASSES);
+    for (const report of this.doubts.values()) report();
+    if (!this.heap.isSettled) this.command.unknown('code whose values do not settle', 'code');
+    return derivedFrom(...this.printed);
+  }
+
+  evaluate(node: Node): Value {
+    return evaluate(this, node);
+  }
+
+  bind(target: Node, value: Value): void {
+    bind(this, target, value);
+  }
+
+  invoke(callee: Value, args: Arguments, site: object): Value {
+    return invoke(this, callee, args, site);
+  }
+
+  /** Reports code that is not accounted for. */
+  unknown(what: string): Value {
+    const { command } = this;
+    this.doubts.set(`${command.frame.file} ${what}`, () => command.unknown(what, 'code'));
+    return DATA;
+  }
+
+  /** Evaluates code that may not run, or with `repeats` may run again. */
+  branch<Result>(work: () => Result, { repeats = false, scope = this.scope } = {}): Result {
+    const outer = { region: this.region, scope: this.scope };
+    this.region = { open: true, repeat: repeats ? {} : outer.region.repeat };
+    this.scope = scope;
+    const result = work();
+    this.region.open = false;
+    Object.assign(this, outer);
+    return result;
+  }
+
+  get(variable: Variable): Value {
+    return variable.certainIn(this.region) ?? this.heap.read(variable);
+  }
+
+  set(variable: Variable, value: Value): void {
+    this.heap.add(variable, value);
+    variable.latest = { value, region: this.region };
+    if (!variable.isSurelySet) variable.home = this.region;
+  }
+
+  /** Adds to a variable from code that may run at any time. */
+  share(variable: Variable, value: Value): void {
+    if (!variable.shared) this.heap.isSettled = false;
+    variable.shared = true;
+    this.heap.add(variable, value);
+  }
+
+  /** Runs a file of code as a module, and returns what it exports. */
+  load(path: string): Value {
+    const modules = this.files.get(path) ?? this.open(path);
+    return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
+  }
+
+  /** Runs text as code, apart from the variables around it. */
+  evaluateText(source: string, site: object): void {
+    const command = this.command.deeper();
+    if (command) this.enter(this.heap.at(site, source, () => this.parse(command, source, this.scope.module.path)));
+  }
+
+  private pass(): void {
+    this.heap.beginPass();
+    for (const each of [this.functions, this.entered, this.doubts]) each.clear();
+    this.branch(() => {
+      this.set(this.cwd, texts(this.main.command.cwd));
+      this.enter(this.entry);
+      // The language may call what the code itself does not. In committed code, only what is seen to be used counts.
+      for (const [closure, results] of this.functions) {
+        if (results.size === 0 && !closure.scope.module.command.frame.committed)
+          this.invoke([closure], { ...positional(), more: DATA }, closure);
+      }
+    });
+  }
+
+  private enter(module: Loaded): Value {
+    const known = this.entered.get(module);
+    if (known) return known();
+    const outer = this.scope;
+    this.scope = module.scope;
+    const exported = this.language.enter(this);
+    this.entered.set(module, exported);
+    const result = this.evaluate(module.tree);
+    if (module === this.entry && this.start.printsResult) this.printed.add(flatten(this, result));
+    this.scope = outer;
+    return exported();
+  }
+
+  private open(path: string): Loaded[] {
+    const modules: Loaded[] = [];
+    this.files.set(path, modules);
+    if (this.files.size > MAX_MODULES) {
+      this.main.command.with({ committed: false }).unknown(`more than ${MAX_MODULES} imported files`, 'code');
+      return modules;
+    }
+    followFile(this.main.command, path, (source, script) => void modules.push(this.parse(script, source, path)));
+    return modules;
+  }
+
+  private parse(command: Command, source: string, path: string | undefined): Loaded {
+    const tree = this.language.parse(source, path);
+    return { tree, scope: new Scope({ command, path, boundNames: boundNames(tree) }) };
+  }
+}

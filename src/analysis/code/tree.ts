@@ -1,0 +1,84 @@
+/** The syntax that every language is lowered to. It keeps what decides where values flow, and drops the rest. */
+export type Node =
+  | { readonly kind: 'text'; readonly text: string }
+  /** A number, `true`, `false` or `null`. */
+  | { readonly kind: 'constant'; readonly text: string }
+  | { readonly kind: 'name'; readonly name: string }
+  /** A part of the standard library, whatever the code has called its own variables. */
+  | { readonly kind: 'api'; readonly name: string }
+  | { readonly kind: 'member'; readonly object: Node; readonly name: string }
+  | { readonly kind: 'index'; readonly object: Node; readonly key: Node }
+  | { readonly kind: 'call'; readonly callee: Node; readonly args: readonly Node[]; readonly named?: readonly Field[] }
+  | { readonly kind: 'spread'; readonly value: Node }
+  | { readonly kind: 'list'; readonly items: readonly Node[] }
+  | { readonly kind: 'record'; readonly fields: readonly Field[] }
+  | { readonly kind: 'template'; readonly parts: readonly Node[] }
+  | { readonly kind: 'operator'; readonly operator: string; readonly left: Node; readonly right: Node }
+  /** Any one of the options, of which each may or may not run. */
+  | { readonly kind: 'either'; readonly options: readonly Node[] }
+  /** Runs in order, and has the value of the last step. */
+  | { readonly kind: 'steps'; readonly steps: readonly Node[] }
+  /** Runs any number of times. Its value is a list of the values of its body. */
+  | { readonly kind: 'loop'; readonly body: Node; readonly over?: Iteration }
+  /** `outer` sets a variable that is declared elsewhere. Inside a target, this node gives a default. */
+  | { readonly kind: 'assign'; readonly target: Node; readonly value: Node; readonly outer?: boolean }
+  | { readonly kind: 'function'; readonly parameters: readonly Parameter[]; readonly body: Node }
+  /** The variables that its body sets are its members, and `this` is the class itself. */
+  | { readonly kind: 'class'; readonly bases: readonly Node[]; readonly body: Node }
+  | { readonly kind: 'return'; readonly value: Node }
+  | { readonly kind: 'unknown'; readonly what: string };
+
+export type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
+
+/** Without a key, all the fields of the value are spread. */
+export interface Field {
+  readonly key?: Node;
+  readonly value: Node;
+}
+
+interface Iteration {
+  readonly target: Node;
+  readonly source: Node;
+  readonly outer: boolean;
+}
+
+export interface Parameter {
+  readonly target: Node;
+  readonly fallback?: Node | undefined;
+  /** It takes the remaining positional or named arguments. */
+  readonly gathers?: 'positional' | 'named' | undefined;
+}
+
+export const NOTHING: Node = { kind: 'constant', text: 'null' };
+
+export const text = (value: string): Node => ({ kind: 'text', text: value });
+export const name = (value: string): Node => ({ kind: 'name', name: value });
+export const member = (object: Node, key: string): Node => ({ kind: 'member', object, name: key });
+export const steps = (...all: Node[]): Node => ({ kind: 'steps', steps: all });
+export const either = (...options: Node[]): Node => ({ kind: 'either', options });
+export const assign = (target: Node, value: Node, outer = false): Node => ({ kind: 'assign', target, value, outer });
+export const unknown = (what: string): Node => ({ kind: 'unknown', what });
+
+export function callApi(api: string, ...args: Node[]): Node {
+  return { kind: 'call', callee: { kind: 'api', name: api }, args };
+}
+
+/** Runs the parts, and has a value that gives nothing of them away, as a comparison does. */
+export function test(...parts: Node[]): Node {
+  return steps(...parts, either({ kind: 'constant', text: 'true' }, { kind: 'constant', text: 'false' }));
+}
+
+export function forEach(target: Node, source: Node, body: Node, outer = false): Node {
+  return { kind: 'loop', over: { target, source, outer }, body };
+}
+
+/** Every name that a tree gives a value, in any scope. */
+export function boundNames(tree: unknown, names = new Set<string>(), isTarget = false): Set<string> {
+  if (typeof tree !== 'object' || tree === null) return names;
+  const node = tree as Node;
+  if (isTarget && node.kind === 'name') names.add(node.name);
+  const binds = isTarget && node.kind !== 'member' && node.kind !== 'index';
+  for (const [key, child] of Object.entries(tree))
+    boundNames(child, names, key === 'target' || (binds && node.kind !== 'assign'));
+  return names;
+}

@@ -1,0 +1,27 @@
+import { UNKNOWN } from '../../../model/text.ts';
+import type { Language } from '../../code/language.ts';
+import { followCode, type Start } from '../../code/run.ts';
+import type { Command } from '../../command.ts';
+import { isStandardInput } from '../../files/actions.ts';
+import { followFile, followSource } from '../../script.ts';
+import { noteOpaqueArguments } from '../opaque.ts';
+
+/** Follows code that stands in the call, and returns what it prints. */
+export function runInline(command: Command, language: Language, start: Start): string {
+  return followSource(command, start.source, (_, inner) => followCode(inner, language, start));
+}
+
+/** Follows a script, or with `-` the code on standard input, and returns what it prints. */
+export function runScript(command: Command, language: Language, path: string, argv: readonly string[]): string {
+  if (isStandardInput(path) && command.stdin === undefined) {
+    command.unknown(`an interactive ${command.program}`, 'code');
+    return UNKNOWN;
+  }
+  let isUnderstood = false;
+  const printed = followFile(command, path, (source, script) => {
+    isUnderstood = !script.frame.committed;
+    return followCode(script, language, { source, argv, path: isStandardInput(path) ? undefined : path });
+  });
+  if (!isUnderstood) noteOpaqueArguments(command, argv.slice(argv.indexOf(path) + 1));
+  return printed;
+}
