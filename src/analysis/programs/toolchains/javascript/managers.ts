@@ -104,6 +104,7 @@ const MANAGERS: Readonly<Record<'npm' | 'pnpm' | 'yarn' | 'bun', Manager>> = {
       'r unlink uni unin unins uninst uninsta uninstal': verbs.uninstall,
       'rum urn run- run-s run-sc run-scr run-scri run-scrip': verbs.run,
       'exec exe x': verbs.fetchAndRun,
+      'link ln lin': verbs.link,
       'innit cr cre crea creat ini': verbs.create,
       'pu pub publ publi publis': verbs.publish,
       'pack pa pac': verbs.pack,

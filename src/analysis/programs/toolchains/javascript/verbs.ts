@@ -59,6 +59,12 @@ export function update(request: Request): void {
   sync(request);
 }
 
+/** npm fetches a named package that is not among the global ones yet. */
+export function link({ command, options }: Request): void {
+  for (const spec of options.operands) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'global' });
+  command.emit({ kind: 'system', action: 'change', what: 'the global packages of npm' });
+}
+
 export function uninstall(request: Request): void {
   const { command, options } = request;
   const what = `${command.program} remove ${options.operands.join(' ')}`;
