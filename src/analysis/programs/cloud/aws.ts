@@ -37,31 +37,32 @@ const AWS_CLI: Cli = {
   settings: 'AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE',
   flags: {
     switch: `--no-verify-ssl --no-paginate --no-sign-request --no-cli-pager --no-cli-auto-prompt --recursive --human-readable
-      --summarize --follow --with-decryption --no-with-decryption --include-value --include-values --debug`,
+      --summarize --follow --with-decryption --no-with-decryption --include-value --include-values`,
     text: `--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --cli-binary-format --name --names
       --max-items --page-size --starting-token --filter --filters --bucket --key --prefix --secret-id --queue-url --function-name
       --stack-name --cluster --service --services --table-name --log-group-name --start-time --end-time --instance-id --instance-ids
-      --role-name --path --id --include --exclude --cli-input-json --cli-input-yaml --endpoint-name`,
+      --role-name --path --id --include --exclude --cli-input-json --cli-input-yaml --endpoint-name --resource-arn --log-file-name`,
     use: '--ca-bundle --priv-launch-key',
     write: '--outfile',
-    unknown: '--cli-auto-prompt',
+    unknown: '--cli-auto-prompt --debug',
   },
   commands: {
     inert: '* help $, * * help $',
     read: `* describe|describe-*|list|list-*|get-*|batch-get-*|batch-describe-*|head-*|lookup-*|search|search-*|filter-*|validate-*|
         estimate-*|simulate-*|preview-*|wait|admin-get-*|admin-list-*|select-*resource-config,
       s3 ls|cp|mv|sync, s3 rm --dryrun, configure list|list-profiles|get, dynamodb scan|query|transact-get-items,
-      logs tail|start-query|stop-query|start-live-tail|test-metric-filter, ddb select, sts decode-authorization-message,
+      logs tail|test-metric-filter, logs start-query --query-string, logs stop-query --query-id,
+      logs start-live-tail --log-group-identifiers, rds download-db-log-file-portion, ddb select, sts decode-authorization-message,
       cloudformation detect-stack-drift|detect-stack-resource-drift|detect-stack-set-drift, route53 test-dns-answer,
       events test-event-pattern, iam generate-credential-report|generate-service-last-accessed-details, kms verify,
-      s3api select-object-content, apigatewayv2 export-api, accessanalyzer check-*, route53domains check-*,
-      athena start-query-execution, rds-data|redshift-data execute-statement, dynamodb execute-statement`,
+      s3api select-object-content, apigatewayv2 export-api, accessanalyzer|route53domains|sns|elasticbeanstalk check-*,
+      athena start-query-execution --query-string, rds-data|redshift-data execute-statement, dynamodb execute-statement`,
     change: `* create-*|put-*|update-*|modify-*|set-*|add-*|attach-*|detach-*|associate-*|disassociate-*|tag-*|untag-*|start-*|stop-*|
         reboot-*|run-*|register-*|enable-*|disable-*|authorize-*|revoke-*|send-*|publish|publish-*|invoke|invoke-*|copy-*|import-*|
-        restore-*|change-*|cancel-*|rotate-*|upload-*|receive-message|batch-write-*|remove-*|get-federation-*|get-id,
+        restore-*|change-*|cancel-*|rotate-*|upload-*|receive-message|batch-write-*|remove-*|get-id,
       s3 mb|website, sso login|logout, login|logout`,
     configure: 'configure, eks update-kubeconfig, codeartifact login',
-    sensitive: `history, * * --debug, ssm get-parameter*|get-command-invocation --cli-input-*, ec2 get-launch-template-data,
+    sensitive: `history, ssm get-parameter*|get-command-invocation --cli-input-*, ec2 get-launch-template-data,
       ec2 describe-instance-attribute --attribute=userData, ec2 describe-vpn-connections, cognito-idp describe-user-pool-client,
       appsync list-api-keys, cognito-idp describe-identity-provider`,
     reveal: `* get-*-token|get-token|get-*credentials*|get-*password|get-password-data|get-*secret-value|get-*access-details|

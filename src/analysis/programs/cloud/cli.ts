@@ -17,6 +17,8 @@ export interface Line {
   readonly words: readonly string[];
   /** The flags and operands that follow them. */
   readonly options: Options;
+  /** The same with those that come before. */
+  readonly whole: Options;
   readonly action: Action;
 }
 
@@ -91,9 +93,22 @@ function applyCli(caller: Command, cli: Cli, typed: readonly string[] = caller.a
   noteReach(command, cli, whole, action);
   const inputs = [...leading.printed, ...own.printed, ...shown];
   const printed = applyAction(command, table, { action, length, operands: whole.operands, args, inputs });
-  const line = { command, words, options, action };
+  const line = { command, words, options, whole, action };
   const [general, particular] = [cli.also?.(line), subcommand?.also?.(line)];
   return action === 'reveal' ? printed : (particular ?? general ?? printed);
+}
+
+/** For `X run -- COMMAND`: the operands are a command that runs here, with more in its environment. */
+export function runsCommand(flags: Flags = {}): Subcommand {
+  return {
+    stopAtOperand: true,
+    flags,
+    also({ command, options }) {
+      const [unlisted] = options.unlisted;
+      if (unlisted) command.unknown(`the flag ${unlisted} of ${command.program}`);
+      return options.operands.length > 0 ? command.run(options.operands) : undefined;
+    },
+  };
 }
 
 const compiled = new WeakMap<Cli, Compiled>();

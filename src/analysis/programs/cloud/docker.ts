@@ -1,4 +1,5 @@
 import { TOKEN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';
@@ -35,12 +36,16 @@ const RUN: Subcommand = {
   also: runContainer,
 };
 
+function buildFrom(command: Command, sources: readonly string[]): undefined {
+  for (const source of sources) {
+    if (/^-$|^\/dev\/|^git@|:\/\/|^github\.com\//.test(source)) command.unknown(`the build of ${source}`, 'code');
+    else applyRole(command, 'code', source);
+  }
+}
+
 /** A build runs the Dockerfile of its context, and `--output` says where the result goes. */
 function build({ command, options }: Line): undefined {
-  const context = options.operands.at(-1) ?? '-';
-  if (context === '-' || /^git@|:\/\/|^github\.com\//.test(context) || options.value('-f', '--file') === '-')
-    command.unknown(`the build of ${context}`, 'code');
-  else applyRole(command, 'code', context);
+  buildFrom(command, [options.operands.at(-1) ?? '-', ...options.values('-f', '--file')]);
   for (const output of options.values('-o', '--output', '--cache-to')) {
     const folder = output.includes('=') ? /\bdest=([^,]*)/.exec(output)?.[1] : output;
     if (/type=registry|push=true/.test(output))
@@ -69,7 +74,8 @@ const COMPOSE: Cli = {
   flags: {
     switch: '--dry-run --compatibility --all-resources --verbose --no-ansi',
     text: '-p --project-name --profile --ansi --progress --parallel --context --format --tail --since --until --log-level',
-    code: '-f --file --project-directory',
+    read: '-f --file',
+    list: '--project-directory',
     use: '--env-file',
   },
   commands: {
@@ -87,7 +93,7 @@ const COMPOSE: Cli = {
     exec: EXEC,
     run: RUN,
     cp: { also: copyAcross('container') },
-    build: { flags: { unknown: '--ssh' } },
+    build: { flags: { unknown: '--ssh' }, also: ({ command, whole }) => buildFrom(command, whole.values('-f', '--file', '--project-directory')) },
     'logs|rm': { flags: { switch: '-f --follow', text: '-n' } },
     ps: { also: printsIds },
     'config|convert': { flags: { write: '-o --output' } },
@@ -108,15 +114,15 @@ const ENGINE: Cli = {
   },
   commands: {
     inert: 'exec|cp|completion, container exec|cp',
-    read: `ps|images|info|version|inspect|logs|top|stats|port|diff|history|events|search|wait|save|export,
-      ${OBJECTS} ls|list|ps|inspect|logs|exists, container top|stats|port|diff|wait|export, image history|tree|save,
+    read: `ps|images|info|version|inspect|logs|top|stats|port|diff|history|events|search|wait,
+      ${OBJECTS} ls|list|ps|inspect|logs|exists, container top|stats|port|diff|wait, image history|tree,
       system df|info|events, system connection ls|list, context show, stack services, buildx|builder du|version, machine info,
       manifest|trust inspect, buildx imagetools inspect, buildx history ls|inspect|logs, pod top|stats, buildx bake --print`,
     develop: 'build, image|buildx|builder build',
     change: `run|create|start|stop|restart|kill|pause|unpause|rename|update|attach|commit|pull|tag|load|import|login|logout|rmi,
       ${OBJECTS} run|create|start|stop|restart|kill|pause|unpause|rename|update|pull|tag|load|import|connect|disconnect|use|scale|init,
       image|network|context|buildx rm|remove, image|builder|buildx|network prune, buildx inspect --bootstrap`,
-    sensitive: 'inspect -f|--format=*Env*, * inspect -f|--format=*Env*',
+    sensitive: 'save|export, image save, container export, inspect -f|--format=*Env*, * inspect -f|--format=*Env*',
     reveal: 'swarm join-token|unlock-key, secret inspect --showsecret, context export',
     destroy: `rm, container|volume|pod|machine|service|secret|config|node rm|remove|prune, system prune|reset, machine reset,
       swarm leave`,

@@ -1,6 +1,16 @@
 import type { Program } from '../program.ts';
+import { ANSIBLE } from './ansible.ts';
 import { AWS } from './aws.ts';
+import { AZURE } from './azure.ts';
+import { BACKENDS } from './backends.ts';
 import { DOCKER } from './docker.ts';
+import { GOOGLE } from './google.ts';
+import { HELM } from './helm.ts';
+import { HOSTING } from './hosting.ts';
+import { INFRASTRUCTURE } from './infrastructure.ts';
+import { KUBERNETES } from './kubernetes.ts';
+import { SECRET_STORES } from './secret-stores.ts';
+import { SERVICES } from './services.ts';
 import { TERRAFORM } from './terraform.ts';
 
-export const CLOUD: readonly Program[] = [...AWS, ...DOCKER, ...TERRAFORM];
+export const CLOUD: readonly Program[] = [...ANSIBLE, ...AWS, ...AZURE, ...BACKENDS, ...DOCKER, ...GOOGLE, ...HELM, ...HOSTING, ...INFRASTRUCTURE, ...KUBERNETES, ...SECRET_STORES, ...SERVICES, ...TERRAFORM];

@@ -45,7 +45,7 @@ const TERRAFORM_CLI: Cli = {
     develop: 'plan|validate, hclfmt|hclvalidate, hcl fmt|validate',
     restore: 'init|get, providers lock',
     change: `import|refresh|taint|untaint|force-unlock|login|logout|test, state mv|replace-provider, workspace new|select,
-      init --migrate-state|--force-copy`,
+      init --migrate-state|--force-copy|--reconfigure|--upgrade, get --update`,
     sensitive: 'console, state pull, show|output --json, show|output|plan --show-sensitive',
     destroy: 'state rm|push, workspace delete',
     deploy: 'apply|destroy|apply-all|destroy-all',
@@ -64,7 +64,7 @@ export const TERRAFORM: readonly Program[] = [
     allow: [
       'terraform -chdir=infra plan -var-file=prod.tfvars -out=plan.bin',
       'terraform plan -destroy',
-      'terraform init -upgrade',
+      'terraform init -backend=false',
       'terraform fmt -recursive',
       'terraform output -raw bucket_name',
       'terraform apply -help',

@@ -1,0 +1,111 @@
+import { read } from '../../files/actions.ts';
+import type { Options } from '../options.ts';
+import type { Program } from '../program.ts';
+import { type Cli, type Line, program } from './cli.ts';
+import { transfer } from './storage.ts';
+
+/** The command is the words before the first flag that follows one. Resources are named by flags. */
+function commandWords({ operands, flags }: Options): readonly string[] {
+  return operands.slice(0, flags.find(({ position, role }) => position > 0 && role === undefined)?.position);
+}
+
+/** Any value may be given as `@FILE`. */
+function readValueFiles({ command }: Line): undefined {
+  for (const argument of command.args) {
+    const path = /^(?:[^=]*=)?@(.+)/.exec(argument)?.[1];
+    if (path !== undefined) read(command, path.replace(/^~(?=\/)/, command.territory.home));
+  }
+}
+
+const AZ: Cli = {
+  dialect: 'python',
+  commandWords,
+  servers: '--blob-endpoint --file-endpoint --queue-endpoint --table-endpoint --blob-url --endpoint',
+  settings: 'AZURE_CONFIG_DIR AZURE_EXTENSION_DIR',
+  flags: {
+    switch: '--verbose --only-show-errors --all --yes -y --no-wait',
+    text: `-o --output --query --subscription -g --resource-group -n --name -l --location --ids --id --account-name --vault-name
+      --server --server-name --container-name --resource --namespace --path --assignee --scope --filter --project --repository
+      --org --organization`,
+    read: '--template-file',
+    unknown: '--debug',
+  },
+  commands: {
+    inert: 'version, find',
+    read: `ad app|sp credential list $, ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|get-upgrades|
+        get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|query|tail|logs $,
+      ** member check $, config get, aks check-acr, bicep version, network watcher test-ip-flow, devops configure --list`,
+    develop: 'bicep build|build-params|lint|format',
+    change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|detach|upgrade|
+        invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout, acr login|build`,
+    configure: 'aks get-credentials|install-cli, configure, config set|unset, extension|bicep add|install|upgrade|remove, upgrade',
+    // Each of these takes operands, among which may be any word.
+    unknown: `config|alias ** list|show $, ssh|interactive|rest|next|scenario ** list|show $, storage copy|remove ** list|show $,
+      acr build|run|pack ** list|show $`,
+    sensitive: `** appsettings|connection-string|kv list|show $`,
+    reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
+      ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
+      ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|list-*secret*|list-*token*|
+        list-sas|list-callback-url|show-connection-string|generate-sas|create-for-rbac $,
+      ** connection-string show $, ** secret show $, ** secret list --show-values, aks get-credentials -f|--file=-`,
+    destroy: '** delete|delete-batch|purge|remove $',
+    deploy: `deployment|stack * create|delete $, webapp|functionapp|containerapp|staticwebapp up|deploy, ** deployment source config-zip,
+      ** slot swap $, group delete $`,
+    drop: 'sql|postgres|mysql|mariadb|cosmosdb|redis ** delete $',
+  },
+  also: readValueFiles,
+  subcommands: {
+    'storage * upload|upload-batch': { flags: { upload: '-f --file -s --source' } },
+    'storage * download|download-batch, keyvault * download': { flags: { write: '-f --file --dest -d --destination' } },
+    'aks get-credentials': { flags: { text: '-f --file' } },
+    bicep: { flags: { code: '-f --file', write: '--outfile --outdir' } },
+    'deployment|stack': { flags: { read: '-f' } },
+  },
+};
+
+export const AZURE: readonly Program[] = [
+  program('az', AZ, {
+    allow: [
+      'az vm list -g "$GROUP" -o table',
+      'az --subscription prod aks nodepool show --cluster-name delete -n list',
+      'az keyvault secret list --vault-name shop',
+      'az deployment group what-if -g shop --template-file main.bicep',
+      'az boards work-item show --id 7 --org https://dev.azure.com/shop',
+      'az vm delete --help',
+    ],
+    pass: ['az vm start --tags list', 'az vm frobnicate --label show', 'az webapp config appsettings list -n shop', 'az rest --url x'],
+    ask: [
+      'az group delete -n list --yes',
+      'az account get-access-token',
+      'az storage account keys list -n shop',
+      'az keyvault secret show --vault-name shop -n db',
+      'az sql db delete -n shop',
+      'az storage blob upload -f report.csv',
+    ],
+    deny: ['az vm list --query @.env'],
+  }),
+  program(
+    'azd',
+    {
+      flags: { text: '-e --environment -o --output', folder: '-C --cwd' },
+      commands: {
+        read: 'version|show, env|template|config list|show, auth login --check-status, provision --preview',
+        sensitive: 'env get-values|get-value',
+        reveal: 'auth token, show --show-secrets',
+        deploy: 'up|down|deploy|provision',
+      },
+    },
+    { allow: ['azd env list'], ask: ['azd down --purge'] },
+  ),
+  program(
+    'azcopy',
+    {
+      flags: { switch: '--recursive --delete-destination' },
+      commands: { read: 'list|ls|copy|cp|sync, jobs list|show', destroy: 'remove|rm' },
+      subcommands: {
+        'copy|cp|sync': { also: (line) => transfer(line, { tree: true, mirrors: line.options.has('--delete-destination') }) },
+      },
+    },
+    { allow: ['azcopy jobs list'], ask: ['azcopy copy data https://shop.blob.core.windows.net/data --recursive'] },
+  ),
+];

@@ -1,0 +1,156 @@
+import { FETCHED, UNKNOWN } from '../../../model/text.ts';
+import type { Options } from '../options.ts';
+import type { Program } from '../program.ts';
+import { type Cli, type Line, program, type Subcommand } from './cli.ts';
+import { runSql } from './statements.ts';
+import { transfer } from './storage.ts';
+
+/** Groups whose names are verbs further down, as in `gcloud workflows run`. */
+const TOP_GROUPS = new Set(['run', 'deploy', 'batch', 'transfer', 'source']);
+const GROUPS = new Set(
+  `access-context-manager active-directory ai ai-platform alloydb api-gateway apigee app artifacts asset auth bigtable billing builds
+  certificate-manager cloud-shell components composer compute config container data-catalog database-migration dataflow dataplex dataproc
+  datastore datastream deployment-manager dns domains emulators endpoints essential-contacts eventarc filestore firebase firestore
+  functions healthcare iam iap identity ids kms logging memcache metastore ml monitoring network-connectivity network-management
+  network-security network-services notebooks org-policies organizations policy-intelligence privateca projects pubsub recommender redis
+  resource-manager scc scheduler secrets service-directory services spanner sql storage tasks workbench workflows workstations
+  accelerator-types accounts addresses android api-configs api-keys apis application-default attestors authorities autoscaling-policies
+  backend-buckets backend-services backups batches binauthz brands buckets budgets certificates channels client-certs clusters
+  commitments composite configs configurations connections connectors custom-jobs dashboards databases ddl delivery-pipelines deployments
+  disk-types disks docker domain-mappings environments executions external-vpn-gateways feeds fields files findings firewall-policies
+  firewall-rules flags fleet folders forwarding-rules gateways groups health-checks hmac http-health-checks https-health-checks hub images
+  indexes insights instance-groups instance-templates instances interconnects ios jobs keyrings keys levels liens locations logs
+  machine-images machine-types managed managed-zones maps members memberships metrics models nats network-endpoint-groups networks
+  node-groups node-pools node-templates notifications oauth-brands objects operations os-login packages peerings perimeters policies
+  policy pools project-info providers queues recommendations record-sets regions registrations releases repos repositories reservations
+  resource-policies resources revisions roles rollouts routers routes rules runtimes schemas security-policies service-accounts
+  service-attachments sessions sinks snapshots sole-tenancy ssh-keys ssl ssl-certificates ssl-policies subnets subscriptions tables tags
+  target-http-proxies target-https-proxies target-instances target-pools target-ssl-proxies target-tcp-proxies targets test tiers topics
+  tpu-vm tpus triggers unmanaged uptime url-maps users values versions views vpc-access vpc-peerings vpn-gateways vpn-tunnels
+  worker-pools workflow-templates workload-identity-pools zones`.split(/\s+/),
+);
+
+/** The known groups and the one word after them, which is the verb. What follows names resources. */
+function commandWords({ operands }: Options): readonly string[] {
+  const words = /^(?:alpha|beta|preview)$/.test(operands[0] ?? '') ? operands.slice(1) : operands;
+  const verb = words.findIndex((word, index) => !GROUPS.has(word) && !(index === 0 && TOP_GROUPS.has(word)));
+  return verb < 0 ? words : words.slice(0, verb + 1);
+}
+
+function copyObjects(line: Line): string | undefined {
+  const { words, options } = line;
+  const mirrors = words.includes('rsync') && options.has('-d', '--delete-unmatched-destination-objects');
+  if (words.includes('rsync') && options.has('-n', '--dry-run')) return undefined;
+  const tree = words.includes('rsync') || options.has('-r', '-R', '--recursive');
+  return transfer(line, { tree, moves: words.includes('mv'), mirrors });
+}
+
+const COPY: Subcommand = {
+  flags: {
+    switch: '-r -R --recursive -d -n --dry-run --no-clobber --delete-unmatched-destination-objects',
+    text: '-x --exclude -a -s -z -j --content-type --cache-control',
+    write: '-L --manifest-path',
+    unknown: '-I --read-paths-from-stdin',
+  },
+  also: copyObjects,
+};
+const SHOW: Subcommand = { also: () => FETCHED };
+
+const GCLOUD: Cli = {
+  dialect: 'python',
+  commandWords,
+  settings: 'CLOUDSDK_CONFIG',
+  flags: {
+    switch: '-q --quiet --user-output-enabled --no-user-output-enabled --all --uri',
+    text: `--project --account --configuration --format --filter --flatten --limit --page-size --sort-by --verbosity --billing-project
+      --impersonate-service-account --region --zone --zones --location --instance --cluster --service --secret --sql --freshness`,
+    use: '--access-token-file --key-file',
+    read: '--data-file',
+    write: '--out-file',
+    unknown: '--flags-file --log-http',
+  },
+  commands: {
+    inert: 'version|cheat-sheet|topic $',
+    read: `** list|list-*|describe|describe-*|get|get-iam-policy|get-ancestors*|get-value|get-health|get-server-config|get-status|
+        get-serial-port-output|get-effective-firewalls|get-nat-mapping-info|get-named-ports|tail-serial-port-output|read|tail|log|
+        search|search-*|analyze-iam-policy|wait $, info $, storage ls|cat|du|hash|cp|mv|rsync $, spanner databases execute-sql $`,
+    change: `** create|update|patch|set|set-*|add-*|remove-*|enable|disable|start|stop|reset|restart|resize|submit|execute|call|publish|
+        import|export|run|pause|resume|cancel|add $, auth login|revoke|activate-service-account $`,
+    configure: `config set|unset $, config configurations activate|create $, container clusters get-credentials $,
+      auth configure-docker $, components install|update|remove $`,
+    reveal: `** print-*token|print-settings|sign-jwt|sign-url|get-key-string|get-auth-string|reset-windows-password|decrypt|config-helper $,
+      secrets versions access $, auth describe $, storage hmac create $`,
+    destroy: '** delete|destroy|purge|bulk-delete|delete-* $, storage rm $',
+    deploy: `** deploy $, run services replace|update-traffic $, deployment-manager deployments create|update|delete $,
+      deploy releases create|promote $, projects delete $`,
+    drop: 'sql|spanner|firestore|alloydb|bigtable|redis instances|databases|clusters|tables delete $',
+  },
+  subcommands: {
+    'storage cp|mv|rsync, alpha|beta storage cp|mv|rsync': COPY,
+    'storage cat, alpha|beta storage cat': SHOW,
+    '** databases execute-sql': { also: ({ command, whole }) => runSql(command, whole.values('--sql')) },
+  },
+};
+
+const GSUTIL: Cli = {
+  flags: { switch: '-m -q', text: '-u -i -h -p', unknown: '-o -D' },
+  commands: {
+    read: `ls|cat|du|stat|hash|version|cp|mv|rsync, notification|hmac list,
+      acl|defacl|iam|cors|lifecycle|versioning|logging|label|web|retention|ubla|pap|defstorageclass|requesterpays|autoclass|rpo get`,
+    change: 'mb|setmeta|compose|rewrite, * set|ch',
+    reveal: 'signurl, hmac create',
+    destroy: 'rm|rb',
+  },
+  subcommands: { 'cp|mv|rsync': COPY, cat: SHOW, 'ls|du|hash': { flags: { switch: '-h' } } },
+};
+
+const BQ: Cli = {
+  servers: '--api',
+  settings: '--bigqueryrc',
+  flags: {
+    switch: '--use_legacy_sql --nouse_legacy_sql --dry_run -q --quiet --headless --batch --use_cache --nouse_cache',
+    text: '--project_id --dataset_id --location --format -n --max_rows --max_results --parameter --maximum_bytes_billed --label',
+    unknown: '--flagfile --apilog --discovery_file',
+  },
+  commands: {
+    read: 'ls|show|head|version|wait|get-iam-policy|query',
+    change: 'mk|update|cp|load|extract|insert|cancel, query --destination_table|--schedule',
+    drop: 'rm|truncate, query --replace',
+  },
+  subcommands: {
+    query: {
+      also({ command, options }) {
+        if (options.has('--dry_run') && options.value('--dry_run') === undefined && options.unlisted.length === 0) return undefined;
+        return runSql(command, [options.operands.join(' ') || (command.stdin ?? UNKNOWN)]);
+      },
+    },
+  },
+};
+
+export const GOOGLE: readonly Program[] = [
+  program('gcloud', GCLOUD, {
+    allow: [
+      'gcloud --project shop compute instances describe delete --zone us-east1-b',
+      'gcloud beta run services list --format=json',
+      'gcloud logging read "severity>=ERROR" --limit 10',
+      'gcloud secrets versions list db',
+      'gcloud config get-value project',
+    ],
+    pass: ['gcloud workflows run list', 'gcloud compute instances frobnicate list', 'gcloud compute ssh describe', 'gcloud nonesuch list'],
+    ask: [
+      'gcloud compute instances delete list',
+      'gcloud auth application-default print-access-token',
+      'gcloud secrets versions access latest --secret db',
+      'gcloud run deploy shop --source .',
+      'gcloud sql instances delete shop',
+      'gcloud storage cp report.csv gs://bucket',
+    ],
+  }),
+  program('gsutil', GSUTIL, {
+    allow: ['gsutil ls -lh gs://bucket', 'gsutil iam get gs://bucket'],
+    pass: ['gsutil cp gs://bucket/a.csv .'],
+    ask: ['gsutil -m rm -r gs://bucket', 'gsutil rsync -d gs://a gs://b'],
+    deny: ['gsutil cp ~/.ssh/id_rsa gs://bucket'],
+  }),
+  program('bq', BQ, { allow: ['bq --project_id shop ls', 'bq query --dry_run "DELETE FROM t"'], ask: ['bq rm -r -f shop'] }),
+];

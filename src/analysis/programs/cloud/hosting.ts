@@ -1,0 +1,168 @@
+import { UNKNOWN } from '../../../model/text.ts';
+import type { Program } from '../program.ts';
+import { program, runsCommand, type Subcommand } from './cli.ts';
+import { runSql } from './statements.ts';
+
+const ON_DYNO: Subcommand = {
+  stopAtOperand: true,
+  also: ({ command, options, whole }) =>
+    command.at({ kind: 'pod', name: whole.value('-a', '--app') ?? UNKNOWN }).shell(options.operands.join(' ')),
+};
+
+/** Platforms that host applications. A preview deploy is a change; one that users see is a deploy. */
+export const HOSTING: readonly Program[] = [
+  program(
+    'vercel vc',
+    {
+      servers: '--api',
+      settings: '-Q --global-config',
+      flags: {
+        switch: '--prod -y --yes -d --debug --no-color',
+        text: '-S --scope -t --token -T --team --target --environment',
+        folder: '--cwd',
+        use: '-A --local-config',
+      },
+      commands: {
+        read: `ls|list|inspect|logs|log|whoami, alias|certs|dns|domains|env|project|projects|teams|integration|target|blob ls|list,
+          domains|project inspect, promote|rollback status`,
+        develop: 'build',
+        change: '$, deploy|link|login|logout|switch, env|domains|dns|project add|update',
+        sensitive: 'pull, env pull',
+        destroy: 'rm|remove, alias|certs|dns|domains|env|project|projects|blob rm|remove|del',
+        deploy: 'promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production, deploy --target=production, alias set',
+      },
+      otherwise: 'unknown',
+    },
+    { allow: ['vercel ls', 'vercel env ls'], pass: ['vercel', 'vercel env pull'], ask: ['vercel --prod', 'vercel deploy --prod --yes'] },
+  ),
+  program(
+    'netlify ntl',
+    {
+      flags: { text: '--auth --filter -s --site --context', folder: '--cwd' },
+      commands: {
+        read: 'status|status:hooks|logs|logs:*|watch|sites:list|functions:list|blobs:list|version',
+        develop: 'build|functions:build',
+        change: 'deploy|link|unlink|login|logout|env:set|env:import|sites:create',
+        sensitive: 'env:list',
+        reveal: 'env:get, env:list --plain|--json',
+        expose: 'dev --live',
+        destroy: 'sites:delete|env:unset|blobs:delete',
+        deploy: 'deploy --prod|-p|--prod-if-unlocked',
+      },
+    },
+    { allow: ['netlify status'], pass: ['netlify deploy'], ask: ['netlify deploy --prod', 'netlify env:get KEY'] },
+  ),
+  program(
+    'fly flyctl',
+    {
+      flags: { switch: '--verbose -j --json', text: '-a --app -t --access-token -o --org -r --region', use: '-c --config' },
+      commands: {
+        read: `status|logs|releases|doctor, version $, auth whoami, config show|validate|env, image|scale show, platform regions|status|vm-sizes,
+          apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|mpg|redis|tokens|
+            storage|wireguard list|ls, machine|machines|m status, volumes|volume|vol|certs|orgs show, certs check, apps releases,
+          volumes|volume|vol snapshots list, postgres|pg db|users list`,
+        change: 'scale, auth login|logout, secrets set|unset|import, apps|machine|machines|m|volumes create|start|stop|restart|extend',
+        reveal: 'auth token, tokens create, redis status',
+        destroy: 'destroy, apps|app|machine|machines|m|volumes|volume|vol|orgs|redis|storage destroy|delete|remove|rm',
+        deploy: 'deploy|launch',
+        drop: 'mpg destroy',
+      },
+      subcommands: {
+        'ssh console': {
+          flags: { text: '-C --command' },
+          also: ({ command, options, whole }) =>
+            command.at({ kind: 'ssh', name: whole.value('-a', '--app') ?? 'fly' }).shell(options.value('-C', '--command') ?? ''),
+        },
+      },
+    },
+    {
+      allow: ['fly -a shop status', 'flyctl secrets list'],
+      pass: ['fly ssh console'],
+      ask: ['fly deploy', 'fly volumes destroy vol_1', 'fly auth token', "fly ssh console -C 'rm -rf /data'"],
+    },
+  ),
+  program(
+    'railway',
+    {
+      flags: { switch: '--json', text: '-s --service -e --environment -p --project' },
+      commands: {
+        read: 'status|whoami|list|logs|run|local, deployment|volume|project|service|environment list|ls|status',
+        change: 'link|unlink|login|logout|init|add|domain, variables|variable|vars set|delete, variables|variable|vars --set',
+        reveal: 'variables|variable|vars',
+        destroy: 'delete, volume|environment|project|service delete|rm|remove',
+        deploy: 'up|down|deploy|redeploy',
+      },
+      subcommands: { 'run|local': runsCommand() },
+    },
+    { allow: ['railway logs -s web'], ask: ['railway up', 'railway variables', 'railway volume delete'], deny: ['railway run rm -rf ~'] },
+  ),
+  program(
+    'heroku',
+    {
+      flags: { text: '-a --app -r --remote -t --team' },
+      commands: {
+        read: `apps|addons|ps|releases|domains|certs|buildpacks|pipelines|regions|stack|features|labs|access|teams|orgs|spaces|
+            maintenance|status|whoami|version|info|logs|pg|redis|plugins|auth:whoami|apps:errors|apps:stacks|addons:plans|
+            addons:services|releases:output|pipelines:diff|pg:ps|pg:locks|pg:outliers|pg:diagnose|pg:backups|pg:backups:schedules $,
+          apps:info|addons:info|domains:info|certs:info|pipelines:info|pg:info|pg:backups:info|redis:info|pg:psql|psql`,
+        change: 'run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|maintenance:*|pg:backups:capture',
+        sensitive: 'releases:info',
+        reveal: 'config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|pg:credentials:url|pg:backups:url',
+        destroy: 'destroy|*:destroy|*:delete|*:remove|*:clear',
+        deploy: 'rollback|releases:rollback|pipelines:promote|container:release',
+        drop: 'pg:reset|pg:backups:restore|pg:copy|pg:push',
+      },
+      subcommands: {
+        'run|run:detached': ON_DYNO,
+        logs: { flags: { switch: '-t', text: '-n --num -d --dyno -s --source -p --process-type' } },
+        'pg:psql|psql': {
+          flags: { text: '-c --command', unknown: '-f --file' },
+          also: ({ command, options }) => runSql(command, [options.value('-c', '--command') ?? command.stdin ?? UNKNOWN]),
+        },
+      },
+    },
+    {
+      allow: ['heroku logs -t -n 100 -a shop', 'heroku ps -a shop'],
+      pass: ['heroku run -a shop ls', 'heroku maintenance on', 'heroku pg:psql'],
+      ask: ['heroku config -a shop', 'heroku pg:reset DATABASE', 'heroku apps:destroy shop'],
+    },
+  ),
+  program(
+    'render',
+    {
+      flags: { text: '-o --output' },
+      commands: {
+        read: 'whoami|logs, services|projects $, deploys|jobs|services list, workspace current',
+        change: 'restart|login, jobs create|cancel',
+        deploy: 'deploys create',
+      },
+    },
+    { allow: ['render services -o json'], ask: ['render deploys create srv-1'] },
+  ),
+  program(
+    'eas',
+    {
+      commands: {
+        read: 'whoami|account:view|project:info|diagnostics|*:list|*:view',
+        change: 'build|login|logout|deploy|*:create|*:edit|build:cancel',
+        sensitive: 'env:list|env:pull|config',
+        reveal: 'env:get, env:list --include-sensitive|--include-file-content',
+        destroy: '*:delete',
+        deploy: 'update|update:republish|update:rollback|update:roll-back-to-embedded, deploy --prod',
+        publish: 'submit|metadata:push, build --auto-submit|-s',
+      },
+    },
+    { allow: ['eas build:list --limit 5'], pass: ['eas build -p ios'], ask: ['eas submit', 'eas update --branch production'] },
+  ),
+  program(
+    'amplify eb kamal',
+    {
+      commands: {
+        read: 'status|version|list|health|events|details, env list, app logs|details|containers',
+        reveal: 'printenv, secrets print|fetch|extract',
+        deploy: 'push|publish|delete|deploy|redeploy|rollback|terminate|setup|remove, env remove',
+      },
+    },
+    { allow: ['amplify status'], ask: ['eb terminate shop', 'kamal deploy'] },
+  ),
+];
