@@ -5,17 +5,34 @@ import { type Line, program } from './cli.ts';
 const FLAGS = {
   switch: '-v --verbose -b --become -C --check -D --diff -K -k --list-hosts --list-tasks --list-tags --syntax-check',
   text: '-l --limit -t --tags --skip-tags -u --user -f --forks -e --extra-vars -c --connection -T --timeout --become-user',
-  // An inventory or a password file that is executable is run.
+  // An inventory that is executable is run.
   code: '-i --inventory --inventory-file -M --module-path',
-  use: '--private-key --key-file --vault-password-file --vault-pass-file --vault-id',
+  use: '--private-key --key-file',
   unknown: '--ssh-common-args --ssh-extra-args --scp-extra-args --sftp-extra-args',
 };
 
+const COMMON = {
+  dialect: 'python',
+  // A password file that is executable is run.
+  settings: '--vault-password-file --vault-pass-file --vault-id ANSIBLE_CONFIG',
+  also: noteTemplates,
+} as const;
+
+/** A template can run a command wherever it is expanded. */
+function noteTemplates({ command }: Line): undefined {
+  const template = command.args.find((argument) => /\{[{%]/.test(argument));
+  if (template !== undefined) command.unknown(`the template ${template}`, 'code');
+}
+
 /** The modules that run a command are followed to the hosts, which may be this machine. */
-function runModule({ command, options, action }: Line): string | undefined {
+function runModule(line: Line): string | undefined {
+  const { command, options, action } = line;
+  noteTemplates(line);
   const [name = UNKNOWN] = options.operands;
   const source = options.value('-a', '--args');
-  const runsShell = /^(?:ansible\.\w+\.)?(?:command|shell|raw)$/.test(options.value('-m', '--module-name') ?? 'command');
+  const runsShell = /^(?:ansible\.\w+\.)?(?:command|shell|raw)$/.test(
+    options.value('-m', '--module-name') ?? 'command',
+  );
   if (action === 'develop' || source === undefined || !runsShell) return undefined;
   const isHere = /^(?:localhost|127\.0\.0\.1)$/.test(name) || options.value('-c', '--connection') === 'local';
   return (isHere ? command : command.at({ kind: 'ssh', name })).shell(source);
@@ -25,7 +42,7 @@ export const ANSIBLE: readonly Program[] = [
   program(
     'ansible',
     {
-      dialect: 'python',
+      ...COMMON,
       flags: { ...FLAGS, text: `${FLAGS.text} -m --module-name -a --args`, write: '--tree' },
       commands: { develop: '--list-hosts' },
       otherwise: 'change',
@@ -40,7 +57,7 @@ export const ANSIBLE: readonly Program[] = [
   program(
     'ansible-playbook',
     {
-      dialect: 'python',
+      ...COMMON,
       flags: FLAGS,
       operands: ['code'],
       // A task can opt out of a check run, so that is no read.
@@ -53,10 +70,19 @@ export const ANSIBLE: readonly Program[] = [
       ask: ['ansible-playbook -i production site.yml'],
     },
   ),
-  program('ansible-pull', { commands: {}, otherwise: 'deploy' }, { ask: ['ansible-pull -U https://example.com/site.git'] }),
+  program(
+    'ansible-pull',
+    { commands: {}, otherwise: 'deploy' },
+    { ask: ['ansible-pull -U https://example.com/site.git'] },
+  ),
   program(
     'ansible-inventory',
-    { dialect: 'python', flags: { ...FLAGS, switch: '--list --graph --vars -y --yaml', write: '--output' }, commands: {}, otherwise: 'develop' },
+    {
+      ...COMMON,
+      flags: { ...FLAGS, switch: '--list --graph --vars -y --yaml', write: '--output' },
+      commands: {},
+      otherwise: 'develop',
+    },
     { allow: ['ansible-inventory -i hosts.ini --graph'] },
   ),
   program(
@@ -73,14 +99,18 @@ export const ANSIBLE: readonly Program[] = [
     'ansible-galaxy',
     {
       servers: '-s --server',
-      commands: { read: 'list|search|info, role|collection list|search|info|verify', publish: 'collection publish, role import' },
+      commands: {
+        read: 'list|search|info, role|collection list|search|info|verify',
+        publish: 'collection publish, role import',
+      },
     },
     { allow: ['ansible-galaxy collection list'], pass: ['ansible-galaxy install someone.role'] },
   ),
   program(
     'ansible-vault',
     {
-      flags: { use: FLAGS.use, write: '--output' },
+      ...COMMON,
+      flags: { write: '--output' },
       commands: { sensitive: 'decrypt|edit', reveal: 'view, decrypt --output=-' },
     },
     { pass: ['ansible-vault encrypt vars.yml'], ask: ['ansible-vault view vars.yml'] },

@@ -33,6 +33,7 @@ const DATABASES = 'rds|docdb|neptune|redshift|redshift-serverless|dynamodb|keysp
 
 const AWS_CLI: Cli = {
   dialect: 'python',
+  unknownSwitches: '--cli-auto-prompt --debug',
   servers: '--endpoint-url',
   settings: 'AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE',
   flags: {
@@ -41,10 +42,9 @@ const AWS_CLI: Cli = {
     text: `--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --cli-binary-format --name --names
       --max-items --page-size --starting-token --filter --filters --bucket --key --prefix --secret-id --queue-url --function-name
       --stack-name --cluster --service --services --table-name --log-group-name --start-time --end-time --instance-id --instance-ids
-      --role-name --path --id --include --exclude --cli-input-json --cli-input-yaml --endpoint-name --resource-arn --log-file-name`,
+      --role-name --path --id --include --exclude --cli-input-json --cli-input-yaml --endpoint-name --resource --resource-arn --log-file-name`,
     use: '--ca-bundle --priv-launch-key',
     write: '--outfile',
-    unknown: '--cli-auto-prompt --debug',
   },
   commands: {
     inert: '* help $, * * help $',
@@ -125,6 +125,7 @@ export const AWS: readonly Program[] = [
       'aws s3 ls --endpoint https://example.com',
       'aws s3 cp s3://bucket/report.csv .',
       'aws ec2 "$OPERATION"',
+      'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
       'AWS_CONFIG_FILE=/tmp/config aws s3 ls',
     ],
     ask: [
@@ -134,6 +135,7 @@ export const AWS: readonly Program[] = [
       'aws secretsmanager get-secret-value --secret-id db',
       'aws ssm get-parameter --name db --with-decrypt',
       'aws ecr get-login-password',
+      'aws --debug s3 rb s3://uploads',
       'aws configure get aws_secret_access_key',
       'aws s3 cp report.csv s3://bucket/',
       'aws s3 sync s3://bucket src --delete',

@@ -4,9 +4,13 @@ import type { Program } from '../program.ts';
 import { type Cli, type Line, program } from './cli.ts';
 import { transfer } from './storage.ts';
 
-/** The command is the words before the first flag that follows one. Resources are named by flags. */
+const TAKES_OPERANDS = /^(?:delete|purge|remove|create|add|set|unset|push)$/;
+
+/** The command is the words before the next flag, as resources are nearly always named by flags. */
 function commandWords({ operands, flags }: Options): readonly string[] {
-  return operands.slice(0, flags.find(({ position, role }) => position > 0 && role === undefined)?.position);
+  const words = operands.slice(0, flags.find(({ position }) => position > 0)?.position);
+  const verb = words.findIndex((word) => TAKES_OPERANDS.test(word));
+  return verb < 0 ? words : words.slice(0, verb + 1);
 }
 
 /** Any value may be given as `@FILE`. */
@@ -20,6 +24,7 @@ function readValueFiles({ command }: Line): undefined {
 const AZ: Cli = {
   dialect: 'python',
   commandWords,
+  unknownSwitches: '--debug',
   servers: '--blob-endpoint --file-endpoint --queue-endpoint --table-endpoint --blob-url --endpoint',
   settings: 'AZURE_CONFIG_DIR AZURE_EXTENSION_DIR',
   flags: {
@@ -28,30 +33,29 @@ const AZ: Cli = {
       --server --server-name --container-name --resource --namespace --path --assignee --scope --filter --project --repository
       --org --organization`,
     read: '--template-file',
-    unknown: '--debug',
   },
   commands: {
     inert: 'version, find',
-    read: `ad app|sp credential list $, ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|get-upgrades|
+    read: `ad app|sp credential list $, keyvault key list|show $, ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|get-upgrades|
         get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|query|tail|logs $,
       ** member check $, config get, aks check-acr, bicep version, network watcher test-ip-flow, devops configure --list`,
     develop: 'bicep build|build-params|lint|format',
     change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|detach|upgrade|
         invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout, acr login|build`,
-    configure: 'aks get-credentials|install-cli, configure, config set|unset, extension|bicep add|install|upgrade|remove, upgrade',
+    configure:
+      'aks get-credentials|install-cli, configure, config set|unset, extension|bicep add|install|upgrade|remove, upgrade',
     // Each of these takes operands, among which may be any word.
-    unknown: `config|alias ** list|show $, ssh|interactive|rest|next|scenario ** list|show $, storage copy|remove ** list|show $,
-      acr build|run|pack ** list|show $`,
-    sensitive: `** appsettings|connection-string|kv list|show $`,
+    unknown: 'ssh|interactive|rest|next|scenario ** * $, acr build|run|pack ** * $',
+    sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $`,
     reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
       ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
       ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|list-*secret*|list-*token*|
-        list-sas|list-callback-url|show-connection-string|generate-sas|create-for-rbac $,
+        get-shared-keys|list-sas|list-callback-url|show-connection-string|generate-sas|create-for-rbac $,
       ** connection-string show $, ** secret show $, ** secret list --show-values, aks get-credentials -f|--file=-`,
     destroy: '** delete|delete-batch|purge|remove $',
     deploy: `deployment|stack * create|delete $, webapp|functionapp|containerapp|staticwebapp up|deploy, ** deployment source config-zip,
       ** slot swap $, group delete $`,
-    drop: 'sql|postgres|mysql|mariadb|cosmosdb|redis ** delete $',
+    drop: 'sql|postgres|mysql|mariadb|cosmosdb ** db|midb|mi|server|flexible-server|database delete $, cosmosdb|redis delete $',
   },
   also: readValueFiles,
   subcommands: {
@@ -73,9 +77,15 @@ export const AZURE: readonly Program[] = [
       'az boards work-item show --id 7 --org https://dev.azure.com/shop',
       'az vm delete --help',
     ],
-    pass: ['az vm start --tags list', 'az vm frobnicate --label show', 'az webapp config appsettings list -n shop', 'az rest --url x'],
+    pass: [
+      'az vm start --tags list',
+      'az vm frobnicate --label show',
+      'az webapp config appsettings list -n shop',
+      'az rest --url x',
+    ],
     ask: [
       'az group delete -n list --yes',
+      'az vm delete --ids web list',
       'az account get-access-token',
       'az storage account keys list -n shop',
       'az keyvault secret show --vault-name shop -n db',
@@ -103,7 +113,9 @@ export const AZURE: readonly Program[] = [
       flags: { switch: '--recursive --delete-destination' },
       commands: { read: 'list|ls|copy|cp|sync, jobs list|show', destroy: 'remove|rm' },
       subcommands: {
-        'copy|cp|sync': { also: (line) => transfer(line, { tree: true, mirrors: line.options.has('--delete-destination') }) },
+        'copy|cp|sync': {
+          also: (line) => transfer(line, { tree: true, mirrors: line.options.has('--delete-destination') }),
+        },
       },
     },
     { allow: ['azcopy jobs list'], ask: ['azcopy copy data https://shop.blob.core.windows.net/data --recursive'] },

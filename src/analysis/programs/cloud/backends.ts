@@ -19,6 +19,7 @@ export const BACKENDS: readonly Program[] = [
   program(
     'wrangler',
     {
+      unknownSwitches: '--tunnel',
       flags: {
         switch: '--dry-run --local --remote --json -y --yes',
         text: '-e --env --name --project-name --branch',
@@ -31,7 +32,8 @@ export const BACKENDS: readonly Program[] = [
         read: `whoami|tail, deployments|versions list|status|view, d1 list|info|insights|execute, d1 migrations list, d1 time-travel info,
           secret|queues|vectorize|hyperdrive|workflows|kv:namespace|kv:key list|info|describe, kv namespace|key list, r2 bucket list|info,
           pages project|deployment|secret list|tail, workflows instances list|describe, kv key get, kv:key get`,
-        develop: 'dev|types|check, pages dev, pages functions build, deploy --dry-run, versions upload --dry-run, d1 migrations apply --local',
+        develop:
+          'dev|types|check, pages dev, pages functions build, deploy --dry-run, versions upload --dry-run, d1 migrations apply --local',
         change: `login|logout, secret put|bulk, d1|queues|vectorize|hyperdrive create, kv|r2|pages * put|create, versions upload,
           d1 migrations apply, dev --remote|-r`,
         reveal: 'auth token',
@@ -41,7 +43,7 @@ export const BACKENDS: readonly Program[] = [
       },
       subcommands: {
         'dev, pages dev': {
-          flags: { text: '--ip --port', unknown: '--tunnel --inspector-ip' },
+          flags: { text: '--ip --port', unknown: '--inspector-ip' },
           also({ command, options }) {
             if (options.separator !== undefined) command.run(options.operands.slice(options.separator));
             return listen(command, options.value('--ip') ?? 'localhost', 'wrangler dev');
@@ -53,8 +55,12 @@ export const BACKENDS: readonly Program[] = [
       },
     },
     {
-      allow: ['wrangler deploy --dry-run --outdir /tmp/out', 'wrangler pages dev dist --port 8788', 'wrangler secret list'],
-      pass: ['wrangler dev --remote', 'wrangler d1 migrations apply shop --remote'],
+      allow: [
+        'wrangler deploy --dry-run --outdir /tmp/out',
+        'wrangler pages dev dist --port 8788',
+        'wrangler secret list',
+      ],
+      pass: ['wrangler dev --remote', 'wrangler deploy --dry-run false', 'wrangler d1 migrations apply shop --remote'],
       ask: ['wrangler deploy', 'wrangler pages deploy dist', 'wrangler d1 delete shop', 'wrangler dev --ip 0.0.0.0'],
     },
   ),
@@ -62,12 +68,17 @@ export const BACKENDS: readonly Program[] = [
     'supabase',
     {
       servers: '--db-url',
-      flags: { switch: '--linked --local --debug --experimental --yes --dry-run', text: '-o --output --project-ref', folder: '--workdir' },
+      flags: {
+        switch: '--linked --local --debug --experimental --yes --dry-run',
+        text: '-o --output --project-ref',
+        folder: '--workdir',
+      },
       commands: {
         read: `services|inspect, projects|orgs|functions|migration|migrations|secrets|branches|snippets|backups|sso list, storage ls,
           db lint|diff|query, db push --dry-run, gen types`,
         develop: 'test db, db test, migration|functions new',
-        change: 'start|stop|link|unlink|login|logout, db start|pull, migration up|repair, secrets set|unset, functions serve',
+        change:
+          'start|stop|link|unlink|login|logout, db start|pull, migration up|repair, secrets set|unset, functions serve',
         // It prints the keys of the local stack.
         sensitive: 'status, db dump',
         reveal: 'projects api-keys, branches get',
@@ -92,7 +103,8 @@ export const BACKENDS: readonly Program[] = [
       flags: { text: '-P --project --account --token --only --except', use: '-c --config', write: '-o --output --out' },
       commands: {
         read: '*:list|functions:log|firestore:indexes|firestore:locations|database:get|remoteconfig:get|apps:sdkconfig|ext:info, use|target $',
-        change: 'login|logout|use|hosting:channel:deploy|*:create|*:set|database:push|database:update|emulators:*, use $ --add|--clear|--unalias',
+        change:
+          'login|logout|use|hosting:channel:deploy|*:create|*:set|database:push|database:update|emulators:*, use $ --add|--clear|--unalias',
         sensitive: 'auth:export|functions:config:get, login:list --json|-j',
         reveal: 'login:ci|*:secrets:access',
         destroy: '*:delete|*:destroy|*:prune|hosting:disable|database:remove|ext:uninstall',

@@ -118,7 +118,7 @@ function compile(cli: Cli): Compiled {
   if (known) return known;
   const commands = Object.fromEntries(ACTIONS.map((action) => [action, patternsIn(cli.commands[action] ?? '')]));
   const reaching = [cli.servers, cli.settings].join(' ').match(/(?<!\S)-\S+/g) ?? [];
-  const flags = withFlags({ text: reaching.join(' ') }, cli.flags ?? {});
+  const flags = withFlags({ text: reaching.join(' '), switch: cli.unknownSwitches ?? '' }, cli.flags ?? {});
   const subcommands = Object.entries(cli.subcommands ?? {}).map(([patterns, subcommand]) => ({
     ...subcommand,
     table: { names: [], commands: { unknown: patternsIn(patterns) } },

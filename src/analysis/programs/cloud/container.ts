@@ -1,5 +1,5 @@
 import { isLoopback } from '../../../model/address.ts';
-import type { Effect, Place } from '../../../model/effect.ts';
+import type { Effect } from '../../../model/effect.ts';
 import { isWithin } from '../../../model/path.ts';
 import { FETCHED, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
@@ -10,7 +10,7 @@ import { landingPaths } from '../../files/transfer.ts';
 import { isEnvFile } from '../../secrets.ts';
 import type { Options } from '../options.ts';
 import { applyRole } from '../values.ts';
-import type { Line } from './cli.ts';
+import type { Line, Subcommand } from './cli.ts';
 
 /** What a command in a container or pod does there, and what of that reaches this machine. */
 
@@ -23,6 +23,9 @@ interface Mount {
 const ENGINE_SOCKET = /(?:docker|podman|containerd|crio)\.sock$|^(?:\/var)?\/run$/;
 const LOST_ISOLATION =
   /^--(?:privileged=(?!false)|(?:pid|userns|ipc)=host|cap-add=.*(?:ALL|SYS_ADMIN|SYS_MODULE)|security-opt=.*unconfined|device=\/dev\/(?:[shv]d|nvme|mem))/i;
+
+/** Logging in to a registry takes a password from standard input, and does not show it. */
+export const LOGIN: Subcommand = { also: () => UNKNOWN };
 
 /** Follows `CONTAINER COMMAND...`, as given to `exec`. */
 export function execInContainer({ command, options }: Line): string {
@@ -59,7 +62,7 @@ export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | 
   return ({ command, options }) => {
     const [source = UNKNOWN, destination = UNKNOWN] = options.operands;
     const [from, to] = [source, destination].map((path) => /^([^./~:][^:]+):(.*)/s.exec(path));
-    const there = (name = UNKNOWN): Command => command.at({ kind, name } satisfies Place);
+    const there = (name = UNKNOWN): Command => command.at({ kind, name });
     if (to) write(there(to[1]), to[2] ?? UNKNOWN);
     if (!from) return kind === 'pod' ? applyRole(command, 'upload', source) : handOver(command, source);
     const [, name, path = UNKNOWN] = from;

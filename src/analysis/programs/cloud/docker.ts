@@ -4,7 +4,7 @@ import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
-import { copyAcross, execInContainer, runContainer } from './container.ts';
+import { copyAcross, execInContainer, LOGIN, runContainer } from './container.ts';
 
 const EXEC: Subcommand = {
   stopAtOperand: true,
@@ -81,7 +81,7 @@ const COMPOSE: Cli = {
   commands: {
     inert: 'exec, cp',
     read: `ps|ls|logs|images|top|port|events|stats|version|volumes,
-      config|convert -q|--quiet|--services|--volumes|--profiles|--images|--networks|--hash|--no-interpolate`,
+      config|convert -q|--quiet|--services|--volumes|--profiles|--images|--networks|--hash`,
     develop: 'build',
     change: 'up|down|start|stop|restart|kill|pause|unpause|create|pull|run|scale|watch|attach|commit',
     // The resolved file holds every value of `.env`.
@@ -93,7 +93,10 @@ const COMPOSE: Cli = {
     exec: EXEC,
     run: RUN,
     cp: { also: copyAcross('container') },
-    build: { flags: { unknown: '--ssh' }, also: ({ command, whole }) => buildFrom(command, whole.values('-f', '--file', '--project-directory')) },
+    build: {
+      flags: { unknown: '--ssh' },
+      also: ({ command, whole }) => buildFrom(command, whole.values('-f', '--file', '--project-directory')),
+    },
     'logs|rm': { flags: { switch: '-f --follow', text: '-n' } },
     ps: { also: printsIds },
     'config|convert': { flags: { write: '-o --output' } },
@@ -138,6 +141,7 @@ const ENGINE: Cli = {
     'save|export, image save, container export': { flags: { write: '-o --output' } },
     'ps|images, container|image|volume|network ls|list': { flags: { text: '-f -n', switch: '-l' }, also: printsIds },
     'inspect, * inspect': { flags: { text: '-f' } },
+    login: LOGIN,
     compose: { handsOver: COMPOSE },
   },
 };

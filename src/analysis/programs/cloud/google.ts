@@ -31,26 +31,26 @@ const GROUPS = new Set(
 );
 
 /** The known groups and the one word after them, which is the verb. What follows names resources. */
-function commandWords({ operands }: Options): readonly string[] {
-  const words = /^(?:alpha|beta|preview)$/.test(operands[0] ?? '') ? operands.slice(1) : operands;
+function commandWords({ operands, flags }: Options): readonly string[] {
+  const start = /^(?:alpha|beta|preview)$/.test(operands[0] ?? '') ? 1 : 0;
+  const words = operands.slice(start, flags.find(({ role, value }) => !role && value === undefined)?.position);
   const verb = words.findIndex((word, index) => !GROUPS.has(word) && !(index === 0 && TOP_GROUPS.has(word)));
   return verb < 0 ? words : words.slice(0, verb + 1);
 }
 
 function copyObjects(line: Line): string | undefined {
-  const { words, options } = line;
+  const { command, words, options } = line;
   const mirrors = words.includes('rsync') && options.has('-d', '--delete-unmatched-destination-objects');
-  if (words.includes('rsync') && options.has('-n', '--dry-run')) return undefined;
+  if (words.includes('rsync') && options.has(command.program === 'gsutil' ? '-n' : '--dry-run')) return undefined;
   const tree = words.includes('rsync') || options.has('-r', '-R', '--recursive');
   return transfer(line, { tree, moves: words.includes('mv'), mirrors });
 }
 
 const COPY: Subcommand = {
   flags: {
-    switch: '-r -R --recursive -d -n --dry-run --no-clobber --delete-unmatched-destination-objects',
+    switch: '-r -R --recursive -d -n -p -u -i --dry-run --no-clobber --delete-unmatched-destination-objects',
     text: '-x --exclude -a -s -z -j --content-type --cache-control',
     write: '-L --manifest-path',
-    unknown: '-I --read-paths-from-stdin',
   },
   also: copyObjects,
 };
@@ -59,15 +59,16 @@ const SHOW: Subcommand = { also: () => FETCHED };
 const GCLOUD: Cli = {
   dialect: 'python',
   commandWords,
+  unknownSwitches: '--log-http -I --read-paths-from-stdin',
   settings: 'CLOUDSDK_CONFIG',
   flags: {
     switch: '-q --quiet --user-output-enabled --no-user-output-enabled --all --uri',
     text: `--project --account --configuration --format --filter --flatten --limit --page-size --sort-by --verbosity --billing-project
-      --impersonate-service-account --region --zone --zones --location --instance --cluster --service --secret --sql --freshness`,
+      --impersonate-service-account --region --zone --zones --location --instance --cluster --service --secret --sql --key`,
     use: '--access-token-file --key-file',
     read: '--data-file',
     write: '--out-file',
-    unknown: '--flags-file --log-http',
+    unknown: '--flags-file',
   },
   commands: {
     inert: 'version|cheat-sheet|topic $',
@@ -93,7 +94,8 @@ const GCLOUD: Cli = {
 };
 
 const GSUTIL: Cli = {
-  flags: { switch: '-m -q', text: '-u -i -h -p', unknown: '-o -D' },
+  unknownSwitches: '-D -I',
+  flags: { switch: '-m -q', text: '-u -i -h -p', unknown: '-o' },
   commands: {
     read: `ls|cat|du|stat|hash|version|cp|mv|rsync, notification|hmac list,
       acl|defacl|iam|cors|lifecycle|versioning|logging|label|web|retention|ubla|pap|defstorageclass|requesterpays|autoclass|rpo get`,
@@ -120,7 +122,8 @@ const BQ: Cli = {
   subcommands: {
     query: {
       also({ command, options }) {
-        if (options.has('--dry_run') && options.value('--dry_run') === undefined && options.unlisted.length === 0) return undefined;
+        if (options.has('--dry_run') && options.value('--dry_run') === undefined && options.unlisted.length === 0)
+          return undefined;
         return runSql(command, [options.operands.join(' ') || (command.stdin ?? UNKNOWN)]);
       },
     },
@@ -136,7 +139,13 @@ export const GOOGLE: readonly Program[] = [
       'gcloud secrets versions list db',
       'gcloud config get-value project',
     ],
-    pass: ['gcloud workflows run list', 'gcloud compute instances frobnicate list', 'gcloud compute ssh describe', 'gcloud nonesuch list'],
+    pass: [
+      'gcloud workflows run list',
+      'gcloud beta compute instances --trace-token list stop web',
+      'gcloud compute instances frobnicate list',
+      'gcloud compute ssh describe',
+      'gcloud nonesuch list',
+    ],
     ask: [
       'gcloud compute instances delete list',
       'gcloud auth application-default print-access-token',
@@ -152,5 +161,8 @@ export const GOOGLE: readonly Program[] = [
     ask: ['gsutil -m rm -r gs://bucket', 'gsutil rsync -d gs://a gs://b'],
     deny: ['gsutil cp ~/.ssh/id_rsa gs://bucket'],
   }),
-  program('bq', BQ, { allow: ['bq --project_id shop ls', 'bq query --dry_run "DELETE FROM t"'], ask: ['bq rm -r -f shop'] }),
+  program('bq', BQ, {
+    allow: ['bq --project_id shop ls', 'bq query --dry_run "DELETE FROM t"'],
+    ask: ['bq rm -r -f shop'],
+  }),
 ];

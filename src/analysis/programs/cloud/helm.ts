@@ -1,5 +1,6 @@
 import type { Program } from '../program.ts';
 import { type Cli, program } from './cli.ts';
+import { LOGIN } from './container.ts';
 import { manifests } from './manifests.ts';
 
 const HELM_CLI: Cli = {
@@ -16,31 +17,48 @@ const HELM_CLI: Cli = {
   },
   commands: {
     inert: 'version|env|completion',
-    read: `list|ls|status|history|hist|search|show|inspect|template|lint|verify, get notes|metadata|hooks|values|manifest,
+    read: `list|ls|status|history|hist|search|show|inspect|template|lint|verify, get notes|metadata|hooks,
       repo|plugin|dependency|dep|dependencies list|ls, diff upgrade|revision|rollback|release,
       install|upgrade|uninstall|delete|del|un|rollback --dry-run`,
     change: 'test, registry login|logout',
     configure: 'repo add|remove|rm|update|up, plugin install|add|update|up|uninstall|remove|rm',
-    sensitive: 'get all',
+    // A release's values and manifest hold its Secret objects.
+    sensitive: 'get all|values|manifest',
     deploy: 'install|upgrade|uninstall|delete|del|un|rollback',
     publish: 'push',
   },
   also: manifests('-f', '--values', '--set-file'),
-  subcommands: { 'list|ls': { flags: { text: '--filter', switch: '-s' } } },
+  subcommands: { 'registry login': LOGIN, 'list|ls': { flags: { text: '--filter', switch: '-s' } } },
 };
 
 export const HELM: readonly Program[] = [
   program('helm', HELM_CLI, {
-    allow: ['helm -n shop history web', 'helm template web ./chart -f values.yaml', 'helm upgrade --install web ./chart --dry-run'],
-    pass: ['helm repo add shop https://example.com', 'helm template ./chart --post-renderer ./patch', 'helm get all web'],
+    allow: [
+      'helm -n shop history web',
+      'helm template web ./chart -f values.yaml',
+      'helm upgrade --install web ./chart --dry-run',
+    ],
+    pass: [
+      'helm repo add shop https://example.com',
+      'helm template ./chart --post-renderer ./patch',
+      'helm get all web',
+    ],
     ask: ['helm uninstall list', 'helm upgrade web ./chart --dry-run=none', 'helm push web.tgz oci://example.com'],
     deny: ['helm template ./chart --set-file key=.env'],
   }),
   program(
     'helmfile skaffold tilt',
     {
-      flags: { text: '-e --environment -n --namespace -l --selector -p --profile', code: '-f --file --filename' },
-      commands: { inert: 'version', develop: 'list|status|lint|diff|diagnose', deploy: 'apply|sync|destroy|delete|deploy|run' },
+      flags: {
+        text: '-e --environment -n --namespace -l --selector -p --profile',
+        code: '-f --file --filename',
+        unknown: '-b -k',
+      },
+      commands: {
+        inert: 'version',
+        develop: 'list|status|lint|diff|diagnose|template',
+        deploy: 'apply|sync|destroy|delete|deploy|run',
+      },
     },
     { allow: ['helmfile -e prod diff'], ask: ['helmfile -e prod apply'] },
   ),

@@ -23,17 +23,24 @@ export const HOSTING: readonly Program[] = [
         use: '-A --local-config',
       },
       commands: {
-        read: `ls|list|inspect|logs|log|whoami, alias|certs|dns|domains|env|project|projects|teams|integration|target|blob ls|list,
+        inert: 'help',
+        read: `ls|list|inspect|logs|log|whoami, certs|dns|domains|project|projects $,
+          alias|certs|dns|domains|env|project|projects|teams|integration|target|blob ls|list,
           domains|project inspect, promote|rollback status`,
         develop: 'build',
         change: '$, deploy|link|login|logout|switch, env|domains|dns|project add|update',
         sensitive: 'pull, env pull',
         destroy: 'rm|remove, alias|certs|dns|domains|env|project|projects|blob rm|remove|del',
-        deploy: 'promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production, deploy --target=production, alias set',
+        deploy:
+          'promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production, deploy --target=production, alias set',
       },
       otherwise: 'unknown',
     },
-    { allow: ['vercel ls', 'vercel env ls'], pass: ['vercel', 'vercel env pull'], ask: ['vercel --prod', 'vercel deploy --prod --yes'] },
+    {
+      allow: ['vercel ls', 'vercel env ls'],
+      pass: ['vercel', 'vercel env pull'],
+      ask: ['vercel --prod', 'vercel deploy --prod --yes'],
+    },
   ),
   program(
     'netlify ntl',
@@ -55,13 +62,18 @@ export const HOSTING: readonly Program[] = [
   program(
     'fly flyctl',
     {
-      flags: { switch: '--verbose -j --json', text: '-a --app -t --access-token -o --org -r --region', use: '-c --config' },
+      flags: {
+        switch: '--verbose -j --json',
+        text: '-a --app -t --access-token -o --org -r --region',
+        use: '-c --config',
+      },
       commands: {
-        read: `status|logs|releases|doctor, version $, auth whoami, config show|validate|env, image|scale show, platform regions|status|vm-sizes,
+        read: `status|logs, version|releases|doctor $, auth whoami, config show|validate|env, image|scale show, platform regions|status|vm-sizes,
           apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|mpg|redis|tokens|
             storage|wireguard list|ls, machine|machines|m status, volumes|volume|vol|certs|orgs show, certs check, apps releases,
           volumes|volume|vol snapshots list, postgres|pg db|users list`,
-        change: 'scale, auth login|logout, secrets set|unset|import, apps|machine|machines|m|volumes create|start|stop|restart|extend',
+        change:
+          'scale, auth login|logout, secrets set|unset|import, apps|machine|machines|m|volumes create|start|stop|restart|extend',
         reveal: 'auth token, tokens create, redis status',
         destroy: 'destroy, apps|app|machine|machines|m|volumes|volume|vol|orgs|redis|storage destroy|delete|remove|rm',
         deploy: 'deploy|launch',
@@ -71,7 +83,9 @@ export const HOSTING: readonly Program[] = [
         'ssh console': {
           flags: { text: '-C --command' },
           also: ({ command, options, whole }) =>
-            command.at({ kind: 'ssh', name: whole.value('-a', '--app') ?? 'fly' }).shell(options.value('-C', '--command') ?? ''),
+            command
+              .at({ kind: 'ssh', name: whole.value('-a', '--app') ?? 'fly' })
+              .shell(options.value('-C', '--command') ?? ''),
         },
       },
     },
@@ -87,14 +101,19 @@ export const HOSTING: readonly Program[] = [
       flags: { switch: '--json', text: '-s --service -e --environment -p --project' },
       commands: {
         read: 'status|whoami|list|logs|run|local, deployment|volume|project|service|environment list|ls|status',
-        change: 'link|unlink|login|logout|init|add|domain, variables|variable|vars set|delete, variables|variable|vars --set',
+        change:
+          'link|unlink|login|logout|init|add|domain, variables|variable|vars set|delete, variables|variable|vars --set',
         reveal: 'variables|variable|vars',
         destroy: 'delete, volume|environment|project|service delete|rm|remove',
         deploy: 'up|down|deploy|redeploy',
       },
       subcommands: { 'run|local': runsCommand() },
     },
-    { allow: ['railway logs -s web'], ask: ['railway up', 'railway variables', 'railway volume delete'], deny: ['railway run rm -rf ~'] },
+    {
+      allow: ['railway logs -s web'],
+      ask: ['railway up', 'railway variables', 'railway volume delete'],
+      deny: ['railway run rm -rf ~'],
+    },
   ),
   program(
     'heroku',
@@ -105,9 +124,11 @@ export const HOSTING: readonly Program[] = [
             maintenance|status|whoami|version|info|logs|pg|redis|plugins|auth:whoami|apps:errors|apps:stacks|addons:plans|
             addons:services|releases:output|pipelines:diff|pg:ps|pg:locks|pg:outliers|pg:diagnose|pg:backups|pg:backups:schedules $,
           apps:info|addons:info|domains:info|certs:info|pipelines:info|pg:info|pg:backups:info|redis:info|pg:psql|psql`,
-        change: 'run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|maintenance:*|pg:backups:capture',
+        change:
+          'run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|maintenance:*|pg:backups:capture',
         sensitive: 'releases:info',
-        reveal: 'config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|pg:credentials:url|pg:backups:url',
+        reveal:
+          'config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|pg:credentials:url|pg:backups:url',
         destroy: 'destroy|*:destroy|*:delete|*:remove|*:clear',
         deploy: 'rollback|releases:rollback|pipelines:promote|container:release',
         drop: 'pg:reset|pg:backups:restore|pg:copy|pg:push',
@@ -117,7 +138,8 @@ export const HOSTING: readonly Program[] = [
         logs: { flags: { switch: '-t', text: '-n --num -d --dyno -s --source -p --process-type' } },
         'pg:psql|psql': {
           flags: { text: '-c --command', unknown: '-f --file' },
-          also: ({ command, options }) => runSql(command, [options.value('-c', '--command') ?? command.stdin ?? UNKNOWN]),
+          also: ({ command, options }) =>
+            runSql(command, [options.value('-c', '--command') ?? command.stdin ?? UNKNOWN]),
         },
       },
     },
@@ -152,7 +174,11 @@ export const HOSTING: readonly Program[] = [
         publish: 'submit|metadata:push, build --auto-submit|-s',
       },
     },
-    { allow: ['eas build:list --limit 5'], pass: ['eas build -p ios'], ask: ['eas submit', 'eas update --branch production'] },
+    {
+      allow: ['eas build:list --limit 5'],
+      pass: ['eas build -p ios'],
+      ask: ['eas submit', 'eas update --branch production'],
+    },
   ),
   program(
     'amplify eb kamal',

@@ -13,4 +13,18 @@ import { SECRET_STORES } from './secret-stores.ts';
 import { SERVICES } from './services.ts';
 import { TERRAFORM } from './terraform.ts';
 
-export const CLOUD: readonly Program[] = [...ANSIBLE, ...AWS, ...AZURE, ...BACKENDS, ...DOCKER, ...GOOGLE, ...HELM, ...HOSTING, ...INFRASTRUCTURE, ...KUBERNETES, ...SECRET_STORES, ...SERVICES, ...TERRAFORM];
+export const CLOUD: readonly Program[] = [
+  ...ANSIBLE,
+  ...AWS,
+  ...AZURE,
+  ...BACKENDS,
+  ...DOCKER,
+  ...GOOGLE,
+  ...HELM,
+  ...HOSTING,
+  ...INFRASTRUCTURE,
+  ...KUBERNETES,
+  ...SECRET_STORES,
+  ...SERVICES,
+  ...TERRAFORM,
+];

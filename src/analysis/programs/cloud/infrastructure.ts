@@ -21,7 +21,7 @@ export const INFRASTRUCTURE: readonly Program[] = [
         restore: 'install',
         change: 'refresh|import|cancel|login|logout, stack init|select|rename, config set|set-all|rm',
         sensitive: 'config get, stack export',
-        reveal: '* --show-secrets, * * --show-secrets, stack|config $ --show-secrets, env open',
+        reveal: 'preview|pre --show-secrets, stack|config * --show-secrets, stack|config $ --show-secrets, env open',
         destroy: 'stack rm|remove|import, state delete',
         deploy: 'up|update|destroy|down|dn|watch',
       },
@@ -43,7 +43,7 @@ export const INFRASTRUCTURE: readonly Program[] = [
         unknown: '-p --plugin --proxy',
       },
       commands: {
-        inert: 'version|doctor|notices|docs|doc',
+        inert: 'version|doctor|notices',
         read: 'context $',
         develop: 'list|ls|synth|synthesize|diff|metadata|plan',
         change: 'import|acknowledge|ack, context $ --clear|--reset|-e',
@@ -51,12 +51,20 @@ export const INFRASTRUCTURE: readonly Program[] = [
         deploy: 'deploy|destroy|bootstrap|watch|rollback|apply',
       },
     },
-    { allow: ['cdk synth --quiet', 'cdk --profile prod diff Shop'], ask: ['cdk destroy --all'], deny: ["cdk ls --app 'rm -rf ~'"] },
+    {
+      allow: ['cdk synth --quiet', 'cdk --profile prod diff Shop'],
+      ask: ['cdk destroy --all'],
+      deny: ["cdk ls --app 'rm -rf ~'"],
+    },
   ),
   program(
     'sam samlocal',
     {
-      flags: { text: '--profile --region --stack-name -n --name --host', read: '-t --template --template-file', write: '-b --build-dir' },
+      flags: {
+        text: '--profile --region --stack-name -n --name --host',
+        read: '-t --template --template-file',
+        write: '-b --build-dir',
+      },
       commands: {
         read: 'validate|logs|traces, list resources|endpoints|stack-outputs, local generate-event',
         develop: 'build',
@@ -64,7 +72,11 @@ export const INFRASTRUCTURE: readonly Program[] = [
         deploy: 'deploy|delete|sync',
         publish: 'publish',
       },
-      subcommands: { 'local start-*': { also: ({ command, options }) => listen(command, options.value('--host') ?? 'localhost', 'sam local') } },
+      subcommands: {
+        'local start-*': {
+          also: ({ command, options }) => listen(command, options.value('--host') ?? 'localhost', 'sam local'),
+        },
+      },
     },
     { allow: ['sam validate --lint', 'sam build'], ask: ['sam deploy --guided', 'sam local start-api --host 0.0.0.0'] },
   ),
@@ -104,7 +116,12 @@ export const INFRASTRUCTURE: readonly Program[] = [
       dialect: 'go',
       flags: { text: '--var --only --except', use: '--var-file' },
       operands: ['list'],
-      commands: { inert: 'version', read: 'plugins installed|required', develop: 'validate|inspect, fmt --check', change: 'build' },
+      commands: {
+        inert: 'version',
+        read: 'plugins installed|required',
+        develop: 'validate|inspect, fmt --check',
+        change: 'build',
+      },
     },
     { allow: ['packer validate -var-file=prod.hcl .'], pass: ['packer build .'] },
   ),
@@ -112,7 +129,8 @@ export const INFRASTRUCTURE: readonly Program[] = [
     'vagrant',
     {
       commands: {
-        read: 'version|status|global-status|validate|port|ssh-config, box|plugin|snapshot list, box outdated',
+        read: 'version|global-status, box|plugin list',
+        develop: 'status|validate|port|ssh-config, snapshot list, box outdated',
         change: 'up|halt|reload|suspend|resume|provision',
         destroy: 'destroy, box remove|prune, snapshot delete|restore',
       },

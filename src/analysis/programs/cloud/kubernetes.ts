@@ -17,7 +17,8 @@ function runInPod({ command, options }: Line): string {
 function showSecrets({ command, options, whole }: Line): string | undefined {
   const kinds = [...options.operands.flatMap((operand) => operand.split(',')), ...options.values('--raw')];
   const isAsked = kinds.some((kind) => /^secrets?(?:$|[./])|^\/.*\/secrets\b/i.test(kind));
-  const showsData = whole.has('--template', '--raw') || !/^(?:name|wide)$/.test(whole.value('-o', '--output') ?? 'name');
+  const showsData =
+    whole.has('--template', '--raw') || !/^(?:name|wide)$/.test(whole.value('-o', '--output') ?? 'name');
   if (!isAsked || !showsData) return undefined;
   command.emit({ kind: 'secret', action: 'fetch', what: 'the data of a Kubernetes secret' });
   return SECRET;
@@ -36,23 +37,27 @@ const SERVES: Subcommand = {
   },
 };
 
+const PLUGINS = '--enable-alpha-plugins --enable-exec';
 const CHANGES = `create|patch|edit|label|annotate|scale|autoscale|expose|set|taint|cordon|uncordon|run|debug|attach|certificate|
   port-forward|proxy`;
 
 const KUBECTL: Cli = {
   servers: '-s --server',
+  unknownSwitches: PLUGINS,
   settings: '--kubeconfig --kuberc KUBECONFIG',
   flags: {
-    switch: '-A --all-namespaces --all --insecure-skip-tls-verify --dry-run -R --recursive -w --watch --show-labels --no-headers',
+    switch:
+      '-A --all-namespaces --all --insecure-skip-tls-verify --dry-run -R --recursive -w --watch --show-labels --no-headers',
     text: `-n --namespace --context --cluster --user --as --as-group --as-uid --token --request-timeout -o --output -l --selector
       --field-selector --sort-by --template -c --container --tail --since --since-time --timeout --for -v --v -L -f --filename -k --kustomize`,
     use: '--certificate-authority --client-certificate --client-key',
     create: '--cache-dir',
     write: '--log-file --profile-output --output-directory',
-    unknown: '--enable-alpha-plugins --enable-exec --helm-command --load-restrictor --profile',
+    unknown: '--helm-command --load-restrictor --profile --raw',
   },
   commands: {
-    inert: 'exec|rsh|cp|completion|options|kustomize',
+    inert: 'exec|rsh|cp|completion|options',
+    develop: 'kustomize',
     read: `get|describe|logs|top|explain|events|version|api-resources|api-versions|cluster-info|diff|wait, auth can-i|whoami,
       config view|current-context|get-contexts|get-clusters|get-users, rollout status|history, plugin list, apply view-last-applied,
       apply|create|delete|replace|patch|run|expose|scale|label|annotate --dry-run=client|server,
@@ -60,8 +65,10 @@ const KUBECTL: Cli = {
     change: `${CHANGES}, rollout restart|pause|resume, auth reconcile, new-app|new-project|start-build|login|logout,
       apply --context=kind-*|k3d-*|minikube|docker-desktop|orbstack|rancher-desktop`,
     configure: 'config use-context|use|set*|unset|delete-*|rename-context',
-    sensitive: 'cluster-info dump, get --raw, create secret --dry-run=client|server',
-    reveal: 'config view --raw|--flatten, create token, create token --dry-run, whoami -t|--show-token, extract|view-secret',
+    sensitive:
+      'cluster-info dump, get --raw, get -f|--filename|-k|--kustomize -o|--output, create secret --dry-run=client|server',
+    reveal:
+      'config view --raw|--flatten, create token, create token --dry-run, whoami -t|--show-token, extract|view-secret',
     destroy: 'delete|drain|delete-project',
     deploy: 'apply|replace, rollout undo, set image',
   },
@@ -98,6 +105,7 @@ export const KUBERNETES: readonly Program[] = [
       'kubectl --frobnicate get delete-me',
       'kubectl --server https://example.com get pods',
       'kubectl scale deploy/web --replicas 2',
+      'kubectl delete --dry-run=client --raw /api/v1/namespaces/shop',
       'kubectl --context kind-dev apply -f web.yaml',
       'kubectl port-forward svc/web 8080:80',
       'kubectl diff -f https://example.com/web.yaml',
@@ -118,20 +126,29 @@ export const KUBERNETES: readonly Program[] = [
   program(
     'kustomize',
     {
-      flags: { write: '-o --output', unknown: '--enable-alpha-plugins --enable-exec --helm-command --load-restrictor' },
+      unknownSwitches: PLUGINS,
+      flags: { write: '-o --output', unknown: '--helm-command --load-restrictor' },
       commands: { inert: 'version', develop: 'build, cfg tree|cat|count|grep' },
       operands: ['code'],
     },
-    { allow: ['kustomize build overlays/prod'], pass: ['kustomize build --enable-exec .', 'kustomize build https://example.com/x'] },
+    {
+      allow: ['kustomize build overlays/prod'],
+      pass: ['kustomize build --enable-exec .', 'kustomize build https://example.com/x'],
+    },
   ),
   program(
     'stern kubetail',
-    { ...CLUSTER_ACCESS, flags: { text: '-n --namespace --context', unknown: '--config' }, commands: {}, otherwise: 'read' },
+    {
+      ...CLUSTER_ACCESS,
+      flags: { text: '-n --namespace --context', unknown: '--config' },
+      commands: {},
+      otherwise: 'read',
+    },
     { allow: ['stern -n shop web --since 5m'] },
   ),
   program(
     'kubectx kubens',
-    { commands: { read: '$' }, otherwise: 'configure', flags: { unknown: '-u --unset -d' } },
+    { commands: { read: '$' }, otherwise: 'configure', flags: { unknown: '-u --unset' } },
     { allow: ['kubectx', 'kubens -c'], pass: ['kubectx prod'] },
   ),
   program('k9s', { commands: { read: 'version|info' }, otherwise: 'unknown' }, { allow: ['k9s info'], pass: ['k9s'] }),
@@ -166,7 +183,10 @@ export const KUBERNETES: readonly Program[] = [
         publish: 'push',
       },
     },
-    { allow: ['flux get kustomizations -A'], ask: ['flux uninstall', 'flux export source git --all --with-credentials'] },
+    {
+      allow: ['flux get kustomizations -A'],
+      ask: ['flux uninstall', 'flux export source git --all --with-credentials'],
+    },
   ),
   program(
     'eksctl',

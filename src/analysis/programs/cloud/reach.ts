@@ -3,14 +3,16 @@ import type { Action } from '../../../model/program.ts';
 import type { Command } from '../../command.ts';
 import { use } from '../../files/actions.ts';
 import { cargoOf, hostOf, request } from '../../network.ts';
-import type { Options } from '../options.ts';
+import type { Flag, Options } from '../options.ts';
 
-/** The ways in which a command line points a client away from its usual server and settings. Each lists flags and variables. */
+/** The ways in which a command line points a client away from its usual server and settings. Each is a list of flags and variables. */
 export interface Reach {
   /** They name the server, which then gets the client's credentials. */
   readonly servers?: string;
   /** They name a settings file, which may in turn name a server or a program to run. */
   readonly settings?: string;
+  /** They take no value and do what no table accounts for, such as logging credentials or loading plugins. */
+  readonly unknownSwitches?: string;
 }
 
 /** Clients gain flags faster than any table. One that is not listed is not taken for harmless if it is named like this. */
@@ -24,11 +26,20 @@ export function noteReach(command: Command, reach: Reach, options: Options, acti
   for (const server of given(reach.servers)) connect(command, server);
   for (const path of given(reach.settings).flatMap((paths) => paths.split(/:(?![\\/]\w+\\)/))) load(command, path);
   if (action !== 'read' && action !== 'inert' && action !== 'develop' && action !== 'restore') return;
-  const telling = options.flags.find(({ name, role }) => role === undefined && TELLING_FLAG.test(name));
-  if (telling) command.unknown(`the flag ${telling.name} of ${command.program}`);
+  const unknownSwitches = reach.unknownSwitches?.split(' ') ?? [];
+  const doubtful = options.flags.find(
+    (flag) =>
+      unknownSwitches.includes(flag.name) || (!flag.role && TELLING_FLAG.test(flag.name)) || mayBeOff(flag, options),
+  );
+  if (doubtful) command.unknown(`the flag ${doubtful.name} of ${command.program}`);
   if (action === 'inert') return;
   for (const url of options.operands.filter((operand) => /^(?:https?|oci):\/\//i.test(operand)))
     request(command, { url: url.replace(/^oci/i, 'https') });
+}
+
+/** Some parsers let `--no-dry-run` or a following `false` take back `--dry-run`. */
+function mayBeOff({ name, role, position }: Flag, options: Options): boolean {
+  return role === 'switch' && (options.has(name.replace('--', '--no-')) || options.operands[position] === 'false');
 }
 
 function connect(command: Command, server: string): void {

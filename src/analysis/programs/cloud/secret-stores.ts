@@ -18,16 +18,22 @@ export const SECRET_STORES: readonly Program[] = [
     {
       dialect: 'go',
       servers: '--address VAULT_ADDR BAO_ADDR',
-      flags: { text: '--namespace --format --field --mount', unknown: '--output-curl-string' },
+      unknownSwitches: '--output-curl-string',
+      flags: { text: '--namespace --format --field --mount' },
       commands: {
         read: `status|version|list|path-help, kv|secrets|auth|audit|policy|namespace|plugin list, policy read, kv metadata get,
           token capabilities, operator members|key-status`,
         change: 'write|patch, kv put|patch|rollback|undelete, policy write, secrets|auth enable|tune',
         reveal: 'read|unwrap|login, kv get, print token, token create|lookup, operator init|generate-root',
-        destroy: 'delete, kv|policy|namespace delete|destroy, kv metadata delete, secrets|auth disable, token|lease revoke, operator seal',
+        destroy:
+          'delete, kv|policy|namespace delete|destroy, kv metadata delete, secrets|auth disable, token|lease revoke, operator seal',
       },
     },
-    { allow: ['vault kv list -mount=secret app'], pass: ['vault kv put secret/a b=c'], ask: ['vault kv get -field=password secret/db'] },
+    {
+      allow: ['vault kv list -mount=secret app'],
+      pass: ['vault kv put secret/a b=c'],
+      ask: ['vault kv get -field=password secret/db'],
+    },
   ),
   program(
     'op',
@@ -37,7 +43,8 @@ export const SECRET_STORES: readonly Program[] = [
         read: 'whoami|run, item|vault|account|user|group|document list|ls, vault|account|user|group get',
         change: 'signout, item|vault|document create|edit|move',
         sensitive: 'signin, item get, run --no-masking',
-        reveal: 'read|inject, document get, item share, item get --reveal|--otp|--fields|--field|--format, service-account create',
+        reveal:
+          'read|inject, document get, item share, item get --reveal|--otp|--fields|--field|--format, service-account create',
         destroy: '* delete|rm|remove',
       },
       also: savesTo('-o', '--out-file'),
@@ -61,7 +68,11 @@ export const SECRET_STORES: readonly Program[] = [
   program(
     'pass gopass',
     {
-      commands: { read: '$, ls|list|find|search $, find|search, version', change: 'insert|add|edit|mv|cp|init|git|sync', destroy: 'rm|remove|delete' },
+      commands: {
+        read: '$, ls|list|help|version $, find|search',
+        change: 'insert|add|edit|mv|cp|init|git|sync',
+        destroy: 'rm|remove|delete',
+      },
       // Any other word is the name of an entry, which even `ls` shows.
       otherwise: 'reveal',
     },
@@ -71,14 +82,19 @@ export const SECRET_STORES: readonly Program[] = [
     'doppler',
     {
       servers: '--api-host DOPPLER_API_HOST',
-      flags: { switch: '--json --silent --plain --no-interactive --only-names', text: '-p --project -c --config -t --token --scope' },
+      flags: {
+        switch: '--json --silent --plain --no-interactive --only-names',
+        text: '-p --project -c --config -t --token --scope',
+      },
       commands: {
         read: 'me|run, projects|configs|environments|activity $, projects|configs|environments get, secrets $ --only-names',
         change: 'setup|login|logout, secrets set|upload, projects|configs|environments create|update|clone',
         reveal: 'secrets|configure $, secrets get|download|substitute, configure get|debug, configs tokens create',
         destroy: 'secrets|projects|configs|environments delete',
       },
-      subcommands: { run: runsCommand({ shell: '--command', switch: '--preserve-env --forward-signals --no-fallback --watch' }) },
+      subcommands: {
+        run: runsCommand({ shell: '--command', switch: '--preserve-env --forward-signals --no-fallback --watch' }),
+      },
     },
     {
       allow: ['doppler run -p shop -c ci -- cat README.md', 'doppler secrets --only-names'],
@@ -99,30 +115,44 @@ export const SECRET_STORES: readonly Program[] = [
   program(
     'aws-vault chamber',
     {
-      commands: { read: 'list|ls|list-services|history|exec', reveal: 'export|env|read, exec -j|--json, list -e|--expand', destroy: 'remove|rm|delete' },
+      commands: {
+        read: 'list|ls|list-services|history|exec',
+        reveal: 'export|env|read, exec -j|--json, list -e|--expand',
+        destroy: 'remove|rm|delete',
+      },
       subcommands: {
         exec: {
           also({ command, options }) {
             const argv = options.operands.slice(options.separator ?? 1);
-            if (argv.length > 0 && options.unlisted.length === 0) return command.run(argv);
-            command.unknown(`what ${command.program} runs`, 'code');
+            if (argv.length === 0 || options.unlisted.length > 0)
+              command.unknown(`what ${command.program} runs`, 'code');
             return argv.length > 0 ? command.run(argv) : undefined;
           },
         },
       },
     },
-    { allow: ['aws-vault exec prod -- aws s3 ls'], ask: ['aws-vault exec prod -- aws s3 rb s3://shop', 'chamber read shop db'] },
+    {
+      allow: ['aws-vault exec prod -- aws s3 ls'],
+      ask: ['aws-vault exec prod -- aws s3 rb s3://shop', 'chamber read shop db'],
+    },
   ),
   program(
     'sops',
     {
-      flags: { switch: '-d --decrypt -e --encrypt -i --in-place', text: '--output --extract --input-type --output-type' },
+      flags: {
+        switch: '-d --decrypt -e --encrypt -i --in-place',
+        text: '--output --extract --input-type --output-type',
+      },
       commands: { read: 'filestatus', sensitive: 'exec-env|exec-file', reveal: 'decrypt, -d|--decrypt' },
       otherwise: 'unknown',
       also: savesTo('--output'),
       subcommands: { 'exec-env|exec-file': { operands: ['use', 'shell'] } },
     },
-    { pass: ['sops -e -i secrets.yaml'], ask: ['sops -d secrets.yaml'], deny: ["sops exec-env secrets.yaml 'rm -rf ~'"] },
+    {
+      pass: ['sops -e -i secrets.yaml'],
+      ask: ['sops -d secrets.yaml'],
+      deny: ["sops exec-env secrets.yaml 'rm -rf ~'"],
+    },
   ),
   program(
     'age rage',

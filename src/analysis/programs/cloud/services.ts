@@ -1,9 +1,9 @@
+import { FETCHED } from '../../../model/text.ts';
+import { remove } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
+import { applyRole } from '../values.ts';
 import { type Line, program } from './cli.ts';
 import { isStored, transfer } from './storage.ts';
-import { applyRole } from '../values.ts';
-import { remove } from '../../files/actions.ts';
-import { FETCHED } from '../../../model/text.ts';
 
 /** rclone works on local paths as readily as on remote ones. */
 function eachPath(local: (line: Line, path: string) => unknown): (line: Line) => string {
@@ -22,26 +22,37 @@ export const SERVICES: readonly Program[] = [
     'doctl',
     {
       servers: '-u --api-url',
+      unknownSwitches: '--trace',
       settings: '-c --config',
-      flags: { text: '-t --access-token --context -o --output --format', unknown: '--trace' },
+      flags: { text: '-t --access-token --context -o --output --format' },
       commands: {
         read: `version, ${DOCTL_GROUPS} ${DOCTL_READS}, compute|kubernetes|k8s * ${DOCTL_READS}, compute domain records list|ls,
           kubernetes|k8s cluster node-pool list|get, kubernetes|k8s options, registry repository list*, apps spec get|validate`,
         unknown: 'compute ssh *',
         sensitive: 'databases|db get, databases|db list|ls -o|--output=json',
-        reveal: 'auth token, databases|db connection|user|pool, kubernetes|k8s cluster kubeconfig show, registry docker-config',
+        reveal:
+          'auth token, databases|db connection|user|pool, kubernetes|k8s cluster kubeconfig show, registry docker-config',
         destroy: '* delete|rm, * * delete|rm|del',
         deploy: 'apps create|update|create-deployment, serverless deploy',
         drop: 'databases|db delete|rm, databases|db db delete|rm',
       },
     },
-    { allow: ['doctl compute droplet list'], pass: ['doctl compute ssh list'], ask: ['doctl compute droplet delete list'] },
+    {
+      allow: ['doctl compute droplet list'],
+      pass: ['doctl compute ssh list'],
+      ask: ['doctl compute droplet delete list'],
+    },
   ),
   program(
     'hcloud linode-cli vultr-cli civo',
     {
       servers: '--endpoint',
-      commands: { read: 'version, * list|ls|describe|view', change: '* create|update|reboot', destroy: '* delete|rm|remove|destroy|rebuild' },
+      commands: {
+        read: 'version, * list|ls|describe|view',
+        change: '* create|update|reboot',
+        unknown: 'ssh|*-plugin *',
+        destroy: '* delete|rm|remove|destroy|rebuild',
+      },
     },
     { allow: ['hcloud server list'], ask: ['hcloud server delete list'] },
   ),
@@ -49,18 +60,19 @@ export const SERVICES: readonly Program[] = [
     'rclone',
     {
       settings: '--config RCLONE_CONFIG',
+      unknownSwitches: '--rc',
       flags: {
         switch: '-n --dry-run -P --progress -v --verbose -q --quiet --fast-list',
         text: '--include --exclude --filter --transfers --checkers --max-depth --bwlimit --max-age --min-age',
         write: '--log-file',
-        unknown: '--password-command --dump --rc',
+        unknown: '--password-command --dump',
       },
       commands: {
         read: `ls|lsd|lsl|lsf|lsjson|size|tree|about|listremotes|version|cat|md5sum|sha1sum|copy|copyto|move|moveto|sync,
           config file|paths|redacted`,
         change: 'mkdir|touch|rcat',
         // A remote that is spelt out in place may name any server, or a program to run.
-        unknown: '* :*|*,*:*',
+        unknown: '* :*|*=*:*',
         reveal: 'reveal, config show|dump',
         expose: 'serve|link|rcd',
         destroy: 'delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe|bisync',
@@ -68,7 +80,11 @@ export const SERVICES: readonly Program[] = [
       subcommands: {
         'copy|copyto|move|moveto|sync': {
           also: (line) =>
-            transfer(line, { tree: !line.words[0]?.endsWith('to'), moves: line.words[0]?.startsWith('move'), mirrors: line.words[0] === 'sync' }),
+            transfer(line, {
+              tree: !line.words[0]?.endsWith('to'),
+              moves: line.words[0]?.startsWith('move'),
+              mirrors: line.words[0] === 'sync',
+            }),
         },
         cat: { also: eachPath(({ command }, path) => applyRole(command, 'read-tree', path)) },
         'delete|deletefile|purge': { also: eachPath(({ command }, path) => remove(command, path, { tree: true })) },
@@ -95,7 +111,7 @@ export const SERVICES: readonly Program[] = [
         // Without a method, data makes it a POST.
         unknown: 'api post|put|patch|POST|PUT|PATCH, api -d|--data, test *',
         sensitive: 'api ** *client*|*connections*|*keys*|*log-streams*',
-        reveal: 'test token|login, * * -r|--reveal-secrets',
+        reveal: 'test token|login, * list|ls|show|create|update -r|--reveal-secrets',
         destroy: '* delete|rm, * * delete|rm|remove, api delete|DELETE',
       },
       subcommands: {
@@ -123,11 +139,15 @@ export const SERVICES: readonly Program[] = [
         read: 'version|status|resources|get, logs tail, * list|retrieve|search, checkout|billing_portal|issuing|terminal|radar * list|retrieve',
         change: 'login|logout, post|trigger|fixtures|listen *, * create|update|cancel|confirm|capture',
         reveal: 'config --list, listen --print-secret',
-        expose: 'serve',
+        expose: 'serve, serve *',
         destroy: 'delete *, * delete',
       },
     },
-    { allow: ['stripe customers list --limit 3'], pass: ['stripe trigger list'], ask: ['stripe config --list', 'stripe customers delete cus_1'] },
+    {
+      allow: ['stripe customers list --limit 3'],
+      pass: ['stripe trigger list'],
+      ask: ['stripe config --list', 'stripe customers delete cus_1'],
+    },
   ),
   program(
     'sentry-cli',
@@ -144,7 +164,14 @@ export const SERVICES: readonly Program[] = [
   ),
   program(
     'ngrok',
-    { commands: { read: 'version|diagnose, config check, api * list', configure: 'config', persist: 'service', expose: 'http|tcp|tls|start|tunnel' } },
+    {
+      commands: {
+        read: 'version|diagnose, config check, api * list',
+        configure: 'config',
+        persist: 'service',
+        expose: 'http|tcp|tls|start|tunnel',
+      },
+    },
     { allow: ['ngrok config check'], ask: ['ngrok http 3000'] },
   ),
   program(

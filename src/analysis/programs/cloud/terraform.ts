@@ -17,7 +17,8 @@ function namedOutput({ command, options }: Line): string | undefined {
 const FORMAT: Subcommand = {
   operands: ['read'],
   also({ command, options }) {
-    if (options.has('--check') || options.value('--write') === 'false') return undefined;
+    if ((options.has('--check') && options.value('--check') === undefined) || options.value('--write') === 'false')
+      return undefined;
     const paths = options.operands.length > 0 ? options.operands : ['.'];
     for (const path of paths.filter((each) => each !== '-'))
       write(command, /\.(?:tf|tfvars|hcl)$/.test(path) ? path : `${path}/*.tf`, { mode: 'edit' });
@@ -39,10 +40,10 @@ const TERRAFORM_CLI: Cli = {
   },
   commands: {
     inert: 'version|fmt',
-    read: `show|output|graph, providers $, providers schema, state list|show, workspace list|show, metadata functions, modules,
+    read: `show|output, providers $, state list|show, workspace list|show, metadata functions, modules,
       output * --json|--raw`,
     // Providers and data sources are code that the project names.
-    develop: 'plan|validate, hclfmt|hclvalidate, hcl fmt|validate',
+    develop: 'plan|validate|graph, providers schema, run plan|validate $, hclfmt|hclvalidate, hcl fmt|validate',
     restore: 'init|get, providers lock',
     change: `import|refresh|taint|untaint|force-unlock|login|logout|test, state mv|replace-provider, workspace new|select,
       init --migrate-state|--force-copy|--reconfigure|--upgrade, get --update`,
@@ -50,11 +51,13 @@ const TERRAFORM_CLI: Cli = {
     destroy: 'state rm|push, workspace delete',
     deploy: 'apply|destroy|apply-all|destroy-all',
   },
-  subcommands: { fmt: FORMAT, output: { also: namedOutput }, show: { operands: ['read'] } },
+  subcommands: { fmt: FORMAT, output: { also: namedOutput }, show: { operands: ['use'] } },
 };
 
 const TERRAGRUNT: Cli = {
   ...TERRAFORM_CLI,
+  // Its settings can run commands, whatever is asked of it.
+  also: ({ command }) => void command.runsProjectCode(),
   commands: { ...TERRAFORM_CLI.commands, deploy: `${TERRAFORM_CLI.commands.deploy}, run|stack ** apply|destroy` },
   subcommands: { ...TERRAFORM_CLI.subcommands, 'run-all': { handsOver: TERRAFORM_CLI } },
 };
