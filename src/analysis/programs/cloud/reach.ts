@@ -39,7 +39,7 @@ export function noteReach(command: Command, reach: Reach, options: Options, acti
 
 /** Some parsers let `--no-dry-run` or a following `false` take back `--dry-run`. */
 function mayBeOff({ name, role, position }: Flag, options: Options): boolean {
-  return role === 'switch' && (options.has(name.replace('--', '--no-')) || options.operands[position] === 'false');
+  return role === 'switch' && (options.has(`--no-${name.slice(2)}`) || options.operands[position] === 'false');
 }
 
 function connect(command: Command, server: string): void {

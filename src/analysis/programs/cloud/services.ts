@@ -104,7 +104,7 @@ export const SERVICES: readonly Program[] = [
       flags: { switch: '--json --json-compact --csv --no-input --no-color --debug', text: '--tenant' },
       commands: {
         inert: 'completion',
-        read: `* list|ls|show|search|search-by-email|tail|diff|stats, api, users roles|blocks show|list|ls, roles permissions list|ls,
+        read: `* list|ls|show|search|search-by-email|tail|diff|stats, api, users roles|blocks show|list|ls, roles permissions|perms list|ls,
           orgs members|roles|invitations list|ls|show, orgs roles members list|ls, apis scopes list|ls, logs streams list|ls,
           protection|attack-protection|ap * show, universal-login|ul|email templates|prompts|provider show`,
         change: 'login|logout, * create|update|use|import|enable|disable|deploy, * * create|update|add|assign|unblock',
