@@ -1,9 +1,17 @@
-import { type Effect, sharesFiles } from '../../model/effect.ts';
+import { type Effect, type Role, sharesFiles } from '../../model/effect.ts';
 import { anyOf, type BuiltinRule, hasRole, on } from './rule.ts';
 
 /** A container's root is disposable; that of this machine or of an ssh host is not. */
 function onRealMachine({ place }: Effect): boolean {
   return sharesFiles(place) || place.kind === 'ssh';
+}
+
+/** A write or delete of a path with a role. Emptying a container's root takes no disk and no settings of this machine. */
+function changes(role: Role): (effect: Effect) => boolean {
+  return on(
+    ['write', 'delete'],
+    (effect) => hasRole(effect, role) && (onRealMachine(effect) || !hasRole(effect, 'vital')),
+  );
 }
 
 /** Step 1: denied, whatever any grant, model, message, mode or project file says. */
@@ -21,7 +29,7 @@ export const FLOOR_RULES: readonly BuiltinRule[] = [
     summary: 'A disk is never formatted or overwritten.',
     matches: anyOf(
       on('system', ({ action }) => action === 'erase'),
-      on(['write', 'delete'], (effect) => hasRole(effect, 'disk')),
+      changes('disk'),
     ),
   },
   {
@@ -32,12 +40,12 @@ export const FLOOR_RULES: readonly BuiltinRule[] = [
   {
     id: 'floor.gate-files',
     summary: "An agent never changes the gate's program, policy or state.",
-    matches: on(['write', 'delete'], (effect) => hasRole(effect, 'gate')),
+    matches: changes('gate'),
   },
   {
     id: 'floor.host-settings',
     summary: "An agent never changes a host's permission settings, hook scripts or transcripts.",
-    matches: on(['write', 'delete'], (effect) => hasRole(effect, 'host')),
+    matches: changes('host'),
   },
   {
     id: 'floor.person-only',
