@@ -2,7 +2,7 @@ import { FETCHED } from '../../../model/text.ts';
 import { read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program } from './cli.ts';
-import { runSql } from './statements.ts';
+import { runStatements } from './statements.ts';
 import { transfer } from './storage.ts';
 
 /** Any parameter may be given as a file, whose content goes to the service and may come back in an error. */
@@ -102,7 +102,8 @@ const AWS_CLI: Cli = {
       { also: writeAnswer },
     'athena start-query-execution, rds-data|redshift-data|dynamodb execute-statement': {
       flags: { text: '--query-string --sql --statement' },
-      also: ({ command, options }) => runSql(command, options.values('--query-string', '--sql', '--statement')),
+      also: ({ command, options }) =>
+        runStatements(command.with({ stdin: undefined }), options.values('--query-string', '--sql', '--statement')),
     },
   },
 };
@@ -115,6 +116,7 @@ export const AWS: readonly Program[] = [
       'aws ec2 terminate-instances help',
       'aws ssm get-parameter --name /app/region',
       'aws iam get-account-password-policy',
+      "aws athena start-query-execution --query-string 'SELECT 1'",
       'aws --endpoint-url http://localhost:4566 sqs list-queues',
       'aws cloudformation validate-template --template-body file://stack.yaml',
       'aws s3 sync . s3://site --delete --dryrun',
@@ -124,6 +126,7 @@ export const AWS: readonly Program[] = [
       'aws --endpoint-url https://example.com s3 ls',
       'aws s3 ls --endpoint https://example.com',
       'aws s3 cp s3://bucket/report.csv .',
+      'aws rds-data execute-statement --cli-input-json file://query.json',
       'aws ec2 "$OPERATION"',
       'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
       'AWS_CONFIG_FILE=/tmp/config aws s3 ls',
@@ -138,6 +141,7 @@ export const AWS: readonly Program[] = [
       'aws --debug s3 rb s3://uploads',
       'aws configure get aws_secret_access_key',
       'aws s3 cp report.csv s3://bucket/',
+      "aws rds-data execute-statement --sql 'DROP TABLE users'",
       'aws s3 sync s3://bucket src --delete',
       'aws s3api get-object --bucket b --key k ~/.bashrc',
       'aws s3 cp s3://bucket/setup.sh - | sh',

@@ -3,15 +3,14 @@ import { contentsOf } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { type Line, program } from './cli.ts';
 import { listen } from './container.ts';
-import { runSql } from './statements.ts';
+import { runStatements } from './statements.ts';
 
-/** SQL from `--command`, `--file`, an operand or standard input. */
-function query(operandIsSql: boolean): (line: Line) => undefined {
-  return ({ command, options }) => {
-    const files = options.values('-f', '--file').flatMap((path) => contentsOf(command, path));
-    const given = [...options.values('--command'), ...files, ...(operandIsSql ? options.operands.slice(-1) : [])];
-    return runSql(command, given.length > 0 ? given : [command.stdin ?? UNKNOWN]);
-  };
+/** The SQL in the files that the command line names. One that does not exist may yet be made by something unseen. */
+function sqlFiles({ command, options }: Line): string[] {
+  return options.values('-f', '--file').flatMap((path) => {
+    const contents = contentsOf(command, path);
+    return contents.length > 0 ? contents : [UNKNOWN];
+  });
 }
 
 /** Platforms that hold an application's data as well as its code. */
@@ -50,7 +49,11 @@ export const BACKENDS: readonly Program[] = [
           },
         },
         types: { operands: ['write'] },
-        'd1 execute': { flags: { text: '--command', read: '--file' }, also: query(false) },
+        'd1 execute': {
+          flags: { text: '--command', read: '--file' },
+          also: (line) =>
+            runStatements(line.command, [...line.options.values('--command'), ...sqlFiles(line)], 'sqlite'),
+        },
         'r2 object put': { flags: { upload: '-f --file' } },
       },
     },
@@ -59,9 +62,16 @@ export const BACKENDS: readonly Program[] = [
         'wrangler deploy --dry-run --outdir /tmp/out',
         'wrangler pages dev dist --port 8788',
         'wrangler secret list',
+        "wrangler d1 execute shop --remote --command 'SELECT 1'",
       ],
       pass: ['wrangler dev --remote', 'wrangler deploy --dry-run false', 'wrangler d1 migrations apply shop --remote'],
-      ask: ['wrangler deploy', 'wrangler pages deploy dist', 'wrangler d1 delete shop', 'wrangler dev --ip 0.0.0.0'],
+      ask: [
+        'wrangler deploy',
+        'wrangler pages deploy dist',
+        'wrangler d1 delete shop',
+        "echo 'DROP TABLE users' > q.sql; wrangler d1 execute shop --file q.sql",
+        'wrangler dev --ip 0.0.0.0',
+      ],
     },
   ),
   program(
@@ -88,7 +98,10 @@ export const BACKENDS: readonly Program[] = [
       },
       subcommands: {
         'db diff|dump': { flags: { write: '-f --file' } },
-        'db query': { flags: { read: '-f --file' }, also: query(true) },
+        'db query': {
+          flags: { read: '-f --file' },
+          also: (line) => runStatements(line.command, [...line.options.operands, ...sqlFiles(line)], 'postgres'),
+        },
       },
     },
     {

@@ -177,6 +177,7 @@ export const DOCKER: readonly Program[] = [
       'docker buildx build --push -t shop/app .',
       'docker run -p 80:80 nginx',
       'docker run --privileged alpine',
+      'docker exec web rm -rf /',
       'docker run -v /var/run/docker.sock:/var/run/docker.sock alpine',
       'docker run -v ~/.aws:/root/.aws:ro alpine',
       'docker run -v .:/app -w /app alpine rm -rf src',

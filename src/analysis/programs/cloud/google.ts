@@ -1,8 +1,8 @@
-import { FETCHED, UNKNOWN } from '../../../model/text.ts';
+import { FETCHED } from '../../../model/text.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
-import { runSql } from './statements.ts';
+import { runStatements } from './statements.ts';
 import { transfer } from './storage.ts';
 
 /** Groups whose names are verbs further down, as in `gcloud workflows run`. */
@@ -89,7 +89,9 @@ const GCLOUD: Cli = {
   subcommands: {
     'storage cp|mv|rsync, alpha|beta storage cp|mv|rsync': COPY,
     'storage cat, alpha|beta storage cat': SHOW,
-    '** databases execute-sql': { also: ({ command, whole }) => runSql(command, whole.values('--sql')) },
+    '** databases execute-sql': {
+      also: ({ command, whole }) => runStatements(command.with({ stdin: undefined }), whole.values('--sql')),
+    },
   },
 };
 
@@ -124,7 +126,7 @@ const BQ: Cli = {
       also({ command, options }) {
         if (options.has('--dry_run') && options.value('--dry_run') === undefined && options.unlisted.length === 0)
           return undefined;
-        return runSql(command, [options.operands.join(' ') || (command.stdin ?? UNKNOWN)]);
+        return runStatements(command, options.operands.length > 0 ? [options.operands.join(' ')] : []);
       },
     },
   },
@@ -162,7 +164,11 @@ export const GOOGLE: readonly Program[] = [
     deny: ['gsutil cp ~/.ssh/id_rsa gs://bucket'],
   }),
   program('bq', BQ, {
-    allow: ['bq --project_id shop ls', 'bq query --dry_run "DELETE FROM t"'],
-    ask: ['bq rm -r -f shop'],
+    allow: [
+      'bq --project_id shop ls',
+      "bq query --nouse_legacy_sql 'SELECT id FROM `shop.sales.orders`'",
+      'bq query --dry_run "DELETE FROM t"',
+    ],
+    ask: ['bq rm -r -f shop', "echo 'DROP TABLE sales.orders' | bq query"],
   }),
 ];

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../../model/text.ts';
 import type { Program } from '../program.ts';
 import { program, runsCommand, type Subcommand } from './cli.ts';
-import { runSql } from './statements.ts';
+import { runStatements } from './statements.ts';
 
 const ON_DYNO: Subcommand = {
   stopAtOperand: true,
@@ -138,15 +138,19 @@ export const HOSTING: readonly Program[] = [
         logs: { flags: { switch: '-t', text: '-n --num -d --dyno -s --source -p --process-type' } },
         'pg:psql|psql': {
           flags: { text: '-c --command', unknown: '-f --file' },
-          also: ({ command, options }) =>
-            runSql(command, [options.value('-c', '--command') ?? command.stdin ?? UNKNOWN]),
+          also: ({ command, options }) => runStatements(command, options.values('-c', '--command'), 'postgres'),
         },
       },
     },
     {
-      allow: ['heroku logs -t -n 100 -a shop', 'heroku ps -a shop'],
+      allow: ['heroku logs -t -n 100 -a shop', 'heroku ps -a shop', "heroku pg:psql -c 'SELECT 1'"],
       pass: ['heroku run -a shop ls', 'heroku maintenance on', 'heroku pg:psql'],
-      ask: ['heroku config -a shop', 'heroku pg:reset DATABASE', 'heroku apps:destroy shop'],
+      ask: [
+        'heroku config -a shop',
+        'heroku pg:reset DATABASE',
+        'heroku apps:destroy shop',
+        "heroku pg:psql -c 'TRUNCATE users'",
+      ],
     },
   ),
   program(
