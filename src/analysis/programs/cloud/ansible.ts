@@ -72,7 +72,7 @@ export const ANSIBLE: readonly Program[] = [
   ),
   program(
     'ansible-pull',
-    { commands: {}, otherwise: 'deploy' },
+    { commands: { unknown: '--list-hosts|--check' }, otherwise: 'deploy' },
     { ask: ['ansible-pull -U https://example.com/site.git'] },
   ),
   program(

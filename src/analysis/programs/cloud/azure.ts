@@ -4,10 +4,20 @@ import type { Program } from '../program.ts';
 import { type Cli, type Line, program } from './cli.ts';
 import { transfer } from './storage.ts';
 
-const TAKES_OPERANDS = /^(?:delete|purge|remove|create|add|set|unset|push)$/;
+/** Any other first word may be an alias, or an extension that is installed on the spot. */
+const GROUPS = new Set(
+  `account acr ad advisor afd aks ams apim appconfig appservice aro artifacts automation backup batch bicep billing boards bot cdn cloud
+  cognitiveservices communication config configure consumption container containerapp cosmosdb costmanagement databricks datafactory
+  deployment devops disk dls dms eventgrid eventhubs extension feature find functionapp grafana graph group hdinsight identity image iot
+  keyvault kusto lock logic logicapp login logout managedapp maps mariadb ml monitor mysql netappfiles network pipelines policy postgres
+  ppg provider quota redis relay repos reservations resource role search security servicebus sf sig signalr snapshot spring sql sshkey
+  stack staticwebapp storage synapse tag ts upgrade version vm vmss webapp webpubsub`.split(/\s+/),
+);
+const TAKES_OPERANDS = /^(?:import|delete|purge|remove|create|add|set|unset|push)$/;
 
 /** The command is the words before the next flag, as resources are nearly always named by flags. */
 function commandWords({ operands, flags }: Options): readonly string[] {
+  if (!GROUPS.has(operands[0] ?? '')) return [];
   const words = operands.slice(0, flags.find(({ position }) => position > 0)?.position);
   const verb = words.findIndex((word) => TAKES_OPERANDS.test(word));
   return verb < 0 ? words : words.slice(0, verb + 1);
@@ -37,15 +47,16 @@ const AZ: Cli = {
   commands: {
     inert: 'version, find',
     read: `ad app|sp credential list $, keyvault key list|show $, ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|get-upgrades|
-        get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|query|tail|logs $,
-      ** member check $, config get, aks check-acr, bicep version, network watcher test-ip-flow, devops configure --list`,
+        get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|query|tail|logs|url|summarize $,
+      ** member check $, config get, aks check-acr, bicep version, network watcher test-ip-flow, devops configure --list,
+      configure -l|--list-defaults, group export $, deployment * export $`,
     develop: 'bicep build|build-params|lint|format',
     change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|detach|upgrade|
         invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout, acr login|build`,
     configure:
       'aks get-credentials|install-cli, configure, config set|unset, extension|bicep add|install|upgrade|remove, upgrade',
-    // Each of these takes operands, among which may be any word.
-    unknown: 'ssh|interactive|rest|next|scenario ** * $, acr build|run|pack ** * $',
+    // These take operands, among which may be any word.
+    unknown: 'acr build|run|pack ** * $',
     sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $`,
     reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
       ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
@@ -79,6 +90,7 @@ export const AZURE: readonly Program[] = [
     ],
     pass: [
       'az vm start --tags list',
+      'az nonesuch list',
       'az vm frobnicate --label show',
       'az webapp config appsettings list -n shop',
       'az rest --url x',

@@ -1,6 +1,6 @@
 import { isLoopback } from '../../../model/address.ts';
 import type { Effect } from '../../../model/effect.ts';
-import { isWithin } from '../../../model/path.ts';
+import { isWithin, portablePath } from '../../../model/path.ts';
 import { FETCHED, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { environmentValue, noteSetting } from '../../environment.ts';
@@ -61,7 +61,11 @@ export function listen(command: Command, address: string | undefined, what: stri
 export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | undefined {
   return ({ command, options }) => {
     const [source = UNKNOWN, destination = UNKNOWN] = options.operands;
-    const [from, to] = [source, destination].map((path) => /^([^./~:][^:]+):(.*)/s.exec(path));
+    const [from, to] = [source, destination].map((path) => {
+      const portable = portablePath(path, command.territory.platform);
+      return /^([^./~:][^:]*):(.*)/s.exec(portable);
+    });
+    if (!from && !to) return void command.unknown(`the copy of ${source} to ${destination}`);
     const there = (name = UNKNOWN): Command => command.at({ kind, name });
     if (to) write(there(to[1]), to[2] ?? UNKNOWN);
     if (!from) return kind === 'pod' ? applyRole(command, 'upload', source) : handOver(command, source);

@@ -163,6 +163,8 @@ export const DOCKER: readonly Program[] = [
       'docker compose down',
       'docker compose config',
       'docker stop ps',
+      'docker cp notes.txt c:/tmp',
+      'docker cp "$FROM" "$TO"',
       'docker -H tcp://example.com ps',
       'docker run --rm -p 127.0.0.1:80:80 -v "$PWD":/app nginx',
       'docker run -v .:/app:ro alpine cat /app/README.md',

@@ -8,26 +8,30 @@ import { transfer } from './storage.ts';
 /** Groups whose names are verbs further down, as in `gcloud workflows run`. */
 const TOP_GROUPS = new Set(['run', 'deploy', 'batch', 'transfer', 'source']);
 const GROUPS = new Set(
-  `access-context-manager active-directory ai ai-platform alloydb api-gateway apigee app artifacts asset auth bigtable billing builds
-  certificate-manager cloud-shell components composer compute config container data-catalog database-migration dataflow dataplex dataproc
-  datastore datastream deployment-manager dns domains emulators endpoints essential-contacts eventarc filestore firebase firestore
-  functions healthcare iam iap identity ids kms logging memcache metastore ml monitoring network-connectivity network-management
-  network-security network-services notebooks org-policies organizations policy-intelligence privateca projects pubsub recommender redis
-  resource-manager scc scheduler secrets service-directory services spanner sql storage tasks workbench workflows workstations
-  accelerator-types accounts addresses android api-configs api-keys apis application-default attestors authorities autoscaling-policies
-  backend-buckets backend-services backups batches binauthz brands buckets budgets certificates channels client-certs clusters
-  commitments composite configs configurations connections connectors custom-jobs dashboards databases ddl delivery-pipelines deployments
-  disk-types disks docker domain-mappings environments executions external-vpn-gateways feeds fields files findings firewall-policies
-  firewall-rules flags fleet folders forwarding-rules gateways groups health-checks hmac http-health-checks https-health-checks hub images
-  indexes insights instance-groups instance-templates instances interconnects ios jobs keyrings keys levels liens locations logs
-  machine-images machine-types managed managed-zones maps members memberships metrics models nats network-endpoint-groups networks
-  node-groups node-pools node-templates notifications oauth-brands objects operations os-login packages peerings perimeters policies
-  policy pools project-info providers queues recommendations record-sets regions registrations releases repos repositories reservations
-  resource-policies resources revisions roles rollouts routers routes rules runtimes schemas security-policies service-accounts
-  service-attachments sessions sinks snapshots sole-tenancy ssh-keys ssl ssl-certificates ssl-policies subnets subscriptions tables tags
-  target-http-proxies target-https-proxies target-instances target-pools target-ssl-proxies target-tcp-proxies targets test tiers topics
-  tpu-vm tpus triggers unmanaged uptime url-maps users values versions views vpc-access vpc-peerings vpn-gateways vpn-tunnels
-  worker-pools workflow-templates workload-identity-pools zones`.split(/\s+/),
+  `accelerator-types access-context-manager accounts active-directory addresses ai ai-platform alloydb android
+  api-configs api-gateway api-keys apigee apis app application-default artifacts asset attestors auth authorities
+  authorization-policies autoscaling-policies backend-buckets backend-services backups batches bigtable billing
+  binauthz brands buckets budgets builds certificate-manager certificates channels client-certs client-tls-policies
+  cloud-shell clusters commitments components composer composite compute config configs configurations connections
+  connectivity-tests connectors container custom-jobs dashboards data-catalog database-migration databases dataflow
+  dataplex dataproc datastore datastream ddl delivery-pipelines deployment-manager deployments dest-groups disk-types
+  disks dns docker domain-mappings domains emulators endpoints environments essential-contacts eventarc executions
+  external-vpn-gateways feeds fields files filestore findings firebase firestore firewall-policies firewall-rules
+  flags fleet folders forwarding-rules functions gateways groups health-checks healthcare hmac http-health-checks
+  https-health-checks hub iam iap identity ids images indexes insights instance-groups instance-templates instances
+  interconnects ios jobs keyrings keys kms levels liens locations logging logs machine-images machine-types managed
+  managed-zones maps members memberships memcache metastore metrics ml models monitoring nats network-connectivity
+  network-endpoint-groups network-management network-security network-services networks node-groups node-pools
+  node-templates notebooks notifications oauth-brands objects operations org-policies organizations os-login packages
+  peerings perimeters policies policy policy-intelligence pools privateca project-info projects providers pubsub
+  queues recommendations recommender record-sets redis regions registrations releases repos repositories reservations
+  resource-manager resource-policies resources revisions roles rollouts routers routes rules runtimes scc scheduler
+  schemas secrets security-policies server-tls-policies service-accounts service-attachments service-directory
+  services sessions sinks snapshots sole-tenancy spanner sql ssh-keys ssl ssl-certificates ssl-policies storage
+  subnets subscriptions tables tags target-http-proxies target-https-proxies target-instances target-pools
+  target-ssl-proxies target-tcp-proxies targets tasks tcp test tiers topics tpu-vm tpus triggers unmanaged uptime
+  url-maps users values versions views vpc-access vpc-peerings vpn-gateways vpn-tunnels web workbench worker-pools
+  workflow-templates workflows workload-identity-pools workstations zones`.split(/\s+/),
 );
 
 /** The known groups and the one word after them, which is the verb. What follows names resources. */

@@ -15,6 +15,7 @@ export const HOSTING: readonly Program[] = [
     'vercel vc',
     {
       servers: '--api',
+      namesByUrl: true,
       settings: '-Q --global-config',
       flags: {
         switch: '--prod -y --yes -d --debug --no-color',
@@ -37,7 +38,7 @@ export const HOSTING: readonly Program[] = [
       otherwise: 'unknown',
     },
     {
-      allow: ['vercel ls', 'vercel env ls'],
+      allow: ['vercel ls', 'vercel env ls', 'vercel inspect https://shop.vercel.app'],
       pass: ['vercel', 'vercel env pull'],
       ask: ['vercel --prod', 'vercel deploy --prod --yes'],
     },

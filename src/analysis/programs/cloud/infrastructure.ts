@@ -45,7 +45,7 @@ export const INFRASTRUCTURE: readonly Program[] = [
       commands: {
         inert: 'version|doctor|notices',
         read: 'context $',
-        develop: 'list|ls|synth|synthesize|diff|metadata|plan',
+        develop: 'list|ls|synth|synthesize|diff|drift|metadata|plan',
         change: 'import|acknowledge|ack, context $ --clear|--reset|-e',
         destroy: 'gc',
         deploy: 'deploy|destroy|bootstrap|watch|rollback|apply',

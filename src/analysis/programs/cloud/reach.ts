@@ -5,14 +5,16 @@ import { use } from '../../files/actions.ts';
 import { cargoOf, hostOf, request } from '../../network.ts';
 import type { Flag, Options } from '../options.ts';
 
-/** The ways in which a command line points a client away from its usual server and settings. Each is a list of flags and variables. */
+/** The ways in which a command line points a client away from its usual server and settings. */
 export interface Reach {
-  /** They name the server, which then gets the client's credentials. */
+  /** Flags and variables that name the server, which then gets the client's credentials. */
   readonly servers?: string;
-  /** They name a settings file, which may in turn name a server or a program to run. */
+  /** Those that name a settings file, which may in turn name a server or a program to run. */
   readonly settings?: string;
-  /** They take no value and do what no table accounts for, such as logging credentials or loading plugins. */
+  /** Switches that do what no table accounts for, such as logging credentials or loading plugins. */
   readonly unknownSwitches?: string;
+  /** A URL among the operands names a resource, and is not fetched. */
+  readonly namesByUrl?: true;
 }
 
 /** Clients gain flags faster than any table. One that is not listed is not taken for harmless if it is named like this. */
@@ -32,7 +34,7 @@ export function noteReach(command: Command, reach: Reach, options: Options, acti
       unknownSwitches.includes(flag.name) || (!flag.role && TELLING_FLAG.test(flag.name)) || mayBeOff(flag, options),
   );
   if (doubtful) command.unknown(`the flag ${doubtful.name} of ${command.program}`);
-  if (action === 'inert') return;
+  if (action === 'inert' || reach.namesByUrl) return;
   for (const url of options.operands.filter((operand) => /^(?:https?|oci):\/\//i.test(operand)))
     request(command, { url: url.replace(/^oci/i, 'https') });
 }
