@@ -4,7 +4,8 @@ import { type Line, program } from './cli.ts';
 
 const FLAGS = {
   switch: '-v --verbose -b --become -C --check -D --diff -K -k --list-hosts --list-tasks --list-tags --syntax-check',
-  text: '-l --limit -t --tags --skip-tags -u --user -f --forks -e --extra-vars -c --connection -T --timeout --become-user',
+  text: `-l --limit -t --tags --skip-tags -u --user -f --forks -e --extra-vars -c --connection -T --timeout
+    --become-user`,
   // An inventory that is executable is run.
   code: '-i --inventory --inventory-file -M --module-path',
   use: '--private-key --key-file',

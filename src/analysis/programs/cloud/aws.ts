@@ -37,68 +37,77 @@ const AWS_CLI: Cli = {
   servers: '--endpoint-url',
   settings: 'AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE',
   flags: {
-    switch: `--no-verify-ssl --no-paginate --no-sign-request --no-cli-pager --no-cli-auto-prompt --recursive --human-readable
-      --summarize --follow --with-decryption --no-with-decryption --include-value --include-values`,
-    text: `--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --cli-binary-format --name --names
-      --max-items --page-size --starting-token --filter --filters --bucket --key --prefix --secret-id --queue-url --function-name
-      --stack-name --cluster --service --services --table-name --log-group-name --start-time --end-time --instance-id --instance-ids
-      --role-name --path --id --include --exclude --cli-input-json --cli-input-yaml --endpoint-name --resource --resource-arn --log-file-name`,
+    switch: `--no-verify-ssl --no-paginate --no-sign-request --no-cli-pager --no-cli-auto-prompt --recursive
+      --human-readable --summarize --follow --with-decryption --no-with-decryption --include-value --include-values`,
+    text: `--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --cli-binary-format
+      --name --names --max-items --page-size --starting-token --filter --filters --bucket --key --prefix --secret-id
+      --queue-url --function-name --stack-name --cluster --service --services --table-name --log-group-name
+      --start-time --end-time --instance-id --instance-ids --role-name --path --id --include --exclude
+      --cli-input-json --cli-input-yaml --endpoint-name --resource --resource-arn --log-file-name`,
     use: '--ca-bundle --priv-launch-key',
     write: '--outfile',
   },
   commands: {
     inert: '* help $, * * help $',
-    read: `* describe|describe-*|list|list-*|get-*|batch-get-*|batch-describe-*|head-*|lookup-*|search|search-*|filter-*|validate-*|
-        estimate-*|simulate-*|preview-*|wait|admin-get-*|admin-list-*|select-*resource-config,
+    read: `* describe|describe-*|list|list-*|get-*|batch-get-*|batch-describe-*|head-*|lookup-*|search|search-*|
+        filter-*|validate-*|estimate-*|simulate-*|preview-*|wait|admin-get-*|admin-list-*|select-*resource-config,
       s3 ls|cp|mv|sync, s3 rm --dryrun, configure list|list-profiles|get, dynamodb scan|query|transact-get-items,
       logs tail|test-metric-filter, logs start-query --query-string, logs stop-query --query-id,
-      logs start-live-tail --log-group-identifiers, rds download-db-log-file-portion, ddb select, sts decode-authorization-message,
+      logs start-live-tail --log-group-identifiers, rds download-db-log-file-portion, ddb select,
+      sts decode-authorization-message,
       cloudformation detect-stack-drift|detect-stack-resource-drift|detect-stack-set-drift, route53 test-dns-answer,
       events test-event-pattern, iam generate-credential-report|generate-service-last-accessed-details, kms verify,
-      s3api select-object-content, apigatewayv2 export-api, accessanalyzer|route53domains|sns|elasticbeanstalk check-*,
-      athena start-query-execution --query-string, rds-data|redshift-data execute-statement, dynamodb execute-statement`,
-    change: `* create-*|put-*|update-*|modify-*|set-*|add-*|attach-*|detach-*|associate-*|disassociate-*|tag-*|untag-*|start-*|stop-*|
-        reboot-*|run-*|register-*|enable-*|disable-*|authorize-*|revoke-*|send-*|publish|publish-*|invoke|invoke-*|copy-*|import-*|
-        restore-*|change-*|cancel-*|rotate-*|upload-*|receive-message|batch-write-*|remove-*|get-id,
-      s3 mb|website, sso login|logout, login|logout`,
+      s3api select-object-content, apigatewayv2 export-api,
+      accessanalyzer|route53domains|sns|elasticbeanstalk check-*, athena start-query-execution --query-string,
+      rds-data|redshift-data execute-statement, dynamodb execute-statement`,
+    change: `* create-*|put-*|update-*|modify-*|set-*|add-*|attach-*|detach-*|associate-*|disassociate-*|tag-*|
+        untag-*|start-*|stop-*|reboot-*|run-*|register-*|enable-*|disable-*|authorize-*|revoke-*|send-*|publish|
+        publish-*|invoke|invoke-*|copy-*|import-*|restore-*|change-*|cancel-*|rotate-*|upload-*|receive-message|
+        batch-write-*|remove-*|get-id, s3 mb|website, sso login|logout, login|logout`,
     configure: 'configure, eks update-kubeconfig, codeartifact login',
     sensitive: `history, ssm get-parameter*|get-command-invocation --cli-input-*, ec2 get-launch-template-data,
-      ec2 describe-instance-attribute --attribute=userData, ec2 describe-vpn-connections, cognito-idp describe-user-pool-client,
-      appsync list-api-keys, cognito-idp describe-identity-provider`,
-    reveal: `* get-*-token|get-token|get-*credentials*|get-*password|get-password-data|get-*secret-value|get-*access-details|
-        get-*-api-key|get-open-id-token*|get-*signing-key|get-*tokens*|create-token*|generate-*auth-token|create-presigned-*|
-        get-*embed-url|get-stream-key|batch-get-stream-key|get-instance-access|get-compute-access|batch-get-secret-value,
-      sts assume-*, s3 presign, cloudfront sign, kms decrypt|generate-data-key|generate-data-key-pair|derive-shared-secret,
+      ec2 describe-instance-attribute --attribute=userData, ec2 describe-vpn-connections,
+      cognito-idp describe-user-pool-client, appsync list-api-keys, cognito-idp describe-identity-provider`,
+    reveal: `* get-*-token|get-token|get-*credentials*|get-*password|get-password-data|get-*secret-value|
+        get-*access-details|get-*-api-key|get-open-id-token*|get-*signing-key|get-*tokens*|create-token*|
+        generate-*auth-token|create-presigned-*|get-*embed-url|get-stream-key|batch-get-stream-key|
+        get-instance-access|get-compute-access|batch-get-secret-value, sts assume-*, s3 presign, cloudfront sign,
+      kms decrypt|generate-data-key|generate-data-key-pair|derive-shared-secret,
       ssm get-parameter* --with-decryption, apigateway get-api-key* --include-value|--include-values,
-      iam create-access-key|create-service-specific-credential|reset-service-specific-credential, ec2 create-key-pair,
-      ecr get-login, acm export-certificate, lightsail download-default-key-pair|create-key-pair, cognito-idp *initiate-auth,
-      configure export-credentials, configure get *secret*|*token*|*password*, codecommit credential-helper`,
-    destroy: `* delete|delete-*|batch-delete-*|admin-delete-*|terminate-*|purge-*|deregister-*|release-*|schedule-key-deletion|
-        close-account, s3 rm|rb`,
-    deploy: `cloudformation deploy|create-stack*|update-stack*|delete-stack*|execute-change-set|rollback-stack, ecs deploy|update-service,
-      lambda update-function-code, deploy create-deployment, apigateway|apigatewayv2 create-deployment,
-      elasticbeanstalk update-environment, apprunner|amplify start-deployment`,
+      iam create-access-key|create-service-specific-credential|reset-service-specific-credential,
+      ec2 create-key-pair, ecr get-login, acm export-certificate,
+      lightsail download-default-key-pair|create-key-pair, cognito-idp *initiate-auth, configure export-credentials,
+      configure get *secret*|*token*|*password*, codecommit credential-helper`,
+    destroy: `* delete|delete-*|batch-delete-*|admin-delete-*|terminate-*|purge-*|deregister-*|release-*|
+        schedule-key-deletion|close-account, s3 rm|rb`,
+    deploy: `cloudformation deploy|create-stack*|update-stack*|delete-stack*|execute-change-set|rollback-stack,
+      ecs deploy|update-service, lambda update-function-code, deploy create-deployment,
+      apigateway|apigatewayv2 create-deployment, elasticbeanstalk update-environment,
+      apprunner|amplify start-deployment`,
     publish: 'codeartifact publish-package-version',
-    drop: `${DATABASES} delete-db-instance|delete-db-cluster|delete-cluster|delete-table|delete-*database|delete-keyspace|delete-namespace`,
+    drop: `${DATABASES} delete-db-instance|delete-db-cluster|delete-cluster|delete-table|delete-*database|
+        delete-keyspace|delete-namespace`,
   },
   also: readParameterFiles,
   subcommands: {
     's3 cp|mv|sync': {
       flags: {
-        switch: `--dryrun --delete --quiet --only-show-errors --no-progress --size-only --exact-timestamps --follow-symlinks
-          --no-follow-symlinks --no-guess-mime-type --no-overwrite`,
-        text: `--acl --storage-class --sse --sse-kms-key-id --content-type --content-encoding --content-disposition --cache-control
-          --expires --metadata --metadata-directive --source-region --expected-size --checksum-algorithm --request-payer --grants`,
+        switch: `--dryrun --delete --quiet --only-show-errors --no-progress --size-only --exact-timestamps
+          --follow-symlinks --no-follow-symlinks --no-guess-mime-type --no-overwrite`,
+        text: `--acl --storage-class --sse --sse-kms-key-id --content-type --content-encoding --content-disposition
+          --cache-control --expires --metadata --metadata-directive --source-region --expected-size
+          --checksum-algorithm --request-payer --grants`,
       },
       also: copyObjects,
     },
     's3api put-object|upload-part, glacier upload-*': { flags: { upload: '--body' } },
     'cloudformation deploy|package': { flags: { read: '--template-file', write: '--output-template-file' } },
-    [`* get-object|get-object-torrent|select-object-content|get-export|get-sdk|export-api|get-job-output|get-media*|get-clip|
-        get-thing-shadow|get-snapshot-block|get-package-version-asset|get-introspection-schema|get-raw-message-content|get-map-*|
-        get-*tile|get-glyphs|get-sprites|get-static-map|get-style-descriptor|get-read-set|get-reference|get-image-frame|
-        get-image-set-metadata|get-work-unit-results|get-latest-configuration|describe-input-device-thumbnail|invoke|invoke-model|
-        invoke-endpoint|synthesize-speech, appconfig get-configuration|get-hosted-configuration-version, codeguruprofiler get-profile`]:
+    [`* get-object|get-object-torrent|select-object-content|get-export|get-sdk|export-api|get-job-output|get-media*|
+        get-clip|get-thing-shadow|get-snapshot-block|get-package-version-asset|get-introspection-schema|
+        get-raw-message-content|get-map-*|get-*tile|get-glyphs|get-sprites|get-static-map|get-style-descriptor|
+        get-read-set|get-reference|get-image-frame|get-image-set-metadata|get-work-unit-results|
+        get-latest-configuration|describe-input-device-thumbnail|invoke|invoke-model|invoke-endpoint|
+        synthesize-speech, appconfig get-configuration|get-hosted-configuration-version, codeguruprofiler get-profile`]:
       { also: writeAnswer },
     'athena start-query-execution, rds-data|redshift-data|dynamodb execute-statement': {
       flags: { text: '--query-string --sql --statement' },

@@ -39,34 +39,39 @@ const AZ: Cli = {
   settings: 'AZURE_CONFIG_DIR AZURE_EXTENSION_DIR',
   flags: {
     switch: '--verbose --only-show-errors --all --yes -y --no-wait',
-    text: `-o --output --query --subscription -g --resource-group -n --name -l --location --ids --id --account-name --vault-name
-      --server --server-name --container-name --resource --namespace --path --assignee --scope --filter --project --repository
-      --org --organization`,
+    text: `-o --output --query --subscription -g --resource-group -n --name -l --location --ids --id --account-name
+      --vault-name --server --server-name --container-name --resource --namespace --path --assignee --scope --filter
+      --project --repository --org --organization`,
     read: '--template-file',
   },
   commands: {
     inert: 'version, find',
-    read: `ad app|sp credential list $, keyvault key list|show $, ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|get-upgrades|
-        get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|query|tail|logs|url|summarize $,
-      ** member check $, config get, aks check-acr, bicep version, network watcher test-ip-flow, devops configure --list,
-      configure -l|--list-defaults, group export $, deployment * export $`,
+    read: `ad app|sp credential list $, keyvault key list|show $,
+      ** list|list-*|show|show-*|exists|check-name|check-name-availability|check-health|wait|get-instance-view|
+        get-upgrades|get-versions|get-boot-log|get-member-groups|get-member-objects|get-history|what-if|validate|
+        query|tail|logs|url|summarize $, ** member check $, config get, aks check-acr, bicep version,
+      network watcher test-ip-flow, devops configure --list, configure -l|--list-defaults, group export $,
+      deployment * export $`,
     develop: 'bicep build|build-params|lint|format',
-    change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|detach|upgrade|
-        invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout, acr login|build`,
-    configure:
-      'aks get-credentials|install-cli, configure, config set|unset, extension|bicep add|install|upgrade|remove, upgrade',
+    change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|
+        detach|upgrade|invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout,
+      acr login|build`,
+    configure: `aks get-credentials|install-cli, configure, config set|unset,
+      extension|bicep add|install|upgrade|remove, upgrade`,
     // These take operands, among which may be any word.
     unknown: 'acr build|run|pack ** * $',
     sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $`,
     reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
       ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
-      ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|list-*secret*|list-*token*|
-        get-shared-keys|list-sas|list-callback-url|show-connection-string|generate-sas|create-for-rbac $,
-      ** connection-string show $, ** secret show $, ** secret list --show-values, aks get-credentials -f|--file=-`,
+      ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|
+        list-*secret*|list-*token*|get-shared-keys|list-sas|list-callback-url|show-connection-string|generate-sas|
+        create-for-rbac $, ** connection-string show $, ** secret show $, ** secret list --show-values,
+      aks get-credentials -f|--file=-`,
     destroy: '** delete|delete-batch|purge|remove $',
-    deploy: `deployment|stack * create|delete $, webapp|functionapp|containerapp|staticwebapp up|deploy, ** deployment source config-zip,
-      ** slot swap $, group delete $`,
-    drop: 'sql|postgres|mysql|mariadb|cosmosdb ** db|midb|mi|server|flexible-server|database delete $, cosmosdb|redis delete $',
+    deploy: `deployment|stack * create|delete $, webapp|functionapp|containerapp|staticwebapp up|deploy,
+      ** deployment source config-zip, ** slot swap $, group delete $`,
+    drop: `sql|postgres|mysql|mariadb|cosmosdb ** db|midb|mi|server|flexible-server|database delete $,
+      cosmosdb|redis delete $`,
   },
   also: readValueFiles,
   subcommands: {

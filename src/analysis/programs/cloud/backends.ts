@@ -28,13 +28,14 @@ export const BACKENDS: readonly Program[] = [
         create: '--outdir --persist-to',
       },
       commands: {
-        read: `whoami|tail, deployments|versions list|status|view, d1 list|info|insights|execute, d1 migrations list, d1 time-travel info,
-          secret|queues|vectorize|hyperdrive|workflows|kv:namespace|kv:key list|info|describe, kv namespace|key list, r2 bucket list|info,
-          pages project|deployment|secret list|tail, workflows instances list|describe, kv key get, kv:key get`,
-        develop:
-          'dev|types|check, pages dev, pages functions build, deploy --dry-run, versions upload --dry-run, d1 migrations apply --local',
-        change: `login|logout, secret put|bulk, d1|queues|vectorize|hyperdrive create, kv|r2|pages * put|create, versions upload,
-          d1 migrations apply, dev --remote|-r`,
+        read: `whoami|tail, deployments|versions list|status|view, d1 list|info|insights|execute, d1 migrations list,
+          d1 time-travel info, secret|queues|vectorize|hyperdrive|workflows|kv:namespace|kv:key list|info|describe,
+          kv namespace|key list, r2 bucket list|info, pages project|deployment|secret list|tail,
+          workflows instances list|describe, kv key get, kv:key get`,
+        develop: `dev|types|check, pages dev, pages functions build, deploy --dry-run, versions upload --dry-run,
+          d1 migrations apply --local`,
+        change: `login|logout, secret put|bulk, d1|queues|vectorize|hyperdrive create, kv|r2|pages * put|create,
+          versions upload, d1 migrations apply, dev --remote|-r`,
         reveal: 'auth token',
         destroy: 'delete, secret|queues|vectorize|hyperdrive|workflows|kv:* delete|purge, kv|r2|pages * delete',
         deploy: 'deploy|publish|rollback, pages|versions|triggers deploy|publish',
@@ -84,11 +85,12 @@ export const BACKENDS: readonly Program[] = [
         folder: '--workdir',
       },
       commands: {
-        read: `services|inspect, projects|orgs|functions|migration|migrations|secrets|branches|snippets|backups|sso list, storage ls,
+        read: `services|inspect,
+          projects|orgs|functions|migration|migrations|secrets|branches|snippets|backups|sso list, storage ls,
           db lint|diff|query, db push --dry-run, gen types`,
         develop: 'test db, db test, migration|functions new',
-        change:
-          'start|stop|link|unlink|login|logout, db start|pull, migration up|repair, secrets set|unset, functions serve',
+        change: `start|stop|link|unlink|login|logout, db start|pull, migration up|repair, secrets set|unset,
+          functions serve`,
         // It prints the keys of the local stack.
         sensitive: 'status, db dump',
         reveal: 'projects api-keys, branches get',
@@ -115,9 +117,10 @@ export const BACKENDS: readonly Program[] = [
     {
       flags: { text: '-P --project --account --token --only --except', use: '-c --config', write: '-o --output --out' },
       commands: {
-        read: '*:list|functions:log|firestore:indexes|firestore:locations|database:get|remoteconfig:get|apps:sdkconfig|ext:info, use|target $',
-        change:
-          'login|logout|use|hosting:channel:deploy|*:create|*:set|database:push|database:update|emulators:*, use $ --add|--clear|--unalias',
+        read: `*:list|functions:log|firestore:indexes|firestore:locations|database:get|remoteconfig:get|
+            apps:sdkconfig|ext:info, use|target $`,
+        change: `login|logout|use|hosting:channel:deploy|*:create|*:set|database:push|database:update|emulators:*,
+          use $ --add|--clear|--unalias`,
         sensitive: 'auth:export|functions:config:get, login:list --json|-j',
         reveal: 'login:ci|*:secrets:access',
         destroy: '*:delete|*:destroy|*:prune|hosting:disable|database:remove|ext:uninstall',
@@ -137,7 +140,8 @@ export const BACKENDS: readonly Program[] = [
     {
       servers: '--api-host --api-url',
       commands: {
-        read: 'me, auth whoami, projects|branches|databases|roles|operations|orgs|org|database|branch|deploy-request|db|group list|get|show',
+        read: `me, auth whoami,
+          projects|branches|databases|roles|operations|orgs|org|database|branch|deploy-request|db|group list|get|show`,
         change: 'projects|branches|databases|database|branch|deploy-request|db create',
         reveal: 'connection-string|cs, auth token, password|service-token create, db|group tokens create',
         deploy: 'deploy-request deploy',

@@ -23,13 +23,15 @@ const EXEC: Subcommand = {
 const RUN: Subcommand = {
   stopAtOperand: true,
   flags: {
-    switch: `-d --detach -i --interactive -t --tty -T --no-TTY --rm --init --privileged --read-only -P --publish-all -q --quiet
-      --no-deps --build --service-ports --use-aliases --remove-orphans --no-healthcheck --oom-kill-disable --sig-proxy --replace`,
-    text: `-e --env -u --user -w --workdir -v --volume --mount -p --publish --name --entrypoint --network --net --platform --pull
-      --restart -h --hostname -l --label -m --memory --memory-swap --cpus -c --cpu-shares --cpuset-cpus --gpus --add-host --dns
-      --cap-add --cap-drop --security-opt --device --pid --ipc --uts --userns --cgroupns --tmpfs --shm-size --ulimit --sysctl --link
-      --expose --volumes-from --log-driver --log-opt --health-cmd --health-interval --health-retries --health-timeout --runtime
-      --health-start-period --stop-signal --stop-timeout --group-add --network-alias --ip --pids-limit -a --attach --pod`,
+    switch: `-d --detach -i --interactive -t --tty -T --no-TTY --rm --init --privileged --read-only -P --publish-all
+      -q --quiet --no-deps --build --service-ports --use-aliases --remove-orphans --no-healthcheck --oom-kill-disable
+      --sig-proxy --replace`,
+    text: `-e --env -u --user -w --workdir -v --volume --mount -p --publish --name --entrypoint --network --net
+      --platform --pull --restart -h --hostname -l --label -m --memory --memory-swap --cpus -c --cpu-shares
+      --cpuset-cpus --gpus --add-host --dns --cap-add --cap-drop --security-opt --device --pid --ipc --uts --userns
+      --cgroupns --tmpfs --shm-size --ulimit --sysctl --link --expose --volumes-from --log-driver --log-opt
+      --health-cmd --health-interval --health-retries --health-timeout --runtime --health-start-period --stop-signal
+      --stop-timeout --group-add --network-alias --ip --pids-limit -a --attach --pod`,
     use: '--env-file --label-file',
     write: '--cidfile',
   },
@@ -73,7 +75,8 @@ const COMPOSE: Cli = {
   servers: '-H --host DOCKER_HOST',
   flags: {
     switch: '--dry-run --compatibility --all-resources --verbose --no-ansi',
-    text: '-p --project-name --profile --ansi --progress --parallel --context --format --tail --since --until --log-level',
+    text: `-p --project-name --profile --ansi --progress --parallel --context --format --tail --since --until
+      --log-level`,
     read: '-f --file',
     list: '--project-directory',
     use: '--env-file',
@@ -119,19 +122,22 @@ const ENGINE: Cli = {
     inert: 'exec|cp|completion, container exec|cp',
     read: `ps|images|info|version|inspect|logs|top|stats|port|diff|history|events|search|wait,
       ${OBJECTS} ls|list|ps|inspect|logs|exists, container top|stats|port|diff|wait, image history|tree,
-      system df|info|events, system connection ls|list, context show, stack services, buildx|builder du|version, machine info,
-      manifest|trust inspect, buildx imagetools inspect, buildx history ls|inspect|logs, pod top|stats, buildx bake --print`,
+      system df|info|events, system connection ls|list, context show, stack services, buildx|builder du|version,
+      machine info, manifest|trust inspect, buildx imagetools inspect, buildx history ls|inspect|logs, pod top|stats,
+      buildx bake --print`,
     develop: 'build, image|buildx|builder build',
-    change: `run|create|start|stop|restart|kill|pause|unpause|rename|update|attach|commit|pull|tag|load|import|login|logout|rmi,
-      ${OBJECTS} run|create|start|stop|restart|kill|pause|unpause|rename|update|pull|tag|load|import|connect|disconnect|use|scale|init,
-      image|network|context|buildx rm|remove, image|builder|buildx|network prune, buildx inspect --bootstrap`,
+    change: `run|create|start|stop|restart|kill|pause|unpause|rename|update|attach|commit|pull|tag|load|import|login|
+        logout|rmi,
+      ${OBJECTS} run|create|start|stop|restart|kill|pause|unpause|rename|update|pull|tag|load|import|connect|
+        disconnect|use|scale|init, image|network|context|buildx rm|remove, image|builder|buildx|network prune,
+      buildx inspect --bootstrap`,
     sensitive: 'save|export, image save, container export, inspect -f|--format=*Env*, * inspect -f|--format=*Env*',
     reveal: 'swarm join-token|unlock-key, secret inspect --showsecret, context export',
-    destroy: `rm, container|volume|pod|machine|service|secret|config|node rm|remove|prune, system prune|reset, machine reset,
-      swarm leave`,
+    destroy: `rm, container|volume|pod|machine|service|secret|config|node rm|remove|prune, system prune|reset,
+      machine reset, swarm leave`,
     deploy: 'stack deploy|up|rm|remove|down',
-    publish:
-      'push, image|manifest|plugin push, build --push, image|buildx|builder build|bake --push, buildx imagetools create',
+    publish: `push, image|manifest|plugin push, build --push, image|buildx|builder build|bake --push,
+      buildx imagetools create`,
   },
   subcommands: {
     'exec, container exec': EXEC,

@@ -67,8 +67,9 @@ const GCLOUD: Cli = {
   settings: 'CLOUDSDK_CONFIG',
   flags: {
     switch: '-q --quiet --user-output-enabled --no-user-output-enabled --all --uri',
-    text: `--project --account --configuration --format --filter --flatten --limit --page-size --sort-by --verbosity --billing-project
-      --impersonate-service-account --region --zone --zones --location --instance --cluster --service --secret --sql --key`,
+    text: `--project --account --configuration --format --filter --flatten --limit --page-size --sort-by --verbosity
+      --billing-project --impersonate-service-account --region --zone --zones --location --instance --cluster
+      --service --secret --sql --key`,
     use: '--access-token-file --key-file',
     read: '--data-file',
     write: '--out-file',
@@ -76,15 +77,17 @@ const GCLOUD: Cli = {
   },
   commands: {
     inert: 'version|cheat-sheet|topic $',
-    read: `** list|list-*|describe|describe-*|get|get-iam-policy|get-ancestors*|get-value|get-health|get-server-config|get-status|
-        get-serial-port-output|get-effective-firewalls|get-nat-mapping-info|get-named-ports|tail-serial-port-output|read|tail|log|
-        search|search-*|analyze-iam-policy|wait $, info $, storage ls|cat|du|hash|cp|mv|rsync $, spanner databases execute-sql $`,
-    change: `** create|update|patch|set|set-*|add-*|remove-*|enable|disable|start|stop|reset|restart|resize|submit|execute|call|publish|
-        import|export|run|pause|resume|cancel|add $, auth login|revoke|activate-service-account $`,
+    read: `** list|list-*|describe|describe-*|get|get-iam-policy|get-ancestors*|get-value|get-health|
+        get-server-config|get-status|get-serial-port-output|get-effective-firewalls|get-nat-mapping-info|
+        get-named-ports|tail-serial-port-output|read|tail|log|search|search-*|analyze-iam-policy|wait $, info $,
+      storage ls|cat|du|hash|cp|mv|rsync $, spanner databases execute-sql $`,
+    change: `** create|update|patch|set|set-*|add-*|remove-*|enable|disable|start|stop|reset|restart|resize|submit|
+        execute|call|publish|import|export|run|pause|resume|cancel|add $,
+      auth login|revoke|activate-service-account $`,
     configure: `config set|unset $, config configurations activate|create $, container clusters get-credentials $,
       auth configure-docker $, components install|update|remove $`,
-    reveal: `** print-*token|print-settings|sign-jwt|sign-url|get-key-string|get-auth-string|reset-windows-password|decrypt|config-helper $,
-      secrets versions access $, auth describe $, storage hmac create $`,
+    reveal: `** print-*token|print-settings|sign-jwt|sign-url|get-key-string|get-auth-string|reset-windows-password|
+        decrypt|config-helper $, secrets versions access $, auth describe $, storage hmac create $`,
     destroy: '** delete|destroy|purge|bulk-delete|delete-* $, storage rm $',
     deploy: `** deploy $, run services replace|update-traffic $, deployment-manager deployments create|update|delete $,
       deploy releases create|promote $, projects delete $`,
@@ -104,7 +107,8 @@ const GSUTIL: Cli = {
   flags: { switch: '-m -q', text: '-u -i -h -p', unknown: '-o' },
   commands: {
     read: `ls|cat|du|stat|hash|version|cp|mv|rsync, notification|hmac list,
-      acl|defacl|iam|cors|lifecycle|versioning|logging|label|web|retention|ubla|pap|defstorageclass|requesterpays|autoclass|rpo get`,
+      acl|defacl|iam|cors|lifecycle|versioning|logging|label|web|retention|ubla|pap|defstorageclass|requesterpays|
+        autoclass|rpo get`,
     change: 'mb|setmeta|compose|rewrite, * set|ch',
     reveal: 'signurl, hmac create',
     destroy: 'rm|rb',
@@ -117,7 +121,8 @@ const BQ: Cli = {
   settings: '--bigqueryrc',
   flags: {
     switch: '--use_legacy_sql --nouse_legacy_sql --dry_run -q --quiet --headless --batch --use_cache --nouse_cache',
-    text: '--project_id --dataset_id --location --format -n --max_rows --max_results --parameter --maximum_bytes_billed --label',
+    text: `--project_id --dataset_id --location --format -n --max_rows --max_results --parameter
+      --maximum_bytes_billed --label`,
     unknown: '--flagfile --apilog --discovery_file',
   },
   commands: {

@@ -8,8 +8,9 @@ const HELM_CLI: Cli = {
   settings: '--kubeconfig --registry-config --repository-config KUBECONFIG HELM_PLUGINS',
   flags: {
     switch: '--debug --dry-run -A --all-namespaces -a --all --kube-insecure-skip-tls-verify --install --wait --atomic',
-    text: `-n --namespace --kube-context --kube-token --kube-as-user --kube-as-group --burst-limit --qps -o --output --version
-      --revision --set --set-string --set-json --set-literal --set-file -f --values -s --show-only --timeout`,
+    text: `-n --namespace --kube-context --kube-token --kube-as-user --kube-as-group --burst-limit --qps -o --output
+      --version --revision --set --set-string --set-json --set-literal --set-file -f --values -s --show-only
+      --timeout`,
     use: '--kube-ca-file --ca-file --cert-file --key-file --keyring',
     create: '--repository-cache',
     write: '--output-dir',

@@ -32,8 +32,8 @@ export const HOSTING: readonly Program[] = [
         change: '$, deploy|link|login|logout|switch, env|domains|dns|project add|update',
         sensitive: 'pull, env pull',
         destroy: 'rm|remove, alias|certs|dns|domains|env|project|projects|blob rm|remove|del',
-        deploy:
-          'promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production, deploy --target=production, alias set',
+        deploy: `promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production,
+          deploy --target=production, alias set`,
       },
       otherwise: 'unknown',
     },
@@ -69,12 +69,14 @@ export const HOSTING: readonly Program[] = [
         use: '-c --config',
       },
       commands: {
-        read: `status|logs, version|releases|doctor $, auth whoami, config show|validate|env, image|scale show, platform regions|status|vm-sizes,
-          apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|mpg|redis|tokens|
-            storage|wireguard list|ls, machine|machines|m status, volumes|volume|vol|certs|orgs show, certs check, apps releases,
-          volumes|volume|vol snapshots list, postgres|pg db|users list`,
-        change:
-          'scale, auth login|logout, secrets set|unset|import, apps|machine|machines|m|volumes create|start|stop|restart|extend',
+        read: `status|logs, version|releases|doctor $, auth whoami, config show|validate|env, image|scale show,
+          platform regions|status|vm-sizes,
+          apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|
+            mpg|redis|tokens|storage|wireguard list|ls, machine|machines|m status,
+          volumes|volume|vol|certs|orgs show, certs check, apps releases, volumes|volume|vol snapshots list,
+          postgres|pg db|users list`,
+        change: `scale, auth login|logout, secrets set|unset|import,
+          apps|machine|machines|m|volumes create|start|stop|restart|extend`,
         reveal: 'auth token, tokens create, redis status',
         destroy: 'destroy, apps|app|machine|machines|m|volumes|volume|vol|orgs|redis|storage destroy|delete|remove|rm',
         deploy: 'deploy|launch',
@@ -102,8 +104,8 @@ export const HOSTING: readonly Program[] = [
       flags: { switch: '--json', text: '-s --service -e --environment -p --project' },
       commands: {
         read: 'status|whoami|list|logs|run|local, deployment|volume|project|service|environment list|ls|status',
-        change:
-          'link|unlink|login|logout|init|add|domain, variables|variable|vars set|delete, variables|variable|vars --set',
+        change: `link|unlink|login|logout|init|add|domain, variables|variable|vars set|delete,
+          variables|variable|vars --set`,
         reveal: 'variables|variable|vars',
         destroy: 'delete, volume|environment|project|service delete|rm|remove',
         deploy: 'up|down|deploy|redeploy',
@@ -121,15 +123,17 @@ export const HOSTING: readonly Program[] = [
     {
       flags: { text: '-a --app -r --remote -t --team' },
       commands: {
-        read: `apps|addons|ps|releases|domains|certs|buildpacks|pipelines|regions|stack|features|labs|access|teams|orgs|spaces|
-            maintenance|status|whoami|version|info|logs|pg|redis|plugins|auth:whoami|apps:errors|apps:stacks|addons:plans|
-            addons:services|releases:output|pipelines:diff|pg:ps|pg:locks|pg:outliers|pg:diagnose|pg:backups|pg:backups:schedules $,
-          apps:info|addons:info|domains:info|certs:info|pipelines:info|pg:info|pg:backups:info|redis:info|pg:psql|psql`,
-        change:
-          'run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|maintenance:*|pg:backups:capture',
+        read: `apps|addons|ps|releases|domains|certs|buildpacks|pipelines|regions|stack|features|labs|access|teams|
+            orgs|spaces|maintenance|status|whoami|version|info|logs|pg|redis|plugins|auth:whoami|apps:errors|
+            apps:stacks|addons:plans|addons:services|releases:output|pipelines:diff|pg:ps|pg:locks|pg:outliers|
+            pg:diagnose|pg:backups|pg:backups:schedules $,
+          apps:info|addons:info|domains:info|certs:info|pipelines:info|pg:info|pg:backups:info|redis:info|pg:psql|
+            psql`,
+        change: `run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|
+            maintenance:*|pg:backups:capture`,
         sensitive: 'releases:info',
-        reveal:
-          'config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|pg:credentials:url|pg:backups:url',
+        reveal: `config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|
+            pg:credentials:url|pg:backups:url`,
         destroy: 'destroy|*:destroy|*:delete|*:remove|*:clear',
         deploy: 'rollback|releases:rollback|pipelines:promote|container:release',
         drop: 'pg:reset|pg:backups:restore|pg:copy|pg:push',

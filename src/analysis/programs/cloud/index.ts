@@ -9,6 +9,7 @@ import { HELM } from './helm.ts';
 import { HOSTING } from './hosting.ts';
 import { INFRASTRUCTURE } from './infrastructure.ts';
 import { KUBERNETES } from './kubernetes.ts';
+import { LINTERS } from './linters.ts';
 import { SECRET_STORES } from './secret-stores.ts';
 import { SERVICES } from './services.ts';
 import { TERRAFORM } from './terraform.ts';
@@ -24,6 +25,7 @@ export const CLOUD: readonly Program[] = [
   ...HOSTING,
   ...INFRASTRUCTURE,
   ...KUBERNETES,
+  ...LINTERS,
   ...SECRET_STORES,
   ...SERVICES,
   ...TERRAFORM,

@@ -15,8 +15,8 @@ export const INFRASTRUCTURE: readonly Program[] = [
         unknown: '--tracing --policy-pack',
       },
       commands: {
-        read: `version|whoami|about|logs, stack|config $, stack ls|list|output|history, stack tag ls|get, org get-default,
-          plugin|policy|env|project ls|list`,
+        read: `version|whoami|about|logs, stack|config $, stack ls|list|output|history, stack tag ls|get,
+          org get-default, plugin|policy|env|project ls|list`,
         develop: 'preview|pre',
         restore: 'install',
         change: 'refresh|import|cancel|login|logout, stack init|select|rename, config set|set-all|rm',

@@ -38,18 +38,19 @@ const SERVES: Subcommand = {
 };
 
 const PLUGINS = '--enable-alpha-plugins --enable-exec';
-const CHANGES = `create|patch|edit|label|annotate|scale|autoscale|expose|set|taint|cordon|uncordon|run|debug|attach|certificate|
-  port-forward|proxy`;
+const CHANGES = `create|patch|edit|label|annotate|scale|autoscale|expose|set|taint|cordon|uncordon|run|debug|attach|
+    certificate|port-forward|proxy`;
 
 const KUBECTL: Cli = {
   servers: '-s --server',
   unknownSwitches: PLUGINS,
   settings: '--kubeconfig --kuberc KUBECONFIG',
   flags: {
-    switch:
-      '-A --all-namespaces --all --insecure-skip-tls-verify --dry-run -R --recursive -w --watch --show-labels --no-headers',
-    text: `-n --namespace --context --cluster --user --as --as-group --as-uid --token --request-timeout -o --output -l --selector
-      --field-selector --sort-by --template -c --container --tail --since --since-time --timeout --for -v --v -L -f --filename -k --kustomize`,
+    switch: `-A --all-namespaces --all --insecure-skip-tls-verify --dry-run -R --recursive -w --watch --show-labels
+      --no-headers`,
+    text: `-n --namespace --context --cluster --user --as --as-group --as-uid --token --request-timeout -o --output
+      -l --selector --field-selector --sort-by --template -c --container --tail --since --since-time --timeout --for
+      -v --v -L -f --filename -k --kustomize`,
     use: '--certificate-authority --client-certificate --client-key',
     create: '--cache-dir',
     write: '--log-file --profile-output --output-directory',
@@ -58,17 +59,18 @@ const KUBECTL: Cli = {
   commands: {
     inert: 'exec|rsh|cp|completion|options',
     develop: 'kustomize',
-    read: `get|describe|logs|top|explain|events|version|api-resources|api-versions|cluster-info|diff|wait, auth can-i|whoami,
-      config view|current-context|get-contexts|get-clusters|get-users, rollout status|history, plugin list, apply view-last-applied,
+    read: `get|describe|logs|top|explain|events|version|api-resources|api-versions|cluster-info|diff|wait,
+      auth can-i|whoami, config view|current-context|get-contexts|get-clusters|get-users, rollout status|history,
+      plugin list, apply view-last-applied,
       apply|create|delete|replace|patch|run|expose|scale|label|annotate --dry-run=client|server,
       status|projects|whoami, project $, adm top`,
     change: `${CHANGES}, rollout restart|pause|resume, auth reconcile, new-app|new-project|start-build|login|logout,
       apply --context=kind-*|k3d-*|minikube|docker-desktop|orbstack|rancher-desktop`,
     configure: 'config use-context|use|set*|unset|delete-*|rename-context',
-    sensitive:
-      'cluster-info dump, get --raw, get -f|--filename|-k|--kustomize -o|--output, create secret --dry-run=client|server',
-    reveal:
-      'config view --raw|--flatten, create token, create token --dry-run, whoami -t|--show-token, extract|view-secret',
+    sensitive: `cluster-info dump, get --raw, get -f|--filename|-k|--kustomize -o|--output,
+      create secret --dry-run=client|server`,
+    reveal: `config view --raw|--flatten, create token, create token --dry-run, whoami -t|--show-token,
+      extract|view-secret`,
     destroy: 'delete|drain|delete-project',
     deploy: 'apply|replace, rollout undo, set image',
   },
@@ -160,7 +162,8 @@ export const KUBERNETES: readonly Program[] = [
       flags: { switch: '--grpc-web --insecure --plaintext --core', text: '-o --output' },
       commands: {
         read: `version, context $, app|appset|proj|cluster|repo|repocreds|cert|gpg|account list|get,
-          app diff|history|logs|manifests|resources|wait, account can-i|get-user-info, proj role|windows list|get, app sync --dry-run`,
+          app diff|history|logs|manifests|resources|wait, account can-i|get-user-info, proj role|windows list|get,
+          app sync --dry-run`,
         change: 'login|logout, * create|add|set|unset|patch',
         reveal: 'account generate-token, admin initial-password|export, proj role create-token',
         destroy: '* delete|rm|delete-resource',

@@ -17,7 +17,10 @@ export interface Reach {
   readonly namesByUrl?: true;
 }
 
-/** Clients gain flags faster than any table. One that is not listed is not taken for harmless if it is named like this. */
+/**
+ * Clients gain flags faster than any table. One that is not listed is not taken for harmless if it is named like
+ * this.
+ */
 const TELLING_FLAG =
   /(?:^--|-)(?:(?:out|log)?file|dir|directory|folder|out|dest|destination|save|write|exec|command|cmd|script|hook|plugins?|binary|url|endpoint|server|proxy|secrets?|passwords?|credentials?|sensitive|reveal|decrypt|unmask|fix|force|delete|prune)$|^--(?:output|log|config)-(?:path|to)$/;
 

@@ -21,12 +21,12 @@ export const SECRET_STORES: readonly Program[] = [
       unknownSwitches: '--output-curl-string',
       flags: { text: '--namespace --format --field --mount' },
       commands: {
-        read: `status|version|list|path-help, kv|secrets|auth|audit|policy|namespace|plugin list, policy read, kv metadata get,
-          token capabilities, operator members|key-status`,
+        read: `status|version|list|path-help, kv|secrets|auth|audit|policy|namespace|plugin list, policy read,
+          kv metadata get, token capabilities, operator members|key-status`,
         change: 'write|patch, kv put|patch|rollback|undelete, policy write, secrets|auth enable|tune',
         reveal: 'read|unwrap|login, kv get, print token, token create|lookup, operator init|generate-root',
-        destroy:
-          'delete, kv|policy|namespace delete|destroy, kv metadata delete, secrets|auth disable, token|lease revoke, operator seal',
+        destroy: `delete, kv|policy|namespace delete|destroy, kv metadata delete, secrets|auth disable,
+          token|lease revoke, operator seal`,
       },
     },
     {
@@ -43,8 +43,8 @@ export const SECRET_STORES: readonly Program[] = [
         read: 'whoami|run, item|vault|account|user|group|document list|ls, vault|account|user|group get',
         change: 'signout, item|vault|document create|edit|move',
         sensitive: 'signin, item get, run --no-masking',
-        reveal:
-          'read|inject, document get, item share, item get --reveal|--otp|--fields|--field|--format, service-account create',
+        reveal: `read|inject, document get, item share, item get --reveal|--otp|--fields|--field|--format,
+          service-account create`,
         destroy: '* delete|rm|remove',
       },
       also: savesTo('-o', '--out-file'),
@@ -87,7 +87,8 @@ export const SECRET_STORES: readonly Program[] = [
         text: '-p --project -c --config -t --token --scope',
       },
       commands: {
-        read: 'me|run, projects|configs|environments|activity $, projects|configs|environments get, secrets $ --only-names',
+        read: `me|run, projects|configs|environments|activity $, projects|configs|environments get,
+          secrets $ --only-names`,
         change: 'setup|login|logout, secrets set|upload, projects|configs|environments create|update|clone',
         reveal: 'secrets|configure $, secrets get|download|substitute, configure get|debug, configs tokens create',
         destroy: 'secrets|projects|configs|environments delete',

@@ -26,12 +26,13 @@ export const SERVICES: readonly Program[] = [
       settings: '-c --config',
       flags: { text: '-t --access-token --context -o --output --format' },
       commands: {
-        read: `version, ${DOCTL_GROUPS} ${DOCTL_READS}, compute|kubernetes|k8s * ${DOCTL_READS}, compute domain records list|ls,
-          kubernetes|k8s cluster node-pool list|get, kubernetes|k8s options, registry repository list*, apps spec get|validate`,
+        read: `version, ${DOCTL_GROUPS} ${DOCTL_READS}, compute|kubernetes|k8s * ${DOCTL_READS},
+          compute domain records list|ls, kubernetes|k8s cluster node-pool list|get, kubernetes|k8s options,
+          registry repository list*, apps spec get|validate`,
         unknown: 'compute ssh *',
         sensitive: 'databases|db get, databases|db list|ls -o|--output=json',
-        reveal:
-          'auth token, databases|db connection|user|pool, kubernetes|k8s cluster kubeconfig show, registry docker-config',
+        reveal: `auth token, databases|db connection|user|pool, kubernetes|k8s cluster kubeconfig show,
+          registry docker-config`,
         destroy: '* delete|rm, * * delete|rm|del',
         deploy: 'apps create|update|create-deployment, serverless deploy',
         drop: 'databases|db delete|rm, databases|db db delete|rm',
@@ -68,8 +69,8 @@ export const SERVICES: readonly Program[] = [
         unknown: '--password-command --dump',
       },
       commands: {
-        read: `ls|lsd|lsl|lsf|lsjson|size|tree|about|listremotes|version|cat|md5sum|sha1sum|copy|copyto|move|moveto|sync,
-          config file|paths|redacted`,
+        read: `ls|lsd|lsl|lsf|lsjson|size|tree|about|listremotes|version|cat|md5sum|sha1sum|copy|copyto|move|moveto|
+            sync, config file|paths|redacted`,
         change: 'mkdir|touch|rcat',
         // A remote that is spelt out in place may name any server, or a program to run.
         unknown: '* :*|*=*:*',
@@ -104,9 +105,10 @@ export const SERVICES: readonly Program[] = [
       flags: { switch: '--json --json-compact --csv --no-input --no-color --debug', text: '--tenant' },
       commands: {
         inert: 'completion',
-        read: `* list|ls|show|search|search-by-email|tail|diff|stats, api, users roles|blocks show|list|ls, roles permissions|perms list|ls,
-          orgs members|roles|invitations list|ls|show, orgs roles members list|ls, apis scopes list|ls, logs streams list|ls,
-          protection|attack-protection|ap * show, universal-login|ul|email templates|prompts|provider show`,
+        read: `* list|ls|show|search|search-by-email|tail|diff|stats, api, users roles|blocks show|list|ls,
+          roles permissions|perms list|ls, orgs members|roles|invitations list|ls|show, orgs roles members list|ls,
+          apis scopes list|ls, logs streams list|ls, protection|attack-protection|ap * show,
+          universal-login|ul|email templates|prompts|provider show`,
         change: 'login|logout, * create|update|use|import|enable|disable|deploy, * * create|update|add|assign|unblock',
         // Without a method, data makes it a POST.
         unknown: 'api post|put|patch|POST|PUT|PATCH, api -d|--data, test *',
@@ -136,7 +138,8 @@ export const SERVICES: readonly Program[] = [
       servers: '--api-base',
       flags: { text: '--api-key -p --project-name' },
       commands: {
-        read: 'version|status|resources|get, logs tail, * list|retrieve|search, checkout|billing_portal|issuing|terminal|radar * list|retrieve',
+        read: `version|status|resources|get, logs tail, * list|retrieve|search,
+          checkout|billing_portal|issuing|terminal|radar * list|retrieve`,
         change: 'login|logout, post|trigger|fixtures|listen *, * create|update|cancel|confirm|capture',
         reveal: 'config --list, listen --print-secret',
         expose: 'serve, serve *',

@@ -7,7 +7,7 @@ import type { Line } from './cli.ts';
 
 /** Copies between this machine and object stores, which every client spells alike: sources, then a destination. */
 
-export interface Transfer {
+interface Transfer {
   /** Folders are taken whole. */
   readonly tree: boolean;
   /** The sources are deleted. */
@@ -41,7 +41,7 @@ export function transfer({ command, words, options }: Line, how: Transfer): stri
 }
 
 /** Anyone can own a bucket, so what comes from one is a download like any other. */
-export function download(command: Command, source: string, destination: string, tree = false): void {
+function download(command: Command, source: string, destination: string, tree: boolean): void {
   command.emit({ kind: 'network', direction: 'fetch', host: command.program, carries: 'nothing' });
   if (destination === '-') return;
   for (const path of tree ? [destination] : landingPaths(command, source, destination))

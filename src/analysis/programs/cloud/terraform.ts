@@ -29,14 +29,14 @@ const FORMAT: Subcommand = {
 const TERRAFORM_CLI: Cli = {
   dialect: 'go',
   flags: {
-    switch:
-      '--json --raw --no-color --recursive --check --diff --write --list --all --non-interactive --terragrunt-non-interactive',
+    switch: `--json --raw --no-color --recursive --check --diff --write --list --all --non-interactive
+      --terragrunt-non-interactive`,
     text: '--var --target --replace --parallelism --lock-timeout --type --id --platform',
     folder: '--chdir --working-dir --terragrunt-working-dir',
     use: '--var-file --state --backend-config --plan',
     write: '--out --generate-config-out --state-out --backup --junit-xml',
-    unknown:
-      '--from-module --plugin-dir --tf-path --terragrunt-tfpath --source --terragrunt-source --auth-provider-cmd',
+    unknown: `--from-module --plugin-dir --tf-path --terragrunt-tfpath --source --terragrunt-source
+      --auth-provider-cmd`,
   },
   commands: {
     inert: 'version|fmt',
@@ -45,8 +45,8 @@ const TERRAFORM_CLI: Cli = {
     // Providers and data sources are code that the project names.
     develop: 'plan|validate|graph, providers schema, run plan|validate $, hclfmt|hclvalidate, hcl fmt|validate',
     restore: 'init|get, providers lock',
-    change: `import|refresh|taint|untaint|force-unlock|login|logout|test, state mv|replace-provider, workspace new|select,
-      init --migrate-state|--force-copy|--reconfigure|--upgrade, get --update`,
+    change: `import|refresh|taint|untaint|force-unlock|login|logout|test, state mv|replace-provider,
+      workspace new|select, init --migrate-state|--force-copy|--reconfigure|--upgrade, get --update`,
     sensitive: 'console, state pull, show|output --json, show|output|plan --show-sensitive',
     destroy: 'state rm|push, workspace delete',
     deploy: 'apply|destroy|apply-all|destroy-all',
