@@ -3,7 +3,7 @@ import type { Site } from '../../model/call.ts';
 import type { Role, Target, Zone } from '../../model/effect.ts';
 import type { Machine } from '../../model/machine.ts';
 import { foldPath, isWithin, type Platform } from '../../model/path.ts';
-import { isResolved, WORDS } from '../../model/text.ts';
+import { isResolved } from '../../model/text.ts';
 import { Files } from './files.ts';
 import { isPattern, overlaps, patternBase } from './pattern.ts';
 import { PathShape } from './roles.ts';
@@ -50,8 +50,8 @@ export class Territory {
     const real = keepsLink
       ? posix.join(this.files.realPath(posix.dirname(typed)), posix.basename(typed))
       : this.files.realPath(typed);
-    // `..` after a hole or a `**` leads to a folder that normalising gets wrong.
-    const resolved = isResolved(typed) && isResolved(real) && !typed.includes(WORDS) && !/\*\*\/.*\.\./.test(typed);
+    // `..` after a hole or a `**` leads to a folder that normalising gets wrong. Several lines are a list, of which any may be meant.
+    const resolved = isResolved(typed) && isResolved(real) && !/\n|\*\*\/.*\.\./.test(typed);
     const zone = resolved ? this.zone(real) : 'unresolved';
     const roles = new Set([...new Set([path, real])].flatMap((name) => this.roles(name, zone, reach)));
     if (this.files.provenance(real) === 'credential') roles.add('credential');

@@ -92,7 +92,8 @@ function addFlag(flag: Omit<Flag, 'position'>, pending: string[], options: Optio
 }
 
 function splitFlag(argument: string, roles: Roles, options: Options, exact: boolean): Omit<Flag, 'position'>[] {
-  const equals = argument.indexOf('=');
+  // In `cut -d=`, the sign is the value.
+  const equals = /^-\w=$/.test(argument) ? -1 : argument.indexOf('=');
   const [typed, value] = equals < 0 ? [argument, undefined] : [argument.slice(0, equals), argument.slice(equals + 1)];
   if (roles.has(typed)) return [{ name: typed, value, role: roles.get(typed) }];
   if (/^-\d+$/.test(argument) && roles.has('-#')) return [{ name: '-#', value: argument.slice(1), role: 'switch' }];
