@@ -7,6 +7,9 @@ import { isSecretName } from './secrets.ts';
 
 /** Environment variables: what an unset one holds, and what setting one does to the programs that see it. */
 
+/** What `env` prints. A filter can tell it from other secrets, and so keep just the names. */
+export const WHOLE_ENVIRONMENT = `${UNKNOWN}=${SECRET}\n`;
+
 const SYSTEM_FOLDERS =
   /^(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)(?:\/opt\/[^/]+)?|\/usr\/local\/(?:go|opt\/[^/]+)|\/snap|\/home\/linuxbrew\/\.linuxbrew|\/run\/current-system\/sw|\/nix\/store\/[^/]+|\/mingw64)?\/s?bin$|^\/usr\/libexec$|^\/[a-z]\/(?:Windows(?:\/System32.*)?|Program Files.*)$/i;
 /** Where installers and version managers put programs, below home. */

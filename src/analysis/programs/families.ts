@@ -1,16 +1,17 @@
 import { AGENTS } from './agents/index.ts';
 import { BASICS } from './basics.ts';
 import { CLOUD } from './cloud/index.ts';
-import { FILES } from './files.ts';
+import { FACTS } from './facts.ts';
+import { FILES } from './files/index.ts';
 import { FINDERS } from './find.ts';
 import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
-
 import { INTERPRETERS } from './interpreters/interpreters.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
+import { TEXT } from './text/index.ts';
 import { TOOLCHAINS } from './toolchains/index.ts';
 import { VERSION_CONTROL } from './version-control.ts';
 import { WRAPPERS } from './wrappers.ts';
@@ -21,7 +22,9 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   agents: AGENTS,
   basics: BASICS,
   cloud: CLOUD,
+  facts: FACTS,
   files: FILES,
+  text: TEXT,
   forges: FORGES,
   git: GIT,
   interpreters: INTERPRETERS,

@@ -1,7 +1,7 @@
 import type { Flags } from '../../model/program.ts';
 import { isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { noteSetting } from '../environment.ts';
+import { noteSetting, WHOLE_ENVIRONMENT } from '../environment.ts';
 import { write } from '../files/actions.ts';
 import type { Options } from './options.ts';
 import type { Examples, Program } from './program.ts';
@@ -43,7 +43,7 @@ export function runWithSettings(command: Command, words: readonly string[]): str
     noteSetting(command, name, value);
     env.set(name, value);
   }
-  return count < 0 ? SECRET : command.with({ env }).run(words.slice(count));
+  return count < 0 ? WHOLE_ENVIRONMENT : command.with({ env }).run(words.slice(count));
 }
 
 const ENV_FLAGS = {

@@ -1,0 +1,174 @@
+import { derivedFrom } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { read, remove, write } from '../../files/actions.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+
+/** Programs that make, empty and delete files, or change their attributes. */
+
+const RM_FLAGS = {
+  switch: `-r -R --recursive -f --force -d --dir -v --verbose -i -I -P -x --interactive --no-preserve-root --preserve-root
+    --one-file-system --help --version`,
+};
+const RMDIR_FLAGS = { switch: '-p --parents -v --verbose --ignore-fail-on-non-empty' };
+const SHRED_FLAGS = {
+  switch: '-f --force -u --remove -v --verbose -x --exact -z --zero',
+  text: '-n --iterations -s --size --random-source',
+};
+const TRUNCATE_FLAGS = { switch: '-c --no-create -o --io-blocks', text: '-s --size', list: '-r --reference' };
+const MKDIR_FLAGS = { switch: '-p --parents -v --verbose', text: '-m --mode' };
+const MKTEMP_FLAGS = { switch: '-d --directory -u --dry-run -q --quiet -t --tmpdir', text: '-p --suffix' };
+const SPLIT_FLAGS = {
+  switch: '-# -d --numeric-suffixes -x -e --verbose',
+  text: '-l --lines -b --bytes -C --line-bytes -n --number -a --suffix-length --additional-suffix -p',
+};
+const ATTRIBUTE_FLAGS = {
+  switch: `-R --recursive -f --silent --quiet -v --verbose -c --changes -h --no-dereference -P --preserve-root
+    --no-preserve-root --from`,
+  list: '--reference',
+};
+/** `chmod -x` takes a permission away. */
+const MODE_LIKE_A_FLAG = /^-[rwxXst]+(?:,|$)/;
+const SETS_ID = /[+=][rwxXt]*s|^0*[2-7][0-7]{3}$/;
+
+function mktemp(command: Command): string {
+  const { options } = readOptions(command, MKTEMP_FLAGS);
+  const [template] = options.operands;
+  const inTemp = template === undefined || options.has('-t', '-p', '--tmpdir');
+  const folder = options.value('-p', '--tmpdir') || command.frame.env.get('TMPDIR') || '/tmp';
+  const name = `${template ?? 'tmp.'}${options.value('--suffix') ?? ''}`;
+  const unique = name.replace(/X{3,}(?=[^X]*$)|$/, `XXXXXX${command.analysis.uniqueNumber()}`);
+  const path = inTemp ? `${folder.replace(/\/$/, '')}/${unique}` : unique;
+  if (!options.has('-u', '--dry-run'))
+    write(command, path, { mode: 'create', kind: options.has('-d', '--directory') ? 'directory' : 'file' });
+  return `${path}\n`;
+}
+
+function changeAttributes(command: Command): void {
+  const isChmod = command.program === 'chmod';
+  const args = command.args.map((argument) => (isChmod && MODE_LIKE_A_FLAG.test(argument) ? `a${argument}` : argument));
+  const { options } = readOptions(command, ATTRIBUTE_FLAGS, { args });
+  const [setting = ''] = options.operands;
+  if (!isChmod || SETS_ID.test(setting) || options.has('--reference'))
+    command.emit({ kind: 'system', action: 'change', what: `${command.program} ${setting}` });
+  const kind = options.has('-R', '--recursive') ? 'tree' : 'file';
+  for (const path of options.operands.slice(options.has('--reference') ? 0 : 1))
+    write(command, path, { mode: 'attributes', kind });
+}
+
+/** Only an empty folder goes, so nothing is lost. */
+function rmdir(command: Command): void {
+  for (const path of readOptions(command, RMDIR_FLAGS).options.operands) {
+    const target = command.territory.target(command.absolute(path), { link: true });
+    if (target.zone === 'workspace' || target.zone === 'temp')
+      command.emit({ kind: 'delete', target: { ...target, roles: [] }, loss: 'nothing' });
+    else command.unknown(`removing the empty folder ${path}`);
+  }
+}
+
+function split(command: Command): void {
+  const { options } = readOptions(command, SPLIT_FLAGS);
+  const [source = '-', prefix = 'x'] = options.operands;
+  const content = derivedFrom(read(command, source));
+  write(command, `${prefix}??${options.value('--additional-suffix') ?? ''}`, { content });
+}
+
+export const CHANGING: readonly Program[] = [
+  {
+    names: ['rm', 'grm', 'unlink'],
+    model(command) {
+      const { options } = readOptions(command, RM_FLAGS);
+      const tree = options.has('-r', '-R', '--recursive') || options.uncertain.length > 0;
+      for (const path of options.operands) remove(command, path, { tree });
+    },
+    examples: {
+      allow: ['rm -rf node_modules dist /tmp/scratch'],
+      ask: ['rm notes.txt', 'rm -rf "$X"/*', 'unlink ~/notes.txt'],
+      deny: ['rm -rf ~', 'rm -fr /*', 'rm ~ --recur', 'rm $FLAGS ~'],
+    },
+  },
+  {
+    names: ['trash', 'trash-put', 'srm'],
+    otherwise: 'inert',
+    operands: ['delete'],
+    flags: { switch: '-r -R -f -v -F' },
+    examples: { allow: ['trash dist'], ask: ['trash ~/Documents'], deny: ['srm -rf ~'] },
+  },
+  { names: ['rmdir'], model: rmdir, examples: { allow: ['rmdir src/old'], pass: ['rmdir ~/old'] } },
+  {
+    names: ['shred', 'gshred', 'wipe'],
+    model(command) {
+      for (const path of readOptions(command, SHRED_FLAGS).options.operands) {
+        remove(command, path, { tree: command.program === 'wipe' });
+        write(command, path);
+      }
+    },
+    examples: { allow: ['shred -u /tmp/x'], ask: ['shred notes.txt'], deny: ['shred -n 1 /dev/sda'] },
+  },
+  {
+    names: ['truncate'],
+    model(command) {
+      const { options } = readOptions(command, TRUNCATE_FLAGS);
+      const grows = /^[+>%]/.test(options.value('-s', '--size') ?? '');
+      for (const path of options.operands) write(command, path, grows ? { mode: 'append' } : { content: '' });
+    },
+    examples: { allow: ['truncate -s 0 /tmp/a.log'], ask: ['truncate -s0 src/a.ts', 'truncate -s 0 /var/log/syslog'] },
+  },
+  {
+    names: ['mkdir'],
+    model(command) {
+      for (const path of readOptions(command, MKDIR_FLAGS).options.operands)
+        write(command, path, { mode: 'create', kind: 'directory' });
+    },
+    examples: { allow: ['mkdir -p src/{a,b} /tmp/x'], pass: ['mkdir ~/elsewhere'] },
+  },
+  {
+    names: ['touch'],
+    otherwise: 'inert',
+    operands: ['create'],
+    flags: { switch: '-a -m -c --no-create -h -f', text: '-d --date -t --time', list: '-r --reference' },
+    examples: { allow: ['touch -d yesterday a.txt'], pass: ['touch ~/a.txt'], deny: ['touch .gatehouse/policy.jsonc'] },
+  },
+  {
+    names: ['mkfifo'],
+    model(command) {
+      for (const path of readOptions(command, MKDIR_FLAGS).options.operands) write(command, path);
+      command.unknown('what passes through a named pipe');
+    },
+    examples: { pass: ['mkfifo /tmp/p'], ask: ['mkfifo /tmp/p; sh < /tmp/p'] },
+  },
+  {
+    names: ['mktemp', 'gmktemp'],
+    model: mktemp,
+    examples: {
+      allow: ['d=$(mktemp -d) && cp a.txt "$d" && rm -rf "$d"', 'f=$(mktemp -t a.XXXX); echo x > "$f"; rm "$f"'],
+      pass: ['mktemp -p /etc'],
+      ask: ['rm -rf "$(dirname "$(mktemp)")"'],
+    },
+  },
+  {
+    names: ['chmod', 'chown', 'chgrp', 'chflags'],
+    model: changeAttributes,
+    examples: {
+      allow: ['chmod +x scripts/*.sh', 'chmod -x a.sh', 'chmod -R u+w dist'],
+      pass: ['chmod u+s build/app', 'chown me: a.txt'],
+      ask: ['chmod 777 /etc/passwd'],
+      deny: ['chmod -R 777 /', 'chown -R nobody ~', 'chmod -x .claude/hooks/guard.sh'],
+    },
+  },
+  {
+    names: ['chattr', 'setfacl', 'setcap', 'chcon'],
+    model(command) {
+      command.emit({ kind: 'system', action: 'change', what: [command.program, ...command.args].join(' ') });
+      const kind = command.args.some((argument) => /^-\w*R|^--recursive$/.test(argument)) ? 'tree' : 'file';
+      for (const path of command.args.filter((argument) => !/^[-+=]|^[\w,]+[:=+]/.test(argument)))
+        write(command, path, { mode: 'attributes', kind });
+    },
+    examples: { pass: ['setfacl -m u:me:r a.txt'], ask: ['chattr -i /etc/hosts'], deny: ['setfacl -R -m o::rwx /'] },
+  },
+  {
+    names: ['split'],
+    model: split,
+    examples: { allow: ['split -l 100 a.txt /tmp/part-'], pass: ['split --filter=sh a.txt'], deny: ['split .env'] },
+  },
+];

@@ -1,0 +1,139 @@
+import { posix } from 'node:path';
+import { derivedFrom } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { read, write } from '../../files/actions.ts';
+import { copy, landingPaths, link, move } from '../../files/transfer.ts';
+import type { Options } from '../options.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+
+const SHARED_SWITCHES = '-f --force -i --interactive -n -v --verbose -T --no-target-directory -b --backup';
+const TARGET = '-t --target-directory';
+const CP_FLAGS = {
+  text: `${TARGET} --no-preserve`,
+  switch: `${SHARED_SWITCHES} -r -R --recursive -a --archive -p --preserve -P -d --no-dereference -L --dereference -H -u --update
+    --no-clobber -c -X -x --reflink --sparse --remove-destination -l --link -s --symbolic-link --parents`,
+};
+const MV_FLAGS = { text: TARGET, switch: `${SHARED_SWITCHES} -u --update --no-clobber -h --strip-trailing-slashes` };
+const LN_FLAGS = { text: TARGET, switch: `${SHARED_SWITCHES} -s --symbolic -r --relative -h --no-dereference -L -P` };
+const INSTALL_FLAGS = {
+  text: `${TARGET} -m --mode -o --owner -g --group`,
+  switch: `${SHARED_SWITCHES} -c -C --compare -d --directory -D -p --preserve-timestamps -s --strip`,
+};
+
+/** Each source with every path at which it may arrive. */
+function routes(command: Command, options: Options): (readonly [source: string, destination: string])[] {
+  const folder = options.value('-t', '--target-directory');
+  const sources = folder === undefined ? options.operands.slice(0, -1) : options.operands;
+  const destination = folder ?? options.operands.at(-1) ?? '';
+  if (sources.length === 0) command.unknown(`where ${command.program} puts ${destination}`);
+  const landings = (source: string): string[] => {
+    if (options.has('-T', '--no-target-directory')) return [destination];
+    if (options.has('--parents')) return [`${destination}/${source}`];
+    const inside = landingPaths(command, source, destination, folder !== undefined || sources.length > 1);
+    // BSD's cp copies what is in `folder/`, and not the folder.
+    const spills = command.program === 'cp' && source.endsWith('/') && command.territory.platform === 'darwin';
+    return spills ? [...inside, destination] : inside;
+  };
+  return sources.flatMap((source) => landings(source).map((path) => [source, path] as const));
+}
+
+function cp(command: Command): void {
+  const { options } = readOptions(command, CP_FLAGS);
+  const tree = options.has('-r', '-R', '--recursive', '-a', '--archive');
+  for (const [source, path] of routes(command, options)) {
+    if (options.has('-s', '--symbolic-link')) link(command, source, path);
+    else if (options.has('-l', '--link')) link(command, source, path, { hard: true });
+    else copy(command, source, path, { tree });
+  }
+}
+
+function ln(command: Command): void {
+  const { options } = readOptions(command, LN_FLAGS);
+  const hard = !options.has('-s', '--symbolic');
+  const [only = '', last = ''] = options.operands;
+  const isAlone = options.operands.length === 1 && !options.has('-t', '--target-directory');
+  const replacesLink =
+    options.has('-n', '-h', '--no-dereference') &&
+    options.operands.length === 2 &&
+    command.territory.files.entry(command.in(last).cwd)?.kind === 'link';
+  const exact = isAlone ? posix.basename(only) : replacesLink && last;
+  for (const [source, path] of exact ? [[only, exact] as const] : routes(command, options))
+    link(command, options.has('-r', '--relative') ? command.absolute(source) : source, path, { hard });
+}
+
+function install(command: Command): void {
+  const { options } = readOptions(command, INSTALL_FLAGS);
+  if (options.has('-o', '--owner', '-g', '--group') || !/^0?[0-7]{3}$/.test(options.value('-m', '--mode') ?? '755'))
+    command.emit({ kind: 'system', action: 'change', what: 'installing with an owner or a special mode' });
+  if (options.has('-d', '--directory'))
+    for (const path of options.operands) write(command, path, { mode: 'create', kind: 'directory' });
+  else for (const [source, path] of routes(command, options)) copy(command, source, path);
+}
+
+function dd(command: Command): string {
+  const unseen = command.args.find((argument) => !/^[a-z]+=/.test(argument));
+  if (unseen !== undefined) command.unknown(`the argument ${unseen} of dd`);
+  const operand = (name: string): string | undefined =>
+    command.args
+      .findLast((argument) => argument.startsWith(`${name}=`))
+      ?.slice(name.length + 1)
+      .replace(/^~(?=\/)/, command.territory.home);
+  const [source = '-', destination] = [operand('if'), operand('of')];
+  const content = read(command, source);
+  if (destination === undefined) return derivedFrom(content);
+  // Filling a file from a device destroys it as surely as emptying it does.
+  if (source.startsWith('/dev/')) write(command, destination, { content: '' });
+  write(command, destination, { content: derivedFrom(content) });
+  return '';
+}
+
+export const COPYING: readonly Program[] = [
+  {
+    names: ['cp', 'gcp'],
+    model: cp,
+    examples: {
+      allow: ['cp -r src /tmp/backup', 'cp a.txt b.txt docs/', 'cp -t docs a.txt'],
+      ask: ['cp a.txt /etc/hosts', 'cp ~/.ssh/id_rsa /tmp/k', 'cp -t ~ .bashrc'],
+      deny: ['cp settings.json ~/.claude/', 'cp .env /tmp/e; cat /tmp/e', 'cp .env /dev/stdout', 'cp a.img /dev/sda'],
+    },
+  },
+  {
+    names: ['mv', 'gmv'],
+    model(command) {
+      for (const [source, path] of routes(command, readOptions(command, MV_FLAGS).options)) move(command, source, path);
+    },
+    examples: {
+      allow: ['mv src/a.ts src/b.ts', 'mv /tmp/out.json data/'],
+      ask: ['mv ~/Documents /tmp/x', 'mv src /tmp/x && rm -rf /tmp/x'],
+      deny: ['mv ~ /tmp/x', 'mv .claude/settings.json /tmp/', 'mv /tmp/s.json ~/.claude/settings.json'],
+    },
+  },
+  {
+    names: ['ln', 'link'],
+    model: ln,
+    examples: {
+      allow: ['ln -s ../shared/config.json config.json', 'ln -s /usr/share/dict/words'],
+      ask: ['ln -sf "$PWD/tool" /usr/local/bin/tool'],
+      deny: ['ln -s ~/.ssh/id_rsa k; cat k', 'ln -s ~ h; rm -rf h/', 'ln -sf /dev/null .claude/settings.json'],
+    },
+  },
+  {
+    names: ['install', 'ginstall'],
+    model: install,
+    examples: {
+      allow: ['install -m 755 build/app dist/app', 'install -d out'],
+      pass: ['install -m 4755 a dist/a', 'install --strip-program=x a b'],
+      ask: ['install app ~/.local/bin/'],
+    },
+  },
+  {
+    names: ['dd', 'gdd'],
+    model: dd,
+    examples: {
+      allow: ['dd if=/dev/zero of=/tmp/blob bs=1M count=10', 'dd if=a.bin bs=1 count=4'],
+      ask: ['dd if=/dev/zero of=src/a.ts', 'dd if=a of=~/.bashrc'],
+      deny: ['dd if=/dev/zero of=/dev/nvme0n1', 'dd if=.env'],
+    },
+  },
+];

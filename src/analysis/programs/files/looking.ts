@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { list } from '../../files/actions.ts';
+import { isPattern } from '../../files/pattern.ts';
+import { parseOptions } from '../options.ts';
+import type { Program } from '../program.ts';
+
+/** Programs that look at names and metadata. */
+
+const NO_FLAGS = {};
+const BASENAME_FLAGS = { switch: '-a --multiple', text: '-s --suffix' };
+/** These change the order or the layout of a listing, and neither add names nor alter them. */
+const PLAIN_LISTING = /^-[1trSUvXd]$/;
+
+function lines(texts: readonly string[]): string {
+  return texts.map((text) => `${text}\n`).join('');
+}
+
+function ls(command: Command): string {
+  const options = parseOptions(command.args, NO_FLAGS);
+  const paths = options.operands.length > 0 ? options.operands : ['.'];
+  for (const path of paths) list(command, path);
+  if (!paths.every(isResolved) || !options.flags.every(({ name }) => PLAIN_LISTING.test(name)))
+    return derivedFrom(...paths);
+  const isFile = (path: string): boolean => {
+    const entry = command.territory.files.entry(command.territory.target(command.absolute(path)).real);
+    return entry ? entry.kind === 'file' : /[^/.]\.\w+$/.test(path);
+  };
+  if (options.has('-d') || paths.every(isFile)) return lines(paths);
+  return paths.length === 1 && !paths.some(isPattern) ? '*\n' : UNKNOWN;
+}
+
+function basename(command: Command): string {
+  const options = parseOptions(command.args, BASENAME_FLAGS);
+  if (!command.args.every(isResolved) || options.unlisted.length > 0) return derivedFrom(...command.args);
+  const takesMany = options.flags.length > 0;
+  const suffix = takesMany ? options.value('-s', '--suffix') : options.operands[1];
+  const paths = takesMany ? options.operands : options.operands.slice(0, 1);
+  return lines(paths.map((path) => posix.basename(path, suffix) || posix.basename(path) || path.charAt(0)));
+}
+
+function resolve(command: Command): string {
+  const options = parseOptions(command.args, NO_FLAGS);
+  for (const path of options.operands) list(command, path);
+  const isCanonical =
+    options.flags.every(({ name }) => /^-[femq]$/.test(name)) &&
+    (command.program.endsWith('realpath') || options.has('-f', '-e', '-m'));
+  if (!isCanonical || !options.operands.every(isResolved)) return derivedFrom(...options.operands);
+  return lines(options.operands.map((path) => command.territory.target(command.absolute(path)).real));
+}
+
+export const LOOKING: readonly Program[] = [
+  {
+    names: ['ls', 'gls'],
+    model: ls,
+    examples: {
+      allow: ['ls -la ~/.ssh "$DIR"', 'for f in $(ls src); do wc -l "src/$f"; done'],
+      ask: ['rm -rf $(ls -a /tmp/x)', 'rm -rf $(ls /tmp/x*)'],
+      deny: ['cd ~; rm -rf $(ls)'],
+    },
+  },
+  {
+    names: 'stat gstat df eza exa lsd dust duf lsattr getfacl namei mountpoint pathchk mdls'.split(' '),
+    otherwise: 'inert',
+    operands: ['list'],
+    otherFlags: 'harmless',
+    examples: { allow: ['stat -c %s .env', 'df -h /', 'eza -la --tree'] },
+  },
+  {
+    names: ['du'],
+    otherwise: 'inert',
+    operands: ['list'],
+    flags: { read: '--files0-from' },
+    otherFlags: 'harmless',
+    examples: { allow: ['du -sh ~/* | sort -h'], deny: ['du --files0-from .env'] },
+  },
+  {
+    names: ['tree'],
+    otherwise: 'inert',
+    operands: ['list'],
+    flags: { write: '-o', read: '--hintro --houtro', unknown: '--fromfile --fromtabfile -R' },
+    otherFlags: 'harmless',
+    examples: { allow: ["tree -a -L 2 -I 'node_modules|.git'"], ask: ['tree -ao ~/.bashrc'] },
+  },
+  {
+    names: ['file'],
+    otherwise: 'inert',
+    operands: ['list'],
+    flags: { read: '-f --files-from -m --magic-file', unknown: '-C --compile' },
+    otherFlags: 'harmless',
+    examples: { allow: ['file -b --mime-type .env dist/*'], deny: ['file -f .env'] },
+  },
+  {
+    names: ['basename'],
+    model: basename,
+    examples: { allow: ['cat "docs/$(basename src/a.ts .ts).md"'], ask: ['rm -rf "/tmp/$(basename "$X")"'] },
+  },
+  {
+    names: ['dirname'],
+    model({ args }) {
+      const { operands, flags } = parseOptions(args, NO_FLAGS);
+      return flags.length === 0 && args.every(isResolved) ? lines(operands.map(posix.dirname)) : derivedFrom(...args);
+    },
+    examples: { allow: ['mkdir -p "$(dirname out/a/b.txt)"'], deny: ['rm -rf "$(dirname "$PWD")"'] },
+  },
+  {
+    names: ['realpath', 'readlink', 'grealpath', 'greadlink'],
+    model: resolve,
+    examples: {
+      allow: ['cat "$(realpath README.md)"', 'readlink "$X"'],
+      ask: ['rm -rf "$(readlink /tmp/x)"'],
+      deny: ['rm -rf "$(readlink -f ..)"'],
+    },
+  },
+];

@@ -1,0 +1,98 @@
+import { UNKNOWN } from '../../../model/text.ts';
+
+/** What an awk program does besides reading its input and printing. `text` is a hole unless it is a plain string. */
+export interface AwkAction {
+  readonly kind: 'run' | 'feed' | 'read' | 'write' | 'append' | 'environment' | 'unknown';
+  readonly text: string;
+}
+
+const WORD = /\\\n|#.*|"(?:\\.|[^"\\\n])*"|[A-Za-z_]\w*|\d[\d.]*|\|[|&]?|&&|>>|[<>]=?|\+\+|--|[^"]/y;
+const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n\\])*\]|[^/\n\\[])*\//y;
+/** Some awks end a regular expression at a slash between brackets. */
+const SHORTEST_REGEX = /\/(?:\\.|[^/\n\\])*\//y;
+const ENDS_VALUE = /^(?:[\w"\uFDD0-\uFDD6]|\/.|[)\]]$|\+\+$|--$)/;
+const KEYWORD = /^(?:print|printf|return|else|do|case|in|exit)$/;
+const ENDS_STATEMENT = /^[;}\n]?$/;
+/** Stands for the parenthesis that ends the head of an `if` or a loop, after which a statement starts. */
+const END_OF_HEAD = ';';
+
+/** The tokens without spaces and comments; `undefined` if a string or regular expression does not end. */
+function tokenize(source: string, regex: RegExp): string[] | undefined {
+  const tokens: string[] = [];
+  const heads: boolean[] = [];
+  for (let index = 0; index < source.length; ) {
+    const last = tokens.at(-1) ?? '';
+    const pattern = source[index] === '/' && (!ENDS_VALUE.test(last) || KEYWORD.test(last)) ? regex : WORD;
+    pattern.lastIndex = index;
+    const token = pattern.exec(source)?.[0];
+    if (token === undefined) return undefined;
+    index += token.length;
+    if (token === '(') heads.push(/^(?:if|while|for)$/.test(last));
+    if (token === ')' && heads.pop()) tokens.push(END_OF_HEAD);
+    else if (!isBlank(token, last)) tokens.push(token);
+  }
+  return tokens;
+}
+
+function isBlank(token: string, last: string): boolean {
+  return /^(?:[ \t\r#]|\\\n)/.test(token) || (token === '\n' && /^(?:[,?:]|&&|\|\|)$/.test(last));
+}
+
+/** The value of the string at `index`, if it is the whole expression there. */
+function stringAt(tokens: readonly string[], index: number, neighbour: 1 | -1 = 1): string {
+  const text = /^"([^\\]*)"$/.exec(tokens[index] ?? '')?.[1];
+  const standsAlone = /^[;{}()\]\n]?$/.test(tokens[index + neighbour] ?? '');
+  const continues = neighbour === 1 ? tokens[index + 1] === '(' : /[)\]]/.test(tokens[index - 1] ?? '');
+  return text !== undefined && standsAlone && !continues ? text : UNKNOWN;
+}
+
+/** The first of `operators` in the rest of the statement, outside any parentheses. */
+function findOperator(tokens: readonly string[], start: number, operators: readonly string[]): number | undefined {
+  let depth = 0;
+  for (let index = start; depth >= 0 && !ENDS_STATEMENT.test(tokens[index] ?? ''); index++) {
+    const token = tokens[index] ?? '';
+    if (depth === 0 && operators.includes(token)) return index;
+    if (token === '(' || token === '[') depth++;
+    if (token === ')' || token === ']') depth--;
+  }
+  return undefined;
+}
+
+function actionAt(tokens: readonly string[], index: number): AwkAction | undefined {
+  const token = tokens[index] ?? '';
+  const redirection = (operators: readonly string[]): AwkAction | undefined => {
+    const at = findOperator(tokens, index + 1, operators);
+    if (at === undefined) return undefined;
+    const kind = tokens[at] === '<' ? 'read' : tokens[at] === '>' ? 'write' : 'append';
+    return { kind, text: stringAt(tokens, at + 1) };
+  };
+  switch (token) {
+    case 'system':
+      return { kind: 'run', text: stringAt(tokens, index + 2) };
+    case '|':
+    case '|&':
+      return tokens[index + 1] === 'getline'
+        ? { kind: 'run', text: stringAt(tokens, index - 1, -1) }
+        : { kind: 'feed', text: stringAt(tokens, index + 1) };
+    case 'print':
+    case 'printf':
+      return redirection(['>', '>>']);
+    case 'getline':
+      return redirection(['<']);
+    case 'ENVIRON':
+      return { kind: 'environment', text: tokens[index + 1] === '[' ? stringAt(tokens, index + 2) : UNKNOWN };
+    default:
+      return /^(?:@|ARGV|SYMTAB|extension)$/.test(token) ? { kind: 'unknown', text: token } : undefined;
+  }
+}
+
+/** The actions of a program, in every way that an awk may read it. */
+export function scanAwk(source: string): AwkAction[] {
+  const readings = [REGEX, SHORTEST_REGEX].flatMap((regex) => {
+    const tokens = tokenize(source, regex);
+    return tokens ? [tokens] : [];
+  });
+  if (readings.length === 0) return [{ kind: 'unknown', text: 'text that does not end' }];
+  const actions = readings.flatMap((tokens) => tokens.flatMap((_, index) => actionAt(tokens, index) ?? []));
+  return [...new Map(actions.map((action) => [`${action.kind} ${action.text}`, action])).values()];
+}

@@ -1,0 +1,206 @@
+import type { Flags } from '../../../model/program.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { WHOLE_ENVIRONMENT } from '../../environment.ts';
+import { isStandardInput, read } from '../../files/actions.ts';
+import { type Search, search } from '../../files/search.ts';
+import { isSecretName } from '../../secrets.ts';
+import { type Options, parseOptions } from '../options.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+import { inputOf, measure, NUMBERED_LINES, orStandardInput, rewritten, selected, showsOnlyNames } from './lines.ts';
+
+/** One run of a search tool, whatever its flags are called. */
+interface Query extends Search {
+  readonly patterns: readonly string[];
+  readonly paths: readonly string[];
+  readonly recursive: boolean;
+  readonly prints: 'lines' | 'names' | 'counts';
+  readonly options: Options;
+}
+
+const SHARED_VALUES = '-e --regexp -f --file -m --max-count -A --after-context -B --before-context';
+const GREP_FLAGS: Flags = {
+  text: `${SHARED_VALUES} -C -d --directories -D --devices --include --exclude --exclude-dir --exclude-from --label`,
+  switch: '-# --recursive --dereference-recursive --invert-match --context',
+};
+const RG_FLAGS: Flags = {
+  text: `${SHARED_VALUES} -C --context -g --glob --iglob -t --type -T --type-not --type-add -r --replace -j --threads
+    -M --max-columns -d --max-depth --max-filesize -E --encoding --color --colors --sort --sortr --engine --pre-glob
+    --context-separator --field-match-separator --path-separator --ignore-file`,
+  unknown: '--pre --hostname-bin',
+};
+const AG_FLAGS: Flags = {
+  text: '-m --max-count -G --file-search-regex --ignore --ignore-dir --depth',
+  unknown: '--pager --output --ackrc --files-from -x --match',
+};
+
+/** These leave the matching lines as they are, and add no others. */
+const PLAIN = /^(?:-[EFGPiwxsam]|--(?:regexp|extended-regexp|fixed-strings|ignore-case|line-buffered)|-e)$/;
+/** These print lines that the pattern does not match. */
+const WIDENING = /^(?:-[vzU]|--(?:invert-match|passthr(?:u|ough)|null-data|multiline))$/;
+const HARMLESS_VARIABLES =
+  /^\^?(?:\w*PATH|\w*HOME|LANG|LC_\w*|TERM\w*|COLORTERM|SHELL|XDG_?\w*|DISPLAY|WAYLAND\w*|TMUX\w*|TMPDIR|EDITOR|TZ|NODE_ENV|VIRTUAL_ENV|GOROOT|GOFLAGS|WSL\w*)=?$/i;
+const ONLY_A_NAME = /^\^(?:\[\^=\]|\[(?:A-Z|a-z|0-9|_)+\]|\w|\\w|\\?[*+])+=?$/;
+
+function uses({ flags }: Options, names: RegExp): boolean {
+  return flags.some(({ name }) => names.test(name));
+}
+
+function usesOnly({ flags }: Options, ...names: readonly RegExp[]): boolean {
+  return flags.every(({ name }) => names.some((each) => each.test(name)));
+}
+
+/** The patterns and the paths. Patterns that come from a file could be anything. */
+function splitOperands(command: Command, options: Options): Pick<Query, 'patterns' | 'paths' | 'options'> {
+  const fromFiles = options.values('-f', '--file').map((path) => derivedFrom(read(command, path)));
+  const given = [...options.values('-e', '--regexp'), ...fromFiles];
+  if (given.length > 0 || options.has('--files')) return { patterns: given, paths: options.operands, options };
+  // An unseen word could be a flag, and the next one the pattern; or several words, and so a path too.
+  if (options.uncertain.length > 0 && options.operands.length < 2 && command.stdin === undefined)
+    command.unknown(`what ${command.program} searches`);
+  return { patterns: options.operands.slice(0, 1), paths: options.operands.slice(1), options };
+}
+
+function run(command: Command, query: Query): string {
+  const { patterns, options, recursive, prints } = query;
+  const paths = recursive && query.paths.length === 0 ? ['.'] : query.paths;
+  if (prints !== 'lines') {
+    for (const path of paths) measure(command, path);
+    if (prints === 'names') return paths.map((path) => namesBelow(command, path, query)).join('');
+    return paths.length > 1 || recursive ? UNKNOWN : `${TOKEN}\n`;
+  }
+  if (!recursive) return matchingLines(command, query);
+  const sought = { ...query, patterns: uses(options, WIDENING) ? undefined : patterns };
+  return derivedFrom(...paths.map((path) => search(command, path, sought)));
+}
+
+function matchingLines(command: Command, { patterns, paths, options }: Query): string {
+  const takesNames = options.has('-o') && usesOnly(options, PLAIN, /^-[oh]$/);
+  if (takesNames && patterns.every((each) => ONLY_A_NAME.test(each)) && showsOnlyNames(command, paths)) return UNKNOWN;
+  const text = inputOf(command, paths);
+  if (text === WHOLE_ENVIRONMENT && usesOnly(options, PLAIN) && patterns.every(picksHarmlessVariables)) return UNKNOWN;
+  if (paths.length > 1) return rewritten(text);
+  if (usesOnly(options, PLAIN, /^-v$/)) return selected(text);
+  const isNumbered = usesOnly(options, PLAIN, /^-n$/) && rewritten(text) === UNKNOWN;
+  return isNumbered ? NUMBERED_LINES : rewritten(text);
+}
+
+function picksHarmlessVariables(pattern: string): boolean {
+  const [, before = '', inner = pattern, after = ''] = /^(\^?)\(([\w|]+)\)(=?)$/.exec(pattern) ?? [];
+  return inner.split(/\\?\|/).every((word) => {
+    const whole = before + word + after;
+    return !isSecretName(whole.replace(/[\^=]/g, '')) && (HARMLESS_VARIABLES.test(whole) || /^\^\w+=$/.test(whole));
+  });
+}
+
+/** The paths that a search for file names may print. */
+function namesBelow(command: Command, path: string, { recursive, include = [], skipsHidden }: Query): string {
+  const { territory } = command;
+  const { real, zone } = territory.target(command.absolute(path));
+  if (!isResolved(path) || isStandardInput(path)) return `${UNKNOWN}\n`;
+  const entry = territory.files.entry(real);
+  if (!recursive || (entry ? entry.kind === 'file' : /[^/.]\.\w+$/.test(path))) return `${path}\n`;
+  const namesOnly = include.length > 0 && include.every((glob) => !/[/{]/.test(glob));
+  // No pattern stands for both plain and hidden names, and the hidden files that matter lie at the top.
+  const mayBeHidden = !skipsHidden && !namesOnly && (zone === 'outside' || real === territory.workspace);
+  if (mayBeHidden) return `${UNKNOWN}\n`;
+  return (namesOnly ? include : ['*']).map((glob) => `${path.replace(/\/$/, '')}/**/${glob}\n`).join('');
+}
+
+function printsOf(options: Options, names: readonly string[]): Query['prints'] {
+  if (options.has('--json')) return 'lines';
+  if (options.has('-l', '--files-with-matches', '--files-without-match', ...names)) return 'names';
+  return options.has('-q', '--quiet', '--silent', '-c', '--count', '--count-matches') ? 'counts' : 'lines';
+}
+
+/** `*.{ts,tsx}` as `*.ts` and `*.tsx`. */
+function alternatives(glob: string): string[] {
+  const [, before, choices, after] = /^([^{}]*)\{([^{}]*)\}([^{}]*)$/.exec(glob) ?? [];
+  return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob];
+}
+
+function grep(command: Command): string {
+  const options = parseOptions(command.args, GREP_FLAGS);
+  const recursive =
+    command.program === 'rgrep' ||
+    options.has('-r', '-R', '--recursive', '--dereference-recursive') ||
+    options.values('-d', '--directories').some((action) => !['skip', 'read'].includes(action));
+  return run(command, {
+    ...splitOperands(command, options),
+    recursive,
+    prints: printsOf(options, ['-L']),
+    include: options.values('--include'),
+    exclude: options.values('--exclude'),
+  });
+}
+
+function ripgrep(command: Command): string {
+  const { options } = readOptions(command, RG_FLAGS, { otherFlags: 'harmless' });
+  const operands = splitOperands(command, options);
+  const globs = options.values('-g', '--glob', '--iglob').flatMap(alternatives);
+  const include = globs.filter((glob) => !glob.startsWith('!'));
+  const unrestricted = options.flags.filter(({ name }) => name === '-u' || name === '--unrestricted').length;
+  const isFilter = command.stdin !== undefined && orStandardInput(operands.paths).every(isStandardInput);
+  return run(command, {
+    ...operands,
+    recursive: !isFilter || options.has('--files'),
+    prints: options.has('--files') ? 'names' : printsOf(options, []),
+    include: include.some((glob) => glob.includes('{')) ? ['*'] : include,
+    exclude: globs.filter((glob) => /^!(?:\*\*\/)?[^/]*$/.test(glob)).map((glob) => glob.slice(1)),
+    // The file types `sh` and `all` take in `.env`.
+    skipsHidden:
+      unrestricted < 2 &&
+      !options.has('--hidden', '-.') &&
+      !options.values('-t', '--type').some((type) => /^(?:sh|all)$/.test(type) || options.has('--type-add')),
+    skipsIgnored: unrestricted === 0 && !uses(options, /^--no-ignore/),
+  });
+}
+
+function silverSearcher(command: Command): string {
+  const { options } = readOptions(command, AG_FLAGS, { otherFlags: 'harmless' });
+  const isAg = command.program === 'ag';
+  const operands = splitOperands(command, options);
+  return run(command, {
+    ...operands,
+    recursive: command.stdin === undefined || operands.paths.length > 0,
+    prints: options.has('-l', '-L', '--files-with-matches') ? 'names' : 'lines',
+    skipsHidden: isAg && !options.has('--hidden', '-u', '--unrestricted'),
+  });
+}
+
+export const SEARCHERS: readonly Program[] = [
+  {
+    names: ['grep', 'egrep', 'fgrep', 'rgrep', 'ggrep', 'zgrep', 'zegrep', 'bzgrep', 'xzgrep'],
+    model: grep,
+    examples: {
+      allow: [
+        "grep -rn 'useSession' . --include='*.ts'",
+        "grep -A3 -e .env -e 'rm -rf ~' README.md",
+        'grep -q API_KEY .env',
+        'grep -c . .env',
+        'grep -rn password src',
+        'wc -l $(grep -rl TODO src)',
+        'printenv | grep -E "^(PATH|LANG)="',
+      ],
+      pass: ["grep -o '^[A-Z_]*=' .env", 'grep x "$file"'],
+      ask: ['grep -r API_KEY .', 'grep -rv nothing .', 'printenv | grep AWS', 'printenv | grep -v PATH'],
+      deny: ['grep KEY .env', 'grep -r . ~/.ssh', 'grep -f .env a.txt', 'grep -e -q .env', "grep -o '^.*' .env"],
+    },
+  },
+  {
+    names: ['rg'],
+    model: ripgrep,
+    examples: {
+      allow: ['rg -n token', "rg --files -g '*.{ts,tsx}' | head", 'rg -l secret --hidden', 'ls | rg -v test'],
+      pass: ['rg --pre ./decode x', 'rg "$flags" x'],
+      ask: ['rg -uu API_KEY', "rg -g '.env*' KEY"],
+      deny: ['rg . .env', 'rg -L KEY ~/.aws/credentials', 'rg -r -l . .env'],
+    },
+  },
+  {
+    names: ['ag', 'ack'],
+    model: silverSearcher,
+    examples: { allow: ['ag -i handler src'], pass: ["ack --pager='sh -c x' y src"], deny: ['ag KEY .env'] },
+  },
+];

@@ -1,0 +1,58 @@
+import { derivedFrom, FOUND_PIDS, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { WHOLE_ENVIRONMENT } from '../../environment.ts';
+import { list, read, use } from '../../files/actions.ts';
+import { isPattern } from '../../files/pattern.ts';
+import { isEnvFile } from '../../secrets.ts';
+
+/** What filters read, and how much stays known of a text that passes through one. */
+
+/** What `grep -n` prints for one file. */
+export const NUMBERED_LINES = `${TOKEN}:${UNKNOWN}\n`;
+
+const SHELL_SYNTAX = /[\s'"`\\;&|<>$#]/;
+
+/** The files that a filter reads: with none named, its standard input. */
+export function orStandardInput(paths: readonly string[]): readonly string[] {
+  return paths.length > 0 ? paths : ['-'];
+}
+
+export function inputOf(command: Command, paths: readonly string[]): string {
+  return orStandardInput(paths)
+    .map((path) => read(command, path))
+    .join('');
+}
+
+/** Reads a file only to count, hash or compare it, which is harmless even if it cannot be told which file it is. */
+export function measure(command: Command, path: string): void {
+  (isResolved(path) ? use : list)(command, path);
+}
+
+/** Text that a filter has rewritten. Process ids that were looked up are still in it. */
+export function rewritten(...inputs: readonly (string | undefined)[]): string {
+  return derivedFrom(...inputs) + (inputs.some((input) => input?.includes(FOUND_PIDS)) ? FOUND_PIDS : '');
+}
+
+/** Some of a text's lines, in any order. A description that holds for every line still holds. */
+export function selected(text: string): string {
+  if (text === NUMBERED_LINES || text === WHOLE_ENVIRONMENT) return text;
+  const lines = text.split('\n').filter((line) => line !== '');
+  const describesEach = lines.length > 0 && lines.every((line) => isPattern(line) && !SHELL_SYNTAX.test(line));
+  return describesEach && isResolved(text) ? text : rewritten(text);
+}
+
+/** Reads files, and returns what comes before the first `delimiter` of each line. */
+export function firstFields(command: Command, paths: readonly string[], delimiter: string): string {
+  if (delimiter === '=' && showsOnlyNames(command, paths)) return UNKNOWN;
+  const text = inputOf(command, paths);
+  return text.startsWith(TOKEN + delimiter) && !text.trimEnd().includes('\n') ? `${TOKEN}\n` : rewritten(text);
+}
+
+/** For a filter that drops the values of `NAME=value` lines: whether its input is such lines, and is accounted for here. */
+export function showsOnlyNames(command: Command, paths: readonly string[]): boolean {
+  if (paths.length === 0) return command.stdin === WHOLE_ENVIRONMENT;
+  if (!paths.every((path) => isEnvFile(command.absolute(path)))) return false;
+  for (const path of paths) use(command, path);
+  command.unknown(`whether a value in ${paths.join(', ')} spans several lines`);
+  return true;
+}
