@@ -31,7 +31,9 @@ const CallSchema = v.object(
     cwd: Text,
     home: v.nullish(Text),
     workspace: v.nullish(Text),
-    platform: v.nullish(v.picklist(PLATFORMS, `must be one of ${PLATFORMS.join(', ')}`)),
+    platform: v.nullish(
+      v.pipe(Text, v.trim(), v.toLowerCase(), v.picklist(PLATFORMS, `must be one of ${PLATFORMS.join(', ')}`)),
+    ),
   },
   'is missing',
 );

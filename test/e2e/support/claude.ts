@@ -1,0 +1,110 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { beforeEach, expect } from 'vitest';
+import { BIN, jsonLines, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const CLAUDE = here(`../hosts/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+const ADMIN_PATH = `${SYSTEM_PATH}:/usr/sbin:/sbin`;
+const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
+const ETC_FILES = ['passwd', 'group', 'hosts', 'nsswitch.conf', 'ld.so.cache', 'alternatives'];
+
+function missingPrerequisite() {
+  if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'needs root on Linux, to make namespaces';
+  if (!existsSync(CLAUDE)) return 'needs Claude Code: npm ci --prefix test/e2e/hosts';
+  const probe = spawnSync('unshare', [...NAMESPACES, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH: ADMIN_PATH } });
+  return probe.status === 0 ? undefined : 'needs unshare, ip and the right to make namespaces';
+}
+
+/** Skips a file's tests where the real host cannot run, or fails them if `GATEHOUSE_E2E` is `required`. */
+export function requireRealHost() {
+  const missing = missingPrerequisite();
+  if (!missing) return;
+  if (process.env.GATEHOUSE_E2E === 'required') throw new Error(`The end-to-end suite ${missing}.`);
+  process.stderr.write(`Skipped: the end-to-end suite ${missing}.\n`);
+  beforeEach(({ skip }) => skip(missing));
+}
+
+type Call = { tool: string; input: object } | null;
+type Step = { command: string[]; asRoot?: boolean };
+
+interface Run {
+  hook?: 'user' | 'managed' | 'none';
+  mode?: string;
+  prompt?: string;
+  args?: string[];
+  /** Runs between the install and the host. */
+  before?: string[];
+}
+
+export const bash = (command: string) => ({ tool: 'Bash', input: { command } });
+
+/** A scratch machine with its own home, `/etc`, Node, gate and Claude Code. Its paths hold a space and a quote. */
+export function claudeMachine(files: Record<string, string | object> = {}) {
+  const scratch = scratchHome({ 'tmp/.keep': '', ...files }, "dev's home");
+  const { root, home, project } = scratch;
+  const [bin, etc, gate] = ['the bin', 'etc', 'the gate'].map((name) => join(root, name));
+  const [node, claude, program] = [join(bin, 'node'), join(bin, 'claude'), join(gate, 'gatehouse.cjs')];
+
+  // The originals may lie in a folder that the unprivileged user cannot enter.
+  cpSync(dirname(BIN), gate, { recursive: true });
+  for (const folder of [bin, etc]) mkdirSync(folder);
+  for (const mountPoint of [node, claude]) writeFileSync(mountPoint, '');
+  for (const name of ETC_FILES.filter((file) => existsSync(`/etc/${file}`))) {
+    cpSync(realpathSync(`/etc/${name}`), join(etc, name), { recursive: true, verbatimSymlinks: true });
+  }
+
+  function runSteps(steps: Step[], calls: Call[] = []) {
+    const env = {
+      HOME: home,
+      TMPDIR: join(home, 'tmp'),
+      PATH: `${bin}:${SYSTEM_PATH}`,
+      SHELL: '/bin/bash',
+      ANTHROPIC_API_KEY: 'dummy',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+    const mounts = [
+      [process.execPath, node],
+      [CLAUDE, claude],
+      [etc, '/etc'],
+    ];
+    const { status, stdout, stderr } = spawnSync('unshare', [...NAMESPACES, process.execPath, here('inside.mjs')], {
+      input: JSON.stringify({ root, mounts, cwd: project, env, calls, steps }),
+      env: { PATH: ADMIN_PATH },
+      encoding: 'utf8',
+      timeout: 55_000,
+      killSignal: 'SIGKILL',
+    });
+    expect(status, stderr).toBe(0);
+    return JSON.parse(stdout) as { outputs: { status: number; stdout: string; stderr: string }[]; results: string[] };
+  }
+
+  const gatehouse = (...args: string[]): Step => ({ command: [node, program, ...args] });
+
+  /** Installs the hook, and has the real Claude Code make the calls with nobody present. */
+  function runClaude(calls: Call[], run: Run = {}) {
+    const { hook = 'user', mode = 'bypassPermissions', prompt = 'Go.', args = [], before } = run;
+    const installs = {
+      none: [],
+      user: [gatehouse('install', 'claude', '--yes')],
+      managed: [{ ...gatehouse('install', 'claude', '--yes', '--managed'), asRoot: true }],
+    };
+    const host = { command: [claude, '-p', prompt, '--output-format', 'json', '--permission-mode', mode, ...args] };
+    const { outputs, results } = runSteps([...installs[hook], ...(before ? [{ command: before }] : []), host], calls);
+    for (const { status, stdout, stderr } of outputs) expect(status, stdout + stderr).toBe(0);
+    return { results, refused: JSON.parse(outputs.at(-1)?.stdout ?? '').permission_denials.length };
+  }
+
+  return {
+    ...scratch,
+    etc,
+    program,
+    gatehouse,
+    runSteps,
+    runClaude,
+    has: (name: string) => existsSync(join(project, name)),
+    ledger: () => jsonLines(scratch.run(['log', '--json']).stdout),
+  };
+}
