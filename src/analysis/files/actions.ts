@@ -160,7 +160,7 @@ function remember(
   const { files } = command.territory;
   const { mode, kind, built } = writing;
   const before = files.draft(real);
-  if (mode === 'create' && (before || files.entry(real))) return;
+  if (mode === 'create' && !writing.provenance && (before || files.entry(real))) return;
   const contents = kind === 'file' ? nextContents(command, real, writing) : [];
   files.put(real, {
     kind,
