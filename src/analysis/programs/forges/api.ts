@@ -77,7 +77,7 @@ function callOf(command: Command, options: Options, endpoint: string, host: stri
 }
 
 function actionOf({ method, path, fields, body }: Call): Change | 'read' {
-  if (path === 'graphql') {
+  if (path === 'graphql' && (fields.has('query') || body !== undefined)) {
     const query = `${fields.get('query') ?? ''} ${body ?? ''}`;
     // JSON can spell any letter as an escape.
     if (!/mutation|\\u/.test(query) && isResolved(query) && [...fields.keys()].every(isLiteral)) return 'read';
@@ -128,7 +128,8 @@ export function followApi(command: Command, host: string): string {
     command.emit({ kind: 'secret', action: 'fetch', what: `a secret through ${what}` });
     return SECRET;
   }
-  if (FILE_CONTENT.test(call.path) || /\bBlob\b/.test(call.fields.get('query') ?? '') || !isResolved(call.path))
-    return derivedFrom(FETCHED, filtered(UNKNOWN, options.value('-q', '--jq')));
-  return filtered(UNKNOWN, options.value('-q', '--jq'));
+  const printed = filtered(command, options, UNKNOWN);
+  const mayBeFile =
+    FILE_CONTENT.test(call.path) || /\bBlob\b/.test(call.fields.get('query') ?? '') || !isResolved(call.path);
+  return mayBeFile ? derivedFrom(FETCHED, printed) : printed;
 }

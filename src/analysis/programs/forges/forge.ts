@@ -3,7 +3,6 @@ import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
 import { cargoOf } from '../../network.ts';
-import { cloneInto } from '../git/remotes.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { applyTable } from '../table.ts';
 
@@ -34,14 +33,15 @@ export function clones(host: string): Detail {
     if (source === undefined) return;
     const flags = options.operands.slice(options.separator ?? options.operands.length);
     const address = source.includes(':') ? source : `https://${host}/${source}`;
-    cloneInto(command, source, folder);
     command.run(['git', 'clone', ...flags, address, ...(folder === undefined ? [] : [folder])]);
   };
 }
 
 /** What a command prints, given its `--jq` filter, which can also read the environment. */
-export function filtered(printed: string, filter: string | undefined): string {
+export function filtered(command: Command, options: Options, printed: string): string {
+  const filter = options.value('-q', '--jq');
   if (filter === undefined) return printed;
+  if (!isResolved(filter)) command.unknown(`the filter ${filter}`);
   if (/(?<![\w.])env\b|\$ENV/.test(filter.replace(/"(?:[^"\\]|\\[^(])*"/g, ''))) return SECRET;
   const isWord = /^[\w.[\] |]*(?:\.(?:number|id|databaseId|sha|oid|headRefOid|total_count)|\blength)$/.test(filter);
   return isWord ? `${TOKEN}\n` : derivedFrom(printed);
@@ -62,5 +62,5 @@ export function followForge(command: Command, { table, host, details }: Forge): 
     command.emit({ kind: 'network', direction: 'send', host, carries: 'secret' });
   const detail = [`${group} ${verb}`, `${group} *`].find((name) => Object.hasOwn(details, name));
   const printed = detail === undefined ? undefined : details[detail]?.(command, options, rest);
-  return filtered(printed ?? fromTable, options.value('-q', '--jq'));
+  return filtered(command, options, printed ?? fromTable);
 }

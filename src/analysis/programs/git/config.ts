@@ -1,4 +1,4 @@
-import { isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { isLiteral, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { isHarmlessCommand } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
@@ -85,8 +85,7 @@ function config(git: Git, options: Options): string | undefined {
     : hasAny(options, `${REMOVING} -e --edit`) || value !== undefined;
   if (!changes || hasAny(options, READING)) {
     if (named !== undefined) read(command, named);
-    if (SECRETS.test(key)) return SECRET;
-    return /^user\.(?:name|email)$/.test(key) && named === undefined ? `${TOKEN}\n` : UNKNOWN;
+    return SECRETS.test(key) ? SECRET : UNKNOWN;
   }
   const shared = options.has('--system') ? '/etc/gitconfig' : `${command.territory.home}/.gitconfig`;
   changeConfig(git, key, value ?? '', options.has('--global', '--system') ? shared : named);

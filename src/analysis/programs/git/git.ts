@@ -5,7 +5,7 @@ import type { Flags } from '../../../model/program.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import type { Files } from '../../files/files.ts';
-import type { Options } from '../options.ts';
+import { type Flag, type Options, parseOptions } from '../options.ts';
 import { readOptions } from '../values.ts';
 
 /** What earlier commands of the call may have done to a repository, which its facts on disk do not show yet. */
@@ -44,6 +44,7 @@ export class Git {
   readonly root: string;
   readonly past: Past;
   private readonly overrides: Setup['overrides'];
+  private readonly isScratch: boolean;
 
   constructor(command: Command, { name, overrides, redirected }: Setup) {
     const { files, workspace } = command.territory;
@@ -55,6 +56,7 @@ export class Git {
     this.folder = real;
     this.repository = redirected ? undefined : found;
     this.root = found?.root ?? (zone === 'workspace' ? workspace : real);
+    this.isScratch = !redirected && command.territory.target(this.root).zone === 'temp';
     const byRoot = pasts.get(files) ?? new Map<string, Past>();
     this.past = byRoot.get(this.root) ?? { config: new Map(), switches: [], grown: new Set() };
     pasts.set(files, byRoot.set(this.root, this.past));
@@ -98,8 +100,9 @@ export class Git {
     this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}` });
   }
 
+  /** Reports that work is thrown away. As for a delete, nothing in a temp folder counts as a loss. */
   discard(what: string, loss: Loss): void {
-    this.command.emit({ kind: 'git', action: 'discard', what, loss });
+    this.command.emit({ kind: 'git', action: 'discard', what, loss: this.isScratch ? 'nothing' : loss });
     this.local();
   }
 
@@ -122,7 +125,15 @@ export function strict(flags: Flags, body: Body): Subcommand {
 
 /** A subcommand for which every flag that matters is listed. */
 export function lenient(flags: Flags, body: Body): Subcommand {
-  return (git, args) => body(git, readOptions(git.command, flags, { args, otherFlags: 'harmless' }).options);
+  return (git, args) => {
+    const { options } = readOptions(git.command, flags, { args, otherFlags: 'harmless' });
+    // Where a flag takes a value in one subcommand and none in another, the word after it may be a flag after all.
+    const doubtful = [...options.flags.map(({ value }) => value ?? ''), ...options.operands];
+    const matters = ({ role }: Flag): boolean => role !== undefined && role !== 'switch' && role !== 'text';
+    const hidden = doubtful.find((word) => word.startsWith('--') && parseOptions([word], flags).flags.some(matters));
+    if (hidden !== undefined) git.unknown(hidden);
+    return body(git, options);
+  };
 }
 
 /** A subcommand whose first word picks what it does. `-` stands for no word or a flag, and `*` for any other word. */

@@ -33,7 +33,6 @@ function applyPatches(git: Git, options: Options): void {
   if (onlyLooks && options.unlisted.length === 0) return;
   git.past.grown.add('changes').add('commits');
   git.local();
-  if (options.has('--cached')) return;
   const texts = sources.flatMap((path) =>
     isStandardInput(path) ? [command.stdin ?? UNKNOWN] : contentsOf(command, path),
   );

@@ -31,12 +31,10 @@ function isOn(value: string | undefined): boolean {
   return value !== undefined && !/^(?:false|no|off|0|)$/i.test(value);
 }
 
-function upstreamOf(git: Git, branch: string): string | undefined {
-  return git.config(`branch.${branch}.merge`);
-}
-
-function followsUpstream(git: Git): boolean {
-  return /^(?:upstream|tracking)$/.test(git.config('push.default') ?? '');
+/** Where a branch goes if the refspec does not say. */
+function landing(git: Git, branch: string): string {
+  const followsUpstream = /^(?:upstream|tracking)$/.test(git.config('push.default') ?? '');
+  return (followsUpstream && git.config(`branch.${branch}.merge`)) || branch;
 }
 
 /** What `git push REMOTE` stands for. */
@@ -54,9 +52,8 @@ function destinations(git: Git, remote: string, refspec: string): string[] {
   const named = refspec.slice(colon + 1) || refspec.slice(0, colon);
   if (colon >= 0 && named !== 'HEAD') return [named];
   if (colon >= 0) return [UNKNOWN];
-  if (/^(?:HEAD|@)$/i.test(named)) return git.branches();
-  if (git.config(`remote.${remote}.push`) !== undefined) return [UNKNOWN];
-  return [(followsUpstream(git) && upstreamOf(git, named)) || named];
+  if (/^(?:HEAD|@)$/i.test(named)) return git.branches().flatMap((branch) => [branch, landing(git, branch)]);
+  return [git.config(`remote.${remote}.push`) === undefined ? landing(git, named) : UNKNOWN];
 }
 
 function remoteOf(git: Git): string {
@@ -91,10 +88,18 @@ function push(git: Git, options: Options): void {
     const refspec = typed.replace(/^\+/, '');
     const deletes = options.has('-d', '--delete', '--prune') || /^:./.test(refspec);
     const mode = deletes ? 'delete' : forces || typed !== refspec ? 'force' : 'update';
-    for (const ref of destinations(git, remote, refspec)) pushTo(git, remote, ref, mode);
+    for (const ref of new Set(destinations(git, remote, refspec))) pushTo(git, remote, ref, mode);
   }
   // An argument that cannot be seen could be a further refspec, or `--force`.
   if (options.uncertain.some((word) => !isLiteral(word))) pushTo(git, remote, UNKNOWN, 'update');
 }
 
-export const PUSH: Subcommands = { push: strict(FLAGS, push) };
+export const PUSH: Subcommands = {
+  push: strict(FLAGS, push),
+  'send-pack http-push': (git) => pushTo(git, UNKNOWN, UNKNOWN, 'update'),
+  subtree: strict({ switch: '--squash --rejoin -q --quiet', text: '-P --prefix -m --message' }, (git, { operands }) => {
+    const [verb = '', remote = UNKNOWN, ref = UNKNOWN] = operands;
+    if (verb === 'push') git.command.run(['git', 'push', remote, ref.includes(':') ? ref : `HEAD:${ref}`]);
+    git.unknown(verb);
+  }),
+};

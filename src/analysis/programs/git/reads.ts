@@ -3,6 +3,7 @@ import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../.
 import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { search } from '../../files/search.ts';
+import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
 import { pathOf } from './pathspec.ts';
@@ -12,11 +13,13 @@ import { pathOf } from './pathspec.ts';
 const WORD = `${TOKEN}\n`;
 const REVISION = /^(?:[A-Z_]*HEAD|[\da-f]{7,64})$|[^./]\.\.|[\w@][~^]\d*$|@\{/;
 
-const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw --quiet -s --no-patch';
+const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw';
+const SILENT = '--quiet -s --no-patch';
 const PATCHES =
-  '-p -u --patch -U --unified -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw -W -L --check';
+  '-p -u --patch -U --unified -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw -W --check';
 const DIFF_FLAGS = {
-  switch: `${SUMMARIES} ${PATCHES.replace(' -L', '')} --no-index --oneline --color --text --ext-diff --format --pretty -z`,
+  switch: `${SUMMARIES} ${SILENT} ${PATCHES} --no-index --oneline --color --text --ext-diff --format --pretty -z -# --all
+    --full-history --follow --reverse --merges --no-merges --first-parent --cached --staged --exit-code`,
   text: '-L -S -G -I -n --grep --author --committer --since --until --after --before --max-count --skip --diff-filter --date',
   use: '-O',
   write: '--output',
@@ -36,38 +39,40 @@ export function showAll(git: Git, { operands, separator = operands.length }: Opt
   return derivedFrom(read(git.command, '.'), ...shown);
 }
 
-/** A pattern for the files that some pathspecs select, as git prints them. */
+/** Patterns for the files that some pathspecs select. */
 function namesIn(pathspecs: readonly string[]): string {
-  const [only = '.', ...others] = pathspecs;
   if (pathspecs.some((path) => !isLiteral(path) || /^[:/]|\.\./.test(path))) return UNKNOWN;
-  if (others.length > 0 || only === '.') return '**/*\n';
-  if (/^\*\.\w+$/.test(only)) return `**/${only}\n`;
-  if (isPattern(only)) return '**/*\n';
-  return /[^/]\.\w+$|(?:^|\/)\.[^/]+$/.test(only) ? `${only}\n${only}/**/*\n` : `${posix.join(only, '**/*')}\n`;
+  const patterns = (pathspecs.length > 0 ? pathspecs : ['.']).flatMap((path) => {
+    if (/^\*\.\w+$/.test(path)) return [`./**/${path}`];
+    if (isPattern(path) || path === '.') return ['./**'];
+    return [path, posix.join(path, '**')];
+  });
+  return patterns.map((pattern) => `${pattern}\n`).join('');
 }
 
 function printsHashes(options: Options): boolean {
-  const format = options.value('--format', '--pretty');
-  return (
-    /^(?:t?format:)?%[hHtT]$/.test(format ?? '') && !hasAny(options, `${PATCHES} ${SUMMARIES.split(' --quiet')[0]}`)
-  );
+  const isHash = /^(?:t?format:)?%[hHtT]$/.test(options.value('--format', '--pretty') ?? '');
+  return isHash && options.unlisted.length === 0 && !hasAny(options, SUMMARIES);
 }
 
 function compare(git: Git, options: Options, patchesByDefault: boolean): string {
   const { command } = git;
   if (options.has('--ext-diff')) git.unknown('--ext-diff');
   for (const range of options.values('-L')) show(git, range.slice(range.lastIndexOf(':') + 1), true);
-  if (hasAny(options, PATCHES) || (patchesByDefault && !hasAny(options, SUMMARIES))) {
+  if (hasAny(options, `${PATCHES} -L`) || (patchesByDefault && !hasAny(options, `${SUMMARIES} ${SILENT}`))) {
     // Git compares plain files and folders as soon as one of them lies outside the repository.
     const isOutside = (path: string): boolean => command.territory.target(command.absolute(path)).zone !== 'workspace';
     const isPlain = options.has('--no-index') || (git.what === 'git diff' && options.operands.some(isOutside));
-    const files = isPlain ? options.operands.filter((operand) => !REVISION.test(operand)) : [];
+    const files = isPlain ? options.operands : [];
     return derivedFrom(showAll(git, options), ...files.map((path) => search(command, path)));
   }
   // A file that is named within a revision is printed whatever the flags say.
   for (const operand of options.operands.slice(0, options.separator)) if (/.:/.test(operand)) show(git, operand);
-  if (options.has('--name-only') && git.what.includes('diff') && !options.has('--no-index'))
-    return namesIn(options.operands.slice(options.separator ?? options.operands.length));
+  // A flag that is not listed may turn patches back on.
+  if (options.unlisted.length > 0) noteOpaqueArguments(command, options.operands);
+  // A diff names its files from the top of the work tree.
+  const narrowing = git.folder === git.root ? options.operands.slice(options.separator ?? options.operands.length) : [];
+  if (options.has('--name-only') && git.what === 'git diff' && !options.has('--no-index')) return namesIn(narrowing);
   return printsHashes(options) ? WORD : UNKNOWN;
 }
 
@@ -88,7 +93,8 @@ function grep(git: Git, options: Options): string {
     git.unknown('--open-files-in-pager');
   }
   if (hasAny(options, '-l -L --name-only --files-with-matches --files-without-match'))
-    return paths.length === 0 || options.separator === options.operands.length - paths.length
+    return !options.has('--no-index', '--no-exclude-standard') &&
+      (paths.length === 0 || options.separator === options.operands.length - paths.length)
       ? namesIn(paths)
       : UNKNOWN;
   if (hasAny(options, '-c --count -q --quiet')) return UNKNOWN;
@@ -102,7 +108,9 @@ function grep(git: Git, options: Options): string {
 }
 
 function revParse(git: Git, args: readonly string[]): string {
-  if (args.length === 1 && args[0] === '--show-toplevel') return `${git.root}\n`;
+  const { territory } = git.command;
+  const isAssumed = !territory.inspectable && git.root === territory.workspace;
+  if (args.join(' ') === '--show-toplevel') return git.repository || isAssumed ? `${git.root}\n` : UNKNOWN;
   const printsWord = /^(?:--(?:short(?:=\d+)?|verify|quiet|abbrev-ref|is-[\w-]+)|-q|[\w@][\w@{}~^/-]*)$/;
   const isWord = args.every((argument) => printsWord.test(argument.replaceAll(TOKEN, '0')));
   if (isWord && args.join(' ') === '--abbrev-ref HEAD') return currentBranch(git);
@@ -131,11 +139,12 @@ export const READS: Subcommands = {
     git,
   ) => list(git.command, '.'),
   'stripspace column': (git) => derivedFrom(git.command.stdin),
-  'merge-base describe write-tree': () => WORD,
+  'merge-base write-tree': () => WORD,
+  describe: (_, args) => (args.some((word) => /^--(?:di|b)[a-z]*=/.test(word)) ? UNKNOWN : WORD),
   'rev-parse': revParse,
   'rev-list': lenient(DIFF_FLAGS, (_, { flags }) =>
     flags.every(({ name }) =>
-      /^(?:--(?:count|max-count|max-parents|reverse|(?:no-)?merges|first-parent|all)|-[n\d])$/.test(name),
+      /^(?:--(?:count|max-count|max-parents|reverse|(?:no-)?merges|first-parent|all)|-[n#])$/.test(name),
     )
       ? WORD
       : UNKNOWN,
@@ -145,7 +154,10 @@ export const READS: Subcommands = {
     (git, { flags, operands }) => {
       list(git.command, '.');
       const printsNames = /^(?:-[zcmod]|--(?:cached|modified|others|deleted|exclude-standard|deduplicate))$/;
-      return flags.every(({ name }) => printsNames.test(name)) ? namesIn(operands) : UNKNOWN;
+      const given = flags.map(({ name }) => name);
+      const listsIgnored =
+        (given.includes('-o') || given.includes('--others')) && !given.includes('--exclude-standard');
+      return !listsIgnored && given.every((name) => printsNames.test(name)) ? namesIn(operands) : UNKNOWN;
     },
   ),
   'diff show range-diff': showsPatches,

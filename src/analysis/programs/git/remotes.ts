@@ -47,6 +47,8 @@ export function fetchFrom(git: Git, remote: string | undefined, refspecs: readon
     contact(git.command, git.newConfig(`remote.${remote}.url`) ?? remote, 'connect');
     git.unknown(`from ${remote}, which is no configured remote`);
   }
+  if (refspecs.some((refspec) => /^\+?(?:refs\/)?(?:pull|merge-requests)\//.test(refspec)))
+    git.unknown('of a pull request, which anyone may have written');
   const overwrites = (refspec: string): boolean =>
     (force || refspec.startsWith('+')) && /:(?!refs\/remotes\/)./.test(refspec);
   for (const refspec of refspecs.filter(overwrites)) git.rewrite(refspec);
@@ -95,7 +97,10 @@ export const REMOTES: Subcommands = {
   remote: verbs({
     '-': (git, args) =>
       args.every((flag) => /^(?:-v|--verbose)$/.test(flag)) ? listing(args) : git.unknown(args.join(' ')),
-    'show get-url': () => UNKNOWN,
+    'get-url': () => UNKNOWN,
+    show: lenient({}, (git, { operands }) => {
+      for (const remote of operands) if (!isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
+    }),
     'update prune set-head': (git) => git.local(),
     'add set-url': lenient({ text: '-t -m' }, (git, { operands: [name, address = UNKNOWN] }) =>
       changeConfig(git, `remote.${name}.url`, address),
