@@ -4,6 +4,7 @@ import type { Machine } from '../model/machine.ts';
 import { Analysis, type Engine, Exhausted, type Settings } from './analysis.ts';
 import { Command } from './command.ts';
 import { execute } from './programs/execute.ts';
+import { tampering } from './self-protection.ts';
 import { followShell } from './shell/interpreter.ts';
 import { MalformedInput } from './tools/tool.ts';
 import { followTool } from './tools/tools.ts';
@@ -32,5 +33,6 @@ export function analyse(call: Call, machine: Machine, settings: Settings): Effec
       what: error.message,
     });
   }
+  analysis.effects.push(...tampering(analysis.effects, analysis.territory(LOCAL)));
   return analysis.effects.length > 0 ? analysis.effects : [{ ...whole, kind: 'inert' }];
 }

@@ -81,8 +81,7 @@ function runFile(command: Command, path: string): string {
   noteOpaqueArguments(command);
   // A file that cannot be opened and is not the project's is also taken for what its name says.
   const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
-  if (!(last?.kind === 'run' && last.code === 'project') || name === 'gatehouse')
-    findModel(command, name)?.(command.child(name, command.args));
+  if (!(last?.kind === 'run' && last.code === 'project')) findModel(command, name)?.(command.child(name, command.args));
   return printed;
 }
 

@@ -5,14 +5,18 @@ import type { Program } from '../program.ts';
 /** All else is the person's, including any word that a later version may give a meaning. */
 const OPEN = /^(?:check|why|log|doctor|help|-h|--help|-V|--version)$/;
 
-function gatehouse(command: Command): string {
-  const { args } = command;
-  const [first] = args;
+/** Whether an agent may run the gate with these arguments. */
+export function isOpenToAgents(args: readonly string[]): boolean {
   // After any other flag, `--help` may be that flag's value.
-  const asksForHelp = /^(?:[a-z][a-z-]* ){1,2}(?:-h|--help)$/.test(args.join(' ')) && args.length <= 3;
-  if (first === undefined || OPEN.test(first) || asksForHelp)
-    command.emit({ kind: 'service', action: 'read', service: 'gatehouse', what: first ?? 'help' });
-  else command.emit({ kind: 'tamper', what: `gatehouse ${args.slice(0, 2).join(' ')}` });
+  const asksForHelp =
+    /^(?:-h|--help)$/.test(args.at(-1) ?? '') && args.slice(0, -1).every((word) => /^[a-z][a-z-]*$/.test(word));
+  return OPEN.test(args[0] ?? 'help') || asksForHelp;
+}
+
+function gatehouse(command: Command): string {
+  const what = ['gatehouse', ...command.args.slice(0, 2)].join(' ');
+  if (isOpenToAgents(command.args)) command.emit({ kind: 'service', action: 'read', service: 'gatehouse', what });
+  else command.emit({ kind: 'tamper', what });
   return UNKNOWN;
 }
 

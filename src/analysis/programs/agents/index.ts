@@ -1,5 +1,6 @@
 import type { Program } from '../program.ts';
 import { GATE } from './gatehouse.ts';
+import { HOSTS } from './hosts.ts';
 
 /** The gate's own command line, and those of the agents that it guards. */
-export const AGENTS: readonly Program[] = [GATE];
+export const AGENTS: readonly Program[] = [GATE, ...HOSTS];

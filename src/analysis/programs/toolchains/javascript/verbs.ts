@@ -69,7 +69,6 @@ export function uninstall(request: Request): void {
   const { command, options } = request;
   const what = `${command.program} remove ${options.operands.join(' ')}`;
   if (!isGlobal(options)) command.runsProjectCode(what);
-  else if (options.operands.includes('gatehouse')) command.emit({ kind: 'tamper', what });
   else command.emit({ kind: 'system', action: 'change', what });
   if (command.program !== 'npm') lifecycle(request, request.members, 'install', 'prepare');
 }
