@@ -6,12 +6,13 @@ import { transfer } from './storage.ts';
 
 /** Any other first word may be an alias, or an extension that is installed on the spot. */
 const GROUPS = new Set(
-  `account acr ad advisor afd aks ams apim appconfig appservice aro artifacts automation backup batch bicep billing boards bot cdn cloud
-  cognitiveservices communication config configure consumption container containerapp cosmosdb costmanagement databricks datafactory
-  deployment devops disk dls dms eventgrid eventhubs extension feature find functionapp grafana graph group hdinsight identity image iot
-  keyvault kusto lock logic logicapp login logout managedapp maps mariadb ml monitor mysql netappfiles network pipelines policy postgres
-  ppg provider quota redis relay repos reservations resource role search security servicebus sf sig signalr snapshot spring sql sshkey
-  stack staticwebapp storage synapse tag ts upgrade version vm vmss webapp webpubsub`.split(/\s+/),
+  `account acr ad advisor afd aks ams apim appconfig appservice aro artifacts automation backup batch bicep billing
+  boards bot cdn cloud cognitiveservices communication config configure consumption container containerapp cosmosdb
+  costmanagement databricks datafactory deployment devops disk dls dms eventgrid eventhubs extension feature find
+  functionapp grafana graph group hdinsight identity image iot keyvault kusto lock logic logicapp login logout
+  managedapp maps mariadb ml monitor mysql netappfiles network pipelines policy postgres ppg provider quota redis
+  relay repos reservations resource role search security servicebus sf sig signalr snapshot spring sql sshkey stack
+  staticwebapp storage synapse tag ts upgrade version vm vmss webapp webpubsub`.split(/\s+/),
 );
 const TAKES_OPERANDS = /^(?:import|delete|purge|remove|create|add|set|unset|push)$/;
 

@@ -58,8 +58,16 @@ export function program(names: string, cli: Cli, examples: Examples): Program {
   return { names: names.split(' '), model: (command) => applyCli(command, cli), examples };
 }
 
-/** Reports what a command does, and returns what it prints. Flags that are not listed only select and format. */
-function applyCli(caller: Command, cli: Cli, typed: readonly string[] = caller.args): string {
+/**
+ * Reports what a command does, and returns what it prints. Flags that are not listed only select and format. `outer`
+ * holds the words that handed over to this table.
+ */
+function applyCli(
+  caller: Command,
+  cli: Cli,
+  typed: readonly string[] = caller.args,
+  outer: readonly string[] = [],
+): string {
   const { table, flags, subcommands } = compile(cli);
   const args = cli.dialect === 'go' ? withDoubleDashes(typed) : typed;
   const syntax = { exact: cli.dialect !== 'python', otherFlags: 'harmless' } as const;
@@ -73,7 +81,7 @@ function applyCli(caller: Command, cli: Cli, typed: readonly string[] = caller.a
   if (subcommand?.handsOver) {
     if (leading.options.unlisted.length > 0) caller.unknown(`the flags of ${caller.program} before ${words[0]}`);
     noteReach(leading.command, cli, leading.options, 'inert');
-    return applyCli(leading.command, subcommand.handsOver, after);
+    return applyCli(leading.command, subcommand.handsOver, after, words);
   }
   const { stopAtOperand, operands: roles = cli.operands ?? [] } = subcommand ?? {};
   const own = readOptions(leading.command, subcommand?.flags ?? flags, { ...syntax, args: after, stopAtOperand });
@@ -92,7 +100,13 @@ function applyCli(caller: Command, cli: Cli, typed: readonly string[] = caller.a
   const shown = rest.map((operand, index) => applyRole(command, roles[index] ?? roles.at(-1) ?? 'text', operand));
   noteReach(command, cli, whole, action);
   const inputs = [...leading.printed, ...own.printed, ...shown];
-  const printed = applyAction(command, table, { action, length, operands: whole.operands, args, inputs });
+  const printed = applyAction(command, table, {
+    action,
+    length: outer.length + length,
+    operands: [...outer, ...whole.operands],
+    args,
+    inputs,
+  });
   const line = { command, words, options, whole, action };
   const [general, particular] = [cli.also?.(line), subcommand?.also?.(line)];
   return action === 'reveal' ? printed : (particular ?? general ?? printed);
