@@ -12,6 +12,7 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const PARTS = { './hook.ts': 'hook', './program.ts': 'cli' };
 const LAZY_PACKAGES = {
   acorn: 'javascript',
+  sucrase: 'typescript',
   '@lezer/python': 'python',
   semver: 'semver',
   '@renovatebot/pep440': 'pep440',

@@ -178,15 +178,17 @@ export const split: Behaviour = (call) => {
   return union(...parts);
 };
 
+export const slice: Behaviour = (call) => {
+  const [list, ...others] = call.argument(0) ?? [];
+  const items = list && others.length === 0 ? call.run.heap.itemsOf(list) : undefined;
+  const bounds = call.args.positional.slice(1).map((bound) => textsOf(call.run, bound).join('|'));
+  if (!items || bounds.length > 2 || !bounds.every((bound) => /^(?:\d+|null)$/.test(bound))) return reorder(call);
+  const [start, end] = bounds.map((bound) => (bound === 'null' ? undefined : Number(bound)));
+  return call.run.heap.tuple(call.site, items.slice(start, end));
+};
+
 export const INTRINSICS: Readonly<Record<string, Behaviour>> = {
   [INTRINSIC.fail]: warn,
   [INTRINSIC.derive]: derive,
-  [INTRINSIC.slice]: (call) => {
-    const [list, ...others] = call.argument(0) ?? [];
-    const items = list && others.length === 0 ? call.run.heap.itemsOf(list) : undefined;
-    const bounds = call.args.positional.slice(1).map((bound) => textsOf(call.run, bound).join('|'));
-    if (!items || bounds.length > 2 || !bounds.every((bound) => /^(?:\d+|null)$/.test(bound))) return reorder(call);
-    const [start, end] = bounds.map((bound) => (bound === 'null' ? undefined : Number(bound)));
-    return call.run.heap.tuple(call.site, items.slice(start, end));
-  },
+  [INTRINSIC.slice]: slice,
 };

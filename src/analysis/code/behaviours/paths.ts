@@ -4,6 +4,7 @@ import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { textsOf } from '../access.ts';
+import type { Call } from '../call.ts';
 import type { Behaviour } from '../language.ts';
 import type { Run } from '../run.ts';
 import { api, combinations, texts, type Value } from '../values.ts';
@@ -60,13 +61,17 @@ export const expandVariables = pathFrom(([path = UNKNOWN], command) =>
 
 export const tempFolder: Behaviour = () => texts('/tmp');
 
+/** Stands for the part of a name that the system makes up. */
+export function madeUp({ run, site }: Call): number {
+  return run.heap.at(site, 'name', () => run.command.analysis.uniqueNumber());
+}
+
 /** A new file or folder with a name that the system makes up. */
 export const tempPath: Behaviour = (call) => {
   const folders = textsOf(call.run, call.option('dir') ?? texts('/tmp'));
   const affixes = textsOf(call.run, call.option('prefix', 'suffix') ?? []);
   const isPlain = call.args.positional.length === 0 && affixes.every((text) => isLiteral(text) && !text.includes('/'));
-  const unique = call.run.heap.at(call.site, 'name', () => call.run.command.analysis.uniqueNumber());
-  return texts(...folders.map((folder) => (isPlain && !isPattern(folder) ? `${folder}/tmp.${unique}` : UNKNOWN)));
+  return texts(...folders.map((folder) => (isPlain && !isPattern(folder) ? `${folder}/tmp.${madeUp(call)}` : UNKNOWN)));
 };
 
 /** The file of the module that is being evaluated. */

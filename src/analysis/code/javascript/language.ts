@@ -1,0 +1,186 @@
+import { posix } from 'node:path';
+import { derivedFrom, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import * as data from '../behaviours/data.ts';
+import * as files from '../behaviours/files.ts';
+import { send } from '../behaviours/network.ts';
+import * as paths from '../behaviours/paths.ts';
+import * as processes from '../behaviours/processes.ts';
+import { type Behaviour, INTRINSIC, type Language, Table } from '../language.ts';
+import type { Run } from '../run.ts';
+import { api, DATA, texts, type Value } from '../values.ts';
+import * as js from './behaviours.ts';
+import { load } from './imports.ts';
+import { parseJavaScript } from './statements.ts';
+
+const { READER, WRITER } = files;
+const { URL_TYPE } = js;
+
+/** Each of these functions of `fs` also has a form that waits. */
+const fs = (names: string): string => `fs.${names}|${names.replaceAll('|', 'Sync|')}Sync`;
+const deno = (names: string): string => fs(names).replace('fs', 'Deno');
+
+const FUNCTIONS = new Table<Behaviour>({
+  ...data.INTRINSICS,
+  [`${INTRINSIC.load} require`]: load,
+  'module.createRequire': () => api('require'),
+  'eval Function vm.runInThisContext|runInNewContext|runInContext|Script|compileFunction': processes.evaluateCode,
+
+  [`Number Boolean BigInt parseInt parseFloat isNaN isFinite Number.* Math.* Date.now|parse|UTC Array.isArray Object.hasOwn|is
+    performance.now process.hrtime|uptime|exit Deno.exit Buffer.byteLength|isBuffer crypto.randomUUID|randomInt path.isAbsolute clearTimeout clearInterval`]:
+    data.measure,
+  [`String ${URL_TYPE}.toString`]: data.asText,
+  [`JSON.parse|stringify Date RegExp Error TypeError RangeError SyntaxError String.fromCharCode|fromCodePoint|raw structuredClone atob btoa
+    encodeURI encodeURIComponent decodeURI decodeURIComponent URLSearchParams TextEncoder TextDecoder Intl.* Uint8Array AbortSignal.timeout
+    Buffer.from|concat|alloc util.inspect|format|isDeepStrictEqual|stripVTControlCharacters|styleText querystring.parse|stringify crypto.randomBytes
+    zlib.gzipSync|gunzipSync|inflateSync|deflateSync|brotliCompressSync|brotliDecompressSync path.relative|extname|parse require.resolve
+    os.platform|arch|type|release|cpus|totalmem|freemem|hostname|availableParallelism process.memoryUsage fs.close|closeSync
+    <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.* Dirent().isFile|isDirectory|isSymbolicLink
+    ${READER}.setEncoding|resume|close|read ${WRITER}.close`]: data.derive,
+  'crypto.createHash|createHmac': (call) => {
+    call.derived();
+    return DATA;
+  },
+  'Array Object.fromEntries': data.compute,
+  'util.parseArgs': (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
+  'Object.freeze Promise.resolve|all util.promisify': data.same,
+  'Object.keys|getOwnPropertyNames': data.keys,
+  'Object.values': data.values,
+  'Object.entries': data.entries,
+  'Object.assign': data.merge,
+  'Array.from Set': js.listFrom,
+  'Map WeakMap': data.compute,
+  Promise: js.promise,
+  '<resolve>': js.resolve,
+  'setTimeout setInterval setImmediate queueMicrotask process.nextTick': js.later,
+
+  'console.log|info|debug|dir|table|group|groupEnd|time|timeEnd process.stdout.write': data.show,
+  'console.error|warn|trace|assert process.stderr.write Promise.reject assert assert.*': data.warn,
+  'readline.createInterface': js.lines,
+
+  [`${fs('readFile|readJson')} ${deno('readFile|readTextFile')}`]: files.readFile,
+  [`${fs('writeFile|outputFile')} ${deno('writeFile|writeTextFile')} Bun.write`]: files.writeFile('replace'),
+  [fs('appendFile')]: files.writeFile('append'),
+  [`${fs('open')} fs.createReadStream`]: files.open('r'),
+  'fs.createWriteStream': files.open('w'),
+  [`${WRITER}.write|end|writeFile`]: files.writeOpened,
+  'fs.writeSync': js.writeDescriptor,
+  [`${fs('exists|pathExists|stat|lstat|access|readlink|realpath')} ${deno('stat|lstat|readDir')}`]: files.inspect,
+  [fs('readdir')]: js.readFolder,
+  [fs('glob')]: files.listing((pattern) => [pattern]),
+  [fs('unlink')]: files.removeFile,
+  [`${fs('rm|rmdir')} ${deno('remove')}`]: files.removeAsAsked,
+  [fs('remove|emptyDir')]: files.removeTree,
+  [`${fs('mkdir|ensureDir')} ${deno('mkdir')}`]: files.makeFolder,
+  [fs('mkdtemp')]: (call) =>
+    call.callBack(texts(...call.texts(0).map((prefix) => `${prefix}tmp.${paths.madeUp(call)}`))),
+  [fs('utimes')]: files.touch,
+  [fs('truncate')]: files.truncate,
+  [`${fs('chmod|chown')} ${deno('chmod|chown')}`]: files.setAttributes,
+  [`${fs('copyFile')} ${deno('copyFile')}`]: files.copyFile,
+  [fs('cp|copy')]: files.copyTree,
+  [`${fs('rename|move')} ${deno('rename')}`]: files.rename,
+  [fs('symlink')]: files.symbolicLink,
+  [fs('link')]: files.hardLink,
+  'process.chdir Deno.chdir': files.changeFolder,
+
+  'path.join|normalize': js.joinPath,
+  'path.resolve': js.absolutePath,
+  'path.dirname': paths.pathFrom(([path = UNKNOWN]) => paths.parentOf(path)),
+  'path.basename': paths.pathFrom(([path = UNKNOWN, end]) => (end ? derivedFrom(path) : paths.nameOf(path))),
+  'os.homedir': paths.home,
+  'os.tmpdir': paths.tempFolder,
+  'process.cwd Deno.cwd': paths.workingFolder,
+  'URL url.URL': js.makeUrl,
+  'url.fileURLToPath': paths.pathFrom(([url = UNKNOWN]) => url.replace(/^file:\/\//, '')),
+  'url.pathToFileURL': paths.typed(
+    URL_TYPE,
+    paths.pathFrom(([path = UNKNOWN], command) => `file://${command.absolute(path)}`),
+  ),
+
+  'child_process.exec|execSync': processes.shell({ captures: true }),
+  'child_process.spawn|spawnSync|execFile|execFileSync|fork': js.spawn,
+  'process.kill Deno.kill': processes.signal,
+  [`${INTRINSIC.environment}.get`]: processes.getVariable,
+
+  'fetch http.get https.get': send(),
+});
+
+const folderOf = (run: Run): Value =>
+  texts(run.scope.module.path ? posix.dirname(run.scope.module.path) : run.command.cwd);
+const words = (run: Run, from: number): Value =>
+  run.heap.tuple(
+    run.start,
+    run.start.argv.slice(from).map((argument) => texts(argument)),
+  );
+
+const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
+  'process.env Deno.env Bun.env import.meta.env': processes.environment,
+  'process.argv Bun.argv': (run) => words(run, 0),
+  'Deno.args': (run) => words(run, 2),
+  'process.stdin': (run) => api(READER, derivedFrom(run.command.stdin)),
+  'process.execPath': () => texts('node'),
+  'process.pid': () => texts(TOKEN),
+  'fs.promises': () => api('fs'),
+  'path.posix': () => api('path'),
+  'buffer.Buffer': () => api('Buffer'),
+  'path.sep': () => texts('/'),
+  'os.EOL': () => texts('\n'),
+  '__filename import.meta.filename': paths.ownFile,
+  '__dirname import.meta.dirname': folderOf,
+  'import.meta.url': (run) => texts(`file://${run.scope.module.path ?? `${run.command.cwd}/-`}`),
+  [`${URL_TYPE}.href Dirent().name`]: (_, subject = UNKNOWN) => texts(subject),
+  [`${URL_TYPE}.pathname`]: (_, url = UNKNOWN) =>
+    texts(url.startsWith('file:///') ? url.slice('file://'.length) : derivedFrom(url)),
+  [`${URL_TYPE}.host|hostname|origin|port|protocol|search|searchParams|hash`]: (_, url) => texts(derivedFrom(url)),
+  [`NaN Infinity Math.PI|E Number.MAX_SAFE_INTEGER|EPSILON process.version|versions|platform|arch|release process.stdout.isTTY|columns
+    ${READER}.isTTY fs.constants path.delimiter require.main import.meta.main Deno.version`]: () => DATA,
+});
+
+const METHODS = new Table<Behaviour>({
+  'push unshift add set': data.insert,
+  'sort reverse': js.callingBack(data.rearrange),
+  'splice fill': js.splice,
+  'pop shift delete clear': data.take,
+  'toSorted toReversed': js.callingBack(data.reorder),
+  slice: data.slice,
+  at: data.pick,
+  map: data.mapEach,
+  'filter forEach some every findIndex findLastIndex': data.filterEach,
+  'find findLast': js.find,
+  'reduce reduceRight': js.callingBack(data.compute),
+  'concat flat flatMap': js.flattened,
+  get: data.lookUp,
+  'keys values entries': data.compute,
+  join: data.join(0, 1),
+  split: data.split,
+  trim: data.trim,
+  'toString valueOf': (call) => (call.argument(1) ? data.derive(call) : data.asText(call)),
+  'then catch finally': js.whenSettled,
+  'on once': js.listen,
+  [`includes has hasOwnProperty indexOf lastIndexOf startsWith endsWith test search localeCompare toFixed toPrecision isFile isDirectory isSymbolicLink
+    getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset toISOString equals`]:
+    data.measure,
+  [`toLowerCase toUpperCase trimStart trimEnd padStart padEnd repeat replace replaceAll match matchAll exec substring substr charAt charCodeAt codePointAt
+    normalize toLocaleString toLocaleDateString toLocaleTimeString toUTCString toJSON toJS format encode decode update digest subarray
+    readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE json text arrayBuffer setEncoding resume`]:
+    data.derive,
+});
+
+export const JAVASCRIPT: Language = {
+  parse: parseJavaScript,
+  enter(run) {
+    const { heap, scope } = run;
+    const exports = [heap.collection(scope, 'record', new Map())];
+    const module = heap.collection(scope, 'record', new Map([['exports', exports]]));
+    for (const name of ['exports', '<exports>']) run.set(scope.variable(name), exports);
+    run.set(scope.variable('module'), [module]);
+    return () => {
+      const [, ...replacements] = heap.read(heap.field(module, 'exports'));
+      return replacements.length > 0 ? replacements : exports;
+    };
+  },
+  functions: FUNCTIONS,
+  properties: PROPERTIES,
+  methods: METHODS,
+  reflective: /^(?:constructor|prototype|__\w+__|caller|callee|mainModule)$/,
+};

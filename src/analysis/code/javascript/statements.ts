@@ -1,0 +1,230 @@
+import type * as Es from 'acorn';
+import { parse } from 'acorn';
+import { transform } from 'sucrase';
+import { isLiteral, UNKNOWN } from '../../../model/text.ts';
+import { INTRINSIC } from '../language.ts';
+import {
+  assign,
+  boundNames,
+  callApi,
+  either,
+  forEach,
+  member,
+  NOTHING,
+  type Node,
+  name,
+  steps,
+  text,
+  unknown,
+} from '../tree.ts';
+import { type Context, Expressions, keyOf } from './expressions.ts';
+
+const OPTIONS: Es.Options = {
+  ecmaVersion: 'latest',
+  allowReturnOutsideFunction: true,
+  allowAwaitOutsideFunction: true,
+  allowImportExportEverywhere: true,
+};
+const EXPORTS = name('<exports>');
+
+/** Lowers JavaScript or TypeScript. */
+export function parseJavaScript(source: string, path: string | undefined): Node {
+  const transforms = /\.[jt]sx$/.test(path ?? '') ? (['typescript', 'jsx'] as const) : (['typescript'] as const);
+  const stripped = (text: string): string =>
+    transform(text, { transforms: [...transforms], disableESTransforms: true, production: true }).code;
+  const readings = [
+    ...(/\.[cm]?tsx?$/.test(path ?? '') ? [] : [() => source]),
+    () => stripped(source),
+    // A hole outside a string is no JavaScript. The rest is still searched for harm.
+    ...(isLiteral(source)
+      ? []
+      : [() => stripped([...source].map((each) => (isLiteral(each) ? each : '$hole')).join(''))]),
+  ];
+  for (const reading of readings) {
+    const program = attempt(reading, 'module') ?? attempt(reading, 'script');
+    if (!program) continue;
+    const body = new Statements().inOrder(program.body);
+    return isLiteral(source) || reading !== readings.at(-1)
+      ? body
+      : steps(unknown('code with a part that is computed'), body);
+  }
+  return unknown('JavaScript that does not parse');
+}
+
+function attempt(source: () => string, sourceType: 'module' | 'script'): Es.Program | undefined {
+  try {
+    return parse(source(), { ...OPTIONS, sourceType });
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+    return undefined;
+  }
+}
+
+/** Lowers JavaScript's statements. */
+class Statements implements Context {
+  private readonly expressions = new Expressions(this);
+  private renamed: ReadonlyMap<string, string> = new Map();
+  private blocks = 0;
+
+  variable(identifier: string): string {
+    return this.renamed.get(identifier) ?? identifier;
+  }
+
+  block(statements: readonly Es.AnyNode[]): Node {
+    return this.scoped(statements, () => this.inOrder(statements));
+  }
+
+  /** Imports and functions are there before the first statement runs. */
+  inOrder(statements: readonly Es.AnyNode[]): Node {
+    const isHoisted = (node: Es.AnyNode): boolean =>
+      node.type === 'ImportDeclaration' ||
+      (('declaration' in node && node.declaration) || node).type === 'FunctionDeclaration';
+    const ordered = [...statements.filter(isHoisted), ...statements.filter((node) => !isHoisted(node))];
+    return { kind: 'steps', steps: ordered.map((node) => this.one(node)) };
+  }
+
+  /** Gives the variables that belong to a block names of their own. */
+  private scoped(declarations: readonly (Es.AnyNode | null | undefined)[], lower: () => Node): Node {
+    const outer = this.renamed;
+    const own = declarations.flatMap((node) => {
+      if (node?.type === 'CatchClause') return node.param ? this.namesIn(node.param) : [];
+      const isLexical =
+        node?.type === 'ClassDeclaration' || (node?.type === 'VariableDeclaration' && node.kind !== 'var');
+      return isLexical ? this.declaredBy(node) : [];
+    });
+    const block = ++this.blocks;
+    if (own.length > 0) this.renamed = new Map([...outer, ...own.map((each) => [each, `${each} ${block}`] as const)]);
+    const lowered = lower();
+    this.renamed = outer;
+    return lowered;
+  }
+
+  private declaredBy(node: Es.AnyNode): string[] {
+    if (node.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => this.namesIn(id));
+    return 'id' in node && node.id ? this.namesIn(node.id) : [];
+  }
+
+  private namesIn(pattern: Es.Pattern): string[] {
+    const plain = new Expressions({ variable: (identifier) => identifier, block: () => NOTHING });
+    return [...boundNames({ target: plain.one(pattern) })];
+  }
+
+  private one(node: Es.AnyNode | null | undefined): Node {
+    const { expressions } = this;
+    switch (node?.type) {
+      case 'EmptyStatement':
+      case 'BreakStatement':
+      case 'ContinueStatement':
+        return NOTHING;
+      case 'ExpressionStatement':
+        return expressions.one(node.expression);
+      case 'BlockStatement':
+        return either(this.block(node.body));
+      case 'WithStatement':
+        return steps(unknown('a with statement'), expressions.one(node.object), either(this.one(node.body)));
+      case 'LabeledStatement':
+        return either(this.one(node.body));
+      case 'VariableDeclaration':
+        return steps(...node.declarations.map((each) => this.declaration(each, node.kind)), NOTHING);
+      case 'FunctionDeclaration':
+        return assign(expressions.one(node.id), expressions.function(node));
+      case 'ClassDeclaration':
+        return assign(expressions.one(node.id), expressions.class(node));
+      case 'ReturnStatement':
+        return { kind: 'return', value: expressions.one(node.argument) };
+      case 'ThrowStatement':
+        return callApi(INTRINSIC.fail, expressions.one(node.argument));
+      case 'IfStatement':
+        return steps(expressions.one(node.test), either(this.one(node.consequent), this.one(node.alternate)));
+      case 'SwitchStatement':
+        return steps(expressions.one(node.discriminant), this.cases(node.cases));
+      case 'TryStatement':
+        return steps(this.one(node.block), this.one(node.handler), this.one(node.finalizer));
+      case 'CatchClause':
+        return this.scoped([node], () =>
+          either(steps(assign(expressions.one(node.param), text(UNKNOWN)), this.one(node.body))),
+        );
+      case 'WhileStatement':
+      case 'DoWhileStatement':
+        return repeated(either(expressions.one(node.test)), this.one(node.body));
+      case 'ForStatement':
+        return this.scoped([node.init], () =>
+          steps(this.one(node.init), repeated(this.one(node.test), either(this.one(node.body)), this.one(node.update))),
+        );
+      case 'ForInStatement':
+      case 'ForOfStatement':
+        return this.iteration(node);
+      case 'ImportDeclaration':
+        return this.importing(node);
+      case 'ExportNamedDeclaration':
+        return this.exporting(node);
+      case 'ExportDefaultDeclaration':
+        return assign(member(EXPORTS, 'default'), this.one(node.declaration));
+      case 'ExportAllDeclaration':
+        return node.exported
+          ? assign(member(EXPORTS, keyOf(node.exported)), this.load(node.source))
+          : callApi('Object.assign', EXPORTS, this.load(node.source));
+      default:
+        return expressions.one(node);
+    }
+  }
+
+  private declaration({ id, init }: Es.VariableDeclarator, kind: string): Node {
+    const declared = assign(this.expressions.one(id), this.expressions.one(init));
+    // A bare `var` keeps the value that the variable already has.
+    return kind === 'var' && !init ? either(declared) : declared;
+  }
+
+  private cases(cases: readonly Es.SwitchCase[]): Node {
+    const lower = ({ test, consequent }: Es.SwitchCase): Node =>
+      steps(either(this.one(test)), this.inOrder(consequent));
+    return this.scoped(
+      cases.flatMap(({ consequent }) => consequent),
+      () => either(...cases.map(lower)),
+    );
+  }
+
+  private iteration({ type, left, right, body }: Es.ForInStatement | Es.ForOfStatement): Node {
+    const source = this.expressions.one(right);
+    const declares = left.type === 'VariableDeclaration';
+    return this.scoped([left], () =>
+      forEach(
+        this.expressions.one(declares ? left.declarations[0]?.id : left),
+        type === 'ForInStatement' ? callApi('Object.keys', source) : source,
+        steps(this.one(body), NOTHING),
+        !declares,
+      ),
+    );
+  }
+
+  private load(source: Es.Literal): Node {
+    return callApi(INTRINSIC.load, this.expressions.one(source));
+  }
+
+  private importing({ source, specifiers }: Es.ImportDeclaration): Node {
+    const loaded = this.load(source);
+    const bindings = specifiers.map((specifier) => {
+      const target = this.expressions.one(specifier.local);
+      if (specifier.type === 'ImportNamespaceSpecifier') return assign(target, loaded);
+      return assign(
+        target,
+        member(loaded, specifier.type === 'ImportSpecifier' ? keyOf(specifier.imported) : 'default'),
+      );
+    });
+    return steps(loaded, ...bindings);
+  }
+
+  private exporting({ declaration, specifiers, source }: Es.ExportNamedDeclaration): Node {
+    const declared = declaration ? this.declaredBy(declaration).map((each) => [each, each] as const) : [];
+    const listed = specifiers.map(({ local, exported }) => [keyOf(local), keyOf(exported)] as const);
+    // An export stays tied to its variable, so it is read in a loop, where all its values count.
+    const exported = [...declared, ...listed].map(([local, as]) =>
+      repeated(assign(member(EXPORTS, as), source ? member(this.load(source), local) : name(local))),
+    );
+    return steps(this.one(declaration), ...exported);
+  }
+}
+
+function repeated(...body: Node[]): Node {
+  return { kind: 'loop', body: steps(...body, NOTHING) };
+}
