@@ -8,7 +8,15 @@ import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
 import { contentsOf } from '../files/actions.ts';
 import { matchesText } from '../files/pattern.ts';
-import { followTaskFile, givenArguments, nearestFile, parsed, runWithArguments, withVariables } from './task.ts';
+import {
+  followTask,
+  followTaskFile,
+  givenArguments,
+  nearestFile,
+  parsed,
+  runWithArguments,
+  withVariables,
+} from './task.ts';
 
 /** The scripts, dependencies and workspace members that `package.json` files declare. */
 
@@ -31,9 +39,11 @@ export function runScripts(command: Command, select: (name: string) => boolean, 
     for (const name of [...scripts.keys()].filter(select)) {
       found = true;
       task.runsProjectCode(`the script ${name}`);
-      follow(`pre${name}`, []);
-      follow(name, args);
-      follow(`post${name}`, []);
+      followTask(command, name, () => {
+        follow(`pre${name}`, []);
+        follow(name, args);
+        follow(`post${name}`, []);
+      });
     }
   });
   return found;
@@ -44,7 +54,8 @@ export function runLifecycle(command: Command, events: readonly string[]): void 
   runScripts(command, (name) => events.includes(name) || events.includes(name.replace(/^(?:pre|post)/, '')));
 }
 
-function withBinaries(command: Command): Command {
+/** The command with the programs of the project's dependencies on its `PATH`. */
+export function withBinaries(command: Command): Command {
   const { territory } = command;
   const folders = withAncestors(command.cwd)
     .map((folder) => posix.join(folder, BINARIES))
@@ -53,7 +64,7 @@ function withBinaries(command: Command): Command {
   return withVariables(command, [['PATH', [...folders, environmentValue(command, 'PATH')].join(':')]]);
 }
 
-function manifestsAt(command: Command, folder: string): unknown[] {
+export function manifestsAt(command: Command, folder: string): unknown[] {
   return contentsOf(command, posix.join(folder, MANIFEST)).map((text) => {
     try {
       return parseJson(text);

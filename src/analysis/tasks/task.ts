@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
-import type { Invocation } from '../../model/effect.ts';
-import { isResolved } from '../../model/text.ts';
+import type { Effect, Invocation } from '../../model/effect.ts';
+import { FETCHED, isResolved } from '../../model/text.ts';
 import { withAncestors } from '../artifacts/files.ts';
 import type { Command } from '../command.ts';
+import { noteSetting } from '../environment.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
 import { followFile } from '../script.ts';
 
 /** What all task runners share: finding their file, following it, and judging a task that cannot be read. */
 
 const GRAVE_WORD =
-  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed)(?![a-z])/;
+  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed)(?![a-z])/;
 /** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
 const MILD_START = /^(?:build|test|lint|check|typecheck|compile|validate|verify)[:_-](?!and\b)/;
 
@@ -31,7 +32,7 @@ export function runUnseenTask(command: Command, name: string, args: readonly str
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */
 export function fileIn(command: Command, names: readonly string[], folder = command.cwd): string | undefined {
   const { files } = command.territory;
-  const paths = names.map((name) => posix.join(folder, name));
+  const paths = names.map((name) => posix.resolve(folder, name));
   const mayAppear = (path: string): boolean =>
     files.draftsAbove(files.realPath(path)).some(({ kind, built }) => kind !== 'directory' && !built);
   return paths.find((path) => files.entry(files.realPath(path))?.kind === 'file') ?? paths.find(mayAppear);
@@ -71,8 +72,79 @@ export function givenArguments(task: Command, caller: Command, args: readonly st
 
 /** Follows a line of shell with arguments added to its end. */
 export function runWithArguments(task: Command, line: string, args: readonly string[]): void {
-  if (args.length === 0 || /\$\{?[\d@*]/.test(line)) task.shell(line);
-  if (args.length > 0) task.shell(`${line.trimEnd()} "$@"`, ['sh', ...args]);
+  if (args.length === 0 || /\$\{?[\d@*]/.test(line)) runStep(task, line);
+  if (args.length > 0) runStep(task, `${line.trimEnd()} "$@"`, args);
+}
+
+/** Follows a step into which the task runner has put values. One that is not known makes the step unknown, as a variable would. */
+export function runStep(task: Command, source: string, args: readonly string[] = []): string {
+  const parameters = ['sh', ...args];
+  if (isResolved(source) || source.includes(FETCHED)) return task.shell(source, parameters);
+  task.unknown(`a value that ${task.program} puts into a step`, 'code');
+  const inner = task.deeper();
+  return inner ? inner.analysis.engine.shell(inner, source, parameters) : source;
+}
+
+/** Follows a step with the interpreter that the task file names, if that is no shell. */
+export function runStepWith(
+  task: Command,
+  interpreter: readonly string[],
+  source: string,
+  args: readonly string[] = [],
+): void {
+  const [program = 'sh', ...flags] = interpreter.filter((word) => !/^(?:\/usr\/bin\/)?env$|^-S$/.test(word));
+  const isShell = /^(?:(?:\/usr(?:\/local)?)?\/bin\/)?(?:ba|da|z|k)?sh$/.test(program);
+  if (isShell && flags.every((flag) => /^-*[a-z]+$/.test(flag))) runStep(task, source, args);
+  else task.run([...interpreter, source, ...args]);
+}
+
+/** The interpreter that a step's first line names. */
+export function shebangOf(source: string): string[] | undefined {
+  return /^\s*#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
+}
+
+/** Follows a step that is a whole script. Without an interpreter it is shell. */
+export function runScriptStep(
+  task: Command,
+  interpreter: readonly string[],
+  source: string,
+  args: readonly string[],
+): void {
+  if (interpreter.length === 0 || interpreter.some((word) => /(?:^|\/)(?:ba|z|da)?sh$/.test(word)))
+    runStep(task, source, args);
+  else task.with({ stdin: source }).run([...interpreter, '-', ...args]);
+}
+
+/** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */
+export function followTask(command: Command, name: string, follow: () => void): void {
+  const { effects } = command.analysis;
+  const before = effects.length;
+  follow();
+  const isOpaque = ({ kind, invocation }: Effect): boolean =>
+    kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
+  if (soundsGrave(name) && effects.slice(before).some(isOpaque))
+    command.unknown(`all that ${command.program} ${name} does`, 'code');
+}
+
+/** The command with variables that a task file or its caller sets, and what setting them does. */
+export function withSettings(command: Command, settings: readonly (readonly [string, string])[]): Command {
+  for (const [name, value] of settings) noteSetting(command, name, value);
+  return withVariables(command, settings);
+}
+
+/** `NAME=value` as a pair. */
+export function splitSetting(word: string): [string, string] {
+  const equals = word.indexOf('=');
+  return [word.slice(0, equals), word.slice(equals + 1)];
+}
+
+export function isSetting(word: string): boolean {
+  return /^[\w.-]+=/.test(word);
+}
+
+/** A word as the shell would read it back. */
+export function quoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 export function withVariables(command: Command, variables: Iterable<readonly [string, string]>): Command {
@@ -87,4 +159,9 @@ export function parsed(task: Command, text: string, parse: (text: string) => unk
     task.with({ committed: false }).unknown(`${task.frame.file}, which does not parse`, 'code');
     return undefined;
   }
+}
+
+/** A setting that may be one item or a list of them. */
+export function listOf(value: unknown): unknown[] {
+  return value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
 }

@@ -4,6 +4,7 @@ import type { Flags, ProgramTable } from '../../../model/program.ts';
 import type { Command } from '../../command.ts';
 import { changing, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
+import { soundsGrave } from '../../tasks/task.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
@@ -25,6 +26,8 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly wordFlags?: true;
   /** It fetches what the project declares before it builds. */
   readonly restores?: true;
+  /** Its operands name tasks that the project defines in code, so one that sounds grave is not routine. */
+  readonly tasks?: true;
   /** A flag that is not listed could do anything. */
   readonly closed?: true;
 }
@@ -59,13 +62,19 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
       caller,
     );
     const { action, length } = matchCommand(compiled, options);
-    if (description.restores && action === 'develop') restore(command, description.ecosystem ?? 'other');
+    if (action === 'develop') noteBuild(command, description, options);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, words(description.hosts));
     noteOpaqueArguments(command, typed);
     return printed;
   };
+}
+
+function noteBuild(command: Command, { restores, ecosystem = 'other', tasks }: Tool, { operands }: Options): void {
+  if (restores) restore(command, ecosystem);
+  const grave = tasks && operands.find(soundsGrave);
+  if (grave) command.unknown(`what ${command.program} ${grave} does`, 'code');
 }
 
 function tableOf({ flags = {}, outputs = '', hosts = '', closed, ...rest }: Tool): ProgramTable {
@@ -138,4 +147,10 @@ export function noteAddresses(command: Command, options: Options, names: readonl
     const isLocal = isLoopback(value) || isLoopback(hostOf(value)) || value.startsWith('unix:');
     command.emit({ kind: 'listen', exposed: !isLocal, what: `${command.program} ${name} ${value}`.trim() });
   }
+}
+
+/** The subcommand, and the other arguments. */
+export function splitVerb(args: readonly string[], flags: Flags = {}): [string, string[]] {
+  const { operands } = parseOptions(args, flags, { stopAtOperand: true });
+  return [operands[0] ?? '', args.toSpliced(args.length - operands.length, 1)];
 }

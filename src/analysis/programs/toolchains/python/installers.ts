@@ -3,11 +3,11 @@ import type { Flags } from '../../../../model/program.ts';
 import { isResolved } from '../../../../model/text.ts';
 import type { Command } from '../../../command.ts';
 import { contentsOf, isStandardInput, read } from '../../../files/actions.ts';
-import { type Options, parseOptions } from '../../options.ts';
+import type { Options } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { noteRegistries, runPreferring } from '../installed.ts';
-import { helpful, joinFlags, restore, toolModel } from '../tool.ts';
+import { helpful, joinFlags, restore, splitVerb, toolModel } from '../tool.ts';
 
 type Scope = EffectOf<'install'>['scope'];
 
@@ -74,12 +74,6 @@ function reading(caller: Command, flags: Flags, args: readonly string[], stopAtO
   const { command, options } = readOptions(caller, flags, { args, stopAtOperand });
   noteRegistries(command, options.values(...INDEXES));
   return [command, options];
-}
-
-/** The subcommand, and the other arguments. */
-export function splitVerb(args: readonly string[], flags: Flags): [string, string[]] {
-  const { operands } = parseOptions(args, flags, { stopAtOperand: true });
-  return [operands[0] ?? '', args.toSpliced(args.length - operands.length, 1)];
 }
 
 const otherPip = toolModel({

@@ -1,0 +1,129 @@
+import { posix } from 'node:path';
+import { isLiteral } from '../../../model/text.ts';
+import { runStepWith, withSettings } from '../task.ts';
+import { stemOf, withStem, wordsOf } from './functions.ts';
+import type { Makefile, Rule } from './makefile.ts';
+import { escaped, NO_SCOPE, type Scope } from './variables.ts';
+
+/** A pattern rule does the same for each file, so a large build is followed for this many. */
+const MAX_USES = 25;
+
+interface Use {
+  readonly rule: Rule;
+  readonly stem: string;
+  readonly isImplicit: boolean;
+}
+
+/** Follows the recipes that bring targets up to date. Every target counts as out of date. */
+export class Build {
+  private readonly makefile: Makefile;
+  private readonly dryRun: boolean;
+  /** The steps that have been followed, with their environment. */
+  private readonly followed: Set<string>;
+  private readonly visited = new Set<string>();
+  private readonly uses = new Map<Rule, number>();
+
+  constructor(makefile: Makefile, dryRun: boolean, followed: Set<string>) {
+    this.makefile = makefile;
+    this.dryRun = dryRun;
+    this.followed = followed;
+  }
+
+  defaultGoals(): string[] {
+    const { variables, rules } = this.makefile;
+    const first = rules.flatMap(({ targets }) => targets).find((target) => !/^\.[^/]*$|%/.test(target));
+    return wordsOf(variables.valueOf('.DEFAULT_GOAL') || (first ?? ''));
+  }
+
+  /** Whether a rule names the target itself. */
+  has(target: string): boolean {
+    return this.makefile.rules.some(({ targets }) => targets.includes(target));
+  }
+
+  make(typed: string, inherited: Scope = NO_SCOPE, chain: readonly Rule[] = []): void {
+    const target = plain(typed);
+    if (this.visited.has(target)) return;
+    this.visited.add(target);
+    const { command, rules } = this.makefile;
+    command.analysis.spend(1 + (rules.length >> 6));
+    if (!isLiteral(target) || target.includes('$')) command.unknown(`the target ${target}`, 'code');
+    const scope = this.scopeOf(target, inherited);
+    const uses = this.usesFor(target, chain);
+    const needsOf = ({ rule, stem }: Use): string[] => rule.prerequisites.map((each) => withStem(each, stem));
+    for (const use of uses)
+      for (const need of needsOf(use)) this.make(need, scope, use.isImplicit ? [...chain, use.rule] : chain);
+    for (const use of uses) {
+      const all = [...new Set([use, ...uses].flatMap(needsOf))].join(' ');
+      const automatic = { '@': target, '<': wordsOf(all)[0] ?? '', '^': all, '+': all, '?': all, '*': use.stem };
+      const parts = Object.entries(automatic).flatMap(([name, value]) => [
+        [name, escaped(value)] as const,
+        [`${name}D`, escaped(posix.dirname(value))] as const,
+        [`${name}F`, escaped(posix.basename(value))] as const,
+      ]);
+      if (use.rule.recipe.length > 0) this.follow(use.rule.recipe, new Map([...scope, ...parts]));
+    }
+  }
+
+  private usesFor(target: string, chain: readonly Rule[]): Use[] {
+    const { rules, command } = this.makefile;
+    const explicit = rules
+      .filter(({ targets }) => targets.some((each) => plain(each) === target))
+      .map((rule) => ({ rule, stem: stemOf(rule.pattern ?? '', target) ?? '', isImplicit: false }));
+    if (explicit.some(({ rule }) => rule.recipe.length > 0)) return explicit;
+    const implicit = rules.flatMap((rule) => {
+      const stem = rule.targets.map((each) => implicitStem(each, target)).find((found) => found !== undefined);
+      if (stem === undefined || chain.includes(rule)) return [];
+      const count = (this.uses.get(rule) ?? 0) + 1;
+      this.uses.set(rule, count);
+      if (count === MAX_USES + 1) command.unknown(`the rule for ${rule.targets[0]} past ${MAX_USES} files`, 'code');
+      return count > MAX_USES ? [] : [{ rule, stem, isImplicit: true }];
+    });
+    return [...explicit, ...implicit];
+  }
+
+  private scopeOf(target: string, inherited: Scope): Scope {
+    const { scoped, variables } = this.makefile;
+    const scope = new Map(inherited);
+    for (const { targets, assignment } of scoped) {
+      if (targets.every((each) => stemOf(each, target) === undefined)) continue;
+      const { name, operator, text, exported } = assignment;
+      scope.set(name, variables.assigned(name, operator, text, scope));
+      if (exported) variables.exported.add(name);
+    }
+    return scope;
+  }
+
+  private follow(recipe: readonly string[], scope: Scope): void {
+    const { variables } = this.makefile;
+    const steps = recipe
+      .filter((step) => !this.dryRun || /^[\s@-]*\+|\$[({]MAKE[)}]|\$[({](?:shell|file|eval) /.test(step))
+      .flatMap((step) => variables.expand(step, scope).split(/(?<!\\)\n/))
+      .map((step) => step.replace(/^[\s@+-]+/, ''));
+    if (this.dryRun) for (const step of recipe) variables.expand(step, scope);
+    const exportsAll = variables.exported.has('*') || this.has('.EXPORT_ALL_VARIABLES');
+    const isInherited = (name: string): boolean =>
+      /^(?:PATH|HOME)$/.test(name) || this.makefile.command.frame.env.has(name);
+    const settings = [...new Set([...variables.values.keys(), ...variables.exported])]
+      .filter((name) => exportsAll || variables.exported.has(name) || isInherited(name))
+      .filter((name) => /^\w+$/.test(name) && !/^(?:SHELL|MAKE\w*)$/.test(name))
+      .map((name) => [name, variables.valueOf(name, scope)] as const);
+    const shell = wordsOf(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
+    for (const step of this.has('.ONESHELL') ? [steps.join('\n')] : steps) {
+      const key = JSON.stringify([step, shell, settings, this.makefile.command.frame.committed]);
+      if (step !== '' && !this.followed.has(key))
+        runStepWith(withSettings(this.makefile.command, settings), shell, step);
+      this.followed.add(key);
+    }
+  }
+}
+
+function plain(target: string): string {
+  return target.replace(/^(?:\.\/)+/, '');
+}
+
+/** The stem with which a pattern, an old suffix rule such as `.c.o`, or a name that cannot be told could make a target. */
+function implicitStem(pattern: string, target: string): string | undefined {
+  if (pattern === '.DEFAULT' || !isLiteral(pattern)) return '';
+  const general = pattern.replace(/^\.\w+(\.\w+)$/, '%$1');
+  return general.includes('%') ? (stemOf(general, target) ?? stemOf(general, posix.basename(target))) : undefined;
+}

@@ -1,0 +1,217 @@
+import { isLiteral } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { isEnvFile } from '../../secrets.ts';
+import { followTaskFile, runStep } from '../task.ts';
+import { indexOutside, splitArguments, wordsOf } from './functions.ts';
+import { escaped, type Host, type Scope, Variables } from './variables.ts';
+
+export interface Rule {
+  readonly targets: readonly string[];
+  /** The pattern of a static pattern rule. */
+  readonly pattern: string | undefined;
+  readonly prerequisites: readonly string[];
+  readonly recipe: string[];
+}
+
+export interface Assignment {
+  readonly name: string;
+  readonly operator: string;
+  readonly text: string;
+  readonly exported: boolean;
+}
+
+/** What the runs of one call of make share. */
+export interface Session {
+  /** Takes a side on a condition that cannot be settled beforehand. */
+  decide(condition: string): boolean;
+  /** What each `$(shell)` printed, so that it is followed once. */
+  readonly printed: Map<string, string>;
+}
+
+/** The state of an open conditional: this branch counts, an earlier one did, or none has yet. */
+type Branch = 'taken' | 'done' | 'waiting';
+
+const ASSIGNMENT =
+  /^((?:(?:override|export|private)\s+)*)((?:[^\s:=$]|\$[({][^\s=]*?[)}])+?)\s*(:{1,3}=|[?+!]?=)\s*(.*)$/s;
+const DEFINE = /^(?:(?:override|export)\s+)*define\s+(\S+?)\s*(:{1,3}=|[?+!]?=)?$/;
+const PLAIN_SETTINGS = /^(?:[ \t]*(?:#.*|(?:export )?\w+ ?=[^$\n]*)?(?:\n|$))*$/;
+
+/** The rules and variables of a makefile and of those that it includes, with every condition settled one way. */
+export class Makefile implements Host {
+  readonly rules: Rule[] = [];
+  /** The assignments that hold for one target and what it needs. */
+  readonly scoped: { readonly targets: readonly string[]; readonly assignment: Assignment }[] = [];
+  readonly files: string[] = [];
+  readonly variables: Variables;
+  /** It stays committed while every file that has set a variable or a recipe is. */
+  command: Command;
+  private readonly session: Session;
+  private readonly overrides: Map<string, string>;
+  private reading: Command;
+  private rule: Rule | undefined;
+
+  constructor(command: Command, overrides: Scope, session: Session) {
+    this.command = command;
+    this.reading = command;
+    this.session = session;
+    this.overrides = new Map(overrides);
+    this.variables = new Variables(this, this.overrides);
+  }
+
+  shell(source: string): string {
+    const command = this.command.with({ committed: this.command.frame.committed && this.reading.frame.committed });
+    const printed = this.session.printed.get(source) ?? runStep(command, source);
+    this.session.printed.set(source, printed);
+    return printed.trim().replaceAll('\n', ' ');
+  }
+
+  /** Reads the text of a file, as the given command found it. */
+  readFile(path: string, text: string, file: Command): void {
+    // Its values may be secret, and as plain settings they are no different from an inherited environment.
+    if (isEnvFile(path) && PLAIN_SETTINGS.test(text)) return;
+    const outer = this.reading;
+    this.reading = file;
+    this.files.push(path);
+    this.variables.values.set('MAKEFILE_LIST', escaped(this.files.join(' ')));
+    this.read(text);
+    this.reading = outer;
+  }
+
+  read(text: string): void {
+    const lines = text.split(/(?<!\\)\n/).reverse();
+    const branches: Branch[] = [];
+    for (let raw = lines.pop(); raw !== undefined; raw = lines.pop()) {
+      this.command.analysis.spend();
+      const isLive = isCounted(branches);
+      if (this.rule && raw.startsWith(this.variables.values.get('.RECIPEPREFIX')?.charAt(0) || '\t')) {
+        if (isLive) this.addStep(raw.slice(1));
+        continue;
+      }
+      const line = withoutComment(raw.replace(/\s*\\\n\s*/g, ' ')).trim();
+      const [, name, operator = '='] = DEFINE.exec(line) ?? [];
+      const body = name === undefined ? '' : takeDefinition(lines);
+      if (this.branch(line, branches) || !isLive || line === '') continue;
+      if (name === undefined) this.statement(line, raw);
+      else this.assign({ name, operator, text: body, exported: false });
+    }
+  }
+
+  private branch(line: string, branches: Branch[]): boolean {
+    const [whole, word, test, rest = ''] = /^(?:(else|endif)(?:\s+|$))?(?:(ifn?(?:eq|def))\b(.*))?$/s.exec(line) ?? [];
+    if (!whole) return false;
+    const before = word === undefined ? 'waiting' : branches.pop();
+    if (word === 'endif') return true;
+    const isOpen = before === 'waiting' && isCounted(branches);
+    if (!isOpen) branches.push('done');
+    else branches.push(test === undefined || this.holds(test, rest.trim()) ? 'taken' : 'waiting');
+    return true;
+  }
+
+  private holds(test: string, operand: string): boolean {
+    const { variables } = this;
+    const isDefinition = test.endsWith('def');
+    const sides = operand.startsWith('(')
+      ? splitArguments(operand.slice(1, -1))
+      : (operand.match(/"[^"]*"|'[^']*'/g) ?? []).map((side) => side.slice(1, -1));
+    const values = isDefinition
+      ? [variables.textOf(variables.expand(operand))]
+      : sides.map((side) => variables.expand(side).trim());
+    const [left, right] = values;
+    const isSettled = values.every((value) => value !== undefined && isLiteral(value));
+    const result = isSettled ? (isDefinition ? left !== '' : left === right) : this.session.decide(operand);
+    return result !== test.startsWith('ifn');
+  }
+
+  private statement(line: string, raw: string): void {
+    this.rule = undefined;
+    const assignment = parseAssignment(line);
+    const [, directive, rest = ''] =
+      /^([-s]?include|export|unexport|undefine|vpath|-?load)(?:\s+(.*))?$/s.exec(line) ?? [];
+    const names = (): string[] => wordsOf(this.variables.expand(rest));
+    if (assignment) this.assign(assignment, /^(?:export\s+)?override\s/.test(line));
+    else if (directive === undefined) this.declare(line, raw);
+    else if (directive.endsWith('include')) for (const path of names()) this.include(path);
+    else if (directive === 'export')
+      for (const name of rest === '' ? ['*'] : names()) this.variables.exported.add(name);
+    else if (directive === 'undefine') for (const name of names()) this.variables.values.set(name, '');
+    else if (directive.endsWith('load')) this.reading.unknown(`the directive ${line}`, 'code');
+  }
+
+  private assign({ name: typed, operator, text, exported }: Assignment, overrides = false): void {
+    const name = this.variables.expand(typed);
+    this.distrust();
+    if (!isLiteral(name)) this.command.unknown(`the variable that ${typed} names`, 'code');
+    (overrides ? this.overrides : this.variables.values).set(name, this.variables.assigned(name, operator, text));
+    if (exported) this.variables.exported.add(name);
+  }
+
+  include(path: string): void {
+    const inner = this.reading.deeper();
+    if (!isLiteral(path)) this.reading.unknown(`the makefile ${path}`, 'code');
+    else if (inner) followTaskFile(inner, path, (text, file) => this.readFile(path, text, file));
+    // Make first brings each of its own files up to date.
+    if (!this.files.includes(path)) this.files.push(path);
+  }
+
+  private declare(line: string, raw: string): void {
+    const { variables } = this;
+    const colon = indexOutside(line, ':');
+    if (colon < 0) {
+      const text = variables.expand(line).trim();
+      if (text !== '' && text !== line && isLiteral(text) && !text.includes('$')) this.read(text);
+      else if (text !== '') this.reading.unknown(`the line ${line} of a makefile`, 'code');
+      return;
+    }
+    const targets = wordsOf(variables.expand(line.slice(0, colon).replace(/&$/, '')));
+    const rest = line.slice(colon + 1).replace(/^:/, '');
+    const semicolon = indexOutside(rest, ';');
+    const head = semicolon < 0 ? rest : rest.slice(0, semicolon);
+    const assignment = parseAssignment(head.trim()) && parseAssignment(rest.trim());
+    if (assignment) {
+      this.distrust();
+      this.scoped.push({ targets, assignment });
+      return;
+    }
+    const [needs = '', pattern] = variables.expand(head).split(':').reverse();
+    const prerequisites = wordsOf(needs.replace('|', ' '));
+    this.rule = { targets, pattern: pattern?.trim(), prerequisites, recipe: [] };
+    this.rules.push(this.rule);
+    if (semicolon >= 0) this.addStep(raw.slice(indexOutside(raw, ';') + 1));
+  }
+
+  private addStep(step: string): void {
+    this.distrust();
+    this.rule?.recipe.push(step);
+  }
+
+  private distrust(): void {
+    if (!this.reading.frame.committed) this.command = this.command.with({ committed: false });
+  }
+}
+
+function isCounted(branches: readonly Branch[]): boolean {
+  return branches.every((branch) => branch === 'taken');
+}
+
+function parseAssignment(line: string): Assignment | undefined {
+  const [, prefix = '', name, operator = '=', text = ''] = (line.includes('=') && ASSIGNMENT.exec(line)) || [];
+  return name === undefined ? undefined : { name, operator, text, exported: prefix.includes('export') };
+}
+
+function withoutComment(line: string): string {
+  let hash = indexOutside(line, '#');
+  while (hash > 0 && line.charAt(hash - 1) === '\\') hash = indexOutside(line, '#', hash + 1);
+  return (hash < 0 ? line : line.slice(0, hash)).replaceAll('\\#', '#');
+}
+
+/** Takes the lines up to the matching `endef` off the end of the list. */
+function takeDefinition(lines: string[]): string {
+  const body: string[] = [];
+  let depth = 1;
+  for (let line = lines.pop(); line !== undefined; line = lines.pop()) {
+    if (DEFINE.test(line.trim())) depth++;
+    if (/^\s*endef\b/.test(line) && --depth === 0) break;
+    body.push(line);
+  }
+  return body.join('\n');
+}

@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import { LIMITS } from '../../../model/limits.ts';
+import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { environmentValue } from '../../environment.ts';
+import { read, write } from '../../files/actions.ts';
+import { INSPECTING, indexOutside, MAPPING, splitArguments, substitute, wordsOf } from './functions.ts';
+
+/** Variables by name, as text that is expanded when it is used. */
+export type Scope = ReadonlyMap<string, string>;
+
+export const NO_SCOPE: Scope = new Map();
+
+const DEFAULTS: Scope = new Map(
+  Object.entries({ CC: 'cc', CXX: 'g++', AR: 'ar', RM: 'rm -f', SHELL: '/bin/sh', '.SHELLFLAGS': '-c' }),
+);
+/** Places for a caller's extra flags, which are empty unless the caller fills them. */
+const EXTRAS = /(?:FLAGS|ARGS|OPTS|OPTIONS|LIBS|TAGS)$|^\d$|^\W/i;
+const CALL = /^([a-z-]+)[ \t]+(.*)$/s;
+
+/** Text that expands to itself. */
+export function escaped(text: string): string {
+  return text.split('$').join('$$');
+}
+
+/** What expanding a variable can set off. */
+export interface Host {
+  readonly command: Command;
+  shell(source: string): string;
+  read(text: string): void;
+}
+
+/** The variables of one run of make. */
+export class Variables {
+  readonly values = new Map<string, string>();
+  readonly exported = new Set<string>();
+  private readonly overrides: Scope;
+  private readonly host: Host;
+  private depth = 0;
+
+  constructor(host: Host, overrides: Scope) {
+    this.host = host;
+    this.overrides = overrides;
+  }
+
+  /** A variable's text, unless only the inherited environment could tell. */
+  textOf(name: string, scope: Scope = NO_SCOPE): string | undefined {
+    const fromCall = this.host.command.frame.env.get(name);
+    return this.overrides.get(name) ?? scope.get(name) ?? this.values.get(name) ?? fromCall ?? DEFAULTS.get(name);
+  }
+
+  /** The text that a variable has after an assignment. */
+  assigned(name: string, operator: string, text: string, scope: Scope = NO_SCOPE): string {
+    const before = this.textOf(name, scope);
+    if (operator === '?=') return before ?? text;
+    if (operator === '+=') return `${before ?? ''} ${text}`.trim();
+    if (operator === '=') return text;
+    const value = this.expand(text, scope);
+    return escaped(operator === '!=' ? this.host.shell(value) : value);
+  }
+
+  valueOf(name: string, scope: Scope = NO_SCOPE): string {
+    const text = this.textOf(name, scope);
+    if (text !== undefined) return this.expand(text, scope);
+    return EXTRAS.test(name) && isLiteral(name) ? '' : environmentValue(this.host.command, name);
+  }
+
+  expand(text: string, scope: Scope = NO_SCOPE): string {
+    if (!text.includes('$')) return text;
+    const { command } = this.host;
+    command.analysis.spend(1 + (text.length >> 8));
+    if (this.depth >= LIMITS.nesting) {
+      command.unknown(`its variables nest deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
+      return UNKNOWN;
+    }
+    this.depth++;
+    let result = '';
+    let position = 0;
+    for (let start = text.indexOf('$'); start >= 0; start = text.indexOf('$', position)) {
+      const opener = text.charAt(start + 1);
+      const close = opener === '(' || opener === '{' ? indexOutside(text, opener === '(' ? ')' : '}', start + 2) : -1;
+      const body = close < 0 ? opener : text.slice(start + 2, close);
+      const value = body === '$' || body === '' ? '$' : this.reference(body, scope);
+      command.analysis.spend(value.length >> 8);
+      result += text.slice(position, start) + value;
+      position = close < 0 ? start + 2 : close + 1;
+    }
+    this.depth--;
+    return result + text.slice(position);
+  }
+
+  private reference(body: string, scope: Scope): string {
+    const [, name, rest = ''] = CALL.exec(body) ?? [];
+    if (name !== undefined) return this.call(name, rest, scope);
+    const [, variable = '', from, to = ''] = /^([^:]*)(?::([^=]*)=(.*))?/s.exec(this.expand(body, scope)) ?? [];
+    const value = this.valueOf(variable, scope);
+    if (from === undefined) return value;
+    return from.includes('%') ? substitute(from, to, value) : substitute(`%${from}`, `%${to}`, value);
+  }
+
+  private call(name: string, rest: string, scope: Scope): string {
+    const expand = (text = ''): string => this.expand(text, scope);
+    const parts = splitArguments(rest);
+    const [first = '', second, ...others] = parts;
+    switch (name) {
+      case 'shell':
+        return this.host.shell(expand(rest));
+      case 'eval':
+        this.host.read(expand(rest));
+        return '';
+      case 'if': {
+        const condition = expand(first).trim();
+        if (isLiteral(condition)) return expand(condition === '' ? others.join(',') : second);
+        // Either text may be a command, so both stay in sight.
+        return `${expand(second)} ${UNKNOWN} ${expand(others.join(','))}`;
+      }
+      case 'or':
+        return parts.map(expand).find((value) => value.trim() !== '') ?? '';
+      case 'foreach':
+        return wordsOf(expand(second))
+          .map((word) => this.expand(others.join(','), new Map(scope).set(first.trim(), escaped(word))))
+          .join(' ');
+      case 'call': {
+        const [callee = '', ...values] = parts.map(expand);
+        const numbered = values.map((value, index) => [String(index + 1), escaped(value)] as const);
+        if (this.textOf(callee.trim(), scope) === undefined)
+          return this.call(callee.trim(), parts.slice(1).join(','), scope);
+        return this.valueOf(callee.trim(), new Map([...scope, ...numbered]));
+      }
+      default:
+        return this.apply(name, parts.map(expand));
+    }
+  }
+
+  private apply(name: string, values: readonly string[]): string {
+    const { command } = this.host;
+    const [first = ''] = values;
+    if (name === 'file') return this.file(first, values.slice(1).join(','));
+    if (Object.hasOwn(MAPPING, name)) return MAPPING[name]?.(...values) ?? UNKNOWN;
+    if (!values.every(isLiteral)) return derivedFrom(...values);
+    if (Object.hasOwn(INSPECTING, name)) return INSPECTING[name]?.(...values) ?? UNKNOWN;
+    if (name === 'abspath' || name === 'realpath')
+      return wordsOf(first)
+        .map((path) => command.in(path).cwd)
+        .join(' ');
+    if (name === 'wildcard')
+      return wordsOf(first)
+        .flatMap((pattern) => this.matches(pattern))
+        .join(' ');
+    if (name === 'value') return this.textOf(first.trim()) ?? UNKNOWN;
+    if (!/^(?:origin|flavor|and|join)$/.test(name)) command.unknown(`the function ${name} of make`, 'code');
+    return UNKNOWN;
+  }
+
+  private matches(pattern: string): string[] {
+    const { command } = this.host;
+    const { files, home } = command.territory;
+    const absolute = command.in(pattern.replace(/^~(?=\/|$)/, home)).cwd;
+    const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
+    const found = files
+      .matches(absolute)
+      ?.map((path) => (/^[/~]/.test(pattern) ? path : posix.relative(command.cwd, path)));
+    return [...(found ?? [UNKNOWN]), ...drafted];
+  }
+
+  private file(target: string, content: string): string {
+    const [, operator, path = ''] = /^\s*(>>|>|<)\s*(.*?)\s*$/s.exec(target) ?? [];
+    if (operator === '<') return read(this.host.command, path);
+    write(this.host.command, path || UNKNOWN, {
+      mode: operator === '>>' ? 'append' : 'replace',
+      content: `${content}\n`,
+    });
+    return '';
+  }
+}
