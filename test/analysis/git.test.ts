@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rowsOf, verdictOf } from '../support/judge.ts';
 import { scratchRepository } from '../support/repository.ts';
@@ -138,6 +139,21 @@ test.each(Object.entries(SITUATIONS))('after %s', (setUp, table) => {
     const verdict = verdictOf(command, site);
     expect.soft(verdict.decision, `${command}: ${verdict.reason}`).toBe(decision);
   }
+});
+
+test('global flags that only change looks, and an alias, change no verdict', () => {
+  const commands = Object.values(SITUATIONS).flatMap((table) => rowsOf(table).map(([, command]) => command));
+  const plain = fc.constantFrom(...commands.filter((command) => /^git [a-z][\w ./:-]*$/.test(command)));
+  const flags = fc.array(fc.constantFrom('--no-pager', '-C .', '-C src -C ..', '-c color.ui=never'), { maxLength: 3 });
+  fc.assert(
+    fc.property(plain, flags, (command, before) => {
+      const rest = command.slice('git '.length);
+      const { decision } = verdictOf(command);
+      expect(verdictOf(`git ${before.join(' ')} ${rest}`).decision).toBe(decision);
+      expect(verdictOf(`git ${before.join(' ')} -c 'alias.z=${rest}' z`).decision).toBe(decision);
+    }),
+    { seed: 1 },
+  );
 });
 
 describe('against git itself', () => {

@@ -187,7 +187,7 @@ export function removeWorkTree(git: Git, path: string, force: boolean): void {
       `the work tree ${path}`,
       changes.some(isLost) || (force && isWrittenByCall(git, path)) ? 'unsaved' : 'nothing',
     );
-  else if (force && target?.zone !== 'temp') git.discard(`the work tree ${path}`, 'unknown');
+  else if (force) git.discard(`the work tree ${path}`, 'unknown');
   else if (target && isWithin(target.real, git.root, platform)) git.local();
   else git.rewrite(`remove ${path}`);
 }

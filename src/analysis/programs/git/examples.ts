@@ -2,7 +2,6 @@ import type { Examples } from '../program.ts';
 
 export const EXAMPLES: Examples = {
   allow: [
-    'cd /tmp/scratch && git reset --hard',
     'git log --all --full-history -- .env',
     'git add -A && git commit -qam "Drop --force" && git pull --rebase origin main',
     'git checkout -b fix/x origin/main && git checkout - && git switch release-1.2',
@@ -47,6 +46,8 @@ export const EXAMPLES: Examples = {
     'git frobnicate',
   ],
   ask: [
+    'git -C /tmp/other reset --hard',
+    'git -c gc.pruneExpire=now gc',
     'git subtree push -P docs origin main',
     'mkdir b && git clone https://github.com/a/b b && b/install.sh',
     'git reset --har',

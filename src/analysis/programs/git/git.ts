@@ -44,7 +44,6 @@ export class Git {
   readonly root: string;
   readonly past: Past;
   private readonly overrides: Setup['overrides'];
-  private readonly isScratch: boolean;
 
   constructor(command: Command, { name, overrides, redirected }: Setup) {
     const { files, workspace } = command.territory;
@@ -56,7 +55,6 @@ export class Git {
     this.folder = real;
     this.repository = redirected ? undefined : found;
     this.root = found?.root ?? (zone === 'workspace' ? workspace : real);
-    this.isScratch = !redirected && command.territory.target(this.root).zone === 'temp';
     const byRoot = pasts.get(files) ?? new Map<string, Past>();
     this.past = byRoot.get(this.root) ?? { config: new Map(), switches: [], grown: new Set() };
     pasts.set(files, byRoot.set(this.root, this.past));
@@ -100,9 +98,8 @@ export class Git {
     this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}` });
   }
 
-  /** Reports that work is thrown away. As for a delete, nothing in a temp folder counts as a loss. */
   discard(what: string, loss: Loss): void {
-    this.command.emit({ kind: 'git', action: 'discard', what, loss: this.isScratch ? 'nothing' : loss });
+    this.command.emit({ kind: 'git', action: 'discard', what, loss });
     this.local();
   }
 

@@ -109,7 +109,7 @@ export const REFS: Subcommands = {
     ),
   }),
   gc: strict({ switch: '--auto --aggressive -q --quiet --prune --no-prune --force --cruft' }, (git, options) => {
-    const expiry = options.value('--prune');
+    const expiry = options.value('--prune') ?? git.newConfig('gc.pruneExpire');
     if (expiry === undefined || expiry === 'never') git.local();
     else forgetsHistory(git);
   }),
