@@ -9,7 +9,8 @@ export function realPath(path: string, machine: Pick<Machine, 'entry'>): string 
   const pending = path.split('/').reverse();
   let [real, links] = ['/', 0];
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const next = posix.join(real, name);
+    if (name === '' || name === '.') continue;
+    const next = name === '..' ? posix.dirname(real) : `${real === '/' ? '' : real}/${name}`;
     const entry = machine.entry(next);
     if (entry?.kind === 'link' && links++ < MOST_LINKS) {
       pending.push(...entry.target.split('/').reverse());

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Loss, Provenance } from '../../model/effect.ts';
+import { realPath } from '../../model/links.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
-import { foldPath, type Platform, portablePath } from '../../model/path.ts';
+import { foldPath, type Platform } from '../../model/path.ts';
 import { isLiteral } from '../../model/text.ts';
 import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
@@ -22,7 +23,6 @@ export interface Found extends Child {
   readonly path: string;
 }
 
-const MAX_LINKS = 40;
 const MAX_ENTRIES = 20_000;
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
 
@@ -31,6 +31,8 @@ export class Files {
   readonly machine: Machine;
   private readonly platform: Platform;
   private readonly drafts = new Map<string, Draft>();
+  /** The keys of `drafts` that hold wildcards. */
+  private readonly patterns = new Set<string>();
 
   constructor(machine: Machine, platform: Platform) {
     this.machine = machine;
@@ -42,20 +44,22 @@ export class Files {
   }
 
   put(path: string, draft: Draft): void {
-    this.drafts.set(foldPath(path, this.platform), draft);
+    const key = foldPath(path, this.platform);
+    this.drafts.set(key, draft);
+    if (isPattern(key)) this.patterns.add(key);
   }
 
   /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
   draftsAbove(path: string): Draft[] {
+    if (this.drafts.size === 0) return [];
     const names = segmentsOf(foldPath(path, this.platform));
     const covers = (key: string): boolean =>
       segmentsOf(key).every(
         (segment, index) => index < names.length && (segment === '**' || matchesName(segment, names[index] ?? '')),
       );
-    return [...this.drafts]
-      .filter(([key]) => covers(key))
-      .sort(([a], [b]) => b.length - a.length)
-      .map(([, draft]) => draft);
+    const exact = names.map((_, index) => `/${names.slice(0, names.length - index).join('/')}`);
+    const keys = new Set([...exact, '/', ...[...this.patterns].filter(covers)]);
+    return [...keys].flatMap((key) => this.drafts.get(key) ?? []);
   }
 
   /** The drafts that a path or pattern takes with it, by path. */
@@ -84,21 +88,7 @@ export class Files {
 
   /** Follows links and `..` as the system would, as far as the path exists. */
   realPath(path: string): string {
-    const pending = segmentsOf(path).reverse();
-    let real = '/';
-    let links = 0;
-    for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
-      const next = posix.join(real, segment);
-      const entry = this.entry(next);
-      if (entry?.kind === 'link' && links++ < MAX_LINKS) {
-        const target = portablePath(entry.target, this.platform);
-        if (target.startsWith('/')) real = '/';
-        pending.push(...segmentsOf(target).reverse());
-      } else {
-        real = next;
-      }
-    }
-    return real;
+    return realPath(path, this);
   }
 
   /** What is below a folder, without following links or entering dependencies; `undefined` if there is too much to tell. */

@@ -22,7 +22,7 @@ export function lossOf(target: Target, territory: Territory): Loss {
 }
 
 function lossOnDisk({ real, zone, roles }: Target, territory: Territory): Loss {
-  if (zone === 'temp') return new PathShape(real, territory.home).temp() === 'root' ? 'unknown' : 'nothing';
+  if (zone === 'temp') return PathShape.of(real, territory.home).temp() === 'root' ? 'unknown' : 'nothing';
   if (zone !== 'workspace') return 'unknown';
   if (roles.includes('history')) return real.endsWith('.lock') ? 'nothing' : 'unsaved';
   if (!territory.inspectable) return isBuildOutput(territory.relative(real)) ? 'nothing' : 'unknown';

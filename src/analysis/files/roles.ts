@@ -7,134 +7,112 @@ import {
   TEMP_FOLDERS,
   VITAL_FOLDERS,
 } from './known-paths.ts';
-import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
+import { aimsAt, fits, PathIndex, type Relation, relate, type Segments, split } from './path-index.ts';
 
-/** Lower-case segments of a path or pattern. */
-type Segments = readonly string[];
-
-interface KnownPath {
-  readonly anchor: 'home' | 'root' | 'anywhere';
-  readonly segments: Segments;
+function entriesOf(list: string): string[] {
+  return list.match(/\S+/g) ?? [];
 }
 
-/** How a path stands to a known one: at or below it, or a folder above it. */
-type Relation = 'within' | 'above' | undefined;
-
-function split(path: string): Segments {
-  return segmentsOf(path.toLowerCase());
+const [IN_HOME, IN_ROOT, ANYWHERE] = [new PathIndex<Role>(), new PathIndex<Role>(), new PathIndex<Role>()];
+for (const [role, list] of Object.entries(KNOWN_PATHS) as [Role, string][]) {
+  for (const entry of entriesOf(list)) {
+    if (entry.startsWith('~/')) IN_HOME.add(entry.slice(2), role);
+    else (entry.startsWith('/') ? IN_ROOT : ANYWHERE).add(entry, role);
+  }
 }
 
-function parse(list: string): KnownPath[] {
-  return (list.match(/\S+/g) ?? []).map((entry) => {
-    if (entry.startsWith('~/')) return { anchor: 'home', segments: split(entry.slice(2)) };
-    return { anchor: entry.startsWith('/') ? 'root' : 'anywhere', segments: split(entry) };
-  });
-}
-
-const ROLES = Object.entries(KNOWN_PATHS).map(([role, list]) => ({ role: role as Role, paths: parse(list) }));
-const NAMES = parse(CREDENTIAL_NAMES).flatMap(({ segments }) => segments);
-const VITAL = parse(VITAL_FOLDERS);
-const HOMES = parse(HOME_FOLDERS).map(({ segments }) => segments);
-const TEMPS = parse(TEMP_FOLDERS);
+const NAMES = entriesOf(CREDENTIAL_NAMES).flatMap(split);
+const VITAL = entriesOf(VITAL_FOLDERS).map(split);
+const HOMES = entriesOf(HOME_FOLDERS).map(split);
+const TEMPS = entriesOf(TEMP_FOLDERS).map((entry) => ({
+  inHome: entry.startsWith('~'),
+  folder: split(entry.replace('~', '')),
+}));
 const EVERYTHING = /^(?:\*+|\.\*|\?\*|\*\.\*|\.\[[!^]\.\]\*|\.\?+\*)$/;
 
 /** One path, prepared for comparison with the known ones. */
 export class PathShape {
   private readonly segments: Segments;
+  private readonly home: Segments;
   /** What follows the home folder, if the path is in one. */
   private readonly inHome: Segments | undefined;
-  private readonly home: Segments;
 
-  constructor(path: string, home: string) {
-    this.segments = split(path.replace(/^\/private(?=\/etc\b)/, ''));
-    this.home = split(home);
-    const prefix = [this.home, ...HOMES].find((folder) => relate(this.segments, folder) === 'within');
-    this.inHome = prefix && this.segments.slice(prefix.length);
+  private constructor(segments: Segments, home: Segments) {
+    this.segments = segments;
+    this.home = home;
+    const prefix = [home, ...HOMES].find((folder) => relate(segments, folder) === 'within');
+    this.inHome = prefix && segments.slice(prefix.length);
+  }
+
+  static of(path: string, home: string): PathShape {
+    return new PathShape(split(path.replace(/^\/private(?=\/etc\b)/, '')), split(home));
   }
 
   /** The roles of the path itself. */
   roles(): Role[] {
-    const roles = ROLES.filter(({ paths }) => paths.some((known) => this.relation(known) === 'within')).map(
-      ({ role }) => role,
-    );
-    const name = this.segments.at(-1) ?? '';
-    const harmless = NOT_CREDENTIAL.test(name) || (this.inHome?.[0] === '.ssh' && this.inHome[1]?.startsWith('config'));
-    if (harmless) return roles.filter((role) => role !== 'credential');
-    return isCredentialName(name) ? [...new Set<Role>([...roles, 'credential'])] : roles;
+    const roles = this.related('within');
+    const name = this.segments.at(-1)?.text ?? '';
+    const isSshConfig = this.inHome?.[0]?.text === '.ssh' && this.inHome[1]?.text.startsWith('config');
+    if (isSshConfig || NOT_CREDENTIAL.test(name)) return roles.filter((role) => role !== 'credential');
+    return isCredentialName(name) ? [...roles, 'credential'] : roles;
   }
 
   /** The roles of the known paths that would lie below it. */
   rolesBelow(): Role[] {
     const whole = this.whole();
-    const contents = ROLES.filter(({ paths }) => paths.some((known) => whole.relation(known) === 'above'));
-    return [...contents.map(({ role }) => role), ...(whole.isVital() ? (['vital'] as const) : [])];
+    return [...whole.related('above'), ...(whole.isVital() ? (['vital'] as const) : [])];
   }
 
   /** `root` for a temp folder itself, or all that is in it. */
   temp(): 'root' | 'inside' | undefined {
-    const isIn = (shape: PathShape, known: KnownPath): boolean => {
-      const own = known.anchor === 'home' ? shape.inHome : shape.segments;
-      return known.segments.every((segment, index) => own?.[index] !== undefined && fits(segment, own[index]));
-    };
-    const folder = TEMPS.find((known) => isIn(this, known));
-    if (!folder) return undefined;
+    const temp = TEMPS.find(({ inHome, folder }) => {
+      const own = inHome ? this.inHome : this.segments;
+      return folder.every((known, index) => own?.[index] !== undefined && fits(known, own[index]));
+    });
+    if (!temp) return undefined;
     const whole = this.whole();
-    return (folder.anchor === 'home' ? whole.inHome : whole.segments)?.length === folder.segments.length
-      ? 'root'
-      : 'inside';
+    return (temp.inHome ? whole.inHome : whole.segments)?.length === temp.folder.length ? 'root' : 'inside';
   }
 
   /** `folder/*` is as good as the folder. */
   private whole(): PathShape {
-    const end = this.segments.findLastIndex((segment) => !EVERYTHING.test(segment)) + 1;
-    return end === this.segments.length
-      ? this
-      : new PathShape(`/${this.segments.slice(0, end).join('/')}`, `/${this.home.join('/')}`);
+    const end = this.segments.findLastIndex(({ text }) => !EVERYTHING.test(text)) + 1;
+    return end === this.segments.length ? this : new PathShape(this.segments.slice(0, end), this.home);
   }
 
   private isVital(): boolean {
-    if (this.segments.includes('**')) return false;
+    if (this.segments.some(({ text }) => text === '**')) return false;
     if (this.inHome?.length === 0 || relate(this.segments, this.home) === 'above') return true;
-    return VITAL.some(({ segments }) => segments.length === this.segments.length && relate(this.segments, segments));
+    return VITAL.some((folder) => folder.length === this.segments.length && relate(this.segments, folder));
   }
 
-  private relation({ anchor, segments }: KnownPath): Relation {
-    if (anchor === 'root') return relate(this.segments, segments);
-    if (anchor === 'home')
-      return this.inHome ? relate(this.inHome, segments) : relate(this.segments, [...this.home, ...segments]);
-    const [first = ''] = segments;
-    const start = this.segments.findLastIndex(
-      (segment, index) => aimsAt(segment, first) && relate(this.segments.slice(index), segments),
+  private related(relation: Relation): Role[] {
+    const anywhere = this.segments.flatMap((segment, index) =>
+      ANYWHERE.candidates(segment)
+        .filter(
+          ({ segments }) =>
+            segments[0] && aimsAt(segment, segments[0]) && relate(this.segments.slice(index), segments) === relation,
+        )
+        .map(({ value }) => value),
     );
-    return start < 0 ? undefined : relate(this.segments.slice(start), segments);
+    const fromHome = this.seenFromHome();
+    return [
+      ...(fromHome ? IN_HOME.related(fromHome, relation) : []),
+      ...IN_ROOT.related(this.segments, relation),
+      ...anywhere,
+    ];
+  }
+
+  /** The part of the path that is compared with what lies in a home: none of it for a folder above one, which holds it all. */
+  private seenFromHome(): Segments | undefined {
+    const deep = this.segments.findIndex(({ text }) => text === '**');
+    const fixed = deep < 0 ? this.segments : this.segments.slice(0, deep);
+    if (relate(fixed, this.home) === 'above') return deep < 0 ? [] : this.segments.slice(deep);
+    return this.inHome;
   }
 }
 
 export function isCredentialName(name: string): boolean {
-  const lower = name.toLowerCase();
-  return NAMES.some((known) => aimsAt(lower, known)) && !NOT_CREDENTIAL.test(lower);
-}
-
-function relate(path: Segments, known: Segments): Relation {
-  for (const [index, expected] of known.entries()) {
-    const segment = path[index];
-    if (segment === undefined) return 'above';
-    if (segment === '**') return couldBe(path.at(-1) ?? '', known.at(-1) ?? '') ? 'within' : undefined;
-    if (!couldBe(segment, expected)) return undefined;
-  }
-  return 'within';
-}
-
-function fits(known: string, segment: string): boolean {
-  return known === segment || (isPattern(known) && matchesText(known, segment));
-}
-
-/** Whether a segment, which may be a pattern, could be the known one, which may be a pattern too. */
-function couldBe(segment: string, known: string): boolean {
-  return fits(known, segment) || (isPattern(segment) && matchesName(segment, known.replaceAll('*', '')));
-}
-
-/** For names that hold in any folder: `.env*` is aimed at one, but `*.json` only might meet one, which a listing settles. */
-function aimsAt(segment: string, known: string): boolean {
-  return fits(known, segment) || (/^[\w.]/.test(segment) && couldBe(segment, known));
+  const [segment] = split(name);
+  return segment !== undefined && NAMES.some((known) => aimsAt(segment, known)) && !NOT_CREDENTIAL.test(name);
 }

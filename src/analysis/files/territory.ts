@@ -79,10 +79,10 @@ export class Territory {
   private zone(real: string): Zone {
     if (this.remote) return 'remote';
     if (isWithin(real, this.workspace, this.platform)) return 'workspace';
-    const temp = new PathShape(real, this.home).temp();
+    const temp = PathShape.of(real, this.home).temp();
     if (!temp) return 'outside';
     // A home or workspace that lies in a temp folder is no scratch space, and neither is what holds it.
-    const homeIsInTemp = new PathShape(this.home, this.home).temp() !== undefined;
+    const homeIsInTemp = PathShape.of(this.home, this.home).temp() !== undefined;
     const guarded = homeIsInTemp ? [this.home, this.workspace] : [this.workspace];
     return guarded.some((folder) => overlaps(foldPath(real, this.platform), foldPath(folder, this.platform)))
       ? 'outside'
@@ -90,7 +90,7 @@ export class Territory {
   }
 
   private roles(path: string, zone: Zone, { tree }: Reach): Role[] {
-    const shape = new PathShape(path, this.home);
+    const shape = PathShape.of(path, this.home);
     const roles = [...shape.roles(), ...(tree && isResolved(path) ? shape.rolesBelow() : [])];
     // A settings file in a scratch folder governs no run yet.
     return zone === 'temp' ? roles.map((role) => (role === 'host' ? 'autorun' : role)) : roles;

@@ -1,0 +1,82 @@
+import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
+
+/** Comparison of a path with many known ones, where either side may hold wildcards. Letter case never matters. */
+
+export interface Segment {
+  readonly text: string;
+  /** For a pattern, the fixed text at its two ends, which rules out most names at a glance. */
+  readonly ends: readonly [string, string] | undefined;
+}
+
+export type Segments = readonly Segment[];
+
+/** How a path stands to a known one: at or below it, or a folder above it. */
+export type Relation = 'within' | 'above';
+
+export function split(path: string): Segments {
+  return segmentsOf(path.toLowerCase()).map((text) => ({ text, ends: isPattern(text) ? endsOf(text) : undefined }));
+}
+
+function endsOf(pattern: string): [string, string] {
+  const fixed = pattern.split(/[^\w.-]/);
+  return [fixed[0] ?? '', fixed.at(-1) ?? ''];
+}
+
+/** Whether a known segment covers the text of another. */
+export function fits({ text, ends }: Segment, other: Segment): boolean {
+  if (!ends) return text === other.text;
+  return other.text.startsWith(ends[0]) && other.text.endsWith(ends[1]) && matchesText(text, other.text);
+}
+
+function couldBe(segment: Segment, known: Segment): boolean {
+  return (
+    fits(known, segment) || (segment.ends !== undefined && matchesName(segment.text, known.text.replaceAll('*', '')))
+  );
+}
+
+/** For names that hold in any folder: `.env*` is aimed at one, but `*.json` only might meet one, which a listing settles. */
+export function aimsAt(segment: Segment, known: Segment): boolean {
+  return segment.ends?.[0] ? couldBe(segment, known) : fits(known, segment);
+}
+
+export function relate(path: Segments, known: Segments): Relation | undefined {
+  for (const [index, expected] of known.entries()) {
+    const segment = path[index];
+    if (segment === undefined) return 'above';
+    if (segment.text === '**') return couldBe(path.at(-1) ?? segment, known.at(-1) ?? expected) ? 'within' : undefined;
+    if (!couldBe(segment, expected)) return undefined;
+  }
+  return 'within';
+}
+
+export interface Known<Value> {
+  readonly segments: Segments;
+  readonly value: Value;
+}
+
+/** Known paths, found by their first segment. */
+export class PathIndex<Value> {
+  private readonly all: Known<Value>[] = [];
+  private readonly byName = new Map<string, Known<Value>[]>();
+  private readonly patterns: Known<Value>[] = [];
+
+  add(path: string, value: Value): void {
+    const known = { segments: split(path), value };
+    const [first] = known.segments;
+    this.all.push(known);
+    if (!first || first.ends) this.patterns.push(known);
+    else this.byName.set(first.text, [...(this.byName.get(first.text) ?? []), known]);
+  }
+
+  /** The known paths that a path with this first segment could stand in a relation to. */
+  candidates(first: Segment | undefined): readonly Known<Value>[] {
+    if (!first || first.ends) return this.all;
+    return this.byName.get(first.text)?.concat(this.patterns) ?? this.patterns;
+  }
+
+  related(path: Segments, relation: Relation): Value[] {
+    return this.candidates(path[0])
+      .filter(({ segments }) => relate(path, segments) === relation)
+      .map(({ value }) => value);
+  }
+}
