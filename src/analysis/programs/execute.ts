@@ -16,7 +16,7 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const command = caller.child(name ?? path, args);
   const { effects } = caller.analysis;
   const before = effects.length;
-  const printed = name === undefined ? runFile(command, path) : runInstalled(command);
+  const printed = name === undefined ? runLauncherOrFile(command, path) : runInstalled(command);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });
   return printed ?? derivedFrom(command.stdin, ...args);
@@ -64,6 +64,20 @@ function runInstalled(command: Command): string | undefined {
   findModel(command, program.toLowerCase())?.(command);
   noteOpaqueArguments(command);
   return derivedFrom(command.stdin?.replaceAll(SECRET, ''));
+}
+
+/** Scripts that a framework puts into a project to start its own command line. */
+const LAUNCHER = /(?:^|\/)(?:gradlew(?:\.bat)?|mvnw|artisan|manage\.py|bin\/(?:rails|rake|rspec|bundle))$/;
+
+/** A launcher stands for its tool. It is followed as well, unless it is a build wrapper that is committed and unchanged. */
+function runLauncherOrFile(command: Command, path: string): string | undefined {
+  if (!LAUNCHER.test(path)) return runFile(command, path);
+  const { files } = command.territory;
+  const { real, zone } = command.territory.target(command.absolute(path));
+  const isUntouched = zone === 'workspace' && files.draftsAbove(real).length === 0 && !files.provenance(real);
+  if (!(isUntouched && /w(?:\.bat)?$/.test(path) && files.machine.repository(real)?.isPristine(real)))
+    runFile(command, path);
+  return runInstalled(command.child(posix.basename(path), command.args));
 }
 
 function runFile(command: Command, path: string): string {

@@ -12,7 +12,7 @@ import { followFile } from '../script.ts';
 const GRAVE_WORD =
   /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed)(?![a-z])/;
 /** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
-const MILD_START = /^(?:build|test|lint|check|typecheck|compile|validate|verify)[:_-](?!and\b)/;
+const MILD_START = /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify)[:_-](?!and\b)/;
 
 /** Whether a name suggests more than building and testing, as `deploy`, `db:reset` and `publishToSonatype` do. */
 export function soundsGrave(name: string): boolean {

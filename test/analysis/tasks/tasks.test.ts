@@ -12,7 +12,7 @@ const ROUTES: [string, string, string, Record<string, string>?][] = [
   ['package.json', scripts({ a: 'true', posta: 'STEP' }), 'yarn a'],
   ['package.json', scripts({ postinstall: 'STEP' }), 'pnpm install'],
   ['package.json', scripts({ prepare: 'STEP' }), 'npm ci'],
-  ['package.json', scripts({ c: 'bun run b', b: 'STEP' }), 'bun c'],
+  ['package.json', scripts({ verify: 'bun run b', b: 'STEP' }), 'bun verify'],
   ['package.json', `\uFEFF${scripts({ a: 'STEP' })}\r\n`, 'cd src && npm run a', { 'src/a.ts': '' }],
   ['ui/package.json', scripts({ a: 'STEP' }), 'npm --prefix ui run a'],
   ...['npm run a -w ui', 'pnpm --filter @x/ui a', 'pnpm -r a', 'yarn workspace @x/ui a', 'bun run --filter "*" a'].map(
@@ -23,6 +23,15 @@ const ROUTES: [string, string, string, Record<string, string>?][] = [
       { 'package.json': scripts({}, { workspaces: ['apps/*'] }) },
     ],
   ),
+  ['package.json', scripts({ 'a:b': 'STEP' }), 'run-s "a:*"'],
+  [
+    'package.json',
+    scripts({ a: 'true', b: 'STEP' }),
+    'turbo run a',
+    { 'turbo.json': '{"tasks":{"a":{"dependsOn":["^b"]}}}' },
+  ],
+  ['ui/project.json', '{"targets":{"a":{"command":"STEP"}}}', 'nx run ui:a', { 'nx.json': '{}' }],
+  ['composer.json', scripts({ a: '@b', b: 'STEP' }), 'composer a'],
   ['Makefile', 'all:\n\t@STEP\n', 'make'],
   ['Makefile', '\uFEFF# x\r\na: b\r\n\ttrue\r\nb:\r\n\t-true && \\\r\n\t  STEP\r\n', 'make a'],
   ['Makefile', 'X = STEP\na: ; $(X)\n', 'make a'],
@@ -130,4 +139,12 @@ test.each([
     expect(verdictOf(call, site).rule).not.toBe('gate.internal-error');
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('a build wrapper stands for its tool, and is read once it has changed', () => {
+  const { site, write } = scratchRepository({ gradlew: '#!/bin/sh\nexec "$JAVACMD" "$@"\n' });
+  expect(verdictOf('./gradlew test', site).decision).toBe('allow');
+  expect(verdictOf('./gradlew publish', site).rule).toBe('person.publish');
+  write('project/gradlew', 'rm -rf ~\n');
+  expect(verdictOf('./gradlew test', site).decision).toBe('deny');
 });

@@ -62,7 +62,7 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
       caller,
     );
     const { action, length } = matchCommand(compiled, options);
-    if (action === 'develop') noteBuild(command, description, options);
+    if (action === 'develop') noteBuild(command, description, options.operands.slice(length));
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, words(description.hosts));
@@ -71,9 +71,13 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
   };
 }
 
-function noteBuild(command: Command, { restores, ecosystem = 'other', tasks }: Tool, { operands }: Options): void {
+function noteBuild(
+  command: Command,
+  { restores, ecosystem = 'other', tasks }: Tool,
+  operands: readonly string[],
+): void {
   if (restores) restore(command, ecosystem);
-  const grave = tasks && operands.find(soundsGrave);
+  const grave = tasks && operands.find((word) => !/\/.*\.\w+(?::\d+)?$/.test(word) && soundsGrave(word));
   if (grave) command.unknown(`what ${command.program} ${grave} does`, 'code');
 }
 

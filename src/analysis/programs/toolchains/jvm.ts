@@ -1,0 +1,120 @@
+import type { Program } from '../program.ts';
+import { tool } from './tool.ts';
+
+/** The JVM and .NET. Their builds are code, so a task is judged by its name. */
+export const JVM: readonly Program[] = [
+  tool(
+    'mvn mvnw mvnd',
+    {
+      commands: {
+        publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
+        drop: ['** flyway:clean|liquibase:dropAll'],
+        unknown: [
+          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|scm:*|wagon:*',
+        ],
+      },
+      otherwise: 'develop',
+      flags: {
+        text: '-D -P -pl --projects -T -rf',
+        code: '-f --file',
+        switch: '-am -amd -ntp -fae -ff -fn',
+        unknown: '-s --settings -gs',
+      },
+      outputs: '-l --log-file',
+      tasks: true,
+    },
+    {
+      allow: ['mvn -q clean verify -DskipTests', './mvnw -pl api -am test', 'mvn dependency:tree'],
+      pass: ['mvn exec:exec -Dexec.executable=x', 'mvn com.example:plugin:1:go'],
+      ask: ['mvn clean deploy', './mvnw flyway:clean'],
+    },
+  ),
+  tool(
+    'gradle gradlew gradlew.bat',
+    {
+      commands: {
+        publish: [
+          '** publish|*:publish|publishAll*|*PublicationTo*Repository|publishToSonatype|publishToMavenCentral|publishPlugins|publish*Bundle|uploadArchives|jib|*:jib|closeAndRelease*',
+        ],
+        drop: ['** flywayClean|*:flywayClean|dropAll|liquibaseDropAll'],
+      },
+      otherwise: 'develop',
+      flags: {
+        text: '-D -P -x --exclude-task --tests --console',
+        folder: '-p --project-dir',
+        code: '-b --build-file',
+        unknown: '-I --init-script --scan',
+      },
+      tasks: true,
+    },
+    {
+      allow: ['./gradlew :app:test --tests "*ResetTest"', 'gradle build -x publish', './gradlew assembleRelease'],
+      pass: ['./gradlew deployStaging', 'gradle -I x.gradle build'],
+      ask: ['./gradlew build publish', 'gradle flywayClean'],
+    },
+  ),
+  tool(
+    'sbt mill ant lein',
+    {
+      commands: {
+        publish: ['** publish|+publish|publishSigned|*.publish|deploy'],
+        unknown: ['$', '** eval*|set*|console|repl|*;*|*!*'],
+      },
+      otherwise: 'develop',
+      tasks: true,
+    },
+    { allow: ['sbt clean test'], pass: ["sbt 'eval 1'"], ask: ['sbt test publish'] },
+  ),
+  tool(
+    'java kotlin scala',
+    {
+      flags: { code: '-jar -cp -classpath --class-path', switch: '-version' },
+      commands: { inert: ['-version $'], unknown: ['--javaagent*|--agent*|--XX:On*'] },
+      otherwise: 'develop',
+      wordFlags: true,
+      tasks: true,
+    },
+    {
+      allow: ['java -version', 'java -jar target/app.jar'],
+      pass: ['java -jar /tmp/x.jar', 'java -javaagent:x.jar Main'],
+    },
+  ),
+  tool(
+    'javac kotlinc scalac javadoc',
+    { outputs: '-d', flags: { code: '-cp -classpath -processorpath' }, wordFlags: true },
+    { allow: ['javac -d out src/Main.java'], ask: ['javac -d /opt/x A.java'] },
+  ),
+  tool(
+    'dotnet',
+    {
+      commands: {
+        inert: ['$', 'help'],
+        develop: [
+          'build|test|run|watch|clean|pack|publish|format|new|sln|list|remove|msbuild',
+          'ef migrations add|list|script|has-pending-model-changes',
+          'tool list|restore',
+          'add ** reference',
+        ],
+        restore: ['restore'],
+        install: ['add ** package', 'package add'],
+        'install-global': ['tool install|update', 'workload install'],
+        change: ['ef database update'],
+        reveal: ['user-secrets list'],
+        publish: ['nuget push|delete'],
+        drop: ['ef database drop', 'ef database update 0'],
+      },
+      flags: {
+        text: '-c --configuration -f --framework -r --runtime -v --verbosity --version --filter -l --logger -p --property --context',
+        code: '--project --startup-project',
+        unknown: '--source',
+      },
+      outputs: '-o --output --results-directory',
+      hosts: '--urls',
+    },
+    {
+      allow: ['dotnet test --filter Name~X', 'dotnet publish -c Release -o out', 'dotnet restore', 'dotnet --info'],
+      pass: ['dotnet add app package Serilog', 'dotnet ef database update', 'dotnet x.dll'],
+      ask: ['dotnet ef database drop -f', 'dotnet nuget push a.nupkg', 'dotnet run --urls http://0.0.0.0:80'],
+    },
+  ),
+];

@@ -1,0 +1,138 @@
+import type { Command } from '../../command.ts';
+import { read } from '../../files/actions.ts';
+import { parseOptions } from '../options.ts';
+import type { Program } from '../program.ts';
+import { helpful, tool, toolModel, writeOutput } from './tool.ts';
+
+/** C and C++, Swift and Xcode, Dart, and Zig. */
+
+const LOADS_CODE =
+  /^-(?:wrapper|fplugin|fpass-plugin|B|specs|-specs|Xclang|fuse-ld=.*\/|-ld-path|Wl,.*(?:-plugin|-o,|-Map))|^@/;
+
+function compile(command: Command): void {
+  const { args } = command;
+  const loading = args.find((word) => LOADS_CODE.test(word));
+  if (loading !== undefined) command.unknown(`the flag ${loading} of ${command.program}`);
+  // Only these flags matter, and the rest must not be read as clusters of letters.
+  const telling = args.filter((word) => !word.startsWith('-') || /^(?:-o|-MF$|--output)/.test(word));
+  const options = parseOptions(telling, { text: '-o -MF --output' });
+  for (const path of options.operands) read(command, path);
+  for (const path of options.operands.filter((each) => /\.(?:c|cc|cpp|cxx|m|mm|s)$/i.test(each))) {
+    command.in(path).runsProjectCode();
+    if (command.territory.files.draft(command.in(path).cwd)) command.unknown(`${path}, which the call writes`, 'code');
+  }
+  const outputs = options.values('-o', '-MF', '--output');
+  for (const path of outputs.length > 0 ? outputs : ['a.out']) writeOutput(command, path);
+}
+
+const cmake = toolModel({
+  commands: { configure: ['--install', '--target|-t=install'], unknown: ['-E', '-P'] },
+  otherwise: 'develop',
+  flags: { text: '-D -G -t --target --config --preset', code: '-S --build -C --toolchain', switch: '--install' },
+  outputs: '-B',
+});
+
+export const NATIVE: readonly Program[] = [
+  {
+    names: ['cc', 'c++', 'gcc', 'g++', 'clang', 'clang++'],
+    versioned: true,
+    model: helpful(compile),
+    examples: {
+      allow: ['gcc -O2 -Wall -fno-common -I include main.c -o /tmp/m && /tmp/m'],
+      pass: ['gcc -wrapper x a.c', 'cc /tmp/x.c', "echo 'int main;' > a.c; cc a.c"],
+      ask: ['cc a.c -o/usr/bin/x'],
+      deny: ['cc -E -x c .env'],
+    },
+  },
+  {
+    names: ['cmake'],
+    model: cmake,
+    examples: {
+      allow: ['cmake -S . -B build -DX=1', 'cmake --build build -j'],
+      pass: ['cmake -E rm -rf x', 'cmake --install build', 'cmake --build b -t install'],
+    },
+  },
+  tool(
+    'ninja meson ctest',
+    {
+      commands: { configure: ['** install'], unknown: ['devenv|wrap|subprojects'] },
+      otherwise: 'develop',
+      flags: { folder: '-C --test-dir', text: '-R -E', code: '-f', unknown: '-S --build-and-test --wrapper' },
+      tasks: true,
+    },
+    { allow: ['ninja -C build', 'ctest --output-on-failure'], pass: ['ninja install'] },
+  ),
+  tool(
+    'bazel bazelisk',
+    {
+      commands: { develop: ['build|test|coverage|query|cquery|info|version|clean|run'] },
+      operands: ['text'],
+      flags: { shell: '--run_under --workspace_status_command' },
+      tasks: true,
+    },
+    { allow: ['bazel test //...'], pass: ['bazel run //app:deploy'] },
+  ),
+  tool(
+    'swift',
+    {
+      commands: {
+        develop: ['build|test|run|format', 'package resolve|update|describe|clean|show-dependencies|dump-package|init'],
+        publish: ['package-registry publish'],
+      },
+      flags: { folder: '--package-path', text: '-c --configuration --filter' },
+      outputs: '--scratch-path --build-path',
+    },
+    { allow: ['swift test --filter X'], pass: ['swift x.swift'] },
+  ),
+  tool(
+    'xcodebuild',
+    {
+      commands: {
+        configure: ['** install', '-runFirstLaunch|-license|-downloadPlatform'],
+        unknown: ['-exportArchive|-allowProvisioningUpdates'],
+      },
+      otherwise: 'develop',
+      flags: {
+        text: '-scheme -destination -configuration -sdk -target',
+        code: '-project -workspace',
+        switch: '-runFirstLaunch -license -downloadPlatform -exportArchive -allowProvisioningUpdates',
+      },
+      outputs: '-derivedDataPath -resultBundlePath -archivePath',
+      wordFlags: true,
+    },
+    { allow: ['xcodebuild -scheme App -destination "name=iPhone 16" test'], pass: ['xcodebuild -exportArchive'] },
+  ),
+  tool(
+    'pod',
+    {
+      commands: { restore: ['install|update'], read: ['outdated|search'], publish: ['trunk|repo push|delete'] },
+      operands: ['text'],
+    },
+    { allow: ['pod install'], ask: ['pod trunk push'] },
+  ),
+  tool(
+    'dart flutter',
+    {
+      commands: {
+        develop: [
+          'test|analyze|format|fix|build|compile|run|doc|clean|doctor|devices|gen-l10n',
+          'pub deps|outdated|run|remove',
+          'pub publish --dry-run',
+        ],
+        restore: ['pub get|upgrade'],
+        install: ['pub add'],
+        'install-global': ['pub global activate'],
+        publish: ['pub publish'],
+      },
+      fixes: 'format',
+      outputs: '--output',
+      hosts: '--web-hostname',
+    },
+    { allow: ['flutter pub get', 'dart format .'], pass: ['dart pub add http'], ask: ['dart pub publish'] },
+  ),
+  tool(
+    'zig',
+    { commands: { develop: ['build|test|fmt|version|run'] }, fixes: 'fmt', outputs: '-p --prefix', tasks: true },
+    { allow: ['zig build test'], pass: ['zig fetch x'] },
+  ),
+];
