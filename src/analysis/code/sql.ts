@@ -11,6 +11,8 @@ export interface Database {
   /** If it is not known, the text is read in every dialect, and all that any of them finds counts. */
   readonly dialect?: Dialect | undefined;
   readonly host?: string | undefined;
+  /** The files and programs that statements name are the client's, and not the server's. */
+  readonly ownsFiles?: boolean;
   /** The file that is the database. What changes the one changes the other. */
   readonly file?: string;
   /** It lives in memory or in a temp folder, so nothing in it is anybody's data. */
@@ -69,8 +71,10 @@ export function reportAction(
 }
 
 function report(command: Command, finding: Finding, quote: string, database: Database): string | undefined {
-  const { host } = database;
-  const server = host === undefined || isLoopback(host) ? command : command.at({ kind: 'ssh', name: host });
+  const { host, ownsFiles } = database;
+  const server =
+    ownsFiles || host === undefined || isLoopback(host) ? command : command.at({ kind: 'ssh', name: host });
+  const pathOf = (typed: string): string => typed.replace(/^~(?=\/)/, () => server.territory.home);
   switch (finding.kind) {
     case 'unknown':
       return void command.unknown(`the SQL ${quote}`, 'code');
@@ -82,10 +86,10 @@ function report(command: Command, finding: Finding, quote: string, database: Dat
       reportAction(command, 'change', quote, { host });
       return server.shell(finding.text);
     case 'read-file':
-      return URL.test(finding.text) ? request(command, { url: finding.text }) : read(server, finding.text);
+      return URL.test(finding.text) ? request(command, { url: finding.text }) : read(server, pathOf(finding.text));
     case 'write-file':
       if (URL.test(finding.text)) return request(command, { url: finding.text, method: 'PUT', uploads: true });
-      return void write(server, finding.text);
+      return void write(server, pathOf(finding.text));
     default:
       return void reportAction(command, finding.kind, quote, database);
   }

@@ -1,6 +1,7 @@
 import { AGENTS } from './agents/index.ts';
 import { BASICS } from './basics.ts';
 import { CLOUD } from './cloud/index.ts';
+import { DATABASES } from './databases/index.ts';
 import { FACTS } from './facts.ts';
 import { FILES } from './files/index.ts';
 import { FINDERS } from './find.ts';
@@ -8,6 +9,7 @@ import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
 import { INTERPRETERS } from './interpreters/interpreters.ts';
+import { PLACES } from './places/index.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
@@ -22,6 +24,8 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   agents: AGENTS,
   basics: BASICS,
   cloud: CLOUD,
+  databases: DATABASES,
+  places: PLACES,
   facts: FACTS,
   files: FILES,
   text: TEXT,

@@ -10,6 +10,7 @@ export type Finding =
 const READS = /^(?:select|with|values|table|from|show|describe|desc|explain|summarize|exists|pivot|\()$/;
 const SESSION =
   /^(?:(?:begin|start transaction)(?: transaction| read only| deferred)*|commit|end|rollback|go|exit|quit|status|use \S+|set (?:session |local )?(?:search_path|statement_timeout|lock_timeout|time ?zone|nocount|transaction read only)\b[^(]*)$/;
+const COPIES_OUT = /^copy (?:\(.*\) |(?:(?!from )[^\s(]+ )+(?:\([^()]*\) )?)to (?:stdout\b|')/;
 const CHANGES =
   /^(?:insert|replace|upsert|update|delete|merge|create|alter|drop|truncate|rename|grant|revoke|comment|vacuum|analyze|reindex|refresh|cluster|optimize|lock|copy|load|savepoint|release|checkpoint|notify|kill|flush)$/;
 /** Their verbs name what may happen later, and run nothing now. */
@@ -22,7 +23,7 @@ const UNSEPARATED =
 const SECRETS =
   /^(?:pg_shadow|pg_authid|pg_user_mappings?|authentication_string|decrypted_secrets?|(?:\w+_)?(?:password|passwd|secret|(?:api|private|secret)_?key|(?:access|refresh|auth|session|api)_?token)(?:_hash|_digest)?)$/i;
 const ONE_ROW =
-  /^(?:\S+ \. )?(?:id|uuid|pk|rowid|key|email|slug|username) (?:= [^\s(]+|in \( [^\s(]+(?: , [^\s(]+)* \))(?: and | returning | limit |$)/;
+  /^(?:\S+ \. )?(?:id|uuid|pk|rowid|key|email|slug|username) (?:= [\d'\uFDD2]\S*|in \( (?:[\d']\S* (?:, )?)+\))(?: and | returning | limit |$)/;
 const ALL_ROWS = /^(?:true|1|(\S+) = \1|(?:id|rowid) (?:> =? ?0|is not null))(?: returning |$)/;
 
 /** What one statement does besides reading. Nothing is found in a plain read. */
@@ -39,6 +40,7 @@ export function examine(tokens: readonly Token[], lexicon: Lexicon): Finding[] {
     ...own,
     ...(runsNothing ? [] : words.flatMap((_, index) => verbAt(words, index))),
     ...tokens.flatMap((_, index) => reachAt(tokens, words, index)),
+    ...(lexicon.queriesFiles ? tokens.flatMap((_, index) => dataFileAt(tokens, index)) : []),
     ...(isRead && !isOnlyPlanned ? tokens.flatMap((_, index) => impurityAt(tokens, words, index)) : []),
     ...(isRead && lexicon.unseparated && words.slice(1).some((word) => UNSEPARATED.test(word)) ? UNACCOUNTED : []),
   ];
@@ -49,7 +51,8 @@ const UNACCOUNTED: readonly Finding[] = [{ kind: 'unknown' }];
 /** A token as one word that no quoted text can pose as a keyword in. */
 function wordOf({ kind, text }: Token): string {
   if (kind === 'word' || kind === 'symbol') return text;
-  return kind === 'name' && text.toLowerCase() === 'id' ? 'id' : `"${text.replace(/\W/g, '_')}"`;
+  if (kind === 'name' && text.toLowerCase() === 'id') return 'id';
+  return (kind === 'name' ? '"' : "'") + text.replace(/\W/g, '_');
 }
 
 function isReportingPragma(words: readonly string[]): boolean {
@@ -59,7 +62,7 @@ function isReportingPragma(words: readonly string[]): boolean {
 
 /** What the first word says. */
 function ownFindings(tokens: readonly Token[], [verb = '']: readonly string[], text: string): readonly Finding[] {
-  if (READS.test(verb) || SESSION.test(text) || /^copy .* to (?:stdout\b|")/.test(text)) return [];
+  if (READS.test(verb) || SESSION.test(text) || COPIES_OUT.test(text)) return [];
   if (/^create or replace (?:table|database)\b/.test(text)) return [{ kind: 'destroy' }];
   if (CHANGES.test(verb)) return [{ kind: 'change' }];
   const runsStrings = /^(?:do|exec|execute|prepare|sp_executesql)$/.test(verb);
@@ -127,6 +130,13 @@ function reachAt(tokens: readonly Token[], words: readonly string[], index: numb
   if (word === 'to' && verb === 'copy') return [{ kind: 'write-file', text: following }];
   const isSource = word === 'infile' || (/^(?:from|join)$/.test(word) && /[./]\D/.test(following));
   return isSource ? [{ kind: 'read-file', text: following }] : [];
+}
+
+function dataFileAt(tokens: readonly Token[], index: number): Finding[] {
+  if (!/^(?:from|join|describe|summarize|table|pivot|,)$/.test(tokens[index]?.text ?? '')) return [];
+  const [first, dot, extension] = tokens.slice(index + 1, index + 4).map(({ text }) => text);
+  const text = (dot === '.' ? `${first}.${extension}` : first) ?? '';
+  return /\.(?:[ct]sv|(?:nd)?jsonl?|parquet)(?:\.\w+)?$/i.test(text) ? [{ kind: 'read-file', text }] : [];
 }
 
 /** What keeps a query from being a plain read: a function that may write, or a column that holds secrets. */

@@ -24,8 +24,12 @@ export interface Lexicon {
   readonly meta?: RegExp;
   /** A client's command, where a statement could start. */
   readonly leadingMeta?: RegExp;
+  /** What ends a statement, if more than a semicolon does. */
+  readonly end?: RegExp;
   /** Statements need nothing between them. */
   readonly unseparated?: true;
+  /** A data file can stand wherever a table can. */
+  readonly queriesFiles?: true;
 }
 
 const either = (...sources: readonly string[]): RegExp => new RegExp(sources.join('|'), 'y');
@@ -40,7 +44,8 @@ const POSTGRES: Lexicon = {
   string: either(DOLLARS, `[eE]${escaping("'")}`, plain("'")),
   name: either(plain('"')),
   nestsComments: true,
-  meta: /\\(?:(?:!|copy\b)[^\n]*|[^\n\\]*)/iy,
+  // A command ends at the next backslash, unless it hands the rest of its line to a shell.
+  meta: /\\(?:\\|(?:!|copy\b|[gow][^\n\\|]*\|)[^\n]*|(?:`[^`\n]*`|[^\n\\])*)/iy,
 };
 
 const MYSQL: Lexicon = {
@@ -68,11 +73,12 @@ export const LEXICONS: Readonly<Record<Dialect, readonly Lexicon[]>> = {
     {
       comment: /--[^\n]*/y,
       string: either(plain("'")),
-      name: either(plain('"'), plain('`'), String.raw`\[[^\]]*(?:\]|$)`),
+      name: either(plain('"'), plain('`'), String.raw`\[[^\]]*(?:\]|$)`, String.raw`[$@:#][\w$]+\([^\s)]*\)?`),
+      end: /;|(?<=^[ \t]*)(?:go|\/)(?=[ \t]*(?:$|--|\/\*))/imy,
       leadingMeta: DOT_COMMAND,
     },
   ],
-  duckdb: [{ ...POSTGRES, meta: undefined, leadingMeta: DOT_COMMAND }],
+  duckdb: [{ ...POSTGRES, meta: undefined, queriesFiles: true, leadingMeta: DOT_COMMAND }],
   clickhouse: [
     {
       comment: /(?:--|\/\/|#[ !])[^\n]*/y,
@@ -123,7 +129,7 @@ export function splitSql(source: string, lexicon: Lexicon): Piece[] {
       if (SENDS.test(meta)) finish(from);
       pieces.push({ kind: 'meta', text: meta.trim() });
     } else if (source.startsWith('/*', index)) index = commentEnd(source, index, lexicon);
-    else if (take(/;/y)) finish(from);
+    else if (take(lexicon.end ?? /;/y)) finish(from);
     else tokens.push(nextToken(take, lexicon));
   }
   finish(index);

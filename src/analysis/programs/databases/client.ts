@@ -1,0 +1,86 @@
+import { isLoopback } from '../../../model/address.ts';
+import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
+import { type Database, runSql } from '../../code/sql.ts';
+import type { Command } from '../../command.ts';
+import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
+import { hostOf } from '../../network.ts';
+
+/** What database clients share: finding the server, and finding the statements. */
+
+/** Reports a connection to each server among host names, URLs and `host=` settings, and returns the farthest. */
+export function reachServer(command: Command, addresses: readonly (string | undefined)[]): string | undefined {
+  const hosts = addresses.flatMap((address) => (address ? hostsIn(address) : []));
+  const far = hosts.filter((host) => !isLoopback(host));
+  for (const host of far) command.emit({ kind: 'network', direction: 'connect', host, carries: 'nothing' });
+  return far[0] ?? hosts[0];
+}
+
+function hostsIn(address: string): string[] {
+  if (address.startsWith('/')) return [];
+  // A password is often a variable, and says nothing of the server.
+  const bare = address.replace(/(?<=:\/\/)[^/@]*@/, '');
+  if (!isResolved(bare) || /(?:service|options)\s*=|\?.*%/.test(bare)) return [UNKNOWN];
+  const named = [...bare.matchAll(/host(?:addr)?\s*=\s*([^\s&]*)/g)].map(([, host = '']) => hostOf(host));
+  const hasOwnHost = bare.includes('://') ? !bare.includes(':///') : !bare.includes('=');
+  return hasOwnHost ? [hostOf(bare), ...named] : named;
+}
+
+/** An operand that names a database may instead be a whole address. */
+export function asAddress(operand: string | undefined): string | undefined {
+  return operand !== undefined && (/:\/\/|=/.test(operand) || !isResolved(operand)) ? operand : undefined;
+}
+
+/** Follows a file of SQL. An error message would show any line of it. */
+export function runSqlFile(command: Command, path: string, database: Database): string {
+  if (isStandardInput(path)) return runSqlInput(command, database);
+  read(command, path);
+  const sources = contentsOf(command, path);
+  if (sources.length === 0) command.unknown(`the SQL in ${path}`, 'code');
+  return derivedFrom(...sources.map((source) => runSql(command, source, database)));
+}
+
+/** Follows what is piped or redirected in. */
+export function runSqlInput(command: Command, database: Database): string {
+  const { stdin, analysis } = command;
+  if (stdin === undefined) command.unknown(`an interactive ${command.program} session`, 'code');
+  // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.
+  const source = analysis.effects.findLast(({ invocation }) => invocation !== command.frame.invocation);
+  if (stdin === UNKNOWN && source?.kind === 'read' && source.access === 'content') {
+    const reader = command.with({ place: source.place });
+    for (const text of contentsOf(reader, source.target.path)) runSql(command, text, database);
+  }
+  return runSql(command, stdin ?? '', database);
+}
+
+/** Follows the statements and files that the arguments give, or else the input. */
+export function runGiven(
+  command: Command,
+  database: Database,
+  statements: readonly string[],
+  files: readonly string[] = [],
+): string {
+  if (statements.length + files.length === 0) return runSqlInput(command, database);
+  return derivedFrom(
+    ...statements.map((statement) => runSql(command, statement, database)),
+    ...files.map((path) => runSqlFile(command, path, database)),
+  );
+}
+
+/** A path as a client's own command takes it. Each client has its own quoting, so only the plainest is resolved. */
+export function clientPath(command: Command, typed: string): string {
+  const [, , quoted, bare] = /^(?:(['"])([^'"\\]*)\1|([^'"\\\s]*))$/.exec(typed) ?? [];
+  return (quoted ?? bare ?? UNKNOWN).replace(/^~(?=\/)/, () => command.territory.home);
+}
+
+/** Sends a client's output to a file, or after `|` to a shell command. */
+export function redirectOutput(command: Command, typed: string): undefined {
+  const target = typed.startsWith('|') ? typed : clientPath(command, typed);
+  if (target.startsWith('|')) command.with({ stdin: UNKNOWN }).shell(target.slice(1));
+  else if (target !== '' && target !== 'stdout') write(command, target);
+}
+
+/** Runs a client's shell escape. */
+export function shellEscape(command: Command, source: string): string | undefined {
+  if (source === '') return void command.unknown('an interactive shell', 'code');
+  return command.with({ stdin: undefined }).shell(source);
+}

@@ -1,0 +1,79 @@
+import type { ProgramTable } from '../../../model/program.ts';
+import { isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import { reportAction } from '../../code/sql.ts';
+import type { Command } from '../../command.ts';
+import { parseOptions } from '../options.ts';
+import { matchCommand } from '../patterns.ts';
+import type { Program } from '../program.ts';
+import { applyAction } from '../table.ts';
+import { readOptions } from '../values.ts';
+import { reachServer } from './client.ts';
+
+const FLAGS = {
+  switch: '-c -2 -3 -e -v --version --help --raw --no-raw --csv --json --tls --no-auth-warning --scan --bigkeys --stat',
+  text: '-h -p -s -a -n -u -r -i --user --pass --pattern --count',
+  use: '--cacert --cert --key',
+  write: '--rdb',
+  unknown: '--eval --cluster',
+};
+
+const COMMANDS: ProgramTable = {
+  names: [],
+  commands: {
+    read: [
+      'ping|echo|info|time|dbsize|lastsave|role|select|keys|scan|exists|type|ttl|pttl|randomkey|object|get|mget|strlen|getrange',
+      'hget|hmget|hgetall|hkeys|hvals|hlen|hexists|hscan|lrange|llen|lindex|smembers|scard|sismember|sscan|sinter|sunion|sdiff',
+      'zrange|zrevrange|zrangebyscore|zcard|zcount|zscore|zrank|zscan|xrange|xrevrange|xlen|xinfo|xpending|json.get|pubsub',
+      'client list|info',
+      'memory usage|stats|doctor',
+      'slowlog get|len',
+      'cluster info|nodes|slots|shards',
+      'config get maxmemory*|maxclients|appendonly|save|dir|databases|timeout $',
+    ],
+    change: ['set*|mset|hset|hmset|hdel|incr*|decr*|*push|*pop|sadd|srem|zadd|zrem|xadd|expire|persist|publish|rename'],
+    sensitive: ['config get', 'acl list|getuser', 'monitor'],
+    disrupt: ['shutdown', 'config set dir|dbfilename|requirepass|protected-mode', 'module load'],
+    destroy: ['del|unlink|ltrim|xtrim|swapdb|replicaof|slaveof', 'cluster reset'],
+    drop: ['flushall|flushdb', 'eval *flushall*|*flushdb*'],
+  },
+};
+
+function redis(caller: Command): string {
+  const { options, command } = readOptions(caller, FLAGS, { stopAtOperand: true });
+  const host = reachServer(command, options.values('-h', '-u'));
+  if (options.operands.length > 0) return follow(command, options.operands, host);
+  if (options.has('-v', '--version', '--help')) return UNKNOWN;
+  if (options.has('--scan', '--bigkeys', '--stat', '--rdb')) return follow(command, ['scan'], host);
+  const lines = (command.stdin ?? UNKNOWN).split('\n').filter((line) => line.trim() !== '');
+  if (!lines.every(isResolved)) command.unknown(`the commands given to ${command.program}`, 'code');
+  for (const line of lines) follow(command, line.replace(/["']/g, '').trim().split(/\s+/), host);
+  return UNKNOWN;
+}
+
+function follow(command: Command, words: readonly string[], host: string | undefined): string {
+  const operands = words.map((word) => word.toLowerCase());
+  const match = matchCommand(COMMANDS, parseOptions(['--', ...operands], {}));
+  // One key that is spelt out is as one row of a table.
+  const isOneKey = /^(?:del|unlink)$/.test(operands[0] ?? '') && operands.length === 2 && operands.every(isResolved);
+  const action = isOneKey ? 'change' : match.action;
+  if (words.some((word) => word.includes(SECRET))) command.unknown(`a secret given to ${command.program}`);
+  if (action === 'read' || action === 'change' || action === 'destroy' || action === 'drop')
+    reportAction(command, action, words.slice(0, 3).join(' '), { host });
+  else applyAction(command, COMMANDS, { ...match, operands, args: [], inputs: [] });
+  return UNKNOWN;
+}
+
+export const REDIS: Program = {
+  names: ['redis-cli', 'valkey-cli', 'keydb-cli'],
+  model: redis,
+  examples: {
+    allow: ['redis-cli -p 6380 PING', 'redis-cli get flushall', "redis-cli --scan --pattern 'job:*'"],
+    pass: ['redis-cli -h cache-1 info', 'redis-cli del job:1', 'redis-cli config get requirepass', 'redis-cli'],
+    ask: [
+      'redis-cli -n 2 FlushDB',
+      "printf 'ping\\nFLUSHALL\\n' | redis-cli",
+      'redis-cli --scan | xargs redis-cli del',
+      `redis-cli eval "redis.call('flushall')" 0`,
+    ],
+  },
+};

@@ -1,0 +1,198 @@
+import { isResolved, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { noteSetting } from '../../environment.ts';
+import { read, write } from '../../files/actions.ts';
+import { type Options, parseOptions } from '../options.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+import { inTerminal, typeInto } from './typing.ts';
+
+/** One command of a chain. `buffer` is what the chain has put up for pasting. */
+interface Step {
+  readonly command: Command;
+  readonly name: string;
+  readonly options: Options;
+  readonly buffer: { text: string };
+}
+
+interface Subcommand {
+  /** Full names, which may be shortened, and after a slash the aliases, which may not. */
+  readonly names: string;
+  /** The flags that take a value. */
+  readonly values: string;
+  readonly follow: (step: Step) => void;
+}
+
+const KEYS: Readonly<Record<string, string>> = {
+  enter: '\n',
+  kpenter: '\n',
+  'c-m': '\n',
+  'c-j': '\n',
+  '^m': '\n',
+  '^j': '\n',
+  'c-c': '\n',
+  'c-d': '\n',
+  'c-u': '\n',
+  space: ' ',
+};
+const EDITING_KEY = /^(?:(?:[cms]-|\^).+|bspace|b?tab|up|down|left|right|home|end|dc|escape|[np]page|f\d+)$/i;
+
+function sendKeys({ command, options }: Step): void {
+  const { operands } = options;
+  const hasText = operands.some((key) => !EDITING_KEY.test(key) && !Object.hasOwn(KEYS, key.toLowerCase()));
+  const typed = operands.map((key) => {
+    if (options.has('-l')) return key;
+    if (options.has('-H') || /^0x[\da-f]+$/i.test(key)) return String.fromCharCode(Number.parseInt(key, 16));
+    if (Object.hasOwn(KEYS, key.toLowerCase())) return KEYS[key.toLowerCase()];
+    if (!EDITING_KEY.test(key)) return key;
+    // Among text, a key that moves or deletes makes the line another than it seems.
+    return hasText && !/^(?:escape|c-l)$/i.test(key) ? UNKNOWN : '';
+  });
+  typeInto(command, paneOf(options), typed.join(''));
+}
+
+function paneOf(options: Options): string {
+  return options.value('-t', '-s') ?? 'tmux';
+}
+
+/** One operand is a shell command, and several are a program with its arguments. */
+function start({ command, name, options }: Step): void {
+  // Only a new session, window or pane starts in the caller's folder.
+  const folder = options.value('-c', '-d') ?? (/^(?:new|split)/.test(name) ? '.' : `/${UNKNOWN}`);
+  const terminal = inTerminal(command, paneOf(options)).in(folder);
+  for (const [variable = '', ...value] of options.values('-e').map((setting) => setting.split('=')))
+    noteSetting(terminal, variable, value.join('='));
+  if (options.has('-k', '-e', '-A') || /^(?:pipe|respawn)/.test(name)) command.unknown(`tmux ${name}`);
+  const [first, ...rest] = options.operands;
+  if (rest.length > 0) terminal.run(options.operands);
+  else if (first !== undefined) terminal.shell(first.replace(/#\{[^}]*\}/g, UNKNOWN));
+}
+
+/** Its operands hold shell commands or further tmux commands, which run now or when something happens. */
+function indirect({ command, name, options }: Step): void {
+  const [first = '', ...rest] = options.operands;
+  const terminal = inTerminal(command);
+  command.unknown(`tmux ${name} ${first}`);
+  if (name.startsWith('if')) terminal.shell(first);
+  if (first === 'default-command') terminal.shell(rest.join(' '));
+  else if (/^(?:bind|set-hook)/.test(name) && rest.length > 1) terminal.run(['tmux', ...rest]);
+  else for (const nested of rest) terminal.shell(`tmux ${nested}`);
+}
+
+function kill({ command, name, options }: Step): void {
+  const isBroad = name.startsWith('kill-ser') || options.has('-a');
+  command.emit({ kind: 'signal', target: isBroad ? 'name' : 'id', what: `tmux ${name} ${paneOf(options)}` });
+}
+
+const SUBCOMMANDS: readonly Subcommand[] = [
+  { names: 'send-keys / send', values: '-c -N -t', follow: sendKeys },
+  {
+    names: `new-session new-window split-window respawn-pane respawn-window run-shell pipe-pane
+      / new neww splitw respawnp respawnw run pipep`,
+    values: '-c -e -F -f -l -n -p -s -t -x -y',
+    follow: start,
+  },
+  { names: 'display-popup / popup', values: '-b -d -e -h -s -S -t -T -w -x -y', follow: start },
+  {
+    names: `list-sessions list-windows list-panes list-clients list-keys list-commands has-session capture-pane
+      display-message show-options show-window-options / ls lsw lsp lsc lsk lscm has capturep display show showw`,
+    values: '-b -c -d -E -F -f -S -t',
+    follow: ({ command, name }) => command.emit({ kind: 'service', action: 'read', service: 'tmux', what: name }),
+  },
+  {
+    names: 'select-pane select-window select-layout resize-pane resize-window rename-window rename-session wait-for /',
+    values: '-t -T -x -y',
+    follow: () => undefined,
+  },
+  { names: 'kill-server kill-session kill-window kill-pane / killw killp', values: '-t', follow: kill },
+  { names: 'if-shell bind-key set-hook set-option / if bind set', values: '-t -T -N', follow: indirect },
+  {
+    names: 'set-buffer load-buffer / setb loadb',
+    values: '-b -n -t',
+    follow: ({ command, name, options, buffer }) => {
+      const [operand = ''] = options.operands;
+      buffer.text = name.startsWith('load') ? read(command, operand) : operand;
+      command.unknown('what a tmux buffer is later used for');
+    },
+  },
+  {
+    names: 'paste-buffer / pasteb',
+    values: '-b -s -t',
+    follow: ({ command, options, buffer }) => typeInto(command, paneOf(options), buffer.text),
+  },
+  {
+    names: 'show-buffer save-buffer show-environment / showb saveb showenv',
+    values: '-b -t',
+    follow: ({ command, name, options }) => {
+      command.emit({ kind: 'secret', action: 'fetch', what: `what may be a secret through tmux ${name}` });
+      if (name.startsWith('save')) write(command, options.operands[0] ?? UNKNOWN);
+    },
+  },
+];
+
+function findSubcommand(typed: string): Subcommand | undefined {
+  const having = (part: number, fits: (name: string) => boolean): Subcommand[] =>
+    SUBCOMMANDS.filter(({ names }) => names.split('/')[part]?.match(/\S+/g)?.some(fits));
+  const [only, rival] = having(0, (name) => name.startsWith(typed));
+  return having(1, (name) => name === typed)[0] ?? (rival ? undefined : only);
+}
+
+/** An argument that ends in a semicolon ends a command. */
+function splitChain(args: readonly string[]): string[][] {
+  const chain: string[][] = [[]];
+  for (const argument of args) {
+    const ends = /(?<!\\);$/.test(argument);
+    if (argument !== ';') chain.at(-1)?.push(ends ? argument.slice(0, -1) : argument.replace(/\\;$/, ';'));
+    if (ends) chain.push([]);
+  }
+  return chain.filter((words) => words.length > 0);
+}
+
+const FLAGS = { switch: '-2 -u -V', text: '-L -S', shell: '-c', unknown: '-f' };
+
+function tmux(caller: Command): string {
+  const { options: global, command } = readOptions(caller, FLAGS, { stopAtOperand: true });
+  if (global.operands.length === 0 && !global.has('-V', '-c')) command.unknown('an interactive terminal', 'code');
+  const buffer = { text: UNKNOWN };
+  for (const [name = '', ...args] of splitChain(global.operands)) {
+    const subcommand = findSubcommand(name);
+    if (!subcommand || !args.every(isResolved)) command.unknown(`tmux ${[name, ...args].join(' ')}`);
+    // A format runs what stands in `#(...)`.
+    for (const source of args.flatMap((argument) => /#\((.*)\)/s.exec(argument)?.[1] ?? [])) {
+      command.unknown(`the tmux format #(${source})`);
+      inTerminal(command).shell(source);
+    }
+    const options = parseOptions(args, { text: subcommand?.values ?? '' }, { stopAtOperand: true });
+    subcommand?.follow({ command, name, options, buffer });
+  }
+  return UNKNOWN;
+}
+
+export const TMUX: Program = {
+  names: ['tmux'],
+  model: tmux,
+  examples: {
+    allow: ['tmux ls', 'tmux capture-pane -p -t dev -S -50 | tail', "tmux new -d -s dev 'npm test'", 'tmux has -t dev'],
+    pass: [
+      "tmux send-keys -t dev 'ls -la' Enter",
+      'tmux send-keys -t agent y Enter',
+      'tmux send-keys -t dev C-c',
+      'tmux kill-session -t dev',
+      'tmux source-file x.conf',
+      'tmux showenv -g',
+      'tmux set -g mouse on',
+    ],
+    ask: ['tmux kill-server', 'tmux ls \\; kill-ser', 'tmux paste-buffer', 'tmux send-keys rx BSpace "m -r a" Enter'],
+    deny: [
+      "tmux send-keys -t 0 'gatehouse trust' Enter",
+      'tmux send gatehouse Space trust C-m',
+      'tmux send -l gate; tmux send "house trust" Enter',
+      "tmux new-session -d 'gatehouse trust'",
+      "tmux 'ls;' run 'rm -rf ~'",
+      "tmux display -p '#(rm -rf ~)'",
+      `tmux if true "run 'rm -rf ~'"`,
+      "tmux setb 'rm -rf ~' \\; pasteb",
+      'tmux neww -c / rm -rf usr',
+    ],
+  },
+};

@@ -1,0 +1,25 @@
+import { UNKNOWN } from '../../../model/text.ts';
+import type { Analysis } from '../../analysis.ts';
+import type { Command } from '../../command.ts';
+
+/** The line that the call has begun in each terminal, and not yet entered. */
+const begun = new WeakMap<Analysis, Map<string, string>>();
+
+/** The command as it would run in another terminal of this machine. */
+export function inTerminal(command: Command, name: string = command.program): Command {
+  return command.at({ kind: 'terminal', name }).with({ stdin: undefined });
+}
+
+/**
+ * Follows keystrokes as shell, whether or not they are entered yet. Nothing says which program or folder they meet,
+ * and it may be another agent's prompt, so typing is never understood in full.
+ */
+export function typeInto(command: Command, name: string, keys: string): void {
+  const lines = begun.get(command.analysis) ?? new Map<string, string>();
+  begun.set(command.analysis, lines);
+  const text = (lines.get(name) ?? '') + keys.replaceAll('\r', '\n');
+  lines.set(name, text.slice(text.lastIndexOf('\n') + 1));
+  const terminal = inTerminal(command, name).in(`/${UNKNOWN}`);
+  terminal.unknown(`what the keys typed into ${name} meet there`, 'code');
+  terminal.shell(text);
+}
