@@ -3,6 +3,7 @@ import type { Command } from '../command.ts';
 import { request } from '../network.ts';
 import { followTypedShell } from '../shell/interpreter.ts';
 import { FILE_TOOLS } from './file-tools.ts';
+import { followMcpTool } from './mcp.ts';
 import { requiredText, type Tool } from './tool.ts';
 
 const bash: Tool = (command) => {
@@ -51,5 +52,6 @@ const TOOLS: ReadonlyMap<string, Tool> = new Map(
 export function followTool(command: Command): void {
   const tool = TOOLS.get(command.program);
   if (tool) tool(command);
+  else if (command.program.startsWith('mcp__')) followMcpTool(command);
   else command.unknown(`the tool ${command.program}`, 'program');
 }
