@@ -6,6 +6,7 @@ import { createMachine } from './machine/machine.ts';
 import { readPolicyFiles } from './machine/policy-files.ts';
 import { type Call, type Site, subjectOf } from './model/call.ts';
 import { messageOf } from './model/errors.ts';
+import type { Presence } from './model/presence.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
 import { mergePolicy } from './policy/merge.ts';
@@ -19,7 +20,7 @@ export interface GateOptions {
 }
 
 /** What a host says of a call, beside the call itself. */
-export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'> {
+export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'>, Presence {
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;

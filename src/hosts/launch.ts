@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { followLinks, inspectTarget } from '../machine/files.ts';
@@ -23,6 +24,8 @@ export interface HookSpec {
   readonly user?: { readonly home: string; readonly settings: string };
   /** `NAME=value` words that the hook keeps. */
   readonly variables: readonly string[];
+  /** A variable that the hook keeps from the host's own environment. It needs `canInherit`. */
+  readonly inherited?: string;
 }
 
 const ENV = '/usr/bin/env';
@@ -38,15 +41,30 @@ export function ownRuntime(): Runtime {
  * How a host starts the hook. `env` drops the inherited environment, and then looks for `node` on the new `PATH`: first
  * the binary that ran `install`, and if that is gone, one in a fixed place. Windows has no such program.
  */
-export function hookLaunch({ host, user, variables }: HookSpec, { node, program, platform }: Runtime): Launch {
+export function hookLaunch(
+  { host, user, variables, inherited }: HookSpec,
+  { node, program, platform }: Runtime,
+): Launch {
   const args = [program, 'hook', host, ...(user ? ['--home', user.home, '--settings', user.settings] : [])];
   if (platform === 'win32') return { command: node, args };
 
-  const cleaning = user ? ['-i', ...variables] : ['-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
+  const emptying = inherited ? emptyingAllBut(inherited) : ['-i'];
+  const cleaning = user ? [...emptying, ...variables] : ['-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
   const fallbacks = [...SYSTEM_FOLDERS, ...(user ? HOME_FOLDERS.map((folder) => join(user.home, folder)) : [])];
   const folders = [...new Set([dirname(node), ...fallbacks])].filter((folder) => !folder.includes(':'));
   const isOnPath = basename(node) === 'node' && !node.includes(':');
   return { command: ENV, args: [...cleaning, `PATH=${folders.join(':')}`, isOnPath ? 'node' : node, ...args] };
+}
+
+/** `env` fills in the value while it splits the word, before it empties the environment. The value stays one word. */
+function emptyingAllBut(name: string): string[] {
+  return ['-S', `-i ${name}=\${${name}}`];
+}
+
+/** Whether this machine's `env` can keep a variable. Those of macOS and GNU can; that of BusyBox cannot. */
+export function canInherit(): boolean {
+  const { stdout } = spawnSync(ENV, emptyingAllBut('KEPT'), { env: { KEPT: 'yes', LOST: 'yes' }, encoding: 'utf8' });
+  return stdout === 'KEPT=yes\n';
 }
 
 /** Whether a command line, with or without a shell, runs some copy of the gate as a host's hook. */

@@ -1,7 +1,7 @@
 import type { GuardedMode } from '../../model/call.ts';
 import { BadInput } from '../../model/read-call.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Reply } from '../adapter.ts';
-import { HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
+import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
 
 type Payload = Readonly<Record<string, unknown>>;
 
@@ -10,6 +10,11 @@ const NO_PROMPT = 'A slash command cannot ask for approval, so send this as a to
 const GUARDED_MODES = new Map<unknown, GuardedMode>([
   ['bypassPermissions', 'bypass'],
   ['auto', 'auto'],
+]);
+
+const ATTENDANCE = new Map<unknown, boolean>([
+  ['1', true],
+  ['0', false],
 ]);
 
 export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
@@ -24,6 +29,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     subagent: text(payload.agent_type) ?? text(payload.agent_id),
     planning: payload.permission_mode === 'plan' || undefined,
     mode: GUARDED_MODES.get(payload.permission_mode),
+    attended: ATTENDANCE.get(context.env[ATTENDED]),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
 

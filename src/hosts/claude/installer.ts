@@ -4,6 +4,7 @@ import { messageOf } from '../../model/errors.ts';
 import { DECISIONS } from '../../model/verdict.ts';
 import { type FileChange, withValue } from '../file-change.ts';
 import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../installer.ts';
+import { canInherit } from '../launch.ts';
 import { readSettingsText } from '../settings-file.ts';
 import {
   type Group,
@@ -54,7 +55,7 @@ export const claudeInstaller: Installer = {
 function plan(scope: HookScope, surroundings: Surroundings, events: readonly string[]): FileChange {
   const isShared = scope === 'managed';
   const file = isShared ? MANAGED_FILE : userSettingsFile(surroundings);
-  const group = groupFor(launchFor(isShared ? undefined : { home: surroundings.home, settings: file }));
+  const group = groupFor(launchFor(isShared ? undefined : { home: surroundings.home, settings: file }, canInherit()));
   try {
     const before = readSettingsText(file);
     const after = rewire(file, before?.trim() ? before : '{}\n', events, group) ?? before;

@@ -16,6 +16,8 @@ import {
 export const HOST = 'claude';
 /** Claude Code fills this in, in a hook's arguments. A project's `env` cannot change it. */
 export const PROJECT_PLACEHOLDER = '${CLAUDE_PROJECT_DIR}';
+/** `1` or `0` in a hook's environment. A project's `env` cannot change it either. */
+export const ATTENDED = 'CLAUDE_CODE_SESSION_ATTENDED';
 
 const CALL_EVENTS = ['PreToolUse', 'PreSkillShellCommand'];
 /** No settings change can switch a managed hook off, so it need not watch for one. */
@@ -31,11 +33,11 @@ const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'status
 /** Variables that act on the hook before its command line can drop them. */
 const LOADER_VARIABLES = PLATFORM === 'win32' ? /^NODE_OPTIONS$/i : /^LD_(?:PRELOAD|AUDIT)$/;
 
-export function launchFor(user: HookSpec['user']): Launch {
+export function launchFor(user: HookSpec['user'], inherits: boolean): Launch {
   const variables = user
     ? [`CLAUDE_PROJECT_DIR=${PROJECT_PLACEHOLDER}`, `CLAUDE_CONFIG_DIR=${dirname(user.settings)}`]
     : [];
-  return hookLaunch({ host: HOST, user, variables }, ownRuntime());
+  return hookLaunch({ host: HOST, user, variables, inherited: inherits ? ATTENDED : undefined }, ownRuntime());
 }
 
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
@@ -54,22 +56,22 @@ export function gateHandlers(settings: Settings, event: string): Handler[] {
     .flatMap(({ hooks }) => hooks.filter(isGateHandler));
 }
 
-/** What keeps the hook in one file from holding every call. With `launch`, it must also be started in that way. */
-export function wiringFaults({ file, scope, settings }: Source, launch?: Launch): string[] {
+/** What keeps the hook in one file from holding every call. With `launches`, it must also be started in one such way. */
+export function wiringFaults({ file, scope, settings }: Source, launches?: readonly Launch[]): string[] {
   const lacking = EVENTS[scope === 'managed' ? scope : 'user'].filter(
-    (event) => !gateHandlers(settings, event).some((handler) => isSound(handler, launch)),
+    (event) => !gateHandlers(settings, event).some((handler) => isSound(handler, launches)),
   );
   return lacking.length > 0 ? [`the hook in ${file} is missing or altered for ${lacking.join(', ')}`] : [];
 }
 
-function isSound(handler: Handler, launch?: Launch): boolean {
+function isSound(handler: Handler, launches?: readonly Launch[]): boolean {
   const { type, command = '', args, onFailure } = handler;
   return (
     type === 'command' &&
     onFailure === 'block' &&
     args !== undefined &&
     Object.keys(handler).every((key) => HANDLER_KEYS.includes(key)) &&
-    (!launch || isSameLaunch({ command, args }, launch))
+    (!launches || launches.some((launch) => isSameLaunch({ command, args }, launch)))
   );
 }
 
@@ -103,5 +105,6 @@ export function objectionToReload(
   const user = sources.find(({ scope }) => scope === 'user');
   // A hook that was wired by hand may not live in the user's file at all.
   if (cause || !user || !(settings || userFileChanged)) return cause;
-  return wiringFaults(user, settings ? launchFor({ home, settings }) : undefined)[0];
+  const launches = settings ? [true, false].map((inherits) => launchFor({ home, settings }, inherits)) : undefined;
+  return wiringFaults(user, launches)[0];
 }
