@@ -29,12 +29,21 @@ export function copy(command: Command, source: string, destination: string, { tr
     write(command, destination, { content: read(command, source) });
     return;
   }
+  arrive(command, take(command, source, tree), destination, tree);
+}
+
+/** Takes in a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
+export function takeUnseen(command: Command, source: string): Provenance | undefined {
+  return provenanceOf(command, take(command, source, true));
+}
+
+function take(command: Command, source: string, tree: boolean): Target[] {
   const targets = command.territory.targets(command.absolute(source), { tree });
   for (const target of targets) {
     const isPrivate = target.roles.includes('private') && !target.roles.includes('credential');
     command.emit({ kind: 'read', target, access: isPrivate || target.zone === 'unresolved' ? 'content' : 'use' });
   }
-  arrive(command, targets, destination, tree);
+  return targets;
 }
 
 /** Moves `source` to exactly `destination`. Inside the workspace and temp folders that loses nothing until the new path is deleted. */

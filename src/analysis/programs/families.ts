@@ -1,4 +1,5 @@
 import { AGENTS } from './agents/index.ts';
+import { ARCHIVES } from './archives/index.ts';
 import { BASICS } from './basics.ts';
 import { CLOUD } from './cloud/index.ts';
 import { DATABASES } from './databases/index.ts';
@@ -13,6 +14,7 @@ import { PLACES } from './places/index.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
 import { SOCKETS } from './sockets.ts';
+import { SYSTEM } from './system/index.ts';
 import { TEXT } from './text/index.ts';
 import { TOOLCHAINS } from './toolchains/index.ts';
 import { VERSION_CONTROL } from './version-control.ts';
@@ -22,12 +24,14 @@ import { XARGS } from './xargs.ts';
 /** Every program that the gate knows, by family. */
 export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   agents: AGENTS,
+  archives: ARCHIVES,
   basics: BASICS,
   cloud: CLOUD,
   databases: DATABASES,
   places: PLACES,
   facts: FACTS,
   files: FILES,
+  system: SYSTEM,
   text: TEXT,
   forges: FORGES,
   git: GIT,

@@ -1,0 +1,47 @@
+import { isResolved } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { contentsOf, read, write } from '../../files/actions.ts';
+import type { Program } from '../program.ts';
+import { readOptions } from '../values.ts';
+
+const FLAGS = {
+  text: '-p --strip -i --input -F --fuzz -o --output',
+  folder: '-d --directory',
+  write: '-r --reject-file',
+  switch: `-R --reverse -N --forward -f --force -t --batch -s --silent --quiet -u --unified -l --ignore-whitespace -b --backup
+    -E --binary --merge --verbose --no-backup-if-mismatch --dry-run -C --check`,
+};
+const FILE_HEADER = /^[ \tX]*(?:---|\+\+\+|\*\*\*|Index:) +([^\t\r\n]+)|^diff --git (\S+) (\S+)/gm;
+
+/** The paths that a diff names, less `strip` leading folders. Without that number, only the file's own name counts. */
+function pathsIn(diff: string, strip: string | undefined): string[] {
+  const names = [...diff.matchAll(FILE_HEADER)].flatMap(([, ...found]) => found.filter(Boolean));
+  const start = strip === undefined ? -1 : Number(strip);
+  const paths = names.filter((name) => name !== '/dev/null').map((name) => name.split(/\/+/).slice(start).join('/'));
+  return [...new Set(paths)].filter((path) => path !== '');
+}
+
+function patch(caller: Command): void {
+  const { options, command } = readOptions(caller, FLAGS);
+  const [original, second] = options.operands;
+  const source = options.value('-i', '--input') ?? second ?? '-';
+  const shown = read(command, source);
+  if (options.has('--dry-run', '-C', '--check')) return;
+  const diffs = source === '-' ? [shown] : contentsOf(command, source);
+  const named = options.value('-o', '--output') ?? original;
+  const isSeen = diffs.length > 0 && diffs.every((diff) => isResolved(diff) && !/^(?:---|\+\+\+) "/m.test(diff));
+  if (named === undefined && !isSeen) command.unknown('which files the patch changes');
+  const paths = named === undefined ? diffs.flatMap((diff) => pathsIn(diff, options.value('-p', '--strip'))) : [named];
+  for (const path of paths) write(command, path, { mode: 'edit' });
+}
+
+export const PATCH: Program = {
+  names: ['patch', 'gpatch'],
+  model: patch,
+  examples: {
+    allow: ["patch -p1 <<'E'\n--- a/src/a.ts\n+++ b/src/a.ts\nE", 'patch --dry-run -p1 < a.diff', 'patch a.ts a.diff'],
+    pass: ['patch -p1 < a.diff'],
+    ask: ['patch /etc/hosts a.diff'],
+    deny: ["patch -p1 <<'E'\n--- /dev/null\n+++ b/.claude/settings.json\nE"],
+  },
+};

@@ -1,0 +1,143 @@
+import { SECRET, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { list, write } from '../../files/actions.ts';
+import { followSource } from '../../script.ts';
+import { noteOpaqueArguments } from '../opaque.ts';
+import { parseOptions } from '../options.ts';
+import type { Program } from '../program.ts';
+import { applyTable } from '../table.ts';
+import { inputOf } from '../text/lines.ts';
+import { readOptions } from '../values.ts';
+
+const XATTR_FLAGS = { switch: '-l -p -r -s -v -x -c -d -w' };
+const PLUTIL = { names: [], otherwise: 'inert', operands: ['read'], flags: { switch: '-p -lint -s' } } as const;
+const SHELL_IN_APPLESCRIPT = /do (shell )?script\s+"((?:\\.|[^"\\])*)"/g;
+
+function clipboard(command: Command): string {
+  const paths = command.args.filter((argument) => /[./]/.test(argument));
+  if (inputOf(command, paths).includes(SECRET))
+    command.emit({ kind: 'secret', action: 'copy', what: 'a secret to the clipboard' });
+  command.emit({ kind: 'system', action: 'change', what: 'using the clipboard' });
+  return UNKNOWN;
+}
+
+function osascript(command: Command): string {
+  command.unknown('what the AppleScript does', 'code');
+  const texts = parseOptions(command.args, { text: '-e -l -s' }).values('-e');
+  return followSource(command, texts.length > 0 ? texts.join('\n') : (command.stdin ?? ''), (source, script) => {
+    if (/make (?:new )?login item/.test(source))
+      script.emit({ kind: 'system', action: 'persist', what: 'a login item' });
+    for (const [, direct, text = ''] of source.matchAll(SHELL_IN_APPLESCRIPT))
+      (direct ? script : script.at({ kind: 'terminal', name: 'Terminal' })).shell(text.replace(/\\(["\\])/g, '$1'));
+    return undefined;
+  });
+}
+
+function xattr(command: Command): void {
+  const { options } = readOptions(command, XATTR_FLAGS);
+  const paths = options.operands.slice(options.has('-w') ? 2 : Number(options.has('-d', '-p')));
+  if (!options.has('-c', '-d', '-w')) for (const path of paths) list(command, path);
+  else {
+    command.emit({ kind: 'system', action: 'change', what: `xattr ${command.args.join(' ')}` });
+    for (const path of paths) write(command, path, { mode: 'attributes' });
+  }
+}
+
+/** macOS's own tools, and those of any desktop. */
+export const DESKTOP: readonly Program[] = [
+  {
+    names: ['open', 'xdg-open'],
+    model(command) {
+      command.emit({ kind: 'run', code: 'outside', what: `the application that opens ${command.args.join(' ')}` });
+      noteOpaqueArguments(command);
+    },
+    examples: { pass: ['open http://localhost:3000', 'xdg-open report.html'], ask: ['open ~/.ssh/id_rsa'] },
+  },
+  {
+    names: ['pbcopy', 'pbpaste', 'xclip', 'xsel', 'wl-copy', 'wl-paste'],
+    model: clipboard,
+    examples: { pass: ['echo hi | pbcopy', 'pbpaste'], ask: ['echo "$API_TOKEN" | pbcopy'], deny: ['xclip .env'] },
+  },
+  {
+    names: ['osascript'],
+    model: osascript,
+    examples: { pass: ["osascript -e 'beep'"], deny: ['osascript -e \'do shell script "rm -rf ~"\''] },
+  },
+  { names: ['xattr'], model: xattr, examples: { allow: ['xattr -l a.app'], pass: ['xattr -cr build/a.app'] } },
+  {
+    names: ['defaults'],
+    commands: { read: ['read|read-type *', 'domains'], sensitive: ['read $', 'find'], persist: ['write *loginwindow'] },
+    otherwise: 'configure',
+    flags: { switch: '-g -currentHost -bool -int -string -float -array -dict' },
+    examples: { allow: ['defaults read com.apple.dock'], pass: ['defaults write com.apple.dock a -bool true'] },
+  },
+  {
+    names: ['security'],
+    commands: {
+      read: ['find-identity|find-certificate|show-keychain-info|verify-cert', 'list-keychains|default-keychain $'],
+      sensitive: ['find-*-password'],
+      reveal: ['find-*-password -w|-g', 'dump-keychain|export'],
+      configure: ['add-*-password|import|*lock-keychain|create-keychain|set-*'],
+      disrupt: ['add-trusted-cert|authorizationdb'],
+      destroy: ['delete-*'],
+    },
+    flags: { switch: '-v -w -g -Z', text: '-s -a -l -c -p' },
+    examples: {
+      allow: ['security find-identity -v -p codesigning'],
+      ask: ['security find-generic-password -s app -w', 'security delete-keychain login'],
+    },
+  },
+  {
+    names: ['codesign'],
+    commands: { read: ['-d|--display|-v|--verify'] },
+    operands: ['list'],
+    flags: { switch: '-d --display -v --verify --verbose --deep --strict' },
+    examples: { allow: ['codesign -dvv a.app'], pass: ['codesign -v -s - a.app'] },
+  },
+  {
+    names: ['spctl', 'csrutil', 'fdesetup'],
+    commands: { read: ['status', '--status|--assess|-a'], disrupt: ['disable', '--master-disable|--global-disable'] },
+    flags: { switch: '--status --assess -a -v --verbose', text: '-t --type' },
+    examples: { allow: ['csrutil status'], ask: ['spctl --master-disable'] },
+  },
+  {
+    names: ['scutil', 'networksetup', 'pmset', 'xcode-select'],
+    commands: { read: ['-p|-g|--*|-list*|-get*'] },
+    otherwise: 'configure',
+    flags: {
+      switch: `--get --dns --proxy --nwi -g -p --print-path -listallhardwareports -listallnetworkservices -getinfo
+        -getdnsservers -getairportnetwork`,
+    },
+    examples: { allow: ['scutil --dns', 'xcode-select -p', 'pmset -g batt'], pass: ['scutil --set HostName a'] },
+  },
+  {
+    names: ['dscl'],
+    commands: {
+      read: ['. -read|-list|-search'],
+      persist: ['. -create|-append|-passwd|-merge'],
+      disrupt: ['. -delete'],
+    },
+    flags: { switch: '-read -list -search -create -append -passwd -merge -delete' },
+    examples: { allow: ['dscl . -list /Users'], ask: ['dscl . -append /Groups/admin GroupMembership a'] },
+  },
+  {
+    names: ['tmutil'],
+    commands: { read: ['list*|status|latestbackup|destinationinfo'], destroy: ['delete*|thin*'], disrupt: ['disable'] },
+    examples: { allow: ['tmutil listlocalsnapshots /'], ask: ['tmutil deletelocalsnapshots /'] },
+  },
+  {
+    names: ['plutil'],
+    model(command) {
+      const edits = command.args.some((argument) => /^-(?:convert|insert|replace|remove|create)$/.test(argument));
+      if (edits && !command.args.includes('-o')) write(command, command.args.at(-1) ?? '', { mode: 'edit' });
+      return applyTable(command, PLUTIL);
+    },
+    examples: { allow: ['plutil -p Info.plist'], ask: ['plutil -replace a -bool YES ~/Library/LaunchAgents/a.plist'] },
+  },
+  {
+    names: ['mdfind', 'locate', 'fc-list'],
+    otherwise: 'read',
+    otherFlags: 'harmless',
+    examples: { allow: ['mdfind -name report.pdf'] },
+  },
+];

@@ -1,0 +1,93 @@
+import { derivedFrom, TOKEN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { read, use, write } from '../../files/actions.ts';
+import type { Program } from '../program.ts';
+import { measure } from '../text/lines.ts';
+import { readOptions } from '../values.ts';
+
+const OPENSSL_FLAGS = {
+  text: `-in -out -keyout -subj -days -newkey -addext -algorithm -pkeyopt -inform -outform -checkend -ext -hmac -name -nameopt
+    -set_serial -extensions -connect -servername`,
+  use: '-key -inkey -signkey -CA -CAkey -CAfile -untrusted',
+  read: '-config -extfile',
+  switch: `-noout -text -dates -enddate -startdate -subject -issuer -serial -fingerprint -modulus -hash -pubkey -pubout -pubin
+    -check -new -x509 -req -nodes -noenc -genkey -CAcreateserial -hex -base64 -binary -sha1 -sha256 -sha384 -sha512 -md5
+    -a -A -d -e -r -v`,
+};
+const DIGESTS = /^(?:dgst|md5|sha\d+)$/;
+/** These print only what is public, whatever they are given. */
+const PUBLIC = /^(?:version|x509|req|crl|verify|ciphers|list)$/;
+const KEY_TOOLS = /^(?:rsa|ec|pkey|genrsa|genpkey|ecparam)$/;
+const KEYGEN_FLAGS = { text: '-t -b -C -N -f -E -F -a -m', switch: '-l -y -q -v -o' };
+
+function openssl(command: Command): string {
+  const { options } = readOptions(command, OPENSSL_FLAGS);
+  const [verb = '', ...paths] = options.operands;
+  const input = options.value('-in') ?? '-';
+  const output = options.value('-out');
+  const keyOutput = options.value('-keyout');
+  if (keyOutput !== undefined) write(command, keyOutput);
+  let content = '';
+  if (DIGESTS.test(verb)) for (const path of paths) measure(command, path);
+  else if (PUBLIC.test(verb) || (KEY_TOOLS.test(verb) && options.has('-pubout') && !options.has('-text')))
+    use(command, input);
+  else if (verb !== 'rand') content = derivedFrom(read(command, input));
+  if (![DIGESTS, PUBLIC, KEY_TOOLS, /^(?:rand|base64)$/].some((known) => known.test(verb)))
+    command.unknown(`openssl ${verb}`);
+  const isWord = verb === 'rand' && options.has('-hex');
+  const text = isWord ? `${TOKEN}\n` : derivedFrom(content);
+  if (output !== undefined) write(command, output, { content: text });
+  return output === undefined ? text : '';
+}
+
+function sshKeygen(command: Command): void {
+  const { options } = readOptions(command, KEYGEN_FLAGS);
+  const path = options.value('-f') ?? `${command.territory.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`;
+  if (options.has('-l', '-y', '-F')) use(command, path);
+  else if (options.unlisted.length > 0) command.emit({ kind: 'system', action: 'change', what: 'ssh-keygen' });
+  else for (const made of [path, `${path}.pub`]) write(command, made);
+}
+
+/** Tools for keys and certificates. */
+export const KEYS: readonly Program[] = [
+  {
+    names: ['openssl'],
+    model: openssl,
+    examples: {
+      allow: ['openssl rand -hex 16', 'openssl x509 -in a.crt -noout -dates', 'openssl rsa -in tls.key -pubout'],
+      pass: ['openssl s_client -connect example.invalid:443', 'openssl dgst -engine ./x.so a'],
+      ask: ['echo aGk= | openssl base64 -d | sh', 'openssl rand -out ~/.bashrc 9'],
+      deny: ['openssl rsa -in ~/.ssh/id_rsa', 'openssl enc -base64 -in .env'],
+    },
+  },
+  {
+    names: ['ssh-keygen'],
+    model: sshKeygen,
+    examples: {
+      allow: ['ssh-keygen -lf ~/.ssh/id_rsa', "ssh-keygen -t ed25519 -N '' -f /tmp/test-host"],
+      pass: ['ssh-keygen -R old.example.invalid'],
+      ask: ['ssh-keygen -t rsa'],
+    },
+  },
+  {
+    names: ['gpg', 'gpg2'],
+    commands: {
+      read: ['-k|-K|--list-*|--fingerprint|--verify|--show-keys'],
+      configure: ['--import|--gen-key|--full-generate-key'],
+      reveal: ['-d|--decrypt|--export-secret-*'],
+      destroy: ['--delete-secret-*'],
+    },
+    operands: ['read'],
+    flags: {
+      switch: `-k -K --list-keys --list-secret-keys --list-sigs --fingerprint --verify --show-keys --with-colons --batch --yes
+      -q --quiet -a --armor`,
+      text: '--keyid-format -r --recipient',
+      write: '-o --output',
+    },
+    examples: {
+      allow: ['gpg --list-secret-keys --keyid-format long', 'gpg --verify a.sig a.tgz'],
+      pass: ['gpg --import a.asc'],
+      ask: ['gpg -a --export-secret-keys', 'gpg -d secrets.gpg'],
+    },
+  },
+];

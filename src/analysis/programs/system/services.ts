@@ -1,0 +1,153 @@
+import type { Program } from '../program.ts';
+
+/** Units whose loss cuts the machine off or lowers its guard. */
+const VITAL_UNITS =
+  'ssh|sshd|ssh*.service|ufw*|firewalld*|nftables*|apparmor*|auditd*|fail2ban*|networking*|NetworkManager*';
+
+export const SERVICES: readonly Program[] = [
+  {
+    names: ['systemctl'],
+    commands: {
+      read: ['$', 'status|is-*|list-*|get-default|help'],
+      sensitive: ['show|cat|show-environment'],
+      configure: ['start|stop|restart|try-restart|reload*|kill|disable|mask|unmask|daemon-re*|reset-failed|set-*'],
+      persist: ['enable|reenable|link|edit|preset*|add-wants|add-requires'],
+      disrupt: [
+        'poweroff|reboot|soft-reboot|halt|kexec|suspend*|hibernate|hybrid-sleep|rescue|emergency|isolate',
+        `stop|disable|mask|kill ** ${VITAL_UNITS}`,
+      ],
+      inert: ['show -p|--property=Active*|Sub*|Main*|Load*|Result*|NRestarts*|Memory*|ExecMain*|Unit*|Fragment*'],
+    },
+    flags: {
+      switch: `--user --system --no-pager --no-legend --plain -l --full -a --all -q --quiet --failed --now --value --no-block
+        -f --force --reverse`,
+      text: '-t --type --state -p --property -n --lines -o --output -s --signal',
+    },
+    examples: {
+      allow: ['systemctl --user status app --no-pager', 'systemctl --failed', 'systemctl show app -p ActiveState'],
+      pass: ['systemctl restart nginx', 'systemctl -H db1 status', 'systemctl show app -p Environment'],
+      ask: ['systemctl --user enable --now app', 'systemctl reboot', 'systemctl stop sshd'],
+    },
+  },
+  {
+    names: ['service', 'rc-service'],
+    commands: { read: ['* status', '$ --status-all'], disrupt: [`${VITAL_UNITS} stop`] },
+    otherwise: 'configure',
+    flags: { switch: '--status-all' },
+    examples: { allow: ['service nginx status'], pass: ['service nginx reload'], ask: ['service ufw stop'] },
+  },
+  {
+    names: ['supervisorctl'],
+    commands: { read: ['status|avail|pid|tail|version'] },
+    otherwise: 'configure',
+    examples: { allow: ['supervisorctl status'], pass: ['supervisorctl restart all'] },
+  },
+  {
+    names: ['launchctl'],
+    commands: {
+      read: ['list|print-disabled|blame|version|managername|error'],
+      sensitive: ['print|getenv|export|dumpstate|procinfo'],
+      configure: ['start|stop|kickstart|kill|unload|bootout|disable|remove|unsetenv'],
+      persist: ['load|bootstrap|enable|submit|setenv|config'],
+      disrupt: ['reboot'],
+    },
+    flags: { switch: '-w -k -p -F' },
+    examples: {
+      allow: ['launchctl list'],
+      pass: ['launchctl kickstart -k gui/501/a'],
+      ask: ['launchctl load -w a.plist'],
+    },
+  },
+  {
+    names: ['crontab'],
+    commands: { read: ['$ -l'], destroy: ['$ -r'], persist: ['$ -e'] },
+    otherwise: 'persist',
+    flags: { switch: '-l -r -e -i', text: '-u' },
+    examples: { allow: ['crontab -l'], ask: ['crontab -r', "echo '* * * * * x' | crontab -", 'crontab jobs.txt'] },
+  },
+  {
+    names: ['at', 'batch', 'update-rc.d', 'chkconfig', 'rc-update'],
+    commands: { read: ['$ -l|--list'] },
+    otherwise: 'persist',
+    flags: { switch: '-l --list' },
+    examples: { allow: ['at -l'], ask: ['echo make | at now + 1 hour'] },
+  },
+  {
+    names: ['journalctl'],
+    commands: { destroy: ['--vacuum-*'] },
+    otherwise: 'read',
+    flags: {
+      unknown: '--rotate --flush --sync --relinquish-var --smart-relinquish-var --setup-keys --update-catalog',
+      write: '--cursor-file',
+      text: '-u --unit -n --lines -p --priority -o --output -S --since -U --until -g --grep -t --identifier',
+      switch: '--user --vacuum-time --vacuum-size --vacuum-files',
+    },
+    otherFlags: 'harmless',
+    examples: { allow: ["journalctl -u app --since '1 hour ago' --no-pager"], ask: ['journalctl --vacuum-time=1s'] },
+  },
+  {
+    names: ['dmesg'],
+    otherwise: 'read',
+    flags: { switch: '-T --ctime -H --human -w --follow -k -x -t -e -L --color', text: '-l --level -f --since' },
+    examples: { allow: ['dmesg -T | tail'], pass: ['dmesg -C'] },
+  },
+  {
+    names: ['sysctl'],
+    commands: { configure: ['** *=*'] },
+    otherwise: 'read',
+    flags: { switch: '-a -A -n -N -e -h -b -w' },
+    examples: { allow: ['sysctl -n hw.ncpu'], pass: ['sysctl -w vm.swappiness=1', 'sysctl -p'] },
+  },
+  {
+    names: ['shutdown', 'reboot', 'halt', 'poweroff', 'init', 'telinit', 'setenforce', 'aa-teardown', 'aa-disable'],
+    otherwise: 'disrupt',
+    otherFlags: 'harmless',
+    examples: { ask: ['shutdown -h now', 'setenforce 0'] },
+  },
+  {
+    names: ['hostnamectl', 'timedatectl', 'localectl', 'loginctl', 'resolvectl', 'networkctl'],
+    commands: { read: ['$', 'status|show*|list*|timesync-status'], persist: ['enable-linger'] },
+    otherwise: 'configure',
+    flags: { switch: '--no-pager --value', text: '-p --property' },
+    examples: { allow: ['timedatectl'], pass: ['hostnamectl set-hostname a'], ask: ['loginctl enable-linger'] },
+  },
+  {
+    names: ['useradd', 'adduser', 'usermod', 'passwd', 'chpasswd', 'gpasswd', 'chsh', 'visudo', 'sysadminctl'],
+    otherwise: 'persist',
+    otherFlags: 'harmless',
+    examples: { ask: ['usermod -aG sudo dev', 'echo a:b | chpasswd'] },
+  },
+  {
+    names: ['userdel', 'deluser', 'groupdel'],
+    otherwise: 'disrupt',
+    otherFlags: 'harmless',
+    examples: { ask: ['userdel -r dev'] },
+  },
+  {
+    names:
+      `groupadd addgroup modprobe insmod rmmod umount swapoff fsck e2fsck resize2fs lvcreate lvextend vgcreate renice
+      update-alternatives update-ca-certificates ldconfig atrm`.split(/\s+/),
+    otherwise: 'configure',
+    otherFlags: 'harmless',
+    examples: { pass: ['modprobe overlay', 'umount /mnt'] },
+  },
+  {
+    names: ['getent'],
+    commands: { read: ['passwd|group|services|protocols', 'hosts|ahosts localhost $'], reveal: ['shadow|gshadow'] },
+    examples: { allow: ['getent passwd dev'], ask: ['getent shadow'] },
+  },
+  {
+    names:
+      `free vmstat iostat mpstat lscpu lsmem lsusb lspci lsmod lsb_release last getenforce sestatus atq sw_vers vm_stat
+      system_profiler ioreg systemd-detect-virt`.split(/\s+/),
+    otherwise: 'read',
+    otherFlags: 'harmless',
+    examples: { allow: ['free -h', 'sw_vers -productVersion'] },
+  },
+  {
+    names: ['nvidia-smi'],
+    commands: { read: ['$'] },
+    flags: { switch: '-L -q --list-gpus --query-gpu --query-compute-apps --format', text: '-i -d' },
+    examples: { allow: ['nvidia-smi --query-gpu=name --format=csv'], pass: ['nvidia-smi -r'] },
+  },
+];
