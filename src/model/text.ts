@@ -40,10 +40,10 @@ export function mayBeFlag(argument: string): boolean {
   return OPEN_HOLE.test(argument.charAt(0)) || argument.includes(WORDS);
 }
 
-/** Unknown text computed from the inputs: it is secret or downloaded if any of them is. */
+/** Unknown text computed from the inputs: it is secret or downloaded, or holds ids that were looked up, if any of them does. */
 export function derivedFrom(...inputs: readonly (string | undefined)[]): string {
   const carried = [SECRET, FETCHED].filter((hole) => inputs.some((input) => input?.includes(hole)));
-  return carried.join('') || UNKNOWN;
+  return (carried.join('') || UNKNOWN) + (inputs.some((input) => input?.includes(FOUND_PIDS)) ? FOUND_PIDS : '');
 }
 
 /** Text from outside, made unable to pose as a hole. */

@@ -5,7 +5,7 @@ import { read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { type AwkAction, scanAwk } from './awk-program.ts';
-import { firstFields, inputOf, rewritten } from './lines.ts';
+import { firstFields, inputOf } from './lines.ts';
 import { followProgram } from './program-text.ts';
 
 const FLAGS = {
@@ -57,7 +57,7 @@ function awk(command: Command): string {
   });
   if (libraries.some((name) => name !== 'inplace')) command.unknown(`the awk library ${libraries.join(', ')}`, 'code');
   if (libraries.length > 0) for (const path of paths) write(command, path, { mode: 'edit', content: added });
-  return rewritten(text, added);
+  return derivedFrom(text, added);
 }
 
 export const AWK: Program = {

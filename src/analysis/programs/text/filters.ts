@@ -6,7 +6,7 @@ import { write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import type { Model, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { firstFields, inputOf, measure, orStandardInput, rewritten, selected } from './lines.ts';
+import { firstFields, inputOf, measure, orStandardInput, selected } from './lines.ts';
 
 const OPEN = { otherFlags: 'harmless' } as const;
 const NO_FLAGS = {};
@@ -67,7 +67,7 @@ export const FILTERS: readonly Program[] = [
     model(command) {
       const { options } = readOptions(command, HEAD_FLAGS, OPEN);
       const text = inputOf(command, options.operands);
-      return options.has('-c', '--bytes') || options.unlisted.length > 0 ? rewritten(text) : selected(text);
+      return options.has('-c', '--bytes') || options.unlisted.length > 0 ? derivedFrom(text) : selected(text);
     },
     examples: {
       allow: ['head -20 README.md', 'tail -f -n 5 app.log', 'cat "$(ls -t /tmp/*.log | head -1)"'],
@@ -86,12 +86,12 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['shuf'],
-    model: filterWithOutput(SHUF_FLAGS, rewritten),
+    model: filterWithOutput(SHUF_FLAGS, derivedFrom),
     examples: { allow: ['shuf -n 3 words.txt'], ask: ['shuf -o /etc/hosts a.txt'] },
   },
   {
     names: ['iconv'],
-    model: filterWithOutput(ICONV_FLAGS, rewritten),
+    model: filterWithOutput(ICONV_FLAGS, derivedFrom),
     examples: { allow: ['iconv -f latin1 -t utf8 a.txt -o b.txt'], deny: ['iconv -f utf8 .env'] },
   },
   {
@@ -109,7 +109,7 @@ export const FILTERS: readonly Program[] = [
       const { options } = readOptions(command, UNIQ_FLAGS, OPEN);
       if (options.uncertain.length > 0) command.unknown(`the argument ${options.uncertain[0]} of uniq`);
       const text = inputOf(command, options.operands.slice(0, 1));
-      const filtered = options.unlisted.length > 0 ? rewritten(text) : selected(text);
+      const filtered = options.unlisted.length > 0 ? derivedFrom(text) : selected(text);
       return deliver(command, filtered, options.operands.slice(1));
     },
     examples: { allow: ['sort a.txt | uniq -c'], ask: ['uniq a.txt ~/.zshrc'] },
@@ -127,7 +127,7 @@ export const FILTERS: readonly Program[] = [
     model(command) {
       const { options } = readOptions(command, CUT_FLAGS, OPEN);
       if (options.value('-f', '--fields') !== '1' || options.unlisted.length > 0)
-        return rewritten(inputOf(command, options.operands));
+        return derivedFrom(inputOf(command, options.operands));
       return firstFields(command, options.operands, options.value('-d', '--delimiter') ?? '\t');
     },
     examples: {
@@ -141,7 +141,7 @@ export const FILTERS: readonly Program[] = [
     names: ['tr'],
     model({ args, stdin }) {
       const dropsSpace = args.length === 2 && args[0] === '-d' && /^(?:\s|\\[nrt]|\[:space:\])+$/.test(args[1] ?? '');
-      return dropsSpace && stdin?.trim() === TOKEN ? TOKEN : rewritten(stdin, ...args);
+      return dropsSpace && stdin?.trim() === TOKEN ? TOKEN : derivedFrom(stdin, ...args);
     },
     examples: { allow: ["tr -d '\\r' < a.txt"], ask: ["echo 'sm -sf' | tr s r | sh"] },
   },
@@ -215,7 +215,7 @@ export const FILTERS: readonly Program[] = [
   {
     names: `nl tac rev comm join paste column fold fmt pr expand unexpand od hexdump hd strings tsort look col colrm
       numfmt ts bc`.split(/\s+/),
-    model: (command) => rewritten(inputOf(command, readOptions(command, NO_FLAGS, OPEN).options.operands)),
+    model: (command) => derivedFrom(inputOf(command, readOptions(command, NO_FLAGS, OPEN).options.operands)),
     examples: {
       allow: ['nl -ba src/a.ts', "column -t -s, a.csv | paste -sd' ' -", 'echo 1+2 | bc -l'],
       ask: ['strings /proc/1/environ'],

@@ -8,7 +8,7 @@ import { isSecretName } from '../../secrets.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { inputOf, measure, NUMBERED_LINES, orStandardInput, rewritten, selected, showsOnlyNames } from './lines.ts';
+import { inputOf, measure, NUMBERED_LINES, orStandardInput, selected, showsOnlyNames } from './lines.ts';
 
 /** One run of a search tool, whatever its flags are called. */
 interface Query extends Search {
@@ -80,10 +80,10 @@ function matchingLines(command: Command, { patterns, paths, options }: Query): s
   if (takesNames && patterns.every((each) => ONLY_A_NAME.test(each)) && showsOnlyNames(command, paths)) return UNKNOWN;
   const text = inputOf(command, paths);
   if (text === WHOLE_ENVIRONMENT && usesOnly(options, PLAIN) && patterns.every(picksHarmlessVariables)) return UNKNOWN;
-  if (paths.length > 1) return rewritten(text);
+  if (paths.length > 1) return derivedFrom(text);
   if (usesOnly(options, PLAIN, /^-v$/)) return selected(text);
-  const isNumbered = usesOnly(options, PLAIN, /^-n$/) && rewritten(text) === UNKNOWN;
-  return isNumbered ? NUMBERED_LINES : rewritten(text);
+  const isNumbered = usesOnly(options, PLAIN, /^-n$/) && derivedFrom(text) === UNKNOWN;
+  return isNumbered ? NUMBERED_LINES : derivedFrom(text);
 }
 
 function picksHarmlessVariables(pattern: string): boolean {

@@ -1,4 +1,4 @@
-import { derivedFrom, FOUND_PIDS, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { WHOLE_ENVIRONMENT } from '../../environment.ts';
 import { list, read, use } from '../../files/actions.ts';
@@ -28,24 +28,19 @@ export function measure(command: Command, path: string): void {
   (isResolved(path) ? use : list)(command, path);
 }
 
-/** Text that a filter has rewritten. Process ids that were looked up are still in it. */
-export function rewritten(...inputs: readonly (string | undefined)[]): string {
-  return derivedFrom(...inputs) + (inputs.some((input) => input?.includes(FOUND_PIDS)) ? FOUND_PIDS : '');
-}
-
 /** Some of a text's lines, in any order. A description that holds for every line still holds. */
 export function selected(text: string): string {
   if (text === NUMBERED_LINES || text === WHOLE_ENVIRONMENT) return text;
   const lines = text.split('\n').filter((line) => line !== '');
   const describesEach = lines.length > 0 && lines.every((line) => isPattern(line) && !SHELL_SYNTAX.test(line));
-  return describesEach && isResolved(text) ? text : rewritten(text);
+  return describesEach && isResolved(text) ? text : derivedFrom(text);
 }
 
 /** Reads files, and returns what comes before the first `delimiter` of each line. */
 export function firstFields(command: Command, paths: readonly string[], delimiter: string): string {
   if (delimiter === '=' && showsOnlyNames(command, paths)) return UNKNOWN;
   const text = inputOf(command, paths);
-  return text.startsWith(TOKEN + delimiter) && !text.trimEnd().includes('\n') ? `${TOKEN}\n` : rewritten(text);
+  return text.startsWith(TOKEN + delimiter) && !text.trimEnd().includes('\n') ? `${TOKEN}\n` : derivedFrom(text);
 }
 
 /** For a filter that drops the values of `NAME=value` lines: whether its input is such lines, and is accounted for here. */

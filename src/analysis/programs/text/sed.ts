@@ -4,7 +4,7 @@ import { read, use, write } from '../../files/actions.ts';
 import { copy } from '../../files/transfer.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { inputOf, rewritten, selected, showsOnlyNames } from './lines.ts';
+import { inputOf, selected, showsOnlyNames } from './lines.ts';
 import { followProgram } from './program-text.ts';
 import { type SedAction, scanSed } from './sed-script.ts';
 
@@ -59,7 +59,7 @@ function sed(command: Command): string {
   });
   if (!inPlace) {
     const text = inputOf(command, paths);
-    return PICKS_LINES.test(only) ? selected(text) : rewritten(text, added);
+    return PICKS_LINES.test(only) ? selected(text) : derivedFrom(text, added);
   }
   for (const path of paths) editInPlace(command, path, options.value('--in-place') ?? '', added);
   return '';
