@@ -26,7 +26,9 @@ type Values = ReadonlyMap<string, string>;
 
 export const JUSTFILES = ['justfile', 'Justfile', '.justfile', 'JUSTFILE'];
 
-const STRING = /'''[\s\S]*?'''|"""[\s\S]*?"""|```[\s\S]*?```|'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`/.source;
+const STRING =
+  /'{3}(?:(?!'{3})[\s\S])*'{3}|"{3}(?:(?!"{3})[\s\S])*"{3}|`{3}(?:(?!`{3})[\s\S])*`{3}|'(?!'')[^']*'|"(?!"")(?:\\.|[^"\\])*"|`(?!``)[^`]*`/
+    .source;
 /** A name with its arguments, a string, a name, or any other character. */
 const TERM = new RegExp(`[\\w-]*\\((?:${STRING}|[^()'"\`]|\\([^()]*\\))*\\)|${STRING}|[\\w-]+|\\S`, 'g');
 const PARAMETER = new RegExp(`[+*$]*[\\w-]+(?:\\s*=\\s*(?:${STRING}|[\\w-]*\\([^)]*\\)|[\\w-]+))?`, 'g');
@@ -165,7 +167,7 @@ class Justfile {
     const lines = body.map((line) =>
       line
         .replace(indent, '')
-        .replace(/\{\{\{\{|\{\{(.*?)\}\}/gs, (_, inner?: string) =>
+        .replace(/\{\{\{\{|\{\{((?:(?!\{\{).)*?)\}\}/gs, (_, inner?: string) =>
           inner === undefined ? '{{' : this.evaluate(inner, scope),
         ),
     );

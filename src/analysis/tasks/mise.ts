@@ -167,16 +167,19 @@ class Project {
 
   /** Fills in a template, following any command that it runs. */
   private fill(text: string, { file, variables }: Pick<Task, 'file' | 'variables'>, args: readonly string[]): string {
-    return text.replace(/\{\{(.*?)\}\}|\{%(.*?)%\}/gs, (_, value?: string, statement?: string) => {
-      const inner = (value ?? statement ?? '').trim();
-      const [, line] = /\bexec\s*\(\s*command\s*=\s*(?:(?=["'`]).(.*?)["'`]\s*[,)])?/s.exec(inner) ?? [];
-      if (/\bexec\s*\(/.test(inner)) runStep(file, line ?? UNKNOWN);
-      const [, table, name = ''] = /^(env|vars)\.(\w+)$/.exec(inner) ?? [];
-      if (table === 'env') return environmentValue(withVariables(file, this.settings), name);
-      if (table === 'vars') return textAt(variables, name)?.replace(/\{\{.*/s, UNKNOWN) ?? UNKNOWN;
-      if (/^arg\(/.test(inner) && args.length === 1) return quoted(args.join(''));
-      return inner === 'config_root' ? file.cwd : inner === 'cwd' ? this.command.cwd : UNKNOWN;
-    });
+    return text.replace(
+      /\{\{((?:(?!\{\{).)*?)\}\}|\{%((?:(?!\{%).)*?)%\}/gs,
+      (_, value?: string, statement?: string) => {
+        const inner = (value ?? statement ?? '').trim();
+        const [, line] = /\bexec\s*\(\s*command\s*=\s*(?:(?=["'`]).(.*?)["'`]\s*[,)])?/s.exec(inner) ?? [];
+        if (/\bexec\s*\(/.test(inner)) runStep(file, line ?? UNKNOWN);
+        const [, table, name = ''] = /^(env|vars)\.(\w+)$/.exec(inner) ?? [];
+        if (table === 'env') return environmentValue(withVariables(file, this.settings), name);
+        if (table === 'vars') return textAt(variables, name)?.replace(/\{\{.*/s, UNKNOWN) ?? UNKNOWN;
+        if (/^arg\(/.test(inner) && args.length === 1) return quoted(args.join(''));
+        return inner === 'config_root' ? file.cwd : inner === 'cwd' ? this.command.cwd : UNKNOWN;
+      },
+    );
   }
 }
 

@@ -20,13 +20,15 @@ export function soundsGrave(name: string): boolean {
   return !isResolved(name) || (GRAVE_WORD.test(plain) && !MILD_START.test(plain));
 }
 
-/** Reports a task whose steps cannot be read. It counts as project code, unless it or an argument sounds grave. */
+/** Reports a task whose steps cannot be read. It counts as project code, unless it sounds grave or is aimed at home or root. */
 export function runUnseenTask(command: Command, name: string, args: readonly string[] = []): void {
   const what = `${command.program} ${name}`.trim();
   command.runsProjectCode(what);
   noteOpaqueArguments(command, args);
-  const [grave] = [name, ...args.filter((word) => /^-{0,2}[\w:=-]+$/.test(word))].filter(soundsGrave);
-  if (grave !== undefined) command.unknown(`what ${what} does`, 'code');
+  const isVital = (word: string): boolean =>
+    command.territory.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
+  const isGrave = [name, ...args.filter((word) => /^[\w:=-]+$/.test(word))].some(soundsGrave);
+  if (isGrave || args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
 }
 
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */

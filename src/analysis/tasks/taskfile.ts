@@ -25,7 +25,7 @@ interface Source {
 }
 
 function fill(task: Command, text: string, values: Values): string {
-  return text.replace(/\{\{(.*?)\}\}/gs, (_, inner: string) => {
+  return text.replace(/\{\{((?:(?!\{\{).)*?)\}\}/gs, (_, inner: string) => {
     const name = /^\s*\.(\w+)\s*$/.exec(inner)?.[1];
     return name === undefined ? UNKNOWN : (values.get(name) ?? environmentValue(task, name));
   });

@@ -148,3 +148,15 @@ test('a build wrapper stands for its tool, and is read once it has changed', () 
   write('project/gradlew', 'rm -rf ~\n');
   expect(verdictOf('./gradlew test', site).decision).toBe('deny');
 });
+
+test.each([
+  ['Makefile', 'make a', `${'$(a)'.repeat(200)} x y=1`],
+  ['Makefile', 'make a', `a:\n\t${'$('.repeat(100_000)}`],
+  ['Makefile', 'make a', 'X = $(X)$(X)\na:\n\t$(X)'],
+  ['justfile', 'just a', `a (${"'".repeat(2000)}\nx := (${'"'.repeat(2000)}`],
+  ['justfile', 'just a', `a:\n  ${'{{a'.repeat(100_000)}`],
+])('a %s that is built to take long still gets a verdict, and no allow (%#)', (path, call, text) => {
+  const { site, write } = scratchRepository();
+  write(`project/${path}`, text);
+  expect(verdictOf(call, site).decision).not.toBe('allow');
+});

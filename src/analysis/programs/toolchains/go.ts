@@ -167,8 +167,8 @@ export const GO: readonly Program[] = [
     { allow: ['golangci-lint run --fix ./...'], pass: ['golangci-lint custom'] },
   ),
   tool(
-    'staticcheck govulncheck gosec revive errcheck deadcode gocyclo dupl benchstat mockgen stringer',
-    { outputs: '-out -output -destination', wordFlags: true },
+    'staticcheck govulncheck gosec revive errcheck deadcode gocyclo dupl benchstat mockgen stringer modernize fieldalignment',
+    { outputs: '-out -output -destination', fixes: '-fix', wordFlags: true },
     { allow: ['staticcheck ./...'], ask: ['mockgen -destination /etc/x.go'] },
   ),
   tool(

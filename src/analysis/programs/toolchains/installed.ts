@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isLoopback } from '../../../model/address.ts';
 import { isLiteral } from '../../../model/text.ts';
 import { withAncestors } from '../../artifacts/files.ts';
 import type { Command } from '../../command.ts';
@@ -9,9 +10,10 @@ import { runUnseenTask } from '../../tasks/task.ts';
 
 const REGISTRIES = /^(?:registry\.(?:npmjs\.org|yarnpkg\.com)|pypi\.org|rubygems\.org)$/;
 
-/** Reports a registry other than the public one, where a name may stand for any code. */
+/** Reports a server other than a public registry or this machine: a name may stand for any code there. */
 export function noteRegistries(command: Command, urls: readonly string[]): void {
-  for (const url of urls) if (!REGISTRIES.test(hostOf(url))) command.unknown(`the packages at ${url}`);
+  for (const url of urls)
+    if (!REGISTRIES.test(hostOf(url)) && !isLoopback(hostOf(url))) command.unknown(`what comes from ${url}`);
 }
 
 /** The path of a program in a folder such as `node_modules/.bin`, here or above, if it is the workspace's own. */

@@ -25,6 +25,8 @@ function compile(command: Command): void {
   for (const path of outputs.length > 0 ? outputs : ['a.out']) writeOutput(command, path);
 }
 
+const NAMES_PROGRAM = /CMAKE_\w*(?:COMPILER|LAUNCHER|PROGRAM|LINKER|INCLUDE\w*|TOOLCHAIN_FILE)(?::\w+)?=(?![\w+.-]*$)/;
+
 const cmake = toolModel({
   commands: { configure: ['--install', '--target|-t=install'], unknown: ['-E', '-P'] },
   otherwise: 'develop',
@@ -46,10 +48,19 @@ export const NATIVE: readonly Program[] = [
   },
   {
     names: ['cmake'],
-    model: cmake,
+    model(command) {
+      const program = command.args.find((word) => NAMES_PROGRAM.test(word));
+      if (program !== undefined) command.unknown(`the program that ${program} names`);
+      return cmake(command);
+    },
     examples: {
       allow: ['cmake -S . -B build -DX=1', 'cmake --build build -j'],
-      pass: ['cmake -E rm -rf x', 'cmake --install build', 'cmake --build b -t install'],
+      pass: [
+        'cmake -E rm -rf x',
+        'cmake -DCMAKE_C_COMPILER=/tmp/x .',
+        'cmake --install build',
+        'cmake --build b -t install',
+      ],
     },
   },
   tool(

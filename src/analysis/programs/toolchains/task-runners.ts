@@ -15,6 +15,7 @@ function runUnseen(command: Command, words: readonly string[]): void {
   const settings = words.filter(isSetting).map(splitSetting);
   const [name = '', ...rest] = words.filter((word) => !isSetting(word));
   runUnseenTask(withSettings(command, settings), name, [...rest, ...settings.map(([, value]) => value)]);
+  if (words.includes('install')) command.unknown(`where ${command.program} install writes`, 'code');
   const odd = settings.find(([, value]) => /[;&|`<>]|\$[({]|^[~/]|\.\.(?:\/|$)|\s[~/]/.test(value.replace('/...', '')));
   if (odd) command.unknown(`what the task does with ${odd.join('=')}`);
 }
@@ -151,6 +152,7 @@ export const TASK_RUNNERS: readonly Program[] = [
       allow: ['make', 'make -j8 test lint', 'make -C docs html V=1', 'make -n deploy', 'make test PKG=./...'],
       pass: [
         'make deploy',
+        'make install',
         'make build db-reset',
         'make -C /opt/x',
         "make --eval 'x:;y' x",

@@ -10,6 +10,7 @@ import { type Options, parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
+import { noteRegistries } from './installed.ts';
 
 /**
  * A table for a development tool. Unless it says otherwise, the tool runs the project's code, its operands are code,
@@ -28,9 +29,9 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly restores?: true;
   /** Its operands name tasks that the project defines in code, so one that sounds grave is not routine. */
   readonly tasks?: true;
-  /** A flag that is not listed could do anything. */
-  readonly closed?: true;
 }
+
+const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
 
 export function words(list = ''): string[] {
   return list.match(/\S+/g) ?? [];
@@ -67,6 +68,10 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, words(description.hosts));
     noteOpaqueArguments(command, typed);
+    noteRegistries(
+      command,
+      typed.flatMap((word) => URL.exec(word)?.[1] ?? []),
+    );
     return printed;
   };
 }
@@ -81,14 +86,14 @@ function noteBuild(
   if (grave) command.unknown(`what ${command.program} ${grave} does`, 'code');
 }
 
-function tableOf({ flags = {}, outputs = '', hosts = '', closed, ...rest }: Tool): ProgramTable {
+function tableOf({ flags = {}, outputs = '', hosts = '', ...rest }: Tool): ProgramTable {
   return {
     names: [],
     otherwise: rest.commands ? 'unknown' : 'develop',
     operands: ['code'],
     ...rest,
     flags: joinFlags(flags, { text: `${outputs} ${hosts}`, switch: words(rest.fixes).filter(isFlag).join(' ') }),
-    ...(!closed && { otherFlags: 'harmless' }),
+    otherFlags: 'harmless',
   };
 }
 
@@ -106,7 +111,8 @@ export function withWordFlags(args: readonly string[], flags: Flags): string[] {
 
 function isFixing({ fixes }: Tool, options: Options): boolean {
   const triggers = words(fixes);
-  return triggers.includes('*') || options.has(...triggers) || triggers.includes(options.operands[0] ?? '');
+  const doesByDefault = triggers.includes('*') || triggers.includes(options.operands[0] ?? '');
+  return options.has(...triggers) || (doesByDefault && !options.has('--check', '--check-only', '--diff'));
 }
 
 /** Whether the arguments ask for nothing but help or the version. */

@@ -32,7 +32,7 @@ export interface Session {
 type Branch = 'taken' | 'done' | 'waiting';
 
 const ASSIGNMENT =
-  /^((?:(?:override|export|private)\s+)*)((?:[^\s:=$]|\$[({][^\s=]*?[)}])+?)\s*(:{1,3}=|[?+!]?=)\s*(.*)$/s;
+  /^((?:(?:override|export|private)\s+)*)((?:[^\s:=$]|\$[({][^\s=)}]*[)}])+?)\s*(:{1,3}=|[?+!]?=)\s*(.*)$/s;
 const DEFINE = /^(?:(?:override|export)\s+)*define\s+(\S+?)\s*(:{1,3}=|[?+!]?=)?$/;
 const PLAIN_SETTINGS = /^(?:[ \t]*(?:#.*|(?:export )?\w+ ?=[^$\n]*)?(?:\n|$))*$/;
 
@@ -87,7 +87,7 @@ export class Makefile implements Host {
         if (isLive) this.addStep(raw.slice(1));
         continue;
       }
-      const line = withoutComment(raw.replace(/\s*\\\n\s*/g, ' ')).trim();
+      const line = withoutComment(raw.replace(/ ?\\\n\s*/g, ' ')).trim();
       const [, name, operator = '='] = DEFINE.exec(line) ?? [];
       const body = name === undefined ? '' : takeDefinition(lines);
       if (this.branch(line, branches) || !isLive || line === '') continue;

@@ -81,7 +81,7 @@ export class Variables {
       const close = opener === '(' || opener === '{' ? indexOutside(text, opener === '(' ? ')' : '}', start + 2) : -1;
       const body = close < 0 ? opener : text.slice(start + 2, close);
       const value = body === '$' || body === '' ? '$' : this.reference(body, scope);
-      command.analysis.spend(value.length >> 8);
+      command.analysis.spend((close < 0 && '({'.includes(opener) ? text.length : value.length) >> 8);
       result += text.slice(position, start) + value;
       position = close < 0 ? start + 2 : close + 1;
     }

@@ -36,6 +36,10 @@ function programOf(spec: string): string {
   return PROGRAMS.get(name) ?? posix.basename(name.replace(/^@([^/]+)\/cli$/, '$1')).replace(/-cli$/, '');
 }
 
+function isAssumed({ territory, cwd }: Command, spec: string): boolean {
+  return !territory.inspectable && WELL_KNOWN.has(spec) && territory.target(cwd).zone === 'workspace';
+}
+
 export interface Running {
   /** The packages that bring the program, if they are named apart from it. */
   readonly packages?: readonly string[];
@@ -46,9 +50,8 @@ export interface Running {
 /** Reports the fetching of a package, unless the project has it. Says whether it has. */
 export function obtain(command: Command, spec: string, { fetches }: Running): boolean {
   const isPlain = fetches !== 'always' && spec === nameOf(spec);
-  const isAssumed = !command.territory.inspectable && WELL_KNOWN.has(spec);
   const isInstalled = installedPath(command, BINARIES, spec) !== undefined;
-  if (isPlain && (isAssumed || isInstalled)) return true;
+  if (isPlain && (isAssumed(command, spec) || isInstalled)) return true;
   if (isPlain && declares(command, spec)) {
     restore(command, 'npm');
     return true;
@@ -66,7 +69,7 @@ export function runPackage(command: Command, argv: readonly string[], running: R
     return '';
   }
   if (packages.length > 0 || /^[./]/.test(spec)) return runPreferring(command, BINARIES, argv);
-  if (!obtain(command, spec, running)) return command.run([programOf(spec), ...args]);
+  if (!obtain(command, spec, running) || isAssumed(command, spec)) return command.run([programOf(spec), ...args]);
   const name = programOf(spec);
   const path = installedPath(command, BINARIES, spec) ?? installedPath(command, BINARIES, name);
   return runDependency(command, path ?? `${BINARIES}/${name}`, args);

@@ -46,7 +46,8 @@ export function sync(request: Request): void {
 export function install(request: Request): void {
   const { command, options } = request;
   const scope = isGlobal(options) ? 'global' : 'project';
-  for (const spec of options.operands) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
+  const fetched = options.operands.filter((spec) => !spec.includes('@workspace:'));
+  for (const spec of fetched) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
   if (scope === 'project' || options.operands.length === 0) sync(request);
 }
 
@@ -61,7 +62,8 @@ export function update(request: Request): void {
 
 /** npm fetches a named package that is not among the global ones yet. */
 export function link({ command, options }: Request): void {
-  for (const spec of options.operands) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'global' });
+  const fetched = options.operands.filter((spec) => !spec.includes('@workspace:'));
+  for (const spec of fetched) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'global' });
   command.emit({ kind: 'system', action: 'change', what: 'the global packages of npm' });
 }
 

@@ -73,6 +73,7 @@ export function installRequirements(command: Command, paths: readonly string[]):
 function reading(caller: Command, flags: Flags, args: readonly string[], stopAtOperand = false): [Command, Options] {
   const { command, options } = readOptions(caller, flags, { args, stopAtOperand });
   noteRegistries(command, options.values(...INDEXES));
+  for (const path of options.values('-p', '--python')) if (/[/\\]/.test(path)) command.in(path).runsProjectCode(path);
   return [command, options];
 }
 
@@ -197,6 +198,7 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
         'pip install -e git+https://example.com/x',
         'pip install --user -r requirements.txt',
         'pip uninstall -y x',
+        'pip list -o -i https://example.com',
       ],
       ask: ['pip install -t /usr/lib/x .'],
       deny: ['pip install -r ~/.aws/credentials'],
@@ -216,6 +218,7 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
       ],
       pass: [
         'uv add httpx',
+        'uv run -p /tmp/x echo',
         'uv run --with rich echo',
         'uv tool install ruff',
         'uv pip install x',

@@ -134,7 +134,7 @@ export const PYTHON_TOOLS: readonly Program[] = [
   tool(
     'black isort autopep8 autoflake yapf pyupgrade',
     { operands: ['read'], fixes: '*', flags: { text: '-l --line-length -c --code --exclude --profile' } },
-    { allow: ['black -l 100 src'], ask: ['isort /etc/x.py'] },
+    { allow: ['black -l 100 src', 'black --check /etc/x.py'], ask: ['isort /etc/x.py'] },
   ),
   tool(
     'mypy pyright basedpyright ty flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture pip-audit',
