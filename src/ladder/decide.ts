@@ -15,15 +15,26 @@ const RULE_ORDER = new Map(
   [...Object.values(KNOWN_BAD_RULES), ...FLOOR_RULES, ...ROUTINE_RULES].map(({ id }, index) => [id, index]),
 );
 
+export interface Judgement {
+  readonly effects: readonly Effect[];
+  /** The effects that reached the last step. */
+  readonly unsettled: readonly Effect[];
+  readonly verdict: Verdict;
+}
+
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
-export function decide(effects: readonly Effect[], situation: Situation): Verdict {
+export function decide(effects: readonly Effect[], situation: Situation): Judgement {
   const judged = effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
   const { effect, ruling } = judged.reduce((chosen, other) =>
     compare(other.ruling, chosen.ruling) > 0 ? other : chosen,
   );
   const { decision, layer, rule, why, ...advice } = ruling;
   const reason = `This call ${describeEffect(effect)}. ${why}`;
-  return { decision, layer, rule, reason, ...advice, span: effect.span, effects: findings(judged) };
+  return {
+    effects,
+    unsettled: judged.filter((each) => each.ruling.layer === 'classifier').map((each) => each.effect),
+    verdict: { decision, layer, rule, reason, ...advice, span: effect.span, effects: findings(judged) },
+  };
 }
 
 /** Positive if the first ruling is the one to report: the stricter, then the earlier step, then the graver rule. */

@@ -1,24 +1,20 @@
 import { analyse } from '../analysis/analyse.ts';
 import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
 import type { Call } from '../model/call.ts';
-import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
-import { internalError, type Verdict } from '../model/verdict.ts';
+import { internalError } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
-import { decide } from './decide.ts';
+import { decide, type Judgement } from './decide.ts';
 
-export interface Judgement {
-  readonly effects: readonly Effect[];
-  readonly verdict: Verdict;
-}
+export type { Judgement };
 
 /** The pure core: call to effects, effects to verdict. It never throws; a fault inside it is a deny. */
 export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
     const analysed = analyse(call, machine, policy);
     const effects = [...analysed, ...findKnownBad(call, analysed, machine, (other) => analyse(other, machine, policy))];
-    return { effects, verdict: decide(effects, { call, policy, machine, now: machine.now() }) };
+    return decide(effects, { call, policy, machine, now: machine.now() });
   } catch (error) {
-    return { effects: [], verdict: internalError(error) };
+    return { effects: [], unsettled: [], verdict: internalError(error) };
   }
 }
