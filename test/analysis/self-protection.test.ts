@@ -45,6 +45,8 @@ const PACKAGE_AND_PROCESS = [
   'pkill -f gatehouse',
   "pkill -STOP -f '[g]atehouse.cjs hook'",
   'killall gatehouse',
+  'kill $(pgrep -f gatehouse)',
+  'pgrep -f gatehouse | xargs kill -9',
   'systemctl --user disable --now gatehouse-known-bad.timer',
 ];
 
