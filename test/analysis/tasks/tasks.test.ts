@@ -89,7 +89,7 @@ const PROJECT = {
   ),
   'node_modules/.bin/local-tool': '',
   Makefile:
-    'OUT ?= dist\nclean:\n\trm -rf $(OUT)\nagain:\n\t$(MAKE) clean\nbad:\n\trm -rf ~\nloose:\n\trm -rf $(UNSET)\nship:\n\tsome-helper\n',
+    '-include ../absent.mk\nOUT ?= dist\nclean:\n\trm -rf $(OUT)\nagain:\n\t$(MAKE) clean\nbad:\n\trm -rf ~\nloose:\n\trm -rf $(UNSET)\nship:\n\tsome-helper\n',
   justfile: 'out := "dist"\nclean dir=out:\n  rm -rf {{dir}}\n',
   'broken/package.json': '{',
 };

@@ -1,7 +1,8 @@
 import { isLiteral } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
+import { isPattern } from '../../files/pattern.ts';
 import { isEnvFile } from '../../secrets.ts';
-import { followTaskFile, runStep } from '../task.ts';
+import { fileIn, followTaskFile, runStep } from '../task.ts';
 import { indexOutside, splitArguments, wordsOf } from './functions.ts';
 import { escaped, type Host, type Scope, Variables } from './variables.ts';
 
@@ -145,10 +146,12 @@ export class Makefile implements Host {
     if (exported) this.variables.exported.add(name);
   }
 
-  include(path: string): void {
+  include(typed: string): void {
+    const path = typed.replace(/^~(?=\/)/, this.command.territory.home);
     const inner = this.reading.deeper();
     if (!isLiteral(path)) this.reading.unknown(`the makefile ${path}`, 'code');
-    else if (inner) followTaskFile(inner, path, (text, file) => this.readFile(path, text, file));
+    else if (inner && (isPattern(path) || fileIn(inner, [path])))
+      followTaskFile(inner, path, (text, file) => this.readFile(path, text, file));
     // Make first brings each of its own files up to date.
     if (!this.files.includes(path)) this.files.push(path);
   }
