@@ -135,7 +135,8 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     score: 35,
     summary: 'It changes something beyond this machine.',
     matches: anyOf(
-      on(['push', 'service']),
+      on('push'),
+      on('service', ({ action }) => action !== 'read'),
       on('network', ({ direction }) => direction === 'send'),
       (effect) => !sharesFiles(effect.place) && !isReadOnly(effect),
     ),
