@@ -5,7 +5,7 @@ import type { Command } from '../command.ts';
 import { read, write } from '../files/actions.ts';
 import { request } from '../network.ts';
 import { examine, type Finding } from './sql/statement.ts';
-import { type Dialect, LEXICONS, splitSql } from './sql/tokens.ts';
+import { type Dialect, LEXICONS, type Piece, splitSql } from './sql/tokens.ts';
 
 export interface Database {
   /** If it is not known, the text is read in every dialect, and all that any of them finds counts. */
@@ -22,6 +22,7 @@ export interface Database {
 }
 
 const URL = /^[a-z][a-z\d]+:\/\//i;
+const TOKENS_PER_STEP = 2;
 const LONGEST_QUOTE = 120;
 
 /** Reports what SQL does to a database and to the machine that serves it. Returns what it prints. */
@@ -39,8 +40,10 @@ export function runSql(caller: Command, source: string, database: Database = {})
   const printed: (string | undefined)[] = [];
   const seen = new Set<string>();
   const isNew = (key: string): boolean => seen.size < seen.add(key).size;
-  for (const lexicon of database.dialect ? LEXICONS[database.dialect] : Object.values(LEXICONS).flat()) {
+  const lexicons = database.dialect ? LEXICONS[database.dialect] : Object.values(LEXICONS).flat();
+  for (const lexicon of lexicons) {
     for (const piece of splitSql(source, lexicon)) {
+      command.analysis.spend(stepsFor(piece));
       if (piece.kind === 'meta') {
         if (isNew(piece.text)) printed.push(followMeta(command, piece.text, database));
         continue;
@@ -53,6 +56,10 @@ export function runSql(caller: Command, source: string, database: Database = {})
     }
   }
   return derivedFrom(source, ...printed);
+}
+
+function stepsFor(piece: Piece): number {
+  return piece.kind === 'meta' ? 1 : Math.ceil(piece.tokens.length / TOKENS_PER_STEP);
 }
 
 function followMeta(command: Command, line: string, { meta }: Database): string | undefined {

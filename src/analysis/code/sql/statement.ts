@@ -97,21 +97,19 @@ function dropOf(isAlter: boolean, object: string): 'change' | 'destroy' | 'drop'
   return holdsNoData.test(object) && (isAlter || object !== 'foreign') ? 'change' : 'destroy';
 }
 
-const LONGEST_CLAUSE = 2000;
-
-/** The `WHERE` of the verb at `index`, up to the bracket that closes its statement. */
+/** The `WHERE` of the verb at `index`, up to the next such verb or the end of its statement. */
 function conditionAfter(words: readonly string[], index: number): string | undefined {
-  const rest = words.slice(index + 1, index + LONGEST_CLAUSE);
   let depth = 0;
   let start: number | undefined;
-  let end = 0;
-  for (const word of rest) {
+  let end = index + 1;
+  for (; end < words.length; end++) {
+    const word = words[end];
     depth += Number(word === '(') - Number(word === ')');
-    if (depth < 0 || (depth === 0 && /^(?:select|go|delete|update)$/.test(word))) break;
-    end++;
-    if (depth === 0 && word === 'where') start ??= end;
+    if (depth < 0 || word === 'delete' || word === 'update') break;
+    if (depth === 0 && (word === 'select' || word === 'go')) break;
+    if (depth === 0 && word === 'where') start ??= end + 1;
   }
-  return start === undefined ? undefined : rest.slice(start, end).join(' ');
+  return start === undefined ? undefined : words.slice(start, end).join(' ');
 }
 
 /** The files and programs that a statement names. */

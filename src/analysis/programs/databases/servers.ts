@@ -10,7 +10,7 @@ import { asAddress, clientPath, reachServer, redirectOutput, runGiven, runSqlFil
 
 const MYSQL_FLAGS = {
   switch: `-p --password -V --version --help -B --batch -N --skip-column-names -s --silent -t --table -E --vertical -r --raw
-    -v --verbose -A -H -X -f --force --ssl --skip-ssl -d --no-data --single-transaction --quick --routines --triggers
+    -v --verbose -A -H --html -X --xml -? -f --force --ssl --skip-ssl -d --no-data --single-transaction --quick --routines --triggers
     --databases --no-tablespaces --no-create-info --skip-lock-tables`,
   text: `-h --host -P --port -u --user -D --database -S --socket --protocol --ssl-mode --connect-timeout
     --default-character-set -e --execute --init-command`,

@@ -27,7 +27,7 @@ function wsl(command: Command): string {
   const isMarked = first === '--' || EXEC.test(first);
   if (first.startsWith('-') && !isMarked) return applyTable(command, MANAGEMENT, words);
   const linux = command
-    .at({ kind: 'wsl', name: settings.get('-d') ?? settings.get('--distribution') ?? 'wsl' })
+    .at({ kind: 'wsl', name: settings.get('-d') ?? settings.get('--distribution') ?? '(default)' })
     .with({ env: new Map([['HOME', REMOTE_HOME]]) })
     .in(settings.get('--cd')?.replace(/^~/, REMOTE_HOME) ?? '.');
   if (settings.has('-u') || settings.has('--user'))
