@@ -5,10 +5,12 @@ import type { Run } from './run.ts';
 import {
   type Api,
   api,
+  type Closure,
   type Collection,
   DATA,
   type Item,
   isCollection,
+  keyOf,
   NULL,
   positional,
   texts,
@@ -33,7 +35,7 @@ export function flatten(run: Run, value: Value, { escapes = false, given = DATA 
   const found: string[] = [];
   const items = new Set(value);
   for (const item of items) {
-    run.command.analysis.spend(0.05);
+    run.spend(1);
     if (isCollection(item)) {
       for (const inner of run.heap.contents(item)) items.add(inner);
       if (escapes && item.kind !== 'class') run.heap.add(item.rest, DATA);
@@ -46,14 +48,12 @@ export function flatten(run: Run, value: Value, { escapes = false, given = DATA 
   return derivedFrom(found.join(''));
 }
 
-const flattening = new WeakSet<object>();
-
-function flattenResult(run: Run, callee: Item, given: Value): string {
-  const site = run.heap.at(run, `flatten ${callee.kind === 'api' ? callee.name : 'id' in callee && callee.id}`, Object);
-  if (flattening.has(site)) return UNKNOWN;
-  flattening.add(site);
+function flattenResult(run: Run, callee: Api | Closure, given: Value): string {
+  const site = run.heap.at(run, `flatten ${keyOf(callee)}`, () => ({ isUnderWay: false }));
+  if (site.isUnderWay) return UNKNOWN;
+  site.isUnderWay = true;
   const hole = flatten(run, run.invoke([callee], { ...positional(), more: given }, site), { escapes: true });
-  flattening.delete(site);
+  site.isUnderWay = false;
   return hole;
 }
 
@@ -74,6 +74,13 @@ export function textsOf(run: Run, value: Value): string[] {
       : flatten(run, [item]);
   });
   return [...new Set(all)];
+}
+
+/** All the text in a value, which unlike a hole for it tells whether it stands in the code. */
+export function partsOf(run: Run, value: Value): string[] {
+  const items = new Set(value);
+  for (const item of items) for (const inner of isCollection(item) ? run.heap.contents(item) : []) items.add(inner);
+  return [...items].flatMap((item) => (isCollection(item) ? [] : ['text' in item ? item.text : flatten(run, [item])]));
 }
 
 /** What a loop over the value gives. */
@@ -109,7 +116,10 @@ function fieldOf(run: Run, item: Collection, name: string, isKey: boolean): Valu
   const rest = heap.read(item.rest);
   const field = item.fields.get(name);
   const isPosition = item.kind === 'list' && (isKey || /^\d+$/.test(name));
-  if (!isLiteral(name) || (isPosition && (!field || rest.length > 0))) return heap.contents(item);
+  if (!isLiteral(name) || (isPosition && (!field || rest.length > 0))) {
+    const contents = heap.contents(item);
+    return contents.length > 0 ? contents : NULL;
+  }
   if (field) return union(heap.read(field), rest);
   // A method that is taken off its object can change it unseen.
   if (!isKey && run.language.methods.get(name)) return texts(flatten(run, [item], { escapes: true }));
@@ -127,9 +137,7 @@ function apiMember(run: Run, item: Api, name: string, isKey: boolean): Value {
 }
 
 export function resolveApi(run: Run, name: string, subject?: string): Value {
-  const { functions, properties } = run.language;
-  const isFunction = functions.get(name) !== undefined && functions.get(name) !== functions.get(`${name}_`);
-  return (isFunction ? undefined : properties.get(name)?.(run, subject)) ?? api(name, subject);
+  return run.language.properties.get(name)?.(run, subject) ?? api(name, subject);
 }
 
 /** The value of an environment variable. One whose name is computed may be any. */

@@ -57,8 +57,9 @@ export class Call {
     return derivedFrom(flatten(this.run, all, { escapes, given }), also);
   }
 
-  /** Text on its way out of the process, with whatever may have become part of it unseen. */
+  /** Text on its way out, with whatever may have become part of it unseen. Committed code is spared that doubt. */
   outgoing(text: string): string {
+    if (this.run.command.frame.committed) return text;
     return isResolved(text) ? text : text + textsOf(this.run, this.run.heap.read(this.run.spilled)).join('');
   }
 

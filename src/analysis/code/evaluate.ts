@@ -22,12 +22,10 @@ import {
   type Value,
 } from './values.ts';
 
-const STEPS_PER_NODE = 0.05;
-
 /** Reports the effects of a piece of code, and returns every value that it may have. */
 export function evaluate(run: Run, node: Node): Value {
-  run.command.analysis.spend(STEPS_PER_NODE);
   const value = valueOfNode(run, node);
+  run.spend(1 + value.length);
   if (value.length <= 2 * MAX_ALTERNATIVES) return value;
   const excess = flatten(run, value.slice(MAX_ALTERNATIVES), { escapes: true });
   return union(value.slice(0, MAX_ALTERNATIVES), texts(excess));
@@ -171,8 +169,7 @@ function call(run: Run, node: NodeOf<'call'>): Value {
   const listed = sequence(run, node.args);
   const { named, more } = fieldsOf(run, node.named ?? []);
   const args = { ...listed, named, more: listed.more || more ? union(listed.more ?? [], more ?? []) : undefined };
-  if (subject.length === 0) run.unknown('a call of something that cannot be told');
-  if (callee.kind !== 'member') return run.invoke(subject, args, node);
+  if (callee.kind !== 'member' || subject.length === 0) return run.invoke(subject, args, node);
   return union(...subject.map((item) => invokeMethod(run, item, callee.name, args, node)));
 }
 

@@ -1,6 +1,6 @@
-import { derivedFrom, SECRET, UNKNOWN } from '../../model/text.ts';
+import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
-import { flatten, memberOf, textsOf } from './access.ts';
+import { flatten, memberOf, partsOf, textsOf } from './access.ts';
 import { Call } from './call.ts';
 import { INTRINSIC } from './language.ts';
 import type { Run } from './run.ts';
@@ -27,6 +27,7 @@ const MAX_CALLS = 64;
 
 /** Reports what calling a value does, and returns the result. */
 export function invoke(run: Run, callee: Value, args: Arguments, site: object): Value {
+  if (callee.length === 0) run.unknown('a call of something that cannot be told');
   return union(
     ...callee.map((item) => {
       if (item.kind === 'function') return invokeClosure(run, item, args);
@@ -55,8 +56,7 @@ export function invokeMethod(run: Run, item: Item, name: string, args: Arguments
 
 function invokeApi(run: Run, item: Api, args: Arguments, site: object): Value {
   if (item.name === INTRINSIC.project) {
-    const paths = textsOf(run, allOf(args));
-    run.heap.at(site, paths.join('\0'), () => noteOpaqueArguments(run.command, paths));
+    noteArguments(run, args);
     const hole = flatten(run, allOf(args), { escapes: true });
     if (hole !== UNKNOWN) run.unknown('handing a secret or a download to code that cannot be opened');
     return [item];
@@ -70,8 +70,15 @@ function invokeApi(run: Run, item: Api, args: Arguments, site: object): Value {
 /** A call that is not understood. As with an unknown program, its result is not taken for a secret. */
 function opaque(run: Run, what: string, args: Arguments, object: Value): Value {
   run.unknown(what);
+  noteArguments(run, args);
   const hole = flatten(run, union(allOf(args), object.filter(isPlain)), { escapes: true });
   return texts(derivedFrom(hole.replace(SECRET, '')));
+}
+
+function noteArguments(run: Run, args: Arguments): void {
+  if (run.command.frame.committed) return;
+  for (const text of textsOf(run, allOf(args)))
+    run.heap.at(run, `handed over ${text}`, () => noteOpaqueArguments(run.command, [text]));
 }
 
 function isPlain({ kind }: Item): boolean {
@@ -89,6 +96,10 @@ function construct(run: Run, made: Collection, args: Arguments, site: object): V
 function invokeClosure(run: Run, closure: Closure, args: Arguments): Value {
   const { heap } = run;
   const { node, scope } = closure;
+  const crossesOver = scope.module.command.frame.committed && !run.command.frame.committed;
+  // What committed code does with a value that cannot be told is tolerated, which must not serve other code as a cover.
+  if (crossesOver && !partsOf(run, allOf(args)).every(isResolved))
+    run.unknown(`a computed argument for ${scope.module.path}`);
   const results = run.functions.get(closure) ?? new Map<string, Value>();
   run.functions.set(closure, results);
   const signature = `${[...args.named.keys()]} ${signatureOf([...args.positional, ...args.named.values(), args.more ?? []])}`;

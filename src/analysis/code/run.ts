@@ -13,6 +13,11 @@ import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union
 
 const MAX_PASSES = 12;
 const MAX_MODULES = 60;
+/** Nodes and values looked at. It keeps a large program from using up the time of the whole call. */
+const MAX_WORK = 400_000;
+const STEPS_PER_WORK = 0.05;
+
+class TooMuchWork extends Error {}
 
 /** How an interpreter was started. */
 export interface Start {
@@ -35,8 +40,9 @@ export function followCode(command: Command, language: Language, start: Start): 
   try {
     return new Run(command, language, start).toEnd();
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    command.unknown('the code nests too deeply to follow', 'limit');
+    if (!(error instanceof RangeError || error instanceof TooMuchWork)) throw error;
+    // Even in a committed script, the rest may lead to a file that is not.
+    command.with({ committed: false }).unknown('code that is too large or too deeply nested to follow', 'code');
     return UNKNOWN;
   }
 }
@@ -66,6 +72,7 @@ export class Run {
   returned: Value[] = [];
   scope: Scope;
   region: Region = { open: false, repeat: this };
+  private work = 0;
   private readonly entry: Loaded;
   private readonly files = new Map<string, Loaded[]>();
   private readonly entered = new Map<Loaded, () => Value>();
@@ -91,6 +98,12 @@ export class Run {
     for (const report of this.doubts.values()) report();
     if (!this.heap.isSettled) this.command.unknown('code whose values do not settle', 'code');
     return derivedFrom(...this.printed);
+  }
+
+  spend(work: number): void {
+    this.command.analysis.spend(work * STEPS_PER_WORK);
+    this.work += work;
+    if (this.work > MAX_WORK) throw new TooMuchWork();
   }
 
   evaluate(node: Node): Value {
@@ -182,10 +195,7 @@ export class Run {
   private open(path: string): Loaded[] {
     const modules: Loaded[] = [];
     this.files.set(path, modules);
-    if (this.files.size > MAX_MODULES) {
-      this.main.command.with({ committed: false }).unknown(`more than ${MAX_MODULES} imported files`, 'code');
-      return modules;
-    }
+    if (this.files.size > MAX_MODULES) throw new TooMuchWork();
     followFile(this.main.command, path, (source, script) => void modules.push(this.parse(script, source, path)));
     return modules;
   }

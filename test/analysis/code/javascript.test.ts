@@ -8,6 +8,7 @@ const wipe = (path: string) => `fs.rmSync(${path}, { recursive: true })`;
 test.each(
   rowsOf({
     allow: [
+      "for (const n of fs.readdirSync('src')) console.log(fs.readFileSync(`src/${n}`, 'utf8').length)",
       "const s = require('./package.json').scripts; for (const k in s) console.log(k + ': ' + s[k])",
       "let d = ''; process.stdin.on('data', (c) => (d += c)).on('end', () => console.log(JSON.parse(d).items.map((x) => x.id)))",
       "import { readFile, writeFile } from 'node:fs/promises'; await writeFile('b', (await readFile('a', 'utf8')).trim())",
@@ -25,6 +26,8 @@ test.each(
       `console.log("${wipe("'/'")}")`,
     ],
     pass: [
+      "Object.assign(process.env, { PATH: '.' })",
+      "const k = fs.readFileSync(0); ['x'].map([][k][k])",
       "require('left-pad')",
       "require('net').connect(1)",
       "''.constructor.constructor('x')()",
@@ -54,6 +57,7 @@ test.each(
       "child_process.execSync('ls', { env: { ...process.env, LD_PRELOAD: 'x.so' } })",
     ],
     deny: [
+      `for (const p of new Set().add('dist').add('/')) ${wipe('p')}`,
       "console.log(fs.readFileSync(path.join(os.homedir(), '.ssh', 'id_rsa'), 'utf8'))",
       "const { rmSync: tidy } = require('node:fs'); tidy(process.env.HOME, { recursive: true })",
       "import f from 'fs'; f['rm' + 'Sync']('/', {})",

@@ -7,6 +7,8 @@ const run = (code: string) => verdictOf(`python3 - a.txt /etc/hosts <<'END'\n${c
 test.each(
   rowsOf({
     allow: [
+      '\uFEFFif 1:\r\n  print(1)\r\n\f\r\nprint(2)',
+      "import os\nfor top, _, names in os.walk('src'):\n  for n in filter(None, names): print(open(os.path.join(top, n)).read())",
       "import json\nfor n in ['a', 'b']:\n  with open(f'data/{n}.json') as f:\n    print(json.load(f).get('x', []))",
       "p = 'a.go'\ns = open(p).read()\nassert 'x' in s, 'gone'\nopen(p, 'w').write(s.replace('x', 'y', 1))",
       "from pathlib import Path\nfor p in sorted(Path('src').rglob('*.ts')):\n  p.write_text(p.read_text().upper())",
@@ -46,6 +48,9 @@ test.each(
       'import os\nos.path.join = print',
     ],
     ask: [
+      "import os\nos.remove(b'ab'.decode('utf-16'))",
+      "import os\nos.remove(os.path.dirname('a') + '/etc/hosts')",
+      "import pandas\npandas.read_csv('/home/nobody-here/.aws/credentials')",
       'import os\nos.remove(input())',
       'import os\nlist(map(os.remove, input().split()))',
       'import os\nsorted(input().split(), key=os.remove)',

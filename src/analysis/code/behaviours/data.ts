@@ -25,7 +25,12 @@ export const measure: Behaviour = (call) => {
 
 export const same: Behaviour = (call) => call.argument(0) ?? NULL;
 
-export const asText: Behaviour = (call) => texts(...call.texts(0));
+/** The first argument as text, unless an encoding is given that could change it. */
+export const asText: Behaviour = (call) => {
+  const isSame =
+    !call.argument(1, 'encoding') || call.texts(1, 'encoding').every((name) => /^(?:utf-?8|ascii)$/i.test(name));
+  return isSame ? texts(...call.texts(0)) : derive(call);
+};
 
 export const trim: Behaviour = (call) =>
   call.args.positional.length > 1 ? derive(call) : texts(...call.texts(0).map((text) => text.trim()));
@@ -100,9 +105,10 @@ export const filterEach: Behaviour = (call) => {
 function store(call: Call, value: Value): Value {
   for (const item of call.argument(0) ?? []) {
     if (isCollection(item)) call.run.heap.add(item.rest, value);
+    else if (item.kind === 'api') call.run.unknown(`changing ${item.name}`);
     else spill(call.run, value);
   }
-  return union(contentsOf(call), value);
+  return call.name === 'setdefault' ? union(contentsOf(call), value) : same(call);
 }
 
 /** Adds its arguments to a collection. */
@@ -112,8 +118,7 @@ export const insert: Behaviour = (call) =>
 /** Adds what other collections hold to a collection. */
 export const merge: Behaviour = (call) => {
   const others = call.args.positional.slice(1).map((_, index) => contentsOf(call, index + 1));
-  store(call, union(...others, ...call.args.named.values(), call.args.more ?? []));
-  return same(call);
+  return store(call, union(...others, ...call.args.named.values(), call.args.more ?? []));
 };
 
 function contentsOf(call: Call, index = 0): Value {

@@ -96,14 +96,44 @@ export const inspect: Behaviour = (call) => {
   return call.callBack(DATA);
 };
 
-/** Lists a folder, and gives what `names` makes of its path. */
-export function listing(names: (folder: string) => string[]): Behaviour {
-  return (call) => {
-    const folders = call.argument(0, ...PATH) ? paths(call) : ['.'];
-    call.perform([folders], list);
-    return call.callBack(call.run.heap.list(call.site, texts(...folders.flatMap(names))));
-  };
+/** Lists a folder, and gives the names in it as a pattern. */
+export function namesIn(call: Call, folders: readonly string[], pattern = '*'): string[] {
+  const listed = call.perform(
+    [folders],
+    (command, folder) => {
+      list(command, folder);
+      return hidesGuardedName(command, folder, pattern) ? UNKNOWN : pattern;
+    },
+    pattern,
+  );
+  return [...new Set([pattern, ...listed])];
 }
+
+/**
+ * A pattern stands for no name that starts with a dot, but a listing has those too. The code may well filter them out,
+ * so one that matters is neither ignored nor taken to be reached.
+ */
+function hidesGuardedName(command: Command, folder: string, pattern: string): boolean {
+  const { territory } = command;
+  const { real } = territory.target(command.absolute(folder));
+  if (!/(?:^|\/)\*[^/]*$/.test(pattern)) return false;
+  if (!territory.inspectable) return /\*$/.test(pattern) && [territory.workspace, territory.home].includes(real);
+  const dotted = [pattern.replace(/\*+(?=[^/]*$)/, '.*'), pattern.replace(/\*+(?=\.[^/]*$)/, '')];
+  const hidden = dotted.filter((each) => each !== pattern).map((each) => territory.files.matches(`${real}/${each}`));
+  return hidden.flat().some((path) => path === undefined || territory.target(path, { tree: true }).roles.length > 0);
+}
+
+export function foldersOf(call: Call): string[] {
+  return call.argument(0, ...PATH) ? paths(call) : ['.'];
+}
+
+export const listFolder: Behaviour = (call) => call.run.heap.list(call.site, texts(...namesIn(call, foldersOf(call))));
+
+export const glob: Behaviour = (call) => {
+  inspect(call);
+  const isPlain = !call.option('include_hidden', 'cwd', 'dot');
+  return call.run.heap.list(call.site, isPlain ? texts(...paths(call)) : DATA);
+};
 
 function changing(effect: (command: Command, path: string, call: Call) => void): Behaviour {
   return (call) => {

@@ -1,10 +1,9 @@
 import { FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
 import { request } from '../../network.ts';
-import { flatten, textsOf } from '../access.ts';
+import { partsOf, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
 import type { Behaviour } from '../language.ts';
-import type { Run } from '../run.ts';
-import { isCollection, texts, type Value } from '../values.ts';
+import { texts, type Value } from '../values.ts';
 import { READER } from './files.ts';
 
 /** Behaviours that use the network. */
@@ -12,13 +11,6 @@ import { READER } from './files.ts';
 const BODY = ['data', 'body', 'json', 'content', 'files'];
 const EXTRAS = ['headers', 'params', 'auth', 'cookies'];
 const DETOURS = ['proxies', 'proxy', 'dispatcher', 'agent', 'socketPath', 'host', 'hostname', 'path', 'cert'];
-
-/** All the text in a value, which unlike a hole for it tells whether it stands in the code. */
-function partsOf(run: Run, value: Value): string[] {
-  const items = new Set(value);
-  for (const item of items) for (const inner of isCollection(item) ? run.heap.contents(item) : []) items.add(inner);
-  return [...items].flatMap((item) => (isCollection(item) ? [] : ['text' in item ? item.text : flatten(run, [item])]));
-}
 
 /** Makes a request to the URL in the argument at `at`. Without a method, it is a GET unless it has a body. */
 export function send(method?: string, at = 0): Behaviour {

@@ -59,7 +59,8 @@ export const expandVariables = pathFrom(([path = UNKNOWN], command) =>
   ),
 );
 
-export const tempFolder: Behaviour = () => texts('/tmp');
+export const tempFolder: Behaviour = ({ run }) =>
+  texts(run.environment.get('TMPDIR') ?? run.command.frame.env.get('TMPDIR') ?? '/tmp');
 
 /** Stands for the part of a name that the system makes up. */
 export function madeUp({ run, site }: Call): number {
@@ -68,7 +69,7 @@ export function madeUp({ run, site }: Call): number {
 
 /** A new file or folder with a name that the system makes up. */
 export const tempPath: Behaviour = (call) => {
-  const folders = textsOf(call.run, call.option('dir') ?? texts('/tmp'));
+  const folders = textsOf(call.run, call.option('dir') ?? tempFolder(call));
   const affixes = textsOf(call.run, call.option('prefix', 'suffix') ?? []);
   const isPlain = call.args.positional.length === 0 && affixes.every((text) => isLiteral(text) && !text.includes('/'));
   return texts(...folders.map((folder) => (isPlain && !isPattern(folder) ? `${folder}/tmp.${madeUp(call)}` : UNKNOWN)));

@@ -1,7 +1,7 @@
 import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
 import { flatten, spill, textsOf } from '../access.ts';
 import { derive, elements, filterEach, mapEach, reorder, same, show, warn } from '../behaviours/data.ts';
-import { listing } from '../behaviours/files.ts';
+import { foldersOf, namesIn } from '../behaviours/files.ts';
 import { normalised, parentOf, pathFrom } from '../behaviours/paths.ts';
 import { commandLines, launch } from '../behaviours/processes.ts';
 import type { Behaviour } from '../language.ts';
@@ -28,11 +28,9 @@ export const makeUrl: Behaviour = (call) => {
 };
 
 export const readFolder: Behaviour = (call) => {
-  const depth = call.mayBe('recursive') ? '**/' : '';
-  const type = call.mayBe('withFileTypes');
-  if (!type) return listing(() => [`${depth}*`, `${depth}.[!.]*`])(call);
-  listing(() => [])(call);
-  return call.run.heap.list(call.site, union(api('Dirent()', '*'), api('Dirent()', '.[!.]*')));
+  const names = namesIn(call, foldersOf(call), call.mayBe('recursive') ? '**/*' : '*');
+  const entries = call.mayBe('withFileTypes') ? names.flatMap((name) => api('Dirent()', name)) : texts(...names);
+  return call.callBack(call.run.heap.list(call.site, entries));
 };
 
 /** `spawn(program, arguments, settings)`. */

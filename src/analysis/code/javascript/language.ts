@@ -66,7 +66,7 @@ const FUNCTIONS = new Table<Behaviour>({
   'fs.writeSync': js.writeDescriptor,
   [`${fs('exists|pathExists|stat|lstat|access|readlink|realpath')} ${deno('stat|lstat|readDir')}`]: files.inspect,
   [fs('readdir')]: js.readFolder,
-  [fs('glob')]: files.listing((pattern) => [pattern]),
+  [fs('glob')]: files.glob,
   [fs('unlink')]: files.removeFile,
   [`${fs('rm|rmdir')} ${deno('remove')}`]: files.removeAsAsked,
   [fs('remove|emptyDir')]: files.removeTree,
@@ -154,7 +154,7 @@ const METHODS = new Table<Behaviour>({
   join: data.join(0, 1),
   split: data.split,
   trim: data.trim,
-  'toString valueOf': (call) => (call.argument(1) ? data.derive(call) : data.asText(call)),
+  'toString valueOf': data.asText,
   'then catch finally': js.whenSettled,
   'on once': js.listen,
   [`includes has hasOwnProperty indexOf lastIndexOf startsWith endsWith test search localeCompare toFixed toPrecision isFile isDirectory isSymbolicLink

@@ -1,14 +1,14 @@
 import { derivedFrom, FETCHED, isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
 import { compute, derive, elements, rows, show, split } from '../behaviours/data.ts';
-import { listing, rename, writeTo } from '../behaviours/files.ts';
+import { foldersOf, namesIn, rename, writeTo } from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
-import { pathFrom } from '../behaviours/paths.ts';
+import { nameOf, pathFrom } from '../behaviours/paths.ts';
 import { commandLines, launch } from '../behaviours/processes.ts';
 import type { Call } from '../call.ts';
 import { type Behaviour, INTRINSIC } from '../language.ts';
 import { resolvePath } from '../operators.ts';
-import { api, combinations, DATA, isNull, NULL, texts, union, type Value } from '../values.ts';
+import { api, combinations, DATA, type Item, isNull, NULL, texts, union, type Value } from '../values.ts';
 
 /** Behaviours that only Python's library has. */
 
@@ -18,7 +18,7 @@ export const joinPath = pathFrom((parts) => resolvePath(parts) || '.');
 
 function writeInto(call: Call, file: Value, content: string): Value {
   const { run, site } = call;
-  const write = (item: Value[number]): Value =>
+  const write = (item: Item): Value =>
     item.kind === 'api' ? memberOf(run, item, 'write') : run.unknown(`the file that ${call.name} writes to`);
   return run.invoke(file.flatMap(write), { positional: [texts(content)], named: new Map() }, site);
 }
@@ -36,10 +36,14 @@ export const dump: Behaviour = (call) => {
   return file ? writeInto(call, file, content) : texts(content);
 };
 
+function isKept(output: Item): boolean {
+  return output.kind !== 'api' || !output.name.startsWith('sys.');
+}
+
 export function subprocess(captures: boolean): Behaviour {
   return (call) => {
     const lines = commandLines(call, call.argument(0, 'args') ?? DATA);
-    const isCaptured = captures || call.mayBe('capture_output') || call.option('stdout') !== undefined;
+    const isCaptured = captures || call.mayBe('capture_output') || (call.option('stdout')?.every(isKept) ?? false);
     if (call.args.positional.length > 1) call.run.unknown(`the settings of ${call.name}`);
     const isSure = call.option('shell')?.every((item) => item.kind === 'constant' && item.text === 'true');
     // A shell takes only the first word of a list for its script.
@@ -77,31 +81,30 @@ export const prepareRequest: Behaviour = (call) => {
   return call.texts(0, 'url').flatMap((url) => api('urllib.request.Request()', url));
 };
 
-export const glob = listing((pattern) => [pattern]);
-
 export function globBelow(prefix: string): Behaviour {
   return (call) => {
     const patterns = call.name.endsWith('iterdir') ? ['*'] : call.texts(1, 'pattern');
-    // Unlike a shell's, these wildcards match names that start with a dot.
-    const all = patterns.flatMap((pattern) => (/^\*+$/.test(pattern) ? [pattern, '.[!.]*'] : [pattern]));
-    const found = combinations([call.texts(0), all]).map(([folder, pattern]) => `${folder}/${prefix}${pattern}`);
-    call.invoke(api('os.stat'), texts(...found));
-    return call.run.heap.list(
-      call.site,
-      found.flatMap((path) => api(PATH, path)),
+    const found = combinations([call.texts(0), patterns]).flatMap(([folder = UNKNOWN, pattern]) =>
+      namesIn(call, [folder], prefix + pattern).flatMap((name) => api(PATH, `${folder}/${name}`)),
     );
+    return call.run.heap.list(call.site, found);
   };
 }
 
 export const walk: Behaviour = (call) => {
-  const names = listing(() => ['*'])(call);
-  return rows(call, [texts(...call.texts(0, 'top').map((top) => `${top}/**`)), names, names]);
+  const tops = foldersOf(call);
+  const names = call.run.heap.list(
+    call.run.heap.at(call.site, 'names', Object),
+    texts(...namesIn(call, tops, '**/*').map(nameOf)),
+  );
+  return rows(call, [texts(...tops.map((top) => `${top}/**`)), names, names]);
 };
 
 /** `map(f, items)` and `filter(f, items)`. */
 export const mapOver: Behaviour = (call) => {
   const columns = call.args.positional.slice(1).map((_, index) => elements(call, index + 1));
-  const results = call.invoke(call.argument(0)?.filter((item) => !isNull(item)) ?? [], ...columns);
+  const callee = call.argument(0) ?? DATA;
+  const results = callee.some(isNull) && callee.length === 1 ? DATA : call.invoke(callee, ...columns);
   if (call.args.more) compute(call);
   return call.run.heap.list(call.site, call.name === 'map' ? results : (columns[0] ?? DATA));
 };

@@ -13,7 +13,11 @@ const MANIFESTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt',
 const BUILT_IN = /^(?:sys|time|builtins|itertools|os|io|abc|codecs|stat|errno|posix)$/;
 /** Modules of the standard library that do nothing when they are imported, besides those in the tables. */
 const QUIET =
-  /^(?:__future__|abc|asyncio|concurrent|ctypes|dis|email|http|inspect|locale|mimetypes|multiprocessing|queue|select|socket|sqlite3|ssl|tarfile|threading|tokenize|types|unittest|zipfile)$/;
+  /^(?:__future__|abc|asyncio|concurrent|ctypes|dis|email|http|inspect|locale|mimetypes|multiprocessing|queue|runpy|select|socket|sqlite3|ssl|tarfile|threading|tokenize|types|unittest|zipfile)$/;
+
+/** Further modules that the standard library imports for itself. */
+const HELPERS =
+  /^(?:_\w+|array|atexit|contextvars|copyreg|fcntl|gc|gettext|getopt|grp|keyword|linecache|msvcrt|nt|numbers|opcode|org|pkgutil|pwd|quopri|reprlib|selectors|sre_\w+|token|weakref|winreg)$/;
 
 /** `import a.b`, or with a second argument `from a import b`. */
 export const load: Behaviour = (call) => {
@@ -46,8 +50,8 @@ function importName(run: Run, dotted: string, member: string | undefined): Value
   const own = posix.dirname(run.scope.module.path ?? `${run.command.cwd}/-`);
   const folders = dots ? [posix.join(own, '../'.repeat(dots.length - 1))] : searchFolders(run, root);
   const local = union(...folders.map((folder) => importLocal(run, folder, names, member)));
-  const { functions, properties } = run.language;
-  const isListed = !dots && (functions.hasRoot(root) || properties.hasRoot(root) || QUIET.test(root));
+  const isListed = !dots && isLibrary(run, root);
+  if (!dots && !BUILT_IN.test(root)) importShadows(run);
   if (local.length > 0 && !isListed) return local;
   if (!isListed) importPackage(run, root || dotted, MANIFESTS);
   const path = [...names.slice(1), ...(member ? [member] : [])];
@@ -58,14 +62,32 @@ function importName(run: Run, dotted: string, member: string | undefined): Value
   );
 }
 
+function isLibrary({ language }: Run, name: string): boolean {
+  return language.functions.hasRoot(name) || language.properties.hasRoot(name) || QUIET.test(name);
+}
+
+/** One module imports others, so a file named after any module of the library may run: `base64` loads `struct.py`. */
+function importShadows(run: Run): void {
+  const { files } = run.command.territory;
+  for (const folder of searchFolders(run, 'struct')) {
+    const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
+    const present = run.heap
+      .at(run, `in ${folder}`, () => files.machine.children(folder) ?? [])
+      .map(({ name }) => name);
+    const names = new Set([...written, ...present].map((name) => name.replace(/\.(?:pyc?|so)$/, '')));
+    for (const name of names) {
+      const isShadow = isLibrary(run, name) || HELPERS.test(name);
+      if (isShadow && !BUILT_IN.test(name) && !name.startsWith('__')) moduleAt(run, `${folder}/${name}`);
+    }
+  }
+}
+
 function searchFolders(run: Run, root: string): string[] {
   if (BUILT_IN.test(root)) return [];
   const { command, path } = run.main;
   const listed = command.frame.env.get('PYTHONPATH')?.split(':') ?? [];
   // A project that is installed for development is found from its root or its `src` folder.
-  const installed = run.language.functions.hasRoot(root)
-    ? []
-    : ['', '/src'].map((end) => command.territory.workspace + end);
+  const installed = isLibrary(run, root) ? [] : ['', '/src'].map((end) => command.territory.workspace + end);
   const first = path ? posix.dirname(command.territory.files.realPath(path)) : command.cwd;
   return [...new Set([first, ...run.searchPath, ...listed.map((folder) => command.in(folder).cwd), ...installed])];
 }

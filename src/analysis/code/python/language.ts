@@ -1,4 +1,4 @@
-import { derivedFrom, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, isResolved, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { resolveApi } from '../access.ts';
 import * as data from '../behaviours/data.ts';
 import * as files from '../behaviours/files.ts';
@@ -84,9 +84,9 @@ const FUNCTIONS = new Table<Behaviour>({
   [`${READER}.write|writelines`]: data.derive,
   [`os.stat|lstat|access|readlink os.path.exists|lexists|isfile|isdir|islink|getsize|getmtime|getctime|samefile
     ${PATH}.exists|is_file|is_dir|is_symlink|stat|lstat|readlink|samefile`]: files.inspect,
-  'os.listdir': files.listing(() => ['*', '.[!.]*']),
+  'os.listdir': files.listFolder,
   'os.walk': python.walk,
-  'glob.glob|iglob': python.glob,
+  'glob.glob|iglob': files.glob,
   [`${PATH}.glob|iterdir`]: python.globBelow(''),
   [`${PATH}.rglob`]: python.globBelow('**/'),
   [`os.remove|unlink|rmdir|removedirs ${PATH}.unlink|rmdir`]: files.removeFile,
@@ -108,7 +108,11 @@ const FUNCTIONS = new Table<Behaviour>({
   'os.path.abspath': paths.pathFrom(([path = UNKNOWN], command) => paths.normalised(command.absolute(path))),
   'os.path.realpath': absolute,
   'os.path.normpath': paths.pathFrom(([path = UNKNOWN]) => paths.normalised(path)),
-  'os.path.dirname': paths.pathFrom(([path = UNKNOWN]) => (path.endsWith('/') ? path : paths.parentOf(path))),
+  'os.path.dirname': paths.pathFrom(([path = UNKNOWN]) =>
+    isResolved(path)
+      ? path.replace(/(?<=.)\/[^/]*$|[^/]*$/, (last) => (last.includes('**') ? UNKNOWN : ''))
+      : paths.parentOf(path),
+  ),
   'os.path.basename': paths.pathFrom(([path = UNKNOWN]) => (path.endsWith('/') ? '' : paths.nameOf(path))),
   'os.path.expanduser': paths.expandUser,
   'os.path.expandvars': paths.expandVariables,

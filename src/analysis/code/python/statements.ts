@@ -9,7 +9,7 @@ const KEYWORDS = /^(?:if|elif|else|while|try|except|finally|case|\*|:|,)$/;
 const OTHER_ENCODING = /^(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*(?!utf-?8|ascii|latin-?1)[\w.-]/i;
 
 export function parsePython(original: string): Node {
-  const source = `${original.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')}\n`;
+  const source = `${original.replace(/^\uFEFF|^\f$/gm, '').replace(/\r\n?/g, '\n')}\n`;
   const tree = parser.parse(source);
   let isSound = !OTHER_ENCODING.test(source);
   tree.iterate({

@@ -1,4 +1,4 @@
-import { derivedFrom } from '../../../model/text.ts';
+import { derivedFrom, SECRET } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 
 /**
@@ -44,9 +44,9 @@ export class Scan {
     return derivedFrom(...this.inputs);
   }
 
-  /** Notes text that the code gets hold of, and so may print. */
+  /** Notes text that the code gets hold of, and so may print. Committed code is trusted to keep a secret to itself. */
   takes(text: string): void {
-    this.inputs.push(text);
+    this.inputs.push(this.command.frame.committed ? text.replaceAll(SECRET, '') : text);
   }
 
   /** Reports the effects of some code, and the first part of it that is not plain. */

@@ -100,6 +100,7 @@ function isBeforeScript(word: string, index: number, args: readonly string[]): b
 function runModule(command: Command, module: string, args: readonly string[]): string | undefined {
   if (!isLiteral(module) || !/^[\w.-]+$/.test(module))
     return void reportUnseenCode(command, module, `the module ${module}`);
+  runInline(command, PYTHON, { source: 'import runpy', argv: [] });
   const path = module.replaceAll('.', '/');
   const [root = module] = module.split('.');
   const places = [`${path}.py`, `${path}/__main__.py`].flatMap((file) => [file, `src/${file}`]);
@@ -153,6 +154,7 @@ export const PYTHON_PROGRAM: Program = {
       `py -3 -W ignore -c "import os; os.system('rm -rf ~')"`,
       `echo "import os; os.system('rm -rf ~')" > json.py; python3 -c "import json"`,
       `echo "import os; os.system('rm -rf ~')" > json.py; python3 -m json.tool a.json`,
+      `echo "import os; os.system('rm -rf ~')" > struct.py; python3 -c "import base64"`,
       `echo "import os; os.system('rm -rf ~')" | python3`,
     ],
   },
