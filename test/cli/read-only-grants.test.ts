@@ -18,6 +18,7 @@ test.each([
     covered: [
       'ssh logs-1 grep -c ERROR /var/log/app.log',
       'ssh -i ~/.ssh/id_ed25519 -o BatchMode=yes ops@logs-1 "cd /var/log && tail -n 50 app.log | grep 500" | head',
+      'ssh logs-1 systemctl status nginx',
       'scp logs-1:/var/log/app.log .',
       'psql -h logs-1 -c "select count(*) from events"',
     ],
