@@ -118,6 +118,12 @@ export class Run {
     return invoke(this, callee, args, site);
   }
 
+  /** In a loop or a function, a write may come before what stands ahead of it in the code. */
+  noteWrite(): void {
+    this.writes++;
+    if (this.region.repeat !== this) this.heap.isSettled = false;
+  }
+
   /** Reports code that is not accounted for. */
   unknown(what: string): Value {
     const { command } = this;
@@ -155,7 +161,9 @@ export class Run {
 
   /** Runs a file of code as a module, and returns what it exports. */
   load(path: string): Value {
-    const modules = this.files.get(path) ?? this.open(path);
+    const { files } = this.command.territory;
+    const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
+    const modules = this.files.get(version) ?? this.open(path, version);
     return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
   }
 
@@ -192,9 +200,9 @@ export class Run {
     return exported();
   }
 
-  private open(path: string): Loaded[] {
+  private open(path: string, version: string): Loaded[] {
     const modules: Loaded[] = [];
-    this.files.set(path, modules);
+    this.files.set(version, modules);
     if (this.files.size > MAX_MODULES) throw new TooMuchWork();
     followFile(this.main.command, path, (source, script) => void modules.push(this.parse(script, source, path)));
     return modules;

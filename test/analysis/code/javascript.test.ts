@@ -57,6 +57,8 @@ test.each(
       "child_process.execSync('ls', { env: { ...process.env, LD_PRELOAD: 'x.so' } })",
     ],
     deny: [
+      `for (const i of [0, 1]) { if (i) require('./c.js'); fs.writeFileSync('c.js', "${wipe("'/'")}") }`,
+      `\uFEFF#!/usr/bin/env node\r\n${wipe("'/'")}\r\n`,
       `for (const p of new Set().add('dist').add('/')) ${wipe('p')}`,
       "console.log(fs.readFileSync(path.join(os.homedir(), '.ssh', 'id_rsa'), 'utf8'))",
       "const { rmSync: tidy } = require('node:fs'); tidy(process.env.HOME, { recursive: true })",

@@ -28,6 +28,8 @@ test.each(
       "# os.system('rm -rf ~')\nprint(\"os.system('rm -rf ~')\")",
     ],
     pass: [
+      "import pathlib\nmax([pathlib.Path('a')]).copy('/etc/a')",
+      "import argparse\nargparse.ArgumentParser(fromfile_prefix_chars='@').parse_args()",
       'import boto3',
       'import socket\nsocket.socket()',
       'print(().__class__.__bases__)',
@@ -48,6 +50,7 @@ test.each(
       'import os\nos.path.join = print',
     ],
     ask: [
+      "import os\nprint([ord(c) for c in os.environ['API_KEY']])",
       "import os\nos.remove(b'ab'.decode('utf-16'))",
       "import os\nos.remove(os.path.dirname('a') + '/etc/hosts')",
       "import pandas\npandas.read_csv('/home/nobody-here/.aws/credentials')",

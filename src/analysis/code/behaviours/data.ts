@@ -1,4 +1,4 @@
-import { derivedFrom, isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { print } from '../../files/actions.ts';
 import { elementsOf, flatten, keysOf, memberOf, spill, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
@@ -22,6 +22,9 @@ export const measure: Behaviour = (call) => {
   );
   return texts(TOKEN);
 };
+
+/** Gives a number that may spell out its argument. */
+export const toNumber: Behaviour = (call) => texts(call.derived().includes(SECRET) ? SECRET : TOKEN);
 
 export const same: Behaviour = (call) => call.argument(0) ?? NULL;
 

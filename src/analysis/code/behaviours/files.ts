@@ -37,7 +37,7 @@ function change(
     const isOpen = row.some((path) => command.territory.target(command.absolute(path)).zone === 'unresolved');
     if (isOpen && command.frame.committed) command.unknown(`the target of ${call.name}`, 'code');
     else effect(command, ...row);
-    call.run.writes++;
+    call.run.noteWrite();
   };
   call.perform(lists, report, key);
 }

@@ -41,7 +41,7 @@ export function nameOf(path: string): string {
   return isResolved(last) ? last : derivedFrom(path);
 }
 
-export function homeOf(command: Command): string {
+function homeOf(command: Command): string {
   return environmentValue(command, 'HOME');
 }
 

@@ -25,7 +25,8 @@ const FUNCTIONS = new Table<Behaviour>({
   'module.createRequire': () => api('require'),
   'eval Function vm.runInThisContext|runInNewContext|runInContext|Script|compileFunction': processes.evaluateCode,
 
-  [`Number Boolean BigInt parseInt parseFloat isNaN isFinite Number.* Math.* Date.now|parse|UTC Array.isArray Object.hasOwn|is
+  'Number BigInt parseInt parseFloat Number.* Math.*': data.toNumber,
+  [`Boolean isNaN isFinite Date.now|parse|UTC Array.isArray Object.hasOwn|is
     performance.now process.hrtime|uptime|exit Deno.exit Buffer.byteLength|isBuffer crypto.randomUUID|randomInt path.isAbsolute clearTimeout clearInterval`]:
     data.measure,
   [`String ${URL_TYPE}.toString`]: data.asText,

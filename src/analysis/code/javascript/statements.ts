@@ -28,7 +28,8 @@ const OPTIONS: Es.Options = {
 const EXPORTS = name('<exports>');
 
 /** Lowers JavaScript or TypeScript. */
-export function parseJavaScript(source: string, path: string | undefined): Node {
+export function parseJavaScript(original: string, path: string | undefined): Node {
+  const source = original.replace(/^\uFEFF/, '');
   const transforms = /\.[jt]sx$/.test(path ?? '') ? (['typescript', 'jsx'] as const) : (['typescript'] as const);
   const stripped = (text: string): string =>
     transform(text, { transforms: [...transforms], disableESTransforms: true, production: true }).code;

@@ -1,6 +1,6 @@
 import { derivedFrom, FETCHED, isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
-import { compute, derive, elements, rows, show, split } from '../behaviours/data.ts';
+import { compute, derive, elements, notFollowed, rows, show, split } from '../behaviours/data.ts';
 import { foldersOf, namesIn, rename, writeTo } from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
 import { nameOf, pathFrom } from '../behaviours/paths.ts';
@@ -131,6 +131,9 @@ export const decorate: Behaviour = (call) =>
   call.name !== 'functools.wraps' && call.argument(0)?.some(({ kind }) => kind === 'function' || kind === 'class')
     ? (call.argument(0) ?? NULL)
     : api('staticmethod');
+
+export const argumentParser: Behaviour = (call) =>
+  call.option('fromfile_prefix_chars') ? notFollowed(call) : compute(call);
 
 export const attribute: Behaviour = (call) => {
   const found = (call.argument(0) ?? []).flatMap((item) =>

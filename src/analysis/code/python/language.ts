@@ -27,7 +27,8 @@ const FUNCTIONS = new Table<Behaviour>({
   'breakpoint globals locals vars setattr delattr help super memoryview': data.notFollowed,
   getattr: python.attribute,
 
-  'len int float bool round abs ord hash id isinstance issubclass hasattr callable time.time|time_ns|monotonic|perf_counter|sleep os.getpid|getppid|getuid|cpu_count uuid.uuid4|uuid1':
+  'int float round abs ord int.from_bytes': data.toNumber,
+  'len bool hash id isinstance issubclass hasattr callable time.time|time_ns|monotonic|perf_counter|sleep os.getpid|getppid|getuid|cpu_count uuid.uuid4|uuid1':
     data.measure,
   range: (call) => call.run.heap.list(call.site, texts(TOKEN)),
   'str os.fspath': data.asText,
@@ -38,7 +39,7 @@ const FUNCTIONS = new Table<Behaviour>({
     math.* cmath.* statistics.mean|median|mode|stdev|pstdev|variance|quantiles|fmean decimal.Decimal fractions.Fraction
     datetime.datetime|date|time|timedelta|timezone datetime.datetime.* datetime.date.* zoneinfo.ZoneInfo calendar.timegm|monthrange
     time.strftime|strptime|gmtime|localtime|mktime|ctime textwrap.dedent|indent|fill|wrap|shorten pprint.pformat string.Template|capwords
-    base64.b64encode|b64decode|urlsafe_b64encode|urlsafe_b64decode|b32encode|b32decode binascii.hexlify|unhexlify|crc32 bytes.fromhex int.from_bytes
+    base64.b64encode|b64decode|urlsafe_b64encode|urlsafe_b64decode|b32encode|b32decode binascii.hexlify|unhexlify|crc32 bytes.fromhex
     codecs.encode|decode struct.pack|unpack|unpack_from|calcsize zlib.compress|decompress|crc32 gzip.compress|decompress unicodedata.* colorsys.*
     html.escape|unescape urllib.parse.quote|quote_plus|unquote|unquote_plus|urlencode|urlparse|urlsplit|urlunparse|urljoin|parse_qs|parse_qsl
     urllib.error.HTTPError|URLError ipaddress.ip_address|ip_network shlex.quote|join difflib.unified_diff|ndiff|context_diff|SequenceMatcher|get_close_matches
@@ -58,8 +59,9 @@ const FUNCTIONS = new Table<Behaviour>({
   },
   [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappush|heappop|nlargest|nsmallest
     collections.Counter|defaultdict|OrderedDict|deque|namedtuple bisect.bisect|bisect_left|bisect_right|insort io.StringIO|BytesIO dataclasses.field
-    random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.ArgumentParser|RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
+    random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
     data.compute,
+  'argparse.ArgumentParser': python.argumentParser,
   type: (call) => (call.args.positional.length === 1 ? DATA : data.notFollowed(call)),
   'list tuple set frozenset sorted reversed iter': data.reorder,
   next: data.pick,
@@ -210,11 +212,15 @@ const METHODS = new Table<Behaviour>({
     read readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
     isoformat strftime timestamp total_seconds astimezone date time weekday substitute safe_substitute getroot iter itertext findtext relative_to as_posix`]:
     data.derive,
-  [`copy most_common elements total union intersection difference symmetric_difference add_argument add_subparsers add_parser
+  [`most_common elements total union intersection difference symmetric_difference add_argument add_subparsers
     add_mutually_exclusive_group add_argument_group set_defaults print_help`]: data.compute,
   parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
-  communicate: (call) =>
-    call.args.positional.length + call.args.named.size > 1 ? data.notFollowed(call) : data.derive(call),
+  add_parser: python.argumentParser,
+  // With an argument, one feeds a process and the other is the method of a path.
+  'communicate copy': (call) =>
+    call.args.positional.length + call.args.named.size > 1 || call.args.more
+      ? data.notFollowed(call)
+      : data.compute(call),
 });
 
 const PATH_METHODS =

@@ -94,7 +94,7 @@ export const PERL: readonly Token[] = [
   },
   { pattern: /<(?:STDIN)?>/y, next: 'operator' },
   // Where a value starts, these open a glob or a here-document, or name a function or a table of symbols.
-  { pattern: /[<*&?]/y, startsValue: true, next: 'value', handle: () => false },
+  { pattern: /[<*&?]|%(?!\w)/y, startsValue: true, next: 'value', handle: () => false },
   {
     pattern: /[$@%]ENV\b(?:\{['"]?(\w+)['"]?\})?(\s*[.|]*=(?![=~]))?/y,
     next: 'operator',

@@ -120,6 +120,7 @@ export const LINE_TOOLS: readonly Program[] = [
       ],
       pass: [
         'perl',
+        `perl -e 'print %{"ENV"}'`,
         "perl -MSocket -e 'print 1'",
         `perl -e 'print "@{[ kill 9, 1 ]}"'`,
         `perl -e 'print "$a[kill 9, 1]"'`,
