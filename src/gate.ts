@@ -9,6 +9,7 @@ import { messageOf } from './model/errors.ts';
 import type { Presence } from './model/presence.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
+import { consultPerson } from './person/channel.ts';
 import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
 import { recall } from './session/memory.ts';
@@ -24,6 +25,8 @@ export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'>, Pre
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;
+  /** The host's id for the call, which its result carries too. */
+  readonly callId?: string;
 }
 
 export interface Outcome {
@@ -55,16 +58,28 @@ export function createGate(options: GateOptions = {}): Gate {
   const policyAt = (site: Site): Policy => mergePolicy(readPolicyFiles({ ...site, home }), site);
   const recentPolicyAt = reusing(policyAt);
 
-  function enforce(call: Call): Verdict {
+  async function enforce(call: Call, origin: Origin, started: number): Promise<Verdict> {
     const machine = createMachine(call, recall(home, call, call.session));
-    const { effects, verdict } = judge(call, policyAt(call), machine);
+    const policy = policyAt(call);
+    const judgement = judge(call, policy, machine);
+    const located = locate(call, judgement.verdict);
+    const verdict = await consultPerson({
+      ...judgement,
+      verdict: located,
+      home,
+      call,
+      origin,
+      policy,
+      machine,
+      started,
+    });
     if (verdict.decision === 'deny') return verdict;
     try {
-      rememberProvenance(home, call, effects);
+      rememberProvenance(home, call, judgement.effects);
     } catch (error) {
       return internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`);
     }
-    return isStranded(call) ? missingFolder(toNative(call.cwd), verdict) : verdict;
+    return verdict;
   }
 
   function record(verdict: Verdict, origin: Origin, call?: Call, durationMs = 0): Outcome {
@@ -90,7 +105,7 @@ export function createGate(options: GateOptions = {}): Gate {
       let call: Call | undefined;
       try {
         call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning, mode: origin.mode };
-        return record(enforce(call), origin, call, Date.now() - started);
+        return record(await enforce(call, origin, started), origin, call, Date.now() - started);
       } catch (error) {
         return record(verdictOnFailure(error), origin, call, Date.now() - started);
       }
@@ -98,6 +113,11 @@ export function createGate(options: GateOptions = {}): Gate {
 
     refuse: async (verdict, origin) => record(verdict, origin),
   };
+}
+
+/** A verdict that was reached without the call's folder does not stand, unless it is a deny. */
+function locate(call: Call, verdict: Verdict): Verdict {
+  return verdict.decision !== 'deny' && isStranded(call) ? missingFolder(toNative(call.cwd), verdict) : verdict;
 }
 
 function isStranded(call: Call): boolean {

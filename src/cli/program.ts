@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
+import { addApprovalCommands } from './commands/approvals.ts';
 import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
@@ -26,6 +27,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCheckCommand,
   addLogCommand,
   addWhyCommand,
+  addApprovalCommands,
   addAdoptCommand,
   addRulesCommand,
   addPolicyCommand,

@@ -26,7 +26,7 @@ export function showRecord(record: VerdictRecord): string[] {
   ];
 }
 
-function localTime(time: string): string {
+export function localTime(time: string | number): string {
   // Swedish writes dates as ISO 8601 does.
   return new Date(time).toLocaleString('sv');
 }

@@ -38,6 +38,9 @@ export interface Locations {
   readonly provenance: string;
   readonly knownBad: string;
   readonly trust: string;
+  readonly approvals: string;
+  readonly grants: string;
+  readonly standing: string;
 }
 
 /** Only the home decides: a project can set `XDG_*` variables, and must not be able to move the policy or the state. */
@@ -53,5 +56,8 @@ export function locationsOf(home: string): Locations {
     provenance: join(state, 'provenance'),
     knownBad: join(state, 'known-bad', 'list.bin'),
     trust: join(state, 'trust'),
+    approvals: join(state, 'approvals'),
+    grants: join(state, 'grants'),
+    standing: join(state, 'standing'),
   };
 }

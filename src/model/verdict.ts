@@ -37,6 +37,8 @@ export interface Verdict {
   readonly span?: Span;
   /** From 0 to 100, if the last step decided. */
   readonly score?: number;
+  /** The id by which the person approves or rejects the call, or did. */
+  readonly approval?: string;
   readonly effects: readonly Finding[];
 }
 

@@ -19,7 +19,7 @@ export interface FileInForce extends PolicyFile {
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'protectedBranches', 'forbidModes'];
 /** Keys that, once the managed file sets them, no other file can add to. */
-const FIXABLE = ['disable', 'notSecret', 'classifier', 'knownBad'];
+const FIXABLE = ['disable', 'notSecret', 'classifier', 'approvals', 'knownBad'];
 
 /** From the widest scope to the narrowest. */
 export function filesInForce(files: PolicyFiles): FileInForce[] {
@@ -91,6 +91,8 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     programs: all(({ settings }) => settings.programs),
     classifier:
       inForce.findLast(({ settings }) => settings.classifier)?.settings.classifier ?? DEFAULT_POLICY.classifier,
+    approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
+    managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
     forbiddenModes: all(({ settings, file }) => settings.forbidModes?.map((mode) => ({ mode, file }))),
     problems: all(({ problems }) => problems),

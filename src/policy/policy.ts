@@ -50,6 +50,9 @@ export interface Policy {
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
   readonly classifier: NonNullable<Settings['classifier']>;
+  readonly approvals: Required<NonNullable<Settings['approvals']>>;
+  /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
+  readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
   readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
   /** What `known-bad update` fetches, if not the default feeds. */
@@ -68,6 +71,8 @@ export const DEFAULT_POLICY: Policy = {
   notSecret: [],
   programs: [],
   classifier: { backend: 'none' },
+  approvals: { blocks: 'deny', waitSeconds: 0, validMinutes: 60 },
+  managedOnly: false,
   forbiddenModes: [],
   problems: [],
 };

@@ -128,6 +128,18 @@ const classifier = v.variant(
 const FEED = /^(?:https:\/\/[^\s/@]+|http:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?)\/\S*$/;
 const feed = v.pipe(anyText, v.regex(FEED, expected('an https URL, or an http URL on loopback, with no user name')));
 
+function wholeNumber(least: number, most: number): Schema<number> {
+  const message = expected(`a whole number from ${least} to ${most}`);
+  return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+}
+
+const approvals = object({
+  blocks: key("What a model's block is: a deny, or a prompt.", oneOf(['deny', 'ask'])),
+  // Hosts give the hook 30 seconds.
+  waitSeconds: key('How long the hook waits for `gatehouse approve` when nobody can be asked.', wholeNumber(0, 20)),
+  validMinutes: key('How long an approval or a rejection holds.', wholeNumber(1, 24 * 60)),
+});
+
 export const POLICY_FILE = object({
   $schema: key('Where an editor finds this schema.', anyText),
   deny: key('Never allowed. A deny in any scope wins.', rules),
@@ -139,6 +151,7 @@ export const POLICY_FILE = object({
   notSecret: key('Files that look like credentials and are not.', list(text)),
   programs: key('Descriptions of programs that the gate does not know.', list(program)),
   classifier: key('What rates the calls that no rule settles.', classifier),
+  approvals: key('How calls are put to the person.', approvals),
   forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
   knownBad: key(
     'The known-bad list. Not read from a project policy.',

@@ -29,6 +29,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     subagent: text(payload.agent_type) ?? text(payload.agent_id),
     planning: payload.permission_mode === 'plan' || undefined,
     mode: GUARDED_MODES.get(payload.permission_mode),
+    callId: text(payload.tool_use_id),
     attended: ATTENDANCE.get(context.env[ATTENDED]),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };

@@ -1,0 +1,43 @@
+import { recordVerdict } from '../ledger/ledger.ts';
+import { idOf, openRequests, type Request } from './requests.ts';
+import { openStanding } from './standing.ts';
+import { rejected } from './verdicts.ts';
+
+/** The requests that the person can see: for each call, its answer if it has one. */
+export function listRequests(home: string): Request[] {
+  const requests = openRequests(home).list();
+  const answered = new Set(requests.flatMap(({ key, state }) => (state === 'pending' ? [] : [key])));
+  return requests.filter(({ key, state }) => state !== 'pending' || !answered.has(key));
+}
+
+/** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
+export function findRequest(home: string, typed: string): Request {
+  const start = typed.trim().toLowerCase();
+  const [found, other] = start ? listRequests(home).filter(({ key }) => key.startsWith(start)) : [];
+  if (!found) {
+    throw new Error(`No call with the id "${typed}" is waiting: it may have run or expired. See "gatehouse pending".`);
+  }
+  if (other) throw new Error(`More than one id starts with "${typed}": ${idOf(found.key)} and ${idOf(other.key)}.`);
+  return found;
+}
+
+/** Gives the person's answer, in place of any earlier one, and tells when it expires. */
+export function answerRequest(home: string, shown: Request, state: 'approved' | 'rejected'): number {
+  const requests = openRequests(home);
+  const request = requests.take(shown.key, shown.state);
+  if (!request) throw new Error(`${idOf(shown.key)} has run, expired or been answered in the meantime.`);
+  const { key, validMs, session, confirms, record } = request;
+  const expires = Date.now() + validMs;
+  requests.put({ ...request, state, expires });
+
+  if (session !== undefined && confirms) {
+    const standing = openStanding(home, session);
+    if (state === 'approved') standing.confirm(confirms, record.subject);
+    else standing.unconfirm(confirms);
+  }
+  if (state === 'rejected') {
+    const { host, subagent, call } = record;
+    recordVerdict(home, { host, subagent, session, call, verdict: rejected(record, idOf(key)), durationMs: 0 });
+  }
+  return expires;
+}

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bareInput, callIdentity, effectsIdentity } from '../ladder/identity.ts';
+import type { Judgement } from '../ladder/judge.ts';
+import { type Judged, toRecord } from '../ledger/record.ts';
+import { createRedactor } from '../ledger/redact.ts';
+import { attempt } from '../machine/files.ts';
+import type { Call } from '../model/call.ts';
+import { isReversible } from '../model/effect.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Machine } from '../model/machine.ts';
+import { canPrompt, type Presence } from '../model/presence.ts';
+import type { Verdict } from '../model/verdict.ts';
+import type { Policy } from '../policy/policy.ts';
+import { idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
+import { openStanding, type Standing } from './standing.ts';
+import { approvable, approved, confirmed, isBlock, prompted, rejected, unanswered } from './verdicts.ts';
+
+/** A call that the ladder has judged, and all that the person's channel needs to know of it. */
+export interface Hearing extends Judgement {
+  readonly home: string;
+  readonly call: Call;
+  readonly origin: Presence & Pick<Judged, 'host' | 'event' | 'subagent'> & { readonly callId?: string };
+  readonly policy: Policy;
+  readonly machine: Machine;
+  /** When the hook got the call, in milliseconds since 1970. A wait counts from then, as the host's timeout does. */
+  readonly started: number;
+}
+
+/** After this many blocks, blocks become prompts. */
+export const BLOCK_LIMITS = { inRow: 3, inAll: 20 };
+const POLL_MS = 200;
+const MINUTE_MS = 60_000;
+
+/** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
+export async function consultPerson(hearing: Hearing): Promise<Verdict> {
+  const { home, call, verdict } = hearing;
+  const standing = call.session === undefined ? undefined : openStanding(home, call.session);
+  const isOpen = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
+  const result = isOpen ? await settle(hearing, standing) : verdict;
+  if (result.decision === 'allow' || result.decision === 'pass') standing?.endRow();
+  return result;
+}
+
+async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
+  const { home, call, origin, effects, unsettled, machine, verdict } = hearing;
+  const requests = openRequests(home);
+  const key = callIdentity(call, effects, machine);
+  const sameEffects = effectsIdentity(call, unsettled, machine);
+  const confirms = isConfirmable(hearing) ? sameEffects : undefined;
+
+  const answered = (): Verdict | undefined => {
+    if (requests.find(key, 'rejected')) return rejected(verdict, idOf(key));
+    const approval = requests.take(key, 'approved');
+    if (!approval) return undefined;
+    requests.take(key, 'pending');
+    if (confirms) attempt(() => standing?.confirm(confirms, approval.record.subject));
+    return approved(verdict, idOf(key), call.planning);
+  };
+  const answer = answered();
+  if (answer) return answer;
+  if (confirms && standing?.isConfirmed(confirms)) return confirmed(verdict);
+
+  const current = isBlock(verdict) ? countBlock(hearing, sameEffects, standing) : verdict;
+  if (current.decision === 'ask' && canPrompt(origin)) {
+    const { callId } = origin;
+    if (confirms && callId) attempt(() => standing?.noteAsk(callId, confirms, requestFor(hearing, key).record.subject));
+    return current;
+  }
+  // A model's outage is neither an ask nor a block: there is nothing to approve yet.
+  if (current.decision === 'deny' && !isBlock(current)) return current;
+
+  requests.put({ ...requestFor(hearing, key), confirms });
+  const late = current.decision === 'ask' ? await waitFor(answered, hearing) : undefined;
+  return late ?? (isBlock(verdict) ? approvable : unanswered)(verdict, idOf(key));
+}
+
+/** Whether the last step alone stops the call, and all that it stops can be undone. */
+function isConfirmable({ call, verdict, unsettled }: Hearing): boolean {
+  return (
+    !call.planning &&
+    verdict.layer === 'classifier' &&
+    unsettled.every(isReversible) &&
+    verdict.effects.every(({ decision, layer }) => decision === 'allow' || layer === 'classifier')
+  );
+}
+
+/** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */
+function countBlock({ verdict, policy }: Hearing, key: string, standing?: Standing): Verdict {
+  const { inRow = 0, inAll = 0 } = standing?.blocks(key) ?? {};
+  standing?.addBlock(key);
+  if (policy.approvals.blocks === 'ask') return prompted(verdict, 'The policy makes each block a prompt');
+  if (inAll >= BLOCK_LIMITS.inAll) return prompted(verdict, `This session has had ${BLOCK_LIMITS.inAll} blocks`);
+  if (inRow >= BLOCK_LIMITS.inRow) return prompted(verdict, `There were ${BLOCK_LIMITS.inRow} blocks in a row`);
+  return verdict;
+}
+
+function requestFor({ call, origin, verdict, policy, started }: Hearing, key: string): Request {
+  return {
+    v: 1,
+    key,
+    state: 'pending',
+    expires: Date.now() + PENDING_MS,
+    validMs: policy.approvals.validMinutes * MINUTE_MS,
+    session: call.session,
+    record: toRecord({ ...origin, call, verdict, durationMs: Date.now() - started }),
+    input: createRedactor().value(bareInput(call), LIMITS.sourceBytes) as Request['input'],
+  };
+}
+
+async function waitFor(
+  answered: () => Verdict | undefined,
+  { policy, started }: Hearing,
+): Promise<Verdict | undefined> {
+  const deadline = started + policy.approvals.waitSeconds * 1000;
+  while (Date.now() < deadline) {
+    await sleep(Math.min(POLL_MS, deadline - Date.now()));
+    const answer = answered();
+    if (answer) return answer;
+  }
+  return undefined;
+}

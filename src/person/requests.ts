@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
+import { attempt, inspect, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { locationsOf } from '../machine/locations.ts';
+
+/**
+ * Calls that wait for the person, and the person's answers. Each is a file named by the call's identity and its state.
+ * Whoever renames a file away owns it, so of any number of hooks that race for one approval, one gets it.
+ */
+
+const STATES = ['pending', 'approved', 'rejected'] as const;
+export type RequestState = (typeof STATES)[number];
+
+export interface Request {
+  readonly v: 1;
+  /** The call's identity. */
+  readonly key: string;
+  readonly state: RequestState;
+  /** In milliseconds since 1970. */
+  readonly expires: number;
+  /** How long an answer will hold. */
+  readonly validMs: number;
+  /** The session that last made the call. */
+  readonly session?: string | undefined;
+  /** The identity of the effects that an approval confirms for that session, if it confirms any. */
+  readonly confirms?: string | undefined;
+  /** The call, and the verdict that held it. */
+  readonly record: VerdictRecord;
+  /** The call's whole input, which the record may have cut short. Secrets are redacted. */
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+export interface RequestStore {
+  /** The unexpired request for a call, if it is in this state. A damaged file is no request. */
+  find(key: string, state: RequestState): Request | undefined;
+  /** Removes a request and gives it, to one caller at most. */
+  take(key: string, state: RequestState): Request | undefined;
+  put(request: Request): void;
+  /** All unexpired requests, oldest first. */
+  list(): Request[];
+}
+
+/** How long a call waits for an answer, and the longest that an answer can hold. */
+export const PENDING_MS = 24 * 60 * 60 * 1000;
+const REQUEST_BYTES = 16 * 1024 * 1024;
+const ID_LENGTH = 12;
+
+/** What the person types. The same call always has the same id. */
+export function idOf(key: string): string {
+  return key.slice(0, ID_LENGTH);
+}
+
+export function openRequests(home: string): RequestStore {
+  const folder = locationsOf(home).approvals;
+  const fileOf = (key: string, state: RequestState): string => join(folder, `${key}.${state}.json`);
+  const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
+
+  function dropOld(): void {
+    for (const file of namesIn(folder).map((name) => join(folder, name))) {
+      if (Date.now() - (inspect(file)?.mtimeMs ?? Date.now()) > PENDING_MS) rmSync(file, { force: true });
+    }
+  }
+
+  return {
+    find,
+    take(key, state) {
+      const taken = join(folder, `${randomUUID()}.taken`);
+      attempt(() => renameSync(fileOf(key, state), taken));
+      const request = readRequest(taken, key, state);
+      attempt(() => rmSync(taken));
+      return request;
+    },
+    put(request) {
+      writeAtomically(fileOf(request.key, request.state), JSON.stringify(request));
+      attempt(dropOld);
+    },
+    list() {
+      const requests = namesIn(folder).flatMap((name) => {
+        const [key = '', named] = name.split('.');
+        const state = STATES.find((known) => name.endsWith('.json') && known === named);
+        return (state && find(key, state)) ?? [];
+      });
+      return requests.sort((a, b) => a.record.time.localeCompare(b.record.time));
+    },
+  };
+}
+
+function readRequest(file: string, key: string, state: RequestState): Request | undefined {
+  const content = readRegularFile(file, REQUEST_BYTES);
+  const request = content && attempt(() => JSON.parse(String(content)));
+  const isWhole =
+    request?.v === 1 &&
+    request.key === key &&
+    request.state === state &&
+    Number.isFinite(request.validMs) &&
+    isVerdictRecord(request.record ?? {});
+  return isWhole && Date.now() < request.expires ? request : undefined;
+}

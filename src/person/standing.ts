@@ -1,0 +1,107 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  attempt,
+  inspect,
+  makePrivateFolder,
+  nameFor,
+  namesIn,
+  readRegularFile,
+  writeAtomically,
+} from '../machine/files.ts';
+import { locationsOf } from '../machine/locations.ts';
+
+/**
+ * What one session has built up with the person. Each fact is a small file that is named by the identity of some
+ * effects, so hooks need no lock, a retry adds nothing, and a look-up costs the same however long the session is.
+ */
+
+export interface BlockCounts {
+  readonly inRow: number;
+  readonly inAll: number;
+}
+
+export interface Standing {
+  /** How many different blocks there have been, apart from those of `key`. */
+  blocks(key?: string): BlockCounts;
+  addBlock(key: string): void;
+  /** Ends the row of blocks. */
+  endRow(): void;
+  clearBlocks(): void;
+  /** Notes that the host's prompt was opened for a call, so that the call's result confirms `key`. */
+  noteAsk(call: string, key: string, subject: string): void;
+  noteResult(call: string): void;
+  confirm(key: string, subject: string): void;
+  unconfirm(key: string): void;
+  isConfirmed(key: string): boolean;
+  /** The calls whose effects are confirmed. */
+  confirmed(): string[];
+}
+
+interface Fact {
+  readonly v: 1;
+  readonly key: string;
+  readonly subject: string;
+}
+
+type Shelf = 'row' | 'blocks' | 'asked' | 'confirmed';
+
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const FACT_BYTES = 256 * 1024;
+
+export function openStanding(home: string, session: string): Standing {
+  const root = locationsOf(home).standing;
+  const folder = join(root, nameFor(session));
+  const at = (shelf: Shelf, name?: string): string => join(folder, shelf, name === undefined ? '' : `${name}.json`);
+  const filesOn = (shelf: Shelf): string[] =>
+    namesIn(at(shelf)).flatMap((name) => (name.endsWith('.json') ? [join(at(shelf), name)] : []));
+  const clear = (shelf: Shelf): void => rmSync(at(shelf), { recursive: true, force: true });
+
+  function write(file: string, key: string, subject = ''): void {
+    if (!inspect(folder)) attempt(() => dropIdle(root));
+    writeAtomically(file, JSON.stringify({ v: 1, key, subject } satisfies Fact));
+  }
+
+  return {
+    blocks(key) {
+      const count = (shelf: Shelf): number => filesOn(shelf).filter((file) => file !== at(shelf, key)).length;
+      return { inRow: count('row'), inAll: count('blocks') };
+    },
+    addBlock(key) {
+      if (inspect(at('blocks', key))) return;
+      write(at('blocks', key), key);
+      // Another hook may end the row at this very moment.
+      attempt(() => write(at('row', key), key));
+    },
+    endRow: () => attempt(() => clear('row')),
+    clearBlocks() {
+      clear('row');
+      clear('blocks');
+    },
+    noteAsk: (call, key, subject) => write(at('asked', nameFor(call)), key, subject),
+    noteResult(call) {
+      const asked = at('asked', nameFor(call));
+      const fact = readFact(asked);
+      if (!fact) return;
+      makePrivateFolder(at('confirmed'));
+      renameSync(asked, at('confirmed', fact.key));
+    },
+    confirm: (key, subject) => write(at('confirmed', key), key, subject),
+    unconfirm: (key) => rmSync(at('confirmed', key), { force: true }),
+    isConfirmed: (key) => readFact(at('confirmed', key))?.key === key,
+    confirmed: () => filesOn('confirmed').flatMap((file) => readFact(file)?.subject ?? []),
+  };
+}
+
+function readFact(file: string): Fact | undefined {
+  const content = readRegularFile(file, FACT_BYTES);
+  const fact = content && attempt(() => JSON.parse(String(content)));
+  return fact?.v === 1 && /^\w+$/.test(fact.key) && typeof fact.subject === 'string' ? fact : undefined;
+}
+
+function dropIdle(root: string): void {
+  for (const folder of namesIn(root).map((name) => join(root, name))) {
+    const isRecent = (name: string): boolean => Date.now() - (inspect(join(folder, name))?.mtimeMs ?? 0) < KEPT_MS;
+    if (!['.', ...namesIn(folder)].some(isRecent)) rmSync(folder, { recursive: true, force: true });
+  }
+}
