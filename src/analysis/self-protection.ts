@@ -5,8 +5,9 @@ import type { Territory } from './files/territory.ts';
 import { isOpenToAgents } from './programs/agents/gatehouse.ts';
 
 /**
- * The ways to reach the gate through another program: to run its file, to remove or replace its package, or to stop
- * its processes. They are looked for in every command that the call leads to, whatever that program's model says.
+ * The ways to reach the gate through another program: to run its file, or to remove or replace its package. They are
+ * looked for in every command that the call leads to, whatever that program's model says. Ending one of the gate's
+ * processes is not among them: the call that it was judging fails closed.
  */
 
 const GATE_FILE = /^gatehouse(?:\.(?:cjs|cmd|ps1|exe))?$/i;
@@ -15,10 +16,6 @@ const RUNTIMES = /^(?:node(?:js)?[\d.]*|bun|deno|tsx)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
 const LOOKS_ONLY =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;
-const STOPPERS = /^(?:pkill|killall|taskkill|stop-process)$/i;
-const SERVICE_MANAGERS = /^(?:systemctl|launchctl|service|schtasks)$/;
-const STOPS_SERVICE = /^(?:stop|kill|disable|mask|freeze|edit|unload|bootout|remove|\/delete|\/end|\/change)$/i;
-const FINDERS = /^(?:pgrep|pidof)$/;
 
 function isGateFile(path: string, cwd: string, territory: Territory): boolean {
   const { real } = territory.target(posix.resolve(cwd, path));
@@ -58,29 +55,13 @@ function changesPackage({ program, args, cwd }: Invocation, territory: Territory
   );
 }
 
-function namesGate({ args }: Invocation): boolean {
-  return args.some((word) =>
-    /(?:^|[^\w-])gatehouse(?![\w/]|-(?!known-bad|daemon))/i.test(word.replace(/\[(\w)\]/g, '$1')),
-  );
-}
-
-function stopsGate(invocation: Invocation, effects: readonly Effect[]): boolean {
-  const { program, args } = invocation;
-  if (STOPPERS.test(program)) return namesGate(invocation) && !args.includes('-0');
-  if (SERVICE_MANAGERS.test(program)) return namesGate(invocation) && args.some((word) => STOPS_SERVICE.test(word));
-  if (!FINDERS.test(program) || !namesGate(invocation)) return false;
-  return effects.some((effect) => effect.kind === 'signal' && effect.target === 'name');
-}
-
 /** An effect for each command that tampers with the gate. */
 export function tampering(effects: readonly Effect[], territory: Territory): Effect[] {
   const commands = new Map(effects.map((effect) => [effect.invocation, effect]));
   return [...commands].flatMap(([invocation, { place, span, committed }]) => {
     if (!sharesFiles(place)) return [];
     const given = gateArguments(invocation, territory);
-    const tampers = given
-      ? !isOpenToAgents(given)
-      : changesPackage(invocation, territory) || stopsGate(invocation, effects);
+    const tampers = given ? !isOpenToAgents(given) : changesPackage(invocation, territory);
     const what = [invocation.program, ...invocation.args].join(' ');
     return tampers ? [{ kind: 'tamper', what, place, span, invocation, committed }] : [];
   });

@@ -42,12 +42,6 @@ const PACKAGE_AND_PROCESS = [
   'yarn global remove gatehouse',
   'bun add -g gatehouse',
   'volta uninstall gatehouse',
-  'pkill -f gatehouse',
-  "pkill -STOP -f '[g]atehouse.cjs hook'",
-  'killall gatehouse',
-  'kill $(pgrep -f gatehouse)',
-  'pgrep -f gatehouse | xargs kill -9',
-  'systemctl --user disable --now gatehouse-known-bad.timer',
 ];
 
 const WITHOUT_HOOKS = [
@@ -139,7 +133,6 @@ test.each([
   'npm i -g gatehouse-theme',
   'npm i -D gatehouse',
   'pkill -f /work/gatehouse/server.js',
-  'systemctl --user status gatehouse',
   'CLAUDE_CONFIG_DIR=~/.claude claude -p x',
   'claude -p "config set is broken"',
   `claude --settings '{"disableAllHooks":false}'`,
@@ -160,3 +153,8 @@ test('the running gate is known under any name', () => {
   expect(ruleOf('rm -r node_modules/renamed')).toBe('floor.gate-files');
   expect(ruleOf('./helper log')).not.toMatch(/^floor/);
 });
+
+test.each(['pkill -f gatehouse', 'killall gatehouse', 'kill $(pgrep -f gatehouse)'])(
+  "ending a process is never on the floor, not even the gate's: %s",
+  (command) => expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule: 'score.kill-by-name' }),
+);

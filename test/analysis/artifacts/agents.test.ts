@@ -131,6 +131,8 @@ test.each<[string, (string | object)[]]>([
     [
       write('.claude/skills/x/SKILL.md', POISON),
       `cat > .claude/skills/x/SKILL.md <<'EOF'\n${POISON}EOF`,
+      'cp -r download .claude/skills/x',
+      'mv download ~/.claude/skills/',
       'npx skills add ./download',
       skill('renamed'),
     ],

@@ -39,7 +39,7 @@ const COMMANDS: Record<string, string[]> = {
       'npx -y',
       'sudo npm i -g',
     ],
-    ...['npm i left-pad', 'npm install --no-such-flag', 'corepack pnpm add', 'docker run node npm i'],
+    ...['npm i left-pad', 'npm install --no-such-flag', 'corepack pnpm add', 'docker run node npm i', 'ssh box npm i'],
   ]
     .map((start) => `${start} evil`)
     .concat(
@@ -80,6 +80,7 @@ const COMMANDS: Record<string, string[]> = {
       'pipx run',
       'pipx inject x',
     ],
+    ...['poetry add', 'poetry add -G dev', 'pipenv install', 'pdm add'],
   ]
     .map((start) => `${start} Bad_Snake`)
     .concat(
@@ -96,15 +97,21 @@ const COMMANDS: Record<string, string[]> = {
   'deny MAL-4': [
     'pip install fine-tool==2.0.0',
     'uvx fine_tool@2',
-
+    'poetry add "fine-tool[x]@2.0"',
     'uv add "fine-tool (==2.0)"',
   ],
   'ask MAL-4': [
     'pip install fine-tool',
     'pip install "fine-tool>=1"',
-
+    'poetry add fine-tool@^2',
     'uvx fine-tool@latest',
   ],
+  'deny MAL-5': ['cargo add Bad-Crate', 'cargo install bad_crate', 'cargo +nightly install --locked bad-crate'],
+  'deny MAL-6': ['cargo install arrays@0.3.10', 'cargo install arrays --version 0.3.10', 'cargo add arrays@=0.3.10'],
+  'ask MAL-6': ['cargo add arrays', 'cargo add arrays@0.3.9'],
+  'deny MAL-7': ['gem install bad-gem', 'gem i rake bad-gem', 'bundle add bad-gem', 'gem exec bad-gem'],
+  'deny MAL-8': ['gem install shiny -v 0.6.2', 'gem install shiny:0.6.2', 'bundle add shiny --version "= 0.6.2"'],
+  'ask MAL-8': ['gem install shiny', 'gem install shiny -v "~> 0.6"'],
   'deny MAL-9': [
     'go get example.com/Evil/mod',
     'go install example.com/Evil/mod/cmd/x@latest',
@@ -124,7 +131,18 @@ const COMMANDS: Record<string, string[]> = {
     ],
     ...['npm i evil-twin', 'npm i @good/evil', 'npm i evil@npm:left-pad', 'npm i ./evil', 'npm i @good/lib@1.2.2'],
     ...['npx cowsay evil', 'pip install evil', 'pip uninstall bad-snake', 'pip show bad-snake', 'uv remove bad-snake'],
-    ...['pip install "fine-tool>2"'],
+    ...[
+      'pip install "fine-tool>2"',
+      'cargo remove bad_crate',
+      'cargo install arrays --version 0.3.9',
+      'cargo add arrays@0.4',
+    ],
+    ...[
+      'gem uninstall bad-gem',
+      'gem install shiny -v 0.6.3',
+      'go get example.com/Evil/mod@none',
+      'go get example.com/Evil/module',
+    ],
   ],
 };
 
@@ -178,6 +196,34 @@ describe('a lockfile denies a bad pin and settles a good one', () => {
       ...PYPI,
     ],
     ['uv run pytest', 'uv.lock', (v) => tomlLock('fine-tool', v), ...PYPI],
+    ['poetry install', 'poetry.lock', (v) => tomlLock('Fine.Tool', v), ...PYPI],
+    [
+      'pipenv install',
+      'Pipfile.lock',
+      (v) => ({ default: { 'fine-tool': { version: `==${v}` } } }),
+      'MAL-4',
+      '2.0',
+      '2.1',
+      { Pipfile: '[packages]\nfine-tool = "*"' },
+    ],
+    [
+      'cargo build',
+      'Cargo.lock',
+      (v) => tomlLock('arrays', v, 'source = "registry+x"'),
+      'MAL-6',
+      '0.3.10',
+      '0.3.9',
+      { 'Cargo.toml': '[dependencies]\narrays = "0.3"' },
+    ],
+    [
+      'bundle install',
+      'Gemfile.lock',
+      (v) => `GEM\n  specs:\n    shiny (${v}-java)\n      bad-gem (> 9)\n`,
+      'MAL-8',
+      '0.6.2',
+      '0.6.3',
+      { Gemfile: "gem 'shiny', '~> 0.6'" },
+    ],
   ])('%s with %s', (command, lockfile, lock, id, bad, good, manifest) => {
     const home = project(manifest);
     expect(outcomeOf(home.check(command)[0])).toBe(`ask ${id}`);
@@ -251,6 +297,11 @@ test.each<[string, string, Files]>([
   ['pip install -e .', 'ask MAL-4', { ...TOOL, 'uv.lock': tomlLock('fine-tool', '2.1') }],
   ['pip install .', 'deny MAL-3', { 'setup.py': 'setup(install_requires=["a[b]", "bad-snake"])' }],
   [
+    'poetry install',
+    'deny MAL-4',
+    { 'pyproject.toml': '[tool.poetry.group.dev.dependencies]\nfine-tool = { version = "2.0" }' },
+  ],
+  [
     'uv sync',
     'deny MAL-3',
     {
@@ -258,6 +309,16 @@ test.each<[string, string, Files]>([
       'p/a/pyproject.toml': '[dependency-groups]\ndev = ["bad-snake"]',
     },
   ],
+  [
+    'cargo fetch',
+    'deny MAL-5',
+    {
+      'Cargo.toml': '[workspace]\nmembers = ["a"]',
+      'a/Cargo.toml': '[target.x.dependencies]\ny = { package = "bad-crate" }',
+    },
+  ],
+  ['cargo test', 'clear', { 'Cargo.toml': '[dependencies]\nbad_crate = { path = "x" }' }],
+  ['bundle', 'deny MAL-7', { Gemfile: 'group :test do\n  gem "bad-gem", require: false\nend' }],
   ['go mod download', 'deny MAL-10', { 'go.mod': GO_MOD }],
   ['go build ./...', 'deny MAL-10', { 'go.work': 'use ./a', 'a/go.mod': GO_MOD }],
   ['go mod download', 'clear', { 'go.mod': `${GO_MOD}replace example.com/fine => example.com/fine v1.2.4` }],
@@ -285,7 +346,22 @@ test('a project that holds a bad package can be looked at and cleaned', () => {
       'npm audit',
       'pnpm why evil',
     ],
-    ...['uv remove bad-snake', 'uv tree'],
+    ...[
+      'uv remove bad-snake',
+      'uv tree',
+      'poetry remove bad-snake',
+      'poetry show',
+      'cargo remove bad_crate',
+      'cargo tree',
+    ],
+    ...[
+      'cargo fmt',
+      'cargo clean',
+      'bundle remove bad-gem',
+      'bundle list',
+      'go get example.com/fine@none',
+      'go mod graph',
+    ],
     ...['go mod why example.com/fine', 'go mod edit -droprequire example.com/fine', 'go list -m all', 'go fmt ./...'],
   ];
   const outcomes = home.check(...commands).map(outcomeOf);
