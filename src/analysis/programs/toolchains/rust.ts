@@ -38,6 +38,7 @@ const cargo = managerModel({
   outputs: '--target-dir --out-dir --artifact-dir --output-path --output-dir',
   tasks: true,
   restores: true,
+  buildless: 'remove rm tree fmt clean metadata locate-project pkgid audit deny outdated new init',
 });
 
 export const RUST: readonly Program[] = [

@@ -170,7 +170,7 @@ export const SCRIPTING: readonly Program[] = [
     names: ['gem'],
     model: managerModel({
       ecosystem: 'rubygems',
-      installs: 'install i update',
+      installs: 'install i update exec',
       specs: (options) => withVersion(options, ':', '-v', '--version'),
       packageFlags: { switch: '-N --no-document --user-install --pre -q', text: '-v --version' },
       commands: {

@@ -27,6 +27,8 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly wordFlags?: true;
   /** It fetches what the project declares before it builds. */
   readonly restores?: true;
+  /** The subcommands that build nothing, and so restore nothing. */
+  readonly buildless?: string;
   /** Its operands name tasks that the project defines in code, so one that sounds grave is not routine. */
   readonly tasks?: true;
 }
@@ -63,7 +65,7 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
       caller,
     );
     const { action, length } = matchCommand(compiled, options);
-    if (action === 'develop') noteBuild(command, description, options.operands.slice(length));
+    if (action === 'develop') noteBuild(command, description, options.operands, length);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, words(description.hosts));
@@ -78,11 +80,13 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
 
 function noteBuild(
   command: Command,
-  { restores, ecosystem = 'other', tasks }: Tool,
+  { restores, buildless, ecosystem = 'other', tasks }: Tool,
   operands: readonly string[],
+  subcommands: number,
 ): void {
-  if (restores) restore(command, ecosystem);
-  const grave = tasks && operands.find((word) => !/\/.*\.\w+(?::\d+)?$/.test(word) && soundsGrave(word));
+  if (restores && !words(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
+  const grave =
+    tasks && operands.slice(subcommands).find((word) => !/\/.*\.\w+(?::\d+)?$/.test(word) && soundsGrave(word));
   if (grave) command.unknown(`what ${command.program} ${grave} does`, 'code');
 }
 
