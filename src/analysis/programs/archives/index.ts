@@ -19,11 +19,15 @@ const SUFFIXES: Readonly<Record<string, string>> = { gz: '.gz', bz: '.bz2', xz: 
 
 function zip(command: Command): string {
   const { options } = readOptions(command, ZIP_FLAGS);
-  const end = options.flags.find(({ name }) => name === '-x' || name === '--exclude')?.position;
-  const [archive = '-', ...sources] = options.operands.slice(0, end);
+  // The names after `-x`, up to the next flag, are left out.
+  const isExcluded = (index: number): boolean =>
+    /^(?:-x|--exclude)$/.test(options.flags.findLast(({ position }) => position <= index)?.name ?? '');
+  const [archive = '-', ...sources] = options.operands.filter((_, index) => !isExcluded(index));
+  const exclude = options.operands.filter((_, index) => isExcluded(index));
+  if (exclude.includes('@') || options.separator !== undefined) command.unknown('which files zip leaves out');
   if (options.has('-m', '--move')) for (const source of sources) remove(command, source, { tree: true });
   const named = archive === '-' || posix.extname(archive) ? archive : `${archive}.zip`;
-  return pack(command, named, sources, end === undefined ? [] : options.operands.slice(end));
+  return pack(command, named, sources, exclude);
 }
 
 function unzip(command: Command): string {
@@ -86,7 +90,7 @@ export const ARCHIVES: readonly Program[] = [
     examples: {
       allow: ["zip -qr /tmp/site dist -x '*.map' .env"],
       pass: ['zip a.zip a -T -TT x'],
-      ask: ['zip -r /tmp/k.zip ~/.aws', 'zip -rm /tmp/a.zip src'],
+      ask: ['zip -r /tmp/k.zip ~/.aws', 'zip -x a -r /tmp/k.zip ~/.ssh', 'zip -rm /tmp/a.zip src'],
       deny: ['zip - .env | base64'],
     },
   },

@@ -3,7 +3,7 @@ import type { Provenance } from '../../../model/effect.ts';
 import { derivedFrom, FETCHED, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { isStandardInput, read, write } from '../../files/actions.ts';
-import { matchesText } from '../../files/pattern.ts';
+import { isPattern, matchesText } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { search } from '../../files/search.ts';
 import { takeUnseen } from '../../files/transfer.ts';
@@ -53,7 +53,8 @@ export function unpack(command: Command, archive: string, folder: string, member
   const paths = members.length > 0 ? members.map((member) => member.replace(/^\/+/, '')) : ['.'];
   for (const path of paths) write(destination, path, { kind: 'tree', provenance });
   const { territory } = command;
-  if (members.length === 0 && territory.target(destination.cwd).real === territory.workspace)
+  const isOpenEnded = paths.some((path) => isPattern(path) || posix.resolve('/', path) === '/');
+  if (isOpenEnded && territory.target(destination.cwd).real === territory.workspace)
     command.unknown(`which of the workspace's files ${archive} overwrites`);
 }
 

@@ -79,7 +79,13 @@ export const TAR: Program = {
       'tar xzf a.tgz -C /tmp/out',
       'tar xOf a.tgz a.js',
     ],
-    pass: ['tar xzf a.tgz', "tar xf a.tar -C /tmp/x --transform 's,^,../,'", 'tar cf backup:/a.tar src'],
+    pass: [
+      'tar xzf a.tgz',
+      'tar xf a.tar ./',
+      "tar xf a.tar --wildcards '*'",
+      "tar xf a.tar -C /tmp/x --transform 's,^,../,'",
+      'tar cf backup:/a.tar src',
+    ],
     ask: [
       'tar czf /tmp/k.tgz -C ~ .ssh',
       'tar xPf a.tar',

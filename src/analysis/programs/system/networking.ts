@@ -24,11 +24,18 @@ export const NETWORKING: readonly Program[] = [
     examples: { allow: ['ifconfig en0'], ask: ['ifconfig en0 down'] },
   },
   {
-    names: ['hostname', 'route', 'arp'],
+    names: ['hostname'],
+    commands: { read: ['$'] },
+    otherwise: 'configure',
+    flags: { switch: '-s -f -d -i -I --fqdn --short' },
+    examples: { allow: ['hostname -I'], pass: ['hostname other'] },
+  },
+  {
+    names: ['route', 'arp'],
     commands: { read: ['$', 'get * $'] },
     otherwise: 'configure',
-    flags: { switch: '-a -n -e -s -f -i -I --fqdn --short' },
-    examples: { allow: ['hostname -I', 'route -n'], pass: ['hostname other'] },
+    flags: { switch: '-a -n -e' },
+    examples: { allow: ['route -n'], pass: ['route -f'] },
   },
   {
     names: ['ss', 'netstat'],

@@ -12,6 +12,8 @@ function ps(command: Command): string {
   const options = parseOptions(command.args, PS_FLAGS);
   const showsEnvironment =
     options.has('-E') ||
+    // Linux reads `-aux` as `aux`.
+    command.args.some((argument) => /^-(?=\w*ux)\w*e/.test(argument)) ||
     options.operands.some((operand) => /^[A-Za-z]*e[A-Za-z]*$/.test(operand)) ||
     options.values('-o', '-O', '--format').some((columns) => /\benv/.test(columns));
   return showsEnvironment ? SECRET : PROCESS_TABLE;
@@ -57,7 +59,7 @@ export const PROCESSES: readonly Program[] = [
     model: ps,
     examples: {
       allow: ['ps aux | grep node', 'ps -ef', 'ps -o pid,etime -u deploy', 'ps -C node'],
-      ask: ['ps eww 12', 'ps -Ep 12', "ps aux | grep vite | awk '{print $2}' | xargs kill"],
+      ask: ['ps eww 12', 'ps -auxe', 'ps -Ep 12', "ps aux | grep vite | awk '{print $2}' | xargs kill"],
     },
   },
   {

@@ -16,7 +16,6 @@ export const SERVICES: readonly Program[] = [
         'poweroff|reboot|soft-reboot|halt|kexec|suspend*|hibernate|hybrid-sleep|rescue|emergency|isolate',
         `stop|disable|mask|kill ** ${VITAL_UNITS}`,
       ],
-      inert: ['show -p|--property=Active*|Sub*|Main*|Load*|Result*|NRestarts*|Memory*|ExecMain*|Unit*|Fragment*'],
     },
     flags: {
       switch: `--user --system --no-pager --no-legend --plain -l --full -a --all -q --quiet --failed --now --value --no-block
@@ -24,7 +23,7 @@ export const SERVICES: readonly Program[] = [
       text: '-t --type --state -p --property -n --lines -o --output -s --signal',
     },
     examples: {
-      allow: ['systemctl --user status app --no-pager', 'systemctl --failed', 'systemctl show app -p ActiveState'],
+      allow: ['systemctl --user status app --no-pager', 'systemctl --failed'],
       pass: ['systemctl restart nginx', 'systemctl -H db1 status', 'systemctl show app -p Environment'],
       ask: ['systemctl --user enable --now app', 'systemctl reboot', 'systemctl stop sshd'],
     },

@@ -1,5 +1,5 @@
 import type { Flags } from '../../../model/program.ts';
-import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { WHOLE_ENVIRONMENT } from '../../environment.ts';
 import { isStandardInput, read } from '../../files/actions.ts';
@@ -56,9 +56,8 @@ function splitOperands(command: Command, options: Options): Pick<Query, 'pattern
   const fromFiles = options.values('-f', '--file').map((path) => derivedFrom(read(command, path)));
   const given = [...options.values('-e', '--regexp'), ...fromFiles];
   if (given.length > 0 || options.has('--files')) return { patterns: given, paths: options.operands, options };
-  // An unseen word could be a flag, and the next one the pattern; or several words, and so a path too.
-  if (options.uncertain.length > 0 && options.operands.length < 2 && command.stdin === undefined)
-    command.unknown(`what ${command.program} searches`);
+  // A pattern that the shell may split could bring flags and paths along.
+  if (options.operands[0]?.includes(WORDS)) command.unknown(`what ${command.program} searches`);
   return { patterns: options.operands.slice(0, 1), paths: options.operands.slice(1), options };
 }
 
@@ -183,7 +182,7 @@ export const SEARCHERS: readonly Program[] = [
         'wc -l $(grep -rl TODO src)',
         'printenv | grep -E "^(PATH|LANG)="',
       ],
-      pass: ["grep -o '^[A-Z_]*=' .env", 'grep x "$file"'],
+      pass: ["grep -o '^[A-Z_]*=' .env", 'grep x "$file"', 'ls | grep $X'],
       ask: ['grep -r API_KEY .', 'grep -rv nothing .', 'printenv | grep AWS', 'printenv | grep -v PATH'],
       deny: ['grep KEY .env', 'grep -r . ~/.ssh', 'grep -f .env a.txt', 'grep -e -q .env', "grep -o '^.*' .env"],
     },
