@@ -79,10 +79,13 @@ export const CHANGING: readonly Program[] = [
     model(command) {
       const { options } = readOptions(command, RM_FLAGS);
       const tree = options.has('-r', '-R', '--recursive') || options.uncertain.length > 0;
+      // Nobody means to delete nothing, so its targets probably come by a way that was not followed.
+      if (options.operands.length === 0 && !options.has('--help', '--version')) command.unknown('what rm deletes');
       for (const path of options.operands) remove(command, path, { tree });
     },
     examples: {
       allow: ['rm -rf node_modules dist /tmp/scratch'],
+      pass: ['echo / | xargs -i rm -rf'],
       ask: ['rm notes.txt', 'rm -rf "$X"/*', 'unlink ~/notes.txt'],
       deny: ['rm -rf ~', 'rm -fr /*', 'rm ~ --recur', 'rm $FLAGS ~'],
     },
