@@ -10,6 +10,7 @@ import type { Presence } from './model/presence.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
 import { consultPerson } from './person/channel.ts';
+import { withGrants } from './person/grant-rules.ts';
 import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
 import { recall } from './session/memory.ts';
@@ -55,7 +56,8 @@ const LEAVES_FOLDER = /^cd +(?:\/[\w./@+-]*|'\/[^']*'|"\/[^"$`\\]*")$/;
 export function createGate(options: GateOptions = {}): Gate {
   const home = options.home === undefined ? currentHome() : toPortable(options.home);
   const defaults = { home, platform: PLATFORM };
-  const policyAt = (site: Site): Policy => mergePolicy(readPolicyFiles({ ...site, home }), site);
+  const policyAt = (site: Site): Policy =>
+    withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site);
   const recentPolicyAt = reusing(policyAt);
 
   async function enforce(call: Call, origin: Origin, started: number): Promise<Verdict> {

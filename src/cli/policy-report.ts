@@ -3,10 +3,13 @@ import { locationsOf } from '../machine/locations.ts';
 import { createMachine } from '../machine/machine.ts';
 import { readPolicyFiles } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
+import { holdsAt } from '../person/grant-rules.ts';
+import { readGrants, type StoredGrant } from '../person/grants.ts';
 import { type FileInForce, filesInForce, mergePolicy } from '../policy/merge.ts';
 import { describeProblem, type PolicyProblem, ruleText, type Scope } from '../policy/policy.ts';
 import { type PolicyWarning, reviewPolicy } from '../policy/review.ts';
 import { RULE_LISTS, type RuleEntry, type RuleList, type Settings } from '../policy/schema.ts';
+import { showGrantLine } from './grant-view.ts';
 import { DECISION_STYLES, paint, visible } from './terminal.ts';
 
 interface FileReport extends Pick<FileInForce, 'file' | 'ignored'> {
@@ -22,6 +25,8 @@ interface PolicyReport {
   /** Where the user's policy is, or would be. */
   readonly userFile: string;
   readonly files: readonly FileReport[];
+  /** The person's grants that hold here, in any session. */
+  readonly grants: readonly StoredGrant[];
   readonly problems: readonly PolicyProblem[];
   readonly warnings: readonly PolicyWarning[];
 }
@@ -39,6 +44,9 @@ export function policyReport(site: Site): PolicyReport {
       settings,
       ignored,
     })),
+    grants: policy.managedOnly
+      ? []
+      : readGrants(site.home).filter(({ grant }) => !grant || grant.scope.kind === 'session' || holdsAt(grant, site)),
     problems: policy.problems,
     warnings: reviewPolicy(policy, {
       now: machine.now(),
@@ -47,12 +55,12 @@ export function policyReport(site: Site): PolicyReport {
   };
 }
 
-export function showPolicyReport({ userFile, files, problems, warnings }: PolicyReport): string[] {
-  if (files.length === 0) {
-    return [visible(`No policy file: only the built-in rules hold (see gatehouse rules). Yours goes in ${userFile}.`)];
-  }
+export function showPolicyReport({ userFile, files, grants, problems, warnings }: PolicyReport): string[] {
+  const noFile = `No policy file: only the built-in rules hold (see gatehouse rules). Yours goes in ${userFile}.`;
   const sections = [
+    files.length === 0 && grants.length === 0 ? [visible(noFile)] : [],
     ...files.map(showFile),
+    grants.length > 0 ? [paint('bold', 'grants'), ...grants.map((grant) => `  ${showGrantLine(grant)}`)] : [],
     warnings.map((warning) => `${paint('yellow', warning.kind)}  ${visible(describeProblem(warning))}`),
     problems.map((problem) => `${paint('red', 'error')}  ${visible(describeProblem(problem))}`),
     problems.length > 0 ? ['Until this is fixed, the floor still denies and every other call asks.'] : [],

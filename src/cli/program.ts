@@ -6,12 +6,14 @@ import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addEvalCommand } from './commands/eval.ts';
+import { addGrantCommands } from './commands/grants.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addPolicyCommand } from './commands/policy.ts';
 import { addRulesCommand } from './commands/rules.ts';
+import { addSessionCommand } from './commands/session.ts';
 import { addTrustCommand } from './commands/trust.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
@@ -28,6 +30,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addLogCommand,
   addWhyCommand,
   addApprovalCommands,
+  addGrantCommands,
+  addSessionCommand,
   addAdoptCommand,
   addRulesCommand,
   addPolicyCommand,

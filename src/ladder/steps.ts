@@ -97,7 +97,10 @@ const person: Step = (effect, situation) => {
 
 const grant: Step = (effect, situation) => {
   const own = mayAllow(effect, situation) ? findOwn(situation.policy.allow, effect, situation) : undefined;
-  return own && { decision: 'allow', layer: 'grant', rule: 'policy.allow', why: cite('allow', own) };
+  if (!own) return undefined;
+  const allowed = { decision: 'allow', layer: 'grant' } as const;
+  if (!own.grant) return { ...allowed, rule: 'policy.allow', why: cite('allow', own) };
+  return { ...allowed, rule: 'person.grant', why: `The person's grant ${own.grant} covers it: ${own.text}.` };
 };
 
 const routine: Step = (effect, situation) => {

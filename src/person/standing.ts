@@ -27,7 +27,6 @@ export interface Standing {
   addBlock(key: string): void;
   /** Ends the row of blocks. */
   endRow(): void;
-  clearBlocks(): void;
   /** Notes that the host's prompt was opened for a call, so that the call's result confirms `key`. */
   noteAsk(call: string, key: string, subject: string): void;
   noteResult(call: string): void;
@@ -36,6 +35,7 @@ export interface Standing {
   isConfirmed(key: string): boolean;
   /** The calls whose effects are confirmed. */
   confirmed(): string[];
+  clear(): void;
 }
 
 interface Fact {
@@ -55,7 +55,6 @@ export function openStanding(home: string, session: string): Standing {
   const at = (shelf: Shelf, name?: string): string => join(folder, shelf, name === undefined ? '' : `${name}.json`);
   const filesOn = (shelf: Shelf): string[] =>
     namesIn(at(shelf)).flatMap((name) => (name.endsWith('.json') ? [join(at(shelf), name)] : []));
-  const clear = (shelf: Shelf): void => rmSync(at(shelf), { recursive: true, force: true });
 
   function write(file: string, key: string, subject = ''): void {
     if (!inspect(folder)) attempt(() => dropIdle(root));
@@ -73,11 +72,7 @@ export function openStanding(home: string, session: string): Standing {
       // Another hook may end the row at this very moment.
       attempt(() => write(at('row', key), key));
     },
-    endRow: () => attempt(() => clear('row')),
-    clearBlocks() {
-      clear('row');
-      clear('blocks');
-    },
+    endRow: () => attempt(() => rmSync(at('row'), { recursive: true, force: true })),
     noteAsk: (call, key, subject) => write(at('asked', nameFor(call)), key, subject),
     noteResult(call) {
       const asked = at('asked', nameFor(call));
@@ -90,6 +85,7 @@ export function openStanding(home: string, session: string): Standing {
     unconfirm: (key) => rmSync(at('confirmed', key), { force: true }),
     isConfirmed: (key) => readFact(at('confirmed', key))?.key === key,
     confirmed: () => filesOn('confirmed').flatMap((file) => readFact(file)?.subject ?? []),
+    clear: () => rmSync(folder, { recursive: true, force: true }),
   };
 }
 

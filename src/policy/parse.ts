@@ -123,7 +123,8 @@ export function compileRule(entry: RuleEntry, context: RuleContext): Compiled {
   return { text: ruleText(entry), entry, expires, matches: effectRuleMatcher(entry, context) };
 }
 
-function momentOf(text: string): number {
+/** Throws a `RuleError` if a text of the form `MOMENT` is no real date. */
+export function momentOf(text: string): number {
   const [day, moment] = [text.slice(0, 10), Date.parse(text)];
   // `Date` takes 30 February for a day in March.
   if (Number.isNaN(moment) || !new Date(day).toJSON()?.startsWith(day))

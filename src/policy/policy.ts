@@ -16,6 +16,8 @@ export interface PolicyRule {
   readonly line: number;
   /** Milliseconds since 1970, after which the rule no longer holds. */
   readonly expires?: number;
+  /** The id of the person's grant, if the rule is one rather than an entry of a policy. */
+  readonly grant?: string;
   matches(effect: Effect, call: Call, machine: Machine): boolean;
 }
 

@@ -28,7 +28,7 @@ const EFFECTS = [
 ] as const satisfies EffectKind[];
 const ECOSYSTEMS = ['npm', 'pypi', 'crates', 'rubygems', 'go', 'system', 'other'] as const satisfies Ecosystem[];
 const SWITCHABLE = BUILTIN_RULES.filter(({ switchable }) => switchable).map(({ id }) => id);
-const MOMENT = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
+export const MOMENT = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?$/;
 
 function expected(what: string): (issue: v.BaseIssue<unknown>) => string {
   return ({ received }) => `expected ${what}, but found ${received}`;

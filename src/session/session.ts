@@ -4,6 +4,8 @@ import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/
 import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { StartCommit } from '../machine/repository.ts';
+import type { Site } from '../model/call.ts';
+import { isWithin } from '../model/path.ts';
 
 /** A line of a session's log. Where hooks that ran at once wrote the same fact, the first line holds. */
 type SessionRecord = { readonly v: 1; readonly time: string } & (
@@ -21,6 +23,13 @@ export interface Session {
   /** Whether this is the session's first event. */
   readonly isNew: boolean;
   readonly startCommit: StartCommit;
+}
+
+export interface SessionStart {
+  readonly id: string;
+  readonly workspace: string;
+  /** ISO 8601, in UTC. */
+  readonly began: string;
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -58,6 +67,27 @@ export function openSession(home: string, id: string, workspace: string): Sessio
     return pinIn(readLog(file)) ?? undefined;
   };
   return { isNew: !stats, startCommit };
+}
+
+/** The one session whose id starts with `typed`; without that, the latest to begin in the project at `site`. */
+export function findSession({ home, cwd, platform }: Site, typed?: string): SessionStart {
+  const folder = locationsOf(home).sessions;
+  const starts = namesIn(folder).flatMap((name): SessionStart[] => {
+    const start = readLog(join(folder, name)).records.find((record) => record.type === 'start');
+    return start ? [{ id: start.session, workspace: start.workspace, began: start.time }] : [];
+  });
+  starts.sort((a, b) => b.began.localeCompare(a.began));
+  if (typed === undefined) {
+    const latest = starts.find(({ workspace }) => isWithin(cwd, workspace, platform));
+    if (!latest)
+      throw new Error('No session has begun in this project. "gatehouse why ID" names the session of a call.');
+    return latest;
+  }
+  const exact = starts.filter(({ id }) => id === typed);
+  const [found, other] = exact.length > 0 ? exact : starts.filter(({ id }) => typed !== '' && id.startsWith(typed));
+  if (!found) throw new Error(`No session has the id "${typed}". "gatehouse why ID" names the session of a call.`);
+  if (other) throw new Error(`More than one session starts with "${typed}": ${found.id} and ${other.id}.`);
+  return found;
 }
 
 function readLog(file: string): Log {

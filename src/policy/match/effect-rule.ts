@@ -29,7 +29,7 @@ export function effectRuleMatcher(rule: EffectRule, context: RuleContext): Match
 }
 
 /** A file that cannot be told beforehand may be a secret. */
-function onlyLooks(effect: Effect): boolean {
+export function onlyLooks(effect: Effect): boolean {
   return isReadOnly(effect) && (effect.kind !== 'read' || effect.access === 'names' || isResolved(effect.target.path));
 }
 
