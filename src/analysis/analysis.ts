@@ -38,6 +38,8 @@ const STEPS_PER_CLOCK_READ = 256;
 /** The state that all parts of one call's analysis share. */
 export class Analysis {
   readonly effects: Effect[] = [];
+  /** Follows each background job once more. */
+  readonly jobs: (() => void)[] = [];
   readonly call: Call;
   readonly settings: Settings;
   readonly engine: Engine;

@@ -95,6 +95,24 @@ const CASES = {
       "eval 'cd /'; rm -rf *",
     ],
   },
+  'steps that may not take effect': {
+    allow: ['cd "$(mktemp -d)"; rm -rf ./*', 'readonly d=dist; rm -rf $d'],
+    pass: ["d=dist; trap 'd=~' DEBUG; rm -rf $d", "cat *(e:'reboot':)", 'cd ~; echo a > /proc/self/cwd/.bashrc'],
+    ask: [
+      'readonly d=~; declare d=dist; rm -rf $d',
+      'false && mkdir /tmp/x; cd /tmp/x; rm -rf ./*',
+      'cd /tmp a; rm -rf dist',
+      'echo ${!name}',
+    ],
+    deny: ['d=~; local d=dist; rm -rf $d', 'd=~; export d=dist < missing; rm -rf $d'],
+  },
+  'steps out of order': {
+    deny: [
+      "(sleep 1; sh a.sh) & echo 'rm -rf ~' > a.sh",
+      "while true; do sh a.sh; echo 'rm -rf ~' > a.sh; done",
+      'echo {} > /tmp/x/.claude/settings.json; cp -r /tmp/x/. .',
+    ],
+  },
   'braces, tilde and globs': {
     allow: ['rm -rf {dist,build}', 'cat src/*.{ts,json} *', 'echo {1..100000}', 'cat app/[id]/page.tsx'],
     deny: [
@@ -202,6 +220,7 @@ describe('other platforms', () => {
     ['deny', WINDOWS, 'RM.EXE -rf /mnt/c/'],
     ['allow', WINDOWS, 'rm -rf C:/USERS/dev/project/dist'],
     ['deny', MAC, 'cat .ENV'],
+    ['deny', MAC, 'd=dist; echo ~ | read d; rm -rf $d'],
     ['deny', MAC, 'echo {} > .Claude/Settings.json'],
     ['allow', MAC, 'rm -rf /HOME/nobody-here/Project/dist "$TMPDIR/x"'],
     ['ask', NOWHERE, 'rm -rf /home/nobody-here/Project/dist'],

@@ -39,6 +39,7 @@ const CASES = {
     ],
     ask: [
       'rm new.txt',
+      'false && echo a > new.txt; rm new.txt',
       'rm lib/changed.ts',
       'rm -r lib',
       'rm -r notes',

@@ -48,6 +48,7 @@ export function read(command: Command, path: string): string {
   if (files.provenance(real) === 'downloaded') return FETCHED;
   const [only, ...others] = files.draft(real)?.contents ?? [];
   const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;
+  if (isSure) files.opened.add(real);
   return isSure ? only : derivedFrom(only, ...others);
 }
 
@@ -60,6 +61,7 @@ export function contentsOf(command: Command, path: string): string[] {
   const { real, zone } = command.territory.target(command.absolute(path));
   if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
   if (files.provenance(real) === 'downloaded') return [FETCHED];
+  files.opened.add(real);
   const drafted = files.draftsAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
   const entry = files.machine.entry(real);
   if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...drafted, UNKNOWN] : drafted;
@@ -80,6 +82,8 @@ export interface Writing {
   readonly kind?: 'file' | 'directory' | 'tree';
   /** The project's own build writes it, so running it is running project code. */
   readonly built?: boolean;
+  /** See `Draft`. */
+  readonly unique?: boolean;
   readonly provenance?: Provenance | undefined;
 }
 
@@ -165,6 +169,7 @@ function remember(
   files.put(real, {
     kind,
     contents: contents.length > MAX_VERSIONS ? [derivedFrom(...contents)] : contents,
+    unique: writing.unique,
     built: built && (before?.built ?? true),
     provenance: writing.provenance ?? before?.provenance,
     loss: before?.loss ?? (mode === 'replace' && kind === 'file' && !isPattern(real) ? 'nothing' : undefined),

@@ -3,7 +3,7 @@ import type { Loss, Provenance } from '../../model/effect.ts';
 import { realPath } from '../../model/links.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
 import { foldPath, type Platform } from '../../model/path.ts';
-import { isLiteral } from '../../model/text.ts';
+import { isLiteral, UNKNOWN } from '../../model/text.ts';
 import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
@@ -14,6 +14,8 @@ export interface Draft {
   readonly contents: readonly string[];
   /** Whether the project's own build wrote it. */
   readonly built?: boolean;
+  /** Its name was made up as it was created, so whatever knows the name finds it there. */
+  readonly unique?: boolean;
   readonly provenance?: Provenance;
   /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
   readonly loss?: Loss;
@@ -24,11 +26,15 @@ export interface Found extends Child {
 }
 
 const MAX_ENTRIES = 20_000;
+const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
 
 /** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
 export class Files {
   readonly machine: Machine;
+  /** The files whose text the analysis has relied on, and how often one of them was written afterwards. */
+  readonly opened = new Set<string>();
+  rewrites = 0;
   private readonly platform: Platform;
   private readonly drafts = new Map<string, Draft>();
   /** The keys of `drafts` that hold wildcards. */
@@ -46,6 +52,7 @@ export class Files {
   put(path: string, draft: Draft): void {
     const key = foldPath(path, this.platform);
     this.drafts.set(key, draft);
+    if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
     if (isPattern(key)) this.patterns.add(key);
   }
 
@@ -76,6 +83,8 @@ export class Files {
   }
 
   entry(path: string): Entry | undefined {
+    // These links lead elsewhere for the command than they do for the gate.
+    if (PER_PROCESS.test(path)) return { kind: 'link', target: `/${UNKNOWN}` };
     const draft = this.draft(path);
     if (draft?.kind === 'link') return { kind: 'link', target: draft.contents[0] ?? '' };
     const onDisk = isLiteral(path) ? this.machine.entry(path) : undefined;

@@ -17,7 +17,8 @@ export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
 export function lossOf(target: Target, territory: Territory): Loss {
   const { files } = territory;
   const movedHere = [...files.draftsAbove(target.real), ...files.draftsBelow(target.real).map(([, draft]) => draft)];
-  const overwritten = files.draft(target.real)?.loss === 'nothing';
+  // Where the disk cannot tell, a file that the call has just written whole holds nothing else.
+  const overwritten = !territory.inspectable && files.draft(target.real)?.loss === 'nothing';
   return worstLoss([...movedHere.map(({ loss }) => loss), overwritten ? 'nothing' : lossOnDisk(target, territory)]);
 }
 

@@ -5,6 +5,7 @@ import type { Command } from '../command.ts';
 import { changing, contentsOf, read, remove, write } from './actions.ts';
 import { lossOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
+import { PathShape } from './roles.ts';
 
 /** Copies, moves and links: what is known of a file goes with it to its new path. */
 
@@ -75,6 +76,8 @@ export function link(command: Command, target: string, path: string, { hard = fa
   // Later calls see through a symbolic link, but a hard one is a second name that nothing gives away.
   if (hard) write(command, linked, { mode: 'attributes' });
   if (hard && original.roles.includes('credential')) write(command, path, { content: SECRET });
+  // If the step fails or is skipped, later ones meet the file and not the link.
+  if (territory.files.machine.entry(made.real)) command.unknown(`whether ${made.path} is replaced by a link`);
   territory.files.put(made.real, { kind: 'link', contents: [linked] });
 }
 
@@ -89,6 +92,24 @@ function arrive(command: Command, sources: readonly Target[], destination: strin
   const built = files.draft(real)?.built;
   for (const content of contents.length > 0 ? contents : [UNKNOWN])
     write(command, destination, { kind, content, provenance, built });
+  if (kind === 'tree') for (const path of settingsBelow(command, real)) write(command, `${destination}/${path}`);
+}
+
+/** The files with a role among a folder's hidden ones, relative to it. They take effect wherever the folder is put. */
+function settingsBelow({ territory }: Command, folder: string): string[] {
+  const { files } = territory;
+  const hidden = (files.machine.children(folder) ?? []).filter(({ name }) => name.startsWith('.') && name !== '.git');
+  const onDisk = hidden.flatMap(
+    ({ name }) => files.machine.children(`${folder}/${name}`)?.map((child) => `${folder}/${name}/${child.name}`) ?? [],
+  );
+  const paths = [...onDisk, ...files.draftsBelow(folder).map(([path]) => path)].map((path) =>
+    path.slice(folder.length + 1),
+  );
+  const isGuarded = (path: string): boolean =>
+    PathShape.of(`/project/${path}`, territory.home)
+      .roles()
+      .some((role) => role === 'host' || role === 'gate');
+  return paths.filter(isGuarded);
 }
 
 function provenanceOf(command: Command, sources: readonly Target[]): Provenance | undefined {

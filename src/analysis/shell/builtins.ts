@@ -1,56 +1,14 @@
-import { posix } from 'node:path';
-import { isWithin } from '../../model/path.ts';
 import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { isPattern } from '../files/pattern.ts';
 import { parseOptions } from '../programs/options.ts';
 import { followFile, followSource, reportUnseenCode } from '../script.ts';
 import { setVariable } from './assign.ts';
-import type { Context } from './context.ts';
+import type { Builtin, Context } from './context.ts';
 import { Expander } from './expand.ts';
+import { cd, popd, pushd } from './folders.ts';
 import { lookUp } from './parameters.ts';
 import { printf } from './printing.ts';
 import { ends, type Jump, merge, type Outcome, type State, withVariable } from './state.ts';
-
-/** A command that changes the shell itself. Those that do not, such as `echo`, are programs like any other. */
-export type Builtin = (command: Command, state: State, context: Context) => Outcome[];
-
-function changeFolder(command: Command, state: State, folder: string): Outcome[] {
-  const { files, home, workspace, platform } = command.territory;
-  const cwd = command.in(folder).cwd;
-  const moved = withVariable({ ...state, cwd }, 'OLDPWD', [state.cwd]);
-  const surelyExists =
-    cwd === '/tmp' ||
-    files.isDirectory(cwd) ||
-    [state.cwd, home, workspace].some((known) => isWithin(known, cwd, platform));
-  // If `cd` fails, what follows a `;` runs in the old folder.
-  const succeeds = surelyExists && isResolved(cwd) && !isPattern(posix.basename(cwd));
-  return succeeds ? ends(moved, 'ok') : [...ends(moved, 'ok'), ...ends(state, 'failed')];
-}
-
-const cd: Builtin = (command, state, context) => {
-  const { operands, flags } = parseOptions(command.args, {});
-  const [folder = lookUp('HOME', state, context.shell)[0] ?? UNKNOWN] = operands;
-  const target = folder === '-' ? (lookUp('OLDPWD', state, context.shell)[0] ?? UNKNOWN) : folder;
-  const physical = flags.some(({ name }) => name === '-P')
-    ? command.territory.files.realPath(command.absolute(target))
-    : target;
-  return changeFolder(command, state, physical || '.');
-};
-
-const pushd: Builtin = (command, state) => {
-  const [folder = UNKNOWN] = command.args;
-  return changeFolder(command, state, /^[+-]/.test(folder) ? UNKNOWN : folder).map((outcome) =>
-    outcome.status === 'ok'
-      ? { ...outcome, state: { ...outcome.state, folders: [state.cwd, ...state.folders] } }
-      : outcome,
-  );
-};
-
-const popd: Builtin = (command, state) => {
-  const [cwd = state.cwd, ...folders] = state.folders;
-  return ends({ ...state, cwd: command.args.length > 0 ? `/${UNKNOWN}` : cwd, folders });
-};
 
 /** `export`, `declare`, `local` and their kin. Arguments that are written as assignments have been made by now. */
 const declare: Builtin = (command, state, context) => {
@@ -66,7 +24,11 @@ const declare: Builtin = (command, state, context) => {
     if (letters.includes('p')) context.output.write(derivedFrom(...values), command, false);
     return value === undefined && !exported ? current : setVariable(current, context, name, values, exported);
   }, state);
-  return ends(declared, 'ok');
+  const fixed =
+    command.program === 'readonly' || letters.includes('r')
+      ? operands.map((operand) => operand.replace(/=.*/s, ''))
+      : [];
+  return ends(fixed.length > 0 ? { ...declared, fixed: [...declared.fixed, ...fixed] } : declared, 'ok');
 };
 
 /** An exported function may be called by any shell below this one, with any arguments. */
@@ -200,8 +162,13 @@ const trap: Builtin = (command, state, context) => {
   if (action === undefined || signals.length === 0 || /^(?:-\w?)?$/.test(action)) return ends(state, 'ok');
   // It may fire at any time. It is followed again when the shell ends, by when the variables that it names are set.
   const isReady = (action.match(/(?<=\$\{?)\w+/g) ?? []).every((name) => state.variables.has(name));
-  if (isReady) evaluate(command.child('trap', [action]), state, { ...context, certain: false });
-  return ends({ ...state, traps: [...state.traps, action] }, 'ok');
+  const armed = { ...state, traps: [...state.traps, action] };
+  const firesMidway = signals.some((signal) => /^(?:DEBUG|ERR|RETURN)$/i.test(signal));
+  const fired =
+    isReady || firesMidway ? evaluate(command.child('trap', [action]), armed, { ...context, certain: false }) : [];
+  if (firesMidway && fired.some((outcome) => outcome.state !== armed))
+    command.unknown('a trap that changes the shell between commands', 'code');
+  return ends(armed, 'ok');
 };
 
 /** Follows the traps of a shell that ends. */

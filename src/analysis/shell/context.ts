@@ -42,6 +42,9 @@ export interface Context {
   readonly interpreter: Interpreter;
 }
 
+/** A command that changes the shell itself. Those that do not, such as `echo`, are programs like any other. */
+export type Builtin = (command: Command, state: State, context: Context) => Outcome[];
+
 export interface Interpreter {
   node(node: Runnable, state: State, context: Context): Outcome[];
   subshell(node: Runnable, state: State, context: Context): Outcome[];

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../model/limits.ts';
-import { derivedFrom, FETCHED, isLiteral, isResolved, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
+import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import { matchesName } from '../files/pattern.ts';
 import { reportUnseenCode } from '../script.ts';
 import { expandBraces } from './braces.ts';
@@ -10,6 +10,7 @@ import {
   forEachChild,
   type HereDoc,
   type ParameterExpansionPart,
+  type ParameterOperation,
   parseShell,
   type SyntaxNode,
   type Word,
@@ -37,6 +38,8 @@ export class Expander {
 
   /** The arguments that a word becomes. */
   fields(word: Word): string[] {
+    // In zsh the parentheses hold qualifiers, of which one runs a command.
+    if (word.parts?.some(({ type }) => type === 'ExtendedGlob')) this.context.shell.unknown(`the pattern ${word.text}`);
     const words = word.parts?.some(({ type }) => type === 'BraceExpansion') ? this.braces(word) : [word];
     return words.flatMap((each) => [...this.flagLikeMatches(each), ...this.split(this.word(each))]);
   }
@@ -163,14 +166,24 @@ export class Expander {
   private parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): readonly string[] {
     const subscript = index && this.text(index);
     if (subscript !== undefined) this.refuseSubscript(subscript);
+    const listsNames = operation?.type === 'Names' || subscript === '@' || subscript === '*';
+    if (prefix === '!' && listsNames) return [UNKNOWN];
     const values = prefix === '!' ? this.indirect(parameter) : this.select(parameter, subscript);
     if (!operation) return prefix === '#' ? [TOKEN] : values;
+    return this.operated(parameter, values, operation, parameter === '@' || subscript === '@');
+  }
+
+  private operated(
+    parameter: string,
+    values: readonly string[],
+    operation: ParameterOperation,
+    isList: boolean,
+  ): readonly string[] {
     if (operation.type === 'Unknown' || (operation.type === 'Transform' && operation.operand.value === 'P')) {
       reportUnseenCode(this.context.shell, values.join(''), `the expansion of ${parameter}`);
     }
     if (operation.type === 'Slice') this.evaluate(operation);
-    if (operation.type === 'Slice' && (parameter === '@' || subscript === '@'))
-      return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
+    if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault =
       operation.type === 'Default' && parameter === 'TMPDIR' && !this.state.variables.has(parameter);
     const results = (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
@@ -184,7 +197,7 @@ export class Expander {
   private indirect(parameter: string): readonly string[] {
     const [name = UNKNOWN] = this.lookUp(parameter);
     this.refuseSubscript(name);
-    return /^\w+$/.test(name) ? this.lookUp(name) : [derivedFrom(name)];
+    return /^\w+$/.test(name) ? this.lookUp(name) : [derivedFrom(name, SECRET)];
   }
 
   private split(pieces: readonly Piece[]): string[] {

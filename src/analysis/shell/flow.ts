@@ -43,6 +43,8 @@ const MAX_ROUNDS = 6;
 export function repeat(start: State, context: Context, body: Run): Outcome[] {
   const inner = { ...context, certain: false };
   const all = ends(start);
+  const { files } = context.shell.territory;
+  const { rewrites } = files;
   let state = start;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const outcomes = afterRound(body(state, inner));
@@ -50,7 +52,8 @@ export function repeat(start: State, context: Context, body: Run): Outcome[] {
     const continuing = outcomes.filter(({ jump }) => !jump).map((outcome) => outcome.state);
     // The second round starts from where the first ended; later ones from all that has been seen.
     const next = (round === 0 && continuing.length > 0 ? continuing : [state, ...continuing]).reduce(join);
-    if (join(state, next) === state) return afterLoop(all);
+    const rewroteScript = round === 0 && files.rewrites > rewrites;
+    if (join(state, next) === state && !rewroteScript) return afterLoop(all);
     state = next;
   }
   context.shell.unknown('a loop whose variables do not settle', 'code');

@@ -37,6 +37,8 @@ const interpreter: Interpreter = {
 /** Follows the command of the call itself, whose output the agent sees. */
 export function followTypedShell(caller: Command, source: string): void {
   start(caller, source, ['bash'], TERMINAL, true);
+  // A background job may open a script after a later command has rewritten it.
+  if (caller.territory.files.rewrites > 0) for (const job of caller.analysis.jobs.splice(0)) job();
 }
 
 /** Follows a new shell, and returns what it prints. */
@@ -55,6 +57,7 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
     parameters,
     functions: new Map(),
     locals: [],
+    fixed: [],
     traps: [],
     exitsOnError: false,
   };
@@ -145,7 +148,11 @@ function runList(statements: readonly Statement[], state: State, context: Contex
 }
 
 function runStatement({ command, background }: Statement, state: State, context: Context): Outcome[] {
-  if (background) return inSubshell(state, { ...context, certain: false }, running(command));
+  if (background) {
+    const job = (): Outcome[] => inSubshell(state, { ...context, certain: false }, running(command));
+    context.shell.analysis.jobs.push(job);
+    return job();
+  }
   const outcomes = runNode(command, state, context);
   if (!state.exitsOnError || context.tested || command.type !== 'Command') return outcomes;
   return outcomes.map((outcome) => (outcome.status === 'failed' ? { ...outcome, jump: 'exit' } : outcome));
@@ -178,13 +185,17 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
     );
   }
   let { stdin } = context.shell;
+  let last: Outcome[] = [];
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
     const piped = index < commands.length - 1 ? { output: capture, certain: true } : {};
-    inSubshell(state, { ...context, ...piped, shell: context.shell.with({ stdin }) }, running(command));
+    last = runNode(command, state, { ...context, ...piped, shell: context.shell.with({ stdin }) });
+    finish(last, state.traps, context);
     stdin = capture.text;
   }
-  return ends(state);
+  // zsh, the shell of macOS, runs the last command of a pipeline in the current shell.
+  const kept = context.shell.territory.platform === 'darwin' ? last.flatMap((outcome) => ends(outcome.state)) : [];
+  return merge([...ends(state), ...kept]);
 }
 
 function runIf(

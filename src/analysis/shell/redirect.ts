@@ -4,7 +4,7 @@ import { read, write } from '../files/actions.ts';
 import { at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Redirect, Redirection } from './parse.ts';
-import type { Outcome, State } from './state.ts';
+import { ends, merge, type Outcome, type State } from './state.ts';
 
 /** A file that is opened for writing, and what goes into it. */
 interface Opened {
@@ -49,7 +49,11 @@ export function redirected(
     const content = capture === output ? capture.text : derivedFrom(capture.text);
     write(shell, path, { mode: appends ? 'append' : 'replace', content });
   }
-  return outcomes;
+  // If a file cannot be opened, the body does not run.
+  const opensFile = redirections.some(
+    (each) => each.type === 'Redirect' && !each.operator.endsWith('&') && each.target?.value !== '/dev/null',
+  );
+  return opensFile ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
 }
 
 function inputOf(redirection: Redirection, expander: Expander, shell: Command): string {

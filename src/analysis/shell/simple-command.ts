@@ -37,10 +37,13 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
     if (argv.length === 1 && argv[0] === 'exec' && inner.output !== context.output)
       inner.output.write(UNKNOWN, inner.shell, false);
     const names = assignments.map(({ name }) => name);
-    return outcomes.map((outcome) => ({
+    // Outside a function, bash refuses `local`.
+    const refused = node.name?.value === 'local' && !context.calling ? ends(expander.state, 'failed') : [];
+    const ended = outcomes.map((outcome) => ({
       ...outcome,
       state: outcome.state === state ? base : restored(outcome.state, base, names),
     }));
+    return [...ended, ...refused];
   });
 }
 

@@ -18,6 +18,8 @@ export interface State {
   readonly functions: ReadonlyMap<string, FunctionNode>;
   /** The variables that the running function has made local. */
   readonly locals: readonly string[];
+  /** The variables that are read-only. */
+  readonly fixed: readonly string[];
   readonly traps: readonly string[];
   /** `set -e` */
   readonly exitsOnError: boolean;
@@ -42,7 +44,9 @@ export function ends(state: State, status: Status = 'either', jump?: Jump): Outc
 
 export function withVariable(state: State, name: string, values: readonly string[], exported?: boolean): State {
   const before = state.variables.get(name);
-  const variable = { values, exported: exported ?? before?.exported ?? false };
+  // Setting a read-only variable fails, though not in every shell or on every branch.
+  const kept = state.fixed.includes(name) ? joinValues(before?.values ?? [UNKNOWN], values) : values;
+  const variable = { values: kept, exported: exported ?? before?.exported ?? false };
   return before && isSame(before, variable)
     ? state
     : { ...state, variables: new Map(state.variables).set(name, variable) };

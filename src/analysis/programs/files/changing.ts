@@ -40,7 +40,11 @@ function mktemp(command: Command): string {
   const unique = name.replace(/X{3,}(?=[^X]*$)|$/, `XXXXXX${command.analysis.uniqueNumber()}`);
   const path = inTemp ? `${folder.replace(/\/$/, '')}/${unique}` : unique;
   if (!options.has('-u', '--dry-run'))
-    write(command, path, { mode: 'create', kind: options.has('-d', '--directory') ? 'directory' : 'file' });
+    write(command, path, {
+      mode: 'create',
+      unique: true,
+      kind: options.has('-d', '--directory') ? 'directory' : 'file',
+    });
   return `${path}\n`;
 }
 
