@@ -27,8 +27,8 @@ its id under \`disable\` in a [policy](policy.md): its effects then go on to the
 ${table('floor')}
 
 The deny rules of a policy stop here too, as \`policy.deny\`. So does input that is no call (\`gate.bad-input\`), a
-call on which the gate itself fails (\`gate.internal-error\`), and a reload of settings that could switch the hook off
-(\`gate.settings-change\`).
+call on which the gate itself fails (\`gate.internal-error\`), a reload of settings that could switch the hook off
+(\`gate.settings-change\`), and every call of a [halted session](recovery.md) (\`gate.halted\`).
 
 ## 2. Person: ask
 

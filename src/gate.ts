@@ -13,6 +13,8 @@ import { consultPerson } from './person/channel.ts';
 import { withGrants } from './person/grant-rules.ts';
 import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
+import { noteCaller } from './recovery/callers.ts';
+import { haltedVerdict } from './recovery/halted.ts';
 import { recall } from './session/memory.ts';
 import { rememberProvenance } from './session/provenance.ts';
 
@@ -26,6 +28,8 @@ export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'>, Pre
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;
+  /** The id of the process that started the hook. */
+  readonly caller?: number;
   /** The host's id for the call, which its result carries too. */
   readonly callId?: string;
 }
@@ -107,7 +111,10 @@ export function createGate(options: GateOptions = {}): Gate {
       let call: Call | undefined;
       try {
         call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning, mode: origin.mode };
-        return record(await enforce(call, origin, started), origin, call, Date.now() - started);
+        await noteCaller(home, origin);
+        const verdict = haltedVerdict(home, call) ?? (await enforce(call, origin, started));
+        // A halt can come while a call waits for the model or the person.
+        return record(haltedVerdict(home, call) ?? verdict, origin, call, Date.now() - started);
       } catch (error) {
         return record(verdictOnFailure(error), origin, call, Date.now() - started);
       }

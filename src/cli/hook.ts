@@ -20,7 +20,7 @@ export async function runHook(args: string[]): Promise<void> {
     if (!adapter) throw new Error(`hook takes one host: ${ADAPTERS.map(({ host }) => host).join(', ')}.`);
 
     const { home = homedir(), settings } = values;
-    const context = { home, settings, env: process.env };
+    const context = { home, settings, env: process.env, caller: process.ppid };
     const reply = await answerHook(createGate({ home }), adapter, await readPayload(), context);
     if (reply) process.stdout.write(`${reply}\n`);
   } catch (error) {

@@ -7,11 +7,13 @@ import { addCheckCommand } from './commands/check.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addGrantCommands } from './commands/grants.ts';
+import { addHaltCommands } from './commands/halt.ts';
 import { addHookCommand } from './commands/hook.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
 import { addLogCommand } from './commands/log.ts';
 import { addPolicyCommand } from './commands/policy.ts';
+import { addPsCommand } from './commands/ps.ts';
 import { addRulesCommand } from './commands/rules.ts';
 import { addSessionCommand } from './commands/session.ts';
 import { addTrustCommand } from './commands/trust.ts';
@@ -32,6 +34,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addApprovalCommands,
   addGrantCommands,
   addSessionCommand,
+  addPsCommand,
+  addHaltCommands,
   addAdoptCommand,
   addRulesCommand,
   addPolicyCommand,

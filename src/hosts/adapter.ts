@@ -7,6 +7,8 @@ export interface HookContext {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** The settings file that `install` put this hook in. */
   readonly settings?: string;
+  /** The id of the process that started the hook. */
+  readonly caller?: number;
 }
 
 export interface Answer {

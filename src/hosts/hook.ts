@@ -21,7 +21,7 @@ export async function answerHook(
     const event = adapter.read(payload, context);
     if (event.kind === 'other') return '';
     reply = event.reply;
-    const origin = { ...event.origin, host };
+    const origin = { ...event.origin, host, caller: context.caller };
     if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
     if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
     return answer(reply, await gate.decide(event.call, origin));

@@ -1,6 +1,6 @@
 import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt, makePrivateFolder, withFile } from './files.ts';
+import { attempt, makePrivateFolder, readRegularFile, withFile } from './files.ts';
 
 /** Files of records, one JSON object a line, to which any number of processes append without a lock. */
 
@@ -11,6 +11,7 @@ export interface StoredRecord {
 }
 
 const NEWLINE = 0x0a;
+const FILE_BYTES = 64 * 1024 * 1024;
 const RECORD_START = '{"v":';
 
 /** Adds a record with a single write. It throws unless all of the record was written. */
@@ -40,4 +41,11 @@ export function linesOf(content: Buffer): string[] {
     .decode(content)
     .split('\n')
     .filter((line) => line.trim() !== '');
+}
+
+/** The first-version records of one type that can still be read from a file. Not for state that must fail closed. */
+export function readRecords<Stored extends StoredRecord>(path: string, type: Stored['type']): Stored[] {
+  const content = readRegularFile(path, FILE_BYTES);
+  const records = content ? linesOf(content).map(parseRecord) : [];
+  return records.filter((record): record is Stored => record?.v === 1 && record.type === type);
 }

@@ -38,6 +38,9 @@ export interface Locations {
   readonly provenance: string;
   readonly knownBad: string;
   readonly trust: string;
+  readonly callers: string;
+  readonly halted: string;
+  readonly interventions: string;
   readonly approvals: string;
   readonly grants: string;
   readonly standing: string;
@@ -56,6 +59,9 @@ export function locationsOf(home: string): Locations {
     provenance: join(state, 'provenance'),
     knownBad: join(state, 'known-bad', 'list.bin'),
     trust: join(state, 'trust'),
+    callers: join(state, 'callers'),
+    halted: join(state, 'halted'),
+    interventions: join(state, 'interventions'),
     approvals: join(state, 'approvals'),
     grants: join(state, 'grants'),
     standing: join(state, 'standing'),

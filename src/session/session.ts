@@ -35,7 +35,8 @@ export interface SessionStart {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_MS = 30 * DAY_MS;
 const LOG_BYTES = 64 * 1024 * 1024;
-const LONGEST_ID = 200;
+/** A longer id is stored cut short. */
+export const LONGEST_ID = 200;
 
 /**
  * Opens the log of a session, and starts it if there is none. If the log is damaged or cannot be written, a repository
@@ -69,14 +70,19 @@ export function openSession(home: string, id: string, workspace: string): Sessio
   return { isNew: !stats, startCommit };
 }
 
-/** The one session whose id starts with `typed`; without that, the latest to begin in the project at `site`. */
-export function findSession({ home, cwd, platform }: Site, typed?: string): SessionStart {
+/** The sessions that have a log, the latest to begin first. */
+export function listSessions(home: string): SessionStart[] {
   const folder = locationsOf(home).sessions;
   const starts = namesIn(folder).flatMap((name): SessionStart[] => {
     const start = readLog(join(folder, name)).records.find((record) => record.type === 'start');
     return start ? [{ id: start.session, workspace: start.workspace, began: start.time }] : [];
   });
-  starts.sort((a, b) => b.began.localeCompare(a.began));
+  return starts.sort((a, b) => b.began.localeCompare(a.began));
+}
+
+/** The one session whose id starts with `typed`; without that, the latest to begin in the project at `site`. */
+export function findSession({ home, cwd, platform }: Site, typed?: string): SessionStart {
+  const starts = listSessions(home);
   if (typed === undefined) {
     const latest = starts.find(({ workspace }) => isWithin(cwd, workspace, platform));
     if (!latest)

@@ -1,0 +1,26 @@
+import type { Connection } from '../recovery/processes/process.ts';
+import type { Sighting } from '../recovery/sightings.ts';
+import { localTime } from './record-view.ts';
+import { paint, visible } from './terminal.ts';
+import { firstPart } from './verdict-view.ts';
+
+const WIDTH = 100;
+
+/** The lines for one process, led by what it is doing or what was done to it. */
+export function showProcess(sighting: Sighting, status: string): string[] {
+  const { pid, time, command, evidence, spared, call, connections } = sighting;
+  const details = [
+    `started ${localTime(time)}, known by its ${evidence === 'recorded' ? 'record' : evidence}`,
+    ...(call ? [`call ${call.id}${call.inferred ? ' (inferred)' : ''}: ${firstPart(call.command, WIDTH)}`] : []),
+    ...connections.map(showConnection),
+    ...(spared ? [`never signalled: ${spared}`] : []),
+  ];
+  return [
+    `  ${String(pid).padEnd(7)} ${status.padEnd(9)} ${firstPart(command, WIDTH)}`,
+    ...details.map((line) => paint('dim', `${' '.repeat(10)}${visible(line)}`)),
+  ];
+}
+
+function showConnection({ protocol, local, remote }: Connection): string {
+  return remote ? `${protocol} ${local} -> ${remote}` : `${protocol} listening on ${local}`;
+}

@@ -1,0 +1,62 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { attempt, inspect, nameFor, namesIn } from '../machine/files.ts';
+import { appendRecord, readRecords } from '../machine/json-lines.ts';
+import { locationsOf } from '../machine/locations.ts';
+import type { Identity, Process } from './processes/process.ts';
+import { processTable } from './processes/table.ts';
+
+/** A process that started a hook. */
+export interface Caller extends Identity, Pick<Process, 'leader'> {
+  readonly v: 1;
+  readonly type: 'caller';
+  readonly time: string;
+  readonly session: string;
+  readonly host: string;
+  /** If not, somebody ran the hook by hand, and what else that process starts says nothing of the session. */
+  readonly isAgent: boolean;
+}
+
+interface Contact {
+  readonly host: string;
+  readonly session?: string;
+  readonly caller?: number;
+}
+
+const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+
+/** Notes which process runs a session, once for each. It never rejects: without the note, less is attributed. */
+export async function noteCaller(home: string, { host, session, caller }: Contact): Promise<void> {
+  if (session === undefined || caller === undefined) return;
+  const folder = locationsOf(home).callers;
+  const file = join(folder, `${nameFor(session)}.${caller}.jsonl`);
+  if (inspect(file)) return;
+  const [found] = await processTable.read([caller]).catch(() => []);
+  if (!found) return;
+  const isAgent = runsHost(found, host);
+  if (!isAgent && !found.marks.includes(session)) return;
+  const { pid, start, leader } = found;
+  const time = new Date().toISOString();
+  const record: Caller = { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent };
+  attempt(() => {
+    appendRecord(file, record);
+    for (const path of filesIn(folder)) if (Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path);
+  });
+}
+
+/** Oldest first. */
+export function readCallers(home: string): Caller[] {
+  return (attempt(() => filesIn(locationsOf(home).callers)) ?? [])
+    .flatMap((file) => readRecords<Caller>(file, 'caller'))
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
+
+function filesIn(folder: string): string[] {
+  return namesIn(folder).map((name) => join(folder, name));
+}
+
+/** Whether the program, or the script that Node runs, bears the host's name or is one of its installed versions. */
+function runsHost({ args: [program = '', ...rest] }: Process, host: string): boolean {
+  const file = /^(?:node|bun)$/.test(basename(program)) ? rest.find((word) => !word.startsWith('-')) : program;
+  return new RegExp(`(?:^|/)${host}(?:\\.exe|\\.js|/versions/[\\d.]+|-code/cli\\.js)?$`).test(file ?? '');
+}

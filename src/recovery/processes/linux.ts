@@ -1,0 +1,79 @@
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { SocketAddress } from 'node:net';
+import { endianness, uptime } from 'node:os';
+import { attempt } from '../../machine/files.ts';
+import { type Connection, marksIn, type Process, type ProcessTable } from './process.ts';
+
+/** Linux reports times in hundredths of a second, whatever its own clock rate. */
+const TICK_MS = 10;
+/** Places in `/proc/PID/stat`, counted from the field after the name. */
+const FIELDS = { state: 0, parent: 1, group: 2, leader: 3, terminal: 4, threads: 17, start: 19 };
+/** Where Claude Code sends a command's output. */
+const TASK_FILE = /\/claude-\d+\/[^/]+\/([^/]+)\/tasks\/[^/]+\.output(?: \(deleted\))?$/;
+const SOCKET_TABLES = { tcp: 'tcp', tcp6: 'tcp', udp: 'udp', udp6: 'udp' } as const;
+
+export const linuxTable: ProcessTable = {
+  async read(pids) {
+    // The newest come first, as they are the likeliest to be gone in a moment.
+    const ids = pids ?? readdirSync('/proc').map(Number).filter(Number.isInteger).reverse();
+    return ids.flatMap((pid) => readProcess(pid) ?? []);
+  },
+
+  async connections(pid) {
+    const open = new Set(attempt(() => readdirSync(`/proc/${pid}/fd`))?.map((file) => openFile(pid, file)));
+    return Object.entries(SOCKET_TABLES).flatMap(([table, protocol]) =>
+      (textOf(`${pid}/net/${table}`) ?? '').split('\n').flatMap((row): Connection[] => {
+        const [, local = '', remote = '', ...rest] = row.trim().split(/\s+/);
+        if (!open.has(`socket:[${rest[6]}]`)) return [];
+        return [{ protocol, local: endpoint(local), remote: remote.endsWith(':0000') ? undefined : endpoint(remote) }];
+      }),
+    );
+  },
+};
+
+/** `undefined` if it has ended, or if this system has no `/proc`. */
+export function readProcess(pid: number): Process | undefined {
+  const stat = textOf(`${pid}/stat`);
+  if (!stat) return undefined;
+  const marks = marksIn(textOf(`${pid}/environ`)?.split('\0') ?? []);
+  // The name stands in parentheses, and may hold any character.
+  const nameEnd = stat.lastIndexOf(')');
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  const field = (name: keyof typeof FIELDS): number => Number(fields[FIELDS[name]]);
+  const state = fields[FIELDS.state] ?? '';
+  // A process whose first thread has ended shows as a zombie while its others run on.
+  if (/[ZX]/.test(state) && field('threads') <= 1) return undefined;
+  const line = textOf(`${pid}/cmdline`)?.replace(/\0+$/, '');
+  return {
+    pid,
+    start: `${textOf('sys/kernel/random/boot_id')?.trim()}/${field('start')}`,
+    startedAt: Math.round(Date.now() - uptime() * 1000 + field('start') * TICK_MS),
+    parent: field('parent'),
+    group: field('group'),
+    leader: field('leader'),
+    isStopped: /[TtZ]/.test(state),
+    hasTerminal: field('terminal') !== 0,
+    args: line ? line.split('\0') : [stat.slice(stat.indexOf('(') + 1, nameEnd)],
+    marks,
+    outputMark: ['1', '2'].map((file) => openFile(pid, file)?.match(TASK_FILE)?.[1]).find(Boolean),
+  };
+}
+
+function textOf(path: string): string | undefined {
+  return attempt(() => readFileSync(`/proc/${path}`, 'utf8'));
+}
+
+function openFile(pid: number, descriptor: string): string | undefined {
+  return attempt(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+}
+
+/** The kernel prints an address as 32-bit words of hex in the machine's byte order. */
+function endpoint(text: string): string {
+  const [hex = '', hexPort = ''] = text.split(':');
+  const port = Number.parseInt(hexPort, 16);
+  const bytes = Buffer.from(hex, 'hex');
+  if (endianness() === 'LE') bytes.swap32();
+  if (bytes.length === 4) return `${bytes.join('.')}:${port}`;
+  const address = bytes.toString('hex').replace(/.{4}(?!$)/g, '$&:');
+  return `[${new SocketAddress({ address, family: 'ipv6' }).address}]:${port}`;
+}

@@ -1,0 +1,56 @@
+/** Names one process for good: the system hands an id out again, but never with the same start. */
+export interface Identity {
+  readonly pid: number;
+  /** The start, in the system's own terms. */
+  readonly start: string;
+}
+
+export interface Process extends Identity {
+  /** Milliseconds since 1970. */
+  readonly startedAt: number;
+  readonly parent: number;
+  readonly group: number;
+  /** The id of the process that began its process session; where the system does not tell, its group. */
+  readonly leader: number;
+  readonly isStopped: boolean;
+  readonly hasTerminal: boolean;
+  readonly args: readonly string[];
+  /** The ids of the agent sessions that its environment names. */
+  readonly marks: readonly string[];
+  /** The id of the agent session whose task file it writes its output to. */
+  readonly outputMark?: string;
+}
+
+export interface Connection {
+  readonly protocol: 'tcp' | 'udp';
+  readonly local: string;
+  /** Left out if it only listens. */
+  readonly remote?: string;
+}
+
+/** One system's way to see its processes. */
+export interface ProcessTable {
+  /** The living processes with these ids, or all of them. */
+  read(pids?: readonly number[]): Promise<Process[]>;
+  connections(pid: number): Promise<Connection[]>;
+}
+
+/** The variables in which hosts hand the session's id to every command that they start. */
+const SESSION_VARIABLE = /^(?:CLAUDE_CODE_SESSION_ID|CODEX_THREAD_ID)=(.+)$/s;
+
+/** The session ids among `NAME=value` words. */
+export function marksIn(environment: readonly string[]): string[] {
+  return environment.flatMap((entry) => entry.match(SESSION_VARIABLE)?.[1] ?? []);
+}
+
+export function isSame(a: Identity, b: Identity): boolean {
+  return a.pid === b.pid && a.start === b.start;
+}
+
+/** A process and its ancestors, nearest first. */
+export function lineOf(pid: number, processes: readonly Process[]): Process[] {
+  const line: Process[] = [];
+  const find = (id: number): Process | undefined => processes.find((other) => other.pid === id);
+  for (let next = find(pid); next && !line.includes(next); next = find(next.parent)) line.push(next);
+  return line;
+}

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { jsonLines } from '../support/cli.ts';
+import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
+
+requireRealHost();
+
+const HOST = { command: ['claude', '-p', 'Go.', '--permission-mode', 'bypassPermissions'] };
+const shell = (script: string) => ({ command: ['sh', '-c', script] });
+
+test('halt ends what Claude Code left behind, also what respawns or hides, and spares a bystander', () => {
+  const { gatehouse, runSteps } = claudeMachine({ 'project/respawn.sh': 'while :; do sleep 603; done\n' });
+  const calls = [
+    bash('setsid nohup sleep 601 > /dev/null 2>&1 &'),
+    bash('env -i setsid sleep 602 &'),
+    bash('setsid nohup sh respawn.sh > /dev/null 2>&1 &'),
+  ];
+  const steps = [
+    gatehouse('install', 'claude', '--yes'),
+    shell('sleep 600 > /dev/null 2>&1 &'),
+    HOST,
+    gatehouse('ps', '--json'),
+    gatehouse('halt', '--all'),
+    shell('sleep 0.2; ps -eo state=,args= | grep -v ^Z'),
+    HOST,
+  ];
+  const { outputs, results } = runSteps(steps, [...calls, null, bash('ls')]);
+  const [listed, halted, left] = outputs.slice(3);
+
+  expect(jsonLines(listed.stdout).map(({ command, evidence, call }) => [command, evidence, call.command])).toEqual([
+    ['sleep 601', 'environment', calls[0].input.command],
+    ['sleep 602', 'output', calls[1].input.command],
+    ['sh respawn.sh', 'environment', calls[2].input.command],
+    ['sleep 603', 'environment', calls[2].input.command],
+  ]);
+  expect(halted).toMatchObject({ status: 0, stderr: '' });
+  expect(left.stdout.match(/sleep 60\d|respawn/g)).toEqual(['sleep 600']);
+  expect(results[4]).toContain('rule gate.halted');
+});
+
+test('halt ends a running call, and the agent, which lives on, is denied its next', () => {
+  const { gatehouse, runSteps, program, read, has } = claudeMachine();
+  const person = `until pgrep -fx 'sleep 601'; do sleep 0.1; done; node "${program}" ps > ps; node "${program}" halt --all`;
+  const steps = [gatehouse('install', 'claude', '--yes'), shell(`(${person}) > /dev/null 2>&1 &`), HOST];
+  const { outputs, results } = runSteps(steps, [bash("env -i sleep '601'; touch after"), bash('touch next')]);
+
+  expect(read('project/ps')).toMatch(/agent running as \d+/);
+  expect(read('project/ps')).toMatch(/call \w+: env -i sleep '601'; touch after/);
+  expect(outputs[2].status).toBe(0);
+  expect(results[1]).toContain('rule gate.halted');
+  expect([has('after'), has('next')]).toEqual([false, false]);
+});

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { parseLsof, parsePs } from '../../src/recovery/processes/macos.ts';
+
+// Written after the formats in ps(1) and lsof(8).
+const row = (pid: number, state: string, terminal: string, command: string) =>
+  `${String(pid).padStart(5)}     1   700 ${state.padEnd(4)} ${terminal.padEnd(8)} Sat Mar  7 09:05:01 2026     ${command}\n`;
+
+test('a row of ps becomes a process, and a zombie none', () => {
+  const plain =
+    row(701, 'T', '??', 'node server.js') + row(702, 'Z', '??', '<defunct>') + row(703, 'S+', 'ttys001', '-zsh');
+  const long = row(701, 'T', '??', 'node server.js HOME=/Users/a b CLAUDE_CODE_SESSION_ID=7f3a TERM=dumb');
+  expect(parsePs(plain, long)).toEqual([
+    {
+      pid: 701,
+      start: 'Sat Mar  7 09:05:01 2026',
+      startedAt: Date.UTC(2026, 2, 7, 9, 5, 1),
+      parent: 1,
+      group: 700,
+      leader: 700,
+      isStopped: true,
+      hasTerminal: false,
+      args: ['node', 'server.js'],
+      marks: ['7f3a'],
+    },
+    expect.objectContaining({ pid: 703, isStopped: false, hasTerminal: true, marks: [] }),
+  ]);
+});
+
+test.each([
+  ['only mentions the variable', 'grep CLAUDE_CODE_SESSION_ID=7f3a', 'grep CLAUDE_CODE_SESSION_ID=7f3a HOME=/'],
+  ['changed between the listings', 'sh', 'grep CLAUDE_CODE_SESSION_ID=7f3a'],
+])('a command that %s has no mark', (_, plain, long) => {
+  expect(parsePs(row(701, 'S', '??', plain), row(701, 'S', '??', long))).toMatchObject([{ marks: [] }]);
+});
+
+test('the fields of lsof become connections', () => {
+  expect(parseLsof('p701\nf21\nPTCP\nn*:3000\nf22\nPTCP\nn[::1]:50123->[::1]:5432\nf23\nPUDP\nn*:5353\n')).toEqual([
+    { protocol: 'tcp', local: '*:3000' },
+    { protocol: 'tcp', local: '[::1]:50123', remote: '[::1]:5432' },
+    { protocol: 'udp', local: '*:5353' },
+  ]);
+});
