@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Act, type Invocation, type Place, type Span, sharesFiles } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
-import { portablePath } from '../model/path.ts';
+import { anchorPath, portablePath } from '../model/path.ts';
 import { isResolved, UNKNOWN } from '../model/text.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Territory } from './files/territory.ts';
@@ -95,7 +95,8 @@ export class Command {
 
   /** A path made absolute, with `..` and links left as typed. */
   absolute(path: string): string {
-    const portable = portablePath(path, this.territory.platform);
+    const { platform } = this.territory;
+    const portable = portablePath(anchorPath(path, this.cwd, platform), platform);
     if (portable.startsWith('/')) return portable;
     return isResolved(portable.charAt(0)) ? `${this.cwd}/${portable}` : `/${portable}`;
   }

@@ -65,6 +65,13 @@ export function inherited(command: Command, name: string): string {
     USERPROFILE: onWindows && home,
     APPDATA: onWindows && `${home}/AppData/Roaming`,
     LOCALAPPDATA: onWindows && `${home}/AppData/Local`,
+    HOMEDRIVE: onWindows && 'C:',
+    HOMEPATH: onWindows && home.slice(2).replaceAll('/', '\\'),
+    SYSTEMDRIVE: onWindows && 'C:',
+    SYSTEMROOT: onWindows && '/c/Windows',
+    WINDIR: onWindows && '/c/Windows',
+    PROGRAMFILES: onWindows && '/c/Program Files',
+    PROGRAMDATA: onWindows && '/c/ProgramData',
     TEMP: onWindows && `${home}/AppData/Local/Temp`,
     TMP: onWindows && `${home}/AppData/Local/Temp`,
   };

@@ -8,15 +8,34 @@ import { posix } from 'node:path';
 export const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
-/** Rewrites the separators and drive of a path, leaving it relative if it was, and leaving `..` in place. */
+/** Where the shares of other machines lie: `\\host\share` is `/UNC/host/share`. */
+export const NETWORK_ROOT = '/UNC';
+
+/**
+ * Rewrites the separators and drive of a path, leaving it relative if it was, and leaving `..` in place. It drops what
+ * Windows ignores: dots and blanks at the end of a name, and the name of a file's default stream.
+ */
 export function portablePath(path: string, platform: Platform): string {
   if (platform !== 'win32') return path;
   return path
     .replaceAll('\\', '/')
-    .replace(/^\/\/[?.]\/(?=[a-z]:)/i, '')
+    .replace(/^\/(?:\/[?.]|\?\?)\/(?:(?=[a-z]:)|UNC(\/))/i, '$1$1')
+    .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$(?=\/|$)/i, '$1:')
+    .replace(/^\/\/(?=[^/?.][^/]*\/)/, `${NETWORK_ROOT}/`)
+    .replace(/:(?:\$I30)?:\$(?:DATA|INDEX_ALLOCATION)(?=\/|$)/gi, '')
+    .replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, '')
     .replace(/^(?:([a-z]):|\/(?:mnt\/|cygdrive\/)?([a-z]))(?=\/|$)/i, (_, drive?: string, mount?: string) =>
       `/${drive ?? mount}`.toLowerCase(),
     );
+}
+
+/** Gives `\Users` the drive of the working folder, and `C:name` that folder itself or, on another drive, the root. */
+export function anchorPath(path: string, cwd: string, platform: Platform): string {
+  if (platform !== 'win32') return path;
+  const drive = /^\/([a-z])(?:\/|$)/.exec(cwd)?.[1] ?? 'c';
+  return path
+    .replace(/^\\(?![\\/]|\?\?\\)/, `${drive}:\\`)
+    .replace(/^([a-z]):(?=[^\\/])/i, (typed, named: string) => (named.toLowerCase() === drive ? './' : `${typed}/`));
 }
 
 /** The path as the platform's own programs write it. */

@@ -7,6 +7,7 @@ import { isResolved } from '../../model/text.ts';
 import { Files } from './files.ts';
 import { isPattern, overlaps, patternBase } from './pattern.ts';
 import { PathShape } from './roles.ts';
+import { isObscure, longNames } from './windows-names.ts';
 
 export interface Reach {
   /** The path is taken with all that is below it. */
@@ -52,8 +53,12 @@ export class Territory {
       : this.files.realPath(typed);
     // `..` after a hole or a `**` leads to a folder that normalising gets wrong. Several lines are a list, of which any may be meant.
     const resolved = isResolved(typed) && isResolved(real) && !/\n|\*\*\/.*\.\./.test(typed);
-    const zone = resolved ? this.zone(real) : 'unresolved';
-    const roles = new Set([...new Set([path, real])].flatMap((name) => this.roles(name, zone, reach)));
+    const obscure =
+      this.platform === 'win32' && isObscure(isWithin(real, this.workspace, 'win32') ? this.relative(real) : real);
+    const zone = resolved && !obscure ? this.zone(real) : 'unresolved';
+    const roles = new Set(
+      [...new Set([path, real, ...(obscure ? longNames(real) : [])])].flatMap((name) => this.roles(name, zone, reach)),
+    );
     if (this.files.provenance(real) === 'credential') roles.add('credential');
     if (this.notSecret.includes(foldPath(real, this.platform))) roles.delete('credential');
     return { path, real, zone, roles: [...roles] };
