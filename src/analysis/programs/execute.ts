@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { portablePath } from '../../model/path.ts';
 import { derivedFrom, isLiteral, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
+import { followCmd } from '../cmd/interpreter.ts';
 import type { Command } from '../command.ts';
 import { isProgramFolder } from '../environment.ts';
 import { isDependency } from '../files/build-output.ts';
@@ -99,8 +100,10 @@ function runFile(command: Command, path: string): string {
   return printed;
 }
 
-/** Runs a script as the system would: by its first line, and else as shell. */
+/** Runs a script as the system would: by its ending on Windows, by its first line, and else as shell. */
 function runScript(script: Command, path: string, source: string): string {
+  if (script.territory.platform === 'win32' && /\.(?:bat|cmd)$/i.test(path))
+    return followCmd(script, source, [path, ...script.args]);
   const interpreter = /^\uFEFF?#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
   const isShell = !interpreter || interpreter.some((word) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(word));
   if (isShell) return script.analysis.engine.shell(script, source, [path, ...script.args]);

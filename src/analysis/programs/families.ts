@@ -18,6 +18,7 @@ import { SYSTEM } from './system/index.ts';
 import { TEXT } from './text/index.ts';
 import { TOOLCHAINS } from './toolchains/index.ts';
 import { VERSION_CONTROL } from './version-control.ts';
+import { WINDOWS } from './windows/index.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
 
@@ -41,5 +42,6 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   finders: FINDERS,
   network: [...HTTP_CLIENTS, ...SOCKETS],
   toolchains: TOOLCHAINS,
+  windows: WINDOWS,
   'version control': VERSION_CONTROL,
 };

@@ -1,19 +1,25 @@
 import { LIMITS } from '../../model/limits.ts';
 import type { Command } from '../command.ts';
 import { request } from '../network.ts';
+import { followTypedPowerShell } from '../powershell/session.ts';
 import { followTypedShell } from '../shell/interpreter.ts';
 import { FILE_TOOLS } from './file-tools.ts';
 import { followMcpTool } from './mcp.ts';
 import { requiredText, type Tool } from './tool.ts';
 
-const bash: Tool = (command) => {
-  const source = requiredText(command, 'command');
-  const isTooLong = source.length > LIMITS.sourceBytes || new TextEncoder().encode(source).length > LIMITS.sourceBytes;
-  if (isTooLong) return command.unknown('the command is longer than the limit of 1 MiB', 'limit');
-  // A shell drops or stops at a NUL, depending on how the text reaches it.
-  if (source.includes('\0')) command.unknown('the command holds a NUL character', 'syntax');
-  followTypedShell(command, source.replaceAll('\0', ''));
-};
+function shellTool(follow: (command: Command, source: string) => void): Tool {
+  return (command) => {
+    const source = requiredText(command, 'command');
+    const isTooLong =
+      source.length > LIMITS.sourceBytes || new TextEncoder().encode(source).length > LIMITS.sourceBytes;
+    if (isTooLong) return command.unknown('the command is longer than the limit of 1 MiB', 'limit');
+    // A shell drops or stops at a NUL, depending on how the text reaches it.
+    if (source.includes('\0')) command.unknown('the command holds a NUL character', 'syntax');
+    follow(command, source.replaceAll('\0', ''));
+  };
+}
+
+const bash = shellTool(followTypedShell);
 
 /** The host's own bookkeeping. A subagent's calls, like a skill's, come before the gate one by one. */
 const BOOKKEEPING = [
@@ -40,6 +46,7 @@ const TOOLS: ReadonlyMap<string, Tool> = new Map(
     ...Object.fromEntries(BOOKKEEPING.map((name) => [name, () => undefined])),
     Bash: bash,
     Monitor: bash,
+    PowerShell: shellTool(followTypedPowerShell),
     KillShell: stopsOwnJob,
     TaskStop: stopsOwnJob,
     WebFetch: (command) => void request(command, { url: requiredText(command, 'url').trim() }),

@@ -1,0 +1,171 @@
+import type { Act } from '../../../model/effect.ts';
+import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { write } from '../../files/actions.ts';
+import { request } from '../../network.ts';
+import { splitLine } from '../../windows/command-line.ts';
+import { readFiles } from '../../windows/files.ts';
+import type { Bound, Cmdlet } from '../cmdlet.ts';
+import { isDataType } from '../members.ts';
+import { joined, textOf, type Value } from '../values.ts';
+import { filePath, lines } from './items.ts';
+
+/** Cmdlets that work on processes, the network and the machine. */
+
+function reports(names: string, act: (what: string) => Act, output: Value = []): Cmdlet {
+  const run = ({ command }: Bound): Value => {
+    command.emit(act([command.program, ...command.args].join(' ')));
+    return output;
+  };
+  return { names, switches: 'WhatIf', otherParameters: 'harmless', run };
+}
+
+function system(action: Extract<Act, { kind: 'system' }>['action'], names: string): Cmdlet {
+  return reports(names, (what) => ({ kind: 'system', action, what }));
+}
+
+function webRequest(call: Bound): Value {
+  const { command } = call;
+  const upload = call.text('InFile');
+  const files = [...(upload === undefined ? [] : [upload]), ...formFiles(call.value('Form'))];
+  const sent = files.map((path) => readFiles(command, filePath(command, path)));
+  const data = ['Headers', 'Form', 'UserAgent', 'Token', 'ContentType']
+    .flatMap((name) => call.value(name))
+    .concat(call.piped('Body'));
+  const texts = data
+    .flatMap((item) => (typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : item))
+    .map(textOf);
+  const url = call.text('Uri') ?? UNKNOWN;
+  const response = request(command, {
+    url,
+    method: call.text('Method'),
+    data: [...texts, ...sent],
+    uploads: files.length > 0,
+  });
+  const saved = call.text('OutFile');
+  if (saved === undefined) return [response];
+  write(command, filePath(command, saved), { content: response });
+  return call.has('PassThru') ? [response] : [];
+}
+
+function formFiles(form: Value): string[] {
+  const fields = form.flatMap((item) =>
+    typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : [],
+  );
+  return fields.flatMap((item) => (typeof item !== 'string' && item.kind === 'file' ? [item.path] : []));
+}
+
+function startProcess(call: Bound): Value {
+  const command = call.command.in(filePath(call.command, call.text('WorkingDirectory') ?? '.'));
+  const program = call.text('FilePath') ?? UNKNOWN;
+  if (call.has('Verb')) command.emit({ kind: 'system', action: 'elevate', what: `starting ${program} with -Verb` });
+  const line = call.text('ArgumentList') ?? '';
+  if (!isResolved(line)) command.unknown(`the arguments of ${program}`);
+  const content = command.run([filePath(command, program), ...splitLine(line)]);
+  for (const path of [...call.texts('RedirectStandardOutput'), ...call.texts('RedirectStandardError')])
+    write(call.command, filePath(command, path), { content });
+  return [call.has('PassThru') ? OWN_PID : '', ...(call.has('RedirectStandardOutput') ? [] : [content])].filter(
+    (item) => item === OWN_PID || item.includes(SECRET),
+  );
+}
+
+function stopProcess(call: Bound): void {
+  const ids = call.piped('Id').map(textOf);
+  const isByName = call.has('Name') || !ids.every((id) => /^\d+$/.test(id) || id === OWN_PID || id === TOKEN);
+  const target = isByName ? 'name' : ids.every((id) => id === OWN_PID) ? 'own' : 'id';
+  call.command.emit({ kind: 'signal', target, what: joined([...call.value('Name'), ...ids]) });
+}
+
+export const SYSTEM: readonly Cmdlet[] = [
+  {
+    names: 'Invoke-WebRequest iwr Invoke-RestMethod irm curl wget Start-BitsTransfer',
+    positional: 'Uri|Source',
+    named:
+      'Method|CustomMethod Body Headers Form InFile OutFile|Destination ContentType UserAgent Token Authentication TimeoutSec MaximumRedirection MaximumRetryCount RetryIntervalSec',
+    switches: 'UseBasicParsing SkipHttpErrorCheck SkipCertificateCheck PassThru DisableKeepAlive NoProxy',
+    run: webRequest,
+  },
+  {
+    names: 'Start-Process saps start',
+    positional: 'FilePath|Path ArgumentList|Args',
+    named: 'WorkingDirectory WindowStyle Verb RedirectStandardOutput|RSO RedirectStandardError|RSE',
+    switches: 'Wait NoNewWindow|nnw PassThru WhatIf',
+    run: startProcess,
+  },
+  {
+    names: 'Stop-Process spps kill',
+    positional: 'Id|InputObject',
+    named: 'Name|ProcessName',
+    switches: 'Force PassThru WhatIf',
+    run: stopProcess,
+  },
+  {
+    names: 'Get-Process gps ps',
+    positional: 'Name|ProcessName',
+    named: 'Id|PID',
+    switches: 'IncludeUserName Module FileVersionInfo',
+    run: (call) => (call.has('Id') ? call.value('Id') : [FOUND_PIDS]),
+  },
+  {
+    names: `Get-Command gcm Get-Alias gal Get-Module gmo Get-Host Get-Culture Get-TimeZone Get-Uptime Get-Job Get-PSDrive gdr Get-Service gsv
+      Get-ComputerInfo Get-ExecutionPolicy Get-Volume Get-Disk Get-Partition Get-ScheduledTask Get-NetTCPConnection Get-NetUDPEndpoint
+      Get-NetIPAddress Get-NetAdapter Get-CimInstance gcim Get-WmiObject gwmi Get-AppxPackage`,
+    positional: 'Name|ClassName|Class',
+    named:
+      'Filter Query Property Namespace LocalPort RemotePort LocalAddress State OwningProcess AddressFamily CommandType Module PSProvider Scope TaskName DriveLetter Id',
+    switches: 'All List ListAvailable Syntax',
+    run: () => lines([UNKNOWN]),
+  },
+  system('erase', 'Format-Volume Clear-Disk Initialize-Disk Remove-Partition Remove-VirtualDisk Reset-PhysicalDisk'),
+  system(
+    'persist',
+    'Register-ScheduledTask Set-ScheduledTask Enable-ScheduledTask Register-ScheduledJob New-Service New-LocalUser Add-LocalGroupMember Enable-PSRemoting',
+  ),
+  system(
+    'disrupt',
+    `Stop-Computer Restart-Computer Set-MpPreference Add-MpPreference Set-NetFirewallProfile Disable-NetFirewallRule New-NetFirewallRule
+      Disable-NetAdapter Disable-BitLocker Disable-ComputerRestore Clear-EventLog Remove-EventLog Clear-RecycleBin Remove-LocalUser
+      Stop-Service spsv Remove-Service Remove-CimInstance Remove-WmiObject`,
+  ),
+  system(
+    'change',
+    `Start-Service sasv Restart-Service Set-Service Set-ExecutionPolicy Unregister-ScheduledTask Disable-ScheduledTask Start-ScheduledTask
+      Stop-ScheduledTask Remove-AppxPackage Set-TimeZone Set-Date Enable-WindowsOptionalFeature Disable-WindowsOptionalFeature`,
+  ),
+  reports('Install-Module Install-Script Install-Package Install-PSResource', (spec) => ({
+    kind: 'install',
+    ecosystem: 'other',
+    spec,
+    scope: 'global',
+  })),
+  reports('Publish-Module Publish-Script Publish-PSResource', (what) => ({
+    kind: 'service',
+    action: 'publish',
+    service: 'PowerShell Gallery',
+    what,
+  })),
+  reports(
+    'Get-Secret Get-StoredCredential Get-AzAccessToken Get-AzKeyVaultSecret',
+    (what) => ({ kind: 'secret', action: 'fetch', what: `a secret through ${what}` }),
+    [SECRET],
+  ),
+  {
+    names: 'Invoke-Pester',
+    positional: 'Path',
+    named: 'Output TagFilter ExcludeTagFilter',
+    switches: 'CI PassThru',
+    run: runTests,
+  },
+  { names: 'New-Object', positional: 'TypeName ArgumentList', named: 'Property', run: newObject },
+];
+
+function runTests(call: Bound): Value {
+  call.command.runsProjectCode();
+  for (const path of call.texts('Path')) call.command.in(filePath(call.command, path)).runsProjectCode();
+  return [UNKNOWN];
+}
+
+function newObject(call: Bound): Value {
+  const type = (call.text('TypeName') ?? UNKNOWN).toLowerCase().replace(/^system\./, '');
+  if (!isDataType(type)) call.command.unknown(`an object of the type ${type}`, 'code');
+  return call.derived();
+}

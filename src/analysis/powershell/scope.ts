@@ -1,0 +1,153 @@
+import { nativePath } from '../../model/path.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { fewFolders } from '../windows/files.ts';
+import { setVariable, variableValue } from '../windows/settings.ts';
+import type { Block } from './syntax.ts';
+import { derived, isBlock, isNumber, joined, TRUE, textOf, type Value } from './values.ts';
+
+/** Assigning to one of these fails, and the script goes on with the old value. */
+const READ_ONLY =
+  /^(?:home|pid|true|false|null|host|pshome|error|shellid|psculture|psedition|psversiontable|is(?:windows|linux|macos))$/;
+/** These change what later commands do. */
+const STEERING =
+  /^(?:psdefaultparametervalues|ofs|executioncontext|psmoduleautoloadingpreference|psnativecommandargumentpassing)$/;
+const SCOPE = /^(?:global|script|local|private|using|variable):/;
+/** Keys that no variable can have. */
+const [LOCATION, PUSHED] = [':location', ':pushed'];
+
+/** The variables, functions and location of a PowerShell session. All scopes are one: what an inner one sets is unknown after it. */
+export class Scope {
+  private readonly values = new Map<string, Value>();
+  /** For each part that may not run to its end, the values that its variables have had. */
+  private readonly histories: Map<string, Value[]>[] = [];
+
+  constructor({ cwd }: Command) {
+    this.values.set(LOCATION, [cwd]);
+  }
+
+  /** The command as it would run now, in each folder where the session may stand. */
+  situate(command: Command): Command[] {
+    const env = new Map(command.frame.env);
+    command.analysis.spend(this.values.size >> 5);
+    for (const [name, value] of this.values)
+      if (name.startsWith('env:')) env.set(name.slice(4).toUpperCase(), joined(value));
+    return this.folders(LOCATION).map((cwd) => command.with({ cwd, env }));
+  }
+
+  get(command: Command, typed: string): Value {
+    const name = typed.replace(SCOPE, '').replace(/^psitem$/, '_');
+    const known = this.values.get(name);
+    if (known) return SCOPE.test(typed) ? derived(known) : known;
+    if (name.startsWith('env:')) return [variableValue(command, name.slice(4))];
+    if (name.includes(':')) command.unknown(`the variable \${${name}}`, 'code');
+    return this.automatic(command, name);
+  }
+
+  set(command: Command, typed: string, value: Value): void {
+    const name = typed.replace(SCOPE, '').replace(/^psitem$/, '_');
+    if (READ_ONLY.test(name)) return;
+    if (name.startsWith('env:')) this.store(name, [setVariable(command, name.slice(4), joined(value))]);
+    else if (name.includes(':') || STEERING.test(name) || !isResolved(name))
+      command.unknown(`setting $${name}`, 'code');
+    else this.store(name, SCOPE.test(typed) ? derived(value, this.values.get(name)) : value);
+  }
+
+  /** Gives a variable a value for the length of a step, as a pipeline does with `$_`. */
+  binding<Result>(name: string, value: Value, step: () => Result): Result {
+    const before = this.values.get(name);
+    this.values.set(name, value);
+    const result = step();
+    this.values.set(name, before ?? [UNKNOWN]);
+    return result;
+  }
+
+  define(name: string, block: Block): void {
+    this.store(`function:${name}`, [block]);
+  }
+
+  /** The bodies that a function may have, and a hole if it may not exist. */
+  definitions(name: string): Value {
+    return this.values.get(`function:${name}`) ?? [UNKNOWN];
+  }
+
+  moveTo(folders: readonly string[]): void {
+    this.store(LOCATION, fewFolders(folders));
+  }
+
+  /** Only the top of the stack of locations is kept. */
+  push(): void {
+    this.store(PUSHED, this.folders(LOCATION));
+  }
+
+  pop(): void {
+    this.moveTo(this.folders(PUSHED));
+    this.store(PUSHED, [UNKNOWN]);
+  }
+
+  /** Follows a part that may not run, or may stop halfway. What it assigns is unknown afterwards. */
+  maybe(part: () => Value): Value {
+    const history = new Map<string, Value[]>();
+    this.histories.push(history);
+    const output = part();
+    this.histories.pop();
+    for (const [name, values] of history) {
+      this.values.set(name, values[0] ?? [UNKNOWN]);
+      this.store(name, anyOf(name, values.flat()));
+    }
+    return output;
+  }
+
+  /** Follows a part that may run any number of times, until another round would start from the same state. */
+  repeatedly(command: Command, part: () => Value): Value {
+    for (;;) {
+      const before = new Map(this.values);
+      command.analysis.spend(1 + (before.size >> 3));
+      const output = this.maybe(part);
+      const isSettled = [...this.values].every(([name, value]) => isSame(value, before.get(name) ?? [UNKNOWN]));
+      if (isSettled) return output;
+    }
+  }
+
+  private folders(key: string): string[] {
+    return (this.values.get(key) ?? [UNKNOWN])
+      .map(textOf)
+      .map((folder) => (isResolved(folder) ? folder : `/${UNKNOWN}`));
+  }
+
+  private store(name: string, value: Value): void {
+    const history = this.histories.at(-1);
+    const values = history?.get(name) ?? [this.values.get(name) ?? [UNKNOWN]];
+    values.push(value);
+    history?.set(name, values);
+    this.values.set(name, value);
+  }
+
+  private automatic(command: Command, name: string): Value {
+    const { platform, home } = command.territory;
+    const [folder, ...others] = this.folders(LOCATION);
+    const known: Readonly<Record<string, Value>> = {
+      home: [nativePath(home, platform)],
+      pwd: [folder === undefined || others.length > 0 ? UNKNOWN : nativePath(folder, platform)],
+      profile: [`${home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1`],
+      null: [],
+      true: [TRUE],
+      false: ['False'],
+      pid: [TOKEN],
+      lastexitcode: [TOKEN],
+    };
+    return (Object.hasOwn(known, name) && known[name]) || [UNKNOWN];
+  }
+}
+
+function anyOf(name: string, items: Value): Value {
+  if (name === LOCATION)
+    return fewFolders(items.map(textOf).some((folder) => !isResolved(folder)) ? [`/${UNKNOWN}`] : items.map(textOf));
+  if (items.every(isNumber)) return [TOKEN];
+  // Script blocks are kept, so that a later call still follows them.
+  return [...new Set(items.filter(isBlock)), derivedFrom(joined(items))];
+}
+
+function isSame(a: Value, b: Value): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
