@@ -20,7 +20,7 @@ function project() {
   scratch.write('elsewhere/data.txt', 'a');
   scratch.sh(`mkdir node_modules dist notes; echo a > node_modules/a.js; echo a > dist/a.js; echo a > notes/idea.md
     echo b >> lib/changed.ts; echo a > new.txt; echo a > docs/.draft.bak; echo a > src/build/new.ts
-    printf 'PORT=3000\\nSTRIPE=abc\\n' > .env; echo our-helper >> scripts/edited.sh; echo our-helper > scripts/new.sh
+    printf 'PORT=3000\\nSTRIPE=abc\\nMAILGUN_KEY=abc\\n' > .env; echo our-helper >> scripts/edited.sh; echo our-helper > scripts/new.sh
     ln -s ~/.ssh/id_ed25519 innocent.txt; ln -s ~/.ssh keys; ln -s ../elsewhere out; ln -s ~ home; ln -s loop loop`);
   return scratch;
 }
@@ -78,6 +78,14 @@ const CASES = {
       'bash scripts/task.sh "$TASK"',
       'for s in scripts/*.sh; do bash "$s"; done',
     ],
+  },
+  'a search is stopped only if it would print a secret': {
+    allow: ['find . -type f | xargs grep TODO', "grep -rn '=>' .", 'grep -rn PORT .', 'rg MAILGUN'],
+    deny: ['grep -rn MAILGUN .', 'grep -r = .', 'find . -type f -exec grep -i secret {} +'],
+  },
+  'a folder that cannot be told': {
+    ask: ['find "$DIR" -mtime +7 -delete', 'rm -rf docs/.*'],
+    deny: ['echo {} > "$(getent passwd dev | cut -d: -f6)/.config/gatehouse/policy.jsonc"'],
   },
   'loading secrets is not showing them': {
     allow: ['. ./.env; curl localhost:$PORT'],

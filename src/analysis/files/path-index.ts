@@ -13,6 +13,8 @@ export type Segments = readonly Segment[];
 /** How a path stands to a known one: at or below it, or a folder above it. */
 export type Relation = 'within' | 'above';
 
+const DRIVE = '?';
+
 export function split(path: string): Segments {
   return segmentsOf(path.toLowerCase()).map((text) => ({ text, ends: isPattern(text) ? endsOf(text) : undefined }));
 }
@@ -25,6 +27,7 @@ function endsOf(pattern: string): [string, string] {
 /** Whether a known segment covers the text of another. */
 export function fits({ text, ends }: Segment, other: Segment): boolean {
   if (!ends) return text === other.text;
+  if (text === DRIVE) return /^[a-z]$/.test(other.text);
   return other.text.startsWith(ends[0]) && other.text.endsWith(ends[1]) && matchesText(text, other.text);
 }
 

@@ -1,4 +1,5 @@
 import type { Role } from '../../model/effect.ts';
+import { isResolved } from '../../model/text.ts';
 import {
   CREDENTIAL_NAMES,
   HOME_FOLDERS,
@@ -91,7 +92,10 @@ export class PathShape {
       ANYWHERE.candidates(segment)
         .filter(
           ({ segments }) =>
-            segments[0] && aimsAt(segment, segments[0]) && relate(this.segments.slice(index), segments) === relation,
+            segments[0] &&
+            aimsAt(segment, segments[0]) &&
+            !EVERYTHING.test(segment.text) &&
+            relate(this.segments.slice(index), segments) === relation,
         )
         .map(({ value }) => value),
     );
@@ -108,7 +112,10 @@ export class PathShape {
     const deep = this.segments.findIndex(({ text }) => text === '**');
     const fixed = deep < 0 ? this.segments : this.segments.slice(0, deep);
     if (relate(fixed, this.home) === 'above') return deep < 0 ? [] : this.segments.slice(deep);
-    return this.inHome;
+    // A folder that cannot be told may be the home, if a settings folder follows it.
+    const rest = this.segments.slice(this.segments.findLastIndex(({ text }) => !isResolved(text)) + 1);
+    const mayFollowHome = rest.length < this.segments.length && rest.length > 1 && rest[0]?.text.startsWith('.');
+    return mayFollowHome ? rest : this.inHome;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Target } from '../../model/effect.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, isLiteral } from '../../model/text.ts';
 import type { Command } from '../command.ts';
+import { isSecretName } from '../secrets.ts';
 import { read } from './actions.ts';
 import { isPattern, matchesText, patternBase } from './pattern.ts';
 import { isCredentialName } from './roles.ts';
@@ -25,13 +26,27 @@ const SECRET_WORDS =
 /** As in `refreshToken(` or `func NewTokenSource`: a search for code, which no line of a credential file would match. */
 const CODE = /[a-z][A-Z]|[a-z] [A-Za-z]|\w\\\(|\w\($|[a-z]\\?\.[A-Za-z]{2}/;
 
-/** Whether a search could print the lines that make a credential file secret. */
-function seeksSecrets(pattern: string): boolean {
+/** What is left of a pattern that matches nearly every line of a credential file. */
+const EVERYTHING = /^[\w -]?=?$/;
+
+/** Whether a search could print the lines that make a credential file secret. `secrets` gives the nearest such lines. */
+function seeksSecrets(pattern: string, secrets: () => string): boolean {
   if (!isLiteral(pattern)) return true;
   return pattern.split(/\\?\|/).some((alternative) => {
     const fixed = alternative.replace(/\[[^\]]*\]|\{[\d,]*\}|\\[a-zA-Z]|.[*?]|[\\.^$+()]/g, '');
-    return fixed.length < 3 || (SECRET_WORDS.test(alternative) && !CODE.test(alternative));
+    if (EVERYTHING.test(fixed) || (SECRET_WORDS.test(alternative) && !CODE.test(alternative))) return true;
+    return secrets().includes(fixed);
   });
+}
+
+/** The names of the secrets in the `.env` files directly in a folder. Their values stay out of every verdict. */
+function secretNamesIn({ territory }: Command, folder: string): string {
+  const { machine } = territory.files;
+  const files = (machine.children(folder) ?? []).filter(
+    ({ name }) => name.startsWith('.env') && isCredentialName(name),
+  );
+  const names = files.flatMap(({ name }) => machine.readText(`${folder}/${name}`)?.match(/\w+(?==)/g) ?? []);
+  return names.filter(isSecretName).join('\n');
 }
 
 /** Reads a file, or the files below a folder. Returns a hole for what it prints. */
@@ -41,7 +56,8 @@ export function search(command: Command, named: string, options: Search = {}): s
   const { territory } = command;
   const target = territory.target(command.absolute(path), { tree: true });
   if (target.zone === 'unresolved' || territory.files.entry(target.real)?.kind === 'file') return text;
-  const broad = options.patterns?.some(seeksSecrets) ?? true;
+  const broad =
+    options.patterns?.some((pattern) => seeksSecrets(pattern, () => secretNamesIn(command, target.real))) ?? true;
   const holdsStores = target.roles.includes('credential') || target.roles.includes('private');
   if (holdsStores && !(options.skipsHidden && isWithin(territory.home, target.real, territory.platform))) {
     const roles = broad && !options.include?.length ? target.roles : (['private'] as const);

@@ -69,7 +69,8 @@ function run(command: Command, query: Query): string {
     if (prints === 'names') return paths.map((path) => namesBelow(command, path, query)).join('');
     return paths.length > 1 || recursive ? UNKNOWN : `${TOKEN}\n`;
   }
-  if (!recursive) return matchingLines(command, query);
+  // What `find` hands over is as good as a recursive search.
+  if (!recursive && !paths.some((path) => path.endsWith('/**'))) return matchingLines(command, query);
   const sought = { ...query, patterns: uses(options, WIDENING) ? undefined : patterns };
   return derivedFrom(...paths.map((path) => search(command, path, sought)));
 }
