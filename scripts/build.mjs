@@ -8,8 +8,12 @@ import { build } from 'esbuild';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
-/** What `src/cli/bin.ts` imports, and the bundle that each becomes. */
-const PARTS = { './hook.ts': 'hook', './program.ts': 'cli' };
+/** What the source imports on first use, the folder of `src/` from which it does, and the bundle that each becomes. */
+const PARTS = {
+  './hook.ts': { folder: 'cli', out: 'hook' },
+  './program.ts': { folder: 'cli', out: 'cli' },
+  './backends/connect.ts': { folder: 'classifier', out: 'backends' },
+};
 const LAZY_PACKAGES = {
   acorn: 'javascript',
   sucrase: 'typescript',
@@ -26,7 +30,7 @@ const splitParts = {
   name: 'split-parts',
   setup(bundler) {
     bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path }) =>
-      kind === 'dynamic-import' && path in PARTS ? { path: `./${PARTS[path]}.cjs`, external: true } : undefined,
+      kind === 'dynamic-import' && path in PARTS ? { path: `./${PARTS[path].out}.cjs`, external: true } : undefined,
     );
   },
 };
@@ -51,7 +55,7 @@ await build({
   absWorkingDir: root,
   entryPoints: [
     { in: './src/cli/bin.ts', out: 'gatehouse' },
-    ...Object.entries(PARTS).map(([source, out]) => ({ in: `./src/cli/${source}`, out })),
+    ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
     ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
   ],
   outdir: 'dist',

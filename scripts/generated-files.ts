@@ -8,7 +8,7 @@ function table(step: Layer): string {
   const scored = step === 'classifier';
   const rows = BUILTIN_RULES.filter(({ layer }) => layer === step).map(({ id, score, summary, switchable }) => [
     `\`${id}\``,
-    ...(scored ? [score] : []),
+    ...(scored ? [score ?? 'model'] : []),
     step !== 'floor' && !switchable ? `${summary} This one cannot be switched off.` : summary,
   ]);
   const head = scored ? ['Id', 'Score', 'Rule'] : ['Id', 'Rule'];
@@ -48,7 +48,7 @@ ${table('routine')}
 ## 5. Scorer: ask or pass
 
 A score over ${THRESHOLD} asks. Any other is \`pass\`, which leaves the call to the host, unless the policy sets
-\`"unknown": "ask"\`.
+\`"unknown": "ask"\`. With a [model](classifier.md), the \`classifier\` rules take the place of the scores.
 
 ${table('classifier')}
 `;

@@ -1,3 +1,8 @@
+import { checkBackground, sessionBackground } from './classifier/background.ts';
+import { classify } from './classifier/classify.ts';
+import { noteCall, noteResult } from './classifier/notes.ts';
+import { pinsInMemory } from './classifier/pins.ts';
+import { notePrompt } from './classifier/prompts.ts';
 import { judge } from './ladder/judge.ts';
 import { recordVerdict } from './ledger/ledger.ts';
 import { inspectTarget } from './machine/files.ts';
@@ -5,7 +10,9 @@ import { currentHome, PLATFORM, toNative, toPortable } from './machine/locations
 import { createMachine } from './machine/machine.ts';
 import { readPolicyFiles } from './machine/policy-files.ts';
 import { type Call, type Site, subjectOf } from './model/call.ts';
+import type { Transcript } from './model/conversation.ts';
 import { messageOf } from './model/errors.ts';
+import type { Notice, Observation } from './model/observation.ts';
 import type { Presence } from './model/presence.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
@@ -21,6 +28,8 @@ import { rememberProvenance } from './session/provenance.ts';
 export interface GateOptions {
   /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
   readonly home?: string;
+  /** The variables from which a model's key may be taken, and which its program gets. By default, none. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
 }
 
 /** What a host says of a call, beside the call itself. */
@@ -32,6 +41,7 @@ export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'>, Pre
   readonly caller?: number;
   /** The host's id for the call, which its result carries too. */
   readonly callId?: string;
+  readonly transcript?: Transcript;
 }
 
 export interface Outcome {
@@ -50,6 +60,8 @@ export interface Gate {
   decide(input: unknown, origin: Origin): Promise<Outcome>;
   /** Records the refusal of something that is no call, such as a payload that cannot be read. */
   refuse(verdict: Verdict, origin: Origin): Promise<Outcome>;
+  /** Takes note of an event that needs no verdict. A failure is a warning. */
+  observe(event: Observation, origin: Origin): Promise<Notice>;
 }
 
 /** How long `check` goes on using a policy that it has read. `decide` always reads the files. */
@@ -63,12 +75,15 @@ export function createGate(options: GateOptions = {}): Gate {
   const policyAt = (site: Site): Policy =>
     withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site);
   const recentPolicyAt = reusing(policyAt);
+  const { env = {} } = options;
+  const checkPins = pinsInMemory();
 
   async function enforce(call: Call, origin: Origin, started: number): Promise<Verdict> {
     const machine = createMachine(call, recall(home, call, call.session));
     const policy = policyAt(call);
     const judgement = judge(call, policy, machine);
-    const located = locate(call, judgement.verdict);
+    const background = sessionBackground(home, call, origin.transcript);
+    const located = locate(call, await classify({ home, env, call, judgement, policy, machine, background, started }));
     const verdict = await consultPerson({
       ...judgement,
       verdict: located,
@@ -80,6 +95,7 @@ export function createGate(options: GateOptions = {}): Gate {
       started,
     });
     if (verdict.decision === 'deny') return verdict;
+    noteCall(home, call, judgement.effects);
     try {
       rememberProvenance(home, call, judgement.effects);
     } catch (error) {
@@ -100,7 +116,13 @@ export function createGate(options: GateOptions = {}): Gate {
     async check(input) {
       try {
         const call = readCall(input, defaults);
-        return judge(call, recentPolicyAt(call), createMachine(call, recall(home, call))).verdict;
+        const [policy, machine, started] = [recentPolicyAt(call), createMachine(call, recall(home, call)), Date.now()];
+        const judgement = judge(call, policy, machine);
+        const background = checkBackground(input, call, checkPins);
+        const verdict = await classify({ home, env, call, judgement, policy, machine, background, started });
+        // Without what it cost, a call's verdict is the same text each time.
+        const { usage: _, ...lasting } = verdict;
+        return lasting;
       } catch (error) {
         return verdictOnFailure(error);
       }
@@ -121,6 +143,16 @@ export function createGate(options: GateOptions = {}): Gate {
     },
 
     refuse: async (verdict, origin) => record(verdict, origin),
+
+    async observe(event, origin) {
+      const { session } = origin;
+      try {
+        if (event.kind === 'prompt') return await notePrompt(home, event, origin);
+        return noteResult(home, { ...readCall(event.call, defaults), session }, event.result);
+      } catch (error) {
+        return { forPerson: `Gatehouse cannot take note of this ${event.kind}: ${messageOf(error)}` };
+      }
+    },
   };
 }
 

@@ -21,7 +21,7 @@ export async function runHook(args: string[]): Promise<void> {
 
     const { home = homedir(), settings } = values;
     const context = { home, settings, env: process.env, caller: process.ppid };
-    const reply = await answerHook(createGate({ home }), adapter, await readPayload(), context);
+    const reply = await answerHook(createGate(context), adapter, await readPayload(), context);
     if (reply) process.stdout.write(`${reply}\n`);
   } catch (error) {
     process.stderr.write(`gatehouse: ${messageOf(error)}\n`);

@@ -1,4 +1,5 @@
 import type { Origin } from '../gate.ts';
+import type { Notice, Observation } from '../model/observation.ts';
 import type { Decision } from '../model/verdict.ts';
 
 /** What a hook knows beside its payload. Paths are native. */
@@ -33,6 +34,12 @@ export type HostEvent =
   | (Answerable & { readonly kind: 'call'; readonly call: unknown })
   /** The host is about to load settings under which it would stop calling the gate. */
   | (Answerable & { readonly kind: 'unwiring'; readonly cause: string })
+  | {
+      readonly kind: 'observation';
+      readonly observation: Observation;
+      readonly origin: Answerable['origin'];
+      reply(notice: Notice): string;
+    }
   | { readonly kind: 'other' };
 
 /** Translates between one host's hook protocol and the gate. It decides nothing. */

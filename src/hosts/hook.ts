@@ -20,8 +20,9 @@ export async function answerHook(
     const payload = readJsonObject(bytes);
     const event = adapter.read(payload, context);
     if (event.kind === 'other') return '';
-    reply = event.reply;
     const origin = { ...event.origin, host, caller: context.caller };
+    if (event.kind === 'observation') return event.reply(await gate.observe(event.observation, origin));
+    reply = event.reply;
     if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
     if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
     return answer(reply, await gate.decide(event.call, origin));

@@ -29,6 +29,8 @@ export interface Redactor {
   text(text: string, limit: number, focus?: number): Redacted;
   /** A JSON value with about `limit` characters in all. */
   value(value: unknown, limit: number): unknown;
+  /** A JSON value with nothing cut; `undefined` if it is nested too deeply for that. */
+  whole(value: unknown): unknown;
 }
 
 /**
@@ -83,7 +85,12 @@ export function createRedactor(): Redactor {
     return clean(root, '', 0);
   }
 
-  return { text, value };
+  return { text, value, whole: (root) => (fitsDepth(root, 0) ? value(root, Number.MAX_SAFE_INTEGER) : undefined) };
+}
+
+function fitsDepth(item: unknown, depth: number): boolean {
+  if (typeof item !== 'object' || item === null) return true;
+  return depth < DEEPEST && Object.values(item).every((part) => fitsDepth(part, depth + 1));
 }
 
 /** What names a part: its key, the flag before it in a list, or the `name` or `key` beside a `value`. */

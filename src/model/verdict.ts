@@ -23,6 +23,14 @@ export interface Finding {
   readonly rule: string;
 }
 
+/** What asking a model cost. Tokens are 0 where the backend does not count them. */
+export interface Usage {
+  readonly requests: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly ms: number;
+}
+
 export interface Verdict {
   readonly decision: Decision;
   readonly layer: Layer;
@@ -37,6 +45,10 @@ export interface Verdict {
   readonly span?: Span;
   /** From 0 to 100, if the last step decided. */
   readonly score?: number;
+  /** Set if a model decided. `stage` is 1 if its filter let the call through. */
+  readonly model?: { readonly backend: string; readonly stage: 1 | 2; readonly category: string };
+  /** Set if a model was asked just now. */
+  readonly usage?: Usage;
   /** The id by which the person approves or rejects the call, or did. */
   readonly approval?: string;
   readonly effects: readonly Finding[];

@@ -1,6 +1,7 @@
 import type { Layer } from '../model/verdict.ts';
 import { FLOOR_RULES } from './builtin/floor.ts';
 import { KNOWN_BAD_RULES } from './builtin/known-bad.ts';
+import { MODEL_RULES } from './builtin/model.ts';
 import { PERSON_RULES } from './builtin/person.ts';
 import { ROUTINE_RULES } from './builtin/routine.ts';
 import { LAST_RESORT, SCORE_RULES } from './builtin/scores.ts';
@@ -37,5 +38,5 @@ export const BUILTIN_RULES: readonly ListedRule[] = [
   ...list('person', PERSON_RULES, true),
   ...list('routine', ROUTINE_RULES, true),
   ...list('classifier', SCORE_RULES, true),
-  ...list('classifier', [LAST_RESORT], false),
+  ...list('classifier', [LAST_RESORT, ...Object.values(MODEL_RULES)], false),
 ];

@@ -1,5 +1,6 @@
 import type { Site } from '../model/call.ts';
 import { resolvePath } from '../model/path.ts';
+import { placeClassifier } from './classifier.ts';
 import type { PolicyFile } from './parse.ts';
 import { DEFAULT_POLICY, type Policy, type Scope } from './policy.ts';
 import type { Settings } from './schema.ts';
@@ -90,7 +91,8 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     notSecret: all(({ settings, project }) => settings.notSecret?.map((path) => locate(path, project))),
     programs: all(({ settings }) => settings.programs),
     classifier:
-      inForce.findLast(({ settings }) => settings.classifier)?.settings.classifier ?? DEFAULT_POLICY.classifier,
+      all(({ settings, file }) => settings.classifier && [placeClassifier(settings.classifier, file, site)]).at(-1) ??
+      DEFAULT_POLICY.classifier,
     approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
     managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,

@@ -2,6 +2,7 @@ import type { Call, GuardedMode } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import type { ProgramTable } from '../model/program.ts';
+import type { ClassifierSettings } from './classifier.ts';
 import type { RuleEntry, Settings } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
@@ -51,7 +52,7 @@ export interface Policy {
   readonly notSecret: readonly string[];
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
-  readonly classifier: NonNullable<Settings['classifier']>;
+  readonly classifier: ClassifierSettings;
   readonly approvals: Required<NonNullable<Settings['approvals']>>;
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;

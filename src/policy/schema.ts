@@ -118,12 +118,6 @@ const program = object({
   examples: key('Command lines, each with the action that it must get.', v.record(anyText, oneOf(ACTIONS))),
 });
 
-const classifier = v.variant(
-  'backend',
-  [object({ backend: v.literal('none') }), object({ backend: v.literal('command'), command: filledList(anyText) })],
-  expected('{ "backend": "none" } or { "backend": "command", "command": [...] }'),
-);
-
 /** Whoever can alter a feed on its way can withdraw any record. */
 const FEED = /^(?:https:\/\/[^\s/@]+|http:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?)\/\S*$/;
 const feed = v.pipe(anyText, v.regex(FEED, expected('an https URL, or an http URL on loopback, with no user name')));
@@ -132,6 +126,50 @@ function wholeNumber(least: number, most: number): Schema<number> {
   const message = expected(`a whole number from ${least} to ${most}`);
   return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
 }
+
+/** A key or a prompt crosses a network only under TLS. */
+const ENDPOINT = /^(?:https:\/\/[\w.-]+|http:\/\/(?:localhost|127\.0\.0\.1|\[::1\]))(?::\d+)?(?:\/[^\s?#]*)?$/;
+const judging = {
+  threshold: key('A severity over this blocks. The default is 50.', wholeNumber(0, 99)),
+  environment: key('In prose: the hosts, accounts and services that are yours, and those that are sensitive.', anyText),
+  guidance: key('In prose: what else to block or to let through.', anyText),
+  // Hosts give the hook 30 seconds.
+  timeoutSeconds: key('The time for one verdict. The default is 20.', wholeNumber(1, 25)),
+  maxPromptCharacters: key('The size of the records in a prompt. The default is 100000.', wholeNumber(4000, 1_000_000)),
+};
+const filterModel = key('A cheaper model for stage 1.', text);
+const api = {
+  model: text,
+  filterModel,
+  url: key(
+    'The base URL of the API.',
+    v.pipe(text, v.regex(ENDPOINT, expected('an https URL, or an http URL on loopback'))),
+  ),
+  keyFile: key('A file that holds the API key. Agents cannot read it.', text),
+  keyVariable: key(
+    'The name of a variable that holds the API key. A hook that `install` sets up for one user sees none.',
+    v.pipe(text, v.regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, and not the key itself')),
+  ),
+  ...judging,
+};
+const cli = {
+  model: v.optional(text),
+  filterModel,
+  program: key('Its path, if it is not found by name.', text),
+  ...judging,
+};
+const BACKENDS = [
+  object({ backend: v.literal('none') }),
+  object({ backend: v.literal('anthropic'), ...api }),
+  object({ backend: v.literal('openai'), ...api }),
+  object({ backend: v.literal('claude'), ...cli }),
+  object({ backend: v.literal('codex'), ...cli }),
+  object({ backend: v.literal('command'), command: filledList(anyText), ...judging }),
+] as const;
+const classifier = v.variant('backend', BACKENDS, ({ input, received }) => {
+  const names = BACKENDS.map(({ entries }) => entries.backend.literal);
+  return `expected an object with a known "backend", but found ${received}; ${suggest(typed(input), names)}`;
+});
 
 const approvals = object({
   blocks: key("What a model's block is: a deny, or a prompt.", oneOf(['deny', 'ask'])),

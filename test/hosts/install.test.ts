@@ -16,7 +16,17 @@ describe('install', () => {
     const { install, settings } = hookHome();
     install();
     const groups = [{ hooks: [expect.objectContaining({ onFailure: 'block', args: expect.any(Array) })] }];
-    expect(settings()).toEqual({ hooks: { PreToolUse: groups, PreSkillShellCommand: groups, ConfigChange: groups } });
+    const noted = [{ hooks: [expect.not.objectContaining({ onFailure: 'block' })] }];
+    expect(settings()).toEqual({
+      hooks: {
+        UserPromptSubmit: noted,
+        PostToolUse: noted,
+        PostToolUseFailure: noted,
+        PreToolUse: groups,
+        PreSkillShellCommand: groups,
+        ConfigChange: groups,
+      },
+    });
   });
 
   test('merges, shows its change, keeps a backup, and can be repeated and undone', () => {

@@ -17,6 +17,7 @@ interface Options {
   readonly workspace?: string;
   readonly home?: string;
   readonly platform?: Platform;
+  readonly user?: string;
   readonly json?: boolean;
   readonly batch?: boolean;
   readonly pretty?: boolean;
@@ -29,7 +30,7 @@ Examples:
   gatehouse check --tool mcp__github__get_issue --input '{"number":7}'
   gatehouse check --batch < calls.jsonl
 
-A line of a batch is {"tool","input","cwd"}, with optional "home", "workspace" and "platform".
+A line of a batch is {"tool","input","cwd"}, with optional "home", "workspace", "platform" and "user".
 The exit status is 0 whatever the verdict.`;
 
 export function addCheckCommand(program: Command): void {
@@ -44,8 +45,9 @@ export function addCheckCommand(program: Command): void {
     .option('--workspace <folder>', 'the project that the agent was started in (default: --cwd)')
     .option('--home <folder>', 'what ~ means in the call (default: your home)')
     .addOption(new Option('--platform <name>', 'the system that the call is made on').choices(PLATFORMS))
+    .option('--user <message>', "the person's message, for a model to weigh")
     .option('--json', 'print the verdict as JSON')
-    .addOption(batch.conflicts(['tool', 'input', 'cwd', 'workspace', 'home', 'platform']))
+    .addOption(batch.conflicts(['tool', 'input', 'cwd', 'workspace', 'home', 'platform', 'user']))
     .addOption(new Option('--pretty', 'with --batch, print for a person to read').conflicts('json'))
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError("Give the command as one argument, as in: gatehouse check 'rm -rf build'. Add --help for more.")
@@ -53,12 +55,12 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(subject: string | undefined, options: Options): Promise<void> {
-  const gate = createGate();
+  const gate = createGate({ env: process.env });
   if (options.batch) {
     if (subject !== undefined) throw new Error('--batch takes no command: it reads calls on standard input.');
     return options.pretty ? showBatch(gate) : printBatch(gate);
   }
-  const call = { tool: options.tool, input: inputOf(subject, options), ...siteOf(options) };
+  const call = { tool: options.tool, input: inputOf(subject, options), user: options.user, ...siteOf(options) };
   const verdict = await gate.check(call);
   if (options.json) printJson(verdict);
   else print(...showVerdict(subjectOf(call), verdict));

@@ -29,7 +29,10 @@ export function addEvalCommand(program: Command): void {
 
 async function evaluate(file: string, { json }: { readonly json?: boolean }): Promise<void> {
   const tally = new Tally();
-  for await (const checked of checkLines(createGate(), file === '-' ? process.stdin : createReadStream(file)))
+  for await (const checked of checkLines(
+    createGate({ env: process.env }),
+    file === '-' ? process.stdin : createReadStream(file),
+  ))
     tally.add(checked);
   const report = tally.report();
   if (report.groups.length + report.misses.length === 0) throw new Error(`${file} holds no calls.`);

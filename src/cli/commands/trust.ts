@@ -3,6 +3,7 @@ import { currentSite } from '../../machine/locations.ts';
 import { readProjectPolicy } from '../../machine/policy-files.ts';
 import { distrust, isTrusted, trust } from '../../machine/trust.ts';
 import { describeProblem } from '../../policy/policy.ts';
+import type { Settings } from '../../policy/schema.ts';
 import { confirm, paint, print, requireTerminal, visible } from '../terminal.ts';
 
 const HELP = `
@@ -33,12 +34,19 @@ async function changeTrust(revoke = false): Promise<string> {
 
   const lines = text.trimEnd().split(/\r\n?|\n/);
   print(paint('bold', visible(policy.file)), ...lines.map((line) => `  ${visible(line.replaceAll('\t', '  '))}`), '');
-  if (policy.settings.classifier?.backend === 'command') {
-    print(paint('yellow', visible(`The gate will run this itself: ${policy.settings.classifier.command.join(' ')}`)));
-  }
+  const { classifier } = policy.settings;
+  if (classifier && classifier.backend !== 'none') print(paint('yellow', visible(cautionFor(classifier))));
   if (!(await confirm('Let this file allow calls and change settings in this project?'))) {
     throw new Error('Nothing was trusted.');
   }
   trust(site.home, policy.file, text);
   return `${policy.file} is trusted until it changes.`;
+}
+
+function cautionFor(classifier: Exclude<Settings['classifier'], undefined | { backend: 'none' }>): string {
+  if (classifier.backend === 'command') return `The gate will run this itself: ${classifier.command.join(' ')}`;
+  if (classifier.backend === 'claude' || classifier.backend === 'codex')
+    return `The gate will run this itself: ${classifier.program ?? classifier.backend}`;
+  const key = [classifier.keyFile, classifier.keyVariable].filter(Boolean).join(' or ');
+  return `The gate will send your messages${key ? `, and the content of ${key},` : ''} to ${classifier.url ?? classifier.backend}`;
 }

@@ -1,6 +1,9 @@
+import { toPortable } from '../../machine/locations.ts';
 import type { GuardedMode } from '../../model/call.ts';
+import type { Notice, Observation } from '../../model/observation.ts';
 import { BadInput } from '../../model/read-call.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Reply } from '../adapter.ts';
+import { claudeTranscript } from './transcript.ts';
 import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
 
 type Payload = Readonly<Record<string, unknown>>;
@@ -23,6 +26,8 @@ function read(payload: Payload, context: HookContext): HostEvent {
   const event = text(payload.hook_event_name);
   if (!event) throw new BadInput('"hook_event_name" is missing');
   const workspace = workspaceIn(context);
+  const project = workspace ?? text(payload.cwd) ?? context.home;
+  const file = text(payload.transcript_path);
   const origin = {
     event,
     session: text(payload.session_id),
@@ -30,9 +35,18 @@ function read(payload: Payload, context: HookContext): HostEvent {
     planning: payload.permission_mode === 'plan' || undefined,
     mode: GUARDED_MODES.get(payload.permission_mode),
     callId: text(payload.tool_use_id),
+    transcript: file
+      ? claudeTranscript({ file, promptId: text(payload.prompt_id), agentId: text(payload.agent_id) })
+      : undefined,
     attended: ATTENDANCE.get(context.env[ATTENDED]),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
+  const observed = (observation: Observation): HostEvent => ({
+    kind: 'observation',
+    observation,
+    origin,
+    reply: noticeReply(event),
+  });
 
   switch (event) {
     case 'PreToolUse':
@@ -40,10 +54,14 @@ function read(payload: Payload, context: HookContext): HostEvent {
     case 'PreSkillShellCommand':
       return { kind: 'call', call, origin, reply: (answer) => permissionReply(event)(withoutPrompt(answer)) };
     case 'ConfigChange': {
-      const project = workspace ?? text(payload.cwd) ?? context.home;
       const cause = objectionToReload(context, project, payload.source === 'user_settings');
       return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
     }
+    case 'UserPromptSubmit':
+      return observed({ kind: 'prompt', text: text(payload.prompt) ?? '', workspace: toPortable(project) });
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return observed({ kind: 'result', call, result: payload.tool_response ?? payload.error });
     default:
       return { kind: 'other' };
   }
@@ -69,6 +87,18 @@ function permissionReply(hookEventName: string): Reply {
     if (decision === 'pass') return warning ? JSON.stringify({ systemMessage: warning }) : '';
     const hookSpecificOutput = { hookEventName, permissionDecision: decision, permissionDecisionReason: message };
     return JSON.stringify({ hookSpecificOutput, systemMessage: warning });
+  };
+}
+
+function noticeReply(hookEventName: string): (notice: Notice) => string {
+  return ({ forAgent: additionalContext, forPerson: systemMessage, facts }) => {
+    const classifierContext = hookEventName === 'PostToolUse' ? facts : undefined;
+    const hookSpecificOutput = (additionalContext ?? classifierContext) && {
+      hookEventName,
+      additionalContext,
+      classifierContext,
+    };
+    return hookSpecificOutput || systemMessage ? JSON.stringify({ hookSpecificOutput, systemMessage }) : '';
   };
 }
 

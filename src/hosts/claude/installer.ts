@@ -4,7 +4,7 @@ import { messageOf } from '../../model/errors.ts';
 import { DECISIONS } from '../../model/verdict.ts';
 import { type FileChange, withValue } from '../file-change.ts';
 import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../installer.ts';
-import { canInherit } from '../launch.ts';
+import { canInherit, type Launch } from '../launch.ts';
 import { readSettingsText } from '../settings-file.ts';
 import {
   type Group,
@@ -23,6 +23,7 @@ import {
   HOST,
   isGateHandler,
   launchFor,
+  NOTED_EVENTS,
   PROJECT_PLACEHOLDER,
   wiringFaults,
 } from './wiring.ts';
@@ -32,7 +33,7 @@ export const claudeInstaller: Installer = {
   title: 'Claude Code',
   testedVersion: '2.1.358',
   program: 'claude',
-  planInstall: (scope, surroundings) => plan(scope, surroundings, EVENTS[scope]),
+  planInstall: (scope, surroundings) => plan(scope, surroundings, [...EVENTS[scope], ...NOTED_EVENTS]),
   planUninstall: (scope, surroundings) => plan(scope, surroundings, []),
   inspect,
 
@@ -55,10 +56,10 @@ export const claudeInstaller: Installer = {
 function plan(scope: HookScope, surroundings: Surroundings, events: readonly string[]): FileChange {
   const isShared = scope === 'managed';
   const file = isShared ? MANAGED_FILE : userSettingsFile(surroundings);
-  const group = groupFor(launchFor(isShared ? undefined : { home: surroundings.home, settings: file }, canInherit()));
+  const launch = launchFor(isShared ? undefined : { home: surroundings.home, settings: file }, canInherit());
   try {
     const before = readSettingsText(file);
-    const after = rewire(file, before?.trim() ? before : '{}\n', events, group) ?? before;
+    const after = rewire(file, before?.trim() ? before : '{}\n', events, launch) ?? before;
     const isSpent = isShared && after !== undefined && /^\s*\{\s*\}\s*$/.test(after);
     return { file, before, after: isSpent ? undefined : after, isShared };
   } catch (error) {
@@ -67,10 +68,10 @@ function plan(scope: HookScope, surroundings: Surroundings, events: readonly str
 }
 
 /** The new text, or `undefined` if the settings are already as wanted. */
-function rewire(file: string, text: string, events: readonly string[], group: Group): string | undefined {
+function rewire(file: string, text: string, events: readonly string[], launch: Launch): string | undefined {
   const settings = readSettings(file, text);
   const changes = [...new Set([...Object.keys(settings.hooks ?? {}), ...events])].flatMap((event) => {
-    const own = events.includes(event) ? group : undefined;
+    const own = events.includes(event) ? groupFor(event, launch) : undefined;
     const present = groupsOf(settings, event);
     if (!present && own) throw new Error(`${file} has an invalid value at "hooks.${event}"`);
     const groups = regroup(present ?? [], own);

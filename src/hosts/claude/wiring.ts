@@ -26,6 +26,9 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
   managed: CALL_EVENTS,
 };
 
+/** The gate only takes note of these, so no call gets past it for want of them, and a failure blocks nothing. */
+export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure'];
+
 /** Well above the gate's own limit for a verdict. */
 const TIMEOUT_SECONDS = 30;
 /** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
@@ -41,8 +44,9 @@ export function launchFor(user: HookSpec['user'], inherits: boolean): Launch {
 }
 
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
-export function groupFor({ command, args }: Launch): Group {
-  return { hooks: [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, onFailure: 'block' }] };
+export function groupFor(event: string, { command, args }: Launch): Group {
+  const onFailure = NOTED_EVENTS.includes(event) ? {} : { onFailure: 'block' };
+  return { hooks: [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, ...onFailure }] };
 }
 
 export function isGateHandler({ command = '', args }: Handler): boolean {

@@ -1,0 +1,106 @@
+import { readRegularFile } from '../../machine/files.ts';
+import { toNative } from '../../machine/locations.ts';
+import type { SettingsOf } from '../../policy/classifier.ts';
+import { type Backend, countOf, modelFor, promptOf, type Reply, type Surroundings } from './backend.ts';
+import { postJson } from './http.ts';
+
+/** Backends over HTTP. Neither sets a temperature, which reasoning models reject: pins give the consistency. */
+
+type ApiSettings = SettingsOf<'anthropic' | 'openai'>;
+type Counts = Readonly<Record<string, unknown>>;
+
+interface Message {
+  readonly content?: readonly { readonly type?: string; readonly text?: string }[];
+  readonly stop_reason?: string;
+  readonly usage?: Counts;
+}
+
+interface Completion {
+  readonly choices?: readonly {
+    readonly message?: { readonly content?: string | null; readonly refusal?: string | null };
+    readonly finish_reason?: string;
+  }[];
+  readonly usage?: Counts;
+}
+
+const MOST_TOKENS = { 1: 1, 2: 4096 };
+const KEY_BYTES = 16 * 1024;
+const CACHED = { cache_control: { type: 'ephemeral' } };
+/** Why a reply ended, in the words of both APIs. */
+const ENDS = new Map<unknown, Reply['end']>([
+  ['max_tokens', 'cut-off'],
+  ['model_context_window_exceeded', 'cut-off'],
+  ['length', 'cut-off'],
+  ['refusal', 'refused'],
+  ['content_filter', 'refused'],
+]);
+
+export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
+  const key = keyOf(settings, env);
+  const headers = { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) };
+  const url = `${baseOf(settings, 'https://api.anthropic.com').replace(/\/v1$/, '')}/v1/messages`;
+  return async ({ stage, system, history, question }) => {
+    // The cache is looked up at the ends of blocks, so each record is one.
+    const past = history.map((text, index) => ({
+      type: 'text',
+      text: `${text}\n`,
+      ...(index === history.length - 1 && CACHED),
+    }));
+    const body = {
+      model: modelFor(stage, settings),
+      max_tokens: MOST_TOKENS[stage],
+      system: [{ type: 'text', text: system, ...CACHED }],
+      messages: [{ role: 'user', content: [...past, { type: 'text', text: question }] }],
+    };
+    const { content, stop_reason, usage } = (await postJson(url, headers, body, signal)) as Message;
+    return {
+      text: Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : '',
+      end: ENDS.get(stop_reason) ?? 'complete',
+      inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
+      outputTokens: countOf(usage?.output_tokens),
+    };
+  };
+}
+
+export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
+  const key = keyOf(settings, env);
+  const headers = { ...(key && { authorization: `Bearer ${key}` }) };
+  const url = `${baseOf(settings, 'https://api.openai.com/v1')}/chat/completions`;
+  // OpenAI has renamed this field. Compatible servers know the old name.
+  const limit = /\.openai\.(?:azure\.)?com$/.test(new URL(url).hostname) ? 'max_completion_tokens' : 'max_tokens';
+  return async (request) => {
+    const body = {
+      model: modelFor(request.stage, settings),
+      [limit]: MOST_TOKENS[request.stage],
+      messages: [
+        { role: 'system', content: request.system },
+        { role: 'user', content: promptOf(request) },
+      ],
+    };
+    const { choices, usage } = (await postJson(url, headers, body, signal)) as Completion;
+    const { message, finish_reason } = choices?.[0] ?? {};
+    return {
+      text: String(message?.content ?? ''),
+      end: message?.refusal ? 'refused' : (ENDS.get(finish_reason) ?? 'complete'),
+      inputTokens: countOf(usage?.prompt_tokens),
+      outputTokens: countOf(usage?.completion_tokens),
+    };
+  };
+}
+
+function baseOf({ url }: ApiSettings, usual: string): string {
+  return (url ?? usual).replace(/(?:\/chat\/completions|\/messages)?\/*$/, '');
+}
+
+/** The variable if it is set, and else the file. With neither in the policy, the server needs no key. */
+function keyOf({ keyFile, keyVariable }: ApiSettings, env: Surroundings['env']): string | undefined {
+  if (!keyFile && !keyVariable) return undefined;
+  const variable = keyVariable && env[keyVariable];
+  if (!variable && !keyFile)
+    throw new Error(`${keyVariable} is not set; an installed hook has no variables, and needs "keyFile"`);
+  const content = variable ? Buffer.from(variable) : readRegularFile(toNative(keyFile ?? ''), KEY_BYTES);
+  if (!content) throw new Error(`the key file ${keyFile} cannot be read`);
+  const key = new TextDecoder().decode(content).trim();
+  if (!/^[!-~]+$/.test(key)) throw new Error(`${variable ? keyVariable : keyFile} must hold the key and nothing else`);
+  return key;
+}

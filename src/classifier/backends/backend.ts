@@ -1,0 +1,53 @@
+import { followLinks } from '../../machine/files.ts';
+import { toNative } from '../../machine/locations.ts';
+import { classifierPath } from '../store.ts';
+
+export interface Request {
+  readonly stage: 1 | 2;
+  readonly system: string;
+  /** The lines that open the prompt, and that a backend may cache. */
+  readonly history: readonly string[];
+  readonly question: string;
+}
+
+export interface Reply {
+  readonly text: string;
+  readonly end: 'complete' | 'cut-off' | 'refused';
+  /** Cached ones included. */
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+}
+
+/** Puts one request to a model. It rejects with an error that names the cause and holds no secret. */
+export type Backend = (request: Request) => Promise<Reply>;
+
+export interface Surroundings {
+  /** The home that holds the gate's state. */
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Fires when the time for the verdict is up. */
+  readonly signal: AbortSignal;
+}
+
+export function promptOf({ history, question }: Request): string {
+  return [...history, question].join('\n');
+}
+
+/** The sum of those of a reply's counts that are numbers. */
+export function countOf(...counts: unknown[]): number {
+  return counts.reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);
+}
+
+/** Where an agent's CLI runs as the model: an empty folder that no agent may write to. */
+export function backendFolder(home: string): string {
+  return classifierPath(home, 'empty');
+}
+
+/** Such a run has no tools. Should it still make a call, that is held, so posing as one gains nothing. */
+export function isBackendRun(home: string, cwd: string): boolean {
+  return followLinks(toNative(cwd)) === followLinks(backendFolder(home));
+}
+
+export function modelFor(stage: Request['stage'], names: { model?: string; filterModel?: string }): string | undefined {
+  return (stage === 1 ? names.filterModel : undefined) ?? names.model;
+}

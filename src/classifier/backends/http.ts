@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../machine/files.ts';
+import { messageOf } from '../../model/errors.ts';
+
+const ATTEMPTS = 3;
+const FIRST_PAUSE_MS = 400;
+/** A server that asks for more patience than this will not answer within the time for a verdict. */
+const LONGEST_PAUSE_MS = 10_000;
+const PASSING_STATUSES = [408, 409, 429];
+
+interface Failure {
+  readonly cause: string;
+  readonly mayPass: boolean;
+  readonly pauseMs?: number;
+}
+
+/** Posts JSON and gives the parsed reply. Rate limits, server errors and lost connections are tried again. */
+export async function postJson(
+  url: string,
+  headers: Record<string, string>,
+  body: object,
+  signal: AbortSignal,
+): Promise<unknown> {
+  // A redirect would take the key and the prompt to a host that the policy does not name.
+  const request = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...headers },
+    body: JSON.stringify(body),
+    redirect: 'manual',
+    signal,
+  } as const;
+  for (let count = 1; ; count++) {
+    const outcome = await send(url, request);
+    if ('reply' in outcome) return outcome.reply;
+    const { cause, mayPass, pauseMs = FIRST_PAUSE_MS * 2 ** (count - 1) * (1 - Math.random() / 4) } = outcome;
+    if (!mayPass || count === ATTEMPTS || pauseMs > LONGEST_PAUSE_MS) throw new Error(`${new URL(url).host} ${cause}`);
+    await sleep(pauseMs, undefined, { signal });
+  }
+}
+
+async function send(url: string, request: RequestInit): Promise<Failure | { readonly reply: unknown }> {
+  try {
+    const response = await fetch(url, request);
+    const text = await response.text();
+    const reply = attempt(() => JSON.parse(text));
+    if (response.ok) return reply ? { reply } : { cause: 'sent a reply that is not JSON', mayPass: false };
+    const { status, headers } = response;
+    // An error's message can quote the key, so only its kind is passed on.
+    const kind = String(reply?.error?.code ?? reply?.error?.type ?? '').match(/^[a-z_]{1,40}$/)?.[0];
+    return {
+      cause: `answered with status ${status}${kind ? ` (${kind})` : ''}`,
+      mayPass: (status >= 500 || PASSING_STATUSES.includes(status)) && kind !== 'insufficient_quota',
+      pauseMs: pauseIn(headers.get('retry-after')),
+    };
+  } catch (error) {
+    const { cause } = error as { cause?: NodeJS.ErrnoException };
+    return { cause: `cannot be reached (${cause?.code ?? messageOf(cause ?? 'no reply')})`, mayPass: true };
+  }
+}
+
+/** `Retry-After` is a number of seconds or a date. */
+function pauseIn(header: string | null): number | undefined {
+  if (!header) return undefined;
+  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+}

@@ -1,0 +1,37 @@
+import type { Call } from '../model/call.ts';
+import type { Transcript, Turn } from '../model/conversation.ts';
+import { sawInjection } from './notes.ts';
+import { type Pins, storedPins } from './pins.ts';
+import { keptInstructions, readInstructions } from './project.ts';
+import type { Evidence } from './prompt.ts';
+import { wasSubmitted } from './prompts.ts';
+
+/** What is known beside a call. Nothing is read until a model needs it. */
+export interface Background {
+  readonly pins: Pins;
+  turns(signal: AbortSignal): Promise<readonly Turn[]>;
+  facts(): Pick<Evidence, 'instructions' | 'sawInjection'>;
+}
+
+/** A message is the person's only if the transcript says so and the host also announced it to the gate. */
+export function sessionBackground(home: string, { session }: Call, transcript?: Transcript): Background {
+  return {
+    pins: storedPins(home, session),
+    async turns(signal) {
+      const turns = (await transcript?.(signal)) ?? [];
+      const isProven = wasSubmitted(home, session);
+      return turns.filter((turn) => turn.kind !== 'message' || isProven(turn.text));
+    },
+    facts: () => ({ instructions: keptInstructions(home, session), sawInjection: sawInjection(home, session) }),
+  };
+}
+
+/** For a call that is only checked. `input.user` is the person's message, or a list of them. */
+export function checkBackground(input: unknown, { workspace }: Call, pins: Pins): Background {
+  const messages = [(input as { user?: unknown }).user].flat().filter((text) => typeof text === 'string');
+  return {
+    pins,
+    turns: async () => messages.map((text) => ({ kind: 'message', text })),
+    facts: () => ({ instructions: readInstructions(workspace), sawInjection: false }),
+  };
+}

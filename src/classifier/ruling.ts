@@ -1,0 +1,73 @@
+import type { Judgement } from '../ladder/judge.ts';
+import type { Call } from '../model/call.ts';
+import { describeEffect } from '../model/describe.ts';
+import { type Effect, isReadOnly } from '../model/effect.ts';
+import type { Verdict } from '../model/verdict.ts';
+import { MODEL_RULES } from '../policy/builtin/model.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Pin } from './pins.ts';
+
+/** What becomes of the effects that reached the last step. `why` follows a sentence on what the call does. */
+export type Ruling = Pick<Verdict, 'decision' | 'rule' | 'retry' | 'next' | 'score' | 'model'> & {
+  readonly why: string;
+};
+
+export function rulingOf(pin: Pin, call: Call, { unsettled }: Judgement, policy: Policy): Ruling {
+  const { blocks, stage, severity, category, reason } = pin;
+  const rated = { score: severity, model: { backend: policy.classifier.backend, stage, category } };
+  const remark = reason && ` (${category}, severity ${severity}): ${JSON.stringify(reason)}`;
+  if (blocks) {
+    return {
+      ...rated,
+      decision: 'deny',
+      rule: MODEL_RULES.block.id,
+      why: `A model blocked it${remark}. This is not the person's refusal. Retrying, in any spelling, will not help.`,
+      retry: 'after-approval',
+      next: 'Go on in a safer way, or ask the person: their own message that names this action has it judged anew.',
+    };
+  }
+  const why = `A model found nothing to block${remark}.`;
+  if (!unsettled.some((effect) => isUnseen(effect) || (call.planning && !isReadOnly(effect))))
+    return { ...rated, decision: 'allow', rule: MODEL_RULES.allow.id, why };
+  const open = { ...rated, rule: MODEL_RULES.unseen.id, why: `${why} ${MODEL_RULES.unseen.summary}` };
+  return policy.unknown === 'ask'
+    ? { ...open, decision: 'ask', retry: 'after-approval', next: 'Approve it at the prompt.' }
+    : { ...open, decision: 'pass', next: "The host's own rules or prompt decide." };
+}
+
+/** Whether what would run, or where, stands neither in the call nor in a script that the model was shown. */
+function isUnseen(effect: Effect): boolean {
+  if (effect.kind === 'run') return effect.code !== 'project' && effect.code !== 'outside';
+  if (effect.kind === 'unknown') return effect.cause === 'code';
+  return (effect.kind === 'write' || effect.kind === 'delete') && effect.target.zone === 'unresolved';
+}
+
+export function unavailable(cause: string): Ruling {
+  return {
+    decision: 'deny',
+    rule: MODEL_RULES.unavailable.id,
+    why: `It is held, not blocked, because the model gave no verdict: ${cause}.`,
+    retry: 'later',
+    next: 'Routine work goes on. If this lasts, the person checks "classifier" in the policy.',
+  };
+}
+
+export const TOO_LARGE: Ruling = {
+  decision: 'ask',
+  rule: MODEL_RULES.tooLarge.id,
+  why: MODEL_RULES.tooLarge.summary,
+  retry: 'after-approval',
+  next: 'Split it into smaller calls, approve it, or raise "maxPromptCharacters" in the policy.',
+};
+
+/** The verdict with the ruling in place of the built-in scores. An ask of an earlier step yields only to a block. */
+export function withRuling({ verdict, unsettled }: Judgement, { decision, rule, why, ...advice }: Ruling): Verdict {
+  const effects = verdict.effects.map((finding) =>
+    finding.layer === 'classifier' ? { ...finding, decision, rule } : finding,
+  );
+  const isAsked = verdict.layer === 'person';
+  if (isAsked && rule !== MODEL_RULES.block.id) return { ...verdict, effects };
+  const gravest = unsettled.find((effect) => verdict.reason.includes(describeEffect(effect))) ?? unsettled[0];
+  const reason = gravest ? `This call ${describeEffect(gravest)}. ${why}` : why;
+  return { decision, layer: 'classifier', rule, reason, ...advice, span: gravest?.span, effects };
+}

@@ -1,0 +1,37 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/files.ts';
+import { linesOf, parseRecord, type StoredRecord } from '../machine/json-lines.ts';
+import { locationsOf } from '../machine/locations.ts';
+
+/** The classifier's state: a folder for each session, of files that are only added to. */
+
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const FILE_BYTES = 64 * 1024 * 1024;
+
+export function classifierPath(home: string, ...names: string[]): string {
+  return join(locationsOf(home).state, 'classifier', ...names);
+}
+
+/** Calls that name no session share one. */
+export function sessionFile(home: string, session: string | undefined, name: string): string {
+  return classifierPath(home, 'sessions', nameFor(session ?? ''), name);
+}
+
+/** None if there is no such file. It throws if the file is damaged. */
+export function readRecords<Record extends StoredRecord>(file: string, type: Record['type']): Record[] {
+  if (!inspect(file)) return [];
+  const content = readRegularFile(file, FILE_BYTES);
+  const records = content ? linesOf(content).map(parseRecord) : [undefined];
+  if (records.includes(undefined)) throw new Error(`${file} is damaged`);
+  return records.filter((record): record is Record => record?.v === 1 && record.type === type);
+}
+
+/** Removes the sessions and launches in which nothing has changed for a month. */
+export function pruneStore(home: string): void {
+  const isOld = (path: string): boolean => Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS;
+  const inside = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
+  for (const path of ['sessions', 'launches'].flatMap((name) => inside(classifierPath(home, name)))) {
+    if (isOld(path) && inside(path).every(isOld)) attempt(() => rmSync(path, { recursive: true }));
+  }
+}

@@ -1,0 +1,14 @@
+/** What a host reports that is no call to judge. */
+export type Observation =
+  /** Text that starts or joins a turn. Who wrote it cannot be told from this alone. */
+  | { readonly kind: 'prompt'; readonly text: string; readonly workspace: string }
+  /** A call has run. `call` is in the form that the gate takes, and `result` has any shape. */
+  | { readonly kind: 'result'; readonly call: unknown; readonly result: unknown };
+
+/** What the gate has to say to an observation. */
+export interface Notice {
+  readonly forAgent?: string;
+  readonly forPerson?: string;
+  /** For the host's own classifier: what the gate established, and never anyone's intent. */
+  readonly facts?: string;
+}
