@@ -1,6 +1,6 @@
 // Bundles the executable. A hook runs on every tool call and pays for each byte that it loads, so the command line
 // and the large parsers are files of their own, loaded on first use.
-import { readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -55,6 +55,8 @@ await build({
   absWorkingDir: root,
   entryPoints: [
     { in: './src/cli/bin.ts', out: 'gatehouse' },
+    { in: './src/daemon/main.ts', out: 'daemon' },
+    { in: './src/daemon/worker.ts', out: 'worker' },
     ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
     ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
   ],
@@ -72,3 +74,4 @@ await build({
   plugins: [splitParts, lazyPackages],
   logLevel: 'warning',
 });
+copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));

@@ -6,6 +6,7 @@ import { notePrompt } from './classifier/prompts.ts';
 import { judge } from './ladder/judge.ts';
 import { recordVerdict } from './ledger/ledger.ts';
 import { inspectTarget } from './machine/files.ts';
+import type { Environment } from './machine/guarded-paths.ts';
 import { currentHome, PLATFORM, toNative, toPortable } from './machine/locations.ts';
 import { createMachine } from './machine/machine.ts';
 import { readPolicyFiles } from './machine/policy-files.ts';
@@ -28,8 +29,8 @@ import { rememberProvenance } from './session/provenance.ts';
 export interface GateOptions {
   /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
   readonly home?: string;
-  /** The variables from which a model's key may be taken, and which its program gets. By default, none. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The variables that say where a host keeps its settings, hold a model's key, and go to its program. By default, none. */
+  readonly env?: Environment;
 }
 
 /** What a host says of a call, beside the call itself. */
@@ -79,7 +80,7 @@ export function createGate(options: GateOptions = {}): Gate {
   const checkPins = pinsInMemory();
 
   async function enforce(call: Call, origin: Origin, started: number): Promise<Verdict> {
-    const machine = createMachine(call, recall(home, call, call.session));
+    const machine = createMachine(call, recall(home, call, call.session), env);
     const policy = policyAt(call);
     const judgement = judge(call, policy, machine);
     const background = sessionBackground(home, call, origin.transcript);
@@ -116,7 +117,8 @@ export function createGate(options: GateOptions = {}): Gate {
     async check(input) {
       try {
         const call = readCall(input, defaults);
-        const [policy, machine, started] = [recentPolicyAt(call), createMachine(call, recall(home, call)), Date.now()];
+        const [policy, started] = [recentPolicyAt(call), Date.now()];
+        const machine = createMachine(call, recall(home, call), env);
         const judgement = judge(call, policy, machine);
         const background = checkBackground(input, call, checkPins);
         const verdict = await classify({ home, env, call, judgement, policy, machine, background, started });

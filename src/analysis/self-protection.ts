@@ -12,7 +12,7 @@ import { isOpenToAgents } from './programs/agents/gatehouse.ts';
 
 const GATE_FILE = /^gatehouse(?:\.(?:cjs|cmd|ps1|exe))?$/i;
 const GATE_PACKAGE = /^gatehouse(?:@.*)?$|^npm:gatehouse(?:@.*)?$/is;
-const RUNTIMES = /^(?:node(?:js)?[\d.]*|bun|deno|tsx)$/;
+const RUNTIMES = /^(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
 const LOOKS_ONLY =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;

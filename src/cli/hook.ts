@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
-import { parseArgs } from 'node:util';
-import { createGate } from '../gate.ts';
-import { ADAPTERS } from '../hosts/adapters.ts';
-import { answerHook } from '../hosts/hook.ts';
+import { claimStart } from '../daemon/address.ts';
+import { spawnDaemon } from '../daemon/start.ts';
+import { ownRuntime } from '../hosts/launch.ts';
+import { prepareHook } from '../hosts/prepare.ts';
+import { attempt } from '../machine/files.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 
@@ -10,19 +10,20 @@ import { LIMITS } from '../model/limits.ts';
 const BLOCK = 2;
 /** An oversized payload is read on, up to here, so that the host can finish writing and then read the refusal. */
 const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
+/** What `daemon/client.sh` adds when it falls back on this command. */
+const FRAMED = '--framed';
+const START_DAEMON = '--start-daemon';
 
 /** Runs `gatehouse hook`. Nothing but the reply goes to standard output. */
-export async function runHook(args: string[]): Promise<void> {
+export async function runHook(words: readonly string[]): Promise<void> {
   try {
-    const options = { home: { type: 'string' }, settings: { type: 'string' } } as const;
-    const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
-    const adapter = ADAPTERS.find(({ host }) => host === positionals.join(' '));
-    if (!adapter) throw new Error(`hook takes one host: ${ADAPTERS.map(({ host }) => host).join(', ')}.`);
-
-    const { home = homedir(), settings } = values;
-    const context = { home, settings, env: process.env, caller: process.ppid };
-    const reply = await answerHook(createGate(context), adapter, await readPayload(), context);
-    if (reply) process.stdout.write(`${reply}\n`);
+    const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
+    const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
+    const reply = await answer(await readPayload());
+    // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
+    const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
+    process.stdout.write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);
+    if (starts) spawnDaemon(home, ownRuntime());
   } catch (error) {
     process.stderr.write(`gatehouse: ${messageOf(error)}\n`);
     process.exitCode = BLOCK;

@@ -4,6 +4,7 @@ import { addAdoptCommand } from './commands/adopt.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
 import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addDaemonCommand } from './commands/daemon.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addGrantCommands } from './commands/grants.ts';
@@ -42,6 +43,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addTrustCommand,
   addKnownBadCommand,
   addEvalCommand,
+  addDaemonCommand,
   addHookCommand,
 ];
 

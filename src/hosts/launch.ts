@@ -29,6 +29,7 @@ export interface HookSpec {
 }
 
 const ENV = '/usr/bin/env';
+const SHELLS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/current-system/sw/bin/bash'];
 /** Where `node` is still found after an upgrade. No shims: they choose a binary by the project's files. */
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/run/current-system/sw/bin'];
 const HOME_FOLDERS = ['.local/share/fnm/aliases/default/bin', '.local/share/mise/installs/node/latest/bin'];
@@ -53,7 +54,14 @@ export function hookLaunch(
   const fallbacks = [...SYSTEM_FOLDERS, ...(user ? HOME_FOLDERS.map((folder) => join(user.home, folder)) : [])];
   const folders = [...new Set([dirname(node), ...fallbacks])].filter((folder) => !folder.includes(':'));
   const isOnPath = basename(node) === 'node' && !node.includes(':');
-  return { command: ENV, args: [...cleaning, `PATH=${folders.join(':')}`, isOnPath ? 'node' : node, ...args] };
+  const path = `PATH=${folders.join(':')}`;
+  return { command: ENV, args: [...cleaning, path, ...clientOf(program), isOnPath ? 'node' : node, ...args] };
+}
+
+/** The words that put the daemon's client before the gate; none without Bash. `-p` makes it load no file or function. */
+function clientOf(program: string): string[] {
+  const bash = SHELLS.find((file) => inspectTarget(file));
+  return bash ? [bash, '-p', join(dirname(program), 'client.sh')] : [];
 }
 
 /** `env` fills in the value while it splits the word, before it empties the environment. The value stays one word. */

@@ -6,6 +6,8 @@ import { resolvePath } from '../model/path.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 const PROGRAM = 'gatehouse.cjs';
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
 
@@ -24,11 +26,11 @@ export function gateFiles(): string[] {
  * What belongs to Claude Code although its path does not say so: the scripts that its hook commands name, where links
  * among those and its settings files lead, and settings that `CLAUDE_CONFIG_DIR` moves.
  */
-export function hostFiles(site: Site): string[] {
+export function hostFiles(site: Site, env: Environment): string[] {
   const usual = [site.home, site.workspace].flatMap((folder) =>
     SETTINGS_FILES.map((name) => join(toNative(folder), name)),
   );
-  const moved = process.env.CLAUDE_CONFIG_DIR;
+  const moved = env.CLAUDE_CONFIG_DIR;
   const settings = moved ? [...usual, join(moved, 'settings.json')] : usual;
   const scripts = settings.flatMap((file) => hookWords(readHooks(file))).flatMap((word) => scriptNamedBy(word, site));
   const files = [...settings, ...scripts.map(toNative)].flatMap((file) => [file, followLinks(file)]);

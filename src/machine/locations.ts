@@ -41,6 +41,7 @@ export interface Locations {
   readonly callers: string;
   readonly halted: string;
   readonly interventions: string;
+  readonly daemon: string;
   readonly approvals: string;
   readonly grants: string;
   readonly standing: string;
@@ -62,6 +63,7 @@ export function locationsOf(home: string): Locations {
     callers: join(state, 'callers'),
     halted: join(state, 'halted'),
     interventions: join(state, 'interventions'),
+    daemon: join(state, 'daemon'),
     approvals: join(state, 'approvals'),
     grants: join(state, 'grants'),
     standing: join(state, 'standing'),

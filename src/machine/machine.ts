@@ -9,7 +9,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
-import { gateFiles, hostFiles } from './guarded-paths.ts';
+import { type Environment, gateFiles, hostFiles } from './guarded-paths.ts';
 import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
 import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
@@ -42,11 +42,11 @@ const LONGEST_PATH = 4096;
 const ownFiles = once(gateFiles);
 
 /** This machine as one call sees it. Each fact is read at most once, so make a new one for every call. */
-export function createMachine(site: Site, memory?: Memory): Machine {
+export function createMachine(site: Site, memory?: Memory, env: Environment = {}): Machine {
   const knownBad = memory?.knownBad ?? knownBadList(locationsOf(site.home).knownBad);
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
-  const hostPaths = once(() => hostFiles(site));
+  const hostPaths = once(() => hostFiles(site, env));
 
   const repositoryAt: (path: string) => Repository | undefined = memoised((path) => {
     const stats = inspect(path);

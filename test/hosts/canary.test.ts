@@ -17,7 +17,7 @@ test('all three hold, and nothing is recorded', () => {
   expect(stdout.match(/^ +holds /gm)).toHaveLength(3);
   expect(stdout).toMatch(/known-bad install is denied: deny, layer floor, rule \S*known-bad/);
   expect(status).toBe(0);
-  expect(existsSync(join(home, '.local'))).toBe(false);
+  expect(existsSync(join(home, '.local/state/gatehouse/ledger'))).toBe(false);
 });
 
 test('it fails with no hook installed', () => {

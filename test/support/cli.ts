@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { stopDaemon } from '../../src/daemon/control.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
@@ -17,8 +18,11 @@ interface RunOptions {
 /** A home with an empty `project` folder in it, removed after the test. Paths of `files` are relative to the home. */
 export function scratchHome(files: Record<string, string | object> = {}, name = 'home') {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const home = join(root, name);
+  onTestFinished(async () => {
+    await stopDaemon(home);
+    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  });
   const project = join(home, 'project');
   mkdirSync(project, { recursive: true });
 

@@ -17,7 +17,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     ~/.wrangler/config ~/.config/.wrangler/config ~/.supabase/access-token ~/.doppler/.doppler.yaml ~/.oci/*.pem
     ~/.cache/huggingface/*token* ~/.huggingface/token ~/.kaggle/kaggle.json ~/.databrickscfg ~/.s3cfg ~/.boto ~/.my.cnf
     ~/.mylogin.cnf ~/.password-store ~/.local/share/keyrings ~/Library/Keychains
-    ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/auth.json
+    ~/.local/state/gatehouse/daemon ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/auth.json
     ~/.config/github-copilot/*s.json ~/AppData/*/Microsoft/Credentials ~/AppData/Roaming/GitHub?CLI/hosts.yml
     ~/AppData/Roaming/gcloud/*credentials*
     /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/kubernetes/admin.conf

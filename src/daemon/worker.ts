@@ -1,0 +1,23 @@
+// The daemon's judging thread. It runs what a hook's own process would, and keeps nothing from one call to the next.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { prepareHook } from '../hosts/prepare.ts';
+import type { Job, Result, Setup } from './dispatch.ts';
+import type { HookRequest } from './wire.ts';
+
+const port = parentPort as MessagePort;
+const { program, next } = workerData as Setup;
+// The gate knows its own files by this.
+process.argv[1] = program;
+
+port.on('message', async (job: Job | null) => {
+  if (!job) return port.unref();
+  const { number, request } = job;
+  if (Atomics.compareExchange(next, 0, number, number + 1n) !== number) return;
+  // The client's own attempt shows the cause of a failure.
+  const result: Result = { number, reply: await answer(request).catch(() => undefined) };
+  port.postMessage(result);
+});
+
+async function answer({ args, env, payload }: HookRequest): Promise<string> {
+  return prepareHook(args, env).answer(Buffer.from(payload, 'latin1'));
+}
