@@ -70,7 +70,7 @@ test('a hook that is missing, weakened or gone is a problem', () => {
   home.write(SETTINGS, installed.replace('"block"', '"continue"'));
   expect(findings(home, 'hook')).toMatch(/^problem: .*altered for PreToolUse/);
   home.write(SETTINGS, installed.replaceAll('/dist/', '/gone/'));
-  expect(findings(home, 'hook')).toMatch(/^problem: .*gatehouse\.cjs is gone/);
+  expect(findings(home, 'hook')).toMatch(/^problem: .*\/gone\/\S+ is gone/);
 });
 
 test('the last call is a real one, never a canary', () => {

@@ -1,0 +1,183 @@
+import { once } from 'node:events';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { daemonHome, EVENTUALLY, STATE } from '../support/daemon.ts';
+import { POLICY } from '../support/hook.ts';
+
+const READ_KEY = 'cat ~/.ssh/id_rsa';
+const ADDRESS = `${STATE}/daemon/address`;
+
+const withoutId = (reply: string) => reply.replace(/why \w+/, '');
+
+function isListening(port = 0) {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect').then(
+    () => Boolean(socket.destroy()),
+    () => false,
+  );
+}
+
+describe('the daemon', () => {
+  test('is started by the first call, and can be stopped', async () => {
+    const { call, callDaemon, bash, gatehouse, address, home } = daemonHome();
+    expect(gatehouse('daemon', 'status')).toMatchObject({ status: 1, stdout: expect.stringContaining('not running') });
+    expect(await call(bash(READ_KEY))).toMatchObject({ decision: 'deny', stderr: '' });
+    expect(await callDaemon(bash('pwd'))).toMatchObject({ decision: 'allow', stderr: '' });
+
+    const { pid, port } = address() ?? {};
+    expect(JSON.parse(gatehouse('daemon', 'status', '--json').stdout)).toEqual({ running: true, pid });
+    expect(gatehouse('daemon', 'start').stdout).toContain(`process ${pid}`);
+    expect(statSync(join(home, ADDRESS)).mode & 0o077).toBe(0);
+    expect(gatehouse('daemon', 'stop').stdout).toContain('stopped');
+    expect(await isListening(port)).toBe(false);
+  });
+
+  test('is not started by a hook that is run directly', () => {
+    const { hook, bash, home } = daemonHome();
+    hook(bash('pwd'));
+    expect(existsSync(join(home, STATE, 'daemon'))).toBe(false);
+  });
+
+  test("gives the replies of the hook's own process", async () => {
+    const { start, callDaemon, run, bash, payload, home, project } = daemonHome({}, `é "a" \\$'\t\n`);
+    await start();
+    const env = { CLAUDE_PROJECT_DIR: project, CLAUDE_CODE_SESSION_ATTENDED: '1' };
+    const inputs = [
+      ...['cat "日本\x7f\\ %s"', 'acme-cli sync', 'git push origin main', READ_KEY].map((command) => bash(command)),
+      bash('touch project/a', { cwd: home }),
+      payload({ tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'é\n'.repeat(20_000) } }),
+      `\uFEFF${bash('pwd')}\r\n\n`,
+      '',
+      '{"hook_event_name":',
+    ];
+    for (const input of inputs) {
+      const direct = run(['hook', 'claude'], { input, env });
+      expect(withoutId((await callDaemon(input, env)).stdout)).toBe(withoutId(direct.stdout));
+    }
+  });
+
+  test("goes by each caller's environment", async () => {
+    const { start, callDaemon, bash } = daemonHome();
+    await start();
+    const push = (attended: string) =>
+      callDaemon(bash('git push origin main'), { CLAUDE_CODE_SESSION_ATTENDED: attended });
+    expect([(await push('1')).decision, (await push('0')).decision]).toEqual(['ask', 'deny']);
+  });
+
+  test('sees a change of policy at once', async () => {
+    const { start, callDaemon, bash, write } = daemonHome();
+    await start();
+    write(POLICY, { deny: ['Bash(pwd)'] });
+    expect((await callDaemon(bash('pwd'))).decision).toBe('deny');
+  });
+
+  test('guards its own files, and its address', async () => {
+    const { start, callDaemon, bash, gate } = daemonHome();
+    await start();
+    for (const command of [
+      `touch ${gate}/client.sh`,
+      `cat ~/${ADDRESS}`,
+      `bash -p ${gate}/client.sh a b hook claude`,
+    ]) {
+      expect((await callDaemon(bash(command))).reason).toContain('layer floor');
+    }
+  });
+
+  test('gives way to a new version', async () => {
+    const { start, call, callDaemon, bash, gate, address } = daemonHome();
+    const old = await start();
+    appendFileSync(join(gate, 'gatehouse.cjs'), '\n');
+    for (const _ of [1, 2]) expect((await call(bash('pwd'))).decision).toBe('allow');
+    await callDaemon(bash('pwd'));
+    expect(address()?.pid).not.toBe(old);
+  });
+
+  test('leaves when its state is removed', async () => {
+    const { start, address, home } = daemonHome();
+    await start();
+    const port = address()?.port;
+    rmSync(join(home, STATE), { recursive: true });
+    await expect.poll(() => isListening(port), EVENTUALLY).toBe(false);
+  });
+
+  test('tells a stranger nothing, and goes on', async () => {
+    const { start, address, callDaemon, bash, ledger } = daemonHome();
+    const pid = await start();
+    for (const greeting of [`${'0'.repeat(32)}\n`, `\n${bash('ls')}\0`]) {
+      const socket = connect(address()?.port ?? 0, '127.0.0.1');
+      socket.write(greeting);
+      expect(await text(socket)).toBe('');
+    }
+    await callDaemon(bash('pwd'));
+    expect(address()?.pid).toBe(pid);
+    expect(ledger()).toMatchObject([{ subject: 'pwd' }]);
+  });
+});
+
+describe('the client', () => {
+  test('neither tells nor believes a squatter on the port', async () => {
+    const { call, bash, write, gatehouse } = daemonHome();
+    let heard = '';
+    const squatter = createServer((socket) => {
+      socket.on('error', () => {}).write('wrong0\n');
+      socket.on('data', (chunk) => {
+        heard += chunk;
+      });
+    });
+    onTestFinished(() => void squatter.close());
+    await once(squatter.listen(0, '127.0.0.1'), 'listening');
+    write(`${STATE}/daemon/claim`, '');
+    write(ADDRESS, `1 ${process.pid} ${(squatter.address() as AddressInfo).port} knock proof\n`);
+
+    expect((await call(bash(READ_KEY))).decision).toBe('deny');
+    expect(heard).toBe('knock\n');
+    expect(gatehouse('daemon', 'stop').stdout).toContain('not running');
+  });
+
+  test('passes a long payload on whole', async () => {
+    const { start, call, bash } = daemonHome();
+    await start();
+    expect((await call(bash(`echo ${'é'.repeat(100_000)}; ${READ_KEY}`))).reason).toContain('floor.credential-file');
+  });
+
+  test("is not steered by a project's environment", async () => {
+    const { call, start, bash, write, project, ledger } = daemonHome();
+    const script = write('project/steer.sh', 'exit 0\n');
+    const env = {
+      ...{ BASH_ENV: script, ENV: script, SHELLOPTS: 'noexec', 'BASH_FUNC_read%%': '() { exit 0; }' },
+      ...{ HOME: project, PATH: project, NODE_OPTIONS: '--require /nowhere', TMOUT: '0.0001' },
+    };
+    expect(await call(bash(READ_KEY), env)).toMatchObject({ decision: 'deny', stderr: '' });
+    await start();
+    expect(await call(bash(READ_KEY), env)).toMatchObject({ decision: 'deny', stderr: '' });
+    expect(ledger()).toHaveLength(2);
+  });
+
+  test.each([
+    ['throws', 'throw new Error("broken");'],
+    ['ends without a word', ''],
+    ['prints half a reply', 'process.stdout.write("\\0{");'],
+    ['is killed', 'process.kill(process.pid, "SIGKILL");'],
+  ])('refuses the call, as every host understands, if the gate %s', async (_, source) => {
+    const { call, bash, gate } = daemonHome();
+    writeFileSync(join(gate, 'gatehouse.cjs'), source);
+    expect(await call(bash('pwd'))).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('denies') });
+  });
+
+  test('refuses the call if the gate hangs', async () => {
+    const { call, bash, gate } = daemonHome();
+    const client = join(gate, 'client.sh');
+    writeFileSync(client, readFileSync(client, 'utf8').replace(/time_limit=\d+/, 'time_limit=2'));
+    writeFileSync(join(gate, 'gatehouse.cjs'), 'for (;;);');
+    expect(await call(bash('pwd'))).toMatchObject({ status: 2, stdout: '' });
+  });
+
+  test('keeps what Node complains of out of the reply', async () => {
+    const { call, bash, gate } = daemonHome();
+    appendFileSync(join(gate, 'gatehouse.cjs'), 'console.log("a"); console.error("b");');
+    expect(await call(bash(READ_KEY))).toMatchObject({ decision: 'deny', stderr: '' });
+  });
+});
