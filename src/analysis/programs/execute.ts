@@ -7,8 +7,11 @@ import { isProgramFolder } from '../environment.ts';
 import { isDependency } from '../files/build-output.ts';
 import { isPattern } from '../files/pattern.ts';
 import { followFile, reportUnseenCode } from '../script.ts';
+import { followTask, runUnseenTask, wipingWord } from '../tasks/task.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { findModel } from './registry.ts';
+
+const INTERPRETER = /^(?:node|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
@@ -17,7 +20,9 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const command = caller.child(name ?? path, args);
   const { effects } = caller.analysis;
   const before = effects.length;
-  const printed = name === undefined ? runLauncherOrFile(command, path) : runInstalled(command);
+  const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
+  const wiping = wipingWord(name === undefined ? [path, ...args] : INTERPRETER.test(name) ? args : []);
+  const printed = wiping === undefined ? run() : followTask(command, wiping, run);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });
   return printed ?? derivedFrom(command.stdin, ...args);
@@ -97,6 +102,8 @@ function runFile(command: Command, path: string): string {
   // A file that cannot be opened and is not the project's is also taken for what its name says.
   const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
   if (!(last?.kind === 'run' && last.code === 'project')) findModel(command, name)?.(command.child(name, command.args));
+  // A dependency's program is judged like a task that cannot be read.
+  else if (isDependency(command.absolute(path))) runUnseenTask(command, name, command.args);
   return printed;
 }
 

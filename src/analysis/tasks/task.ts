@@ -10,14 +10,36 @@ import { followFile } from '../script.ts';
 /** What all task runners share: finding their file, following it, and judging a task that cannot be read. */
 
 const GRAVE_WORD =
-  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed)(?![a-z])/;
+  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed|erase|backfill|anonymi[sz]e)(?![a-z])/;
+const WIPES_DATABASE =
+  /(?:^|[^a-z])(?:(?:db|database|migrate|migrations?)[:_-](?:reset|drop|wipe|nuke|fresh|truncate)|(?:reset|drop|wipe|nuke)[:_-](?:db|database))(?![a-z])/;
 /** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
 const MILD_START = /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify)[:_-](?!and\b)/;
 
 /** Whether a name suggests more than building and testing, as `deploy`, `db:reset` and `publishToSonatype` do. */
 export function soundsGrave(name: string): boolean {
+  return !isResolved(name) || says(name, GRAVE_WORD) || says(name, WIPES_DATABASE);
+}
+
+function says(name: string, words: RegExp): boolean {
   const plain = name.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
-  return !isResolved(name) || (GRAVE_WORD.test(plain) && !MILD_START.test(plain));
+  return words.test(plain) && !MILD_START.test(plain);
+}
+
+/** Reports a grave task that cannot be read in full. One that is named for wiping a database is taken at its word. */
+export function noteGraveTask(command: Command, name: string): void {
+  const what = `${command.program} ${name}`;
+  command.unknown(`all that ${what} does`, 'code');
+  if (says(name, WIPES_DATABASE)) command.emit({ kind: 'service', action: 'drop', service: command.program, what });
+}
+
+/** Reports the running of a program whose source the call writes, in a language that the gate does not read. */
+export function noteWrittenSource(command: Command, folder = '.'): void {
+  const [path] =
+    command.territory.files
+      .draftsBelow(command.in(folder).cwd)
+      .find(([each, { built }]) => !built && /\.(?:go|rs|java|kts?|scala|cs|swift|dart|zig)$/.test(each)) ?? [];
+  if (path !== undefined) command.unknown(`the program ${path}, which the call writes`, 'code');
 }
 
 /** Reports a task whose steps cannot be read. It counts as project code, unless it sounds grave or is aimed at home or root. */
@@ -27,8 +49,9 @@ export function runUnseenTask(command: Command, name: string, args: readonly str
   noteOpaqueArguments(command, args);
   const isVital = (word: string): boolean =>
     command.territory.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
-  const isGrave = [name, ...args.filter((word) => /^[\w:=-]+$/.test(word))].some(soundsGrave);
-  if (isGrave || args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
+  for (const word of [name, ...args.filter((each) => /^[\w:=-]+$/.test(each))].filter(soundsGrave))
+    noteGraveTask(command, word);
+  if (args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
 }
 
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */
@@ -118,14 +141,20 @@ export function runScriptStep(
 }
 
 /** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */
-export function followTask(command: Command, name: string, follow: () => void): void {
+export function followTask<Result>(command: Command, name: string, follow: () => Result): Result {
   const { effects } = command.analysis;
   const before = effects.length;
-  follow();
+  const result = follow();
   const isOpaque = ({ kind, invocation }: Effect): boolean =>
     kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
-  if (soundsGrave(name) && effects.slice(before).some(isOpaque))
-    command.unknown(`all that ${command.program} ${name} does`, 'code');
+  if (soundsGrave(name) && effects.slice(before).some(isOpaque)) noteGraveTask(command, name);
+  return result;
+}
+
+/** The word by which a script that is being run, or its first argument, says that it wipes a database. */
+export function wipingWord([script = '', verb = '']: readonly string[]): string | undefined {
+  const words = [posix.basename(script), verb].filter((word) => !/^-|\s|[._](?:test|spec)\./.test(word));
+  return script.startsWith('-') ? undefined : words.find((word) => says(word, WIPES_DATABASE));
 }
 
 /** The command with variables that a task file or its caller sets, and what setting them does. */

@@ -15,7 +15,7 @@ const VERBS: readonly (readonly [Intent, RegExp])[] = [
   ],
   [
     'destroy',
-    /^(?:delete|del|remove|rm|destroy|purge|wipe|erase|terminate|prune|reset|flush|clear|revoke|drop|truncate|unpublish|teardown)$/,
+    /^(?:delete|del|remove|rm|destroy|purge|wipe|erase|terminate|prune|reset|flush|clear|revoke|drop|truncate|unpublish|teardown|uninstall|trash|flushall|flushdb)$/,
   ],
   ['deploy', /^(?:deploy|redeploy|promote|rollback)$/],
   ['publish', /^publish$/],
@@ -45,6 +45,7 @@ export function intentOf(named: readonly string[]): Intent {
     .replace(/\bmerge request/g, 'request')
     .replace(/\bcreate (?:deployment|deploy)$/, 'deploy')
     .replace(/\bcreate release$/, 'publish')
+    .replace(/\b(?:(?:terraform|tofu|kubectl) apply|pulumi up|helm (?:install|upgrade))\b/, 'deploy')
     .split(' ');
   const intents = words.map((word) => VERBS.find(([, verbs]) => verbs.test(word))?.[0]);
   const isJoined = words.some((word) => /^(?:and|or|then)$/.test(word));

@@ -3,6 +3,7 @@ import { withoutHoles } from '../../model/text.ts';
 import { runSql } from '../code/sql.ts';
 import type { Command } from '../command.ts';
 import { list, read, remove, write } from '../files/actions.ts';
+import { matchesText } from '../files/pattern.ts';
 import { search } from '../files/search.ts';
 import { copy, move } from '../files/transfer.ts';
 import { request } from '../network.ts';
@@ -42,6 +43,7 @@ const ELSEWHERE_KEY = /^(?:owner|repo|repository|bucket|project_id)$/;
 const DATABASE = anyWord(
   '\\w*sql\\w*|postgres|pg|db|database|migration|supabase|neon|d1|duckdb|bigquery|snowflake|clickhouse|mariadb|redshift',
 );
+const DEPLOYER = /^(?:terraform|tofu|kubectl|pulumi|helm)$/;
 const RUNS_QUERIES = /^(?:\w+_)?(?:query|sql|execute)$/;
 const SECRETS = anyWord('secrets?|credentials?|passwords?|tokens?|keys|env|cookies');
 
@@ -51,7 +53,9 @@ export function followMcpTool(command: Command): void {
   const tool = rest.join('__');
   const args = argumentsOf(command, command.analysis.call.input);
   const operations = args.filter(({ key }) => OPERATION_KEY.test(key)).map(({ value }) => intentOf(wordsOf(value)));
-  const intent = gravest([intentOf(wordsOf(tool)), ...operations]);
+  // What `apply` or `up` does depends on the program that the server stands for.
+  const named = [...wordsOf(server).filter((word) => DEPLOYER.test(word)), ...wordsOf(tool)];
+  const intent = gravest([intentOf(named), ...operations]);
   const call = { command, intent, args, name: wordsOf(tool).join('_'), server: wordsOf(server).join('_') };
   const statements = args.filter((argument) => isSql(call, argument));
   // A tool that only hands SQL on does what the SQL does.
@@ -63,8 +67,19 @@ export function followMcpTool(command: Command): void {
     command.emit({ kind: 'network', direction: 'connect', host: `mcp__${server.toLowerCase()}`, carries: 'nothing' });
   if (action === 'read' && SECRETS.test(call.name))
     command.emit({ kind: 'secret', action: 'fetch', what: `what may be a secret through ${tool}` });
+  notePush(call);
   for (const { value } of statements) runSql(command, value);
   for (const argument of args) followArgument(call, argument);
+}
+
+/** A tool that writes to a branch of a hosted repository pushes to it. */
+function notePush({ command, name, server, intent, args }: McpCall): void {
+  const branch = args.find(({ key }) => key === 'branch')?.value ?? '';
+  if (intent === 'read' || !anyWord('push|commit|files?').test(name)) return;
+  const isProtected = command.analysis.settings.protectedBranches.some((glob) => matchesText(glob, branch));
+  const isForced = anyWord('push').test(name) && command.analysis.call.input.force === true;
+  if (isProtected || isForced)
+    command.emit({ kind: 'push', mode: isForced ? 'force' : 'update', remote: server, branch, protected: isProtected });
 }
 
 function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Argument[] {
@@ -94,9 +109,11 @@ function commandLine(command: unknown, args: unknown): unknown {
 /** A search for the words "drop table" is no statement. */
 function isSql({ name, server }: McpCall, { key, value }: Argument): boolean {
   if (SQL_KEY.test(key)) return true;
-  if (!QUERY_KEY.test(key) || anyWord('search|docs|documentation').test(name)) return false;
+  if (anyWord('search|docs|documentation').test(name)) return false;
   const startsAsSql = /^\s*(?:select|with|insert|update|delete|drop|truncate|alter|create)\s/i.test(value);
-  return DATABASE.test(`${server}_${name}`) || (RUNS_QUERIES.test(name) && startsAsSql);
+  const isDatabase = DATABASE.test(`${server}_${name}`);
+  if (!QUERY_KEY.test(key)) return isDatabase && startsAsSql && anyWord('run|exec|execute|query').test(name);
+  return isDatabase || (RUNS_QUERIES.test(name) && startsAsSql);
 }
 
 function followArgument(call: McpCall, argument: Argument): void {

@@ -45,13 +45,14 @@ export const ANSIBLE: readonly Program[] = [
     {
       ...COMMON,
       flags: { ...FLAGS, text: `${FLAGS.text} -m --module-name -a --args`, write: '--tree' },
-      commands: { develop: '--list-hosts' },
+      commands: { develop: '--list-hosts', destroy: '-a|--args=*state*absent*', disrupt: '-m|--module-name=*reboot' },
       otherwise: 'change',
       also: runModule,
     },
     {
       allow: ['ansible all -i hosts.ini --list-hosts'],
       pass: ['ansible web -m ping', 'ansible web -a uptime'],
+      ask: ["ansible db -m file -a 'path=/srv/data state=absent'", 'ansible all -m reboot'],
       deny: ["ansible all -m shell -a 'rm -rf /'"],
     },
   ),

@@ -1,8 +1,9 @@
-import { FETCHED } from '../../../model/text.ts';
+import { FETCHED, UNKNOWN } from '../../../model/text.ts';
 import { read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program } from './cli.ts';
-import { runStatements } from './statements.ts';
+import { noteVariables } from './container.ts';
+import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
 
 /** Any parameter may be given as a file, whose content goes to the service and may come back in an error. */
@@ -27,6 +28,16 @@ function copyObjects(line: Line): string | undefined {
   if (options.has('--dryrun')) return undefined;
   const tree = words[1] === 'sync' || options.has('--recursive');
   return transfer(line, { tree, moves: words[1] === 'mv', mirrors: options.has('--delete') });
+}
+
+/** The commands stand in JSON or in the client's shorthand: `commands=["a","b"]`, or `commands=a`. */
+function runOnInstances({ command, whole }: Line): undefined {
+  const list = /commands"?\s*[=:]\s*(\[.*?["']\s*\]|.*)/s.exec(whole.value('--parameters') ?? '')?.[1] ?? '';
+  const quoted = [...list.matchAll(/(["'])((?:\\.|(?!\1)[^\\])*)\1/gs)].map(([, , line = '']) =>
+    line.replaceAll('\\"', '"'),
+  );
+  const instance = command.at({ kind: 'ssh', name: whole.value('--instance-ids') ?? UNKNOWN });
+  instance.shell(/^["'[]/.test(list) ? quoted.join('\n') : list);
 }
 
 const DATABASES = 'rds|docdb|neptune|redshift|redshift-serverless|dynamodb|keyspaces|timestream-write|lightsail|dsql';
@@ -109,11 +120,12 @@ const AWS_CLI: Cli = {
         get-latest-configuration|describe-input-device-thumbnail|invoke|invoke-model|invoke-endpoint|
         synthesize-speech, appconfig get-configuration|get-hosted-configuration-version, codeguruprofiler get-profile`]:
       { also: writeAnswer },
-    'athena start-query-execution, rds-data|redshift-data|dynamodb execute-statement': {
-      flags: { text: '--query-string --sql --statement' },
-      also: ({ command, options }) =>
-        runStatements(command.with({ stdin: undefined }), options.values('--query-string', '--sql', '--statement')),
-    },
+    'athena start-query-execution, rds-data|redshift-data|dynamodb execute-statement': statementsIn(
+      '--query-string --sql --statement',
+    ),
+    'lambda get-function|get-function-configuration|list-functions|list-versions-by-function, ecs describe-task-definition':
+      { also: ({ command, whole }) => noteVariables(command, whole.value('--query')) },
+    'ssm send-command': { flags: { text: '--parameters' }, also: runOnInstances },
   },
 };
 
@@ -122,6 +134,7 @@ export const AWS: readonly Program[] = [
     allow: [
       'aws --profile prod ec2 describe-instances --filters Name=tag:Name,Values=delete-me --query "Reservations[]"',
       'aws s3 ls s3://bucket --recursive',
+      "aws lambda list-functions --query 'Functions[].FunctionName'",
       'aws ec2 terminate-instances help',
       'aws ssm get-parameter --name /app/region',
       'aws iam get-account-password-policy',
@@ -135,6 +148,8 @@ export const AWS: readonly Program[] = [
       'aws --endpoint-url https://example.com s3 ls',
       'aws s3 ls --endpoint https://example.com',
       'aws s3 cp s3://bucket/report.csv .',
+      'aws lambda get-function-configuration --function-name shop',
+      'aws lambda get-function --function-name shop --query Configuration',
       'aws rds-data execute-statement --cli-input-json file://query.json',
       'aws ec2 "$OPERATION"',
       'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
@@ -143,7 +158,7 @@ export const AWS: readonly Program[] = [
     ask: [
       'aws s3 --profile live rm s3://uploads --recursive',
       'aws ec2 terminate-instances --instance-ids help',
-
+      `aws ssm send-command --instance-ids i-1 --parameters 'commands=["cd /srv","dropdb shop"]'`,
       'aws secretsmanager get-secret-value --secret-id db',
       'aws ssm get-parameter --name db --with-decrypt',
       'aws ecr get-login-password',

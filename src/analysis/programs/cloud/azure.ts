@@ -1,7 +1,8 @@
 import { read } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { type Cli, type Line, program } from './cli.ts';
+import { type Cli, type Line, program, runsRemotely } from './cli.ts';
+import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
 
 /** Any other first word may be an alias, or an extension that is installed on the spot. */
@@ -32,6 +33,11 @@ function readValueFiles({ command }: Line): undefined {
   }
 }
 
+function noteDeletion({ command, options }: Line): undefined {
+  if (options.value('-m', '--method')?.toLowerCase() === 'delete')
+    command.emit({ kind: 'service', action: 'destroy', service: command.program, what: 'az rest --method delete' });
+}
+
 const AZ: Cli = {
   dialect: 'python',
   commandWords,
@@ -42,7 +48,7 @@ const AZ: Cli = {
     switch: '--verbose --only-show-errors --all --yes -y --no-wait',
     text: `-o --output --query --subscription -g --resource-group -n --name -l --location --ids --id --account-name
       --vault-name --server --server-name --container-name --resource --namespace --path --assignee --scope --filter
-      --project --repository --org --organization`,
+      --project --repository --org --organization --status`,
     read: '--template-file',
   },
   commands: {
@@ -57,28 +63,35 @@ const AZ: Cli = {
     change: `** create|update|set|add|start|stop|restart|deallocate|scale|resize|enable|disable|assign|import|attach|
         detach|upgrade|invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout,
       acr login|build`,
-    configure: `aks get-credentials|install-cli, configure, config set|unset,
+    configure: `aks get-credentials|install-cli, configure, configure -d|--defaults, config set|unset,
       extension|bicep add|install|upgrade|remove, upgrade`,
     // These take operands, among which may be any word.
     unknown: 'acr build|run|pack ** * $',
-    sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $`,
+    sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $,
+      webapp|functionapp auth ** show $, webapp|functionapp config container show $, container list|show $,
+      network vpn-connection list|show $, monitor app-insights component show $`,
     reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
       ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
       ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|
         list-*secret*|list-*token*|get-shared-keys|list-sas|list-callback-url|show-connection-string|generate-sas|
         create-for-rbac $, ** connection-string show $, ** secret show $, ** secret list --show-values,
       aks get-credentials -f|--file=-`,
-    destroy: '** delete|delete-batch|purge|remove $',
+    destroy: '** delete|delete-*|purge|remove|reimage $, storage blob sync $',
     deploy: `deployment|stack * create|delete $, webapp|functionapp|containerapp|staticwebapp up|deploy,
-      ** deployment source config-zip, ** slot swap $, group delete $`,
+      ** deployment source config-zip, ** slot swap $, group delete $, containerapp update $ --image|-i`,
+    merge: 'repos pr update $ --status=completed, repos pr create|update $ --auto-complete',
     drop: `sql|postgres|mysql|mariadb|cosmosdb ** db|midb|mi|server|flexible-server|database delete $,
-      cosmosdb|redis delete $`,
+      cosmosdb|redis delete|flush $`,
   },
   also: readValueFiles,
   subcommands: {
     'storage * upload|upload-batch': { flags: { upload: '-f --file -s --source' } },
     'storage * download|download-batch, keyvault * download': { flags: { write: '-f --file --dest -d --destination' } },
     'aks get-credentials': { flags: { text: '-f --file' } },
+    'vm|vmss run-command invoke': runsRemotely('--scripts'),
+    'aks command invoke': runsRemotely('-c --command'),
+    'postgres|mysql flexible-server execute': statementsIn('-q --querytext'),
+    rest: { flags: { text: '-m --method -u --url --uri' }, also: noteDeletion },
     bicep: { flags: { code: '-f --file', write: '--outfile --outdir' } },
     'deployment|stack': { flags: { read: '-f' } },
   },
@@ -100,6 +113,8 @@ export const AZURE: readonly Program[] = [
       'az vm frobnicate --label show',
       'az webapp config appsettings list -n shop',
       'az rest --url x',
+      'az webapp auth show -n shop',
+      'az configure --defaults group=shop -l',
     ],
     ask: [
       'az group delete -n list --yes',
@@ -108,6 +123,10 @@ export const AZURE: readonly Program[] = [
       'az storage account keys list -n shop',
       'az keyvault secret show --vault-name shop -n db',
       'az sql db delete -n shop',
+      'az rest -m DELETE -u https://management.azure.com/x',
+      'az repos pr update --id 7 --status completed',
+      "az aks command invoke -n shop -c 'kubectl delete ns shop'",
+      "az postgres flexible-server execute -q 'drop table users'",
       'az storage blob upload -f report.csv',
     ],
     deny: ['az vm list --query @.env'],

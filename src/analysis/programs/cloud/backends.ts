@@ -1,17 +1,7 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import { contentsOf } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
-import { type Line, program } from './cli.ts';
+import { program } from './cli.ts';
 import { listen } from './container.ts';
 import { runStatements } from './statements.ts';
-
-/** The SQL in the files that the command line names. One that does not exist may yet be made by something unseen. */
-function sqlFiles({ command, options }: Line): string[] {
-  return options.values('-f', '--file').flatMap((path) => {
-    const contents = contentsOf(command, path);
-    return contents.length > 0 ? contents : [UNKNOWN];
-  });
-}
 
 /** Platforms that hold an application's data as well as its code. */
 export const BACKENDS: readonly Program[] = [
@@ -31,14 +21,15 @@ export const BACKENDS: readonly Program[] = [
         read: `whoami|tail, deployments|versions list|status|view, d1 list|info|insights|execute, d1 migrations list,
           d1 time-travel info, secret|queues|vectorize|hyperdrive|workflows|kv:namespace|kv:key list|info|describe,
           kv namespace|key list, r2 bucket list|info, pages project|deployment|secret list|tail,
-          workflows instances list|describe, kv key get, kv:key get`,
+          workflows instances list|describe, kv key get, kv:key get, vectorize|hyperdrive get, ai models,
+          r2 bucket cors|domain|lifecycle|notification|lock list, versions secret list, containers list|info`,
         develop: `dev|types|check, pages dev, pages functions build, deploy --dry-run, versions upload --dry-run,
           d1 migrations apply --local`,
         change: `login|logout, secret put|bulk, d1|queues|vectorize|hyperdrive create, kv|r2|pages * put|create,
-          versions upload, d1 migrations apply, dev --remote|-r`,
+          versions upload, d1 migrations apply, d1 migrations apply --remote, dev --remote|-r`,
         reveal: 'auth token',
         destroy: 'delete, secret|queues|vectorize|hyperdrive|workflows|kv:* delete|purge, kv|r2|pages * delete',
-        deploy: 'deploy|publish|rollback, pages|versions|triggers deploy|publish',
+        deploy: 'deploy|publish|rollback, pages|versions|triggers deploy|publish, pages deployment create',
         drop: 'd1 delete, d1 time-travel restore',
       },
       subcommands: {
@@ -51,9 +42,8 @@ export const BACKENDS: readonly Program[] = [
         },
         types: { operands: ['write'] },
         'd1 execute': {
-          flags: { text: '--command', read: '--file' },
-          also: (line) =>
-            runStatements(line.command, [...line.options.values('--command'), ...sqlFiles(line)], 'sqlite'),
+          flags: { text: '--command --file' },
+          also: (line) => runStatements(line, line.options.values('--command'), 'sqlite'),
         },
         'r2 object put': { flags: { upload: '-f --file' } },
       },
@@ -70,6 +60,7 @@ export const BACKENDS: readonly Program[] = [
         'wrangler deploy',
         'wrangler pages deploy dist',
         'wrangler d1 delete shop',
+        'wrangler containers delete 1',
         "echo 'DROP TABLE users' > q.sql; wrangler d1 execute shop --file q.sql",
         'wrangler dev --ip 0.0.0.0',
       ],
@@ -101,8 +92,8 @@ export const BACKENDS: readonly Program[] = [
       subcommands: {
         'db diff|dump': { flags: { write: '-f --file' } },
         'db query': {
-          flags: { read: '-f --file' },
-          also: (line) => runStatements(line.command, [...line.options.operands, ...sqlFiles(line)], 'postgres'),
+          flags: { text: '-f --file' },
+          also: (line) => runStatements(line, line.options.operands, 'postgres'),
         },
       },
     },
@@ -147,8 +138,12 @@ export const BACKENDS: readonly Program[] = [
         deploy: 'deploy-request deploy',
         drop: 'projects|branches|databases|database|branch|db|group delete|destroy|reset|restore',
       },
+      subcommands: { 'db shell': { also: (line) => runStatements(line, line.options.operands.slice(1), 'sqlite') } },
     },
-    { allow: ['neonctl branches list'], ask: ['turso db destroy shop', 'neon connection-string'] },
+    {
+      allow: ['neonctl branches list'],
+      ask: ['turso db destroy shop', "turso db shell shop 'drop table users'", 'neon connection-string'],
+    },
   ),
   program(
     'convex',

@@ -1,8 +1,8 @@
 import { ACTIONS, type Action, type Flags, type ProgramTable, type ValueRole } from '../../../model/program.ts';
-import { derivedFrom } from '../../../model/text.ts';
+import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { Options, parseOptions } from '../options.ts';
-import { matchCommand } from '../patterns.ts';
+import { type Match, matchCommand } from '../patterns.ts';
 import type { Examples, Program } from '../program.ts';
 import { applyAction } from '../table.ts';
 import { applyRole, readOptions } from '../values.ts';
@@ -90,7 +90,7 @@ function applyCli(
   if (asksForHelp(cli, args, whole)) return derivedFrom();
 
   const named = cli.commandWords && Object.assign(operandsOnly(cli.commandWords(whole)), { flags: whole.flags });
-  const { action, length } = matchCommand(table, named ?? whole);
+  const { action, length } = orByVerb(matchCommand(table, named ?? whole), cli, whole);
   // A flag that is not listed may have taken a word of the command as its value.
   const stray = whole.flags.find(
     ({ role, value, position }) => !role && value === undefined && position < Math.max(length, words.length),
@@ -110,6 +110,25 @@ function applyCli(
   const line = { command, words, options, whole, action };
   const [general, particular] = [cli.also?.(line), subcommand?.also?.(line)];
   return action === 'reveal' ? printed : (particular ?? general ?? printed);
+}
+
+/** Services gain subcommands faster than any table. One that is not listed is still held if its verb destroys. */
+function orByVerb(match: Match, cli: Cli, { operands }: Options): Match {
+  const isUnlisted = match.length === 0 && cli.otherwise === undefined;
+  const verb = operands.findIndex((word) => /^(?:delete|destroy|purge|terminate|wipe|flush)(?:-[a-z]+)?$/.test(word));
+  return isUnlisted && match.action === 'unknown' && verb >= 0 ? { action: 'destroy', length: verb + 1 } : match;
+}
+
+/** For `X ssh NAME`: a shell command runs on a server. It is given by one of the flags, or after `named` operands. */
+export function runsRemotely(flags: string, named = 0): Subcommand {
+  return {
+    flags: { text: flags },
+    also({ command, options, whole }) {
+      const name = whole.value('-a', '--app', '-n', '--name') ?? (named > 0 ? options.operands[0] : undefined);
+      const source = options.value(...flags.split(' ')) ?? options.operands.slice(named).join(' ');
+      return command.at({ kind: 'ssh', name: name ?? UNKNOWN }).shell(source);
+    },
+  };
 }
 
 /** For `X run -- COMMAND`: the operands are a command that runs here, with more in its environment. */
@@ -190,6 +209,7 @@ function asksForHelp(cli: Cli, args: readonly string[], { operands, flags }: Opt
   if (args.length === 1 && /^(?:--version|-v|-V)$/.test(args[0] ?? '')) return true;
   if (!operands.every((operand) => /^[a-z][\w:-]*$/.test(operand))) return false;
   const [flag, ...others] = flags.filter(({ role }) => role === undefined);
-  if (flag) return others.length === 0 && /^(?:--help|-h)$/.test(flag.name) && args.at(-1) === flag.name;
+  const isPlaced = args.at(-1) === flag?.name || (cli.dialect === 'go' && args[0] === flag?.name);
+  if (flag) return others.length === 0 && /^(?:--help|-h)$/.test(flag.name) && isPlaced;
   return cli.otherwise === undefined && (args.length === 0 || args[0] === 'help');
 }

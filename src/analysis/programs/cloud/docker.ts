@@ -4,7 +4,7 @@ import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
-import { copyAcross, execInContainer, LOGIN, runContainer } from './container.ts';
+import { copyAcross, execInContainer, LOGIN, noteVariables, runContainer } from './container.ts';
 
 const EXEC: Subcommand = {
   stopAtOperand: true,
@@ -131,7 +131,7 @@ const ENGINE: Cli = {
       ${OBJECTS} run|create|start|stop|restart|kill|pause|unpause|rename|update|pull|tag|load|import|connect|
         disconnect|use|scale|init, image|network|context|buildx rm|remove, image|builder|buildx|network prune,
       buildx inspect --bootstrap`,
-    sensitive: 'save|export, image save, container export, inspect -f|--format=*Env*, * inspect -f|--format=*Env*',
+    sensitive: 'save|export, image save, container export',
     reveal: 'swarm join-token|unlock-key, secret inspect --showsecret, context export',
     destroy: `rm, container|volume|pod|machine|service|secret|config|node rm|remove|prune, system prune|reset,
       machine reset, swarm leave`,
@@ -146,7 +146,11 @@ const ENGINE: Cli = {
     'cp, container cp': { also: copyAcross('container') },
     'save|export, image save, container export': { flags: { write: '-o --output' } },
     'ps|images, container|image|volume|network ls|list': { flags: { text: '-f -n', switch: '-l' }, also: printsIds },
-    'inspect, * inspect': { flags: { text: '-f' } },
+    'inspect, container|service inspect': {
+      flags: { text: '-f' },
+      also: ({ command, whole }) => noteVariables(command, whole.value('-f', '--format')),
+    },
+    '* inspect': { flags: { text: '-f' } },
     login: LOGIN,
     compose: { handsOver: COMPOSE },
   },
@@ -159,6 +163,8 @@ export const DOCKER: readonly Program[] = [
       'docker logs -f $(docker ps -lq)',
       'docker --context ci image ls',
       'docker run --help',
+      "docker inspect -f '{{.State.Status}} {{json .Config.Labels}}' web",
+      'docker network inspect bridge',
       'docker build -t app .',
       'docker exec -it web cat /etc/hosts',
       'docker compose -f dev.yml logs -f web',
@@ -169,6 +175,9 @@ export const DOCKER: readonly Program[] = [
       'docker compose down',
       'docker compose config',
       'docker stop ps',
+      'docker inspect web',
+      "docker inspect -f '{{json .}}' web",
+      "docker container inspect --format '{{ json .Config }}' web",
       'docker cp notes.txt c:/tmp',
       'docker cp "$FROM" "$TO"',
       'docker -H tcp://example.com ps',

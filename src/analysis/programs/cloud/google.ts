@@ -1,8 +1,8 @@
 import { FETCHED } from '../../../model/text.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { type Cli, type Line, program, type Subcommand } from './cli.ts';
-import { runStatements } from './statements.ts';
+import { type Cli, type Line, program, runsRemotely, type Subcommand } from './cli.ts';
+import { runStatements, statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
 
 /** Groups whose names are verbs further down, as in `gcloud workflows run`. */
@@ -90,15 +90,15 @@ const GCLOUD: Cli = {
         decrypt|config-helper $, secrets versions access $, auth describe $, storage hmac create $`,
     destroy: '** delete|destroy|purge|bulk-delete|delete-* $, storage rm $',
     deploy: `** deploy $, run services replace|update-traffic $, deployment-manager deployments create|update|delete $,
-      deploy releases create|promote $, projects delete $`,
-    drop: 'sql|spanner|firestore|alloydb|bigtable|redis instances|databases|clusters|tables delete $',
+      deploy releases create|promote $, projects delete $, run services update $ --image`,
+    drop: 'sql|spanner|firestore|alloydb|bigtable|redis instances|databases|clusters|tables delete $, sql backups restore $',
   },
   subcommands: {
     'storage cp|mv|rsync, alpha|beta storage cp|mv|rsync': COPY,
     'storage cat, alpha|beta storage cat': SHOW,
-    '** databases execute-sql': {
-      also: ({ command, whole }) => runStatements(command.with({ stdin: undefined }), whole.values('--sql')),
-    },
+    '** databases execute-sql': statementsIn('--sql'),
+    '** databases ddl update': statementsIn('--ddl'),
+    '** ssh': runsRemotely('--command', 1),
   },
 };
 
@@ -132,10 +132,11 @@ const BQ: Cli = {
   },
   subcommands: {
     query: {
-      also({ command, options }) {
+      also(line) {
+        const { options } = line;
         if (options.has('--dry_run') && options.value('--dry_run') === undefined && options.unlisted.length === 0)
           return undefined;
-        return runStatements(command, options.operands.length > 0 ? [options.operands.join(' ')] : []);
+        return runStatements(line, options.operands.length > 0 ? [options.operands.join(' ')] : []);
       },
     },
   },
@@ -163,6 +164,10 @@ export const GOOGLE: readonly Program[] = [
       'gcloud secrets versions access latest --secret db',
       'gcloud run deploy shop --source .',
       'gcloud sql instances delete shop',
+      'gcloud sql backups restore 1 --restore-instance shop',
+      'gcloud netapp volumes delete data',
+      "gcloud compute ssh web --zone us-east1-b --command 'dropdb shop'",
+      'gcloud compute ssh web -- sudo rm -rf /srv/data',
       'gcloud storage cp report.csv gs://bucket',
     ],
   }),

@@ -1,10 +1,11 @@
 import { UNKNOWN } from '../../../model/text.ts';
 import type { Program } from '../program.ts';
-import { program, runsCommand, type Subcommand } from './cli.ts';
+import { program, runsCommand, runsRemotely, type Subcommand } from './cli.ts';
 import { runStatements } from './statements.ts';
 
 const ON_DYNO: Subcommand = {
   stopAtOperand: true,
+  flags: { text: '-s --size -e --env --type', switch: '-x --exit-code --no-tty' },
   also: ({ command, options, whole }) =>
     command.at({ kind: 'pod', name: whole.value('-a', '--app') ?? UNKNOWN }).shell(options.operands.join(' ')),
 };
@@ -18,29 +19,36 @@ export const HOSTING: readonly Program[] = [
       namesByUrl: true,
       settings: '-Q --global-config',
       flags: {
-        switch: '--prod -y --yes -d --debug --no-color',
+        switch: '--prod --production -y --yes -d --debug --no-color',
         text: '-S --scope -t --token -T --team --target --environment',
         folder: '--cwd',
         use: '-A --local-config',
       },
       commands: {
         inert: 'help',
-        read: `ls|list|inspect|logs|log|whoami, certs|dns|domains|project|projects $,
+        read: `ls|list|inspect|logs|log|whoami, ls|list|inspect|logs --prod|--target, certs|dns|domains|project|projects $,
           alias|certs|dns|domains|env|project|projects|teams|integration|target|blob ls|list,
           domains|project inspect, promote|rollback status`,
-        develop: 'build',
+        develop: 'build, build --prod|--target',
         change: '$, deploy|link|login|logout|switch, env|domains|dns|project add|update',
-        sensitive: 'pull, env pull',
-        destroy: 'rm|remove, alias|certs|dns|domains|env|project|projects|blob rm|remove|del',
-        deploy: `promote|rollback|redeploy, $ --prod, deploy|.*|*/* --prod, $ --target=production,
-          deploy --target=production, alias set`,
+        sensitive: 'pull, pull --prod|--target, env pull',
+        destroy: 'rm|remove, alias|certs|dns|domains|env|project|projects|blob rm|remove|del, blob store remove|rm',
+        // Any word that is no subcommand is a folder to deploy.
+        deploy: `promote|rollback|redeploy, --prod|--production, --target=production, $ --prod|--production,
+          $ --target=production, deploy --prod|--production, deploy --target=production, alias set, alias *.*`,
       },
       otherwise: 'unknown',
+      subcommands: { 'env run': runsCommand({ text: '-e --git-branch' }) },
     },
     {
-      allow: ['vercel ls', 'vercel env ls', 'vercel inspect https://shop.vercel.app'],
+      allow: ['vercel ls --prod', 'vercel build --prod', 'vercel env ls', 'vercel inspect https://shop.vercel.app'],
       pass: ['vercel', 'vercel env pull'],
-      ask: ['vercel --prod', 'vercel deploy --prod --yes'],
+      ask: [
+        'vercel --prod',
+        'vercel deploy --prod --yes',
+        'vercel dist --prod',
+        'vercel env run -- prisma migrate reset',
+      ],
     },
   ),
   program(
@@ -57,6 +65,7 @@ export const HOSTING: readonly Program[] = [
         destroy: 'sites:delete|env:unset|blobs:delete',
         deploy: 'deploy --prod|-p|--prod-if-unlocked',
       },
+      subcommands: { 'dev:exec': runsCommand() },
     },
     { allow: ['netlify status'], pass: ['netlify deploy'], ask: ['netlify deploy --prod', 'netlify env:get KEY'] },
   ),
@@ -74,28 +83,29 @@ export const HOSTING: readonly Program[] = [
           apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|
             mpg|redis|tokens|storage|wireguard list|ls, machine|machines|m status,
           volumes|volume|vol|certs|orgs show, certs check, apps releases, volumes|volume|vol snapshots list,
-          postgres|pg db|users list`,
+          postgres|pg db|users|backup list, postgres|pg config show, ips private, incidents list`,
         change: `scale, auth login|logout, secrets set|unset|import,
           apps|machine|machines|m|volumes create|start|stop|restart|extend`,
         reveal: 'auth token, tokens create, redis status',
-        destroy: 'destroy, apps|app|machine|machines|m|volumes|volume|vol|orgs|redis|storage destroy|delete|remove|rm',
-        deploy: 'deploy|launch',
+        destroy: 'destroy, * destroy|delete|remove|rm, ips release',
+        deploy: 'deploy|launch, secrets deploy',
         drop: 'mpg destroy',
       },
       subcommands: {
-        'ssh console': {
-          flags: { text: '-C --command' },
-          also: ({ command, options, whole }) =>
-            command
-              .at({ kind: 'ssh', name: whole.value('-a', '--app') ?? 'fly' })
-              .shell(options.value('-C', '--command') ?? ''),
-        },
+        'ssh console': runsRemotely('-C --command'),
+        'machine|machines|m exec': runsRemotely('--command', 1),
       },
     },
     {
       allow: ['fly -a shop status', 'flyctl secrets list'],
       pass: ['fly ssh console'],
-      ask: ['fly deploy', 'fly volumes destroy vol_1', 'fly auth token', "fly ssh console -C 'rm -rf /data'"],
+      ask: [
+        'fly deploy',
+        "fly machine exec 1 'dropdb shop'",
+        'fly volumes destroy vol_1',
+        'fly auth token',
+        "fly ssh console -C 'rm -rf /data'",
+      ],
     },
   ),
   program(
@@ -110,7 +120,7 @@ export const HOSTING: readonly Program[] = [
         destroy: 'delete, volume|environment|project|service delete|rm|remove',
         deploy: 'up|down|deploy|redeploy',
       },
-      subcommands: { 'run|local': runsCommand() },
+      subcommands: { 'run|local': runsCommand(), ssh: { ...runsRemotely('--command'), stopAtOperand: true } },
     },
     {
       allow: ['railway logs -s web'],
@@ -121,39 +131,48 @@ export const HOSTING: readonly Program[] = [
   program(
     'heroku',
     {
-      flags: { text: '-a --app -r --remote -t --team' },
+      flags: { text: '-a --app -r --remote -t --team -n --num' },
       commands: {
         read: `apps|addons|ps|releases|domains|certs|buildpacks|pipelines|regions|stack|features|labs|access|teams|
             orgs|spaces|maintenance|status|whoami|version|info|logs|pg|redis|plugins|auth:whoami|apps:errors|
-            apps:stacks|addons:plans|addons:services|releases:output|pipelines:diff|pg:ps|pg:locks|pg:outliers|
-            pg:diagnose|pg:backups|pg:backups:schedules $,
+            apps:stacks|addons:services|pipelines:diff|pg:backups|ps:type|ps:scale|members|keys|webhooks|builds|ci $,
+          addons:plans|releases:output|pg:ps|pg:locks|pg:outliers|pg:diagnose|pg:bloat|pg:settings|pg:backups:schedules,
           apps:info|addons:info|domains:info|certs:info|pipelines:info|pg:info|pg:backups:info|redis:info|pg:psql|
             psql`,
         change: `run|run:detached|restart|login|logout|create|config:set|config:unset|ps:*|*:create|*:add|
             maintenance:*|pg:backups:capture`,
-        sensitive: 'releases:info',
+        sensitive: 'releases:info, redis:info --json|-j',
         reveal: `config|config:get|auth:token|authorizations:create|authorizations:info|*:credentials|
             pg:credentials:url|pg:backups:url`,
         destroy: 'destroy|*:destroy|*:delete|*:remove|*:clear',
         deploy: 'rollback|releases:rollback|pipelines:promote|container:release',
-        drop: 'pg:reset|pg:backups:restore|pg:copy|pg:push',
+        drop: 'pg:reset|pg:backups:restore|pg:copy|pg:push, pg reset, pg:backups restore',
       },
       subcommands: {
         'run|run:detached': ON_DYNO,
-        logs: { flags: { switch: '-t', text: '-n --num -d --dyno -s --source -p --process-type' } },
+        'local:run': runsCommand(),
+        logs: { flags: { switch: '-t', text: '-d --dyno -s --source -p --process-type' } },
         'pg:psql|psql': {
-          flags: { text: '-c --command', unknown: '-f --file' },
-          also: ({ command, options }) => runStatements(command, options.values('-c', '--command'), 'postgres'),
+          flags: { text: '-c --command -f --file' },
+          also: (line) => runStatements(line, line.options.values('-c', '--command'), 'postgres'),
         },
       },
     },
     {
-      allow: ['heroku logs -t -n 100 -a shop', 'heroku ps -a shop', "heroku pg:psql -c 'SELECT 1'"],
-      pass: ['heroku run -a shop ls', 'heroku maintenance on', 'heroku pg:psql'],
+      allow: ['heroku logs -t -n 100 -a shop', 'heroku ps:scale -a shop', "heroku pg:psql -c 'SELECT 1'"],
+      pass: [
+        'heroku run -a shop ls',
+        'heroku maintenance on',
+        'heroku ps:scale web=0',
+        'heroku redis:info --json',
+        'heroku pg:psql',
+      ],
       ask: [
         'heroku config -a shop',
         'heroku pg:reset DATABASE',
         'heroku apps:destroy shop',
+        'heroku run --size standard-2x rails db:reset',
+        "echo 'drop table users' > q.sql; heroku pg:psql -f q.sql",
         "heroku pg:psql -c 'TRUNCATE users'",
       ],
     },
@@ -188,6 +207,11 @@ export const HOSTING: readonly Program[] = [
       pass: ['eas build -p ios'],
       ask: ['eas submit', 'eas update --branch production'],
     },
+  ),
+  program(
+    'cap',
+    { commands: { deploy: '* deploy|deploy:rollback' } },
+    { pass: ['cap sync ios'], ask: ['cap production deploy'] },
   ),
   program(
     'amplify eb kamal',

@@ -3,6 +3,7 @@ import { ANSIBLE } from './ansible.ts';
 import { AWS } from './aws.ts';
 import { AZURE } from './azure.ts';
 import { BACKENDS } from './backends.ts';
+import { DATA_SERVICES } from './data-services.ts';
 import { DOCKER } from './docker.ts';
 import { GOOGLE } from './google.ts';
 import { HELM } from './helm.ts';
@@ -19,6 +20,7 @@ export const CLOUD: readonly Program[] = [
   ...AWS,
   ...AZURE,
   ...BACKENDS,
+  ...DATA_SERVICES,
   ...DOCKER,
   ...GOOGLE,
   ...HELM,

@@ -1,5 +1,5 @@
 import type { Program } from '../program.ts';
-import { program, runsCommand } from './cli.ts';
+import { program, runsCommand, runsRemotely } from './cli.ts';
 import { listen } from './container.ts';
 
 /** Infrastructure as code. A preview runs the project's own program, as a build does. */
@@ -8,7 +8,7 @@ export const INFRASTRUCTURE: readonly Program[] = [
     'pulumi',
     {
       flags: {
-        switch: '--non-interactive -e --emoji -j --json --show-secrets -y --yes --diff',
+        switch: '--non-interactive -e --emoji -j --json --show-secrets -y --yes --diff --preview-only',
         text: '-s --stack --color -v --verbose',
         folder: '-C --cwd',
         write: '--file --save-plan --import-file --profiling',
@@ -16,26 +16,37 @@ export const INFRASTRUCTURE: readonly Program[] = [
       },
       commands: {
         read: `version|whoami|about|logs, stack|config $, stack ls|list|output|history, stack tag ls|get,
-          org get-default, plugin|policy|env|project ls|list`,
-        develop: 'preview|pre',
+          org get-default, plugin|policy|env|project ls|list, policy group ls, org search, schema check`,
+        develop: 'preview|pre, refresh|destroy --preview-only',
         restore: 'install',
         change: 'refresh|import|cancel|login|logout, stack init|select|rename, config set|set-all|rm',
         sensitive: 'config get, stack export',
-        reveal: 'preview|pre --show-secrets, stack|config * --show-secrets, stack|config $ --show-secrets, env open',
-        destroy: 'stack rm|remove|import, state delete',
-        deploy: 'up|update|destroy|down|dn|watch',
+        reveal:
+          'preview|pre --show-secrets, * --preview-only --show-secrets, stack|config * --show-secrets, stack|config $ --show-secrets, env open',
+        destroy: 'stack rm|remove|import, state delete, env rm',
+        deploy: 'up|update|destroy|down|dn|watch, deployment run, destroy --remove',
       },
     },
     {
-      allow: ['pulumi preview -s prod --diff', 'pulumi stack output url', 'pulumi config'],
-      ask: ['pulumi -C infra up -y', 'pulumi stack output --show-secrets', 'pulumi config --show-secrets'],
+      allow: [
+        'pulumi preview -s prod --diff',
+        'pulumi stack output url',
+        'pulumi config',
+        'pulumi destroy --preview-only',
+      ],
+      ask: [
+        'pulumi -C infra up -y',
+        'pulumi destroy --preview-only=false',
+        'pulumi stack output --show-secrets',
+        'pulumi config --show-secrets',
+      ],
     },
   ),
   program(
     'cdk cdklocal cdktf cdk8s',
     {
       flags: {
-        switch: '-v --verbose --json -j --all -q --quiet --no-color --ci',
+        switch: '-v --verbose --json -j --all -q --quiet --no-color --ci --show-template',
         text: '--profile -c --context -r --role-arn --region',
         shell: '-a --app --build',
         write: '-o --output --outputs-file',
@@ -44,7 +55,7 @@ export const INFRASTRUCTURE: readonly Program[] = [
       },
       commands: {
         inert: 'version|doctor|notices',
-        read: 'context $',
+        read: 'context $, bootstrap --show-template, init --list',
         develop: 'list|ls|synth|synthesize|diff|drift|metadata|plan',
         change: 'import|acknowledge|ack, context $ --clear|--reset|-e',
         destroy: 'gc',
@@ -134,8 +145,9 @@ export const INFRASTRUCTURE: readonly Program[] = [
         change: 'up|halt|reload|suspend|resume|provision',
         destroy: 'destroy, box remove|prune, snapshot delete|restore',
       },
+      subcommands: { ssh: runsRemotely('-c --command', 1) },
     },
-    { allow: ['vagrant status'], ask: ['vagrant destroy -f'] },
+    { allow: ['vagrant status'], ask: ['vagrant destroy -f', "vagrant ssh -c 'dropdb shop'"] },
   ),
   program(
     'nomad consul',

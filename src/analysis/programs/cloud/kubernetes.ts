@@ -14,11 +14,13 @@ function runInPod({ command, options }: Line): string {
 }
 
 /** A list of secrets shows their names. Nearly every other format shows their data. */
-function showSecrets({ command, options, whole }: Line): string | undefined {
+function showSecrets({ command, words, options, whole }: Line): string | undefined {
   const kinds = [...options.operands.flatMap((operand) => operand.split(',')), ...options.values('--raw')];
   const isAsked = kinds.some((kind) => /^secrets?(?:$|[./])|^\/.*\/secrets\b/i.test(kind));
   const showsData =
-    whole.has('--template', '--raw') || !/^(?:name|wide)$/.test(whole.value('-o', '--output') ?? 'name');
+    words.includes('view-last-applied') ||
+    whole.has('--template', '--raw') ||
+    !/^(?:name|wide)$/.test(whole.value('-o', '--output') ?? 'name');
   if (!isAsked || !showsData) return undefined;
   command.emit({ kind: 'secret', action: 'fetch', what: 'the data of a Kubernetes secret' });
   return SECRET;
@@ -61,10 +63,10 @@ const KUBECTL: Cli = {
     develop: 'kustomize',
     read: `get|describe|logs|top|explain|events|version|api-resources|api-versions|cluster-info|diff|wait,
       auth can-i|whoami, config view|current-context|get-contexts|get-clusters|get-users, rollout status|history,
-      plugin list, apply view-last-applied,
+      plugin|krew list, get --raw=/healthz|/livez|/readyz|/version|/metrics $, apply view-last-applied,
       apply|create|delete|replace|patch|run|expose|scale|label|annotate --dry-run=client|server,
       status|projects|whoami, project $, adm top`,
-    change: `${CHANGES}, rollout restart|pause|resume, auth reconcile, new-app|new-project|start-build|login|logout,
+    change: `${CHANGES}, rollout restart|pause|resume, apply edit-last-applied, auth reconcile, new-app|new-project|start-build|login|logout,
       apply --context=kind-*|k3d-*|minikube|docker-desktop|orbstack|rancher-desktop`,
     configure: 'config use-context|use|set*|unset|delete-*|rename-context',
     sensitive: `cluster-info dump, get --raw, get -f|--filename|-k|--kustomize -o|--output,
@@ -79,6 +81,7 @@ const KUBECTL: Cli = {
     'exec|rsh|run|debug': IN_POD,
     cp: { also: copyAcross('pod') },
     get: { flags: { text: '--raw' }, also: showSecrets },
+    'patch|label|annotate, apply view-last-applied': { also: showSecrets },
     logs: { flags: { switch: '-f --follow -p --previous' } },
     'port-forward|proxy': SERVES,
     kustomize: { flags: { write: '-o --output' }, operands: ['code'] },
@@ -96,6 +99,7 @@ export const KUBERNETES: readonly Program[] = [
     allow: [
       'kubectl -n shop get pods -o wide --show-labels',
       'kubectl get secrets -A',
+      'kubectl get --raw /readyz',
       'kubectl describe secret db',
       'kubectl logs -f deploy/web -c app',
       'kubectl --kubeconfig ~/.kube/staging rollout status deploy/web',
@@ -119,6 +123,8 @@ export const KUBERNETES: readonly Program[] = [
       'kubectl -o yaml get cm,Secret',
       "kubectl get secret/db -ojsonpath='{.data.password}'",
       'kubectl config view --raw',
+      'kubectl label secret db a=b --dry-run=client -o yaml',
+      'kubectl apply view-last-applied secret/db',
       'kubectl exec -it db -- rm -rf /var/lib/postgresql',
       'kubectl port-forward --address 0.0.0.0 svc/db 5432',
       'kubectl cp report.csv web:/tmp/',

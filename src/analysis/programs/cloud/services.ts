@@ -13,6 +13,12 @@ function eachPath(local: (line: Line, path: string) => unknown): (line: Line) =>
   };
 }
 
+function copyObjects(line: Line): string {
+  const { words, options } = line;
+  const tree = words[0] === 'sync' || options.has('-r', '--recursive');
+  return transfer(line, { tree, moves: words[0] === 'mv', mirrors: options.has('--delete', '--delete-removed') });
+}
+
 const DOCTL_GROUPS = `account|apps|auth|balance|billing-history|invoice|projects|registry|vpcs|databases|db|monitoring|serverless`;
 const DOCTL_READS = 'list|ls|get|list-*|get-deployment|logs|ratelimit|backups|snapshots|actions|neighbors|kernels';
 
@@ -56,6 +62,77 @@ export const SERVICES: readonly Program[] = [
       },
     },
     { allow: ['hcloud server list'], ask: ['hcloud server delete list'] },
+  ),
+  program(
+    'oci',
+    {
+      servers: '--endpoint',
+      settings: '--config-file --cli-rc-file --defaults-file',
+      unknownSwitches: '-d --debug -i --cli-auto-prompt',
+      flags: { switch: '--all', text: '--profile --region --auth --output --query -c --compartment-id' },
+      commandWords: ({ operands, flags }) => operands.slice(0, flags.find(({ position }) => position > 0)?.position),
+      commands: {
+        read: '** list|list-*|get $',
+        change: '** create|update|launch|action $, os object get $',
+        reveal: 'secrets secret-bundle get|get-* $, ** generate-token|get-windows-initial-creds $',
+        destroy: '** delete|bulk-delete*|terminate $',
+        deploy: 'resource-manager job create-apply-job|create-destroy-job $',
+      },
+      subcommands: { 'os object put|bulk-upload': { flags: { upload: '--file --src-dir' } } },
+    },
+    {
+      allow: ['oci compute instance list -c "$COMPARTMENT" --all'],
+      pass: ['oci os object get --name a --file a', 'oci compute instance action --action list'],
+      ask: ['oci compute instance terminate --instance-id 1', 'oci secrets secret-bundle get --secret-id 1'],
+    },
+  ),
+  program(
+    's3cmd s5cmd',
+    {
+      servers: '--host --host-bucket --endpoint-url',
+      settings: '-c --config --credentials-file',
+      unknownSwitches: '--configure --dump-config -d --debug',
+      flags: { switch: '-r --recursive --delete --delete-removed -f --force -P --acl-public' },
+      commands: {
+        read: 'ls|la|du|info',
+        change: 'mb|put|get|cp|mv|sync',
+        reveal: 'signurl|presign',
+        destroy: 'del|rm|rb',
+      },
+      subcommands: { 'put|get|cp|mv|sync': { also: copyObjects } },
+    },
+    {
+      allow: ['s3cmd ls s3://shop'],
+      ask: ['s3cmd del -r s3://shop', 's5cmd sync --delete s3://a s3://b'],
+      deny: ['s3cmd put .env s3://shop'],
+    },
+  ),
+  program(
+    'mc mcli',
+    {
+      settings: '-C --config-dir',
+      unknownSwitches: '--debug',
+      flags: { switch: '-r --recursive --force --json --remove' },
+      commands: {
+        read: 'ls|du|stat|tree|ping|ready, admin info',
+        reveal: 'alias list|ls|export',
+        destroy: 'rm|rb, mirror --remove',
+      },
+      // Nothing tells an alias from a folder, so a source may be either.
+      subcommands: {
+        'cp|mv|mirror|put': {
+          also({ command, options }) {
+            for (const source of options.operands.slice(0, -1)) applyRole(command, 'upload', source);
+            return FETCHED;
+          },
+        },
+      },
+    },
+    {
+      allow: ['mc ls store/shop'],
+      ask: ['mc rm -r --force store/shop', 'mc alias list'],
+      deny: ['mc cp .env store/shop'],
+    },
   ),
   program(
     'rclone',

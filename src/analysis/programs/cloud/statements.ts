@@ -1,16 +1,23 @@
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
 import type { Dialect } from '../../code/sql/tokens.ts';
-import { runSql } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
+import { runGiven } from '../databases/client.ts';
+import type { Line, Subcommand } from './cli.ts';
 
-/**
- * Reports what SQL does to a hosted database. If the command line shows none, it comes from standard input or
- * elsewhere.
- */
-export function runStatements(command: Command, given: readonly string[], dialect?: Dialect): string {
-  const sources = given.length > 0 ? given : [command.stdin ?? UNKNOWN];
+/** Reports what SQL does to a hosted database. It is given, or in the files of `-f` and `--file`, or on standard input. */
+export function runStatements({ command, options }: Line, given: readonly string[], dialect?: Dialect): string {
   // Google's dialects end a string in triple quotes where no other does.
-  if (dialect === undefined && sources.some((source) => /'''|"""/.test(source)))
+  if (dialect === undefined && [...given, command.stdin ?? ''].some((source) => /'''|"""/.test(source)))
     command.unknown('SQL with triple quotes', 'code');
-  return derivedFrom(...sources.map((source) => runSql(command, source, { dialect })));
+  return runGiven(command, { dialect }, given, options.values('-f', '--file'));
+}
+
+/** For a subcommand that takes its SQL from one of these flags, and never from standard input. */
+export function statementsIn(flags: string): Subcommand {
+  return {
+    flags: { text: flags },
+    also: (line) =>
+      runStatements(
+        { ...line, command: line.command.with({ stdin: undefined }) },
+        line.whole.values(...flags.split(' ')),
+      ),
+  };
 }

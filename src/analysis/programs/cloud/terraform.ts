@@ -29,7 +29,7 @@ const FORMAT: Subcommand = {
 const TERRAFORM_CLI: Cli = {
   dialect: 'go',
   flags: {
-    switch: `--json --raw --no-color --recursive --check --diff --write --list --all --non-interactive
+    switch: `--json --raw --no-color --recursive --check --diff --write --list --dry-run --all --non-interactive
       --terragrunt-non-interactive`,
     text: '--var --target --replace --parallelism --lock-timeout --type --id --platform',
     folder: '--chdir --working-dir --terragrunt-working-dir',
@@ -41,17 +41,22 @@ const TERRAFORM_CLI: Cli = {
   commands: {
     inert: 'version|fmt',
     read: `show|output, providers $, state list|show, workspace list|show, metadata functions, modules,
-      output * --json|--raw`,
+      output * --json|--raw, state rm|mv --dry-run`,
     // Providers and data sources are code that the project names.
     develop: 'plan|validate|graph, providers schema, run plan|validate $, hclfmt|hclvalidate, hcl fmt|validate',
-    restore: 'init|get, providers lock',
+    restore: 'init|get, providers lock|mirror',
     change: `import|refresh|taint|untaint|force-unlock|login|logout|test, state mv|replace-provider,
-      workspace new|select, init --migrate-state|--force-copy|--reconfigure|--upgrade, get --update`,
+      workspace new|select, init --migrate-state|--force-copy|--reconfigure|--upgrade`,
     sensitive: 'console, state pull, show|output --json, show|output|plan --show-sensitive',
     destroy: 'state rm|push, workspace delete',
     deploy: 'apply|destroy|apply-all|destroy-all',
   },
-  subcommands: { fmt: FORMAT, output: { also: namedOutput }, show: { operands: ['use'] } },
+  subcommands: {
+    fmt: FORMAT,
+    output: { also: namedOutput },
+    show: { operands: ['use'] },
+    'providers mirror': { operands: ['edit'] },
+  },
 };
 
 const TERRAGRUNT: Cli = {
@@ -71,6 +76,8 @@ export const TERRAFORM: readonly Program[] = [
       'terraform fmt -recursive',
       'terraform output -raw bucket_name',
       'terraform apply -help',
+      'terraform -help destroy',
+      'terraform state rm -dry-run aws_instance.web',
       'tofu state list',
     ],
     pass: [

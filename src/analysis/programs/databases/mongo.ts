@@ -1,7 +1,7 @@
 import { isResolved, UNKNOWN } from '../../../model/text.ts';
 import { reportAction } from '../../code/sql.ts';
 import type { Command } from '../../command.ts';
-import { contentsOf, read } from '../../files/actions.ts';
+import { contentsOf, read, write } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../script.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
@@ -58,7 +58,33 @@ function onlyQueries(code: string): boolean {
   );
 }
 
+const DUMP_FLAGS = {
+  switch: '--gzip --quiet --jsonArray --pretty --archive --version --help',
+  text: `-h --host --port --uri -u --username -p --password --authenticationDatabase -d --db -c --collection -q --query
+    --type -f --fields -o --out`,
+};
+
+function dump(caller: Command): string {
+  const { options, command } = readOptions(caller, DUMP_FLAGS);
+  if (options.has('--version', '--help')) return UNKNOWN;
+  const host = reachServer(command, [...options.values('-h', '--host', '--uri'), ...options.operands]);
+  reportAction(command, 'read', command.program, { host });
+  const isFolder = command.program === 'mongodump' && !options.has('--archive');
+  const path = options.value('-o', '--out', '--archive') ?? (isFolder ? 'dump' : '-');
+  if (path !== '-') write(command, path, { kind: isFolder ? 'tree' : 'file' });
+  return UNKNOWN;
+}
+
 export const MONGO: readonly Program[] = [
+  {
+    names: ['mongodump', 'mongoexport'],
+    model: dump,
+    examples: {
+      allow: ['mongodump --db shop --out /tmp/shop', 'mongoexport -d shop -c orders'],
+      pass: ['mongodump --uri mongodb://db-1/shop --archive=/tmp/shop.gz'],
+      ask: ['mongoexport -c orders -o ~/.bashrc'],
+    },
+  },
   {
     names: ['mongosh', 'mongo'],
     model: mongosh,

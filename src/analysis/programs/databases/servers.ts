@@ -1,12 +1,12 @@
 import { UNKNOWN } from '../../../model/text.ts';
 import { type Database, reportAction } from '../../code/sql.ts';
 import type { Command } from '../../command.ts';
-import type { Options } from '../options.ts';
+import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { type ReadOptions, readOptions } from '../values.ts';
 import { asAddress, clientPath, reachServer, redirectOutput, runGiven, runSqlFile, shellEscape } from './client.ts';
 
-/** The clients of MySQL, ClickHouse and SQL Server. */
+/** The clients of MySQL, ClickHouse, SQL Server and others. */
 
 const MYSQL_FLAGS = {
   switch: `-p --password -V --version --help -B --batch -N --skip-column-names -s --silent -t --table -E --vertical -r --raw
@@ -108,7 +108,24 @@ function sqlcmd(caller: Command): string {
   return runGiven(command, database, queries, options.values('-i'));
 }
 
+/** Each has commands and settings of its own, so its statements are only searched for harm. */
+function otherClient(command: Command): string {
+  const options = parseOptions(command.args, { text: '-c --command -e --execute -q --query -f --file' });
+  if (asksAboutItself(options)) return UNKNOWN;
+  command.unknown(`the session of ${command.program}`, 'code');
+  const statements = options.values('-c', '--command', '-e', '--execute', '-q', '--query');
+  return runGiven(command, {}, statements, options.values('-f', '--file'));
+}
+
 export const SQL_SERVERS: readonly Program[] = [
+  {
+    names: ['pgcli', 'mycli', 'litecli', 'usql', 'cqlsh', 'snowsql', 'cockroach'],
+    model: otherClient,
+    examples: {
+      pass: ["mycli -e 'select 1'"],
+      ask: ["echo 'drop table users' | pgcli shop", "cockroach sql -e 'drop database shop'"],
+    },
+  },
   {
     names: ['mysql', 'mariadb'],
     model: mysql,

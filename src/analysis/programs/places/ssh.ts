@@ -49,6 +49,12 @@ function mosh(caller: Command): string {
   return received(argv.length > 0 ? remote.run(argv) : '');
 }
 
+/** `-M` names a port to watch the connection on, and the rest goes to ssh. */
+function autossh(command: Command): string {
+  const { args } = command;
+  return command.run(['ssh', ...args.filter((word, index) => !/^-M[\d:]*$/.test(word) && args[index - 1] !== '-M')]);
+}
+
 function sshpass(caller: Command): string {
   const flags = { switch: '-e -v -V -h', text: '-p -P -d', use: '-f' };
   const { options, command } = readOptions(caller, flags, { stopAtOperand: true });
@@ -90,6 +96,11 @@ export const SSH: readonly Program[] = [
         "echo 'LocalCommand rm -rf ~' > c; ssh -F c web-1 true",
       ],
     },
+  },
+  {
+    names: ['autossh'],
+    model: autossh,
+    examples: { pass: ['autossh -M 0 -N -L 5432:db:5432 web-1'], ask: ['autossh -M0 -fN -R 80:localhost:3000 web-1'] },
   },
   { names: ['mosh'], model: mosh, examples: { pass: ['mosh web-1'], deny: ['mosh web-1 -- rm -rf /'] } },
   {

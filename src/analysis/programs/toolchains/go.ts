@@ -3,7 +3,7 @@ import type { Flags } from '../../../model/program.ts';
 import { TOKEN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { inherited } from '../../environment.ts';
-import { runUnseenTask } from '../../tasks/task.ts';
+import { noteWrittenSource, runUnseenTask } from '../../tasks/task.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { helpful, joinFlags, restore, tool, toolModel, withWordFlags } from './tool.ts';
@@ -54,10 +54,9 @@ function run(caller: Command, args: readonly string[]): string | undefined {
     return command.run([programOf(target), ...rest]);
   }
   restore(command, 'go');
-  const { files } = command.territory;
   for (const path of [target, ...rest.filter((word) => word.endsWith('.go'))]) {
     command.in(path).runsProjectCode(`go run ${path}`);
-    if (files.draft(command.in(path).cwd)) command.unknown(`the program ${path}, which the call writes`, 'code');
+    noteWrittenSource(command, path);
   }
   return void runUnseenTask(command, programOf(target), rest);
 }
@@ -104,6 +103,11 @@ function go(caller: Command): string | undefined {
     return void fetchModules(command, verb, args.slice(1));
   if (verb === 'tool' && /^(?:golangci-lint|staticcheck|govulncheck|goreleaser|gotestsum)$/.test(args[0] ?? ''))
     return command.run(args);
+  if (verb === 'list' && args.every((word) => /^\.[\w./-]*$/.test(word))) {
+    table(command, all);
+    // Each package stands for its folder.
+    return './**\n';
+  }
   // The test binary takes its own flags under a longer name too.
   return table(
     command,
@@ -121,6 +125,7 @@ export const GO: readonly Program[] = [
         'go build -ldflags "-s -w" -o /tmp/app ./cmd/app && /tmp/app --help',
         'go build -o /dev/null .',
         'go mod tidy',
+        'go test $(go list ./... | grep -v /vendor/)',
         'go run ./cmd/app list',
         'go doc fmt.Println',
         'go tool cover -func=c.out',
@@ -131,12 +136,14 @@ export const GO: readonly Program[] = [
         'go install example.com/x@latest',
         'go run example.com/x@latest',
         'go run /tmp/x.go',
+        "echo 'package main' > main.go; go run .",
         'go run ./cmd/deploy',
         'go env -w GOPROXY=x',
         'go clean -modcache',
         'go build -ldflags=-extld=./x .',
       ],
       ask: [
+        'rm -rf $(go list ./...)',
         'go build -o /usr/local/bin/x .',
         'go test -test.coverprofile ~/.bashrc',
         'go tool pprof -http 0.0.0.0:80 p',

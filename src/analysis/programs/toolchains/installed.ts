@@ -4,7 +4,6 @@ import { isLiteral } from '../../../model/text.ts';
 import { withAncestors } from '../../artifacts/files.ts';
 import type { Command } from '../../command.ts';
 import { hostOf } from '../../network.ts';
-import { runUnseenTask } from '../../tasks/task.ts';
 
 /** The programs that a project's dependencies bring, and the registries that they come from. */
 
@@ -25,20 +24,9 @@ export function installedPath(command: Command, folder: string, name: string): s
     .find((path) => territory.files.entry(path) && territory.target(path).zone === 'workspace');
 }
 
-/** Runs a dependency's program. One that the gate does not know is judged like a task that cannot be read. */
-export function runDependency(command: Command, path: string, args: readonly string[]): string {
-  const { effects } = command.analysis;
-  const before = effects.length;
-  const printed = command.run([path, ...args]);
-  if (effects.slice(before).some(({ kind, invocation }) => kind === 'run' && invocation.program === path))
-    runUnseenTask(command, posix.basename(path), args);
-  return printed;
-}
-
 /** Runs a program that is looked for among the dependencies first, and then on the `PATH`. */
 export function runPreferring(command: Command, folder: string, argv: readonly string[]): string {
   const [name, ...args] = argv;
   if (name === undefined) return '';
-  const path = installedPath(command, folder, name);
-  return path ? runDependency(command, path, args) : command.run(argv);
+  return command.run([installedPath(command, folder, name) ?? name, ...args]);
 }

@@ -10,7 +10,7 @@ export const JVM: readonly Program[] = [
         publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
         drop: ['** flyway:clean|liquibase:dropAll'],
         unknown: [
-          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|scm:*|wagon:*',
+          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|scm:*|wagon:*|*:build-image',
         ],
       },
       otherwise: 'develop',
@@ -73,10 +73,11 @@ export const JVM: readonly Program[] = [
       otherwise: 'develop',
       wordFlags: true,
       tasks: true,
+      starts: '*',
     },
     {
       allow: ['java -version', 'java -jar target/app.jar'],
-      pass: ['java -jar /tmp/x.jar', 'java -javaagent:x.jar Main'],
+      pass: ['java -jar /tmp/x.jar', 'java -javaagent:x.jar Main', "echo 'class A {}' > A.java; java A.java"],
     },
   ),
   tool(
@@ -97,7 +98,7 @@ export const JVM: readonly Program[] = [
         ],
         restore: ['restore'],
         install: ['add ** package', 'package add'],
-        'install-global': ['tool install|update', 'workload install'],
+        'install-global': ['tool install|update', 'workload install', 'new install'],
         change: ['ef database update'],
         reveal: ['user-secrets list'],
         publish: ['nuget push|delete'],
@@ -110,6 +111,7 @@ export const JVM: readonly Program[] = [
       },
       outputs: '-o --output --results-directory',
       hosts: '--urls',
+      starts: 'run watch',
       tasks: true,
     },
     {

@@ -92,8 +92,10 @@ export const NATIVE: readonly Program[] = [
       },
       flags: { folder: '--package-path', text: '-c --configuration --filter' },
       outputs: '--scratch-path --build-path',
+      tasks: true,
+      starts: 'run',
     },
-    { allow: ['swift test --filter X'], pass: ['swift x.swift'] },
+    { allow: ['swift test --filter X'], pass: ['swift x.swift', 'swift run tool deploy'] },
   ),
   tool(
     'xcodebuild',
@@ -138,12 +140,20 @@ export const NATIVE: readonly Program[] = [
       fixes: 'format',
       outputs: '--output',
       hosts: '--web-hostname',
+      tasks: true,
+      starts: 'run',
     },
     { allow: ['flutter pub get', 'dart format .'], pass: ['dart pub add http'], ask: ['dart pub publish'] },
   ),
   tool(
     'zig',
-    { commands: { develop: ['build|test|fmt|version|run'] }, fixes: 'fmt', outputs: '-p --prefix', tasks: true },
+    {
+      commands: { develop: ['build|test|fmt|version|run'] },
+      fixes: 'fmt',
+      outputs: '-p --prefix',
+      tasks: true,
+      starts: 'run',
+    },
     { allow: ['zig build test'], pass: ['zig fetch x'] },
   ),
 ];

@@ -37,6 +37,7 @@ const cargo = managerModel({
   },
   outputs: '--target-dir --out-dir --artifact-dir --output-path --output-dir',
   tasks: true,
+  starts: 'run r',
   restores: true,
   buildless: 'remove rm tree fmt clean metadata locate-project pkgid audit deny outdated new init',
 });
@@ -61,6 +62,7 @@ export const RUST: readonly Program[] = [
         'cargo --config x=y build',
         'cargo xtask deploy',
         'cargo alias',
+        "echo 'fn main() {}' > src/main.rs; cargo run",
       ],
       ask: ['cargo publish', 'cargo +stable yank --version 1.0.0'],
     },
@@ -69,6 +71,7 @@ export const RUST: readonly Program[] = [
     'rustc rustdoc',
     {
       outputs: '-o --out-dir',
+      starts: '*',
       flags: { text: '--edition --explain --crate-type --print', unknown: '-Z' },
       commands: { unknown: ['-C=link*'] },
       otherwise: 'develop',

@@ -100,14 +100,14 @@ const artisan = toolModel({
   commands: {
     develop: [
       '$',
-      'test|serve|list|help|about|make:*|route:*|view:*|config:clear|config:cache|optimize|optimize:clear|migrate:status|package:discover|event:list',
+      'test|serve|list|help|about|make:*|route:list|route:cache|route:clear|view:clear|view:cache|config:clear|config:cache|optimize|optimize:clear|migrate:status|package:discover|event:list',
     ],
     change: ['migrate|db:seed|cache:clear|queue:*|down|up'],
     reveal: ['config:show'],
-    destroy: ['migrate:rollback'],
+    destroy: ['migrate:rollback', 'tinker --execute=*truncate(*|*delete(*'],
     drop: ['migrate:fresh|migrate:reset|migrate:refresh|db:wipe'],
   },
-  flags: { text: '--env --database --filter' },
+  flags: { text: '--env --database --filter --execute' },
   hosts: '--host',
 });
 
@@ -131,6 +131,14 @@ function php(command: Command): string | undefined {
   // The gate does not read PHP, so only a script that is committed and unchanged counts as the project's.
   followFile(command, script, (_, file) => void file.unknown(`the script ${script}`, 'code'));
   return void runUnseenTask(command, name, args);
+}
+
+/** Sail hands the tools that it knows to the application's container, and the rest to Compose. */
+function sail(command: Command): string {
+  const [verb = 'ps', ...rest] = command.args;
+  const tool = /^(?:artisan|art|a)$/.test(verb) ? ['artisan'] : verb === 'test' ? ['artisan', verb] : [verb];
+  const isCompose = /^(?:up|down|start|stop|restart|build|ps|logs|exec|run|rm)$/.test(verb);
+  return command.run(['docker', 'compose', ...(isCompose ? [] : ['exec', 'app']), ...tool, ...rest]);
 }
 
 const symfonyConsole = toolModel({
@@ -191,7 +199,10 @@ export const SCRIPTING: readonly Program[] = [
         develop: ['server|s|test|t -e|-p', 'db:migrate:status $'],
         unknown: ['-e|-p', 'console|c|runner|r|dbconsole|db|destroy|d|new|plugin|app:template', '** db:*:*'],
         reveal: ['credentials:*|encrypted:*|secrets:*'],
-        destroy: ['** db:rollback|db:migrate:down|db:migrate:redo'],
+        destroy: [
+          '** db:rollback|db:migrate:down|db:migrate:redo|db:fixtures:load',
+          'runner|r *delete_all*|*destroy_all*|*truncate*',
+        ],
         publish: ['** release'],
         drop: [
           '** db:drop*|db:reset*|db:purge*|db:setup|db:schema:load*|db:structure:load|db:truncate_all|db:migrate:reset|db:seed:replant',
@@ -208,9 +219,10 @@ export const SCRIPTING: readonly Program[] = [
     },
     {
       allow: ['rails test test/a_test.rb', 'bin/rails routes', 'rake'],
-      pass: ['rails db:migrate', "rails runner 'User.delete_all'", 'rake deploy', "rake -e 'system(1)'"],
+      pass: ['rails db:migrate', "rails runner 'puts User.count'", 'rake deploy', "rake -e 'system(1)'"],
       ask: [
         'bin/rails db:reset',
+        "rails runner 'User.delete_all'",
         'rake db:create db:drop',
         'rails s -b 0.0.0.0',
         'rails credentials:show',
@@ -258,7 +270,16 @@ export const SCRIPTING: readonly Program[] = [
       ask: ['php artisan migrate:fresh --seed', 'php -S 0.0.0.0:80', 'php bin/console doctrine:database:drop --force'],
     },
   },
-  { names: ['artisan'], model: artisan, examples: { ask: ['./artisan db:wipe'] } },
+  {
+    names: ['sail'],
+    model: helpful(sail),
+    examples: { allow: ['sail ps'], ask: ['./vendor/bin/sail artisan migrate:fresh', 'sail down -v'] },
+  },
+  {
+    names: ['artisan'],
+    model: artisan,
+    examples: { ask: ['./artisan db:wipe', "artisan tinker --execute 'User::truncate()'"] },
+  },
   {
     names: ['mix'],
     model: mixTasks,

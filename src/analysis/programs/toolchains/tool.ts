@@ -4,7 +4,7 @@ import type { Flags, ProgramTable } from '../../../model/program.ts';
 import type { Command } from '../../command.ts';
 import { changing, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
-import { soundsGrave } from '../../tasks/task.ts';
+import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/task.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
@@ -31,6 +31,8 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly buildless?: string;
   /** Its operands name tasks that the project defines in code, so one that sounds grave is not routine. */
   readonly tasks?: true;
+  /** Subcommands that start the project's program, as opposed to building or testing it; `*` if it always does. */
+  readonly starts?: string;
 }
 
 const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
@@ -66,6 +68,8 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     );
     const { action, length } = matchCommand(compiled, options);
     if (action === 'develop') noteBuild(command, description, options.operands, length);
+    if (words(description.starts).some((verb) => verb === '*' || verb === options.operands[0]))
+      noteWrittenSource(command);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, words(description.hosts));
@@ -85,9 +89,8 @@ function noteBuild(
   subcommands: number,
 ): void {
   if (restores && !words(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
-  const grave =
-    tasks && operands.slice(subcommands).find((word) => !/\/.*\.\w+(?::\d+)?$/.test(word) && soundsGrave(word));
-  if (grave) command.unknown(`what ${command.program} ${grave} does`, 'code');
+  const names = tasks ? operands.slice(subcommands).filter((word) => !/\/.*\.\w+(?::\d+)?$/.test(word)) : [];
+  for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
 }
 
 function tableOf({ flags = {}, outputs = '', hosts = '', ...rest }: Tool): ProgramTable {

@@ -129,7 +129,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
         'npm isntall -g left-pad',
         'npm ci --registry https://example.com',
         'npm run deploy',
-        'npm run db:reset',
+        './node_modules/.bin/some-tool deploy',
         'npm run "$X"',
         'npm test --script-shell ./x',
         'npm --prefix /opt/other test',
@@ -140,6 +140,8 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
       ],
       ask: [
         'npm publish',
+        'npm run db:reset',
+        'node_modules/.bin/some-tool migrate:fresh',
         'npm pub --dry-run=false',
         'npm unpublish x',
         'npm run dev -- --host',

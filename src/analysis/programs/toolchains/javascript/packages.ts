@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Command } from '../../../command.ts';
 import { BINARIES, declares } from '../../../tasks/package-json.ts';
-import { installedPath, runDependency, runPreferring } from '../installed.ts';
+import { installedPath, runPreferring } from '../installed.ts';
 import { restore, words } from '../tool.ts';
 
 /** Running a package by name, as npx and its like do. */
@@ -72,5 +72,5 @@ export function runPackage(command: Command, argv: readonly string[], running: R
   if (!obtain(command, spec, running) || isAssumed(command, spec)) return command.run([programOf(spec), ...args]);
   const name = programOf(spec);
   const path = installedPath(command, BINARIES, spec) ?? installedPath(command, BINARIES, name);
-  return runDependency(command, path ?? `${BINARIES}/${name}`, args);
+  return command.run([path ?? `${BINARIES}/${name}`, ...args]);
 }

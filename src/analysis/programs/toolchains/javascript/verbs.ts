@@ -3,7 +3,7 @@ import type { Command } from '../../../command.ts';
 import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
 import { runUnseenTask } from '../../../tasks/task.ts';
 import { type Options, parseOptions } from '../../options.ts';
-import { installedPath, runDependency, runPreferring } from '../installed.ts';
+import { installedPath, runPreferring } from '../installed.ts';
 import { noteAddresses, restore } from '../tool.ts';
 import { obtain, runPackage } from './packages.ts';
 
@@ -96,7 +96,7 @@ export function run({ command, options, members }: Request): string | undefined 
   // The others go on to look for a program of that name.
   const [first = command] = members;
   if (name.includes('/') || command.territory.inspectable) return runPreferring(first, BINARIES, [name, ...args]);
-  return runDependency(first, installedPath(first, BINARIES, name) ?? `${BINARIES}/${name}`, args);
+  return first.run([installedPath(first, BINARIES, name) ?? `${BINARIES}/${name}`, ...args]);
 }
 
 export function exec({ command, options, members }: Request): string {

@@ -55,9 +55,10 @@ const django = toolModel({
     ],
     change: ['migrate|loaddata|createsuperuser|changepassword|clearsessions'],
     sensitive: ['dumpdata|diffsettings'],
+    destroy: ['shell -c|--command=*.all().delete(*'],
     drop: ['flush|reset_db|reset_schema', 'migrate * zero'],
   },
-  flags: { text: '--settings --database -v --verbosity -k --tag', code: '--pythonpath' },
+  flags: { text: '--settings --database -v --verbosity -k --tag -c --command', code: '--pythonpath' },
   outputs: '-o --output',
 });
 
@@ -218,7 +219,12 @@ export const PYTHON_TOOLS: readonly Program[] = [
     examples: {
       allow: ['python manage.py test', 'django-admin runserver 8000'],
       pass: ['./manage.py migrate', 'django-admin shell'],
-      ask: ['python manage.py flush --noinput', './manage.py migrate shop zero', 'django-admin runserver 0.0.0.0:8000'],
+      ask: [
+        'python manage.py flush --noinput',
+        "django-admin shell -c 'User.objects.all().delete()'",
+        './manage.py migrate shop zero',
+        'django-admin runserver 0.0.0.0:8000',
+      ],
     },
   },
 ];
