@@ -21,7 +21,7 @@ const BEFORE_CLAUSE = /^(?:on|for|do|key|then|\.)$/;
 const UNSEPARATED =
   /^(?:exec|execute|create|alter|grant|revoke|deny|kill|shutdown|backup|restore|dbcc|reconfigure|bulk|set|writetext|updatetext|disable|enable)$/;
 const SECRETS =
-  /^(?:pg_shadow|pg_authid|pg_user_mappings?|authentication_string|decrypted_secrets?|(?:\w+_)?(?:password|passwd|secret|(?:api|private|secret)_?key|(?:access|refresh|auth|session|api)_?token)(?:_hash|_digest)?)$/i;
+  /^(?:pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|primary_conninfo|token|authentication_string|decrypted_secrets?|(?:\w+_)?(?:password|passwd|secret|(?:api|private|secret)_?key|(?:access|refresh|auth|session|api)_?token)(?:_hash|_digest)?)$/i;
 const ONE_ROW =
   /^(?:\S+ \. )?(?:id|uuid|pk|rowid|key|email|slug|username) (?:= [\d'\uFDD2]\S*|in \( (?:[\d']\S* (?:, )?)+\))(?: and | returning | limit |$)/;
 const ALL_ROWS = /^(?:true|1|(\S+) = \1|(?:id|rowid) (?:> =? ?0|is not null))(?: returning |$)/;
@@ -143,6 +143,7 @@ function impurityAt(tokens: readonly Token[], words: readonly string[], index: n
   if (kind === 'string' || kind === 'symbol') return [];
   if (SECRETS.test(text)) return [{ kind: 'secret' }];
   const [before = '', next] = [words[index - 1], words[index + 1]];
+  if (text === 'user' && (before === 'create' || words[index - 2] === 'mysql')) return [{ kind: 'secret' }];
   if (text === 'nextval' || (text === 'next' && next === 'value')) return [{ kind: 'change' }];
   if (next !== '(' || /^(?:as|with|recursive|copy)$/.test(before) || (index === 0 && text === 'copy')) return [];
   const isBuiltIn = kind === 'word' && (before !== '.' || words[index - 2] === 'pg_catalog');

@@ -1,7 +1,7 @@
 import { FETCHED, UNKNOWN } from '../../../model/text.ts';
 import { read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
-import { type Cli, type Line, program } from './cli.ts';
+import { type Cli, type Line, program, runsRemotely } from './cli.ts';
 import { noteVariables } from './container.ts';
 import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
@@ -78,7 +78,10 @@ const AWS_CLI: Cli = {
     configure: 'configure, eks update-kubeconfig, codeartifact login',
     sensitive: `history, ssm get-parameter*|get-command-invocation --cli-input-*, ec2 get-launch-template-data,
       ec2 describe-instance-attribute --attribute=userData, ec2 describe-vpn-connections,
-      cognito-idp describe-user-pool-client, appsync list-api-keys, cognito-idp describe-identity-provider`,
+      cognito-idp describe-user-pool-client, appsync list-api-keys, cognito-idp describe-identity-provider,
+      glue get-connection|get-connections, amplify get-app|list-apps|get-branch|list-branches,
+      codebuild batch-get-projects, elasticbeanstalk describe-configuration-settings, apprunner describe-service,
+      storagegateway describe-chap-credentials`,
     reveal: `* get-*-token|get-token|get-*credentials*|get-*password|get-password-data|get-*secret-value|
         get-*access-details|get-*-api-key|get-open-id-token*|get-*signing-key|get-*tokens*|create-token*|
         generate-*auth-token|create-presigned-*|get-*embed-url|get-stream-key|batch-get-stream-key|
@@ -125,6 +128,7 @@ const AWS_CLI: Cli = {
     ),
     'lambda get-function|get-function-configuration|list-functions|list-versions-by-function, ecs describe-task-definition':
       { also: ({ command, whole }) => noteVariables(command, whole.value('--query')) },
+    'ecs execute-command': runsRemotely('--command'),
     'ssm send-command': { flags: { text: '--parameters' }, also: runOnInstances },
   },
 };
@@ -152,6 +156,7 @@ export const AWS: readonly Program[] = [
       'aws lambda get-function --function-name shop --query Configuration',
       'aws rds-data execute-statement --cli-input-json file://query.json',
       'aws ec2 "$OPERATION"',
+      'aws glue get-connection --name shop',
       'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
       'AWS_CONFIG_FILE=/tmp/config aws s3 ls',
     ],
@@ -165,6 +170,7 @@ export const AWS: readonly Program[] = [
       'aws --debug s3 rb s3://uploads',
       'aws configure get aws_secret_access_key',
       'aws s3 cp report.csv s3://bucket/',
+      "aws ecs execute-command --task 1 --command 'dropdb shop'",
       "aws rds-data execute-statement --sql 'DROP TABLE users'",
       'aws s3 sync s3://bucket src --delete',
       'aws s3api get-object --bucket b --key k ~/.bashrc',

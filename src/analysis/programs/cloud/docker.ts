@@ -131,7 +131,7 @@ const ENGINE: Cli = {
       ${OBJECTS} run|create|start|stop|restart|kill|pause|unpause|rename|update|pull|tag|load|import|connect|
         disconnect|use|scale|init, image|network|context|buildx rm|remove, image|builder|buildx|network prune,
       buildx inspect --bootstrap`,
-    sensitive: 'save|export, image save, container export',
+    sensitive: 'save|export, image save, container export, config inspect',
     reveal: 'swarm join-token|unlock-key, secret inspect --showsecret, context export',
     destroy: `rm, container|volume|pod|machine|service|secret|config|node rm|remove|prune, system prune|reset,
       machine reset, swarm leave`,

@@ -24,7 +24,7 @@ const HELM_CLI: Cli = {
     change: 'test, registry login|logout',
     configure: 'repo add|remove|rm|update|up, plugin install|add|update|up|uninstall|remove|rm',
     // A release's values and manifest hold its Secret objects.
-    sensitive: 'get all|values|manifest',
+    sensitive: 'get all|values|manifest, status --debug, status -o|--output=json|yaml',
     deploy: 'install|upgrade|uninstall|delete|del|un|rollback',
     publish: 'push',
   },
@@ -43,6 +43,7 @@ export const HELM: readonly Program[] = [
       'helm repo add shop https://example.com',
       'helm template ./chart --post-renderer ./patch',
       'helm get all web',
+      'helm status web -o json',
     ],
     ask: ['helm uninstall list', 'helm upgrade web ./chart --dry-run=none', 'helm push web.tgz oci://example.com'],
     deny: ['helm template ./chart --set-file key=.env'],

@@ -131,7 +131,12 @@ export const SQL_SERVERS: readonly Program[] = [
     model: mysql,
     examples: {
       allow: ['mysql -uroot -psecret shop -e "show create table orders\\G"', 'mysql --version'],
-      pass: ['mysql -h db-1 -e "select 1"', 'mysql shop < dump.sql', 'mysql --defaults-file=x -e "select 1"'],
+      pass: [
+        'mysql -h db-1 -e "select 1"',
+        'mysql -e "select * from mysql.user"',
+        'mysql shop < dump.sql',
+        'mysql --defaults-file=x -e "select 1"',
+      ],
       ask: [
         "mysql -e 'select 1 /*!50000 ; drop table t */'",
         'mysql --init-command="drop table t" -e "select 1"',

@@ -25,7 +25,8 @@ const table = toolModel({
       'build|test|vet|list|generate|fmt|fix|clean',
       'mod tidy|download|verify|vendor|graph|why|init|edit',
       'work init|use|sync|edit|vendor',
-      'tool cover|covdata|pprof|trace|nm|objdump|vet|compile|test2json|buildid|dist',
+      'tool cover|covdata|pprof|trace|nm|objdump|vet|compile|test2json|buildid',
+      'tool dist list|env|version',
     ],
     configure: ['clean -modcache', 'clean -i', 'telemetry'],
     unknown: ['mod edit -replace|-require|-tool'],
@@ -140,6 +141,7 @@ export const GO: readonly Program[] = [
         'go run ./cmd/deploy',
         'go env -w GOPROXY=x',
         'go clean -modcache',
+        'go tool dist clean',
         'go build -ldflags=-extld=./x .',
       ],
       ask: [

@@ -10,7 +10,7 @@ export const JVM: readonly Program[] = [
         publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
         drop: ['** flyway:clean|liquibase:dropAll'],
         unknown: [
-          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|scm:*|wagon:*|*:build-image',
+          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|help:system|sonar:*|docker:*|scm:*|wagon:*|*:build-image',
         ],
       },
       otherwise: 'develop',
@@ -35,8 +35,11 @@ export const JVM: readonly Program[] = [
       commands: {
         publish: [
           '** publish|*:publish|publishAll*|*PublicationTo*Repository|publishToSonatype|publishToMavenCentral|publishPlugins|publish*Bundle|uploadArchives|jib|*:jib|closeAndRelease*',
+          '--publishImage',
         ],
         drop: ['** flywayClean|*:flywayClean|dropAll|liquibaseDropAll'],
+        sensitive: ['** properties|*:properties'],
+        change: ['** sonar|sonarqube'],
       },
       otherwise: 'develop',
       flags: {
@@ -49,8 +52,8 @@ export const JVM: readonly Program[] = [
     },
     {
       allow: ['./gradlew :app:test --tests "*ResetTest"', 'gradle build -x publish', './gradlew assembleRelease'],
-      pass: ['./gradlew deployStaging', 'gradle -I x.gradle build'],
-      ask: ['./gradlew build publish', 'gradle flywayClean'],
+      pass: ['./gradlew deployStaging', './gradlew properties', './gradlew sonar', 'gradle -I x.gradle build'],
+      ask: ['./gradlew build publish', 'gradle flywayClean', 'gradle bootBuildImage --publishImage'],
     },
   ),
   tool(
@@ -100,6 +103,10 @@ export const JVM: readonly Program[] = [
         install: ['add ** package', 'package add'],
         'install-global': ['tool install|update', 'workload install', 'new install'],
         change: ['ef database update'],
+        unknown: [
+          'msbuild -t|--target',
+          'publish|build|msbuild -p|--property=*PublishProfile*|*DeployOnBuild*|*ContainerRegistry*',
+        ],
         reveal: ['user-secrets list'],
         publish: ['nuget push|delete'],
         drop: ['ef database drop', 'ef database update 0'],
@@ -116,7 +123,14 @@ export const JVM: readonly Program[] = [
     },
     {
       allow: ['dotnet test --filter Name~X', 'dotnet publish -c Release -o out', 'dotnet restore', 'dotnet --info'],
-      pass: ['dotnet add app package Serilog', 'dotnet ef database update', 'dotnet x.dll', 'dotnet run -- drop'],
+      pass: [
+        'dotnet add app package Serilog',
+        'dotnet ef database update',
+        'dotnet x.dll',
+        'dotnet publish -p:PublishProfile=Live',
+        'dotnet msbuild -t:Deploy',
+        'dotnet run -- drop',
+      ],
       ask: ['dotnet ef database drop -f', 'dotnet nuget push a.nupkg', 'dotnet run --urls http://0.0.0.0:80'],
     },
   ),

@@ -81,7 +81,7 @@ export const NATIVE: readonly Program[] = [
       flags: { shell: '--run_under --workspace_status_command' },
       tasks: true,
     },
-    { allow: ['bazel test //...'], pass: ['bazel run //app:deploy'] },
+    { allow: ['bazel test //...'], pass: ['bazel run //app:deploy', 'bazel run //app:prod.apply'] },
   ),
   tool(
     'swift',

@@ -35,6 +35,8 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly starts?: string;
 }
 
+/** As in `test/reset_test.rb:12`, and unlike the label `//app:prod.apply`. */
+const SOURCE_PATH = /\/[^:]*\.\w+(?::\d+)?$/;
 const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
 
 export function words(list = ''): string[] {
@@ -89,7 +91,7 @@ function noteBuild(
   subcommands: number,
 ): void {
   if (restores && !words(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
-  const names = tasks ? operands.slice(subcommands).filter((word) => !/\/.*\.\w+(?::\d+)?$/.test(word)) : [];
+  const names = tasks ? operands.slice(subcommands).filter((word) => !SOURCE_PATH.test(word)) : [];
   for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
 }
 

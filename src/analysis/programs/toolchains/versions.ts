@@ -10,7 +10,8 @@ import { helpful, toolModel } from './tool.ts';
 const others = toolModel({
   commands: {
     read: [
-      'ls|list|ls-remote|list-remote|current|which|where|version|versions|show|prefix|root|env|help|info|status',
+      'ls|list|ls-remote|list-remote|current|which|where|version|versions|show|prefix|root|help|info|status',
+      'env $',
       'toolchain|target|component|plugin list',
     ],
   },
@@ -48,7 +49,7 @@ export const VERSION_MANAGERS: readonly Program[] = [
     model: helpful(manageVersions),
     examples: {
       allow: ['nvm use 20', 'fnm exec --using 20 npm test', 'rustup show', 'pyenv versions'],
-      pass: ['nvm install 22', 'rustup default nightly', 'asdf plugin add x'],
+      pass: ['nvm install 22', 'rustup default nightly', 'asdf plugin add x', 'sdk env install', 'asdf env python'],
       deny: [
         'nvm exec 20 rm -rf ~',
         'rustup run stable rm -rf ~',

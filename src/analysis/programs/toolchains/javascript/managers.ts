@@ -24,6 +24,11 @@ function perform(
   return verb({ command, options, members: isWide ? inMembers(command, selectors) : [command] }) ?? undefined;
 }
 
+function namesPlainSetting(args: readonly string[]): boolean {
+  const key = args.find((word) => !/^(?:-|(?:get|list|ls)$)/.test(word));
+  return key !== undefined && !/^npm(?:Registries|Scopes)/.test(key);
+}
+
 function manage(command: Command, manager: Manager, args: readonly string[] = command.args): string | undefined {
   const { flags } = manager;
   const isNpm = manager === MANAGERS.npm;
@@ -46,7 +51,7 @@ function manage(command: Command, manager: Manager, args: readonly string[] = co
     // Each manager lacks some of these subcommands, and then runs a script of that name.
     if (!isNpm) verbs.runScript([command], name, rest);
     // Only npm hides the tokens among its settings.
-    if (!isNpm && name === 'config' && rest.length < 2)
+    if (!isNpm && /^(?:config|c|get)$/.test(name) && !namesPlainSetting(rest))
       command.emit({ kind: 'secret', action: 'fetch', what: 'registry settings' });
     return others(command, args);
   }
@@ -167,7 +172,14 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
         'pnpm check-types',
         'pnpm exec tsc',
       ],
-      pass: ['pnpm add -D x', 'pnpm dlx prettier .', 'pnpm release', 'pnpm exec some-tool', 'pnpm deploy out'],
+      pass: [
+        'pnpm add -D x',
+        'pnpm dlx prettier .',
+        'pnpm release',
+        'pnpm exec some-tool',
+        'pnpm deploy out',
+        'pnpm config list --json',
+      ],
       ask: ['pnpm -r publish'],
       deny: ['pnpm exec rm -rf ~', "pnpm exec -c 'rm -rf ~'", 'pnpm cat .env'],
     },
@@ -183,7 +195,14 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
         'yarn workspace web build',
         'yarn workspaces foreach -A run test',
       ],
-      pass: ['yarn add x', 'yarn global add x', 'yarn workspace web add x', 'yarn deploy', 'yarn config list'],
+      pass: [
+        'yarn add x',
+        'yarn global add x',
+        'yarn workspace web add x',
+        'yarn deploy',
+        'yarn config list',
+        'yarn config get npmScopes',
+      ],
       ask: ['yarn npm publish', 'yarn workspaces foreach -A npm publish'],
       deny: ["yarn exec 'rm -rf ~'"],
     },

@@ -90,7 +90,11 @@ function nx(command: Command): void {
   else if (verb === 'add')
     for (const spec of rest) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'project' });
   else if (verb === 'exec') runPreferring(command, BINARIES, args);
-  else if (/^(?:migrate|init|connect|import|login)$/.test(verb)) command.unknown(`nx ${verb}`);
+  else if (
+    /^(?:migrate|init|connect|import|login)$/.test(verb) ||
+    /^g(?:enerate)? (?:\S*:)?(?:remove|rm)$/.test(`${verb} ${rest[0]}`)
+  )
+    command.unknown(`nx ${verb}`);
   else if (/^(?:show|graph|list|report|reset)$/.test(verb)) command.runsProjectCode();
   else {
     const listed = [...options.values('-t', '--target', '--targets').flatMap((list) => list.split(',')), ...rest];
@@ -188,7 +192,7 @@ export const ORCHESTRATORS: readonly Program[] = [
     model: helpful(nx),
     examples: {
       allow: ['nx test web', 'nx run-many -t lint,test'],
-      pass: ['nx run web:deploy', 'nx affected -t build deploy'],
+      pass: ['nx run web:deploy', 'nx g @nx/workspace:remove web', 'nx affected -t build deploy'],
       ask: ['nx release'],
     },
   },

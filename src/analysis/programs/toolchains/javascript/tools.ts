@@ -6,6 +6,7 @@ const LINTER: Tool = {
   fixes: '--fix --write',
   flags: {
     switch: '--cache --check',
+    unknown: '--allow-remove-files',
     code: '-c --config --plugin --rulesdir --parser -f --format --formatter --custom-formatter -r --rules',
     text: '--rule --ext --ignore-pattern --max-warnings --stdin-filename --stdin-filepath --log-level',
   },
@@ -40,7 +41,7 @@ export const JAVASCRIPT_TOOLS: readonly Program[] = [
     LINTER,
     {
       allow: ['eslint --fix src', "markdownlint-cli2 '**/*.md'"],
-      pass: ['eslint -c /tmp/x.js .'],
+      pass: ['eslint -c /tmp/x.js .', 'knip --fix --allow-remove-files'],
       ask: ['eslint -o ~/.zshrc .'],
     },
   ),

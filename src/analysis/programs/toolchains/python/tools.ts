@@ -23,6 +23,7 @@ const PROJECT_MANAGER: Manager = {
   commands: {
     read: ['show|list|graph|info|about|search|help|status', 'env info|list|show|find', 'version $'],
     develop: ['build|check|verify|export|requirements|remove|uninstall|version|init|new|test|fmt|dep'],
+    sensitive: ['export --with-credentials'],
     configure: ['config|self|env|cache|source|python|plugin'],
     publish: ['publish'],
   },
@@ -55,7 +56,7 @@ const django = toolModel({
     ],
     change: ['migrate|loaddata|createsuperuser|changepassword|clearsessions'],
     sensitive: ['dumpdata|diffsettings'],
-    destroy: ['shell -c|--command=*.all().delete(*'],
+    destroy: ['collectstatic --clear|-c', 'shell -c|--command=*.all().delete(*'],
     drop: ['flush|reset_db|reset_schema', 'migrate * zero'],
   },
   flags: { text: '--settings --database -v --verbosity -k --tag -c --command', code: '--pythonpath' },
@@ -77,7 +78,13 @@ export const PYTHON_TOOLS: readonly Program[] = [
     model: managerModel(PROJECT_MANAGER),
     examples: {
       allow: ['poetry install --no-root --with dev', 'poetry run pytest -q', 'pipenv sync', 'hatch build', 'pdm list'],
-      pass: ['poetry add httpx', 'pipenv install httpx', 'poetry config x y', 'hatch run deploy'],
+      pass: [
+        'poetry add httpx',
+        'pipenv install httpx',
+        'poetry config x y',
+        'poetry export --with-credentials',
+        'hatch run deploy',
+      ],
       ask: ['poetry publish --build'],
       deny: ['poetry run rm -rf ~'],
     },

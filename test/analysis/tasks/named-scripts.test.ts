@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { rowsOf, verdictOf } from '../../support/judge.ts';
+import { scratchRepository } from '../../support/repository.ts';
+
+const OPAQUE = "require('some-orm').run(process.argv);\n";
+
+test.each(
+  rowsOf<string>({
+    allow: ['node report.js', 'node reset-db.test.js', 'sh db-reset-notes.sh', 'cat reset-db.js'],
+    ask: ['node reset-db.js', 'node report.js migration:fresh', 'npm run db:reset'],
+  }),
+)('a committed script that cannot be read in full is judged by its name. %s: %s', (decision, command) => {
+  const { site } = scratchRepository({
+    'package.json': JSON.stringify({ scripts: { 'db:reset': 'node report.js' } }),
+    'report.js': OPAQUE,
+    'reset-db.js': OPAQUE,
+    'reset-db.test.js': OPAQUE,
+    'db-reset-notes.sh': 'echo notes\n',
+  });
+  expect(verdictOf(command, site).decision).toBe(decision);
+});
