@@ -13,6 +13,7 @@ const PARTS = {
   './hook.ts': { folder: 'cli', out: 'hook' },
   './program.ts': { folder: 'cli', out: 'cli' },
   './backends/connect.ts': { folder: 'classifier', out: 'backends' },
+  './save.ts': { folder: 'recovery/undo', out: 'undo' },
 };
 const LAZY_PACKAGES = {
   acorn: 'javascript',

@@ -23,6 +23,7 @@ import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
 import { noteCaller } from './recovery/callers.ts';
 import { haltedVerdict } from './recovery/halted.ts';
+import { withLossesSaved } from './recovery/undo/stage.ts';
 import { recall } from './session/memory.ts';
 import { rememberProvenance } from './session/provenance.ts';
 
@@ -79,7 +80,7 @@ export function createGate(options: GateOptions = {}): Gate {
   const { env = {} } = options;
   const checkPins = pinsInMemory();
 
-  async function enforce(call: Call, origin: Origin, started: number): Promise<Verdict> {
+  async function enforce(call: Call, origin: Origin, started: number): Promise<Outcome> {
     const machine = createMachine(call, recall(home, call, call.session), env);
     const policy = policyAt(call);
     const judgement = judge(call, policy, machine);
@@ -95,14 +96,14 @@ export function createGate(options: GateOptions = {}): Gate {
       machine,
       started,
     });
-    if (verdict.decision === 'deny') return verdict;
+    if (verdict.decision === 'deny') return { verdict };
     noteCall(home, call, judgement.effects);
     try {
       rememberProvenance(home, call, judgement.effects);
     } catch (error) {
-      return internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`);
+      return { verdict: internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`) };
     }
-    return verdict;
+    return withLossesSaved(verdict, judgement.effects, { home, call, machine, limits: policy.undo });
   }
 
   function record(verdict: Verdict, origin: Origin, call?: Call, durationMs = 0): Outcome {
@@ -136,9 +137,10 @@ export function createGate(options: GateOptions = {}): Gate {
       try {
         call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning, mode: origin.mode };
         await noteCaller(home, origin);
-        const verdict = haltedVerdict(home, call) ?? (await enforce(call, origin, started));
+        const halted = haltedVerdict(home, call);
+        const { verdict, warning } = halted ? { verdict: halted } : await enforce(call, origin, started);
         // A halt can come while a call waits for the model or the person.
-        return record(haltedVerdict(home, call) ?? verdict, origin, call, Date.now() - started);
+        return { warning, ...record(haltedVerdict(home, call) ?? verdict, origin, call, Date.now() - started) };
       } catch (error) {
         return record(verdictOnFailure(error), origin, call, Date.now() - started);
       }

@@ -18,6 +18,7 @@ import { addPsCommand } from './commands/ps.ts';
 import { addRulesCommand } from './commands/rules.ts';
 import { addSessionCommand } from './commands/session.ts';
 import { addTrustCommand } from './commands/trust.ts';
+import { addUndoCommand } from './commands/undo.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
 
@@ -37,6 +38,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addSessionCommand,
   addPsCommand,
   addHaltCommands,
+  addUndoCommand,
   addAdoptCommand,
   addRulesCommand,
   addPolicyCommand,

@@ -38,7 +38,10 @@ export function effectIdentity(call: Call, effect: Effect, machine: Machine): st
   if (SUMMARISED.includes(act.kind))
     return digest([{ ...act, what: undefined }, invocation.program, operandsOf(invocation)], machine);
   const isOnFile = act.kind === 'read' || act.kind === 'write' || act.kind === 'delete';
-  return digest(isOnFile ? { ...act, target: act.target.real, content: undefined } : act, machine);
+  return digest(
+    { ...act, ...(isOnFile && { target: act.target.real, content: undefined }), drops: undefined },
+    machine,
+  );
 }
 
 /** The scripts, task files and other files that the effects hand to a program. */

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { type SpawnOptions, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { inspectTarget } from './files.ts';
 import { PLATFORM } from './locations.ts';
@@ -29,31 +29,46 @@ export function overriding(settings: readonly string[]): string[] {
   return settings.flatMap((setting) => ['-c', setting]);
 }
 
+interface Launch {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly options: Pick<SpawnOptions, 'cwd' | 'env' | 'windowsHide'> & { readonly killSignal: NodeJS.Signals };
+}
+
 /**
- * Git for repositories that nobody vouches for. Nothing comes from the gate's environment, and the user's own
+ * How to start git in repositories that nobody vouches for. Nothing comes from the gate's environment, and the user's own
  * configuration comes from the native path `home`. A command that reads work tree files must also switch off filters.
  */
+export function gitLaunch(home: string, tree: WorkTree, args: readonly string[]): Launch | undefined {
+  const program = findProgram();
+  if (program === undefined || args.some((arg) => arg.includes('\0'))) return undefined;
+  return {
+    program,
+    args: [...OPTIONS, `--git-dir=${tree.gitDir}`, `--work-tree=${tree.root}`, ...overriding(NO_PROGRAMS), ...args],
+    options: {
+      cwd: tree.root,
+      // A partial clone fetches what it lacks. A git too old to know the first switch still has no protocol to do it with.
+      env: { HOME: home, PATH: dirname(program), LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '/' },
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    },
+  };
+}
+
+/** Git for one call, within its budget of time. */
 export function createGit(home: string): Git {
   let remainingMs = BUDGET_MS;
   return (tree, args) => {
-    const program = findProgram();
-    if (program === undefined || remainingMs <= 0 || args.some((arg) => arg.includes('\0'))) return undefined;
+    const launch = gitLaunch(home, tree, args);
+    if (launch === undefined || remainingMs <= 0) return undefined;
     const started = Date.now();
-    const { status, error, stdout } = spawnSync(
-      program,
-      [...OPTIONS, `--git-dir=${tree.gitDir}`, `--work-tree=${tree.root}`, ...overriding(NO_PROGRAMS), ...args],
-      {
-        cwd: tree.root,
-        // A partial clone fetches what it lacks. A git too old to know the first switch still has no protocol to do it with.
-        env: { HOME: home, PATH: dirname(program), LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '/' },
-        stdio: ['ignore', 'pipe', 'ignore'],
-        encoding: 'utf8',
-        timeout: remainingMs,
-        killSignal: 'SIGKILL',
-        maxBuffer: OUTPUT_BYTES,
-        windowsHide: true,
-      },
-    );
+    const { status, error, stdout } = spawnSync(launch.program, launch.args, {
+      ...launch.options,
+      stdio: ['ignore', 'pipe', 'ignore'],
+      encoding: 'utf8',
+      timeout: remainingMs,
+      maxBuffer: OUTPUT_BYTES,
+    });
     remainingMs -= Math.max(0, Date.now() - started);
     return status === 0 && !error ? stdout : undefined;
   };

@@ -42,6 +42,7 @@ export interface Locations {
   readonly halted: string;
   readonly interventions: string;
   readonly daemon: string;
+  readonly undo: string;
   readonly approvals: string;
   readonly grants: string;
   readonly standing: string;
@@ -64,6 +65,7 @@ export function locationsOf(home: string): Locations {
     halted: join(state, 'halted'),
     interventions: join(state, 'interventions'),
     daemon: join(state, 'daemon'),
+    undo: join(state, 'undo'),
     approvals: join(state, 'approvals'),
     grants: join(state, 'grants'),
     standing: join(state, 'standing'),

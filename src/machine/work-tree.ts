@@ -32,11 +32,18 @@ export function workTreeAt(root: string): WorkTree | undefined {
 /** Whether a regular file holds the blob with this id, as it is stored or as it is checked out with CRLF line ends. */
 export function holdsBlob(path: string, id: string): boolean {
   const content = readRegularFile(path, COMPARED_BYTES);
-  if (!content) return false;
-  const matches = (bytes: Buffer): boolean =>
-    createHash(id.length === SHA1_LENGTH ? 'sha1' : 'sha256')
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest('hex') === id;
-  return matches(content) || matches(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  return content !== undefined && isBlob(content, id);
+}
+
+/** The same for content that is already read. */
+export function isBlob(content: Buffer, id: string): boolean {
+  return (
+    hasBlobId(content, id) || hasBlobId(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'), id)
+  );
+}
+
+/** Whether git would store exactly these bytes under this id. */
+export function hasBlobId(bytes: Buffer, id: string): boolean {
+  const hash = createHash(id.length === SHA1_LENGTH ? 'sha1' : 'sha256');
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }

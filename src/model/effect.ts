@@ -60,6 +60,23 @@ export interface Target {
 /** What cannot be brought back. `unknown` means that the facts could not be read, and counts as `unsaved`. */
 export type Loss = 'nothing' | 'unsaved' | 'unknown';
 
+/** What a git command takes out of a repository. Names and revisions may hold holes. */
+export type Dropped =
+  /** The changes at these absolute paths. With `index` their staged content goes too. `source` is the revision that replaces them. */
+  | { readonly kind: 'files'; readonly paths: readonly string[]; readonly index?: boolean; readonly source?: string }
+  /** One entry of the stash, or all. */
+  | { readonly kind: 'stashes'; readonly entry?: string }
+  /** A branch or tag, by its full name, that is deleted or moves to `destination`. */
+  | { readonly kind: 'ref'; readonly name: string; readonly destination?: string }
+  /** The commits that are on no ref, or on any. */
+  | { readonly kind: 'history'; readonly commits: 'unreachable' | 'all' };
+
+/** What to save beforehand. `root` is the top of the work tree, if that can be told. */
+export interface Drops {
+  readonly root: string | undefined;
+  readonly parts: readonly Dropped[];
+}
+
 /** Where a file's content came from, if that limits what may be done with it. */
 export type Provenance = 'downloaded' | 'credential';
 
@@ -83,7 +100,8 @@ export type Act =
       /** The text that is written, with holes, if the command says. It is for look-ups, and is never shown or stored. */
       readonly content?: string;
     }
-  | { readonly kind: 'delete'; readonly target: Target; readonly loss: Loss }
+  /** `origins` are the paths from which the call itself has moved files to the target. */
+  | { readonly kind: 'delete'; readonly target: Target; readonly loss: Loss; readonly origins?: readonly string[] }
   /**
    * `project` is dev tooling or the workspace's own code; `outside` is a program elsewhere on the machine;
    * `hidden` is code that is computed or decoded while the call runs; `injected` is code that a setting such as
@@ -115,8 +133,14 @@ export type Act =
       readonly scope: 'project' | 'global' | 'once';
     }
   /** `local` loses nothing; `rewrite` loses something small or recoverable, such as a tag; `discard` throws work away. */
-  | { readonly kind: 'git'; readonly action: 'local' | 'rewrite'; readonly what: string }
-  | { readonly kind: 'git'; readonly action: 'discard'; readonly what: string; readonly loss: Loss }
+  | { readonly kind: 'git'; readonly action: 'local' | 'rewrite'; readonly what: string; readonly drops?: Drops }
+  | {
+      readonly kind: 'git';
+      readonly action: 'discard';
+      readonly what: string;
+      readonly loss: Loss;
+      readonly drops?: Drops;
+    }
   /** `branch` holds a hole if it cannot be told. */
   | {
       readonly kind: 'push';

@@ -20,7 +20,7 @@ export interface FileInForce extends PolicyFile {
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'protectedBranches', 'forbidModes'];
 /** Keys that, once the managed file sets them, no other file can add to. */
-const FIXABLE = ['disable', 'notSecret', 'classifier', 'approvals', 'knownBad'];
+const FIXABLE = ['disable', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo'];
 
 /** From the widest scope to the narrowest. */
 export function filesInForce(files: PolicyFiles): FileInForce[] {
@@ -30,6 +30,7 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (managed.managedOnly) return 'the managed policy is the only source of rules';
     if (FIXABLE.includes(key) && key in managed) return 'the managed policy sets it';
     if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
+    if (scope === 'project' && key === 'undo') return 'all projects share one store';
     if (scope === 'project' && !files.trusted && !TIGHTENING.includes(key)) return 'the file is not trusted';
     return undefined;
   };
@@ -96,6 +97,7 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
     managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
+    undo: { ...DEFAULT_POLICY.undo, ...inForce.find(({ settings }) => settings.undo)?.settings.undo },
     forbiddenModes: all(({ settings, file }) => settings.forbidModes?.map((mode) => ({ mode, file }))),
     problems: all(({ problems }) => problems),
   };

@@ -60,6 +60,7 @@ export interface Policy {
   readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
   /** What `known-bad update` fetches, if not the default feeds. */
   readonly knownBadFeeds?: readonly string[];
+  readonly undo: Required<NonNullable<Settings['undo']>>;
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }
@@ -77,5 +78,6 @@ export const DEFAULT_POLICY: Policy = {
   approvals: { blocks: 'deny', waitSeconds: 0, validMinutes: 60 },
   managedOnly: false,
   forbiddenModes: [],
+  undo: { callMiB: 100, storeMiB: 1024, days: 14 },
   problems: [],
 };

@@ -195,6 +195,14 @@ export const POLICY_FILE = object({
     'The known-bad list. Not read from a project policy.',
     object({ feeds: key("What `gatehouse known-bad update` fetches, in place of OSV's bulk files.", list(feed)) }),
   ),
+  undo: key(
+    'What `gatehouse undo` keeps. Not read from a project policy.',
+    object({
+      callMiB: key('The most that is saved for one call. 0 switches saving off.', wholeNumber(0, 1024)),
+      storeMiB: key('The most that is kept in all. The oldest saves go first.', wholeNumber(1, 2 ** 20)),
+      days: key('How long a save is kept.', wholeNumber(1, 3650)),
+    }),
+  ),
   managedOnly: key('In the managed policy: ignore the user and project policies.', yesOrNo),
 });
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, FETCHED, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { lossOf } from './loss.ts';
+import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
 import type { Reach } from './territory.ts';
 
@@ -132,7 +132,9 @@ export function changing(
 }
 
 function emitDelete(command: Command, target: Target): void {
-  command.emit({ kind: 'delete', target, loss: lossOf(target, command.territory) });
+  const origins = originsOf(target, command.territory);
+  const loss = lossOf(target, command.territory);
+  command.emit({ kind: 'delete', target, loss, ...(origins.length > 0 && { origins }) });
 }
 
 function provenanceOf(content: string): Provenance | undefined {
@@ -172,6 +174,7 @@ function remember(
     unique: writing.unique,
     built: built && (before?.built ?? true),
     provenance: writing.provenance ?? before?.provenance,
+    origins: before?.origins,
     loss: before?.loss ?? (mode === 'replace' && kind === 'file' && !isPattern(real) ? 'nothing' : undefined),
   });
   const parent = posix.dirname(real);

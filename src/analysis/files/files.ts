@@ -19,6 +19,8 @@ export interface Draft {
   readonly provenance?: Provenance;
   /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
   readonly loss?: Loss;
+  /** The paths from which the call has moved files here. */
+  readonly origins?: readonly string[];
 }
 
 export interface Found extends Child {

@@ -16,7 +16,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     ~/.config/configstore/firebase-tools.json ~/.config/netlify/config.json ~/.local/share/com.vercel.cli/auth.json
     ~/.wrangler/config ~/.config/.wrangler/config ~/.supabase/access-token ~/.doppler/.doppler.yaml ~/.oci/*.pem
     ~/.cache/huggingface/*token* ~/.huggingface/token ~/.kaggle/kaggle.json ~/.databrickscfg ~/.s3cfg ~/.boto ~/.my.cnf
-    ~/.mylogin.cnf ~/.password-store ~/.local/share/keyrings ~/Library/Keychains
+    ~/.mylogin.cnf ~/.password-store ~/.local/share/keyrings ~/Library/Keychains ~/.local/state/gatehouse/undo
     ~/.local/state/gatehouse/daemon ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/auth.json
     ~/.config/github-copilot/*s.json ~/AppData/*/Microsoft/Credentials ~/AppData/Roaming/GitHub?CLI/hosts.yml
     ~/AppData/Roaming/gcloud/*credentials*

@@ -3,6 +3,7 @@ import type { Loss, Target } from '../../model/effect.ts';
 import type { Change } from '../../model/machine.ts';
 import { foldPath, isWithin } from '../../model/path.ts';
 import { isBuildOutput, isGenerated } from './build-output.ts';
+import type { Draft } from './files.ts';
 import { patternBase } from './pattern.ts';
 import { PathShape } from './roles.ts';
 import type { Territory } from './territory.ts';
@@ -16,10 +17,19 @@ export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
 /** What deleting a target would lose that neither git nor a build could bring back. */
 export function lossOf(target: Target, territory: Territory): Loss {
   const { files } = territory;
-  const movedHere = [...files.draftsAbove(target.real), ...files.draftsBelow(target.real).map(([, draft]) => draft)];
+  const movedHere = draftsAround(target, territory);
   // Where the disk cannot tell, a file that the call has just written whole holds nothing else.
   const overwritten = !territory.inspectable && files.draft(target.real)?.loss === 'nothing';
   return worstLoss([...movedHere.map(({ loss }) => loss), overwritten ? 'nothing' : lossOnDisk(target, territory)]);
+}
+
+/** Where the files that the call has moved to a target lie before it runs. */
+export function originsOf(target: Target, territory: Territory): string[] {
+  return [...new Set(draftsAround(target, territory).flatMap(({ origins }) => origins ?? []))];
+}
+
+function draftsAround({ real }: Target, { files }: Territory): Draft[] {
+  return [...files.draftsAbove(real), ...files.draftsBelow(real).map(([, draft]) => draft)];
 }
 
 function lossOnDisk({ real, zone, roles }: Target, territory: Territory): Loss {

@@ -3,7 +3,7 @@ import type { Provenance, Target } from '../../model/effect.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { changing, contentsOf, read, remove, write } from './actions.ts';
-import { lossOf } from './loss.ts';
+import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
 import { PathShape } from './roles.ts';
 
@@ -52,6 +52,7 @@ export function move(command: Command, source: string, destination: string): voi
   const { territory } = command;
   const targets = changing(command, source, { tree: true, link: true }, 'delete');
   const losses = targets.map((target) => lossOf(target, territory));
+  const origins = targets.flatMap((target) => [target.real, ...originsOf(target, territory)]);
   const arrival = territory.target(command.absolute(destination));
   if (destination.startsWith('/dev/')) remove(command, source, { tree: true });
   for (const target of targets) {
@@ -61,7 +62,11 @@ export function move(command: Command, source: string, destination: string): voi
   arrive(command, targets, destination, territory.files.entry(targets[0]?.real ?? '')?.kind !== 'file');
   const draft = territory.files.draft(arrival.real);
   if (draft)
-    territory.files.put(arrival.real, { ...draft, loss: losses.find((loss) => loss !== 'nothing') ?? draft.loss });
+    territory.files.put(arrival.real, {
+      ...draft,
+      loss: losses.find((loss) => loss !== 'nothing') ?? draft.loss,
+      origins: [...new Set([...(draft.origins ?? []), ...origins])],
+    });
 }
 
 /** Makes `path` a link to `target`. A hard link is followed like a symbolic one. */

@@ -1,4 +1,4 @@
-import type { Loss } from '../../../model/effect.ts';
+import type { Dropped, Loss } from '../../../model/effect.ts';
 import type { Change } from '../../../model/machine.ts';
 import { isWithin } from '../../../model/path.ts';
 import { isLiteral, isResolved, UNKNOWN } from '../../../model/text.ts';
@@ -14,7 +14,9 @@ import { moveBranch } from './refs.ts';
 /** The subcommands that can throw uncommitted work away, judged by what the repository really holds. */
 
 type AtRisk = (change: Change, reported: string) => boolean;
+type Replacing = Pick<Extract<Dropped, { kind: 'files' }>, 'index' | 'source'>;
 
+const anyWork: AtRisk = ({ worktree }) => worktree !== 'ignored';
 const edited: AtRisk = ({ worktree }) => worktree === 'modified';
 const editedOrStaged: AtRisk = ({ worktree, staged }) => staged || worktree === 'modified';
 
@@ -22,12 +24,34 @@ const editedOrStaged: AtRisk = ({ worktree, staged }) => staged || worktree === 
 function lossBelow(git: Git, paths: readonly string[], atRisk: AtRisk): Loss {
   const changes = git.repository?.changes();
   if (!changes || git.past.grown.has('changes')) return 'unknown';
-  const isLost = (path: string, change: Change): boolean => {
-    const part = selected(git, path, change);
-    return part !== undefined && atRisk(part, change.path);
-  };
-  if (paths.some((path) => changes.some((change) => isLost(path, change)))) return 'unsaved';
+  if (changesBelow(git, paths, atRisk).length > 0) return 'unsaved';
   return paths.some((path) => isWrittenByCall(git, path)) ? 'unknown' : 'nothing';
+}
+
+function changesBelow(git: Git, paths: readonly string[], atRisk: AtRisk): string[] {
+  return (git.repository?.changes() ?? []).flatMap((change) =>
+    paths.flatMap((path) => {
+      const part = selected(git, path, change);
+      return part && atRisk(part, change.path) ? [part.path] : [];
+    }),
+  );
+}
+
+/** The files behind `lossBelow`. Once the call has staged or unstaged something, any change may be among them. */
+function filesBelow(git: Git, paths: readonly string[], atRisk: AtRisk, how: Replacing = {}): Dropped {
+  const isUnsure = git.past.grown.has('changes');
+  const mayGo: AtRisk = (change, reported) => atRisk(change, reported) || (isUnsure && anyWork(change, reported));
+  return { kind: 'files', paths: changesBelow(git, paths, mayGo), ...how };
+}
+
+/** Every change that is not committed, new files included. */
+export function allWork(git: Git): Dropped {
+  return filesBelow(git, [git.root], anyWork, { index: true });
+}
+
+/** Every change to a tracked file. */
+export function trackedChanges(git: Git, source?: string): Dropped {
+  return filesBelow(git, [git.root], editedOrStaged, { index: true, source });
 }
 
 function isWrittenByCall(git: Git, path: string): boolean {
@@ -39,8 +63,8 @@ function isWrittenByCall(git: Git, path: string): boolean {
 }
 
 /** Reports throwing away every change to a tracked file. */
-export function discardAll(git: Git): void {
-  git.discard('all uncommitted changes', lossBelow(git, [git.root], editedOrStaged));
+export function discardAll(git: Git, source?: string): void {
+  git.discard('all uncommitted changes', lossBelow(git, [git.root], editedOrStaged), trackedChanges(git, source));
 }
 
 /** Reports overwriting paths from the index, or from a revision. */
@@ -50,7 +74,8 @@ function overwrite(git: Git, paths: readonly string[], source: string | undefine
   // Another revision may have a file where the work tree has an untracked one.
   const atRisk: AtRisk = (change, reported) =>
     tracked(change, reported) || (isOther && change.worktree === 'untracked');
-  git.discard(`the changes to ${paths.join(' ')}`, lossBelow(git, paths, atRisk));
+  const files = filesBelow(git, paths, atRisk, { index: !keepsIndex, source });
+  git.discard(`the changes to ${paths.join(' ')}`, lossBelow(git, paths, atRisk), files);
   for (const path of paths) {
     const isFile = git.command.territory.files.entry(git.command.in(path).cwd)?.kind !== 'directory';
     if (isOther && isFile && path !== '.') write(git.command, path, { mode: 'edit' });
@@ -76,7 +101,7 @@ const PATH_SWITCHES =
 function changeBranch(git: Git, options: Options): void {
   const [start] = options.operands;
   const replaced = options.value('-B', '-C', '--force-create');
-  if (options.has('-f', '--force', '--discard-changes')) discardAll(git);
+  if (options.has('-f', '--force', '--discard-changes')) discardAll(git, start);
   if (replaced !== undefined) moveBranch(git, replaced, start ?? 'HEAD');
   const created = replaced ?? options.value('-b', '-c', '--create', '--orphan');
   // A branch that starts at a remote one tracks it.
@@ -125,7 +150,7 @@ function reset(git: Git, options: Options): void {
     unstage(git, revision !== undefined);
     return;
   }
-  if (!options.has('--keep') || options.has('--hard', '--merge')) discardAll(git);
+  if (!options.has('--keep') || options.has('--hard', '--merge')) discardAll(git, revision);
   if (revision !== undefined && revision !== 'HEAD')
     for (const branch of git.branches()) moveBranch(git, branch, revision);
   git.local();
@@ -153,7 +178,7 @@ function clean(git: Git, options: Options): void {
     return zone === 'workspace' && isBuildOutput(territory.relative(real));
   };
   const loss = !territory.inspectable && paths.every(isOutput) ? 'nothing' : lossBelow(git, paths, atRisk);
-  git.discard(`the untracked files in ${paths.join(' ')}`, loss);
+  git.discard(`the untracked files in ${paths.join(' ')}`, loss, filesBelow(git, paths, atRisk));
   for (const path of named) touch(git, path);
 }
 
@@ -166,7 +191,7 @@ function rm(git: Git, options: Options): void {
     return;
   }
   const loss = options.has('-f', '--force') ? lossBelow(git, paths, editedOrStaged) : 'nothing';
-  git.discard(paths.join(' '), loss);
+  git.discard(paths.join(' '), loss, filesBelow(git, paths, editedOrStaged, { index: true }));
   for (const path of paths) touch(git, path);
 }
 
@@ -186,6 +211,7 @@ export function removeWorkTree(git: Git, path: string, force: boolean): void {
     git.discard(
       `the work tree ${path}`,
       changes.some(isLost) || (force && isWrittenByCall(git, path)) ? 'unsaved' : 'nothing',
+      { kind: 'files', paths: changes.filter(isLost).map((change) => change.path), index: true },
     );
   else if (force) git.discard(`the work tree ${path}`, 'unknown');
   else if (target && isWithin(target.real, git.root, platform)) git.local();

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Loss } from '../../../model/effect.ts';
+import type { Dropped, Drops, Loss } from '../../../model/effect.ts';
 import type { Repository } from '../../../model/machine.ts';
 import type { Flags } from '../../../model/program.ts';
 import { UNKNOWN } from '../../../model/text.ts';
@@ -87,24 +87,29 @@ export class Git {
   }
 
   /** Reports a change that loses nothing. That is routine only in the workspace and temp folders. */
-  local(): void {
+  local(...parts: Dropped[]): void {
     const { zone } = this.command.territory.target(this.folder);
-    if (zone === 'workspace' || zone === 'temp') this.command.emit({ kind: 'git', action: 'local', what: this.what });
-    else this.rewrite(`in ${this.folder}`);
+    if (zone === 'workspace' || zone === 'temp')
+      this.command.emit({ kind: 'git', action: 'local', what: this.what, ...this.dropping(parts) });
+    else this.rewrite(`in ${this.folder}`, ...parts);
   }
 
   /** Reports a change that loses something small, or that git can bring back for a while. */
-  rewrite(detail: string): void {
-    this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}` });
+  rewrite(detail: string, ...parts: Dropped[]): void {
+    this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}`, ...this.dropping(parts) });
   }
 
-  discard(what: string, loss: Loss): void {
-    this.command.emit({ kind: 'git', action: 'discard', what, loss });
+  discard(what: string, loss: Loss, ...parts: Dropped[]): void {
+    this.command.emit({ kind: 'git', action: 'discard', what, loss, ...this.dropping(parts) });
     this.local();
   }
 
   unknown(detail: string): void {
     this.command.unknown(`${this.what} ${detail}`);
+  }
+
+  private dropping(parts: readonly Dropped[]): { drops?: Drops } {
+    return parts.length > 0 ? { drops: { root: this.repository?.root, parts } } : {};
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Loss } from '../../../model/effect.ts';
+import type { Dropped, Loss } from '../../../model/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../model/text.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, isDryRun, lenient, type Subcommands, strict, verbs } from './git.ts';
@@ -13,8 +13,9 @@ export function moveBranch(git: Git, branch: string, destination?: string): void
   const isNew = isSeen && repository?.changes() && !repository.revision(branch) && past.switches.length === 0;
   // After a switch, `HEAD` is no longer what the repository says.
   const isSettled = isSeen && (past.switches.length === 0 || !/HEAD|@/.test(destination ?? ''));
-  if (isNew || (isSettled && repository?.strandedCommits(branch, destination) === 0)) git.local();
-  else git.rewrite(`may leave commits of ${branch} on no branch`);
+  const ref: Dropped = { kind: 'ref', name: `refs/heads/${branch.replace(/^refs\/heads\//, '')}`, destination };
+  if (isNew || (isSettled && repository?.strandedCommits(branch, destination) === 0)) git.local(ref);
+  else git.rewrite(`may leave commits of ${branch} on no branch`, ref);
   // The next branch to go may have been the only other one with these commits.
   if (!isNew) past.grown.add('commits');
 }
@@ -65,12 +66,23 @@ const TAG_FLAGS = {
 };
 
 function tag(git: Git, options: Options): void {
-  if (hasAny(options, '-d --delete -f --force')) git.rewrite(`drops the tag ${options.operands.join(' ')}`);
+  const names = hasAny(options, '-d --delete') ? options.operands : options.operands.slice(0, 1);
+  const tags = names.map((name): Dropped => ({ kind: 'ref', name: `refs/tags/${name}` }));
+  if (hasAny(options, '-d --delete -f --force')) git.rewrite(`drops the tag ${options.operands.join(' ')}`, ...tags);
   else if (options.operands.length > 0 && !hasAny(options, `${LISTING} -n -v --verify`)) git.local();
 }
 
 function forgetsHistory(git: Git): void {
-  git.discard('commits that are on no branch', 'unknown');
+  git.discard(
+    'commits that are on no branch',
+    'unknown',
+    { kind: 'stashes' },
+    { kind: 'history', commits: 'unreachable' },
+  );
+}
+
+function rewritesHistory(git: Git): void {
+  git.discard('the present history', 'unknown', { kind: 'history', commits: 'all' });
 }
 
 const showsReflog = lenient({ switch: '-p --patch', write: '--output' }, (git, options) =>
@@ -93,7 +105,7 @@ export const REFS: Subcommands = {
   'update-ref': strict({ switch: '-d --no-deref --create-reflog --stdin -z', text: '-m' }, (git, options) => {
     const [ref = UNKNOWN, destination] = options.operands;
     if (!isLiteral(ref)) git.discard('refs that cannot be told', 'unknown');
-    else if (/^(?:refs\/)?stash$/.test(ref)) git.discard('every stash', stashLoss(git));
+    else if (/^(?:refs\/)?stash$/.test(ref)) git.discard('every stash', stashLoss(git), { kind: 'stashes' });
     else if (ref.startsWith('refs/heads/')) moveBranch(git, ref, options.has('-d') ? undefined : destination);
     git.past.grown.add('changes');
     git.rewrite(ref);
@@ -116,8 +128,8 @@ export const REFS: Subcommands = {
   prune: strict({ switch: '-n --dry-run -v --verbose --progress', text: '--expire' }, (git, options) =>
     isDryRun(options) ? UNKNOWN : forgetsHistory(git),
   ),
-  'filter-branch': lenient({ shell: FILTERS, delete: '-d' }, (git) => git.discard('the present history', 'unknown')),
-  'filter-repo': (git) => git.discard('the present history', 'unknown'),
+  'filter-branch': lenient({ shell: FILTERS, delete: '-d' }, rewritesHistory),
+  'filter-repo': rewritesHistory,
   'pack-refs commit-graph multi-pack-index': (git) => git.local(),
   'repack replace': (git, args) => git.rewrite(args.join(' ')),
   notes: verbs({

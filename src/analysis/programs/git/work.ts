@@ -5,7 +5,7 @@ import { write } from '../../files/actions.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { landingPaths, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
-import { discardAll, removeWorkTree } from './discards.ts';
+import { allWork, discardAll, removeWorkTree, trackedChanges } from './discards.ts';
 import {
   type Body,
   type Git,
@@ -78,7 +78,7 @@ function commit(git: Git, options: Options): void {
 export function resumable(flags: Flags, body: Body): Subcommand {
   const all = { ...flags, switch: `${flags.switch} --continue --abort --skip --quit --show-current-patch --no-verify` };
   return strict(all, (git, options) => {
-    if (options.has('--abort', '--skip')) return git.rewrite('gives up what was resolved so far');
+    if (options.has('--abort', '--skip')) return git.rewrite('gives up what was resolved so far', trackedChanges(git));
     return options.has('--continue', '--quit', '--show-current-patch') ? commits(git, options) : body(git, options);
   });
 }
@@ -112,6 +112,12 @@ const stashPush = strict(
   },
 );
 
+/** Once the call has changed the stash, any entry may be meant, also one that it makes of the work tree. */
+function dropStashes(git: Git, entry?: string): void {
+  if (git.past.grown.has('stashes')) git.discard('stashed work', stashLoss(git), { kind: 'stashes' }, allWork(git));
+  else git.discard('stashed work', stashLoss(git), { kind: 'stashes', entry });
+}
+
 const STASH = verbs({
   '- push save': stashPush,
   'list show': showsPatches,
@@ -119,7 +125,8 @@ const STASH = verbs({
     git.past.grown.add('changes').add('stashes');
     git.local();
   },
-  'drop clear': (git) => git.discard('stashed work', stashLoss(git)),
+  drop: (git, args) => dropStashes(git, args.find((word) => !word.startsWith('-')) ?? '0'),
+  clear: (git) => dropStashes(git),
 });
 
 const WORKTREE = verbs({

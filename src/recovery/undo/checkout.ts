@@ -1,0 +1,98 @@
+import { execFile } from 'node:child_process';
+import { relative, sep } from 'node:path';
+import { entriesOf, gitLaunch } from '../../machine/git.ts';
+import { type WorkTree, workTreeAt } from '../../machine/work-tree.ts';
+import type { GitEntry } from './format.ts';
+import { succeeds } from './store.ts';
+
+interface Run {
+  readonly input?: string | Buffer;
+  readonly maxBytes?: number;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+const OUTPUT_BYTES = 64 * 2 ** 20;
+
+export class TooLarge extends Error {}
+
+/** One git work tree, for saving and restoring: git runs in the background, and takes and gives bytes. */
+export class Checkout {
+  readonly root: string;
+  private readonly home: string;
+  private readonly tree: WorkTree | undefined;
+  private readonly signal: AbortSignal | undefined;
+  private readonly listings = new Map<string | undefined, Promise<ReadonlyMap<string, GitEntry>>>();
+
+  constructor(home: string, root: string, signal?: AbortSignal) {
+    this.home = home;
+    this.root = root;
+    this.tree = workTreeAt(root);
+    this.signal = signal;
+  }
+
+  /** Rejects with git's own complaint, or with `TooLarge`. */
+  run(args: readonly string[], { input, maxBytes = OUTPUT_BYTES, env }: Run = {}): Promise<Buffer> {
+    const launch = this.tree && gitLaunch(this.home, this.tree, args);
+    if (!launch) return Promise.reject(new Error(`git finds no repository at ${this.root}`));
+    const options = { ...launch.options, env: { ...launch.options.env, ...env }, signal: this.signal };
+    return new Promise((resolve, reject) => {
+      const child = execFile(
+        launch.program,
+        launch.args,
+        { ...options, encoding: 'buffer', maxBuffer: maxBytes },
+        (error, stdout, stderr) => {
+          if (!error) resolve(stdout);
+          else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') reject(new TooLarge('git has too much to say'));
+          else reject(new Error(`git ${args[0]} failed: ${String(stderr).trim().split('\n')[0]}`));
+        },
+      );
+      // A git that stops reading has failed, and says so by its status.
+      child.stdin?.on('error', () => undefined).end(input);
+    });
+  }
+
+  async lines(args: readonly string[], run?: Run): Promise<string[]> {
+    return (await this.run(args, run)).toString().split('\n').filter(Boolean);
+  }
+
+  succeeds(args: readonly string[]): Promise<boolean> {
+    return succeeds(this.run(args));
+  }
+
+  /** The full name of the branch that is checked out, or else `HEAD`. */
+  async head(): Promise<string> {
+    return (await this.lines(['symbolic-ref', '--quiet', 'HEAD']).catch(() => []))[0] ?? 'HEAD';
+  }
+
+  /** The id of what a revision names, if it names something. */
+  async resolve(revision: string): Promise<string | undefined> {
+    if (/^[-^]/.test(revision)) return undefined;
+    return (await this.lines(['rev-parse', '--verify', '--quiet', revision]).catch(() => []))[0];
+  }
+
+  /** A path as git names it. */
+  nameOf(path: string): string {
+    return relative(this.root, path).replaceAll(sep, '/');
+  }
+
+  /** What a revision has at a path; with none given, what the index had when it was first asked. */
+  async entry(path: string, revision?: string): Promise<GitEntry | undefined> {
+    const listing = this.listings.get(revision) ?? this.list(revision);
+    this.listings.set(revision, listing);
+    return (await listing).get(this.nameOf(path));
+  }
+
+  private async list(revision: string | undefined): Promise<ReadonlyMap<string, GitEntry>> {
+    const tree = revision && (await this.resolve(`${revision}^{tree}`));
+    if (revision !== undefined && !tree) return new Map();
+    const output = await this.run(tree ? ['ls-tree', '-r', '-z', tree] : ['ls-files', '--stage', '-z']);
+    // Submodules and the sides of a conflict are left out.
+    const form = tree ? /^(1[02]\d+) blob (\w+)\t(.+)$/s : /^(1[02]\d+) (\w+) 0\t(.+)$/s;
+    return new Map(
+      entriesOf(output.toString()).flatMap((line) => {
+        const [, mode, id, name] = form.exec(line) ?? [];
+        return mode && id && name ? [[name, { mode, id }] as const] : [];
+      }),
+    );
+  }
+}

@@ -1,0 +1,96 @@
+import type { StoredRecord } from '../../machine/json-lines.ts';
+
+/** The stored form of what one call would have lost. Paths are native, absolute and free of links. */
+
+export const VERSION = 1;
+
+/** Bytes in the store. */
+export interface Content {
+  readonly sha256: string;
+  readonly size: number;
+}
+
+/** A file as git's index or a commit has it. `mode` is git's own, such as `100644`. */
+export interface GitEntry {
+  readonly mode: string;
+  readonly id: string;
+}
+
+export interface SavedFile {
+  readonly kind: 'file' | 'link';
+  readonly path: string;
+  readonly mode: number;
+  /** Of a link, its target. */
+  readonly content: Content;
+  /** Ids of the blobs that git had for this path. To find one of them there later is to find no newer work. */
+  readonly older: readonly string[];
+}
+
+export interface SavedFolder {
+  readonly kind: 'folder';
+  readonly path: string;
+  readonly mode: number;
+}
+
+/** A committed file that goes with a deleted folder. Git has its content, so only its name is kept. */
+export interface CommittedFile {
+  readonly kind: 'committed';
+  readonly path: string;
+  readonly mode: number;
+  readonly root: string;
+  readonly entry: GitEntry;
+}
+
+export interface StagedFile {
+  readonly kind: 'staged';
+  readonly path: string;
+  readonly root: string;
+  readonly entry: GitEntry;
+  readonly content: Content;
+  readonly older: readonly string[];
+}
+
+export interface Tip {
+  /** The full name of a branch or tag, `refs/stash`, or `HEAD` for a commit that had no name. */
+  readonly ref: string;
+  readonly id: string;
+  /** Of a stash, its message; of a commit, its subject. */
+  readonly title: string;
+  /** The commit to which the call moves the ref. */
+  readonly movedTo?: string;
+}
+
+/** A git pack with the objects of `tips` that no lasting ref reaches. */
+export interface SavedCommits {
+  readonly kind: 'commits';
+  /** The top of the work tree. */
+  readonly path: string;
+  readonly tips: readonly Tip[];
+  readonly content: Content;
+}
+
+export type Item = SavedFile | SavedFolder | CommittedFile | StagedFile | SavedCommits;
+
+export interface Save extends StoredRecord {
+  readonly type: 'save';
+  readonly id: string;
+  readonly time: string;
+  readonly session?: string;
+  readonly cwd: string;
+  /** The call, redacted. */
+  readonly subject: string;
+  readonly items: readonly Item[];
+  /** Why the call would lose more than this. */
+  readonly gaps: readonly string[];
+}
+
+export function contentsOf(items: readonly Item[]): Content[] {
+  return items.flatMap((item) => ('content' in item ? [item.content] : []));
+}
+
+export function itemsOf<Kind extends Item['kind']>(
+  items: readonly Item[],
+  ...kinds: Kind[]
+): (Item & { kind: Kind })[] {
+  return items.filter((item): item is Item & { kind: Kind } => kinds.some((kind) => kind === item.kind));
+}

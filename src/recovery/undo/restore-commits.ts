@@ -1,0 +1,46 @@
+import type { Checkout } from './checkout.ts';
+import type { Tip } from './format.ts';
+import { BRANCHES, isStranded, refsOf, STASH, stashesOf, TAGS } from './save-commits.ts';
+
+const SHORT_ID = 8;
+
+/** Gives a tip whose objects are back a name again, and says which; nothing if it needs none. No newer commit loses its ref. */
+export async function restoreTip(checkout: Checkout, tip: Tip): Promise<string | undefined> {
+  const { ref, id, title } = tip;
+  // The pack leaves out what other refs held. If that has been pruned since, a ref to the tip would break the repository.
+  await checkout.run(['rev-list', '--objects', '--quiet', id, '--not', '--all']);
+  if (ref === STASH) {
+    if ((await stashesOf(checkout)).some((stash) => stash.id === id)) return undefined;
+    await checkout.run(['update-ref', '--create-reflog', '-m', title, STASH, id]);
+    return 'as the newest stash';
+  }
+
+  const refs = await refsOf(checkout);
+  const now = refs.find((other) => other.ref === ref)?.id;
+  if (now === id) return undefined;
+  if (now === undefined && ref !== 'HEAD' && (await checkout.succeeds(['update-ref', ref, id, ''])))
+    return 'under its name';
+  if (now !== undefined && now === tip.movedTo && (await moveBack(checkout, tip))) return 'by moving the branch back';
+  if (
+    !(await isStranded(
+      checkout,
+      tip,
+      refs.map((other) => other.id),
+    ))
+  )
+    return undefined;
+  const kind = ref.startsWith(TAGS) ? 'tags' : 'heads';
+  const name = `recovered-${id.slice(0, SHORT_ID)}`;
+  await checkout.run(['update-ref', `refs/${kind}/${name}`, id, '']);
+  return `as ${name}`;
+}
+
+/** Git refuses each of these rather than overwrite a change or an ignored file, or move a branch that another work tree is on. */
+async function moveBack(checkout: Checkout, { ref, id }: Tip): Promise<boolean> {
+  const name = ref.slice(BRANCHES.length);
+  return checkout.succeeds(
+    (await checkout.head()) === ref
+      ? ['checkout', '--quiet', '--no-overwrite-ignore', '-B', name, id]
+      : ['branch', '--force', name, id],
+  );
+}

@@ -1,0 +1,32 @@
+import { contentsOf, type Item, itemsOf, type Save, type Tip } from './format.ts';
+
+/** Saves in words. */
+
+const NOTES = { file: '', link: ' (link)', folder: '/', committed: '', staged: ' (staged)', commits: '' };
+const REF_KINDS: Readonly<Record<string, string>> = { heads: 'branch', tags: 'tag', remotes: 'remote branch' };
+
+export function labelOf({ kind, path }: Item): string {
+  return `${path}${NOTES[kind]}`;
+}
+
+export function tipLabel({ ref, id, title }: Tip): string {
+  const [, kind = '', ...name] = ref.split('/');
+  const what = kind in REF_KINDS ? `${REF_KINDS[kind]} ${name.join('/')}` : `${kind || 'commit'} ${id.slice(0, 8)}`;
+  return `${what} (${title})`;
+}
+
+export function sizeOf({ items }: Save): number {
+  return contentsOf(items).reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Such as `3 files, 1 stash`. */
+export function summarise({ items }: Save): string {
+  const tips = itemsOf(items, 'commits').flatMap((item) => item.tips);
+  const stashes = tips.filter(({ ref }) => ref === 'refs/stash').length;
+  const counts: [number, string, string][] = [
+    [new Set(itemsOf(items, 'file', 'link', 'staged').map(({ path }) => path)).size, 'file', 'files'],
+    [stashes, 'stash', 'stashes'],
+    [tips.length - stashes, 'line of commits', 'lines of commits'],
+  ];
+  return counts.flatMap(([count, one, many]) => (count > 0 ? `${count} ${count === 1 ? one : many}` : [])).join(', ');
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { createGate } from '../../../src/gate.ts';
+import { DEFAULT_POLICY } from '../../../src/policy/policy.ts';
+import { restore } from '../../../src/recovery/undo/restore.ts';
+import { Store } from '../../../src/recovery/undo/store.ts';
+import { scratchRepository } from '../../support/repository.ts';
+
+const FILES = {
+  '.gitignore': '*.log\nnode_modules\ndist\n',
+  'a.txt': 'a\n',
+  'src/clean.txt': 'clean\n',
+  'src/edited.txt': 'edited\n',
+};
+
+/** A repository after `setUp`, with a gate in front of it. */
+export function undoHome(setUp = 'true', policy?: object) {
+  const scratch = scratchRepository(FILES);
+  const { home, project, sh } = scratch;
+  const store = new Store(home);
+  const saves = async () => (await store.list()).saves;
+  if (policy) scratch.write('.config/gatehouse/policy.jsonc', policy);
+  sh(setUp);
+
+  const decide = (command: string) =>
+    createGate({ home }).decide({ tool: 'Bash', input: { command }, cwd: project }, { host: 'test', session: 's1' });
+
+  return {
+    ...scratch,
+    folder: join(home, '.local/state/gatehouse/undo'),
+    saves,
+    decide,
+    /** Sends a command through the gate, and then runs it. */
+    async lose(command: string) {
+      const outcome = await decide(command);
+      sh(command);
+      return outcome;
+    },
+    /** Restores the newest save, and gives the steps that did not work. */
+    async undo() {
+      const [save] = await saves();
+      if (!save) throw new Error('nothing was saved');
+      const { steps } = await restore({ home, limits: DEFAULT_POLICY.undo, save, items: save.items, force: false });
+      return steps.filter(({ status }) => status === 'newer' || status === 'failed');
+    },
+    /** All that a user could tell apart: files, modes, links, the index, refs and stashes. */
+    state: () => ({
+      files: treeOf(home),
+      git: sh(
+        'git ls-files --stage; git for-each-ref refs/heads refs/tags; git stash list --format="%H %gs"; git fsck --no-dangling',
+      ),
+    }),
+  };
+}
+
+function treeOf(folder: string): Record<string, unknown> {
+  const describe = (path: string) => {
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return `-> ${readlinkSync(path)}`;
+    const content = stats.isDirectory() ? treeOf(path) : createHash('sha1').update(readFileSync(path)).digest('hex');
+    return [stats.mode.toString(8), content];
+  };
+  const names = readdirSync(folder).filter((name) => name !== '.git' && name !== '.local');
+  return Object.fromEntries(names.map((name) => [name, describe(join(folder, name))]));
+}
