@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { POLICY } from '../support/hook.ts';
+import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
+
+requireRealHost();
+
+test('with nobody present an ask is held and the run goes on; once approved, the call runs once', () => {
+  const machine = claudeMachine({ [POLICY]: { ask: ['Bash(tee *)'] } });
+  const held = bash('echo ran | tee -a runs');
+
+  const first = machine.runClaude([held, bash('touch went-on')]);
+  const id = first.results[0].match(/gatehouse approve (\w+)/)?.[1] ?? '';
+  expect(first.results[0]).toContain('rule person.absent');
+  expect([machine.has('runs'), machine.has('went-on')]).toEqual([false, true]);
+
+  expect(machine.runOnTerminal(['approve', id], { input: 'y\n' }).status).toBe(0);
+  const second = machine.runClaude([held, held]);
+  expect(machine.read('project/runs')).toBe('ran\n');
+  expect(second.results[1]).toContain(`gatehouse approve ${id}`);
+});
