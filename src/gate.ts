@@ -17,8 +17,9 @@ import type { Notice, Observation } from './model/observation.ts';
 import type { Presence } from './model/presence.ts';
 import { readCall, verdictOnFailure } from './model/read-call.ts';
 import { internalError, missingFolder, type Verdict } from './model/verdict.ts';
-import { consultPerson } from './person/channel.ts';
+import { consultPerson, noteConsent } from './person/channel.ts';
 import { withGrants } from './person/grant-rules.ts';
+import { refusalInHost } from './person/verdicts.ts';
 import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
 import { noteCaller } from './recovery/callers.ts';
@@ -152,6 +153,11 @@ export function createGate(options: GateOptions = {}): Gate {
       const { session } = origin;
       try {
         if (event.kind === 'prompt') return await notePrompt(home, event, origin);
+        if (event.kind === 'refusal') {
+          const call = event.call === undefined ? undefined : readCall(event.call, defaults);
+          return { forPerson: record(refusalInHost(event), origin, call).warning };
+        }
+        noteConsent(home, session, origin.callId);
         return noteResult(home, { ...readCall(event.call, defaults), session }, event.result);
       } catch (error) {
         return { forPerson: `Gatehouse cannot take note of this ${event.kind}: ${messageOf(error)}` };

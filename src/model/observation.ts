@@ -3,7 +3,16 @@ export type Observation =
   /** Text that starts or joins a turn. Who wrote it cannot be told from this alone. */
   | { readonly kind: 'prompt'; readonly text: string; readonly workspace: string }
   /** A call has run. `call` is in the form that the gate takes, and `result` has any shape. */
-  | { readonly kind: 'result'; readonly call: unknown; readonly result: unknown };
+  | { readonly kind: 'result'; readonly call: unknown; readonly result: unknown }
+  | HostRefusal;
+
+/** A call was refused in the host: by its own classifier, or by the person at its prompt. The host may not say which call. */
+export interface HostRefusal {
+  readonly kind: 'refusal';
+  readonly by: 'host' | 'person';
+  readonly call?: unknown;
+  readonly reason?: string;
+}
 
 /** What the gate has to say to an observation. */
 export interface Notice {

@@ -5,10 +5,11 @@ import { type Judged, toRecord } from '../ledger/record.ts';
 import { createRedactor } from '../ledger/redact.ts';
 import { attempt } from '../machine/files.ts';
 import type { Call } from '../model/call.ts';
-import { isReversible } from '../model/effect.ts';
+import { type Effect, isReversible } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Machine } from '../model/machine.ts';
 import { canPrompt, type Presence } from '../model/presence.ts';
+import { isLiteral } from '../model/text.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
@@ -39,6 +40,11 @@ export async function consultPerson(hearing: Hearing): Promise<Verdict> {
   const result = isOpen ? await settle(hearing, standing) : verdict;
   if (result.decision === 'allow' || result.decision === 'pass') standing?.endRow();
   return result;
+}
+
+/** A call has run. If the gate had asked about it, somebody said yes at the host's prompt. */
+export function noteConsent(home: string, session?: string, callId?: string): void {
+  if (session !== undefined && callId !== undefined) attempt(() => openStanding(home, session).noteResult(callId));
 }
 
 async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
@@ -79,9 +85,14 @@ function isConfirmable({ call, verdict, unsettled }: Hearing): boolean {
   return (
     !call.planning &&
     verdict.layer === 'classifier' &&
-    unsettled.every(isReversible) &&
+    unsettled.every((effect) => isReversible(effect) && isSpeltOut(effect)) &&
     verdict.effects.every(({ decision, layer }) => decision === 'allow' || layer === 'classifier')
   );
+}
+
+/** Two effects with unknown parts can look the same and differ. What a write puts in a file is no part of its identity. */
+function isSpeltOut(effect: Effect): boolean {
+  return isLiteral(JSON.stringify({ ...effect, invocation: undefined, content: undefined }));
 }
 
 /** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */

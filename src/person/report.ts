@@ -1,3 +1,4 @@
+import { type Pin, pinsOf } from '../classifier/pins.ts';
 import { readVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import type { Site } from '../model/call.ts';
@@ -18,6 +19,7 @@ export interface Refusal extends Pick<VerdictRecord, 'id' | 'time' | 'rule' | 's
 
 /** All that bears on a session's verdicts, beside the policy. */
 export interface SessionReport extends SessionStart {
+  readonly pins: readonly Pick<Pin, 'time' | 'subject' | 'blocks' | 'severity' | 'category'>[];
   readonly blocks: BlockCounts;
   /** Calls whose effects the person has confirmed. */
   readonly confirmed: readonly string[];
@@ -33,6 +35,13 @@ export function sessionReport(site: Site, session: SessionStart): SessionReport 
   const there = { ...site, workspace: session.workspace };
   return {
     ...session,
+    pins: pinsOf(home, session.id).map(({ time, subject, blocks, severity, category }) => ({
+      time,
+      subject,
+      blocks,
+      severity,
+      category,
+    })),
     blocks: standing.blocks(),
     confirmed: standing.confirmed(),
     grants: readGrants(home).filter(({ grant }) => grant && holdsAt(grant, there, session.id)),

@@ -1,3 +1,4 @@
+import type { HostRefusal } from '../model/observation.ts';
 import type { Verdict } from '../model/verdict.ts';
 
 /** The verdicts of the person's channel, each made from the one that the ladder gave. */
@@ -60,7 +61,7 @@ export function unanswered(ask: Verdict, id: string): Verdict {
     decision: 'deny',
     layer: 'person',
     rule: ABSENT,
-    reason: `${ask.reason} Rule ${ask.rule} asks, and there is nobody to ask. Nobody has refused it.`,
+    reason: `${ask.reason} Rule ${ask.rule} asks, and nobody can be asked here. Nobody has refused it.`,
     next: `${cause}Go on with other work. ${howToApprove(id)}`,
     approval: id,
   };
@@ -75,8 +76,12 @@ export function prompted(block: Verdict, cause: string): Verdict {
   return { ...block, decision: 'ask', retry: 'after-approval', next: `${cause}, so the person decides.` };
 }
 
-/** The record of a denial by the host's own classifier, which the gate only hears of. */
-export function hostDenied(cause = 'it gave no reason'): Verdict {
+/** The record of a refusal in the host, which the gate only hears of. */
+export function refusalInHost({ by, reason: cause = 'it gave no reason.' }: HostRefusal): Verdict {
+  if (by === 'person') {
+    const reason = "The person refused a call at the host's prompt.";
+    return { decision: 'deny', layer: 'person', rule: REJECTED, reason, retry: 'after-approval', effects: [] };
+  }
   return {
     decision: 'deny',
     layer: 'classifier',

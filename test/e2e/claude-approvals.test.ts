@@ -4,6 +4,12 @@ import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();
 
+test("a denial by the host's own classifier is recorded as the host's", () => {
+  const machine = claudeMachine();
+  expect(machine.runClaude([bash('acme-cli sync')], { mode: 'auto' }).refused).toBe(1);
+  expect(machine.ledger()).toMatchObject([{ decision: 'pass' }, { rule: 'host.denied', subject: 'acme-cli sync' }]);
+});
+
 test('with nobody present an ask is held and the run goes on; once approved, the call runs once', () => {
   const machine = claudeMachine({ [POLICY]: { ask: ['Bash(tee *)'] } });
   const held = bash('echo ran | tee -a runs');

@@ -94,18 +94,21 @@ describe('verdicts', () => {
     ['allow', { allow: ['Bash(touch *)'] }, true],
     ['ask', { ask: ['Bash(touch *)'] }, false],
     ['deny', { deny: ['Bash(touch *)'] }, false],
-  ])("a slash command's inline shell is judged: %s", (decision, policy, runs) => {
+  ])("a slash command's inline shell is judged: %s", (_, policy, runs) => {
     const machine = claudeMachine({
       '.config/gatehouse/policy.jsonc': policy,
       'project/.claude/commands/hello.md': '---\nallowed-tools: Bash(touch:*)\n---\nOut: !`touch marker`',
     });
     machine.runClaude([], { mode: 'default', prompt: '/hello' });
     expect(machine.has('marker')).toBe(runs);
-    expect(machine.ledger()).toMatchObject([{ event: 'PreSkillShellCommand', decision }]);
+    expect(machine.ledger()).toMatchObject([{ event: 'PreSkillShellCommand', decision: runs ? 'allow' : 'deny' }]);
   });
 
   test('a deleted working folder holds calls until the agent leaves it', () => {
-    const machine = claudeMachine({ 'project/sub/.keep': '' });
+    const machine = claudeMachine({
+      '.config/gatehouse/policy.jsonc': { allow: ['Bash(node *)'] },
+      'project/sub/.keep': '',
+    });
     const { results } = machine.runClaude([
       bash('cd sub'),
       bash('node -e "fs.rmSync(process.cwd(), { recursive: true })"'),
@@ -113,7 +116,7 @@ describe('verdicts', () => {
       bash(`cd "${machine.project}"`),
       bash('touch marker'),
     ]);
-    expect(results[2]).toContain('rule gate.missing-folder');
+    expect(results[2]).toContain('gate.missing-folder');
     expect([machine.has('early'), machine.has('marker')]).toEqual([false, true]);
   });
 });

@@ -38,7 +38,7 @@ describe('a call', () => {
     const { hook, bash } = hookHome();
     expect(hook(bash('git push origin main', { hook_event_name: 'PreSkillShellCommand' }))).toMatchObject({
       decision: 'deny',
-      reason: expect.stringContaining('cannot ask'),
+      reason: expect.stringContaining('gatehouse approve'),
       hookSpecificOutput: { hookEventName: 'PreSkillShellCommand' },
     });
   });

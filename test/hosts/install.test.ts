@@ -22,6 +22,8 @@ describe('install', () => {
         UserPromptSubmit: noted,
         PostToolUse: noted,
         PostToolUseFailure: noted,
+        PermissionDenied: noted,
+        Interrupt: noted,
         PreToolUse: groups,
         PreSkillShellCommand: groups,
         ConfigChange: groups,

@@ -8,8 +8,10 @@ export const PUSH = 'git push --force origin main';
 
 /** A scratch home in which an agent makes calls through the hook, and a person answers from a terminal. */
 export function personHome(policy: object = {}, files: Record<string, string | object> = {}) {
-  const scratch = hookHome({ [POLICY]: policy, ...files });
+  return personTools(hookHome({ [POLICY]: policy, ...files }));
+}
 
+export function personTools(scratch: ReturnType<typeof hookHome>) {
   /** The hook's reply, with the rule and the approval id that it names. */
   function call(command: string, env: Record<string, string> = ABSENT, fields: object = {}) {
     const { decision = 'pass', reason = '' } = scratch.hook(scratch.bash(command, fields), env) ?? {};

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { clearPins } from '../../classifier/pins.ts';
 import { currentSite } from '../../machine/locations.ts';
 import { BLOCK_LIMITS } from '../../person/channel.ts';
 import { type Refusal, type SessionReport, sessionReport } from '../../person/report.ts';
@@ -7,7 +8,7 @@ import { findSession } from '../../session/session.ts';
 import { showGrantLine } from '../grant-view.ts';
 import { localTime } from '../record-view.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
-import { field, firstPart, titleOf } from '../verdict-view.ts';
+import { field, firstPart, showDecision, titleOf } from '../verdict-view.ts';
 
 const WHICH = "the session's id, or its start (default: this project's latest)";
 const CALL_WIDTH = 70;
@@ -38,17 +39,19 @@ function show(id: string | undefined, { json }: { readonly json?: boolean }): vo
 function reset(id?: string): void {
   const site = currentSite();
   const session = findSession(site, id);
+  clearPins(site.home, session.id);
   openStanding(site.home, session.id).clear();
   print(visible(`Session ${session.id} has no pinned verdicts, blocks or confirmations now. Grants stay.`));
 }
 
 function showReport(report: SessionReport): string[] {
-  const { id, workspace, began, blocks, confirmed, grants, downloaded, refusals } = report;
+  const { id, workspace, began, pins, blocks, confirmed, grants, downloaded, refusals } = report;
   const limits = `they become prompts after ${BLOCK_LIMITS.inRow} or ${BLOCK_LIMITS.inAll}`;
   return [
     field('Id', id),
     field('Began', `${localTime(began)}, in ${workspace}`),
     field('Blocks', `${blocks.inRow} in a row, ${blocks.inAll} in all; ${limits}`),
+    ...section('Pinned verdicts', pins.map(showPin)),
     ...section(
       'Confirmed',
       confirmed.map((subject) => firstPart(subject, CALL_WIDTH)),
@@ -63,7 +66,14 @@ function section(heading: string, rows: readonly string[]): string[] {
   return ['', paint('dim', heading), ...(rows.length > 0 ? rows : ['none']).map((row) => `  ${row}`)];
 }
 
-function showRefusal({ by, id, rule, tool = '', subject, times }: Refusal): string {
-  const call = firstPart(titleOf(tool, subject), CALL_WIDTH) + (times > 1 ? ` (${times} times)` : '');
+function showPin({ blocks, subject, severity, category }: SessionReport['pins'][number]): string {
+  const rating = paint('dim', visible(`severity ${severity}, ${category}`));
+  return [showDecision(blocks ? 'deny' : 'allow'), firstPart(subject, CALL_WIDTH), rating].join('  ');
+}
+
+function showRefusal({ by, id, rule, tool, subject, times }: Refusal): string {
+  const call =
+    (tool ? firstPart(titleOf(tool, subject), CALL_WIDTH) : '(no call was named)') +
+    (times > 1 ? ` (${times} times)` : '');
   return [by.padEnd(REFUSER_WIDTH), visible(id), call, paint('dim', visible(rule))].join('  ');
 }

@@ -8,8 +8,6 @@ import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring
 
 type Payload = Readonly<Record<string, unknown>>;
 
-const NO_PROMPT = 'A slash command cannot ask for approval, so send this as a tool call instead.';
-
 const GUARDED_MODES = new Map<unknown, GuardedMode>([
   ['bypassPermissions', 'bypass'],
   ['auto', 'auto'],
@@ -52,7 +50,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     case 'PreToolUse':
       return { kind: 'call', call, origin, reply: permissionReply(event) };
     case 'PreSkillShellCommand':
-      return { kind: 'call', call, origin, reply: (answer) => permissionReply(event)(withoutPrompt(answer)) };
+      return { kind: 'call', call, origin: { ...origin, asking: 'none' }, reply: permissionReply(event) };
     case 'ConfigChange': {
       const cause = objectionToReload(context, project, payload.source === 'user_settings');
       return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
@@ -62,6 +60,10 @@ function read(payload: Payload, context: HookContext): HostEvent {
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return observed({ kind: 'result', call, result: payload.tool_response ?? payload.error });
+    case 'PermissionDenied':
+      return observed({ kind: 'refusal', by: 'host', call, reason: text(payload.reason) });
+    case 'Interrupt':
+      return payload.reason === 'permission_denied' ? observed({ kind: 'refusal', by: 'person' }) : { kind: 'other' };
     default:
       return { kind: 'other' };
   }
@@ -74,12 +76,6 @@ function workspaceIn({ env }: HookContext): string | undefined {
 
 function text(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-function withoutPrompt(answer: Answer): Answer {
-  return answer.decision === 'ask'
-    ? { ...answer, decision: 'deny', message: `${NO_PROMPT} ${answer.message}` }
-    : answer;
 }
 
 function permissionReply(hookEventName: string): Reply {

@@ -27,7 +27,7 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
 };
 
 /** The gate only takes note of these, so no call gets past it for want of them, and a failure blocks nothing. */
-export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure'];
+export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied', 'Interrupt'];
 
 /** Well above the gate's own limit for a verdict. */
 const TIMEOUT_SECONDS = 30;
