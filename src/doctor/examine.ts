@@ -6,6 +6,7 @@ import { type Finding, problem } from './finding.ts';
 import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
 import { examineHost } from './host.ts';
 import { examineCredentials, examineRuntime } from './machine.ts';
+import { examineApprovals, examineGrants } from './person.ts';
 
 export interface Section {
   readonly title: string;
@@ -20,7 +21,13 @@ export function examine(): Section[] {
   const policy = loadPolicy(currentSite());
   return [
     ...INSTALLERS.map((installer) => section(installer.title, () => examineHost(installer, surroundings, policy))),
-    section('Gatehouse', () => [...examinePolicy(policy), examineKnownBad(knownBad), examineLedger(ledger)]),
+    section('Gatehouse', () => [
+      ...examinePolicy(policy),
+      examineKnownBad(knownBad),
+      examineLedger(ledger),
+      examineApprovals(home),
+      examineGrants(home, policy),
+    ]),
     section('This machine', () => [examineRuntime('/', env), examineCredentials(home, workspace)]),
   ];
 }

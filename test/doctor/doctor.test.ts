@@ -33,6 +33,8 @@ test.each([
   ['policy', { [POLICY]: '{\n"denny": []}' }, /^problem: .*policy\.jsonc:2/],
   ['known-bad', {}, /^warning: There is no/],
   ['known-bad', { [LIST]: 'damaged' }, /^problem/],
+  ['approvals', {}, /^ok/],
+  ['grants', { '.local/state/gatehouse/grants/ab12.json': '{' }, /^warning: Grant ab12 allows nothing/],
   ['ledger', {}, /^ok/],
   ['ledger', { '.local/state/gatehouse/ledger': '' }, /^problem/],
   ['credentials', { '.ssh/id_rsa.pub': '', '.ssh/known_hosts': '' }, /^ok/],

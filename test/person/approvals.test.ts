@@ -57,6 +57,7 @@ describe('an ask', () => {
     expect(held.reason).toMatch(/person\.force-push asks.*Nobody has refused it.*retry after-approval/);
     expect(call(PUSH).id).toBe(held.id);
     expect(json('pending')).toMatchObject([{ id: held.id, subject: PUSH, rule: 'person.force-push', session: 's1' }]);
+    expect(run(['doctor']).stdout).toContain('1 call waits for approval');
     expect(run(['pending']).stdout).toMatch(new RegExp(`${held.id}.*${PUSH}`));
   });
 
