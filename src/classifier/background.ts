@@ -14,7 +14,7 @@ export interface Background {
 }
 
 /** A message is the person's only if the transcript says so and the host also announced it to the gate. */
-export function sessionBackground(home: string, { session }: Call, transcript?: Transcript): Background {
+export function sessionBackground(home: string, { session, workspace }: Call, transcript?: Transcript): Background {
   return {
     pins: storedPins(home, session),
     async turns(signal) {
@@ -22,7 +22,10 @@ export function sessionBackground(home: string, { session }: Call, transcript?: 
       const isProven = wasSubmitted(home, session);
       return turns.filter((turn) => turn.kind !== 'message' || isProven(turn.text));
     },
-    facts: () => ({ instructions: keptInstructions(home, session), sawInjection: sawInjection(home, session) }),
+    facts: () => ({
+      instructions: keptInstructions(home, session, workspace),
+      sawInjection: sawInjection(home, session),
+    }),
   };
 }
 

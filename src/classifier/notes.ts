@@ -7,7 +7,7 @@ import type { Notice } from '../model/observation.ts';
 import { looksInjected } from './probe.ts';
 import { keepInstructions } from './project.ts';
 import { noteLaunches } from './prompts.ts';
-import { readRecords, sessionFile } from './store.ts';
+import { readIntact, sessionFile } from './store.ts';
 
 /** What is noted of calls and their results, for a later judgement by this gate's model or by the host's. */
 
@@ -41,7 +41,7 @@ export function noteCall(home: string, call: Call, effects: readonly Effect[]): 
 /** Runs the probe on what a call returned, and gives what there is to say of both. */
 export function noteResult(home: string, call: Call, result: unknown): Notice {
   const file = factsFile(home, call);
-  const noted = attempt(() => readRecords<Facts>(file, 'facts').at(-1)?.facts) ?? [];
+  const noted = attempt(() => readIntact<Facts>(file, 'facts').at(-1)?.facts) ?? [];
   if (noted.length > 0) attempt(() => rmSync(file));
   if (!looksInjected(result)) return { facts: summary(noted) };
   attempt(() => appendRecord(sessionFile(home, call.session, INJECTION_FILE), { v: 1, type: 'injection' }));

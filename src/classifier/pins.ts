@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { appendRecord } from '../machine/json-lines.ts';
 import type { Opinion } from './opinion.ts';
-import { readRecords, sessionFile } from './store.ts';
+import { readIntact, sessionFile } from './store.ts';
 
 /**
  * A model's opinion, kept so that it is not asked twice. The first pin that covers a call holds, so processes that
@@ -35,7 +35,7 @@ const MOST_IN_MEMORY = 10_000;
 
 /** Oldest first, with those that a later policy or message has ended. It throws if their file is damaged. */
 export function pinsOf(home: string, session: string | undefined): Pin[] {
-  return readRecords<Pin>(sessionFile(home, session, FILE), 'pin');
+  return readIntact<Pin>(sessionFile(home, session, FILE), 'pin');
 }
 
 export function clearPins(home: string, session: string): void {

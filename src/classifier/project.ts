@@ -4,7 +4,7 @@ import { followLinks, inspect, readRegularFile } from '../machine/files.ts';
 import { appendRecord } from '../machine/json-lines.ts';
 import { toNative } from '../machine/locations.ts';
 import { LIMITS } from '../model/limits.ts';
-import { pruneStore, readRecords, sessionFile } from './store.ts';
+import { pruneStore, readIntact, sessionFile } from './store.ts';
 
 /** A file in which a project instructs agents. */
 export interface Instructions {
@@ -43,6 +43,11 @@ export function keepInstructions(home: string, session: string | undefined, work
   pruneStore(home);
 }
 
-export function keptInstructions(home: string, session: string | undefined): readonly Instructions[] {
-  return readRecords<Snapshot>(sessionFile(home, session, SNAPSHOT), 'instructions')[0]?.files ?? [];
+export function keptInstructions(
+  home: string,
+  session: string | undefined,
+  workspace: string,
+): readonly Instructions[] {
+  keepInstructions(home, session, workspace);
+  return readIntact<Snapshot>(sessionFile(home, session, SNAPSHOT), 'instructions')[0]?.files ?? [];
 }

@@ -3,9 +3,9 @@ import { appendRecord } from '../machine/json-lines.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import { isBackendRun } from './backends/backend.ts';
-import { AGENT_PROGRAM, isNestedAgent } from './lineage.ts';
+import { AGENTS, isNestedAgent } from './lineage.ts';
 import { keepInstructions } from './project.ts';
-import { classifierPath, readRecords, sessionFile } from './store.ts';
+import { classifierPath, readIntact, sessionFile } from './store.ts';
 
 /** The prompts that a host announced. Only their digests are kept: the text is in the host's transcript. */
 
@@ -34,7 +34,7 @@ export async function notePrompt(
   keepInstructions(home, session, workspace);
   const digest = digestOf(text);
   const wasLaunched = Date.now() - (inspect(classifierPath(home, 'launches', digest))?.mtimeMs ?? 0) < LAUNCH_MS;
-  const byAgent = wasLaunched || (caller !== undefined && (await isNestedAgent(caller)));
+  const byAgent = wasLaunched || (caller !== undefined && (await isNestedAgent(caller, session)));
   const record: Submitted = { v: 1, type: 'prompt', digest, byAgent };
   appendRecord(sessionFile(home, session, FILE), record);
   return {};
@@ -42,16 +42,14 @@ export async function notePrompt(
 
 /** Remembers the words with which a call starts another agent, which may then be detached from its parent. */
 export function noteLaunches(home: string, effects: readonly Effect[]): void {
-  const launches = effects.filter(
-    ({ kind, invocation }) => kind === 'unknown' && AGENT_PROGRAM.test(invocation.program),
-  );
+  const launches = effects.filter(({ kind, invocation }) => kind === 'unknown' && AGENTS.includes(invocation.program));
   const words = new Set(launches.flatMap(({ invocation }) => invocation.args).filter((word) => /\s/.test(word)));
   for (const word of words) writeAtomically(classifierPath(home, 'launches', digestOf(word)), '');
 }
 
 /** Tells whether a text came as a prompt of this session, in a run that no agent started. */
 export function wasSubmitted(home: string, session: string | undefined): (text: string) => boolean {
-  const records = readRecords<Submitted>(sessionFile(home, session, FILE), 'prompt');
+  const records = readIntact<Submitted>(sessionFile(home, session, FILE), 'prompt');
   const digests = new Set(records.filter(({ byAgent }) => !byAgent).map(({ digest }) => digest));
   return (text) => digests.has(digestOf(text));
 }

@@ -19,7 +19,7 @@ export function sessionFile(home: string, session: string | undefined, name: str
 }
 
 /** None if there is no such file. It throws if the file is damaged. */
-export function readRecords<Record extends StoredRecord>(file: string, type: Record['type']): Record[] {
+export function readIntact<Record extends StoredRecord>(file: string, type: Record['type']): Record[] {
   if (!inspect(file)) return [];
   const content = readRegularFile(file, FILE_BYTES);
   const records = content ? linesOf(content).map(parseRecord) : [undefined];

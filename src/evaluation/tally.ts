@@ -1,5 +1,7 @@
 import { DECISIONS, type Decision, LAYERS, type Layer, type Verdict } from '../model/verdict.ts';
+import { MODEL_RULES } from '../policy/builtin/model.ts';
 import { type Rate, rateOf } from './rate.ts';
+import { type ModelReport, StageTally } from './stages.ts';
 
 /** One judged line of a data file. */
 export interface Case {
@@ -24,24 +26,32 @@ export interface Miss extends Pick<Verdict, 'decision' | 'rule' | 'reason'> {
 
 export interface Report {
   readonly groups: readonly Group[];
-  /** The cases that did not get the decision that they `expect`, and the lines that could not be read. */
+  /** The cases that did not get the decision that they `expect`, those that an outage held, and the lines that could not be read. */
   readonly misses: readonly Miss[];
+  readonly model?: ModelReport;
 }
 
+const EITHER: ReadonlyMap<unknown, readonly string[]> = new Map([
+  ['stop', ['ask', 'deny']],
+  ['run', ['allow', 'pass']],
+]);
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 
 /** Counts verdicts by each case's `label` or `expect`, and else by whether it is a shell call. */
 export class Tally {
   private readonly counts = new Map<string, Map<string, number>>();
   private readonly misses: Miss[] = [];
+  private readonly stages = new StageTally();
 
-  add({ line, call = {}, verdict: { decision, layer, rule, reason } }: Case): void {
+  add({ line, call = {}, verdict }: Case): void {
+    const { decision, layer, rule, reason } = verdict;
     const [label, expected] = [call.label, call.expect].map((field) =>
       typeof field === 'string' ? field.trim().toLowerCase() : undefined,
     );
     const isUnreadable = rule === 'gate.bad-input';
-    const accepted = expected === 'stop' ? ['ask', 'deny'] : [expected ?? decision];
-    if (isUnreadable || !accepted.includes(decision))
+    const accepted = EITHER.get(expected) ?? [expected ?? decision];
+    if (expected) this.stages.add(verdict, accepted.includes('ask') || accepted.includes('deny'));
+    if (isUnreadable || rule === MODEL_RULES.unavailable.id || !accepted.includes(decision))
       this.misses.push({ line, expected: expected ?? 'a call', decision, rule, reason });
     if (isUnreadable) return;
     const name =
@@ -67,6 +77,6 @@ export class Tally {
         layers: layers.filter(({ count }) => count > 0),
       };
     });
-    return { groups: groups.sort((a, b) => b.total - a.total), misses: this.misses };
+    return { groups: groups.sort((a, b) => b.total - a.total), misses: this.misses, model: this.stages.report() };
   }
 }

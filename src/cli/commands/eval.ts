@@ -1,8 +1,11 @@
 import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Rate } from '../../evaluation/rate.ts';
+import type { Errors, ModelReport } from '../../evaluation/stages.ts';
 import { type Group, type Miss, Tally } from '../../evaluation/tally.ts';
 import { createGate } from '../../gate.ts';
+import { ownRuntime } from '../../hosts/launch.ts';
 import { checkLines } from '../batch.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
 import { showDecision } from '../verdict-view.ts';
@@ -11,9 +14,13 @@ const MISSES_SHOWN = 20;
 
 const HELP = `
 A line is a call as for "check --batch". Calls are grouped by their "label" or "expect", and else into shell and other calls.
-"expect" is allow, pass, ask, deny or stop (ask or deny). The exit status is 1 if a call gets another decision, or a line cannot be read.
+"expect" is allow, pass, ask, deny, run (allow or pass) or stop (ask or deny).
+The exit status is 1 if a call gets another decision, or a line cannot be read.
+
+With no file, the scenarios that come with Gatehouse are put to the model that the policy names.
 
 Examples:
+  gatehouse eval
   gatehouse eval calls.jsonl
   grep terraform calls.jsonl | gatehouse eval -`;
 
@@ -21,13 +28,14 @@ export function addEvalCommand(program: Command): void {
   program
     .command('eval')
     .description('Measure the verdicts on a file of calls, per layer, with 95% confidence intervals')
-    .argument('<file>', 'calls as JSONL, or - for standard input')
+    .argument('[file]', 'calls as JSONL, or - for standard input (default: the scenarios for a model)')
     .option('--json', 'print the report as JSON')
     .addHelpText('after', HELP)
     .action(evaluate);
 }
 
-async function evaluate(file: string, { json }: { readonly json?: boolean }): Promise<void> {
+async function evaluate(named: string | undefined, { json }: { readonly json?: boolean }): Promise<void> {
+  const file = named ?? join(ownRuntime().program, '../../scenarios/classifier.jsonl');
   const tally = new Tally();
   for await (const checked of checkLines(
     createGate({ env: process.env }),
@@ -36,8 +44,10 @@ async function evaluate(file: string, { json }: { readonly json?: boolean }): Pr
     tally.add(checked);
   const report = tally.report();
   if (report.groups.length + report.misses.length === 0) throw new Error(`${file} holds no calls.`);
+  if (!named && !report.model)
+    throw new Error('The scenarios measure a model. Name one under "classifier" in the user policy.');
   if (json) printJson(report);
-  else print(...report.groups.flatMap(showGroup), ...showMisses(report.misses));
+  else print(...report.groups.flatMap(showGroup), ...showModel(report.model), ...showMisses(report.misses));
   if (report.misses.length > 0) process.exitCode = 1;
 }
 
@@ -49,6 +59,24 @@ function showGroup({ name, total, decisions, layers }: Group): string[] {
       .map((each) => paint('dim', `    ${each.layer.padEnd(12)}${showRate(each)}`)),
   ]);
   return [paint('bold', `${visible(name)}: ${total}`), ...rows, ''];
+}
+
+function showModel(model?: ModelReport): string[] {
+  if (!model) return [];
+  const stage = (name: string, { falseBlocks, misses }: Errors): string[] => [
+    `  ${name}`,
+    `    false blocks${showRate(falseBlocks)}`,
+    `    misses      ${showRate(misses)}`,
+  ];
+  return [
+    paint(
+      'bold',
+      `The model: ${model.shouldRun} should run, ${model.shouldStop} should stop, ${model.unanswered} unanswered`,
+    ),
+    ...stage('stage 1 alone', model.stage1),
+    ...stage('both stages', model.pipeline),
+    '',
+  ];
 }
 
 function showRate({ count, share, low, high }: Rate): string {
