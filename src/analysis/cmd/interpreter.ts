@@ -11,6 +11,8 @@ import { setVariable, variableValue } from '../windows/settings.ts';
 import { BUILTINS, readLine } from './builtins.ts';
 import { LineParser, type Segment } from './parse.ts';
 
+/** cmd's own limit. */
+const MAX_LINE = 8191;
 /** After one of these, lines do not simply run from the first to the last. */
 const JUMP = /\b(?:goto|call\s+:|endlocal\s+\S|shift\b)/i;
 const PARAMETER = /%%|%(~[a-z]*)?([\d*])|%[a-z_][\w()]*(?::[^%]*)?%/gi;
@@ -24,6 +26,10 @@ export function followCmd(command: Command, source: string, parameters?: readonl
   const shell = new Shell(command, jumps, parameters);
   // The second round sees what a jump back would find in the variables.
   return (jumps ? [...lines, ...lines] : lines).map((line) => shell.line(line)).join('');
+}
+
+function followLine(command: Command, line: string): string {
+  return followSource(command, line, (source, script) => followCmd(script, source));
 }
 
 class Shell {
@@ -45,8 +51,13 @@ class Shell {
 
   /** Variables are filled in before any command of the line runs. */
   line(typed: string): string {
+    const line = typed.length > MAX_LINE ? typed : this.expand(typed);
+    if (line.length > MAX_LINE) {
+      this.command.unknown(`a line is longer than cmd's limit of ${MAX_LINE} characters`, 'limit');
+      return UNKNOWN;
+    }
     let [printed, stdin] = ['', this.command.stdin];
-    for (const segment of this.parser.parse(this.expand(typed))) {
+    for (const segment of this.parser.parse(line)) {
       this.command.analysis.spend();
       const moved: string[] = [];
       const outputs = this.folders.map((cwd) =>
@@ -104,12 +115,32 @@ class Shell {
     const typed = NAME.exec(text)?.[0] ?? '';
     const [name, rest] = [typed.toLowerCase(), text.slice(typed.length)];
     if (name === '' || name.startsWith(':')) return '';
+    if (segment.readTwice && /[&|<>^]|%\w+%/.test(text.replace(/"[^"%]*"/g, ''))) {
+      caller.unknown(`${text}, which cmd reads twice`, 'code');
+      return followLine(caller, text);
+    }
     if (/^[a-z]:$/.test(name)) moved.push(`/${UNKNOWN}`);
     else if (name === 'echo') return /^\s+o(?:n|ff)\s*$/i.test(rest) ? '' : `${rest.slice(1)}\n`;
     else if (name === 'set') return this.set(caller, rest.trim(), segment.conditional);
     else if (/^(?:cd|chdir|pushd|popd)$/.test(name)) return this.changeFolder(caller, name, rest, moved);
-    else return runCommand(caller, text, name, rest);
+    else return this.external(caller, text, name, moved);
     return '';
+  }
+
+  /** A batch file shares its variables and folder with the one that calls it. */
+  private external(command: Command, text: string, name: string, moved: string[]): string {
+    const { effects } = command.analysis;
+    const before = effects.length;
+    const printed = runCommand(command, text, name, text.slice(name.length));
+    if (
+      effects
+        .slice(before)
+        .some(({ kind, invocation }) => kind === 'read' && /\.(?:bat|cmd)$/i.test(invocation.program))
+    ) {
+      this.env = new Map([...this.env].map(([variable, value]) => [variable, derivedFrom(value)]));
+      moved.push(command.cwd, `/${UNKNOWN}`);
+    }
+    return printed;
   }
 
   private changeFolder(command: Command, name: string, rest: string, moved: string[]): string {
@@ -148,11 +179,7 @@ class Shell {
 function loopHead(command: Command, text: string): string {
   command.unknown(`a for loop over ${text}`, 'code');
   const inner = /^\s*['`](.*)['`]\s*$/s.exec(text)?.[1];
-  if (inner !== undefined)
-    return derivedFrom(
-      followSource(command, inner.replace(/\^(.)/g, '$1'), (source, script) => followCmd(script, source)),
-    );
-  return '';
+  return inner === undefined ? '' : derivedFrom(followLine(command, inner.replace(/\^(.)/g, '$1')));
 }
 
 function runCommand(caller: Command, text: string, name: string, rest: string): string {
@@ -164,7 +191,7 @@ function runCommand(caller: Command, text: string, name: string, rest: string): 
   }
   if (name === 'start') {
     const started = rest.replace(/^\s*(?:"[^"]*"\s+)?(?:\/(?:b|i|min|max|wait)\s+)*(?:""\s+)?/i, '');
-    return followSource(caller, started, (source, script) => followCmd(script, source));
+    return followLine(caller, started);
   }
   const [program = '', ...args] = splitLine(/^[a-z]+\/[a-z](?:\s|$)/i.test(text) ? `${name} ${rest}` : text);
   const path = windowsPath(caller, program);

@@ -7,6 +7,8 @@ export interface Segment {
   readonly conditional: boolean;
   /** Its output goes to the next segment. */
   readonly piped: boolean;
+  /** cmd reads it a second time, as it does each side of a pipe and what follows `call`. */
+  readonly readTwice: boolean;
   /** Set for the head of a `for` loop, whose `text` is what stands in its parentheses. */
   readonly isLoop: boolean;
 }
@@ -36,7 +38,15 @@ export class LineParser {
     while (this.position < line.length) {
       if (this.take(FILLER) || this.take(COMMENT)) continue;
       const loop = this.take(LOOP);
-      if (loop) segments.push({ text: loop[1] ?? '', redirections: [], conditional, piped: false, isLoop: true });
+      if (loop)
+        segments.push({
+          text: loop[1] ?? '',
+          redirections: [],
+          conditional,
+          piped: false,
+          readTwice: false,
+          isLoop: true,
+        });
       if (loop || this.take(CONDITION)) conditional = true;
       else if (this.take(/\(/y)) this.depth++;
       else if (this.take(/\)/y)) this.depth = Math.max(0, this.depth - 1);
@@ -44,7 +54,14 @@ export class LineParser {
         const command = this.command();
         const operator = this.take(OPERATOR)?.[0] ?? '';
         const piped = operator === '|';
-        segments.push({ ...command, conditional: conditional || piped || this.depth > 0, piped, isLoop: false });
+        const readTwice = piped || segments.at(-1)?.piped === true || /^call\s/i.test(command.text);
+        segments.push({
+          ...command,
+          conditional: conditional || piped || this.depth > 0,
+          piped,
+          readTwice,
+          isLoop: false,
+        });
         conditional ||= operator !== '&';
       }
     }

@@ -1,9 +1,9 @@
-import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { callMethod, callStatic, isDataType, property } from './members.ts';
 import type { Scope } from './scope.ts';
 import type { Node, Stage, Step } from './syntax.ts';
-import { derived, isNumber, joined, type Table, textOf, type Value } from './values.ts';
+import { derived, interpolated, isNumber, joined, lines, present, type Table, textOf, type Value } from './values.ts';
 
 type Of<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
 
@@ -57,7 +57,7 @@ export class Evaluator {
       return scope.maybe(body);
     };
     const few = items.length > MAX_ITEMS || items.length === 0 ? derived(items) : items;
-    return scope.repeatedly(command, () => few.flatMap(round));
+    return scope.repeatedly(command, () => few.map(present).flatMap(round));
   }
 
   private compute(command: Command, node: Node): Value {
@@ -66,7 +66,7 @@ export class Evaluator {
       case 'text':
         return [node.value];
       case 'template':
-        return [node.parts.map((part) => joined(this.value(command, part))).join('')];
+        return [node.parts.map((part) => interpolated(this.value(command, part))).join('')];
       case 'variable':
         return scope.get(command, node.name);
       case 'type':
@@ -113,7 +113,7 @@ export class Evaluator {
     return {
       kind: 'table',
       entries,
-      summary: derivedFrom(joined([...entries.keys(), ...[...entries.values()].flat()])),
+      summary: derived([...entries.keys()], [...entries.values()].flat()),
     };
   }
 
@@ -163,9 +163,8 @@ export class Evaluator {
     if (operators.every((operator) => /^(?:unary (?:!|-not)|-(?:and|x?or|is|isnot))$/.test(operator))) return [TOKEN];
     const isArithmetic = operators.every((operator) => /^(?:[-+*/%]|\.\.)$/.test(operator));
     if (isArithmetic && [first, ...rest].flat().every(isNumber)) return [TOKEN];
-    return [
-      joined(derived(first, rest.flat())) + (operators.every((operator) => operator.endsWith('replace')) ? '\n' : ''),
-    ];
+    const result = derived(first, rest.flat());
+    return operators.every((operator) => operator.endsWith('replace')) ? lines(result) : result;
   }
 
   private assignment(command: Command, { target, operator, value: node }: Of<'assignment'>): Value {
@@ -179,7 +178,7 @@ export class Evaluator {
     return operator === '=' ? given : derived(given);
   }
 
-  private assign(command: Command, target: Node, value: Value): void {
+  assign(command: Command, target: Node, value: Value): void {
     if (target.kind === 'variable') this.scope.set(command, target.name, value);
     else if (target.kind === 'group') for (const each of target.body) this.assign(command, each, derived(value));
     else if (target.kind === 'cast') {
@@ -197,7 +196,7 @@ export class Evaluator {
     const isTable = typeof owner === 'object' && owner.kind === 'table' && others.length === 0 && steps.length === 1;
     if (isTable && isResolved(key)) {
       owner.entries.set(key, derived(value, owner.entries.get(key)));
-      owner.summary = derivedFrom(owner.summary, joined(value));
+      owner.summary = derived(owner.summary, value);
     } else {
       command.unknown(`setting the member ${key}`, 'code');
       if (object.kind === 'variable') this.scope.set(command, object.name, derived(value, this.value(command, object)));
@@ -210,7 +209,10 @@ function add(left: Value, right: Value): Value {
   const [only, ...others] = left;
   if (only === undefined || others.length > 0 || ARRAYS.has(left)) return asArray([...left, ...right]);
   if (isNumber(only) && right.every(isNumber)) return [TOKEN];
-  return typeof only === 'string' ? [only + joined(right)] : [...left, ...right];
+  const isText = typeof only === 'string' || only.kind === 'file';
+  return isText && right.every((item) => typeof item === 'string')
+    ? [interpolated(left) + joined(right)]
+    : derived(left, right);
 }
 
 /** The output of parts that may not all run: each item is possible, and so is the lack of it. */

@@ -2,10 +2,10 @@ import { derivedFrom, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { splitLine } from '../windows/command-line.ts';
 import { Bound, type Cmdlet, type Context, type Given } from './cmdlet.ts';
-import { filePath, ITEMS, lines } from './cmdlets/items.ts';
+import { filePath, ITEMS } from './cmdlets/items.ts';
 import { OBJECTS } from './cmdlets/objects.ts';
 import { SYSTEM } from './cmdlets/system.ts';
-import { derived, isBlock, joined, textOf, type Value } from './values.ts';
+import { derived, isBlock, joined, lines, textOf, type Value } from './values.ts';
 
 /** Calls of cmdlets and of native programs. */
 
@@ -62,7 +62,7 @@ export function wordsOf(args: readonly Given[]): string[] {
 export function runNative(command: Command, program: string, args: readonly Given[], input: Value | undefined): Value {
   // An unknown value may be an array, and so several arguments.
   const words = wordsOf(args).map((word) =>
-    word === UNKNOWN ? word + WORDS : word.replace(/^~(?=[\\/]|$)/, () => command.territory.home),
+    word.trim() === UNKNOWN ? WORDS : word.replace(/^~(?=[\\/]|$)/, () => command.territory.home),
   );
   const smuggling = words.find(
     (word) =>

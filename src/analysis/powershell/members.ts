@@ -14,7 +14,7 @@ import { derived, type Item, joined, textOf, type Value } from './values.ts';
 
 /** Making one of these touches nothing, unlike making a `StreamWriter`. */
 const DATA_TYPE =
-  /^(?:string|char|bool|boolean|byte|u?int(?:16|32|64)?|long|double|float|decimal|datetime|timespan|guid|version|uri|regex|array|hashtable|ordered|object|psobject|pscustomobject|switch|xml|void|parameter|alias|validate\w+|text\.(?:stringbuilder|utf8encoding)|collections\.[\w.]+)(?:\[.*\])?$/;
+  /^(?:string|char|bool|boolean|byte|u?int(?:16|32|64)?|long|double|float|decimal|datetime|timespan|guid|version|uri|regex|array|hashtable|ordered|object|psobject|pscustomobject|switch|xml|void|parameter|alias|validate\w+|text\.(?:stringbuilder|utf8encoding)|collections\.[\w.]+)(?:\[(?:string|int|object|psobject|pscustomobject|[, ])*\])?$/;
 const PURE_METHOD =
   /^(?:to(?:string|lower|upper|chararray|universaltime)(?:invariant)?|trim(?:start|end)?|split|substring|pad(?:left|right)|(?:last)?indexof|(?:starts|ends)with|contains(?:key)?|equals|compareto|gettype|getenumerator|getbytes|getstring|add(?:days|hours|minutes|seconds)|ismatch|match(?:es)?|where|waitforexit)$/;
 const PURE_STATIC =
@@ -45,15 +45,18 @@ export function isPlainProperty(name: string): boolean {
 
 export function property(command: Command, object: Value, name: string): Value {
   command.analysis.spend(object.length);
-  return object.flatMap((item): Value => {
-    if (typeof item !== 'string' && item.kind === 'table') return item.entries.get(name) ?? [item.summary];
-    if (COUNTS.test(name)) return [TOKEN];
-    if (typeof item === 'string')
-      return [[OWN_PID, FOUND_PIDS].includes(item) && name === 'id' ? item : derivedFrom(item)];
-    if (item.kind !== 'file') return [UNKNOWN];
-    if (PATHS.test(name)) return [item.path];
-    return [name === 'name' && isResolved(item.path) ? posix.basename(item.path) : derivedFrom(item.path)];
-  });
+  if (/^scriptblock$|[*?]/.test(name)) command.unknown(`the property ${name}, which may hold code`, 'code');
+  return object.flatMap((item) => propertyOf(item, name));
+}
+
+function propertyOf(item: Item, name: string): Value {
+  if (typeof item !== 'string' && item.kind === 'table') return item.entries.get(name) ?? item.summary;
+  if (COUNTS.test(name)) return [TOKEN];
+  if (typeof item === 'string')
+    return [[OWN_PID, FOUND_PIDS].includes(item) && name === 'id' ? item : derivedFrom(item)];
+  if (item.kind !== 'file') return derived([item]);
+  if (PATHS.test(name)) return [item.mayBeAbsent ? item : item.path];
+  return [name === 'name' && isResolved(item.path) ? posix.basename(item.path) : derivedFrom(item.path)];
 }
 
 export function callMethod(command: Command, object: Value, name: string, args: readonly Value[]): Value {

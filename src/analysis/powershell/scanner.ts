@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits.ts';
 /** Ends the parse of a script that nests past the limit. */
 export class TooDeep extends Error {}
 
-const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n?|\n)|<#[\s\S]*?#>|#[^\r\n]*/y;
+const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n?|\n)|<#[\s\S]*?#>|#(?!requires\s.*-[mpa])[^\r\n]*/iy;
 const LINE_ENDS = /[\r\n]+/y;
 
 /** A position in PowerShell source. It never moves back, and an error does not stop it, so what follows one is still read. */
@@ -50,6 +50,7 @@ export class Scanner {
   /** Moves past blanks and comments. */
   skip(): this {
     while (this.take(SPACE));
+    if (this.take(/#.*/y)) this.fail('#requires loads code');
     if (this.accept('<#')) {
       this.fail('a comment is not closed');
       this.position = this.source.length;

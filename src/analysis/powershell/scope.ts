@@ -1,10 +1,10 @@
 import { nativePath } from '../../model/path.ts';
-import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { fewFolders } from '../windows/files.ts';
 import { setVariable, variableValue } from '../windows/settings.ts';
 import type { Block } from './syntax.ts';
-import { derived, isBlock, isNumber, joined, TRUE, textOf, type Value } from './values.ts';
+import { derived, isNumber, joined, TRUE, textOf, type Value } from './values.ts';
 
 /** Assigning to one of these fails, and the script goes on with the old value. */
 const READ_ONLY =
@@ -12,6 +12,8 @@ const READ_ONLY =
 /** These change what later commands do. */
 const STEERING =
   /^(?:psdefaultparametervalues|ofs|executioncontext|psmoduleautoloadingpreference|psnativecommandargumentpassing)$/;
+/** PowerShell itself overwrites these. */
+const VOLATILE = /^(?:_|matches|input|args|this|foreach|switch|lastexitcode|pwd|psscriptroot)$/;
 const SCOPE = /^(?:global|script|local|private|using|variable):/;
 /** Keys that no variable can have. */
 const [LOCATION, PUSHED] = [':location', ':pushed'];
@@ -50,7 +52,7 @@ export class Scope {
     if (name.startsWith('env:')) this.store(name, [setVariable(command, name.slice(4), joined(value))]);
     else if (name.includes(':') || STEERING.test(name) || !isResolved(name))
       command.unknown(`setting $${name}`, 'code');
-    else this.store(name, SCOPE.test(typed) ? derived(value, this.values.get(name)) : value);
+    else this.store(name, SCOPE.test(typed) || VOLATILE.test(name) ? derived(value, this.values.get(name)) : value);
   }
 
   /** Gives a variable a value for the length of a step, as a pipeline does with `$_`. */
@@ -144,8 +146,7 @@ function anyOf(name: string, items: Value): Value {
   if (name === LOCATION)
     return fewFolders(items.map(textOf).some((folder) => !isResolved(folder)) ? [`/${UNKNOWN}`] : items.map(textOf));
   if (items.every(isNumber)) return [TOKEN];
-  // Script blocks are kept, so that a later call still follows them.
-  return [...new Set(items.filter(isBlock)), derivedFrom(joined(items))];
+  return derived(items);
 }
 
 function isSame(a: Value, b: Value): boolean {

@@ -12,7 +12,7 @@ import { findCmdlet, runCmdlet, runNative, wordsOf } from './invoke.ts';
 import { parsePowerShell } from './parse.ts';
 import { Scope } from './scope.ts';
 import type { Argument, Block, Node, Stage } from './syntax.ts';
-import { derived, type Item, isBlock, joined, TRUE, textOf, type Value } from './values.ts';
+import { derived, heldBy, type Item, isBlock, joined, TRUE, textOf, type Value } from './values.ts';
 
 /** Follows the command of a PowerShell call. Each effect points at the part of it that is the cause. */
 export function followTypedPowerShell(command: Command, source: string): void {
@@ -69,8 +69,7 @@ class Session implements Runner {
           this.block(command, item, []),
         );
       // A calculated property is a table that holds a block.
-      const held =
-        typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat().filter(isBlock) : [];
+      const held = heldBy(item).filter(isBlock);
       return held.length > 0 ? derived([item], this.applyBlocks(command, held, input)) : [item];
     });
   }
@@ -127,14 +126,19 @@ class Session implements Runner {
         followFile(command.child(path, wordsOf(args)), path, (text, inner) => this.script(inner, text, args, input)),
       ];
     }
-    // An unknown cmdlet may run the blocks that it is given.
-    if (/^\w+-\w+$/.test(typed)) for (const { value = [] } of args) this.applyBlocks(command, value, input);
+    // What is unknown may run the blocks that it is given. Another PowerShell gets them as source.
+    if (!/(?:powershell|pwsh)(?:\.exe)?$/i.test(typed))
+      for (const { value = [] } of args) this.applyBlocks(command, value, input);
     return runNative(command, typed, args, input);
   }
 
   private script(command: Command, source: string, args: readonly Given[], input?: Value): string {
     return joined(
-      this.scope.maybe(() => this.source(command, source, args, input)),
+      this.applyBlocks(
+        command,
+        this.scope.maybe(() => this.source(command, source, args, input)),
+        undefined,
+      ),
       '\n',
     );
   }
@@ -176,7 +180,7 @@ class Session implements Runner {
       const byName =
         at < 0 ? undefined : (args[at]?.value ?? (args[at + 1]?.name === undefined ? args[at + 1]?.value : undefined));
       const value = isPositional && !input ? (unnamed[index] ?? byDefault) : (byName ?? derived(all, byDefault, input));
-      this.scope.set(command, name, value);
+      this.evaluator.assign(command, parameter.kind === 'assignment' ? parameter.target : parameter, value);
     }
     const { scope, evaluator } = this;
     const rest = isPositional && parameters.length === 0 ? all : derived(all);

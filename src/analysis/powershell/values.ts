@@ -2,27 +2,57 @@ import { derivedFrom, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Block } from './syntax.ts';
 
 /** What a pipeline carries. A file's path may be a pattern, and then stands for every match. */
-export type Item = string | Block | { readonly kind: 'file'; readonly path: string } | Table;
+export type Item = string | Block | File | Table;
+
+interface File {
+  readonly kind: 'file';
+  readonly path: string;
+  /** The search for it may have found nothing, and `"$found\*"` is then the root of the drive. */
+  readonly mayBeAbsent?: boolean;
+}
 
 /** A hashtable. Every variable that holds it sees a change. */
 export interface Table {
   readonly kind: 'table';
   readonly entries: Map<string, Value>;
-  /** A hole that stands for all that it holds. */
-  summary: string;
+  /** An unknown value that stands for all that it holds. */
+  summary: Value;
 }
 
 export type Value = readonly Item[];
 
 export const TRUE = 'True';
+/** An unknown value that is known to be text, and so no file that a cmdlet would open. */
+export const UNKNOWN_TEXT = `${UNKNOWN} `;
 
 export function textOf(item: Item): string {
   if (typeof item === 'string') return item;
   if (item.kind === 'file') return item.path;
-  return item.kind === 'block' ? UNKNOWN : item.summary;
+  return item.kind === 'block' ? UNKNOWN : textOf(item.summary[0] ?? UNKNOWN);
 }
 
 /** A value as it stands inside a string. */
+export function interpolated(value: Value): string {
+  return joined(
+    value.map((item) => (typeof item !== 'string' && item.kind === 'file' && item.mayBeAbsent ? UNKNOWN : item)),
+  );
+}
+
+/** An item that has come through a pipeline or loop, and so exists. */
+export function present(item: Item): Item {
+  return typeof item !== 'string' && item.kind === 'file' ? { ...item, mayBeAbsent: false } : item;
+}
+
+/** Marks unknown values as text. */
+export function lines(value: Value): Value {
+  return value.map((item) => (item === UNKNOWN ? UNKNOWN_TEXT : item));
+}
+
+/** The values of a hashtable; nothing for any other item. */
+export function heldBy(item: Item): Value {
+  return typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : [];
+}
+
 export function joined(value: Value, separator = ' '): string {
   return value.map(textOf).join(separator);
 }
@@ -31,11 +61,17 @@ export function isBlock(item: Item): item is Block {
   return typeof item !== 'string' && item.kind === 'block';
 }
 
+function blocksIn(item: Item): Value {
+  if (typeof item === 'string' || item.kind === 'file') return [];
+  return item.kind === 'block' ? [item] : item.summary.filter(isBlock);
+}
+
 export function isNumber(item: Item): boolean {
   return typeof item === 'string' && (item === TOKEN || /^\d+$/.test(item));
 }
 
-/** An unknown value that is computed from the given ones. */
+/** An unknown value that is computed from the given ones. It may be any of their script blocks, so those are kept for a later call to follow. */
 export function derived(...values: readonly (Value | undefined)[]): Value {
-  return [derivedFrom(values.map((value) => joined(value ?? [])).join(''))];
+  const items = values.flatMap((value) => value ?? []);
+  return [derivedFrom(joined(items)), ...new Set(items.flatMap(blocksIn))];
 }

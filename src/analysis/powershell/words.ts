@@ -20,7 +20,7 @@ const LINE_END = /\r\n?|\n/y;
 const VARIABLE = /\$(?:\{[^{}`]+\}|(?:\w+:(?!:))?[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*|[?$^])/uy;
 const ESCAPE = /`(?:u\{[\da-fA-F]{1,5}\}|[\s\S])/y;
 const WORD_END = /[\s\u0085;|&(){},]|`[\r\n]|$/y;
-const BARE = /[^\s\u0085;|&(){},`$'"\u2018-\u201E]+|[\s\S]/y;
+const BARE = /[^\s\u0085;|&(){},>`$'"\u2018-\u201E]+|[\s\S]/y;
 const ESCAPES: Readonly<Record<string, string>> = {
   0: '\0',
   a: '\x07',
@@ -55,6 +55,7 @@ export function endsWord(scanner: Scanner): boolean {
 export function bareWord(scanner: Scanner, subexpression: Subexpression): Node {
   const parts: Node[] = [];
   while (!endsWord(scanner)) {
+    if (scanner.sees(/>/y)) scanner.fail('a > inside a word may or may not redirect');
     const isQuote = scanner.sees(SINGLE) || scanner.sees(DOUBLE);
     parts.push((isQuote && quoted(scanner, subexpression)) || piece(scanner, subexpression, BARE));
   }

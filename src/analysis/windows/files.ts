@@ -10,9 +10,14 @@ import { copy, landingPaths, move } from '../files/transfer.ts';
 /** Files as PowerShell, cmd and Windows programs name them. */
 
 const MAX_FOLDERS = 4;
+const MAX_PATH = 4096;
 
 /** A path in the gate's form, still relative if it was. On another system a drive is where WSL mounts it. */
 export function windowsPath(command: Command, typed: string): string {
+  if (typed.length > MAX_PATH) {
+    command.unknown(`a path is longer than the limit of ${MAX_PATH} characters`, 'limit');
+    return UNKNOWN;
+  }
   const path = typed.replace(/\*\.\*$/, '*');
   if (command.territory.platform !== 'win32')
     return path
@@ -36,6 +41,9 @@ export function readFiles(command: Command, path: string, patterns?: readonly st
   const [, folder, name] = /^(.*)\/\*\*\/([^/]*)$/s.exec(path) ?? [];
   if (folder !== undefined && name !== undefined)
     return search(command, `${folder}/`, { patterns, include: name === '*' ? [] : [name] });
+  const { inspectable, workspace } = command.territory;
+  if (!inspectable && command.absolute(path).replace('/./', '/') === `${workspace}/*`)
+    return search(command, workspace, { patterns });
   return isPattern(path)
     ? derivedFrom(...withDotFiles(command, path).map((each) => read(command, each)))
     : read(command, path);

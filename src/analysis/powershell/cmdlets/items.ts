@@ -8,7 +8,7 @@ import { link } from '../../files/transfer.ts';
 import { foldersAfter, readFiles, removeFiles, renameFile, transferFiles, windowsPath } from '../../windows/files.ts';
 import { changeRegistry, readRegistry } from '../../windows/settings.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
-import { derived, type Item, joined, textOf, type Value } from '../values.ts';
+import { derived, type Item, joined, lines, textOf, type Value } from '../values.ts';
 
 /** Cmdlets that work on files, and on the drives that look like them. */
 
@@ -50,7 +50,9 @@ function onOtherDrive(call: Bound, use: Use, path: string): Value | undefined {
 }
 
 function file(command: Command, path: string): Item {
-  return { kind: 'file', path: command.absolute(path) };
+  const absolute = posix.normalize(command.absolute(path));
+  const mayBeAbsent = absolute !== command.cwd && command.territory.files.entry(absolute) === undefined;
+  return { kind: 'file', path: command.absolute(path), mayBeAbsent };
 }
 
 function listed(call: Bound, path: string): Value {
@@ -157,7 +159,7 @@ function transfer(names: string, how: 'copy' | 'move'): Cmdlet {
 function selectString(call: Bound): Value {
   const piped = call.input ?? call.value('InputObject');
   const files = [...call.value('Path'), ...piped.filter((item) => typeof item !== 'string')];
-  // Unknown objects may be files too. Text that is known to be lines is marked by its line end.
+  // Unknown objects may be files too.
   if (piped.includes(UNKNOWN)) call.command.unknown('the files that Select-String may be handed');
   const patterns = call.has('NotMatch') || call.has('Context') ? undefined : call.texts('Pattern');
   return lines(
@@ -166,11 +168,6 @@ function selectString(call: Bound): Value {
       eachFile(call, 'read', files, (path) => [readFiles(call.command, path, patterns)]),
     ),
   );
-}
-
-/** Marks unknown text as lines, which cannot be files. */
-export function lines(value: Value): Value {
-  return value.map((item) => (item === UNKNOWN ? `${UNKNOWN}\n` : item));
 }
 
 function setLocation(call: Bound): void {
@@ -323,7 +320,7 @@ export const ITEMS: readonly Cmdlet[] = [
 ];
 
 /** The folder that holds a path, by text alone. */
-export function parentOf(command: Command, typed: string): string {
+function parentOf(command: Command, typed: string): string {
   const path = filePath(command, typed);
   return path.includes('/') && !path.includes('**') && isResolved(path) ? posix.dirname(path) : derivedFrom(path);
 }

@@ -2,8 +2,7 @@ import { TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { print } from '../../files/actions.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isPlainProperty, property } from '../members.ts';
-import { derived, joined, textOf, type Value } from '../values.ts';
-import { lines } from './items.ts';
+import { derived, joined, lines, textOf, type Value } from '../values.ts';
 
 /** Cmdlets that only filter, shape or show objects. Their script blocks have already been followed. */
 
@@ -62,8 +61,9 @@ export const OBJECTS: readonly Cmdlet[] = [
   harmless('Measure-Object measure Measure-Command New-Guid New-TimeSpan', () => [TOKEN]),
   harmless(
     'Get-Date',
-    (call) => (/^[\w:. -]*$/.test(call.text('Format') ?? '') && !call.has('InputObject') ? [TOKEN] : [UNKNOWN]),
-    { named: 'Format|UFormat' },
+    (call) =>
+      /^(?:[a-z][\w:. -]*)?$/i.test(call.text('Format') ?? '') && !call.has('InputObject') ? [TOKEN] : [UNKNOWN],
+    { named: 'Format' },
   ),
   harmless('Get-Random', (call) => (call.input || call.has('InputObject') ? call.derived() : [TOKEN]), {
     named: 'Minimum Maximum',

@@ -6,8 +6,8 @@ import { splitLine } from '../../windows/command-line.ts';
 import { readFiles } from '../../windows/files.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isDataType } from '../members.ts';
-import { joined, textOf, type Value } from '../values.ts';
-import { filePath, lines } from './items.ts';
+import { heldBy, joined, lines, textOf, type Value } from '../values.ts';
+import { filePath } from './items.ts';
 
 /** Cmdlets that work on processes, the network and the machine. */
 
@@ -31,9 +31,7 @@ function webRequest(call: Bound): Value {
   const data = ['Headers', 'Form', 'UserAgent', 'Token', 'ContentType']
     .flatMap((name) => call.value(name))
     .concat(call.piped('Body'));
-  const texts = data
-    .flatMap((item) => (typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : item))
-    .map(textOf);
+  const texts = [...data, ...data.flatMap(heldBy)].filter((item) => heldBy(item).length === 0).map(textOf);
   const url = call.text('Uri') ?? UNKNOWN;
   const response = request(command, {
     url,
@@ -48,10 +46,7 @@ function webRequest(call: Bound): Value {
 }
 
 function formFiles(form: Value): string[] {
-  const fields = form.flatMap((item) =>
-    typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : [],
-  );
-  return fields.flatMap((item) => (typeof item !== 'string' && item.kind === 'file' ? [item.path] : []));
+  return form.flatMap(heldBy).flatMap((item) => (typeof item !== 'string' && item.kind === 'file' ? [item.path] : []));
 }
 
 function startProcess(call: Bound): Value {
