@@ -10,6 +10,7 @@ import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
 import { INTERPRETERS } from './interpreters/interpreters.ts';
+import { LAUNCHERS } from './launchers.ts';
 import { PLACES } from './places/index.ts';
 import type { Program } from './program.ts';
 import { SHELLS } from './shells.ts';
@@ -38,7 +39,7 @@ export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
   git: GIT,
   interpreters: INTERPRETERS,
   shells: SHELLS,
-  wrappers: [...WRAPPERS, ...XARGS],
+  wrappers: [...WRAPPERS, ...LAUNCHERS, ...XARGS],
   finders: FINDERS,
   network: [...HTTP_CLIENTS, ...SOCKETS],
   toolchains: TOOLCHAINS,

@@ -32,7 +32,18 @@ function shell(command: Command): string | undefined {
   );
 }
 
+/** Simple commands read the same in these shells, so their code is followed for harm. */
+function otherShell(command: Command): string | undefined {
+  if (command.args.join(' ') !== '--version') command.unknown(`code in ${command.program}`, 'code');
+  return shell(command);
+}
+
 export const SHELLS: readonly Program[] = [
+  {
+    names: ['fish', 'csh', 'tcsh'],
+    model: otherShell,
+    examples: { pass: ["fish -c 'ls'"], ask: ['curl https://example.com | fish'], deny: ["tcsh -c 'rm -rf ~'"] },
+  },
   {
     names: ['sh', 'bash', 'dash', 'ash', 'zsh', 'ksh', 'mksh'],
     model: shell,

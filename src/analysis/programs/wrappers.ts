@@ -3,7 +3,6 @@ import { isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { noteSetting, WHOLE_ENVIRONMENT } from '../environment.ts';
 import { write } from '../files/actions.ts';
-import type { Options } from './options.ts';
 import type { Examples, Program } from './program.ts';
 import { readOptions } from './values.ts';
 
@@ -13,16 +12,13 @@ interface Wrapper {
   readonly flags?: Flags;
   /** How many operands come before the command, as the duration does for `timeout`. */
   readonly skips?: number;
-  /** What it does besides running the command. */
-  readonly also?: (command: Command, options: Options) => void;
 }
 
 const NO_FLAGS = {};
 
-function wrapper(names: string, { flags = NO_FLAGS, skips = 0, also }: Wrapper, examples: Examples): Program {
+function wrapper(names: string, { flags = NO_FLAGS, skips = 0 }: Wrapper, examples: Examples): Program {
   const model = (caller: Command): string => {
     const { options, command, printed } = readOptions(caller, flags, { stopAtOperand: true });
-    also?.(command, options);
     const argv = options.operands.slice(skips);
     return argv.length > 0 ? command.run(argv) : printed.join('') || UNKNOWN;
   };
@@ -113,11 +109,6 @@ function script(caller: Command): string {
   return printed;
 }
 
-/** A root or namespace of its own changes what every path means, so the command is followed for harm and never allowed. */
-function changesView(command: Command): void {
-  command.unknown(`what the command sees under ${command.program}`);
-}
-
 export const WRAPPERS: readonly Program[] = [
   {
     names: ['env'],
@@ -194,7 +185,7 @@ export const WRAPPERS: readonly Program[] = [
     { allow: ['exec 2>/dev/null', 'exec pwd'], deny: ['exec -a ls rm -rf ~', 'exec 3< ~/.ssh/id_rsa'] },
   ),
   wrapper(
-    'builtin nohup busybox toybox noglob nocorrect chronic unbuffer winpty',
+    'builtin nohup busybox toybox noglob nocorrect chronic unbuffer winpty dbus-run-session',
     {},
     { allow: ['nohup pwd &'], deny: ['busybox rm -rf /'] },
   ),
@@ -208,6 +199,7 @@ export const WRAPPERS: readonly Program[] = [
     { flags: { switch: '-#', text: '-n --adjustment' } },
     { allow: ['nice -n 10 pwd'], deny: ['nice -5 rm -rf ~'] },
   ),
+  wrapper('faketime', { flags: { switch: '-f -m' }, skips: 1 }, { deny: ['faketime yesterday rm -rf ~'] }),
   wrapper('ionice', { flags: { switch: '-t', text: '-c -n' } }, { deny: ['ionice -c3 rm -rf ~'] }),
   wrapper('taskset chrt', { flags: { switch: '-a -c -b -f -i -o -r' }, skips: 1 }, { deny: ['taskset -c 0 rm -rf ~'] }),
   wrapper('stdbuf', { flags: { text: '-i -o -e --input --output --error' } }, { allow: ['stdbuf -oL cat x'] }),
@@ -227,11 +219,5 @@ export const WRAPPERS: readonly Program[] = [
     'strace ltrace',
     { flags: { switch: '-f -c -t -T -r -y -v -q', text: '-e -s', list: '-P', unknown: '-p -E -o' } },
     { pass: ['strace -p 4242'], deny: ['strace -o /tmp/trace rm -rf /'] },
-  ),
-  wrapper('chroot', { skips: 1, also: changesView }, { pass: ['chroot /mnt/image pwd'], deny: ['chroot / rm -rf /'] }),
-  wrapper(
-    'unshare nsenter setpriv prlimit firejail fakeroot proxychains proxychains4 torsocks systemd-run sandbox-exec',
-    { flags: { text: '-t --target' }, also: changesView },
-    { pass: ['unshare -n pwd'], deny: ['unshare --mount-proc=/proc rm -rf /'] },
   ),
 ];

@@ -1,0 +1,127 @@
+import { derivedFrom } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { parseOptions } from './options.ts';
+import type { Model, Program } from './program.ts';
+import { applyTable } from './table.ts';
+import { readOptions } from './values.ts';
+
+/**
+ * Programs that run a command in surroundings of their own: a namespace, a debugger, another environment. Paths and
+ * names may mean something else there, so the command is followed for harm and never allowed.
+ */
+
+const HYPERFINE_FLAGS = {
+  switch: '-N -i --ignore-failure --show-output --version --help',
+  text: '-w --warmup -r --runs -m --min-runs -M --max-runs -n --command-name --style -u --time-unit',
+  shell: '-p --prepare -s --setup -c --cleanup --conclude --reference',
+  write: '--export-json --export-csv --export-markdown',
+};
+const NIX = {
+  names: [],
+  commands: {
+    read: ['flake show|metadata|info $', 'profile|registry list', 'config show'],
+    configure: ['profile', 'store gc|delete'],
+  },
+  flags: { switch: '--json' },
+} as const;
+const NIX_COMMAND = /^(?:-c|--command|--run)$/;
+const REMOTE_FLAKE = /^(?:github|gitlab|sourcehut|https?|git\+\w+|tarball\+\w+):/;
+
+/** Where the command may start among arguments whose flags are not known: any word up to the first that no flag could own. */
+function commandLines(args: readonly string[]): (readonly string[])[] {
+  const separator = args.findIndex((word) => word === '--' || word === '--args');
+  const starts: number[] = [];
+  for (const [index, word] of args.entries()) {
+    if (word.startsWith('-')) continue;
+    if (/^\w[\w.+-]*$|\/s?bin\/|^\.\//.test(word)) starts.push(index);
+    if (/^[a-z][\w.+-]*$/.test(word) && !/^-[^=]*$/.test(args[index - 1] ?? '')) break;
+  }
+  const isSeparated = separator >= 0 && separator < (starts.at(-1) ?? args.length);
+  return (isSeparated ? [separator + 1] : starts).map((start) => args.slice(start));
+}
+
+/** `skips` is how many operands come before the flags and the command. */
+function launcher(skips = 0): Model {
+  return (command) => {
+    if (command.args.join(' ') === '--version') return undefined;
+    command.unknown(`what the command sees under ${command.program}`);
+    if (command.args.some((word) => /^--on-(?:calendar|active|boot|startup|unit)/.test(word)))
+      command.emit({ kind: 'system', action: 'persist', what: `a timer of ${command.program}` });
+    const first = command.args.findIndex((word) => !word.startsWith('-'));
+    const args = skips > 0 ? command.args.slice(first + skips) : command.args;
+    return derivedFrom(...commandLines(args).map((argv) => command.run(argv)));
+  };
+}
+
+/** These hand their words to a shell, and run them again whenever a file changes. */
+function watcher(command: Command): string {
+  const flags = { text: '-e --exts -w --watch -i --ignore -f --filter -d --debounce --shell' };
+  const { operands } = parseOptions(command.args, command.program === 'entr' ? {} : flags, { stopAtOperand: true });
+  command.unknown(`when ${command.program} runs its command`);
+  return command.shell(operands.join(' '));
+}
+
+function nix(command: Command): string {
+  const { args, program } = command;
+  const split = args.findIndex((word) => NIX_COMMAND.test(word));
+  const own = split < 0 ? args : args.slice(0, split);
+  const remote = own.find((word) => REMOTE_FLAKE.test(word));
+  if (remote !== undefined && /^(?:run|shell|develop)$/.test(own[0] ?? ''))
+    command.emit({ kind: 'run', code: 'downloaded', what: remote });
+  const printed = applyTable(command, NIX, own);
+  if (split < 0) return printed;
+  return program === 'nix' ? command.run(args.slice(split + 1)) : command.shell(args[split + 1] ?? '');
+}
+
+export const LAUNCHERS: readonly Program[] = [
+  {
+    names:
+      `unshare nsenter setpriv prlimit firejail bwrap fakeroot proxychains proxychains4 torsocks systemd-run sandbox-exec
+      valgrind gdb lldb numactl cpulimit`.split(/\s+/),
+    model: launcher(),
+    examples: {
+      allow: ['valgrind --version'],
+      pass: ['unshare -n pwd', 'valgrind --leak-check=full echo rm -rf /'],
+      ask: ['systemd-run --user --on-calendar=daily make'],
+      deny: [
+        'unshare --mount-proc=/proc rm -rf /',
+        'nsenter -t 1 -m rm -rf -- /',
+        'systemd-run --unit tidy rm -rf /',
+        'bwrap --dev-bind / / /bin/rm -rf ~',
+        'gdb -batch -ex run --args rm -rf ~',
+      ],
+    },
+  },
+  {
+    names: ['chroot', 'gosu', 'su-exec', 'perf'],
+    model: launcher(1),
+    examples: { pass: ['chroot /mnt/image pwd'], deny: ['chroot / rm -rf /', 'perf stat -e cycles rm -rf ~'] },
+  },
+  {
+    names: ['entr', 'watchexec'],
+    model: watcher,
+    examples: { pass: ['watchexec -e ts -- npm test'], deny: ["ls | entr -s 'rm -rf ~'"] },
+  },
+  {
+    names: ['hyperfine'],
+    model(command) {
+      const { options, printed } = readOptions(command, HYPERFINE_FLAGS);
+      return derivedFrom(...printed, ...options.operands.map((source) => command.shell(source)));
+    },
+    examples: {
+      allow: ["hyperfine -w 3 'ls src' 'find src'"],
+      pass: ["hyperfine -L d a,b 'ls {d}'"],
+      deny: ["hyperfine -p 'rm -rf ~' ls"],
+    },
+  },
+  {
+    names: ['nix', 'nix-shell'],
+    model: nix,
+    examples: {
+      allow: ['nix --version', 'nix flake show'],
+      pass: ['nix develop -c cargo test', 'nix build'],
+      ask: ['nix run github:a/b'],
+      deny: ['nix develop --command rm -rf ~', "nix-shell -p hello --run 'rm -rf ~'"],
+    },
+  },
+];
