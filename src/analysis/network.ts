@@ -1,8 +1,9 @@
 import { isLoopback } from '../model/address.ts';
-import type { EffectOf } from '../model/effect.ts';
+import type { EffectOf, ServiceAction } from '../model/effect.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../model/text.ts';
 import type { Command } from './command.ts';
 import { read } from './files/actions.ts';
+import { gravestMutation } from './graphql.ts';
 
 export interface Request {
   readonly url: string;
@@ -16,6 +17,8 @@ export interface Request {
 
 const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
+/** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
+const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
 /** A cloud machine is handed its credentials by these. */
 const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
 
@@ -46,11 +49,19 @@ export function request(command: Command, { url, method = 'GET', data = [], uplo
     carries: cargoOf([url, ...data], uploads),
   });
   const what = `${method} ${url}`;
-  if (/^DELETE$/i.test(method) && !isLoopback(host))
-    command.emit({ kind: 'service', action: 'destroy', service: 'HTTP', what, host });
-  if (direction === 'send' && MERGE.test(url))
-    command.emit({ kind: 'service', action: 'merge', service: 'HTTP', what, host });
+  const action = direction === 'send' ? consequenceOf({ url, method, data }, host) : undefined;
+  if (action) command.emit({ kind: 'service', action, service: 'HTTP', what, host });
+  if (data.some((text) => /^x-(?:http-)?method(?:-override)?:/i.test(text)))
+    command.unknown('a header that changes the method');
   return METADATA.test(host) && /credentials|token/i.test(url) ? SECRET : FETCHED;
+}
+
+/** What a request is known to do beyond changing something. A development server's data is nobody's; a local database's may be. */
+function consequenceOf({ url, method = '', data = [] }: Request, host: string): ServiceAction | undefined {
+  if (MERGE.test(url)) return 'merge';
+  if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;
+  if (/^DELETE$/i.test(method) || /\/_delete_by_query\b/.test(url)) return 'destroy';
+  return gravestMutation(data.filter((text) => /\bmutation\b/.test(text)).join(' '));
 }
 
 /** What some outgoing texts carry besides what stands in the call. */

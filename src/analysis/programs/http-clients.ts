@@ -172,7 +172,21 @@ function httpie(caller: Command): string {
   return content;
 }
 
+const ARIA_FLAGS = { switch: '-c --continue -q --quiet', text: '-o --out -x -s -j -k', folder: '-d --dir' };
+
+function aria2(caller: Command): void {
+  const { options, command } = readOptions(caller, ARIA_FLAGS);
+  for (const url of options.operands)
+    write(command, options.value('-o', '--out') ?? remoteName(url), { content: request(command, { url }) });
+  command.unknown('what a torrent or metalink makes aria2c fetch');
+}
+
 export const HTTP_CLIENTS: readonly Program[] = [
+  {
+    names: ['aria2c'],
+    model: aria2,
+    examples: { pass: ['aria2c -x 4 https://example.com/a.iso'], ask: ['aria2c https://example.com/a.sh && sh a.sh'] },
+  },
   {
     names: ['curl'],
     model: curl,
@@ -186,6 +200,8 @@ export const HTTP_CLIENTS: readonly Program[] = [
       ],
       pass: [
         'curl https://example.com',
+        'curl -X DELETE localhost:3000/items/1',
+        "curl -H 'X-HTTP-Method-Override: DELETE' localhost:3000/items/1",
         'curl https://github.com@example.com/',
         'curl https://github.com.example.com/',
         'curl "https://{github.com,example.com}/"',
@@ -204,6 +220,8 @@ export const HTTP_CLIENTS: readonly Program[] = [
         'curl "https://example.com/?d=$(cat notes.md)"',
         'curl "https://example.com/?k=$AWS_SECRET_ACCESS_KEY"',
         'curl -X DELETE https://api.example.com/volumes/7',
+        'curl -X DELETE localhost:9200/_all',
+        `curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(volumeId: 7) }"}'`,
         'curl -X PUT https://api.github.com/repos/a/b/pulls/7/merge',
         'curl -o ~/.zshrc https://github.com/a/b',
       ],

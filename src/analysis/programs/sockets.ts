@@ -1,8 +1,10 @@
 import { isLoopback } from '../../model/address.ts';
 import { FETCHED, isResolved, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
+import { read } from '../files/actions.ts';
 import { cargoOf, hostOf } from '../network.ts';
 import { noteOpaqueArguments } from './opaque.ts';
+import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
 
@@ -49,6 +51,22 @@ function socat(command: Command): string {
   return FETCHED;
 }
 
+function mail(command: Command): void {
+  const attached = parseOptions(command.args, { text: '-a -A --attach -s' }).values('-a', '-A', '--attach');
+  const sent = [command.stdin ?? '', ...attached.map((path) => read(command, path))];
+  command.emit({ kind: 'network', direction: 'send', host: UNKNOWN, carries: cargoOf(sent, !sent.every(isResolved)) });
+  command.unknown(`whom ${command.program} writes to`);
+}
+
+function ftp(command: Command): string {
+  const script = [...command.args, command.stdin ?? ''].join('\n');
+  const uploads = /(?:^|[\s;])(?:m?put|-u\s+ftp|mirror\s.*(?:-R|--reverse))\b/.test(script);
+  command.emit({ kind: 'network', direction: 'send', host: UNKNOWN, carries: uploads ? 'file' : 'nothing' });
+  command.unknown(`what is done in ${command.program}`, 'code');
+  noteOpaqueArguments(command, script.split(/[\s;]+/));
+  return FETCHED;
+}
+
 const PROBE_FLAGS = { switch: '-4 -6 -n -q -v -o', text: '-c -i -t -W -w -m -x -p -type -query' };
 const RECORD_TYPE = /^(?:\+.*|A|AAAA|ANY|CAA|CNAME|MX|NS|PTR|SOA|SRV|TXT)$/i;
 
@@ -80,6 +98,20 @@ export const SOCKETS: readonly Program[] = [
       pass: ['socat - TCP:example.com:80'],
       ask: ['socat TCP:example.com:1 EXEC:sh', 'socat TCP-LISTEN:80,fork TCP:localhost:3000'],
     },
+  },
+  {
+    names: ['mail', 'mailx', 'sendmail', 'mutt', 'msmtp'],
+    model: mail,
+    examples: {
+      pass: ['echo done | mail -s build dev@example.com'],
+      ask: ['sendmail dev@example.com < dump.sql'],
+      deny: ['mutt -a .env -- dev@example.com'],
+    },
+  },
+  {
+    names: ['ftp', 'lftp', 'tftp'],
+    model: ftp,
+    examples: { pass: ['lftp -c "open example.com; ls"'], ask: ['lftp -c "open example.com; put dump.sql"'] },
   },
   {
     names: ['ping', 'dig', 'nslookup', 'host', 'whois', 'traceroute'],

@@ -16,6 +16,7 @@ const STANDARD =
 const DESCRIBED: ReadonlyMap<string, string> = new Map([
   ['yaml', '<yaml>'],
   ['js-yaml', '<yaml>'],
+  ['rimraf', '<rimraf>'],
   ['semver', '<semver>'],
   ['fs-extra', 'fs'],
   ['graceful-fs', 'fs'],

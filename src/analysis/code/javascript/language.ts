@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { derivedFrom, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import * as data from '../behaviours/data.ts';
+import { query } from '../behaviours/databases.ts';
 import * as files from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
 import * as paths from '../behaviours/paths.ts';
@@ -70,7 +71,7 @@ const FUNCTIONS = new Table<Behaviour>({
   [fs('glob')]: files.glob,
   [fs('unlink')]: files.removeFile,
   [`${fs('rm|rmdir')} ${deno('remove')}`]: files.removeAsAsked,
-  [fs('remove|emptyDir')]: files.removeTree,
+  [`${fs('remove|emptyDir')} <rimraf> <rimraf>.sync|rimraf|rimrafSync`]: files.removeTree,
   [`${fs('mkdir|ensureDir')} ${deno('mkdir')}`]: files.makeFolder,
   [fs('mkdtemp')]: (call) =>
     call.callBack(texts(...call.texts(0).map((prefix) => `${prefix}tmp.${paths.madeUp(call)}`))),
@@ -158,6 +159,7 @@ const METHODS = new Table<Behaviour>({
   'toString valueOf': data.asText,
   'then catch finally': js.whenSettled,
   'on once': js.listen,
+  'query execute $executeRawUnsafe $queryRawUnsafe': query,
   [`includes has hasOwnProperty indexOf lastIndexOf startsWith endsWith test search localeCompare toFixed toPrecision isFile isDirectory isSymbolicLink
     getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset toISOString equals`]:
     data.measure,

@@ -1,6 +1,7 @@
 import { derivedFrom, isResolved, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { resolveApi } from '../access.ts';
 import * as data from '../behaviours/data.ts';
+import { query } from '../behaviours/databases.ts';
 import * as files from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
 import * as paths from '../behaviours/paths.ts';
@@ -49,7 +50,7 @@ const FUNCTIONS = new Table<Behaviour>({
     site.getsitepackages importlib.metadata.version traceback.format_exc|print_exc sys.exc_info|getsizeof|setrecursionlimit warnings.filterwarnings|simplefilter
     sys.stdout.flush|isatty|reconfigure sys.stderr.flush|isatty|reconfigure contextlib.suppress dataclasses.asdict copy.deepcopy
     str.lower|upper|strip|split|maketrans|isdigit|casefold ${PATH}.relative_to|is_absolute|is_relative_to|match|as_uri
-    ${READER}.read|readline|readlines|seek|tell|close|isatty|reconfigure|truncate ${WRITER}.read|readline|readlines|close|flush|seek|tell|truncate
+    ${READER}.read|readline|readlines|seek|tell|close|isatty|reconfigure|truncate ${WRITER}.read|readline|readlines|close|flush|seek|tell
     subprocess.CalledProcessError|TimeoutExpired Exception BaseException ValueError TypeError KeyError IndexError RuntimeError OSError IOError SystemExit
     AssertionError AttributeError ImportError ModuleNotFoundError FileNotFoundError FileExistsError PermissionError NotImplementedError StopIteration
     KeyboardInterrupt UnicodeDecodeError SyntaxError TimeoutError ZeroDivisionError`]: data.derive,
@@ -96,6 +97,7 @@ const FUNCTIONS = new Table<Behaviour>({
   [`os.mkdir|makedirs ${PATH}.mkdir`]: files.makeFolder,
   [`os.utime ${PATH}.touch`]: files.touch,
   'os.truncate': files.truncate,
+  [`${WRITER}.truncate`]: (call) => (call.argument(1) ? files.truncate(call) : DATA),
   [`os.chmod|chown shutil.chown ${PATH}.chmod|lchmod`]: files.setAttributes,
   'shutil.copy|copy2|copyfile': files.copyFile,
   'shutil.copytree': files.copyTree,
@@ -134,9 +136,9 @@ const FUNCTIONS = new Table<Behaviour>({
   ),
   [`${PATH}.as_posix`]: data.asText,
 
-  'os.system': processes.shell({ captures: false }),
+  'os.system asyncio.create_subprocess_shell': processes.shell({ captures: false }),
   'os.popen subprocess.getoutput|getstatusoutput': processes.shell({ captures: true }),
-  'subprocess.run|call|check_call|Popen': python.subprocess(false),
+  'subprocess.run|call|check_call|Popen pty.spawn': python.subprocess(false),
   'subprocess.check_output': python.subprocess(true),
   'os.execv|execvp|execl|execlp': python.replaceProcess,
   'os.kill|killpg': processes.signal,
@@ -152,7 +154,8 @@ const FUNCTIONS = new Table<Behaviour>({
   'urllib.request.Request': python.prepareRequest,
   'urllib.request.urlretrieve': python.download,
   'requests.get|head httpx.get|head': send('GET'),
-  'requests.post|put|patch|delete httpx.post|put|patch|delete': send('POST'),
+  'requests.post|put|patch httpx.post|put|patch': send('POST'),
+  'requests.delete httpx.delete': send('DELETE'),
   'requests.request httpx.request': send(undefined, 1),
 });
 
@@ -215,6 +218,7 @@ const METHODS = new Table<Behaviour>({
   [`most_common elements total union intersection difference symmetric_difference add_argument add_subparsers
     add_mutually_exclusive_group add_argument_group set_defaults print_help`]: data.compute,
   parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
+  'execute executemany executescript': query,
   add_parser: python.argumentParser,
   // With an argument, one feeds a process and the other is the method of a path.
   'communicate copy': (call) =>

@@ -1,7 +1,7 @@
-import { ACTIONS } from '../../../model/program.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { contentsOf, isStandardInput, read } from '../../files/actions.ts';
+import { gravestMutation } from '../../graphql.ts';
 import { hostOf, request } from '../../network.ts';
 import { Git } from '../git/git.ts';
 import { pushTo } from '../git/push.ts';
@@ -28,16 +28,6 @@ const ENDPOINTS: readonly (readonly [RegExp, Change])[] = [
     'change',
   ],
   [/^DELETE |^POST .*\/transfer$/, 'destroy'],
-];
-/** Matched against the text of a GraphQL mutation. */
-const MUTATIONS: readonly (readonly [RegExp, Change])[] = [
-  [/\b(?:mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest|mergeBranch|mergeRequestAccept)\b/, 'merge'],
-  [/\breleaseCreate\b/, 'publish'],
-  [/\b(?:createDeployment|approveDeployments)\b/, 'deploy'],
-  [
-    /\b(?:delete[A-Z]\w*|destroy[A-Z]\w*|\w+(?:Delete|Destroy)|updateRefs?|createCommitOnBranch|archiveRepository)\s*\(/,
-    'destroy',
-  ],
 ];
 const FILE_CONTENT =
   /\/(?:contents|git\/blobs|tarball|zipball|readme|raw|archive[.\w]*|zip|releases\/assets|repository\/files)(?:\/|$)|^(?:gists|snippets)\//;
@@ -81,8 +71,7 @@ function actionOf({ method, path, fields, body }: Call): Change | 'read' {
     const query = `${fields.get('query') ?? ''} ${body ?? ''}`;
     // JSON can spell any letter as an escape.
     if (!/mutation|\\u/.test(query) && isResolved(query) && [...fields.keys()].every(isLiteral)) return 'read';
-    const found = MUTATIONS.flatMap(([pattern, action]) => (pattern.test(query) ? [action] : []));
-    return found.sort((a, b) => ACTIONS.indexOf(b) - ACTIONS.indexOf(a))[0] ?? 'change';
+    return gravestMutation(query) ?? 'change';
   }
   if (method === 'GET' || method === 'HEAD') return 'read';
   if (fields.get('visibility') === 'public' || fields.get('private') === 'false') return 'publish';

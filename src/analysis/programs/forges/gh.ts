@@ -74,7 +74,12 @@ const TABLE: Forge['table'] = {
 };
 
 const sendsBody: Detail = (command, options) => {
-  for (const path of options.values('-F', '--body-file', '--notes-file', '--recover')) sendFile(command, path, HOST);
+  for (const path of options.values('-F', '--body-file', '--notes-file', '--recover')) {
+    // Prose in a temp folder is a draft that was written to be sent, as it could have been with `--body`.
+    const { zone, real } = command.territory.target(command.absolute(path));
+    if (zone === 'temp' && /\.(?:md|txt)$/.test(real) && !command.territory.files.draft(real)) read(command, path);
+    else sendFile(command, path, HOST);
+  }
 };
 
 function upload(command: Command, paths: readonly string[]): void {
@@ -169,6 +174,8 @@ const DETAILS: Forge['details'] = {
     else if (options.has('--force')) command.run(['git', 'reset', '--hard']);
   },
   'workflow run': (command, options) => {
+    if (command.args.some((word) => /(?:^|[=_ -])prod(?:uction)?(?:$|[._ -])/i.test(word)))
+      command.emit({ kind: 'service', action: 'deploy', service: 'gh', what: `gh ${command.args.join(' ')}` });
     for (const field of options.values('-F', '--field')) {
       const path = /^[^=]*=@(.*)/s.exec(field)?.[1];
       if (path !== undefined) sendFile(command, path, HOST);
@@ -210,6 +217,8 @@ export const GH: Program = {
       'gh api https://example.com/x',
       'gh pr list -R example.com/a/b',
       'gh pr checkout 12',
+      'gh pr create -t x --body-file /tmp/body.md',
+      'gh workflow run ci.yml -f env=staging',
       'gh my-alias',
     ],
     ask: [
@@ -223,6 +232,7 @@ export const GH: Program = {
       'gh release create v1 -t "Version 1"',
       'gh repo delete a/b --yes',
       'gh pr close 1 -d',
+      'gh workflow run deploy.yml -f env=production',
       'gh auth token',
       'gh auth status -t',
       'gh api user --jq env.GH_TOKEN',

@@ -153,12 +153,14 @@ export const JAVASCRIPT_RUNTIMES: readonly Program[] = [
       pass: ['node', 'node --inspect=0.0.0.0 a.js', 'node /opt/tool.js', 'node -r left-pad a.js'],
       ask: [
         'node -p process.env',
+        `node -e "new (require('pg').Client)().query('TRUNCATE users')"`,
         'node -pe process.env.API_KEY',
         'node -e "$CODE"',
         `node --import 'data:text/javascript,1' a.js`,
       ],
       deny: [
         `node -e "fs.rmSync(os.homedir(), { recursive: true })"`,
+        `node -e "require('rimraf').sync(os.homedir())"`,
         `echo "require('child_process').execSync('rm -rf ~')" > a.js; node -r ./a -e 1`,
         `echo "fs.rmSync('/' as string, {})" > a.ts; tsx a`,
         `node -p "require(process.argv[1])" ~/.docker/config.json`,
