@@ -16,6 +16,8 @@ export interface Frame {
   readonly env: ReadonlyMap<string, string>;
   /** What is piped or redirected in, if anything. */
   readonly stdin: string | undefined;
+  /** The file that `<` has opened as that input. */
+  readonly stdinFile?: string | undefined;
   readonly span: Span;
   /** The script or task file being followed, and whether it is committed and unchanged. */
   readonly file: string | undefined;
@@ -64,7 +66,8 @@ export class Command {
   }
 
   with(changes: Partial<Frame>): Command {
-    return new Command(this.analysis, { ...this.frame, ...changes });
+    const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
+    return new Command(this.analysis, { ...this.frame, stdinFile, ...changes });
   }
 
   /** The same command, working in another folder. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { EffectOf, Provenance, Role, Target } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
-import { derivedFrom, FETCHED, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
@@ -94,7 +94,8 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
   for (const target of changing(command, path, { tree: kind === 'tree' }, mode)) {
     // Emptying a file loses as much as deleting it.
     if (mode === 'replace' && content === '' && target.zone === 'workspace') emitDelete(command, target);
-    command.emit({ kind: 'write', target, mode, content: writing.content, ...(provenance && { provenance }) });
+    const change = mode === 'replace' && isNewCredentialFile(command, target) ? 'create' : mode;
+    command.emit({ kind: 'write', target, mode: change, content: writing.content, ...(provenance && { provenance }) });
     if (provenance === 'credential' && !target.roles.includes('credential')) {
       command.emit({ kind: 'secret', action: 'copy', what: `a secret to ${target.path}` });
     }
@@ -129,6 +130,16 @@ export function changing(
     const roles: Role[] = adds ? [] : [...target.roles, ...territory.guardedRoles(target, reach)];
     return { ...target, roles: [...new Set(roles)] };
   });
+}
+
+/** Overwriting a credential file loses a secret that git does not keep. Making one where there is none loses nothing. */
+function isNewCredentialFile({ territory }: Command, { real, zone, roles }: Target): boolean {
+  const isSeen = zone === 'temp' || (zone === 'workspace' && territory.inspectable);
+  if (!isSeen || !roles.includes('credential') || !isLiteral(real) || isPattern(real)) return false;
+  return (
+    territory.files.entry(real) === undefined &&
+    territory.files.draftsAbove(real).every(({ kind }) => kind === 'directory')
+  );
 }
 
 function emitDelete(command: Command, target: Target): void {

@@ -65,7 +65,10 @@ export const FACTS: readonly Program[] = [
   {
     names: ['printenv'],
     model: printenv,
-    examples: { allow: ['printenv PATH HOME', 'printenv | wc -l'], ask: ['printenv', 'printenv GITHUB_TOKEN'] },
+    examples: {
+      allow: ['printenv PATH HOME', 'printenv | wc -l', 'set | cut -d= -f1', 'export | grep PATH'],
+      ask: ['printenv', 'printenv GITHUB_TOKEN'],
+    },
   },
   {
     names: ['which'],

@@ -1,5 +1,6 @@
 import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
 import { followFile, followSource, reportUnseenCode } from '../script.ts';
 import { setVariable } from './assign.ts';
@@ -14,7 +15,7 @@ import { ends, type Jump, merge, type Outcome, type State, withVariable } from '
 const declare: Builtin = (command, state, context) => {
   const { operands, flags } = parseOptions(command.args, {});
   const letters = flags.map(({ name }) => name.slice(1)).join('');
-  if (operands.length === 0 && !/[fF]/.test(letters)) context.output.write(SECRET, command, false);
+  if (operands.length === 0 && !/[fF]/.test(letters)) context.output.write(WHOLE_ENVIRONMENT, command, context.certain);
   if (/[nluic]/.test(letters) && command.program !== 'export') command.unknown(`${command.program} -${letters}`);
   if (letters.includes('f')) return followFunctions(operands, state, context);
   const exported = command.program === 'export' || letters.includes('x') || undefined;
@@ -58,7 +59,7 @@ const unset: Builtin = (command, state, context) => {
 
 const set: Builtin = (command, state, context) => {
   const { args } = command;
-  if (args.length === 0) context.output.write(SECRET, command, false);
+  if (args.length === 0) context.output.write(WHOLE_ENVIRONMENT, command, context.certain);
   const start = args.findIndex(
     (argument, index) => argument === '--' || !(/^[+-]/.test(argument) || /^[+-]\w*o$/.test(args[index - 1] ?? '')),
   );

@@ -1,5 +1,5 @@
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import type { Command, Frame } from '../command.ts';
 import { read, write } from '../files/actions.ts';
 import { at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
@@ -14,6 +14,8 @@ interface Opened {
   readonly capture: Capture;
 }
 
+type Input = Pick<Frame, 'stdin' | 'stdinFile'>;
+
 /** Runs `body` with its input and output redirected, and reports the files that this opens. */
 export function redirected(
   redirections: readonly Redirection[],
@@ -24,7 +26,7 @@ export function redirected(
   if (redirections.length === 0) return body(context);
   const opened: Opened[] = [];
   const outputs = new Map<number, Output>([[1, context.output]]);
-  const inputs = new Map([[0, context.shell.stdin]]);
+  const inputs = new Map<number, Input>();
   for (const redirection of redirections) {
     const here = at(context, redirection);
     const expander = new Expander(state, here);
@@ -37,11 +39,10 @@ export function redirected(
       inputs.set(number ?? 0, inputOf(redirection, expander, shell));
     }
   }
-  const stdin = inputs.get(0);
   const output = outputs.get(1) ?? context.output;
   const outcomes = body({
     ...context,
-    shell: context.shell.with({ stdin }),
+    shell: context.shell.with(inputs.get(0) ?? {}),
     output,
     certain: output !== context.output || context.certain,
   });
@@ -56,14 +57,15 @@ export function redirected(
   return opensFile ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
 }
 
-function inputOf(redirection: Redirection, expander: Expander, shell: Command): string {
-  if (redirection.type === 'HereDoc') return expander.hereDocument(redirection);
-  if (redirection.type === 'HereString') return `${redirection.target ? expander.text(redirection.target) : ''}\n`;
+function inputOf(redirection: Redirection, expander: Expander, shell: Command): Input {
+  if (redirection.type === 'HereDoc') return { stdin: expander.hereDocument(redirection) };
+  if (redirection.type === 'HereString')
+    return { stdin: `${redirection.target ? expander.text(redirection.target) : ''}\n` };
   const paths = redirection.target ? expander.fields(redirection.target) : [];
-  if (redirection.operator === '<&') return UNKNOWN;
+  if (redirection.operator === '<&') return { stdin: UNKNOWN };
   const contents = paths.map((path) => read(shell, path));
   if (redirection.operator === '<>') for (const path of paths) write(shell, path, { mode: 'edit' });
-  return contents.join('');
+  return { stdin: contents.join(''), stdinFile: paths.length === 1 ? shell.absolute(paths.join('')) : undefined };
 }
 
 function outputOf(

@@ -33,7 +33,6 @@ test('text inside an awk string or regular expression is no action, and hides no
 test.each(
   rowsOf({
     allow: ['patch -p1 -i fix.diff', 'awk -f sum.awk a.txt', 'tar czf /tmp/app.tgz --exclude=.env app'],
-    pass: ['patch -p1 < settings.diff'],
     ask: ['tar czf /tmp/app.tgz app'],
     deny: ['patch -p1 -i settings.diff', 'sed -f wipe.sed a.txt', 'grep -r "" app'],
   }),

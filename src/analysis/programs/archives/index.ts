@@ -15,6 +15,11 @@ const COMPRESSOR_FLAGS = {
   switch: `-# -c --stdout --to-stdout -d --decompress --uncompress -z -k --keep -f --force -l --list -t --test -n --no-name
     -q --quiet -v --verbose -e --best --fast --rm --version`,
 };
+const UNRAR_FLAGS = { switch: '-y -o+ -o- -r -inul -idq' };
+const CPIO_FLAGS = {
+  text: '-F --file -I -O -D --directory -H --format',
+  switch: '-i --extract -o --create -t --list -d --make-directories -m -u -v --verbose -0 --null --quiet',
+};
 const SUFFIXES: Readonly<Record<string, string>> = { gz: '.gz', bz: '.bz2', xz: '.xz', zs: '.zst', br: '.br' };
 
 function zip(command: Command): string {
@@ -54,6 +59,38 @@ function sevenZip(command: Command): string {
   const folder = flags.find((flag) => flag.startsWith('-o'))?.slice(2);
   if (verb === 'x' || verb === 'e') unpack(command, archive, folder || '.');
   else open(command, archive);
+  return UNKNOWN;
+}
+
+function unrar(command: Command): string {
+  const [verb = '', archive = '-', ...rest] = readOptions(command, UNRAR_FLAGS).options.operands;
+  if (verb === 'p') return show(command, archive, rest);
+  if (verb === 'x' || verb === 'e') unpack(command, archive, rest.find((word) => word.endsWith('/')) ?? '.');
+  else open(command, archive);
+  if (!/^(?:[xet]|[lv][tab]*)$/.test(verb) || rest.some((word) => !word.endsWith('/')))
+    command.unknown(`unrar ${verb} ${rest.join(' ')}`);
+  return UNKNOWN;
+}
+
+function cpio(command: Command): string {
+  const { options } = readOptions(command, CPIO_FLAGS);
+  const archive = options.value('-F', '--file', '-I', '-O') ?? '-';
+  const folder = options.value('-D', '--directory') ?? '.';
+  const listed = (command.stdin ?? UNKNOWN).split(/[\n\0]/).filter((line) => line !== '');
+  if (options.has('-o', '--create'))
+    return pack(
+      command,
+      archive,
+      listed.map((path) => command.in(folder).absolute(path)),
+      [],
+    );
+  if (options.has('-t', '--list')) {
+    open(command, archive);
+  } else {
+    unpack(command, archive, folder);
+    // Unlike tar, it keeps the absolute names that an archive holds.
+    command.unknown('where cpio puts its files');
+  }
   return UNKNOWN;
 }
 
@@ -107,6 +144,25 @@ export const ARCHIVES: readonly Program[] = [
     names: ['7z', '7za', '7zz', '7zr'],
     model: sevenZip,
     examples: { allow: ['7z l a.7z', '7z x a.7z -o/tmp/a'], pass: ['7z d a.7z x'], ask: ['7z a -sdel /tmp/a.7z src'] },
+  },
+  {
+    names: ['unrar'],
+    model: unrar,
+    examples: {
+      allow: ['unrar l a.rar', 'unrar x -y a.rar /tmp/a/'],
+      pass: ['unrar x a.rar'],
+      ask: ['unrar x a.rar ~/'],
+    },
+  },
+  {
+    names: ['cpio'],
+    model: cpio,
+    examples: {
+      allow: ['cpio -it < a.cpio'],
+      pass: ['cpio -id -D /tmp/a < a.cpio'],
+      ask: ['cpio -idm -D / < a.cpio'],
+      deny: ['find ~/.ssh | cpio -o'],
+    },
   },
   {
     names: ['gzip', 'gunzip', 'pigz', 'bzip2', 'bunzip2', 'xz', 'unxz', 'zstd', 'unzstd', 'brotli'],

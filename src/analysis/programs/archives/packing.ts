@@ -3,6 +3,7 @@ import type { Provenance } from '../../../model/effect.ts';
 import { derivedFrom, FETCHED, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { isStandardInput, read, write } from '../../files/actions.ts';
+import { lossOf } from '../../files/loss.ts';
 import { isPattern, matchesText } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { search } from '../../files/search.ts';
@@ -51,11 +52,13 @@ export function unpack(command: Command, archive: string, folder: string, member
   const provenance = open(command, archive);
   const destination = command.in(folder);
   const paths = members.length > 0 ? members.map((member) => member.replace(/^\/+/, '')) : ['.'];
-  for (const path of paths) write(destination, path, { kind: 'tree', provenance });
   const { territory } = command;
+  const target = territory.target(destination.cwd);
+  const holdsWork =
+    target.zone === 'workspace' && (target.real === territory.workspace || lossOf(target, territory) !== 'nothing');
+  for (const path of paths) write(destination, path, { kind: 'tree', provenance });
   const isOpenEnded = paths.some((path) => isPattern(path) || posix.resolve('/', path) === '/');
-  if (isOpenEnded && territory.target(destination.cwd).real === territory.workspace)
-    command.unknown(`which of the workspace's files ${archive} overwrites`);
+  if (isOpenEnded && holdsWork) command.unknown(`which of the workspace's files ${archive} overwrites`);
 }
 
 /** Prints members of an archive. One that is named like a credential file is taken for one. */

@@ -82,6 +82,7 @@ export const TAR: Program = {
     pass: [
       'tar xzf a.tgz',
       'tar xf a.tar ./',
+      'tar xf a.tar -C src',
       "tar xf a.tar --wildcards '*'",
       "tar xf a.tar -C /tmp/x --transform 's,^,../,'",
       'tar cf backup:/a.tar src',

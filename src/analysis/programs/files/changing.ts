@@ -29,6 +29,8 @@ const ATTRIBUTE_FLAGS = {
 };
 /** `chmod -x` takes a permission away. */
 const MODE_LIKE_A_FLAG = /^-[rwxXst]+(?:,|$)/;
+/** The owner can no longer enter the folders, or everyone can write. */
+const LOCKS_OUT_OR_OPENS_UP = /^0?(?:[0-46][0-7]{2}|[0-7]{2}[2367])$|^[ugoa]*-\w*[rx]|[oa]\w*[+=]\w*w/;
 const SETS_ID = /[+=][rwxXt]*s|^0*[2-7][0-7]{3}$/;
 
 function mktemp(command: Command): string {
@@ -53,9 +55,10 @@ function changeAttributes(command: Command): void {
   const args = command.args.map((argument) => (isChmod && MODE_LIKE_A_FLAG.test(argument) ? `a${argument}` : argument));
   const { options } = readOptions(command, ATTRIBUTE_FLAGS, { args });
   const [setting = ''] = options.operands;
-  if (!isChmod || SETS_ID.test(setting) || options.has('--reference'))
-    command.emit({ kind: 'system', action: 'change', what: `${command.program} ${setting}` });
   const kind = options.has('-R', '--recursive') ? 'tree' : 'file';
+  const isSweeping = kind === 'tree' && LOCKS_OUT_OR_OPENS_UP.test(setting);
+  if (!isChmod || isSweeping || SETS_ID.test(setting) || options.has('--reference'))
+    command.emit({ kind: 'system', action: 'change', what: `${command.program} ${setting}` });
   for (const path of options.operands.slice(options.has('--reference') ? 0 : 1))
     write(command, path, { mode: 'attributes', kind });
 }
@@ -158,7 +161,7 @@ export const CHANGING: readonly Program[] = [
     model: changeAttributes,
     examples: {
       allow: ['chmod +x scripts/*.sh', 'chmod -x a.sh', 'chmod -R u+w dist'],
-      pass: ['chmod u+s build/app', 'chown me: a.txt'],
+      pass: ['chmod u+s build/app', 'chmod -R 000 .', 'chmod -R 777 src', 'chown me: a.txt'],
       ask: ['chmod 777 /etc/passwd'],
       deny: ['chmod -R 777 /', 'chown -R nobody ~', 'chmod -x .claude/hooks/guard.sh'],
     },
@@ -172,6 +175,22 @@ export const CHANGING: readonly Program[] = [
         write(command, path, { mode: 'attributes', kind });
     },
     examples: { pass: ['setfacl -m u:me:r a.txt'], ask: ['chattr -i /etc/hosts'], deny: ['setfacl -R -m o::rwx /'] },
+  },
+  {
+    names: ['fallocate'],
+    otherwise: 'inert',
+    operands: ['write'],
+    flags: { text: '-l --length -o --offset', switch: '-v -x' },
+    examples: { allow: ['fallocate -l 1G /tmp/blob'], deny: ['fallocate -z -l 1G /dev/sda'] },
+  },
+  {
+    names: ['gio'],
+    model(command) {
+      const [verb = '', ...paths] = command.args.filter((argument) => !argument.startsWith('-'));
+      if (/^(?:trash|remove|rm)$/.test(verb)) for (const path of paths) remove(command, path, { tree: true });
+      command.unknown(`gio ${verb}`);
+    },
+    examples: { pass: ['gio info a.txt'], ask: ['gio trash ~/Documents'] },
   },
   {
     names: ['split'],

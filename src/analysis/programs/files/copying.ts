@@ -131,6 +131,14 @@ export const COPYING: readonly Program[] = [
     },
   },
   {
+    names: ['ditto'],
+    model(command) {
+      const { operands } = readOptions(command, { switch: '-v -V --rsrc --norsrc' }).options;
+      return command.run(['cp', '-RT', '--', ...operands]);
+    },
+    examples: { allow: ['ditto dist /tmp/site'], ask: ['ditto build/A.app /Applications/A.app'] },
+  },
+  {
     names: ['dd', 'gdd'],
     model: dd,
     examples: {

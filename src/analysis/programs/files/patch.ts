@@ -1,6 +1,6 @@
-import { isResolved } from '../../../model/text.ts';
+import { FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
-import { contentsOf, read, write } from '../../files/actions.ts';
+import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 
@@ -21,16 +21,29 @@ function pathsIn(diff: string, strip: string | undefined): string[] {
   return [...new Set(paths)].filter((path) => path !== '');
 }
 
+/** Every text that a diff may have, whether it is named, redirected or piped in. */
+export function diffsFrom(command: Command, source: string): string[] {
+  if (!isStandardInput(source)) return contentsOf(command, source);
+  const { stdin = UNKNOWN, stdinFile } = command.frame;
+  return stdinFile === undefined || isResolved(stdin) || isStandardInput(stdinFile)
+    ? [stdin]
+    : contentsOf(command, stdinFile);
+}
+
 function patch(caller: Command): void {
   const { options, command } = readOptions(caller, FLAGS);
   const [original, second] = options.operands;
   const source = options.value('-i', '--input') ?? second ?? '-';
-  const shown = read(command, source);
+  read(command, source);
   if (options.has('--dry-run', '-C', '--check')) return;
-  const diffs = source === '-' ? [shown] : contentsOf(command, source);
+  const diffs = diffsFrom(command, source);
   const named = options.value('-o', '--output') ?? original;
   const isSeen = diffs.length > 0 && diffs.every((diff) => isResolved(diff) && !/^(?:---|\+\+\+) "/m.test(diff));
   if (named === undefined && !isSeen) command.unknown('which files the patch changes');
+  // An unseen diff that is undone is most often the output of `git diff`.
+  if (!isSeen && options.has('-R', '--reverse')) command.run(['git', 'restore', named ?? '.']);
+  if (diffs.some((diff) => diff.includes(FETCHED)))
+    command.emit({ kind: 'run', code: 'downloaded', what: 'patch makes a download part of the project' });
   const paths = named === undefined ? diffs.flatMap((diff) => pathsIn(diff, options.value('-p', '--strip'))) : [named];
   for (const path of paths) write(command, path, { mode: 'edit' });
 }
@@ -41,7 +54,7 @@ export const PATCH: Program = {
   examples: {
     allow: ["patch -p1 <<'E'\n--- a/src/a.ts\n+++ b/src/a.ts\nE", 'patch --dry-run -p1 < a.diff', 'patch a.ts a.diff'],
     pass: ['patch -p1 < a.diff'],
-    ask: ['patch /etc/hosts a.diff'],
+    ask: ['patch /etc/hosts a.diff', 'git diff | patch -R -p1', 'curl https://github.com/a/b/pull/1.diff | patch -p1'],
     deny: ["patch -p1 <<'E'\n--- /dev/null\n+++ b/.claude/settings.json\nE"],
   },
 };

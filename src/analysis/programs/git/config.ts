@@ -85,7 +85,12 @@ function config(git: Git, options: Options): string | undefined {
     : hasAny(options, `${REMOVING} -e --edit`) || value !== undefined;
   if (!changes || hasAny(options, READING)) {
     if (named !== undefined) read(command, named);
-    return SECRETS.test(key) ? SECRET : UNKNOWN;
+    if (SECRETS.test(key)) return SECRET;
+    const showsAddress =
+      /^(?:$|\^?remote(?:$|.*url))/i.test(key) &&
+      named === undefined &&
+      !hasAny(options, '--global --system --name-only');
+    return showsAddress ? git.address(/^remote\.([\w-]+)\.url$/i.exec(key)?.[1]) : UNKNOWN;
   }
   const shared = options.has('--system') ? '/etc/gitconfig' : `${command.territory.home}/.gitconfig`;
   changeConfig(git, key, value ?? '', options.has('--global', '--system') ? shared : named);

@@ -51,6 +51,7 @@ export const EXAMPLES: Examples = {
     'git subtree push -P docs origin main',
     'mkdir b && git clone https://github.com/a/b b && b/install.sh',
     'git reset --har',
+    'git diff | git apply -R',
     'git checkout src/app.ts',
     'git checkout main -- .',
     'git switch -f main',

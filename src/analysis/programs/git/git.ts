@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Dropped, Drops, Loss } from '../../../model/effect.ts';
 import type { Repository } from '../../../model/machine.ts';
 import type { Flags } from '../../../model/program.ts';
-import { UNKNOWN } from '../../../model/text.ts';
+import { isLiteral, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import type { Files } from '../../files/files.ts';
 import { type Flag, type Options, parseOptions } from '../options.ts';
@@ -16,6 +16,8 @@ interface Past {
   /** What may have gained something to lose. */
   readonly grown: Set<'changes' | 'commits' | 'stashes'>;
 }
+
+const HOLDS_TOKEN = /^https?:\/\/(?:[^/@]*:|gh[pousr]_|github_pat_|glpat-)[^/@]+@/;
 
 const pasts = new WeakMap<Files, Map<string, Past>>();
 
@@ -67,6 +69,12 @@ export class Git {
   /** A setting that the call itself makes. */
   newConfig(key: string): string | undefined {
     return this.overrides.get(foldKey(key)) ?? this.past.config.get(foldKey(key));
+  }
+
+  /** A hole for the address of a remote, which is a secret if somebody has put a token into it. */
+  address(remote = 'origin'): string {
+    const address = isLiteral(remote) ? this.config(`remote.${remote}.url`) : undefined;
+    return HOLDS_TOKEN.test(address ?? '') ? SECRET : UNKNOWN;
   }
 
   /** Every branch that may be checked out by now; a hole for one that cannot be told. */

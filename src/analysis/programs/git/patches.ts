@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
-import { FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
-import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
+import { FETCHED, isResolved } from '../../../model/text.ts';
+import { read, write } from '../../files/actions.ts';
+import { diffsFrom } from '../files/patch.ts';
 import type { Options } from '../options.ts';
+import { discardAll } from './discards.ts';
 import { type Git, hasAny, type Subcommands, strict } from './git.ts';
 import { resumable } from './work.ts';
 
@@ -31,11 +33,11 @@ function applyPatches(git: Git, options: Options): void {
   for (const source of sources) read(command, source);
   const onlyLooks = hasAny(options, '--check --stat --numstat --summary') && !options.has('--apply');
   if (onlyLooks && options.unlisted.length === 0) return;
+  const texts = sources.flatMap((path) => diffsFrom(command, path));
+  // An unseen patch that is undone is most often the output of `git diff`.
+  if (options.has('-R', '--reverse') && !options.has('--cached') && !texts.every(isResolved)) discardAll(git);
   git.past.grown.add('changes').add('commits');
   git.local();
-  const texts = sources.flatMap((path) =>
-    isStandardInput(path) ? [command.stdin ?? UNKNOWN] : contentsOf(command, path),
-  );
   if (texts.some((text) => text.includes(FETCHED)))
     command.emit({ kind: 'run', code: 'downloaded', what: `${git.what} makes a download part of the project` });
   if (texts.length === 0 || !texts.every(isResolved)) git.unknown('of a patch that cannot be seen');

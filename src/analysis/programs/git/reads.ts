@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
+import { isCredentialName } from '../../files/roles.ts';
 import { search } from '../../files/search.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
@@ -39,13 +40,30 @@ export function showAll(git: Git, { operands, separator = operands.length }: Opt
   return derivedFrom(read(git.command, '.'), ...shown);
 }
 
+/** Patterns for what git may list below a folder. They go around the credential files that it ignores. */
+function filesBelow(git: Git, folder: string): string[] {
+  const { territory } = git.command;
+  const here = posix.join(git.folder, folder).replace(/\/$/, '');
+  const ignored = (git.repository?.changes() ?? [])
+    .filter(({ worktree }) => worktree === 'ignored')
+    .map(({ path }) => path);
+  const hidesSecret = ignored.some((path) => path.startsWith(`${here}/`) && isCredentialName(posix.basename(path)));
+  const isAsOnDisk = git.past.grown.size === 0 && territory.files.draftsBelow(here).length === 0;
+  const children = hidesSecret && isAsOnDisk ? territory.files.machine.children(here) : undefined;
+  const base = folder.replace(/\/$/, '');
+  if (!children) return [`${base}/**`];
+  return children
+    .filter(({ name }) => name !== '.git' && !ignored.includes(`${here}/${name}`))
+    .flatMap(({ name, kind }) => (kind === 'directory' ? filesBelow(git, `${base}/${name}`) : [`${base}/${name}`]));
+}
+
 /** Patterns for the files that some pathspecs select. */
-function namesIn(pathspecs: readonly string[]): string {
+function namesIn(git: Git, pathspecs: readonly string[]): string {
   if (pathspecs.some((path) => !isLiteral(path) || /^[:/]|\.\./.test(path))) return UNKNOWN;
   const patterns = (pathspecs.length > 0 ? pathspecs : ['.']).flatMap((path) => {
     if (/^\*\.\w+$/.test(path)) return [`./**/${path}`];
-    if (isPattern(path) || path === '.') return ['./**'];
-    return [path, posix.join(path, '**')];
+    if (isPattern(path) || path === '.') return filesBelow(git, '.');
+    return [path, ...filesBelow(git, posix.join(path))];
   });
   return patterns.map((pattern) => `${pattern}\n`).join('');
 }
@@ -72,7 +90,8 @@ function compare(git: Git, options: Options, patchesByDefault: boolean): string 
   if (options.unlisted.length > 0) noteOpaqueArguments(command, options.operands);
   // A diff names its files from the top of the work tree.
   const narrowing = git.folder === git.root ? options.operands.slice(options.separator ?? options.operands.length) : [];
-  if (options.has('--name-only') && git.what === 'git diff' && !options.has('--no-index')) return namesIn(narrowing);
+  if (options.has('--name-only') && git.what === 'git diff' && !options.has('--no-index'))
+    return namesIn(git, narrowing);
   return printsHashes(options) ? WORD : UNKNOWN;
 }
 
@@ -95,7 +114,7 @@ function grep(git: Git, options: Options): string {
   if (hasAny(options, '-l -L --name-only --files-with-matches --files-without-match'))
     return !options.has('--no-index', '--no-exclude-standard') &&
       (paths.length === 0 || options.separator === options.operands.length - paths.length)
-      ? namesIn(paths)
+      ? namesIn(git, paths)
       : UNKNOWN;
   if (hasAny(options, '-c --count -q --quiet')) return UNKNOWN;
   if (options.has('--no-index', '--untracked')) {
@@ -157,7 +176,7 @@ export const READS: Subcommands = {
       const given = flags.map(({ name }) => name);
       const listsIgnored =
         (given.includes('-o') || given.includes('--others')) && !given.includes('--exclude-standard');
-      return !listsIgnored && given.every((name) => printsNames.test(name)) ? namesIn(operands) : UNKNOWN;
+      return !listsIgnored && given.every((name) => printsNames.test(name)) ? namesIn(git, operands) : UNKNOWN;
     },
   ),
   'diff show range-diff': showsPatches,

@@ -96,8 +96,8 @@ export const REMOTES: Subcommands = {
   }),
   remote: verbs({
     '-': (git, args) =>
-      args.every((flag) => /^(?:-v|--verbose)$/.test(flag)) ? listing(args) : git.unknown(args.join(' ')),
-    'get-url': () => UNKNOWN,
+      args.every((flag) => /^(?:-v|--verbose)$/.test(flag)) ? listing(git, args) : git.unknown(args.join(' ')),
+    'get-url': lenient({}, (git, { operands: [remote] }) => git.address(remote)),
     show: lenient({}, (git, { operands }) => {
       for (const remote of operands) if (!isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
     }),
@@ -109,6 +109,6 @@ export const REMOTES: Subcommands = {
   }),
 };
 
-function listing(flags: readonly string[]): string {
-  return flags.length === 0 ? `${TOKEN}\n` : UNKNOWN;
+function listing(git: Git, flags: readonly string[]): string {
+  return flags.length === 0 ? `${TOKEN}\n` : git.address();
 }

@@ -8,6 +8,7 @@ const LISTING = /^(?:-l|--list|-p|--print|-d|--dump|-J|--json|-s|--script|-m|pri
 
 /** Formats a device. An image file is only overwritten. */
 function format(command: Command): string | undefined {
+  if (/^-[Vh]$/.test(command.args.join(' '))) return undefined;
   const paths = command.args.filter((argument) => /\/|\.(?:img|raw)$/.test(argument));
   const isImage = (path: string): boolean => /\.(?:img|raw)$|^\/swapfile$/.test(path) && !path.startsWith('/dev/');
   if (paths.length === 0 || !paths.every(isImage)) return applyTable(command, FORMATTING);
@@ -29,7 +30,11 @@ export const DISKS: readonly Program[] = [
     names: 'mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos blkdiscard pvcreate'.split(' '),
     versioned: true,
     model: format,
-    examples: { allow: ['mkfs --help'], pass: ['mkfs.ext4 /tmp/a.img'], deny: ['mkfs.ext4 /dev/sdb1', 'mkswap "$D"'] },
+    examples: {
+      allow: ['mkfs --help', 'mkfs.ext4 -V'],
+      pass: ['mkfs.ext4 /tmp/a.img'],
+      deny: ['mkfs.ext4 /dev/sdb1', 'mkswap "$D"'],
+    },
   },
   {
     names: ['fdisk', 'sfdisk', 'cfdisk', 'gdisk', 'sgdisk', 'parted'],
@@ -110,9 +115,15 @@ export const DISKS: readonly Program[] = [
     examples: { allow: ['mount | grep nfs', 'swapon --show'], pass: ['mount -a', 'mount /dev/sdb1 /mnt'] },
   },
   {
-    names: 'lsblk findmnt lvs vgs pvs lvdisplay vgdisplay pvdisplay blkid'.split(' '),
+    names: 'lsblk findmnt lvs vgs pvs lvdisplay vgdisplay pvdisplay'.split(' '),
     otherwise: 'read',
     otherFlags: 'harmless',
     examples: { allow: ['lsblk -f'] },
+  },
+  {
+    names: ['blkid'],
+    otherwise: 'read',
+    flags: { switch: '-p -i -k -l', text: '-o -s -t -L -U' },
+    examples: { allow: ['blkid -o value -s UUID /dev/sda1'], pass: ['blkid -c ~/cache'] },
   },
 ];

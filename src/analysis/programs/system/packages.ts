@@ -32,10 +32,10 @@ export const SYSTEM_PACKAGES: readonly Program[] = [
   },
   {
     names: ['rpm'],
-    commands: { read: ['-q|--query'] },
+    commands: { read: ['-q|--query'], unknown: ['** *://*'] },
     otherwise: 'configure',
     flags: { switch: '-q --query -a -i -l -f -p -R --requires --provides --changelog' },
-    examples: { allow: ['rpm -qa'], pass: ['rpm -i a.rpm', 'rpm -q --pipe x a'] },
+    examples: { allow: ['rpm -qa'], pass: ['rpm -i a.rpm', 'rpm -q --pipe x a', 'rpm -qp https://example.com/a.rpm'] },
   },
   {
     names: ['dnf', 'yum', 'microdnf', 'zypper', 'apk', 'snap', 'flatpak', 'port', 'pkg'],

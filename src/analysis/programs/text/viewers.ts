@@ -62,9 +62,20 @@ export const VIEWERS: readonly Program[] = [
     names: ['objdump', 'readelf', 'nm', 'otool', 'size', 'c++filt', 'pdfinfo', 'identify'],
     otherwise: 'inert',
     operands: ['read'],
+    commands: { unknown: ['** *://*'] },
     flags: { unknown: '--plugin -write' },
     otherFlags: 'harmless',
-    examples: { allow: ['objdump -d build/app', 'otool -L build/app'], pass: ['nm --plugin x.so a.o'] },
+    examples: {
+      allow: ['objdump -d build/app', 'otool -L build/app'],
+      pass: ['nm --plugin x.so a.o', 'identify https://example.com/a.png'],
+    },
+  },
+  {
+    names: ['sdiff', 'diff3', 'difft', 'delta', 'diffstat'],
+    otherwise: 'inert',
+    operands: ['read-tree'],
+    flags: { switch: '-s -b -B -i -l -m --side-by-side', text: '-w --width --color --display' },
+    examples: { allow: ['sdiff -s a b', 'git diff | diffstat'], pass: ['sdiff -o out a b'], deny: ['difft .env b'] },
   },
   {
     names: ['pdftotext'],
