@@ -79,7 +79,7 @@ describe('verdicts', () => {
     const machine = claudeMachine();
     machine.runClaude([bash('touch marker')], { mode: 'plan' });
     expect(machine.has('marker')).toBe(false);
-    expect(machine.ledger()).toMatchObject([{ decision: 'pass', call: { planning: true } }]);
+    expect(machine.ledger()).toMatchObject([{ decision: 'pass', call: { planning: true } }, { rule: 'host.denied' }]);
   });
 
   test("a subagent's calls are judged", () => {
