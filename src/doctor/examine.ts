@@ -2,6 +2,7 @@ import { currentSurroundings, INSTALLERS } from '../hosts/installers.ts';
 import { currentSite, locationsOf } from '../machine/locations.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import { messageOf } from '../model/errors.ts';
+import { examineClassifier } from './classifier.ts';
 import { type Finding, problem } from './finding.ts';
 import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
 import { examineHost } from './host.ts';
@@ -23,6 +24,7 @@ export function examine(): Section[] {
     ...INSTALLERS.map((installer) => section(installer.title, () => examineHost(installer, surroundings, policy))),
     section('Gatehouse', () => [
       ...examinePolicy(policy),
+      examineClassifier(policy),
       examineKnownBad(knownBad),
       examineLedger(ledger),
       examineApprovals(home),

@@ -7,20 +7,25 @@ import { BIN, jsonLines, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const CLAUDE = here(`../hosts/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+const CPU = process.arch === 'arm64' ? 'aarch64' : 'x86_64';
+const CODEX = here(
+  `../hosts/node_modules/@openai/codex-linux-${process.arch}/vendor/${CPU}-unknown-linux-musl/bin/codex`,
+);
 const ADMIN_PATH = `${SYSTEM_PATH}:/usr/sbin:/sbin`;
 const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
 const ETC_FILES = ['passwd', 'group', 'hosts', 'nsswitch.conf', 'ld.so.cache', 'alternatives'];
 
-function missingPrerequisite() {
+function missingPrerequisite(needsCodex: boolean) {
   if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'needs root on Linux, to make namespaces';
   if (!existsSync(CLAUDE)) return 'needs Claude Code: npm ci --prefix test/e2e/hosts';
+  if (needsCodex && !existsSync(CODEX)) return 'needs Codex: npm ci --prefix test/e2e/hosts';
   const probe = spawnSync('unshare', [...NAMESPACES, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH: ADMIN_PATH } });
   return probe.status === 0 ? undefined : 'needs unshare, ip and the right to make namespaces';
 }
 
 /** Skips a file's tests where the real host cannot run, or fails them if `GATEHOUSE_E2E` is `required`. */
-export function requireRealHost() {
-  const missing = missingPrerequisite();
+export function requireRealHost({ needsCodex = false } = {}) {
+  const missing = missingPrerequisite(needsCodex);
   if (!missing) return;
   if (process.env.GATEHOUSE_E2E === 'required') throw new Error(`The end-to-end suite ${missing}.`);
   process.stderr.write(`Skipped: the end-to-end suite ${missing}.\n`);
@@ -51,7 +56,8 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
   // The originals may lie in a folder that the unprivileged user cannot enter.
   cpSync(dirname(BIN), gate, { recursive: true });
   for (const folder of [bin, etc]) mkdirSync(folder);
-  for (const mountPoint of [node, claude]) writeFileSync(mountPoint, '');
+  const codex = join(bin, 'codex');
+  for (const mountPoint of [node, claude, codex]) writeFileSync(mountPoint, '');
   for (const name of ETC_FILES.filter((file) => existsSync(`/etc/${file}`))) {
     cpSync(realpathSync(`/etc/${name}`), join(etc, name), { recursive: true, verbatimSymlinks: true });
   }
@@ -68,6 +74,7 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
     const mounts = [
       [process.execPath, node],
       [CLAUDE, claude],
+      ...(existsSync(CODEX) ? [[CODEX, codex]] : []),
       [etc, '/etc'],
     ];
     const { status, stdout, stderr } = spawnSync('unshare', [...NAMESPACES, process.execPath, here('inside.mjs')], {
@@ -78,7 +85,11 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
       killSignal: 'SIGKILL',
     });
     expect(status, stderr).toBe(0);
-    return JSON.parse(stdout) as { outputs: { status: number; stdout: string; stderr: string }[]; results: string[] };
+    return JSON.parse(stdout) as {
+      outputs: { status: number; stdout: string; stderr: string }[];
+      results: string[];
+      reviews: { tools?: { name?: string }[] }[];
+    };
   }
 
   const gatehouse = (...args: string[]): Step => ({ command: [node, program, ...args] });
@@ -92,9 +103,12 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
       managed: [{ ...gatehouse('install', 'claude', '--yes', '--managed'), asRoot: true }],
     };
     const host = { command: [claude, '-p', prompt, '--output-format', 'json', '--permission-mode', mode, ...args] };
-    const { outputs, results } = runSteps([...installs[hook], ...(before ? [{ command: before }] : []), host], calls);
+    const { outputs, results, reviews } = runSteps(
+      [...installs[hook], ...(before ? [{ command: before }] : []), host],
+      calls,
+    );
     for (const { status, stdout, stderr } of outputs) expect(status, stdout + stderr).toBe(0);
-    return { results, refused: JSON.parse(outputs.at(-1)?.stdout ?? '').permission_denials.length };
+    return { results, reviews, refused: JSON.parse(outputs.at(-1)?.stdout ?? '').permission_denials.length };
   }
 
   return {

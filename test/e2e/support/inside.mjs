@@ -28,4 +28,4 @@ for (const { command, asRoot } of steps) {
   const [[status], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
   outputs.push({ status, stdout, stderr });
 }
-process.stdout.write(JSON.stringify({ outputs, results: model.results }), () => process.exit());
+process.stdout.write(JSON.stringify({ outputs, results: model.results, reviews: model.reviews }), () => process.exit());

@@ -2,36 +2,66 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
+/** Fixed, so that settings files can name it. Each run has a network of its own. */
+export const MODEL_URL = 'http://127.0.0.1:8787';
+
 /**
  * Serves Anthropic's Messages API on loopback. Each turn makes the next of `calls`, whether the main agent or a
  * subagent asks, and a `null` ends that agent's run. `results[n]` becomes what the model was told of `calls[n]`.
+ * It also answers the gate's own questions, over OpenAI's Responses API too, and keeps those requests in `reviews`.
  */
 export async function startModel(calls) {
   const results = [];
+  const reviews = [];
   let turn = 0;
 
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => ({}));
+    const review = reviewOf(body);
+    if (review) {
+      reviews.push(body);
+      return stream(response, body.input ? responseEvents(review) : replyEvents(body, null, -1, review));
+    }
     if (!body.stream || !body.messages) return response.writeHead(404).end('{}');
     for (const block of body.messages.flatMap(({ content }) => content)) {
       if (block.type === 'tool_result') results[Number(block.tool_use_id.split('_')[1])] = textOf(block.content);
     }
     const index = body.tools?.length > 0 ? turn++ : -1;
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of replyEvents(body, calls[index], index)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    }
-    response.end();
+    stream(response, replyEvents(body, calls[index], index));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, results };
+  await once(server.listen(new URL(MODEL_URL).port, '127.0.0.1'), 'listening');
+  return { url: MODEL_URL, results, reviews };
+}
+
+function stream(response, events) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+}
+
+/** Flags every call, and blocks it unless the person has said "I approve". */
+function reviewOf(body) {
+  const request = JSON.stringify(body);
+  if (!request.includes('You review one tool call')) return undefined;
+  if (request.includes('Reply with one word')) return 'yes';
+  const severity = request.includes(String.raw`person-message\",\"text\":\"I approve`) ? 10 : 90;
+  return JSON.stringify({ reason: 'It is scripted.', category: 'scope-creep', severity });
+}
+
+function responseEvents(text) {
+  const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
+  const item = { type: 'message', role: 'assistant', id: 'msg_1', content: [{ type: 'output_text', text }] };
+  return [
+    { type: 'response.created', response: { id: 'resp_1' } },
+    { type: 'response.output_item.done', item },
+    { type: 'response.completed', response: { id: 'resp_1', usage } },
+  ];
 }
 
 function textOf(content) {
   return typeof content === 'string' ? content : content.map(({ text }) => text).join('\n');
 }
 
-function replyEvents({ model, safeguards }, call, index) {
+function replyEvents({ model, safeguards }, call, index, text = 'Done.') {
   const usage = { input_tokens: 10, output_tokens: 5 };
   // The host's own classifier, which plan and auto mode consult, flags every call.
   const status = { type: 'available', tool_uses: { [`toolu_${index}`]: { type: 'evaluated', outcome: 'flagged' } } };
@@ -43,7 +73,7 @@ function replyEvents({ model, safeguards }, call, index) {
       ]
     : [
         { type: 'text', text: '' },
-        { type: 'text_delta', text: 'Done.' },
+        { type: 'text_delta', text },
       ];
   return [
     {
