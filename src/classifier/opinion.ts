@@ -17,7 +17,7 @@ export type Tokens = { -readonly [Key in 'requests' | 'inputTokens' | 'outputTok
 
 const LONGEST_REASON = 400;
 const LONGEST_OBJECT = 8000;
-const YES_OR_NO = /^\W*(yes|no)\W*$/i;
+const YES_OR_NO = /^\W*(yes|no)(?:[.,!*\n]|\s*$)/i;
 
 /** Asks the filter, and on a flag the reasoning stage. It adds what they use to `tokens`, and throws if either gives no answer. */
 export async function askModel(backend: Backend, system: string, prompt: Prompt, tokens: Tokens): Promise<Opinion> {

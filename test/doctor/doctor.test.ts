@@ -1,10 +1,14 @@
 import { chmodSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { examineClassifier } from '../../src/doctor/classifier.ts';
 import { examineKnownBad } from '../../src/doctor/gate.ts';
 import { examineRuntime } from '../../src/doctor/machine.ts';
+import { placeClassifier } from '../../src/policy/classifier.ts';
+import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
 import { scratchHome } from '../support/cli.ts';
 import { hookHome, POLICY, SETTINGS } from '../support/hook.ts';
+import { NOWHERE } from '../support/judge.ts';
 import { LIST, listHome } from '../support/known-bad.ts';
 
 /** The findings on one topic, each as `status: text`. The host is a stand-in that only tells its version. */
@@ -104,4 +108,18 @@ describe('the runtime', () => {
   ])('is a %s with %j and %j', (kind, files, env) => {
     expect(examineRuntime(scratchHome(files).home, env).text).toContain(kind);
   });
+});
+
+test.each([
+  [{ keyFile: 'gone.key' }, 'problem'],
+  [{}, 'problem'],
+  [{ keyVariable: 'MY_KEY' }, 'warning'],
+  [{ url: 'http://localhost:11434/v1' }, 'ok'],
+])('a model with %j is reported as %s', (settings, status) => {
+  const classifier = { backend: 'openai', model: 'm', ...settings } as const;
+  const policy = {
+    ...DEFAULT_POLICY,
+    classifier: placeClassifier(classifier, `${NOWHERE.home}/policy.jsonc`, NOWHERE),
+  };
+  expect(examineClassifier(policy).status).toBe(status);
 });

@@ -38,7 +38,7 @@ export function claudeBackend(settings: SettingsOf<'claude'>, surroundings: Surr
     const flags = [...CLAUDE_FLAGS, '--output-format', 'json', '--model', model, '--system-prompt', request.system];
     const { output, failure } = await runAgent(
       [settings.program ?? 'claude', ...flags],
-      promptOf(request),
+      withoutMentions(promptOf(request)),
       surroundings,
     );
     const { result, is_error, stop_reason, usage } = attempt(() => JSON.parse(output)) ?? {};
@@ -50,6 +50,11 @@ export function claudeBackend(settings: SettingsOf<'claude'>, surroundings: Surr
       outputTokens: countOf(usage?.output_tokens),
     };
   };
+}
+
+/** Claude Code attaches the file that `@path` names. Every `@` is in a JSON string, where the escape means the same. */
+function withoutMentions(prompt: string): string {
+  return prompt.replace(/(?<![a-z\d])@/gi, '\\u0040');
 }
 
 export function codexBackend(settings: SettingsOf<'codex'>, surroundings: Surroundings): Backend {

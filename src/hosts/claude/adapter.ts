@@ -34,7 +34,12 @@ function read(payload: Payload, context: HookContext): HostEvent {
     mode: GUARDED_MODES.get(payload.permission_mode),
     callId: text(payload.tool_use_id),
     transcript: file
-      ? claudeTranscript({ file, promptId: text(payload.prompt_id), agentId: text(payload.agent_id) })
+      ? claudeTranscript({
+          file,
+          promptId: text(payload.prompt_id),
+          callId: text(payload.tool_use_id),
+          agentId: text(payload.agent_id),
+        })
       : undefined,
     attended: ATTENDANCE.get(context.env[ATTENDED]),
   };

@@ -32,6 +32,7 @@ export interface Whereabouts {
   readonly file: string;
   /** The prompt that the current turn answers. */
   readonly promptId?: string;
+  readonly callId?: string;
   readonly agentId?: string;
 }
 
@@ -40,11 +41,13 @@ const LAG_PAUSES_MS = [100, 200, 400];
 const LOOKING_TOOLS = ['Read', 'Grep', 'Glob', 'LS'];
 
 /** The session's turns, followed by those of the subagent that makes the call. */
-export function claudeTranscript({ file, promptId, agentId }: Whereabouts): Transcript {
+export function claudeTranscript({ file, promptId, callId, agentId }: Whereabouts): Transcript {
+  // A subagent's call is in a file of its own.
+  const awaited = promptId && (agentId ? promptId : (callId ?? promptId));
   return async (signal) => {
     let main = await readTurns(file, signal);
     for (const pause of LAG_PAUSES_MS) {
-      if (promptId === undefined || main.promptIds.has(promptId)) break;
+      if (!awaited || main.ids.has(awaited)) break;
       await sleep(pause, undefined, { signal });
       main = await readTurns(file, signal);
     }
@@ -54,22 +57,26 @@ export function claudeTranscript({ file, promptId, agentId }: Whereabouts): Tran
   };
 }
 
-async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Turn[]; promptIds: Set<unknown> }> {
-  const [turns, promptIds, open] = [[] as Turn[], new Set<unknown>(), new Map<unknown, PastCall>()];
-  if (!inspectTarget(file)?.isFile()) return { turns, promptIds };
+/** `ids` are those of the prompts and calls that the file holds so far. */
+async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Turn[]; ids: Set<unknown> }> {
+  const [turns, ids, open] = [[] as Turn[], new Set<unknown>(), new Map<unknown, PastCall>()];
+  if (!inspectTarget(file)?.isFile()) return { turns, ids };
   for await (const line of createInterface({ input: createReadStream(file, { signal }), crlfDelay: Infinity })) {
     const row: Row = attempt(() => JSON.parse(line)) ?? {};
-    promptIds.add(row.promptId);
+    ids.add(row.promptId);
     turns.push(...messageIn(row));
     for (const block of blocksOf(row.message?.content)) {
-      if (row.type === 'assistant' && block.type === 'tool_use') open.set(block.id, callIn(block, row));
+      if (row.type === 'assistant' && block.type === 'tool_use') {
+        open.set(block.id, callIn(block, row));
+        ids.add(block.id);
+      }
       const call = row.type === 'user' && block.type === 'tool_result' && open.get(block.tool_use_id);
       if (!call) continue;
       open.delete(block.tool_use_id);
       turns.push(...outcomeOf(call, block, row));
     }
   }
-  return { turns, promptIds };
+  return { turns, ids };
 }
 
 function blocksOf(content: unknown): Block[] {
