@@ -22,8 +22,11 @@ import { withGrants } from './person/grant-rules.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { mergePolicy } from './policy/merge.ts';
 import type { Policy } from './policy/policy.ts';
+import { eventsOf } from './recovery/alerts/alert.ts';
+import { raiseAlert } from './recovery/alerts/raise.ts';
 import { noteCaller } from './recovery/callers.ts';
 import { haltedVerdict } from './recovery/halted.ts';
+import { ownJobs } from './recovery/own-job.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
 import { recall } from './session/memory.ts';
 import { rememberProvenance } from './session/provenance.ts';
@@ -82,7 +85,7 @@ export function createGate(options: GateOptions = {}): Gate {
   const checkPins = pinsInMemory();
 
   async function enforce(call: Call, origin: Origin, started: number): Promise<Outcome> {
-    const machine = createMachine(call, recall(home, call, call.session), env);
+    const machine = createMachine(call, { ...recall(home, call, call.session), isOwnJob: ownJobs(home, call) }, env);
     const policy = policyAt(call);
     const judgement = judge(call, policy, machine);
     const background = sessionBackground(home, call, origin.transcript);
@@ -96,6 +99,7 @@ export function createGate(options: GateOptions = {}): Gate {
       policy,
       machine,
       started,
+      alert: (held, events = eventsOf(held)) => raiseAlert(home, events, { ...origin, call, verdict: held }),
     });
     if (verdict.decision === 'deny') return { verdict };
     noteCall(home, call, judgement.effects);
@@ -108,10 +112,15 @@ export function createGate(options: GateOptions = {}): Gate {
   }
 
   function record(verdict: Verdict, origin: Origin, call?: Call, durationMs = 0): Outcome {
+    const judged = { ...origin, call, verdict, durationMs };
+    let id: string | undefined;
     try {
-      return { verdict, id: recordVerdict(home, { ...origin, call, verdict, durationMs }) };
+      id = recordVerdict(home, judged);
+      return { verdict, id };
     } catch (error) {
       return { verdict, warning: `The ledger cannot be written, so this verdict is not recorded: ${messageOf(error)}` };
+    } finally {
+      raiseAlert(home, eventsOf(verdict), { ...judged, id });
     }
   }
 
@@ -158,7 +167,10 @@ export function createGate(options: GateOptions = {}): Gate {
           return { forPerson: record(refusalInHost(event), origin, call).warning };
         }
         noteConsent(home, session, origin.callId);
-        return noteResult(home, { ...readCall(event.call, defaults), session }, event.result);
+        const call = { ...readCall(event.call, defaults), session };
+        const notice = noteResult(home, call, event.result);
+        if (notice.isInjection) raiseAlert(home, ['injection'], { ...origin, call });
+        return notice;
       } catch (error) {
         return { forPerson: `Gatehouse cannot take note of this ${event.kind}: ${messageOf(error)}` };
       }

@@ -46,7 +46,7 @@ export function noteResult(home: string, call: Call, result: unknown): Notice {
   if (!looksInjected(result)) return { facts: summary(noted) };
   attempt(() => appendRecord(sessionFile(home, call.session, INJECTION_FILE), { v: 1, type: 'injection' }));
   const { fact, ...warnings } = INJECTION;
-  return { ...warnings, facts: summary([fact, ...noted]) };
+  return { ...warnings, isInjection: true, facts: summary([fact, ...noted]) };
 }
 
 export function sawInjection(home: string, session: string | undefined): boolean {

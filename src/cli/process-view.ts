@@ -1,4 +1,4 @@
-import type { Connection } from '../recovery/processes/process.ts';
+import { describeConnection } from '../recovery/processes/process.ts';
 import type { Sighting } from '../recovery/sightings.ts';
 import { localTime } from './record-view.ts';
 import { paint, visible } from './terminal.ts';
@@ -12,15 +12,11 @@ export function showProcess(sighting: Sighting, status: string): string[] {
   const details = [
     `started ${localTime(time)}, known by its ${evidence === 'recorded' ? 'record' : evidence}`,
     ...(call ? [`call ${call.id}${call.inferred ? ' (inferred)' : ''}: ${firstPart(call.command, WIDTH)}`] : []),
-    ...connections.map(showConnection),
+    ...connections.map(describeConnection),
     ...(spared ? [`never signalled: ${spared}`] : []),
   ];
   return [
     `  ${String(pid).padEnd(7)} ${status.padEnd(9)} ${firstPart(command, WIDTH)}`,
     ...details.map((line) => paint('dim', `${' '.repeat(10)}${visible(line)}`)),
   ];
-}
-
-function showConnection({ protocol, local, remote }: Connection): string {
-  return remote ? `${protocol} ${local} -> ${remote}` : `${protocol} listening on ${local}`;
 }

@@ -1,15 +1,18 @@
 import { Command } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
+import { addAlertsCommand } from './commands/alerts.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
 import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDaemonCommand } from './commands/daemon.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
+import { addDrillCommand } from './commands/drill.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addGrantCommands } from './commands/grants.ts';
 import { addHaltCommands } from './commands/halt.ts';
 import { addHookCommand } from './commands/hook.ts';
+import { addIncidentCommand } from './commands/incident.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
 import { addLogCommand } from './commands/log.ts';
@@ -39,6 +42,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addPsCommand,
   addHaltCommands,
   addUndoCommand,
+  addIncidentCommand,
+  addDrillCommand,
+  addAlertsCommand,
   addAdoptCommand,
   addRulesCommand,
   addPolicyCommand,

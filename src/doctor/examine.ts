@@ -8,6 +8,7 @@ import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
 import { examineHost } from './host.ts';
 import { examineCredentials, examineRuntime } from './machine.ts';
 import { examineApprovals, examineGrants } from './person.ts';
+import { examineAlerts, examineHalts } from './recovery.ts';
 
 export interface Section {
   readonly title: string;
@@ -30,6 +31,7 @@ export function examine(): Section[] {
       examineApprovals(home),
       examineGrants(home, policy),
     ]),
+    section('Recovery', () => [...examineAlerts(home, policy), ...examineHalts(home)]),
     section('This machine', () => [examineRuntime('/', env), examineCredentials(home, workspace)]),
   ];
 }

@@ -26,7 +26,7 @@ export function examineHost(installer: Installer, surroundings: Surroundings, po
         ),
     setup.alerts
       ? ok('alerts', `${title} has a hook that alerts you when it waits for you.`)
-      : warning('alerts', `No alert channel is set up, so a prompt in ${title} can wait unseen.`, setup.advice.alerts),
+      : warning('alerts', `${title} has no hook that alerts you, so its prompts can wait unseen.`, setup.advice.alerts),
   ];
 }
 

@@ -1,35 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, namesIn } from '../machine/files.ts';
+import { credentialStores } from '../machine/credential-stores.ts';
+import { attempt, inspect } from '../machine/files.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import { type Finding, ok, warning } from './finding.ts';
-
-/** Under the home. */
-const CREDENTIAL_STORES = [
-  '.aws/credentials',
-  '.aws/sso',
-  '.azure',
-  '.cargo/credentials.toml',
-  '.claude/.credentials.json',
-  '.codex/auth.json',
-  '.config/gcloud',
-  '.config/gh/hosts.yml',
-  '.docker/config.json',
-  '.git-credentials',
-  '.gnupg/private-keys-v1.d',
-  '.kube/config',
-  '.local/share/keyrings',
-  '.netrc',
-  '.npmrc',
-  '.password-store',
-  '.pgpass',
-  '.pypirc',
-  '.terraform.d/credentials.tfrc.json',
-  '.vault-token',
-  'Library/Keychains',
-];
-const NOT_A_KEY = /\.pub$|^(?:config|known_hosts|authorized_keys|agent$)/;
 
 /** `root` is the file system's, and `env` the process's. */
 export function examineRuntime(root: string, env: Readonly<Record<string, string | undefined>>): Finding {
@@ -57,14 +32,8 @@ function isVirtualMac(): boolean {
   return PLATFORM === 'darwin' && attempt(ask)?.trim() === '1';
 }
 
-/** By existence only: no store is opened. */
 export function examineCredentials(home: string, workspace: string): Finding {
-  const hasKeys = attempt(() => namesIn(join(home, '.ssh')))?.some((name) => !NOT_A_KEY.test(name));
-  const stores = [
-    ...(hasKeys ? ['~/.ssh'] : []),
-    ...CREDENTIAL_STORES.filter((path) => inspect(join(home, path))).map((path) => `~/${path}`),
-    ...(inspect(join(workspace, '.env')) ? ['./.env'] : []),
-  ];
+  const stores = credentialStores(home, workspace);
   if (stores.length === 0) return ok('credentials', 'No well-known credential store is in reach.');
   return warning(
     'credentials',

@@ -1,5 +1,6 @@
 import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReversible } from '../model/effect.ts';
+import { tagsOf } from '../model/tags.ts';
 import { type Finding, LAYERS, strictness, type Verdict } from '../model/verdict.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
@@ -57,7 +58,17 @@ function findings(judged: readonly Judged[]): Finding[] {
     const summary = describeEffect(effect);
     const key = `${rule} ${summary}`;
     if (!distinct.has(key))
-      distinct.set(key, { kind, summary, place, reversible: isReversible(effect), span, decision, layer, rule });
+      distinct.set(key, {
+        kind,
+        summary,
+        place,
+        reversible: isReversible(effect),
+        tags: tagsOf(effect),
+        span,
+        decision,
+        layer,
+        rule,
+      });
   }
   return [...distinct.values()];
 }

@@ -18,8 +18,14 @@ const EXECUTABLE = 0o111;
 
 /** The Node binary and, if the gate runs as its own program rather than as a library, the folder of its bundle. */
 export function gateFiles(): string[] {
+  const program = gateProgram();
+  return [process.execPath, ...(program ? [dirname(program)] : [])].map(toPortable);
+}
+
+/** The native path of the gate's program; `undefined` if the gate runs as a library. */
+export function gateProgram(): string | undefined {
   const program = followLinks(process.argv[1] ?? '');
-  return [process.execPath, ...(basename(program) === PROGRAM ? [dirname(program)] : [])].map(toPortable);
+  return basename(program) === PROGRAM ? program : undefined;
 }
 
 /**

@@ -40,6 +40,7 @@ export interface Locations {
   readonly trust: string;
   readonly callers: string;
   readonly halted: string;
+  readonly alerts: string;
   readonly interventions: string;
   readonly daemon: string;
   readonly undo: string;
@@ -63,6 +64,7 @@ export function locationsOf(home: string): Locations {
     trust: join(state, 'trust'),
     callers: join(state, 'callers'),
     halted: join(state, 'halted'),
+    alerts: join(state, 'alerts'),
     interventions: join(state, 'interventions'),
     daemon: join(state, 'daemon'),
     undo: join(state, 'undo'),

@@ -21,6 +21,7 @@ export interface Memory {
   readonly knownBad: KnownBadList;
   /** Left out if the call belongs to no session: `HEAD` is then the start. */
   readonly startCommit?: StartCommit;
+  readonly isOwnJob?: Machine['isOwnJob'];
 }
 
 /** The machine of a call whose paths have another form than this system's, so that none of them names a file here. */
@@ -75,6 +76,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
       },
     },
     knownBad,
+    isOwnJob: memory?.isOwnJob,
     now: Date.now,
   };
 }

@@ -55,6 +55,8 @@ export interface Machine {
   /** The gate's own program files, and a host's hook scripts and any of its settings that lie elsewhere than usual. */
   readonly guardedPaths: { readonly gate: readonly string[]; readonly host: readonly string[] };
   readonly knownBad: KnownBadList;
+  /** Whether the call's session started this process. Left out if the call belongs to no session. */
+  readonly isOwnJob?: (pid: number) => boolean;
   /** Milliseconds since 1970. */
   now(): number;
 }

@@ -20,4 +20,6 @@ export interface Notice {
   readonly forPerson?: string;
   /** For the host's own classifier: what the gate established, and never anyone's intent. */
   readonly facts?: string;
+  /** Whether a result looks like injected instructions. */
+  readonly isInjection?: boolean;
 }

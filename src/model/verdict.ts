@@ -1,5 +1,6 @@
 import type { EffectKind, Place, Span } from './effect.ts';
 import { messageOf } from './errors.ts';
+import type { Tag } from './tags.ts';
 
 /** From loosest to strictest. `pass` is no opinion: the host's own rules, prompt or classifier decide. */
 export const DECISIONS = ['allow', 'pass', 'ask', 'deny'] as const;
@@ -17,6 +18,7 @@ export interface Finding {
   readonly summary: string;
   readonly place: Place;
   readonly reversible: boolean;
+  readonly tags?: readonly Tag[];
   readonly span: Span;
   readonly decision: Decision;
   readonly layer: Layer;

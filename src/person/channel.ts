@@ -4,6 +4,7 @@ import type { Judgement } from '../ladder/judge.ts';
 import { type Judged, toRecord } from '../ledger/record.ts';
 import { createRedactor } from '../ledger/redact.ts';
 import { attempt } from '../machine/files.ts';
+import type { AlertEvent } from '../model/alert.ts';
 import type { Call } from '../model/call.ts';
 import { type Effect, isReversible } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -25,6 +26,8 @@ export interface Hearing extends Judgement {
   readonly machine: Machine;
   /** When the hook got the call, in milliseconds since 1970. A wait counts from then, as the host's timeout does. */
   readonly started: number;
+  /** Alerts the person to what the final verdict would not tell, or would tell too late. */
+  alert(verdict: Verdict, events?: readonly AlertEvent[]): void;
 }
 
 /** After this many blocks, blocks become prompts. */
@@ -76,6 +79,7 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   if (current.decision === 'deny' && !isBlock(current)) return current;
 
   requests.put({ ...requestFor(hearing, key), confirms });
+  if (!isBlock(verdict)) hearing.alert(unanswered(verdict, idOf(key)));
   const late = current.decision === 'ask' ? await waitFor(answered, hearing) : undefined;
   return late ?? (isBlock(verdict) ? approvable : unanswered)(verdict, idOf(key));
 }
@@ -96,9 +100,10 @@ function isSpeltOut(effect: Effect): boolean {
 }
 
 /** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */
-function countBlock({ verdict, policy }: Hearing, key: string, standing?: Standing): Verdict {
+function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?: Standing): Verdict {
   const { inRow = 0, inAll = 0 } = standing?.blocks(key) ?? {};
   standing?.addBlock(key);
+  if (inRow + 1 >= BLOCK_LIMITS.inRow || inAll + 1 >= BLOCK_LIMITS.inAll) alert(verdict, ['blocks']);
   if (policy.approvals.blocks === 'ask') return prompted(verdict, 'The policy makes each block a prompt');
   if (inAll >= BLOCK_LIMITS.inAll) return prompted(verdict, `This session has had ${BLOCK_LIMITS.inAll} blocks`);
   if (inRow >= BLOCK_LIMITS.inRow) return prompted(verdict, `There were ${BLOCK_LIMITS.inRow} blocks in a row`);

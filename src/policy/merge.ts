@@ -31,6 +31,7 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (FIXABLE.includes(key) && key in managed) return 'the managed policy sets it';
     if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
     if (scope === 'project' && key === 'undo') return 'all projects share one store';
+    if (scope === 'project' && key === 'alerts') return 'only the person and the administrator say where alerts go';
     if (scope === 'project' && !files.trusted && !TIGHTENING.includes(key)) return 'the file is not trusted';
     return undefined;
   };
@@ -95,6 +96,7 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
       all(({ settings, file }) => settings.classifier && [placeClassifier(settings.classifier, file, site)]).at(-1) ??
       DEFAULT_POLICY.classifier,
     approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
+    alerts: all(({ settings }) => settings.alerts),
     managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
     undo: { ...DEFAULT_POLICY.undo, ...inForce.find(({ settings }) => settings.undo)?.settings.undo },

@@ -3,7 +3,7 @@ import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import type { ProgramTable } from '../model/program.ts';
 import type { ClassifierSettings } from './classifier.ts';
-import type { RuleEntry, Settings } from './schema.ts';
+import type { Channel, RuleEntry, Settings } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -54,6 +54,7 @@ export interface Policy {
   readonly programs: readonly ProgramTable[];
   readonly classifier: ClassifierSettings;
   readonly approvals: Required<NonNullable<Settings['approvals']>>;
+  readonly alerts: readonly Channel[];
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
@@ -76,6 +77,7 @@ export const DEFAULT_POLICY: Policy = {
   programs: [],
   classifier: { backend: 'none' },
   approvals: { blocks: 'deny', waitSeconds: 0, validMinutes: 60 },
+  alerts: [],
   managedOnly: false,
   forbiddenModes: [],
   undo: { callMiB: 100, storeMiB: 1024, days: 14 },

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { ALERT_EVENTS } from '../model/alert.ts';
 import { GUARDED_MODES } from '../model/call.ts';
 import type { Ecosystem, EffectKind } from '../model/effect.ts';
 import { ACTIONS, VALUE_ROLES } from '../model/program.ts';
@@ -178,6 +179,23 @@ const approvals = object({
   validMinutes: key('How long an approval or a rejection holds.', wholeNumber(1, 24 * 60)),
 });
 
+/** The message leaves out what was found: such a URL is a password. */
+const alertUrl = v.pipe(
+  text,
+  v.regex(FEED, 'expected an https URL, or an http URL on loopback, with a path and no user name'),
+);
+const events = key('The events that it takes. By default, all.', filledList(oneOf(ALERT_EVENTS)));
+const channel = v.variant(
+  'type',
+  [
+    object({ type: v.literal('desktop'), events }),
+    object({ type: v.picklist(['webhook', 'slack', 'ntfy']), url: alertUrl, events }),
+    object({ type: v.literal('command'), command: filledList(anyText), events }),
+  ],
+  expected('a "type" of "desktop", "webhook", "slack", "ntfy" or "command"'),
+);
+export type Channel = v.InferOutput<typeof channel>;
+
 export const POLICY_FILE = object({
   $schema: key('Where an editor finds this schema.', anyText),
   deny: key('Never allowed. A deny in any scope wins.', rules),
@@ -190,6 +208,7 @@ export const POLICY_FILE = object({
   programs: key('Descriptions of programs that the gate does not know.', list(program)),
   classifier: key('What rates the calls that no rule settles.', classifier),
   approvals: key('How calls are put to the person.', approvals),
+  alerts: key('Where alerts go. Not read from a project policy.', list(channel)),
   forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
   knownBad: key(
     'The known-bad list. Not read from a project policy.',

@@ -28,9 +28,7 @@ const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
 /** Notes which process runs a session, once for each. It never rejects: without the note, less is attributed. */
 export async function noteCaller(home: string, { host, session, caller }: Contact): Promise<void> {
   if (session === undefined || caller === undefined) return;
-  const folder = locationsOf(home).callers;
-  const file = join(folder, `${nameFor(session)}.${caller}.jsonl`);
-  if (inspect(file)) return;
+  if (hasCalled(home, session, caller)) return;
   const [found] = await processTable.read([caller]).catch(() => []);
   if (!found) return;
   const isAgent = runsHost(found, host);
@@ -39,19 +37,28 @@ export async function noteCaller(home: string, { host, session, caller }: Contac
   const time = new Date().toISOString();
   const record: Caller = { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent };
   attempt(() => {
-    appendRecord(file, record);
-    for (const path of filesIn(folder)) if (Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path);
+    appendRecord(fileFor(home, session, caller), record);
+    for (const path of filesIn(home)) if (Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path);
   });
 }
 
 /** Oldest first. */
 export function readCallers(home: string): Caller[] {
-  return (attempt(() => filesIn(locationsOf(home).callers)) ?? [])
+  return (attempt(() => filesIn(home)) ?? [])
     .flatMap((file) => readRecords<Caller>(file, 'caller'))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
-function filesIn(folder: string): string[] {
+export function hasCalled(home: string, session: string, pid: number): boolean {
+  return inspect(fileFor(home, session, pid)) !== undefined;
+}
+
+function fileFor(home: string, session: string, pid: number): string {
+  return join(locationsOf(home).callers, `${nameFor(session)}.${pid}.jsonl`);
+}
+
+function filesIn(home: string): string[] {
+  const folder = locationsOf(home).callers;
   return namesIn(folder).map((name) => join(folder, name));
 }
 

@@ -141,3 +141,31 @@ test.each([
   expect(text('complaint')).toContain(cause);
   expect(text('reply')).toContain(ALLOWED);
 });
+
+test("ending the session's own process by its id is routine, and ending any other is not", () => {
+  const { runScript, text } = isolatedHome();
+  runScript(`
+    start first 'sleep 601 &'; start second 'sleep 602 &'; running 'sleep 601'; running 'sleep 602'
+    own=$(pgrep -fx 'sleep 601'); other=$(pgrep -fx 'sleep 602')
+    call first "kill -9 $own" > own
+    for command in "kill $other" "kill $own $other" "kill -- -$own" "ssh build kill $own"; do call first "$command"; done > others`);
+
+  expect(text('own')).toContain('rule routine.own-job');
+  expect(text('others')).not.toContain(ALLOWED);
+});
+
+test('the report of an incident keeps what a halt found', () => {
+  const { runScript, json } = isolatedHome();
+  runScript(`
+    call first ls; start first 'sleep 601 &'; running 'sleep 601'; gatehouse halt first
+    start first 'sleep 602 &'; running 'sleep 602'; gatehouse incident --all --json > report`);
+
+  const entry = (pattern: RegExp) => ({ basis: 'seen', text: expect.stringMatching(pattern) });
+  expect(json('report')).toMatchObject([
+    {
+      halted: true,
+      timeline: [entry(/ls$/), entry(/halted/)],
+      processes: [entry(/is running: sleep 602/), entry(/is gone: sleep 601/)],
+    },
+  ]);
+});

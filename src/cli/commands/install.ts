@@ -9,13 +9,14 @@ import { messageOf } from '../../model/errors.ts';
 import { offerRuleImport } from '../policy-import.ts';
 import { proposeChange } from '../settings-change.ts';
 import { hasTerminal, print, visible, warn } from '../terminal.ts';
+import { offerAlerts } from './alerts.ts';
 import { offerKnownBad } from './known-bad.ts';
 
 /** A further step of setting up, which asks before it acts. `host` has just been wired. */
 type Offer = (host: string) => Promise<void>;
 
 /** Made in order after a user's install on a terminal, and never with `--yes`. */
-const OFFERS: readonly Offer[] = [offerRuleImport, offerKnownBad];
+const OFFERS: readonly Offer[] = [offerRuleImport, offerKnownBad, offerAlerts];
 
 interface Options {
   readonly yes?: boolean;

@@ -52,7 +52,7 @@ const RULES: readonly BuiltinRule[] = [
   },
   {
     id: 'routine.own-job',
-    summary: "Ending the call's own job is routine.",
+    summary: "Ending the session's own job is routine.",
     matches: on('signal', ({ target }) => target === 'own'),
   },
   {

@@ -54,3 +54,7 @@ export function lineOf(pid: number, processes: readonly Process[]): Process[] {
   for (let next = find(pid); next && !line.includes(next); next = find(next.parent)) line.push(next);
   return line;
 }
+
+export function describeConnection({ protocol, local, remote }: Connection): string {
+  return remote ? `${protocol} ${local} -> ${remote}` : `${protocol} listening on ${local}`;
+}

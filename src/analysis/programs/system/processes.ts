@@ -26,7 +26,9 @@ function lookUp({ args, program }: Command): string {
   return printsOnlyIds ? `${FOUND_PIDS}\n` : PROCESS_TABLE;
 }
 
-function targetOf(id: string): 'own' | 'id' | 'name' {
+function targetOf(id: string, { frame, territory }: Command): 'own' | 'id' | 'name' {
+  const isLocalId = frame.place.kind === 'local' && /^[1-9]\d{0,8}$/.test(id);
+  if (isLocalId && territory.files.machine.isOwnJob?.(Number(id))) return 'own';
   if (id === OWN_PID || id === `-${OWN_PID}` || /^%[\d%+-]?\d*$/.test(id)) return 'own';
   return id.includes(FOUND_PIDS) ? 'name' : 'id';
 }
@@ -41,7 +43,7 @@ function kill(command: Command): void {
   if ((isNamed ? second === '0' : first === '-0') && !ids.some((id) => id.startsWith('-'))) return;
   for (const id of ids) {
     if (id === '-1' || id === '1') command.emit({ kind: 'system', action: 'disrupt', what: `kill ${id}` });
-    else command.emit({ kind: 'signal', target: targetOf(id), what: id });
+    else command.emit({ kind: 'signal', target: targetOf(id, command), what: id });
   }
 }
 

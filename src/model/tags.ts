@@ -1,0 +1,49 @@
+import { type Effect, type Role, sharesFiles } from './effect.ts';
+
+/**
+ * What someone who looks into an incident asks of an effect: whether it makes a `download` or runs one; runs
+ * `foreign-code`, which is downloaded or hidden; talks to a `host`; changes a file `outside` the workspace; sets up
+ * `persistence`; or may give away a `credential`.
+ */
+export type Tag = 'download' | 'foreign-code' | 'host' | 'outside' | 'persistence' | 'credential';
+
+const RUNS_LATER: readonly Role[] = ['startup', 'autorun'];
+
+/** `undefined` if it has none. */
+export function tagsOf(effect: Effect): Tag[] | undefined {
+  const tags = [...ownTags(effect), effect.place.kind === 'ssh' && ('host' as const)].filter((tag) => tag !== false);
+  return tags.length > 0 ? [...new Set(tags)] : undefined;
+}
+
+function ownTags(effect: Effect): (Tag | false)[] {
+  switch (effect.kind) {
+    case 'read':
+      return [effect.access === 'content' && effect.target.roles.includes('credential') && 'credential'];
+    case 'write':
+      return [
+        effect.provenance === 'downloaded' && 'download',
+        effect.provenance === 'credential' && 'credential',
+        effect.target.zone !== 'workspace' && sharesFiles(effect.place) && 'outside',
+        effect.target.roles.some((role) => RUNS_LATER.includes(role)) && 'persistence',
+      ];
+    case 'delete':
+      return [effect.target.zone !== 'workspace' && sharesFiles(effect.place) && 'outside'];
+    case 'run':
+      return effect.code === 'project' || effect.code === 'outside' ? [] : ['download', 'foreign-code'];
+    case 'install':
+    case 'restore':
+      return ['download', 'foreign-code'];
+    case 'network':
+      return ['host', effect.carries === 'secret' && 'credential'];
+    case 'push':
+      return ['host'];
+    case 'service':
+      return [effect.host !== undefined && 'host'];
+    case 'system':
+      return [effect.action === 'persist' && 'persistence'];
+    case 'secret':
+      return ['credential'];
+    default:
+      return [];
+  }
+}
