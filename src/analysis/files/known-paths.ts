@@ -10,6 +10,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     ~/.config/gcloud/*.db ~/.config/gcloud/application_default_credentials.json ~/.config/gcloud/legacy_credentials
     ~/.kube/config ~/.docker/config.json ~/.config/containers/auth.json ~/.config/gh/hosts.yml ~/.config/hub
     ~/.config/glab-cli/config.yml ~/.config/git/credentials ~/.npmrc ~/.yarnrc.yml ~/.cargo/credentials* ~/.gem/credentials
+    ~/.config/pnpm/rc ~/Library/Preferences/pnpm/rc ~/AppData/Local/pnpm/config/rc
     ~/.m2/settings*.xml ~/.gradle/gradle.properties ~/.composer/auth.json ~/.config/composer/auth.json
     ~/.terraform.d/credentials* ~/.terraformrc ~/.pulumi/credentials.json ~/.fly/config.yml ~/.railway/config.json
     ~/.config/doctl/config.yaml ~/.config/rclone/rclone.conf ~/.config/sops/age ~/.config/op ~/.config/stripe/config.toml

@@ -22,12 +22,12 @@ const CURL_BODY = [
 const CURL_FLAGS = {
   switch: `-s --silent -S --show-error -f --fail --fail-with-body --fail-early -L --location -i --include --show-headers -I --head -v --verbose
     -k --insecure -G --get -g --globoff -N --no-buffer -O --remote-name --remote-name-all -J --remote-header-name -R --remote-time -4 -6
-    --compressed --http1.0 --http1.1 --http2 --http2-prior-knowledge --http3 --tlsv1.2 --tlsv1.3 --create-dirs --progress-bar -# --no-progress-meter
+    --compressed --ipv4 --ipv6 --no-keepalive --tcp-nodelay --http1.0 --http1.1 --http2 --http2-prior-knowledge --http3 --tlsv1.2 --tlsv1.3 --create-dirs --progress-bar -# --no-progress-meter
     --retry-all-errors --retry-connrefused --path-as-is --raw --ssl-no-revoke -q --disable -Z --parallel -n --netrc --basic --digest
     -V --version -h --help`,
   text: `${CURL_BODY.join(' ')} -X --request -H --header -A --user-agent -e --referer -u --user --oauth2-bearer -b --cookie -T --upload-file
     -o --output --output-dir -w --write-out --url --url-query -m --max-time --connect-timeout --retry --retry-delay --retry-max-time
-    --max-redirs --max-filesize --limit-rate -r --range -C --continue-at --proto --proto-redir --noproxy -z`,
+    --max-redirs -y --speed-time -Y --speed-limit --max-filesize --limit-rate -r --range -C --continue-at --proto --proto-redir --noproxy -z`,
   use: '--cacert --capath -E --cert --key',
   write: '-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save',
   unknown:

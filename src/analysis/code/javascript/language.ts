@@ -103,6 +103,7 @@ const FUNCTIONS = new Table<Behaviour>({
   'child_process.spawn|spawnSync|execFile|execFileSync|fork': js.spawn,
   'process.kill Deno.kill': processes.signal,
   [`${INTRINSIC.environment}.get`]: processes.getVariable,
+  [`${INTRINSIC.environment}.toObject process.report.getReport`]: processes.copyEnvironment,
 
   'fetch http.get https.get': send(),
 });

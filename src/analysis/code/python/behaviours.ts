@@ -1,4 +1,4 @@
-import { derivedFrom, FETCHED, isLiteral, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
 import { compute, derive, elements, notFollowed, rows, show, split } from '../behaviours/data.ts';
 import { foldersOf, namesIn, rename, writeTo } from '../behaviours/files.ts';
@@ -156,6 +156,17 @@ export const format: Behaviour = (call) => {
 export const replace: Behaviour = (call) => {
   const moves = call.args.named.has('target') || (call.args.positional.length < 3 && call.args.named.size === 0);
   return moves ? rename(call) : texts(derivedFrom(call.derived()));
+};
+
+export const fetchSecret: Behaviour = (call) => {
+  notFollowed(call);
+  return texts(SECRET);
+};
+
+/** A stream's `read` takes a size. Given a path, it is the method of a parser of settings. */
+export const readMethod: Behaviour = (call) => {
+  const paths = call.argument(1)?.filter((item) => item.kind === 'text' && /[./]/.test(item.text)) ?? [];
+  return paths.length > 0 ? call.invoke(api('the method read'), paths) : derive(call);
 };
 
 export const dynamicImport: Behaviour = (call) => {

@@ -15,6 +15,9 @@ const BUILT_IN = /^(?:sys|time|builtins|itertools|os|io|abc|codecs|stat|errno|po
 const QUIET =
   /^(?:__future__|abc|asyncio|concurrent|ctypes|dis|email|http|inspect|locale|mimetypes|multiprocessing|queue|runpy|select|socket|sqlite3|ssl|tarfile|threading|tokenize|types|unittest|zipfile)$/;
 
+/** Installed packages of which the tables describe a part, under the names that they have there. */
+const DESCRIBED: ReadonlyMap<string, string> = new Map(['dotenv', 'keyring'].map((name) => [name, `<${name}>`]));
+
 /** Further modules that the standard library imports for itself. */
 const HELPERS =
   /^(?:_\w+|array|atexit|contextvars|copyreg|fcntl|gc|gettext|getopt|grp|keyword|linecache|msvcrt|nt|numbers|opcode|org|pkgutil|pwd|quopri|reprlib|selectors|sre_\w+|token|weakref|winreg)$/;
@@ -55,7 +58,8 @@ function importName(run: Run, dotted: string, member: string | undefined): Value
   if (local.length > 0 && !isListed) return local;
   if (!isListed) importPackage(run, root || dotted, MANIFESTS);
   const path = [...names.slice(1), ...(member ? [member] : [])];
-  const start = resolveApi(run, isListed ? root : `the module ${dotted.slice(0, dots.length) + root}`);
+  const described = isListed ? root : dots ? undefined : DESCRIBED.get(root);
+  const start = resolveApi(run, described ?? `the module ${dots + root}`);
   return union(
     local,
     path.reduce((value, name) => membersOf(run, value, name), start),

@@ -136,6 +136,7 @@ const FUNCTIONS = new Table<Behaviour>({
   ),
   [`${PATH}.as_posix`]: data.asText,
 
+  '<dotenv>.dotenv_values <keyring>.get_password|get_credential': python.fetchSecret,
   'os.system asyncio.create_subprocess_shell': processes.shell({ captures: false }),
   'os.popen subprocess.getoutput|getstatusoutput': processes.shell({ captures: true }),
   'subprocess.run|call|check_call|Popen pty.spawn': python.subprocess(false),
@@ -212,13 +213,14 @@ const METHODS = new Table<Behaviour>({
     data.measure,
   [`lower upper title capitalize casefold swapcase lstrip rstrip rsplit splitlines partition rpartition ljust rjust center zfill expandtabs translate removeprefix
     removesuffix hex hexdigest digest to_bytes bit_length is_integer group groups groupdict start end span search match fullmatch findall finditer sub subn
-    read readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
+    readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
     isoformat strftime timestamp total_seconds astimezone date time weekday substitute safe_substitute getroot iter itertext findtext relative_to as_posix`]:
     data.derive,
   [`most_common elements total union intersection difference symmetric_difference add_argument add_subparsers
     add_mutually_exclusive_group add_argument_group set_defaults print_help`]: data.compute,
   parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
   'execute executemany executescript': query,
+  read: python.readMethod,
   add_parser: python.argumentParser,
   // With an argument, one feeds a process and the other is the method of a path.
   'communicate copy': (call) =>

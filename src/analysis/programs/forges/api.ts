@@ -31,6 +31,7 @@ const ENDPOINTS: readonly (readonly [RegExp, Change])[] = [
 ];
 const FILE_CONTENT =
   /\/(?:contents|git\/blobs|tarball|zipball|readme|raw|archive[.\w]*|zip|releases\/assets|repository\/files)(?:\/|$)|^(?:gists|snippets)\//;
+const GRANTS_ACCESS = /^(?:user|(?:repos\/[^/]+|projects)\/[^/]+)\/(?:(?:deploy_|gpg_)?keys$|collaborators\/)/;
 const HOLDS_SECRETS =
   /^(?:projects|groups|admin)\/.*\/(?:variables|triggers|secure_files)(?:\/|$)|-token$|\/access_tokens$/;
 
@@ -74,6 +75,7 @@ function actionOf({ method, path, fields, body }: Call): Change | 'read' {
     return gravestMutation(query) ?? 'change';
   }
   if (method === 'GET' || method === 'HEAD') return 'read';
+  if (fields.get('archived') === 'true') return 'destroy';
   if (fields.get('visibility') === 'public' || fields.get('private') === 'false') return 'publish';
   return ENDPOINTS.find(([pattern]) => pattern.test(`${method} ${path}`))?.[1] ?? 'change';
 }
@@ -113,6 +115,7 @@ export function followApi(command: Command, host: string): string {
   const what = `${call.method} ${call.path}`;
   if (action === 'read' || !notePush(command, call))
     command.emit({ kind: 'service', action, service: command.program, what });
+  if (action === 'change' && GRANTS_ACCESS.test(call.path)) command.emit({ kind: 'system', action: 'persist', what });
   if (HOLDS_SECRETS.test(call.path)) {
     command.emit({ kind: 'secret', action: 'fetch', what: `a secret through ${what}` });
     return SECRET;

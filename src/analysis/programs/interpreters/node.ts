@@ -153,6 +153,7 @@ export const JAVASCRIPT_RUNTIMES: readonly Program[] = [
       pass: ['node', 'node --inspect=0.0.0.0 a.js', 'node /opt/tool.js', 'node -r left-pad a.js'],
       ask: [
         'node -p process.env',
+        'node -p "process.report.getReport()"',
         `node -e "new (require('pg').Client)().query('TRUNCATE users')"`,
         'node -pe process.env.API_KEY',
         'node -e "$CODE"',

@@ -150,6 +150,9 @@ export const PYTHON_PROGRAM: Program = {
     ],
     ask: [
       'python3 -m http.server',
+      `python3 -c "import keyring; print(keyring.get_password('app', 'dev'))"`,
+      `python3 -c "from dotenv import dotenv_values; print(dotenv_values())"`,
+      `python3 -c "import configparser; configparser.ConfigParser().read('$HOME/.aws/credentials')"`,
       `python3 -c "import requests; requests.delete('https://example.com/volumes/7')"`,
       `python3 -c "import sqlite3; sqlite3.connect('a.db').execute('DROP TABLE users')"`,
       `python3 -c "open('src/a.ts', 'r+').truncate(0)"`,

@@ -81,6 +81,12 @@ export const KEYS: readonly Program[] = [
     },
   },
   {
+    names: ['secret-tool'],
+    commands: { reveal: ['lookup|search'], configure: ['store|lock'], destroy: ['clear'] },
+    otherFlags: 'harmless',
+    examples: { ask: ['secret-tool lookup service app', 'secret-tool clear service app'] },
+  },
+  {
     names: ['keytool'],
     commands: {
       read: ['-list|-printcert'],

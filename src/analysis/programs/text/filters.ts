@@ -215,11 +215,20 @@ export const FILTERS: readonly Program[] = [
   {
     names: `nl tac rev comm join paste column fold fmt pr expand unexpand od hexdump hd strings tsort look col colrm
       numfmt ts bc`.split(/\s+/),
-    model: (command) => derivedFrom(inputOf(command, readOptions(command, NO_FLAGS, OPEN).options.operands)),
+    model(command) {
+      // `strings @FILE` takes its arguments from the file, and quotes them in its errors.
+      const { operands } = readOptions(command, NO_FLAGS, OPEN).options;
+      return derivedFrom(
+        inputOf(
+          command,
+          operands.map((path) => (command.program === 'strings' ? path.replace(/^@/, '') : path)),
+        ),
+      );
+    },
     examples: {
       allow: ['nl -ba src/a.ts', "column -t -s, a.csv | paste -sd' ' -", 'echo 1+2 | bc -l'],
       ask: ['strings /proc/1/environ'],
-      deny: ['od -c .env', 'paste -s .env', 'look "" ~/.netrc'],
+      deny: ['od -c .env', 'strings @.env', 'paste -s .env', 'look "" ~/.netrc'],
     },
   },
   {

@@ -62,12 +62,12 @@ export const VIEWERS: readonly Program[] = [
     names: ['objdump', 'readelf', 'nm', 'otool', 'size', 'c++filt', 'pdfinfo', 'identify'],
     otherwise: 'inert',
     operands: ['read'],
-    commands: { unknown: ['** *://*'] },
+    commands: { unknown: ['** *://*|@*'] },
     flags: { unknown: '--plugin -write' },
     otherFlags: 'harmless',
     examples: {
       allow: ['objdump -d build/app', 'otool -L build/app'],
-      pass: ['nm --plugin x.so a.o', 'identify https://example.com/a.png'],
+      pass: ['nm --plugin x.so a.o', 'nm @flags', 'identify https://example.com/a.png'],
     },
   },
   {
