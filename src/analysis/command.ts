@@ -18,6 +18,8 @@ export interface Frame {
   readonly stdin: string | undefined;
   /** The file that `<` has opened as that input. */
   readonly stdinFile?: string | undefined;
+  /** The file that `>` empties for the output of the command, or of one around it. */
+  readonly stdoutFile?: string | undefined;
   readonly span: Span;
   /** The script or task file being followed, and whether it is committed and unchanged. */
   readonly file: string | undefined;

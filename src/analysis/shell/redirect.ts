@@ -40,9 +40,11 @@ export function redirected(
     }
   }
   const output = outputs.get(1) ?? context.output;
+  const emptied = opened.find(({ capture, appends }) => capture === output && !appends);
+  const stdoutFile = emptied?.shell.absolute(emptied.path) ?? context.shell.frame.stdoutFile;
   const outcomes = body({
     ...context,
-    shell: context.shell.with(inputs.get(0) ?? {}),
+    shell: context.shell.with({ ...inputs.get(0), stdoutFile }),
     output,
     certain: output !== context.output || context.certain,
   });

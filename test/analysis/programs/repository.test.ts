@@ -38,6 +38,21 @@ const CASES = {
     allow: ['git ls-files | xargs cat', 'git diff --name-only | xargs grep KEY', 'git ls-files apps/ | xargs cat'],
     deny: ['find . -type f | xargs cat', 'git ls-files | xargs cat .env'],
   },
+  'a copy or move over unsaved work is routine only as an edit': {
+    allow: [
+      'cp docs/guide.md apps/web/main.ts',
+      'sort src/changed.ts > sorted && mv sorted src/changed.ts',
+      'cp /tmp/backup.ts src/changed.ts',
+      'cp -n .env.example .env',
+      'git show HEAD:docs/guide.md > docs/guide.md',
+    ],
+    pass: ['cp docs/guide.md src/changed.ts', 'mv docs/guide.md src/changed.ts'],
+    ask: [
+      'git mv -f docs/guide.md src/changed.ts',
+      'git show HEAD:src/changed.ts > src/changed.ts',
+      'cp -nf .env.example .env',
+    ],
+  },
   'an archive may overwrite unsaved work': {
     allow: ['tar xf a.tar -C docs', 'mkdir out && unzip a.zip -d out'],
     pass: ['tar xf a.tar -C src', 'unzip -o a.zip -d src'],

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { isReadOnly } from '../../../model/effect.ts';
 import { derivedFrom } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { read, write } from '../../files/actions.ts';
+import { lossOf } from '../../files/loss.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
@@ -38,10 +40,31 @@ function routes(command: Command, options: Options): (readonly [source: string, 
   return sources.flatMap((source) => landings(source).map((path) => [source, path] as const));
 }
 
+/** Putting a file that the call has made, or one from a temp folder, in place of another is an edit. Any other may be a slip. */
+function noteOverwrite(command: Command, source: string, path: string): void {
+  const { territory } = command;
+  const from = territory.target(command.absolute(source));
+  const to = territory.target(command.absolute(path));
+  if (from.zone === 'temp' || territory.files.draft(from.real) || territory.files.entry(to.real)?.kind !== 'file')
+    return;
+  if (lossOf(to, territory) === 'unsaved')
+    command.unknown(`whether the unsaved work in ${path} is meant to be replaced`);
+}
+
+/** Whether `cp -n` surely finds a file in its way, and so does nothing. Any earlier change may have taken that away. */
+function isKept(command: Command, { flags }: Options, path: string): boolean {
+  const { analysis, territory } = command;
+  const yields = flags.length > 0 && flags.every(({ name }) => name === '-n' || name === '--no-clobber');
+  const { real } = territory.target(command.absolute(path));
+  return yields && analysis.effects.every(isReadOnly) && territory.files.entry(real)?.kind === 'file';
+}
+
 function cp(command: Command): void {
   const { options } = readOptions(command, CP_FLAGS);
   const tree = options.has('-r', '-R', '--recursive', '-a', '--archive');
   for (const [source, path] of routes(command, options)) {
+    if (isKept(command, options, path)) continue;
+    noteOverwrite(command, source, path);
     if (options.has('-s', '--symbolic-link')) link(command, source, path);
     else if (options.has('-l', '--link')) link(command, source, path, { hard: true });
     else copy(command, source, path, { tree });
@@ -104,7 +127,10 @@ export const COPYING: readonly Program[] = [
   {
     names: ['mv', 'gmv'],
     model(command) {
-      for (const [source, path] of routes(command, readOptions(command, MV_FLAGS).options)) move(command, source, path);
+      for (const [source, path] of routes(command, readOptions(command, MV_FLAGS).options)) {
+        noteOverwrite(command, source, path);
+        move(command, source, path);
+      }
     },
     examples: {
       allow: ['mv src/a.ts src/b.ts', 'mv /tmp/out.json data/'],

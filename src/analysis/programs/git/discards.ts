@@ -90,6 +90,7 @@ function namesPath(git: Git, word: string): boolean {
   if (!isResolved(word) || /^[.:/]|[*?[]|\/$/.test(word)) return true;
   if (!isLiteral(word)) return false;
   if (repository?.changes()) return !repository.revision(word) && !!command.territory.files.entry(command.in(word).cwd);
+  if (/^(?:feat|feature|fix|hotfix|bugfix|release|chore|dependabot|renovate|origin)\/|\d\.x$/.test(word)) return false;
   return /\.[a-z]\w*$|^(?:src|lib|app|tests?|docs|packages|scripts)$|^(?:src|lib)\/|^[A-Z][a-z]+file$/.test(word);
 }
 

@@ -30,9 +30,18 @@ const DIFF_FLAGS = {
 function show(git: Git, operand: string, isPath = false): string {
   const inRevision = isPath ? undefined : /^(?:[^:{]|\{[^}]*\})*:(?:\d:)?(?![/(!^])(.+)$/s.exec(operand)?.[1];
   if (inRevision !== undefined)
-    return derivedFrom(read(git.command, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision)));
+    return showOld(git, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision));
   const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
   return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path));
+}
+
+/** Reports showing an earlier version of a file. To write it over the file is to restore that. */
+function showOld({ command }: Git, path: string): string {
+  const { stdoutFile } = command.frame;
+  const realOf = (file: string): string => command.territory.target(command.absolute(file)).real;
+  if (stdoutFile !== undefined && isLiteral(path) && realOf(stdoutFile) === realOf(path))
+    command.run(['git', 'restore', '--', path]);
+  return derivedFrom(read(command, path));
 }
 
 export function showAll(git: Git, { operands, separator = operands.length }: Options): string {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Flags } from '../../../model/program.ts';
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
-import { write } from '../../files/actions.ts';
+import { remove, write } from '../../files/actions.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { landingPaths, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
@@ -240,7 +240,11 @@ export const WORK: Subcommands = {
     const destination = options.operands.at(-1) ?? UNKNOWN;
     const sources = isDryRun(options) ? [] : options.operands.slice(0, -1);
     for (const source of sources)
-      for (const path of landingPaths(command, source, destination, sources.length > 1)) move(command, source, path);
+      for (const path of landingPaths(command, source, destination, sources.length > 1)) {
+        const overwrites = options.has('-f', '--force') && path.toLowerCase() !== source.toLowerCase();
+        if (overwrites) remove(command, path);
+        move(command, source, path);
+      }
   }),
   init: strict(
     { switch: '-q --quiet --bare --shared', text: '-b --initial-branch --object-format --ref-format' },
