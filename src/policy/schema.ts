@@ -167,9 +167,10 @@ const BACKENDS = [
   object({ backend: v.literal('codex'), ...cli }),
   object({ backend: v.literal('command'), command: filledList(anyText), ...judging }),
 ] as const;
-const classifier = v.variant('backend', BACKENDS, ({ input, received }) => {
+const classifier = v.variant('backend', BACKENDS, ({ input, received, path }) => {
+  if (!path) return `expected an object such as { "backend": "claude" }, but found ${received}`;
   const names = BACKENDS.map(({ entries }) => entries.backend.literal);
-  return `expected an object with a known "backend", but found ${received}; ${suggest(typed(input), names)}`;
+  return `${input === undefined ? 'it is missing' : `${received} is not known`}; ${suggest(typed(input), names)}`;
 });
 
 const approvals = object({
