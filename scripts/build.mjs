@@ -1,7 +1,7 @@
 // Bundles the executable. A hook runs on every tool call and pays for each byte that it loads, so the command line
 // and the large parsers are files of their own, loaded on first use.
 import { copyFileSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -10,7 +10,6 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 /** What the source imports on first use, the folder of `src/` from which it does, and the bundle that each becomes. */
 const PARTS = {
-  './hook.ts': { folder: 'cli', out: 'hook' },
   './program.ts': { folder: 'cli', out: 'cli' },
   './backends/connect.ts': { folder: 'classifier', out: 'backends' },
   './save.ts': { folder: 'recovery/undo', out: 'undo' },
@@ -26,6 +25,10 @@ const LAZY_PACKAGES = {
   'csv-parse/sync': 'csv',
   'proper-lockfile': 'lock',
 };
+
+/** Folders of tables that few calls need. Their modules are run when something outside first uses them. */
+const LAZY_FOLDER = /^src\/analysis\/(?:programs\/\w+|artifacts|cmd|code|powershell|tasks)\//;
+const LAZY_IMPORT = /^(?:node:(?:child_process|net|readline|fs\/promises|timers\/promises)|jsonc-parser)$/;
 
 const splitParts = {
   name: 'split-parts',
@@ -51,11 +54,43 @@ const lazyPackages = {
   },
 };
 
+/** Stands in likewise for other costly imports and for modules of a lazy folder, which stay in the bundle. */
+const lazyModules = {
+  name: 'lazy-modules',
+  setup(bundler) {
+    const folderOf = (file) => relative(root, file).replaceAll(sep, '/').match(LAZY_FOLDER)?.[0];
+    bundler.onResolve({ filter: LAZY_IMPORT, namespace: 'file' }, ({ path }) => ({ path, namespace: 'deferred' }));
+    bundler.onResolve({ filter: /^\..*\.ts$/, namespace: 'file' }, ({ kind, path, resolveDir, importer }) => {
+      const file = join(resolveDir, path);
+      const enters = kind === 'import-statement' && folderOf(file) && folderOf(file) !== folderOf(importer);
+      return enters ? { path: relative(root, file), namespace: 'deferred' } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, async ({ path }) => {
+      const source = JSON.stringify(LAZY_IMPORT.test(path) ? path : `./${path}`);
+      const getter = (name) => `get ${name}() { return (loaded ??= require(${source})).${name}; }`;
+      return { contents: `let loaded; module.exports = { ${(await exportsOf(path)).map(getter)} };`, resolveDir: root };
+    });
+  },
+};
+
+async function exportsOf(path) {
+  if (LAZY_IMPORT.test(path)) return Object.keys(await import(path)).filter((name) => name !== 'default');
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [path],
+    format: 'esm',
+    metafile: true,
+    write: false,
+  });
+  return Object.values(metafile.outputs)[0].exports;
+}
+
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
   entryPoints: [
     { in: './src/cli/bin.ts', out: 'gatehouse' },
+    { in: './src/cli/hook.ts', out: 'hook' },
     { in: './src/daemon/main.ts', out: 'daemon' },
     { in: './src/daemon/worker.ts', out: 'worker' },
     ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
@@ -71,8 +106,12 @@ await build({
   mainFields: ['module', 'main'],
   // A real import() would start Node's slower ES module loader.
   supported: { 'dynamic-import': false },
+  // A hook reads its whole bundle. Names are kept, for stack traces and profiles.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 120,
   define: { GATEHOUSE_VERSION: JSON.stringify(version) },
-  plugins: [splitParts, lazyPackages],
+  plugins: [splitParts, lazyPackages, lazyModules],
   logLevel: 'warning',
 });
 copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));

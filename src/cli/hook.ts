@@ -1,3 +1,4 @@
+import { readSync, writeSync } from 'node:fs';
 import { claimStart } from '../daemon/address.ts';
 import { spawnDaemon } from '../daemon/start.ts';
 import { ownRuntime } from '../hosts/launch.ts';
@@ -13,16 +14,19 @@ const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
 /** What `daemon/client.sh` adds when it falls back on this command. */
 const FRAMED = '--framed';
 const START_DAEMON = '--start-daemon';
+const CHUNK_BYTES = 64 * 1024;
+const [STDIN, STDOUT] = [0, 1];
 
-/** Runs `gatehouse hook`. Nothing but the reply goes to standard output. */
-export async function runHook(words: readonly string[]): Promise<void> {
+/** Runs `gatehouse hook`. Nothing but the reply goes to standard output. `saveCode` keeps what V8 has compiled. */
+export async function runHook(words: readonly string[], saveCode: () => void): Promise<void> {
   try {
     const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
     const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
     const reply = await answer(await readPayload());
+    saveCode();
     // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
     const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
-    process.stdout.write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);
+    write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);
     if (starts) spawnDaemon(home, ownRuntime());
   } catch (error) {
     process.stderr.write(`gatehouse: ${messageOf(error)}\n`);
@@ -34,10 +38,28 @@ export async function runHook(words: readonly string[]): Promise<void> {
 async function readPayload(): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin) {
+  for await (const chunk of standardInput()) {
     if (size <= LIMITS.payloadBytes) chunks.push(chunk);
     size += chunk.length;
     if (size > DRAIN_BYTES) break;
   }
   return Buffer.concat(chunks);
+}
+
+// Node's streams take milliseconds to load, so these two use them only for a descriptor that does not wait.
+
+async function* standardInput(): AsyncGenerator<Buffer> {
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const size = attempt(() => readSync(STDIN, chunk));
+    if (size === undefined) yield* process.stdin;
+    if (!size) return;
+    yield chunk.subarray(0, size);
+  }
+}
+
+function write(text: string): void {
+  const bytes = Buffer.from(text);
+  const written = attempt(() => writeSync(STDOUT, bytes)) ?? 0;
+  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
 }

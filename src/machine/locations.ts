@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Site } from '../model/call.ts';
 import { nativePath, type Platform, portablePath } from '../model/path.ts';
 
@@ -43,6 +43,7 @@ export interface Locations {
   readonly alerts: string;
   readonly interventions: string;
   readonly daemon: string;
+  readonly codeCache: string;
   readonly undo: string;
   readonly approvals: string;
   readonly grants: string;
@@ -53,23 +54,26 @@ export interface Locations {
 export function locationsOf(home: string): Locations {
   const config = join(toNative(home), '.config', 'gatehouse');
   const state = join(toNative(home), '.local', 'state', 'gatehouse');
+  // Each call comes here many times, and `join` is slow.
+  const inState = (name: string): string => state + sep + name;
   return {
     config,
     userPolicy: join(config, 'policy.jsonc'),
     state,
-    ledger: join(state, 'ledger'),
-    sessions: join(state, 'sessions'),
-    provenance: join(state, 'provenance'),
-    knownBad: join(state, 'known-bad', 'list.bin'),
-    trust: join(state, 'trust'),
-    callers: join(state, 'callers'),
-    halted: join(state, 'halted'),
-    alerts: join(state, 'alerts'),
-    interventions: join(state, 'interventions'),
-    daemon: join(state, 'daemon'),
-    undo: join(state, 'undo'),
-    approvals: join(state, 'approvals'),
-    grants: join(state, 'grants'),
-    standing: join(state, 'standing'),
+    ledger: inState('ledger'),
+    sessions: inState('sessions'),
+    provenance: inState('provenance'),
+    knownBad: inState(`known-bad${sep}list.bin`),
+    trust: inState('trust'),
+    callers: inState('callers'),
+    halted: inState('halted'),
+    alerts: inState('alerts'),
+    interventions: inState('interventions'),
+    daemon: inState('daemon'),
+    codeCache: inState('code-cache'),
+    undo: inState('undo'),
+    approvals: inState('approvals'),
+    grants: inState('grants'),
+    standing: inState('standing'),
   };
 }

@@ -72,7 +72,7 @@ export function openStanding(home: string, session: string): Standing {
       // Another hook may end the row at this very moment.
       attempt(() => write(at('row', key), key));
     },
-    endRow: () => attempt(() => rmSync(at('row'), { recursive: true, force: true })),
+    endRow: () => inspect(at('row')) && attempt(() => rmSync(at('row'), { recursive: true, force: true })),
     noteAsk: (call, key, subject) => write(at('asked', nameFor(call)), key, subject),
     noteResult(call) {
       const asked = at('asked', nameFor(call));

@@ -10,7 +10,7 @@ const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const level = (command: string) => strictness(verdictOf(command).decision);
 
 const examples = Object.values(FAMILIES).flatMap((family) =>
-  family.flatMap((program) => rowsOf(program.examples).map(([, command]) => command)),
+  family().flatMap((program) => rowsOf(program.examples).map(([, command]) => command)),
 );
 const command = fc.constantFrom(...examples);
 

@@ -183,8 +183,8 @@ test('a hook loads neither the command line nor a parser that it does not need',
   const { spawn, bash, write } = hookHome();
   const spy = write('spy.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
   const loadedBy = (input: string) => spawn(process.execPath, ['-r', spy, BIN, 'hook', 'claude'], { input }).stderr;
-  expect(loadedBy(bash('pwd')).match(/\w+(?=\.cjs)/g)).toEqual(['spy', 'gatehouse', 'hook']);
+  expect(loadedBy(bash('pwd')).match(/\w+(?=\.cjs)/g)).toEqual(['spy', 'gatehouse']);
   expect(readFileSync(join(dirname(BIN), 'hook.cjs'), 'utf8')).not.toMatch(
-    /node_modules\/(commander|diff|acorn|@lezer)\//,
+    /showHelpAfterError|structuredPatch|parseTopLevel|LRParser/,
   );
 });

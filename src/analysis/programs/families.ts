@@ -23,26 +23,26 @@ import { WINDOWS } from './windows/index.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
 
-/** Every program that the gate knows, by family. */
-export const FAMILIES: Readonly<Record<string, readonly Program[]>> = {
-  agents: AGENTS,
-  archives: ARCHIVES,
-  basics: BASICS,
-  cloud: CLOUD,
-  databases: DATABASES,
-  places: PLACES,
-  facts: FACTS,
-  files: FILES,
-  system: SYSTEM,
-  text: TEXT,
-  forges: FORGES,
-  git: GIT,
-  interpreters: INTERPRETERS,
-  shells: SHELLS,
-  wrappers: [...WRAPPERS, ...LAUNCHERS, ...XARGS],
-  finders: FINDERS,
-  network: [...HTTP_CLIENTS, ...SOCKETS],
-  toolchains: TOOLCHAINS,
-  windows: WINDOWS,
-  'version control': VERSION_CONTROL,
+/** Every program that the gate knows, by family. A family is loaded when it is first searched, so common ones come first. */
+export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
+  basics: () => BASICS,
+  files: () => FILES,
+  text: () => TEXT,
+  facts: () => FACTS,
+  shells: () => SHELLS,
+  wrappers: () => [...WRAPPERS, ...LAUNCHERS, ...XARGS],
+  finders: () => FINDERS,
+  git: () => GIT,
+  forges: () => FORGES,
+  network: () => [...HTTP_CLIENTS, ...SOCKETS],
+  system: () => SYSTEM,
+  interpreters: () => INTERPRETERS,
+  toolchains: () => TOOLCHAINS,
+  agents: () => AGENTS,
+  archives: () => ARCHIVES,
+  cloud: () => CLOUD,
+  databases: () => DATABASES,
+  places: () => PLACES,
+  windows: () => WINDOWS,
+  'version control': () => VERSION_CONTROL,
 };

@@ -3,11 +3,15 @@ import { FAMILIES } from './families.ts';
 import type { Model, Program } from './program.ts';
 import { applyTable } from './table.ts';
 
-const BY_NAME: ReadonlyMap<string, Program> = new Map(
-  Object.values(FAMILIES).flatMap((family) =>
-    family.flatMap((program) => program.names.map((name) => [name, program] as const)),
-  ),
-);
+const byName = new Map<string, Program>();
+const unsearched = Object.values(FAMILIES);
+
+function programNamed(name: string): Program | undefined {
+  while (!byName.has(name) && unsearched.length > 0) {
+    for (const program of unsearched.shift()?.() ?? []) for (const known of program.names) byName.set(known, program);
+  }
+  return byName.get(name);
+}
 
 /** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
 const VARIANT = /-?\d+(?:\.\d+)*$|(?<=^mkfs)\..*/;
@@ -18,8 +22,11 @@ export function findModel(command: Command, name: string): Model | undefined {
     const table = command.analysis.settings.programs.find(({ names }) => names.includes(name));
     return table && { ...table, examples: {} };
   };
-  const variant = BY_NAME.get(name.replace(VARIANT, ''));
-  const program = BY_NAME.get(name) ?? described() ?? (variant?.versioned ? variant : undefined);
+  const versioned = (): Program | undefined => {
+    const variant = programNamed(name.replace(VARIANT, ''));
+    return variant?.versioned ? variant : undefined;
+  };
+  const program = programNamed(name) ?? described() ?? versioned();
   if (!program) return undefined;
   return 'model' in program ? program.model : (each) => applyTable(each, program);
 }

@@ -46,7 +46,8 @@ const TOOLS: ReadonlyMap<string, Tool> = new Map(
     ...Object.fromEntries(BOOKKEEPING.map((name) => [name, () => undefined])),
     Bash: bash,
     Monitor: bash,
-    PowerShell: shellTool(followTypedPowerShell),
+    // Named only when it is called, so that other calls do not load its tables.
+    PowerShell: shellTool((...given) => followTypedPowerShell(...given)),
     KillShell: stopsOwnJob,
     TaskStop: stopsOwnJob,
     WebFetch: (command) => void request(command, { url: requiredText(command, 'url').trim() }),
