@@ -99,7 +99,7 @@ describe('the managed policy', () => {
 
   test('can be the only source of rules', () => {
     const { load } = world({ [MANAGED]: { managedOnly: true }, [USER]: { ...LOOSE, deny: ['Edit'] }, [PROJECT]: '{' });
-    expect(load()).toEqual(DEFAULT_POLICY);
+    expect(load()).toEqual({ ...DEFAULT_POLICY, managedOnly: true });
   });
 
   test('can forbid a mode', () => {
