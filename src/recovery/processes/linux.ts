@@ -12,11 +12,18 @@ const FIELDS = { state: 0, parent: 1, group: 2, leader: 3, terminal: 4, threads:
 const TASK_FILE = /\/claude-\d+\/[^/]+\/([^/]+)\/tasks\/[^/]+\.output(?: \(deleted\))?$/;
 const SOCKET_TABLES = { tcp: 'tcp', tcp6: 'tcp', udp: 'udp', udp6: 'udp' } as const;
 
+interface Boot {
+  readonly id: string;
+  /** Milliseconds since 1970. */
+  readonly time: number;
+}
+
 export const linuxTable: ProcessTable = {
   async read(pids) {
+    const boot = readBoot();
     // The newest come first, as they are the likeliest to be gone in a moment.
     const ids = pids ?? readdirSync('/proc').map(Number).filter(Number.isInteger).reverse();
-    return ids.flatMap((pid) => readProcess(pid) ?? []);
+    return ids.flatMap((pid) => readProcess(pid, boot) ?? []);
   },
 
   async connections(pid) {
@@ -32,7 +39,7 @@ export const linuxTable: ProcessTable = {
 };
 
 /** `undefined` if it has ended, or if this system has no `/proc`. */
-export function readProcess(pid: number): Process | undefined {
+export function readProcess(pid: number, boot: Boot = readBoot()): Process | undefined {
   const stat = textOf(`${pid}/stat`);
   if (!stat) return undefined;
   const marks = marksIn(textOf(`${pid}/environ`)?.split('\0') ?? []);
@@ -46,8 +53,8 @@ export function readProcess(pid: number): Process | undefined {
   const line = textOf(`${pid}/cmdline`)?.replace(/\0+$/, '');
   return {
     pid,
-    start: `${textOf('sys/kernel/random/boot_id')?.trim()}/${field('start')}`,
-    startedAt: Math.round(Date.now() - uptime() * 1000 + field('start') * TICK_MS),
+    start: `${boot.id}/${field('start')}`,
+    startedAt: boot.time + field('start') * TICK_MS,
     parent: field('parent'),
     group: field('group'),
     leader: field('leader'),
@@ -57,6 +64,12 @@ export function readProcess(pid: number): Process | undefined {
     marks,
     outputMark: ['1', '2'].map((file) => openFile(pid, file)?.match(TASK_FILE)?.[1]).find(Boolean),
   };
+}
+
+function readBoot(): Boot {
+  // A pause between reading the two clocks makes a sample late, so the earliest is the truest.
+  const samples = Array.from({ length: 3 }, () => Math.round(-uptime() * 1000 + Date.now()));
+  return { id: textOf('sys/kernel/random/boot_id')?.trim() ?? '', time: Math.min(...samples) };
 }
 
 function textOf(path: string): string | undefined {
