@@ -33,6 +33,9 @@ const LAZY_IMPORT = /^(?:node:(?:child_process|net|readline|fs\/promises|timers\
 const splitParts = {
   name: 'split-parts',
   setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/runtime\.ts$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: './sandbox.cjs', external: true } : undefined,
+    );
     bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path }) =>
       kind === 'dynamic-import' && path in PARTS ? { path: `./${PARTS[path].out}.cjs`, external: true } : undefined,
     );
@@ -85,17 +88,8 @@ async function exportsOf(path) {
   return Object.values(metafile.outputs)[0].exports;
 }
 
-rmSync(join(root, 'dist'), { recursive: true, force: true });
-await build({
+const COMMON = {
   absWorkingDir: root,
-  entryPoints: [
-    { in: './src/cli/bin.ts', out: 'gatehouse' },
-    { in: './src/cli/hook.ts', out: 'hook' },
-    { in: './src/daemon/main.ts', out: 'daemon' },
-    { in: './src/daemon/worker.ts', out: 'worker' },
-    ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
-    ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
-  ],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -104,6 +98,20 @@ await build({
   target: 'node20',
   // The UMD build of jsonc-parser hides its imports from a bundler.
   mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await build({
+  ...COMMON,
+  entryPoints: [
+    { in: './src/cli/bin.ts', out: 'gatehouse' },
+    { in: './src/cli/hook.ts', out: 'hook' },
+    { in: './src/daemon/main.ts', out: 'daemon' },
+    { in: './src/daemon/worker.ts', out: 'worker' },
+    ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
+    ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
+  ],
   // A real import() would start Node's slower ES module loader.
   supported: { 'dynamic-import': false },
   // A hook reads its whole bundle. Names are kept, for stack traces and profiles.
@@ -112,6 +120,7 @@ await build({
   lineLimit: 120,
   define: { GATEHOUSE_VERSION: JSON.stringify(version) },
   plugins: [splitParts, lazyPackages, lazyModules],
-  logLevel: 'warning',
 });
+// The sandbox's runtime stays a package, as it has programs of its own, and it needs a real import().
+await build({ ...COMMON, entryPoints: [{ in: './src/sandbox/runtime.ts', out: 'sandbox' }], packages: 'external' });
 copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));

@@ -8,7 +8,7 @@ import { recordVerdict } from './ledger/ledger.ts';
 import { inspectTarget } from './machine/files.ts';
 import type { Environment } from './machine/guarded-paths.ts';
 import { currentHome, PLATFORM, toNative, toPortable } from './machine/locations.ts';
-import { createMachine } from './machine/machine.ts';
+import { createMachine, hiding } from './machine/machine.ts';
 import { readPolicyFiles } from './machine/policy-files.ts';
 import { type Call, type Site, subjectOf } from './model/call.ts';
 import type { Transcript } from './model/conversation.ts';
@@ -36,6 +36,8 @@ export interface GateOptions {
   readonly home?: string;
   /** The variables that say where a host keeps its settings, hold a model's key, and go to its program. By default, none. */
   readonly env?: Environment;
+  /** Tells the files that the agent cannot read, and that a verdict must therefore not quote. */
+  readonly isHidden?: (path: string) => boolean;
 }
 
 /** What a host says of a call, beside the call itself. */
@@ -81,11 +83,12 @@ export function createGate(options: GateOptions = {}): Gate {
   const policyAt = (site: Site): Policy =>
     withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site);
   const recentPolicyAt = reusing(policyAt);
-  const { env = {} } = options;
+  const { env = {}, isHidden = () => false } = options;
   const checkPins = pinsInMemory();
 
   async function enforce(call: Call, origin: Origin, started: number): Promise<Outcome> {
-    const machine = createMachine(call, { ...recall(home, call, call.session), isOwnJob: ownJobs(home, call) }, env);
+    const memory = { ...recall(home, call, call.session), isOwnJob: ownJobs(home, call) };
+    const machine = hiding(createMachine(call, memory, env), isHidden);
     const policy = policyAt(call);
     const judgement = judge(call, policy, machine);
     const background = sessionBackground(home, call, origin.transcript);
@@ -129,7 +132,7 @@ export function createGate(options: GateOptions = {}): Gate {
       try {
         const call = readCall(input, defaults);
         const [policy, started] = [recentPolicyAt(call), Date.now()];
-        const machine = createMachine(call, recall(home, call), env);
+        const machine = hiding(createMachine(call, recall(home, call), env), isHidden);
         const judgement = judge(call, policy, machine);
         const background = checkBackground(input, call, checkPins);
         const verdict = await classify({ home, env, call, judgement, policy, machine, background, started });

@@ -6,6 +6,7 @@ import { prepareHook } from '../hosts/prepare.ts';
 import { attempt } from '../machine/files.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { findChannel } from '../sandbox/channel.ts';
 
 /** The exit status with which hosts block a call. */
 const BLOCK = 2;
@@ -22,7 +23,12 @@ export async function runHook(words: readonly string[], saveCode: () => void): P
   try {
     const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
     const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
-    const reply = await answer(await readPayload());
+    const [payload, channel] = [await readPayload(), findChannel(home)];
+    const reply = channel
+      ? await import('../sandbox/client.ts').then(({ askOutside }) =>
+          askOutside(channel, { args, env: process.env }, payload),
+        )
+      : await answer(payload);
     saveCode();
     // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
     const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));

@@ -19,6 +19,7 @@ import { addLogCommand } from './commands/log.ts';
 import { addPolicyCommand } from './commands/policy.ts';
 import { addPsCommand } from './commands/ps.ts';
 import { addRulesCommand } from './commands/rules.ts';
+import { addRunCommand } from './commands/run.ts';
 import { addSessionCommand } from './commands/session.ts';
 import { addTrustCommand } from './commands/trust.ts';
 import { addUndoCommand } from './commands/undo.ts';
@@ -33,6 +34,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addInstallCommands,
   addDoctorCommand,
   addCanaryCommand,
+  addRunCommand,
   addCheckCommand,
   addLogCommand,
   addWhyCommand,

@@ -32,6 +32,14 @@ refuse() {
   exit 2
 }
 
+# Whether this runs under `gatehouse run`, where any process could pose as the daemon. See `sandbox/channel.ts`.
+is_confined() {
+  local run
+  for run in "$home"/.local/state/gatehouse/sandboxes/*.json; do
+    [[ -f $run && ! -f ${run%json}mark ]] && return
+  done
+}
+
 # Opens descriptor 3, and succeeds if what is at its other end has proved to be this user's daemon.
 connect() {
   local file=$home/.local/state/gatehouse/daemon/address version pid port knock proof heard
@@ -58,7 +66,9 @@ pass_on_payload() {
 }
 
 read -r "${count[@]}" $longest payload
-if connect 2>/dev/null; then
+if is_confined; then
+  :
+elif connect 2>/dev/null; then
   ((${#payload} < longest)) && ask_daemon "$@" 2>/dev/null && answer "$reply"
 else
   set -- "$@" --start-daemon

@@ -9,6 +9,7 @@ import { examineHost } from './host.ts';
 import { examineCredentials, examineRuntime } from './machine.ts';
 import { examineApprovals, examineGrants } from './person.ts';
 import { examineAlerts, examineHalts } from './recovery.ts';
+import { examineSandbox } from './sandbox.ts';
 
 export interface Section {
   readonly title: string;
@@ -32,7 +33,7 @@ export function examine(): Section[] {
       examineGrants(home, policy),
     ]),
     section('Recovery', () => [...examineAlerts(home, policy), ...examineHalts(home)]),
-    section('This machine', () => [examineRuntime('/', env), examineCredentials(home, workspace)]),
+    section('This machine', () => [examineRuntime('/', env), examineCredentials(home, workspace), examineSandbox()]),
   ];
 }
 

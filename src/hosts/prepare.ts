@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { createGate } from '../gate.ts';
-import type { HookContext } from './adapter.ts';
+import type { Adapter, HookContext } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { answerHook } from './hook.ts';
 
@@ -22,11 +22,18 @@ export interface Hook {
  * that a verdict depends on must come from these arguments. It throws if they are wrong.
  */
 export function prepareHook(args: readonly string[], env: HookContext['env']): Hook {
+  const { adapter, context } = readHookLine(args, env);
+  return { home: context.home, answer: (payload) => answerHook(createGate(context), adapter, payload, context) };
+}
+
+export function readHookLine(
+  args: readonly string[],
+  env: HookContext['env'],
+): { adapter: Adapter; context: HookContext } {
   const { positionals, values } = parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true });
   const adapter = ADAPTERS.find(({ host }) => host === positionals.join(' '));
   if (!adapter) throw new Error(`hook takes one host: ${ADAPTERS.map(({ host }) => host).join(', ')}.`);
 
   const { home = homedir(), settings } = values;
-  const context = { home, settings, env, caller: Number(values.caller) };
-  return { home, answer: (payload) => answerHook(createGate(context), adapter, payload, context) };
+  return { adapter, context: { home, settings, env, caller: Number(values.caller) } };
 }

@@ -45,6 +45,7 @@ export interface Locations {
   readonly daemon: string;
   readonly codeCache: string;
   readonly undo: string;
+  readonly sandboxes: string;
   readonly approvals: string;
   readonly grants: string;
   readonly standing: string;
@@ -72,6 +73,7 @@ export function locationsOf(home: string): Locations {
     daemon: inState('daemon'),
     codeCache: inState('code-cache'),
     undo: inState('undo'),
+    sandboxes: inState('sandboxes'),
     approvals: inState('approvals'),
     grants: inState('grants'),
     standing: inState('standing'),

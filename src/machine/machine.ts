@@ -81,6 +81,11 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
   };
 }
 
+/** The same machine, on which some files cannot be read. */
+export function hiding(machine: Machine, isHidden: (path: string) => boolean): Machine {
+  return { ...machine, readText: (path) => (isHidden(path) ? undefined : machine.readText(path)) };
+}
+
 function sha256(content: Parameters<Machine['sha256']>[0]): string | undefined {
   const bytes = 'text' in content ? content.text : readRegularFile(toNative(content.path), LIMITS.payloadBytes);
   return bytes === undefined ? undefined : createHash('sha256').update(bytes).digest('hex');

@@ -20,7 +20,7 @@ export interface FileInForce extends PolicyFile {
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'protectedBranches', 'forbidModes'];
 /** Keys that, once the managed file sets them, no other file can add to. */
-const FIXABLE = ['disable', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo'];
+const FIXABLE = ['disable', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo', 'sandbox'];
 
 /** From the widest scope to the narrowest. */
 export function filesInForce(files: PolicyFiles): FileInForce[] {
@@ -100,6 +100,12 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
     undo: { ...DEFAULT_POLICY.undo, ...inForce.find(({ settings }) => settings.undo)?.settings.undo },
+    sandbox: {
+      hosts: all(({ settings }) => settings.sandbox?.hosts?.map((host) => host.toLowerCase())),
+      write: all(({ settings, project }) => settings.sandbox?.write?.map((path) => locate(path, project))),
+      read: all(({ settings, project }) => settings.sandbox?.read?.map((path) => locate(path, project))),
+      env: all(({ settings }) => settings.sandbox?.env),
+    },
     forbiddenModes: all(({ settings, file }) => settings.forbidModes?.map((mode) => ({ mode, file }))),
     problems: all(({ problems }) => problems),
   };

@@ -62,6 +62,8 @@ export interface Policy {
   /** What `known-bad update` fetches, if not the default feeds. */
   readonly knownBadFeeds?: readonly string[];
   readonly undo: Required<NonNullable<Settings['undo']>>;
+  /** Its paths are absolute. */
+  readonly sandbox: Required<NonNullable<Settings['sandbox']>>;
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }
@@ -81,5 +83,6 @@ export const DEFAULT_POLICY: Policy = {
   managedOnly: false,
   forbiddenModes: [],
   undo: { callMiB: 100, storeMiB: 1024, days: 14 },
+  sandbox: { hosts: [], write: [], read: [], env: [] },
   problems: [],
 };

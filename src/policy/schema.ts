@@ -197,6 +197,15 @@ const channel = v.variant(
 );
 export type Channel = v.InferOutput<typeof channel>;
 
+const SANDBOX_HOST = /^(?:(?:\*\.[\w-]+\.)?[\w-]+(?:\.[\w-]+)*|\[[\dA-Fa-f:]+\])(?::\d{1,5})?$/;
+const sandboxHost = v.pipe(
+  anyText,
+  v.regex(
+    SANDBOX_HOST,
+    expected('a host such as example.com, *.example.com or localhost:5432, without scheme or path'),
+  ),
+);
+
 export const POLICY_FILE = object({
   $schema: key('Where an editor finds this schema.', anyText),
   deny: key('Never allowed. A deny in any scope wins.', rules),
@@ -221,6 +230,18 @@ export const POLICY_FILE = object({
       callMiB: key('The most that is saved for one call. 0 switches saving off.', wholeNumber(0, 1024)),
       storeMiB: key('The most that is kept in all. The oldest saves go first.', wholeNumber(1, 2 ** 20)),
       days: key('How long a save is kept.', wholeNumber(1, 3650)),
+    }),
+  ),
+  sandbox: key(
+    'What `gatehouse run` opens, beside what the allow rules do.',
+    object({
+      hosts: key('Hosts that can be reached, as `name`, `*.name` or `name:port`.', list(sandboxHost)),
+      write: key(
+        'Files and folders that can be written: absolute, under `~/`, or relative to the project.',
+        list(text),
+      ),
+      read: key('Credentials that stay readable, named in the same way.', list(text)),
+      env: key('Variables that are kept although their names speak of a secret.', list(text)),
     }),
   ),
   managedOnly: key('In the managed policy: ignore the user and project policies.', yesOrNo),

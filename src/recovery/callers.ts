@@ -31,7 +31,7 @@ export async function noteCaller(home: string, { host, session, caller }: Contac
   if (hasCalled(home, session, caller)) return;
   const [found] = await processTable.read([caller]).catch(() => []);
   if (!found) return;
-  const isAgent = runsHost(found, host);
+  const isAgent = runsHost(found, host) || holdsSandbox(found);
   if (!isAgent && !found.marks.includes(session)) return;
   const { pid, start, leader } = found;
   const time = new Date().toISOString();
@@ -55,6 +55,11 @@ export function hasCalled(home: string, session: string, pid: number): boolean {
 
 function fileFor(home: string, session: string, pid: number): string {
   return join(locationsOf(home).callers, `${nameFor(session)}.${pid}.jsonl`);
+}
+
+/** `gatehouse run` stands for its agent. Nothing leaves its process tree, so all in the sandbox is the session's. */
+function holdsSandbox({ args }: Process): boolean {
+  return /^gatehouse(?:\.cjs)?$/.test(basename(args[args.indexOf('run') - 1] ?? ''));
 }
 
 function filesIn(home: string): string[] {

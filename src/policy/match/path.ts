@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Call } from '../../model/call.ts';
+import type { Call, Site } from '../../model/call.ts';
 import { type EffectOf, sharesFiles } from '../../model/effect.ts';
 import { realPath } from '../../model/links.ts';
 import type { Machine } from '../../model/machine.ts';
@@ -57,7 +57,7 @@ function patternsOf(specifier: string, context: RuleContext, call: Call, machine
 }
 
 /** The agent can change its working folder, so only a rule that restricts follows it there. */
-function anchor(specifier: string, context: RuleContext, call: Call): { folders: string[]; glob: string } {
+export function anchor(specifier: string, context: RuleContext, call: Site): { folders: string[]; glob: string } {
   const { restricts, project = call.workspace } = context;
   const text = call.platform === 'win32' ? specifier.replaceAll('\\', '/') : specifier;
   if (/^[a-z]:\//i.test(text)) return { folders: ['/'], glob: portablePath(text, 'win32') };

@@ -55,7 +55,7 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
 
   // The originals may lie in a folder that the unprivileged user cannot enter.
   cpSync(dirname(BIN), gate, { recursive: true });
-  for (const folder of [bin, etc]) mkdirSync(folder);
+  for (const folder of [bin, etc, join(root, 'node_modules')]) mkdirSync(folder);
   const codex = join(bin, 'codex');
   for (const mountPoint of [node, claude, codex]) writeFileSync(mountPoint, '');
   for (const name of ETC_FILES.filter((file) => existsSync(`/etc/${file}`))) {
@@ -75,6 +75,7 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
       [process.execPath, node],
       [CLAUDE, claude],
       ...(existsSync(CODEX) ? [[CODEX, codex]] : []),
+      [here('../../../node_modules'), join(root, 'node_modules')],
       [etc, '/etc'],
     ];
     const { status, stdout, stderr } = spawnSync('unshare', [...NAMESPACES, process.execPath, here('inside.mjs')], {

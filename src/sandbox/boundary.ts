@@ -1,0 +1,160 @@
+import { posix } from 'node:path';
+import { isSecretName } from '../ledger/secrets.ts';
+import { followLinks } from '../machine/files.ts';
+import type { Environment } from '../machine/guarded-paths.ts';
+import { isLoopback } from '../model/address.ts';
+import type { Site } from '../model/call.ts';
+import type { Machine } from '../model/machine.ts';
+import { isWithin } from '../model/path.ts';
+import { hostTest } from '../policy/match/host.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Agent } from './agents.ts';
+import { expand, expandIfPattern, isWithinAny, knownPaths, secretPaths } from './paths.ts';
+import { reachOf } from './rules.ts';
+
+/** What a sandbox lets through. Paths are absolute and hold no patterns. */
+export interface Boundary {
+  /** Everything else can be read. */
+  readonly hidden: readonly string[];
+  /** Readable although they lie in a hidden folder. */
+  readonly shown: readonly string[];
+  /** Nothing else can be written. */
+  readonly writable: readonly string[];
+  /** Read-only although they lie in a writable folder. They need not exist. */
+  readonly guarded: readonly string[];
+  /** As `name`, `*.name` or `name:port`. Nothing else can be reached. */
+  readonly hosts: readonly string[];
+  readonly deniedHosts: readonly string[];
+  /** The names of the variables that are left out of the environment. */
+  readonly withheld: readonly string[];
+}
+
+export interface Setting {
+  readonly site: Site;
+  readonly policy: Policy;
+  readonly machine: Machine;
+  readonly env: Environment;
+  readonly agent: Agent | undefined;
+}
+
+/** The patterns that the sandbox's proxy understands. */
+const HOST_PATTERN = /^(?:\*\.)?[^*:]+$/;
+/** Of the hosts' files in the home, those that they write as they work. */
+const HOST_RECORDS = [
+  '.claude/projects',
+  '.claude/shell-snapshots',
+  '.claude/session-env',
+  '.claude/history.jsonl',
+  '.codex/sessions',
+];
+
+/** Throws if the workspace is too wide to confine anything. */
+export function boundaryFor(setting: Setting): Boundary {
+  const { site, policy, env, agent } = setting;
+  if (isWithin(site.home, site.workspace, site.platform))
+    throw new Error(
+      `${site.workspace} holds your whole home, which would all be writable. Start in a project's folder.`,
+    );
+  const kept = [...policy.sandbox.env, ...(agent?.keys ?? [])];
+  const withheld = Object.keys(env).filter((name) => isSecretName(name) && !kept.includes(name));
+  return { ...reading(setting), ...writing(setting), ...network(setting), withheld };
+}
+
+/** The agent's own folder, where it is now. */
+function ownFolder({ site, env, agent }: Setting): string[] {
+  return agent ? [posix.resolve(site.cwd, env[agent.folderVariable] || posix.join(site.home, agent.folder))] : [];
+}
+
+function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {
+  const { site, policy, machine } = setting;
+  const real = (patterns: readonly string[]): string[] => [
+    ...new Set(patterns.flatMap((pattern) => expand(pattern, machine)).map(followLinks)),
+  ];
+  const denied = real(reachOf(policy, 'deny', site).read);
+  const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolder(setting)]);
+  const secrets = secretPaths(site, machine)
+    .map(followLinks)
+    .filter((path) => !isWithinAny(path, open, site));
+  return {
+    hidden: [...new Set([...secrets, ...denied])],
+    shown: open.filter((path) => isWithinAny(path, secrets, site) && !isWithinAny(path, denied, site)),
+  };
+}
+
+function writing(setting: Setting): Pick<Boundary, 'writable' | 'guarded'> {
+  const { site, policy, machine } = setting;
+  const { home, workspace } = site;
+  const granted = [...reachOf(policy, 'allow', site).write, ...policy.sandbox.write];
+  const opened = [workspace, ...ownFolder(setting), ...granted.flatMap((path) => expand(path, machine))];
+  const writable = [...new Set(opened.map(followLinks))];
+
+  const ofOthers = knownPaths(['host', 'startup'], home, [home, workspace]).filter((path) => !isHostRecord(path, site));
+  const guarded = [
+    ...knownPaths(['gate'], home, [workspace]),
+    ...machine.guardedPaths.gate,
+    ...programFiles(setting),
+    ...machine.guardedPaths.host,
+    ...settingsOfAgent(setting),
+    // A path that is guarded before it exists gets a placeholder, so that is kept to what this run would load.
+    ...ofOthers.flatMap((path) => expand(path, machine)),
+    ...reachOf(policy, 'deny', site).write,
+  ]
+    .flatMap((path) => expandIfPattern(path, machine))
+    .flatMap((path) => [path, followLinks(path)]);
+  const matters = (path: string): boolean =>
+    isWithinAny(path, writable, site) || writable.some((folder) => isWithin(folder, path, site.platform));
+  return { writable, guarded: [...new Set(guarded)].filter(matters) };
+}
+
+function isHostRecord(path: string, { home }: Site): boolean {
+  return HOST_RECORDS.some((name) => path.startsWith(`${home}/${name}`));
+}
+
+/** The agent's settings and hooks, and what instructs it in every project. */
+function settingsOfAgent(setting: Setting): string[] {
+  const { site, agent } = setting;
+  const [own] = ownFolder(setting);
+  if (!agent || own === undefined) return [];
+  const [inHome, inProject] = [`${site.home}/${agent.folder}/`, `${site.workspace}/${agent.folder}/`];
+  const forUser = knownPaths(['host', 'instructions'], site.home, [site.home])
+    .filter((path) => path.startsWith(inHome) && !isHostRecord(path, site))
+    .map((path) => path.slice(inHome.length));
+  return [
+    ...[...forUser, ...agent.instructions].map((name) => posix.join(own, name)),
+    ...knownPaths(['host'], site.home, [site.workspace]).filter((path) => path.startsWith(inProject)),
+  ];
+}
+
+/** The files that the policy has the gate run, which happens outside the sandbox. */
+function programFiles({ policy: { classifier, alerts }, machine }: Setting): string[] {
+  const ofModel =
+    classifier.backend === 'command' ? classifier.command.map((word) => posix.resolve(classifier.folder, word)) : [];
+  const ofAlerts = alerts.flatMap((channel) =>
+    channel.type === 'command' ? channel.command.filter(posix.isAbsolute) : [],
+  );
+  return [...ofModel, ...ofAlerts].filter((path) => machine.entry(followLinks(path))?.kind === 'file');
+}
+
+function network({ site, policy, env, agent }: Setting): Pick<Boundary, 'hosts' | 'deniedHosts'> {
+  const denied = reachOf(policy, 'deny', site).hosts;
+  const isDenied = (host: string): boolean => denied.some((pattern) => hostTest(pattern, true)(nameIn(host)));
+  const granted = reachOf(policy, 'allow', site).hosts.filter((host) => HOST_PATTERN.test(host));
+  const addresses = (agent?.addresses ?? []).flatMap((name) => hostIn(env[name]));
+  const chosen = [...granted, ...policy.sandbox.hosts].filter((host) => !isDenied(host));
+  return {
+    hosts: [...new Set([...(agent?.hosts ?? []), ...addresses, ...chosen])],
+    // These only carve holes in a wildcard. The way to the gate is on loopback.
+    deniedHosts: denied.filter((host) => HOST_PATTERN.test(host) && !isLoopback(host)),
+  };
+}
+
+/** A host without its port. */
+export function nameIn(host: string): string {
+  return host.replace(/:\d+$/, '');
+}
+
+function hostIn(address: string | undefined): string[] {
+  if (address === undefined || !URL.canParse(address)) return [];
+  const { hostname, port, protocol } = new URL(address);
+  return [`${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`];
+}

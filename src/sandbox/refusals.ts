@@ -1,0 +1,39 @@
+import { recordVerdict } from '../ledger/ledger.ts';
+import { attempt, inspect } from '../machine/files.ts';
+import type { Site } from '../model/call.ts';
+import type { Verdict } from '../model/verdict.ts';
+
+/** So that a program in a loop cannot push the ledger's history out. */
+const MOST_REFUSALS = 500;
+const REPORT = /deny\S* (\S+) (.+)$/;
+/** The sandbox has its own, in which writes work. */
+const KERNEL = /^\/(?:proc|dev)\//;
+
+/** Gives a listener that puts each refusal that the sandbox reports into the ledger, once. */
+export function refusalRecorder(site: Site, session: () => string | undefined): (report: string) => void {
+  const seen = new Set<string>();
+  return (report) => {
+    const [, operation = 'access', detail = report] = REPORT.exec(report) ?? [];
+    const isNetwork = operation.startsWith('network');
+    const target = isNetwork ? detail.replace(/ \(.*$/, '') : detail;
+    // Making a folder that exists is reported too, though nothing is refused.
+    const isIdle = KERNEL.test(target) || (operation.startsWith('mkdir') && inspect(target) !== undefined);
+    if (isIdle || seen.has(target) || seen.size >= MOST_REFUSALS) return;
+    seen.add(target);
+    const call = { ...site, tool: 'Sandbox', input: isNetwork ? { url: target } : { path: target } };
+    const verdict = refusal(isNetwork, isNetwork ? `a connection to ${detail}` : `${operation} on ${detail}`);
+    attempt(() => recordVerdict(site.home, { host: 'sandbox', session: session(), call, verdict, durationMs: 0 }));
+  };
+}
+
+function refusal(isNetwork: boolean, what: string): Verdict {
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: isNetwork ? 'sandbox.network' : 'sandbox.file',
+    reason: `The sandbox refused ${what}.`,
+    retry: 'never',
+    next: `If it is needed, add it to ${isNetwork ? '"hosts"' : '"write" or "read"'} under "sandbox" in your policy, and start the agent again.`,
+    effects: [],
+  };
+}

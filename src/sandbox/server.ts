@@ -1,0 +1,90 @@
+import { generateKeyPairSync, randomBytes, sign, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import * as v from 'valibot';
+import { LOOPBACK } from '../daemon/address.ts';
+import type { Gate } from '../gate.ts';
+import { answerHook } from '../hosts/hook.ts';
+import { readHookLine } from '../hosts/prepare.ts';
+import { messageOf } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { isRecord } from '../model/read-call.ts';
+import { type Channel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
+
+/** The one way from the sandbox to the gate. Any process inside can use it, so nothing that comes over it is vouched for. */
+
+export interface Outside {
+  readonly gate: Gate;
+  readonly home: string;
+  readonly workspace: string;
+  /** The process that holds the sandbox, and so stands for the agent. */
+  readonly pid: number;
+}
+
+export interface Listener {
+  readonly address: Omit<Channel, 'v' | 'proxy'>;
+  /** The session that called last. */
+  session(): string | undefined;
+  close(): void;
+}
+
+const ENVELOPE = v.object({ args: v.array(v.string()), env: v.record(v.string(), v.string()) });
+/** Leaves room for a payload that the gate refuses by its size. */
+const REQUEST_BYTES = LIMITS.payloadBytes + 2 ** 22;
+const NEWLINE = 0x0a;
+
+export async function listen(outside: Outside): Promise<Listener> {
+  const secret = randomBytes(16).toString('hex');
+  const { privateKey, publicKey } = generateKeyPairSync('ed25519');
+  let session: string | undefined;
+  const gate = distrusting(outside, (seen) => {
+    session = seen ?? session;
+  });
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [given, wanted] = [Buffer.from(String(request.headers[SECRET_HEADER])), Buffer.from(secret)];
+    if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) throw new Error('it takes only hook events');
+    if (!(Number(request.headers['content-length']) <= REQUEST_BYTES)) throw new Error('the event is too large');
+    const body = await buffer(request);
+    const end = body.indexOf(NEWLINE);
+    const { args, env } = v.parse(ENVELOPE, JSON.parse(body.toString('utf8', 0, end)));
+    const { adapter, context } = readHookLine(args, env);
+    const reply = await answerHook(gate, adapter, body.subarray(end + 1), {
+      ...context,
+      home: outside.home,
+      caller: outside.pid,
+    });
+    response.setHeader(SIGNATURE_HEADER, sign(null, signedPart(body, reply), privateKey).toString('base64')).end(reply);
+  }
+
+  const server = createServer((request, response) =>
+    answer(request, response).catch((error) => response.writeHead(400).end(messageOf(error))),
+  );
+  await once(server.listen(0, LOOPBACK), 'listening');
+  const { port } = server.address() as AddressInfo;
+  return {
+    address: { port, secret, publicKey: publicKey.export({ type: 'spki', format: 'pem' }).toString() },
+    session: () => session,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** A gate that takes no event for the person's word or consent, and none for news of another workspace. */
+function distrusting({ gate, workspace }: Outside, onSession: (session: string | undefined) => void): Gate {
+  const placed = (call: unknown): unknown => (isRecord(call) ? { ...call, workspace } : call);
+  return {
+    refuse: gate.refuse,
+    check: (call) => gate.check(placed(call)),
+    decide(call, origin) {
+      onSession(origin.session);
+      return gate.decide(placed(call), origin);
+    },
+    observe: (event, origin) =>
+      gate.observe(event.kind === 'prompt' ? { ...event, text: '', workspace } : event, {
+        ...origin,
+        callId: undefined,
+      }),
+  };
+}
