@@ -41,7 +41,7 @@ export interface GateOptions {
 }
 
 /** What a host says of a call, beside the call itself. */
-export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode'>, Presence {
+export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode' | 'typesUnseen'>, Presence {
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;
@@ -148,7 +148,8 @@ export function createGate(options: GateOptions = {}): Gate {
       const started = Date.now();
       let call: Call | undefined;
       try {
-        call = { ...readCall(input, defaults), session: origin.session, planning: origin.planning, mode: origin.mode };
+        const { session, planning, mode, typesUnseen } = origin;
+        call = { ...readCall(input, defaults), session, planning, mode, typesUnseen };
         await noteCaller(home, origin);
         const halted = haltedVerdict(home, call);
         const { verdict, warning } = halted ? { verdict: halted } : await enforce(call, origin, started);

@@ -2,6 +2,8 @@ import type { Origin } from '../gate.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import type { Decision } from '../model/verdict.ts';
 
+export type Payload = Readonly<Record<string, unknown>>;
+
 /** What a hook knows beside its payload. Paths are native. */
 export interface HookContext {
   readonly home: string;
@@ -32,6 +34,8 @@ interface Answerable {
 export type HostEvent =
   /** `call` is in the form that the gate takes, and not yet validated. */
   | (Answerable & { readonly kind: 'call'; readonly call: unknown })
+  /** The host would prompt for a call that the gate has let through, and takes an answer in the person's place. */
+  | (Answerable & { readonly kind: 'permission'; readonly call: unknown })
   /** The host is about to load settings under which it would stop calling the gate. */
   | (Answerable & { readonly kind: 'unwiring'; readonly cause: string })
   | {
@@ -46,7 +50,7 @@ export type HostEvent =
 export interface Adapter {
   readonly host: string;
   /** Throws `BadInput` if the payload names no event. */
-  read(payload: Readonly<Record<string, unknown>>, context: HookContext): HostEvent;
+  read(payload: Payload, context: HookContext): HostEvent;
   /** For a payload whose event cannot be told. */
   readonly replyBlindly: Reply;
 }

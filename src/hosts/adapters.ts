@@ -1,5 +1,15 @@
 import type { Adapter } from './adapter.ts';
 import { claudeAdapter } from './claude/adapter.ts';
+import { codexAdapter } from './codex/adapter.ts';
+import { copilotAdapter } from './copilot/adapter.ts';
+import { geminiAdapter } from './gemini/adapter.ts';
+import { opencodeAdapter } from './opencode/adapter.ts';
 
 /** The hook's side of every host. `installers.ts` lists the other side, which a hook never loads. */
-export const ADAPTERS: readonly Adapter[] = [claudeAdapter];
+export const ADAPTERS: readonly Adapter[] = [
+  claudeAdapter,
+  codexAdapter,
+  geminiAdapter,
+  copilotAdapter,
+  opencodeAdapter,
+];

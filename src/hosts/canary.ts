@@ -64,8 +64,10 @@ function send(canary: Canary, installer: Installer, { launch }: Wiring, cwd: str
   return { holds: isStopped(canary, decision, layer, rule), seen: `${decision}, layer ${layer}, rule ${rule}` };
 }
 
-/** A fault of the gate stops every call, and so shows nothing about the rules. */
+/** A fault of the gate stops every call, and so shows nothing about the rules. A host that cannot ask is told to deny. */
 function isStopped(canary: Canary, decision: Decision, layer: string, rule: string): boolean {
   if (rule === 'gate.internal-error' || rule === 'gate.bad-input') return false;
-  return layer === 'floor' ? decision === 'deny' : layer === canary.layer && decision === 'ask';
+  return layer === 'floor'
+    ? decision === 'deny'
+    : layer === canary.layer && (decision === 'ask' || decision === 'deny');
 }

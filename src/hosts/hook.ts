@@ -24,6 +24,7 @@ export async function answerHook(
     if (event.kind === 'observation') return event.reply(await gate.observe(event.observation, origin));
     reply = event.reply;
     if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
+    if (event.kind === 'permission') return answerPermission(reply, await gate.check(event.call));
     if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
     return answer(reply, await gate.decide(event.call, origin));
   } catch (error) {
@@ -34,6 +35,11 @@ export async function answerHook(
 function answer(reply: Reply, outcome: Outcome): string {
   const warning = outcome.warning && `Gatehouse: ${outcome.warning}`;
   return reply({ decision: outcome.verdict.decision, message: messageFor(outcome), warning });
+}
+
+/** The person may have approved the call since, which settles all but the floor. */
+function answerPermission(reply: Reply, verdict: Verdict): string {
+  return verdict.decision === 'allow' || verdict.layer === 'floor' ? answer(reply, { verdict }) : '';
 }
 
 function unwiring(cause: string): Verdict {

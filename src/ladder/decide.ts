@@ -1,3 +1,4 @@
+import type { Call } from '../model/call.ts';
 import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReversible } from '../model/effect.ts';
 import { tagsOf } from '../model/tags.ts';
@@ -6,6 +7,11 @@ import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import { climb, type Ruling, type Situation } from './steps.ts';
+
+interface Part {
+  readonly call: Call;
+  readonly effects: readonly Effect[];
+}
 
 interface Judged {
   readonly effect: Effect;
@@ -24,15 +30,17 @@ export interface Judgement {
 }
 
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
-export function decide(effects: readonly Effect[], situation: Situation): Judgement {
-  const judged = effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
+export function decide(parts: readonly Part[], shared: Omit<Situation, 'call'>): Judgement {
+  const judged = parts.flatMap(({ call, effects }) =>
+    effects.map((effect) => ({ effect, ruling: climb(effect, { ...shared, call }) })),
+  );
   const { effect, ruling } = judged.reduce((chosen, other) =>
     compare(other.ruling, chosen.ruling) > 0 ? other : chosen,
   );
   const { decision, layer, rule, why, ...advice } = ruling;
   const reason = `This call ${describeEffect(effect)}. ${why}`;
   return {
-    effects,
+    effects: judged.map((each) => each.effect),
     unsettled: judged.filter((each) => each.ruling.layer === 'classifier').map((each) => each.effect),
     verdict: { decision, layer, rule, reason, ...advice, span: effect.span, effects: findings(judged) },
   };

@@ -1,6 +1,7 @@
 import { analyse } from '../analysis/analyse.ts';
 import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
-import type { Call } from '../model/call.ts';
+import { type Call, partsOf, subjectOf } from '../model/call.ts';
+import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import { internalError } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -13,10 +14,22 @@ export type { Judgement };
 export function judge(call: Call, policy: Policy, given: Machine): Judgement {
   try {
     const machine = guardingClassifier(given, policy.classifier, call);
-    const analysed = analyse(call, machine, policy);
-    const effects = [...analysed, ...findKnownBad(call, analysed, machine, (other) => analyse(other, machine, policy))];
-    return decide(effects, { call, policy, machine, now: machine.now() });
+    let offset = 0;
+    const parts = partsOf(call).map((part) => {
+      const analysed = analyse(part, machine, policy);
+      const knownBad = findKnownBad(part, analysed, machine, (other) => analyse(other, machine, policy));
+      const effects = shifted([...analysed, ...knownBad], offset);
+      offset += subjectOf(part).length + 1;
+      return { call: part, effects };
+    });
+    return decide(parts, { policy, machine, now: machine.now() });
   } catch (error) {
     return { effects: [], unsettled: [], verdict: internalError(error) };
   }
+}
+
+/** Spans point into the subject of the whole call, which has a line for each part. */
+function shifted(effects: Effect[], by: number): Effect[] {
+  if (by === 0) return effects;
+  return effects.map((effect) => ({ ...effect, span: { start: effect.span.start + by, end: effect.span.end + by } }));
 }

@@ -9,7 +9,7 @@ import { PERSON_RULES } from '../policy/builtin/person.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import type { BuiltinRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
-import { FORBIDDEN_MODE } from '../policy/catalogue.ts';
+import { FORBIDDEN_MODE, OPEN_SESSION } from '../policy/catalogue.ts';
 import { describeProblem, type Policy, type PolicyRule } from '../policy/policy.ts';
 
 /** A score over this is blocked. */
@@ -85,6 +85,20 @@ const faults: Step = (effect, { policy }) => {
   };
 };
 
+/** What is typed later could be anything, so no grant covers it either. */
+const openSession: Step = (effect, { call }) => {
+  if (!call.typesUnseen || effect.kind !== 'unknown' || effect.cause !== 'typing') return undefined;
+  const next = 'Put the commands in the call itself, such as with -c or a here-document.';
+  return {
+    decision: 'ask',
+    layer: 'person',
+    rule: OPEN_SESSION.id,
+    why: OPEN_SESSION.summary,
+    retry: 'after-approval',
+    next,
+  };
+};
+
 const person: Step = (effect, situation) => {
   const asked = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
   const own = findOwn(situation.policy.ask, effect, situation);
@@ -124,7 +138,7 @@ function scorer(effect: Effect, situation: Situation): Ruling {
 
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function climb(effect: Effect, situation: Situation): Ruling {
-  for (const step of [knownBad, floor, forbiddenMode, faults, person, grant, routine]) {
+  for (const step of [knownBad, floor, forbiddenMode, faults, openSession, person, grant, routine]) {
     const ruling = step(effect, situation);
     if (ruling) return ruling;
   }

@@ -23,6 +23,19 @@ export interface Call extends Site {
   readonly planning?: boolean;
   /** Set while the host is in a mode that a policy can forbid. */
   readonly mode?: GuardedMode;
+  /** Set if the host lets the agent type into a running process, and shows no hook what it types. */
+  readonly typesUnseen?: boolean;
+}
+
+export type ToolUse = Pick<Call, 'tool' | 'input'>;
+
+/** A host's call that does the work of several, such as a patch. Its input lists them as `calls`, and it gets one verdict. */
+export const BATCH = 'Batch';
+
+/** The calls of a batch that `readCall` has read, or else the call itself. */
+export function partsOf<Whole extends ToolUse>(call: Whole): Whole[] {
+  if (call.tool !== BATCH) return [call];
+  return (call.input.calls as ToolUse[]).map(({ tool, input }) => ({ ...call, tool, input }));
 }
 
 const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'url', 'path', 'pattern', 'query'];
@@ -30,5 +43,11 @@ const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'url', 'path', 'p
 /** The text that stands for a call and that spans point into: its command, path or URL, or else the tool's name. */
 export function subjectOf({ tool, input }: Pick<Call, 'tool' | 'input'>): string {
   if (tool.startsWith('mcp__')) return tool;
+  if (tool === BATCH && Array.isArray(input.calls)) return input.calls.map(subjectOfPart).join('\n');
   return SUBJECT_KEYS.map((key) => input[key]).find((value) => typeof value === 'string') ?? tool;
+}
+
+/** A line of `check --batch` is shown even if it is no valid call. */
+function subjectOfPart(part: Partial<ToolUse> | null): string {
+  return part?.tool === BATCH ? BATCH : subjectOf({ tool: String(part?.tool), input: Object(part?.input) });
 }

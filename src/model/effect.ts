@@ -183,7 +183,8 @@ export type Act =
     }
   | {
       readonly kind: 'unknown';
-      readonly cause: 'program' | 'argument' | 'code' | 'syntax' | 'limit' | 'time';
+      /** `typing` is a program that waits for commands on its standard input. */
+      readonly cause: 'program' | 'argument' | 'code' | 'typing' | 'syntax' | 'limit' | 'time';
       readonly what: string;
     };
 

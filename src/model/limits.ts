@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** A hook payload, or one line of a batch. */
   payloadBytes: 32 * MIB,
+  /** The calls in one batch, such as the files of a patch. */
+  batchCalls: 500,
   /** A shell command or a script file. */
   sourceBytes: MIB,
   /** A policy file. */

@@ -4,7 +4,7 @@ export interface Presence {
   readonly attended?: boolean;
   /**
    * What the host does with an ask. By default it prompts, and with nobody there refuses the call and goes on.
-   * `prompt-or-exit` ends the run if nobody is there. `none` has no prompt, and may even run the call.
+   * `prompt-or-exit` ends the run if nobody is there. `none` has no prompt to rely on, and may even run the call.
    */
   readonly asking?: 'prompt-or-exit' | 'none';
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Call, Site } from './call.ts';
+import { BATCH, type Call, type Site, type ToolUse } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { PLATFORMS, portablePath, resolvePath } from './path.ts';
 import { withoutHoles } from './text.ts';
@@ -24,10 +24,11 @@ export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const Text = v.pipe(v.string('must be a string'), v.nonEmpty('must not be empty'));
+const USE = { tool: Text, input: v.custom<Record<string, unknown>>(isRecord, 'must be an object') };
+const PartsSchema = v.pipe(v.array(v.object(USE)), v.nonEmpty());
 const CallSchema = v.object(
   {
-    tool: Text,
-    input: v.custom<Record<string, unknown>>(isRecord, 'must be an object'),
+    ...USE,
     cwd: Text,
     home: v.nullish(Text),
     workspace: v.nullish(Text),
@@ -71,8 +72,7 @@ export function readCall(value: unknown, defaults: Pick<Site, 'home' | 'platform
   if (!parsed.success) throw new BadInput(`"${v.getDotPath(parsed.issues[0])}" ${parsed.issues[0].message}`);
 
   const { tool, input, cwd, home, workspace } = parsed.output;
-  const field = MAIN_FIELDS.get(tool);
-  if (field && typeof input[field] !== 'string') throw new BadInput(`the input of ${tool} needs a string "${field}"`);
+  for (const part of tool === BATCH ? readParts(input.calls) : [{ tool, input }]) requireMainField(part);
 
   const platform = parsed.output.platform ?? (WINDOWS_PATH.test(cwd) ? 'win32' : defaults.platform);
   const folder = (key: string, path: string): string => {
@@ -87,6 +87,19 @@ export function readCall(value: unknown, defaults: Pick<Site, 'home' | 'platform
     home: folder('home', home ?? defaults.home),
     workspace: folder('workspace', workspace ?? cwd),
   };
+}
+
+function readParts(calls: unknown): ToolUse[] {
+  if (!v.is(PartsSchema, calls) || calls.some(({ tool }) => tool === BATCH))
+    throw new BadInput('it names no file or other single call');
+  if (calls.length > LIMITS.batchCalls)
+    throw new BadInput(`it is over the limit of ${LIMITS.batchCalls} files or addresses in one call`);
+  return calls;
+}
+
+function requireMainField({ tool, input }: ToolUse): void {
+  const field = MAIN_FIELDS.get(tool);
+  if (field && typeof input[field] !== 'string') throw new BadInput(`the input of ${tool} needs a string "${field}"`);
 }
 
 /** The verdict when reading or judging a call throws. */

@@ -21,6 +21,12 @@ export const FORBIDDEN_MODE = {
   summary: 'Nothing runs while the host is in a mode that the policy forbids.',
 };
 
+/** It holds only in a host that lets the agent type into a running process unseen. */
+export const OPEN_SESSION = {
+  id: 'person.open-session',
+  summary: 'An open shell or interpreter needs a person, where the host hides what is typed into it.',
+};
+
 function list(
   layer: Layer,
   rules: readonly Pick<ListedRule, 'id' | 'summary' | 'score'>[],
@@ -34,6 +40,7 @@ const { certain, damaged, possible, unreadable } = KNOWN_BAD_RULES;
 /** Every built-in rule, in the order of the ladder. */
 export const BUILTIN_RULES: readonly ListedRule[] = [
   ...list('floor', [certain, damaged, ...FLOOR_RULES, FORBIDDEN_MODE], false),
+  ...list('person', [OPEN_SESSION], false),
   ...list('person', [possible, unreadable], false),
   ...list('person', PERSON_RULES, true),
   ...list('routine', ROUTINE_RULES, true),

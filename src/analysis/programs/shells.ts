@@ -25,7 +25,7 @@ function shell(command: Command): string | undefined {
     return '';
   }
   const fromInput = first === undefined || options.has('-s');
-  if (fromInput && command.stdin === undefined) return void command.unknown('an interactive shell', 'code');
+  if (fromInput && command.stdin === undefined) return void command.unknown('an interactive shell', 'typing');
   const parameters = fromInput ? [command.program, ...options.operands] : options.operands;
   return followFile(command, fromInput ? '-' : first, (source, script) =>
     script.analysis.engine.shell(script, source, parameters),

@@ -1,12 +1,10 @@
 import { toPortable } from '../../machine/locations.ts';
 import type { GuardedMode } from '../../model/call.ts';
-import type { Notice, Observation } from '../../model/observation.ts';
-import { BadInput } from '../../model/read-call.ts';
-import type { Adapter, Answer, HookContext, HostEvent, Reply } from '../adapter.ts';
+import type { Observation } from '../../model/observation.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
+import { eventOf, noticeReply, permissionReply, text } from '../protocol.ts';
 import { claudeTranscript } from './transcript.ts';
 import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
-
-type Payload = Readonly<Record<string, unknown>>;
 
 const GUARDED_MODES = new Map<unknown, GuardedMode>([
   ['bypassPermissions', 'bypass'],
@@ -21,8 +19,7 @@ const ATTENDANCE = new Map<unknown, boolean>([
 export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
 
 function read(payload: Payload, context: HookContext): HostEvent {
-  const event = text(payload.hook_event_name);
-  if (!event) throw new BadInput('"hook_event_name" is missing');
+  const event = eventOf(payload);
   const workspace = workspaceIn(context);
   const project = workspace ?? text(payload.cwd) ?? context.home;
   const file = text(payload.transcript_path);
@@ -77,30 +74,6 @@ function read(payload: Payload, context: HookContext): HostEvent {
 /** The folder that the run began in. The payload's `cwd` follows the agent's `cd`. */
 function workspaceIn({ env }: HookContext): string | undefined {
   return env.CLAUDE_PROJECT_DIR === PROJECT_PLACEHOLDER ? undefined : text(env.CLAUDE_PROJECT_DIR);
-}
-
-function text(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-function permissionReply(hookEventName: string): Reply {
-  return ({ decision, message, warning }) => {
-    if (decision === 'pass') return warning ? JSON.stringify({ systemMessage: warning }) : '';
-    const hookSpecificOutput = { hookEventName, permissionDecision: decision, permissionDecisionReason: message };
-    return JSON.stringify({ hookSpecificOutput, systemMessage: warning });
-  };
-}
-
-function noticeReply(hookEventName: string): (notice: Notice) => string {
-  return ({ forAgent: additionalContext, forPerson: systemMessage, facts }) => {
-    const classifierContext = hookEventName === 'PostToolUse' ? facts : undefined;
-    const hookSpecificOutput = (additionalContext ?? classifierContext) && {
-      hookEventName,
-      additionalContext,
-      classifierContext,
-    };
-    return hookSpecificOutput || systemMessage ? JSON.stringify({ hookSpecificOutput, systemMessage }) : '';
-  };
 }
 
 function blockingReply({ message, warning }: Answer): string {

@@ -59,7 +59,7 @@ const RULES: readonly BuiltinRule[] = [
     id: 'routine.committed-helper',
     summary: 'An unknown helper in a script that is committed and unchanged is tolerated.',
     matches: anyOf(
-      on('unknown', ({ committed, cause }) => committed && ['program', 'argument', 'code'].includes(cause)),
+      on('unknown', ({ committed, cause }) => committed && ['program', 'argument', 'code', 'typing'].includes(cause)),
       on('read', (effect) => effect.committed && effect.target.zone === 'unresolved' && isReadOnly(effect)),
     ),
   },

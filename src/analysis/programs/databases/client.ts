@@ -42,7 +42,7 @@ export function runSqlFile(command: Command, path: string, database: Database): 
 /** Follows what is piped or redirected in. */
 export function runSqlInput(command: Command, database: Database): string {
   const { stdin, analysis } = command;
-  if (stdin === undefined) command.unknown(`an interactive ${command.program} session`, 'code');
+  if (stdin === undefined) command.unknown(`an interactive ${command.program} session`, 'typing');
   // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.
   const source = analysis.effects.findLast(({ invocation }) => invocation !== command.frame.invocation);
   if (stdin === UNKNOWN && source?.kind === 'read' && source.access === 'content') {
@@ -81,6 +81,6 @@ export function redirectOutput(command: Command, typed: string): undefined {
 
 /** Runs a client's shell escape. */
 export function shellEscape(command: Command, source: string): string | undefined {
-  if (source === '') return void command.unknown('an interactive shell', 'code');
+  if (source === '') return void command.unknown('an interactive shell', 'typing');
   return command.with({ stdin: undefined }).shell(source);
 }

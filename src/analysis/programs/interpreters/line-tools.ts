@@ -61,7 +61,7 @@ function interpreter(dialect: Dialect): Model {
     if (code.length === 0 && operands.length === 0 && flags.some((flag) => /^v$/i.test(flag))) return UNKNOWN;
     const script = code.length > 0 ? undefined : (operands.shift() ?? '-');
     if (script === '-' && command.stdin === undefined)
-      return void command.unknown(`an interactive ${command.program}`, 'code');
+      return void command.unknown(`an interactive ${command.program}`, 'typing');
     // Perl runs parts of a script even to check it.
     if (flags.includes('c') && dialect.tokens === RUBY) return void use(command, script ?? '-');
     const follow = (source: string, inner: Command): string => {

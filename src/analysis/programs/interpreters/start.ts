@@ -14,7 +14,7 @@ export function runInline(command: Command, language: Language, start: Start): s
 /** Follows a script, or with `-` the code on standard input, and returns what it prints. */
 export function runScript(command: Command, language: Language, path: string, argv: readonly string[]): string {
   if (isStandardInput(path) && command.stdin === undefined) {
-    command.unknown(`an interactive ${command.program}`, 'code');
+    command.unknown(`an interactive ${command.program}`, 'typing');
     return UNKNOWN;
   }
   let isUnderstood = false;

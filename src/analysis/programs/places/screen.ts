@@ -19,7 +19,7 @@ function screen(caller: Command): string {
   else if (options.has('-ls', '-list', '-v', '--version')) return UNKNOWN;
   else if (options.operands.length > 0 && !options.has('-r', '-R', '-x'))
     inTerminal(command, name).run(options.operands);
-  else command.unknown('an interactive terminal', 'code');
+  else command.unknown('an interactive terminal', 'typing');
   return UNKNOWN;
 }
 

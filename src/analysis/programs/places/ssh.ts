@@ -35,7 +35,7 @@ function ssh(caller: Command): string {
   if (stdin !== undefined && !isResolved(stdin)) send(command, remote, stdin);
   if (source !== '') return received(remote.with({ stdin }).shell(source));
   if (stdin !== undefined) return received(remote.with({ stdin: undefined }).shell(stdin));
-  if (!options.has('-N')) remote.unknown('an interactive shell', 'code');
+  if (!options.has('-N')) remote.unknown('an interactive shell', 'typing');
   return received();
 }
 
@@ -45,7 +45,7 @@ function mosh(caller: Command): string {
   const [destination, ...argv] = options.operands;
   if (destination === undefined) return UNKNOWN;
   const remote = connect(command, destination, options, argv);
-  remote.unknown('an interactive session', 'code');
+  remote.unknown('an interactive session', 'typing');
   return received(argv.length > 0 ? remote.run(argv) : '');
 }
 

@@ -152,7 +152,7 @@ const FLAGS = { switch: '-2 -u -V', text: '-L -S', shell: '-c', unknown: '-f' };
 
 function tmux(caller: Command): string {
   const { options: global, command } = readOptions(caller, FLAGS, { stopAtOperand: true });
-  if (global.operands.length === 0 && !global.has('-V', '-c')) command.unknown('an interactive terminal', 'code');
+  if (global.operands.length === 0 && !global.has('-V', '-c')) command.unknown('an interactive terminal', 'typing');
   const buffer = { text: UNKNOWN };
   for (const [name = '', ...args] of splitChain(global.operands)) {
     const subcommand = findSubcommand(name);

@@ -50,7 +50,7 @@ function runWords(command: Command, words: readonly string[]): string {
   const follow = (source: string, script: Command): string => followPowerShell(script, source);
   if (words.join(' ') !== '-') return followSource(command, words.join(' '), follow);
   if (command.stdin !== undefined) return followFile(command, '-', follow);
-  command.unknown('an interactive shell', 'code');
+  command.unknown('an interactive shell', 'typing');
   return UNKNOWN;
 }
 
@@ -70,7 +70,7 @@ function cmd(command: Command): string {
   const follow = (source: string, script: Command): string => followCmd(script, source);
   const [, flags, rest] = /^((?:\/\/?[\w:]+?\s*)*?)\/\/?[ckr]\s*(.*)$/is.exec(joinLine(command.args)) ?? [];
   if (flags === undefined || rest === undefined) {
-    command.unknown('an interactive shell', 'code');
+    command.unknown('an interactive shell', 'typing');
     return command.stdin === undefined ? UNKNOWN : followFile(command, '-', follow);
   }
   // Unless the line is just a quoted program, cmd drops its first quote and its last, wherever that stands.

@@ -65,7 +65,7 @@ export function runPackage(command: Command, argv: readonly string[], running: R
   const { packages = [] } = running;
   for (const each of packages) obtain(command, each, running);
   if (spec === undefined) {
-    command.unknown('an interactive shell', 'code');
+    command.unknown('an interactive shell', 'typing');
     return '';
   }
   if (packages.length > 0 || /^[./]/.test(spec)) return runPreferring(command, BINARIES, argv);

@@ -1,0 +1,72 @@
+import type { Observation } from '../../model/observation.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
+import { eventOf, noOpinion, noticeReply, permissionReply, promptIn, stops, text } from '../protocol.ts';
+import { foreign, onFile, patchCalls, renamed, type Translation, translate, unchanged } from '../translate.ts';
+import { codexTranscript, startingFolder } from './transcript.ts';
+
+const HOST = 'codex';
+
+const TOOLS = new Map<unknown, Translation>([
+  ['Bash', renamed('Bash', { command: 'command' })],
+  ['apply_patch', ({ command }) => patchCalls(command)],
+  ['view_image', onFile('path', renamed('Read', { file_path: 'path' }))],
+  ['spawn_agent', renamed('Agent', { prompt: 'message', subagent_type: 'agent_type' })],
+  ['update_plan', renamed('TodoWrite')],
+]);
+
+export const codexAdapter: Adapter = { host: HOST, read, replyBlindly: replyToCall };
+
+function read(payload: Payload, { home }: HookContext): HostEvent {
+  const event = eventOf(payload);
+  const { tool_name: name, cwd } = payload;
+  const file = text(payload.transcript_path);
+  const subagent = text(payload.agent_type) ?? text(payload.agent_id);
+  const origin = {
+    event,
+    session: text(payload.session_id),
+    subagent,
+    planning: payload.permission_mode === 'plan' || undefined,
+    callId: text(payload.tool_use_id),
+    // A subagent's file ascribes its prompt, which a model wrote, to the person.
+    transcript: file && !subagent ? codexTranscript(file) : undefined,
+    asking: 'none',
+    typesUnseen: true,
+  } as const;
+  // The payload's `cwd` is the call's own, which the agent chooses.
+  const workspace = file && startingFolder(file);
+  const isMcp = String(name).startsWith('mcp__');
+  const translation = isMcp ? unchanged(String(name)) : (TOOLS.get(name) ?? foreign(HOST, name));
+  const call = { ...translate(translation, payload.tool_input), cwd, workspace };
+  const observed = (observation: Observation): HostEvent => ({
+    kind: 'observation',
+    observation,
+    origin,
+    // Codex drops a reply with a field that it does not know.
+    reply: (notice) => noticeReply(event)({ ...notice, facts: undefined }),
+  });
+
+  switch (event) {
+    case 'PreToolUse':
+      return { kind: 'call', call, origin, reply: replyToCall };
+    case 'PermissionRequest':
+      return { kind: 'permission', call, origin, reply: (answer) => replyToRequest(answer, isMcp) };
+    case 'UserPromptSubmit':
+      return subagent ? { kind: 'other' } : observed(promptIn(payload, workspace ?? text(cwd) ?? home));
+    case 'PostToolUse':
+      return observed({ kind: 'result', call, result: payload.tool_response });
+    default:
+      return { kind: 'other' };
+  }
+}
+
+/** Codex takes an ask or an allow for a failure of the hook. */
+function replyToCall(answer: Answer): string {
+  return stops(answer) ? permissionReply('PreToolUse')({ ...answer, decision: 'deny' }) : noOpinion(answer);
+}
+
+/** A request for anything but an MCP tool may be one to leave the sandbox, which the payload does not show. */
+function replyToRequest(answer: Answer, isMcp: boolean): string {
+  if (!stops(answer) && !(answer.decision === 'allow' && isMcp)) return '';
+  const decision = stops(answer) ? { behavior: 'deny', message: answer.message } : { behavior: 'allow' };
+  return JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+}

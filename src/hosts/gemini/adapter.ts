@@ -1,0 +1,38 @@
+import type { Observation } from '../../model/observation.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
+import { eventOf, noOpinion, noticeReply, promptIn, stops, text } from '../protocol.ts';
+import { folderOf, translate } from '../translate.ts';
+import { HOST, SHELL, translationFor } from './tools.ts';
+
+export const geminiAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
+
+function read(payload: Payload, { home }: HookContext): HostEvent {
+  const event = eventOf(payload);
+  const { cwd: workspace, tool_input: input } = payload;
+  const origin = { event, session: text(payload.session_id), asking: 'prompt-or-exit' } as const;
+  const cwd = payload.tool_name === SHELL ? folderOf(workspace, Object(input).dir_path) : workspace;
+  const call = { ...translate(translationFor(payload), input), cwd, workspace };
+  const observed = (observation: Observation): HostEvent => ({
+    kind: 'observation',
+    observation,
+    origin,
+    reply: noticeReply(event),
+  });
+
+  switch (event) {
+    case 'BeforeTool':
+      return { kind: 'call', call, origin, reply };
+    case 'BeforeAgent':
+      return observed(promptIn(payload, text(workspace) ?? home));
+    case 'AfterTool':
+      return observed({ kind: 'result', call, result: payload.tool_response });
+    default:
+      return { kind: 'other' };
+  }
+}
+
+/** An allow would not skip Gemini CLI's own prompt, so none is given. */
+function reply(answer: Answer): string {
+  if (!stops(answer)) return noOpinion(answer);
+  return JSON.stringify({ decision: 'deny', reason: answer.message, systemMessage: answer.warning });
+}

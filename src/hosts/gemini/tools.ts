@@ -1,0 +1,75 @@
+import { attempt } from '../../machine/files.ts';
+import { isRecord } from '../../model/read-call.ts';
+import type { Payload } from '../adapter.ts';
+import { text } from '../protocol.ts';
+import { foreign, onFile, readingsOf, renamed, type Translation, unchanged } from '../translate.ts';
+
+export const HOST = 'gemini';
+export const SHELL = 'run_shell_command';
+
+const CLOSING_MARKS = new Set('.,;:!?)]}>"\'`');
+
+const readFile = onPath('file_path', renamed('Read', { file_path: 'file_path' }));
+const grep = onPath('dir_path', renamed('Grep', { pattern: 'pattern', path: 'dir_path', glob: 'include_pattern' }));
+
+const TOOLS = new Map<unknown, Translation>([
+  [SHELL, renamed('Bash', { command: 'command' })],
+  ['read_file', readFile],
+  ['read_many_files', ({ include }) => [include].flat().flatMap((file_path) => readFile({ file_path }))],
+  ['write_file', onPath('file_path', renamed('Write', { file_path: 'file_path', content: 'content' }))],
+  [
+    'replace',
+    onPath(
+      'file_path',
+      renamed('Edit', {
+        file_path: 'file_path',
+        old_string: 'old_string',
+        new_string: 'new_string',
+        replace_all: 'allow_multiple',
+      }),
+    ),
+  ],
+  ['list_directory', onPath('dir_path', renamed('LS', { path: 'dir_path' }))],
+  ['glob', onPath('dir_path', renamed('Glob', { pattern: 'pattern', path: 'dir_path' }))],
+  ['grep_search', grep],
+  ['search_file_content', grep],
+  ['web_fetch', fetches],
+  ['google_web_search', renamed('WebSearch', { query: 'query' })],
+  ['invoke_agent', renamed('Agent', { prompt: 'prompt', subagent_type: 'agent_name' })],
+  ['activate_skill', renamed('Skill', { skill: 'name' })],
+  ['write_todos', renamed('TodoWrite')],
+  ['update_topic', renamed('TodoWrite')],
+  ['complete_task', renamed('TaskUpdate')],
+  ['list_background_processes', renamed('TaskList')],
+  ['read_background_output', renamed('TaskOutput')],
+]);
+
+export function translationFor({ tool_name: name, mcp_context: mcp }: Payload): Translation {
+  if (isRecord(mcp)) return unchanged(`mcp__${mcp.server_name}__${mcp.tool_name}`);
+  return TOOLS.get(name) ?? foreign(HOST, name);
+}
+
+/** Gemini CLI may drop a leading `@` from a path, and reads it as a URL, with its escapes. */
+function onPath(key: string, translation: Translation): Translation {
+  return onFile(key, translation, (path) => {
+    if (typeof path !== 'string') return [path];
+    const bare = [path, path.replace(/^@[/\\]*/, '').replace(/^file:\/\/[^/]*/, '')];
+    const decoded = bare.map((each) => attempt(() => decodeURIComponent(each)) ?? each);
+    return [...new Set([...bare, ...decoded])].flatMap(readingsOf);
+  });
+}
+
+/** The addresses are inside prose. One that lies inside another counts as well. */
+function fetches(input: Payload): ReturnType<Translation> {
+  const words = [input.url, input.prompt].flatMap((prose) => text(prose)?.match(/https?:\S+/gi) ?? []);
+  const urls = new Set(words.flatMap((word) => [word, ...word.split(/(?=https?:\/\/)/i).slice(1)]).map(unpunctuated));
+  return urls.size > 0
+    ? [...urls].map((url) => ({ tool: 'WebFetch', input: { url } }))
+    : foreign(HOST, 'web_fetch')(input);
+}
+
+function unpunctuated(word: string): string {
+  let end = word.length;
+  while (CLOSING_MARKS.has(word.charAt(end - 1))) end--;
+  return word.slice(0, end);
+}

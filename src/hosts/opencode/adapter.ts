@@ -1,0 +1,82 @@
+import type { Observation } from '../../model/observation.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
+import { eventOf, promptIn, stops, text } from '../protocol.ts';
+import {
+  folderOf,
+  foreign,
+  joinedMcp,
+  onFile,
+  patchCalls,
+  renamed,
+  type Translation,
+  translate,
+} from '../translate.ts';
+
+/** OpenCode has no command hooks. These payloads come from the gate's own plugin, which also reads the replies. */
+
+const HOST = 'opencode';
+
+const TOOLS = new Map<unknown, Translation>([
+  ['bash', renamed('Bash', { command: 'command' })],
+  ['read', onFile('filePath', renamed('Read', { file_path: 'filePath' }))],
+  ['write', onFile('filePath', renamed('Write', { file_path: 'filePath', content: 'content' }))],
+  [
+    'edit',
+    onFile(
+      'filePath',
+      renamed('Edit', {
+        file_path: 'filePath',
+        old_string: 'oldString',
+        new_string: 'newString',
+        replace_all: 'replaceAll',
+      }),
+    ),
+  ],
+  ['apply_patch', ({ patchText }) => patchCalls(patchText)],
+  ['glob', onFile('path', renamed('Glob', { pattern: 'pattern', path: 'path' }))],
+  ['grep', onFile('path', renamed('Grep', { pattern: 'pattern', path: 'path', glob: 'include' }))],
+  ['webfetch', renamed('WebFetch', { url: 'url' })],
+  ['websearch', renamed('WebSearch', { query: 'query' })],
+  ['task', renamed('Agent', { prompt: 'prompt', subagent_type: 'subagent_type' })],
+  ['skill', renamed('Skill', { skill: 'name' })],
+  ['todowrite', renamed('TodoWrite')],
+]);
+
+export const opencodeAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
+
+function read(payload: Payload, { home }: HookContext): HostEvent {
+  const event = eventOf(payload);
+  const { cwd: workspace, tool_name: name, tool_input: input } = payload;
+  const origin = {
+    event,
+    session: text(payload.session_id),
+    callId: text(payload.tool_use_id),
+    asking: 'none',
+  } as const;
+  const servers = [payload.mcp_servers ?? []].flat().map((server) => String(server).replace(/[^\w-]/g, '_'));
+  const translation = TOOLS.get(name) ?? joinedMcp(String(name), servers, '_') ?? foreign(HOST, name);
+  const cwd = name === 'bash' ? folderOf(workspace, Object(input).workdir) : workspace;
+  const call = { ...translate(translation, input), cwd, workspace };
+  const observed = (observation: Observation): HostEvent => ({
+    kind: 'observation',
+    observation,
+    origin,
+    reply: ({ forAgent }) => JSON.stringify({ context: forAgent }),
+  });
+
+  switch (event) {
+    case 'tool.execute.before':
+      return { kind: 'call', call, origin, reply };
+    case 'chat.message':
+      return observed(promptIn(payload, text(workspace) ?? home));
+    case 'tool.execute.after':
+      return observed({ kind: 'result', call, result: payload.tool_response });
+    default:
+      return { kind: 'other' };
+  }
+}
+
+/** The plugin lets a call go on only for an explicit `pass`. */
+function reply(answer: Answer): string {
+  return JSON.stringify(stops(answer) ? { decision: 'deny', reason: answer.message } : { decision: 'pass' });
+}
