@@ -38,7 +38,7 @@ export function rulingOf(pin: Pin, call: Call, { unsettled }: Judgement, policy:
 /** Whether what would run, or where, stands neither in the call nor in a script that the model was shown. */
 function isUnseen(effect: Effect): boolean {
   if (effect.kind === 'run') return effect.code !== 'project' && effect.code !== 'outside';
-  if (effect.kind === 'unknown') return effect.cause === 'code';
+  if (effect.kind === 'unknown') return effect.cause === 'code' || effect.cause === 'typing';
   return (effect.kind === 'write' || effect.kind === 'delete') && effect.target.zone === 'unresolved';
 }
 
