@@ -9,6 +9,7 @@ import { addDaemonCommand } from './commands/daemon.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addDrillCommand } from './commands/drill.ts';
 import { addEvalCommand } from './commands/eval.ts';
+import { addExportCommand } from './commands/export.ts';
 import { addGrantCommands } from './commands/grants.ts';
 import { addHaltCommands } from './commands/halt.ts';
 import { addHookCommand } from './commands/hook.ts';
@@ -53,6 +54,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addTrustCommand,
   addKnownBadCommand,
   addEvalCommand,
+  addExportCommand,
   addDaemonCommand,
   addHookCommand,
 ];

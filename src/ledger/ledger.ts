@@ -10,7 +10,8 @@ import { isVerdictRecord, type Judged, toRecord, type VerdictRecord } from './re
  * starts the next, and all who do so at once agree on its name.
  */
 
-const FILE_BYTES = 8 * 1024 * 1024;
+/** A file of this size is full. */
+export const FILE_BYTES = 8 * 1024 * 1024;
 const FILES_KEPT = 32;
 const DIGITS = 8;
 const FILE_NAME = /^\d{8}\.jsonl$/;
@@ -41,9 +42,7 @@ interface Search {
 export function* readVerdicts(home: string, search: Search = {}): Generator<VerdictRecord> {
   const { newestFirst, holding = '', onDamage } = search;
   const inOrder = <Item>(items: Item[]): Item[] => (newestFirst ? items.reverse() : items);
-  const folder = locationsOf(home).ledger;
-  for (const number of inOrder(fileNumbers(folder))) {
-    const file = fileAt(folder, number);
+  for (const { file } of inOrder(ledgerFiles(home))) {
     if (!inspect(file)?.isFile()) continue;
     const content = withFile(file, constants.O_RDONLY, (opened) => readFileSync(opened));
     if (!content.includes(holding)) continue;
@@ -68,6 +67,12 @@ export function findVerdict(home: string, prefix: string): VerdictRecord {
   }
   if (!found) throw new Error(`No id in the ledger starts with "${prefix}". "gatehouse log" lists the ids.`);
   return found;
+}
+
+/** The files that the ledger has now, oldest first. */
+export function ledgerFiles(home: string): { readonly number: number; readonly file: string }[] {
+  const folder = locationsOf(home).ledger;
+  return fileNumbers(folder).map((number) => ({ number, file: fileAt(folder, number) }));
 }
 
 function fileNumbers(folder: string): number[] {

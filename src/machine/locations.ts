@@ -34,6 +34,7 @@ export interface Locations {
   readonly userPolicy: string;
   readonly state: string;
   readonly ledger: string;
+  readonly exports: string;
   readonly sessions: string;
   readonly provenance: string;
   readonly knownBad: string;
@@ -62,6 +63,7 @@ export function locationsOf(home: string): Locations {
     userPolicy: join(config, 'policy.jsonc'),
     state,
     ledger: inState('ledger'),
+    exports: inState('exports'),
     sessions: inState('sessions'),
     provenance: inState('provenance'),
     knownBad: inState(`known-bad${sep}list.bin`),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../machine/files.ts';
-import { messageOf } from '../../model/errors.ts';
+import { pauseIn, unreachable } from '../../machine/http.ts';
 
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 400;
@@ -53,14 +53,6 @@ async function send(url: string, request: RequestInit): Promise<Failure | { read
       pauseMs: pauseIn(headers.get('retry-after')),
     };
   } catch (error) {
-    const { cause } = error as { cause?: NodeJS.ErrnoException };
-    return { cause: `cannot be reached (${cause?.code ?? messageOf(cause ?? 'no reply')})`, mayPass: true };
+    return { cause: unreachable(error), mayPass: true };
   }
-}
-
-/** `Retry-After` is a number of seconds or a date. */
-function pauseIn(header: string | null): number | undefined {
-  if (!header) return undefined;
-  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }

@@ -1,0 +1,111 @@
+import { constants, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lock } from 'proper-lockfile';
+import { isVerdictRecord } from '../ledger/record.ts';
+import { inspect, makePrivateFolder, nameFor, withFile } from '../machine/files.ts';
+import { linesOf, parseRecord } from '../machine/json-lines.ts';
+import { locationsOf } from '../machine/locations.ts';
+import { messageOf } from '../model/errors.ts';
+import type { Collector } from './collector.ts';
+import { readCursor, saveCursor, takeBearings } from './cursor.ts';
+import { gapLog, type LogRecord, verdictLog } from './logs.ts';
+import { BadBatch, type Receipt, sendLogs } from './send.ts';
+
+export interface ExportOptions {
+  readonly home: string;
+  readonly collector: Collector;
+  /** Whether to go on past a batch that the collector calls bad or too large. */
+  readonly skipRefused?: boolean;
+  wait(ms: number): Promise<unknown>;
+}
+
+export interface ExportReport {
+  /** Records that the collector took. */
+  sent: number;
+  /** Records that it rejected, which are not sent again. */
+  rejected: number;
+  /** Lines that are damaged, or hold no verdict that this version knows. */
+  unreadable: number;
+  /** Ledger files that were deleted before they were sent to their end. */
+  lostFiles: number;
+  warnings: string[];
+  /** Why the export stopped early. What it did not send is left for the next. */
+  error?: string;
+}
+
+/** Of ledger text. It keeps a request under the 1 MiB at which many proxies stop. */
+const BATCH_BYTES = 256 * 1024;
+const MOST_WARNINGS = 10;
+const NEWLINE = 0x0a;
+
+/** Sends what the collector has not yet answered for. A record may arrive twice, if an answer is lost. */
+export async function exportLedger(options: ExportOptions): Promise<ExportReport> {
+  const report: ExportReport = { sent: 0, rejected: 0, unreadable: 0, lostFiles: 0, warnings: [] };
+  const folder = locationsOf(options.home).exports;
+  const cursor = join(folder, `${nameFor(options.collector.url)}.json`);
+  try {
+    makePrivateFolder(folder);
+    // A lock that is lost, as when the machine sleeps, can only lead to records being sent twice.
+    const release = await lock(cursor, { realpath: false, onCompromised: () => {} });
+    await catchUp(cursor, options, report).finally(() => release().catch(() => {}));
+  } catch (error) {
+    const isLocked = (error as NodeJS.ErrnoException).code === 'ELOCKED';
+    report.error = isLocked ? 'Another export to this collector is running.' : messageOf(error);
+    if (error instanceof BadBatch) report.error += ' If the fault is in the batch, --skip-refused goes on without it.';
+  }
+  return report;
+}
+
+async function catchUp(cursor: string, options: ExportOptions, report: ExportReport): Promise<void> {
+  const { positions, lost } = takeBearings(options.home, readCursor(cursor));
+  if (lost > 0) {
+    const files = lost === 1 ? '1 file was' : `${lost} files were`;
+    const message = `The ledger has outrun the export: ${files} rotated out or deleted before being sent to the end.`;
+    report.lostFiles = lost;
+    report.warnings.push(message);
+    await send([gapLog(message, lost)], options);
+  }
+  // Saved before any record is sent, so that a loss during the very first outage shows too.
+  saveCursor(cursor, positions);
+
+  for (const position of positions) {
+    for (const batch of batchesOf(position.file, position.offset)) {
+      await sendBatch(batch, options, report);
+      position.offset += batch.length;
+      saveCursor(cursor, positions);
+    }
+  }
+}
+
+/** Runs of whole lines. A last line without its end is still being written. */
+function* batchesOf(file: string, offset: number): Generator<Buffer> {
+  if ((inspect(file)?.size ?? 0) <= offset) return;
+  const content = withFile(file, constants.O_RDONLY, (opened) => readFileSync(opened));
+  const last = content.lastIndexOf(NEWLINE);
+  for (let start = offset; start <= last; ) {
+    const end = content.indexOf(NEWLINE, Math.min(start + BATCH_BYTES, last)) + 1;
+    yield content.subarray(start, end);
+    start = end;
+  }
+}
+
+async function sendBatch(batch: Buffer, options: ExportOptions, report: ExportReport): Promise<void> {
+  const records = linesOf(batch).map(parseRecord);
+  const logs = records.flatMap((record) => (record && isVerdictRecord(record) ? [verdictLog(record)] : []));
+  const { rejected, message } = logs.length > 0 ? await send(logs, options) : { rejected: 0, message: undefined };
+  report.sent += logs.length - rejected;
+  report.rejected += rejected;
+  report.unreadable += records.length - logs.length;
+  if (message && !report.warnings.includes(message) && report.warnings.length < MOST_WARNINGS) {
+    report.warnings.push(message);
+  }
+}
+
+async function send(logs: readonly LogRecord[], { collector, skipRefused, wait }: ExportOptions): Promise<Receipt> {
+  try {
+    return await sendLogs(collector, logs, wait);
+  } catch (error) {
+    if (skipRefused && error instanceof BadBatch) return { rejected: logs.length, message: error.message };
+    throw error;
+  }
+}
