@@ -13,6 +13,7 @@ const PARTS = {
   './program.ts': { folder: 'cli', out: 'cli' },
   './backends/connect.ts': { folder: 'classifier', out: 'backends' },
   './save.ts': { folder: 'recovery/undo', out: 'undo' },
+  '../../mcp/serve.ts': { folder: 'cli/commands', out: 'mcp' },
 };
 const LAZY_PACKAGES = {
   acorn: 'javascript',

@@ -3,7 +3,7 @@ import { classify } from './classifier/classify.ts';
 import { noteCall, noteResult } from './classifier/notes.ts';
 import { pinsInMemory } from './classifier/pins.ts';
 import { notePrompt } from './classifier/prompts.ts';
-import { judge } from './ladder/judge.ts';
+import { judge, judgeArtifacts } from './ladder/judge.ts';
 import { recordVerdict } from './ledger/ledger.ts';
 import { inspectTarget } from './machine/files.ts';
 import type { Environment } from './machine/guarded-paths.ts';
@@ -41,7 +41,9 @@ export interface GateOptions {
 }
 
 /** What a host says of a call, beside the call itself. */
-export interface Origin extends Pick<Call, 'session' | 'planning' | 'mode' | 'typesUnseen'>, Presence {
+export interface Origin
+  extends Pick<Call, 'session' | 'planning' | 'mode' | 'typesUnseen' | 'needsPerson' | 'server'>,
+    Presence {
   readonly host: string;
   readonly event?: string;
   readonly subagent?: string;
@@ -64,6 +66,8 @@ export interface Outcome {
 export interface Gate {
   /** Judges a call that will not run. Nothing is recorded, and its paths need not exist. */
   check(input: unknown): Promise<Verdict>;
+  /** The verdict on a call's known-bad artifacts alone, if it has any or they cannot be looked up. No model is asked. */
+  screen(input: unknown, origin: Origin): Promise<Verdict | undefined>;
   /** Judges a call that is about to run, and records the verdict before giving it. */
   decide(input: unknown, origin: Origin): Promise<Outcome>;
   /** Records the refusal of something that is no call, such as a payload that cannot be read. */
@@ -144,12 +148,21 @@ export function createGate(options: GateOptions = {}): Gate {
       }
     },
 
+    async screen(input, { server }) {
+      try {
+        const call = { ...readCall(input, defaults), server };
+        return judgeArtifacts(call, policyAt(call), hiding(createMachine(call, recall(home, call), env), isHidden));
+      } catch (error) {
+        return verdictOnFailure(error);
+      }
+    },
+
     async decide(input, origin) {
       const started = Date.now();
       let call: Call | undefined;
       try {
-        const { session, planning, mode, typesUnseen } = origin;
-        call = { ...readCall(input, defaults), session, planning, mode, typesUnseen };
+        const { session, planning, mode, typesUnseen, needsPerson, server } = origin;
+        call = { ...readCall(input, defaults), session, planning, mode, typesUnseen, needsPerson, server };
         await noteCaller(home, origin);
         const halted = haltedVerdict(home, call);
         const { verdict, warning } = halted ? { verdict: halted } : await enforce(call, origin, started);

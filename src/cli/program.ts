@@ -17,6 +17,7 @@ import { addIncidentCommand } from './commands/incident.ts';
 import { addInstallCommands } from './commands/install.ts';
 import { addKnownBadCommand } from './commands/known-bad.ts';
 import { addLogCommand } from './commands/log.ts';
+import { addMcpCommand } from './commands/mcp.ts';
 import { addPolicyCommand } from './commands/policy.ts';
 import { addPsCommand } from './commands/ps.ts';
 import { addRulesCommand } from './commands/rules.ts';
@@ -55,6 +56,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addKnownBadCommand,
   addEvalCommand,
   addExportCommand,
+  addMcpCommand,
   addDaemonCommand,
   addHookCommand,
 ];

@@ -3,7 +3,7 @@ import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
 import { type Call, partsOf, subjectOf } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
-import { internalError } from '../model/verdict.ts';
+import { internalError, type Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { decide, type Judgement } from './decide.ts';
 import { guardingClassifier } from './guard.ts';
@@ -26,6 +26,16 @@ export function judge(call: Call, policy: Policy, given: Machine): Judgement {
   } catch (error) {
     return { effects: [], unsettled: [], verdict: internalError(error) };
   }
+}
+
+/** The verdict on just what the known-bad look-up finds in a call, or fails to finish. */
+export function judgeArtifacts(call: Call, policy: Policy, machine: Machine): Verdict | undefined {
+  const { effects, verdict } = judge(call, policy, machine);
+  if (effects.length === 0) return verdict;
+  const found = effects.filter(
+    (effect) => effect.kind === 'known-bad' || (effect.kind === 'unknown' && ['limit', 'time'].includes(effect.cause)),
+  );
+  return found.length > 0 ? decide(found, { call, policy, machine, now: machine.now() }).verdict : undefined;
 }
 
 /** Spans point into the subject of the whole call, which has a line for each part. */

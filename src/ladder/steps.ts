@@ -9,7 +9,7 @@ import { PERSON_RULES } from '../policy/builtin/person.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
 import type { BuiltinRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
-import { FORBIDDEN_MODE, OPEN_SESSION } from '../policy/catalogue.ts';
+import { FORBIDDEN_MODE, INTERACTION_REQUIRED, OPEN_SESSION } from '../policy/catalogue.ts';
 import { describeProblem, type Policy, type PolicyRule } from '../policy/policy.ts';
 
 /** A score over this is blocked. */
@@ -101,6 +101,13 @@ const openSession: Step = (effect, { call }) => {
 
 const person: Step = (effect, situation) => {
   const asked = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
+  if (situation.call.needsPerson)
+    return {
+      ...asked,
+      rule: INTERACTION_REQUIRED.id,
+      why: INTERACTION_REQUIRED.summary,
+      next: 'Approve it each time.',
+    };
   const own = findOwn(situation.policy.ask, effect, situation);
   if (own) return { ...asked, rule: 'policy.ask', why: cite('ask', own), next: `Approve it, or change ${own.file}.` };
   const builtin = findBuiltin(PERSON_RULES, effect, situation);

@@ -83,6 +83,7 @@ export function toRecord(judged: Judged): VerdictRecord {
         platform: call.platform,
         planning: call.planning,
         mode: call.mode,
+        needsPerson: call.needsPerson,
       },
     durationMs: Math.round(durationMs * 10) / 10,
   };

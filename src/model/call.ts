@@ -23,6 +23,10 @@ export interface Call extends Site {
   readonly planning?: boolean;
   /** Set while the host is in a mode that a policy can forbid. */
   readonly mode?: GuardedMode;
+  /** Set if the tool's own server, or the host, wants a person to see this call. */
+  readonly needsPerson?: boolean;
+  /** The command line of the tool's MCP server, if the gate itself starts that. */
+  readonly server?: readonly string[];
   /** Set if the host lets the agent type into a running process, and shows no hook what it types. */
   readonly typesUnseen?: boolean;
 }

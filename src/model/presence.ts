@@ -1,3 +1,5 @@
+import type { Verdict } from './verdict.ts';
+
 /** What a host's adapter knows of whether an ask would reach a person. */
 export interface Presence {
   /** Whether a person is there to answer. Left out if that cannot be told. */
@@ -7,6 +9,8 @@ export interface Presence {
    * `prompt-or-exit` ends the run if nobody is there. `none` has no prompt to rely on, and may even run the call.
    */
   readonly asking?: 'prompt-or-exit' | 'none';
+  /** Puts an ask to the person while the gate waits. It gives `undefined`, or rejects, if nobody answered. */
+  readonly ask?: (verdict: Verdict) => Promise<boolean | undefined>;
 }
 
 /** Whether an ask can be left to the host. If not, the call is denied until the person approves it in their terminal. */

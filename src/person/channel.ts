@@ -15,7 +15,16 @@ import type { Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
 import { openStanding, type Standing } from './standing.ts';
-import { approvable, approved, confirmed, isBlock, prompted, rejected, unanswered } from './verdicts.ts';
+import {
+  answeredAtOnce,
+  approvable,
+  approved,
+  confirmed,
+  isBlock,
+  prompted,
+  rejected,
+  unanswered,
+} from './verdicts.ts';
 
 /** A call that the ladder has judged, and all that the person's channel needs to know of it. */
 export interface Hearing extends Judgement {
@@ -77,6 +86,10 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   }
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.
   if (current.decision === 'deny' && !isBlock(current)) return current;
+
+  const agreed = current.decision === 'ask' ? await origin.ask?.(current).catch(() => undefined) : undefined;
+  if (agreed && confirms) attempt(() => standing?.confirm(confirms, requestFor(hearing, key).record.subject));
+  if (agreed !== undefined) return answeredAtOnce(current, agreed);
 
   requests.put({ ...requestFor(hearing, key), confirms });
   if (!isBlock(verdict)) hearing.alert(unanswered(verdict, idOf(key)));

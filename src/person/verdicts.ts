@@ -7,6 +7,7 @@ import type { Verdict } from '../model/verdict.ts';
 export type Refuser = 'floor' | 'classifier' | 'host' | 'absent-person' | 'person' | 'gate';
 
 const ABSENT = 'person.absent';
+const APPROVED = 'person.approved';
 const REJECTED = 'person.rejected';
 const HOST_DENIED = 'host.denied';
 const REFUSERS = new Map<string, Refuser>([
@@ -29,7 +30,7 @@ export function refuserOf(verdict: Verdict): Refuser | undefined {
 
 export function approved({ effects }: Verdict, id: string, planning = false): Verdict {
   const reason = `The person approved this exact call once, as ${id}.`;
-  const verdict = { layer: 'person', rule: 'person.approved', reason, approval: id, effects } as const;
+  const verdict = { layer: 'person', rule: APPROVED, reason, approval: id, effects } as const;
   if (!planning) return { decision: 'allow', ...verdict };
   return { decision: 'pass', ...verdict, next: 'The host is in its plan mode, so its own rules decide.' };
 }
@@ -51,6 +52,14 @@ export function rejected({ span, effects }: Verdict, id: string): Verdict {
     span,
     effects,
   };
+}
+
+/** An ask that the gate itself put to the person. The answer holds for this one call. */
+export function answeredAtOnce({ rule, span, effects }: Verdict, agreed: boolean): Verdict {
+  const reason = `Rule ${rule} asked, and the person ${agreed ? 'approved' : 'refused'} this call.`;
+  if (agreed) return { decision: 'allow', layer: 'person', rule: APPROVED, reason, effects };
+  const next = 'Go on without it.';
+  return { decision: 'deny', layer: 'person', rule: REJECTED, reason, retry: 'after-approval', next, span, effects };
 }
 
 /** An ask that cannot be put to anyone. */

@@ -15,10 +15,15 @@ export interface ListedRule {
   readonly switchable: boolean;
 }
 
-/** The one floor rule that looks at the call rather than at an effect. */
+/** These two rules look at the call rather than at an effect. */
 export const FORBIDDEN_MODE = {
   id: 'floor.forbidden-mode',
   summary: 'Nothing runs while the host is in a mode that the policy forbids.',
+};
+
+export const INTERACTION_REQUIRED = {
+  id: 'person.interaction-required',
+  summary: "The tool's server or host requires a person for this call, whatever the grants.",
 };
 
 /** It holds only in a host that lets the agent type into a running process unseen. */
@@ -40,7 +45,7 @@ const { certain, damaged, possible, unreadable } = KNOWN_BAD_RULES;
 /** Every built-in rule, in the order of the ladder. */
 export const BUILTIN_RULES: readonly ListedRule[] = [
   ...list('floor', [certain, damaged, ...FLOOR_RULES, FORBIDDEN_MODE], false),
-  ...list('person', [OPEN_SESSION], false),
+  ...list('person', [OPEN_SESSION, INTERACTION_REQUIRED], false),
   ...list('person', [possible, unreadable], false),
   ...list('person', PERSON_RULES, true),
   ...list('routine', ROUTINE_RULES, true),

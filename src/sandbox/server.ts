@@ -77,6 +77,7 @@ function distrusting({ gate, workspace }: Outside, onSession: (session: string |
   return {
     refuse: gate.refuse,
     check: (call) => gate.check(placed(call)),
+    screen: (call, origin) => gate.screen(placed(call), origin),
     decide(call, origin) {
       onSession(origin.session);
       return gate.decide(placed(call), origin);

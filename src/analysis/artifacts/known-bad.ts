@@ -129,7 +129,7 @@ class Search {
     const skill = textAt(input, 'skill') ?? textAt(input, 'command') ?? textAt(input, 'name') ?? '';
     return [
       ...requests,
-      ...(tool === 'Skill' ? calledSkill(skill, this.#context(0)) : calledServer(tool, this.#context(0))),
+      ...(tool === 'Skill' ? calledSkill(skill, this.#context(0)) : calledServer(this.#call, this.#context(0))),
     ];
   }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Call } from '../../../model/call.ts';
 import { at, entriesOf, textAt, textsOf } from '../data.ts';
 import type { Files } from '../files.ts';
 import { artifact } from '../names.ts';
@@ -48,7 +49,7 @@ export function serverRequests([name, settings]: Server, { site, files, list, la
 }
 
 /** The server behind `mcp__server__tool`. Either name may hold `__`, so each way to split them is tried. */
-export function calledServer(tool: string, context: Context): Request[] {
+export function calledServer({ tool, server }: Call, context: Context): Request[] {
   const { site, files } = context;
   const parts = tool.slice('mcp__'.length).split('__', MOST_PARTS);
   const names = parts.map((_, end) => parts.slice(0, end + 1).join('__')).slice(0, Math.max(1, parts.length - 1));
@@ -62,7 +63,9 @@ export function calledServer(tool: string, context: Context): Request[] {
       servers.flatMap((server) => serverRequests(server, context)),
     );
   });
-  return [...names.flatMap((name) => bundledServer(name, context)), ...configured];
+  const [command, ...args] = server ?? [];
+  const proxied = command ? serverRequests([names[0] ?? '', { command, args }], context) : [];
+  return [...names.flatMap((name) => bundledServer(name, context)), ...configured, ...proxied];
 }
 
 /** A plugin's server is called `plugin_PLUGIN_SERVER`. */
