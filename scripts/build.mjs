@@ -110,6 +110,7 @@ await build({
     { in: './src/cli/hook.ts', out: 'hook' },
     { in: './src/daemon/main.ts', out: 'daemon' },
     { in: './src/daemon/worker.ts', out: 'worker' },
+    { in: './src/library/index.ts', out: 'library' },
     ...Object.entries(PARTS).map(([source, { folder, out }]) => ({ in: `./src/${folder}/${source}`, out })),
     ...Object.entries(LAZY_PACKAGES).map(([name, out]) => ({ in: name, out })),
   ],
@@ -125,3 +126,4 @@ await build({
 // The sandbox's runtime stays a package, as it has programs of its own, and it needs a real import().
 await build({ ...COMMON, entryPoints: [{ in: './src/sandbox/runtime.ts', out: 'sandbox' }], packages: 'external' });
 copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));
+copyFileSync(join(root, 'src/library/api.d.ts'), join(root, 'dist/library.d.cts'));

@@ -23,11 +23,13 @@ const SCANNED_CHARACTERS = 1_000_000;
 
 /** Whether any text in a tool's result, which may have any shape, looks like injected instructions. */
 export function looksInjected(result: unknown): boolean {
-  const pending = [result];
+  // A library's caller can hand in bytes, and objects that hold themselves.
+  const pending = new Set([result]);
   const texts: string[] = [];
   for (const value of pending) {
     if (typeof value === 'string') texts.push(value);
-    else if (typeof value === 'object' && value !== null) for (const part of Object.values(value)) pending.push(part);
+    else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value))
+      for (const part of Object.values(value)) pending.add(part);
   }
   const whole = texts.join(' ');
   const half = SCANNED_CHARACTERS / 2;

@@ -35,7 +35,9 @@ export function judgeArtifacts(call: Call, policy: Policy, machine: Machine): Ve
   const found = effects.filter(
     (effect) => effect.kind === 'known-bad' || (effect.kind === 'unknown' && ['limit', 'time'].includes(effect.cause)),
   );
-  return found.length > 0 ? decide(found, { call, policy, machine, now: machine.now() }).verdict : undefined;
+  return found.length > 0
+    ? decide([{ call, effects: found }], { policy, machine, now: machine.now() }).verdict
+    : undefined;
 }
 
 /** Spans point into the subject of the whole call, which has a line for each part. */

@@ -16,10 +16,16 @@ const REDIRECTION = />>?\s*(?:"[^"]*"|[^\s";&|])+/g;
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat)$/i;
 const EXECUTABLE = 0o111;
 
-/** The Node binary and, if the gate runs as its own program rather than as a library, the folder of its bundle. */
+/** The Node binary, and the gate's own bundles. */
 export function gateFiles(): string[] {
   const program = gateProgram();
-  return [process.execPath, ...(program ? [dirname(program)] : [])].map(toPortable);
+  return [process.execPath, ...(program ? [dirname(program)] : libraryFiles())].map(toPortable);
+}
+
+/** The library's folder, and the manifest that leads an import there. A program that has bundled the library has neither. */
+function libraryFiles(): string[] {
+  const folder = typeof __dirname === 'string' ? __dirname : undefined;
+  return folder && inspectTarget(join(folder, PROGRAM)) ? [folder, join(folder, '..', 'package.json')] : [];
 }
 
 /** The native path of the gate's program; `undefined` if the gate runs as a library. */

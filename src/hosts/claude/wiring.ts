@@ -30,7 +30,7 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
 export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied', 'Interrupt'];
 
 /** Well above the gate's own limit for a verdict. */
-const TIMEOUT_SECONDS = 30;
+export const TIMEOUT_SECONDS = 30;
 /** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
 const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'statusMessage'];
 /** Variables that act on the hook before its command line can drop them. */

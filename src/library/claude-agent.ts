@@ -1,0 +1,62 @@
+import type { Gate, Origin } from '../gate.ts';
+import { claudeAdapter } from '../hosts/claude/adapter.ts';
+import { ATTENDED, EVENTS, NOTED_EVENTS, TIMEOUT_SECONDS } from '../hosts/claude/wiring.ts';
+import { answerHook } from '../hosts/hook.ts';
+import { attempt } from '../machine/files.ts';
+import type { Decision } from '../model/verdict.ts';
+import type { ClaudeAgentOptions, ToolCall } from './api.d.ts';
+import type { Session } from './session.ts';
+
+/** What the hook knew of a call. The SDK tells `canUseTool` neither its folder nor its session. */
+interface Seen {
+  readonly cwd?: string;
+  readonly origin: Origin;
+  readonly decision: Decision;
+}
+
+const CALLS_KEPT = 1000;
+
+/** The hooks see every call, as Claude Code's own do. `canUseTool` gets those for which the SDK wants a person. */
+export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
+  const seen = new Map<string | undefined, Seen>();
+  const env = { CLAUDE_PROJECT_DIR: session.workspace, [ATTENDED]: session.isAttended ? '1' : '0' };
+  const gate: Gate = {
+    ...session.gate,
+    async decide(call, origin) {
+      const outcome = await session.gate.decide(call, origin);
+      const { cwd } = call as ToolCall;
+      if (origin.callId) seen.set(origin.callId, { cwd, origin, decision: outcome.verdict.decision });
+      if (seen.size > CALLS_KEPT) seen.delete(seen.keys().next().value);
+      return outcome;
+    },
+  };
+
+  async function hook(input: object): Promise<object> {
+    // The SDK runs a call whose hook has thrown, so what cannot be written goes on as an empty payload, to be denied.
+    const payload = Buffer.from(attempt(() => JSON.stringify(input)) ?? '');
+    const reply = JSON.parse((await answerHook(gate, claudeAdapter, payload, { home: session.home, env })) || '{}');
+    session.warn(reply.systemMessage);
+    return reply;
+  }
+
+  const events = [...EVENTS.managed, ...NOTED_EVENTS];
+  return {
+    hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [hook], timeout: TIMEOUT_SECONDS }]])),
+
+    async canUseTool(tool, input, { toolUseID, matchedAskRule } = {}) {
+      const { cwd, origin, decision } = seen.get(toolUseID) ?? {};
+      // Past the hook, only the gate's own ask or the SDK's insistence leads here. Without it, a marked MCP tool looks like any other.
+      const isInsisted = decision === undefined ? tool.startsWith('mcp__') : decision !== 'ask';
+      const needsPerson = isInsisted || matchedAskRule !== undefined;
+      const call = { tool, input, cwd };
+      const known = { ...origin, event: 'canUseTool' };
+      const first = await session.decide(call, { ...known, needsPerson });
+      // The SDK's own rules have not let the call through, so no opinion leaves it to the person.
+      const isLeft = first.decision === 'pass' && first.layer !== 'person';
+      const { decision: last, message } = isLeft ? await session.decide(call, { ...known, needsPerson: true }) : first;
+      return last === 'allow' || last === 'pass'
+        ? { behavior: 'allow', updatedInput: input }
+        : { behavior: 'deny', message };
+    },
+  };
+}
