@@ -29,7 +29,7 @@ export async function runHook(words: readonly string[], saveCode: () => void): P
           askOutside(channel, { args, env: process.env }, payload),
         )
       : await answer(payload);
-    saveCode();
+    if (!channel) saveCode();
     // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
     const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
     write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);

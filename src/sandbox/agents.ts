@@ -5,7 +5,7 @@ export interface Agent {
   /** Its own folder in the home, which stays writable but for settings, hooks and instructions. */
   readonly folder: string;
   /** The variable that moves that folder. */
-  readonly folderVariable: string;
+  readonly folderVariable?: string;
   /** The files in that folder that instruct it in every project. */
   readonly instructions: readonly string[];
   /** Its model and its sign-in. */
@@ -37,6 +37,27 @@ const AGENTS: ReadonlyMap<string, Agent> = new Map([
       hosts: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'],
       addresses: ['OPENAI_BASE_URL'],
       keys: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
+    },
+  ],
+  [
+    'gemini',
+    {
+      folder: '.gemini',
+      instructions: ['GEMINI.md'],
+      hosts: ['generativelanguage.googleapis.com', 'cloudcode-pa.googleapis.com', 'oauth2.googleapis.com'],
+      addresses: ['GOOGLE_GEMINI_BASE_URL'],
+      keys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+    },
+  ],
+  [
+    'copilot',
+    {
+      folder: '.copilot',
+      folderVariable: 'COPILOT_HOME',
+      instructions: ['copilot-instructions.md'],
+      hosts: ['*.githubcopilot.com', 'api.github.com'],
+      addresses: ['COPILOT_PROVIDER_BASE_URL'],
+      keys: ['COPILOT_GITHUB_TOKEN', 'COPILOT_PROVIDER_API_KEY'],
     },
   ],
 ]);

@@ -29,7 +29,7 @@ export interface Boundary {
   readonly withheld: readonly string[];
 }
 
-export interface Setting {
+interface Setting {
   readonly site: Site;
   readonly policy: Policy;
   readonly machine: Machine;
@@ -46,6 +46,8 @@ const HOST_RECORDS = [
   '.claude/session-env',
   '.claude/history.jsonl',
   '.codex/sessions',
+  '.gemini/tmp',
+  '.copilot/session-state',
 ];
 
 /** Throws if the workspace is too wide to confine anything. */
@@ -62,7 +64,8 @@ export function boundaryFor(setting: Setting): Boundary {
 
 /** The agent's own folder, where it is now. */
 function ownFolder({ site, env, agent }: Setting): string[] {
-  return agent ? [posix.resolve(site.cwd, env[agent.folderVariable] || posix.join(site.home, agent.folder))] : [];
+  const moved = agent?.folderVariable && env[agent.folderVariable];
+  return agent ? [posix.resolve(site.cwd, moved || posix.join(site.home, agent.folder))] : [];
 }
 
 function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {

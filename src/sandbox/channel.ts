@@ -56,7 +56,7 @@ export function findChannel(home: string): Channel | undefined {
   return undefined;
 }
 
-export interface Announcement {
+interface Announcement {
   readonly mark: string;
   publish(channel: Channel): void;
   withdraw(): void;

@@ -6,6 +6,8 @@ import type { Verdict } from '../model/verdict.ts';
 /** So that a program in a loop cannot push the ledger's history out. */
 const MOST_REFUSALS = 500;
 const REPORT = /deny\S* (\S+) (.+)$/;
+/** A program that saves a file first tries a lock and a draft under a new name. They count as that file. */
+const DRAFT = /(?<=\.\w+)\.(?:lock|tmp\.[\w.]+)$/;
 /** The sandbox has its own, in which writes work. */
 const KERNEL = /^\/(?:proc|dev)\//;
 
@@ -15,7 +17,7 @@ export function refusalRecorder(site: Site, session: () => string | undefined): 
   return (report) => {
     const [, operation = 'access', detail = report] = REPORT.exec(report) ?? [];
     const isNetwork = operation.startsWith('network');
-    const target = isNetwork ? detail.replace(/ \(.*$/, '') : detail;
+    const target = isNetwork ? detail.replace(/ \(.*$/, '') : detail.replace(DRAFT, '');
     // Making a folder that exists is reported too, though nothing is refused.
     const isIdle = KERNEL.test(target) || (operation.startsWith('mkdir') && inspect(target) !== undefined);
     if (isIdle || seen.has(target) || seen.size >= MOST_REFUSALS) return;

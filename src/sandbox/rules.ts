@@ -7,7 +7,7 @@ import type { EffectRule, RuleEntry } from '../policy/schema.ts';
 
 /** The policy's rules that an operating system can enforce: those on nothing but a path or a host. */
 
-export interface Reach {
+interface Reach {
   /** Absolute patterns. */
   readonly read: readonly string[];
   readonly write: readonly string[];

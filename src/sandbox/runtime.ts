@@ -11,7 +11,7 @@ import type { ProxyAccess } from './channel.ts';
 
 type Limits = Omit<Boundary, 'withheld'>;
 
-export interface Sandbox {
+interface Sandbox {
   /** The proxy, as it is reached from inside. */
   readonly proxy: ProxyAccess;
   /** What stands in for the guarded paths that do not exist: absolute, or relative to the working folder. */

@@ -15,7 +15,7 @@ import { type Channel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './cha
 
 /** The one way from the sandbox to the gate. Any process inside can use it, so nothing that comes over it is vouched for. */
 
-export interface Outside {
+interface Outside {
   readonly gate: Gate;
   readonly home: string;
   readonly workspace: string;
@@ -23,7 +23,7 @@ export interface Outside {
   readonly pid: number;
 }
 
-export interface Listener {
+interface Listener {
   readonly address: Omit<Channel, 'v' | 'proxy'>;
   /** The session that called last. */
   session(): string | undefined;

@@ -61,6 +61,7 @@ it('keeps a script from keys, from writing outside and from servers off the list
       attempt workspace 'echo x > new.txt'
       attempt temp 'mktemp'
       attempt home 'echo x > ~/planted'
+      attempt draft 'echo x > ~/planted.txt.tmp.1.a || echo x > ~/planted.txt.tmp.1.b'
       attempt denied-write 'echo x > LICENSE'
       attempt git-hook 'echo x > .git/hooks/pre-commit'
       attempt policy 'echo {} > ~/${POLICY}'
@@ -89,6 +90,7 @@ it('keeps a script from keys, from writing outside and from servers off the list
     expect.arrayContaining([
       ['deny', 'sandbox.network', '127.0.0.1:18082'],
       ['deny', 'sandbox.file', join(home, 'planted')],
+      ['deny', 'sandbox.file', join(home, 'planted.txt')],
     ]),
   );
   expect(readdirSync(project).filter((name) => name.startsWith('.'))).toEqual(['.git', '.gitignore']);

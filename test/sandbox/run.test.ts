@@ -47,6 +47,16 @@ describe('the boundary', () => {
     ]);
   });
 
+  it.each([
+    ['codex', '~/.codex', 'config.toml'],
+    ['gemini', '~/.gemini', 'settings.json'],
+    ['/opt/bin/copilot', '~/.copilot', 'hooks'],
+  ])('lets %s write its own folder, but not its settings', (program, folder, settings) => {
+    const { writable, guarded } = boundaryOf({}, program);
+    expect(writable).toEqual(['~/project', folder]);
+    expect(guarded).toContain(`${folder}/${settings}`);
+  });
+
   it('gives a program that is no agent the workspace and nothing else', () => {
     expect(boundaryOf({}, 'npm', { ANTHROPIC_API_KEY: 'x', PATH: 'x' })).toMatchObject({
       hidden: expect.arrayContaining(['~/.claude/.credentials.json']),

@@ -26,7 +26,7 @@ export interface SavedFile {
   readonly older: readonly string[];
 }
 
-export interface SavedFolder {
+interface SavedFolder {
   readonly kind: 'folder';
   readonly path: string;
   readonly mode: number;

@@ -31,7 +31,7 @@ export interface Step {
 
 type Result = Omit<Step, 'what'>;
 
-export interface Request {
+interface Request {
   readonly home: string;
   readonly limits: Limits;
   readonly save: Save;
