@@ -1,17 +1,11 @@
 import type { Span } from '../model/effect.ts';
-import type { Decision, Retry, Verdict } from '../model/verdict.ts';
+import { type Decision, RETRIES, type Verdict } from '../model/verdict.ts';
 import { DECISION_STYLES, paint, visible } from './terminal.ts';
 
 /** Characters shown of a span, and on each side of it. */
 const SPAN_WIDTH = 70;
 const CONTEXT_WIDTH = 30;
 const MOST_EFFECTS = 40;
-
-const RETRIES: Readonly<Record<Retry, string>> = {
-  never: 'will not help',
-  'after-approval': 'once a person approves',
-  later: 'may help later',
-};
 
 /** A decision in its colour, padded to line up in a column. */
 export function showDecision(decision: Decision): string {

@@ -12,6 +12,13 @@ export type Layer = (typeof LAYERS)[number];
 
 export type Retry = 'never' | 'after-approval' | 'later';
 
+/** Whether trying again can help, in words. */
+export const RETRIES: Readonly<Record<Retry, string>> = {
+  never: 'will not help',
+  'after-approval': 'once a person approves',
+  later: 'may help later',
+};
+
 /** One effect of a call, with the rule at which it stopped. */
 export interface Finding {
   readonly kind: EffectKind;

@@ -1,5 +1,5 @@
 /** Control, direction and zero-width characters, and line breaks of every kind. */
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+export const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Text from outside as one line that cannot move the cursor, reorder itself or hide a character. Also valid in JSON. */
