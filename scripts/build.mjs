@@ -12,6 +12,7 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const PARTS = {
   './program.ts': { folder: 'cli', out: 'cli' },
   './backends/connect.ts': { folder: 'classifier', out: 'backends' },
+  '../../console/server.ts': { folder: 'cli/commands', out: 'console' },
   './save.ts': { folder: 'recovery/undo', out: 'undo' },
   '../../mcp/serve.ts': { folder: 'cli/commands', out: 'mcp' },
 };
@@ -127,3 +128,13 @@ await build({
 await build({ ...COMMON, entryPoints: [{ in: './src/sandbox/runtime.ts', out: 'sandbox' }], packages: 'external' });
 copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));
 copyFileSync(join(root, 'src/library/api.d.ts'), join(root, 'dist/library.d.cts'));
+await build({
+  absWorkingDir: join(root, 'src/console/page'),
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'],
+  outdir: join(root, 'dist/page'),
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+  logLevel: 'warning',
+});

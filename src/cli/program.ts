@@ -24,6 +24,7 @@ import { addRulesCommand } from './commands/rules.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addSessionCommand } from './commands/session.ts';
 import { addTrustCommand } from './commands/trust.ts';
+import { addUiCommand } from './commands/ui.ts';
 import { addUndoCommand } from './commands/undo.ts';
 import { addWhyCommand } from './commands/why.ts';
 import { warn } from './terminal.ts';
@@ -40,6 +41,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCheckCommand,
   addLogCommand,
   addWhyCommand,
+  addUiCommand,
   addApprovalCommands,
   addGrantCommands,
   addSessionCommand,

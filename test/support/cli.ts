@@ -76,7 +76,7 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
   };
 }
 
-function onTerminal(args: string[]) {
+export function onTerminal(args: string[]) {
   const command = [process.execPath, BIN, ...args];
   const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
   return process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command];

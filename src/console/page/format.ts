@@ -1,0 +1,30 @@
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
+const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en')} ${amount === 1 ? noun : plural}`;
+}
+
+export function compact(amount: number): string {
+  return COMPACT.format(amount);
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${compact(ms)} ms` : `${compact(ms / 1000)} s`;
+}
+
+export function moment(time: number | string): string {
+  return MOMENT.format(new Date(time).getTime() || 0);
+}
+
+/** The time of day if it is today, or else the day. */
+export function shortMoment(time: number): string {
+  return (new Date(time).toDateString() === new Date().toDateString() ? CLOCK : DAY).format(time);
+}
+
+/** A session is known by the name of its project. */
+export function projectName(workspace = ''): string {
+  return workspace.split('/').findLast(Boolean) ?? 'No project';
+}

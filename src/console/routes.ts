@@ -1,0 +1,69 @@
+import { type Context, Hono } from 'hono';
+import * as v from 'valibot';
+import { createGate } from '../gate.ts';
+import { findVerdict } from '../ledger/ledger.ts';
+import type { Environment } from '../machine/guarded-paths.ts';
+import { loadPolicy } from '../machine/policy-files.ts';
+import type { Site } from '../model/call.ts';
+import { answerRequest, findRequest, listRequests } from '../person/answers.ts';
+import { describeGrant } from '../person/grant-rules.ts';
+import { readGrants, revokeGrant } from '../person/grants.ts';
+import { idOf } from '../person/requests.ts';
+import { halt, resume } from '../recovery/halt.ts';
+import { EVERY_SESSION, type Scope } from '../recovery/halted.ts';
+import { followActivity } from './activity.ts';
+import { readProcesses } from './processes.ts';
+import type { Grants, Waiting } from './replies.ts';
+
+const ANSWER = v.object({ key: v.string(), state: v.picklist(['approved', 'rejected']) });
+const GRANT = v.object({ id: v.string() });
+const SCOPE = v.union([v.strictObject({ session: v.string() }), v.strictObject({ all: v.literal(true) })]);
+const TRIAL = v.object({ command: v.string(), cwd: v.string() });
+
+/** What the page can read and do. Whoever mounts these must first have checked who asks. */
+export function createRoutes(site: Site, env: Environment): Hono {
+  const { home } = site;
+  const gate = createGate({ home, env });
+  const activity = followActivity(home);
+  return new Hono()
+    .get('/activity', (c) => c.json(activity(c.req.query())))
+    .get('/verdicts/:id', (c) => c.json(findVerdict(home, c.req.param('id'))))
+    .get('/pending', (c) => c.json(waitingCalls(home)))
+    .get('/grants', (c) => c.json(grantsAt(site)))
+    .get('/processes', async (c) => c.json(await readProcesses(home)))
+    .get('/site', (c) => c.json(site))
+    .post('/answer', async (c) => {
+      const { key, state } = await bodyOf(c, ANSWER);
+      // The page shows only calls that wait, so it must not overturn an answer that was given elsewhere since.
+      return c.json({ expires: answerRequest(home, { ...findRequest(home, key), state: 'pending' }, state) });
+    })
+    .post('/revoke', async (c) => c.json(revokeGrant(home, (await bodyOf(c, GRANT)).id)))
+    .post('/halt', async (c) => c.json(await halt(home, await scopeOf(c), 'halt')))
+    .post('/resume', async (c) => c.json(await resume(home, await scopeOf(c))))
+    .post('/check', async (c) => {
+      const { command, cwd } = await bodyOf(c, TRIAL);
+      return c.json(await gate.check({ tool: 'Bash', input: { command }, cwd }));
+    });
+}
+
+async function bodyOf<Body>({ req }: Context, schema: v.GenericSchema<Body>): Promise<Body> {
+  return v.parse(schema, await req.json());
+}
+
+async function scopeOf(c: Context): Promise<Scope> {
+  const scope = await bodyOf(c, SCOPE);
+  return 'session' in scope ? scope.session : EVERY_SESSION;
+}
+
+function waitingCalls(home: string): Waiting[] {
+  return listRequests(home)
+    .filter(({ state }) => state === 'pending')
+    .map(({ key, record, input, confirms }) => ({ id: idOf(key), key, record, input, confirms }));
+}
+
+function grantsAt(site: Site): Grants {
+  return {
+    grants: readGrants(site.home).map((stored) => ({ ...stored, allows: stored.grant && describeGrant(stored.grant) })),
+    managedOnly: loadPolicy(site).managedOnly,
+  };
+}

@@ -1,0 +1,83 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { request } from 'node:http';
+import { delimiter, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
+import { onTerminal, SYSTEM_PATH } from './cli.ts';
+
+const LINK = /http:\/\/127\.0\.0\.1:\d+\/#\w+/g;
+const FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
+export const PATIENCE = { timeout: 20_000 };
+
+/** Runs `gatehouse ui` on a terminal until the test ends. */
+export async function startUi({ home, project }: { home: string; project: string }) {
+  const child = spawn('script', onTerminal(['ui']), { cwd: project, env: { HOME: home, PATH: SYSTEM_PATH } });
+  const ended = once(child, 'exit');
+  let shown = '';
+  child.stdout.on('data', (chunk) => {
+    shown += chunk;
+  });
+  async function stop() {
+    if (child.exitCode === null) child.stdin.write('\x03');
+    await ended;
+  }
+  onTestFinished(stop);
+
+  const links = () => shown.match(LINK) ?? [];
+  const linkAt = (index: number) => vi.waitUntil(() => links()[index], PATIENCE);
+  const link = await linkAt(0);
+  const { origin, port } = new URL(link);
+
+  /** A request as the page sends it, but for the headers that are given. An `undefined` one is left out. */
+  async function send(path: string, body: object | undefined, changed: Record<string, string | undefined>) {
+    const headers = Object.fromEntries(Object.entries({ Origin: origin, ...changed }).filter(([, value]) => value));
+    const sent = request(origin + path, { method: body ? 'POST' : 'GET', headers, agent: false });
+    const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  }
+
+  return {
+    link,
+    origin,
+    port,
+    send,
+    stop,
+    shown: () => shown,
+    newLink() {
+      const next = linkAt(links().length);
+      child.stdin.write('\n');
+      return next;
+    },
+  };
+}
+
+/** Starts Chromium for a file's tests. Without one they are skipped, or fail if `GATEHOUSE_E2E` is `required`. */
+export function useChromium() {
+  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+  const executablePath = candidates.find((file) => existsSync(file));
+  let browser: Browser | undefined;
+  if (!executablePath && process.env.GATEHOUSE_E2E === 'required') throw new Error('chromium is not on the PATH.');
+  beforeEach(({ skip }) => skip(!executablePath, 'needs chromium on the PATH'));
+  beforeAll(async () => {
+    if (executablePath) browser = await chromium.launch({ executablePath, args: FLAGS });
+  }, 60_000);
+  afterAll(() => browser?.close(), 60_000);
+
+  /** Opens a link. The test fails if the page throws, breaks its content policy or asks another origin for anything. */
+  return async (link: string) => {
+    const page = await (browser as Browser).newPage({ viewport: { width: 1440, height: 900 } });
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content.Security|Trusted/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (sent) => new URL(sent.url()).origin !== new URL(link).origin && faults.push(sent.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(link);
+    return page;
+  };
+}
