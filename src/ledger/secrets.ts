@@ -70,12 +70,15 @@ export function isSecretName(name: string): boolean {
 
 /** The secrets in a text, in no order. They may overlap. */
 export function findSecrets(text: string): Span[] {
-  const shaped = SHAPES.flatMap((shape) =>
-    Array.from(text.matchAll(shape), ({ indices }) => {
-      const [start = 0, end = 0] = indices?.[1] ?? [];
-      return { start, end };
-    }),
-  );
+  const shaped: Span[] = [];
+  // `matchAll` would copy each pattern for each text, which costs more than the search.
+  for (const shape of SHAPES) {
+    shape.lastIndex = 0;
+    for (let match = shape.exec(text); match; match = shape.exec(text)) {
+      const [start = 0, end = 0] = match.indices?.[1] ?? [];
+      shaped.push({ start, end });
+    }
+  }
   return [...shaped.flatMap((span) => literalPart(text, span)), ...namedValues(text)];
 }
 

@@ -62,7 +62,8 @@ export function readRegularFile(path: string, limit: number): Buffer | undefined
 /** The names in a folder; none if it does not exist. Any other failure is thrown. */
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    // Most are missing on most calls, and an error costs more than a look.
+    return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
   } catch (error) {
     if (isMissing(error)) return [];
     throw error;

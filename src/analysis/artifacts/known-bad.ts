@@ -48,7 +48,7 @@ function withDeadline(machine: Machine): Machine {
       if (machine.now() < deadline) return read(path);
       throw new Exhausted('time', `the known-bad look-up takes more than the limit of ${LIMITS.lookUpMs / 1000} s`);
     };
-  return Object.assign(Object.create(machine), { entry: timed(machine.entry), children: timed(machine.children) });
+  return { ...machine, entry: timed(machine.entry), children: timed(machine.children) };
 }
 
 class Search {

@@ -37,6 +37,8 @@ export class Files {
   /** The files whose text the analysis has relied on, and how often one of them was written afterwards. */
   readonly opened = new Set<string>();
   rewrites = 0;
+  /** How many drafts have been put. What was worked out from them holds while this stands. */
+  version = 0;
   private readonly platform: Platform;
   private readonly drafts = new Map<string, Draft>();
   /** The keys of `drafts` that hold wildcards. */
@@ -54,6 +56,7 @@ export class Files {
   put(path: string, draft: Draft): void {
     const key = foldPath(path, this.platform);
     this.drafts.set(key, draft);
+    this.version++;
     if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
     if (isPattern(key)) this.patterns.add(key);
   }

@@ -25,6 +25,7 @@ export class Territory {
   readonly workspace: string;
   private readonly remote: boolean;
   private readonly notSecret: readonly string[];
+  private readonly placed = new Map<string, { readonly version: number; readonly target: Target }>();
 
   constructor(
     site: Site,
@@ -46,6 +47,16 @@ export class Territory {
 
   /** Places an absolute path, in which `..` and a trailing slash still stand as typed. */
   target(typed: string, reach: Reach = {}): Target {
+    const { version } = this.files;
+    const key = `${reach.tree} ${reach.link} ${typed}`;
+    const known = this.placed.get(key);
+    if (known?.version === version) return known.target;
+    const target = this.place(typed, reach);
+    this.placed.set(key, { version, target });
+    return target;
+  }
+
+  private place(typed: string, reach: Reach): Target {
     const path = posix.normalize(typed).replace(/(?<=.)\/$/, '');
     const keepsLink = reach.link && !/\/\.{0,2}$/.test(typed);
     const real = keepsLink

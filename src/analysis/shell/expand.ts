@@ -202,7 +202,6 @@ export class Expander {
 
   private split(pieces: readonly Piece[]): string[] {
     const separators = this.state.variables.get('IFS')?.values[0] ?? ' \t\n';
-    const boundary = new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
     const fields: string[] = [];
     let current: string | undefined;
     const close = (): void => {
@@ -213,6 +212,7 @@ export class Expander {
       if (piece === BREAK) close();
       else if (!piece.splits) current = (current ?? '') + piece.text;
       else {
+        const boundary = new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
         for (const [index, field] of loosened(piece.text, separators).split(boundary).entries()) {
           if (index > 0) close();
           if (field !== '') current = (current ?? '') + field;
