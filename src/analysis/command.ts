@@ -7,6 +7,10 @@ import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Territory } from './files/territory.ts';
 import { followSource } from './script.ts';
 
+const SHORT_PATH = 1024;
+/** What it costs to reach the nesting limit, which a script that starts itself twice would do without end. */
+const TOO_DEEP_STEPS = 1000;
+
 /** The circumstances in which a command runs. */
 export interface Frame {
   readonly invocation: Invocation;
@@ -69,7 +73,8 @@ export class Command {
 
   with(changes: Partial<Frame>): Command {
     const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
-    return new Command(this.analysis, { ...this.frame, stdinFile, ...changes });
+    // Here and in `emit`, a spread would be several times slower: it is given objects of too many shapes.
+    return new Command(this.analysis, Object.assign({}, this.frame, { stdinFile }, changes));
   }
 
   /** The same command, working in another folder. */
@@ -102,14 +107,18 @@ export class Command {
   absolute(path: string): string {
     const { platform } = this.territory;
     const portable = portablePath(anchorPath(path, this.cwd, platform), platform);
-    if (portable.startsWith('/')) return portable;
-    return isResolved(portable.charAt(0)) ? `${this.cwd}/${portable}` : `/${portable}`;
+    const base = portable.startsWith('/') ? '' : `${isResolved(portable.charAt(0)) ? this.cwd : ''}/`;
+    const whole = base + portable;
+    // Each folder on the way is looked up by its whole path.
+    if (whole.length > SHORT_PATH)
+      this.analysis.spend(Math.floor((whole.length * whole.split('/').length) / SHORT_PATH));
+    return whole;
   }
 
   emit(act: Act): void {
     const { place, span, invocation, committed } = this.frame;
     this.analysis.spend();
-    this.analysis.effects.push({ ...act, place, span, invocation, committed });
+    this.analysis.effects.push(Object.assign({}, act, { place, span, invocation, committed }));
   }
 
   /** Reports a part of the command that is not accounted for. */
@@ -141,6 +150,7 @@ export class Command {
   deeper(): Command | undefined {
     if (this.frame.depth < LIMITS.nesting) return this.with({ depth: this.frame.depth + 1 });
     this.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
+    this.analysis.spend(TOO_DEEP_STEPS);
     return undefined;
   }
 }

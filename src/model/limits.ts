@@ -13,7 +13,7 @@ export const LIMITS = {
   /** Shells, scripts, functions and substitutions inside one another. */
   nesting: 32,
   /** Commands and expanded words followed in one call. */
-  steps: 200_000,
+  steps: 100_000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,
   /** Time for the known-bad look-up that follows the analysis. */
