@@ -16,6 +16,9 @@ const MANAGED_FILE = {
   win32: 'C:\\Program Files\\Gatehouse\\policy.jsonc',
 }[PLATFORM];
 
+const SAVING_MS = 250;
+const POLL_MS = 5;
+
 /** Relative to the project. */
 export const PROJECT_FILE = '.gatehouse/policy.jsonc';
 
@@ -56,11 +59,20 @@ function read(origin: Origin): Reading | undefined {
     const stats = statSync(origin.file);
     if (!stats.isFile()) return refuse('it is not a regular file');
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / 2 ** 20} MiB`);
-    const text = new TextDecoder().decode(readFileSync(origin.file));
+    const text = new TextDecoder().decode(readSaved(origin.file));
     return { text, policy: parsePolicy(text, origin) };
   } catch (error) {
     if (error instanceof RangeError) return refuse('it is nested too deeply');
     const { code } = error as NodeJS.ErrnoException;
     return code === 'ENOTDIR' ? undefined : refuse(`it cannot be read (${code ?? messageOf(error)})`);
+  }
+}
+
+/** An editor empties a file before it writes it, and an empty policy denies nothing, so a newly emptied one is waited for. */
+function readSaved(file: string): Buffer {
+  for (let waited = 0; ; waited += POLL_MS) {
+    const content = readFileSync(file);
+    if (content.length > 0 || waited > SAVING_MS || Date.now() - statSync(file).mtimeMs > SAVING_MS) return content;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)), 0, 0, POLL_MS);
   }
 }
