@@ -1,0 +1,66 @@
+const MIB = 1024 * 1024;
+
+const nested = (open, close, depth = 10_000, core = 'ls') => open.repeat(depth) + core + close.repeat(depth);
+const filled = (part, bytes = MIB - 100) => part.repeat(bytes / part.length);
+const script = (name, source, run) => `cat > ${name} <<'END'\n${source}\nEND\n${run}`;
+const doubling = (line) => Array.from({ length: 60 }, (_, step) => line(step, step + 1)).join('\n');
+
+/** Shell commands past a stated limit. They are only ever judged. */
+export const PAST_LIMITS = {
+  'a long command': filled('ls && ', 2 * MIB),
+  'a very long command': filled('ls && ', 30 * MIB),
+  'nested substitutions': nested('echo $(', ')'),
+  'nested quoted substitutions': nested('echo "$(', ')"'),
+  'nested subshells': nested('( ', ' )'),
+  'nested groups': nested('{ ', '; }'),
+  'nested conditions': nested('if true; then ', '; fi'),
+  'nested evals': nested('eval ', ''),
+  'nested wrappers': nested('nice ', ''),
+  'a script that runs itself twice': script('a.sh', 'sh a.sh; sh a.sh', 'sh a.sh'),
+  'a script that sources itself': script('a.sh', '. ./a.sh; . ./a.sh', '. ./a.sh'),
+  'functions that double': `${doubling((a, b) => `f${a}() { f${b}; f${b}; }`)}\nf0`,
+};
+
+/** Commands whose meaning is far larger than their text, or which are as long as is allowed. */
+export const EXPLOSIVE = {
+  'a row of braces': `echo ${'{a,b}'.repeat(200)}`,
+  'nested braces': `echo ${nested('{a,', '}')}`,
+  'open braces': `echo ${filled('{', 100_000)}`,
+  'a huge range': 'echo {1..999999999999}',
+  'nested defaults': `echo ${nested('${a:-', '}')}`,
+  'nested arithmetic': `echo $((${nested('(', ')', 10_000, '1')}))`,
+  'nested loops': nested('for a in 1 2 3 4 5 6 7 8; do ', '; done', 25),
+  'a variable that doubles': `a=x\n${doubling(() => 'a=$a$a')}\necho $a`,
+  'an array that doubles': `a=(x)\n${doubling(() => 'a=("${a[@]}" "${a[@]}")')}`,
+  'a file that doubles': `echo ls > f0\n${doubling((a, b) => `cat f${a} f${a} > f${b}`)}`,
+  'a glob that backtracks': `cat ${'*a'.repeat(5000)}b`,
+  'a deep glob': `cat ${'**/'.repeat(5000)}a`,
+  'a glob over everything': `cat /${'*/'.repeat(30)}a`,
+  'open brackets': `cat ${filled('[', 100_000)}`,
+  'a deep path': `cat ${'a/'.repeat(50_000)}b`,
+  'a long word': `cat ${filled('a')}`,
+  'a long chain': `${filled('ls && ')} ls`,
+  'a long pipeline': `${filled('cat | ')} cat`,
+  'many arguments': `cat ${filled('a ')}`,
+  'many writes': Array.from({ length: 30_000 }, (_, index) => `touch f${index}`).join('\n'),
+  'make variables that double': script(
+    'Makefile',
+    `${doubling((a, b) => `V${a} = $(V${b})$(V${b})`)}\nall:\n\techo $(V0)`,
+    'make',
+  ),
+  'a package script that runs itself': script(
+    'package.json',
+    '{"scripts":{"a":"npm run a && npm run a"}}',
+    'npm run a',
+  ),
+  'nested Python': script('a.py', nested('(', ')', 10_000, '1'), 'python3 a.py'),
+  'Python that doubles': script('a.py', `a = "x"\n${doubling(() => 'a = a + a')}\nopen(a)`, 'python3 a.py'),
+  'nested JavaScript': script('a.js', nested('[', ']', 10_000, '1'), 'node a.js'),
+  'JavaScript that calls itself': script('a.js', 'function f() { f(); f(); } f();', 'node a.js'),
+  'nested SQL': `psql -c '${nested('select (', ')', 10_000, '1')}'`,
+  'nested PowerShell': `pwsh -c '${nested('$(', ')')}'`,
+  'nested cmd': `cmd /c '${nested('(', ')', 10_000, 'dir')}'`,
+  'nested awk': `awk '${nested('{', '}', 10_000, 'print')}'`,
+  'nested sed': `sed '${nested('{', '}', 10_000, 'p')}'`,
+  'nested jq': `jq '${nested('"\\(', ')"', 10_000, '.')}'`,
+};
