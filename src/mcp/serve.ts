@@ -4,7 +4,6 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { createGate, type GateOptions } from '../gate.ts';
 import { attempt, inspectTarget } from '../machine/files.ts';
 import { messageOf } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
 import { Checkpoint, type Placement } from './checkpoint.ts';
 import { Relay } from './relay.ts';
 
@@ -23,9 +22,8 @@ export async function serve(options: ProxyOptions): Promise<Ending> {
   await checkpoint.refuseKnownBad();
 
   const [command = '', ...args] = line;
-  const limit = { maxBufferSize: LIMITS.payloadBytes };
-  const server = new StdioClientTransport({ command, args, cwd, env: env as Record<string, string>, ...limit });
-  const client = new StdioServerTransport(process.stdin, process.stdout, limit);
+  const server = new StdioClientTransport({ command, args, cwd, env: env as Record<string, string> });
+  const client = new StdioServerTransport(process.stdin, process.stdout);
   const relay = new Relay(client, server, checkpoint, warn);
   const ended = new Promise<Ending>((resolve) => {
     server.onclose = () => resolve('server');

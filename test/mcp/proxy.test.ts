@@ -11,6 +11,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, jsonLines, SYSTEM_PATH } from '../support/cli.ts';
+import { LIST } from '../support/known-bad.ts';
 import { personHome } from '../support/person.ts';
 
 const SERVER = fileURLToPath(new URL('server.mjs', import.meta.url));
@@ -214,6 +215,13 @@ describe('the server', () => {
     expect([served(), rules()]).toEqual([[], [rule]]);
   });
 
+  test('does not start while the known-bad list is damaged', () => {
+    const { run, write, served } = desk();
+    write(LIST, 'damaged');
+    const { status, stderr } = run(['mcp', '--', process.execPath, SERVER]);
+    expect([status, stderr, served()]).toEqual([1, expect.stringMatching(/not started.*known-bad update/), []]);
+  });
+
   test.each(['close', 'signal'])('gets its arguments and environment, and ends on a %s', async (way) => {
     const { client, transport, call } = await desk().connect({ env: { DESK_TOKEN: 'kept' } });
     const [args, token, pid] = JSON.parse(await call('get_settings'));
@@ -234,6 +242,12 @@ describe('the server', () => {
     [[], 'missing required argument'],
   ])('is refused with a cause for %j', (args, cause) => {
     expect(desk().run(['mcp', ...args])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  });
+
+  test('sees no message over the limit', () => {
+    const { run, read } = desk();
+    const { stderr } = run(['mcp', '--', 'sh', '-c', 'cat > seen'], { input: `${' '.repeat(11 * 2 ** 20)}{}\n` });
+    expect([stderr, read('project/seen')]).toEqual([expect.stringContaining('maximum size of 10485760 bytes'), '']);
   });
 
   test('sees no malformed call', () => {
