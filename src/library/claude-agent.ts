@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Gate, Origin } from '../gate.ts';
 import { claudeAdapter } from '../hosts/claude/adapter.ts';
 import { ATTENDED, EVENTS, NOTED_EVENTS, TIMEOUT_SECONDS } from '../hosts/claude/wiring.ts';
@@ -12,6 +13,8 @@ interface Seen {
   readonly cwd?: string;
   readonly origin: Origin;
   readonly decision: Decision;
+  /** The input, if the hook used up the person's approval of it. */
+  readonly approved?: object;
 }
 
 const CALLS_KEPT = 1000;
@@ -24,8 +27,10 @@ export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
     ...session.gate,
     async decide(call, origin) {
       const outcome = await session.gate.decide(call, origin);
-      const { cwd } = call as ToolCall;
-      if (origin.callId) seen.set(origin.callId, { cwd, origin, decision: outcome.verdict.decision });
+      const { cwd, input } = call as ToolCall;
+      const { decision, layer } = outcome.verdict;
+      const approved = layer === 'person' && (decision === 'allow' || decision === 'pass') ? input : undefined;
+      if (origin.callId) seen.set(origin.callId, { cwd, origin, decision, approved });
       if (seen.size > CALLS_KEPT) seen.delete(seen.keys().next().value);
       return outcome;
     },
@@ -44,8 +49,11 @@ export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
     hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [hook], timeout: TIMEOUT_SECONDS }]])),
 
     async canUseTool(tool, input, { toolUseID, matchedAskRule } = {}) {
-      const { cwd, origin, decision } = seen.get(toolUseID) ?? {};
-      // Past the hook, only the gate's own ask or the SDK's insistence leads here. Without it, a marked MCP tool looks like any other.
+      const { cwd, origin, decision, approved } = seen.get(toolUseID) ?? {};
+      seen.delete(toolUseID);
+      if (approved && isDeepStrictEqual(approved, input)) return { behavior: 'allow', updatedInput: input };
+      // Past the hook, only the gate's own ask or the SDK's insistence leads here.
+      // Without it, a marked MCP tool looks like any other.
       const isInsisted = decision === undefined ? tool.startsWith('mcp__') : decision !== 'ask';
       const needsPerson = isInsisted || matchedAskRule !== undefined;
       const call = { tool, input, cwd };

@@ -121,6 +121,13 @@ describe('the options for the Claude Agent SDK', () => {
     expect(ask.mock.calls).toMatchObject([[{ cwd: root }, { rule }]]);
   });
 
+  test('let one approval serve both the hook and an SDK that insists', async () => {
+    const { hook, behavior, agree, json } = agent();
+    expect(await hook(PUSH)).toBe('deny');
+    agree('approve', json('log')[0].approval);
+    expect([await hook(PUSH), await behavior(PUSH), await behavior(PUSH)]).toEqual(['allow', 'allow', 'deny']);
+  });
+
   test('allow in canUseTool alone only what the gate allows and the SDK does not insist on', async () => {
     const { behavior, canUseTool } = agent({}, { allow: ['mcp__desk'] });
     expect(await behavior('ls')).toBe('allow');

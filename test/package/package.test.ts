@@ -74,6 +74,12 @@ describe('the packed library', () => {
     expect(node(outfile)).toMatch(/false\nfalse\n$/);
   });
 
+  test('holds the MCP SDK in the bundle of the proxy alone', () => {
+    const dist = join(consumer().folder, 'dist');
+    const holdsSdk = (name: string) => readFileSync(join(dist, name), 'utf8').includes('StdioClientTransport');
+    expect(readdirSync(dist).filter((name) => name.endsWith('.cjs') && holdsSdk(name))).toEqual(['mcp.cjs']);
+  });
+
   test('runs the example that wraps tools', () => {
     expect(consumer().node('wrap-tools.mjs').trim().split('\n')).toEqual([
       expect.stringMatching(/^Ran, and got \d+ characters/),

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const SLOW_MS = 600_000;
+const LEFT_OUT = ['.git', 'coverage', 'dist', 'node_modules', 'test'];
 
 export function run(cwd: string, program: string, ...args: string[]) {
   return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
@@ -16,8 +17,7 @@ export function copySources() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-package-')));
   const sources = join(folder, 'sources');
   mkdirSync(sources);
-  const names = ['.gitignore', 'LICENSE', 'package.json', 'package-lock.json', 'tsconfig.json'];
-  for (const name of [...names, 'scenarios', 'schema', 'scripts', 'src']) {
+  for (const name of readdirSync(ROOT).filter((entry) => !LEFT_OUT.includes(entry))) {
     cpSync(join(ROOT, name), join(sources, name), { recursive: true });
   }
   const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
