@@ -69,6 +69,14 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
       );
       return count(from, '--not', ...kept, ...others);
     },
+    addedIn: memoised((revision) => {
+      const commit = commitOf(revision);
+      const names = commit && git(tree, ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', commit]);
+      return names
+        ?.split('\0')
+        .filter(Boolean)
+        .map((name) => toPortable(join(tree.root, name)));
+    }),
     isPristine: memoised((path) => {
       const commit = startCommit ? pinned : 'HEAD';
       if (commit === undefined) return false;

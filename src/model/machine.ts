@@ -33,6 +33,8 @@ export interface Repository {
   revision(name: string): 'branch' | 'tag' | 'commit' | undefined;
   /** How many commits of `revision` would be left on no other branch, tag or remote branch if it moved to `destination`, or were deleted. */
   strandedCommits(revision: string, destination?: string): number | undefined;
+  /** The files that a revision has and `HEAD` does not. */
+  addedIn(revision: string): readonly string[] | undefined;
   /** Whether a file is committed, and has the content that it had in the commit at which the session began. */
   isPristine(path: string): boolean;
 }

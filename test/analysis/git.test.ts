@@ -52,6 +52,11 @@ const SITUATIONS = {
       'git checkout "$X"',
     ],
   },
+  'git switch -qc other; echo a > new.txt; git add -A; git commit -qm new; git switch -q main; git branch same; echo b > new.txt':
+    {
+      allow: ['git reset --hard', 'git reset --hard same'],
+      ask: ['git reset --hard other', 'git checkout -f other'],
+    },
   'echo edit >> a.txt; git add a.txt': {
     allow: ['git checkout -- a.txt', 'git restore .', 'git reset'],
     ask: ['git checkout HEAD a.txt', 'git restore -SW a.txt', 'git reset --hard', 'git reset && git checkout .'],

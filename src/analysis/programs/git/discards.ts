@@ -51,7 +51,20 @@ export function allWork(git: Git): Dropped {
 
 /** Every change to a tracked file. */
 export function trackedChanges(git: Git, source?: string): Dropped {
-  return filesBelow(git, [git.root], editedOrStaged, { index: true, source });
+  return filesBelow(git, [git.root], replacedBy(git, source), { index: true, source });
+}
+
+/** Besides changes to tracked files, a revision takes the place of any untracked file that it has too. */
+function replacedBy(git: Git, source: string | undefined): AtRisk {
+  if (source === undefined || source === 'HEAD') return editedOrStaged;
+  return (change, reported) => {
+    if (editedOrStaged(change, reported)) return true;
+    const added = git.repository?.addedIn(source);
+    return (
+      added?.some((file) => isWithin(file, change.path, git.command.territory.platform)) ??
+      change.worktree === 'untracked'
+    );
+  };
 }
 
 function isWrittenByCall(git: Git, path: string): boolean {
@@ -64,7 +77,11 @@ function isWrittenByCall(git: Git, path: string): boolean {
 
 /** Reports throwing away every change to a tracked file. */
 export function discardAll(git: Git, source?: string): void {
-  git.discard('all uncommitted changes', lossBelow(git, [git.root], editedOrStaged), trackedChanges(git, source));
+  git.discard(
+    'all uncommitted changes',
+    lossBelow(git, [git.root], replacedBy(git, source)),
+    trackedChanges(git, source),
+  );
 }
 
 /** Reports overwriting paths from the index, or from a revision. */
