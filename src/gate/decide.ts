@@ -1,0 +1,66 @@
+import { sessionBackground } from '../classifier/background.ts';
+import { classify } from '../classifier/classify.ts';
+import { noteCall } from '../classifier/notes.ts';
+import { judge } from '../ladder/judge.ts';
+import type { Call } from '../model/call.ts';
+import { messageOf } from '../model/errors.ts';
+import { verdictOnFailure } from '../model/read-call.ts';
+import { internalError } from '../model/verdict.ts';
+import { consultPerson } from '../person/channel.ts';
+import { eventsOf } from '../recovery/alerts/alert.ts';
+import { raiseAlert } from '../recovery/alerts/raise.ts';
+import { noteCaller } from '../recovery/callers.ts';
+import { haltedVerdict } from '../recovery/halted.ts';
+import { withLossesSaved } from '../recovery/undo/stage.ts';
+import { rememberProvenance } from '../session/provenance.ts';
+import type { Origin, Outcome } from './interface.ts';
+import { locate } from './missing-folder.ts';
+import { record } from './record.ts';
+import type { Setting } from './setting.ts';
+
+/** Judges a call that is about to run, and records the verdict before giving it. */
+export async function decide(setting: Setting, input: unknown, origin: Origin): Promise<Outcome> {
+  const { home } = setting;
+  const started = Date.now();
+  let call: Call | undefined;
+  try {
+    const { session, planning, mode, typesUnseen, needsPerson, server } = origin;
+    call = { ...setting.read(input), session, planning, mode, typesUnseen, needsPerson, server };
+    await noteCaller(home, origin);
+    const halted = haltedVerdict(home, call);
+    const { verdict, warning } = halted ? { verdict: halted } : await enforce(setting, call, origin, started);
+    // A halt can come while a call waits for the model or the person.
+    return { warning, ...record(home, haltedVerdict(home, call) ?? verdict, origin, call, Date.now() - started) };
+  } catch (error) {
+    return record(home, verdictOnFailure(error), origin, call, Date.now() - started);
+  }
+}
+
+/** The rules, then the model, then the person; and for a call that may go ahead, what must be kept before it does. */
+async function enforce(setting: Setting, call: Call, origin: Origin, started: number): Promise<Outcome> {
+  const { home, env } = setting;
+  const machine = setting.machineFor(call);
+  const policy = setting.policyAt(call);
+  const judgement = judge(call, policy, machine);
+  const background = sessionBackground(home, call, origin.transcript);
+  const located = locate(call, await classify({ home, env, call, judgement, policy, machine, background, started }));
+  const verdict = await consultPerson({
+    ...judgement,
+    verdict: located,
+    home,
+    call,
+    origin,
+    policy,
+    machine,
+    started,
+    alert: (held, events = eventsOf(held)) => raiseAlert(home, events, { ...origin, call, verdict: held }),
+  });
+  if (verdict.decision === 'deny') return { verdict };
+  noteCall(home, call, judgement.effects);
+  try {
+    rememberProvenance(home, call, judgement.effects);
+  } catch (error) {
+    return { verdict: internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`) };
+  }
+  return withLossesSaved(verdict, judgement.effects, { home, call, machine, limits: policy.undo });
+}

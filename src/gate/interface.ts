@@ -1,0 +1,51 @@
+import type { Environment } from '../machine/guarded-paths.ts';
+import type { Call } from '../model/call.ts';
+import type { Transcript } from '../model/conversation.ts';
+import type { Notice, Observation } from '../model/observation.ts';
+import type { Presence } from '../model/presence.ts';
+import type { Verdict } from '../model/verdict.ts';
+
+export interface GateOptions {
+  /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
+  readonly home?: string;
+  /** The variables that say where a host keeps its settings, hold a model's key, and go to its program. By default, none. */
+  readonly env?: Environment;
+  /** Tells the files that the agent cannot read, and that a verdict must therefore not quote. */
+  readonly isHidden?: (path: string) => boolean;
+}
+
+/** What a host says of a call, beside the call itself. */
+export interface Origin
+  extends Pick<Call, 'session' | 'planning' | 'mode' | 'typesUnseen' | 'needsPerson' | 'server'>,
+    Presence {
+  readonly host: string;
+  readonly event?: string;
+  readonly subagent?: string;
+  /** The id of the process that started the hook. */
+  readonly caller?: number;
+  /** The host's id for the call, which its result carries too. */
+  readonly callId?: string;
+  readonly transcript?: Transcript;
+}
+
+export interface Outcome {
+  readonly verdict: Verdict;
+  /** The verdict's id in the ledger, if it was recorded. */
+  readonly id?: string;
+  /** What went wrong beside the verdict, for the person to see. */
+  readonly warning?: string;
+}
+
+/** Calls come as outside input, in the form that `check --batch` takes. No method rejects: a failure is a deny. */
+export interface Gate {
+  /** Judges a call that will not run. Nothing is recorded, and its paths need not exist. */
+  check(input: unknown): Promise<Verdict>;
+  /** The verdict on a call's known-bad artifacts alone, if it has any or they cannot be looked up. No model is asked. */
+  screen(input: unknown, origin: Origin): Promise<Verdict | undefined>;
+  /** Judges a call that is about to run, and records the verdict before giving it. */
+  decide(input: unknown, origin: Origin): Promise<Outcome>;
+  /** Records the refusal of something that is no call, such as a payload that cannot be read. */
+  refuse(verdict: Verdict, origin: Origin): Promise<Outcome>;
+  /** Takes note of an event that needs no verdict. A failure is a warning. */
+  observe(event: Observation, origin: Origin): Promise<Notice>;
+}

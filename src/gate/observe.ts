@@ -1,0 +1,29 @@
+import { noteResult } from '../classifier/notes.ts';
+import { notePrompt } from '../classifier/prompts.ts';
+import { messageOf } from '../model/errors.ts';
+import type { Notice, Observation } from '../model/observation.ts';
+import { noteConsent } from '../person/channel.ts';
+import { refusalInHost } from '../person/verdicts.ts';
+import { raiseAlert } from '../recovery/alerts/raise.ts';
+import type { Origin } from './interface.ts';
+import { record } from './record.ts';
+import type { Setting } from './setting.ts';
+
+/** Takes note of an event that needs no verdict. */
+export async function observe({ home, read }: Setting, event: Observation, origin: Origin): Promise<Notice> {
+  const { session } = origin;
+  try {
+    if (event.kind === 'prompt') return await notePrompt(home, event, origin);
+    if (event.kind === 'refusal') {
+      const call = event.call === undefined ? undefined : read(event.call);
+      return { forPerson: record(home, refusalInHost(event), origin, call).warning };
+    }
+    noteConsent(home, session, origin.callId);
+    const call = { ...read(event.call), session };
+    const notice = noteResult(home, call, event.result);
+    if (notice.isInjection) raiseAlert(home, ['injection'], { ...origin, call });
+    return notice;
+  } catch (error) {
+    return { forPerson: `Gatehouse cannot take note of this ${event.kind}: ${messageOf(error)}` };
+  }
+}
