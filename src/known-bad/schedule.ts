@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import type { Runtime } from '../hosts/launch.ts';
+import { attempt } from '../machine/files.ts';
 
 export const REFRESH_HOURS = 6;
 
@@ -21,6 +22,14 @@ export function scheduleRefresh(home: string, { node, program, platform }: Runti
 export function unscheduleRefresh({ platform }: Runtime): void {
   if (platform === 'win32') run('schtasks', ['/Delete', '/F', '/TN', NAME]);
   else writeCrontab(othersInCrontab());
+}
+
+/** A scheduler that cannot be asked counts as having no such job. */
+export function isRefreshScheduled({ platform }: Runtime): boolean {
+  const jobs = attempt(() =>
+    platform === 'win32' ? run('schtasks', ['/Query', '/TN', NAME]) : run('crontab', ['-l']),
+  );
+  return jobs?.includes(NAME) ?? false;
 }
 
 /** To cron, a percent sign is a line break unless escaped, and the escape is safe only outside quotes. */

@@ -44,3 +44,11 @@ test('install offers the fetch and the refresh, but not with --yes', () => {
   expect(install('y\n')).toMatch(/Fetch the list.*lists no feeds.*Refresh that list/s);
   expect(existsSync(`${home.home}/table`)).toBe(false);
 });
+
+test('uninstall says that a schedule remains', () => {
+  const home = cronHome();
+  const uninstall = () => home.run(['uninstall', 'claude', '--yes'], home.options).stdout;
+  expect(uninstall()).not.toContain('schedule');
+  home.run(['known-bad', 'schedule'], home.options);
+  expect(uninstall()).toContain('gatehouse known-bad schedule --off');
+});

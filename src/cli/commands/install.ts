@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { HookScope, Installer } from '../../hosts/installer.ts';
 import { currentSurroundings, HOST_NAMES, installerFor } from '../../hosts/installers.ts';
 import { ownRuntime } from '../../hosts/launch.ts';
+import { isRefreshScheduled } from '../../known-bad/schedule.ts';
 import { inspectTarget } from '../../machine/files.ts';
 import { messageOf } from '../../model/errors.ts';
 import { offerRuleImport } from '../policy-import.ts';
@@ -83,4 +84,6 @@ async function uninstall(host: string | undefined, { yes = false, managed }: Opt
 
   const left = installer.inspect(currentSurroundings()).wirings.find(({ file }) => file !== change.file);
   if (left) print(`A ${left.scope} hook remains, in ${visible(left.file)}.`);
+  if (isRefreshScheduled(ownRuntime()))
+    print('The known-bad list is still refreshed on a schedule. "gatehouse known-bad schedule --off" ends that.');
 }
