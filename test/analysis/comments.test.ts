@@ -26,3 +26,11 @@ test.each([
   'echo `echo \\`a\\` b#c; rm z`',
   'echo "unclosed # a',
 ])('keeps all of %j', (source) => expect(withoutComments(source)).toBe(source));
+
+test.each([
+  ["eval 'a # why'", "eval 'a'"],
+  ["sudo env bash -lc 'a # why'", "sudo env bash -lc 'a'"],
+  ["sudo psql sh -c 'a # b'", "sudo psql sh -c 'a # b'"],
+])('behind a wrapper, %s becomes %s', (source, bare) => {
+  expect(withoutComments(source)).toBe(bare);
+});

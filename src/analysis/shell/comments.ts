@@ -5,6 +5,8 @@ import { type Command, forEachChild, type ParsedScript, parseShell, type SyntaxN
 /** Nodes inside which a `#` starts no comment. */
 const TEXT = /^(?:Word|HereDocBody|HereDocDelimiter|Arithmetic(?!For$).*)$/;
 const SHELL = /(?:^|\/)(?:ba|da|z|k)?sh$/;
+/** With no flag of their own, these run the next word. */
+const WRAPPER = /^(?:sudo|env|exec|command|nohup|nice)$/;
 const COMMENT = /(?<![ \t])[ \t]*#[^\n]*/g;
 const EXPANDS = /[$`\\]/;
 
@@ -61,16 +63,22 @@ function betweenTexts(source: string, whole: Span, texts: readonly Span[]): Span
   return comments;
 }
 
-/** Where the code of `sh -c '…'` or `sh <<'END'` stands, if the inner shell gets it just as it is written. */
+/** Where the code of `sh -c '…'`, `eval '…'` or `sh <<'END'` stands, if the inner shell gets it just as it is written. */
 function codeGivenTo({ name, args, redirects }: Command): Span[] {
-  if (!SHELL.test(name?.value ?? '')) return [];
-  const [flag, code] = args;
+  const words = [name, ...args];
+  const [program, flag, code] = words.slice(words.findIndex((word) => !WRAPPER.test(word?.text ?? '')));
+  if (name?.value === 'eval' && args.length === 1) return insideQuotes(flag);
+  if (program?.type !== 'Word' || !SHELL.test(program.value)) return [];
   if (!flag) {
     return redirects.flatMap((each) =>
       each.type === 'HereDoc' && (each.delimiter?.quoted || !EXPANDS.test(each.body.text)) ? [spanOf(each.body)] : [],
     );
   }
-  if (!/^-[a-z]*c$/.test(flag.text) || code?.type !== 'Word') return [];
+  return /^-[a-z]*c$/.test(flag.text) ? insideQuotes(code) : [];
+}
+
+function insideQuotes(code: Command['args'][number] | undefined): Span[] {
+  if (code?.type !== 'Word') return [];
   const isLiteral = code.text === `'${code.value}'` || (code.text === `"${code.value}"` && !EXPANDS.test(code.text));
   return isLiteral ? [{ start: code.pos + 1, end: code.end - 1 }] : [];
 }
