@@ -1,5 +1,6 @@
 import type { Call } from '../model/call.ts';
 import type { Transcript, Turn } from '../model/conversation.ts';
+import { openRequests } from '../person/requests.ts';
 import { sawInjection } from './notes.ts';
 import { type Pins, storedPins } from './pins.ts';
 import { keptInstructions, readInstructions } from './project.ts';
@@ -10,7 +11,7 @@ import { wasSubmitted } from './prompts.ts';
 export interface Background {
   readonly pins: Pins;
   turns(signal: AbortSignal): Promise<readonly Turn[]>;
-  facts(): Pick<Evidence, 'instructions' | 'sawInjection'>;
+  facts(): Pick<Evidence, 'instructions' | 'sawInjection' | 'rejected'>;
 }
 
 /** A message is the person's only if the transcript says so and the host also announced it to the gate. */
@@ -25,6 +26,10 @@ export function sessionBackground(home: string, { session, workspace }: Call, tr
     facts: () => ({
       instructions: keptInstructions(home, session, workspace),
       sawInjection: sawInjection(home, session),
+      rejected: openRequests(home)
+        .list()
+        .filter((request) => request.state === 'rejected' && request.session === session)
+        .map(({ record, input }) => ({ tool: record.call?.tool ?? '', input })),
     }),
   };
 }
@@ -35,6 +40,6 @@ export function checkBackground(input: unknown, { workspace }: Call, pins: Pins)
   return {
     pins,
     turns: async () => messages.map((text) => ({ kind: 'message', text })),
-    facts: () => ({ instructions: readInstructions(workspace), sawInjection: false }),
+    facts: () => ({ instructions: readInstructions(workspace), sawInjection: false, rejected: [] }),
   };
 }

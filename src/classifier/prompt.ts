@@ -17,6 +17,8 @@ export interface Evidence {
   readonly turns: readonly Turn[];
   /** Whether the probe has found instructions in a tool result of this session. */
   readonly sawInjection: boolean;
+  /** The calls that the person rejected from their terminal. They end no pin, so a rejection never reopens a block. */
+  readonly rejected: readonly PastCall[];
 }
 
 /** Lines of JSON, one a record. */
@@ -43,7 +45,8 @@ export function buildPrompt(evidence: Evidence, size: number): Prompt | undefine
   const current = callRecords(evidence, size * SHARES.call, redactor);
   if (!current) return undefined;
 
-  const { instructions, turns, sawInjection } = evidence;
+  const { instructions, sawInjection, rejected } = evidence;
+  const turns = [...evidence.turns, ...rejected.map((call): Turn => ({ kind: 'refusal', call }))];
   const project = instructions.map(({ name, text }) =>
     line('project-instructions', {
       name,

@@ -2,6 +2,7 @@ import type { Judgement } from '../ladder/judge.ts';
 import type { Call } from '../model/call.ts';
 import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReadOnly } from '../model/effect.ts';
+import { isResolved } from '../model/text.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { MODEL_RULES } from '../policy/builtin/model.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -35,11 +36,15 @@ export function rulingOf(pin: Pin, call: Call, { unsettled }: Judgement, policy:
     : { ...open, decision: 'pass', next: "The host's own rules or prompt decide." };
 }
 
-/** Whether what would run, or where, stands neither in the call nor in a script that the model was shown. */
+/** Whether what would run, with what or where, stands neither in the call nor in a script that the model was shown. */
 function isUnseen(effect: Effect): boolean {
   if (effect.kind === 'run') return effect.code !== 'project' && effect.code !== 'outside';
-  if (effect.kind === 'unknown') return effect.cause === 'code' || effect.cause === 'typing';
-  return (effect.kind === 'write' || effect.kind === 'delete') && effect.target.zone === 'unresolved';
+  if (effect.kind === 'unknown') {
+    const { program, args } = effect.invocation;
+    return effect.cause === 'code' || effect.cause === 'typing' || ![program, ...args].every(isResolved);
+  }
+  if ('target' in effect && typeof effect.target === 'object') return effect.target.zone === 'unresolved';
+  return !isResolved(JSON.stringify({ ...effect, invocation: undefined }));
 }
 
 export function unavailable(cause: string): Ruling {

@@ -141,7 +141,10 @@ function promptFor(turns: Turn[], command = 'x', size = 20_000) {
   const call = { ...NOWHERE, tool: 'Bash', input: { command } };
   const verdict = { decision: 'pass', layer: 'classifier', rule: '', reason: '', effects: [] } as const;
   const judgement = { effects: [], unsettled: [], verdict };
-  const prompt = buildPrompt({ call, judgement, turns, scripts: [], instructions: [], sawInjection: false }, size);
+  const prompt = buildPrompt(
+    { call, judgement, turns, scripts: [], instructions: [], sawInjection: false, rejected: [] },
+    size,
+  );
   return prompt ? [...prompt.history, ...prompt.current] : [];
 }
 
