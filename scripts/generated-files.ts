@@ -34,7 +34,8 @@ call on which the gate itself fails (\`gate.internal-error\`), a reload of setti
 
 ${table('person')}
 
-Before these come a broken policy (\`policy.invalid\`), input past a limit (\`gate.limit\`) and the ask rules of a policy
+Before these come a broken policy (\`policy.invalid\`), input past a limit (\`gate.limit\`), a call that could
+turn out to match a deny rule (\`policy.possible-deny\`) and the ask rules of a policy
 (\`policy.ask\`). A call whose working folder is gone asks too (\`gate.missing-folder\`).
 
 ## 3. Grant: allow

@@ -1,5 +1,6 @@
 import { analyse } from '../analysis/analyse.ts';
 import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
+import { withSureSieves } from '../analysis/files/sieves.ts';
 import { type Call, partsOf, subjectOf } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
@@ -16,7 +17,7 @@ export function judge(call: Call, policy: Policy, given: Machine): Judgement {
     const machine = guardingClassifier(given, policy.classifier, call);
     let offset = 0;
     const parts = partsOf(call).map((part) => {
-      const analysed = analyse(part, machine, policy);
+      const analysed = withSureSieves(analyse(part, machine, policy));
       const knownBad = findKnownBad(part, analysed, machine, (other) => analyse(other, machine, policy));
       const effects = shifted([...analysed, ...knownBad], offset);
       offset += subjectOf(part).length + 1;

@@ -11,6 +11,7 @@ import type { BuiltinRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
 import { FORBIDDEN_MODE, INTERACTION_REQUIRED, OPEN_SESSION } from '../policy/catalogue.ts';
 import { describeProblem, type Policy, type PolicyRule } from '../policy/policy.ts';
+import { knownPartOf } from './known-part.ts';
 
 /** A score over this is blocked. */
 export const THRESHOLD = 50;
@@ -37,7 +38,8 @@ const floor: Step = (effect, situation) => {
     const next = 'No setting lifts this. If it is really wanted, the person does it in their own terminal.';
     return { ...denied, rule: builtin.id, why: builtin.summary, next };
   }
-  const own = findOwn(situation.policy.deny, effect, situation);
+  const { deny } = situation.policy;
+  const own = findOwn(deny, effect, situation) && findOwn(deny, knownPartOf(effect), situation);
   return own && { ...denied, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
 };
 
@@ -99,6 +101,20 @@ const openSession: Step = (effect, { call }) => {
   };
 };
 
+/** A deny rule that the floor let by can match only through a part that is not known yet. */
+const possibleDeny: Step = (effect, situation) => {
+  const own = findOwn(situation.policy.deny, effect, situation);
+  if (!own) return undefined;
+  return {
+    decision: 'ask',
+    layer: 'person',
+    rule: 'policy.possible-deny',
+    why: `Part of it cannot be told beforehand, and could match ${nameOf('deny', own)}.`,
+    retry: 'after-approval',
+    next: 'Spell that part out, or approve it.',
+  };
+};
+
 const person: Step = (effect, situation) => {
   const asked = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
   if (situation.call.needsPerson)
@@ -145,7 +161,7 @@ function scorer(effect: Effect, situation: Situation): Ruling {
 
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function climb(effect: Effect, situation: Situation): Ruling {
-  for (const step of [knownBad, floor, forbiddenMode, faults, openSession, person, grant, routine]) {
+  for (const step of [knownBad, floor, forbiddenMode, faults, openSession, possibleDeny, person, grant, routine]) {
     const ruling = step(effect, situation);
     if (ruling) return ruling;
   }
@@ -175,5 +191,9 @@ function findOwn(
 }
 
 function cite(list: string, rule: PolicyRule): string {
-  return `It matches the ${rule.scope} ${list} rule ${rule.text} (${rule.file}:${rule.line}).`;
+  return `It matches ${nameOf(list, rule)}.`;
+}
+
+function nameOf(list: string, rule: PolicyRule): string {
+  return `the ${rule.scope} ${list} rule ${rule.text} (${rule.file}:${rule.line})`;
 }

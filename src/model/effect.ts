@@ -57,6 +57,9 @@ export interface Target {
   readonly roles: readonly Role[];
 }
 
+/** Which files below a folder a read takes: those that git does not ignore, or those with one of these endings in lower case. */
+export type Sieve = 'unignored' | readonly string[];
+
 /** What cannot be brought back. `unknown` means that the facts could not be read, and counts as `unsaved`. */
 export type Loss = 'nothing' | 'unsaved' | 'unknown';
 
@@ -90,7 +93,12 @@ export type Act =
   /** Computes, prints or waits, and touches nothing. */
   | { readonly kind: 'inert' }
   /** `names` lists or tests; `use` hands the file to a program that does not show it; `content` may show it. */
-  | { readonly kind: 'read'; readonly target: Target; readonly access: 'names' | 'use' | 'content' }
+  | {
+      readonly kind: 'read';
+      readonly target: Target;
+      readonly access: 'names' | 'use' | 'content';
+      readonly sieve?: Sieve;
+    }
   /** `create` cannot damage what exists (`mkdir`, `touch`); `attributes` changes owner or mode. */
   | {
       readonly kind: 'write';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { EffectOf, Provenance, Role, Target } from '../../model/effect.ts';
+import type { EffectOf, Provenance, Role, Sieve, Target } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
@@ -34,13 +34,13 @@ export function use(command: Command, path: string): void {
 }
 
 /** Reads a file in a way that may show it. Returns the content if the call itself wrote it, and else a hole. */
-export function read(command: Command, path: string): string {
+export function read(command: Command, path: string, sieve?: Sieve): string {
   if (isStandardInput(path)) return command.stdin ?? UNKNOWN;
   if (SINK.test(path)) return path.endsWith('null') ? '' : UNKNOWN;
   if (connect(command, path, 'nothing')) return FETCHED;
   const { files } = command.territory;
   const targets = command.territory.targets(command.absolute(path));
-  for (const target of targets) command.emit({ kind: 'read', target, access: 'content' });
+  for (const target of targets) command.emit({ kind: 'read', target, access: 'content', ...(sieve && { sieve }) });
   const [{ real } = { real: path }] = targets;
   const { workspace, inspectable } = command.territory;
   if (real === `${workspace}/**` && !inspectable)

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Target } from '../../model/effect.ts';
+import type { Sieve, Target } from '../../model/effect.ts';
+import { ignoredBelow } from '../../model/ignored.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, isLiteral } from '../../model/text.ts';
 import type { Command } from '../command.ts';
@@ -17,6 +18,8 @@ export interface Search {
   readonly skipsIgnored?: boolean;
   /** Globs of the only file names that are read. */
   readonly include?: readonly string[];
+  /** `include` only stands in for a file type, which may have other endings too. */
+  readonly isByType?: boolean;
   /** Globs of file names that are not read. */
   readonly exclude?: readonly string[];
 }
@@ -52,7 +55,7 @@ function secretNamesIn({ territory }: Command, folder: string): string {
 /** Reads a file, or the files below a folder. Returns a hole for what it prints. */
 export function search(command: Command, named: string, options: Search = {}): string {
   const path = named.replace(/\/\*\*$/, '/');
-  const text = derivedFrom(read(command, path));
+  const text = derivedFrom(read(command, path, sieveOf(options)));
   const { territory } = command;
   const target = territory.target(command.absolute(path), { tree: true });
   if (target.zone === 'unresolved' || territory.files.entry(target.real)?.kind === 'file') return text;
@@ -66,6 +69,12 @@ export function search(command: Command, named: string, options: Search = {}): s
     reachCredentials(command, target, options);
   }
   return text;
+}
+
+function sieveOf({ include = [], isByType, skipsIgnored }: Search): Sieve | undefined {
+  if (include.length === 0 || isByType) return skipsIgnored ? 'unignored' : undefined;
+  const endings = include.flatMap((glob) => /^(?:\*\*\/)?\*(\.\w+)$/.exec(glob.toLowerCase())?.[1] ?? []);
+  return endings.length === include.length ? endings : undefined;
 }
 
 function reachCredentials(command: Command, target: Target, options: Search): void {
@@ -87,11 +96,13 @@ function reachCredentials(command: Command, target: Target, options: Search): vo
   const reached = (listings ?? [])
     .flatMap((listing) => listing ?? [])
     .filter(({ name, kind }) => kind === 'file' && isCredentialName(name) && isRead(name))
-    .filter(({ path }) => !(options.skipsIgnored && include.length === 0 && isIgnored(command, path)));
+    .filter(({ path }) => !(options.skipsIgnored && include.length === 0 && isIgnored(command, path, target.real)));
   for (const { path } of reached) read(command, path);
 }
 
-function isIgnored({ territory }: Command, path: string): boolean {
-  const changes = territory.files.machine.repository(path)?.changes() ?? [];
-  return changes.some((change) => change.worktree === 'ignored' && isWithin(path, change.path, territory.platform));
+function isIgnored({ territory }: Command, path: string, top: string): boolean {
+  const { files, platform } = territory;
+  return ignoredBelow(patternBase(top), files.machine, platform, posix.dirname(path)).some((ignored) =>
+    isWithin(path, ignored, platform),
+  );
 }

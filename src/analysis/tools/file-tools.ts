@@ -35,6 +35,7 @@ const grep: Tool = (command) => {
   search(command, searchedPath(command), {
     patterns: [requiredText(command, 'pattern')],
     skipsIgnored: true,
+    isByType: include.length === 0,
     include: include.length === 0 && type && type !== 'sh' ? [`*.${type}`] : include,
   });
 };

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Call, Site } from '../../model/call.ts';
-import { type EffectOf, sharesFiles } from '../../model/effect.ts';
+import { type EffectOf, type Sieve, sharesFiles } from '../../model/effect.ts';
+import { ignoredBelow } from '../../model/ignored.ts';
 import { realPath } from '../../model/links.ts';
 import type { Machine } from '../../model/machine.ts';
 import { foldPath, type Platform, portablePath } from '../../model/path.ts';
@@ -87,7 +88,11 @@ function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, ca
   if (isComplete(pattern, positions)) return true;
   if (positions.size === 0 || !takesWhole(effect)) return false;
   const entry = sharesFiles(effect.place) ? machine.entry(path) : undefined;
-  if (entry) return entry.kind === 'directory' && holdsMatch(pattern, positions, path, call.platform, machine);
+  if (entry) {
+    const holds = (sieve?: Sieve): boolean => holdsMatch(pattern, positions, path, call.platform, machine, sieve);
+    // Git is asked only once there is a match to explain away.
+    return entry.kind === 'directory' && holds() && (effect.kind !== 'read' || !effect.sieve || holds(effect.sieve));
+  }
   return positions.has(names.length) && !pattern.slice(0, names.length).includes(ANY);
 }
 
@@ -106,17 +111,21 @@ function holdsMatch(
   top: string,
   platform: Platform,
   machine: Machine,
+  sieve?: Sieve,
 ): boolean {
+  const ignored = new Set(sieve === 'unignored' ? ignoredBelow(top, machine, platform) : []);
+  const isTaken = (name: string): boolean =>
+    typeof sieve !== 'object' || sieve.some((ending) => name.toLowerCase().endsWith(ending));
   const folders = [{ folder: top, positions: from }];
   let seen = 0;
   for (const { folder, positions } of folders) {
-    const children = machine.children(folder) ?? [];
+    const children = (machine.children(folder) ?? []).filter(({ name }) => !ignored.has(`${folder}/${name}`));
     seen += children.length;
     if (seen > MOST_ENTRIES) return true;
     const spelt = new Set([...positions].filter((at) => pattern[at] !== ANY));
     for (const { name, kind } of children) {
       const next = step(pattern, BULK.has(name) ? spelt : positions, { text: foldPath(name, platform), open: false });
-      if (isComplete(pattern, next)) return true;
+      if (isComplete(pattern, next) && isTaken(name)) return true;
       if (kind === 'directory' && next.size > 0) folders.push({ folder: posix.join(folder, name), positions: next });
     }
   }

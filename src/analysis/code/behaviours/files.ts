@@ -44,7 +44,9 @@ function change(
 
 function contentOf(call: Call, files: readonly string[]): string[] {
   call.run.hasReadFile = true;
-  return call.perform([files], read, `${call.run.writes}`).map((content) => derivedFrom(content));
+  return call
+    .perform([files], (command, path) => read(command, path), `${call.run.writes}`)
+    .map((content) => derivedFrom(content));
 }
 
 export function writeTo(call: Call, files: string[], content: string, writing: Writing = {}): void {

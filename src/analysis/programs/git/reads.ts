@@ -32,7 +32,7 @@ function show(git: Git, operand: string, isPath = false): string {
   if (inRevision !== undefined)
     return showOld(git, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision));
   const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
-  return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path));
+  return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path, 'unignored'));
 }
 
 /** Reports showing an earlier version of a file. To write it over the file is to restore that. */
@@ -46,7 +46,7 @@ function showOld({ command }: Git, path: string): string {
 
 export function showAll(git: Git, { operands, separator = operands.length }: Options): string {
   const shown = operands.map((operand, index) => show(git, operand, index >= separator));
-  return derivedFrom(read(git.command, '.'), ...shown);
+  return derivedFrom(read(git.command, '.', 'unignored'), ...shown);
 }
 
 /** Patterns for what git may list below a folder. They go around the credential files that it ignores. */
@@ -132,7 +132,7 @@ function grep(git: Git, options: Options): string {
     const skipsIgnored = !options.has('--no-index', '--no-exclude-standard');
     for (const path of paths.length > 0 ? paths : ['.']) search(command, path, { patterns, skipsIgnored });
   }
-  return derivedFrom(read(command, '.'), ...paths.map((path) => show(git, path)));
+  return derivedFrom(read(command, '.', 'unignored'), ...paths.map((path) => show(git, path)));
 }
 
 function revParse(git: Git, args: readonly string[]): string {

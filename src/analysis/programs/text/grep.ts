@@ -126,11 +126,13 @@ function grep(command: Command): string {
     command.program === 'rgrep' ||
     options.has('-r', '-R', '--recursive', '--dereference-recursive') ||
     options.values('-d', '--directories').some((action) => !['skip', 'read'].includes(action));
+  // A file that no filter names is read, unless the first of them is an `--include`.
+  const firstFilter = options.flags.find(({ name }) => /^--(?:include|exclude|exclude-from)$/.test(name));
   return run(command, {
     ...splitOperands(command, options),
     recursive,
     prints: printsOf(options, ['-L']),
-    include: options.values('--include'),
+    include: firstFilter?.name === '--include' ? options.values('--include') : [],
     exclude: options.values('--exclude'),
   });
 }
