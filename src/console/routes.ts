@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import * as v from 'valibot';
 import { createGate } from '../gate.ts';
 import { findVerdict } from '../ledger/ledger.ts';
+import { attempt } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
@@ -25,6 +26,8 @@ export function createRoutes(site: Site, env: Environment): Hono {
   const { home } = site;
   const gate = createGate({ home, env });
   const activity = followActivity(home);
+  // A large ledger is read while the person is still pasting the link. A failure shows when the page asks.
+  setImmediate(() => attempt(() => activity({})));
   return new Hono()
     .get('/activity', (c) => c.json(activity(c.req.query())))
     .get('/verdicts/:id', (c) => c.json(findVerdict(home, c.req.param('id'))))

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addGrant, newGrant } from '../../src/person/grants.ts';
+import { processTable } from '../../src/recovery/processes/table.ts';
 import { PATIENCE, startUi } from '../support/console.ts';
 import { PUSH, personHome } from '../support/person.ts';
 
@@ -86,6 +87,14 @@ test('no file, argument list or part of the page holds a secret', async () => {
   expect([PUSH, 'gatehouse.cjs ui'].map((known) => exposed.includes(known))).toEqual([true, true]);
   expect([token, codeOf(ui.link)].map((secret) => exposed.includes(secret))).toEqual([false, false]);
   expect(page[0]?.headers['content-security-policy']).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
+});
+
+test('it listens on loopback alone, also after the signal that opens a debugger', async () => {
+  const { ui } = await openConsole();
+  process.kill(ui.pid, 'SIGUSR1');
+  await ui.newLink();
+  const listening = (await processTable.connections(ui.pid)).filter(({ remote }) => !remote);
+  expect(listening).toEqual([{ protocol: 'tcp', local: `127.0.0.1:${ui.port}` }]);
 });
 
 test('an answer does not overturn one from the terminal, and a vague request changes nothing', async () => {

@@ -42,7 +42,8 @@ test('the timeline follows the ledger, and is filtered, paged and read by keyboa
   await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 1', 'echo 0']);
   await page.getByLabel('Search calls').fill('echo 77');
   await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 77']);
-  await press(page.getByRole('region', { name: 'Sessions' }), /s1/);
+  await page.getByRole('button', { name: /^All sessions/ }).focus();
+  for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
   await page.getByText('No calls').waitFor();
 });
 
@@ -70,7 +71,8 @@ test('a call is approved for one run, or rejected, and a grant is revoked', asyn
   await press(page, 'Approve');
   await shows(page.getByRole('dialog'), PUSH);
   await page.keyboard.press('Enter');
-  expect(person.json('pending'), 'a second Enter only cancels').toHaveLength(1);
+  await page.keyboard.press('Escape');
+  expect(person.json('pending'), 'a second Enter agrees to nothing').toHaveLength(1);
   await confirm(page, 'Approve');
   await shows(page.getByRole('status'), 'Approved');
   await page.getByText('No call is waiting').waitFor();

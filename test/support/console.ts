@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { request } from 'node:http';
@@ -14,7 +14,8 @@ export const PATIENCE = { timeout: 20_000 };
 
 /** Runs `gatehouse ui` on a terminal until the test ends. */
 export async function startUi({ home, project }: { home: string; project: string }) {
-  const child = spawn('script', onTerminal(['ui']), { cwd: project, env: { HOME: home, PATH: SYSTEM_PATH } });
+  const env = { HOME: home, PATH: SYSTEM_PATH, NODE_OPTIONS: '--inspect-port=0' };
+  const child = spawn('script', onTerminal(['ui']), { cwd: project, env });
   const ended = once(child, 'exit');
   let shown = '';
   child.stdout.on('data', (chunk) => {
@@ -40,6 +41,7 @@ export async function startUi({ home, project }: { home: string; project: string
   }
 
   return {
+    pid: youngestUnder(child.pid as number),
     link,
     origin,
     port,
@@ -52,6 +54,11 @@ export async function startUi({ home, project }: { home: string; project: string
       return next;
     },
   };
+}
+
+function youngestUnder(pid: number): number {
+  const child = Number(spawnSync('pgrep', ['-nP', String(pid)], { encoding: 'utf8' }).stdout);
+  return child ? youngestUnder(child) : pid;
 }
 
 /** Starts Chromium for a file's tests. Without one they are skipped, or fail if `GATEHOUSE_E2E` is `required`. */

@@ -6,6 +6,7 @@ import type { Activity, SessionSummary } from '../replies.ts';
 import { ChartRow } from './charts.tsx';
 import { useReading } from './client.ts';
 import { count, projectName, shortMoment } from './format.ts';
+import { moveFocus } from './keys.ts';
 import { Empty, Notice, Text } from './parts.tsx';
 import { Detail, Timeline } from './timeline.tsx';
 
@@ -72,13 +73,19 @@ export function ActivityView(): VNode {
 
 function Sessions({ sessions, filter, onChange }: FilterProps & { sessions: readonly SessionSummary[] }): VNode {
   return (
-    <section class="sessions" aria-label="Sessions">
+    <section class="sessions" aria-label="Sessions" onKeyDown={moveFocus}>
       <button type="button" aria-pressed={!filter.session} onClick={() => onChange({ session: '' })}>
         <strong>All sessions</strong>
         <span class="quiet">{sessions.filter(({ state }) => state === 'live').length} live</span>
       </button>
       {sessions.map(({ id, host, workspace, state, lastAt, calls, stopped }) => (
-        <button key={id} type="button" aria-pressed={filter.session === id} onClick={() => onChange({ session: id })}>
+        <button
+          key={id}
+          type="button"
+          tabIndex={filter.session === id ? 0 : -1}
+          aria-pressed={filter.session === id}
+          onClick={() => onChange({ session: id })}
+        >
           <strong>
             <Text of={projectName(workspace)} />
           </strong>

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Decision } from '../../model/verdict.ts';
 import { UNSEEN, visible } from '../../model/visible.ts';
@@ -9,11 +9,11 @@ const AROUND_UNSEEN = new RegExp(`(${UNSEEN.source}+)`, 'u');
 export function Text({ of = '' }: { readonly of?: string }): VNode {
   const pieces = of.split(AROUND_UNSEEN).map((piece, index) => {
     if (index % 2 === 0) return piece;
-    const ending = piece.includes('\n') ? 'escape newline' : 'escape';
     return (
-      <span key={index} class={ending}>
-        {visible(piece)}
-      </span>
+      <Fragment key={index}>
+        <span class="escape">{visible(piece)}</span>
+        {piece.includes('\n') && <br />}
+      </Fragment>
     );
   });
   return <bdi dir="ltr">{pieces}</bdi>;
@@ -67,7 +67,10 @@ interface ConfirmProps {
   onConfirm(): void;
 }
 
-/** A button that asks first, so that a list which moves under the pointer cannot turn a click into another. */
+/**
+ * A button that asks first, so that a list which moves under the pointer cannot turn a click into another.
+ * The focus starts on the question: a long text is then read from its start, and a second Enter agrees to nothing.
+ */
 export function Confirm({ label, tone, question, children, onConfirm }: ConfirmProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   function agree(): void {
@@ -80,10 +83,12 @@ export function Confirm({ label, tone, question, children, onConfirm }: ConfirmP
         {label}
       </button>
       <dialog ref={dialog} aria-label={question}>
-        <h2>{question}</h2>
+        <h2 tabIndex={-1} autofocus>
+          {question}
+        </h2>
         {children}
         <div class="actions">
-          <button type="button" class="button" autofocus onClick={() => dialog.current?.close()}>
+          <button type="button" class="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
           <button type="button" class={`button ${tone}`} onClick={agree}>
