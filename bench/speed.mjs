@@ -19,7 +19,8 @@ const times = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}×`;
 process.title = 'claude';
 const traffic = readTraffic(file);
 const scratch = new Scratch();
-process.once('SIGINT', () => process.exit(1)).once('exit', () => scratch.remove());
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+process.once('exit', () => scratch.remove());
 const peer = installPeer(scratch);
 const createGate = await loadGate(scratch);
 
@@ -28,7 +29,7 @@ const { ours, theirs, bare, count } = await measureLibraries(scratch, peer, crea
 const growth = await measureGrowth(scratch, createGate);
 const extreme = await measureExtremes(scratch);
 const [old, young] = ['old', 'young'].map((name) => scratch.home(name, { git: false }));
-const memory = await measureMemory(old, traffic, scaled(100_000));
+const memory = await measureMemory(old, traffic, { calls: scaled(100_000), seconds: scaled(140) });
 const age = await measureAge(old, young, traffic, { records: scaled(1e6), megabytes: scaled(100) });
 
 const atLeast = (ratio, target) => [times(ratio), `≥ ${target}×`, ratio >= target];

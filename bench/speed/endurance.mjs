@@ -7,26 +7,28 @@ import { text } from 'node:stream/consumers';
 import { race, sample } from './scratch.mjs';
 
 const AT_ONCE = 4;
+const READS_PER_CALL = 7;
 const COMPARED_CALLS = 60;
 const RECORDS_PER_FILE = 32_000;
 
 /**
- * The daemon's resident memory, in megabytes, over the calls of the file again and again. The first half of the calls
- * are one session, and the rest belong to their own.
+ * The daemon's resident memory, in megabytes. The first half of the calls are one session, and the rest belong to their
+ * own. To keep the run short, most are the file's quick `Read` calls, with its other calls in between. It stops early
+ * if its time is up.
  */
-export async function measureMemory(home, traffic, calls) {
+export async function measureMemory(home, traffic, { calls, seconds }) {
   const daemon = startDaemon(home);
   const resident = () => (Number(execFileSync('ps', ['-o', 'rss=', '-p', daemon.pid])) * 1024) / 1e6;
-  await daemon.send(
-    traffic.map((call) => home.payload(call)),
-    calls / 2,
-  );
+  const reads = traffic.filter(({ tool }) => tool === 'Read');
+  const mixed = sample(traffic, Math.ceil(calls / (READS_PER_CALL + 1))).flatMap((call, index) => [
+    call,
+    ...Array(READS_PER_CALL).fill(reads[index % reads.length] ?? call),
+  ]);
+  const half = mixed.length >> 1;
+  const first = await daemon.send(mixed.slice(0, half), (call) => home.payload(call), seconds / 2);
   const halfway = resident();
-  await daemon.send(
-    traffic.map((call) => home.payload(call, call.session)),
-    calls / 2,
-  );
-  return { calls, halfway, end: resident() };
+  const second = await daemon.send(mixed.slice(half), (call) => home.payload(call, call.session), seconds / 2);
+  return { calls: first + second, halfway, end: resident() };
 }
 
 /** The installed hook in that long session, with a full ledger and a large transcript, and in a new session and home. */
@@ -77,13 +79,15 @@ function startDaemon(home) {
     if ((await text(socket)).trim() === '') await ask(payload);
   }
 
-  let sent = 0;
-  async function send(payloads, count) {
-    const end = sent + count;
+  /** Gives how many calls were answered in the time. */
+  async function send(calls, payloadOf, seconds) {
+    const deadline = Date.now() + seconds * 1000;
+    let sent = 0;
     const lane = async () => {
-      while (sent < end) await ask(payloads[sent++ % payloads.length]);
+      while (sent < calls.length && Date.now() < deadline) await ask(payloadOf(calls[sent++]));
     };
     await Promise.all(Array.from({ length: AT_ONCE }, lane));
+    return sent;
   }
   return { pid, send };
 }

@@ -32,7 +32,7 @@ export interface Dispatcher {
 /** Calls go back to their clients if the thread takes none for this long, which is about what they then cost there. */
 const STALL_MS = 150;
 /** A call that needs more ends the daemon, and is judged by its client. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 };
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 256 };
 
 /** Judges in a thread of its own, so that the daemon can still hand calls back while a long analysis runs. */
 export function createDispatcher(program: string): Dispatcher {

@@ -2,10 +2,13 @@ import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import type { Runtime } from '../hosts/launch.ts';
 
+/** With one arena for the C library's allocator, these keep the daemon small. */
+const THRIFTY = ['--max-semi-space-size=2', '--optimize-for-size', '--v8-pool-size=1'];
+
 /** Starts a daemon, for whoever holds the claim. It outlives its starter, and inherits nothing of it. */
 export function spawnDaemon(home: string, { node, program }: Runtime): void {
-  const options = { cwd: '/', env: { HOME: home }, detached: true, stdio: 'ignore' } as const;
-  spawn(node, [join(dirname(program), 'daemon.cjs'), program], options)
+  const options = { cwd: '/', env: { HOME: home, MALLOC_ARENA_MAX: '1' }, detached: true, stdio: 'ignore' } as const;
+  spawn(node, [...THRIFTY, join(dirname(program), 'daemon.cjs'), program], options)
     // The claim runs out, and a later hook tries again.
     .on('error', () => {})
     .unref();
