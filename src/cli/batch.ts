@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import type { Case } from '../evaluation/tally.ts';
 import type { Gate } from '../gate.ts';
+import { readLines } from '../machine/lines.ts';
 import { subjectOf } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.ts';
 import { DECISIONS } from '../model/verdict.ts';
-import { readLines } from './lines.ts';
 import { paint, print, printJson, visible } from './terminal.ts';
 import { firstPart, showDecision, titleOf } from './verdict-view.ts';
 

@@ -20,6 +20,7 @@ import { addLogCommand } from './commands/log.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addPolicyCommand } from './commands/policy.ts';
 import { addPsCommand } from './commands/ps.ts';
+import { addReplayCommand } from './commands/replay.ts';
 import { addRulesCommand } from './commands/rules.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addSessionCommand } from './commands/session.ts';
@@ -39,6 +40,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCanaryCommand,
   addRunCommand,
   addCheckCommand,
+  addReplayCommand,
   addLogCommand,
   addWhyCommand,
   addUiCommand,

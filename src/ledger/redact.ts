@@ -33,6 +33,11 @@ export interface Redactor {
   whole(value: unknown): unknown;
 }
 
+/** Whether a stored value was too long to keep whole. */
+export function isCutShort(value: unknown): boolean {
+  return JSON.stringify(value ?? null).includes(CUT);
+}
+
 /**
  * Makes text fit to store. A secret that it has seen once is also removed from all later text, where it may stand
  * without the name that gave it away, so pass a call before what was derived from it.

@@ -30,11 +30,16 @@ export function loadPolicy(site: Site, managedFile = MANAGED_FILE): Policy {
 export function readPolicyFiles(site: Site, managedFile = MANAGED_FILE): PolicyFiles {
   const project = readProjectPolicy(site);
   return {
-    managed: read({ scope: 'managed', file: managedFile })?.policy,
-    user: read({ scope: 'user', file: locationsOf(site.home).userPolicy })?.policy,
+    managed: readPolicyFile({ scope: 'managed', file: managedFile }),
+    user: readPolicyFile({ scope: 'user', file: locationsOf(site.home).userPolicy }),
     project: project?.policy,
     trusted: project?.text !== undefined && isTrusted(site.home, project.policy.file, project.text),
   };
+}
+
+/** Any file, read as a policy of the given scope. `undefined` if there is none. */
+export function readPolicyFile(origin: Origin): PolicyFile | undefined {
+  return read(origin)?.policy;
 }
 
 interface Reading {

@@ -1,3 +1,4 @@
+import type { VerdictRecord } from '../ledger/record.ts';
 import type { HostRefusal } from '../model/observation.ts';
 import type { Verdict } from '../model/verdict.ts';
 
@@ -26,6 +27,11 @@ export function refuserOf(verdict: Verdict): Refuser | undefined {
   if (decision !== 'deny') return undefined;
   if (isBlock(verdict)) return 'classifier';
   return REFUSERS.get(rule) ?? (layer === 'floor' && !rule.startsWith('gate.') ? 'floor' : 'gate');
+}
+
+/** Whether a record tells of a no to an earlier call, rather than of a call. Only a host's event has an `event`. */
+export function isRefusalRecord({ rule, call, event }: VerdictRecord): boolean {
+  return rule === HOST_DENIED || (rule === REJECTED && (!call || event === undefined));
 }
 
 export function approved({ effects }: Verdict, id: string, planning = false): Verdict {

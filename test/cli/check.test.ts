@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readLines } from '../../src/cli/lines.ts';
+import { readLines } from '../../src/machine/lines.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import { BIN, jsonLines, scratchHome } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';

@@ -36,7 +36,7 @@ export function addLogCommand(program: Command): void {
     .action(log);
 }
 
-function readCount(text: string): number {
+export function readCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number of 1 or more.');
   return Number(text);
 }

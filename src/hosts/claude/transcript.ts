@@ -79,7 +79,7 @@ async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Tu
   return { turns, ids };
 }
 
-function blocksOf(content: unknown): Block[] {
+export function blocksOf(content: unknown): Block[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   return Array.isArray(content) ? content.filter(isRecord) : [];
 }

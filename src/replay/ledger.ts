@@ -1,0 +1,16 @@
+import { isVerdictRecord } from '../ledger/record.ts';
+import { isCutShort } from '../ledger/redact.ts';
+import type { StoredRecord } from '../machine/json-lines.ts';
+import { isRefusalRecord } from '../person/verdicts.ts';
+import { type RowReader, stampOf } from './format.ts';
+
+/** The gate's own ledger, or what `log --json` prints of it. */
+export function ledgerRows(): RowReader {
+  return (row) => {
+    const record = row as Partial<StoredRecord> as StoredRecord;
+    if (!isVerdictRecord(record) || !record.call || isRefusalRecord(record)) return [];
+    const { call, id, time } = record;
+    if (isCutShort(call.input)) return ['opaque'];
+    return [{ call, planning: call.planning, mode: call.mode, stamp: stampOf(id, time) }];
+  };
+}

@@ -1,0 +1,88 @@
+import { judge } from '../ladder/judge.ts';
+import { toRecord } from '../ledger/record.ts';
+import { inspectTarget, nameFor } from '../machine/files.ts';
+import type { Environment } from '../machine/guarded-paths.ts';
+import { toNative } from '../machine/locations.ts';
+import { createMachine } from '../machine/machine.ts';
+import { readPolicyFile, readPolicyFiles } from '../machine/policy-files.ts';
+import type { Call } from '../model/call.ts';
+import type { Verdict } from '../model/verdict.ts';
+import { withGrants } from '../person/grant-rules.ts';
+import { mergePolicy } from '../policy/merge.ts';
+import type { Origin, PolicyFile } from '../policy/parse.ts';
+import { describeProblem, type Policy } from '../policy/policy.ts';
+import { recall } from '../session/memory.ts';
+import { recent } from './recent.ts';
+
+export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
+
+/** A call as it may be shown: without secrets, and short. */
+export interface Shown {
+  readonly tool: string;
+  readonly subject: string;
+  readonly reason: string;
+}
+
+export interface Rejudged {
+  /** Under the draft policy, if there is one. */
+  readonly ruling: Ruling;
+  /** Under the policy in force, if the draft decides otherwise. */
+  readonly was?: Ruling;
+  /** Set if the call is stopped or flipped. */
+  readonly shown?: Shown;
+  readonly isFolderGone: boolean;
+}
+
+const REMEMBERED = { calls: 5000, sites: 20 };
+const SHOWN_LENGTH = 500;
+
+/** A policy to try in place of that of its scope. It throws if the file is missing or broken. */
+export function readDraft(origin: Origin): PolicyFile {
+  const draft = readPolicyFile(origin);
+  if (!draft) throw new Error(`There is no policy file ${origin.file}.`);
+  const [problem] = draft.problems;
+  if (problem) throw new Error(describeProblem(problem));
+  return draft;
+}
+
+/** Judges by the ladder alone, with no session, so that nothing is written and no model is asked. */
+export function createRejudge(home: string, env: Environment, draft?: PolicyFile): (call: Call) => Rejudged {
+  const calls = recent<Rejudged>(REMEMBERED.calls);
+  const sites = recent<{ readonly inForce: Policy; readonly drafted?: Policy }>(REMEMBERED.sites);
+
+  function rejudge(call: Call): Rejudged {
+    const { inForce, drafted } = sites(JSON.stringify([call.workspace, call.home, call.platform]), () => {
+      const files = readPolicyFiles({ ...call, home });
+      const policyWith = (changed: object): Policy =>
+        withGrants(mergePolicy({ ...files, ...changed }, call), home, call);
+      return { inForce: policyWith({}), drafted: draft && policyWith({ [draft.scope]: draft }) };
+    });
+    const machine = createMachine(call, recall(home, call), env);
+    const before = judge(call, inForce, machine).verdict;
+    const verdict = drafted ? judge(call, drafted, machine).verdict : before;
+    const isFlipped = verdict.decision !== before.decision;
+    return {
+      ruling: rulingOf(verdict),
+      was: isFlipped ? rulingOf(before) : undefined,
+      shown: isFlipped || isStopped(verdict) ? show(call, verdict) : undefined,
+      isFolderGone: !inspectTarget(toNative(call.cwd))?.isDirectory(),
+    };
+  }
+
+  return (call) => calls(nameFor(JSON.stringify(call)), () => rejudge(call));
+}
+
+export function isStopped({ decision }: Ruling): boolean {
+  return decision === 'ask' || decision === 'deny';
+}
+
+function rulingOf({ decision, rule }: Verdict): Ruling {
+  return { decision, rule };
+}
+
+function show(call: Call, verdict: Verdict): Shown {
+  const record = toRecord({ host: '', call, verdict, durationMs: 0 });
+  const subject = record.subject.length > SHOWN_LENGTH ? `${record.subject.slice(0, SHOWN_LENGTH)}…` : record.subject;
+  // A slice keeps all of its string in memory, and a clone does not.
+  return structuredClone({ tool: record.call?.tool ?? '', subject, reason: record.reason });
+}
