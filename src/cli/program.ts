@@ -24,6 +24,7 @@ import { addReplayCommand } from './commands/replay.ts';
 import { addRulesCommand } from './commands/rules.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addSessionCommand } from './commands/session.ts';
+import { addSuggestCommand } from './commands/suggest.ts';
 import { addTrustCommand } from './commands/trust.ts';
 import { addUiCommand } from './commands/ui.ts';
 import { addUndoCommand } from './commands/undo.ts';
@@ -46,6 +47,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addUiCommand,
   addApprovalCommands,
   addGrantCommands,
+  addSuggestCommand,
   addSessionCommand,
   addPsCommand,
   addHaltCommands,

@@ -33,6 +33,11 @@ export interface Redactor {
   whole(value: unknown): unknown;
 }
 
+/** Whether a secret was taken out of a stored value. */
+export function isRedacted(value: unknown): boolean {
+  return JSON.stringify(value ?? null).includes(REDACTED);
+}
+
 /** Whether a stored value was too long to keep whole. */
 export function isCutShort(value: unknown): boolean {
   return JSON.stringify(value ?? null).includes(CUT);

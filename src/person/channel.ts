@@ -81,7 +81,7 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   const current = isBlock(verdict) ? countBlock(hearing, sameEffects, standing) : verdict;
   if (current.decision === 'ask' && canPrompt(origin)) {
     const { callId } = origin;
-    if (confirms && callId) attempt(() => standing?.noteAsk(callId, confirms, requestFor(hearing, key).record.subject));
+    if (callId) attempt(() => standing?.noteAsk(callId, confirms, requestFor(hearing, key).record.subject));
     return current;
   }
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.

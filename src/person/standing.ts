@@ -27,9 +27,11 @@ export interface Standing {
   addBlock(key: string): void;
   /** Ends the row of blocks. */
   endRow(): void;
-  /** Notes that the host's prompt was opened for a call, so that the call's result confirms `key`. */
-  noteAsk(call: string, key: string, subject: string): void;
+  /** Notes that the host's prompt was opened for a call, so that the call's result is a yes, which confirms `key`. */
+  noteAsk(call: string, key: string | undefined, subject: string): void;
   noteResult(call: string): void;
+  /** The subject of each call that ran after the host's prompt. */
+  accepted(): string[];
   confirm(key: string, subject: string): void;
   unconfirm(key: string): void;
   isConfirmed(key: string): boolean;
@@ -40,13 +42,14 @@ export interface Standing {
 
 interface Fact {
   readonly v: 1;
-  readonly key: string;
+  readonly key?: string;
   readonly subject: string;
 }
 
-type Shelf = 'row' | 'blocks' | 'asked' | 'confirmed';
+type Shelf = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+/** How long a session's standing outlasts its last change. */
+export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const FACT_BYTES = 256 * 1024;
 
 export function openStanding(home: string, session: string): Standing {
@@ -55,8 +58,9 @@ export function openStanding(home: string, session: string): Standing {
   const at = (shelf: Shelf, name?: string): string => join(folder, shelf, name === undefined ? '' : `${name}.json`);
   const filesOn = (shelf: Shelf): string[] =>
     namesIn(at(shelf)).flatMap((name) => (name.endsWith('.json') ? [join(at(shelf), name)] : []));
+  const subjectsOn = (shelf: Shelf): string[] => filesOn(shelf).flatMap((file) => readFact(file)?.subject ?? []);
 
-  function write(file: string, key: string, subject = ''): void {
+  function write(file: string, key?: string, subject = ''): void {
     if (!inspect(folder)) attempt(() => dropIdle(root));
     writeAtomically(file, JSON.stringify({ v: 1, key, subject } satisfies Fact));
   }
@@ -78,13 +82,15 @@ export function openStanding(home: string, session: string): Standing {
       const asked = at('asked', nameFor(call));
       const fact = readFact(asked);
       if (!fact) return;
-      makePrivateFolder(at('confirmed'));
-      renameSync(asked, at('confirmed', fact.key));
+      makePrivateFolder(at('accepted'));
+      renameSync(asked, at('accepted', nameFor(call)));
+      if (fact.key) write(at('confirmed', fact.key), fact.key, fact.subject);
     },
+    accepted: () => subjectsOn('accepted'),
     confirm: (key, subject) => write(at('confirmed', key), key, subject),
     unconfirm: (key) => rmSync(at('confirmed', key), { force: true }),
     isConfirmed: (key) => readFact(at('confirmed', key))?.key === key,
-    confirmed: () => filesOn('confirmed').flatMap((file) => readFact(file)?.subject ?? []),
+    confirmed: () => subjectsOn('confirmed'),
     clear: () => rmSync(folder, { recursive: true, force: true }),
   };
 }
@@ -92,7 +98,7 @@ export function openStanding(home: string, session: string): Standing {
 function readFact(file: string): Fact | undefined {
   const content = readRegularFile(file, FACT_BYTES);
   const fact = content && attempt(() => JSON.parse(String(content)));
-  return fact?.v === 1 && /^\w+$/.test(fact.key) && typeof fact.subject === 'string' ? fact : undefined;
+  return fact?.v === 1 && /^\w*$/.test(fact.key ?? '') && typeof fact.subject === 'string' ? fact : undefined;
 }
 
 function dropIdle(root: string): void {

@@ -7,8 +7,8 @@ import type { Verdict } from '../model/verdict.ts';
 /** Who can say no to a call. `gate` is the gate failing closed, as on a model's outage, which is nobody's judgement. */
 export type Refuser = 'floor' | 'classifier' | 'host' | 'absent-person' | 'person' | 'gate';
 
+export const APPROVED = 'person.approved';
 const ABSENT = 'person.absent';
-const APPROVED = 'person.approved';
 const REJECTED = 'person.rejected';
 const HOST_DENIED = 'host.denied';
 const REFUSERS = new Map<string, Refuser>([
