@@ -4,8 +4,7 @@ import type { Environment } from '../machine/guarded-paths.ts';
 import { readLines } from '../machine/lines.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import { messageOf } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
-import { readCall, readJsonObject } from '../model/read-call.ts';
+import { BadInput, readCall, readJsonObject } from '../model/read-call.ts';
 import type { PolicyFile } from '../policy/parse.ts';
 import { claudeRows } from './claude.ts';
 import { codexRows } from './codex.ts';
@@ -26,6 +25,9 @@ export interface ReplayOptions {
 
 const FORMATS: readonly (() => RowReader)[] = [claudeRows, codexRows, ledgerRows];
 const REMEMBERED_STAMPS = 100_000;
+/** No model writes a call this long, and parsing a line takes many times its size in memory. */
+const LINE_MIB = 8;
+const LINE_BYTES = LINE_MIB * 2 ** 20;
 
 /** Judges every call in the sources, a line at a time. Its memory does not grow with their size. */
 export async function replay(sources: readonly Source[], options: ReplayOptions): Promise<Report> {
@@ -53,6 +55,7 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
       }
     };
     trying(() => {
+      if (content.length > LINE_BYTES) throw new BadInput(`it is over the limit of ${LINE_MIB} MiB`);
       const row = readJsonObject(content);
       for (const sighting of readers.flatMap((read) => read(row))) {
         if (sighting === 'opaque') report.opaqueCalls += 1;
@@ -67,21 +70,22 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
 
   for (const { file } of sources) {
     const readers = FORMATS.map((open) => open());
+    const stream = createReadStream(file);
     let line = 0;
     try {
-      for await (const content of readLines(createReadStream(file), LIMITS.payloadBytes)) {
+      for await (const content of readLines(stream, LINE_BYTES)) {
         line += 1;
-        bytes += content.length + 1;
         if (!isBlank(content)) {
           report.lines += 1;
           takeLine(content, readers, { file, line });
         }
-        onProgress(bytes, report.calls);
+        onProgress(bytes + stream.bytesRead, report.calls);
       }
       report.files += 1;
     } catch (error) {
       report.unreadableFiles.push({ file, cause: (error as NodeJS.ErrnoException).code ?? messageOf(error) });
     }
+    bytes += stream.bytesRead;
   }
   sortGroups(report);
   return report;

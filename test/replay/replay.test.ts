@@ -67,7 +67,7 @@ describe('replay', () => {
 
   it('counts what it cannot read, and goes on', () => {
     const { write, report, project } = history();
-    const long = `{"a":"${'x'.repeat(2 ** 25)}"}`;
+    const long = `{"a":"${'x'.repeat(2 ** 23)}"}`;
     const text = rows(bash(project, 'ls'), '', '{"cut', '[]', long, bash(project, 7, 'pwd'), { type: 'summary' });
     const file = write('t.jsonl', `\ufeff${text.replaceAll('\n', '\r\n')}`);
     expect(report(file)).toMatchObject({ calls: 2, lines: 6, unreadableLines: 4, firstUnreadable: { file, line: 3 } });
