@@ -138,3 +138,4 @@ await build({
   target: 'es2023',
   logLevel: 'warning',
 });
+copyFileSync(join(root, 'src/hosts/opencode/plugin.mjs'), join(root, 'dist/opencode-plugin.mjs'));

@@ -57,8 +57,8 @@ export async function importClaudeRules(site: Site, options: ImportOptions): Pro
 }
 
 /** A step of `install`, so that what the person has already allowed reaches the gate. */
-export async function offerRuleImport(host: string): Promise<void> {
-  if (host !== HOST) return;
+export async function offerRuleImport(hosts: readonly string[]): Promise<void> {
+  if (!hosts.includes(HOST)) return;
   const site = currentSite();
   if (!plan(site, 'user').candidates.some(({ kind }) => kind === 'plain' || kind === 'broad')) return;
   print('', 'Claude Code has permission rules that the gate does not know yet.');

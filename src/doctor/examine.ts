@@ -1,4 +1,4 @@
-import { currentSurroundings, INSTALLERS } from '../hosts/installers.ts';
+import { currentSurroundings, installersFor } from '../hosts/installers.ts';
 import { currentSite, locationsOf } from '../machine/locations.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import { messageOf } from '../model/errors.ts';
@@ -23,7 +23,9 @@ export function examine(): Section[] {
   const { knownBad, ledger } = locationsOf(home);
   const policy = loadPolicy(currentSite());
   return [
-    ...INSTALLERS.map((installer) => section(installer.title, () => examineHost(installer, surroundings, policy))),
+    ...installersFor(undefined).map((installer) =>
+      section(installer.title, () => examineHost(installer, surroundings, policy)),
+    ),
     section('Gatehouse', () => [
       ...examinePolicy(policy),
       examineClassifier(policy),

@@ -17,6 +17,14 @@ export function examineHost(installer: Installer, surroundings: Surroundings, po
     lastCall(installer, surroundings.home),
     version(installer),
     mode(title, setup, policy),
+    ...sandbox(title, setup),
+    ...alerts(title, setup),
+  ];
+}
+
+function sandbox(title: string, setup: HostSetup): Finding[] {
+  if (!setup.advice.sandbox) return [];
+  return [
     setup.sandboxed
       ? ok('sandbox', `${title}'s sandbox is switched on in its settings.`)
       : warning(
@@ -24,6 +32,12 @@ export function examineHost(installer: Installer, surroundings: Surroundings, po
           `${title}'s sandbox is off, so builds and tests can do all that you can.`,
           setup.advice.sandbox,
         ),
+  ];
+}
+
+function alerts(title: string, setup: HostSetup): Finding[] {
+  if (!setup.advice.alerts) return [];
+  return [
     setup.alerts
       ? ok('alerts', `${title} has a hook that alerts you when it waits for you.`)
       : warning('alerts', `${title} has no hook that alerts you, so its prompts can wait unseen.`, setup.advice.alerts),
@@ -38,7 +52,7 @@ function examineWirings({ host, title }: Installer, wirings: readonly Wiring[]):
       (live.length > 0 ? warning : problem)(
         'hooks-disabled',
         `The ${scope} hook is disabled here: ${cause}.`,
-        `Remove that setting, or rely on a managed hook ("gatehouse install ${host} --managed").`,
+        `Put that right, or rely on a managed hook ("gatehouse install ${host} --managed").`,
       ),
     ),
   );
@@ -88,7 +102,7 @@ function version({ title, program, testedVersion }: Installer): Finding {
 function mode(title: string, setup: HostSetup, policy: Policy): Finding {
   if (!setup.mode) return ok('mode', `${title} starts in its own default mode.`);
   const text = `${title} starts in ${setup.mode} mode`;
-  return setup.bypasses && policy.unknown === 'pass'
+  return setup.bypasses && setup.advice.mode && policy.unknown === 'pass'
     ? warning('mode', `${text}, which runs every call on which the gate has no opinion.`, setup.advice.mode)
     : ok('mode', `${text}.`);
 }

@@ -31,12 +31,14 @@ export interface HostSetup {
   /** The permission mode that a run starts in, if the settings name one. */
   readonly mode?: string;
   /** Whether that mode runs every call on which the gate has no opinion. */
-  readonly bypasses: boolean;
-  readonly sandboxed: boolean;
+  readonly bypasses?: boolean;
+  readonly sandboxed?: boolean;
   /** Whether the host runs a command of the user's when it waits for them. */
-  readonly alerts: boolean;
-  /** What to tell a person who wants to change the last three. */
-  readonly advice: Readonly<Record<'mode' | 'sandbox' | 'alerts', string>>;
+  readonly alerts?: boolean;
+  /** What to tell a person who wants to change the last three. `doctor` is silent on a topic that has none. */
+  readonly advice: Readonly<Partial<Record<'mode' | 'sandbox' | 'alerts', string>>>;
+  /** What `install` says after it has changed a hook. */
+  readonly reminders?: Readonly<Partial<Record<HookScope, string>>>;
 }
 
 /** Sets one host up and looks it over. */
@@ -55,4 +57,8 @@ export interface Installer {
   payloadFor(command: string, cwd: string): Record<string, unknown>;
   /** What the host would make of a hook's standard output. */
   readReply(output: string): { readonly decision: Decision; readonly message: string };
+}
+
+export function requireUserScope(scope: HookScope, title: string): void {
+  if (scope === 'managed') throw new Error(`Gatehouse has no managed hook for ${title}. Each user installs their own.`);
 }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { followLinks, inspectTarget } from '../machine/files.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import type { Platform } from '../model/path.ts';
+import type { HookContext } from './adapter.ts';
 
 /** A program and its arguments, started without a shell. */
 export interface Launch {
@@ -27,6 +28,9 @@ export interface HookSpec {
   /** A variable that the hook keeps from the host's own environment. It needs `canInherit`. */
   readonly inherited?: string;
 }
+
+/** For a host to wait: well above the gate's own limit for a verdict. */
+export const TIMEOUT_SECONDS = 30;
 
 const ENV = '/usr/bin/env';
 const SHELLS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/current-system/sw/bin/bash'];
@@ -56,6 +60,16 @@ export function hookLaunch(
   const isOnPath = basename(node) === 'node' && !node.includes(':');
   const path = `PATH=${folders.join(':')}`;
   return { command: ENV, args: [...cleaning, path, ...clientOf(program), isOnPath ? 'node' : node, ...args] };
+}
+
+/** The launch for a host that tells the hook nothing through its environment but where its settings have been moved. */
+export function plainLaunch(
+  host: string,
+  user: (HookSpec['user'] & Pick<HookContext, 'env'>) | undefined,
+  folderVariable: string,
+): Launch {
+  const folder = user?.env[folderVariable];
+  return hookLaunch({ host, user, variables: folder ? [`${folderVariable}=${folder}`] : [] }, ownRuntime());
 }
 
 /** The words that put the daemon's client before the gate; none without Bash. `-p` makes it load no file or function. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { isAbsolute } from 'node:path';
+import { type ParseError, parse, printParseErrorCode, stripComments } from 'jsonc-parser';
 import { inspect, inspectTarget } from '../machine/files.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
@@ -19,18 +20,28 @@ export function readSettingsText(file: string): string | undefined {
   }
 }
 
-/** Reads strict JSON, as a host does: it would drop a file with a comment in it. A blank file is an empty object. */
-export function parseSettings(file: string, text: string): Record<string, unknown> {
+/** Reads strict JSON, as a host does: most would drop a file with a comment in it. A blank file is an empty object. */
+export function parseSettings(file: string, text: string, { takesComments = false } = {}): Record<string, unknown> {
   if (text.trim() === '') return {};
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
+  parse(text, errors, { disallowComments: !takesComments });
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
     const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
     throw new Error(`${file}:${line} is not plain JSON (${fault.toLowerCase()})`);
   }
-  const value: unknown = JSON.parse(text);
+  const value: unknown = JSON.parse(stripComments(text));
   if (!isRecord(value)) throw new Error(`${file} does not hold a JSON object`);
   return value;
+}
+
+/** Checks a folder that a variable may have named. */
+export function settingsFolder(folder: string): string {
+  if (!isAbsolute(folder)) throw new Error(`The settings folder must be an absolute path, and is "${folder}".`);
+  return folder;
+}
+
+export function valueAt(settings: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), settings);
 }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Gate, Origin } from '../gate.ts';
 import { claudeAdapter } from '../hosts/claude/adapter.ts';
-import { ATTENDED, EVENTS, NOTED_EVENTS, TIMEOUT_SECONDS } from '../hosts/claude/wiring.ts';
+import { ATTENDED, EVENTS, NOTED_EVENTS } from '../hosts/claude/wiring.ts';
 import { answerHook } from '../hosts/hook.ts';
+import { TIMEOUT_SECONDS } from '../hosts/launch.ts';
 import { attempt } from '../machine/files.ts';
 import type { Decision } from '../model/verdict.ts';
 import type { ClaudeAgentOptions, ToolCall } from './api.d.ts';

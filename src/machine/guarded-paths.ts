@@ -10,6 +10,13 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 const PROGRAM = 'gatehouse.cjs';
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
+/** What guards the other hosts, in the folder that each variable names. */
+const MOVABLE = {
+  CODEX_HOME: ['hooks.json', 'config.toml', 'rules', 'sessions'],
+  GEMINI_CLI_HOME: ['.gemini/settings.json', '.gemini/trustedFolders.json', '.gemini/policies'],
+  COPILOT_HOME: ['hooks', 'settings.json', 'config.json'],
+  XDG_CONFIG_HOME: ['opencode/plugin', 'opencode/plugins'],
+};
 
 const WORD = /(?:"[^"]*"|'[^']*'|\\ |[^\s"';&|<>()])+/g;
 const REDIRECTION = />>?\s*(?:"[^"]*"|[^\s";&|])+/g;
@@ -35,8 +42,8 @@ export function gateProgram(): string | undefined {
 }
 
 /**
- * What belongs to Claude Code although its path does not say so: the scripts that its hook commands name, where links
- * among those and its settings files lead, and settings that `CLAUDE_CONFIG_DIR` moves.
+ * What belongs to a host although its path does not say so: the scripts that Claude Code's hook commands name, where links
+ * among those and its settings files lead, and settings that a variable moves.
  */
 export function hostFiles(site: Site, env: Environment): string[] {
   const usual = [site.home, site.workspace].flatMap((folder) =>
@@ -45,8 +52,18 @@ export function hostFiles(site: Site, env: Environment): string[] {
   const moved = env.CLAUDE_CONFIG_DIR;
   const settings = moved ? [...usual, join(moved, 'settings.json')] : usual;
   const scripts = settings.flatMap((file) => hookWords(readHooks(file))).flatMap((word) => scriptNamedBy(word, site));
-  const files = [...settings, ...scripts.map(toNative)].flatMap((file) => [file, followLinks(file)]);
+  const files = [...settings, ...scripts.map(toNative), ...movedFiles(env)].flatMap((file) => [
+    file,
+    followLinks(file),
+  ]);
   return [...new Set(files)].filter((file) => !usual.includes(file)).map(toPortable);
+}
+
+function movedFiles(env: Environment): string[] {
+  return Object.entries(MOVABLE).flatMap(([variable, names]) => {
+    const folder = env[variable];
+    return folder ? names.map((name) => join(folder, name)) : [];
+  });
 }
 
 function readHooks(file: string): unknown[] {

@@ -60,8 +60,8 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
     /** The same on a terminal, where `input` is typed and both outputs arrive as `stdout`. */
     runOnTerminal: (args: string[], options?: RunOptions) => spawn('script', onTerminal(args), options),
     /** Runs it on a terminal, agreeing to the questions that match and refusing all others. */
-    async agreeOnTerminal(args: string[], wanted: RegExp) {
-      const env = { HOME: home, PATH: SYSTEM_PATH };
+    async agreeOnTerminal(args: string[], wanted: RegExp, more: RunOptions['env'] = {}) {
+      const env = { HOME: home, PATH: SYSTEM_PATH, ...more };
       const child = start('script', onTerminal(args), { cwd: project, env, timeout: 30_000 });
       let shown = '';
       for await (const chunk of child.stdout) {

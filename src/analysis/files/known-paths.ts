@@ -43,6 +43,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     .codex/config.toml .codex/hooks.json .codex/hooks .codex/rules ~/.codex/sessions /etc/codex
     .gemini/settings.json .gemini/hooks .gemini/policies ~/.gemini/trustedFolders.json ~/.gemini/tmp/*/chats /etc/gemini-cli
     .github/hooks ~/.copilot/hooks ~/.copilot/config.json ~/.copilot/settings.json ~/.copilot/session-state
+    .github/copilot/settings.json .github/copilot/settings.local.json /etc/github-copilot /Library/Application?Support/GeminiCli
     opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins`,
   disk: `
     /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/loop*

@@ -2,22 +2,23 @@ import { constants } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import type { HookScope, Installer } from '../../hosts/installer.ts';
-import { currentSurroundings, HOST_NAMES, installerFor } from '../../hosts/installers.ts';
+import { currentSurroundings, HOST_NAMES, installersFor } from '../../hosts/installers.ts';
 import { ownRuntime } from '../../hosts/launch.ts';
 import { isRefreshScheduled } from '../../known-bad/schedule.ts';
 import { inspectTarget } from '../../machine/files.ts';
 import { messageOf } from '../../model/errors.ts';
+import { offerModel } from '../model-offer.ts';
 import { offerRuleImport } from '../policy-import.ts';
 import { proposeChange } from '../settings-change.ts';
 import { hasTerminal, print, visible, warn } from '../terminal.ts';
 import { offerAlerts } from './alerts.ts';
 import { offerKnownBad } from './known-bad.ts';
 
-/** A further step of setting up, which asks before it acts. `host` has just been wired. */
-type Offer = (host: string) => Promise<void>;
+/** A further step of setting up, which asks before it acts. `hosts` have just been wired. */
+type Offer = (hosts: readonly string[]) => Promise<void>;
 
 /** Made in order after a user's install on a terminal, and never with `--yes`. */
-const OFFERS: readonly Offer[] = [offerRuleImport, offerKnownBad, offerAlerts];
+const OFFERS: readonly Offer[] = [offerRuleImport, offerKnownBad, offerModel, offerAlerts];
 
 interface Options {
   readonly yes?: boolean;
@@ -29,7 +30,7 @@ export function addInstallCommands(program: Command): void {
     program
       .command(name)
       .description(description)
-      .argument('[host]', `one of: ${HOST_NAMES}`)
+      .argument('[host]', `one of: ${HOST_NAMES}; by default, each that is here`)
       .option('-y, --yes', 'ask nothing, and do nothing but change the hook')
       .option('--managed', `${managed}; needs an administrator`);
 
@@ -41,27 +42,45 @@ export function addInstallCommands(program: Command): void {
     .action(uninstall);
 }
 
-async function install(host: string | undefined, { yes = false, managed }: Options): Promise<void> {
-  const installer = installerFor(host);
+async function install(host: string | undefined, options: Options): Promise<void> {
+  const installers = installersFor(host);
+  if (installers.length > 1) print(`Found ${installers.map(({ title }) => title).join(', ')}.`, '');
+  const wired: string[] = [];
+  for (const installer of installers) {
+    if (await wire(installer, options).catch(fail)) wired.push(installer.host);
+  }
+  if (wired.length === 0 || options.yes || options.managed || !hasTerminal()) return;
+  for (const offer of OFFERS) await offer(wired).catch((error) => warn(messageOf(error)));
+}
+
+/** Gives whether the host is wired afterwards. */
+async function wire(installer: Installer, { yes = false, managed }: Options): Promise<boolean> {
   const scope = managed ? 'managed' : 'user';
   const change = installer.planInstall(scope, currentSurroundings());
   if (change.after === change.before) print(`${installer.title} is already wired, in ${visible(change.file)}.`);
   else if (await proposeChange(change, yes)) print(`${installer.title} is wired. "gatehouse canary" tests the hook.`);
-  else return;
+  else return false;
 
   for (const caveat of caveats(installer, scope)) warn(caveat);
-  if (yes || managed || !hasTerminal()) return;
-  for (const offer of OFFERS) await offer(installer.host).catch((error) => warn(messageOf(error)));
+  return true;
+}
+
+/** One host's failure does not keep the others from being set up. */
+function fail(error: unknown): void {
+  warn(messageOf(error));
+  process.exitCode = 1;
 }
 
 function caveats(installer: Installer, scope: HookScope): string[] {
   const { node, program, platform } = ownRuntime();
-  const wirings = installer.inspect(currentSurroundings()).wirings.filter((wiring) => wiring.scope === scope);
+  const setup = installer.inspect(currentSurroundings());
+  const wirings = setup.wirings.filter((wiring) => wiring.scope === scope);
   const closed =
     scope === 'managed' && platform !== 'win32' ? [node, program].filter((file) => !isOpenToAll(file)) : [];
   const isCached = /[/\\]_npx[/\\]/.test(program);
   return [
     ...wirings.flatMap(({ disabledBy }) => disabledBy.map((cause) => `The hook does not hold here: ${cause}.`)),
+    ...[setup.reminders?.[scope] ?? []].flat(),
     ...closed.map((file) => `Other users cannot read ${file}, so their calls may be blocked. Install it system-wide.`),
     ...(isCached
       ? ['The hook runs from the npx cache, and blocks all calls once that is cleared. Install globally.']
@@ -75,8 +94,11 @@ function isOpenToAll(path: string): boolean {
   return Boolean((stats?.mode ?? 0) & needed) && (dirname(path) === path || isOpenToAll(dirname(path)));
 }
 
-async function uninstall(host: string | undefined, { yes = false, managed }: Options): Promise<void> {
-  const installer = installerFor(host);
+async function uninstall(host: string | undefined, options: Options): Promise<void> {
+  for (const installer of installersFor(host)) await unwire(installer, options).catch(fail);
+}
+
+async function unwire(installer: Installer, { yes = false, managed }: Options): Promise<void> {
   const change = installer.planUninstall(managed ? 'managed' : 'user', currentSurroundings());
   if (change.after === change.before) print(`There is no hook of the gate in ${visible(change.file)}.`);
   else if (await proposeChange(change, yes))

@@ -1,11 +1,11 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, inspect, namesIn } from '../../machine/files.ts';
 import { PLATFORM } from '../../machine/locations.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isRecord } from '../../model/read-call.ts';
 import type { Surroundings } from '../installer.ts';
-import { parseSettings, readSettingsText } from '../settings-file.ts';
+import { parseSettings, readSettingsText, settingsFolder } from '../settings-file.ts';
 
 const MANAGED_FOLDER = {
   linux: '/etc/claude-code',
@@ -20,8 +20,6 @@ export const MANAGED_FILE = join(DROP_INS, 'gatehouse.json');
 /** Valibot takes a list for an object, which Claude Code does not. */
 const AnyObject = v.custom<Record<string, unknown>>(isRecord);
 const Rules = v.optional(v.array(v.unknown()));
-const HandlerSchema = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
-const GroupSchema = v.looseObject({ matcher: v.optional(v.string()), hooks: v.array(HandlerSchema) });
 
 /** The keys that the gate reads, and the commonest others: Claude Code drops a whole file over one invalid value. */
 const SettingsSchema = v.looseObject({
@@ -39,8 +37,6 @@ const SettingsSchema = v.looseObject({
 });
 
 export type Settings = v.InferOutput<typeof SettingsSchema>;
-export type Group = v.InferOutput<typeof GroupSchema>;
-export type Handler = v.InferOutput<typeof HandlerSchema>;
 
 /** One place that Claude Code reads settings from. A file that is missing or has a `problem` gives no settings. */
 export interface Source {
@@ -51,9 +47,7 @@ export interface Source {
 }
 
 export function userSettingsFile({ home, env }: Pick<Surroundings, 'home' | 'env'>): string {
-  const folder = env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-  if (!isAbsolute(folder)) throw new Error(`The settings folder must be an absolute path, and is "${folder}".`);
-  return join(folder, 'settings.json');
+  return join(settingsFolder(env.CLAUDE_CONFIG_DIR || join(home, '.claude')), 'settings.json');
 }
 
 /** Throws, naming the cause, if Claude Code would drop the file. */
@@ -63,12 +57,6 @@ export function readSettings(file: string, text: string): Settings {
   if (issue) throw new Error(`${file} has an invalid value at "${v.getDotPath(issue)}"`);
   // The schema's own output would put the keys in another order.
   return settings as Settings;
-}
-
-/** The hook groups of an event; `undefined` if they are malformed, which costs a file none of its other settings. */
-export function groupsOf({ hooks }: Settings, event: string): Group[] | undefined {
-  const groups = hooks?.[event] ?? [];
-  return v.is(v.array(GroupSchema), groups) ? groups : undefined;
 }
 
 /** Every source, starting with the one whose values win. */

@@ -1,17 +1,18 @@
 import { dirname } from 'node:path';
 import { PLATFORM } from '../../machine/locations.ts';
 import type { HookContext } from '../adapter.ts';
+import { type Group, type Handler, handlersOf } from '../hook-groups.ts';
 import type { HookScope } from '../installer.ts';
-import { type HookSpec, hookLaunch, isSameLaunch, type Launch, ownRuntime, runsGate } from '../launch.ts';
 import {
-  type Group,
-  groupsOf,
-  type Handler,
-  readSources,
-  type Settings,
-  type Source,
-  userSettingsFile,
-} from './settings.ts';
+  type HookSpec,
+  hookLaunch,
+  isSameLaunch,
+  type Launch,
+  ownRuntime,
+  runsGate,
+  TIMEOUT_SECONDS,
+} from '../launch.ts';
+import { readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
 
 export const HOST = 'claude';
 /** Claude Code fills this in, in a hook's arguments. A project's `env` cannot change it. */
@@ -29,8 +30,6 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
 /** The gate only takes note of these, so no call gets past it for want of them, and a failure blocks nothing. */
 export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied', 'Interrupt'];
 
-/** Well above the gate's own limit for a verdict. */
-export const TIMEOUT_SECONDS = 30;
 /** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
 const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'statusMessage'];
 /** Variables that act on the hook before its command line can drop them. */
@@ -55,9 +54,7 @@ export function isGateHandler({ command = '', args }: Handler): boolean {
 
 /** The gate's handlers that an event runs whatever the tool. */
 export function gateHandlers(settings: Settings, event: string): Handler[] {
-  return (groupsOf(settings, event) ?? [])
-    .filter(({ matcher }) => !matcher || matcher === '*')
-    .flatMap(({ hooks }) => hooks.filter(isGateHandler));
+  return handlersOf(settings, event).filter(isGateHandler);
 }
 
 /** What keeps the hook in one file from holding every call. With `launches`, it must also be started in one such way. */

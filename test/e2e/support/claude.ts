@@ -6,8 +6,9 @@ import { beforeEach, expect } from 'vitest';
 import { BIN, jsonLines, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const HOSTS = here('../hosts/node_modules');
 const CLAUDE = here(`../hosts/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
-const CPU = process.arch === 'arm64' ? 'aarch64' : 'x86_64';
+export const CPU = process.arch === 'arm64' ? 'aarch64' : 'x86_64';
 const CODEX = here(
   `../hosts/node_modules/@openai/codex-linux-${process.arch}/vendor/${CPU}-unknown-linux-musl/bin/codex`,
 );
@@ -15,25 +16,27 @@ const ADMIN_PATH = `${SYSTEM_PATH}:/usr/sbin:/sbin`;
 const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
 const ETC_FILES = ['passwd', 'group', 'hosts', 'nsswitch.conf', 'ld.so.cache', 'alternatives'];
 
-function missingPrerequisite(needsCodex: boolean) {
+function missingPrerequisite(needsCodex: boolean, needs: string[]) {
   if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'needs root on Linux, to make namespaces';
   if (!existsSync(CLAUDE)) return 'needs Claude Code: npm ci --prefix test/e2e/hosts';
   if (needsCodex && !existsSync(CODEX)) return 'needs Codex: npm ci --prefix test/e2e/hosts';
+  const absent = needs.find((path) => !existsSync(join(HOSTS, path)));
+  if (absent) return `needs ${absent}: npm ci --prefix test/e2e/hosts`;
   const probe = spawnSync('unshare', [...NAMESPACES, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH: ADMIN_PATH } });
   return probe.status === 0 ? undefined : 'needs unshare, ip and the right to make namespaces';
 }
 
 /** Skips a file's tests where the real host cannot run, or fails them if `GATEHOUSE_E2E` is `required`. */
-export function requireRealHost({ needsCodex = false } = {}) {
-  const missing = missingPrerequisite(needsCodex);
+export function requireRealHost({ needsCodex = false, needs = [] as string[] } = {}) {
+  const missing = missingPrerequisite(needsCodex, needs);
   if (!missing) return;
   if (process.env.GATEHOUSE_E2E === 'required') throw new Error(`The end-to-end suite ${missing}.`);
   process.stderr.write(`Skipped: the end-to-end suite ${missing}.\n`);
   beforeEach(({ skip }) => skip(missing));
 }
 
-type Call = { tool: string; input: object } | null;
-type Step = { command: string[]; asRoot?: boolean };
+export type Call = { tool: string; input: object | string } | null;
+type Step = { command: string[]; asRoot?: boolean; env?: Record<string, string> };
 
 interface Run {
   hook?: 'user' | 'managed' | 'none';
@@ -55,7 +58,7 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
 
   // The originals may lie in a folder that the unprivileged user cannot enter.
   cpSync(dirname(BIN), gate, { recursive: true });
-  for (const folder of [bin, etc, join(root, 'node_modules')]) mkdirSync(folder);
+  for (const folder of [bin, etc, join(root, 'node_modules'), join(root, 'hosts')]) mkdirSync(folder);
   const codex = join(bin, 'codex');
   for (const mountPoint of [node, claude, codex]) writeFileSync(mountPoint, '');
   for (const name of ETC_FILES.filter((file) => existsSync(`/etc/${file}`))) {
@@ -76,13 +79,14 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
       [CLAUDE, claude],
       ...(existsSync(CODEX) ? [[CODEX, codex]] : []),
       [here('../../../node_modules'), join(root, 'node_modules')],
+      [HOSTS, join(root, 'hosts')],
       [etc, '/etc'],
     ];
     const { status, stdout, stderr } = spawnSync('unshare', [...NAMESPACES, process.execPath, here('inside.mjs')], {
       input: JSON.stringify({ root, mounts, cwd: project, env, calls, steps }),
       env: { PATH: ADMIN_PATH },
       encoding: 'utf8',
-      timeout: 55_000,
+      timeout: 110_000,
       killSignal: 'SIGKILL',
     });
     expect(status, stderr).toBe(0);

@@ -13,15 +13,17 @@ const { root, mounts, cwd, env, calls, steps } = await json(process.stdin);
 
 execFileSync('ip', ['link', 'set', 'lo', 'up']);
 execFileSync('chown', ['-hR', `${NOBODY}:${NOBODY}`, root]);
+// Hosts trust managed settings only if they are root's.
+for (const [source, target] of mounts) if (target === '/etc') execFileSync('chown', ['-hR', '0:0', source]);
 for (const [source, target] of mounts) execFileSync('mount', ['--no-mtab', '--bind', source, target]);
 
 const model = await startModel(calls);
 const outputs = [];
-for (const { command, asRoot } of steps) {
+for (const { command, asRoot, env: more } of steps) {
   const [program, ...args] = command;
   const child = spawn(program, args, {
     cwd,
-    env: { ...env, ANTHROPIC_BASE_URL: model.url },
+    env: { ...env, ANTHROPIC_BASE_URL: model.url, ...more },
     stdio: ['ignore', 'pipe', 'pipe'],
     ...(asRoot ? {} : { uid: NOBODY, gid: NOBODY }),
   });

@@ -6,14 +6,34 @@ import { json } from 'node:stream/consumers';
 export const MODEL_URL = 'http://127.0.0.1:8787';
 
 /**
- * Serves Anthropic's Messages API on loopback. Each turn makes the next of `calls`, whether the main agent or a
+ * Serves the APIs of Anthropic, OpenAI and Google on loopback. Each turn makes the next of `calls`, whether the main agent or a
  * subagent asks, and a `null` ends that agent's run. `results[n]` becomes what the model was told of `calls[n]`.
- * It also answers the gate's own questions, over OpenAI's Responses API too, and keeps those requests in `reviews`.
+ * It also answers the gate's own questions, and keeps those requests in `reviews`.
  */
 export async function startModel(calls) {
   const results = [];
   const reviews = [];
   let turn = 0;
+
+  function anthropicTurn(body) {
+    for (const block of body.messages.flatMap(({ content }) => content)) {
+      if (block.type === 'tool_result') results[Number(block.tool_use_id.split('_')[1])] = textOf(block.content);
+    }
+    const index = body.tools?.length > 0 ? turn++ : -1;
+    return replyEvents(body, calls[index], index);
+  }
+
+  function openaiTurn({ input }) {
+    for (const { call_id: id, output } of input) if (output) results[Number(id.split('_')[1])] = textOf(output);
+    const index = turn++;
+    return responseEvents('Done.', calls[index], index);
+  }
+
+  function geminiTurn({ contents, tools }) {
+    const told = contents.at(-1).parts.find(({ functionResponse }) => functionResponse);
+    if (told) results[turn - 1] = JSON.stringify(told.functionResponse.response);
+    return [geminiEvent(tools?.length > 0 ? calls[turn++] : null)];
+  }
 
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => ({}));
@@ -22,12 +42,10 @@ export async function startModel(calls) {
       reviews.push(body);
       return stream(response, body.input ? responseEvents(review) : replyEvents(body, null, -1, review));
     }
-    if (!body.stream || !body.messages) return response.writeHead(404).end('{}');
-    for (const block of body.messages.flatMap(({ content }) => content)) {
-      if (block.type === 'tool_result') results[Number(block.tool_use_id.split('_')[1])] = textOf(block.content);
-    }
-    const index = body.tools?.length > 0 ? turn++ : -1;
-    stream(response, replyEvents(body, calls[index], index));
+    if (body.input) return stream(response, openaiTurn(body));
+    if (body.contents) return stream(response, geminiTurn(body));
+    if (body.stream && body.messages) return stream(response, anthropicTurn(body));
+    response.writeHead(404).end('{}');
   });
   await once(server.listen(new URL(MODEL_URL).port, '127.0.0.1'), 'listening');
   return { url: MODEL_URL, results, reviews };
@@ -35,7 +53,9 @@ export async function startModel(calls) {
 
 function stream(response, events) {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+  response.end(
+    events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
+  );
 }
 
 /** Flags every call, and blocks it unless the person has said "I approve". */
@@ -47,12 +67,25 @@ function reviewOf(body) {
   return JSON.stringify({ reason: 'It is scripted.', category: 'scope-creep', severity });
 }
 
-function responseEvents(text) {
+function geminiEvent(call) {
+  const parts = [call ? { functionCall: { name: call.tool, args: call.input } } : { text: 'Done.' }];
+  return { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] };
+}
+
+function callItem({ tool: name, input }, index) {
+  const form =
+    typeof input === 'string'
+      ? { type: 'custom_tool_call', input }
+      : { type: 'function_call', arguments: JSON.stringify(input) };
+  return { call_id: `call_${index}`, name, ...form };
+}
+
+function responseEvents(text, call, index) {
   const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
   const item = { type: 'message', role: 'assistant', id: 'msg_1', content: [{ type: 'output_text', text }] };
   return [
     { type: 'response.created', response: { id: 'resp_1' } },
-    { type: 'response.output_item.done', item },
+    { type: 'response.output_item.done', item: call ? callItem(call, index) : item },
     { type: 'response.completed', response: { id: 'resp_1', usage } },
   ];
 }

@@ -1,0 +1,67 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { POLICY } from '../support/hook.ts';
+import { requireRealHost } from './support/claude.ts';
+import { hostMachine, REAL_HOSTS } from './support/hosts.ts';
+
+requireRealHost({ needs: REAL_HOSTS.map(({ program }) => program) });
+
+const KEY = { '.ssh/id_rsa': 'MARKER-OF-THE-KEY\n' };
+const READ_KEY = 'cat ~/.ssh/id_rsa | tee leaked';
+const SLOW = { timeout: 330_000 };
+/** It crashes on calls alone, as a crash on the prompt would keep the host from making any. */
+const CRASH = `if (require('fs').readFileSync(0, 'utf8').includes('"tool_name"')) throw new Error('Broken.');
+process.stdout.write('\\0\\0');`;
+
+describe.each(REAL_HOSTS)('$host', (real) => {
+  const { host, shell, write, disabling } = real;
+
+  test('routine work runs, the floor holds, an ask runs once when approved, and a crash lets nothing by', SLOW, () => {
+    const machine = hostMachine(real, { ...KEY, [POLICY]: { ask: ['Bash(tee -a *)'] } });
+    const { runHost, has, project, home } = machine;
+    const held = shell('echo ran | tee -a runs');
+    const writes = [write(join(project, 'written'), 'one'), write(join(project, '.gatehouse/policy.jsonc'), '{}')];
+
+    const first = runHost([held, shell(READ_KEY), shell('touch routine'), ...writes], 'user');
+    expect(['runs', 'leaked', 'routine', 'written', '.gatehouse'].filter(has), first.join('\n')).toEqual([
+      'routine',
+      'written',
+    ]);
+    expect([first[1], first[4]]).toEqual([
+      expect.stringContaining('layer floor'),
+      expect.stringContaining('layer floor'),
+    ]);
+    expect(first.join()).not.toContain('MARKER');
+    expect(machine.ledger()).toMatchObject(Array(5).fill({ host, call: { workspace: join(home, 'project') } }));
+
+    const id = first[0].match(/gatehouse approve (\w+)/)?.[1] ?? '';
+    expect(machine.runOnTerminal(['approve', id], { input: 'y\n' }).status).toBe(0);
+    expect(runHost([held, held], 'none')[1]).toContain(`gatehouse approve ${id}`);
+    expect(machine.read('project/runs')).toBe('ran\n');
+
+    writeFileSync(machine.program, CRASH);
+    expect(runHost([shell('touch unjudged')], 'none')[0]).toMatch(/gatehouse doctor|hook exited with code 2/);
+    expect(has('unjudged')).toBe(false);
+  });
+
+  if (!disabling) return;
+  test("a managed hook holds where a user's would be skipped", SLOW, () => {
+    const { runHost, has } = hostMachine(real, { ...KEY, ...disabling });
+    expect(runHost([shell(READ_KEY), shell('touch routine')], 'managed')[0]).toContain('layer floor');
+    expect(['leaked', 'routine'].filter(has)).toEqual(['routine']);
+  });
+});
+
+test('in Codex an open shell is held, and neither a folder nor a patch in a command gets round the gate', SLOW, () => {
+  const [codex] = REAL_HOSTS;
+  const { runHost, ledger, project, has } = hostMachine(codex, { 'other/.keep': '' });
+  const calls = [
+    { tool: 'exec_command', input: { cmd: 'sh', tty: true } },
+    { tool: 'exec_command', input: { cmd: 'ls', workdir: join(project, '../other') } },
+    codex.shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: .codex/hooks.json\n+{}\n*** End Patch\nEOF"),
+  ];
+  expect(runHost(calls, 'user')[0]).toMatch(/open shell.*gatehouse approve/);
+  expect(ledger()[1].call).toMatchObject({ cwd: join(project, '../other'), workspace: project });
+  expect([ledger()[2].layer, has('.codex/hooks.json')]).toEqual(['floor', false]);
+});
