@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { StoredRecord } from '../machine/json-lines.ts';
-import { type Call, subjectOf } from '../model/call.ts';
+import { BATCH, type Call, partsOf, subjectOf } from '../model/call.ts';
 import { DECISIONS, type Finding, strictness, type Verdict } from '../model/verdict.ts';
 import { createRedactor } from './redact.ts';
 
@@ -101,7 +101,9 @@ export function isVerdictRecord(record: StoredRecord): record is VerdictRecord {
   );
 }
 
-function withoutContent({ tool, input }: Call): Call['input'] {
+function withoutContent(call: Call): Call['input'] {
+  const { tool, input } = call;
+  if (tool === BATCH) return { calls: partsOf(call).map((part) => ({ tool: part.tool, input: withoutContent(part) })) };
   if (!FILE_TOOLS.has(tool)) return input;
   return Object.fromEntries(Object.entries(input).filter(([key]) => !FILE_CONTENT.has(key)));
 }
