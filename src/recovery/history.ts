@@ -27,6 +27,6 @@ export function readInterventions(home: string, session: string): Intervention[]
   return readRecords<Intervention>(historyFile(home, session), 'intervention');
 }
 
-export function historyFile(home: string, session: string): string {
+function historyFile(home: string, session: string): string {
   return join(locationsOf(home).interventions, `${nameFor(session)}.jsonl`);
 }

@@ -60,7 +60,7 @@ export function knownEnds(path: string): { readonly head: string; readonly tail:
 }
 
 /** The path itself, or the deepest folder of it that is known. */
-export function anchorOf(path: string): string {
+function anchorOf(path: string): string {
   const ends = knownEnds(path);
   return ends ? posix.dirname(`${ends.head}.`) : path;
 }

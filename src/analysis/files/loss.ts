@@ -9,7 +9,7 @@ import { PathShape } from './roles.ts';
 import type { Territory } from './territory.ts';
 
 /** The gravest of some losses. */
-export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
+function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
   if (losses.includes('unsaved')) return 'unsaved';
   return losses.includes('unknown') ? 'unknown' : 'nothing';
 }

@@ -23,7 +23,7 @@ export type Value = readonly Item[];
 
 export const TRUE = 'True';
 /** An unknown value that is known to be text, and so no file that a cmdlet would open. */
-export const UNKNOWN_TEXT = `${UNKNOWN} `;
+const UNKNOWN_TEXT = `${UNKNOWN} `;
 
 export function textOf(item: Item): string {
   if (typeof item === 'string') return item;

@@ -5,7 +5,7 @@ import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from
 import type { State } from './state.ts';
 
 /** What the commands of a substitution print. */
-export function captureScript(script: ParsedScript | undefined, state: State, context: Context): string {
+function captureScript(script: ParsedScript | undefined, state: State, context: Context): string {
   const shell = context.shell.deeper();
   if (!script) shell?.unknown('a substitution that does not parse', 'syntax');
   if (!script || !shell) return UNKNOWN;

@@ -64,7 +64,7 @@ export function withBinaries(command: Command): Command {
   return withVariables(command, [['PATH', [...folders, environmentValue(command, 'PATH')].join(':')]]);
 }
 
-export function manifestsAt(command: Command, folder: string): unknown[] {
+function manifestsAt(command: Command, folder: string): unknown[] {
   return contentsOf(command, posix.join(folder, MANIFEST)).map((text) => {
     try {
       return parseJson(text);

@@ -29,7 +29,7 @@ export function windowsPath(command: Command, typed: string): string {
 }
 
 /** A path, and the files with a leading dot that its wildcard matches too, as it does on Windows. */
-export function withDotFiles(command: Command, path: string): string[] {
+function withDotFiles(command: Command, path: string): string[] {
   const name = posix.basename(path);
   if (!/^[*?]/.test(name)) return [path];
   const dotted = command.absolute(`${posix.dirname(path)}/.${name.replace(/^\?/, '')}`);

@@ -40,7 +40,7 @@ export function runSqlFile(command: Command, path: string, database: Database): 
 }
 
 /** Follows what is piped or redirected in. */
-export function runSqlInput(command: Command, database: Database): string {
+function runSqlInput(command: Command, database: Database): string {
   const { stdin, analysis } = command;
   if (stdin === undefined) command.unknown(`an interactive ${command.program} session`, 'typing');
   // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.

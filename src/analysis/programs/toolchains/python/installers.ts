@@ -39,7 +39,7 @@ const UV = joinFlags(PIP, {
 const UV_FLAGS: Flags = { ...UV, edit: '-t --target --prefix' };
 
 /** Installs each package, and the dependencies of each local project. */
-export function installAll(command: Command, specs: readonly string[], scope: Scope): void {
+function installAll(command: Command, specs: readonly string[], scope: Scope): void {
   for (const spec of specs) {
     const isFolder = /^(?:\.|\/|[\w-]+\/)/.test(spec) && !/\.(?:whl|zip|gz)$|:\/\//.test(spec);
     const project = command.in(spec.replace(/\[.*\]$/, ''));
@@ -48,13 +48,13 @@ export function installAll(command: Command, specs: readonly string[], scope: Sc
   }
 }
 
-export function syncProject(command: Command): void {
+function syncProject(command: Command): void {
   restore(command, 'pypi');
   command.runsProjectCode();
 }
 
 /** A requirements file counts as the project's only if it lies in the workspace and the call has not written it. */
-export function installRequirements(command: Command, paths: readonly string[]): void {
+function installRequirements(command: Command, paths: readonly string[]): void {
   const { territory } = command;
   for (const path of paths) {
     const text = read(command, path);
