@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Options, parse as parseCsv } from 'csv-parse/sync';
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import { messageOf } from '../model/errors.ts';
+import { isRecord } from '../model/read-call.ts';
 import type { Batch } from './batch.ts';
 import { isOsv, readOsv } from './osv.ts';
 import { columnOf, kindOf, readRow, rowOf } from './row.ts';
@@ -41,7 +42,7 @@ function readJson(batch: Batch, name: string, text: string): void {
   const items = itemsOf(parseJson(text));
   items.forEach((item, index) => {
     noting(batch, items.length > 1 ? `${name}, item ${index + 1}` : name, () => {
-      if (!isObject(item)) throw new Error('expected an object, such as {"ecosystem": "npm", "name": "evil"}');
+      if (!isRecord(item)) throw new Error('expected an object, such as {"ecosystem": "npm", "name": "evil"}');
       if (isOsv(item)) batch.addRecord(readOsv(item));
       else batch.addRow(readRow(rowOf(Object.entries(item).map(cellOf)), basename(name)));
     });
@@ -62,15 +63,11 @@ function parseJson(text: string): unknown {
   }
 }
 
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** One record, an array of them, or an object that wraps such arrays, as in `{"vulns": […]}`. */
 function itemsOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
-  if (!isObject(value) || isOsv(value)) return [value];
-  const wrapped = Object.values(value).filter((each) => Array.isArray(each) && each.some(isObject));
+  if (!isRecord(value) || isOsv(value)) return [value];
+  const wrapped = Object.values(value).filter((each) => Array.isArray(each) && each.some(isRecord));
   const isRow = Object.keys(value).some((key) => columnOf(key) === 'ecosystem');
   return wrapped.length > 0 && !isRow ? wrapped.flat() : [value];
 }

@@ -97,7 +97,12 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   }
 }
 
+/** The digest, in hexadecimal. */
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
 /** A file name that stands for any text, such as an id from outside or a whole path. */
 export function nameFor(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, NAME_LENGTH);
+  return sha256(text).slice(0, NAME_LENGTH);
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { constants, type Dirent, readdirSync, readlinkSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { knownBadList } from '../known-bad/look-up.ts';
@@ -7,7 +6,7 @@ import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
-import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
+import { attempt, followLinks, inspect, inspectTarget, readRegularFile, sha256, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { type Environment, gateFiles, hostFiles } from './guarded-paths.ts';
 import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
@@ -30,7 +29,7 @@ const FOREIGN: Omit<Machine, 'knownBad'> = {
   children: () => undefined,
   readText: () => undefined,
   isCompiled: () => false,
-  sha256: (content) => ('text' in content ? sha256(content) : undefined),
+  sha256: (content) => ('text' in content ? sha256(content.text) : undefined),
   repository: () => undefined,
   provenance: () => undefined,
   guardedPaths: { gate: [], host: [] },
@@ -65,7 +64,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
       const content = readRegularFile(toNative(path), LIMITS.payloadBytes);
       return content && new TextDecoder().decode(content);
     }),
-    sha256,
+    sha256: hashOf,
     isCompiled: memoised((path) => isCompiled(toNative(path))),
     repository: (path) => (path.length > LONGEST_PATH ? undefined : repositoryAt(toNative(path))),
     provenance: memoised((path) => memory?.provenance(path)),
@@ -86,9 +85,9 @@ export function hiding(machine: Machine, isHidden: (path: string) => boolean): M
   return { ...machine, readText: (path) => (isHidden(path) ? undefined : machine.readText(path)) };
 }
 
-function sha256(content: Parameters<Machine['sha256']>[0]): string | undefined {
+function hashOf(content: Parameters<Machine['sha256']>[0]): string | undefined {
   const bytes = 'text' in content ? content.text : readRegularFile(toNative(content.path), LIMITS.payloadBytes);
-  return bytes === undefined ? undefined : createHash('sha256').update(bytes).digest('hex');
+  return bytes === undefined ? undefined : sha256(bytes);
 }
 
 function kindOf(item: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {

@@ -1,15 +1,10 @@
-import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
-import { readRegularFile, writeAtomically } from './files.ts';
+import { readRegularFile, sha256, writeAtomically } from './files.ts';
 import { locationsOf } from './locations.ts';
 
 /** The project policies that the person has accepted: one record for each file, holding the hash of its content. */
-
-function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 function recordPath(home: string, file: string): string {
   return join(locationsOf(home).trust, `${sha256(file)}.json`);

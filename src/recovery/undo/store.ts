@@ -1,7 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { link, lstat, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inspect, makePrivateFolder, nameFor, namesIn, PRIVATE_FILE } from '../../machine/files.ts';
+import { inspect, makePrivateFolder, nameFor, namesIn, PRIVATE_FILE, sha256 } from '../../machine/files.ts';
 import { parseRecord } from '../../machine/json-lines.ts';
 import { locationsOf } from '../../machine/locations.ts';
 import type { Policy } from '../../policy/policy.ts';
@@ -25,10 +25,6 @@ const ABANDONED_MS = 600_000;
 /** The room that a file takes on a usual disk. */
 export function footprint(size: number): number {
   return Math.max(1, Math.ceil(size / BLOCK)) * BLOCK;
-}
-
-function hash(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex');
 }
 
 export function succeeds(operation: Promise<unknown>): Promise<boolean> {
@@ -56,7 +52,7 @@ export class Store {
   }
 
   async add(draft: string, bytes: Buffer): Promise<Content> {
-    const content = { sha256: hash(bytes), size: bytes.length };
+    const content = { sha256: sha256(bytes), size: bytes.length };
     const [own, shared] = [join(draft, content.sha256), join(this.pool, content.sha256)];
     if (inspect(own)) return content;
     for (const folder of [draft, this.pool]) makePrivateFolder(folder);
@@ -92,9 +88,9 @@ export class Store {
     return { saves: saves.sort((a, b) => Date.parse(b.time) - Date.parse(a.time)), damaged };
   }
 
-  async read({ id }: Save, { sha256 }: Content): Promise<Buffer> {
-    const bytes = await readFile(join(this.saves, id, sha256)).catch(() => undefined);
-    if (!bytes || hash(bytes) !== sha256) throw new Error('its saved copy is damaged');
+  async read({ id }: Save, content: Content): Promise<Buffer> {
+    const bytes = await readFile(join(this.saves, id, content.sha256)).catch(() => undefined);
+    if (!bytes || sha256(bytes) !== content.sha256) throw new Error('its saved copy is damaged');
     return bytes;
   }
 
