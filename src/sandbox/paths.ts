@@ -8,6 +8,7 @@ import type { Site } from '../model/call.ts';
 import type { Role } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import { isWithin } from '../model/path.ts';
+import { splitWords } from '../model/words.ts';
 
 /** The sandbox hides and guards by mounting over a path, so patterns and roles must become the paths that exist now. */
 
@@ -17,7 +18,7 @@ const KERNEL = /^\/(?:proc|dev)\//;
 /** The known paths with these roles: those that hold in every folder, in `folders`. */
 export function knownPaths(roles: readonly Role[], home: string, folders: readonly string[]): string[] {
   return roles
-    .flatMap((role) => KNOWN_PATHS[role]?.match(/\S+/g) ?? [])
+    .flatMap((role) => splitWords(KNOWN_PATHS[role]))
     .filter((entry) => !KERNEL.test(entry))
     .flatMap((entry) => {
       if (entry.startsWith('~/')) return posix.join(home, entry.slice(2));

@@ -1,5 +1,6 @@
 import type { Role } from '../../model/effect.ts';
 import { isResolved } from '../../model/text.ts';
+import { splitWords } from '../../model/words.ts';
 import {
   CREDENTIAL_NAMES,
   HOME_FOLDERS,
@@ -10,22 +11,18 @@ import {
 } from './known-paths.ts';
 import { aimsAt, fits, PathIndex, type Relation, relate, type Segments, split } from './path-index.ts';
 
-function entriesOf(list: string): string[] {
-  return list.match(/\S+/g) ?? [];
-}
-
 const [IN_HOME, IN_ROOT, ANYWHERE] = [new PathIndex<Role>(), new PathIndex<Role>(), new PathIndex<Role>()];
 for (const [role, list] of Object.entries(KNOWN_PATHS) as [Role, string][]) {
-  for (const entry of entriesOf(list)) {
+  for (const entry of splitWords(list)) {
     if (entry.startsWith('~/')) IN_HOME.add(entry.slice(2), role);
     else (entry.startsWith('/') ? IN_ROOT : ANYWHERE).add(entry, role);
   }
 }
 
-const NAMES = entriesOf(CREDENTIAL_NAMES).flatMap(split);
-const VITAL = entriesOf(VITAL_FOLDERS).map(split);
-const HOMES = entriesOf(HOME_FOLDERS).map(split);
-const TEMPS = entriesOf(TEMP_FOLDERS).map((entry) => ({
+const NAMES = splitWords(CREDENTIAL_NAMES).flatMap(split);
+const VITAL = splitWords(VITAL_FOLDERS).map(split);
+const HOMES = splitWords(HOME_FOLDERS).map(split);
+const TEMPS = splitWords(TEMP_FOLDERS).map((entry) => ({
   inHome: entry.startsWith('~'),
   folder: split(entry.replace('~', '')),
 }));

@@ -1,4 +1,5 @@
 import { isResolved } from '../../model/text.ts';
+import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import type { Scope } from './scope.ts';
 import { derived, joined, TRUE, textOf, type Value } from './values.ts';
@@ -53,7 +54,7 @@ const COMMON = [
 ];
 
 function parametersOf(list: string | undefined, isSwitch: boolean): Parameter[] {
-  return (list?.match(/\S+/g) ?? []).map((entry) => ({
+  return splitWords(list).map((entry) => ({
     name: entry.replace(/\|.*/, ''),
     spellings: entry.toLowerCase().split('|'),
     isSwitch,

@@ -1,4 +1,5 @@
 import { derivedFrom, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
+import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { splitLine } from '../windows/command-line.ts';
 import { Bound, type Cmdlet, type Context, type Given } from './cmdlet.ts';
@@ -12,7 +13,7 @@ import { derived, isBlock, joined, lines, textOf, type Value } from './values.ts
 const CMDLETS: ReadonlyMap<string, { readonly cmdlet: Cmdlet; readonly name: string }> = new Map(
   [...ITEMS, ...OBJECTS, ...SYSTEM].flatMap((cmdlet) => {
     let name = '';
-    return (cmdlet.names.match(/\S+/g) ?? []).map((spelling) => {
+    return splitWords(cmdlet.names).map((spelling) => {
       // An alias stands for the name before it. `mkdir` is a function of its own.
       if (spelling.includes('-') || spelling === 'mkdir') name = spelling;
       return [spelling.toLowerCase(), { cmdlet, name }] as const;

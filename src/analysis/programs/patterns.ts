@@ -1,4 +1,5 @@
 import { ACTIONS, type Action, type ProgramTable } from '../../model/program.ts';
+import { splitWords } from '../../model/words.ts';
 import { matchesText } from '../files/pattern.ts';
 import type { Flag, Options } from './options.ts';
 
@@ -30,7 +31,7 @@ function patternsOf(commands: NonNullable<ProgramTable['commands']>): readonly P
 }
 
 function parsePattern(action: Action, text: string): Pattern {
-  const parts = text.match(/\S+/g) ?? [];
+  const parts = splitWords(text);
   const words = parts.filter((part) => !part.startsWith('-'));
   const flags = parts.filter((part) => part.startsWith('-'));
   return { action, words, flags, weight: parts.filter((part) => part !== '**').length };

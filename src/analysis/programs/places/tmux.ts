@@ -1,4 +1,5 @@
 import { isResolved, UNKNOWN } from '../../../model/text.ts';
+import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { noteSetting } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
@@ -132,7 +133,7 @@ const SUBCOMMANDS: readonly Subcommand[] = [
 
 function findSubcommand(typed: string): Subcommand | undefined {
   const having = (part: number, fits: (name: string) => boolean): Subcommand[] =>
-    SUBCOMMANDS.filter(({ names }) => names.split('/')[part]?.match(/\S+/g)?.some(fits));
+    SUBCOMMANDS.filter(({ names }) => splitWords(names.split('/')[part]).some(fits));
   const [only, rival] = having(0, (name) => name.startsWith(typed));
   return having(1, (name) => name === typed)[0] ?? (rival ? undefined : only);
 }

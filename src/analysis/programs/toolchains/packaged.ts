@@ -1,10 +1,11 @@
 import type { Ecosystem, EffectOf } from '../../../model/effect.ts';
 import type { Flags } from '../../../model/program.ts';
+import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import type { Options } from '../options.ts';
 import type { Model } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { helpful, restore, splitVerb, type Tool, toolModel, words } from './tool.ts';
+import { helpful, restore, splitVerb, type Tool, toolModel } from './tool.ts';
 
 /** A tool that also manages packages. Each list of subcommands is separated by spaces. */
 export interface Manager extends Tool {
@@ -31,7 +32,9 @@ export function managerModel(manager: Manager): Model {
   const others = toolModel(manager);
   return helpful((caller) => {
     const [verb, args] = splitVerb(caller.args, packageFlags);
-    const kind = (['adds', 'installs', 'syncs', 'runs'] as const).find((each) => words(manager[each]).includes(verb));
+    const kind = (['adds', 'installs', 'syncs', 'runs'] as const).find((each) =>
+      splitWords(manager[each]).includes(verb),
+    );
     if (kind === undefined || (args.length === 1 && args[0] === '--help')) return others(caller);
     const { command, options } = readOptions(caller, packageFlags, { args, stopAtOperand: kind === 'runs' });
     if (kind === 'runs') return options.operands.length > 0 ? run(command, options.operands) : undefined;

@@ -1,6 +1,7 @@
 import { isLoopback } from '../../../model/address.ts';
 import { isWithin } from '../../../model/path.ts';
 import type { Flags, ProgramTable } from '../../../model/program.ts';
+import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { changing, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
@@ -39,20 +40,16 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
 const SOURCE_PATH = /\/[^:]*\.\w+(?::\d+)?$/;
 const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
 
-export function words(list = ''): string[] {
-  return list.match(/\S+/g) ?? [];
-}
-
 /** Joins lists of flags, role by role. */
 export function joinFlags(...all: readonly Flags[]): Flags {
   const joined: Record<string, string> = {};
   for (const [role, list] of all.flatMap((flags) => Object.entries(flags)))
-    joined[role] = words(`${joined[role] ?? ''} ${list}`).join(' ');
+    joined[role] = splitWords(`${joined[role] ?? ''} ${list}`).join(' ');
   return joined;
 }
 
 export function tool(names: string, description: Tool, examples: Program['examples']): Program {
-  return { names: words(names), model: toolModel(description), examples };
+  return { names: splitWords(names), model: toolModel(description), examples };
 }
 
 export function toolModel(description: Tool): (command: Command, args?: readonly string[]) => string {
@@ -70,11 +67,11 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     );
     const { action, length } = matchCommand(compiled, options);
     if (action === 'develop') noteBuild(command, description, options.operands, length);
-    if (words(description.starts).some((verb) => verb === '*' || verb === options.operands[0]))
+    if (splitWords(description.starts).some((verb) => verb === '*' || verb === options.operands[0]))
       noteWrittenSource(command);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
-    for (const path of options.values(...words(description.outputs))) writeOutput(command, path);
-    noteAddresses(command, options, words(description.hosts));
+    for (const path of options.values(...splitWords(description.outputs))) writeOutput(command, path);
+    noteAddresses(command, options, splitWords(description.hosts));
     noteOpaqueArguments(command, typed);
     noteRegistries(
       command,
@@ -90,7 +87,7 @@ function noteBuild(
   operands: readonly string[],
   subcommands: number,
 ): void {
-  if (restores && !words(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
+  if (restores && !splitWords(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
   const names = tasks ? operands.slice(subcommands).filter((word) => !SOURCE_PATH.test(word)) : [];
   for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
 }
@@ -101,7 +98,7 @@ function tableOf({ flags = {}, outputs = '', hosts = '', ...rest }: Tool): Progr
     otherwise: rest.commands ? 'unknown' : 'develop',
     operands: ['code'],
     ...rest,
-    flags: joinFlags(flags, { text: `${outputs} ${hosts}`, switch: words(rest.fixes).filter(isFlag).join(' ') }),
+    flags: joinFlags(flags, { text: `${outputs} ${hosts}`, switch: splitWords(rest.fixes).filter(isFlag).join(' ') }),
     otherFlags: 'harmless',
   };
 }
@@ -112,14 +109,14 @@ function isFlag(word: string): boolean {
 
 /** Spells each listed flag with one dash and every other with two, so that none is taken for a cluster of letters. */
 export function withWordFlags(args: readonly string[], flags: Flags): string[] {
-  const listed = new Set(Object.values(flags).flatMap(words));
+  const listed = new Set(Object.values(flags).flatMap(splitWords));
   return args.map((argument) =>
     argument.replace(/^--?(\w[\w.:-]*)(?==|$)/, (_, name: string) => (listed.has(`-${name}`) ? '-' : '--') + name),
   );
 }
 
 function isFixing({ fixes }: Tool, options: Options): boolean {
-  const triggers = words(fixes);
+  const triggers = splitWords(fixes);
   const doesByDefault = triggers.includes('*') || triggers.includes(options.operands[0] ?? '');
   return options.has(...triggers) || (doesByDefault && !options.has('--check', '--check-only', '--diff'));
 }

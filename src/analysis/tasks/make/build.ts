@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { isLiteral } from '../../../model/text.ts';
+import { splitWords } from '../../../model/words.ts';
 import { runStepWith, withSettings } from '../task.ts';
-import { stemOf, withStem, wordsOf } from './functions.ts';
+import { stemOf, withStem } from './functions.ts';
 import type { Makefile, Rule } from './makefile.ts';
 import { escaped, NO_SCOPE, type Scope } from './variables.ts';
 
@@ -32,7 +33,7 @@ export class Build {
   defaultGoals(): string[] {
     const { variables, rules } = this.makefile;
     const first = rules.flatMap(({ targets }) => targets).find((target) => !/^\.[^/]*$|%/.test(target));
-    return wordsOf(variables.valueOf('.DEFAULT_GOAL') || (first ?? ''));
+    return splitWords(variables.valueOf('.DEFAULT_GOAL') || (first ?? ''));
   }
 
   /** Whether a rule names the target itself. */
@@ -54,7 +55,7 @@ export class Build {
       for (const need of needsOf(use)) this.make(need, scope, use.isImplicit ? [...chain, use.rule] : chain);
     for (const use of uses) {
       const all = [...new Set([use, ...uses].flatMap(needsOf))].join(' ');
-      const automatic = { '@': target, '<': wordsOf(all)[0] ?? '', '^': all, '+': all, '?': all, '*': use.stem };
+      const automatic = { '@': target, '<': splitWords(all)[0] ?? '', '^': all, '+': all, '?': all, '*': use.stem };
       const parts = Object.entries(automatic).flatMap(([name, value]) => [
         [name, escaped(value)] as const,
         [`${name}D`, escaped(posix.dirname(value))] as const,
@@ -107,7 +108,7 @@ export class Build {
       .filter((name) => exportsAll || variables.exported.has(name) || isInherited(name))
       .filter((name) => /^\w+$/.test(name) && !/^(?:SHELL|MAKE\w*)$/.test(name))
       .map((name) => [name, variables.valueOf(name, scope)] as const);
-    const shell = wordsOf(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
+    const shell = splitWords(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
     for (const step of this.has('.ONESHELL') ? [steps.join('\n')] : steps) {
       const key = JSON.stringify([step, shell, settings, this.makefile.command.frame.committed]);
       if (step !== '' && !this.followed.has(key))

@@ -1,10 +1,7 @@
 import { posix } from 'node:path';
+import { splitWords } from '../../../model/words.ts';
 
 /** The functions of make that only compute text from text. */
-
-export function wordsOf(text: string): string[] {
-  return text.match(/\S+/g) ?? [];
-}
 
 /** What `%` in a pattern stands for in a word; `undefined` if the word does not match. */
 export function stemOf(pattern: string, word: string): string | undefined {
@@ -19,11 +16,11 @@ export function withStem(pattern: string, stem: string): string {
 }
 
 function each(text: string, change: (word: string) => string): string {
-  return wordsOf(text).map(change).filter(Boolean).join(' ');
+  return splitWords(text).map(change).filter(Boolean).join(' ');
 }
 
 function matchesAny(patterns: string, word: string): boolean {
-  return wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined);
+  return splitWords(patterns).some((pattern) => stemOf(pattern, word) !== undefined);
 }
 
 export function substitute(from = '', to = '', text = ''): string {
@@ -39,8 +36,8 @@ type TextFunction = (...args: string[]) => string;
 export const MAPPING: Readonly<Record<string, TextFunction>> = {
   addprefix: (prefix = '', text = '') => each(text, (word) => prefix + word),
   addsuffix: (suffix = '', text = '') => each(text, (word) => word + suffix),
-  strip: (text = '') => wordsOf(text).join(' '),
-  sort: (text = '') => [...new Set(wordsOf(text))].sort().join(' '),
+  strip: (text = '') => splitWords(text).join(' '),
+  sort: (text = '') => [...new Set(splitWords(text))].sort().join(' '),
   info: () => '',
   warning: () => '',
   error: () => '',
@@ -53,12 +50,12 @@ export const INSPECTING: Readonly<Record<string, TextFunction>> = {
   findstring: (part = '', text = '') => (text.includes(part) ? part : ''),
   filter: (patterns = '', text = '') => each(text, (word) => (matchesAny(patterns, word) ? word : '')),
   'filter-out': (patterns = '', text = '') => each(text, (word) => (matchesAny(patterns, word) ? '' : word)),
-  firstword: (text = '') => wordsOf(text)[0] ?? '',
-  lastword: (text = '') => wordsOf(text).at(-1) ?? '',
-  word: (index = '', text = '') => wordsOf(text)[Number(index) - 1] ?? '',
-  words: (text = '') => String(wordsOf(text).length),
+  firstword: (text = '') => splitWords(text)[0] ?? '',
+  lastword: (text = '') => splitWords(text).at(-1) ?? '',
+  word: (index = '', text = '') => splitWords(text)[Number(index) - 1] ?? '',
+  words: (text = '') => String(splitWords(text).length),
   wordlist: (from = '', to = '', text = '') =>
-    wordsOf(text)
+    splitWords(text)
       .slice(Number(from) - 1, Number(to))
       .join(' '),
   dir: (text = '') => each(text, (word) => word.slice(0, word.lastIndexOf('/') + 1) || './'),

@@ -1,9 +1,10 @@
 import { isLiteral } from '../../../model/text.ts';
+import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { isEnvFile } from '../../secrets.ts';
 import { fileIn, followTaskFile, runStep } from '../task.ts';
-import { indexOutside, splitArguments, wordsOf } from './functions.ts';
+import { indexOutside, splitArguments } from './functions.ts';
 import { escaped, type Host, type Scope, Variables } from './variables.ts';
 
 export interface Rule {
@@ -128,7 +129,7 @@ export class Makefile implements Host {
     const assignment = parseAssignment(line);
     const [, directive, rest = ''] =
       /^([-s]?include|export|unexport|undefine|vpath|-?load)(?:\s+(.*))?$/s.exec(line) ?? [];
-    const names = (): string[] => wordsOf(this.variables.expand(rest));
+    const names = (): string[] => splitWords(this.variables.expand(rest));
     if (assignment) this.assign(assignment, /^(?:export\s+)?override\s/.test(line));
     else if (directive === undefined) this.declare(line, raw);
     else if (directive.endsWith('include')) for (const path of names()) this.include(path);
@@ -165,7 +166,7 @@ export class Makefile implements Host {
       else if (text !== '') this.reading.unknown(`the line ${line} of a makefile`, 'code');
       return;
     }
-    const targets = wordsOf(variables.expand(line.slice(0, colon).replace(/&$/, '')));
+    const targets = splitWords(variables.expand(line.slice(0, colon).replace(/&$/, '')));
     const rest = line.slice(colon + 1).replace(/^:/, '');
     const semicolon = indexOutside(rest, ';');
     const head = semicolon < 0 ? rest : rest.slice(0, semicolon);
@@ -176,7 +177,7 @@ export class Makefile implements Host {
       return;
     }
     const [needs = '', pattern] = variables.expand(head).split(':').reverse();
-    const prerequisites = wordsOf(needs.replace('|', ' '));
+    const prerequisites = splitWords(needs.replace('|', ' '));
     this.rule = { targets, pattern: pattern?.trim(), prerequisites, recipe: [] };
     this.rules.push(this.rule);
     if (semicolon >= 0) this.addStep(raw.slice(indexOutside(raw, ';') + 1));

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../../model/limits.ts';
 import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
+import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
-import { INSPECTING, indexOutside, MAPPING, splitArguments, substitute, wordsOf } from './functions.ts';
+import { INSPECTING, indexOutside, MAPPING, splitArguments, substitute } from './functions.ts';
 
 /** Variables by name, as text that is expanded when it is used. */
 export type Scope = ReadonlyMap<string, string>;
@@ -117,7 +118,7 @@ export class Variables {
       case 'or':
         return parts.map(expand).find((value) => value.trim() !== '') ?? '';
       case 'foreach':
-        return wordsOf(expand(second))
+        return splitWords(expand(second))
           .map((word) => this.expand(others.join(','), new Map(scope).set(first.trim(), escaped(word))))
           .join(' ');
       case 'call': {
@@ -140,11 +141,11 @@ export class Variables {
     if (!values.every(isLiteral)) return derivedFrom(...values);
     if (Object.hasOwn(INSPECTING, name)) return INSPECTING[name]?.(...values) ?? UNKNOWN;
     if (name === 'abspath' || name === 'realpath')
-      return wordsOf(first)
+      return splitWords(first)
         .map((path) => command.in(path).cwd)
         .join(' ');
     if (name === 'wildcard')
-      return wordsOf(first)
+      return splitWords(first)
         .flatMap((pattern) => this.matches(pattern))
         .join(' ');
     if (name === 'value') return this.textOf(first.trim()) ?? UNKNOWN;

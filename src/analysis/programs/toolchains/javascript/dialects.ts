@@ -1,5 +1,6 @@
 import type { Flags } from '../../../../model/program.ts';
-import { joinFlags, type Tool, toolModel, words } from '../tool.ts';
+import { splitWords } from '../../../../model/words.ts';
+import { joinFlags, type Tool, toolModel } from '../tool.ts';
 import * as verbs from './verbs.ts';
 
 /** The flags and subcommands of npm, pnpm, Yarn and Bun. */
@@ -68,7 +69,7 @@ export const OTHER_NAMES = new Set(
 );
 
 function firstWords(pattern: string): string[] {
-  return words(pattern)[0]?.split('|') ?? [];
+  return splitWords(pattern)[0]?.split('|') ?? [];
 }
 
 export interface Manager {

@@ -1,12 +1,13 @@
 import type { Flags } from '../../../../model/program.ts';
 import { isResolved } from '../../../../model/text.ts';
+import { splitWords } from '../../../../model/words.ts';
 import type { Command } from '../../../command.ts';
 import { inMembers } from '../../../tasks/package-json.ts';
 import { parseOptions } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { noteRegistries } from '../installed.ts';
-import { helpful, joinFlags, toolModel, words } from '../tool.ts';
+import { helpful, joinFlags, toolModel } from '../tool.ts';
 import { BUN, FORWARDING, MANAGERS, type Manager, NPM, OTHER_NAMES, others, PNPM, YARN } from './dialects.ts';
 import * as verbs from './verbs.ts';
 
@@ -38,7 +39,7 @@ function manage(command: Command, manager: Manager, args: readonly string[] = co
     const installs = manager === MANAGERS.yarn && !args.includes('-v');
     return perform(command, installs ? verbs.install : verbs.run, flags, args, false);
   }
-  const verb = Object.entries(manager.verbs).find(([names]) => words(names).includes(name))?.[1];
+  const verb = Object.entries(manager.verbs).find(([names]) => splitWords(names).includes(name))?.[1];
   if (verb && rest.length === 1 && rest[0] === '--help') return undefined;
   if (verb) return perform(command, verb, flags, [...before, ...rest], !isNpm && FORWARDING.includes(verb));
   if (name === 'audit' && rest.some((word) => /^(?:--)?fix$/.test(word)))
@@ -46,7 +47,7 @@ function manage(command: Command, manager: Manager, args: readonly string[] = co
   const script = /^(?:t|tst|tes)$/.test(name) ? 'test' : name;
   const isOwn = isNpm
     ? !/^(?:test|start|stop|restart)$/.test(script)
-    : OTHER_NAMES.has(name) || words(manager.reserved).includes(name) || !isResolved(name);
+    : OTHER_NAMES.has(name) || splitWords(manager.reserved).includes(name) || !isResolved(name);
   if (isOwn) {
     // Each manager lacks some of these subcommands, and then runs a script of that name.
     if (!isNpm) verbs.runScript([command], name, rest);

@@ -1,5 +1,6 @@
 import type { Flags } from '../../../../model/program.ts';
 import { isLiteral, SECRET } from '../../../../model/text.ts';
+import { splitWords } from '../../../../model/words.ts';
 import type { Command } from '../../../command.ts';
 import { use } from '../../../files/actions.ts';
 import { matchesText } from '../../../files/pattern.ts';
@@ -9,14 +10,14 @@ import { isSetting, quoted, splitSetting, withSettings } from '../../../tasks/ta
 import type { Model, Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';
-import { helpful, splitVerb, toolModel, words } from '../tool.ts';
+import { helpful, splitVerb, toolModel } from '../tool.ts';
 import { runScript, runUnseenScript } from './verbs.ts';
 
 /** Programs that run a project's scripts or other commands. */
 
 /** `lint:* --fix` is a pattern of script names, and arguments. */
 function runMatching(command: Command, line: string): void {
-  const [pattern = '', ...args] = words(line).filter((word) => word !== '--');
+  const [pattern = '', ...args] = splitWords(line).filter((word) => word !== '--');
   const fits = (name: string): boolean => !isLiteral(pattern) || matchesText(pattern, name);
   if (!runScripts(command, fits, args)) runUnseenScript(command, pattern, args);
 }

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { splitWords } from '../../../../model/words.ts';
 import type { Command } from '../../../command.ts';
 import { BINARIES, declares } from '../../../tasks/package-json.ts';
 import { installedPath, runPreferring } from '../installed.ts';
-import { restore, words } from '../tool.ts';
+import { restore } from '../tool.ts';
 
 /** Running a package by name, as npx and its like do. */
 
@@ -21,7 +22,7 @@ const PROGRAMS: ReadonlyMap<string, string> = new Map([
 
 /** Tools that a project which uses them has among its dependencies. */
 const WELL_KNOWN = new Set(
-  words(`tsc typescript vue-tsc svelte-check tsx ts-node eslint prettier biome @biomejs/biome oxlint stylelint knip
+  splitWords(`tsc typescript vue-tsc svelte-check tsx ts-node eslint prettier biome @biomejs/biome oxlint stylelint knip
   markdownlint markdownlint-cli markdownlint-cli2 cspell commitlint lint-staged vitest jest mocha ava c8 nyc playwright
   @playwright/test cypress vite next nuxt nuxi astro webpack rollup esbuild tsup parcel tailwindcss postcss storybook
   turbo nx lerna rimraf cross-env concurrently npm-run-all prisma drizzle-kit typedoc changeset`),
