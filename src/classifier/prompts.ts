@@ -2,6 +2,7 @@ import { inspect, nameFor, writeAtomically } from '../machine/files.ts';
 import { appendRecord } from '../machine/json-lines.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Notice, Observation } from '../model/observation.ts';
+import { DAY_MS } from '../model/units.ts';
 import { isBackendRun } from './backends/backend.ts';
 import { AGENTS, isNestedAgent } from './lineage.ts';
 import { keepInstructions } from './project.ts';
@@ -18,7 +19,7 @@ interface Submitted {
 }
 
 const FILE = 'prompts.jsonl';
-const LAUNCH_MS = 24 * 60 * 60 * 1000;
+const LAUNCH_MS = DAY_MS;
 
 function digestOf(text: string): string {
   return nameFor(text.trim().replace(/\s+/g, ' '));

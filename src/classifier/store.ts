@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/files.ts';
 import { linesOf, parseRecord, type StoredRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { DAY_MS, MIB } from '../model/units.ts';
 
 /** The classifier's state: a folder for each session, of files that are only added to. */
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
-const FILE_BYTES = 64 * 1024 * 1024;
+const KEPT_MS = 30 * DAY_MS;
+const FILE_BYTES = 64 * MIB;
 
 export function classifierPath(home: string, ...names: string[]): string {
   return join(locationsOf(home).state, 'classifier', ...names);

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { attempt, inspectTarget, nameFor, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { MIB } from '../model/units.ts';
 
 /**
  * Loads a bundle with the code that V8 compiled for it before. A cache is a checksum, the time at which the first one
@@ -17,7 +18,7 @@ export interface Loaded<Exports> {
 
 const SUM_BYTES = 20;
 const TIME_BYTES = 6;
-const CACHE_BYTES = 64 * 1024 * 1024;
+const CACHE_BYTES = 64 * MIB;
 const FIRST_RENEWAL_MS = 1000;
 
 export function loadBundle<Exports>(bundle: string, folder: string): Loaded<Exports> {

@@ -10,6 +10,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import type { Environment } from '../machine/guarded-paths.ts';
 import type { Site } from '../model/call.ts';
 import { messageOf } from '../model/errors.ts';
+import { MIB } from '../model/units.ts';
 import { type Access, createAccess } from './access.ts';
 import { createRoutes } from './routes.ts';
 
@@ -93,7 +94,7 @@ function createApp(address: URL, access: Access, { site, env, onOpen }: Options)
 
   app.use(async (c, next) => (access.admits(secretOf(c)) ? next() : locked(c)));
   const onError = (c: Context): Response => c.json({ error: `A request may hold at most ${BODY_MIB} MiB.` }, 413);
-  app.use(bodyLimit({ maxSize: BODY_MIB * 1024 * 1024, onError }));
+  app.use(bodyLimit({ maxSize: BODY_MIB * MIB, onError }));
   return app.route('/api', createRoutes(site, env));
 }
 

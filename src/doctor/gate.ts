@@ -3,10 +3,11 @@ import { dirname } from 'node:path';
 import { describeAge, listStatus } from '../known-bad/status.ts';
 import { findDamage } from '../known-bad/store.ts';
 import { attempt, inspect, inspectTarget } from '../machine/files.ts';
+import { DAY_MS } from '../model/units.ts';
 import { describeProblem, type Policy } from '../policy/policy.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 
-const STALE_MS = 7 * 24 * 60 * 60 * 1000;
+const STALE_MS = 7 * DAY_MS;
 const UPDATE = 'Run "gatehouse known-bad update".';
 
 export function examinePolicy({ problems }: Policy): Finding[] {

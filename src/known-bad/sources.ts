@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isMissing } from '../machine/files.ts';
 import { messageOf } from '../model/errors.ts';
+import { MIB } from '../model/units.ts';
 import type { Batch } from './batch.ts';
 import { readDocument } from './documents.ts';
 import { zipMembers } from './zip.ts';
@@ -80,7 +81,7 @@ async function readZip(batch: Batch, name: string, descriptor: number, onRead: O
 }
 
 function fits(batch: Batch, name: string, size: number): boolean {
-  const isSmall = size <= DOCUMENT_MIB * 2 ** 20;
+  const isSmall = size <= DOCUMENT_MIB * MIB;
   if (!isSmall) batch.addProblem(name, `over the limit of ${DOCUMENT_MIB} MiB for one file; split it`);
   return isSmall;
 }

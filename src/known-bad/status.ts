@@ -1,3 +1,4 @@
+import { DAY_MS } from '../model/units.ts';
 import { readList } from './reader.ts';
 
 /** Times are in ISO 8601. */
@@ -27,6 +28,6 @@ export function listStatus(file: string): ListStatus {
 }
 
 export function describeAge(time: string): string {
-  const days = Math.floor((Date.now() - Date.parse(time)) / 86_400_000);
+  const days = Math.floor((Date.now() - Date.parse(time)) / DAY_MS);
   return days < 1 ? 'within the last day' : `${days} ${days === 1 ? 'day' : 'days'} ago`;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { attempt, inspect, namesIn, withFile } from '../machine/files.ts';
 import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { MIB } from '../model/units.ts';
 import { isVerdictRecord, type Judged, toRecord, type VerdictRecord } from './record.ts';
 
 /**
@@ -11,7 +12,7 @@ import { isVerdictRecord, type Judged, toRecord, type VerdictRecord } from './re
  */
 
 /** A file of this size is full. */
-export const FILE_BYTES = 8 * 1024 * 1024;
+export const FILE_BYTES = 8 * MIB;
 const FILES_KEPT = 32;
 const DIGITS = 8;
 const FILE_NAME = /^\d{8}\.jsonl$/;

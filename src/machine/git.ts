@@ -1,5 +1,6 @@
 import { type SpawnOptions, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
+import { MIB } from '../model/units.ts';
 import { inspectTarget } from './files.ts';
 import { PLATFORM } from './locations.ts';
 import { once } from './memo.ts';
@@ -10,7 +11,7 @@ export type Git = (tree: WorkTree, args: readonly string[]) => string | undefine
 
 /** For all git commands of one call together, so that a verdict comes in time however many repositories it looks at. */
 const BUDGET_MS = 4000;
-const OUTPUT_BYTES = 64 * 1024 * 1024;
+const OUTPUT_BYTES = 64 * MIB;
 
 const PROGRAMS = {
   linux: ['/usr/bin/git', '/bin/git', '/usr/local/bin/git', '/run/current-system/sw/bin/git'],

@@ -1,5 +1,6 @@
 import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { MIB } from '../model/units.ts';
 import { attempt, makePrivateFolder, readRegularFile, withFile } from './files.ts';
 
 /** Files of records, one JSON object a line, to which any number of processes append without a lock. */
@@ -11,7 +12,7 @@ export interface StoredRecord {
 }
 
 const NEWLINE = 0x0a;
-const FILE_BYTES = 64 * 1024 * 1024;
+const FILE_BYTES = 64 * MIB;
 const RECORD_START = '{"v":';
 
 /** Adds a record with a single write. It throws unless all of the record was written. */

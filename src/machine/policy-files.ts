@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Site } from '../model/call.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { MIB } from '../model/units.ts';
 import { mergePolicy, type PolicyFiles } from '../policy/merge.ts';
 import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../policy/parse.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -63,7 +64,7 @@ function read(origin: Origin): Reading | undefined {
     if (!lstatSync(origin.file, { throwIfNoEntry: false })) return undefined;
     const stats = statSync(origin.file);
     if (!stats.isFile()) return refuse('it is not a regular file');
-    if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / 2 ** 20} MiB`);
+    if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
     const text = new TextDecoder().decode(readSaved(origin.file));
     return { text, policy: parsePolicy(text, origin) };
   } catch (error) {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
+import { MIB } from '../model/units.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 
 /** Where a checkout keeps its parts, as native paths. */
@@ -12,7 +13,7 @@ export interface WorkTree {
 }
 
 const POINTER_BYTES = 8192;
-const COMPARED_BYTES = 32 * 1024 * 1024;
+const COMPARED_BYTES = 32 * MIB;
 const SHA1_LENGTH = 40;
 
 /** The content of one of git's one-line files, such as `HEAD`. */

@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from './units.ts';
 
 /** Input past one of these is refused with a message that names the limit. */
 export const LIMITS = {

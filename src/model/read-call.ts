@@ -3,6 +3,7 @@ import { BATCH, type Call, type Site, type ToolUse } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { PLATFORMS, portablePath, resolvePath } from './path.ts';
 import { withoutHoles } from './text.ts';
+import { MIB } from './units.ts';
 import { badInput, internalError, type Verdict } from './verdict.ts';
 
 /** Input that is no call. The message names the cause. */
@@ -48,7 +49,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Reads a hook payload or a line of a batch. */
 export function readJsonObject(bytes: Uint8Array): Record<string, unknown> {
   if (bytes.length > LIMITS.payloadBytes)
-    throw new BadInput(`it is over the limit of ${LIMITS.payloadBytes / 2 ** 20} MiB`);
+    throw new BadInput(`it is over the limit of ${LIMITS.payloadBytes / MIB} MiB`);
   const text = new TextDecoder().decode(bytes);
   if (text.trim() === '') throw new BadInput('it is empty');
   const value = parseJson(text);

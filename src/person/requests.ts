@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
 import { attempt, inspect, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { DAY_MS, MIB } from '../model/units.ts';
 
 /**
  * Calls that wait for the person, and the person's answers. Each is a file named by the call's identity and its state.
@@ -43,8 +44,8 @@ export interface RequestStore {
 }
 
 /** How long a call waits for an answer, and the longest that an answer can hold. */
-export const PENDING_MS = 24 * 60 * 60 * 1000;
-const REQUEST_BYTES = 16 * 1024 * 1024;
+export const PENDING_MS = DAY_MS;
+const REQUEST_BYTES = 16 * MIB;
 const ID_LENGTH = 12;
 
 /** What the person types. The same call always has the same id. */

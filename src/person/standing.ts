@@ -10,6 +10,7 @@ import {
   writeAtomically,
 } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { DAY_MS } from '../model/units.ts';
 
 /**
  * What one session has built up with the person. Each fact is a small file that is named by the identity of some
@@ -49,7 +50,7 @@ interface Fact {
 type Shelf = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
 /** How long a session's standing outlasts its last change. */
-export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+export const KEPT_MS = 30 * DAY_MS;
 const FACT_BYTES = 256 * 1024;
 
 export function openStanding(home: string, session: string): Standing {

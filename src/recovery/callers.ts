@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { attempt, inspect, nameFor, namesIn } from '../machine/files.ts';
 import { appendRecord, readRecords } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { DAY_MS } from '../model/units.ts';
 import type { Identity, Process } from './processes/process.ts';
 import { processTable } from './processes/table.ts';
 
@@ -23,7 +24,7 @@ interface Contact {
   readonly caller?: number;
 }
 
-const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 90 * DAY_MS;
 
 /** Notes which process runs a session, once for each. It never rejects: without the note, less is attributed. */
 export async function noteCaller(home: string, { host, session, caller }: Contact): Promise<void> {

@@ -6,6 +6,7 @@ import { locationsOf } from '../machine/locations.ts';
 import type { StartCommit } from '../machine/repository.ts';
 import type { Site } from '../model/call.ts';
 import { isWithin } from '../model/path.ts';
+import { DAY_MS, MIB } from '../model/units.ts';
 
 /** A line of a session's log. Where hooks that ran at once wrote the same fact, the first line holds. */
 type SessionRecord = { readonly v: 1; readonly time: string } & (
@@ -32,9 +33,8 @@ export interface SessionStart {
   readonly began: string;
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_MS = 30 * DAY_MS;
-const LOG_BYTES = 64 * 1024 * 1024;
+const LOG_BYTES = 64 * MIB;
 /** A longer id is stored cut short. */
 export const LONGEST_ID = 200;
 

@@ -5,6 +5,7 @@ import { parse as parseYaml } from 'yaml';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
 import { isResolved, showHoles } from '../../model/text.ts';
+import { MIB } from '../../model/units.ts';
 
 /** What a call does to a file before the look-up's turn. */
 export interface Change {
@@ -91,7 +92,7 @@ export class Files {
     if (!this.#machine.entry(path)) return '';
     const text = this.#machine.readText(path);
     if (text === undefined)
-      this.problems.add(`${path} is not a readable file of at most ${LIMITS.payloadBytes / 2 ** 20} MiB`);
+      this.problems.add(`${path} is not a readable file of at most ${LIMITS.payloadBytes / MIB} MiB`);
     return text ?? '';
   }
 

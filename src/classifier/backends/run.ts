@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { PLATFORM } from '../../machine/locations.ts';
+import { MIB } from '../../model/units.ts';
 import type { Surroundings } from './backend.ts';
 
 interface Run extends Omit<Surroundings, 'home'> {
@@ -13,7 +14,7 @@ export interface Finished {
   readonly failure?: string;
 }
 
-const LONGEST_OUTPUT = 1024 * 1024;
+const LONGEST_OUTPUT = MIB;
 
 /** Runs a program without a shell. When the time is up, it is ended with all that it started. */
 export function runProgram(

@@ -2,12 +2,13 @@ import { rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { messageOf } from '../../model/errors.ts';
+import { DAY_MS } from '../../model/units.ts';
 import { send } from './channels.ts';
 import { queuedFiles, readDelivery, saveDelivery } from './queue.ts';
 
 /** The waits between one delivery's tries. What fails them all is tried again with the next alert. */
 const RETRY_SECONDS = [1, 5, 30, 120];
-const KEPT_MS = 24 * 60 * 60 * 1000;
+const KEPT_MS = DAY_MS;
 
 /** Sends every queued alert that no other process is sending. A slow channel holds up no other. */
 export async function deliverQueued(home: string): Promise<void> {

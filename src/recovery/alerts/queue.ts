@@ -11,6 +11,7 @@ import {
   writeAtomically,
 } from '../../machine/files.ts';
 import { locationsOf } from '../../machine/locations.ts';
+import { MIB } from '../../model/units.ts';
 import type { Channel } from '../../policy/schema.ts';
 import type { Alert } from './alert.ts';
 
@@ -27,7 +28,7 @@ export interface Delivery {
 const PERIOD_MS = 5 * 60 * 1000;
 /** Of one event, session and channel within those two periods. */
 const MOST_ALERTS = 10;
-const DELIVERY_BYTES = 1024 * 1024;
+const DELIVERY_BYTES = MIB;
 
 /** Notes an alert, and says whether it is worth sending. Of hooks that raise the same one at once, one is told so. */
 export function isNews(home: string, channel: Channel, { event, session, call }: Alert): boolean {

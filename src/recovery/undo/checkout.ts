@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { relative, sep } from 'node:path';
 import { entriesOf, gitLaunch } from '../../machine/git.ts';
 import { type WorkTree, workTreeAt } from '../../machine/work-tree.ts';
+import { MIB } from '../../model/units.ts';
 import type { GitEntry } from './format.ts';
 import { succeeds } from './store.ts';
 
@@ -11,7 +12,7 @@ interface Run {
   readonly env?: Readonly<Record<string, string>>;
 }
 
-const OUTPUT_BYTES = 64 * 2 ** 20;
+const OUTPUT_BYTES = 64 * MIB;
 
 export class TooLarge extends Error {}
 

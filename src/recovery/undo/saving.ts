@@ -5,9 +5,10 @@ import { toNative } from '../../machine/locations.ts';
 import { memoised } from '../../machine/memo.ts';
 import { hasBlobId } from '../../machine/work-tree.ts';
 import { messageOf } from '../../model/errors.ts';
+import { MIB } from '../../model/units.ts';
 import { Checkout, TooLarge } from './checkout.ts';
 import { type Content, contentsOf, type Item, type Save } from './format.ts';
-import { footprint, type Limits, MIB, Store } from './store.ts';
+import { footprint, type Limits, Store } from './store.ts';
 
 /** An allowance for an item's line in the manifest. */
 const ITEM_BYTES = 512;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { inspect, makePrivateFolder, nameFor, namesIn, PRIVATE_FILE, sha256 } from '../../machine/files.ts';
 import { parseRecord } from '../../machine/json-lines.ts';
 import { locationsOf } from '../../machine/locations.ts';
+import { DAY_MS, MIB } from '../../model/units.ts';
 import type { Policy } from '../../policy/policy.ts';
 import { type Content, contentsOf, type Save, VERSION } from './format.ts';
 
@@ -14,11 +15,9 @@ import { type Content, contentsOf, type Save, VERSION } from './format.ts';
 
 export type Limits = Policy['undo'];
 
-export const MIB = 2 ** 20;
 const MANIFEST = 'save.json';
 const ID_LENGTH = 10;
 const BLOCK = 4096;
-const DAY_MS = 86_400_000;
 /** A draft as old as this was left by a process that died. */
 const ABANDONED_MS = 600_000;
 
