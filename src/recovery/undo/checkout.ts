@@ -23,6 +23,7 @@ export class Checkout {
   private readonly tree: WorkTree | undefined;
   private readonly signal: AbortSignal | undefined;
   private readonly listings = new Map<string | undefined, Promise<ReadonlyMap<string, GitEntry>>>();
+  private conflicts?: Promise<ReadonlySet<string>>;
 
   constructor(home: string, root: string, signal?: AbortSignal) {
     this.home = home;
@@ -81,6 +82,14 @@ export class Checkout {
     const listing = this.listings.get(revision) ?? this.list(revision);
     this.listings.set(revision, listing);
     return (await listing).get(this.nameOf(path));
+  }
+
+  /** Whether the index had a conflict at a path when it was first asked. */
+  async hasConflict(path: string): Promise<boolean> {
+    this.conflicts ??= this.run(['ls-files', '--unmerged', '-z']).then(
+      (output) => new Set(entriesOf(output.toString()).map((line) => line.slice(line.indexOf('\t') + 1))),
+    );
+    return (await this.conflicts).has(this.nameOf(path));
   }
 
   private async list(revision: string | undefined): Promise<ReadonlyMap<string, GitEntry>> {

@@ -20,15 +20,11 @@ export async function restoreTip(checkout: Checkout, tip: Tip): Promise<string |
   if (now === id) return undefined;
   if (now === undefined && ref !== 'HEAD' && (await checkout.succeeds(['update-ref', ref, id, ''])))
     return 'under its name';
-  if (now !== undefined && now === tip.movedTo && (await moveBack(checkout, tip))) return 'by moving the branch back';
-  if (
-    !(await isStranded(
-      checkout,
-      tip,
-      refs.map((other) => other.id),
-    ))
-  )
-    return undefined;
+  const others = refs.filter((other) => other.ref !== ref).map((other) => other.id);
+  const mayMove =
+    now !== undefined && now === tip.movedTo && !(await isStranded(checkout, { ...tip, id: now }, [id, ...others]));
+  if (mayMove && (await moveBack(checkout, tip))) return 'by moving the branch back';
+  if (!(await isStranded(checkout, tip, now ? [now, ...others] : others))) return undefined;
   const kind = ref.startsWith(TAGS) ? 'tags' : 'heads';
   const name = `recovered-${id.slice(0, SHORT_ID)}`;
   await checkout.run(['update-ref', `refs/${kind}/${name}`, id, '']);

@@ -189,8 +189,9 @@ class Restoring {
   }
 
   private async hasNewerEntry({ root, path, entry, older }: StagedFile): Promise<boolean> {
-    const now = await this.checkoutAt(root).entry(path);
-    return now !== undefined && now.id !== entry.id && !older.includes(now.id);
+    const checkout = this.checkoutAt(root);
+    const now = await checkout.entry(path);
+    return now ? now.id !== entry.id && !older.includes(now.id) : checkout.hasConflict(path);
   }
 
   private checkoutAt(root: string): Checkout {

@@ -262,6 +262,25 @@ describe('newer work', () => {
     expect(sh('git for-each-ref --format="%(refname:short) %(subject)"')).toMatch(/^main newer\nrecovered-\w+ second$/);
   });
 
+  it('a branch stays where it is if nothing else holds the commit that it was moved to', async () => {
+    const { lose, sh, undo } = undoHome(`git checkout -qb other; git commit -q --allow-empty -m other
+      git checkout -q main; ${COMMIT}`);
+    await lose('git reset --hard other');
+    sh('git branch -d other');
+    expect(await undo()).toEqual([]);
+    expect(sh('git for-each-ref --format="%(refname:short) %(subject)"')).toMatch(/^main other\nrecovered-\w+ second$/);
+  });
+
+  it('a conflict is not marked as resolved', async () => {
+    const { lose, sh, undo } = undoHome(STAGE);
+    await lose('git reset --hard');
+    sh(`git checkout -qb other; echo theirs > a.txt; git commit -qam theirs
+      git checkout -q main; echo ours > a.txt; git commit -qam ours; git merge other || true`);
+    const index = sh('git ls-files --unmerged');
+    expect(await undo()).toMatchObject([{ status: 'newer' }, { status: 'newer' }]);
+    expect(sh('git ls-files --unmerged')).toBe(index);
+  });
+
   it('nothing is written through a link that has replaced a folder', async () => {
     const { lose, sh, undo } = undoHome(`${EDIT}; ${NEW}`);
     await lose('rm -rf src');
