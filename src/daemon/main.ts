@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
+import { keepDebuggerShut } from '../machine/debugger.ts';
 import { inspectTarget } from '../machine/files.ts';
 import { dropAddress, LOOPBACK, publishAddress, readAddress } from './address.ts';
 import { type Answerer, serveClient } from './connection.ts';
@@ -15,6 +16,7 @@ const CALL_MS = 30_000;
 const REVIEW_MS = 1000;
 const SECRET_BYTES = 16;
 
+keepDebuggerShut();
 const home = homedir();
 const program = process.argv[2] ?? '';
 const build = buildOnDisk();

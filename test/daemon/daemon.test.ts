@@ -4,6 +4,7 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { processTable } from '../../src/recovery/processes/table.ts';
 import { daemonHome, EVENTUALLY, STATE } from '../support/daemon.ts';
 import { POLICY } from '../support/hook.ts';
 
@@ -101,6 +102,15 @@ describe('the daemon', () => {
     const port = address()?.port;
     rmSync(join(home, STATE), { recursive: true });
     await expect.poll(() => isListening(port), EVENTUALLY).toBe(false);
+  });
+
+  test('opens no debugger on a signal', async () => {
+    const { start, address, callDaemon, bash } = daemonHome();
+    const pid = await start();
+    process.kill(pid, 'SIGUSR1');
+    await callDaemon(bash('pwd'));
+    const listening = (await processTable.connections(pid)).filter(({ remote }) => !remote);
+    expect(listening).toEqual([{ protocol: 'tcp', local: `127.0.0.1:${address()?.port}` }]);
   });
 
   test('tells a stranger nothing, and goes on', async () => {

@@ -154,6 +154,15 @@ it('lets no subprocess answer for the gate, or have it quote a hidden file', () 
   expect(JSON.stringify(ledger())).not.toMatch(/scratch-key|outside-only/);
 });
 
+it('opens no debugger in the gate on a signal', () => {
+  const { outside } = sandboxMachine({
+    'project/agent.sh': 'touch started; until [ -e signalled ]; do sleep 0.05; done',
+  });
+  const { stdout, stderr } = outside(`node "$GATE" run -- sh agent.sh & run=$!; await started
+    kill -USR1 $run; touch signalled; wait $run; echo $?`);
+  expect([stdout, stderr]).toEqual(['0\n', '']);
+});
+
 it('lets halt end a process that has shed every mark', () => {
   const { outside } = sandboxMachine({
     'project/hook.cjs': HOOK,

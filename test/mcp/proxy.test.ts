@@ -10,6 +10,7 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { processTable } from '../../src/recovery/processes/table.ts';
 import { BIN, jsonLines, SYSTEM_PATH } from '../support/cli.ts';
 import { LIST } from '../support/known-bad.ts';
 import { personHome } from '../support/person.ts';
@@ -194,6 +195,13 @@ describe('a tool that needs a person', () => {
     await call('echo');
     expect(served()).toEqual(['start', 'echo', 'echo']);
   });
+});
+
+test('the proxy opens no debugger on a signal', async () => {
+  const { transport, call } = await desk().connect();
+  process.kill(transport.pid, 'SIGUSR1');
+  expect(await call('echo', { text: 'hello' })).toBe('hello');
+  expect(await processTable.connections(transport.pid)).toEqual([]);
 });
 
 describe('the server', () => {

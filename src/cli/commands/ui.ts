@@ -22,8 +22,6 @@ function readPort(text: string): number {
 
 async function ui({ port = 0 }: { readonly port?: number }): Promise<void> {
   requireTerminal('gatehouse ui');
-  // Without a listener, this signal from any of the user's processes opens Node's debugger, and with it the secret.
-  process.on('SIGUSR1', () => undefined);
   const { startConsole } = await import('../../console/server.ts');
   const onOpen = (): void => print(`The link was opened at ${localTime(Date.now())}. If not by you, press Ctrl-C.`);
   const server = await startConsole({ site: currentSite(), env: process.env, port, onOpen });
