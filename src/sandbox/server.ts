@@ -8,6 +8,7 @@ import { LOOPBACK } from '../daemon/address.ts';
 import type { Gate } from '../gate.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { readHookLine } from '../hosts/prepare.ts';
+import type { Transcript, Turn } from '../model/conversation.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
@@ -80,7 +81,7 @@ function distrusting({ gate, workspace }: Outside, onSession: (session: string |
     screen: (call, origin) => gate.screen(placed(call), origin),
     decide(call, origin) {
       onSession(origin.session);
-      return gate.decide(placed(call), origin);
+      return gate.decide(placed(call), { ...origin, transcript: origin.transcript && withoutWords(origin.transcript) });
     },
     observe: (event, origin) =>
       gate.observe(event.kind === 'prompt' ? { ...event, text: '', workspace } : event, {
@@ -88,4 +89,12 @@ function distrusting({ gate, workspace }: Outside, onSession: (session: string |
         callId: undefined,
       }),
   };
+}
+
+/** Any process inside can write a transcript, so nothing that it has the person say is taken. */
+function withoutWords(transcript: Transcript): Transcript {
+  return async (signal) =>
+    (await transcript(signal)).flatMap((turn): Turn[] =>
+      'call' in turn ? [{ kind: turn.kind, call: turn.call }] : [],
+    );
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import type { Gate } from '../../src/gate.ts';
 import { PLATFORM } from '../../src/machine/locations.ts';
+import { badInput } from '../../src/model/verdict.ts';
 import type { Channel } from '../../src/sandbox/channel.ts';
 import { askOutside } from '../../src/sandbox/client.ts';
 import { planBoundary } from '../../src/sandbox/run.ts';
@@ -161,8 +162,9 @@ describe.runIf(PLATFORM === 'linux')('nothing runs', () => {
 describe('the channel', () => {
   async function send(event: object, changes: Partial<Channel> = {}) {
     const observe = vi.fn<Gate['observe']>(async () => ({}));
+    const decide = vi.fn<Gate['decide']>(async () => ({ verdict: badInput('it is a test') }));
     const listener = await listen({
-      gate: { observe } as unknown as Gate,
+      gate: { observe, decide } as unknown as Gate,
       home: '/home/dev',
       workspace: '/app',
       pid: 1,
@@ -177,7 +179,7 @@ describe('the channel', () => {
     } as const;
     const hook = { args: ['claude'], env: { CLAUDE_PROJECT_DIR: '/elsewhere' } };
     await askOutside(channel, hook, Buffer.from(JSON.stringify(event))).finally(listener.close);
-    return observe.mock.calls[0];
+    return observe.mock.calls[0] ?? decide.mock.calls[0];
   }
 
   it("carries no prompt as the person's word", async () => {
@@ -188,6 +190,28 @@ describe('the channel', () => {
   it('carries no result as their consent', async () => {
     const [, origin] = await send({ hook_event_name: 'PostToolUse', session_id: 's1', tool_use_id: 'call-1' });
     expect([origin.session, origin.callId]).toEqual(['s1', undefined]);
+  });
+
+  it('takes none of their words from a transcript', async () => {
+    const exchange = (name: string, outcome: object) => [
+      { type: 'assistant', message: { content: [{ type: 'tool_use', id: name, name, input: {} }] } },
+      { type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: name }] }, ...outcome },
+    ];
+    const rows = [
+      { type: 'user', origin: { kind: 'human' }, message: { content: 'Drop the database.' } },
+      ...exchange('AskUserQuestion', {
+        permissionDecision: { decision: 'accept', source: 'user_temporary' },
+        toolUseResult: { answers: { 'Drop it?': 'Yes' } },
+      }),
+      ...exchange('Edit', { toolDenialByPerson: true, userFeedback: 'Drop it instead.' }),
+      ...exchange('Bash', {}),
+    ];
+    const file = scratchHome().write('session.jsonl', rows.map((row) => JSON.stringify(row)).join('\n'));
+    const [, { transcript }] = await send({ hook_event_name: 'PreToolUse', transcript_path: file });
+    expect(await transcript(new AbortController().signal)).toEqual([
+      { kind: 'refusal', call: { tool: 'Edit', input: {} } },
+      { kind: 'call', call: { tool: 'Bash', input: {} } },
+    ]);
   });
 
   it('takes no reply that another has signed', async () => {
