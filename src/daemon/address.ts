@@ -16,6 +16,7 @@ export interface Address {
 }
 
 export const LOOPBACK = '127.0.0.1';
+export const PROCESS_TITLE = 'gatehouse-daemon';
 /** After this long a claim is taken to have failed. It also spaces the starts of a daemon that cannot run. */
 export const CLAIM_MS = 10_000;
 const ADDRESS_BYTES = 200;

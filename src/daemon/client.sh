@@ -74,10 +74,11 @@ else
   set -- "$@" --start-daemon
 fi
 exec 3>&-
-((SECONDS < time_limit)) || refuse 'it reached no verdict in time'
+# The clock is read once: with a timeout of 0, `read` would succeed and read nothing.
+(((time_left = time_limit - SECONDS) > 0)) || refuse 'it reached no verdict in time'
 
 # The reply comes between two NULs, apart from any complaint, so that the host need not wait for Node to end.
 exec 3< <(exec 2>&1; exec "$@" --framed < <(pass_on_payload))
-read -r -d '' -t $((time_limit - SECONDS)) complaint <&3 && read -r -d '' -t $patience reply <&3 && answer "$reply"
+read -r -d '' -t $time_left complaint <&3 && read -r -d '' -t $patience reply <&3 && answer "$reply"
 kill -KILL $! 2>/dev/null
 refuse "it failed (${complaint:-no verdict came})"

@@ -2,7 +2,17 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Runtime } from '../hosts/launch.ts';
-import { type Address, CLAIM_MS, claimStart, dropAddress, dropClaim, LOOPBACK, readAddress } from './address.ts';
+import { processTable } from '../recovery/processes/table.ts';
+import {
+  type Address,
+  CLAIM_MS,
+  claimStart,
+  dropAddress,
+  dropClaim,
+  LOOPBACK,
+  PROCESS_TITLE,
+  readAddress,
+} from './address.ts';
 import { spawnDaemon } from './start.ts';
 
 const PATIENCE_MS = 2000;
@@ -34,7 +44,10 @@ export async function stopDaemon(home: string): Promise<boolean> {
   dropAddress(home);
   if (!address || !socket) return false;
   const closed = new Promise((resolve) => socket.once('close', resolve));
-  process.kill(address.pid);
+  // A container can share the home and the network, and give that id to another process.
+  const [found] = await processTable.read([address.pid]).catch(() => []);
+  if (found?.args[0] === PROCESS_TITLE) process.kill(found.pid);
+  else socket.destroy();
   await closed;
   return true;
 }

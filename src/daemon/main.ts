@@ -4,7 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { keepDebuggerShut } from '../machine/debugger.ts';
 import { inspectTarget } from '../machine/files.ts';
-import { dropAddress, LOOPBACK, publishAddress, readAddress } from './address.ts';
+import { dropAddress, LOOPBACK, PROCESS_TITLE, publishAddress, readAddress } from './address.ts';
 import { type Answerer, serveClient } from './connection.ts';
 import { createDispatcher } from './dispatch.ts';
 
@@ -35,7 +35,7 @@ const answer: Answerer = async (request) => {
 
 const server = createServer({ noDelay: true }, (socket) => serveClient(socket, secrets, answer));
 
-process.title = 'gatehouse-daemon';
+process.title = PROCESS_TITLE;
 server.listen(0, LOOPBACK, () => {
   publishAddress(home, { pid: process.pid, port: (server.address() as AddressInfo).port, ...secrets });
   setInterval(() => {

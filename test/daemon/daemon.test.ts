@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
@@ -104,6 +105,18 @@ describe('the daemon', () => {
     await expect.poll(() => isListening(port), EVENTUALLY).toBe(false);
   });
 
+  test('is stopped without a signal if its id names another process here, as across containers', async () => {
+    const { start, address, gatehouse, home } = daemonHome();
+    const [pid, port] = [await start(), address()?.port];
+    const bystander = spawn('sleep', ['60']);
+    onTestFinished(() => void bystander.kill());
+    const file = join(home, ADDRESS);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(` ${pid} `, ` ${bystander.pid} `));
+    expect(gatehouse('daemon', 'stop').stdout).toContain('stopped');
+    expect(await processTable.read([bystander.pid ?? 0])).toHaveLength(1);
+    await expect.poll(() => isListening(port), EVENTUALLY).toBe(false);
+  });
+
   test('opens no debugger on a signal', async () => {
     const { start, address, callDaemon, bash } = daemonHome();
     const pid = await start();
@@ -183,6 +196,14 @@ describe('the client', () => {
     writeFileSync(client, readFileSync(client, 'utf8').replace(/time_limit=\d+/, 'time_limit=2'));
     writeFileSync(join(gate, 'gatehouse.cjs'), 'for (;;);');
     expect(await call(bash('pwd'))).toMatchObject({ status: 2, stdout: '' });
+  });
+
+  test('gives the verdict, and no empty reply, if its time runs out as it starts the gate', async () => {
+    const { call, bash, gate } = daemonHome();
+    const client = join(gate, 'client.sh');
+    const stall = '$&; until read -t 0 <&3; do command -p sleep 0.05; done; SECONDS=$time_limit';
+    writeFileSync(client, readFileSync(client, 'utf8').replace(/^exec 3< .*/m, stall));
+    expect(await call(bash(READ_KEY))).toMatchObject({ decision: 'deny' });
   });
 
   test('keeps what Node complains of out of the reply', async () => {
