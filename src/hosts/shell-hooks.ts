@@ -1,7 +1,7 @@
-import { quoted } from '../analysis/tasks/task.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import { messageOf } from '../model/errors.ts';
 import { isRecord } from '../model/read-call.ts';
+import { quoted } from '../model/words.ts';
 import type { FileChange } from './file-change.ts';
 import { type Handler, type HookSettings, handlersOf } from './hook-groups.ts';
 import {

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { quoted } from '../analysis/tasks/task.ts';
 import { BATCH, type ToolUse } from '../model/call.ts';
 import { readPatch } from '../model/patch.ts';
 import { isRecord } from '../model/read-call.ts';
+import { quoted } from '../model/words.ts';
 import type { Payload } from './adapter.ts';
 import { text } from './protocol.ts';
 

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { quoted } from '../analysis/tasks/task.ts';
 import { codexAdapter } from '../hosts/codex/adapter.ts';
 import { text } from '../hosts/protocol.ts';
 import { folderOf } from '../hosts/translate.ts';
 import { BadInput, isRecord, readJsonObject } from '../model/read-call.ts';
+import { quoted } from '../model/words.ts';
 import { type Row, type RowReader, type Sighting, stampOf } from './format.ts';
 
 /** A call as Codex's hook would have shown it. */

@@ -6,6 +6,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { messageOf } from '../model/errors.ts';
+import { quoted } from '../model/words.ts';
 import type { Boundary } from './boundary.ts';
 import type { ProxyAccess } from './channel.ts';
 
@@ -64,7 +65,7 @@ export async function openSandbox(limits: Limits): Promise<Sandbox> {
 
   const start: Sandbox['start'] = async (command, variables, options) => {
     const settings = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
-    const line = ['/usr/bin/env', ...settings, ...command].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const line = ['/usr/bin/env', ...settings, ...command].map(quoted);
     return spawn('/bin/sh', ['-c', `exec ${await manager.wrapWithSandbox(`exec ${line.join(' ')}`)}`], options);
   };
   const placeholders = await probe(start, limits.guarded).catch(async (error) => {

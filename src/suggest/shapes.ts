@@ -1,6 +1,6 @@
-import { quoted } from '../analysis/tasks/task.ts';
 import type { Call } from '../model/call.ts';
 import { type Effect, type Invocation, sharesFiles } from '../model/effect.ts';
+import { quoted } from '../model/words.ts';
 import type { Grant } from '../person/grants.ts';
 import { onlyLooks } from '../policy/match/effect-rule.ts';
 import { answerableFor } from '../policy/match/matcher.ts';

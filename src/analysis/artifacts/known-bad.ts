@@ -3,6 +3,7 @@ import type { Call } from '../../model/call.ts';
 import { type Act, type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
+import { quoted } from '../../model/words.ts';
 import { Exhausted } from '../analysis.ts';
 import { calledSkill } from './agents/bundles.ts';
 import { commandRequests, mayAdd } from './agents/commands.ts';
@@ -158,7 +159,7 @@ class Search {
   /** The world as the effect at `index` finds it. */
   #context(index: number): Context {
     const launched = (words: readonly string[]): Request[] => {
-      const command = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+      const command = words.map(quoted).join(' ');
       return requestsOfInstalls(this.#analyse({ ...this.#call, tool: 'Bash', input: { command } }));
     };
     return { site: this.#call, files: new Files(this.#machine, this.#changes(index)), list: this.#list, launched };

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isLiteral, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { quoted } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
 import {
@@ -7,7 +8,6 @@ import {
   followTask,
   followTaskFile,
   givenArguments,
-  quoted,
   runScriptStep,
   runStep,
   runStepWith,

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { FETCHED, isLiteral, UNKNOWN } from '../../model/text.ts';
+import { quoted } from '../../model/words.ts';
 import { at, entriesOf, textAt, textsOf } from '../artifacts/data.ts';
 import { withAncestors } from '../artifacts/files.ts';
 import type { Command } from '../command.ts';
@@ -14,7 +15,6 @@ import {
   givenArguments,
   listOf,
   parsed,
-  quoted,
   runScriptStep,
   runStep,
   runStepWith,

@@ -173,11 +173,6 @@ export function isSetting(word: string): boolean {
   return /^[\w.-]+=/.test(word);
 }
 
-/** A word as the shell would read it back. */
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 export function withVariables(command: Command, variables: Iterable<readonly [string, string]>): Command {
   return command.with({ env: new Map([...command.frame.env, ...variables]) });
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../model/limits.ts';
 import { withoutHoles } from '../../model/text.ts';
+import { quoted } from '../../model/words.ts';
 import { runSql } from '../code/sql.ts';
 import type { Command } from '../command.ts';
 import { list, read, remove, write } from '../files/actions.ts';
@@ -100,7 +101,7 @@ function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Arg
 
 /** A command may come as a list of words, or with its arguments beside it. */
 function commandLine(command: unknown, args: unknown): unknown {
-  const quote = (word: unknown): string => `'${String(word).replaceAll("'", "'\\''")}'`;
+  const quote = (word: unknown): string => quoted(String(word));
   const rest = Array.isArray(args) ? args.map(quote) : [];
   if (Array.isArray(command)) return [...command.map(quote), ...rest].join(' ');
   return typeof command === 'string' ? [command, ...rest].join(' ') : command;

@@ -1,9 +1,10 @@
 import type { Flags } from '../../../model/program.ts';
+import { quoted } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { JUSTFILES, runJust } from '../../tasks/justfile.ts';
 import { runMake } from '../../tasks/make/run.ts';
 import { runMise } from '../../tasks/mise.ts';
-import { fileIn, isSetting, nearestFile, quoted, runUnseenTask, splitSetting, withSettings } from '../../tasks/task.ts';
+import { fileIn, isSetting, nearestFile, runUnseenTask, splitSetting, withSettings } from '../../tasks/task.ts';
 import { runTaskfile, TASKFILES } from '../../tasks/taskfile.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';

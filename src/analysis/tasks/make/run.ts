@@ -1,6 +1,7 @@
 import { isLiteral } from '../../../model/text.ts';
+import { quoted } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
-import { followTask, followTaskFile, givenArguments, quoted, withSettings } from '../task.ts';
+import { followTask, followTaskFile, givenArguments, withSettings } from '../task.ts';
 import { Build } from './build.ts';
 import { Makefile } from './makefile.ts';
 import { escaped } from './variables.ts';

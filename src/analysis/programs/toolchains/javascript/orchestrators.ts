@@ -1,12 +1,12 @@
 import type { Flags } from '../../../../model/program.ts';
 import { isLiteral, SECRET } from '../../../../model/text.ts';
-import { splitWords } from '../../../../model/words.ts';
+import { quoted, splitWords } from '../../../../model/words.ts';
 import type { Command } from '../../../command.ts';
 import { use } from '../../../files/actions.ts';
 import { matchesText } from '../../../files/pattern.ts';
 import { dependentTasks, followTargets } from '../../../tasks/monorepo.ts';
 import { BINARIES, inMembers, runScripts, withBinaries } from '../../../tasks/package-json.ts';
-import { isSetting, quoted, splitSetting, withSettings } from '../../../tasks/task.ts';
+import { isSetting, splitSetting, withSettings } from '../../../tasks/task.ts';
 import type { Model, Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';
