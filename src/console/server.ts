@@ -8,6 +8,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Environment } from '../machine/guarded-paths.ts';
+import { LOOPBACK } from '../model/address.ts';
 import type { Site } from '../model/call.ts';
 import { messageOf } from '../model/errors.ts';
 import { MIB } from '../model/units.ts';
@@ -30,7 +31,6 @@ interface Console {
   close(): void;
 }
 
-const LOOPBACK = '127.0.0.1';
 const BODY_MIB = 4;
 
 /** The page holds no data, so it needs no secret. */

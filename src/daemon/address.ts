@@ -15,7 +15,6 @@ export interface Address {
   readonly proof: string;
 }
 
-export const LOOPBACK = '127.0.0.1';
 export const PROCESS_TITLE = 'gatehouse-daemon';
 /** After this long a claim is taken to have failed. It also spaces the starts of a daemon that cannot run. */
 export const CLAIM_MS = 10_000;

@@ -4,7 +4,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { keepDebuggerShut } from '../machine/debugger.ts';
 import { inspectTarget } from '../machine/files.ts';
-import { dropAddress, LOOPBACK, PROCESS_TITLE, publishAddress, readAddress } from './address.ts';
+import { LOOPBACK } from '../model/address.ts';
+import { dropAddress, PROCESS_TITLE, publishAddress, readAddress } from './address.ts';
 import { type Answerer, serveClient } from './connection.ts';
 import { createDispatcher } from './dispatch.ts';
 

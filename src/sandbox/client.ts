@@ -2,7 +2,7 @@ import { randomUUID, verify } from 'node:crypto';
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { LOOPBACK } from '../daemon/address.ts';
+import { LOOPBACK } from '../model/address.ts';
 import { messageOf } from '../model/errors.ts';
 import { type Channel, type Envelope, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
 

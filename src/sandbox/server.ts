@@ -4,10 +4,10 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { LOOPBACK } from '../daemon/address.ts';
 import type { Gate } from '../gate.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { readHookLine } from '../hosts/prepare.ts';
+import { LOOPBACK } from '../model/address.ts';
 import type { Transcript, Turn } from '../model/conversation.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
