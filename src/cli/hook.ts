@@ -1,9 +1,9 @@
 import { readSync, writeSync } from 'node:fs';
 import { claimStart } from '../daemon/address.ts';
 import { spawnDaemon } from '../daemon/start.ts';
-import { ownRuntime } from '../hosts/launch.ts';
 import { prepareHook } from '../hosts/prepare.ts';
 import { attempt } from '../machine/files.ts';
+import { ownRuntime } from '../machine/runtime.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { findChannel } from '../sandbox/channel.ts';

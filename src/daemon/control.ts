@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Runtime } from '../hosts/launch.ts';
+import type { Runtime } from '../machine/runtime.ts';
 import { LOOPBACK } from '../model/address.ts';
 import { processTable } from '../recovery/processes/table.ts';
 import { type Address, CLAIM_MS, claimStart, dropAddress, dropClaim, PROCESS_TITLE, readAddress } from './address.ts';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { dirname, join } from 'node:path';
-import type { Runtime } from '../hosts/launch.ts';
+import type { Runtime } from '../machine/runtime.ts';
 
 /** With one arena for the C library's allocator, these keep the daemon small. */
 const THRIFTY = ['--max-semi-space-size=2', '--optimize-for-size', '--v8-pool-size=1'];

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { ownRuntime } from '../hosts/launch.ts';
+import { ownRuntime } from '../machine/runtime.ts';
 import { type Finding, ok, warning } from './finding.ts';
 
 const TOPIC = 'run';

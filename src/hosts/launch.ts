@@ -2,21 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { followLinks, inspectTarget } from '../machine/files.ts';
-import { PLATFORM } from '../machine/locations.ts';
-import type { Platform } from '../model/path.ts';
+import { ownRuntime, type Runtime } from '../machine/runtime.ts';
 import type { HookContext } from './adapter.ts';
 
 /** A program and its arguments, started without a shell. */
 export interface Launch {
   readonly command: string;
   readonly args: readonly string[];
-}
-
-/** Native paths of a Node binary and of the gate's program. */
-export interface Runtime {
-  readonly node: string;
-  readonly program: string;
-  readonly platform: Platform;
 }
 
 export interface HookSpec {
@@ -37,10 +29,6 @@ const SHELLS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/curre
 /** Where `node` is still found after an upgrade. No shims: they choose a binary by the project's files. */
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/run/current-system/sw/bin'];
 const HOME_FOLDERS = ['.local/share/fnm/aliases/default/bin', '.local/share/mise/installs/node/latest/bin'];
-
-export function ownRuntime(): Runtime {
-  return { node: process.execPath, program: followLinks(process.argv[1] ?? ''), platform: PLATFORM };
-}
 
 /**
  * How a host starts the hook. `env` drops the inherited environment, and then looks for `node` on the new `PATH`: first
@@ -87,12 +75,6 @@ function emptyingAllBut(name: string): string[] {
 export function canInherit(): boolean {
   const { stdout } = spawnSync(ENV, emptyingAllBut('KEPT'), { env: { KEPT: 'yes', LOST: 'yes' }, encoding: 'utf8' });
   return stdout === 'KEPT=yes\n';
-}
-
-/** Whether a command line, with or without a shell, runs some copy of the gate as a host's hook. */
-export function runsGate(host: string, command: string, args: readonly string[] = []): boolean {
-  const line = [command, ...args].join(' ');
-  return new RegExp(`(?:^|[\\s/\\\\"'])gatehouse(?:\\.cjs|\\.cmd)?["']? hook ${host}(?![\\w-])`).test(line);
 }
 
 /** Whether two launches start the same program in the same way, on the same Node. */

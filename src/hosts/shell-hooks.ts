@@ -1,4 +1,5 @@
 import { PLATFORM } from '../machine/locations.ts';
+import { runsGate } from '../machine/runtime.ts';
 import { messageOf } from '../model/errors.ts';
 import { isRecord } from '../model/read-call.ts';
 import { quoted } from '../model/words.ts';
@@ -12,7 +13,7 @@ import {
   type Surroundings,
   type Wiring,
 } from './installer.ts';
-import { type Launch, plainLaunch, runsGate } from './launch.ts';
+import { type Launch, plainLaunch } from './launch.ts';
 import { planRewiring, type Rewiring } from './rewire.ts';
 import { parseSettings, readSettingsText } from './settings-file.ts';
 

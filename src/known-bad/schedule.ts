@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import type { Runtime } from '../hosts/launch.ts';
 import { attempt } from '../machine/files.ts';
+import type { Runtime } from '../machine/runtime.ts';
 
 export const REFRESH_HOURS = 6;
 

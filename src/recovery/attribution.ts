@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { runsGate } from '../hosts/launch.ts';
+import { runsGate } from '../machine/runtime.ts';
 import type { Caller } from './callers.ts';
 import { type Identity, isSame, lineOf, type Process } from './processes/process.ts';
 

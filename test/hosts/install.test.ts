@@ -1,7 +1,8 @@
 import { chmodSync, copyFileSync, cpSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hookLaunch, runsGate } from '../../src/hosts/launch.ts';
+import { hookLaunch } from '../../src/hosts/launch.ts';
+import { runsGate } from '../../src/machine/runtime.ts';
 import { BIN } from '../support/cli.ts';
 import { hookHome, SETTINGS } from '../support/hook.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { findDaemon, startDaemon, stopDaemon } from '../../daemon/control.ts';
-import { ownRuntime } from '../../hosts/launch.ts';
 import { currentHome } from '../../machine/locations.ts';
+import { ownRuntime } from '../../machine/runtime.ts';
 import { print, printJson } from '../terminal.ts';
 
 export function addDaemonCommand(program: Command): void {

@@ -5,7 +5,7 @@ import type { Rate } from '../../evaluation/rate.ts';
 import type { Errors, ModelReport } from '../../evaluation/stages.ts';
 import { type Group, type Miss, Tally } from '../../evaluation/tally.ts';
 import { createGate } from '../../gate.ts';
-import { ownRuntime } from '../../hosts/launch.ts';
+import { ownRuntime } from '../../machine/runtime.ts';
 import { checkLines } from '../batch.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
 import { showDecision } from '../verdict-view.ts';

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { describeVersions } from '../../analysis/artifacts/describe.ts';
 import { artifact } from '../../analysis/artifacts/names.ts';
-import { ownRuntime } from '../../hosts/launch.ts';
 import { Batch } from '../../known-bad/batch.ts';
 import type { Entry } from '../../known-bad/format.ts';
 import { readList } from '../../known-bad/reader.ts';
@@ -13,6 +12,7 @@ import { findDamage, mergeBatch, removeEntries } from '../../known-bad/store.ts'
 import { DEFAULT_FEEDS, updateFeed } from '../../known-bad/update.ts';
 import { currentHome, locationsOf, PLATFORM, toNative } from '../../machine/locations.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
+import { ownRuntime } from '../../machine/runtime.ts';
 import { messageOf } from '../../model/errors.ts';
 import { progressLine } from '../progress.ts';
 import { confirm, print, printJson, visible, warn } from '../terminal.ts';

@@ -1,17 +1,10 @@
 import { dirname } from 'node:path';
 import { PLATFORM } from '../../machine/locations.ts';
+import { ownRuntime, runsGate } from '../../machine/runtime.ts';
 import type { HookContext } from '../adapter.ts';
 import { type Group, type Handler, handlersOf } from '../hook-groups.ts';
 import type { HookScope } from '../installer.ts';
-import {
-  type HookSpec,
-  hookLaunch,
-  isSameLaunch,
-  type Launch,
-  ownRuntime,
-  runsGate,
-  TIMEOUT_SECONDS,
-} from '../launch.ts';
+import { type HookSpec, hookLaunch, isSameLaunch, type Launch, TIMEOUT_SECONDS } from '../launch.ts';
 import { readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
 
 export const HOST = 'claude';

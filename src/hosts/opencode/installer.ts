@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../machine/files.ts';
+import { ownRuntime } from '../../machine/runtime.ts';
 import type { FileChange } from '../file-change.ts';
 import {
   type HookScope,
@@ -10,7 +11,7 @@ import {
   type Surroundings,
   type Wiring,
 } from '../installer.ts';
-import { ownRuntime, plainLaunch } from '../launch.ts';
+import { plainLaunch } from '../launch.ts';
 import { announcing, readDecision } from '../readings.ts';
 import { readSettingsText, settingsFolder } from '../settings-file.ts';
 
