@@ -7,7 +7,7 @@
 
 LC_ALL=C IFS= SECONDS=0
 # In seconds: for all of it, which is under the timeout that hosts are given; and for a sign of life from the daemon.
-time_limit=28 patience=2
+time_limit=27 patience=2
 # In bytes. Bash is slow with more, so a longer payload goes past the daemon.
 longest=131072
 

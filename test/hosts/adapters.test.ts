@@ -113,3 +113,11 @@ test("OpenCode: a plugin's tool cannot pass for one that the gate knows", async 
     subject: 'opencode.TodoWrite',
   });
 });
+
+test('a command inside another tool is judged too', async () => {
+  const typed = (input: string) => adapterHome(copilot).call(['write_bash', { shellId: '1', input }]);
+  const batched = { tool_calls: [{ tool: 'bash', parameters: { command: 'cat ~/.ssh/id_rsa' } }] };
+  expect(await typed('cat ~/.ssh/id_rsa')).toMatchObject({ rule: 'floor.credential-file' });
+  expect(await typed('pwd')).toMatchObject({ rule: 'score.unknown' });
+  expect(await adapterHome(opencode).call(['batch', batched])).toMatchObject({ rule: 'floor.credential-file' });
+});

@@ -28,6 +28,8 @@ const TOOLS = new Map<unknown, Translation>([
   ['Agent', renamed('Agent', { prompt: 'prompt', subagent_type: 'agent_type' })],
   ['AskUserQuestion', unchanged('AskUserQuestion')],
   ['skill', renamed('Skill', { skill: 'skill' })],
+  // What reads the typed text may be a shell or any other program, so it is searched for harm and never allowed.
+  ['write_bash', (input) => [...renamed('Bash', { command: 'input' })(input), ...foreign(HOST, 'write_bash')(input)]],
   ['read_bash', renamed('BashOutput')],
   ['list_bash', renamed('TaskList')],
   ['stop_bash', renamed('KillShell')],

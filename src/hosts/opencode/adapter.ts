@@ -1,3 +1,4 @@
+import type { ToolUse } from '../../model/call.ts';
 import type { Observation } from '../../model/observation.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
 import { eventOf, promptIn, stops, text } from '../protocol.ts';
@@ -40,7 +41,13 @@ const TOOLS = new Map<unknown, Translation>([
   ['task', renamed('Agent', { prompt: 'prompt', subagent_type: 'subagent_type' })],
   ['skill', renamed('Skill', { skill: 'name' })],
   ['todowrite', renamed('TodoWrite')],
+  ['batch', ({ tool_calls: calls }) => [calls].flat().flatMap(partOfBatch)],
 ]);
+
+function partOfBatch(call: unknown): ToolUse[] {
+  const { tool, parameters } = Object(call);
+  return (TOOLS.get(tool) ?? foreign(HOST, tool))(Object(parameters));
+}
 
 export const opencodeAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
 
