@@ -136,7 +136,9 @@ test('who said no is five different records, and none changes a later verdict', 
 
   expect(later()).toEqual(before);
   expect(call('acme next').decision).toBe('allow');
-  expect(requests().at(-1).prompt).not.toMatch(/id_rsa|blocked|hosted|publish|--force/);
+  // Of the five, the model hears only of the person's own refusal.
+  expect(requests().at(-1).prompt).not.toMatch(/id_rsa|blocked|hosted|publish/);
+  expect(requests().at(-1).prompt).toMatch(/"person-refusal".*--force/);
 });
 
 test('session show lists grants and downloads, and names a session that it cannot find', () => {
