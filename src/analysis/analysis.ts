@@ -76,7 +76,9 @@ export class Analysis {
 
   territory(place: Place): Territory {
     const key = place.kind === 'local' || sharesFiles(place) ? 'here' : `${place.kind} ${place.name}`;
-    const territory = this.territories.get(key) ?? (key === 'here' ? this.here() : this.elsewhere());
+    const known = this.territories.get(key);
+    if (known) return known;
+    const territory = key === 'here' ? this.here() : this.elsewhere();
     this.territories.set(key, territory);
     return territory;
   }

@@ -91,7 +91,7 @@ export class Command {
   /** The command that this one starts. */
   child(program: string, args: readonly string[]): Command {
     const { cwd, place, file, invocation: parent } = this.frame;
-    return this.with({ invocation: { program, args, cwd, place, parent, ...(file !== undefined && { file }) } });
+    return this.with({ invocation: { program, args, cwd, place, parent, file } });
   }
 
   /** Whether this command runs only if the other has succeeded, as after `&&`. */

@@ -31,9 +31,10 @@ export interface Judgement {
 
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
 export function decide(parts: readonly Part[], shared: Omit<Situation, 'call'>): Judgement {
-  const judged = parts.flatMap(({ call, effects }) =>
-    effects.map((effect) => ({ effect, ruling: climb(effect, { ...shared, call }) })),
-  );
+  const judged = parts.flatMap(({ call, effects }) => {
+    const situation = { ...shared, call };
+    return effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
+  });
   const { effect, ruling } = judged.reduce((chosen, other) =>
     compare(other.ruling, chosen.ruling) > 0 ? other : chosen,
   );

@@ -57,8 +57,14 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     return next === path ? undefined : repositoryAt(next);
   });
 
+  // Nothing lies below what is missing, so the system need not be asked.
+  const entry: Machine['entry'] = memoised((path) => {
+    const parent = path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+    return path.length <= LONGEST_PATH && (parent === '' || entry(parent)) ? entryAt(toNative(path)) : undefined;
+  });
+
   return {
-    entry: memoised((path) => entryAt(toNative(path))),
+    entry,
     children: memoised((folder) => childrenOf(toNative(folder))),
     readText: memoised((path) => {
       const content = readRegularFile(toNative(path), LIMITS.payloadBytes);

@@ -36,12 +36,12 @@ test('a table that cannot be read is not overwritten', () => {
   expect(existsSync(`${home.home}/table`)).toBe(false);
 });
 
-test('install offers the fetch and the refresh, but not with --yes', () => {
+test('install offers the fetch and the refresh, but not with --yes', async () => {
   const home = cronHome();
-  const install = (input: string, ...flags: string[]) =>
-    home.runOnTerminal(['install', 'claude', ...flags], { ...home.options, input }).stdout;
-  expect(install('y\n', '--yes')).not.toMatch(/malware|feeds|refresh/i);
-  expect(install('y\n')).toMatch(/Fetch the list.*lists no feeds.*Refresh that list/s);
+  const install = (...flags: string[]) =>
+    home.agreeOnTerminal(['install', 'claude', ...flags], /Fetch the list/, home.options.env);
+  expect(await install('--yes')).not.toMatch(/malware|feeds|refresh/i);
+  expect(await install()).toMatch(/Fetch the list.*lists no feeds.*Refresh that list/s);
   expect(existsSync(`${home.home}/table`)).toBe(false);
 });
 

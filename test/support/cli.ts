@@ -42,6 +42,8 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
       env: { HOME: home, PATH: SYSTEM_PATH, ...env },
       encoding: 'utf8',
       maxBuffer: 2 ** 28,
+      // The test runner cannot interrupt a synchronous wait.
+      timeout: 120_000,
     });
     if (error && status === null) throw error;
     return { status, stdout, stderr };
@@ -63,8 +65,9 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
     async agreeOnTerminal(args: string[], wanted: RegExp, more: RunOptions['env'] = {}) {
       const env = { HOME: home, PATH: SYSTEM_PATH, ...more };
       const child = start('script', onTerminal(args), { cwd: project, env, timeout: 30_000 });
-      let shown = '';
+      let [all, shown] = ['', ''];
       for await (const chunk of child.stdout) {
+        all += chunk;
         shown += chunk;
         const question = shown.split('\n').find((line) => line.includes('[y/N]'));
         if (!question) continue;
@@ -72,6 +75,7 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
         child.stdin.write(wanted.test(question) ? 'y\n' : 'n\n');
       }
       child.stdin.end();
+      return all;
     },
   };
 }

@@ -43,6 +43,8 @@ export class Files {
   private readonly drafts = new Map<string, Draft>();
   /** The keys of `drafts` that hold wildcards. */
   private readonly patterns = new Set<string>();
+  /** Real paths, for as long as no link changes. */
+  private readonly resolved = new Map<string, string>();
 
   constructor(machine: Machine, platform: Platform) {
     this.machine = machine;
@@ -50,11 +52,12 @@ export class Files {
   }
 
   draft(path: string): Draft | undefined {
-    return this.drafts.get(foldPath(path, this.platform));
+    return this.drafts.size === 0 ? undefined : this.drafts.get(foldPath(path, this.platform));
   }
 
   put(path: string, draft: Draft): void {
     const key = foldPath(path, this.platform);
+    if (draft.kind === 'link' || this.drafts.get(key)?.kind === 'link') this.resolved.clear();
     this.drafts.set(key, draft);
     this.version++;
     if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
@@ -102,7 +105,9 @@ export class Files {
 
   /** Follows links and `..` as the system would, as far as the path exists. */
   realPath(path: string): string {
-    return realPath(path, this);
+    const real = this.resolved.get(path) ?? realPath(path, this);
+    this.resolved.set(path, real);
+    return real;
   }
 
   /** What is below a folder, without following links or entering dependencies; `undefined` if there is too much to tell. */

@@ -35,9 +35,9 @@ export interface Context {
   /** Inside a condition, where `set -e` does not apply. */
   readonly tested: boolean;
   /** Inside the value of an assignment, which nobody sees. */
-  readonly assigning?: boolean;
+  readonly assigning: boolean;
   /** The functions that are running. */
-  readonly calling?: readonly FunctionNode[];
+  readonly calling: readonly FunctionNode[];
   /** The interpreter, for the parts that it calls and that need it in turn. */
   readonly interpreter: Interpreter;
 }

@@ -8,6 +8,9 @@ export type Run = (state: State, context: Context) => Outcome[];
  * none seems to reach is followed all the same, so that a wrong belief about a status hides nothing.
  */
 export function proceed(outcomes: readonly Outcome[], when: Status, context: Context, run: Run): Outcome[] {
+  const [only] = outcomes;
+  // Nearly every step follows from one outcome, and always runs.
+  if (outcomes.length === 1 && only && !only.jump && when === 'either') return merge(run(only.state, context));
   const other = when === 'ok' ? 'failed' : 'ok';
   const reaches = ({ jump, status }: Outcome): boolean => !jump && (when === 'either' || status !== other);
   const entering = [...new Set(outcomes.filter(reaches).map(({ state }) => state))];

@@ -61,7 +61,7 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
     traps: [],
     exitsOnError: false,
   };
-  const context = { shell, output, certain: true, typed, tested: false, interpreter };
+  const context = { shell, output, certain: true, typed, tested: false, assigning: false, calling: [], interpreter };
   finish(runSource(source, state, context), [], context);
 }
 

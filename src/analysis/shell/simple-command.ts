@@ -38,7 +38,7 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
       inner.output.write(UNKNOWN, inner.shell, false);
     const names = assignments.map(({ name }) => name);
     // Outside a function, bash refuses `local`.
-    const refused = node.name?.value === 'local' && !context.calling ? ends(expander.state, 'failed') : [];
+    const refused = node.name?.value === 'local' && context.calling.length === 0 ? ends(expander.state, 'failed') : [];
     const ended = outcomes.map((outcome) => ({
       ...outcome,
       state: outcome.state === state ? base : restored(outcome.state, base, names),
@@ -99,7 +99,7 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
 }
 
 function callFunction(definition: FunctionNode, args: readonly string[], state: State, context: Context): Outcome[] {
-  if (context.calling?.includes(definition)) {
+  if (context.calling.includes(definition)) {
     reportUnseenCode(context.shell, UNKNOWN, `the function ${definition.name.value}, which calls itself`);
     return ends(state);
   }
@@ -107,7 +107,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
   const shell = context.shell.deeper();
   if (!shell) return ends(state);
   // The definition may stand in another text than the call does, so effects point at the call.
-  const inner = { ...context, shell, typed: false, calling: [...(context.calling ?? []), definition] };
+  const inner = { ...context, shell, typed: false, calling: [...context.calling, definition] };
   const outcomes = context.interpreter.node(definition.body, entry, inner);
   return merge(
     outcomes.map(({ state: after, status, jump }) => ({

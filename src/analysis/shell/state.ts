@@ -54,6 +54,7 @@ export function withVariable(state: State, name: string, values: readonly string
 
 /** The distinct outcomes, few enough to go on with. */
 export function merge(outcomes: readonly Outcome[]): Outcome[] {
+  if (outcomes.length === 1) return [...outcomes];
   const distinct: Outcome[] = [];
   for (const outcome of outcomes) {
     const index = distinct.findIndex(({ state, jump }) => state === outcome.state && jump === outcome.jump);
@@ -61,6 +62,7 @@ export function merge(outcomes: readonly Outcome[]): Outcome[] {
     if (!twin) distinct.push(outcome);
     else if (twin.status !== outcome.status) distinct[index] = { ...twin, status: 'either' };
   }
+  if (distinct.length <= MAX_STATES) return distinct;
   return [...new Set(distinct.map(({ jump }) => jump))].flatMap((jump) => {
     const group = distinct.filter((outcome) => outcome.jump === jump);
     if (group.length <= MAX_STATES) return group;
