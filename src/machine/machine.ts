@@ -1,6 +1,5 @@
 import { constants, type Dirent, readdirSync, readlinkSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { knownBadList } from '../known-bad/look-up.ts';
 import type { KnownBadList } from '../model/artifact.ts';
 import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
@@ -9,7 +8,7 @@ import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, sha256, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { type Environment, gateFiles, hostFiles } from './guarded-paths.ts';
-import { locationsOf, PLATFORM, toNative, toPortable } from './locations.ts';
+import { PLATFORM, toNative, toPortable } from './locations.ts';
 import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
 import { workTreeAt } from './work-tree.ts';
@@ -36,14 +35,19 @@ const FOREIGN: Omit<Machine, 'knownBad'> = {
   now: Date.now,
 };
 
+const NOTHING_LISTED: KnownBadList = { covers: () => false, find: () => [] };
+
 /** No system opens a longer path. */
 const LONGEST_PATH = 4096;
 
 const ownFiles = once(gateFiles);
 
-/** This machine as one call sees it. Each fact is read at most once, so make a new one for every call. */
+/**
+ * This machine as one call sees it. Each fact is read at most once, so make a new one for every call.
+ * Without a memory it knows of no download and no malware, which is enough for facts but not for a verdict.
+ */
 export function createMachine(site: Site, memory?: Memory, env: Environment = {}): Machine {
-  const knownBad = memory?.knownBad ?? knownBadList(locationsOf(site.home).knownBad);
+  const knownBad = memory?.knownBad ?? NOTHING_LISTED;
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
   const hostPaths = once(() => hostFiles(site, env));
