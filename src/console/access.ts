@@ -1,4 +1,5 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { isSameSecret } from '../machine/same-secret.ts';
 
 /**
  * Who may use the console. A link ends up in the terminal's scrollback and the browser's history, so its code works
@@ -36,7 +37,5 @@ function newSecret(): string {
 }
 
 function matches(given: string, secret: string | undefined): boolean {
-  if (secret === undefined) return false;
-  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
-  return a.length === b.length && timingSafeEqual(a, b);
+  return secret !== undefined && isSameSecret(given, secret);
 }

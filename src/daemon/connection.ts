@@ -1,5 +1,5 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
+import { isSameSecret } from '../machine/same-secret.ts';
 import type { Address } from './address.ts';
 import { type HookRequest, readRequest, SIGN_OF_LIFE, writeReply } from './wire.ts';
 
@@ -19,17 +19,17 @@ export function serveClient(
   { knock, proof }: Pick<Address, 'knock' | 'proof'>,
   answer: Answerer,
 ): void {
-  const expected = Buffer.from(`${knock}\n`);
+  const expected = `${knock}\n`;
   let timer = setTimeout(() => socket.destroy(), ARRIVAL_MS);
   let received = '';
   let receive = receiveKnock;
 
   function receiveKnock(): void {
     if (received.length < expected.length) return;
-    const heard = Buffer.from(received, 'latin1');
+    const heard = received;
     received = '';
     receive = receiveRequest;
-    if (heard.length === expected.length && timingSafeEqual(heard, expected)) socket.write(proof);
+    if (isSameSecret(heard, expected)) socket.write(proof);
     else socket.destroy();
   }
 

@@ -1,4 +1,4 @@
-import { generateKeyPairSync, randomBytes, sign, timingSafeEqual } from 'node:crypto';
+import { generateKeyPairSync, randomBytes, sign } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -7,6 +7,7 @@ import * as v from 'valibot';
 import type { Gate } from '../gate.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { readHookLine } from '../hosts/prepare.ts';
+import { isSameSecret } from '../machine/same-secret.ts';
 import { LOOPBACK } from '../model/address.ts';
 import type { Transcript, Turn } from '../model/conversation.ts';
 import { messageOf } from '../model/errors.ts';
@@ -45,8 +46,7 @@ export async function listen(outside: Outside): Promise<Listener> {
   });
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [given, wanted] = [Buffer.from(String(request.headers[SECRET_HEADER])), Buffer.from(secret)];
-    if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) throw new Error('it takes only hook events');
+    if (!isSameSecret(String(request.headers[SECRET_HEADER]), secret)) throw new Error('it takes only hook events');
     if (!(Number(request.headers['content-length']) <= REQUEST_BYTES)) throw new Error('the event is too large');
     const body = await buffer(request);
     const end = body.indexOf(NEWLINE);
