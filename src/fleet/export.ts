@@ -4,6 +4,7 @@ import { lock } from 'proper-lockfile';
 import { isVerdictRecord } from '../ledger/record.ts';
 import { inspect, makePrivateFolder, nameFor, withFile } from '../machine/files.ts';
 import { linesOf, parseRecord } from '../machine/json-lines.ts';
+import { NEWLINE } from '../machine/lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Collector } from './collector.ts';
@@ -36,7 +37,6 @@ export interface ExportReport {
 /** Of ledger text. It keeps a request under the 1 MiB at which many proxies stop. */
 const BATCH_BYTES = 256 * 1024;
 const MOST_WARNINGS = 10;
-const NEWLINE = 0x0a;
 
 /** Sends what the collector has not yet answered for. A record may arrive twice, if an answer is lost. */
 export async function exportLedger(options: ExportOptions): Promise<ExportReport> {

@@ -2,6 +2,7 @@ import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MIB } from '../model/units.ts';
 import { attempt, makePrivateFolder, readRegularFile, withFile } from './files.ts';
+import { NEWLINE } from './lines.ts';
 
 /** Files of records, one JSON object a line, to which any number of processes append without a lock. */
 
@@ -11,7 +12,6 @@ export interface StoredRecord {
   readonly type: string;
 }
 
-const NEWLINE = 0x0a;
 const FILE_BYTES = 64 * MIB;
 const RECORD_START = '{"v":';
 

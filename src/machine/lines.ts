@@ -1,4 +1,4 @@
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
 
 /** The lines of a stream as they arrive. A line over `limit` bytes comes cut to `limit + 1`, so memory stays bounded. */
 export async function* readLines(stream: AsyncIterable<Buffer>, limit: number): AsyncGenerator<Buffer> {

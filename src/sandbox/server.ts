@@ -7,6 +7,7 @@ import * as v from 'valibot';
 import type { Gate } from '../gate.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { readHookLine } from '../hosts/prepare.ts';
+import { NEWLINE } from '../machine/lines.ts';
 import { isSameSecret } from '../machine/same-secret.ts';
 import { LOOPBACK } from '../model/address.ts';
 import type { Transcript, Turn } from '../model/conversation.ts';
@@ -35,7 +36,6 @@ interface Listener {
 const ENVELOPE = v.object({ args: v.array(v.string()), env: v.record(v.string(), v.string()) });
 /** Leaves room for a payload that the gate refuses by its size. */
 const REQUEST_BYTES = LIMITS.payloadBytes + 2 ** 22;
-const NEWLINE = 0x0a;
 
 export async function listen(outside: Outside): Promise<Listener> {
   const secret = randomBytes(16).toString('hex');
