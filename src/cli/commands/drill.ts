@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { drill, type Step } from '../../doctor/drill.ts';
 import { currentHome } from '../../machine/locations.ts';
-import { drill, type Step } from '../../recovery/drill.ts';
 import { paint, print, type Style, visible } from '../terminal.ts';
 
 const STYLES: Readonly<Record<Step['result'], Style>> = { worked: 'green', failed: 'red', skipped: 'yellow' };

@@ -7,13 +7,13 @@ import { makePrivateFolder } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Channel } from '../policy/schema.ts';
-import { alertFor } from './alerts/alert.ts';
-import { nameOf } from './alerts/channels.ts';
-import { enqueue, readDelivery } from './alerts/queue.ts';
-import { channelsOf, startDelivery } from './alerts/raise.ts';
-import { halt, resume } from './halt.ts';
-import { BY_HAND, processTable, SEES_PROCESSES } from './processes/table.ts';
-import { surveyor } from './survey.ts';
+import { alertFor } from '../recovery/alerts/alert.ts';
+import { nameOf } from '../recovery/alerts/channels.ts';
+import { enqueue, readDelivery } from '../recovery/alerts/queue.ts';
+import { channelsOf, startDelivery } from '../recovery/alerts/raise.ts';
+import { halt, resume } from '../recovery/halt.ts';
+import { BY_HAND, processTable, SEES_PROCESSES } from '../recovery/processes/table.ts';
+import { surveyor } from '../recovery/survey.ts';
 
 export interface Step {
   readonly result: 'worked' | 'failed' | 'skipped';
