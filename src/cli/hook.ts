@@ -6,6 +6,7 @@ import { attempt } from '../machine/files.ts';
 import { ownRuntime } from '../machine/runtime.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { KIB } from '../model/units.ts';
 import { findChannel } from '../sandbox/channel.ts';
 
 /** The exit status with which hosts block a call. */
@@ -15,7 +16,7 @@ const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
 /** What `daemon/client.sh` adds when it falls back on this command. */
 const FRAMED = '--framed';
 const START_DAEMON = '--start-daemon';
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 64 * KIB;
 const [STDIN, STDOUT] = [0, 1];
 
 /** Runs `gatehouse hook`. Nothing but the reply goes to standard output. `saveCode` keeps what V8 has compiled. */

@@ -1,3 +1,4 @@
+import { counted, figure } from '../model/counts.ts';
 import { DECISIONS, type Decision } from '../model/verdict.ts';
 import type { Group, Report } from '../replay/report.ts';
 import { paint, visible } from './terminal.ts';
@@ -61,12 +62,4 @@ function notesOn(report: Report): string[] {
     `${figure(unreadableLines)} of ${counted(report.lines, 'line')} could not be read.${where}`,
     ...report.unreadableFiles.map(({ file, cause }) => `${file} could not be read (${cause}).`),
   ].flatMap((note) => (note ? [visible(note)] : []));
-}
-
-function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function figure(count: number): string {
-  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }

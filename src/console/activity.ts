@@ -1,5 +1,6 @@
 import { followVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
+import { HOUR_MS, MINUTE_MS } from '../model/units.ts';
 import { isHalted } from '../recovery/halted.ts';
 import { chartsOf } from './charts.ts';
 import type { Activity, Row, SessionSummary } from './replies.ts';
@@ -19,8 +20,7 @@ export interface Filter {
 const PAGE_ROWS = 100;
 const MOST_SESSIONS = 100;
 const SUBJECT_SHOWN = 300;
-const HOUR_MS = 3_600_000;
-const LIVE_MS = 5 * 60_000;
+const LIVE_MS = 5 * MINUTE_MS;
 
 /** Gives a function that tells what the ledger holds by now. */
 export function followActivity(home: string): (filter: Filter) => Activity {

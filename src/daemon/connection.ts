@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { isSameSecret } from '../machine/same-secret.ts';
+import { MIB } from '../model/units.ts';
 import type { Address } from './address.ts';
 import { type HookRequest, readRequest, SIGN_OF_LIFE, writeReply } from './wire.ts';
 
@@ -11,7 +12,7 @@ const HEARTBEAT_MS = 400;
 /** For the knock and the request together. */
 const ARRIVAL_MS = 5000;
 /** Far more than the client sends. */
-const REQUEST_BYTES = 4 * 1024 * 1024;
+const REQUEST_BYTES = 4 * MIB;
 
 /** Serves one client. Whoever does not know the knock is told nothing. */
 export function serveClient(

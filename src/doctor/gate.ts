@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { describeAge, listStatus } from '../known-bad/status.ts';
 import { findDamage } from '../known-bad/store.ts';
 import { attempt, inspect, inspectTarget } from '../machine/files.ts';
+import { counted } from '../model/counts.ts';
 import { DAY_MS } from '../model/units.ts';
 import { describeProblem, type Policy } from '../policy/policy.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
@@ -23,7 +24,7 @@ export function examineKnownBad(file: string): Finding {
   if (!written) return warning('known-bad', 'There is no known-bad list, so no malware is known by name.', UPDATE);
   // An import renews the file without renewing what the feeds gave.
   const [time = written] = feeds.map(({ checked }) => checked).sort();
-  const text = `The known-bad list has ${entries} ${entries === 1 ? 'entry' : 'entries'}, and was updated ${describeAge(time)}.`;
+  const text = `The known-bad list has ${counted(entries, 'entry', 'entries')}, and was updated ${describeAge(time)}.`;
   return Date.now() - Date.parse(time) > STALE_MS ? warning('known-bad', text, UPDATE) : ok('known-bad', text);
 }
 

@@ -1,3 +1,4 @@
+import { counted } from '../model/counts.ts';
 import { listRequests } from '../person/answers.ts';
 import { readGrants } from '../person/grants.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -6,14 +7,14 @@ import { type Finding, ok, warning } from './finding.ts';
 export function examineApprovals(home: string): Finding {
   const { length } = listRequests(home).filter(({ state }) => state === 'pending');
   if (length === 0) return ok('approvals', 'No call waits for approval.');
-  const text = `${length} ${length === 1 ? 'call waits' : 'calls wait'} for approval.`;
+  const text = `${counted(length, 'call waits', 'calls wait')} for approval.`;
   return warning('approvals', text, 'Run "gatehouse pending".');
 }
 
 export function examineGrants(home: string, { managedOnly }: Policy): Finding {
   const grants = readGrants(home);
   const idle = grants.find(({ grant }) => managedOnly || !grant);
-  if (!idle) return ok('grants', `${grants.length} ${grants.length === 1 ? 'grant is' : 'grants are'} in force.`);
+  if (!idle) return ok('grants', `${counted(grants.length, 'grant is', 'grants are')} in force.`);
   const cause = managedOnly ? 'the managed policy is the only source of rules' : 'its file cannot be read';
   return warning('grants', `Grant ${idle.id} allows nothing: ${cause}.`, `Run "gatehouse grants revoke ${idle.id}".`);
 }

@@ -2,6 +2,7 @@ import { constants, readSync } from 'node:fs';
 import * as v from 'valibot';
 import { FILE_BYTES, ledgerFiles } from '../ledger/ledger.ts';
 import { attempt, inspect, nameFor, readRegularFile, withFile, writeAtomically } from '../machine/files.ts';
+import { MIB } from '../model/units.ts';
 
 /**
  * How far one collector has got. Each ledger file has a position of its own, since a slow writer can still add to a
@@ -21,7 +22,7 @@ export type Position = v.InferOutput<typeof POSITION>;
 
 /** Enough to take in the first record's random id. */
 const HEAD_BYTES = 64;
-const CURSOR_BYTES = 1024 * 1024;
+const CURSOR_BYTES = MIB;
 
 /** `undefined` before the first export. */
 export function readCursor(path: string): Position[] | undefined {

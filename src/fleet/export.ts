@@ -6,7 +6,9 @@ import { inspect, makePrivateFolder, nameFor, withFile } from '../machine/files.
 import { linesOf, parseRecord } from '../machine/json-lines.ts';
 import { NEWLINE } from '../machine/lines.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { counted } from '../model/counts.ts';
 import { messageOf } from '../model/errors.ts';
+import { KIB } from '../model/units.ts';
 import type { Collector } from './collector.ts';
 import { readCursor, saveCursor, takeBearings } from './cursor.ts';
 import { gapLog, type LogRecord, verdictLog } from './logs.ts';
@@ -35,7 +37,7 @@ export interface ExportReport {
 }
 
 /** Of ledger text. It keeps a request under the 1 MiB at which many proxies stop. */
-const BATCH_BYTES = 256 * 1024;
+const BATCH_BYTES = 256 * KIB;
 const MOST_WARNINGS = 10;
 
 /** Sends what the collector has not yet answered for. A record may arrive twice, if an answer is lost. */
@@ -59,7 +61,7 @@ export async function exportLedger(options: ExportOptions): Promise<ExportReport
 async function catchUp(cursor: string, options: ExportOptions, report: ExportReport): Promise<void> {
   const { positions, lost } = takeBearings(options.home, readCursor(cursor));
   if (lost > 0) {
-    const files = lost === 1 ? '1 file was' : `${lost} files were`;
+    const files = counted(lost, 'file was', 'files were');
     const message = `The ledger has outrun the export: ${files} rotated out or deleted before being sent to the end.`;
     report.lostFiles = lost;
     report.warnings.push(message);

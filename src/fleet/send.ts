@@ -1,6 +1,7 @@
 import { attempt } from '../machine/files.ts';
 import { pauseIn, unreachable } from '../machine/http.ts';
 import { isRecord } from '../model/read-call.ts';
+import { MINUTE_MS } from '../model/units.ts';
 import type { Collector } from './collector.ts';
 import { type LogRecord, requestBody } from './logs.ts';
 
@@ -24,7 +25,7 @@ const RETRYABLE = [429, 502, 503, 504];
 const BAD_BATCH = [400, 413];
 const TRIES = 5;
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 10 * 60_000;
+const LONGEST_PAUSE_MS = 10 * MINUTE_MS;
 const TIMEOUT_MS = 10_000;
 const MESSAGE_LENGTH = 300;
 

@@ -4,6 +4,7 @@ import { type ParseError, parse, printParseErrorCode, stripComments } from 'json
 import { inspect, inspectTarget } from '../machine/files.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
+import { MIB } from '../model/units.ts';
 
 /** The text of a host's settings file, without a byte order mark; `undefined` if there is none. Other faults throw. */
 export function readSettingsText(file: string): string | undefined {
@@ -11,7 +12,7 @@ export function readSettingsText(file: string): string | undefined {
   const stats = inspectTarget(file);
   if (!stats) throw new Error(`${file} is a link that leads nowhere`);
   if (!stats.isFile()) throw new Error(`${file} is not a regular file`);
-  if (stats.size > LIMITS.payloadBytes) throw new Error(`${file} is over ${LIMITS.payloadBytes / 2 ** 20} MiB`);
+  if (stats.size > LIMITS.payloadBytes) throw new Error(`${file} is over ${LIMITS.payloadBytes / MIB} MiB`);
   const bytes = readFileSync(file);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);

@@ -1,3 +1,4 @@
+import { counted } from '../model/counts.ts';
 import { DAY_MS } from '../model/units.ts';
 import { readList } from './reader.ts';
 
@@ -29,5 +30,5 @@ export function listStatus(file: string): ListStatus {
 
 export function describeAge(time: string): string {
   const days = Math.floor((Date.now() - Date.parse(time)) / DAY_MS);
-  return days < 1 ? 'within the last day' : `${days} ${days === 1 ? 'day' : 'days'} ago`;
+  return days < 1 ? 'within the last day' : `${counted(days, 'day')} ago`;
 }

@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { makePrivateFolder, PRIVATE_FILE } from '../machine/files.ts';
+import { counted } from '../model/counts.ts';
 import { Batch } from './batch.ts';
 import { readDocument } from './documents.ts';
 import { download } from './download.ts';
@@ -106,7 +107,9 @@ async function fetchWhole(
       received += chunk.length;
       progress(`downloaded ${megabytes(received)}${total} MB`);
     }
-    await readOpenFile(batch, url.origin + url.pathname, descriptor, (files) => progress(`read ${files} files`));
+    await readOpenFile(batch, url.origin + url.pathname, descriptor, (files) =>
+      progress(`read ${counted(files, 'file')}`),
+    );
   } finally {
     closeSync(descriptor);
   }

@@ -11,6 +11,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Machine } from '../model/machine.ts';
 import { canPrompt, type Presence } from '../model/presence.ts';
 import { isLiteral } from '../model/text.ts';
+import { MINUTE_MS } from '../model/units.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
 import { idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
@@ -42,7 +43,6 @@ export interface Hearing extends Judgement {
 /** After this many blocks, blocks become prompts. */
 export const BLOCK_LIMITS = { inRow: 3, inAll: 20 };
 const POLL_MS = 200;
-const MINUTE_MS = 60_000;
 
 /** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
 export async function consultPerson(hearing: Hearing): Promise<Verdict> {

@@ -10,7 +10,7 @@ import {
   writeAtomically,
 } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
-import { DAY_MS } from '../model/units.ts';
+import { DAY_MS, KIB } from '../model/units.ts';
 
 /**
  * What one session has built up with the person. Each fact is a small file that is named by the identity of some
@@ -51,7 +51,7 @@ type Shelf = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
 /** How long a session's standing outlasts its last change. */
 export const KEPT_MS = 30 * DAY_MS;
-const FACT_BYTES = 256 * 1024;
+const FACT_BYTES = 256 * KIB;
 
 export function openStanding(home: string, session: string): Standing {
   const root = locationsOf(home).standing;

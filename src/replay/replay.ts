@@ -5,6 +5,7 @@ import { readLines } from '../machine/lines.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import { messageOf } from '../model/errors.ts';
 import { BadInput, readCall, readJsonObject } from '../model/read-call.ts';
+import { MIB } from '../model/units.ts';
 import type { PolicyFile } from '../policy/parse.ts';
 import { claudeRows } from './claude.ts';
 import { codexRows } from './codex.ts';
@@ -27,7 +28,7 @@ const FORMATS: readonly (() => RowReader)[] = [claudeRows, codexRows, ledgerRows
 const REMEMBERED_STAMPS = 100_000;
 /** No model writes a call this long, and parsing a line takes many times its size in memory. */
 const LINE_MIB = 8;
-const LINE_BYTES = LINE_MIB * 2 ** 20;
+const LINE_BYTES = LINE_MIB * MIB;
 
 /** Judges every call in the sources, a line at a time. Its memory does not grow with their size. */
 export async function replay(sources: readonly Source[], options: ReplayOptions): Promise<Report> {

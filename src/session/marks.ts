@@ -6,7 +6,7 @@ import { locationsOf, PLATFORM, toNative } from '../machine/locations.ts';
 import type { Provenance } from '../model/effect.ts';
 import { foldPath } from '../model/path.ts';
 import { isLiteral } from '../model/text.ts';
-import { DAY_MS } from '../model/units.ts';
+import { DAY_MS, KIB } from '../model/units.ts';
 
 /**
  * The store of marks. Each marked path has a folder named by its hash, so a look-up costs the same however many there
@@ -48,7 +48,7 @@ export interface MarkStore {
 const MOST_PATHS = 10_000;
 /** A call may wait this long for approval before it creates the path that was marked for it. */
 const GRACE_MS = DAY_MS;
-const MARK_BYTES = 64 * 1024;
+const MARK_BYTES = 64 * KIB;
 const MARK_NAME = /^(downloaded|credential|adopted)\.[\w-]+\.json$/;
 const LAST_SWEEP = 'swept';
 

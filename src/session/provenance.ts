@@ -6,10 +6,11 @@ import { memoised, once } from '../machine/memo.ts';
 import type { Site } from '../model/call.ts';
 import { type Effect, type Provenance, sharesFiles } from '../model/effect.ts';
 import { foldPath, isWithin } from '../model/path.ts';
+import { HOUR_MS } from '../model/units.ts';
 import { knownEnds, type Mark, type MarkKind, openMarks, type StoredMark } from './marks.ts';
 
 /** How long after a call a file can appear and still be put down to it. */
-const ARRIVAL_MS = 60 * 60 * 1000;
+const ARRIVAL_MS = HOUR_MS;
 /** File systems stamp files by a coarser clock than ours. */
 const CLOCK_SLACK_MS = 2000;
 const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];

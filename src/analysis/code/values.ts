@@ -1,4 +1,5 @@
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import { KIB } from '../../model/units.ts';
 import type { Scope } from './scope.ts';
 import type { NodeOf } from './tree.ts';
 
@@ -53,7 +54,7 @@ export interface Arguments {
 
 /** Past this many, the alternatives of a value are merged into a hole. */
 export const MAX_ALTERNATIVES = 64;
-const MAX_TEXT = 64 * 1024;
+const MAX_TEXT = 64 * KIB;
 
 export const NULL: Value = [{ kind: 'constant', text: 'null' }];
 export const DATA: Value = [{ kind: 'text', text: UNKNOWN }];

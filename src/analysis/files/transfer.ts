@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Provenance, Target } from '../../model/effect.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
+import { KIB } from '../../model/units.ts';
 import type { Command } from '../command.ts';
 import { changing, contentsOf, read, remove, write } from './actions.ts';
 import { lossOf, originsOf } from './loss.ts';
@@ -9,7 +10,7 @@ import { PathShape } from './roles.ts';
 
 /** Copies, moves and links: what is known of a file goes with it to its new path. */
 
-const SMALL_FILE = 64 * 1024;
+const SMALL_FILE = 64 * KIB;
 
 /** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
 export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {

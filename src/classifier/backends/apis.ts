@@ -1,5 +1,6 @@
 import { readRegularFile } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
+import { KIB } from '../../model/units.ts';
 import type { SettingsOf } from '../../policy/classifier.ts';
 import { type Backend, countOf, modelFor, promptOf, type Reply, type Surroundings } from './backend.ts';
 import { postJson } from './http.ts';
@@ -24,7 +25,7 @@ interface Completion {
 }
 
 const MOST_TOKENS = { 1: 1, 2: 4096 };
-const KEY_BYTES = 16 * 1024;
+const KEY_BYTES = 16 * KIB;
 const CACHED = { cache_control: { type: 'ephemeral' } };
 /** Why a reply ended, in the words of both APIs. */
 const ENDS = new Map<unknown, Reply['end']>([

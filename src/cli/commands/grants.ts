@@ -5,7 +5,7 @@ import { createMachine } from '../../machine/machine.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
 import type { Site } from '../../model/call.ts';
 import { isWithin } from '../../model/path.ts';
-import { DAY_MS } from '../../model/units.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/units.ts';
 import { describeGrant } from '../../person/grant-rules.ts';
 import { addGrant, type Grant, newGrant, readGrants, revokeGrant } from '../../person/grants.ts';
 import { previewGrant } from '../../person/preview.ts';
@@ -37,7 +37,7 @@ Examples:
 It shows what the grant would let through and asks first, so it needs a terminal.
 No grant lifts the floor, a deny rule, an ask rule, or a built-in rule that needs a person.`;
 
-const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: DAY_MS };
+const UNIT_MS: Readonly<Record<string, number>> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 const DEFAULT_EXPIRY = '30d';
 const MOST_SHOWN = 10;
 const CALL_WIDTH = 100;

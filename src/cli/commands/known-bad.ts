@@ -13,6 +13,7 @@ import { DEFAULT_FEEDS, updateFeed } from '../../known-bad/update.ts';
 import { currentHome, locationsOf, PLATFORM, toNative } from '../../machine/locations.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
 import { ownRuntime } from '../../machine/runtime.ts';
+import { counted } from '../../model/counts.ts';
 import { messageOf } from '../../model/errors.ts';
 import { progressLine } from '../progress.ts';
 import { confirm, print, printJson, visible, warn } from '../terminal.ts';
@@ -75,7 +76,7 @@ async function importPaths(paths: readonly string[]): Promise<void> {
   for (const path of paths) {
     const batch = new Batch(resolve(path));
     const progress = progressLine(path);
-    await readPath(batch, path, (files) => progress.show(`read ${files} files`)).finally(progress.clear);
+    await readPath(batch, path, (files) => progress.show(`read ${counted(files, 'file')}`)).finally(progress.clear);
     if (batch.isEmpty && batch.problems.length === 0)
       throw new Error(`${path} holds no OSV records and no list entries.`);
     if (batch.isEmpty) reportProblems(batch);
@@ -130,7 +131,7 @@ function status({ json }: Output): void {
   else if (!found.written) print('There is no list yet. Fetch one with: gatehouse known-bad update');
   else {
     print(
-      `${found.entries} entries in ${visible(found.file)}, written ${describeAge(found.written)}`,
+      `${counted(found.entries, 'entry', 'entries')} in ${visible(found.file)}, written ${describeAge(found.written)}`,
       ...Object.entries(found.kinds).map(([kind, count]) => `  ${kind.padEnd(9)}${count}`),
       ...found.feeds.map(({ url, checked }) => `${visible(url)}: checked ${describeAge(checked)}`),
     );
@@ -158,7 +159,7 @@ async function remove(what: string): Promise<void> {
     [entry.id, entry.source].includes(what) || entry.source === path || isNamed(entry, what);
   const count = await removeEntries(listFile(), matches, what);
   if (count === 0) throw new Error(`Nothing on the list has the id, name or source ${what}.`);
-  print(`Removed ${count} ${count === 1 ? 'entry' : 'entries'}.`);
+  print(`Removed ${counted(count, 'entry', 'entries')}.`);
 }
 
 function isNamed({ kind, name }: Entry, text: string): boolean {

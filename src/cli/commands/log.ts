@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { readVerdicts } from '../../ledger/ledger.ts';
 import type { VerdictRecord } from '../../ledger/record.ts';
 import { currentHome } from '../../machine/locations.ts';
+import { counted } from '../../model/counts.ts';
 import { DECISIONS, type Decision } from '../../model/verdict.ts';
 import { showRecordLine } from '../record-view.ts';
 import { print, printJson, warn } from '../terminal.ts';
@@ -60,7 +61,7 @@ async function log({ json, count = json ? undefined : DEFAULT_COUNT, session, de
     else print(showRecordLine(record));
     if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
   }
-  for (const [file, lines] of damage) warn(`Skipped ${lines} damaged ${lines === 1 ? 'line' : 'lines'} of ${file}.`);
+  for (const [file, lines] of damage) warn(`Skipped ${counted(lines, 'damaged line')} of ${file}.`);
 }
 
 function first<Item>(count: number, items: Iterable<Item>): Item[] {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { currentHome, currentSite, PLATFORM, toPortable } from '../../machine/locations.ts';
 import { readPolicyFiles } from '../../machine/policy-files.ts';
+import { counted } from '../../model/counts.ts';
 import { isWithin } from '../../model/path.ts';
 import { mergePolicy } from '../../policy/merge.ts';
 import type { Item, Save } from '../../recovery/undo/format.ts';
@@ -124,5 +125,5 @@ async function forget(typed: string): Promise<void> {
   const { saves, damaged } = await store.list();
   const ids = typed === 'all' ? [...saves.map(({ id }) => id), ...damaged] : [(await find(typed)).id];
   for (const id of ids) await store.remove(id);
-  print(`Removed ${ids.length} ${ids.length === 1 ? 'save' : 'saves'}.`);
+  print(`Removed ${counted(ids.length, 'save')}.`);
 }

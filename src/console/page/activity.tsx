@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted, figure } from '../../model/counts.ts';
 import { DECISIONS } from '../../model/verdict.ts';
 import type { Filter } from '../activity.ts';
 import type { Activity, SessionSummary } from '../replies.ts';
 import { ChartRow } from './charts.tsx';
 import { useReading } from './client.ts';
-import { count, projectName, shortMoment } from './format.ts';
+import { projectName, shortMoment } from './format.ts';
 import { moveFocus } from './keys.ts';
 import { Empty, Notice, Text } from './parts.tsx';
 import { Detail, Timeline } from './timeline.tsx';
@@ -94,7 +95,7 @@ function Sessions({ sessions, filter, onChange }: FilterProps & { sessions: read
             <Text of={`${host} · ${id.slice(0, SHORT_ID)}`} />
           </small>
           <small>
-            {count(calls, 'call')}, {stopped.toLocaleString('en')} stopped
+            {counted(calls, 'call')}, {figure(stopped)} stopped
           </small>
         </button>
       ))}

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { counted } from '../../model/counts.ts';
 import { LAYERS } from '../../model/verdict.ts';
 import type { Charts, Period } from '../replies.ts';
-import { compact, count, duration, moment, shortMoment } from './format.ts';
+import { compact, duration, moment, shortMoment } from './format.ts';
 import { Text } from './parts.tsx';
 
 /** One stack of a column chart. The names of its amounts are also their colours' classes. */
@@ -20,7 +21,7 @@ export function ChartRow({ charts, calls }: { readonly charts: Charts; readonly 
   const timeAxis = [shortMoment(periods[0]?.start ?? Date.now()), 'now'];
   return (
     <div class="charts">
-      <Chart title="Calls by layer" figure={count(calls, 'call')}>
+      <Chart title="Calls by layer" figure={counted(calls, 'call')}>
         <Columns of={layers} axis={timeAxis} />
         <Legend of={layers} names={LAYERS} />
       </Chart>
@@ -41,7 +42,7 @@ export function ChartRow({ charts, calls }: { readonly charts: Charts; readonly 
         <Columns of={bands} axis={latency.bands.map(({ from }) => compact(from))} />
         <p class="legend">In ms. 95% took {duration(latency.p95)} or less.</p>
       </Chart>
-      <Chart title="Model spend" figure={count(modelRequests, 'request')}>
+      <Chart title="Model spend" figure={counted(modelRequests, 'request')}>
         <Columns of={tokens} axis={timeAxis} />
         <Legend of={tokens} names={['input', 'output']} unit="tokens" />
       </Chart>

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
+import { counted } from '../../model/counts.ts';
 import type { Halt } from '../../recovery/halt.ts';
 import { describeConnection } from '../../recovery/processes/process.ts';
 import type { Sighting } from '../../recovery/sightings.ts';
 import type { Processes } from '../replies.ts';
 import { type Action, request, useAction, useReading } from './client.ts';
-import { count, moment, projectName } from './format.ts';
+import { moment, projectName } from './format.ts';
 import { Confirm, Empty, Facts, Notice, Text } from './parts.tsx';
 
 export function ProcessesView(): VNode {
@@ -29,7 +30,7 @@ export function ProcessesView(): VNode {
               {isHalted && <span class="state halted">halted</span>}
               <p class="quiet">
                 Session <Text of={id} />
-                {agent && `, agent running as ${agent}`}, {count(processes.length, 'process', 'processes')}
+                {agent && `, agent running as ${agent}`}, {counted(processes.length, 'process', 'processes')}
               </p>
             </div>
             <Switch key={isHalted} session={id} isHalted={isHalted} action={action} />
@@ -51,7 +52,7 @@ function Switch({ session, isHalted, action }: { session?: string; isHalted: boo
     const { processes, problems } = await request<Halt>('halt', scope);
     if (problems.length > 0) throw new Error(problems.join(' '));
     const ended = processes.filter(({ outcome }) => outcome === 'ended').length;
-    return `Halted. Ended ${ended} of ${count(processes.length, 'process', 'processes')}.`;
+    return `Halted. Ended ${ended} of ${counted(processes.length, 'process', 'processes')}.`;
   }
   async function resume(): Promise<string> {
     await request('resume', scope);

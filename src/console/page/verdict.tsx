@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { VerdictRecord } from '../../ledger/record.ts';
+import { counted } from '../../model/counts.ts';
 import { type Finding, RETRIES, type Verdict } from '../../model/verdict.ts';
-import { count, duration, moment } from './format.ts';
+import { duration, moment } from './format.ts';
 import { Badge, Facts, Text } from './parts.tsx';
 
 interface Props {
@@ -77,11 +78,12 @@ function Effect({ of, isChosen, onClick }: { of: Finding; isChosen: boolean; onC
 export function Circumstances({ record }: { readonly record: VerdictRecord }): VNode {
   const { time, durationMs, host, session, subagent, call, usage, omittedEffects } = record;
   const facts = {
-    Omitted: omittedEffects ? `${count(omittedEffects, 'more effect')}, not recorded` : undefined,
+    Omitted: omittedEffects ? `${counted(omittedEffects, 'more effect')}, not recorded` : undefined,
     Call: call && `${call.tool} in ${call.cwd}`,
     From: [host, session && `session ${session}`, subagent && `subagent ${subagent}`].filter(Boolean).join(', '),
     When: `${moment(time)}, judged in ${duration(durationMs)}`,
-    Model: usage && `${count(usage.requests, 'request')}, ${count(usage.inputTokens + usage.outputTokens, 'token')}`,
+    Model:
+      usage && `${counted(usage.requests, 'request')}, ${counted(usage.inputTokens + usage.outputTokens, 'token')}`,
   };
   return <Facts of={facts} />;
 }

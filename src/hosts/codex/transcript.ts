@@ -2,6 +2,7 @@ import { constants, createReadStream, readSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { attempt, inspectTarget, withFile } from '../../machine/files.ts';
 import type { Transcript, Turn } from '../../model/conversation.ts';
+import { KIB } from '../../model/units.ts';
 import { text } from '../protocol.ts';
 
 /** Codex does not document these fields. A row that does not show where it came from is passed over. */
@@ -16,7 +17,7 @@ interface Row {
 }
 
 /** The first row also holds the model's instructions. */
-const FIRST_ROW_BYTES = 256 * 1024;
+const FIRST_ROW_BYTES = 256 * KIB;
 
 /** The folder that the session began in, from the first row of its transcript. */
 export function startingFolder(file: string): string | undefined {

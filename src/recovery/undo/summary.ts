@@ -1,3 +1,4 @@
+import { counted } from '../../model/counts.ts';
 import { contentsOf, type Item, itemsOf, type Save, type Tip } from './format.ts';
 
 /** Saves in words. */
@@ -28,5 +29,5 @@ export function summarise({ items }: Save): string {
     [stashes, 'stash', 'stashes'],
     [tips.length - stashes, 'line of commits', 'lines of commits'],
   ];
-  return counts.flatMap(([count, one, many]) => (count > 0 ? `${count} ${count === 1 ? one : many}` : [])).join(', ');
+  return counts.flatMap(([count, one, many]) => (count > 0 ? counted(count, one, many) : [])).join(', ');
 }
