@@ -1,4 +1,4 @@
-import { followVerdicts } from '../ledger/ledger.ts';
+import { followVerdicts } from '../ledger/follow.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import { HOUR_MS, MINUTE_MS } from '../model/units.ts';
 import { isHalted } from '../recovery/halted.ts';

@@ -1,16 +1,15 @@
-import { constants, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
+import { linesPast, positionsNow } from '../ledger/follow.ts';
 import { isVerdictRecord } from '../ledger/record.ts';
-import { inspect, makePrivateFolder, nameFor, withFile } from '../machine/files.ts';
+import { makePrivateFolder, nameFor } from '../machine/files.ts';
 import { linesOf, parseRecord } from '../machine/json-lines.ts';
-import { NEWLINE } from '../machine/lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { counted } from '../model/counts.ts';
 import { messageOf } from '../model/errors.ts';
 import { KIB } from '../model/units.ts';
 import type { Collector } from './collector.ts';
-import { readCursor, saveCursor, takeBearings } from './cursor.ts';
+import { filesLost, readCursor, saveCursor } from './cursor.ts';
 import { gapLog, type LogRecord, verdictLog } from './logs.ts';
 import { BadBatch, type Receipt, sendLogs } from './send.ts';
 
@@ -59,7 +58,9 @@ export async function exportLedger(options: ExportOptions): Promise<ExportReport
 }
 
 async function catchUp(cursor: string, options: ExportOptions, report: ExportReport): Promise<void> {
-  const { positions, lost } = takeBearings(options.home, readCursor(cursor));
+  const earlier = readCursor(cursor);
+  const positions = positionsNow(options.home, earlier ?? []);
+  const lost = earlier ? filesLost(earlier, positions) : 0;
   if (lost > 0) {
     const files = counted(lost, 'file was', 'files were');
     const message = `The ledger has outrun the export: ${files} rotated out or deleted before being sent to the end.`;
@@ -71,7 +72,7 @@ async function catchUp(cursor: string, options: ExportOptions, report: ExportRep
   saveCursor(cursor, positions);
 
   for (const position of positions) {
-    for (const batch of batchesOf(position.file, position.offset)) {
+    for (const batch of batchesOf(linesPast(position))) {
       await sendBatch(batch, options, report);
       position.offset += batch.length;
       saveCursor(cursor, positions);
@@ -79,14 +80,11 @@ async function catchUp(cursor: string, options: ExportOptions, report: ExportRep
   }
 }
 
-/** Runs of whole lines. A last line without its end is still being written. */
-function* batchesOf(file: string, offset: number): Generator<Buffer> {
-  if ((inspect(file)?.size ?? 0) <= offset) return;
-  const content = withFile(file, constants.O_RDONLY, (opened) => readFileSync(opened));
-  const last = content.lastIndexOf(NEWLINE);
-  for (let start = offset; start <= last; ) {
-    const end = content.indexOf(NEWLINE, Math.min(start + BATCH_BYTES, last)) + 1;
-    yield content.subarray(start, end);
+/** Cuts whole lines into runs of whole lines. */
+function* batchesOf(lines: Buffer): Generator<Buffer> {
+  for (let start = 0; start < lines.length; ) {
+    const end = lines.indexOf('\n', Math.min(start + BATCH_BYTES, lines.length - 1)) + 1;
+    yield lines.subarray(start, end);
     start = end;
   }
 }

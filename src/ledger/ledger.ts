@@ -1,4 +1,4 @@
-import { constants, readFileSync, readSync, rmSync } from 'node:fs';
+import { constants, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, inspect, namesIn, withFile } from '../machine/files.ts';
 import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
@@ -54,37 +54,6 @@ export function* readVerdicts(home: string, search: Search = {}): Generator<Verd
       else if (isVerdictRecord(record)) yield record;
     }
   }
-}
-
-/**
- * Gives a function that tells what `keep` makes of every verdict, oldest first. Each time it reads only what was
- * appended since, and forgets the files that are gone.
- */
-export function followVerdicts<Kept>(home: string, keep: (record: VerdictRecord) => Kept): () => Kept[] {
-  const folder = locationsOf(home).ledger;
-  let known = new Map<number, { readonly offset: number; readonly kept: readonly Kept[] }>();
-  return () => {
-    const next: typeof known = new Map();
-    for (const number of fileNumbers(folder)) {
-      const file = fileAt(folder, number);
-      const stats = inspect(file);
-      if (!stats?.isFile()) continue;
-      const earlier = known.get(number);
-      const { offset, kept } = earlier && earlier.offset <= stats.size ? earlier : { offset: 0, kept: [] };
-      const added = wholeLines(file, offset, stats.size);
-      const records = linesOf(added).flatMap((line) => parseRecord(line) ?? []);
-      next.set(number, { offset: offset + added.length, kept: kept.concat(records.filter(isVerdictRecord).map(keep)) });
-    }
-    known = next;
-    return ([] as Kept[]).concat(...[...known.values()].map(({ kept }) => kept));
-  };
-}
-
-/** A part of a file, without a last line that is still being written. */
-function wholeLines(file: string, start: number, end: number): Buffer {
-  const part = Buffer.alloc(end - start);
-  withFile(file, constants.O_RDONLY, (opened) => readSync(opened, part, { position: start }));
-  return part.subarray(0, part.lastIndexOf('\n') + 1);
 }
 
 /** The one verdict whose id starts with `prefix`. It throws if there is none, or more than one. */

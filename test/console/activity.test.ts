@@ -30,6 +30,15 @@ test('it follows appended, half-written and damaged lines, and files that come a
   expect(subjects()).toEqual(['three']);
 });
 
+test('it starts again when the ledger is deleted and outgrows the old one', () => {
+  const { home, fileAt, subjects } = following();
+  recordVerdict(home, judged('old'));
+  expect(subjects()).toEqual(['old']);
+  rmSync(fileAt(1));
+  for (const command of ['one', 'two']) recordVerdict(home, judged(command));
+  expect(subjects()).toEqual(['two', 'one']);
+});
+
 test('an older page stays as it is while calls arrive', () => {
   const { home, activity, subjects } = following();
   for (let n = 0; n < 102; n++) recordVerdict(home, judged(`echo ${n}`));
