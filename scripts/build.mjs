@@ -1,9 +1,10 @@
 // Bundles the executable. A hook runs on every tool call and pays for each byte that it loads, so the command line
 // and the large parsers are files of their own, loaded on first use.
-import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { noticesOf } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -104,8 +105,9 @@ const COMMON = {
 };
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await build({
+const program = await build({
   ...COMMON,
+  metafile: true,
   entryPoints: [
     { in: './src/cli/bin.ts', out: 'gatehouse' },
     { in: './src/cli/hook.ts', out: 'hook' },
@@ -128,8 +130,10 @@ await build({
 await build({ ...COMMON, entryPoints: [{ in: './src/sandbox/runtime.ts', out: 'sandbox' }], packages: 'external' });
 copyFileSync(join(root, 'src/daemon/client.sh'), join(root, 'dist/client.sh'));
 copyFileSync(join(root, 'src/library/api.d.ts'), join(root, 'dist/library.d.cts'));
-await build({
-  absWorkingDir: join(root, 'src/console/page'),
+const pageFolder = join(root, 'src/console/page');
+const page = await build({
+  absWorkingDir: pageFolder,
+  metafile: true,
   entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'],
   outdir: join(root, 'dist/page'),
   loader: { '.html': 'copy', '.svg': 'copy' },
@@ -139,3 +143,10 @@ await build({
   logLevel: 'warning',
 });
 copyFileSync(join(root, 'src/hosts/opencode/plugin.mjs'), join(root, 'dist/opencode-plugin.mjs'));
+writeFileSync(
+  join(root, 'dist/NOTICES.txt'),
+  noticesOf([
+    { ...program, from: root },
+    { ...page, from: pageFolder },
+  ]),
+);

@@ -5,6 +5,7 @@ import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AGENT_SDK, hasAgentSdk } from '../e2e/support/agent-sdk.ts';
 import { SYSTEM_PATH } from '../support/cli.ts';
+import { startUi } from '../support/console.ts';
 import { hookHome } from '../support/hook.ts';
 import { copySources, ROOT, run, SLOW_MS } from './support.ts';
 
@@ -80,6 +81,17 @@ describe('the packed library', () => {
     expect(readdirSync(dist).filter((name) => name.endsWith('.cjs') && holdsSdk(name))).toEqual(['mcp.cjs']);
   });
 
+  test('needs no other package, and holds the licences of those that it bundles', () => {
+    const { folder } = consumer();
+    expect(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).dependencies).toBeUndefined();
+    const notices = readFileSync(join(folder, 'dist/NOTICES.txt'), 'utf8');
+    // One of the hook, one of the page, and one that only another package brings in.
+    for (const name of ['unbash', 'preact', '@lezer/lr']) {
+      expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(\\w+\\)\\n\\n.*Licen[cs]e`, 'm'));
+    }
+    expect(notices).not.toMatch(/^vitest /m);
+  });
+
   test('runs the example that wraps tools', () => {
     expect(consumer().node('wrap-tools.mjs').trim().split('\n')).toEqual([
       expect.stringMatching(/^Ran, and got \d+ characters/),
@@ -110,9 +122,9 @@ describe('the packed library', () => {
 
 describe('installed by npm', () => {
   test.for(['a tarball', 'a git URL'])(
-    'from %s, it checks, installs and hooks',
+    'from %s, it checks, installs, hooks and serves the console',
     { timeout: SLOW_MS },
-    (way, { skip }) => {
+    async (way, { skip }) => {
       skip(process.env.GATEHOUSE_E2E !== 'required', 'needs the npm registry: set GATEHOUSE_E2E=required');
       const scratch = hookHome();
       const tools = mkdtempSync(join(copy.sources, '../tools-'));
@@ -121,9 +133,11 @@ describe('installed by npm', () => {
       run(tools, 'npm', 'install', '--prefer-offline', '--no-audit', source);
       const { packages } = JSON.parse(readFileSync(join(tools, 'package-lock.json'), 'utf8'));
       expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
+      expect(Object.keys(packages).filter((name) => !packages[name].optional)).toEqual(['', 'node_modules/gatehouse']);
 
       const env = { PATH: `${join(process.execPath, '..')}:${SYSTEM_PATH}` };
-      const gatehouse = (...args: string[]) => scratch.spawn(join(tools, 'node_modules/.bin/gatehouse'), args, { env });
+      const bin = join(tools, 'node_modules/.bin/gatehouse');
+      const gatehouse = (...args: string[]) => scratch.spawn(bin, args, { env });
       const python = `python3 -c "print(open('.env').read())"`;
       expect(JSON.parse(gatehouse('check', '--json', python).stdout)).toMatchObject({
         decision: 'deny',
@@ -137,6 +151,16 @@ describe('installed by npm', () => {
         'deny',
       ]);
       expect(gatehouse('mcp', '--', 'cat')).toMatchObject({ status: 0 });
+
+      const { link, send } = await startUi(scratch, bin);
+      const assets = (await send('/', undefined, {})).body.match(/(?<=(?:src|href)=")[^"]+/g) ?? [];
+      expect(assets).toContain('/main.js');
+      for (const asset of assets) expect((await send(asset, undefined, {})).status, asset).toBe(200);
+      const opened = await send('/api/open', {}, { Authorization: `Bearer ${new URL(link).hash.slice(1)}` });
+      const activity = await send('/api/activity', undefined, {
+        Authorization: `Bearer ${JSON.parse(opened.body).token}`,
+      });
+      expect(JSON.parse(activity.body).rows).toMatchObject([{ decision: 'deny' }, { subject: 'ls' }]);
     },
   );
 });

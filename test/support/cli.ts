@@ -80,8 +80,8 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
   };
 }
 
-export function onTerminal(args: string[]) {
-  const command = [process.execPath, BIN, ...args];
+export function onTerminal(args: string[], bin = BIN) {
+  const command = [process.execPath, bin, ...args];
   const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
   return process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command];
 }

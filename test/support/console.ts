@@ -13,9 +13,9 @@ const FLAGS = ['--disable-background-networking', '--disable-component-update', 
 export const PATIENCE = { timeout: 20_000 };
 
 /** Runs `gatehouse ui` on a terminal until the test ends. */
-export async function startUi({ home, project }: { home: string; project: string }) {
+export async function startUi({ home, project }: { home: string; project: string }, bin?: string) {
   const env = { HOME: home, PATH: SYSTEM_PATH, NODE_OPTIONS: '--inspect-port=0' };
-  const child = spawn('script', onTerminal(['ui']), { cwd: project, env });
+  const child = spawn('script', onTerminal(['ui'], bin), { cwd: project, env });
   const ended = once(child, 'exit');
   let shown = '';
   child.stdout.on('data', (chunk) => {
