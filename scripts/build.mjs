@@ -55,7 +55,7 @@ const lazyPackages = {
     bundler.onResolve({ filter: /\.cjs$/, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
       const getter = (name) => `get ${name}() { return require('./${LAZY_PACKAGES[path]}.cjs').${name}; }`;
-      return { contents: `module.exports = { ${Object.keys(await import(path)).map(getter)} };` };
+      return { contents: `module.exports = { ${(await namesIn(path)).map(getter)} };` };
     });
   },
 };
@@ -79,8 +79,13 @@ const lazyModules = {
   },
 };
 
+/** Newer Nodes list `module.exports` itself among the names of a CommonJS package. */
+async function namesIn(name) {
+  return Object.keys(await import(name)).filter((key) => key !== 'module.exports');
+}
+
 async function exportsOf(path) {
-  if (LAZY_IMPORT.test(path)) return Object.keys(await import(path)).filter((name) => name !== 'default');
+  if (LAZY_IMPORT.test(path)) return (await namesIn(path)).filter((name) => name !== 'default');
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: [path],
