@@ -1,5 +1,5 @@
-import { once } from '../machine/memo.ts';
 import { type KnownBadList, TEST_RECORD } from '../model/artifact.ts';
+import { once } from '../model/memo.ts';
 import { readList } from './reader.ts';
 
 /** The list in `file`, with the built-in test record. Nothing is read until it is asked. */

@@ -1,9 +1,9 @@
 import { type SpawnOptions, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
+import { once } from '../model/memo.ts';
 import { MIB } from '../model/units.ts';
 import { inspectTarget } from './files.ts';
 import { PLATFORM } from './locations.ts';
-import { once } from './memo.ts';
 import type { WorkTree } from './work-tree.ts';
 
 /** Runs a read-only git command and gives its output, or `undefined` if it fails. */

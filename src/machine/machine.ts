@@ -5,11 +5,11 @@ import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
+import { memoised, once } from '../model/memo.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, sha256, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { type Environment, gateFiles, hostFiles } from './guarded-paths.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
-import { memoised, once } from './memo.ts';
 import { openRepository, type StartCommit } from './repository.ts';
 import { workTreeAt } from './work-tree.ts';
 

@@ -1,10 +1,10 @@
 import { join, relative } from 'node:path';
 import type { Repository } from '../model/machine.ts';
+import { memoised, once } from '../model/memo.ts';
 import { readChanges } from './changes.ts';
 import { followLinks } from './files.ts';
 import { type Git, readSettings } from './git.ts';
 import { toNative, toPortable } from './locations.ts';
-import { memoised, once } from './memo.ts';
 import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
 
 /** Gives the commit at which the session began in a repository, given its store and a way to read its `HEAD` now. */

@@ -1,7 +1,7 @@
 import { readVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
-import { memoised } from '../machine/memo.ts';
 import type { Call } from '../model/call.ts';
+import { memoised } from '../model/memo.ts';
 import { KEPT_MS, openStanding } from '../person/standing.ts';
 import { APPROVED, isRefusalRecord, refuserOf } from '../person/verdicts.ts';
 

@@ -4,8 +4,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { isBuildOutput, isGenerated } from '../../analysis/files/build-output.ts';
 import { followLinks, inspect } from '../../machine/files.ts';
 import { toNative, toPortable } from '../../machine/locations.ts';
-import { memoised } from '../../machine/memo.ts';
 import type { Change, Machine } from '../../model/machine.ts';
+import { memoised } from '../../model/memo.ts';
 import type { Checkout } from './checkout.ts';
 import { modeOf, type Saving } from './saving.ts';
 
