@@ -18,7 +18,7 @@ export function examineHost(installer: Installer, surroundings: Surroundings, po
     version(installer),
     mode(title, setup, policy),
     ...sandbox(title, setup),
-    ...alerts(title, setup),
+    ...alerts(title, setup, policy),
   ];
 }
 
@@ -35,10 +35,11 @@ function sandbox(title: string, setup: HostSetup): Finding[] {
   ];
 }
 
-function alerts(title: string, setup: HostSetup): Finding[] {
+function alerts(title: string, setup: HostSetup, policy: Policy): Finding[] {
   if (!setup.advice.alerts) return [];
+  const hasChannel = policy.alerts.some(({ events }) => events?.includes('approval') ?? true);
   return [
-    setup.alerts
+    setup.alerts || (setup.reportsWaits && hasChannel)
       ? ok('alerts', `${title} has a hook that alerts you when it waits for you.`)
       : warning('alerts', `${title} has no hook that alerts you, so its prompts can wait unseen.`, setup.advice.alerts),
   ];

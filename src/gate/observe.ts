@@ -5,6 +5,7 @@ import type { Notice, Observation } from '../model/observation.ts';
 import { noteConsent } from '../person/channel.ts';
 import { refusalInHost } from '../person/verdicts.ts';
 import { raiseAlert } from '../recovery/alerts/raise.ts';
+import { raiseWaitingAlert } from '../recovery/alerts/waiting.ts';
 import type { Origin } from './interface.ts';
 import { record } from './record.ts';
 import type { Setting } from './setting.ts';
@@ -14,6 +15,10 @@ export async function observe({ home, read }: Setting, event: Observation, origi
   const { session } = origin;
   try {
     if (event.kind === 'prompt') return await notePrompt(home, event, origin);
+    if (event.kind === 'wait') {
+      raiseWaitingAlert(home, origin);
+      return {};
+    }
     if (event.kind === 'refusal') {
       const call = event.call === undefined ? undefined : read(event.call);
       return { forPerson: record(home, refusalInHost(event), origin, call).warning };

@@ -35,7 +35,9 @@ export interface HostSetup {
   readonly sandboxed?: boolean;
   /** Whether the host runs a command of the user's when it waits for them. */
   readonly alerts?: boolean;
-  /** What to tell a person who wants to change the last three. `doctor` is silent on a topic that has none. */
+  /** Whether it tells the gate, which then alerts the policy's channels. */
+  readonly reportsWaits?: boolean;
+  /** What to tell a person who wants to change the mode, the sandbox or the alerts. `doctor` is silent on a topic that has none. */
   readonly advice: Readonly<Partial<Record<'mode' | 'sandbox' | 'alerts', string>>>;
   /** What `install` says after it has changed a hook. */
   readonly reminders?: Readonly<Partial<Record<HookScope, string>>>;

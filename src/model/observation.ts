@@ -4,6 +4,8 @@ export type Observation =
   | { readonly kind: 'prompt'; readonly text: string; readonly workspace: string }
   /** A call has run. `call` is in the form that the gate takes, and `result` has any shape. */
   | { readonly kind: 'result'; readonly call: unknown; readonly result: unknown }
+  /** A prompt of the host for a call has gone unanswered for a while. */
+  | { readonly kind: 'wait' }
   | HostRefusal;
 
 /** A call was refused in the host: by its own classifier, or by the person at its prompt. The host may not say which call. */

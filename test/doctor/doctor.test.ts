@@ -51,6 +51,8 @@ test.each([
   ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } } }, /^ok/],
   ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } }, [PROJECT]: { sandbox: { enabled: false } } }, /^warning/],
   ['alerts', {}, /^warning/],
+  ['alerts', { [POLICY]: { alerts: [{ type: 'desktop' }] } }, /^ok/],
+  ['alerts', { [POLICY]: { alerts: [{ type: 'desktop', events: ['floor'] }] } }, /^warning/],
   ['alerts', { [SETTINGS]: { hooks: { Notification: [{ hooks: [{ type: 'command', command: 'beep' }] }] } } }, /^ok/],
 ])('%s, with %j', (topic, files, expected) => {
   const home = hookHome(files);

@@ -25,6 +25,7 @@ describe('install', () => {
         PostToolUseFailure: noted,
         PermissionDenied: noted,
         Interrupt: noted,
+        Notification: noted,
         PreToolUse: groups,
         PreSkillShellCommand: groups,
         ConfigChange: groups,

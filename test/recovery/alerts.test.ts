@@ -38,9 +38,30 @@ describe('what is queued', () => {
     expect(queued()[0]?.next[0]).toMatch(next);
   });
 
-  test('routine work, a pass and a prompt in the host alert nobody', async () => {
-    const { call, events } = queueHome();
+  const notice = (notification_type: string) => ({ hook_event_name: 'Notification', notification_type });
+
+  test.each([
+    [
+      ['frobnicate', 'git push --force', 'ls'],
+      { event: 'approval', call: 'git push --force' },
+      /^gatehouse why \w{12}$/,
+    ],
+    [['frobnicate'], { event: 'approval', call: 'frobnicate' }, /^gatehouse why/],
+    [['ls'], { event: 'approval' }, /^gatehouse halt s1$/],
+    [['pkill node'], { event: 'termination', call: 'pkill node' }, /^gatehouse ps s1$/],
+  ])('a prompt that is left unanswered after %j is one alert', async (commands, alert, next) => {
+    const { call, send, queued } = queueHome();
+    for (const command of commands) await call(command);
+    await send({ ...bash('git push --force origin other'), session_id: 's2' });
+    for (let count = 0; count < 2; count++) await send(notice('permission_prompt'));
+    expect(queued().map((sent) => ({ event: sent?.event, call: sent?.call }))).toEqual([alert]);
+    expect(queued()[0]?.next[0]).toMatch(next);
+  });
+
+  test('routine work, a pass, a prompt that has just opened and an idle agent alert nobody', async () => {
+    const { call, send, events } = queueHome();
     for (const command of ['ls', 'frobnicate', 'git push --force']) await call(command);
+    await send(notice('idle_prompt'));
     expect(events()).toEqual([]);
   });
 

@@ -64,6 +64,9 @@ function read(payload: Payload, context: HookContext): HostEvent {
       return observed({ kind: 'result', call, result: payload.tool_response ?? payload.error });
     case 'PermissionDenied':
       return observed({ kind: 'refusal', by: 'host', call, reason: text(payload.reason) });
+    case 'Notification':
+      // It comes only once a prompt has been open for some seconds without a key being pressed.
+      return payload.notification_type === 'permission_prompt' ? observed({ kind: 'wait' }) : { kind: 'other' };
     case 'Interrupt':
       return payload.reason === 'permission_denied' ? observed({ kind: 'refusal', by: 'person' }) : { kind: 'other' };
     default:

@@ -51,17 +51,21 @@ function inspect(surroundings: Surroundings): HostSetup {
     return handlers.map((handler) => ({ ...state, launch: launchOf(handler, surroundings) }));
   });
   const mode = sources.map(({ settings }) => settings.permissions?.defaultMode).find(Boolean);
+  const notified = sources
+    .flatMap(({ settings }) => groupsOf(settings, 'Notification') ?? [])
+    .flatMap(({ hooks }) => hooks);
   return {
     wirings,
     unreadable: sources.flatMap(({ problem }) => problem ?? []),
     mode,
     bypasses: mode === 'bypassPermissions',
     sandboxed: sources.flatMap(({ settings }) => settings.sandbox?.enabled ?? [])[0] ?? false,
-    alerts: sources.some(({ settings }) => groupsOf(settings, 'Notification')?.some(({ hooks }) => hooks.length > 0)),
+    alerts: notified.some((handler) => !isGateHandler(handler)),
+    reportsWaits: notified.some(isGateHandler),
     advice: {
       mode: 'Set "unknown": "ask" in the policy, or change "permissions.defaultMode" in its settings.',
       sandbox: `Run /sandbox in Claude Code, or set "sandbox": { "enabled": true } in ${userFile}.`,
-      alerts: `Add a "Notification" hook to ${userFile}.`,
+      alerts: 'Add "alerts": [{ "type": "desktop" }] to your policy, and run "gatehouse install claude".',
     },
   };
 }

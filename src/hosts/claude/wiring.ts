@@ -21,7 +21,14 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
 };
 
 /** The gate only takes note of these, so no call gets past it for want of them, and a failure blocks nothing. */
-export const NOTED_EVENTS = ['UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied', 'Interrupt'];
+export const NOTED_EVENTS = [
+  'UserPromptSubmit',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PermissionDenied',
+  'Interrupt',
+  'Notification',
+];
 
 /** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
 const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'statusMessage'];
