@@ -23,22 +23,30 @@ const REDIRECTION = />>?\s*(?:"[^"]*"|[^\s";&|])+/g;
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat)$/i;
 const EXECUTABLE = 0o111;
 
-/** The Node binary, and the gate's own bundles. */
+/** The Node binary and the gate's own bundles; for the library, also the manifest that leads an import to them. */
 export function gateFiles(): string[] {
-  const program = gateProgram();
+  const program = runningProgram();
   return [process.execPath, ...(program ? [dirname(program)] : libraryFiles())].map(toPortable);
 }
 
-/** The library's folder, and the manifest that leads an import there. A program that has bundled the library has neither. */
 function libraryFiles(): string[] {
-  const folder = typeof __dirname === 'string' ? __dirname : undefined;
-  return folder && inspectTarget(join(folder, PROGRAM)) ? [folder, join(folder, '..', 'package.json')] : [];
+  const program = programBeside();
+  return program ? [dirname(program), join(program, '..', '..', 'package.json')] : [];
 }
 
-/** The native path of the gate's program; `undefined` if the gate runs as a library. */
+/** The native path of the gate's program: the one that runs, or that beside the library. A bundled library has none. */
 export function gateProgram(): string | undefined {
+  return runningProgram() ?? programBeside();
+}
+
+function runningProgram(): string | undefined {
   const program = followLinks(process.argv[1] ?? '');
   return basename(program) === PROGRAM ? program : undefined;
+}
+
+function programBeside(): string | undefined {
+  const program = typeof __dirname === 'string' ? join(__dirname, PROGRAM) : undefined;
+  return program && inspectTarget(program) ? program : undefined;
 }
 
 /**

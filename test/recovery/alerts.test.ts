@@ -13,7 +13,7 @@ const READ_KEY = 'cat ~/.ssh/id_ed25519';
 const COMMAND = { type: 'command', command: ['tee', '-a', 'piped'] };
 
 describe('what is queued', () => {
-  /** The gate runs as a library here, so nothing is delivered. */
+  /** The gate runs from its source here, without the program that delivers. */
   function queueHome(policy: object = {}) {
     const scratch = modelHome('strict');
     scratch.write(POLICY, { alerts: [COMMAND], ...policy });
@@ -199,6 +199,18 @@ describe('delivery', () => {
 
     expect(json('posts').map(({ body }) => JSON.parse(body).event)).toEqual(['approval']);
     expect(text('reply')).toContain('rule person.approved');
+  });
+
+  test('an alert of the library arrives although its program ends at once', () => {
+    const { runScript, json } = isolatedHome({
+      ...RECEIVER,
+      [POLICY]: { alerts: [channel('webhook')] },
+      'project/app.cjs': `require(process.env.GATE.replace(/gatehouse.cjs$/, 'library.cjs')).createGate({ session: 'app' })
+        .decide({ tool: 'Bash', input: { command: '${READ_KEY}' } }).then(() => process.exit());`,
+    });
+    runScript(`${LISTEN}; "$NODE" app.cjs; ${posted(1)}`);
+
+    expect(JSON.parse(json('posts')[0].body)).toMatchObject({ event: 'floor', session: 'app', call: READ_KEY });
   });
 
   test('a drill reports each step, fails on a dead channel, and leaves real sessions and the queue alone', () => {

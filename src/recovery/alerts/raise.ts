@@ -30,7 +30,8 @@ export function raiseAlert(home: string, events: readonly AlertEvent[], occasion
 export function startDelivery(home: string): void {
   const program = gateProgram();
   if (!program) return;
-  const env = { HOME: toNative(home), USERPROFILE: toNative(home) };
+  // An Electron app that uses the library would otherwise start itself again.
+  const env = { HOME: toNative(home), USERPROFILE: toNative(home), ELECTRON_RUN_AS_NODE: '1' };
   const options = { env, cwd: locationsOf(home).state, detached: true, stdio: 'ignore', windowsHide: true } as const;
   // If it cannot start, the alerts stay queued, which `doctor` reports.
   spawn(process.execPath, [program, 'alerts', 'deliver'], options)
