@@ -27,6 +27,7 @@ const LAZY_PACKAGES = {
   yaml: 'yaml',
   'csv-parse/sync': 'csv',
   'proper-lockfile': 'lock',
+  undici: 'http',
 };
 
 /** Folders of tables that few calls need. Their modules are run when something outside first uses them. */

@@ -1,7 +1,16 @@
+import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
+import { once } from '../machine/memo.ts';
 import { messageOf } from '../model/errors.ts';
 
 /** A server that sends nothing for this long has failed. */
 const SILENCE_MS = 30_000;
+
+/** Goes through the proxy that `HTTPS_PROXY` names, except to the hosts in `NO_PROXY`. */
+const proxied = once(() => {
+  // The library warns of changes to come in this class, which cannot reach the version that is bundled.
+  process.removeAllListeners('warning');
+  return new EnvHttpProxyAgent();
+});
 
 export interface Download {
   readonly status: number;
@@ -22,9 +31,11 @@ export async function download(
     SILENCE_MS,
   ).unref();
   const fail = (error: unknown): never => {
-    throw new Error(`cannot fetch ${url}: ${messageOf((error as Error).cause ?? error)}`);
+    throw new Error(`cannot fetch ${url}: ${messageOf(firstCause(error))}`);
   };
-  const response = await fetch(url, { headers, signal: controller.signal }).catch(fail);
+  // Plain http is for loopback only, which a proxy would turn into some other machine.
+  const dispatcher = url.protocol === 'https:' ? proxied() : undefined;
+  const response = await fetch(url, { headers, dispatcher, signal: controller.signal }).catch(fail);
   if (response.status !== 200) controller.abort();
   if (!expected.includes(response.status)) fail(new Error(`the server answered ${response.status}`));
 
@@ -41,4 +52,9 @@ export async function download(
     }
   }
   return { status: response.status, headers: response.headers, body: body() };
+}
+
+function firstCause(error: unknown): unknown {
+  const { cause } = error as Error;
+  return cause ? firstCause(cause) : error;
 }

@@ -28,13 +28,14 @@ async function feedHome(...paths: string[]) {
   onTestFinished(() => void server.close().closeAllConnections());
   const feeds = paths.map((path) => `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`);
   const home = listHome({ '.config/gatehouse/policy.jsonc': { knownBad: { feeds } } });
-  const start = () => spawn(process.execPath, [BIN, 'known-bad', 'update'], { env: { HOME: home.home } });
-  async function update() {
-    const child = start();
+  const start = (env = {}) =>
+    spawn(process.execPath, [BIN, 'known-bad', 'update'], { env: { HOME: home.home, ...env } });
+  async function update(env = {}) {
+    const child = start(env);
     const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
     return { status, stdout, stderr };
   }
-  return { ...home, routes, requests, start, update };
+  return { ...home, server, feeds, routes, requests, start, update };
 }
 
 async function fetchedHome() {
@@ -45,6 +46,25 @@ async function fetchedHome() {
   home.requests.length = 0;
   return home;
 }
+
+test('an https feed goes through HTTPS_PROXY, unless NO_PROXY names its host', async () => {
+  const home = await feedHome('/list.csv');
+  const [plain = ''] = home.feeds;
+  const { host, origin } = new URL(plain);
+  const tunnels: unknown[] = [];
+  home.routes['/list.csv'] = 'type,name\nnpm,ours';
+  home.server.on('connect', (request, socket) => {
+    tunnels.push(request.url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  home.write('.config/gatehouse/policy.jsonc', { knownBad: { feeds: [plain, `https://${host}/all.zip`] } });
+  const { stdout, stderr } = await home.update({ HTTPS_PROXY: origin, HTTP_PROXY: origin });
+  expect(stdout).toContain('1 listed');
+  expect(stderr).toMatch(/Proxy response \(403\)/);
+  expect(stderr).not.toContain('Warning');
+  await home.update({ HTTPS_PROXY: origin, NO_PROXY: '127.0.0.1' });
+  expect(tunnels).toEqual([host]);
+});
 
 test('after the first fetch, only changed records are fetched', async () => {
   const home = await fetchedHome();
