@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { satisfies } from 'semver';
 import { expect, test } from 'vitest';
 import { overlap } from '../../../src/analysis/artifacts/versions/overlap.ts';
+import { NPM_VERSIONS } from '../../../src/analysis/artifacts/versions/semver.ts';
 import type { Listing, Registry, VersionRange } from '../../../src/model/artifact.ts';
 
 type Bad = string | VersionRange;
@@ -61,6 +62,16 @@ test.each<[Registry, string, string, ...Bad[]]>([
   ['go', '1234567', 'some', '1.2.3'],
 ])('%s: of %s, %s are bad given %j', (kind, constraint, expected, ...bad) => {
   expect(extent(kind, constraint, ...bad)).toBe(expected);
+});
+
+test('a plain range means what it does to the library', () => {
+  const parts = (minLength: number) => fc.array(fc.nat(2), { minLength, maxLength: 3 }).map((each) => each.join('.'));
+  const range = fc.tuple(fc.constantFrom('', '^', '~'), parts(1)).map((each) => each.join(''));
+  const version = fc.tuple(parts(3), fc.constantFrom('', '', '-0', '-beta')).map((each) => each.join(''));
+  const property = fc.property(range, version, (wanted, each) => {
+    expect(NPM_VERSIONS.constraint(wanted)?.allows(each)).toBe(satisfies(each, wanted));
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 test('agrees with trying every version', () => {
