@@ -7,13 +7,15 @@ import type { Listing } from '../model/artifact.ts';
  *   header    JSON
  *   index     for each bucket its start within the data and its checksum, then the data's length
  *   data      the buckets, each a run of lines: key, tab, JSON
+ *   filter    of the names; format 1 has none
  *
  * Numbers are 32 bits, little-endian. Every byte that a look-up relies on is under a checksum, so damage is an error
  * and never a miss.
  */
 
 export const MAGIC = 'gh-known-bad';
-export const FORMAT = 1;
+export const FORMAT = 2;
+export const READABLE_FORMATS = [1, FORMAT];
 export const PREAMBLE_BYTES = MAGIC.length + 12;
 export const SLOT_BYTES = 8;
 
@@ -40,6 +42,7 @@ export interface Header {
   readonly written: number;
   readonly buckets: number;
   readonly dataBytes: number;
+  readonly filter?: { readonly bytes: number; readonly sha256: string };
   readonly counts: Readonly<Partial<Record<Entry['kind'], number>>>;
   readonly feeds: Readonly<Record<string, FeedState>>;
 }

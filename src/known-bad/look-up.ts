@@ -11,7 +11,7 @@ export function knownBadList(file: string): KnownBadList {
       if (artifacts.some(({ kind, name }) => kind === TEST_RECORD.kind && name === TEST_RECORD.name)) {
         return [TEST_RECORD];
       }
-      return readList(file, (list) => artifacts.flatMap((artifact) => list.find(artifact))) ?? [];
+      return readList(file, (list) => list.find(artifacts)) ?? [];
     },
   };
 }

@@ -1,21 +1,24 @@
 import { constants, fstatSync, readSync } from 'node:fs';
-import { isMissing, withFile } from '../machine/files.ts';
-import { type Artifact, DamagedListError } from '../model/artifact.ts';
+import { isMissing, sha256, withFile } from '../machine/files.ts';
+import { type Artifact, DamagedListError, type Listing } from '../model/artifact.ts';
+import { mayHold } from './filter.ts';
 import {
   bucketOf,
   checksum,
   decode,
   type Entry,
-  FORMAT,
   type Header,
   keyOf,
   MAGIC,
   PREAMBLE_BYTES,
+  READABLE_FORMATS,
   SLOT_BYTES,
   splitLines,
 } from './format.ts';
 
 const BUCKETS_PER_READ = 4096;
+/** Fewer names are looked up sooner than the filter is read. */
+const FEWEST_FILTERED = 32;
 
 /** Opens the list for the length of `use`, which sees one edition even if the file is replaced. `undefined` if there is no list. */
 export function readList<Result>(file: string, use: (list: ListReader) => Result): Result | undefined {
@@ -43,21 +46,25 @@ class ListReader {
     const preamble = this.#read(0, PREAMBLE_BYTES);
     if (preamble.toString('latin1', 0, MAGIC.length) !== MAGIC) this.#fail('it is not a list');
     const format = preamble.readUInt32LE(MAGIC.length);
-    if (format !== FORMAT) this.#fail(`it has format ${format}, and this Gatehouse reads format ${FORMAT}`);
+    if (!READABLE_FORMATS.includes(format)) this.#fail(`it has format ${format}, which this Gatehouse does not read`);
     const header = this.#read(PREAMBLE_BYTES, preamble.readUInt32LE(MAGIC.length + 4));
     if (checksum(header) !== preamble.readUInt32LE(MAGIC.length + 8)) this.#fail('its header is damaged');
     this.header = JSON.parse(header.toString());
     this.#indexStart = PREAMBLE_BYTES + header.length;
     this.#dataStart = this.#indexStart + this.header.buckets * SLOT_BYTES + 4;
-    if (this.#dataStart + this.header.dataBytes !== this.#size) this.#fail('it has the wrong length');
+    const { dataBytes, filter } = this.header;
+    if (this.#dataStart + dataBytes + (filter?.bytes ?? 0) !== this.#size) this.#fail('it has the wrong length');
   }
 
-  find(artifact: Artifact): (Entry & Artifact)[] {
-    if (!this.header.counts[artifact.kind]) return [];
-    const key = keyOf(artifact);
-    const text = this.#buckets(bucketOf(key, this.header.buckets), 1);
-    const lines = text.includes(key) ? splitLines(text) : [];
-    return lines.filter((line) => line.key === key).map((line) => ({ ...decode(line), ...artifact }));
+  /** Each entry comes once, however often its artifact is named. */
+  find(artifacts: readonly Artifact[]): Listing[] {
+    const { counts, buckets } = this.header;
+    const filter = artifacts.length < FEWEST_FILTERED ? undefined : this.#filter();
+    const likely = artifacts.filter(({ kind, name }) => counts[kind] && (!filter || mayHold(filter, name)));
+    return [...new Map(likely.map((artifact) => [keyOf(artifact), artifact.kind]))].flatMap(([key, kind]) => {
+      const lines = splitLines(this.#buckets(bucketOf(key, buckets), 1));
+      return lines.filter((line) => line.key === key).map((line) => ({ ...decode(line), kind }));
+    });
   }
 
   *entries(): Generator<Entry> {
@@ -66,7 +73,15 @@ class ListReader {
 
   /** Throws if any part of the file is damaged. */
   verify(): void {
+    this.#filter();
     for (const _page of this.#pages());
+  }
+
+  #filter(): Buffer | undefined {
+    const { filter } = this.header;
+    if (!filter) return undefined;
+    const bytes = this.#read(this.#size - filter.bytes, filter.bytes);
+    return sha256(bytes) === filter.sha256 ? bytes : this.#fail('its filter is damaged');
   }
 
   *#pages(): Generator<string> {

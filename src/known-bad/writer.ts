@@ -1,4 +1,5 @@
-import { writeAtomically } from '../machine/files.ts';
+import { sha256, writeAtomically } from '../machine/files.ts';
+import { addName, emptyFilter } from './filter.ts';
 import {
   bucketOf,
   checksum,
@@ -19,8 +20,10 @@ export function writeList(file: string, texts: readonly string[], feeds: Header[
   const buckets = Math.max(1, texts.length);
   const counts: Partial<Record<Entry['kind'], number>> = {};
   const sizes = new Uint32Array(buckets);
+  const names = emptyFilter(buckets);
   for (const { key, line } of lines(texts)) {
-    const [kind]: [Entry['kind']] = JSON.parse(key);
+    const [kind, name]: [Entry['kind'], string] = JSON.parse(key);
+    addName(names, name);
     const bucket = bucketOf(key, buckets);
     counts[kind] = (counts[kind] ?? 0) + 1;
     sizes[bucket] = (sizes[bucket] ?? 0) + Buffer.byteLength(line);
@@ -31,9 +34,11 @@ export function writeList(file: string, texts: readonly string[], feeds: Header[
     dataBytes += size;
     return dataBytes - size;
   });
-  const start = opening({ written: Date.now(), buckets, dataBytes, counts, feeds });
+  const filter = { bytes: names.length, sha256: sha256(names) };
+  const start = opening({ written: Date.now(), buckets, dataBytes, filter, counts, feeds });
   const dataStart = start.length + buckets * SLOT_BYTES + 4;
-  const whole = Buffer.concat([start], dataStart + dataBytes);
+  const whole = Buffer.concat([start], dataStart + dataBytes + names.length);
+  names.copy(whole, dataStart + dataBytes);
   const [index, data] = [whole.subarray(start.length), whole.subarray(dataStart)];
 
   for (const { key, line } of lines(texts)) {

@@ -31,7 +31,7 @@ export interface Listing extends Artifact {
 export interface KnownBadList {
   /** Whether any artifact of this kind is listed, so that files are worth reading to find one. */
   covers(kind: ArtifactKind): boolean;
-  /** The listings under any of these canonical names. */
+  /** The listings under any of these canonical names, each once. */
   find(artifacts: readonly Artifact[]): readonly Listing[];
 }
 
