@@ -142,7 +142,7 @@ test('one dead feed does not stop the others', async () => {
 
 test('judging a call fetches nothing', async () => {
   const home = await feedHome('/npm/all.zip');
-  expect(home.check('npm install first')).toHaveLength(1);
+  expect(home.run(['check', 'npm install first']).stdout).toContain('npm install first');
   await home.update();
   expect(home.requests).toEqual(['/npm/all.zip']);
 });

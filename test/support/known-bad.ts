@@ -2,8 +2,13 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ZipFile } from 'yazl';
+import { settingOf } from '../../src/gate/setting.ts';
+import { Batch } from '../../src/known-bad/batch.ts';
+import { readDocument } from '../../src/known-bad/documents.ts';
+import { writeList } from '../../src/known-bad/writer.ts';
+import { judge } from '../../src/ladder/judge.ts';
 import type { Verdict } from '../../src/model/verdict.ts';
-import { jsonLines, scratchHome } from './cli.ts';
+import { scratchHome } from './cli.ts';
 
 export const LIST = '.local/state/gatehouse/known-bad/list.bin';
 
@@ -34,6 +39,16 @@ export function listHome(files: Record<string, string | object> = {}) {
     list: join(scratch.home, LIST),
     importFile: (name: string, content: string | object) =>
       scratch.run(['known-bad', 'import', scratch.write(name, content)]),
+    /** Makes these OSV records the whole list, without starting a process. */
+    fill(records: object[]) {
+      const batch = new Batch('test');
+      readDocument(batch, 'osv.json', Buffer.from(JSON.stringify(records)));
+      writeList(
+        join(scratch.home, LIST),
+        [...batch.changes.values()].map(({ text }) => text),
+        {},
+      );
+    },
     /** Each entry as `kind name versions id`. */
     listed() {
       const { stdout, stderr } = scratch.run(['known-bad', 'list']);
@@ -42,11 +57,12 @@ export function listHome(files: Record<string, string | object> = {}) {
     },
     /** A string is a shell command. */
     check(...calls: (string | object)[]) {
-      const lines = calls.map((call) => {
-        const shaped = typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call;
-        return JSON.stringify({ cwd: scratch.project, ...shaped });
+      const { read, policyAt, machineFor } = settingOf({ home: scratch.home });
+      return calls.map((given) => {
+        const shaped = typeof given === 'string' ? { tool: 'Bash', input: { command: given } } : given;
+        const call = read({ cwd: scratch.project, ...shaped });
+        return judge(call, policyAt(call), machineFor(call)).verdict;
       });
-      return jsonLines(scratch.run(['check', '--batch'], { input: lines.join('\n') }).stdout);
     },
   };
 }

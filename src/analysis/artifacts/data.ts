@@ -14,8 +14,11 @@ export function at(value: unknown, ...path: readonly string[]): unknown {
 }
 
 export function textAt(value: unknown, ...path: readonly string[]): string | undefined {
-  const found = at(value, ...path);
-  return typeof found === 'string' ? found : undefined;
+  return asText(at(value, ...path));
+}
+
+export function asText(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
 }
 
 export function textsOf(value: unknown): string[] {

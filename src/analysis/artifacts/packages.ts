@@ -32,19 +32,22 @@ export function restoreHits(
   if (!isRegistry(registry)) return [];
   const project = READERS[registry].project(effect, files);
   const remains = ({ name }: Request): boolean => !replaced.some((other) => other.name === name);
-  const [declared, locked] = [project.declared.filter(remains), project.locked.filter(remains)];
+  const declared = project.declared.filter(remains);
+  const locked = project.lock?.pins ?? [];
 
   // What follows `run` or `--` belongs to the program that is run.
   const end = invocation.args.findIndex((word) => word === 'run' || word === '--');
   const isUpdating = invocation.args.slice(0, end < 0 ? undefined : end).some((word) => UNLOCKS.test(word));
   const isNamed = ({ name }: Request): boolean => invocation.args.includes(name);
-  const updatesAll = isUpdating && ![...declared, ...locked].some(isNamed);
+  const updatesAll = isUpdating && ![...declared, ...locked.filter(remains)].some(isNamed);
   const holds = (pin: Request): boolean => !updatesAll && !(isUpdating && isNamed(pin));
 
   const isSettled = ({ request, extent }: Hit): boolean =>
     extent === 'some' &&
     locked.some((pin) => pin.name === request.name && holds(pin) && meets(registry, pin.version ?? '', request));
-  const badPins = lookUp(locked, list);
+  const badPins = lookUp(locked, list)
+    .filter(({ request }) => remains(request))
+    .map((hit) => ({ ...hit, request: { ...hit.request, file: project.lock?.file } }));
   const freed = badPins.flatMap(({ request }) =>
     holds(request) || declared.some(({ name }) => name === request.name) ? [] : [{ ...request, version: undefined }],
   );

@@ -13,8 +13,8 @@ export interface Request extends Artifact, Wanted {
 /** What a bare install draws on. */
 export interface Project {
   readonly declared: readonly Request[];
-  /** The pins of the lockfile that this installer obeys. */
-  readonly locked: readonly Request[];
+  /** The lockfile that this installer obeys. */
+  readonly lock?: { readonly file: string; readonly pins: readonly Request[] };
 }
 
 export interface Restore {

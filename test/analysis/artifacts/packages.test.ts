@@ -20,7 +20,7 @@ type Files = Record<string, string | object>;
 
 function project(files: Files = {}) {
   const home = listHome(Object.fromEntries(Object.entries(files).map(([path, text]) => [`project/${path}`, text])));
-  home.importFile('osv.json', RECORDS);
+  home.fill(RECORDS);
   return home;
 }
 
@@ -39,6 +39,7 @@ const COMMANDS: Record<string, string[]> = {
       'npx -y',
       'sudo npm i -g',
     ],
+    ...['deno add', 'deno install -g', 'deno x', 'deno add jsr:@std/path'],
     ...['npm i left-pad', 'npm install --no-such-flag', 'corepack pnpm add', 'docker run node npm i', 'ssh box npm i'],
   ]
     .map((start) => `${start} evil`)
@@ -52,6 +53,13 @@ const COMMANDS: Record<string, string[]> = {
         'npx --package=evil@1 x',
       ],
       ...['npm i https://registry.npmjs.org/evil/-/evil-1.0.0.tgz', 'sh -c "npm i ev"il', 'npm i evil@$V'],
+      ...[
+        'deno add npm:evil@1',
+        'deno add x@npm:evil',
+        'deno run -A npm:evil/cli',
+        'deno npm:evil',
+        'deno x -p evil x',
+      ],
       `echo '{"dependencies":{"evil":"1"}}' > package.json && npm install`,
     ),
   'deny MAL-2': [
@@ -130,6 +138,7 @@ const COMMANDS: Record<string, string[]> = {
       'echo npm i evil',
     ],
     ...['npm i evil-twin', 'npm i @good/evil', 'npm i evil@npm:left-pad', 'npm i ./evil', 'npm i @good/lib@1.2.2'],
+    ...['deno remove evil', 'deno add jsr:evil', 'deno run evil', 'deno x cowsay evil'],
     ...['npx cowsay evil', 'pip install evil', 'pip uninstall bad-snake', 'pip show bad-snake', 'uv remove bad-snake'],
     ...[
       'pip install "fine-tool>2"',
@@ -188,6 +197,7 @@ describe('a lockfile denies a bad pin and settles a good one', () => {
       (v) => `"@good/lib@npm:^1.0.0":\n  version: ${v}\n  resolution: "@good/lib@npm:${v}"\n`,
       ...NPM,
     ],
+    ['deno install', 'deno.lock', (v) => ({ version: '5', npm: { [`@good/lib@${v}_react@18.0.0`]: {} } }), ...NPM],
     ['bun install', 'bun.lock', (v) => `{"packages": {"@good/lib": ["@good/lib@${v}", "", {}],},}`, ...NPM],
     [
       'uv sync',
@@ -280,6 +290,10 @@ test.each<[string, string, Files]>([
   ['pnpm i', 'clear', { 'pnpm-lock.yaml': "overrides:\n  '@good/lib@1.2.1': 1.3.0\n" }],
   ['npm uninstall evil', 'clear', { 'package.json': EVIL }],
   ['npm test', 'clear', { 'package.json': EVIL }],
+  ['bun install', 'ask unchecked', { 'package.json': {}, 'bun.lockb': '\0' }],
+  ['bun install', 'clear', { 'package.json': {}, 'bun.lockb': '\0', 'bun.lock': {} }],
+  ['pnpm i', 'ask unchecked', { 'pnpm-lock.yaml': { packages: { 'evil@1.0.0': { resolution: { integrity: 'x' } } } } }],
+  ['deno install', 'deny MAL-1', { 'deno.jsonc': '// x\n{ "imports": { "e/": "npm:/evil@^1/" } }' }],
   ['npm install', 'ask unchecked', { 'package.json': {}, 'package-lock.json': '<<<<<<< HEAD' }],
   [
     'pip install -r a.txt',
@@ -366,6 +380,12 @@ test('a project that holds a bad package can be looked at and cleaned', () => {
   ];
   const outcomes = home.check(...commands).map(outcomeOf);
   expect(commands.filter((_, index) => outcomes[index] !== 'clear')).toEqual([]);
+});
+
+test('the built gate loads the parsers and version libraries that a look-up needs', () => {
+  const home = project({ ...TOOL, 'pnpm-workspace.yaml': 'catalog:\n  "@good/lib": ">=1.2.0 <1.2.2"' });
+  expect(home.run(['check', 'pnpm install']).stdout).toContain('MAL-2');
+  expect(home.run(['check', 'uv sync']).stdout).toContain('MAL-4');
 });
 
 test('no grant clears a hit, and an ask says how to pin', () => {

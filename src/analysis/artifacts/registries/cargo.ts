@@ -24,7 +24,7 @@ export const CARGO: RegistryReader = {
     const lock = posix.join(files.nearest(root, 'Cargo.lock') ?? root, 'Cargo.lock');
     return {
       declared: folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
-      locked: askedBy(lock, valuesOf(at(files.toml(lock), 'package')).flatMap(pin)),
+      lock: { file: lock, pins: valuesOf(at(files.toml(lock), 'package')).flatMap(pin) },
     };
   },
 };

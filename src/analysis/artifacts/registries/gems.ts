@@ -33,7 +33,7 @@ export const GEMS: RegistryReader = {
     const manifests = [manifest, ...gemspecs.map((name) => posix.join(home, name))];
     return {
       declared: manifests.flatMap((path) => dependencies(path, files)),
-      locked: askedBy(lock, pins(files.text(lock))),
+      lock: { file: lock, pins: pins(files.text(lock)) },
     };
   },
 };

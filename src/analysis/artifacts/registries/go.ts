@@ -17,14 +17,14 @@ export const GO: RegistryReader = {
   },
 
   project({ folder, invocation }, files) {
-    if (ONLY_LOOKS.test(invocation.args.join(' '))) return { declared: [], locked: [] };
+    if (ONLY_LOOKS.test(invocation.args.join(' '))) return { declared: [] };
     const { folders } = workspaceOf(files.nearest(folder, 'go.mod', 'go.sum', 'go.work') ?? folder, files, (each) =>
       directives(files.text(posix.join(each, 'go.work')), 'use').map(([path = '']) => path),
     );
     // Tidying is how the sums of a removed module go away.
     const withSums = !invocation.args.includes('tidy');
     const stays = ({ name }: Request): boolean => !invocation.args.includes(`${name}@none`);
-    return { declared: folders.flatMap((each) => modules(each, withSums, files)).filter(stays), locked: [] };
+    return { declared: folders.flatMap((each) => modules(each, withSums, files)).filter(stays) };
   },
 };
 

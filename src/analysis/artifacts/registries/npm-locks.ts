@@ -1,6 +1,6 @@
-import { at, entriesOf, textAt, valuesOf } from '../data.ts';
+import { asText, at, entriesOf, textAt, valuesOf } from '../data.ts';
 import type { Files } from '../files.ts';
-import { type Request, sourceRequests } from '../request.ts';
+import type { Request } from '../request.ts';
 import { npmDependency, npmSource, npmSpec } from './npm-spec.ts';
 
 type LockReader = (path: string, files: Files) => Request[];
@@ -8,29 +8,46 @@ type LockReader = (path: string, files: Files) => Request[];
 /** What is fetched is the `resolved` URL, whatever name and version stand beside it. */
 function pinned(name: string, version: string | undefined, resolved = ''): Request[] {
   const isAsStated = resolved.endsWith(`/${name}/-/${name.slice(name.indexOf('/') + 1)}-${version}.tgz`);
-  if (isAsStated) return [{ kind: 'npm', name, version }, ...sourceRequests(resolved)];
+  if (isAsStated)
+    return [
+      { kind: 'npm', name, version },
+      { kind: 'url', name: resolved },
+    ];
   return [...(version ? npmDependency(name, version) : []), ...(resolved.includes(':') ? npmSource(resolved) : [])];
 }
 
+const MODULES = 'node_modules/';
+
+/** The first format nests, and the later ones list paths. The loop is plain because it runs cold, thousands of times. */
 const packageLock: LockReader = (path, files) => {
   const lock = files.json(path);
-  const pin = (name: string, entry: unknown): Request[] =>
-    pinned(textAt(entry, 'name') ?? name, textAt(entry, 'version'), textAt(entry, 'resolved'));
-  // The first format nests, and the later ones list paths.
-  const nested = (parent: unknown): Request[] =>
-    entriesOf(at(parent, 'dependencies')).flatMap(([name, entry]) => [...pin(name, entry), ...nested(entry)]);
-  const paths = entriesOf(at(lock, 'packages')).flatMap(([folder, entry]) => {
-    const name = /^.*node_modules\/(.+)/.exec(folder)?.[1];
-    return name ? pin(name, entry) : [];
-  });
-  return paths.length > 0 ? paths : nested(lock);
+  const packages: Record<string, unknown> = Object(at(lock, 'packages'));
+  const pins: Request[] = [];
+  for (const folder of Object.keys(packages)) {
+    const start = folder.lastIndexOf(MODULES);
+    if (start >= 0) pins.push(...lockEntry(folder.slice(start + MODULES.length), packages[folder]));
+  }
+  return pins.length > 0 ? pins : nested(lock);
 };
+
+function nested(parent: unknown): Request[] {
+  return entriesOf(at(parent, 'dependencies')).flatMap(([name, entry]) => [
+    ...lockEntry(name, entry),
+    ...nested(entry),
+  ]);
+}
+
+function lockEntry(folder: string, entry: unknown): Request[] {
+  const { name, version, resolved }: Record<string, unknown> = Object(entry);
+  return pinned(asText(name) ?? folder, asText(version), asText(resolved));
+}
 
 /** Only the keys matter, and a YAML parser would take seconds over a large file: `name@1.0.0`, or earlier `/name/1.0.0`. */
 const pnpmLock: LockReader = (path, files) => {
   // Other sections name a version in order to override it.
   const sections = files.text(path).split(/^(?=\w)/m);
   const text = sections.filter((section) => section.startsWith('packages:')).join('');
+  if (!text && files.text(path).includes('integrity')) files.problems.add(`${path} is not laid out as pnpm writes it`);
   const keys = text.matchAll(
     /^ +['"]?\/?((?:@[^/\s]+\/)?[^/@\s'"]+)[@/](\d+\.\d+\.\d+[\w.+-]*?|[a-z+]+:[^\s'"(]+)(?:[(_].*)?['"]?:(?: |$)/gm,
   );
@@ -58,10 +75,24 @@ const yarnLock: LockReader = (path, files) =>
 const bunLock: LockReader = (path, files) =>
   valuesOf(at(files.json(path), 'packages')).flatMap((entry) => npmSpec(textAt(entry, '0') ?? '.'));
 
+const binaryBunLock: LockReader = (path, files) => {
+  files.problems.add(`${path} is binary (bun install --save-text-lockfile --lockfile-only writes it as text)`);
+  return [];
+};
+
+/** A key is `name@1.0.0`, with any peers after an underscore. Earlier formats keep the table a level deeper. */
+const denoLock: LockReader = (path, files) => {
+  const lock = files.json(path);
+  const table = at(lock, 'packages', 'npm') ?? at(lock, 'npm', 'packages') ?? at(lock, 'npm');
+  return entriesOf(table).flatMap(([key]) => npmSpec(key.replace(/(?<=.@[^_]+)_.*/, '')));
+};
+
 export const NPM_LOCKS: ReadonlyMap<string, LockReader> = new Map([
   ['npm-shrinkwrap.json', packageLock],
   ['package-lock.json', packageLock],
   ['pnpm-lock.yaml', pnpmLock],
   ['yarn.lock', yarnLock],
   ['bun.lock', bunLock],
+  ['bun.lockb', binaryBunLock],
+  ['deno.lock', denoLock],
 ]);

@@ -8,13 +8,15 @@ import { npmDependency, npmSpec } from './npm-spec.ts';
 
 const MANIFEST = 'package.json';
 const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
+const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
 
 /** Each installer obeys the first of these that exists. A lockfile that it ignores settles nothing. */
 const LOCKS_BY_PROGRAM: ReadonlyMap<string, readonly string[]> = new Map([
   ['npm', ['npm-shrinkwrap.json', 'package-lock.json', 'yarn.lock']],
   ['pnpm', ['pnpm-lock.yaml']],
   ['yarn', ['yarn.lock']],
-  ['bun', ['bun.lock', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml']],
+  ['deno', ['deno.lock']],
+  ['bun', ['bun.lock', 'bun.lockb', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml']],
 ]);
 
 /** A peer's wide range gives way to the project's own choice, so it comes first and is overwritten. */
@@ -24,18 +26,20 @@ export const NPM: RegistryReader = {
   spec: npmSpec,
 
   project({ folder, invocation }, files) {
-    const project = files.nearest(folder, MANIFEST, PNPM_WORKSPACE, ...NPM_LOCKS.keys()) ?? folder;
+    const configs = invocation.program === 'deno' ? DENO_CONFIGS : [];
+    const locks = LOCKS_BY_PROGRAM.get(invocation.program) ?? [...NPM_LOCKS.keys()];
+    const project = files.nearest(folder, MANIFEST, PNPM_WORKSPACE, ...configs, ...locks) ?? folder;
     const { root, folders } = workspaceOf(project, files, (each) => memberGlobs(each, files));
     const [settings, manifest] = [posix.join(root, PNPM_WORKSPACE), posix.join(root, MANIFEST)];
     const declared = [
       ...folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
+      ...configs.flatMap((name) => denoImports(posix.join(project, name), files)),
       ...askedBy(manifest, sharedVersions(files.json(manifest))),
       ...askedBy(settings, sharedVersions(files.yaml(settings))),
     ];
-    const names = LOCKS_BY_PROGRAM.get(invocation.program) ?? [...NPM_LOCKS.keys()];
-    const name = names.find((each) => files.exists(posix.join(root, each))) ?? '';
-    const lock = posix.join(root, name);
-    return { declared, locked: askedBy(lock, NPM_LOCKS.get(name)?.(lock, files) ?? []) };
+    const name = locks.find((each) => files.exists(posix.join(root, each))) ?? '';
+    const file = posix.join(root, name);
+    return { declared, lock: { file, pins: NPM_LOCKS.get(name)?.(file, files) ?? [] } };
   },
 };
 
@@ -52,6 +56,13 @@ function dependencies(path: string, files: Files): Request[] {
     path,
     [...targets].flatMap(([name, target]) => npmDependency(name, String(target))),
   );
+}
+
+function denoImports(path: string, files: Files): Request[] {
+  const specs = textsOf(at(files.json(path), 'imports')).flatMap(
+    (target) => /^npm:\/?((?:@[^/]+\/)?[^/]+)/.exec(target)?.[1] ?? [],
+  );
+  return askedBy(path, specs.flatMap(npmSpec));
 }
 
 /** Overrides and catalogs, which set versions for the whole workspace. */

@@ -19,24 +19,24 @@ export const PYTHON: RegistryReader = {
   spec: pythonSpec,
 
   project({ folder, file, invocation }: Restore, files) {
-    if (file) return { declared: askedBy(file, namedFile(file, files)), locked: [] };
+    if (file) return { declared: askedBy(file, namedFile(file, files)) };
     if (invocation.program === 'pipenv') {
       const root = files.nearest(folder, 'Pipfile', 'Pipfile.lock') ?? folder;
       const [manifest, lock] = [posix.join(root, 'Pipfile'), posix.join(root, 'Pipfile.lock')];
       return {
         declared: askedBy(manifest, pipfile(files.toml(manifest))),
-        locked: askedBy(lock, pipfile(files.json(lock))),
+        lock: { file: lock, pins: pipfile(files.json(lock)) },
       };
     }
     const lockName = invocation.args[0] === 'pip' ? undefined : LOCKS_BY_PROGRAM.get(invocation.program);
-    if (!lockName) return { declared: dependencies(folder, files), locked: [] };
+    if (!lockName) return { declared: dependencies(folder, files) };
     const { root, folders } = workspaceOf(files.nearest(folder, MANIFEST, lockName) ?? folder, files, (each) =>
       textsOf(at(files.toml(posix.join(each, MANIFEST)), 'tool', 'uv', 'workspace', 'members')),
     );
     const lock = posix.join(root, lockName);
     return {
       declared: folders.flatMap((each) => dependencies(each, files)),
-      locked: askedBy(lock, pins(files.toml(lock))),
+      lock: { file: lock, pins: pins(files.toml(lock)) },
     };
   },
 };

@@ -9,6 +9,7 @@ import { use } from '../../files/actions.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { applyRole, readOptions } from '../values.ts';
+import { reportDenoPackages } from './deno-packages.ts';
 import { runInline, runScript } from './start.ts';
 
 const FLAGS = {
@@ -113,6 +114,7 @@ function deno(caller: Command): string | undefined {
   const [first, ...rest] = options.operands;
   if (first === undefined && options.has('-V', '--version', '-h', '--help')) return UNKNOWN;
   const what = `deno ${verb}`;
+  reportDenoPackages(command, isVerb ? verb : 'run', reading.args);
   switch (isVerb ? verb : 'run') {
     case 'eval':
       return runCode(command, first ?? '', ['-', ...rest], options.has('-p', '--print'));
