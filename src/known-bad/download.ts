@@ -1,6 +1,6 @@
 import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
-import { once } from '../machine/memo.ts';
 import { messageOf } from '../model/errors.ts';
+import { once } from '../model/memo.ts';
 
 /** A server that sends nothing for this long has failed. */
 const SILENCE_MS = 30_000;
