@@ -4,13 +4,14 @@ import type { Charts, Period, Row } from './replies.ts';
 const PERIODS = 30;
 const SHORTEST_PERIOD_MS = 1000;
 const TOP_RULES = 5;
-const LATENCY_BANDS_MS = [0, 2, 5, 10, 20, 50, 100, 1000];
+const LATENCY_BANDS_MS = [0, 2, 5, 10, 30, 100, 1000];
 
 /** The charts of some calls, from the first of them until `now`. */
 export function chartsOf(rows: readonly Row[], now: number): Charts {
   return {
     periods: periodsOf(rows, now),
     topRules: topRulesOf(rows),
+    allowed: rows.reduce((sum, { decision }) => sum + Number(decision === 'allow'), 0),
     latency: latencyOf(rows),
     modelRequests: rows.reduce((sum, { usage }) => sum + (usage?.requests ?? 0), 0),
   };

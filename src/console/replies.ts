@@ -38,6 +38,7 @@ export interface Period {
 export interface Charts {
   readonly periods: readonly Period[];
   readonly topRules: readonly { readonly rule: string; readonly decision: Decision; readonly calls: number }[];
+  readonly allowed: number;
   readonly latency: {
     readonly median: number;
     readonly p95: number;

@@ -49,6 +49,17 @@ test('an older page stays as it is while calls arrive', () => {
   expect([first.hasOlder, activity({ before }).hasOlder]).toEqual([true, false]);
 });
 
+test('a reply stays small with 100,000 records', () => {
+  const { home, activity, fileAt } = following();
+  recordVerdict(home, judged('ls'));
+  const line = `${JSON.stringify(toRecord(judged('pwd')))}\n`;
+  const lines = Array.from({ length: 99_999 }, (_, n) => line.replace('first', `s${n % 500}`));
+  appendFileSync(fileAt(1), lines.join(''));
+  const reply = activity({});
+  expect(reply.matching).toBe(100_000);
+  expect(JSON.stringify(reply).length).toBeLessThan(50_000);
+});
+
 test('filters, sessions and charts count the same calls', () => {
   const { home, activity, fileAt, subjects } = following();
   const usage = { requests: 2, inputTokens: 900, outputTokens: 40, ms: 5 };
@@ -66,9 +77,13 @@ test('filters, sessions and charts count the same calls', () => {
   const { sessions, charts } = activity({});
   const states = Object.fromEntries(sessions.map(({ id, state, stopped }) => [id, [state, stopped]]));
   expect(states).toEqual({ first: ['live', 0], second: ['halted', 1], old: ['idle', 0] });
-  expect(charts).toMatchObject({ modelRequests: 2, topRules: [{ rule: 'routine.read', calls: 2 }, { calls: 1 }] });
+  expect(charts).toMatchObject({
+    allowed: 2,
+    modelRequests: 2,
+    topRules: [{ rule: 'routine.read', calls: 2 }, { calls: 1 }],
+  });
   expect(charts.latency).toMatchObject({ median: 5, p95: 1500 });
-  expect(charts.latency.bands.map(({ calls }) => calls)).toEqual([1, 0, 1, 0, 0, 0, 0, 1]);
+  expect(charts.latency.bands.map(({ calls }) => calls)).toEqual([1, 0, 1, 0, 0, 0, 1]);
   expect(charts.periods[0]).toMatchObject({ layers: { routine: 1, classifier: 0 }, inputTokens: 0 });
   expect(charts.periods.at(-1)).toMatchObject({ layers: { routine: 1, classifier: 1 }, inputTokens: 900 });
 });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import type { Locator, Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { recordVerdict } from '../../src/ledger/ledger.ts';
+import { toRecord } from '../../src/ledger/record.ts';
 import { addGrant, newGrant } from '../../src/person/grants.ts';
 import { SYSTEM_PATH } from '../support/cli.ts';
 import { PATIENCE, startUi, useChromium } from '../support/console.ts';
@@ -40,11 +41,24 @@ test('the timeline follows the ledger, and is filtered, paged and read by keyboa
   await shows(verdict.locator('pre'), 'echo 99');
   await press(page, 'Older');
   await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 1', 'echo 0']);
-  await page.getByLabel('Search calls').fill('echo 77');
+  await press(page.getByRole('region', { name: 'Top rules' }), /^floor/);
+  await expect.poll(() => calls.locator('.badge').allTextContents(), PATIENCE).toEqual(['deny']);
+  await page.getByLabel('Search calls').clear();
+  await page.getByLabel('Period').focus();
+  await page.keyboard.type('/echo 77');
   await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 77']);
   await page.getByRole('button', { name: /^All sessions/ }).focus();
   for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
-  await page.getByText('No calls').waitFor();
+  await page.getByText('No calls match').waitFor();
+});
+
+test('the timeline names each earlier day once', async () => {
+  const person = personHome();
+  const times = ['2020-03-01T12:00:00Z', '2020-03-05T12:00:00Z', '2020-03-05T12:00:01Z', new Date().toISOString()];
+  const lines = times.map((time) => `${JSON.stringify({ ...toRecord(judged('ls')), time })}\n`);
+  person.write('.local/state/gatehouse/ledger/00000001.jsonl', lines.join(''));
+  const page = await visit((await startUi(person)).link);
+  await expect.poll(() => page.getByRole('list', { name: 'Calls' }).getByRole('heading').count(), PATIENCE).toBe(2);
 });
 
 test('markup stays text, and control and direction characters are shown, in every view', async () => {
@@ -127,7 +141,7 @@ test('a tried command is explained, and neither run nor recorded', async () => {
 test('the page follows the colour scheme, stores no secret, and says when it is locked or cut off', async () => {
   const ui = await startUi(personHome());
   const page = await visit(ui.link);
-  await page.getByText('No calls').waitFor();
+  await page.getByText('No calls yet').waitFor();
   const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
   const light = await background();
   await page.emulateMedia({ colorScheme: 'dark' });
@@ -138,10 +152,10 @@ test('the page follows the colour scheme, stores no secret, and says when it is 
   await page.reload();
   await page.getByText('The console is locked').waitFor();
   await page.goto(await ui.newLink());
-  await page.getByText('No calls').waitFor();
+  await page.getByText('No calls yet').waitFor();
   const second = await visit(await ui.newLink());
   await page.getByText('The console is locked').waitFor();
-  await second.getByText('No calls').waitFor();
+  await second.getByText('No calls yet').waitFor();
   await ui.stop();
   await shows(second.getByRole('status'), 'does not answer');
 });

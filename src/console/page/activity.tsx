@@ -7,7 +7,7 @@ import type { Activity, SessionSummary } from '../replies.ts';
 import { ChartRow } from './charts.tsx';
 import { useReading } from './client.ts';
 import { projectName, shortMoment } from './format.ts';
-import { moveFocus } from './keys.ts';
+import { moveFocus, useFocusKey } from './keys.ts';
 import { Empty, Notice, Text } from './parts.tsx';
 import { Detail, Timeline } from './timeline.tsx';
 
@@ -44,14 +44,16 @@ export function ActivityView(): VNode {
       <Sessions sessions={sessions} filter={filter} onChange={onChange} />
       <div class="overview">
         <Notice error={error} />
-        <ChartRow charts={charts} calls={matching} />
+        <ChartRow charts={charts} calls={matching} onChooseRule={(text) => onChange({ text })} />
       </div>
       <section class="card calls" aria-label="Timeline">
         <Filters filter={filter} onChange={onChange} />
-        {rows.length === 0 && <Empty title="No calls">Calls appear here as the gate judges them.</Empty>}
+        {rows.length === 0 && <NoCalls filter={filter} />}
         <Timeline key={query.toString()} rows={rows} chosen={chosen} onChoose={pick} />
         <footer>
-          <span class="quiet">Page {cursors.length + 1}. Move with ↑ and ↓.</span>
+          <span class="quiet">
+            Page {cursors.length + 1}. <kbd>↑</kbd> <kbd>↓</kbd> move, <kbd>/</kbd> searches.
+          </span>
           <button
             type="button"
             class="button"
@@ -69,6 +71,16 @@ export function ActivityView(): VNode {
         {chosen && <Detail id={chosen} />}
       </section>
     </div>
+  );
+}
+
+function NoCalls({ filter }: { readonly filter: Filter }): VNode {
+  return Object.values(filter).some(Boolean) ? (
+    <Empty title="No calls match">Try another session, text, decision or period.</Empty>
+  ) : (
+    <Empty title="No calls yet">
+      They appear here once <code>gatehouse install</code> has put the gate in front of an agent.
+    </Empty>
   );
 }
 
@@ -104,9 +116,11 @@ function Sessions({ sessions, filter, onChange }: FilterProps & { sessions: read
 }
 
 function Filters({ filter, onChange }: FilterProps): VNode {
+  const search = useFocusKey<HTMLInputElement>('/');
   return (
     <header>
       <input
+        ref={search}
         type="search"
         aria-label="Search calls"
         placeholder="Search commands and rules"

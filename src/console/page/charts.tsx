@@ -3,6 +3,7 @@ import { counted } from '../../model/counts.ts';
 import { LAYERS } from '../../model/verdict.ts';
 import type { Charts, Period } from '../replies.ts';
 import { compact, duration, moment, shortMoment } from './format.ts';
+import { moveFocus } from './keys.ts';
 import { Text } from './parts.tsx';
 
 /** One stack of a column chart. The names of its amounts are also their colours' classes. */
@@ -11,8 +12,14 @@ interface Column {
   readonly amounts: Readonly<Record<string, number>>;
 }
 
-export function ChartRow({ charts, calls }: { readonly charts: Charts; readonly calls: number }): VNode {
-  const { periods, topRules, latency, modelRequests } = charts;
+interface Props {
+  readonly charts: Charts;
+  readonly calls: number;
+  onChooseRule(rule: string): void;
+}
+
+export function ChartRow({ charts, calls, onChooseRule }: Props): VNode {
+  const { periods, topRules, allowed, latency, modelRequests } = charts;
   const overTime = (amountsOf: (period: Period) => Column['amounts']): Column[] =>
     periods.map((period) => ({ label: moment(period.start), amounts: amountsOf(period) }));
   const layers = overTime((period) => period.layers);
@@ -25,32 +32,54 @@ export function ChartRow({ charts, calls }: { readonly charts: Charts; readonly 
         <Columns of={layers} axis={timeAxis} />
         <Legend of={layers} names={LAYERS} />
       </Chart>
-      <Chart title="Top rules">
-        <ol class="ranking">
-          {topRules.map(({ rule, decision, calls: hits }) => (
-            <li key={rule}>
-              <code>
-                <Text of={rule} />
-              </code>
-              <span>{compact(hits)}</span>
-              <i class={decision} style={{ width: `${(100 * hits) / (topRules[0]?.calls ?? 1)}%` }} />
-            </li>
-          ))}
-        </ol>
+      <Chart title="Top rules" figure={calls > 0 && `${Math.floor((100 * allowed) / calls)}% allowed`}>
+        <Ranking of={topRules} onChoose={onChooseRule} />
       </Chart>
-      <Chart title="Latency" figure={`median ${duration(latency.median)}`}>
+      <Chart title="Latency" figure={calls > 0 && `median ${duration(latency.median)}`}>
         <Columns of={bands} axis={latency.bands.map(({ from }) => compact(from))} />
-        <p class="legend">In ms. 95% took {duration(latency.p95)} or less.</p>
+        {calls > 0 && <p class="legend">In ms. 95% within {duration(latency.p95)}.</p>}
       </Chart>
-      <Chart title="Model spend" figure={counted(modelRequests, 'request')}>
-        <Columns of={tokens} axis={timeAxis} />
-        <Legend of={tokens} names={['input', 'output']} unit="tokens" />
+      <Chart title="Model spend" figure={modelRequests > 0 && counted(modelRequests, 'request')}>
+        {modelRequests > 0 ? (
+          <>
+            <Columns of={tokens} axis={timeAxis} />
+            <Legend of={tokens} names={['input', 'output']} unit="tokens" />
+          </>
+        ) : (
+          <p class="blank">No model was asked.</p>
+        )}
       </Chart>
     </div>
   );
 }
 
-function Chart({ title, figure, children }: { title: string; figure?: string; children: ComponentChildren }): VNode {
+function Ranking({ of, onChoose }: { of: Charts['topRules']; onChoose(rule: string): void }): VNode {
+  return (
+    <ol class="ranking" onKeyDown={moveFocus}>
+      {of.map(({ rule, decision, calls }, index) => (
+        <li key={rule}>
+          <button type="button" title="Show its calls" tabIndex={index === 0 ? 0 : -1} onClick={() => onChoose(rule)}>
+            <code>
+              <Text of={rule} />
+            </code>
+            <span>{compact(calls)}</span>
+            <i class={decision} style={{ width: `${(100 * calls) / (of[0]?.calls ?? 1)}%` }} />
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Chart({
+  title,
+  figure,
+  children,
+}: {
+  title: string;
+  figure: string | false;
+  children: ComponentChildren;
+}): VNode {
   return (
     <section class="card chart" aria-label={title}>
       <header>
@@ -88,14 +117,17 @@ function Columns({ of, axis }: { of: readonly Column[]; axis: readonly string[] 
 }
 
 function Legend({ of, names, unit }: { of: readonly Column[]; names: readonly string[]; unit?: string }): VNode {
+  const totals = names.map((name) => ({ name, total: sum(of.map(({ amounts }) => amounts[name] ?? 0)) }));
   return (
     <p class="legend">
-      {names.map((name) => (
-        <span key={name}>
-          <i class={name} />
-          {name} <b>{compact(sum(of.map(({ amounts }) => amounts[name] ?? 0)))}</b>
-        </span>
-      ))}
+      {totals
+        .filter(({ total }) => total > 0)
+        .map(({ name, total }) => (
+          <span key={name}>
+            <i class={name} />
+            {name} <b>{compact(total)}</b>
+          </span>
+        ))}
       {unit}
     </p>
   );

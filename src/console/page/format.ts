@@ -15,9 +15,21 @@ export function moment(time: number | string): string {
   return MOMENT.format(new Date(time).getTime() || 0);
 }
 
+export function clock(time: number): string {
+  return CLOCK.format(time);
+}
+
+export function day(time: number): string {
+  return DAY.format(time);
+}
+
+export function isSameDay(a: number, b: number): boolean {
+  return new Date(a).toDateString() === new Date(b).toDateString();
+}
+
 /** The time of day if it is today, or else the day. */
 export function shortMoment(time: number): string {
-  return (new Date(time).toDateString() === new Date().toDateString() ? CLOCK : DAY).format(time);
+  return isSameDay(time, Date.now()) ? clock(time) : day(time);
 }
 
 /** A session is known by the name of its project. */

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { VerdictRecord } from '../../ledger/record.ts';
 import type { Row } from '../replies.ts';
 import { useReading } from './client.ts';
-import { moment, shortMoment } from './format.ts';
+import { clock, day, isSameDay, moment } from './format.ts';
 import { moveFocus } from './keys.ts';
 import { Badge, Notice, Text } from './parts.tsx';
 import { Circumstances, Explanation } from './verdict.tsx';
@@ -18,8 +18,9 @@ export function Timeline({ rows, chosen, onChoose }: Props): VNode {
   const stop = rows.find(({ id }) => id === chosen) ?? rows[0];
   return (
     <ol class="timeline" aria-label="Calls" onKeyDown={moveFocus}>
-      {rows.map(({ id, at, decision, tool, subject, rule }) => (
+      {rows.map(({ id, at, decision, tool, subject, rule }, index) => (
         <li key={id}>
+          {!isSameDay(at, rows[index - 1]?.at ?? Date.now()) && <h3>{day(at)}</h3>}
           <button
             type="button"
             tabIndex={id === stop?.id ? 0 : -1}
@@ -27,7 +28,7 @@ export function Timeline({ rows, chosen, onChoose }: Props): VNode {
             onFocus={() => onChoose(id)}
             onClick={({ currentTarget }) => currentTarget.focus()}
           >
-            <time title={moment(at)}>{shortMoment(at)}</time>
+            <time title={moment(at)}>{clock(at)}</time>
             <Badge decision={decision} />
             <code>
               {tool !== 'Bash' && tool !== subject && (

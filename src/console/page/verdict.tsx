@@ -79,7 +79,7 @@ export function Circumstances({ record }: { readonly record: VerdictRecord }): V
   const { time, durationMs, host, session, subagent, call, usage, omittedEffects } = record;
   const facts = {
     Omitted: omittedEffects ? `${counted(omittedEffects, 'more effect')}, not recorded` : undefined,
-    Call: call && `${call.tool} in ${call.cwd}`,
+    Tool: call && `${call.tool} in ${call.cwd}`,
     From: [host, session && `session ${session}`, subagent && `subagent ${subagent}`].filter(Boolean).join(', '),
     When: `${moment(time)}, judged in ${duration(durationMs)}`,
     Model:
