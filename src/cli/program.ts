@@ -34,38 +34,28 @@ import { warn } from './terminal.ts';
 /** Set by the build. */
 declare const GATEHOUSE_VERSION: string;
 
-/** Each file of `commands/` adds its command to the program. Help lists them in this order. */
-const COMMANDS: readonly ((program: Command) => void)[] = [
-  addInstallCommands,
-  addDoctorCommand,
-  addCanaryCommand,
-  addRunCommand,
-  addCheckCommand,
-  addReplayCommand,
-  addLogCommand,
-  addWhyCommand,
-  addUiCommand,
-  addApprovalCommands,
-  addGrantCommands,
-  addSuggestCommand,
-  addSessionCommand,
-  addPsCommand,
-  addHaltCommands,
-  addUndoCommand,
-  addIncidentCommand,
-  addDrillCommand,
-  addAlertsCommand,
-  addAdoptCommand,
-  addRulesCommand,
-  addPolicyCommand,
-  addTrustCommand,
-  addKnownBadCommand,
-  addEvalCommand,
-  addExportCommand,
-  addMcpCommand,
-  addDaemonCommand,
-  addHookCommand,
-];
+/** Each file of `commands/` adds its command to the program. Help lists them under these headings, in this order. */
+const COMMANDS: Readonly<Record<string, readonly ((program: Command) => void)[]>> = {
+  'Setting up': [addInstallCommands, addCanaryCommand, addDoctorCommand, addRunCommand],
+  'Seeing verdicts': [addCheckCommand, addReplayCommand, addLogCommand, addWhyCommand, addUiCommand],
+  'Answering and allowing': [
+    addApprovalCommands,
+    addGrantCommands,
+    addSuggestCommand,
+    addSessionCommand,
+    addAdoptCommand,
+  ],
+  'Tuning the rules': [addRulesCommand, addPolicyCommand, addTrustCommand, addKnownBadCommand, addEvalCommand],
+  'When something goes wrong': [
+    addPsCommand,
+    addHaltCommands,
+    addUndoCommand,
+    addIncidentCommand,
+    addDrillCommand,
+    addAlertsCommand,
+  ],
+  'For other programs': [addExportCommand, addMcpCommand, addDaemonCommand, addHookCommand],
+};
 
 /** Runs one command line. A command fails by throwing an error whose message names the cause. */
 export async function runProgram(args: readonly string[]): Promise<void> {
@@ -73,7 +63,11 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .description('The permission gate for coding agents: it judges each tool call by what the call would do.')
     .version(GATEHOUSE_VERSION)
     .showHelpAfterError('Add --help for usage.');
-  for (const add of COMMANDS) add(program);
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const add of commands) add(program);
+  }
+  program.commandsGroup('Help:').helpCommand('help [command]', 'Show the options of a command');
 
   process.stdout.on('error', leaveIfReaderLeft);
   try {

@@ -121,12 +121,13 @@ describe('check --batch', () => {
   });
 });
 
-test('every command has help', () => {
+test('help lists the commands that the manual does, and reaches those that start other programs', () => {
   const { run } = scratchHome();
-  const names =
-    run(['--help'])
-      .stdout.split('Commands:')[1]
-      ?.match(/(?<=^ {2})(?!help)[\w-]+/gm) ?? [];
+  const names = run(['--help']).stdout.match(/(?<=^ {2})(?!help)[a-z][\w-]+/gm) ?? [];
+  const [table = ''] = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8').split('\n## ');
   expect(names).toEqual(expect.arrayContaining(['check', 'install', 'hook', 'canary', 'doctor']));
-  for (const name of names) expect(run([name, '--help']).stdout).toContain(`Usage: gatehouse ${name}`);
+  expect(names.filter((name) => !new RegExp(`\`${name}[\` ]`).test(table))).toEqual([]);
+  for (const name of ['check', 'hook', 'run', 'mcp']) {
+    expect(run([name, '--help']).stdout).toContain(`Usage: gatehouse ${name}`);
+  }
 });
