@@ -38,7 +38,9 @@ describe('install', () => {
     chmodSync(settingsFile, 0o640);
     const original = read(SETTINGS);
 
-    expect(run(['install', '--yes']).stdout).toMatch(/^\+ +"onFailure": "block"$/m);
+    const { stdout } = run(['install', '--yes']);
+    expect(stdout).toMatch(/^\+ +"onFailure": "block"$/m);
+    expect(stdout).toMatch(/^\+ +"PostToolUse": \[\n\+ +\(\d+ lines as above\)$/m);
     expect(settings()).toMatchObject({ ...EXISTING, hooks: { PreToolUse: [OWN_GROUP, {}], Stop: [OWN_GROUP] } });
     expect(lstatSync(settingsFile).mode & 0o777).toBe(0o640);
     const installed = read(SETTINGS);
