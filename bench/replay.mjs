@@ -1,4 +1,4 @@
-// Replays a generated transcript, and prints the time and the peak memory. The file is then deleted.
+// Replays a generated transcript, and prints the processor time and the peak memory. The file is then deleted.
 // Usage: node bench/replay.mjs [MiB in all] [KiB of a usual result] [MiB of every 2,000th result]
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
@@ -37,16 +37,17 @@ function generate() {
 try {
   mkdirSync(cwd);
   generate();
-  const reportPeak = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
-  const started = performance.now();
-  const { stdout } = spawnSync(process.execPath, ['--import', reportPeak, bin, 'replay', '--json', file], {
+  const reportUse =
+    "data:text/javascript,process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))";
+  const { stdout } = spawnSync(process.execPath, ['--import', reportUse, bin, 'replay', '--json', file], {
     env: { HOME: home },
     stdio: ['ignore', 'pipe', 'inherit'],
     encoding: 'utf8',
   });
-  const [{ calls, unreadableLines }, peakKiB] = stdout.trim().split('\n').map(JSON.parse);
-  const seconds = Math.round((performance.now() - started) / 1000);
-  console.log({ totalMiB, calls, unreadableLines, seconds, peakMB: Math.round((peakKiB * 1024) / 1e6) });
+  const [{ calls, unreadableLines }, used] = stdout.trim().split('\n').map(JSON.parse);
+  const seconds = Math.round((used.userCPUTime + used.systemCPUTime) / 1e6);
+  const peakMB = Math.round((used.maxRSS * 1024) / 1e6);
+  console.log(JSON.stringify({ totalMiB, calls, unreadableLines, seconds, peakMB }));
 } finally {
   rmSync(home, { recursive: true, force: true });
 }

@@ -12,13 +12,13 @@ export interface ProgressLine {
 /** Reports on long work, on standard error. */
 export function progressLine(subject: string): ProgressLine {
   const { stderr } = process;
-  let shown = 0;
+  let shown = stderr.isTTY ? 0 : Date.now();
   return {
     show(message) {
       if (Date.now() - shown < INTERVAL_MS[stderr.isTTY ? 'terminal' : 'log']) return;
       shown = Date.now();
       const line = visible(`${subject}: ${message}`);
-      stderr.write(stderr.isTTY ? ERASE_LINE + line.slice(1 - stderr.columns) : `${line}\n`);
+      stderr.write(stderr.isTTY ? ERASE_LINE + (stderr.columns ? line.slice(1 - stderr.columns) : line) : `${line}\n`);
     },
     clear() {
       if (stderr.isTTY) stderr.write(ERASE_LINE);

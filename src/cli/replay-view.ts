@@ -1,8 +1,9 @@
 import { counted, figure } from '../model/counts.ts';
 import { DECISIONS, type Decision } from '../model/verdict.ts';
+import type { Shown } from '../replay/rejudge.ts';
 import type { Group, Report } from '../replay/report.ts';
-import { paint, visible } from './terminal.ts';
-import { firstPart, showDecision, titleOf } from './verdict-view.ts';
+import { fitted, paint, visible } from './terminal.ts';
+import { showDecision, titleOf } from './verdict-view.ts';
 
 export const AS_OF_TODAY =
   'Files, git state and policy are judged as they are today, not as they were when each call was made.';
@@ -13,7 +14,6 @@ const MEANINGS: Readonly<Record<Decision, string>> = {
   ask: 'put to you',
   deny: 'blocked',
 };
-const CALL_WIDTH = 100;
 const BAR_WIDTH = 24;
 
 export function showReport(report: Report, draft?: string): string[] {
@@ -42,10 +42,16 @@ function showGroups(groups: readonly Group[], fate: string, none: string): strin
     const [from, former] = was ? [`${showDecision(was.decision)} -> `, ` (was ${was.rule})`] : ['', ''];
     return [
       `  ${from}${showDecision(decision)}  ${counted(count, 'call')}  ${paint('dim', rule + former)}`,
-      ...examples.map(({ tool, subject }) => `         ${firstPart(titleOf(tool, subject), CALL_WIDTH)}`),
+      ...examples.map(showExample),
     ];
   });
   return [paint('bold', `${counted(total, 'call')} ${fate}`), ...lines];
+}
+
+/** A long command is mostly harmless, so only the part that decided it is shown. */
+function showExample({ tool, subject, part }: Shown): string {
+  const [before, after] = [subject.startsWith(part) ? '' : '… ', subject.endsWith(part) ? '' : ' …'];
+  return fitted(`         ${titleOf(tool, before + part + after)}`);
 }
 
 function notesOn(report: Report): string[] {
@@ -55,7 +61,7 @@ function notesOn(report: Report): string[] {
     AS_OF_TODAY,
     'Nothing was run, stored or sent, and no model was asked.',
     callsInMissingFolders > 0 &&
-      `Made in a folder that is gone, and so judged without its files: ${counted(callsInMissingFolders, 'call')}.`,
+      `Made in a folder that is gone, where the gate has to assume unsaved work: ${counted(callsInMissingFolders, 'call')}.`,
     copiedCalls > 0 && `Left out as copies from another file: ${counted(copiedCalls, 'call')}.`,
     opaqueCalls > 0 &&
       `Not judged, as the file does not spell them out or no hook sees them: ${counted(opaqueCalls, 'call')}.`,

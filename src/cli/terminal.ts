@@ -7,6 +7,9 @@ export { visible };
 const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
 export type Style = keyof typeof STYLES;
 
+/** The width of output that goes to no terminal. */
+const UNKNOWN_WIDTH = 120;
+
 export const DECISION_STYLES: Readonly<Record<Decision, Style>> = {
   allow: 'green',
   pass: 'cyan',
@@ -19,6 +22,12 @@ export function paint(style: Style, text: string): string {
   if (!process.stdout.isTTY || !process.stdout.hasColors()) return text;
   const [on, off] = STYLES[style];
   return `\x1b[${on}m${text}\x1b[${off}m`;
+}
+
+/** Outside text as one line that does not wrap. */
+export function fitted(text: string): string {
+  const [line, width] = [[...visible(text)], process.stdout.columns || UNKNOWN_WIDTH];
+  return (line.length > width ? [...line.slice(0, width - 1), '…'] : line).join('');
 }
 
 /** Writes lines to standard output as they are. */

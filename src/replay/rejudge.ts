@@ -20,6 +20,8 @@ export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
 export interface Shown {
   readonly tool: string;
   readonly subject: string;
+  /** The part of the subject that decided the call. */
+  readonly part: string;
   readonly reason: string;
 }
 
@@ -81,8 +83,12 @@ function rulingOf({ decision, rule }: Verdict): Ruling {
 }
 
 function show(call: Call, verdict: Verdict): Shown {
-  const record = toRecord({ host: '', call, verdict, durationMs: 0 });
-  const subject = record.subject.length > SHOWN_LENGTH ? `${record.subject.slice(0, SHOWN_LENGTH)}…` : record.subject;
+  const { call: stored, subject, span, reason } = toRecord({ host: '', call, verdict, durationMs: 0 });
+  const part = subject.slice(span?.start, span?.end) || subject;
   // A slice keeps all of its string in memory, and a clone does not.
-  return structuredClone({ tool: record.call?.tool ?? '', subject, reason: record.reason });
+  return structuredClone({ tool: stored?.tool ?? '', subject: shortened(subject), part: shortened(part), reason });
+}
+
+function shortened(text: string): string {
+  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
 }

@@ -10,7 +10,7 @@ export interface Place {
 export interface Group extends Ruling {
   readonly was?: Ruling;
   count: number;
-  /** The first few that differ. */
+  /** The first few whose deciding parts differ. */
   readonly examples: (Shown & Place)[];
 }
 
@@ -68,7 +68,7 @@ export function countCall(report: Report, call: Rejudged, place: Place, mostExam
     if (!group) continue;
     group.count += 1;
     const { examples } = group;
-    const isSame = ({ tool, subject }: Shown): boolean => tool === shown.tool && subject === shown.subject;
+    const isSame = ({ tool, part }: Shown): boolean => tool === shown.tool && part === shown.part;
     if (examples.length < mostExamples && !examples.some(isSame)) examples.push({ ...shown, ...place });
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { recordVerdict } from '../../src/ledger/ledger.ts';
@@ -46,6 +46,22 @@ describe('replay', () => {
     expect(stdout).toMatch(/1 call would have been stopped\n {2}deny .*\n +cat ~\/.ssh\/id_rsa/);
     expect(stdout).toContain('judged as they are today');
     expect(stdout).not.toContain('\x1b');
+  });
+
+  it('shows a progress bar on a terminal, and of each stopped call the part that decided it', () => {
+    const { write, runOnTerminal, project } = history();
+    const commands = [1, 2].map((n) => `echo ${'harmless '.repeat(20)}${n} && npm publish && ls`);
+    write(CLAUDE, rows(bash(project, ...commands, `npm publish --tag ${'x'.repeat(200)}`)));
+    const { stdout } = runOnTerminal(['replay'], { env: { NO_COLOR: '1' } });
+    expect(stdout).toMatch(/replay: \[#{24}\] 100%, 3 calls/);
+    expect(stdout).toMatch(/3 calls {2}person.publish\r\n +… npm publish …\r\n +npm publish --tag x{92}…\r\n/);
+  });
+
+  it('needs less memory than its input has bytes', () => {
+    const bench = fileURLToPath(new URL('../../bench/replay.mjs', import.meta.url));
+    const { calls, peakMB } = JSON.parse(scratchHome().spawn(process.execPath, [bench, '320', '1024']).stdout);
+    expect(calls).toBeGreaterThan(300);
+    expect(peakMB).toBeLessThan(300);
   });
 
   it('runs nothing, writes nothing, asks no model and shows no secret', () => {

@@ -2,10 +2,7 @@ import type { Command } from 'commander';
 import { currentHome, toNative } from '../../machine/locations.ts';
 import { spelt } from '../../suggest/shapes.ts';
 import { type Advice, FEWEST_REPEATS, type Suggestion, suggestGrants } from '../../suggest/suggest.ts';
-import { paint, print, printJson, visible } from '../terminal.ts';
-import { firstPart } from '../verdict-view.ts';
-
-const CALL_WIDTH = 100;
+import { fitted, paint, print, printJson, visible } from '../terminal.ts';
 
 const HELP = `
 It reads the last 30 days of the ledger and changes nothing. No suggestion lifts the floor or a rule that needs a person,
@@ -42,7 +39,7 @@ function showSuggestion(suggestion: Suggestion): string[] {
     paint('bold', visible(commandFor(suggestion))),
     `  Run in ${visible(toNative(project))}`,
     `  Would have saved ${passes > 0 ? 'up to ' : ''}${saved} prompts (${approvals} approved, ${passes} passed to the host)`,
-    ...examples.map((example) => paint('dim', `    ${firstPart(example, CALL_WIDTH)}`)),
+    ...examples.map((example) => paint('dim', fitted(`    ${example}`))),
     '',
   ];
 }
