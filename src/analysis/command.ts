@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { type Act, type Invocation, type Place, type Span, sharesFiles } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
-import { anchorPath, portablePath } from '../model/path.ts';
+import { anchorPath, portablePath, tidyPath } from '../model/path.ts';
 import { isResolved, UNKNOWN } from '../model/text.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Territory } from './files/territory.ts';
@@ -72,15 +71,30 @@ export class Command {
   }
 
   with(changes: Partial<Frame>): Command {
+    const { invocation, cwd, place, env, stdin, stdoutFile, span, file, committed, depth, succeeded } = this.frame;
     const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
-    // Here and in `emit`, a spread would be several times slower: it is given objects of too many shapes.
-    return new Command(this.analysis, Object.assign({}, this.frame, { stdinFile }, changes));
+    // Spelt out, every frame has one shape for V8. A spread gives each copy its own, which slows all that reads them.
+    const frame = {
+      invocation,
+      cwd,
+      place,
+      env,
+      stdin,
+      stdinFile,
+      stdoutFile,
+      span,
+      file,
+      committed,
+      depth,
+      succeeded,
+    };
+    return new Command(this.analysis, Object.assign(frame satisfies Record<keyof Frame, unknown>, changes));
   }
 
   /** The same command, working in another folder. */
   in(folder: string): Command {
     const typed = this.absolute(folder);
-    return this.with({ cwd: isResolved(typed) ? posix.resolve(typed) : `/${UNKNOWN}` });
+    return this.with({ cwd: isResolved(typed) ? tidyPath(typed) : `/${UNKNOWN}` });
   }
 
   /** The same command, with what it runs happening in another place. */
@@ -118,7 +132,7 @@ export class Command {
   emit(act: Act): void {
     const { place, span, invocation, committed } = this.frame;
     this.analysis.spend();
-    this.analysis.effects.push(Object.assign({}, act, { place, span, invocation, committed }));
+    this.analysis.effects.push({ place, span, invocation, committed, ...act });
   }
 
   /** Reports a part of the command that is not accounted for. */

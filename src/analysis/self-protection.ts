@@ -12,7 +12,7 @@ import { isOpenToAgents } from './programs/agents/gatehouse.ts';
 
 const GATE_FILE = /^gatehouse(?:\.(?:cjs|cmd|ps1|exe))?$/i;
 const GATE_PACKAGE = /^gatehouse(?:@.*)?$|^npm:gatehouse(?:@.*)?$/is;
-const RUNTIMES = /^(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
+const RUNTIMES = /(?:^|\/)(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
 const LOOKS_ONLY =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;
@@ -30,7 +30,7 @@ function isGateFile(path: string, cwd: string, territory: Territory): boolean {
 /** The arguments that the gate's program gets, if the command runs its file. */
 function gateArguments({ program, args, cwd }: Invocation, territory: Territory): readonly string[] | undefined {
   if (program.includes('/') && isGateFile(program, cwd, territory)) return args;
-  if (!RUNTIMES.test(posix.basename(program))) return undefined;
+  if (!RUNTIMES.test(program)) return undefined;
   for (const [index, word] of args.entries()) {
     if (word.startsWith('-') || word === 'run') continue;
     if (GATE_PACKAGE.test(word) || isGateFile(word, cwd, territory)) return args.slice(index + 1);
@@ -41,10 +41,10 @@ function gateArguments({ program, args, cwd }: Invocation, territory: Territory)
 }
 
 function changesPackage({ program, args, cwd }: Invocation, territory: Territory): boolean {
+  if (!MANAGERS.test(program)) return false;
   const operands = args.filter((word) => !word.startsWith('-'));
   const named = operands.findIndex((word) => GATE_PACKAGE.test(word));
-  if (!MANAGERS.test(program) || named < 1 || operands.slice(0, named).some((word) => LOOKS_ONLY.test(word)))
-    return false;
+  if (named < 1 || operands.slice(0, named).some((word) => LOOKS_ONLY.test(word))) return false;
   const isGlobal =
     /^(?:volta|mise|brew)$/.test(program) ||
     args.some((word) => /^(?:-[a-z]*g[a-z]*|(?:--(?:location=)?)?global(?:=true)?)$/.test(word));

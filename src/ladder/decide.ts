@@ -32,7 +32,7 @@ export interface Judgement {
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
 export function decide(parts: readonly Part[], shared: Omit<Situation, 'call'>): Judgement {
   const judged = parts.flatMap(({ call, effects }) => {
-    const situation = { ...shared, call };
+    const situation = { call, ...shared };
     return effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
   });
   const { effect, ruling } = judged.reduce((chosen, other) =>

@@ -159,9 +159,11 @@ function scorer(effect: Effect, situation: Situation): Ruling {
   return { ...scored, decision: 'ask', retry: 'after-approval', next };
 }
 
+const STEPS = [knownBad, floor, forbiddenMode, faults, openSession, possibleDeny, person, grant, routine];
+
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function climb(effect: Effect, situation: Situation): Ruling {
-  for (const step of [knownBad, floor, forbiddenMode, faults, openSession, possibleDeny, person, grant, routine]) {
+  for (const step of STEPS) {
     const ruling = step(effect, situation);
     if (ruling) return ruling;
   }

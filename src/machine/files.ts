@@ -21,6 +21,8 @@ import { dirname } from 'node:path';
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
 const NAME_LENGTH = 32;
+/** The coarsest clock by which a file system stamps changes. */
+export const CLOCK_TICK_MS = 2000;
 
 /** The result of a file operation, or `undefined` if the system refuses it. */
 export function attempt<Result>(operation: () => Result): Result | undefined {
@@ -45,6 +47,13 @@ export function inspect(path: string): Stats | undefined {
 /** What a path leads to. */
 export function inspectTarget(path: string): Stats | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Text that changes whenever one of the files does; `undefined` if a further change could still go unnoticed. */
+export function stampOf(paths: readonly string[]): string | undefined {
+  const found = paths.map(inspectTarget);
+  if (found.some((stats) => stats && Date.now() - stats.ctimeMs < CLOCK_TICK_MS)) return undefined;
+  return found.map((stats) => stats && `${stats.dev} ${stats.ino} ${stats.size} ${stats.ctimeMs}`).join();
 }
 
 /** The path with links followed; as given if it leads nowhere. */

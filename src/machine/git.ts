@@ -1,13 +1,16 @@
 import { type SpawnOptions, spawnSync } from 'node:child_process';
-import { dirname } from 'node:path';
-import { once } from '../model/memo.ts';
+import { dirname, normalize } from 'node:path';
+import { Cache, once } from '../model/memo.ts';
 import { MIB } from '../model/units.ts';
-import { inspectTarget } from './files.ts';
+import { inspectTarget, stampOf } from './files.ts';
 import { PLATFORM } from './locations.ts';
 import type { WorkTree } from './work-tree.ts';
 
-/** Runs a read-only git command and gives its output, or `undefined` if it fails. */
-export type Git = (tree: WorkTree, args: readonly string[]) => string | undefined;
+/**
+ * Runs a read-only git command and gives its output, or `undefined` if it fails. `sources` are all the files on which the
+ * output depends, if that can be said: until one of them changes, git is not started again, even for another call.
+ */
+export type Git = (tree: WorkTree, args: readonly string[], sources?: readonly string[]) => string | undefined;
 
 /** For all git commands of one call together, so that a verdict comes in time however many repositories it looks at. */
 const BUDGET_MS = 4000;
@@ -23,6 +26,7 @@ const OPTIONS = ['--no-pager', '--no-optional-locks', '--no-replace-objects', '-
 /** Reading the index starts the file monitor, and writing it starts a hook. */
 const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null'];
 
+const outputs = new Cache<string>(4 * MIB);
 const findProgram = once(() => PROGRAMS[PLATFORM].find((path) => inspectTarget(path)?.isFile()));
 
 /** Arguments that override settings of every scope. */
@@ -59,7 +63,8 @@ export function gitLaunch(home: string, tree: WorkTree, args: readonly string[])
 /** Git for one call, within its budget of time. */
 export function createGit(home: string): Git {
   let remainingMs = BUDGET_MS;
-  return (tree, args) => {
+
+  function run(tree: WorkTree, args: readonly string[]): string | undefined {
     const launch = gitLaunch(home, tree, args);
     if (launch === undefined || remainingMs <= 0) return undefined;
     const started = Date.now();
@@ -72,7 +77,28 @@ export function createGit(home: string): Git {
     });
     remainingMs -= Math.max(0, Date.now() - started);
     return status === 0 && !error ? stdout : undefined;
+  }
+
+  return (tree, args, sources) => {
+    // Every command reads the settings.
+    const stamp = sources && stampOf([...sources, ...settingsFiles(home, tree)]);
+    if (stamp === undefined) return run(tree, args);
+    const key = JSON.stringify([home, tree, args, stamp]);
+    const output = outputs.get(key) ?? run(tree, args);
+    if (output !== undefined) outputs.set(key, output, output.length);
+    return output;
   };
+}
+
+function settingsFiles(home: string, { gitDir, commonDir }: WorkTree): string[] {
+  const system = ['/etc/gitconfig', `${findProgram()}/../../etc/gitconfig`].map(normalize);
+  return [
+    ...system,
+    `${home}/.gitconfig`,
+    `${home}/.config/git/config`,
+    `${commonDir}/config`,
+    `${gitDir}/config.worktree`,
+  ];
 }
 
 /** The entries of output that was asked for with `-z`. */
@@ -82,7 +108,10 @@ export function entriesOf(output: string): string[] {
 
 /** The last value of every setting, by its name as git prints it. */
 export function readSettings(git: Git, tree: WorkTree): ReadonlyMap<string, string> | undefined {
-  const output = git(tree, ['config', '--list', '-z']);
+  const list = ['config', '--list', '-z'];
+  const kept = git(tree, list, []);
+  // Settings that include other files can change while the usual ones do not.
+  const output = /(?:^|\0)include(?:if)?\./.test(kept ?? '') ? git(tree, list) : kept;
   if (output === undefined) return undefined;
   return new Map(
     entriesOf(output).map((entry) => {

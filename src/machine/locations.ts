@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Site } from '../model/call.ts';
+import { recent } from '../model/memo.ts';
 import { nativePath, type Platform, portablePath } from '../model/path.ts';
 
 /** The platform that the gate runs on. Other Unix systems count as Linux. */
@@ -52,12 +53,13 @@ export interface Locations {
   readonly standing: string;
 }
 
+const HOME_CHARACTERS = 1000;
+
 /** Only the home decides: a project can set `XDG_*` variables, and must not be able to move the policy or the state. */
-export function locationsOf(home: string): Locations {
+export const locationsOf = recent((home): Locations => {
   const config = join(toNative(home), '.config', 'gatehouse');
   const state = join(toNative(home), '.local', 'state', 'gatehouse');
-  // Each call comes here many times, and `join` is slow.
-  const inState = (name: string): string => state + sep + name;
+  const inState = (...names: string[]): string => join(state, ...names);
   return {
     config,
     userPolicy: join(config, 'policy.jsonc'),
@@ -66,7 +68,7 @@ export function locationsOf(home: string): Locations {
     exports: inState('exports'),
     sessions: inState('sessions'),
     provenance: inState('provenance'),
-    knownBad: inState(`known-bad${sep}list.bin`),
+    knownBad: inState('known-bad', 'list.bin'),
     trust: inState('trust'),
     callers: inState('callers'),
     halted: inState('halted'),
@@ -80,4 +82,4 @@ export function locationsOf(home: string): Locations {
     grants: inState('grants'),
     standing: inState('standing'),
   };
-}
+}, HOME_CHARACTERS);

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Site } from '../model/call.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { Cache } from '../model/memo.ts';
 import { MIB } from '../model/units.ts';
 import { mergePolicy, type PolicyFiles } from '../policy/merge.ts';
 import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../policy/parse.ts';
@@ -16,6 +17,9 @@ const MANAGED_FILE = {
   darwin: '/Library/Application Support/Gatehouse/policy.jsonc',
   win32: 'C:\\Program Files\\Gatehouse\\policy.jsonc',
 }[PLATFORM];
+
+/** Each call reads the files, but only new text is parsed. */
+const parsed = new Cache<PolicyFile>(MIB);
 
 const SAVING_MS = 250;
 const POLL_MS = 5;
@@ -66,7 +70,10 @@ function read(origin: Origin): Reading | undefined {
     if (!stats.isFile()) return refuse('it is not a regular file');
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
     const text = new TextDecoder().decode(readSaved(origin.file));
-    return { text, policy: parsePolicy(text, origin) };
+    const key = JSON.stringify([origin, text]);
+    const policy = parsed.get(key) ?? parsePolicy(text, origin);
+    parsed.set(key, policy);
+    return { text, policy };
   } catch (error) {
     if (error instanceof RangeError) return refuse('it is nested too deeply');
     const { code } = error as NodeJS.ErrnoException;

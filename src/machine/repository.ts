@@ -81,7 +81,9 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
       const commit = startCommit ? pinned : 'HEAD';
       if (commit === undefined) return false;
       const file = followLinks(toNative(path));
-      const entry = line('ls-tree', commit, '--', relative(followLinks(tree.root), file));
+      const listing = ['ls-tree', commit, '--', relative(followLinks(tree.root), file)];
+      // What a commit holds never changes.
+      const entry = git(tree, listing, commit === 'HEAD' ? undefined : []);
       const id = entry?.match(/^100\d{3} blob (\w+)\t/)?.[1];
       return id !== undefined && holdsBlob(file, id);
     }),

@@ -16,29 +16,59 @@ export function memoised<Value>(compute: (key: string) => Value): (key: string) 
   };
 }
 
-const RECENT_CHARACTERS = 200_000;
-
-/**
- * The same for a function that is kept from call to call, and so may depend on nothing but its key. All is forgotten
- * when the keys grow too long together.
- */
-export function recent<Value extends object | string | boolean>(
-  compute: (key: string) => Value,
-): (key: string) => Value {
-  const known = new Map<string, Value>();
-  let characters = 0;
+/** The same for an object that never changes, for as long as it is in use. */
+export function perObject<Key extends object, Value extends object>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
   return (key) => {
     const found = known.get(key);
-    if (found !== undefined) return found;
-    characters += key.length;
-    if (characters > RECENT_CHARACTERS) {
-      known.clear();
-      characters = key.length;
+    if (found) return found;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** Values that are kept from call to call. All are forgotten when they grow too large together. */
+export class Cache<Value> {
+  private readonly known = new Map<string, Value>();
+  private readonly limit: number;
+  private size = 0;
+
+  /** The limit is on the characters of the keys, and the sizes given for the values. */
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  get(key: string): Value | undefined {
+    return this.known.get(key);
+  }
+
+  set(key: string, value: Value, size = 0): void {
+    if (this.known.has(key) || key.length + size > this.limit) return;
+    if (this.size + key.length + size > this.limit) {
+      this.known.clear();
+      this.size = 0;
     }
+    this.size += key.length + size;
+    this.known.set(key, value);
+  }
+}
+
+const RECENT_CHARACTERS = 100_000;
+
+/** Keeps the latest values of a function that depends on nothing but its key. */
+export function recent<Value extends NonNullable<unknown>>(
+  compute: (key: string) => Value,
+  limit = RECENT_CHARACTERS,
+): (key: string) => Value {
+  const cache = new Cache<Value>(limit);
+  return (key) => {
+    const found = cache.get(key);
+    if (found !== undefined) return found;
     // A key that was cut from a longer text would keep all of that in memory.
-    const own = structuredClone(key);
-    const value = compute(own);
-    known.set(own, value);
+    const copy: string = JSON.parse(JSON.stringify(key));
+    const value = compute(copy);
+    cache.set(copy, value);
     return value;
   };
 }

@@ -46,7 +46,15 @@ export function nativePath(path: string, platform: Platform): string {
 
 /** Resolves `path` against the absolute folder `base`, by text alone. */
 export function resolvePath(base: string, path: string, platform: Platform): string {
-  return posix.resolve('/', base, portablePath(path, platform));
+  const portable = portablePath(path, platform);
+  return tidyPath(portable.startsWith('/') ? portable : `/${base}/${portable}`);
+}
+
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+
+/** An absolute path without `.`, `..` or a needless slash. Most are that already, which is far quicker to tell. */
+export function tidyPath(path: string): string {
+  return UNTIDY.test(path) ? posix.resolve(path) : path;
 }
 
 /** The form in which two paths are equal exactly if the platform takes them for one file. */

@@ -42,8 +42,8 @@ export function mayBeFlag(argument: string): boolean {
 
 /** Unknown text computed from the inputs: it is secret or downloaded, or holds ids that were looked up, if any of them does. */
 export function derivedFrom(...inputs: readonly (string | undefined)[]): string {
-  const carried = [SECRET, FETCHED].filter((hole) => inputs.some((input) => input?.includes(hole)));
-  return (carried.join('') || UNKNOWN) + (inputs.some((input) => input?.includes(FOUND_PIDS)) ? FOUND_PIDS : '');
+  const carried = (hole: string): string => (inputs.some((input) => input?.includes(hole)) ? hole : '');
+  return (carried(SECRET) + carried(FETCHED) || UNKNOWN) + carried(FOUND_PIDS);
 }
 
 /** Text from outside, made unable to pose as a hole. */

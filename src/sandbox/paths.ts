@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isDependency } from '../analysis/files/build-output.ts';
 import { KNOWN_PATHS } from '../analysis/files/known-paths.ts';
 import { isPattern, matchesText, patternBase, segmentsOf } from '../analysis/files/pattern.ts';
-import { PathShape } from '../analysis/files/roles.ts';
+import { rolesOf } from '../analysis/files/roles.ts';
 import { followLinks } from '../machine/files.ts';
 import type { Site } from '../model/call.ts';
 import type { Role } from '../model/effect.ts';
@@ -61,7 +61,7 @@ function below(folder: string, machine: Machine): string[] {
 export function secretPaths({ home, workspace }: Site, machine: Machine): string[] {
   const known = knownPaths(['credential', 'private'], home, [home]).flatMap((pattern) => expand(pattern, machine));
   const loose = [...expand(`${home}/*`, machine), ...below(workspace, machine)].filter((path) => {
-    const roles = PathShape.of(path, home).roles();
+    const roles = rolesOf(path, home);
     const isSecret = roles.includes('credential') || roles.includes('private');
     // A folder named `.env` is a Python environment.
     return isSecret ? machine.entry(followLinks(path))?.kind === 'file' : machine.provenance(path) === 'credential';

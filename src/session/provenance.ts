@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { posix } from 'node:path';
-import { followLinks, inspect } from '../machine/files.ts';
+import { CLOCK_TICK_MS, followLinks, inspect } from '../machine/files.ts';
 import { PLATFORM, toNative, toPortable } from '../machine/locations.ts';
 import type { Site } from '../model/call.ts';
 import { type Effect, type Provenance, sharesFiles } from '../model/effect.ts';
@@ -11,8 +11,6 @@ import { knownEnds, type Mark, type MarkKind, openMarks, type StoredMark } from 
 
 /** How long after a call a file can appear and still be put down to it. */
 const ARRIVAL_MS = HOUR_MS;
-/** File systems stamp files by a coarser clock than ours. */
-const CLOCK_SLACK_MS = 2000;
 const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 
 /**
@@ -29,7 +27,7 @@ export function rememberProvenance(home: string, site: Site, effects: readonly E
     if (effect.kind !== 'write' || !effect.provenance || !sharesFiles(effect.place)) continue;
     const path = effect.target.real;
     const isWide = knownEnds(path) || shared().some((folder) => isWithin(folder, path, PLATFORM));
-    const since = isWide ? time - CLOCK_SLACK_MS : undefined;
+    const since = isWide ? time - CLOCK_TICK_MS : undefined;
     marks.set(`${effect.provenance} ${path}`, [effect.provenance, { v: 1, path, time, since }]);
   }
   if (marks.size > 0) openMarks(home).add([...marks.values()]);

@@ -28,6 +28,8 @@ export interface Found extends Child {
 }
 
 const MAX_ENTRIES = 20_000;
+/** Fewer than can be listed in the time that git takes to start. */
+const GLANCED_ENTRIES = 300;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
 
@@ -68,13 +70,14 @@ export class Files {
   draftsAbove(path: string): Draft[] {
     if (this.drafts.size === 0) return [];
     const names = segmentsOf(foldPath(path, this.platform));
-    const covers = (key: string): boolean =>
-      segmentsOf(key).every(
-        (segment, index) => index < names.length && (segment === '**' || matchesName(segment, names[index] ?? '')),
-      );
-    const exact = names.map((_, index) => `/${names.slice(0, names.length - index).join('/')}`);
-    const keys = new Set([...exact, '/', ...[...this.patterns].filter(covers)]);
-    return [...keys].flatMap((key) => this.drafts.get(key) ?? []);
+    const keys = new Set<string>();
+    for (let above = `/${names.join('/')}`; above !== ''; above = above.slice(0, above.lastIndexOf('/')))
+      keys.add(above);
+    keys.add('/');
+    const covers = (segment: string, index: number): boolean =>
+      index < names.length && (segment === '**' || matchesName(segment, names[index] ?? ''));
+    for (const pattern of this.patterns) if (segmentsOf(pattern).every(covers)) keys.add(pattern);
+    return [...keys].map((each) => this.drafts.get(each)).filter((draft) => draft !== undefined);
   }
 
   /** The drafts that a path or pattern takes with it, by path. */
@@ -123,6 +126,19 @@ export class Files {
       if (found.length > MAX_ENTRIES) return undefined;
     }
     return found;
+  }
+
+  /** Whether a path, or anything below it, may pass a test. It takes a glance, and says yes of a larger folder. */
+  mayHold(path: string, test: (path: string) => boolean): boolean {
+    const pending = [path];
+    let seen = 0;
+    for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+      for (const { name, kind } of this.machine.children(folder) ?? []) {
+        if (++seen > GLANCED_ENTRIES || test(`${folder}/${name}`)) return true;
+        if (kind === 'directory' && name !== '.git') pending.push(`${folder}/${name}`);
+      }
+    }
+    return test(path);
   }
 
   /**

@@ -5,7 +5,7 @@ import { foldPath, isWithin } from '../../model/path.ts';
 import { isBuildOutput, isGenerated } from './build-output.ts';
 import type { Draft } from './files.ts';
 import { patternBase } from './pattern.ts';
-import { PathShape } from './roles.ts';
+import { tempPart } from './roles.ts';
 import type { Territory } from './territory.ts';
 
 /** The gravest of some losses. */
@@ -33,7 +33,7 @@ function draftsAround({ real }: Target, { files }: Territory): Draft[] {
 }
 
 function lossOnDisk({ real, zone, roles }: Target, territory: Territory): Loss {
-  if (zone === 'temp') return PathShape.of(real, territory.home).temp() === 'root' ? 'unknown' : 'nothing';
+  if (zone === 'temp') return tempPart(real, territory.home) === 'root' ? 'unknown' : 'nothing';
   if (zone !== 'workspace') return 'unknown';
   if (roles.includes('history')) return real.endsWith('.lock') ? 'nothing' : 'unsaved';
   if (!territory.inspectable) return isBuildOutput(territory.relative(real)) ? 'nothing' : 'unknown';

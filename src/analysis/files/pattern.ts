@@ -1,3 +1,4 @@
+import { recent } from '../../model/memo.ts';
 import { TOKEN } from '../../model/text.ts';
 
 /**
@@ -7,9 +8,12 @@ import { TOKEN } from '../../model/text.ts';
 
 const WILDCARD = new RegExp(`[*?[${TOKEN}]|[+@!]\\(`);
 const ELEMENTS = /[?*+@!]\([^)]*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gsu;
+const PATTERN_CHARACTERS = 10_000;
 
 /** A wildcard for any run of characters, or a test of one character. */
 type Element = '*' | ((character: string) => boolean);
+
+const elementsOf = recent((pattern) => (pattern.match(ELEMENTS) ?? []).map(toElement), PATTERN_CHARACTERS);
 
 export function isPattern(text: string): boolean {
   return WILDCARD.test(text);
@@ -27,7 +31,7 @@ export function patternBase(path: string): string {
 
 /** Whether a pattern could match the text. Takes time in proportion to the product of the two lengths at worst. */
 export function matchesText(pattern: string, text: string): boolean {
-  const elements = (pattern.match(ELEMENTS) ?? []).map(toElement);
+  const elements = elementsOf(pattern);
   const characters = [...text];
   let [element, character, retryElement, retryCharacter] = [0, 0, -1, 0];
   while (character < characters.length) {

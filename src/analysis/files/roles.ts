@@ -1,4 +1,5 @@
 import type { Role } from '../../model/effect.ts';
+import { recent } from '../../model/memo.ts';
 import { isResolved } from '../../model/text.ts';
 import { splitWords } from '../../model/words.ts';
 import {
@@ -26,28 +27,43 @@ const TEMPS = splitWords(TEMP_FOLDERS).map((entry) => ({
   inHome: entry.startsWith('~'),
   folder: split(entry.replace('~', '')),
 }));
+/** Enough for a few homes. */
+const HOME_CHARACTERS = 256;
 const EVERYTHING = /^(?:\*+|\.\*|\?\*|\*\.\*|\.\[[!^]\.\]\*|\.\?+\*)$/;
 
+/** The roles of a path itself. */
+export const rolesOf = asking((shape) => shape.roles());
+/** The roles of the known paths that would lie below a path. */
+export const rolesBelow = asking((shape) => shape.rolesBelow());
+/** `root` for a temp folder itself, or all that is in it. */
+export const tempPart = asking((shape) => shape.temp());
+
+/** An agent names the same paths again and again, so the answers are kept. */
+function asking<Answer extends NonNullable<unknown>>(
+  question: (shape: PathShape) => Answer,
+): (path: string, home: string) => Answer {
+  const inHome = recent((home) => {
+    const segments = split(home);
+    return recent((path) => question(new PathShape(split(path.replace(/^\/private(?=\/etc\b)/, '')), segments)));
+  }, HOME_CHARACTERS);
+  return (path, home) => inHome(home)(path);
+}
+
 /** One path, prepared for comparison with the known ones. */
-export class PathShape {
+class PathShape {
   private readonly segments: Segments;
   private readonly home: Segments;
   /** What follows the home folder, if the path is in one. */
   private readonly inHome: Segments | undefined;
 
-  private constructor(segments: Segments, home: Segments) {
+  constructor(segments: Segments, home: Segments) {
     this.segments = segments;
     this.home = home;
     const prefix = [home, ...HOMES].find((folder) => relate(segments, folder) === 'within');
     this.inHome = prefix && segments.slice(prefix.length);
   }
 
-  static of(path: string, home: string): PathShape {
-    return new PathShape(split(path.replace(/^\/private(?=\/etc\b)/, '')), split(home));
-  }
-
-  /** The roles of the path itself. */
-  roles(): Role[] {
+  roles(): readonly Role[] {
     const roles = this.related('within');
     const name = this.segments.at(-1)?.text ?? '';
     const isSshConfig = this.inHome?.[0]?.text === '.ssh' && this.inHome[1]?.text.startsWith('config');
@@ -55,19 +71,17 @@ export class PathShape {
     return isCredentialName(name) ? [...roles, 'credential'] : roles;
   }
 
-  /** The roles of the known paths that would lie below it. */
-  rolesBelow(): Role[] {
+  rolesBelow(): readonly Role[] {
     const whole = this.whole();
     return [...whole.related('above'), ...(whole.isVital() ? (['vital'] as const) : [])];
   }
 
-  /** `root` for a temp folder itself, or all that is in it. */
-  temp(): 'root' | 'inside' | undefined {
+  temp(): 'root' | 'inside' | 'none' {
     const temp = TEMPS.find(({ inHome, folder }) => {
       const own = inHome ? this.inHome : this.segments;
       return folder.every((known, index) => own?.[index] !== undefined && fits(known, own[index]));
     });
-    if (!temp) return undefined;
+    if (!temp) return 'none';
     const whole = this.whole();
     return (temp.inHome ? whole.inHome : whole.segments)?.length === temp.folder.length ? 'root' : 'inside';
   }
@@ -116,7 +130,7 @@ export class PathShape {
   }
 }
 
-export function isCredentialName(name: string): boolean {
+export const isCredentialName = recent((name) => {
   const [segment] = split(name);
   return segment !== undefined && NAMES.some((known) => aimsAt(segment, known)) && !NOT_CREDENTIAL.test(name);
-}
+});

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { Site } from '../../model/call.ts';
 import type { Role, Target, Zone } from '../../model/effect.ts';
 import type { Machine } from '../../model/machine.ts';
-import { foldPath, isWithin, type Platform } from '../../model/path.ts';
+import { foldPath, isWithin, type Platform, tidyPath } from '../../model/path.ts';
 import { isResolved } from '../../model/text.ts';
 import { Files } from './files.ts';
 import { isPattern, overlaps, patternBase } from './pattern.ts';
-import { PathShape } from './roles.ts';
+import { rolesBelow, rolesOf, tempPart } from './roles.ts';
 import { isObscure, longNames } from './windows-names.ts';
 
 export interface Reach {
@@ -57,7 +57,7 @@ export class Territory {
   }
 
   private place(typed: string, reach: Reach): Target {
-    const path = posix.normalize(typed).replace(/(?<=.)\/$/, '');
+    const path = tidyPath(typed);
     const keepsLink = reach.link && !/\/\.{0,2}$/.test(typed);
     const real = keepsLink
       ? posix.join(this.files.realPath(posix.dirname(typed)), posix.basename(typed))
@@ -67,9 +67,9 @@ export class Territory {
     const obscure =
       this.platform === 'win32' && isObscure(isWithin(real, this.workspace, 'win32') ? this.relative(real) : real);
     const zone = resolved && !obscure ? this.zone(real) : 'unresolved';
-    const roles = new Set(
-      [...new Set([path, real, ...(obscure ? longNames(real) : [])])].flatMap((name) => this.roles(name, zone, reach)),
-    );
+    const roles = new Set<Role>();
+    for (const name of [path, ...(real === path ? [] : [real]), ...(obscure ? longNames(real) : [])])
+      for (const role of this.roles(name, zone, reach)) roles.add(role);
     if (this.files.provenance(real) === 'credential') roles.add('credential');
     if (this.notSecret.includes(foldPath(real, this.platform))) roles.delete('credential');
     return { path, real, zone, roles: [...roles] };
@@ -95,19 +95,18 @@ export class Territory {
   private zone(real: string): Zone {
     if (this.remote) return 'remote';
     if (isWithin(real, this.workspace, this.platform)) return 'workspace';
-    const temp = PathShape.of(real, this.home).temp();
-    if (!temp) return 'outside';
+    if (tempPart(real, this.home) === 'none') return 'outside';
     // A home or workspace that lies in a temp folder is no scratch space, and neither is what holds it.
-    const homeIsInTemp = PathShape.of(this.home, this.home).temp() !== undefined;
+    const homeIsInTemp = tempPart(this.home, this.home) !== 'none';
     const guarded = homeIsInTemp ? [this.home, this.workspace] : [this.workspace];
     return guarded.some((folder) => overlaps(foldPath(real, this.platform), foldPath(folder, this.platform)))
       ? 'outside'
       : 'temp';
   }
 
-  private roles(path: string, zone: Zone, { tree }: Reach): Role[] {
-    const shape = PathShape.of(path, this.home);
-    const roles = [...shape.roles(), ...(tree && isResolved(path) ? shape.rolesBelow() : [])];
+  private roles(path: string, zone: Zone, { tree }: Reach): readonly Role[] {
+    const own = rolesOf(path, this.home);
+    const roles = tree && isResolved(path) ? [...own, ...rolesBelow(path, this.home)] : own;
     // A settings file in a scratch folder governs no run yet.
     return zone === 'temp' ? roles.map((role) => (role === 'host' ? 'autorun' : role)) : roles;
   }

@@ -6,7 +6,7 @@ import type { Command } from '../command.ts';
 import { changing, contentsOf, read, remove, write } from './actions.ts';
 import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
-import { PathShape } from './roles.ts';
+import { rolesOf } from './roles.ts';
 
 /** Copies, moves and links: what is known of a file goes with it to its new path. */
 
@@ -112,9 +112,7 @@ function settingsBelow({ territory }: Command, folder: string): string[] {
     path.slice(folder.length + 1),
   );
   const isGuarded = (path: string): boolean =>
-    PathShape.of(`/project/${path}`, territory.home)
-      .roles()
-      .some((role) => role === 'host' || role === 'gate');
+    rolesOf(`/project/${path}`, territory.home).some((role) => role === 'host' || role === 'gate');
   return paths.filter(isGuarded);
 }
 

@@ -21,7 +21,8 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const { effects } = caller.analysis;
   const before = effects.length;
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
-  const wiping = wipingWord(name === undefined ? [path, ...args] : INTERPRETER.test(name) ? args : []);
+  const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? args : undefined;
+  const wiping = script && wipingWord(script);
   const printed = wiping === undefined ? run() : followTask(command, wiping, run);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });
@@ -30,9 +31,9 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
 
 /** The file that a bare name stands for, if the call has put one on the `PATH` or in place of an installed one. */
 function located(command: Command, name: string): string {
-  if (name.includes('/') || !isLiteral(name)) return name;
+  const folders = command.frame.env.get('PATH')?.split(':');
+  if (!folders || name.includes('/') || !isLiteral(name)) return name;
   const { files } = command.territory;
-  const folders = command.frame.env.get('PATH')?.split(':') ?? [];
   const own = folders.map((folder) => command.in(folder).cwd).filter((folder) => !isProgramFolder(command, folder));
   return own.map((folder) => `${folder}/${name}`).find((path) => files.entry(path) !== undefined) ?? name;
 }
@@ -40,12 +41,10 @@ function located(command: Command, name: string): string {
 /** The bare name of an installed program; `undefined` for any other file. */
 function installedName(command: Command, path: string): string | undefined {
   const { files, platform } = command.territory;
-  const bare = (file: string): string =>
-    (platform === 'linux' ? posix.basename(file) : posix.basename(file).toLowerCase()).replace(
-      /\.(?:exe|cmd|com)$/i,
-      '',
-    );
-  if (!path.includes('/')) return bare(path);
+  const unsuffixed = (name: string): string =>
+    (platform === 'linux' ? name : name.toLowerCase()).replace(/\.(?:exe|cmd|com)$/i, '');
+  if (!path.includes('/')) return unsuffixed(path);
+  const bare = (file: string): string => unsuffixed(posix.basename(file));
   const target = command.territory.target(command.absolute(path));
   if (files.draftsAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
     return undefined;

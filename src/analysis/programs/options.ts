@@ -1,3 +1,4 @@
+import { perObject } from '../../model/memo.ts';
 import type { Flags, ValueRole } from '../../model/program.ts';
 import { isResolved, mayBeFlag, WORDS } from '../../model/text.ts';
 
@@ -45,16 +46,10 @@ export class Options {
 
 type Roles = ReadonlyMap<string, ValueRole | 'switch'>;
 
-const compiled = new WeakMap<Flags, Roles>();
-
-function rolesOf(flags: Flags): Roles {
+const rolesOf = perObject((flags: Flags): Roles => {
   const entries = Object.entries(flags) as [ValueRole | 'switch', string][];
-  const roles =
-    compiled.get(flags) ??
-    new Map(entries.flatMap(([role, list]) => list.split(/\s+/).map((name) => [name, role] as const)));
-  compiled.set(flags, roles);
-  return roles;
-}
+  return new Map(entries.flatMap(([role, list]) => list.split(/\s+/).map((name) => [name, role] as const)));
+});
 
 /**
  * Splits arguments and reports nothing. It knows `--name=value`, `--name value`, `-n value`, `-nvalue`, clusters,
@@ -88,7 +83,7 @@ function addFlag(flag: Omit<Flag, 'position'>, pending: string[], options: Optio
   const takesNext = flag.value === undefined && flag.role !== undefined && flag.role !== 'switch';
   const value = takesNext ? pending.pop() : flag.value;
   if (value?.includes(WORDS)) options.uncertain.push(value);
-  options.flags.push({ ...flag, value, position: options.operands.length });
+  options.flags.push({ name: flag.name, role: flag.role, value, position: options.operands.length });
 }
 
 function splitFlag(argument: string, roles: Roles, options: Options, exact: boolean): Omit<Flag, 'position'>[] {

@@ -1,3 +1,4 @@
+import { perObject, recent } from '../../model/memo.ts';
 import { ACTIONS, type Action, type ProgramTable } from '../../model/program.ts';
 import { splitWords } from '../../model/words.ts';
 import { matchesText } from '../files/pattern.ts';
@@ -18,17 +19,15 @@ interface Pattern {
   readonly weight: number;
 }
 
-const compiled = new WeakMap<object, readonly Pattern[]>();
+const NO_COMMANDS = {};
 
-function patternsOf(commands: NonNullable<ProgramTable['commands']>): readonly Pattern[] {
-  const patterns =
-    compiled.get(commands) ??
-    ACTIONS.toReversed()
-      .flatMap((action) => (commands[action] ?? []).map((text) => parsePattern(action, text)))
-      .sort((a, b) => b.weight - a.weight);
-  compiled.set(commands, patterns);
-  return patterns;
-}
+const patternsOf = perObject((commands: NonNullable<ProgramTable['commands']>): readonly Pattern[] =>
+  ACTIONS.toReversed()
+    .flatMap((action) => (commands[action] ?? []).map((text) => parsePattern(action, text)))
+    .sort((a, b) => b.weight - a.weight),
+);
+
+const alternativesIn = recent((word) => word.split('|'));
 
 function parsePattern(action: Action, text: string): Pattern {
   const parts = splitWords(text);
@@ -42,7 +41,7 @@ function parsePattern(action: Action, text: string): Pattern {
  * matched, and the graver one counts.
  */
 export function matchCommand(table: ProgramTable, { operands, flags }: Options): Match {
-  const patterns = patternsOf(table.commands ?? {});
+  const patterns = patternsOf(table.commands ?? NO_COMMANDS);
   const best = (words: readonly string[]): Match => {
     for (const pattern of patterns) {
       const length = matchWords(pattern.words, words, 0);
@@ -63,7 +62,7 @@ export function matchCommand(table: ProgramTable, { operands, flags }: Options):
 }
 
 function fitsAny(alternatives: string, text: string): boolean {
-  return alternatives.split('|').some((one) => one === text || (one.includes('*') && matchesText(one, text)));
+  return alternativesIn(alternatives).some((one) => one === text || (one.includes('*') && matchesText(one, text)));
 }
 
 function matchWords(words: readonly string[], operands: readonly string[], start: number): number | undefined {

@@ -1,7 +1,7 @@
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
 import { noteSetting } from '../environment.ts';
 import { reportUnseenCode } from '../script.ts';
-import { type Context, commandIn } from './context.ts';
+import { amended, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import { lookUp } from './parameters.ts';
 import type { Assignment } from './parse.ts';
@@ -35,7 +35,7 @@ function reportUnseenName(state: State, context: Context, name: string): void {
 
 export function assign(assignment: Assignment, state: State, context: Context, exported?: boolean): State {
   const { name, value, append, index } = assignment;
-  const expander = new Expander(state, { ...context, assigning: true });
+  const expander = new Expander(state, amended(context, { assigning: true }));
   const before = append || index ? lookUp(name, state, context.shell) : [];
   const set = (values: readonly string[]): State => setVariable(expander.state, context, name, values, exported);
   if (value.type === 'ArrayValue') {

@@ -4,7 +4,7 @@ import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
 import { followFile, followSource, reportUnseenCode } from '../script.ts';
 import { setVariable } from './assign.ts';
-import type { Builtin, Context } from './context.ts';
+import { amended, type Builtin, type Context } from './context.ts';
 import { Expander } from './expand.ts';
 import { cd, popd, pushd } from './folders.ts';
 import { lookUp } from './parameters.ts';
@@ -38,7 +38,7 @@ function followFunctions(names: readonly string[], state: State, context: Contex
     const body = state.functions.get(name)?.body;
     const shell = body && context.shell.deeper();
     if (shell)
-      context.interpreter.node(body, { ...state, parameters: [UNKNOWN] }, { ...context, shell, certain: false });
+      context.interpreter.node(body, { ...state, parameters: [UNKNOWN] }, amended(context, { shell, certain: false }));
   }
   return ends(state);
 }
@@ -123,7 +123,7 @@ function inThisShell(
 ): Outcome[] {
   const outcomes: Outcome[] = [];
   open((source, shell) => {
-    outcomes.push(...context.interpreter.source(source, state, { ...context, shell, typed: false }));
+    outcomes.push(...context.interpreter.source(source, state, amended(context, { shell, typed: false })));
     return '';
   });
   return outcomes.length > 0 ? merge(outcomes) : ends(state);
@@ -166,7 +166,9 @@ const trap: Builtin = (command, state, context) => {
   const armed = { ...state, traps: [...state.traps, action] };
   const firesMidway = signals.some((signal) => /^(?:DEBUG|ERR|RETURN)$/i.test(signal));
   const fired =
-    isReady || firesMidway ? evaluate(command.child('trap', [action]), armed, { ...context, certain: false }) : [];
+    isReady || firesMidway
+      ? evaluate(command.child('trap', [action]), armed, amended(context, { certain: false }))
+      : [];
   if (firesMidway && fired.some((outcome) => outcome.state !== armed))
     command.unknown('a trap that changes the shell between commands', 'code');
   return ends(armed, 'ok');
@@ -175,7 +177,7 @@ const trap: Builtin = (command, state, context) => {
 /** Follows the traps of a shell that ends. */
 export function runTraps(command: Command, state: State, context: Context): void {
   for (const action of state.traps)
-    evaluate(command.child('trap', [action]), { ...state, traps: [] }, { ...context, certain: false });
+    evaluate(command.child('trap', [action]), { ...state, traps: [] }, amended(context, { certain: false }));
 }
 
 const alias: Builtin = (command, state) => {

@@ -52,14 +52,21 @@ export interface Interpreter {
   source(source: string, state: State, context: Context): Outcome[];
 }
 
+/** Spelt out for the same reason as in `Command.with`. */
+export function amended(context: Context, changes: Partial<Context>): Context {
+  const { shell, output, certain, typed, tested, assigning, calling, interpreter } = context;
+  return Object.assign({ shell, output, certain, typed, tested, assigning, calling, interpreter }, changes);
+}
+
 /** The context narrowed to one node, so that effects point at it. */
 export function at(context: Context, { pos, end }: { readonly pos: number; readonly end: number }): Context {
-  return context.typed ? { ...context, shell: context.shell.with({ span: { start: pos, end } }) } : context;
+  return context.typed ? amended(context, { shell: context.shell.with({ span: { start: pos, end } }) }) : context;
 }
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */
 export function commandIn(state: State, { shell }: Context): Command {
   shell.analysis.spend(1 + (state.variables.size >> 5));
-  const exported = [...state.variables].filter(([, { exported }]) => exported);
-  return shell.with({ cwd: state.cwd, env: new Map(exported.map(([name, { values }]) => [name, values[0] ?? ''])) });
+  const env = new Map<string, string>();
+  for (const [name, { exported, values }] of state.variables) if (exported) env.set(name, values[0] ?? '');
+  return shell.with({ cwd: state.cwd, env });
 }

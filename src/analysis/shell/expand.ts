@@ -38,6 +38,7 @@ export class Expander {
 
   /** The arguments that a word becomes. */
   fields(word: Word): string[] {
+    if (!word.parts && !word.text.includes('~')) return [word.value];
     // In zsh the parentheses hold qualifiers, of which one runs a command.
     if (word.parts?.some(({ type }) => type === 'ExtendedGlob')) this.context.shell.unknown(`the pattern ${word.text}`);
     const words = word.parts?.some(({ type }) => type === 'BraceExpansion') ? this.braces(word) : [word];

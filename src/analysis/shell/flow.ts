@@ -1,4 +1,4 @@
-import type { Context } from './context.ts';
+import { amended, type Context } from './context.ts';
 import { ends, join, merge, type Outcome, type State, type Status } from './state.ts';
 
 export type Run = (state: State, context: Context) => Outcome[];
@@ -18,7 +18,7 @@ export function proceed(outcomes: readonly Outcome[], when: Status, context: Con
     if (!reaches(outcome)) return [outcome];
     return when !== 'either' && outcome.status === 'either' ? ends(outcome.state, other) : [];
   });
-  const inner = passing.length === 0 && entering.length === 1 ? context : { ...context, certain: false };
+  const inner = passing.length === 0 && entering.length === 1 ? context : amended(context, { certain: false });
   if (entering.length === 0 && outcomes[0]) run(outcomes[0].state, inner);
   return merge([...passing, ...entering.flatMap((state) => run(state, inner))]);
 }
@@ -44,7 +44,7 @@ const MAX_ROUNDS = 6;
 
 /** Runs a body that may run any number of times, until another round could show nothing new. */
 export function repeat(start: State, context: Context, body: Run): Outcome[] {
-  const inner = { ...context, certain: false };
+  const inner = amended(context, { certain: false });
   const all = ends(start);
   const { files } = context.shell.territory;
   const { rewrites } = files;

@@ -3,7 +3,7 @@ import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
-import { at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
+import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import { afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
 import { lookUp } from './parameters.ts';
@@ -149,7 +149,7 @@ function runList(statements: readonly Statement[], state: State, context: Contex
 
 function runStatement({ command, background }: Statement, state: State, context: Context): Outcome[] {
   if (background) {
-    const job = (): Outcome[] => inSubshell(state, { ...context, certain: false }, running(command));
+    const job = (): Outcome[] => inSubshell(state, amended(context, { certain: false }), running(command));
     context.shell.analysis.jobs.push(job);
     return job();
   }
@@ -164,11 +164,10 @@ function runAndOr({ commands, operators }: AndOr, state: State, context: Context
   return commands.reduce((outcomes, command, index) => {
     const when = index === 0 ? 'either' : operators[index - 1] === '&&' ? 'ok' : 'failed';
     if (when === 'failed') succeeded = before;
-    const inner = {
-      ...context,
+    const inner = amended(context, {
       shell: context.shell.with({ succeeded }),
       tested: context.tested || index < operators.length,
-    };
+    });
     if (when !== 'failed' && context.typed && command.type === 'Command')
       succeeded = { span: { start: command.pos, end: command.end }, earlier: succeeded };
     return proceed(outcomes, when, inner, running(command));
@@ -180,7 +179,7 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   if (only && commands.length === 1) {
     const negated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
     const opposite = { ok: 'failed', failed: 'ok', either: 'either' } as const;
-    return runNode(only, state, { ...context, tested: true }).map((outcome) =>
+    return runNode(only, state, amended(context, { tested: true })).map((outcome) =>
       negated ? { ...outcome, status: opposite[outcome.status] } : outcome,
     );
   }
@@ -189,7 +188,7 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
     const piped = index < commands.length - 1 ? { output: capture, certain: true } : {};
-    last = runNode(command, state, { ...context, ...piped, shell: context.shell.with({ stdin }) });
+    last = runNode(command, state, amended(context, { ...piped, shell: context.shell.with({ stdin }) }));
     finish(last, state.traps, context);
     stdin = capture.text;
   }
@@ -204,11 +203,11 @@ function runIf(
   state: State,
   context: Context,
 ): Outcome[] {
-  const uncertain = { ...context, certain: false };
+  const uncertain = amended(context, { certain: false });
   const done: Outcome[] = [];
   let waiting = ends(state);
   for (const { clause, then } of branches) {
-    const tested = proceed(waiting, 'either', { ...uncertain, tested: true }, running(clause));
+    const tested = proceed(waiting, 'either', amended(uncertain, { tested: true }), running(clause));
     const passing = tested.filter(({ status }) => status !== 'failed');
     done.push(...proceed(passing.length > 0 ? passing : tested, 'either', uncertain, running(then)));
     const failing = tested.filter(({ status }) => status !== 'ok');
@@ -233,7 +232,7 @@ function runCase(node: Case, state: State, context: Context): Outcome[] {
       entering.length === 1 &&
       /^[\w-]*$/.test(subject) &&
       patterns.every((text) => /^[\w-]+$/.test(text) && text !== subject);
-    const outcomes = isOther ? [] : proceed(entering, 'either', { ...context, certain: false }, running(body));
+    const outcomes = isOther ? [] : proceed(entering, 'either', amended(context, { certain: false }), running(body));
     done.push(...outcomes);
     entering =
       terminator === ';&' || terminator === ';;&' ? [...ends(expander.state), ...outcomes] : ends(expander.state);
@@ -258,7 +257,7 @@ function runFor(node: For | Select, state: State, context: Context): Outcome[] {
 
 function runWhile({ clause, body }: While, state: State, context: Context): Outcome[] {
   const round: Run = (before, inner) =>
-    proceed(runNode(clause, before, { ...inner, tested: true }), 'either', inner, running(body));
+    proceed(runNode(clause, before, amended(inner, { tested: true })), 'either', inner, running(body));
   const { stdin } = context.shell;
   const first = clause.commands[0]?.command;
   const readsLines =
@@ -266,6 +265,6 @@ function runWhile({ clause, body }: While, state: State, context: Context): Outc
   const lines = readsLines ? [...new Set(stdin.split(/[\n\0]/).filter((line) => line !== ''))] : [];
   if (lines.length === 0) return repeat(state, context, round);
   const eachLine: Run = (before, inner) =>
-    lines.flatMap((line) => round(before, { ...inner, shell: inner.shell.with({ stdin: line }) }));
+    lines.flatMap((line) => round(before, amended(inner, { shell: inner.shell.with({ stdin: line }) })));
   return repeat(state, context, (before, inner) => merge(eachLine(before, inner)));
 }

@@ -1,7 +1,7 @@
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import type { Command, Frame } from '../command.ts';
 import { read, write } from '../files/actions.ts';
-import { at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
+import { amended, at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Redirect, Redirection } from './parse.ts';
 import { ends, merge, type Outcome, type State } from './state.ts';
@@ -42,12 +42,13 @@ export function redirected(
   const output = outputs.get(1) ?? context.output;
   const emptied = opened.find(({ capture, appends }) => capture === output && !appends);
   const stdoutFile = emptied?.shell.absolute(emptied.path) ?? context.shell.frame.stdoutFile;
-  const outcomes = body({
-    ...context,
-    shell: context.shell.with({ ...inputs.get(0), stdoutFile }),
-    output,
-    certain: output !== context.output || context.certain,
-  });
+  const outcomes = body(
+    amended(context, {
+      shell: context.shell.with({ ...inputs.get(0), stdoutFile }),
+      output,
+      certain: output !== context.output || context.certain,
+    }),
+  );
   for (const { shell, path, appends, capture } of opened) {
     const content = capture === output ? capture.text : derivedFrom(capture.text);
     write(shell, path, { mode: appends ? 'append' : 'replace', content });

@@ -2,8 +2,9 @@ import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import { reportUnseenCode } from '../script.ts';
 import { assign } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
-import { at, type Context, commandIn } from './context.ts';
+import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
+import type { Run } from './flow.ts';
 import type { Assignment, Command as CommandNode, Function as FunctionNode } from './parse.ts';
 import { redirected } from './redirect.ts';
 import { ends, merge, type Outcome, type State } from './state.ts';
@@ -11,40 +12,64 @@ import { ends, merge, type Outcome, type State } from './state.ts';
 /** Expands a simple command and runs the function, builtin or program that it names. */
 export function runSimpleCommand(node: CommandNode, before: State, outer: Context): Outcome[] {
   const context = at(outer, node);
-  const isDeclaration = DECLARATIONS.includes(node.name?.value ?? '');
-  const expander = new Expander(before, { ...context, assigning: node.name?.value === 'export' });
-  const words = [...(node.name ? [node.name] : []), ...node.args];
-  const argv = words.flatMap((word) => {
-    if (word.type === 'Word') return expander.fields(word);
-    return isDeclaration ? word.name : asArgument(word, expander);
-  });
+  const declares = DECLARATIONS.includes(node.name?.value ?? '');
+  const expander = new Expander(before, amended(context, { assigning: node.name?.value === 'export' }));
+  const argv = node.name ? expander.fields(node.name) : [];
+  for (const word of node.args) {
+    if (word.type === 'Word') for (const field of expander.fields(word)) argv.push(field);
+    else argv.push(declares ? word.name : asArgument(word, expander));
+  }
+  const { state } = expander;
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-  const declared = isDeclaration ? node.args.filter((item) => item.type === 'Assignment') : [];
-  return redirected(node.redirects, expander.state, context, (inner) => {
-    if (argv.length === 0) {
-      // `$(<file)` prints the file.
-      if (assignments.length === 0 && inner.shell.stdin !== context.shell.stdin)
-        inner.output.write(derivedFrom(inner.shell.stdin), inner.shell, true);
-      return ends(
-        assignAll(assignments, expander.state, inner),
-        assignments.some(({ text }) => /\$\(|`/.test(text)) ? 'either' : 'ok',
-      );
-    }
-    const local = isDeclaration && node.name?.value !== 'export' ? madeLocal(argv, expander.state) : expander.state;
-    const base = assignAll(declared, local, inner);
-    const state = assignAll(assignments, base, inner, true);
-    const outcomes = runArguments(argv, state, inner, true);
-    if (argv.length === 1 && argv[0] === 'exec' && inner.output !== context.output)
-      inner.output.write(UNKNOWN, inner.shell, false);
-    const names = assignments.map(({ name }) => name);
-    // Outside a function, bash refuses `local`.
-    const refused = node.name?.value === 'local' && context.calling.length === 0 ? ends(expander.state, 'failed') : [];
-    const ended = outcomes.map((outcome) => ({
-      ...outcome,
-      state: outcome.state === state ? base : restored(outcome.state, base, names),
-    }));
-    return [...ended, ...refused];
+  return redirected(node.redirects, state, context, (inner) => {
+    const [isFed, isDiverted] = [inner.shell.stdin !== context.shell.stdin, inner.output !== context.output];
+    // `$(<file)` prints the file.
+    if (argv.length + assignments.length === 0 && isFed)
+      inner.output.write(derivedFrom(inner.shell.stdin), inner.shell, true);
+    if (argv.length === 0) return runAssignments(assignments, state, inner);
+    const run: Run = (ready) => runWithAssignments(argv, assignments, ready, inner);
+    const outcomes = declares ? runDeclaration(node, argv, state, inner, run) : run(state, inner);
+    // A bare `exec > file` sends all later output there.
+    if (isDiverted && argv.length === 1 && argv[0] === 'exec') inner.output.write(UNKNOWN, inner.shell, false);
+    return outcomes;
   });
+}
+
+function runAssignments(assignments: readonly Assignment[], state: State, context: Context): Outcome[] {
+  const substitutes = assignments.some(({ text }) => /\$\(|`/.test(text));
+  return ends(assignAll(assignments, state, context), substitutes ? 'either' : 'ok');
+}
+
+/** Assignments in front of a command hold for that command alone. */
+function runWithAssignments(
+  argv: readonly string[],
+  assignments: readonly Assignment[],
+  before: State,
+  context: Context,
+): Outcome[] {
+  if (assignments.length === 0) return runArguments(argv, before, context, true);
+  const state = assignAll(assignments, before, context, true);
+  const names = assignments.map(({ name }) => name);
+  return runArguments(argv, state, context, true).map(({ state: after, status, jump }) => ({
+    state: after === state ? before : restored(after, before, names),
+    status,
+    jump,
+  }));
+}
+
+/** The shell itself makes the assignments among the arguments of `export`, `local` and their like, before the builtin runs. */
+function runDeclaration(
+  node: CommandNode,
+  argv: readonly string[],
+  state: State,
+  context: Context,
+  run: Run,
+): Outcome[] {
+  const declared = node.args.filter((item) => item.type === 'Assignment');
+  const scoped = argv[0] === 'export' ? state : madeLocal(argv, state);
+  const outcomes = run(assignAll(declared, scoped, context), context);
+  // Outside a function, bash refuses `local`.
+  return argv[0] === 'local' && context.calling.length === 0 ? [...outcomes, ...ends(state, 'failed')] : outcomes;
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */
@@ -79,7 +104,6 @@ function restored(state: State, earlier: State, names: readonly string[]): State
 
 function runArguments(argv: readonly string[], state: State, context: Context, seesFunctions: boolean): Outcome[] {
   const [name = '', ...args] = argv;
-  const shell = commandIn(state, context);
   const definition = seesFunctions ? state.functions.get(name) : undefined;
   if (definition) return callFunction(definition, args, state, context);
   const wrapped =
@@ -88,13 +112,14 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
       : [];
   if (BUILTINS.has(wrapped[0] ?? '') || wrapped[0] === 'builtin' || wrapped[0] === 'command')
     return runArguments(wrapped, state, context, false);
+  const shell = commandIn(state, context);
+  const command = shell.child(name, args);
   const builtin = BUILTINS.get(name);
   if (builtin) {
-    const command = shell.child(name, args);
     command.emit({ kind: 'inert' });
     return builtin(command, state, context);
   }
-  context.output.write(shell.analysis.engine.execute(shell, argv), shell.child(name, args), context.certain);
+  context.output.write(shell.analysis.engine.execute(shell, argv), command, context.certain);
   return ends(state);
 }
 
@@ -107,7 +132,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
   const shell = context.shell.deeper();
   if (!shell) return ends(state);
   // The definition may stand in another text than the call does, so effects point at the call.
-  const inner = { ...context, shell, typed: false, calling: [...context.calling, definition] };
+  const inner = amended(context, { shell, typed: false, calling: [...context.calling, definition] });
   const outcomes = context.interpreter.node(definition.body, entry, inner);
   return merge(
     outcomes.map(({ state: after, status, jump }) => ({

@@ -1,6 +1,6 @@
 import { derivedFrom, SECRET, UNKNOWN } from '../../model/text.ts';
 import { isEnvFile } from '../secrets.ts';
-import { Capture, type Context } from './context.ts';
+import { amended, Capture, type Context } from './context.ts';
 import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from './parse.ts';
 import type { State } from './state.ts';
 
@@ -11,15 +11,18 @@ function captureScript(script: ParsedScript | undefined, state: State, context: 
   if (!script || !shell) return UNKNOWN;
   const output = new Capture();
   const typed = context.typed && script.source === undefined;
-  context.interpreter.subshell(script, state, {
-    ...context,
-    shell,
-    output,
-    certain: true,
-    typed,
-    tested: true,
-    assigning: false,
-  });
+  context.interpreter.subshell(
+    script,
+    state,
+    amended(context, {
+      shell,
+      output,
+      certain: true,
+      typed,
+      tested: true,
+      assigning: false,
+    }),
+  );
   return output.text;
 }
 
@@ -60,7 +63,7 @@ export function substituteProcess(part: ProcessSubstitutionPart, state: State, c
     });
     return path;
   }
-  const reader = { ...context, shell: context.shell.with({ stdin: derivedFrom(context.shell.stdin) }) };
+  const reader = amended(context, { shell: context.shell.with({ stdin: derivedFrom(context.shell.stdin) }) });
   context.output.write(captureScript(part.script, state, reader), context.shell, false);
   return path;
 }

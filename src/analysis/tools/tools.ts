@@ -10,8 +10,7 @@ import { requiredText, type Tool } from './tool.ts';
 function shellTool(follow: (command: Command, source: string) => void): Tool {
   return (command) => {
     const source = requiredText(command, 'command');
-    const isTooLong =
-      source.length > LIMITS.sourceBytes || new TextEncoder().encode(source).length > LIMITS.sourceBytes;
+    const isTooLong = Buffer.byteLength(source) > LIMITS.sourceBytes;
     if (isTooLong) return command.unknown('the command is longer than the limit of 1 MiB', 'limit');
     // A shell drops or stops at a NUL, depending on how the text reaches it.
     if (source.includes('\0')) command.unknown('the command holds a NUL character', 'syntax');

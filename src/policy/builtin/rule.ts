@@ -19,8 +19,7 @@ export function on<Kind extends EffectKind>(
   condition: (effect: EffectOf<Kind>) => boolean = () => true,
 ): (effect: Effect) => boolean {
   const wanted = new Set<EffectKind>([kinds].flat());
-  const isWanted = (effect: Effect): effect is EffectOf<Kind> => wanted.has(effect.kind);
-  return (effect) => isWanted(effect) && condition(effect);
+  return (effect) => wanted.has(effect.kind) && condition(effect as EffectOf<Kind>);
 }
 
 export function anyOf(...tests: readonly ((effect: Effect) => boolean)[]): (effect: Effect) => boolean {

@@ -106,7 +106,12 @@ function namesPath(git: Git, word: string): boolean {
   if (word === '-' || git.past.switches.some(({ branch }) => branch === word)) return false;
   if (!isResolved(word) || /^[.:/]|[*?[]|\/$/.test(word)) return true;
   if (!isLiteral(word)) return false;
-  if (repository?.changes()) return !repository.revision(word) && !!command.territory.files.entry(command.in(word).cwd);
+  const exists = command.territory.files.entry(command.in(word).cwd) !== undefined;
+  if (!exists && !looksLikePath(word)) return false;
+  return repository?.changes() ? exists && !repository.revision(word) : looksLikePath(word);
+}
+
+function looksLikePath(word: string): boolean {
   if (/^(?:feat|feature|fix|hotfix|bugfix|release|chore|dependabot|renovate|origin)\/|\d\.x$/.test(word)) return false;
   return /\.[a-z]\w*$|^(?:src|lib|app|tests?|docs|packages|scripts)$|^(?:src|lib)\/|^[A-Z][a-z]+file$/.test(word);
 }

@@ -53,10 +53,11 @@ export function showAll(git: Git, { operands, separator = operands.length }: Opt
 function filesBelow(git: Git, folder: string): string[] {
   const { territory } = git.command;
   const here = posix.join(git.folder, folder).replace(/\/$/, '');
-  const ignored = (git.repository?.changes() ?? [])
+  const isSecret = (path: string): boolean => isCredentialName(posix.basename(path));
+  const ignored = ((territory.files.mayHold(here || '/', isSecret) && git.repository?.changes()) || [])
     .filter(({ worktree }) => worktree === 'ignored')
     .map(({ path }) => path);
-  const hidesSecret = ignored.some((path) => path.startsWith(`${here}/`) && isCredentialName(posix.basename(path)));
+  const hidesSecret = ignored.some((path) => path.startsWith(`${here}/`) && isSecret(path));
   const isAsOnDisk = git.past.grown.size === 0 && territory.files.draftsBelow(here).length === 0;
   const children = hidesSecret && isAsOnDisk ? territory.files.machine.children(here) : undefined;
   const base = folder.replace(/\/$/, '');

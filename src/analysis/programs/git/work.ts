@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Flags } from '../../../model/program.ts';
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import { remove, write } from '../../files/actions.ts';
+import { patternBase } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { landingPaths, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
@@ -26,13 +27,21 @@ import { cloneInto, contact, FETCH_VALUES, fetchFrom, isConfiguredRemote, runsHe
 
 /** The credential files among the new files that some paths select. */
 function newCredentials(git: Git, paths: readonly string[], withIgnored: boolean): string[] {
-  const { files } = git.command.territory;
+  const { command } = git;
+  const { files } = command.territory;
+  const isCredential = (path: string): boolean =>
+    isCredentialName(posix.basename(path)) || files.provenance(path) === 'credential';
+  const mayHoldOne = (path: string): boolean => {
+    const { real, zone } = command.territory.target(command.absolute(path), { link: true });
+    return zone === 'unresolved' || files.mayHold(patternBase(real), isCredential);
+  };
+  if (!paths.some(mayHoldOne)) return [];
   const fresh = (git.repository?.changes() ?? []).filter(
     ({ worktree }) => worktree === 'untracked' || (withIgnored && worktree === 'ignored'),
   );
   return fresh
     .flatMap((change) => [change, ...(files.walk(change.path) ?? []).map(({ path }) => ({ ...change, path }))])
-    .filter(({ path }) => isCredentialName(posix.basename(path)) || files.provenance(path) === 'credential')
+    .filter(({ path }) => isCredential(path))
     .filter((change) => paths.some((path) => selected(git, path, change)?.path === change.path))
     .map(({ path }) => path);
 }
