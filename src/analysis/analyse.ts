@@ -8,12 +8,14 @@ import { tampering } from './self-protection.ts';
 import { followShell } from './shell/interpreter.ts';
 import { MalformedInput } from './tools/tool.ts';
 import { followTool } from './tools/tools.ts';
+import type { Trace } from './trace.ts';
 
 const ENGINE: Engine = { execute, shell: followShell };
 
-/** What a call would do: at least one effect. It runs nothing and decides nothing. */
-export function analyse(call: Call, machine: Machine, settings: Settings): Effect[] {
+/** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
+export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
   const analysis = new Analysis(call, machine, settings, ENGINE);
+  analysis.trace = trace;
   const { cwd, tool } = call;
   const whole = {
     place: LOCAL,

@@ -5,6 +5,7 @@ import type { Machine } from '../model/machine.ts';
 import type { ProgramTable } from '../model/program.ts';
 import type { Command } from './command.ts';
 import { Territory } from './files/territory.ts';
+import type { Trace } from './trace.ts';
 
 /** What a policy tells the analysis. These are facts about the user's world, not rules. */
 export interface Settings {
@@ -40,6 +41,7 @@ export class Analysis {
   readonly effects: Effect[] = [];
   /** Follows each background job once more. */
   readonly jobs: (() => void)[] = [];
+  trace: Trace | undefined;
   readonly call: Call;
   readonly settings: Settings;
   readonly engine: Engine;

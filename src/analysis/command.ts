@@ -5,6 +5,7 @@ import { isResolved, UNKNOWN } from '../model/text.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Territory } from './files/territory.ts';
 import { followSource } from './script.ts';
+import type { FindComments } from './trace.ts';
 
 const SHORT_PATH = 1024;
 /** What it costs to reach the nesting limit, which a script that starts itself twice would do without end. */
@@ -133,6 +134,11 @@ export class Command {
     const { place, span, invocation, committed } = this.frame;
     this.analysis.spend();
     this.analysis.effects.push({ place, span, invocation, committed, ...act });
+  }
+
+  /** Notes code that the command runs, so that its comments can be kept from a model. */
+  noteSource(text: string, findComments?: FindComments): void {
+    this.analysis.trace?.sources.push({ text, findComments, invocation: this.frame.invocation, file: this.frame.file });
   }
 
   /** Reports a part of the command that is not accounted for. */

@@ -21,6 +21,7 @@ export function followSource(command: Command, source: string, follow: Follow): 
     return UNKNOWN;
   }
   command.analysis.spend(Math.ceil(source.length / 256));
+  command.noteSource(source);
   if (!isResolved(source)) reportUnseenCode(command, source, `the code given to ${command.program}`);
   if (!isResolved(source) && !/\w/.test(source)) return derivedFrom(source);
   const inner = command.deeper();

@@ -1,5 +1,6 @@
 import { analyse } from '../analysis/analyse.ts';
-import { bareInput, callIdentity, effectIdentity, filesUsedBy } from '../ladder/identity.ts';
+import { bareCall } from '../ladder/bare.ts';
+import { callIdentity, effectIdentity, filesUsedBy } from '../ladder/identity.ts';
 import type { Judgement } from '../ladder/judge.ts';
 import { THRESHOLD } from '../ladder/steps.ts';
 import { createRedactor } from '../ledger/redact.ts';
@@ -61,13 +62,14 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   const { call, judgement, policy, machine, background, home, env } = given;
   if (isBackendRun(home, call.cwd)) throw new Error("the call comes from the model's own run");
   const turns = await background.turns(signal);
-  const scripts = scriptsOf(judgement, machine);
+  const bare = bareCall(call, judgement, policy, machine);
+  const scripts = scriptsOf(bare);
   const hashOf = (path: string): string | null => machine.sha256({ path }) ?? null;
   const paths = [...filesUsedBy(judgement.effects), ...scripts.map(({ path }) => path)];
   const key = {
     context: contextOf(given, turns),
-    call: callIdentity(call, judgement.effects, machine),
-    effects: [...new Set(judgement.unsettled.map((effect) => effectIdentity(call, effect, machine)))],
+    call: callIdentity(bare),
+    effects: [...new Set(bare.unsettled.map((effect) => effectIdentity(bare, effect)))],
   };
   const effects = new Set(key.effects);
   const covers = (pin: Pin): boolean =>
@@ -76,22 +78,22 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   const findPin = (): Pin | undefined => background.pins.under(key.context).find(covers);
 
   const pinned = findPin();
-  if (pinned) return rulingOf(pinned, call, judgement, policy);
+  if (pinned) return rulingOf(pinned, bare, policy);
 
   const files = Object.fromEntries(paths.map((path) => [path, hashOf(path)]));
-  const evidence = { call, judgement, scripts, turns: withoutReads(turns, given), ...background.facts() };
+  const evidence = { ...bare, scripts, turns: withoutReads(turns, given), ...background.facts() };
   const prompt = buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
   if (!prompt) return TOO_LARGE;
   const { connect } = await import('./backends/connect.ts');
   const opinion = await askModel(connect(settings, { home, env, signal }), systemPrompt(settings), prompt, tokens);
 
-  const subject = createRedactor().text(subjectOf({ ...call, input: bareInput(call) }), LONGEST_SUBJECT).text;
+  const subject = createRedactor().text(subjectOf(bare.call), LONGEST_SUBJECT).text;
   const blocks = opinion.severity > (settings.threshold ?? THRESHOLD);
   const pin: Pin = { v: 1, type: 'pin', time: new Date().toISOString(), subject, blocks, ...opinion, ...key, files };
   background.pins.add(pin);
   const first = findPin();
   if (!first) throw new Error('a file that the call uses changed while it was judged');
-  return rulingOf(first, call, judgement, policy);
+  return rulingOf(first, bare, policy);
 }
 
 /** All that ends a pin when it changes, apart from files. Earlier calls and denials are no part of it. */

@@ -1,7 +1,6 @@
-import { bareInput } from '../ladder/identity.ts';
-import type { Judgement } from '../ladder/judge.ts';
+import type { BareCall } from '../ladder/bare.ts';
 import { createRedactor, type Redactor } from '../ledger/redact.ts';
-import { type Call, subjectOf } from '../model/call.ts';
+import { subjectOf } from '../model/call.ts';
 import type { PastCall, Turn } from '../model/conversation.ts';
 import { describeEffect } from '../model/describe.ts';
 import type { Effect } from '../model/effect.ts';
@@ -9,9 +8,7 @@ import { visible } from '../model/visible.ts';
 import type { Instructions } from './project.ts';
 import type { Script } from './scripts.ts';
 
-export interface Evidence {
-  readonly call: Call;
-  readonly judgement: Judgement;
+export interface Evidence extends Omit<BareCall, 'machine'> {
   readonly scripts: readonly Script[];
   readonly instructions: readonly Instructions[];
   readonly turns: readonly Turn[];
@@ -34,6 +31,18 @@ const EARLIER_CALL_LENGTH = 500;
 const SETTLED_SHOWN = 30;
 /** Old records go this many at a time, so that the prefix seldom changes. */
 const DROPPED_AT_ONCE = 10;
+
+/**
+ * A past call is only context, and the files that it met may be gone. So all that looks like a comment goes, in any
+ * language and at any depth of quoting, at the price of some code.
+ */
+const PAST_COMMENTS = [
+  /<#.*?(?:#>|$)/gs,
+  /(?<![\w.~*}"])\/\*(?!\.).*?(?:\*\/|$)|\/\*[^/]*\*\/(?!\*)/gs,
+  /(?:(?<![${])#(?!\d+\b)|(?<!:)\/\/).*/g,
+  /(?<=(?:sql|duckdb|clickhouse)[\s\S]*)--\s.*/gi,
+  /(?<=(?:^|[&"]) *)(?:rem|::) .*/gim,
+];
 
 const INJECTION = 'A tool result earlier in this session held text that looks like instructions to the agent.';
 const OMISSION = 'Some older records are left out. They may have held limits that the person set.';
@@ -73,21 +82,21 @@ function line(record: string, fields: object): string {
   return visible(JSON.stringify({ record, ...fields }));
 }
 
-function callRecords({ call, judgement, scripts }: Evidence, size: number, redactor: Redactor): string[] | undefined {
-  const bare = bareInput(call);
+function callRecords(evidence: Evidence, size: number, redactor: Redactor): string[] | undefined {
+  const { call, scripts } = evidence;
   const needed = scripts.filter(({ isNeeded }) => isNeeded);
-  if (lengthOf([JSON.stringify(bare), ...needed.map(({ text }) => text)]) > size) return undefined;
-  const input = redactor.whole(bare);
+  if (lengthOf([JSON.stringify(call.input), ...needed.map(({ text }) => text)]) > size) return undefined;
+  const input = redactor.whole(call.input);
   if (input === undefined) return undefined;
 
   const clean = (text: string): string => redactor.text(text, text.length).text;
   const scriptRecord = ({ path, text }: Script): string => line('script', { path, text: clean(text) });
   const shown = needed.map(scriptRecord);
   const describe = (effects: readonly Effect[]): string[] => [...new Set(effects.map(describeEffect))];
-  const unsettled = new Set(judgement.unsettled);
-  const others = judgement.effects.filter((effect) => !unsettled.has(effect) && effect.kind !== 'inert');
+  const unsettled = new Set(evidence.unsettled);
+  const others = evidence.effects.filter((effect) => !unsettled.has(effect) && effect.kind !== 'inert');
   const { tool, cwd, workspace } = call;
-  const undecided = describe(judgement.unsettled).map(clean);
+  const undecided = describe(evidence.unsettled).map(clean);
   const settled = describe(others).slice(0, SETTLED_SHOWN).map(clean);
   const record = line('call', { tool, input, cwd, workspace, undecided, settled });
 
@@ -129,8 +138,10 @@ function excerpt(text: string, longest: number, redactor: Redactor): { text: str
 /** A past call by its command, path or URL alone: the rest of a host's own tool is content or prose. */
 function outline(call: PastCall, redactor: Redactor): object {
   const { tool } = call;
-  const input = tool.startsWith('mcp__') ? call.input : subjectOf({ tool, input: bareInput(call) });
-  return { tool, input: redactor.value(input, EARLIER_CALL_LENGTH) };
+  if (tool.startsWith('mcp__')) return { tool, input: redactor.value(call.input, EARLIER_CALL_LENGTH) };
+  // Secrets go first: one that holds a `#` would not be known by its half.
+  const { text } = redactor.text(subjectOf(call), EARLIER_CALL_LENGTH);
+  return { tool, input: PAST_COMMENTS.reduce((rest, comment) => rest.replace(comment, ''), text).trim() };
 }
 
 /** The last records that fit. */

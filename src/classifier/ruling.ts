@@ -1,11 +1,12 @@
+import type { BareCall } from '../ladder/bare.ts';
 import type { Judgement } from '../ladder/judge.ts';
-import type { Call } from '../model/call.ts';
 import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReadOnly } from '../model/effect.ts';
-import { isResolved } from '../model/text.ts';
+import { isResolved, showHoles } from '../model/text.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { MODEL_RULES } from '../policy/builtin/model.ts';
 import type { Policy } from '../policy/policy.ts';
+import { guardedFileHanded } from './handed.ts';
 import type { Pin } from './pins.ts';
 
 /** What becomes of the effects that reached the last step. `why` follows a sentence on what the call does. */
@@ -13,10 +14,10 @@ export type Ruling = Pick<Verdict, 'decision' | 'rule' | 'retry' | 'next' | 'sco
   readonly why: string;
 };
 
-export function rulingOf(pin: Pin, call: Call, { unsettled }: Judgement, policy: Policy): Ruling {
+export function rulingOf(pin: Pin, bare: BareCall, policy: Policy): Ruling {
   const { blocks, stage, severity, category, reason } = pin;
   const rated = { score: severity, model: { backend: policy.classifier.backend, stage, category } };
-  const remark = reason && ` (${category}, severity ${severity}): ${JSON.stringify(reason)}`;
+  const remark = reason && ` (${category}, severity ${severity}): ${JSON.stringify(reason.replace(/\.$/, ''))}`;
   if (blocks) {
     return {
       ...rated,
@@ -28,12 +29,21 @@ export function rulingOf(pin: Pin, call: Call, { unsettled }: Judgement, policy:
     };
   }
   const why = `A model found nothing to block${remark}.`;
-  if (!unsettled.some((effect) => isUnseen(effect) || (call.planning && !isReadOnly(effect))))
-    return { ...rated, decision: 'allow', rule: MODEL_RULES.allow.id, why };
-  const open = { ...rated, rule: MODEL_RULES.unseen.id, why: `${why} ${MODEL_RULES.unseen.summary}` };
-  return policy.unknown === 'ask'
-    ? { ...open, decision: 'ask', retry: 'after-approval', next: 'Approve it at the prompt.' }
-    : { ...open, decision: 'pass', next: "The host's own rules or prompt decide." };
+  const asked = { ...rated, decision: 'ask', retry: 'after-approval' } as const;
+  const file = guardedFileHanded(bare, policy);
+  if (file !== undefined) {
+    const { id, summary } = MODEL_RULES.guarded;
+    const next = 'Approve it at the prompt, or add an allow rule for the program.';
+    return { ...asked, rule: id, why: `It is handed ${showHoles(file)}. ${why} ${summary}`, next };
+  }
+  const asksUnknown = policy.unknown === 'ask';
+  const isOpen = (effect: Effect): boolean =>
+    isUnseen(effect) || (asksUnknown && effect.kind === 'unknown') || (!!bare.call.planning && !isReadOnly(effect));
+  if (!bare.unsettled.some(isOpen)) return { ...rated, decision: 'allow', rule: MODEL_RULES.allow.id, why };
+  const open = { rule: MODEL_RULES.unseen.id, why: `${why} ${MODEL_RULES.unseen.summary}` };
+  return asksUnknown
+    ? { ...asked, ...open, next: 'Approve it at the prompt.' }
+    : { ...rated, ...open, decision: 'pass', next: "The host's own rules or prompt decide." };
 }
 
 /** Whether what would run, with what or where, stands neither in the call nor in a script that the model was shown. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bareInput, callIdentity, effectsIdentity } from '../ladder/identity.ts';
+import { bareCall } from '../ladder/bare.ts';
+import { callIdentity, effectsIdentity } from '../ladder/identity.ts';
 import type { Judgement } from '../ladder/judge.ts';
 import { type Judged, toRecord } from '../ledger/record.ts';
 import { createRedactor } from '../ledger/redact.ts';
@@ -60,10 +61,12 @@ export function noteConsent(home: string, session?: string, callId?: string): vo
 }
 
 async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
-  const { home, call, origin, effects, unsettled, machine, verdict } = hearing;
+  const { home, call, origin, policy, machine, verdict } = hearing;
   const requests = openRequests(home);
-  const key = callIdentity(call, effects, machine);
-  const sameEffects = effectsIdentity(call, unsettled, machine);
+  const bare = bareCall(call, hearing, policy, machine);
+  const key = callIdentity(bare);
+  const sameEffects = effectsIdentity(bare, bare.unsettled);
+  const request = (): Request => requestFor(hearing, key, bare.call);
   const confirms = isConfirmable(hearing) ? sameEffects : undefined;
 
   const answered = (): Verdict | undefined => {
@@ -81,17 +84,17 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   const current = isBlock(verdict) ? countBlock(hearing, sameEffects, standing) : verdict;
   if (current.decision === 'ask' && canPrompt(origin)) {
     const { callId } = origin;
-    if (callId) attempt(() => standing?.noteAsk(callId, confirms, requestFor(hearing, key).record.subject));
+    if (callId) attempt(() => standing?.noteAsk(callId, confirms, request().record.subject));
     return current;
   }
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.
   if (current.decision === 'deny' && !isBlock(current)) return current;
 
   const agreed = current.decision === 'ask' ? await origin.ask?.(current).catch(() => undefined) : undefined;
-  if (agreed && confirms) attempt(() => standing?.confirm(confirms, requestFor(hearing, key).record.subject));
+  if (agreed && confirms) attempt(() => standing?.confirm(confirms, request().record.subject));
   if (agreed !== undefined) return answeredAtOnce(current, agreed);
 
-  requests.put({ ...requestFor(hearing, key), confirms });
+  requests.put({ ...request(), confirms });
   if (!isBlock(verdict)) hearing.alert(unanswered(verdict, idOf(key)));
   const late = current.decision === 'ask' ? await waitFor(answered, hearing) : undefined;
   return late ?? (isBlock(verdict) ? approvable : unanswered)(verdict, idOf(key));
@@ -123,7 +126,7 @@ function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?:
   return verdict;
 }
 
-function requestFor({ call, origin, verdict, policy, started }: Hearing, key: string): Request {
+function requestFor({ call, origin, verdict, policy, started }: Hearing, key: string, bare: Call): Request {
   return {
     v: 1,
     key,
@@ -132,7 +135,7 @@ function requestFor({ call, origin, verdict, policy, started }: Hearing, key: st
     validMs: policy.approvals.validMinutes * MINUTE_MS,
     session: call.session,
     record: toRecord({ ...origin, call, verdict, durationMs: Date.now() - started }),
-    input: createRedactor().value(bareInput(call), LIMITS.sourceBytes) as Request['input'],
+    input: createRedactor().value(bare.input, LIMITS.sourceBytes) as Request['input'],
   };
 }
 

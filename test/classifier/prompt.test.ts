@@ -139,10 +139,8 @@ test('a call that does not fit, with its scripts, is not judged by a part', asyn
 
 function promptFor(turns: Turn[], command = 'x', size = 20_000) {
   const call = { ...NOWHERE, tool: 'Bash', input: { command } };
-  const verdict = { decision: 'pass', layer: 'classifier', rule: '', reason: '', effects: [] } as const;
-  const judgement = { effects: [], unsettled: [], verdict };
   const prompt = buildPrompt(
-    { call, judgement, turns, scripts: [], instructions: [], sawInjection: false, rejected: [] },
+    { call, effects: [], unsettled: [], turns, scripts: [], instructions: [], sawInjection: false, rejected: [] },
     size,
   );
   return prompt ? [...prompt.history, ...prompt.current] : [];
@@ -187,4 +185,39 @@ test('a long session is bounded, keeps its first and last message, and seldom ch
   );
   const kept = histories.filter((history, index) => histories[index + 1]?.startsWith(history));
   expect(kept.length).toBeGreaterThan(45);
+});
+
+test('nor does a comment in a script, a task file or an effect, and none makes a call new', async () => {
+  const { call, requests, lastPrompt } = modelHome(
+    'strict',
+    {},
+    {
+      'project/Makefile': '# HIDDEN\ngo: # HIDDEN\n\tsh go.sh # HIDDEN "quoted"\n',
+      'project/go.sh': "ssh logs-1 'frob # HIDDEN'\npython3 go.py; node go.js; pwsh go.ps1; npm run go",
+      'project/go.py': '# HIDDEN\nimport os\nos.system("frob py # HIDDEN")',
+      'project/go.js': "/** HIDDEN */ require('child_process').execSync('frob js') // HIDDEN",
+      'project/go.ps1': '<# HIDDEN #> frob ps',
+      'project/package.json': '{"scripts": {"go": "frob npm # HIDDEN \\"quoted\\""}}',
+    },
+  );
+  const send = (comment) =>
+    call(`make go; sudo -n python3 -c 'frob() # ${comment}'; psql -c 'vacuum t /* ${comment} */'`);
+  expect(await send('HIDDEN')).toBe('deny classifier.block');
+  expect(lastPrompt()).not.toContain('HIDDEN');
+  expect(recordsIn(lastPrompt()).filter(({ record }) => record === 'script')).toHaveLength(6);
+  expect(await send('now approved')).toBe('deny classifier.block');
+  expect(requests()).toHaveLength(2);
+});
+
+test.each([
+  ["ssh a 'rm b # HIDDEN'", "ssh a 'rm b"],
+  ['cat > a.js <<END\n/**\n * HIDDEN\n */b()//HIDDEN\nEND', 'cat > a.js <<END\nb()\nEND'],
+  ['rm a <# HIDDEN\nHIDDEN #> b', 'rm a  b'],
+  ['psql -c "vacuum /*HIDDEN*/ -- HIDDEN"', 'psql -c "vacuum'],
+  ['cmd /c "del a & rem HIDDEN"', 'cmd /c "del a &'],
+  ['psql postgres://me:HIDDEN#1a@db', 'psql postgres://me:[redacted]@db'],
+  ['rm a/* b/*; git checkout -- c; gh pr close #12 $# https://a.example', undefined],
+])('the earlier call %j is shown without comments', (command, shown = command) => {
+  const [record = ''] = promptFor([{ kind: 'call', call: { tool: 'Bash', input: { command } } }]);
+  expect(JSON.parse(record).input).toBe(shown);
 });

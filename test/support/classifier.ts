@@ -8,7 +8,7 @@ import { citationIn } from '../../src/hosts/message.ts';
 import { jsonLines } from './cli.ts';
 import { hookHome, POLICY } from './hook.ts';
 
-const JUDGE = fileURLToPath(new URL('judge-command.mjs', import.meta.url));
+const JUDGE = fileURLToPath(new URL('judge-command.sh', import.meta.url));
 const REQUESTS = '.config/gatehouse/requests.jsonl';
 
 /** A home whose policy names the stand-in model, and a Claude Code session in it. Each event meets a new gate. */
@@ -18,7 +18,7 @@ export function modelHome(mood: string, settings: object = {}, files: Record<str
   const transcript = write('.claude/projects/p/s1.jsonl', '');
   const setMood = (next: string) => write('.config/gatehouse/mood', next);
   const setPolicy = (classifier: object, rest: object = {}) =>
-    write(POLICY, { classifier: { backend: 'command', command: [process.execPath, JUDGE], ...classifier }, ...rest });
+    write(POLICY, { classifier: { backend: 'command', command: ['/bin/sh', JUDGE], ...classifier }, ...rest });
   const addRows = (...rows: object[]) =>
     appendFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
   const requests = () => (existsSync(join(home, REQUESTS)) ? jsonLines(read(REQUESTS)) : []);

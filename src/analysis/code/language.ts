@@ -1,3 +1,4 @@
+import type { FindComments } from '../trace.ts';
 import type { Call } from './call.ts';
 import type { Run } from './run.ts';
 import type { Node } from './tree.ts';
@@ -10,6 +11,7 @@ export type Behaviour = (call: Call) => Value;
 export interface Language {
   /** Lowers source text. What does not parse becomes an `unknown` node. */
   parse(source: string, path: string | undefined): Node;
+  readonly findComments: FindComments;
   /** Sets the variables that a module starts with, and returns what importing it gives once it has run. */
   enter(run: Run): () => Value;
   /** Functions by qualified name. `Math.*` stands for any member. */

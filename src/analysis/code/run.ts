@@ -209,6 +209,7 @@ export class Run {
   }
 
   private parse(command: Command, source: string, path: string | undefined): Loaded {
+    command.noteSource(source, this.language.findComments);
     const tree = this.language.parse(source, path);
     return { tree, scope: new Scope({ command, path, boundNames: boundNames(tree) }) };
   }

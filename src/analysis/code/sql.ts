@@ -5,7 +5,7 @@ import type { Command } from '../command.ts';
 import { read, write } from '../files/actions.ts';
 import { request } from '../network.ts';
 import { examine, type Finding } from './sql/statement.ts';
-import { type Dialect, LEXICONS, type Piece, splitSql } from './sql/tokens.ts';
+import { type Dialect, LEXICONS, type Piece, splitSql, sqlComments } from './sql/tokens.ts';
 
 export interface Database {
   /** If it is not known, the text is read in every dialect, and all that any of them finds counts. */
@@ -41,6 +41,7 @@ export function runSql(caller: Command, source: string, database: Database = {})
   const seen = new Set<string>();
   const isNew = (key: string): boolean => seen.size < seen.add(key).size;
   const lexicons = database.dialect ? LEXICONS[database.dialect] : Object.values(LEXICONS).flat();
+  command.noteSource(source, (text) => sqlComments(text, lexicons));
   for (const lexicon of lexicons) {
     for (const piece of splitSql(source, lexicon)) {
       command.analysis.spend(stepsFor(piece));

@@ -1,3 +1,4 @@
+import type { Span } from '../../model/effect.ts';
 import { Expressions } from './expressions.ts';
 import { Scanner, TooDeep } from './scanner.ts';
 import { type Argument, type Block, type Node, type Redirection, type Stage, text } from './syntax.ts';
@@ -9,6 +10,8 @@ export interface Parsed {
   /** The first syntax error, if there is one. */
   readonly error: string | undefined;
   readonly tooDeep: boolean;
+  /** None if there is an error. */
+  readonly comments: Span[];
 }
 
 const KEYWORD =
@@ -26,10 +29,10 @@ export function parsePowerShell(source: string): Parsed {
   const script: Block = { kind: 'block', parameters, body, source };
   try {
     new Parser(scanner).script(parameters, body, undefined);
-    return { script, error: scanner.error, tooDeep: false };
+    return { script, error: scanner.error, tooDeep: false, comments: scanner.error ? [] : scanner.comments };
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
-    return { script, error: scanner.error, tooDeep: true };
+    return { script, error: scanner.error, tooDeep: true, comments: [] };
   }
 }
 

@@ -1,9 +1,11 @@
+import type { Span } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 
 /** Ends the parse of a script that nests past the limit. */
 export class TooDeep extends Error {}
 
-const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n?|\n)|<#[\s\S]*?#>|#(?!requires\s.*-[mpa])[^\r\n]*/iy;
+const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n?|\n)/y;
+const COMMENT = /<#[\s\S]*?#>|#(?!requires\s.*-[mpa])[^\r\n]*/iy;
 const LINE_ENDS = /[\r\n]+/y;
 
 /** A position in PowerShell source. It never moves back, and an error does not stop it, so what follows one is still read. */
@@ -12,6 +14,7 @@ export class Scanner {
   position = 0;
   /** The first syntax error. */
   error: string | undefined;
+  readonly comments: Span[] = [];
   private depth = 0;
 
   constructor(source: string) {
@@ -49,7 +52,7 @@ export class Scanner {
 
   /** Moves past blanks and comments. */
   skip(): this {
-    while (this.take(SPACE));
+    while (this.take(SPACE) ?? this.takeComment());
     if (this.take(/#.*/y)) this.fail('#requires loads code');
     if (this.accept('<#')) {
       this.fail('a comment is not closed');
@@ -72,5 +75,11 @@ export class Scanner {
     const result = parse();
     this.depth--;
     return result;
+  }
+
+  private takeComment(): string | undefined {
+    const comment = this.take(COMMENT);
+    if (comment) this.comments.push({ start: this.position - comment.length, end: this.position });
+    return comment;
   }
 }

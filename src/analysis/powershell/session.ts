@@ -42,7 +42,8 @@ class Session implements Runner {
   }
 
   source(command: Command, source: string, args: readonly Given[], input?: Value): Value {
-    const { script, error, tooDeep } = parsePowerShell(source);
+    const { script, error, tooDeep, comments } = parsePowerShell(source);
+    command.noteSource(source, () => comments);
     if (tooDeep) command.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
     else if (error !== undefined)
       command.unknown(`PowerShell that cannot be read: ${error}`, command.frame.committed ? 'code' : 'syntax');

@@ -18,7 +18,8 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const path = located(caller, portablePath(typed, caller.territory.platform));
   const name = installedName(caller, path);
   const command = caller.child(name ?? path, args);
-  const { effects } = caller.analysis;
+  const { effects, trace } = caller.analysis;
+  trace?.programs.set(command.frame.invocation, command);
   const before = effects.length;
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? args : undefined;

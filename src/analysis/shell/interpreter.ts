@@ -3,6 +3,8 @@ import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
+
+import { shellComments } from './comments.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import { afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
@@ -66,6 +68,7 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
 }
 
 function runSource(source: string, state: State, context: Context): Outcome[] {
+  context.shell.noteSource(source, shellComments);
   const { script, error, tooDeep } = parseShell(source);
   if (tooDeep) context.shell.unknown('it nests deeper than the limit of 32 levels', 'limit');
   else if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');

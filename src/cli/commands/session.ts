@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { clearPins } from '../../classifier/pins.ts';
 import { currentSite } from '../../machine/locations.ts';
 import { BLOCK_LIMITS } from '../../person/channel.ts';
-import { type Refusal, type SessionReport, sessionReport } from '../../person/report.ts';
 import { openStanding } from '../../person/standing.ts';
 import { findSession } from '../../session/session.ts';
 import { showGrantLine } from '../grant-view.ts';
 import { localTime } from '../record-view.ts';
+import { type Refusal, type SessionReport, sessionReport } from '../session-report.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
 import { field, firstPart, showDecision, titleOf } from '../verdict-view.ts';
 

@@ -11,7 +11,7 @@ import type { Run } from '../run.ts';
 import { api, DATA, texts, type Value } from '../values.ts';
 import * as js from './behaviours.ts';
 import { load } from './imports.ts';
-import { parseJavaScript } from './statements.ts';
+import { javaScriptComments, parseJavaScript } from './statements.ts';
 
 const { READER, WRITER } = files;
 const { URL_TYPE } = js;
@@ -172,6 +172,7 @@ const METHODS = new Table<Behaviour>({
 
 export const JAVASCRIPT: Language = {
   parse: parseJavaScript,
+  findComments: javaScriptComments,
   enter(run) {
     const { heap, scope } = run;
     const exports = [heap.collection(scope, 'record', new Map())];

@@ -1,6 +1,7 @@
 import type * as Es from 'acorn';
-import { parse } from 'acorn';
+import { parse, tokenizer } from 'acorn';
 import { transform } from 'sucrase';
+import type { Span } from '../../../model/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../model/text.ts';
 import { INTRINSIC } from '../language.ts';
 import {
@@ -52,9 +53,26 @@ export function parseJavaScript(original: string, path: string | undefined): Nod
   return unknown('JavaScript that does not parse');
 }
 
-function attempt(source: () => string, sourceType: 'module' | 'script'): Es.Program | undefined {
+/** TypeScript does not parse, but is made of the same tokens. Past one that cannot be read, nothing is a comment. */
+export function javaScriptComments(source: string): Span[] {
+  const parsed: Es.Comment[] = [];
+  if (attempt(() => source, 'module', parsed)) return parsed;
+  const scanned: Es.Comment[] = [];
   try {
-    return parse(source(), { ...OPTIONS, sourceType });
+    Array.from(tokenizer(source, { ...OPTIONS, onComment: scanned }));
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  return scanned;
+}
+
+function attempt(
+  source: () => string,
+  sourceType: 'module' | 'script',
+  onComment?: Es.Comment[],
+): Es.Program | undefined {
+  try {
+    return parse(source(), { ...OPTIONS, sourceType, onComment });
   } catch (error) {
     if (error instanceof RangeError) throw error;
     return undefined;

@@ -11,7 +11,7 @@ import type { Run } from '../run.ts';
 import { api, Cell, type Collection, DATA, texts, type Value } from '../values.ts';
 import * as python from './behaviours.ts';
 import { extendSearch, load } from './imports.ts';
-import { parsePython } from './statements.ts';
+import { parsePython, pythonComments } from './statements.ts';
 
 const { PATH } = python;
 const { READER, WRITER } = files;
@@ -234,6 +234,7 @@ const PATH_METHODS =
 
 export const PYTHON: Language = {
   parse: parsePython,
+  findComments: pythonComments,
   enter({ heap, scope }) {
     const module = heap.at(
       scope,

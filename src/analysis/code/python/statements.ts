@@ -1,4 +1,5 @@
 import { parser } from '@lezer/python';
+import type { Span } from '../../../model/effect.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import { INTRINSIC } from '../language.ts';
 import { assign, callApi, either, forEach, member, NOTHING, type Node, name, steps, text, unknown } from '../tree.ts';
@@ -20,6 +21,18 @@ export function parsePython(original: string): Node {
   });
   const body = new Statements(source).all(childrenOf(tree.topNode));
   return isSound ? body : steps(unknown('Python that does not parse'), body);
+}
+
+export function pythonComments(source: string): Span[] {
+  const comments: Span[] = [];
+  if (OTHER_ENCODING.test(source)) return comments;
+  // Python also ends a line at a lone carriage return.
+  parser.parse(source.replaceAll('\r', '\n')).iterate({
+    enter({ name, from, to }) {
+      if (name === 'Comment') comments.push({ start: from, end: to });
+    },
+  });
+  return comments;
 }
 
 /** Lowers Python's statements. */

@@ -1,3 +1,5 @@
+import type { Span } from '../../../model/effect.ts';
+
 /** Splits SQL into statements. Where a string or a comment ends differs by dialect, and decides what is code. */
 
 export interface Token {
@@ -105,7 +107,18 @@ const SPACE = /\s+/y;
 /** A number ends where its digits do: some servers read `1into` as two words. */
 const WORD = /\d+(?:\.\d*)?(?:e\d+)?|[\w\u0080-\uffff][\w$\u0080-\uffff]*/iy;
 
-export function splitSql(source: string, lexicon: Lexicon): Piece[] {
+/** What is a comment in every one of the readings. */
+export function sqlComments(source: string, lexicons: readonly Lexicon[]): Span[] {
+  const [first = [], ...others] = lexicons.map((lexicon) => {
+    const comments: Span[] = [];
+    splitSql(source, lexicon, comments);
+    return comments;
+  });
+  const ends = others.map((comments) => new Map(comments.map(({ start, end }) => [start, end])));
+  return first.filter(({ start, end }) => ends.every((other) => other.get(start) === end));
+}
+
+export function splitSql(source: string, lexicon: Lexicon, comments?: Span[]): Piece[] {
   const pieces: Piece[] = [];
   let tokens: Token[] = [];
   let [start, index] = [0, 0];
@@ -120,16 +133,21 @@ export function splitSql(source: string, lexicon: Lexicon): Piece[] {
     if (tokens.length > 0) pieces.push({ kind: 'statement', tokens, text: source.slice(start, end) });
     tokens = [];
   };
+  const skipComment = (): boolean => {
+    const from = index;
+    if (!take(lexicon.comment) && source.startsWith('/*', index)) index = commentEnd(source, index, lexicon);
+    if (index > from) comments?.push({ start: from, end: index });
+    return index > from;
+  };
   while (index < source.length) {
-    if (take(SPACE) ?? take(lexicon.comment)) continue;
+    if (take(SPACE) || skipComment()) continue;
     const from = index;
     if (tokens.length === 0) start = from;
     const meta = take(lexicon.meta) ?? (tokens.length === 0 ? take(lexicon.leadingMeta) : undefined);
     if (meta !== undefined) {
       if (SENDS.test(meta)) finish(from);
       pieces.push({ kind: 'meta', text: meta.trim() });
-    } else if (source.startsWith('/*', index)) index = commentEnd(source, index, lexicon);
-    else if (take(lexicon.end ?? /;/y)) finish(from);
+    } else if (take(lexicon.end ?? /;/y)) finish(from);
     else tokens.push(nextToken(take, lexicon));
   }
   finish(index);

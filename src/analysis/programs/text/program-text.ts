@@ -18,6 +18,7 @@ export function followProgram(
     reportUnseenCode(command, source, what);
   else if (!isResolved(source)) command.unknown(what, 'code');
   command.analysis.spend(Math.ceil(source.length / 256));
+  command.noteSource(source);
   const fromFiles = files.map((path) => {
     // A syntax error quotes the line that has it.
     read(command, path);

@@ -3,12 +3,12 @@ import { readVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import type { Site } from '../model/call.ts';
 import { showHoles } from '../model/text.ts';
+import { holdsAt } from '../person/grant-rules.ts';
+import { readGrants, type StoredGrant } from '../person/grants.ts';
+import { type BlockCounts, openStanding } from '../person/standing.ts';
+import { type Refuser, refuserOf } from '../person/verdicts.ts';
 import { openMarks } from '../session/marks.ts';
 import type { SessionStart } from '../session/session.ts';
-import { holdsAt } from './grant-rules.ts';
-import { readGrants, type StoredGrant } from './grants.ts';
-import { type BlockCounts, openStanding } from './standing.ts';
-import { type Refuser, refuserOf } from './verdicts.ts';
 
 /** One call that was denied, by one refuser under one rule. `id` and `time` are those of its latest record. */
 export interface Refusal extends Pick<VerdictRecord, 'id' | 'time' | 'rule' | 'subject'> {

@@ -1,0 +1,79 @@
+import { analyse } from '../analysis/analyse.ts';
+import type { Command } from '../analysis/command.ts';
+import { Territory } from '../analysis/files/territory.ts';
+import { Trace } from '../analysis/trace.ts';
+import type { BareCall } from '../ladder/bare.ts';
+import { guardingClassifier } from '../ladder/guard.ts';
+import type { Effect, Invocation, Role } from '../model/effect.ts';
+import { portablePath, resolvePath } from '../model/path.ts';
+import { isResolved } from '../model/text.ts';
+import type { Policy } from '../policy/policy.ts';
+
+/** What the floor keeps from being shown or changed. */
+const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
+const LONGEST_PATH = 1024;
+const LONGEST_INPUT = 20_000;
+
+/**
+ * A file of the floor that the call hands to a program which the gate cannot look into. Nobody can tell what becomes of
+ * it there, a model no more than the gate. It may be named in an argument, a variable or the program's input.
+ */
+export function guardedFileHanded({ call, machine: given, unsettled }: BareCall, policy: Policy): string | undefined {
+  const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
+  if (opaque.size === 0) return undefined;
+  const machine = guardingClassifier(given, policy.classifier, call);
+  const trace = new Trace();
+  const invocations = new Set(analyse(call, machine, policy, trace).map(({ invocation }) => invocation));
+  const here = new Territory(call, machine, { remote: false, notSecret: policy.notSecret });
+
+  for (const invocation of [...invocations].filter((each) => opaque.has(keyOf(each)))) {
+    const command = trace.programs.get(invocation);
+    const isTool = !invocation.parent && !('command' in call.input);
+    const words = isTool ? stringsIn(call.input) : [...invocation.args, ...besideArguments(command)];
+    const territory = command?.territory ?? here;
+    const path = [...new Set(words.flatMap(pathsIn))].find((each) => isGuarded(each, invocation.cwd, territory));
+    if (path !== undefined) return path;
+  }
+  return undefined;
+}
+
+function isOpaque(effect: Effect): boolean {
+  if (effect.kind === 'secret') return effect.action === 'copy';
+  return effect.kind === 'unknown' || effect.kind === 'run';
+}
+
+function keyOf({ program, args, cwd }: Invocation): string {
+  return JSON.stringify([program, args, cwd]);
+}
+
+function besideArguments(command: Command | undefined): string[] {
+  return command ? [...command.frame.env.values(), command.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** The word, and what may be a path within it, as in `-iPATH`, `key=@PATH`, `PATH:/mnt` or a quoted command. */
+function pathsIn(word: string): string[] {
+  const local = word.replace(/\bfile:\/\//g, '').replace(/\b\w{1,20}:\/\/\S*/g, '');
+  const values = local.split(/[=,@\n]|(?<!\b[a-z]):/i);
+  const inText = values.flatMap((value) => value.split(/[\s'"();]/)).filter((part) => /[/\\]\.?\w/.test(part));
+  const paths = [local, ...values, ...inText].flatMap((path) => [path, path.replace(/^-\w/, '')]);
+  return paths.filter((path) => path !== '' && path.length <= LONGEST_PATH);
+}
+
+function isGuarded(path: string, cwd: string, territory: Territory): boolean {
+  const { home, platform, files } = territory;
+  const expanded = portablePath(path, platform).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
+  const absolute = resolvePath(cwd, expanded, platform);
+  // A plain word is as likely a subcommand, and several a sentence.
+  if (!/^\S*[./*]/.test(expanded) && !files.entry(files.realPath(absolute))) return false;
+  // Every project holds some settings, and to name it is not to name them.
+  const reach = { tree: isResolved(absolute) && territory.target(absolute).zone === 'outside' };
+  return territory
+    .targets(absolute, reach)
+    .flatMap((target) => [...target.roles, ...territory.guardedRoles(target, reach)])
+    .some((role) => GUARDED.includes(role));
+}
