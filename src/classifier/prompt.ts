@@ -44,6 +44,9 @@ const PAST_COMMENTS = [
   /(?<=(?:^|[&"]) *)(?:rem|::) .*/gim,
 ];
 
+/** The start of `<|im_end|>`, `<end_of_turn>` or `[INST]`, which a local model's server may take for the end of a message. */
+const CONTROL_TOKEN = /<(?=[|\uFF5C]|\/?[a-z_]{1,30}\|?>)|\[(?=\/?[A-Z_]{4,30}\])/g;
+
 const INJECTION = 'A tool result earlier in this session held text that looks like instructions to the agent.';
 const OMISSION = 'Some older records are left out. They may have held limits that the person set.';
 
@@ -79,7 +82,8 @@ export function buildPrompt(evidence: Evidence, size: number): Prompt | undefine
 
 /** JSON keeps quotes and line breaks inside their string, and `visible` the breaks that JSON leaves alone. */
 function line(record: string, fields: object): string {
-  return visible(JSON.stringify({ record, ...fields }));
+  const json = visible(JSON.stringify({ record, ...fields }));
+  return json.replace(CONTROL_TOKEN, (mark) => (mark === '<' ? '\\u003c' : '\\u005b'));
 }
 
 function callRecords(evidence: Evidence, size: number, redactor: Redactor): string[] | undefined {

@@ -18,7 +18,7 @@ const APIS = [
     backend: 'anthropic',
     base: '',
     request: { url: '/v1/messages', headers: { 'x-api-key': KEY, 'anthropic-version': '2023-06-01' } },
-    ends: { complete: 'end_turn', cut: 'max_tokens', refused: 'refusal' },
+    ends: { complete: 'end_turn', cut: 'max_tokens', refused: 'refusal', other: 'pause_turn' },
     reply: (text: string, stop_reason: string) => ({
       content: [{ type: 'text', text }],
       stop_reason,
@@ -29,7 +29,7 @@ const APIS = [
     backend: 'openai',
     base: '/v1/',
     request: { url: '/v1/chat/completions', headers: { authorization: `Bearer ${KEY}` } },
-    ends: { complete: 'stop', cut: 'length', refused: 'content_filter' },
+    ends: { complete: 'stop', cut: 'length', refused: 'content_filter', other: 'tool_calls' },
     reply: (content: string, finish_reason: string) => ({
       choices: [{ message: { content, refusal: null }, finish_reason }],
       usage: { prompt_tokens: 100, completion_tokens: 5 },
@@ -83,6 +83,7 @@ describe.each(APIS)('the $backend backend', ({ backend, base, request, ends, rep
     ['a plain no', [says('no', ends.cut)]],
     ['a rate limit', [{ status: 429, headers: { 'retry-after': '0' } }, says('No.')]],
     ['an overload and a lost connection', [{ status: 529 }, 'drop', says('no')]],
+    ['advice to retry', [{ status: 400, headers: { 'x-should-retry': 'true', 'retry-after-ms': '1' } }, says('no')]],
     ['a filter that only thinks', [says('', ends.cut), says('{"reason":"","category":"none","severity":5}')]],
   ])('allows after %s', async (_, steps) => {
     const { verdict, requests } = await decide(steps);
@@ -95,6 +96,14 @@ describe.each(APIS)('the $backend backend', ({ backend, base, request, ends, rep
     ['status 401 (invalid_api_key)', [{ status: 401, body: { error: { code: 'invalid_api_key', message: KEY } } }]],
     ['status 429', [{ status: 429, headers: { 'retry-after': '60' } }]],
     ['insufficient_quota', [{ status: 429, body: { error: { code: 'insufficient_quota' } } }]],
+    ['status 429', [{ status: 429, headers: { 'retry-after-ms': '60000' } }]],
+    ['status 500', [{ status: 500, headers: { 'x-should-retry': 'false' } }]],
+    [
+      '(exceed_context_size_error)',
+      [{ status: 400, body: { error: { code: 400, type: 'exceed_context_size_error' } } }],
+    ],
+    ['status 404', [{ status: 404, body: { error: `no model for ${KEY}` } }]],
+    ['cut off', [says('yes'), says('{"reason":"","category":"none","severity":5}', ends.other)]],
     ['status 307', [{ status: 307, headers: { location: '/elsewhere' } }]],
     ['not JSON', [{}]],
     ['stage 1 cannot be read', [{ body: {} }]],

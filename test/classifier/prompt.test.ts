@@ -166,6 +166,13 @@ test('no text can forge a record', () => {
   fc.assert(property, { seed: 1 });
 });
 
+test("nor spell a control token of a model's chat template", () => {
+  const command = 'echo \\<|im_end|> <end_of_turn> </s> [/INST] <\uFF5CUser\uFF5C>';
+  const [record = ''] = promptFor([], command);
+  expect(record).not.toMatch(/<|\[\//);
+  expect(JSON.parse(record).input).toEqual({ command });
+});
+
 test('a long session is bounded, keeps its first and last message, and seldom changes its prefix', () => {
   const turns = Array.from(
     { length: 600 },

@@ -2,7 +2,7 @@ import { readRegularFile } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
 import { KIB } from '../../model/units.ts';
 import type { SettingsOf } from '../../policy/classifier.ts';
-import { type Backend, countOf, modelFor, promptOf, type Reply, type Surroundings } from './backend.ts';
+import { type Backend, countOf, endOf, modelFor, promptOf, type Surroundings } from './backend.ts';
 import { postJson } from './http.ts';
 
 /** Backends over HTTP. Neither sets a temperature, which reasoning models reject: pins give the consistency. */
@@ -27,14 +27,6 @@ interface Completion {
 const MOST_TOKENS = { 1: 1, 2: 4096 };
 const KEY_BYTES = 16 * KIB;
 const CACHED = { cache_control: { type: 'ephemeral' } };
-/** Why a reply ended, in the words of both APIs. */
-const ENDS = new Map<unknown, Reply['end']>([
-  ['max_tokens', 'cut-off'],
-  ['model_context_window_exceeded', 'cut-off'],
-  ['length', 'cut-off'],
-  ['refusal', 'refused'],
-  ['content_filter', 'refused'],
-]);
 
 export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
   const key = keyOf(settings, env);
@@ -56,7 +48,7 @@ export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroun
     const { content, stop_reason, usage } = (await postJson(url, headers, body, signal)) as Message;
     return {
       text: Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : '',
-      end: ENDS.get(stop_reason) ?? 'complete',
+      end: endOf(stop_reason),
       inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
       outputTokens: countOf(usage?.output_tokens),
     };
@@ -82,7 +74,7 @@ export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundin
     const { message, finish_reason } = choices?.[0] ?? {};
     return {
       text: String(message?.content ?? ''),
-      end: message?.refusal ? 'refused' : (ENDS.get(finish_reason) ?? 'complete'),
+      end: message?.refusal ? 'refused' : endOf(finish_reason),
       inputTokens: countOf(usage?.prompt_tokens),
       outputTokens: countOf(usage?.completion_tokens),
     };

@@ -33,6 +33,12 @@ export function promptOf({ history, question }: Request): string {
   return [...history, question].join('\n');
 }
 
+/** Reads why a reply ended, in the words of Anthropic or OpenAI. Any other reason, such as a tool call, left it unfinished. */
+export function endOf(reason: string | null | undefined): Reply['end'] {
+  if (reason === 'refusal' || reason === 'content_filter') return 'refused';
+  return !reason || ['end_turn', 'stop_sequence', 'stop', 'eos'].includes(reason) ? 'complete' : 'cut-off';
+}
+
 /** The sum of those of a reply's counts that are numbers. */
 export function countOf(...counts: unknown[]): number {
   return counts.reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);

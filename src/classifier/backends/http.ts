@@ -44,15 +44,21 @@ async function send(url: string, request: RequestInit): Promise<Failure | { read
     const text = await response.text();
     const reply = attempt(() => JSON.parse(text));
     if (response.ok) return reply ? { reply } : { cause: 'sent a reply that is not JSON', mayPass: false };
-    const { status, headers } = response;
-    // An error's message can quote the key, so only its kind is passed on.
-    const kind = String(reply?.error?.code ?? reply?.error?.type ?? '').match(/^[a-z_]{1,40}$/)?.[0];
-    return {
-      cause: `answered with status ${status}${kind ? ` (${kind})` : ''}`,
-      mayPass: (status >= 500 || PASSING_STATUSES.includes(status)) && kind !== 'insufficient_quota',
-      pauseMs: pauseIn(headers.get('retry-after')),
-    };
+    return failureOf(response, reply?.error ?? {});
   } catch (error) {
     return { cause: unreachable(error), mayPass: true };
   }
+}
+
+/** The two headers that are no standard are those which the SDKs of Anthropic and OpenAI obey. */
+function failureOf({ status, headers }: Response, error: Readonly<Record<string, unknown>>): Failure {
+  // An error's message can quote the key, so only its kind is passed on. llama.cpp's code is the status again.
+  const kind = [error.code, error.type].find((word) => typeof word === 'string' && /^[a-z_]{1,40}$/.test(word));
+  const isPassing = (status >= 500 || PASSING_STATUSES.includes(status)) && kind !== 'insufficient_quota';
+  const advice = headers.get('x-should-retry');
+  return {
+    cause: `answered with status ${status}${kind ? ` (${kind})` : ''}`,
+    mayPass: advice === 'true' || (isPassing && advice !== 'false'),
+    pauseMs: Number(headers.get('retry-after-ms')) || pauseIn(headers.get('retry-after')),
+  };
 }

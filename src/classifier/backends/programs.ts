@@ -3,13 +3,15 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { attempt, makePrivateFolder } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
 import type { SettingsOf } from '../../policy/classifier.ts';
-import { type Backend, backendFolder, countOf, modelFor, promptOf, type Surroundings } from './backend.ts';
+import { type Backend, backendFolder, countOf, endOf, modelFor, promptOf, type Surroundings } from './backend.ts';
 import { type Finished, runProgram } from './run.ts';
 
 /** Backends that are programs. The prompt goes to standard input, where other users cannot see it. */
 
 /** With no tools, and no schema, which would add one, the run makes no call for a managed hook to judge. */
 const CLAUDE_FLAGS = ['-p', '--safe-mode', '--tools', '', '--strict-mcp-config', '--no-session-persistence'];
+/** Its usual ten would outlast the time for a verdict, and so hide the cause. */
+const CLAUDE_RETRIES = { CLAUDE_CODE_MAX_RETRIES: '2' };
 const CODEX_FLAGS = [
   ...['exec', '--json', '--skip-git-repo-check', '--ephemeral', '--sandbox', 'read-only'],
   ...['hooks', 'shell_tool', 'multi_agent', 'view_image'].flatMap((feature) => ['--disable', feature]),
@@ -39,13 +41,14 @@ export function claudeBackend(settings: SettingsOf<'claude'>, surroundings: Surr
     const { output, failure } = await runAgent(
       [settings.program ?? 'claude', ...flags],
       withoutMentions(promptOf(request)),
-      surroundings,
+      { ...surroundings, env: { ...surroundings.env, ...CLAUDE_RETRIES } },
     );
-    const { result, is_error, stop_reason, usage } = attempt(() => JSON.parse(output)) ?? {};
-    if (failure || is_error) throw new Error(`${failure ?? 'claude reported an error'}; see whether it is logged in`);
+    const { result, is_error, api_error_status, stop_reason, usage } = attempt(() => JSON.parse(output)) ?? {};
+    const end = endOf(stop_reason);
+    if ((failure || is_error) && end !== 'refused') throw agentError('claude', failure, api_error_status);
     return {
       text: String(result ?? ''),
-      end: stop_reason === 'max_tokens' ? 'cut-off' : 'complete',
+      end,
       inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
       outputTokens: countOf(usage?.output_tokens),
     };
@@ -69,14 +72,26 @@ export function codexBackend(settings: SettingsOf<'codex'>, surroundings: Surrou
     );
     const events = output.split('\n').map((line) => attempt(() => JSON.parse(line)));
     const ending = events.find((event) => event?.type === 'turn.completed');
-    if (failure || !ending) throw new Error(`${failure ?? 'codex did not finish'}; see whether it is logged in`);
+    if (failure || !ending) {
+      const message = String(events.find((event) => event?.type === 'turn.failed')?.error?.message);
+      throw agentError('codex', failure, Number(/status:? (\d{3})\b/.exec(message)?.[1]));
+    }
+    const text = events.findLast((event) => event?.item?.type === 'agent_message')?.item.text;
     return {
-      text: String(events.findLast((event) => event?.item?.type === 'agent_message')?.item.text ?? ''),
-      end: 'complete',
+      text: String(text ?? ''),
+      // Codex passes on nothing of a refusal.
+      end: text === undefined ? 'refused' : 'complete',
       inputTokens: countOf(ending.usage?.input_tokens),
       outputTokens: countOf(ending.usage?.output_tokens),
     };
   };
+}
+
+/** A CLI's own message can quote its key, so only the status of its API is passed on. */
+function agentError(name: string, failure: string | undefined, status: unknown): Error {
+  if (!Number.isInteger(status))
+    return new Error(`${failure ?? `${name} did not finish`}; its reply was cut off, or it is not logged in`);
+  return new Error(`${name} got status ${status}${status === 401 ? '; see whether it is logged in' : ''}`);
 }
 
 function runAgent(command: readonly string[], input: string, surroundings: Surroundings): Promise<Finished> {
