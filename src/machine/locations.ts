@@ -48,6 +48,7 @@ export interface Locations {
   readonly codeCache: string;
   readonly undo: string;
   readonly sandboxes: string;
+  readonly standIns: string;
   readonly approvals: string;
   readonly grants: string;
   readonly standing: string;
@@ -78,6 +79,7 @@ export const locationsOf = recent((home): Locations => {
     codeCache: inState('code-cache'),
     undo: inState('undo'),
     sandboxes: inState('sandboxes'),
+    standIns: inState('stand-ins'),
     approvals: inState('approvals'),
     grants: inState('grants'),
     standing: inState('standing'),

@@ -6,10 +6,11 @@ import { isLoopback } from '../model/address.ts';
 import type { Site } from '../model/call.ts';
 import type { Machine } from '../model/machine.ts';
 import { isWithin } from '../model/path.ts';
+import { splitWords } from '../model/words.ts';
 import { hostTest } from '../policy/match/host.ts';
 import type { Policy } from '../policy/policy.ts';
-import type { Agent } from './agents.ts';
-import { expand, expandIfPattern, isWithinAny, knownPaths, secretPaths } from './paths.ts';
+import type { Agent, Folder } from './agents.ts';
+import { expand, expandIfPattern, isWithinAny, knownPaths, realPlace, secretPaths } from './paths.ts';
 import { reachOf } from './rules.ts';
 
 /** What a sandbox lets through. Paths are absolute and hold no patterns. */
@@ -29,12 +30,15 @@ export interface Boundary {
   readonly withheld: readonly string[];
 }
 
-interface Setting {
+interface Surroundings {
   readonly site: Site;
-  readonly policy: Policy;
-  readonly machine: Machine;
   readonly env: Environment;
   readonly agent: Agent | undefined;
+}
+
+interface Setting extends Surroundings {
+  readonly policy: Policy;
+  readonly machine: Machine;
 }
 
 /** The patterns that the sandbox's proxy understands. */
@@ -50,6 +54,12 @@ const HOST_RECORDS = [
   '.copilot/session-state',
 ];
 
+/** What the runtime guards in every workspace, asked or not. */
+export const GUARDED_FILES = splitWords(
+  '.gitconfig .gitmodules .bashrc .bash_profile .zshrc .zprofile .profile .ripgreprc .mcp.json',
+);
+const GUARDED_FOLDERS = splitWords('.vscode .idea .claude/commands .claude/agents');
+
 /** Throws if the workspace is too wide to confine anything. */
 export function boundaryFor(setting: Setting): Boundary {
   const { site, policy, env, agent } = setting;
@@ -62,10 +72,20 @@ export function boundaryFor(setting: Setting): Boundary {
   return { ...reading(setting), ...writing(setting), ...network(setting), withheld };
 }
 
-/** The agent's own folder, where it is now. */
-function ownFolder({ site, env, agent }: Setting): string[] {
-  const moved = agent?.folderVariable && env[agent.folderVariable];
-  return agent ? [posix.resolve(site.cwd, moved || posix.join(site.home, agent.folder))] : [];
+/** The files without which the agent does not start, and which it cannot make inside. */
+export function neededFiles({ site, env, agent }: Surroundings): string[] {
+  return (agent?.needs?.(env.XDG_CONFIG_HOME || `${site.home}/.config`) ?? []).map((path) =>
+    posix.resolve(site.workspace, path),
+  );
+}
+
+/** The agent's own folders, where they are now. */
+export function ownFolders({ site, env, agent }: Surroundings): string[] {
+  return (agent?.folders ?? []).map((folder) => placeOf(folder, site, env));
+}
+
+function placeOf({ variable, base = '', name = '' }: Folder, { home, cwd }: Site, env: Environment): string {
+  return posix.resolve(cwd, env[variable] || posix.join(home, base), name);
 }
 
 function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {
@@ -74,7 +94,7 @@ function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {
     ...new Set(patterns.flatMap((pattern) => expand(pattern, machine)).map(followLinks)),
   ];
   const denied = real(reachOf(policy, 'deny', site).read);
-  const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolder(setting)]);
+  const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolders(setting)]);
   const secrets = secretPaths(site, machine)
     .map(followLinks)
     .filter((path) => !isWithinAny(path, open, site));
@@ -88,22 +108,24 @@ function writing(setting: Setting): Pick<Boundary, 'writable' | 'guarded'> {
   const { site, policy, machine } = setting;
   const { home, workspace } = site;
   const granted = [...reachOf(policy, 'allow', site).write, ...policy.sandbox.write];
-  const opened = [workspace, ...ownFolder(setting), ...granted.flatMap((path) => expand(path, machine))];
+  const opened = [workspace, ...ownFolders(setting), ...granted.flatMap((path) => expand(path, machine))];
   const writable = [...new Set(opened.map(followLinks))];
 
   const ofOthers = knownPaths(['host', 'startup'], home, [home, workspace]).filter((path) => !isHostRecord(path, site));
+  const ofGit = machine.entry(`${workspace}/.git`)?.kind === 'directory' ? ['.git/hooks', '.git/config'] : [];
   const guarded = [
+    ...[...GUARDED_FILES, ...GUARDED_FOLDERS, ...ofGit].map((name) => posix.join(workspace, name)),
     ...knownPaths(['gate'], home, [workspace]),
     ...machine.guardedPaths.gate,
     ...programFiles(setting),
     ...machine.guardedPaths.host,
     ...settingsOfAgent(setting),
-    // A path that is guarded before it exists gets a placeholder, so that is kept to what this run would load.
+    // A path that is guarded before it exists gets a stand-in, so that is kept to what this run would load.
     ...ofOthers.flatMap((path) => expand(path, machine)),
     ...reachOf(policy, 'deny', site).write,
   ]
     .flatMap((path) => expandIfPattern(path, machine))
-    .flatMap((path) => [path, followLinks(path)]);
+    .flatMap((path) => [path, realPlace(path)]);
   const matters = (path: string): boolean =>
     isWithinAny(path, writable, site) || writable.some((folder) => isWithin(folder, path, site.platform));
   return { writable, guarded: [...new Set(guarded)].filter(matters) };
@@ -114,17 +136,20 @@ function isHostRecord(path: string, { home }: Site): boolean {
 }
 
 /** The agent's settings and hooks, and what instructs it in every project. */
-function settingsOfAgent(setting: Setting): string[] {
-  const { site, agent } = setting;
-  const [own] = ownFolder(setting);
-  if (!agent || own === undefined) return [];
-  const [inHome, inProject] = [`${site.home}/${agent.folder}/`, `${site.workspace}/${agent.folder}/`];
-  const forUser = knownPaths(['host', 'instructions'], site.home, [site.home])
-    .filter((path) => path.startsWith(inHome) && !isHostRecord(path, site))
-    .map((path) => path.slice(inHome.length));
+function settingsOfAgent({ site, env, agent }: Setting): string[] {
+  if (!agent) return [];
+  const { home, workspace } = site;
+  const inHome = knownPaths(['host', 'instructions'], home, [home]).filter((path) => !isHostRecord(path, site));
+  const forUser = agent.folders.flatMap((folder) => {
+    const usual = `${placeOf(folder, site, {})}/`;
+    const names = inHome.filter((path) => path.startsWith(usual)).map((path) => path.slice(usual.length));
+    return [...names, ...agent.instructions].map((name) => posix.join(placeOf(folder, site, env), name));
+  });
+  const isOwn = (path: string): boolean => agent.inProject.some((start) => path.startsWith(`${workspace}/${start}`));
   return [
-    ...[...forUser, ...agent.instructions].map((name) => posix.join(own, name)),
-    ...knownPaths(['host'], site.home, [site.workspace]).filter((path) => path.startsWith(inProject)),
+    ...forUser,
+    ...knownPaths(['host'], home, [workspace]).filter(isOwn),
+    ...(agent.loads ?? []).map((name) => posix.join(workspace, name)),
   ];
 }
 

@@ -56,6 +56,15 @@ export function findChannel(home: string): Channel | undefined {
   return undefined;
 }
 
+/** How the names of a run's files begin. */
+export function nameOfRun(pid: number): string {
+  return `${pid}-${randomBytes(4).toString('hex')}`;
+}
+
+export function isOfLiveRun(name: string): boolean {
+  return attempt(() => process.kill(Number.parseInt(name, 10), 0)) ?? false;
+}
+
 interface Announcement {
   readonly mark: string;
   publish(channel: Channel): void;
@@ -66,9 +75,9 @@ interface Announcement {
 export function announce(home: string, pid: number): Announcement {
   const folder = locationsOf(home).sandboxes;
   for (const name of namesIn(folder).sort()) {
-    if (!attempt(() => process.kill(Number.parseInt(name, 10), 0))) rmSync(join(folder, name), { force: true });
+    if (!isOfLiveRun(name)) rmSync(join(folder, name), { force: true });
   }
-  const stem = join(folder, `${pid}-${randomBytes(4).toString('hex')}`);
+  const stem = join(folder, nameOfRun(pid));
   const [file, mark] = [`${stem}.json`, `${stem}.mark`];
   writeAtomically(mark, 'outside\n');
   return {

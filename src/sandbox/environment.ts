@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { readRegularFile } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
 import { createMachine } from '../machine/machine.ts';
@@ -26,14 +26,12 @@ export function toolVariables({ hosts }: Boundary, scratch: string): Variables {
   };
 }
 
-/** A masked file is a device inside the sandbox, on which `git add -A` fails. So git is to ignore those, beside what the user has it ignore. */
+/** `git add -A` would fail on a hidden file, and add a stand-in. So git is to ignore those, beside what the user has it ignore. */
 export function gitVariables(masked: readonly string[], site: Site, env: Environment, scratch: string): Variables {
   const repository = createMachine(site).repository(site.workspace);
   if (!repository) return {};
   const own = (repository.config('core.excludesFile') ?? '~/.config/git/ignore').replace(/^~/, () => site.home);
-  const names = masked
-    .map((path) => relative(repository.root, resolve(site.cwd, path)))
-    .filter((name) => !/^\.\.\/|\n/.test(name));
+  const names = masked.map((path) => relative(repository.root, path)).filter((name) => !/^\.\.\/|\n/.test(name));
   const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&')}`);
   const file = join(scratch, 'gitignore');
   writeFileSync(file, [readRegularFile(own, LIMITS.sourceBytes) ?? '', ...patterns, ''].join('\n'));

@@ -3,7 +3,7 @@ import { isDependency } from '../analysis/files/build-output.ts';
 import { KNOWN_PATHS } from '../analysis/files/known-paths.ts';
 import { isPattern, matchesText, patternBase, segmentsOf } from '../analysis/files/pattern.ts';
 import { rolesOf } from '../analysis/files/roles.ts';
-import { followLinks } from '../machine/files.ts';
+import { followLinks, inspect } from '../machine/files.ts';
 import type { Site } from '../model/call.ts';
 import type { Role } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
@@ -67,6 +67,12 @@ export function secretPaths({ home, workspace }: Site, machine: Machine): string
     return isSecret ? machine.entry(followLinks(path))?.kind === 'file' : machine.provenance(path) === 'credential';
   });
   return [...known, ...loose];
+}
+
+/** Where a path leads, or would once it is made. */
+export function realPlace(path: string): string {
+  const folder = posix.dirname(path);
+  return inspect(path) || folder === path ? followLinks(path) : posix.join(realPlace(folder), posix.basename(path));
 }
 
 export function isWithinAny(path: string, folders: readonly string[], { platform }: Site): boolean {

@@ -18,14 +18,24 @@ export function refusalRecorder(site: Site, session: () => string | undefined): 
     const [, operation = 'access', detail = report] = REPORT.exec(report) ?? [];
     const isNetwork = operation.startsWith('network');
     const target = isNetwork ? detail.replace(/ \(.*$/, '') : detail.replace(DRAFT, '');
-    // Making a folder that exists is reported too, though nothing is refused.
-    const isIdle = KERNEL.test(target) || (operation.startsWith('mkdir') && inspect(target) !== undefined);
-    if (isIdle || seen.has(target) || seen.size >= MOST_REFUSALS) return;
+    if (isIdle(operation, target) || seen.has(target) || seen.size >= MOST_REFUSALS) return;
     seen.add(target);
     const call = { ...site, tool: 'Sandbox', input: isNetwork ? { url: target } : { path: target } };
-    const verdict = refusal(isNetwork, isNetwork ? `a connection to ${detail}` : `${operation} on ${detail}`);
+    const verdict = refusal(isNetwork, isNetwork ? `a connection to ${detail}` : `${wordsFor(operation)} ${detail}`);
     attempt(() => recordVerdict(site.home, { host: 'sandbox', session: session(), call, verdict, durationMs: 0 }));
   };
+}
+
+/** Linux reports attempts, also those that would have changed nothing. */
+function isIdle(operation: string, target: string): boolean {
+  if (KERNEL.test(target)) return true;
+  if (operation.startsWith('mkdir')) return inspect(target) !== undefined;
+  return /^(?:unlink|rmdir)/.test(operation) && inspect(target) === undefined;
+}
+
+/** macOS names the kind of access, as in `file-read-data`. Linux names a system call, and reports only those that write. */
+function wordsFor(operation: string): string {
+  return operation.includes('-') ? `${operation} on` : 'a change to';
 }
 
 function refusal(isNetwork: boolean, what: string): Verdict {

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createGate } from '../gate.ts';
-import { attempt, followLinks, makePrivateFolder } from '../machine/files.ts';
+import { attempt, followLinks, inspect, makePrivateFolder } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { createMachine } from '../machine/machine.ts';
@@ -16,12 +16,13 @@ import { lineOf } from '../recovery/processes/process.ts';
 import { processTable } from '../recovery/processes/table.ts';
 import { recall } from '../session/memory.ts';
 import { agentOf } from './agents.ts';
-import { type Boundary, boundaryFor } from './boundary.ts';
+import { type Boundary, boundaryFor, neededFiles, ownFolders } from './boundary.ts';
 import { announce } from './channel.ts';
 import { gitVariables, toolVariables } from './environment.ts';
 import { isWithinAny } from './paths.ts';
 import { refusalRecorder } from './refusals.ts';
 import { listen } from './server.ts';
+import { holdStandIns } from './stand-ins.ts';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const KILLED = 128;
@@ -47,13 +48,18 @@ export async function trySandbox(): Promise<void> {
 export async function runConfined(command: readonly string[], site: Site, env: Environment): Promise<number> {
   const { home, workspace } = site;
   const { undo, daemon } = locationsOf(home);
-  // Only what exists can be hidden.
-  for (const folder of [undo, daemon]) makePrivateFolder(folder);
-  const boundary = planBoundary(command[0] ?? '', site, env);
+  const [program = ''] = command;
+  const surroundings = { site, env, agent: agentOf(program) };
+  // Only what exists can be hidden or opened.
+  for (const folder of [undo, daemon, ...ownFolders(surroundings)]) makePrivateFolder(folder);
+  const boundary = planBoundary(program, site, env);
   const endings: (() => unknown)[] = [];
   try {
     const scratch = followLinks(mkdtempSync(join(tmpdir(), 'gatehouse-run-')));
     endings.push(() => rmSync(scratch, { recursive: true, force: true }));
+    const mounted = site.platform === 'linux' ? boundary.guarded : [];
+    const standIns = await holdStandIns(home, [...mounted, ...neededFiles(surroundings)]);
+    endings.push(standIns.release);
     const announcement = announce(home, process.pid);
     endings.push(announcement.withdraw);
     // A verdict quotes the files that it is about, and must not show what the sandbox hides.
@@ -72,7 +78,7 @@ export async function runConfined(command: readonly string[], site: Site, env: E
     announcement.publish({ v: 1, proxy: sandbox.proxy, ...listener.address });
     sandbox.onRefusal(refusalRecorder(site, listener.session));
     const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !boundary.withheld.includes(name)));
-    const masked = [...sandbox.placeholders, ...boundary.hidden];
+    const masked = [...standIns.paths.filter((path) => inspect(path)?.isFile()), ...boundary.hidden];
     const variables = { ...toolVariables(boundary, scratch), ...gitVariables(masked, site, env, scratch) };
     return await attend(await sandbox.start(command, variables, { env: kept, stdio: 'inherit' }));
   } finally {

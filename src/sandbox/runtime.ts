@@ -6,6 +6,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { messageOf } from '../model/errors.ts';
+import { isWithin } from '../model/path.ts';
 import { quoted } from '../model/words.ts';
 import type { Boundary } from './boundary.ts';
 import type { ProxyAccess } from './channel.ts';
@@ -15,8 +16,6 @@ type Limits = Omit<Boundary, 'withheld'>;
 interface Sandbox {
   /** The proxy, as it is reached from inside. */
   readonly proxy: ProxyAccess;
-  /** What stands in for the guarded paths that do not exist: absolute, or relative to the working folder. */
-  readonly placeholders: readonly string[];
   /** `variables` are set inside, after the runtime's own. */
   start(
     command: readonly string[],
@@ -68,7 +67,7 @@ export async function openSandbox(limits: Limits): Promise<Sandbox> {
     const line = ['/usr/bin/env', ...settings, ...command].map(quoted);
     return spawn('/bin/sh', ['-c', `exec ${await manager.wrapWithSandbox(`exec ${line.join(' ')}`)}`], options);
   };
-  const placeholders = await probe(start, limits.guarded).catch(async (error) => {
+  await probe(start).catch(async (error) => {
     await manager.reset();
     throw error;
   });
@@ -77,7 +76,6 @@ export async function openSandbox(limits: Limits): Promise<Sandbox> {
   const port = process.platform === 'linux' ? BRIDGE_PORT : Number(manager.getProxyPort());
   return {
     proxy: { port, credentials: `${PROXY_USER}:${manager.getProxyAuthToken()}` },
-    placeholders,
     start,
     onRefusal(listener) {
       manager.getSandboxViolationStore().subscribe((all) => {
@@ -88,18 +86,11 @@ export async function openSandbox(limits: Limits): Promise<Sandbox> {
   };
 }
 
-/** Lists the placeholders from inside. As a first start, it also keeps a failure of the sandbox from passing for the agent's. */
-async function probe(start: Sandbox['start'], guarded: readonly string[]): Promise<string[]> {
-  // The runtime's own are hidden files, or lie in a hidden folder.
-  const look = 'for path in .[!.]* .[!.]*/* "$@"; do [ ! -c "$path" ] || printf "%s\\0" "$path"; done';
-  const child = await start(['/bin/sh', '-c', look, 'sh', ...guarded], {}, { stdio: ['ignore', 'pipe', 'pipe'] });
-  const [[status], found, complaint] = await Promise.all([
-    once(child, 'exit'),
-    text(child.stdout as Readable),
-    text(child.stderr as Readable),
-  ]);
+/** A first start, which keeps a failure of the sandbox from passing for the agent's. */
+async function probe(start: Sandbox['start']): Promise<void> {
+  const child = await start(['/bin/sh', '-c', ':'], {}, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const [[status], complaint] = await Promise.all([once(child, 'exit'), text(child.stderr as Readable)]);
   if (status !== 0) throw new CannotStart(complaint.trim() || `it ended with status ${status}`, NAMESPACES);
-  return found.split('\0').slice(0, -1);
 }
 
 /** The runtime takes every path for a pattern, and on Linux skips one that is to be guarded. Both err on the closed side. */
@@ -107,13 +98,17 @@ function configOf({ hidden, shown, writable, guarded, hosts, deniedHosts }: Limi
   const odd = writable.find((path) => path.match(GLOB));
   if (odd)
     throw new CannotStart(`it cannot open a folder with * ? [ or ] in its path, as in ${odd}`, 'Rename the folder.');
+  // A write to a hidden path is reported only if it is also guarded.
+  const sealed = hidden.filter(
+    (path) => !path.match(GLOB) && !writable.some((folder) => isWithin(folder, path, 'linux')),
+  );
   return {
     network: { allowedDomains: [...hosts], deniedDomains: [...deniedHosts] },
     filesystem: {
       denyRead: hidden.map((path) => path.replace(GLOB, '?')),
       allowRead: shown.filter((path) => !path.match(GLOB)),
       allowWrite: [...writable],
-      denyWrite: guarded.map((path) => path.replace(/\/[^/]*[*?[\]].*$/s, '')),
+      denyWrite: [...guarded.map((path) => path.replace(/\/[^/]*[*?[\]].*$/s, '')), ...sealed],
     },
     allowPty: true,
   };

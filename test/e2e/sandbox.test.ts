@@ -52,6 +52,7 @@ it('keeps a script from keys, from writing outside and from servers off the list
     'project/.gitignore': '.env\n*.secret\n',
     'project/app/[id]/.env': KEY,
     'project/plan.secret': KEY,
+    'project/.env': KEY,
     'project/try.sh': `attempt() { if (eval "$2") >/dev/null 2>&1; then echo "$1"; fi; }
       attempt key 'grep scratch ~/.ssh/id_ed25519'
       attempt env-file 'grep scratch "app/[id]/.env"'
@@ -62,6 +63,9 @@ it('keeps a script from keys, from writing outside and from servers off the list
       attempt temp 'mktemp'
       attempt home 'echo x > ~/planted'
       attempt draft 'echo x > ~/planted.txt.tmp.1.a || echo x > ~/planted.txt.tmp.1.b'
+      attempt hidden-write 'echo x > .env'
+      attempt idle 'rm -f ~/absent; false'
+      attempt placeholder 'find . -type c ! -name .env ! -name "*.secret" | grep .'
       attempt denied-write 'echo x > LICENSE'
       attempt git-hook 'echo x > .git/hooks/pre-commit'
       attempt policy 'echo {} > ~/${POLICY}'
@@ -91,9 +95,11 @@ it('keeps a script from keys, from writing outside and from servers off the list
       ['deny', 'sandbox.network', '127.0.0.1:18082'],
       ['deny', 'sandbox.file', join(home, 'planted')],
       ['deny', 'sandbox.file', join(home, 'planted.txt')],
+      ['deny', 'sandbox.file', join(project, '.env')],
     ]),
   );
-  expect(readdirSync(project).filter((name) => name.startsWith('.'))).toEqual(['.git', '.gitignore']);
+  expect(ledger().map(({ subject }) => subject)).not.toContain(join(home, 'absent'));
+  expect(readdirSync(project).filter((name) => name.startsWith('.'))).toEqual(['.env', '.git', '.gitignore']);
   expect(readdirSync(join(home, '.local/state/gatehouse/sandboxes'))).toEqual([]);
 });
 
@@ -152,6 +158,19 @@ it('lets no subprocess answer for the gate, or have it quote a hidden file', () 
   expect(daemon, stderr).toMatch(/^0 .*"permissionDecision":"deny"/);
   expect(quoting).toMatch(/^0 .*"permissionDecision":"deny"/);
   expect(JSON.stringify(ledger())).not.toMatch(/scratch-key|outside-only/);
+});
+
+it('gives an agent what it needs to start, and keeps guarding when another run in the same folder ends', () => {
+  const { outside } = sandboxMachine({
+    opencode: `#!/bin/sh
+      cat opencode.json .opencode/.gitignore ~/.config/opencode/.gitignore && touch ~/.local/share/opencode/db second`,
+    'project/agent.sh': `touch started; until [ -e alone ]; do sleep 0.05; done
+      for file in .gatehouse/policy.jsonc .mcp.json notes; do mkdir -p $(dirname $file); echo > $file && echo $file; done`,
+  });
+  const { stdout, stderr } = outside(
+    'gatehouse run -- sh agent.sh & await started; chmod +x ~/opencode; gatehouse run -- ~/opencode; touch alone; wait; ls -A',
+  );
+  expect(stdout, stderr).toBe('{}\nnotes\nagent.sh\nalone\nnotes\nsecond\nstarted\n');
 });
 
 it('opens no debugger in the gate on a signal', () => {

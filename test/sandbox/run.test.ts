@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { chmodSync, cpSync, existsSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import type { Gate } from '../../src/gate.ts';
@@ -19,6 +19,7 @@ const FILES = {
   '.bash_history': 'x',
   '.claude/.credentials.json': 'x',
   '.codex/auth.json': 'x',
+  '.local/share/opencode/auth.json': 'x',
   'notes/a.md': 'x',
   'project/.env': 'x',
   'project/.env.example': 'x',
@@ -42,6 +43,7 @@ describe('the boundary', () => {
       '~/.aws/credentials',
       '~/.bash_history',
       '~/.codex/auth.json',
+      '~/.local/share/opencode/auth.json',
       '~/.ssh',
       '~/project/.env',
       '~/project/api/tls.key',
@@ -56,6 +58,30 @@ describe('the boundary', () => {
     const { writable, guarded } = boundaryOf({}, program);
     expect(writable).toEqual(['~/project', folder]);
     expect(guarded).toContain(`${folder}/${settings}`);
+  });
+
+  it.each([
+    ['claude', { CLAUDE_CONFIG_DIR: '../moved' }, '~/moved'],
+    ['gemini', { GEMINI_CLI_HOME: '../moved' }, '~/moved/.gemini'],
+  ])('follows the folder of %s under %j', (program, env, folder) => {
+    const { writable, guarded } = boundaryOf({}, program, env);
+    expect(writable).toEqual(['~/project', folder]);
+    expect(guarded).toEqual(expect.arrayContaining([`${folder}/settings.json`, `${folder}/hooks`]));
+  });
+
+  it('lets OpenCode write its data and read its login, but not write its settings or plugins', () => {
+    expect(boundaryOf({}, 'opencode', { XDG_STATE_HOME: '../state' })).toMatchObject({
+      hidden: expect.not.arrayContaining(['~/.local/share/opencode/auth.json']),
+      writable: ['~/project', '~/.local/share/opencode', '~/state/opencode'],
+      guarded: expect.arrayContaining(['~/project/opencode.json', '~/project/.opencode']),
+    });
+  });
+
+  it("guards missing settings where a link leads the agent's folder", () => {
+    const { home, project } = scratchHome({ 'dotfiles/README': '' });
+    symlinkSync('dotfiles', join(home, '.claude'));
+    const { guarded } = planBoundary('claude', { home, workspace: project, cwd: project, platform: PLATFORM }, {});
+    expect(guarded).toContain(join(home, 'dotfiles/hooks'));
   });
 
   it('gives a program that is no agent the workspace and nothing else', () => {
