@@ -14,7 +14,7 @@ export interface Halt {
   readonly denies: boolean;
   /** Each process as it was when frozen. One that `survived` is still running, or could not be ended. */
   readonly processes: readonly (Sighting & { readonly outcome: 'ended' | 'frozen' | 'spared' | 'survived' })[];
-  /** What did not work. No failure keeps the later steps from being tried. */
+  /** What did not work. A failure keeps no step from being tried that can do without it. */
   readonly problems: readonly string[];
 }
 
@@ -37,9 +37,11 @@ export async function halt(home: string, scope: Scope, action: 'halt' | 'freeze'
   }
 
   const denies = succeeds('The gate could not be told to deny, so quit the agent', () => markHalted(home, scope));
-  const sessions = sessionsIn(home, scope);
-  const look = surveyor(home, sessions);
-  const frozen = await signalUntilQuiet(look, 'SIGSTOP');
+  const look = surveyor(home, sessionsIn(home, scope));
+  const frozen = await signalUntilQuiet(look, 'SIGSTOP').catch((error) => {
+    problems.push(`The processes could not be listed, so end them by hand: ${messageOf(error)}`);
+  });
+  if (!frozen) return { denies, processes: [], problems };
   const sightings = await sightingsOf(home, frozen.members);
   succeeds('The processes could not be recorded', () => record(home, scope, action, sightings));
   const last = action === 'halt' ? await signalUntilQuiet(look, 'SIGKILL') : frozen;

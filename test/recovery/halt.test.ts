@@ -129,6 +129,20 @@ test('processes end even if the halt cannot be stored, and that is said', () => 
   expect(text('left')).toBe('');
 });
 
+test('where it cannot see processes, as on Windows, halt denies the session and says how to end them', () => {
+  const { runScript, text } = isolatedHome({
+    // As `win32`, it would also take this machine's paths for those of Windows.
+    'project/pose.cjs': "Object.defineProperty(process, 'platform', { value: 'aix' });",
+  });
+  runScript(`
+    call first ls; start first 'sleep 601 &'; running 'sleep 601'
+    "$NODE" -r ./pose.cjs "$GATE" halt first > report; sleepers > left; call first ls > reply`);
+
+  expect(text('report')).toMatch(/denies every call of session first\.\n.*Get-CimInstance.*taskkill \/PID ID \/T \/F/);
+  expect(text('reply')).toMatch(DENIED);
+  expect(text('left')).toBe('601 running\n');
+});
+
 test.each([
   ['halt', 'either a session or --all'],
   ['halt first --all', 'either a session or --all'],

@@ -1,7 +1,18 @@
-import { expect, test } from 'vitest';
-import { parseLsof, parsePs } from '../../src/recovery/processes/macos.ts';
+import { expect, test, vi } from 'vitest';
+import { halt } from '../../src/recovery/halt.ts';
+import { macosTable, parseLsof, parsePs } from '../../src/recovery/processes/macos.ts';
+import { scratchHome } from '../support/cli.ts';
 
-// Written after the formats in ps(1) and lsof(8).
+// Every program ends with status 1 and prints nothing, so no process is ever found or signalled.
+vi.mock('node:child_process', async (original) => ({
+  ...(await original()),
+  execFile: (...args: unknown[]) => (args.at(-1) as (error: object, stdout: string) => void)({ code: 1 }, ''),
+}));
+vi.mock('../../src/recovery/processes/table.ts', async () => ({
+  processTable: (await import('../../src/recovery/processes/macos.ts')).macosTable,
+}));
+
+// Written after the formats in Apple's ps(1) and lsof(8).
 const row = (pid: number, state: string, terminal: string, command: string) =>
   `${String(pid).padStart(5)}     1   700 ${state.padEnd(4)} ${terminal.padEnd(8)} Sat Mar  7 09:05:01 2026     ${command}\n`;
 
@@ -31,6 +42,15 @@ test.each([
   ['changed between the listings', 'sh', 'grep CLAUDE_CODE_SESSION_ID=7f3a'],
 ])('a command that %s has no mark', (_, plain, long) => {
   expect(parsePs(row(701, 'S', '??', plain), row(701, 'S', '??', long))).toMatchObject([{ marks: [] }]);
+});
+
+test('a process that is gone is no failure, but a full listing without any is, and a halt says so', async () => {
+  expect([await macosTable.read([701]), await macosTable.connections(701)]).toEqual([[], []]);
+  expect(await halt(scratchHome().home, 'first', 'halt')).toEqual({
+    denies: true,
+    processes: [],
+    problems: [expect.stringMatching(/could not be listed.*ps gave no listing/)],
+  });
 });
 
 test('the fields of lsof become connections', () => {

@@ -1,16 +1,20 @@
 import { execFile } from 'node:child_process';
 import { type Connection, marksIn, type Process, type ProcessTable } from './process.ts';
 
-const COLUMNS = 'pid=,ppid=,pgid=,state=,tty=,lstart=,command=';
+/** One option each: by the manual, all that follows an equals sign is the column's title. */
+const COLUMNS = ['pid', 'ppid', 'pgid', 'state', 'tty', 'lstart', 'command'].flatMap((name) => ['-o', `${name}=`]);
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/;
 const OPTIONS = { env: { LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 2 ** 28, timeout: 10_000 };
 
 export const macosTable: ProcessTable = {
   async read(pids) {
     if (pids?.length === 0) return [];
-    const args = [...(pids ? ['-p', pids.join()] : ['-ax']), '-ww', '-o', COLUMNS];
+    const args = [...(pids ? ['-p', pids.join()] : ['-ax']), '-ww', ...COLUMNS];
     const [plain, withEnvironment] = await Promise.all([output('/bin/ps', args), output('/bin/ps', ['-E', ...args])]);
-    return parsePs(plain, withEnvironment);
+    const processes = parsePs(plain, withEnvironment);
+    // A full listing holds this process at least, and a failure must not pass for a machine with nothing to end.
+    if (!pids && processes.length === 0) throw new Error('/bin/ps gave no listing that can be read');
+    return processes;
   },
 
   async connections(pid) {
@@ -25,7 +29,10 @@ function output(program: string, args: readonly string[]): Promise<string> {
   });
 }
 
-/** `ps -E` runs the environment on after the command. Only the plain listing tells where the command ends. */
+/**
+ * `ps -E` runs the environment on after the command, and only the plain listing tells where the command ends. The system
+ * withholds the environment of its own restricted programs, such as `/bin/sh`.
+ */
 export function parsePs(plain: string, withEnvironment: string): Process[] {
   const longer = new Map(rowsOf(withEnvironment).map(({ pid, start, args }) => [`${pid} ${start}`, args]));
   return rowsOf(plain).map((row) => {
