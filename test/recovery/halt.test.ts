@@ -78,7 +78,7 @@ test('--freeze stops a process, resume lets it run on, and ps shows its call and
     call first 'sleep 601 &'; call first 'node serve.js --token=hunter2hunter2; true'; call first ls
     start first 'sleep 601 &'; PATH=$(dirname "$NODE"):$PATH start first 'node serve.js --token=hunter2hunter2; true' &
     await '[ -e up ]'; gatehouse ps --json > listed
-    gatehouse halt first --freeze; sleepers > frozen; on_terminal resume first; sleepers > thawed`);
+    gatehouse halt first --freeze > report; sleepers > frozen; on_terminal resume first; sleepers > thawed`);
 
   const find = (start: string) => json('listed').find(({ command }) => command.startsWith(start));
   expect(find('sleep')).toMatchObject({ session: 'first', call: { command: 'sleep 601 &', inferred: true } });
@@ -90,6 +90,7 @@ test('--freeze stops a process, resume lets it run on, and ps shows its call and
   );
   expect(find('node').call).toMatchObject({ command: expect.stringContaining('serve.js'), inferred: false });
   expect(text('listed')).not.toContain('hunter2');
+  expect(text('report')).toContain('End them: gatehouse halt first\n');
   expect([text('frozen'), text('thawed')]).toEqual(['601 frozen\n', '601 running\n']);
 });
 

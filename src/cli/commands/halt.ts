@@ -64,7 +64,9 @@ async function runHalt(scope: Scope, { freeze }: Options): Promise<void> {
   const argument = argumentFor(scope === EVERY_SESSION ? undefined : scope);
   if (denies) print(`The gate now denies every call of ${nameOf(scope)}.`);
   for (const process of processes) print(...showProcess(process, process.outcome));
-  if (processes.length === 0) print(SEES_PROCESSES ? NONE_FOUND : BY_HAND);
+  if (!SEES_PROCESSES) print(BY_HAND);
+  else if (processes.length === 0 && problems.length === 0) print(NONE_FOUND);
+  if (processes.some(({ outcome }) => outcome === 'frozen')) print(`End them: gatehouse halt ${argument}`);
   print(`See what happened: gatehouse incident ${argument}`, `Lift the halt: gatehouse resume ${argument}`);
   for (const problem of problems) warn(problem);
   if (problems.length > 0) process.exitCode = 1;
