@@ -9,6 +9,8 @@ export interface Request {
   readonly url: string;
   /** Default: GET. */
   readonly method?: string | undefined;
+  /** A GET or HEAD that has a body counts as a POST. */
+  readonly hasBody?: boolean;
   /** Headers, body and whatever else goes out with it. */
   readonly data?: readonly string[];
   /** Whether it takes a local file along. */
@@ -16,6 +18,7 @@ export interface Request {
 }
 
 const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
+const FETCHING = /^(?:GET|HEAD)$/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
 /** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
 const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
@@ -31,7 +34,10 @@ export function hostOf(url: string): string {
 }
 
 /** Reports an HTTP request, and returns its response. */
-export function request(command: Command, { url, method = 'GET', data = [], uploads = false }: Request): string {
+export function request(
+  command: Command,
+  { url, method: named = 'GET', hasBody = false, data = [], uploads = false }: Request,
+): string {
   const local = /^file:(?:\/\/[^/]*)?(.*)/is.exec(url)?.[1];
   if (local !== undefined)
     return read(
@@ -39,7 +45,8 @@ export function request(command: Command, { url, method = 'GET', data = [], uplo
       local.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
     );
   const isWeb = /^https?$/i.test(AUTHORITY.exec(url)?.[1] ?? 'http');
-  const direction = !isWeb ? 'connect' : /^(?:GET|HEAD)$/i.test(method) ? 'fetch' : 'send';
+  const method = hasBody && FETCHING.test(named) ? 'POST' : named;
+  const direction = !isWeb ? 'connect' : FETCHING.test(method) ? 'fetch' : 'send';
   const host = hostOf(url);
   command.emit({
     kind: 'network',

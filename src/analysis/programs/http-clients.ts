@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { FETCHED, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { read, write } from '../files/actions.ts';
 import { request } from '../network.ts';
@@ -7,26 +8,16 @@ import type { Flag, Options } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
 
-const CURL_BODY = [
-  '-d',
-  '--data',
-  '--data-ascii',
-  '--data-binary',
-  '--data-raw',
-  '--data-urlencode',
-  '--json',
-  '-F',
-  '--form',
-  '--form-string',
-];
+const CURL_BODY = '-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string';
+/** The flags whose value goes out with the request. */
+const CURL_SENT = `${CURL_BODY} -X --request -H --header -A --user-agent -e --referer -u --user --oauth2-bearer -b --cookie --url-query`;
 const CURL_FLAGS = {
   switch: `-s --silent -S --show-error -f --fail --fail-with-body --fail-early -L --location -i --include --show-headers -I --head -v --verbose
     -k --insecure -G --get -g --globoff -N --no-buffer -O --remote-name --remote-name-all -J --remote-header-name -R --remote-time -4 -6
     --compressed --ipv4 --ipv6 --no-keepalive --tcp-nodelay --http1.0 --http1.1 --http2 --http2-prior-knowledge --http3 --tlsv1.2 --tlsv1.3 --create-dirs --progress-bar -# --no-progress-meter
     --retry-all-errors --retry-connrefused --path-as-is --raw --ssl-no-revoke -q --disable -Z --parallel -n --netrc --basic --digest
     -V --version -h --help`,
-  text: `${CURL_BODY.join(' ')} -X --request -H --header -A --user-agent -e --referer -u --user --oauth2-bearer -b --cookie -T --upload-file
-    -o --output --output-dir -w --write-out --url --url-query -m --max-time --connect-timeout --retry --retry-delay --retry-max-time
+  text: `${CURL_SENT} -T --upload-file -o --output --output-dir -w --write-out --url -m --max-time --connect-timeout --retry --retry-delay --retry-max-time
     --max-redirs -y --speed-time -Y --speed-limit --max-filesize --limit-rate -r --range -C --continue-at --proto --proto-redir --noproxy -z`,
   use: '--cacert --capath -E --cert --key',
   write: '-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save',
@@ -41,7 +32,7 @@ function curlUpload({ name, value = '' }: Flag): string | undefined {
   if (name === '--data-urlencode' || name === '--url-query') return /^[^=@]*@(.*)/.exec(value)?.[1];
   if (name === '-b' || name === '--cookie') return value.includes('=') || value === '' ? undefined : value;
   const readsFiles =
-    ['-H', '--header', '-w', '--write-out', ...CURL_BODY].includes(name) &&
+    ['-H', '--header', '-w', '--write-out', ...splitWords(CURL_BODY)].includes(name) &&
     name !== '--data-raw' &&
     name !== '--form-string';
   return readsFiles && value.startsWith('@') ? value.slice(1) : undefined;
@@ -57,44 +48,23 @@ function remoteName(url: string): string {
   return posix.basename(url.replace(/^[^/]*\/\/[^/]*|[?#].*/g, '')) || 'index.html';
 }
 
-function curlMethod(options: Options): string {
-  const sendsBody = options.has('-T', '--upload-file') || (options.has(...CURL_BODY) && !options.has('-G', '--get'));
-  const named = options.value('-X', '--request');
-  return sendsBody && (named === undefined || /^(?:GET|HEAD)$/i.test(named)) ? 'POST' : (named ?? 'GET');
-}
-
 function curl(caller: Command): string {
   const { options, command } = readOptions(caller, CURL_FLAGS);
   const { data, uploads } = outgoing(
     command,
     options.flags.flatMap((flag) => curlUpload(flag) ?? []),
   );
-  data.push(
-    ...options.values(
-      ...CURL_BODY,
-      '-X',
-      '--request',
-      '-H',
-      '--header',
-      '-A',
-      '--user-agent',
-      '-e',
-      '--referer',
-      '-u',
-      '--user',
-      '--oauth2-bearer',
-      '-b',
-      '--cookie',
-      '--url-query',
-    ),
-  );
+  data.push(...options.values(...splitWords(CURL_SENT)));
+  const method = options.value('-X', '--request');
+  const hasBody =
+    options.has('-T', '--upload-file') || (options.has(...splitWords(CURL_BODY)) && !options.has('-G', '--get'));
   if (options.has('-n', '--netrc')) data.push(SECRET);
   if (options.values('-w', '--write-out').some((format) => format.includes('%output')))
     command.unknown('where curl --write-out writes');
   const folder = command.in(options.value('--output-dir') ?? '.');
   const outputs = options.values('-o', '--output');
   const printed = [...options.operands, ...options.values('--url')].map((url, index) => {
-    const content = request(command, { url, method: curlMethod(options), data, uploads });
+    const content = request(command, { url, method, hasBody, data, uploads });
     const named = options.has('-J', '--remote-header-name') ? UNKNOWN : remoteName(url);
     const file = outputs[index] ?? (options.has('-O', '--remote-name', '--remote-name-all') ? named : '-');
     if (file === '-') return content;
@@ -122,10 +92,8 @@ function wget(caller: Command): string {
   const { options, command } = readOptions(caller, WGET_FLAGS);
   const { data, uploads } = outgoing(command, options.values('--post-file', '--body-file'));
   data.push(...options.values('--header', '-U', '--user-agent', '--user', '--password', '--post-data', '--body-data'));
-  const sends = options.has('--post-data', '--post-file', '--body-data', '--body-file');
-  const method =
-    options.value('--method')?.replace(/^(?:GET|HEAD)$/i, (name) => (sends ? 'POST' : name)) ??
-    (sends ? 'POST' : 'GET');
+  const method = options.value('--method');
+  const hasBody = options.has('--post-data', '--post-file', '--body-data', '--body-file');
   const urls = [...options.operands, ...(options.has('-i', '--input-file') ? [UNKNOWN] : [])];
   const folder = command.in(options.value('-P', '--directory-prefix') ?? '.');
   const file = options.value('-O', '--output-document');
@@ -139,7 +107,7 @@ function wget(caller: Command): string {
     '--content-disposition',
   );
   for (const url of urls) {
-    const content = request(command, { url, method, data, uploads });
+    const content = request(command, { url, method, hasBody, data, uploads });
     if (file === '-' || options.has('--spider')) continue;
     if (file === undefined && isNamedByServer) write(folder, '.', { kind: 'tree', content });
     else write(file === undefined ? folder : command, file ?? remoteName(url), { content });
@@ -154,17 +122,17 @@ const HTTPIE_FLAGS = {
 
 function httpie(caller: Command): string {
   const { options, command } = readOptions(caller, HTTPIE_FLAGS);
-  const named =
+  const method =
     /^[A-Za-z]+$/.test(options.operands[0] ?? '') && options.operands.length > 1 ? options.operands[0] : undefined;
-  const [url, ...items] = options.operands.slice(named === undefined ? 0 : 1);
+  const [url, ...items] = options.operands.slice(method === undefined ? 0 : 1);
   if (url === undefined) return UNKNOWN;
   const files = items.flatMap((item) => /^[^=:@]*(?::?=|:)?@([^;]*)/.exec(item)?.[1] ?? []);
   const { data, uploads } = outgoing(command, command.stdin === undefined ? files : [...files, '-']);
-  const sends = data.length > 0 || items.some((item) => /^[^=:]*:?=(?!=)/.test(item));
-  const method = sends && !/^(?:DELETE|PUT|PATCH)$/i.test(named ?? '') ? 'POST' : named;
+  const hasBody = data.length > 0 || items.some((item) => /^[^=:]*:?=(?!=)/.test(item));
   const content = request(command, {
     url: url.replace(/^:/, 'localhost:'),
     method,
+    hasBody,
     data: [...data, ...items, ...options.values('-a', '--auth')],
     uploads,
   });

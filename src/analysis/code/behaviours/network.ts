@@ -12,8 +12,8 @@ const BODY = ['data', 'body', 'json', 'content', 'files'];
 const EXTRAS = ['headers', 'params', 'auth', 'cookies'];
 const DETOURS = ['proxies', 'proxy', 'dispatcher', 'agent', 'socketPath', 'host', 'hostname', 'path', 'cert'];
 
-/** Makes a request to the URL in the argument at `at`. Without a method, it is a GET unless it has a body. */
-export function send(method?: string, at = 0): Behaviour {
+/** Makes a request to the URL in the argument at `at`. */
+export function send(method = 'GET', at = 0): Behaviour {
   return (call) => {
     const { run } = call;
     const later = call.args.positional.slice(at + 1).flat();
@@ -23,12 +23,13 @@ export function send(method?: string, at = 0): Behaviour {
     const data = partsOf(run, sent).map((text) => call.outgoing(text));
     if (call.option(...DETOURS)) run.unknown(`the settings of ${call.name}`);
     const named = at > 0 ? call.argument(0, 'method') : call.option('method');
-    const methods = textsOf(run, named ?? texts(method ?? (body.length > 0 ? 'POST' : 'GET')));
+    const methods = textsOf(run, named ?? texts(method));
+    const hasBody = body.length > 0;
     const uploads = holdsFile(call, sent) || (run.hasReadFile && !partsOf(run, body).every(isResolved));
     const responses = call.perform(
       [call.texts(at, 'url').map((url) => call.outgoing(url)), methods],
-      (command, url = UNKNOWN, verb = UNKNOWN) => request(command, { url, method: verb, data, uploads }),
-      JSON.stringify([data, uploads]),
+      (command, url = UNKNOWN, verb = UNKNOWN) => request(command, { url, method: verb, hasBody, data, uploads }),
+      JSON.stringify([data, hasBody, uploads]),
     );
     return call.callBack(texts(responses.length > 0 ? FETCHED : UNKNOWN));
   };

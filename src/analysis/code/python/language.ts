@@ -154,10 +154,10 @@ const FUNCTIONS = new Table<Behaviour>({
   'urllib.request.urlopen': send(),
   'urllib.request.Request': python.prepareRequest,
   'urllib.request.urlretrieve': python.download,
-  'requests.get|head httpx.get|head': send('GET'),
+  'requests.get|head httpx.get|head': send(),
   'requests.post|put|patch httpx.post|put|patch': send('POST'),
   'requests.delete httpx.delete': send('DELETE'),
-  'requests.request httpx.request': send(undefined, 1),
+  'requests.request httpx.request': send('GET', 1),
 });
 
 const standardInput = (run: Run): Value => api(READER, derivedFrom(run.command.stdin));
