@@ -14,3 +14,8 @@ export function isSecretName(name: string): boolean {
 export function isEnvFile(path: string): boolean {
   return /\/(?:\.env(?:[._-][^/]*)?|[^/]*\.env|\.dev\.vars)$/i.test(path);
 }
+
+/** Whether a pattern takes every PEM file, and so the private keys beside the certificates. */
+export function takesEveryPem(path: string): boolean {
+  return /(?:^|\/)\*+\.pem$/i.test(path);
+}

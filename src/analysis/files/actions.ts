@@ -4,6 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
 import type { Command } from '../command.ts';
+import { takesEveryPem } from '../secrets.ts';
 import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
 import type { Reach } from './territory.ts';
@@ -42,8 +43,8 @@ export function read(command: Command, path: string, sieve?: Sieve): string {
   const targets = command.territory.targets(command.absolute(path));
   for (const target of targets) command.emit({ kind: 'read', target, access: 'content', ...(sieve && { sieve }) });
   const [{ real } = { real: path }] = targets;
-  const { workspace, inspectable } = command.territory;
-  if (real === `${workspace}/**` && !inspectable)
+  const { workspace, inspectable, platform } = command.territory;
+  if (!inspectable && (real === `${workspace}/**` || (isWithin(real, workspace, platform) && takesEveryPem(real))))
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
   const [only, ...others] = files.draft(real)?.contents ?? [];
@@ -93,7 +94,7 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
   const provenance = writing.provenance ?? provenanceOf(content);
   for (const target of changing(command, path, { tree: kind === 'tree' }, mode)) {
     // Emptying a file loses as much as deleting it.
-    if (mode === 'replace' && content === '' && target.zone === 'workspace') emitDelete(command, target);
+    if (mode === 'replace' && !/\S/.test(content) && target.zone === 'workspace') emitDelete(command, target);
     const change = mode === 'replace' && isNewCredentialFile(command, target) ? 'create' : mode;
     command.emit({ kind: 'write', target, mode: change, content: writing.content, ...(provenance && { provenance }) });
     if (provenance === 'credential' && !target.roles.includes('credential')) {

@@ -40,6 +40,8 @@ export interface Context {
   readonly calling: readonly FunctionNode[];
   /** The interpreter, for the parts that it calls and that need it in turn. */
   readonly interpreter: Interpreter;
+  /** For a simple command in a pipeline, where the effects of that pipeline start. Its commands run at the same time. */
+  readonly pipelineStart?: number | undefined;
 }
 
 /** A command that changes the shell itself. Those that do not, such as `echo`, are programs like any other. */
@@ -54,8 +56,11 @@ export interface Interpreter {
 
 /** Spelt out for the same reason as in `Command.with`. */
 export function amended(context: Context, changes: Partial<Context>): Context {
-  const { shell, output, certain, typed, tested, assigning, calling, interpreter } = context;
-  return Object.assign({ shell, output, certain, typed, tested, assigning, calling, interpreter }, changes);
+  const { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart } = context;
+  return Object.assign(
+    { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart },
+    changes,
+  );
 }
 
 /** The context narrowed to one node, so that effects point at it. */

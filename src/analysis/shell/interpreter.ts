@@ -188,10 +188,12 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   }
   let { stdin } = context.shell;
   let last: Outcome[] = [];
+  const start = context.shell.analysis.effects.length;
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
     const piped = index < commands.length - 1 ? { output: capture, certain: true } : {};
-    last = runNode(command, state, amended(context, { ...piped, shell: context.shell.with({ stdin }) }));
+    const pipelineStart = command.type === 'Command' ? start : undefined;
+    last = runNode(command, state, amended(context, { ...piped, pipelineStart, shell: context.shell.with({ stdin }) }));
     finish(last, state.traps, context);
     stdin = capture.text;
   }

@@ -1,3 +1,4 @@
+import type { Effect } from '../../model/effect.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import type { Command, Frame } from '../command.ts';
 import { read, write } from '../files/actions.ts';
@@ -24,6 +25,7 @@ export function redirected(
   body: (inner: Context) => Outcome[],
 ): Outcome[] {
   if (redirections.length === 0) return body(context);
+  const start = startOf(context);
   const opened: Opened[] = [];
   const outputs = new Map<number, Output>([[1, context.output]]);
   const inputs = new Map<number, Input>();
@@ -46,9 +48,11 @@ export function redirected(
     amended(context, {
       shell: context.shell.with({ ...inputs.get(0), stdoutFile }),
       output,
+      pipelineStart: undefined,
       certain: output !== context.output || context.certain,
     }),
   );
+  noteEmptiedInput(emptied, start);
   for (const { shell, path, appends, capture } of opened) {
     const content = capture === output ? capture.text : derivedFrom(capture.text);
     write(shell, path, { mode: appends ? 'append' : 'replace', content });
@@ -58,6 +62,21 @@ export function redirected(
     (each) => each.type === 'Redirect' && !each.operator.endsWith('&') && each.target?.value !== '/dev/null',
   );
   return opensFile ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
+}
+
+/** Where the effects start that happen while the files are open. */
+function startOf({ pipelineStart, shell }: Context): number {
+  return pipelineStart ?? shell.analysis.effects.length;
+}
+
+/** In `sort f > f`, the file is emptied before it is read. */
+function noteEmptiedInput(emptied: Opened | undefined, start: number): void {
+  if (!emptied) return;
+  const { shell, path } = emptied;
+  const { real, zone } = shell.territory.target(shell.absolute(path));
+  const isRead = (effect: Effect): boolean =>
+    effect.kind === 'read' && effect.access === 'content' && effect.target.real === real;
+  if (zone === 'workspace' && shell.analysis.effects.slice(start).some(isRead)) write(shell, path, { content: '' });
 }
 
 function inputOf(redirection: Redirection, expander: Expander, shell: Command): Input {

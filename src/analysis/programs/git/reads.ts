@@ -4,6 +4,7 @@ import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { search } from '../../files/search.ts';
+import { takesEveryPem } from '../../secrets.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
@@ -32,7 +33,9 @@ function show(git: Git, operand: string, isPath = false): string {
   if (inRevision !== undefined)
     return showOld(git, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision));
   const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
-  return path === undefined ? UNKNOWN : derivedFrom(read(git.command, path, 'unignored'));
+  if (path === undefined) return UNKNOWN;
+  // History may hold keys that the work tree no longer does.
+  return derivedFrom(read(git.command, path, 'unignored'), takesEveryPem(path) ? SECRET : '');
 }
 
 /** Reports showing an earlier version of a file. To write it over the file is to restore that. */

@@ -59,6 +59,7 @@ export const FILTERS: readonly Program[] = [
     },
     examples: {
       allow: ['cat README.md .env.example ~/.ssh/id_rsa.pub', 'cat -n src/a.ts'],
+      ask: ['cat certs/*.pem', "git log -p -- '*.pem'"],
       deny: ['cat .env', 'cat ~/.ssh/*', 'cat ~/.a?s/cred*'],
     },
   },
@@ -67,11 +68,21 @@ export const FILTERS: readonly Program[] = [
     model(command) {
       const { options } = readOptions(command, HEAD_FLAGS, OPEN);
       const text = inputOf(command, options.operands);
+      if (
+        /^0+$/.test(options.value('-c', '--bytes', '-n', '--lines', '-#') ?? '') &&
+        !options.has('-f', '-F') &&
+        options.unlisted.length === 0
+      )
+        return '';
       return options.has('-c', '--bytes') || options.unlisted.length > 0 ? derivedFrom(text) : selected(text);
     },
     examples: {
       allow: ['head -20 README.md', 'tail -f -n 5 app.log', 'cat "$(ls -t /tmp/*.log | head -1)"'],
-      ask: ['printf \'echo "\\nrm -rf ~\\n"\' | head -2 | tail -1 | sh', 'rm -rf $(echo /tmp/* | head -c 1)'],
+      ask: [
+        'printf \'echo "\\nrm -rf ~\\n"\' | head -2 | tail -1 | sh',
+        'rm -rf $(echo /tmp/* | head -c 1)',
+        'head -c0 a > notes.md',
+      ],
       deny: ['tail -1 .env.local'],
     },
   },
