@@ -42,10 +42,16 @@ export function flatten(run: Run, value: Value, { escapes = false, given = DATA 
     } else if (item.kind === 'function' || (item.kind === 'api' && !isInstance(item))) {
       found.push(flattenResult(run, item, given));
     } else {
-      found.push(item.kind === 'api' ? textOfInstance(item) : item.text);
+      found.push(item.kind === 'api' ? flattenInstance(run, item, escapes) : item.text);
     }
   }
   return derivedFrom(found.join(''));
+}
+
+function flattenInstance(run: Run, instance: Api, escapes: boolean): string {
+  // Whatever is handed an open file may write to it.
+  if (escapes && instance.subject) run.filled.add(instance.subject);
+  return textOfInstance(instance);
 }
 
 function flattenResult(run: Run, callee: Api | Closure, given: Value): string {

@@ -69,7 +69,10 @@ export class Call {
 
   /** Calls the functions among the arguments, as a function that works in the background does when it is done. */
   callBack(result: Value): Value {
-    const callbacks = allOf(this.args).filter(({ kind }) => kind === 'function');
+    const { functions } = this.run.language;
+    const callbacks = allOf(this.args).filter(
+      (item) => item.kind === 'function' || (item.kind === 'api' && functions.get(item.name)),
+    );
     if (callbacks.length > 0) this.run.invoke(callbacks, { ...positional(), more: result }, this.site);
     return result;
   }

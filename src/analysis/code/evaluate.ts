@@ -193,7 +193,10 @@ function fieldsOf(run: Run, fields: readonly Field[]): Pick<Arguments, 'named' |
   const more: Value[] = [];
   const put = (name: string, value: Value): void => {
     if (isLiteral(name)) named.set(name, union(named.get(name) ?? [], value));
-    else more.push(value, texts(derivedFrom(name)));
+    else {
+      more.push(value, texts(derivedFrom(name)));
+      spill(run, texts(name));
+    }
   };
   for (const field of fields) {
     const names = field.key && textsOf(run, evaluate(run, field.key));

@@ -82,4 +82,6 @@ export const INTRINSIC = {
   derive: '<derive>',
   /** Gives a part of a list or a string. */
   slice: '<slice>',
+  /** Gives its first argument, knowing that the text or each text in it ends with the second. */
+  ending: '<ending>',
 } as const;

@@ -32,13 +32,16 @@ export const same: Behaviour = (call) => call.argument(0) ?? NULL;
 export const asText: Behaviour = (call) => {
   const isSame =
     !call.argument(1, 'encoding') || call.texts(1, 'encoding').every((name) => /^(?:utf-?8|ascii)$/i.test(name));
-  return isSame ? texts(...call.texts(0)) : derive(call);
+  return isSame ? texts(...call.texts(0, 'object')) : derive(call);
 };
 
 export const trim: Behaviour = (call) =>
   call.args.positional.length > 1 ? derive(call) : texts(...call.texts(0).map((text) => text.trim()));
 
 export const notFollowed: Behaviour = (call) => union(call.run.unknown(call.name), compute(call));
+
+/** Keeps its arguments inside one of them, where a secret cannot be followed. */
+export const keep: Behaviour = (call) => (call.derived().includes(SECRET) ? notFollowed(call) : compute(call));
 
 /** An instance of a library type that holds the first argument. */
 export function instance(type: string): Behaviour {
@@ -60,7 +63,7 @@ export const warn: Behaviour = (call) => {
 export const input: Behaviour = (call) => call.callBack(texts(derivedFrom(call.run.command.stdin)));
 
 export function elements(call: Call, index = 0): Value {
-  return elementsOf(call.run, call.argument(index) ?? []);
+  return elementsOf(call.run, call.argument(index, 'iterable') ?? []);
 }
 
 function callEach(call: Call, callee: Value, given: Value): Value {
@@ -195,8 +198,19 @@ export const slice: Behaviour = (call) => {
   return call.run.heap.tuple(call.site, items.slice(start, end));
 };
 
+/** The names in a listing, or one of them, that are known to have an ending. */
+const withEnding: Behaviour = (call) => {
+  const [ending = ''] = call.texts(1);
+  const narrowed = (value: Value): Value =>
+    value.flatMap((item) => (item.kind === 'text' && item.text.endsWith('*') ? texts(item.text + ending) : [item]));
+  return narrowed(call.argument(0) ?? []).flatMap((item) =>
+    item.kind === 'list' ? call.run.heap.list(call.site, narrowed(call.run.heap.contents(item))) : [item],
+  );
+};
+
 export const INTRINSICS: Readonly<Record<string, Behaviour>> = {
   [INTRINSIC.fail]: warn,
   [INTRINSIC.derive]: derive,
   [INTRINSIC.slice]: slice,
+  [INTRINSIC.ending]: withEnding,
 };

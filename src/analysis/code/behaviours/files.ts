@@ -1,6 +1,8 @@
 import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { list, read, remove, type Writing, write } from '../../files/actions.ts';
+import { lossOf } from '../../files/loss.ts';
+import { isPattern } from '../../files/pattern.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
 import { textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
@@ -44,6 +46,8 @@ function change(
 
 function contentOf(call: Call, files: readonly string[]): string[] {
   call.run.hasReadFile = true;
+  for (const path of files.length === 1 ? files : [])
+    if (isLiteral(path) && !isPattern(path)) call.run.noteIfEmpty(path);
   return call
     .perform([files], (command, path) => read(command, path), `${call.run.writes}`)
     .map((content) => derivedFrom(content));
@@ -51,11 +55,16 @@ function contentOf(call: Call, files: readonly string[]): string[] {
 
 export function writeTo(call: Call, files: string[], content: string, writing: Writing = {}): void {
   const written = call.outgoing(content);
+  if (writing.mode === 'edit' && content !== '') for (const path of files) call.run.filled.add(path);
   const effect = (command: Command, path: string): void => write(command, path, { ...writing, content: written });
   change(call, [files], effect, `${writing.mode} ${written}`);
 }
 
-export const readFile: Behaviour = (call) => call.callBack(texts(...contentOf(call, paths(call))));
+export const readFile: Behaviour = (call) => {
+  if (textsOf(call.run, call.option('flag') ?? []).some((flag) => flag !== 'r'))
+    call.run.unknown(`the flag of ${call.name}`);
+  return call.callBack(texts(...contentOf(call, paths(call))));
+};
 
 export function writeFile(mode: 'replace' | 'append'): Behaviour {
   return (call) => {
@@ -72,6 +81,29 @@ export const writeOpened: Behaviour = (call) => {
   return call.callBack(DATA);
 };
 
+/** Writes a row of values to a file that is already open. */
+export const writeRow: Behaviour = (call) => {
+  writeTo(call, call.texts(0), call.derived({ from: 1 }), { mode: 'edit' });
+  return DATA;
+};
+
+/** The argument may be an encoding. One that cannot be told may be any mode. */
+function modeOf(typed: string, usual: string): string {
+  if (/^[rwaxbts+U]+(?::\w*)?$/.test(typed)) return typed;
+  return isLiteral(typed) && /^utf/i.test(typed) ? usual : 'w+';
+}
+
+/** Works out what emptying the files loses, before they count as written. It is reported if they stay empty. */
+function noteEmptied(call: Call, files: string[]): void {
+  const note = (command: Command, path: string): void => {
+    const target = command.territory.target(command.absolute(path));
+    if (target.zone !== 'workspace' || command.frame.committed || call.run.emptied.has(path)) return;
+    const loss = lossOf(target, command.territory);
+    call.run.emptied.set(path, () => command.emit({ kind: 'delete', target, loss }));
+  };
+  call.perform([files], note, 'emptied');
+}
+
 /** Opens a file in the mode that the second argument gives, or else in the given one. */
 export function open(usual: string): Behaviour {
   return (call) => {
@@ -79,13 +111,10 @@ export function open(usual: string): Behaviour {
     const given = call.argument(1, 'mode', 'flags')?.filter(({ kind }) => kind !== 'record' && kind !== 'function');
     const modes = textsOf(call.run, call.option('flags') ?? (given?.length ? given : texts(usual)));
     const opened = modes.flatMap((typed) => {
-      const mode = /^[rwaxbts+U]+(?::\w*)?$/.test(typed)
-        ? typed
-        : isLiteral(typed) && /^utf/i.test(typed)
-          ? usual
-          : 'w+';
+      const mode = modeOf(typed, usual);
       const reads = /[r+]/.test(mode) ? contentOf(call, files).flatMap((content) => api(READER, content)) : [];
       if (!/[wax+]/.test(mode)) return reads;
+      if (mode.includes('w')) noteEmptied(call, files);
       writeTo(call, files, UNKNOWN, { mode: mode.includes('w') ? 'replace' : 'append' });
       return [...reads, ...files.flatMap((path) => api(WRITER, path))];
     });
@@ -133,7 +162,7 @@ export const listFolder: Behaviour = (call) => call.run.heap.list(call.site, tex
 
 export const glob: Behaviour = (call) => {
   inspect(call);
-  const isPlain = !call.option('include_hidden', 'cwd', 'dot');
+  const isPlain = !call.option('include_hidden', 'cwd', 'dot') && !paths(call).some((pattern) => /[{(]/.test(pattern));
   return call.run.heap.list(call.site, isPlain ? texts(...paths(call)) : DATA);
 };
 
@@ -153,6 +182,17 @@ export const makeFolder = changing((command, path) => write(command, path, { mod
 export const touch = changing((command, path) => write(command, path, { mode: 'create' }));
 export const truncate = changing((command, path) => write(command, path, { content: '' }));
 export const setAttributes = changing((command, path) => write(command, path, { mode: 'attributes' }));
+
+/** Makes a folder whose path a behaviour comes up with, and gives that path. */
+export function makeFolderAt(choose: Behaviour): Behaviour {
+  return (call) => {
+    const chosen = choose(call);
+    change(call, [textsOf(call.run, chosen)], (command, path) =>
+      write(command, path, { mode: 'create', kind: 'directory' }),
+    );
+    return call.callBack(chosen);
+  };
+}
 
 function transferring(effect: (command: Command, source: string, destination: string) => void): Behaviour {
   return (call) => {

@@ -35,7 +35,10 @@ interface Launch {
 export function launch(call: Call, { lines, shell, captures }: Launch): Value {
   const { run } = call;
   if (lines.length === 0) run.unknown(`the command of ${call.name}`);
-  if (call.option('executable', 'preexec_fn', 'argv0', 'stdin') || call.option('shell')?.some(isText))
+  if (
+    call.option('executable', 'preexec_fn', 'argv0', 'execPath', 'execArgv', 'stdin') ||
+    call.option('shell')?.some(isText)
+  )
     run.unknown(`the settings of ${call.name}`);
   const folders = textsOf(run, call.option('cwd') ?? texts('.'));
   const inputs = call.option('input');

@@ -16,6 +16,7 @@ import {
   text,
   unknown,
 } from '../tree.ts';
+import { endingKeptBy } from './guards.ts';
 
 /** What expressions need from the statements around them. */
 export interface Context {
@@ -72,8 +73,15 @@ export class Expressions {
       case 'MemberExpression':
         return this.member(node);
       case 'CallExpression':
-      case 'NewExpression':
-        return { kind: 'call', callee: this.one(node.callee), args: node.arguments.map((each) => this.one(each)) };
+      case 'NewExpression': {
+        const call: Node = {
+          kind: 'call',
+          callee: this.one(node.callee),
+          args: node.arguments.map((each) => this.one(each)),
+        };
+        const ending = endingKeptBy(node);
+        return ending === undefined ? call : callApi(INTRINSIC.ending, call, text(ending));
+      }
       case 'ImportExpression':
         return callApi(INTRINSIC.load, this.one(node.source));
       case 'ChainExpression':

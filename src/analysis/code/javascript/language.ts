@@ -32,17 +32,18 @@ const FUNCTIONS = new Table<Behaviour>({
     data.measure,
   [`String ${URL_TYPE}.toString`]: data.asText,
   [`JSON.parse|stringify Date RegExp Error TypeError RangeError SyntaxError String.fromCharCode|fromCodePoint|raw structuredClone atob btoa
-    encodeURI encodeURIComponent decodeURI decodeURIComponent URLSearchParams TextEncoder TextDecoder Intl.* Uint8Array AbortSignal.timeout
+    encodeURI encodeURIComponent decodeURI decodeURIComponent URLSearchParams URLSearchParams().get|getAll|has|keys|values|entries|toString
+    Symbol TextEncoder TextDecoder Intl.* ArrayBuffer Uint8Array Uint16Array Uint32Array Int32Array Float32Array Float64Array AbortSignal.timeout
     Buffer.from|concat|alloc util.inspect|format|isDeepStrictEqual|stripVTControlCharacters|styleText querystring.parse|stringify crypto.randomBytes
     zlib.gzipSync|gunzipSync|inflateSync|deflateSync|brotliCompressSync|brotliDecompressSync path.relative|extname|parse require.resolve
-    os.platform|arch|type|release|cpus|totalmem|freemem|hostname|availableParallelism process.memoryUsage fs.close|closeSync
+    os.platform|arch|type|release|cpus|totalmem|freemem|hostname|availableParallelism|loadavg|uptime|version|machine process.memoryUsage fs.close|closeSync
     <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.* Dirent().isFile|isDirectory|isSymbolicLink
     ${READER}.setEncoding|resume|close|read ${WRITER}.close`]: data.derive,
   'crypto.createHash|createHmac': (call) => {
     call.derived();
     return DATA;
   },
-  'Array Object.fromEntries': data.compute,
+  'Array Object.fromEntries|groupBy Promise.allSettled': data.compute,
   'util.parseArgs': (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
   'Object.freeze Promise.resolve|all util.promisify': data.same,
   'Object.keys|getOwnPropertyNames': data.keys,
@@ -73,8 +74,9 @@ const FUNCTIONS = new Table<Behaviour>({
   [`${fs('rm|rmdir')} ${deno('remove')}`]: files.removeAsAsked,
   [`${fs('remove|emptyDir')} <rimraf> <rimraf>.sync|rimraf|rimrafSync`]: files.removeTree,
   [`${fs('mkdir|ensureDir')} ${deno('mkdir')}`]: files.makeFolder,
-  [fs('mkdtemp')]: (call) =>
-    call.callBack(texts(...call.texts(0).map((prefix) => `${prefix}tmp.${paths.madeUp(call)}`))),
+  [fs('mkdtemp')]: files.makeFolderAt((call) =>
+    texts(...call.texts(0).map((prefix) => `${prefix}tmp.${paths.madeUp(call)}`)),
+  ),
   [fs('utimes')]: files.touch,
   [fs('truncate')]: files.truncate,
   [`${fs('chmod|chown')} ${deno('chmod|chown')}`]: files.setAttributes,
@@ -134,7 +136,8 @@ const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
   [`${URL_TYPE}.href Dirent().name`]: (_, subject = UNKNOWN) => texts(subject),
   [`${URL_TYPE}.pathname`]: (_, url = UNKNOWN) =>
     texts(url.startsWith('file:///') ? url.slice('file://'.length) : derivedFrom(url)),
-  [`${URL_TYPE}.host|hostname|origin|port|protocol|search|searchParams|hash`]: (_, url) => texts(derivedFrom(url)),
+  [`${URL_TYPE}.host|hostname|origin|port|protocol|search|hash`]: (_, url) => texts(derivedFrom(url)),
+  [`${URL_TYPE}.searchParams`]: (_, url) => api('URLSearchParams()', derivedFrom(url)),
   [`NaN Infinity Math.PI|E Number.MAX_SAFE_INTEGER|EPSILON process.version|versions|platform|arch|release process.stdout.isTTY|columns
     ${READER}.isTTY fs.constants path.delimiter require.main import.meta.main Deno.version`]: () => DATA,
 });
@@ -162,7 +165,7 @@ const METHODS = new Table<Behaviour>({
   'on once': js.listen,
   'query execute $executeRawUnsafe $queryRawUnsafe': query,
   [`includes has hasOwnProperty indexOf lastIndexOf startsWith endsWith test search localeCompare toFixed toPrecision isFile isDirectory isSymbolicLink
-    getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset toISOString equals`]:
+    getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes toISOString equals`]:
     data.measure,
   [`toLowerCase toUpperCase trimStart trimEnd padStart padEnd repeat replace replaceAll match matchAll exec substring substr charAt charCodeAt codePointAt
     normalize toLocaleString toLocaleDateString toLocaleTimeString toUTCString toJSON toJS format encode decode update digest subarray

@@ -19,6 +19,7 @@ import {
   unknown,
 } from '../tree.ts';
 import { type Context, Expressions, keyOf } from './expressions.ts';
+import { type Guard, guardAfter, guardOf } from './guards.ts';
 
 const OPTIONS: Es.Options = {
   ecmaVersion: 'latest',
@@ -154,7 +155,11 @@ class Statements implements Context {
       case 'ThrowStatement':
         return callApi(INTRINSIC.fail, expressions.one(node.argument));
       case 'IfStatement':
-        return steps(expressions.one(node.test), either(this.one(node.consequent), this.one(node.alternate)));
+        return steps(
+          expressions.one(node.test),
+          either(steps(...this.assuming(guardOf(node.test)), this.one(node.consequent)), this.one(node.alternate)),
+          ...this.assuming(guardAfter(node)),
+        );
       case 'SwitchStatement':
         return steps(expressions.one(node.discriminant), this.cases(node.cases));
       case 'TryStatement':
@@ -186,6 +191,12 @@ class Statements implements Context {
       default:
         return expressions.one(node);
     }
+  }
+
+  private assuming(guard: Guard | undefined): Node[] {
+    if (!guard) return [];
+    const variable = this.expressions.one(guard.variable);
+    return [assign(variable, callApi(INTRINSIC.ending, variable, text(guard.ending)), true)];
   }
 
   private declaration({ id, init }: Es.VariableDeclarator, kind: string): Node {

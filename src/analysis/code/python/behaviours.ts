@@ -1,9 +1,9 @@
 import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
-import { compute, derive, elements, notFollowed, rows, show, split } from '../behaviours/data.ts';
-import { foldersOf, namesIn, rename, writeTo } from '../behaviours/files.ts';
+import { compute, derive, elements, input, notFollowed, rows, show, split, warn } from '../behaviours/data.ts';
+import { foldersOf, namesIn, readFile, rename, writeTo } from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
-import { nameOf, pathFrom } from '../behaviours/paths.ts';
+import { parentOf as folderOf, nameOf, pathFrom } from '../behaviours/paths.ts';
 import { commandLines, launch } from '../behaviours/processes.ts';
 import type { Call } from '../call.ts';
 import { type Behaviour, INTRINSIC } from '../language.ts';
@@ -15,6 +15,19 @@ import { api, combinations, DATA, type Item, isNull, NULL, texts, union, type Va
 export const PATH = 'pathlib.Path()';
 
 export const joinPath = pathFrom((parts) => resolvePath(parts) || '.');
+
+/** The parent of a `Path`, in which a `.` is no part of its own. */
+export function parentOf(path: string): string {
+  return folderOf(path.replace(/\/\.(?=\/|$)/g, '/').replace(/\/{2,}/g, '/'));
+}
+
+export const prompt: Behaviour = (call) => {
+  warn(call);
+  return input(call);
+};
+
+/** `py_compile.compile(file)`, whose errors quote the file. */
+export const checkSyntax: Behaviour = (call) => (call.argument(1, 'cfile') ? notFollowed(call) : readFile(call));
 
 function writeInto(call: Call, file: Value, content: string): Value {
   const { run, site } = call;

@@ -23,7 +23,9 @@ const FUNCTIONS = new Table<Behaviour>({
   ...data.INTRINSICS,
   [INTRINSIC.load]: load,
   '__import__ importlib.import_module': python.dynamicImport,
-  'eval exec compile': processes.evaluateCode,
+  'eval exec': processes.evaluateCode,
+  // Compiled code stands for its source, and a file for the table that is written to it.
+  'compile csv.writer|DictWriter': data.same,
   'pickle.load|loads marshal.load|loads yaml.load|unsafe_load': processes.deserialise,
   'breakpoint globals locals vars setattr delattr help super memoryview': data.notFollowed,
   getattr: python.attribute,
@@ -45,7 +47,7 @@ const FUNCTIONS = new Table<Behaviour>({
     html.escape|unescape urllib.parse.quote|quote_plus|unquote|unquote_plus|urlencode|urlparse|urlsplit|urlunparse|urljoin|parse_qs|parse_qsl
     urllib.error.HTTPError|URLError ipaddress.ip_address|ip_network shlex.quote|join difflib.unified_diff|ndiff|context_diff|SequenceMatcher|get_close_matches
     ast.parse|literal_eval|dump|walk|unparse|get_docstring|iter_child_nodes xml.etree.ElementTree.fromstring|tostring
-    secrets.token_hex|token_urlsafe|token_bytes os.urandom|uname|get_terminal_size uuid.UUID|uuid5 platform.system|machine|platform|release|python_version|mac_ver
+    secrets.token_hex|token_urlsafe|token_bytes os.urandom|uname|get_terminal_size uuid.UUID|uuid5 platform.system|machine|platform|release|python_version|mac_ver|python_implementation|processor|architecture|node|uname socket.gethostname
     os.path.splitext|split|relpath|commonpath|commonprefix|isabs|splitdrive shutil.which|disk_usage|get_terminal_size sysconfig.get_path|get_paths|get_config_var
     site.getsitepackages importlib.metadata.version traceback.format_exc|print_exc sys.exc_info|getsizeof|setrecursionlimit warnings.filterwarnings|simplefilter
     sys.stdout.flush|isatty|reconfigure sys.stderr.flush|isatty|reconfigure contextlib.suppress dataclasses.asdict copy.deepcopy
@@ -58,10 +60,11 @@ const FUNCTIONS = new Table<Behaviour>({
     call.derived();
     return DATA;
   },
-  [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappush|heappop|nlargest|nsmallest
-    collections.Counter|defaultdict|OrderedDict|deque|namedtuple bisect.bisect|bisect_left|bisect_right|insort io.StringIO|BytesIO dataclasses.field
+  [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappop|nlargest|nsmallest
+    collections.Counter|defaultdict|OrderedDict|deque|namedtuple bisect.bisect|bisect_left|bisect_right io.StringIO|BytesIO dataclasses.field
     random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
     data.compute,
+  'heapq.heappush bisect.insort': data.keep,
   'argparse.ArgumentParser': python.argumentParser,
   type: (call) => (call.args.positional.length === 1 ? DATA : data.notFollowed(call)),
   'list tuple set frozenset sorted reversed iter': data.reorder,
@@ -75,15 +78,17 @@ const FUNCTIONS = new Table<Behaviour>({
   'shlex.split': python.splitWords,
 
   print: python.print,
-  'pprint.pprint|pp sys.stdout.write|writelines sys.stdout.buffer.write': data.show,
+  'pprint.pprint|pp sys.stdout.write|writelines|writerow|writerows|writeheader sys.stdout.buffer.write': data.show,
   'exit quit sys.exit sys.stderr.write warnings.warn logging.debug|info|warning|error|exception': data.warn,
-  input: data.input,
+  input: python.prompt,
   'json.dump yaml.dump|safe_dump': python.dump,
 
   [`open io.open codecs.open gzip.open bz2.open lzma.open ${PATH}.open`]: files.open('r'),
   [`${PATH}.read_text|read_bytes xml.etree.ElementTree.parse toml.load`]: files.readFile,
   [`${PATH}.write_text|write_bytes`]: files.writeFile('replace'),
   [`${WRITER}.write|writelines`]: files.writeOpened,
+  [`${WRITER}.writerow|writerows|writeheader`]: files.writeRow,
+  'py_compile.compile': python.checkSyntax,
   [`${READER}.write|writelines`]: data.derive,
   [`os.stat|lstat|access|readlink os.path.exists|lexists|isfile|isdir|islink|getsize|getmtime|getctime|samefile
     ${PATH}.exists|is_file|is_dir|is_symlink|stat|lstat|readlink|samefile`]: files.inspect,
@@ -122,14 +127,14 @@ const FUNCTIONS = new Table<Behaviour>({
   'os.path.expandvars': paths.expandVariables,
   'os.getcwd': paths.workingFolder,
   'tempfile.gettempdir': paths.tempFolder,
-  'tempfile.mkdtemp|TemporaryDirectory': paths.tempPath,
+  'tempfile.mkdtemp|TemporaryDirectory': files.makeFolderAt(paths.tempPath),
   [`pathlib.Path|PurePath|PosixPath|PurePosixPath ${PATH}.joinpath`]: asPath(python.joinPath),
   'pathlib.Path.home': asPath(paths.home),
   'pathlib.Path.cwd': asPath(paths.workingFolder),
   [`${PATH}.resolve|absolute`]: asPath(absolute),
   [`${PATH}.expanduser`]: asPath(paths.expandUser),
   [`${PATH}.with_name`]: asPath(
-    paths.pathFrom(([path = UNKNOWN, name = UNKNOWN]) => `${paths.parentOf(path)}/${name}`),
+    paths.pathFrom(([path = UNKNOWN, name = UNKNOWN]) => `${python.parentOf(path)}/${name}`),
   ),
   [`${PATH}.with_suffix`]: asPath(
     paths.pathFrom(([path = UNKNOWN, suffix = UNKNOWN]) => path.replace(/(?<=[^/])\.\w+$/, '') + suffix),
@@ -174,9 +179,9 @@ const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
     ),
   'posixpath ntpath': (run) => resolveApi(run, 'os.path'),
   __file__: paths.ownFile,
-  [`${PATH}.parent`]: (_, path = UNKNOWN) => api(PATH, paths.parentOf(path)),
+  [`${PATH}.parent`]: (_, path = UNKNOWN) => api(PATH, python.parentOf(path)),
   [`${PATH}.parents`]: (run, path = UNKNOWN) => {
-    const parents = [paths.parentOf(path)];
+    const parents = [python.parentOf(path)];
     for (const parent of parents) if (paths.parentOf(parent) !== parent) parents.push(paths.parentOf(parent));
     return run.heap.tuple(
       run.start,
@@ -187,7 +192,7 @@ const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
   [`${READER}.buffer`]: (_, content) => api(READER, content),
   [`${WRITER}.name`]: (_, path = UNKNOWN) => texts(path),
   [`__name__ __doc__ NotImplemented ${PATH}.stem|suffix|suffixes|parts ${READER}.name os.name|linesep|pathsep|R_OK|W_OK|X_OK errno.* stat.*
-    sys.version|version_info|platform|maxsize|prefix|base_prefix|byteorder sys.stdout.encoding subprocess.PIPE|STDOUT|DEVNULL signal.SIGTERM|SIGKILL|SIGINT
+    sys.version|version_info|platform|maxsize|prefix|base_prefix|byteorder|implementation sys.stdout.encoding subprocess.PIPE|STDOUT|DEVNULL signal.SIGTERM|SIGKILL|SIGINT
     re.I|M|S|X|A|IGNORECASE|MULTILINE|DOTALL|VERBOSE|ASCII|UNICODE string.ascii_letters|ascii_lowercase|ascii_uppercase|digits|hexdigits|punctuation|printable|whitespace
     datetime.UTC datetime.timezone.utc enum.Enum|IntEnum|StrEnum typing.Any|Optional|Union|List|Dict|Set|Tuple|Callable|Iterable|Iterator|Sequence|Mapping|TYPE_CHECKING
     ast.FunctionDef|AsyncFunctionDef|ClassDef|Import|ImportFrom|Call|Name|Attribute|Assign|Constant`]: () => DATA,
@@ -216,8 +221,9 @@ const METHODS = new Table<Behaviour>({
     readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
     isoformat strftime timestamp total_seconds astimezone date time weekday substitute safe_substitute getroot iter itertext findtext relative_to as_posix`]:
     data.derive,
-  [`most_common elements total union intersection difference symmetric_difference add_argument add_subparsers
-    add_mutually_exclusive_group add_argument_group set_defaults print_help`]: data.compute,
+  [`most_common elements total union intersection difference symmetric_difference add_subparsers
+    add_mutually_exclusive_group add_argument_group print_help`]: data.compute,
+  'add_argument set_defaults': data.keep,
   parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
   'execute executemany executescript': query,
   read: python.readMethod,
