@@ -7,7 +7,7 @@ import { isProgramFolder } from '../environment.ts';
 import { isDependency } from '../files/build-output.ts';
 import { isPattern } from '../files/pattern.ts';
 import { followFile, reportUnseenCode } from '../script.ts';
-import { followTask, runUnseenTask, wipingWord } from '../tasks/task.ts';
+import { followTask, graveWord, runUnseenTask } from '../tasks/task.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { findModel } from './registry.ts';
 
@@ -22,12 +22,17 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   trace?.programs.set(command.frame.invocation, command);
   const before = effects.length;
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
-  const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? args : undefined;
-  const wiping = script && wipingWord(script);
-  const printed = wiping === undefined ? run() : followTask(command, wiping, run);
+  const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
+  const grave = script && graveWord(script);
+  const printed = grave === undefined ? run() : followTask(command, grave, run);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });
   return printed ?? derivedFrom(command.stdin, ...args);
+}
+
+/** An interpreter's arguments from its script on, past the flags that surely take no value. */
+function fromScript(args: readonly string[]): readonly string[] {
+  return args.slice(args.findIndex((word) => !/^(?:-[uxB]+|-e[ux]+|--[\w-]+=.*)$/.test(word)));
 }
 
 /** The file that a bare name stands for, if the call has put one on the `PATH` or in place of an installed one. */

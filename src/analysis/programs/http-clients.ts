@@ -4,7 +4,7 @@ import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { read, write } from '../files/actions.ts';
 import { request } from '../network.ts';
-import type { Flag, Options } from './options.ts';
+import type { Flag } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
 

@@ -6,6 +6,7 @@ import type { Command } from '../command.ts';
 import { noteSetting } from '../environment.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
 import { followFile } from '../script.ts';
+import { isTestFile } from './tests.ts';
 
 /** What all task runners share: finding their file, following it, and judging a task that cannot be read. */
 
@@ -151,10 +152,13 @@ export function followTask<Result>(command: Command, name: string, follow: () =>
   return result;
 }
 
-/** The word by which a script that is being run, or its first argument, says that it wipes a database. */
-export function wipingWord([script = '', verb = '']: readonly string[]): string | undefined {
-  const words = [posix.basename(script), verb].filter((word) => !/^-|\s|[._](?:test|spec)\./.test(word));
-  return script.startsWith('-') ? undefined : words.find((word) => says(word, WIPES_DATABASE));
+/** The word by which a script that is being run, or its first argument, says that it deploys, resets or the like. */
+export function graveWord([script = '', verb = '']: readonly string[]): string | undefined {
+  const name = posix.basename(script);
+  if (script.startsWith('-') || isTestFile(name)) return undefined;
+  return [name, verb].find(
+    (word) => /^\w[\w.:-]*$/.test(word) && (word === name || !word.includes('.')) && soundsGrave(word),
+  );
 }
 
 /** The command with variables that a task file or its caller sets, and what setting them does. */

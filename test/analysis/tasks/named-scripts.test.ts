@@ -6,7 +6,15 @@ const OPAQUE = "require('some-orm').run(process.argv);\n";
 
 test.each(
   rowsOf<string>({
-    allow: ['node report.js', 'node reset-db.test.js', 'sh db-reset-notes.sh', 'cat reset-db.js'],
+    allow: [
+      'node report.js',
+      'node reset-db.test.js',
+      'sh db-reset-notes.sh',
+      'cat reset-db.js',
+      'sh release-notes.sh',
+      'node report.js deploy.json',
+    ],
+    pass: ['./deploy.sh', 'bash -x deploy.sh', 'node publish.js', 'node report.js rollback'],
     ask: ['node reset-db.js', 'node report.js migration:fresh', 'npm run db:reset'],
   }),
 )('a committed script that cannot be read in full is judged by its name. %s: %s', (decision, command) => {
@@ -14,6 +22,9 @@ test.each(
     'package.json': JSON.stringify({ scripts: { 'db:reset': 'node report.js' } }),
     'report.js': OPAQUE,
     'reset-db.js': OPAQUE,
+    'publish.js': OPAQUE,
+    'deploy.sh': 'shipit now\n',
+    'release-notes.sh': 'git log --oneline\n',
     'reset-db.test.js': OPAQUE,
     'db-reset-notes.sh': 'echo notes\n',
   });

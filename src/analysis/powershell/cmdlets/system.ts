@@ -2,6 +2,7 @@ import type { Act } from '../../../model/effect.ts';
 import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { write } from '../../files/actions.ts';
 import { request } from '../../network.ts';
+import { followWrittenTests } from '../../tasks/tests.ts';
 import { splitLine } from '../../windows/command-line.ts';
 import { readFiles } from '../../windows/files.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
@@ -155,6 +156,7 @@ export const SYSTEM: readonly Cmdlet[] = [
 
 function runTests(call: Bound): Value {
   call.command.runsProjectCode();
+  followWrittenTests(call.command, 'powershell');
   for (const path of call.texts('Path')) call.command.in(filePath(call.command, path)).runsProjectCode();
   return [UNKNOWN];
 }

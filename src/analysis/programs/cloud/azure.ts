@@ -64,12 +64,12 @@ const AZ: Cli = {
         detach|upgrade|invoke|restore|renew|run|queue|upload|upload-batch|download|download-batch $, login|logout,
       acr login|build`,
     configure: `aks get-credentials|install-cli, configure, configure -d|--defaults, config set|unset,
-      extension|bicep add|install|upgrade|remove, upgrade`,
+      extension|bicep add|install|upgrade|remove, upgrade, acr check-health $ --yes|-y`,
     // These take operands, among which may be any word.
     unknown: 'acr build|run|pack ** * $',
     sensitive: `** appsettings|connection-string|kv|key|api-key list|show $, iot ** policy|*-identity list|show $,
       webapp|functionapp auth ** show $, webapp|functionapp config container show $, container list|show $,
-      network vpn-connection list|show $, monitor app-insights component show $`,
+      network vpn-connection list|show $, monitor app-insights component show $, afd secret list $`,
     reveal: `account get-access-token, keyvault secret show|download, acr login --expose-token|-t,
       ** keys|credential|credentials|admin-key|query-key|shared-key|secrets list|show|renew|regenerate|reset $,
       ** list-keys|list-*-keys|list-key|list-connection-strings|list-*credentials|list-publishing-profiles|
@@ -113,6 +113,8 @@ export const AZURE: readonly Program[] = [
       'az vm frobnicate --label show',
       'az webapp config appsettings list -n shop',
       'az rest --url x',
+      'az acr check-health --yes',
+      'az afd secret list --profile-name shop',
       'az webapp auth show -n shop',
       'az configure --defaults group=shop -l',
     ],

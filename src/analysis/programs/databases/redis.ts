@@ -2,6 +2,7 @@ import type { ProgramTable } from '../../../model/program.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
 import { reportAction } from '../../code/sql.ts';
 import type { Command } from '../../command.ts';
+import { isSecretName } from '../../secrets.ts';
 import { parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Program } from '../program.ts';
@@ -38,6 +39,9 @@ const COMMANDS: ProgramTable = {
   },
 };
 
+const SHOWS_VALUES =
+  /^(?:(?:h?m?|json\.)get|getrange|hgetall|hvals|[hsz]scan|[lxz](?:rev)?range\w*|lindex|smembers|sinter|sunion|sdiff)$/;
+
 function redis(caller: Command): string {
   const { options, command } = readOptions(caller, FLAGS, { stopAtOperand: true });
   const host = reachServer(command, options.values('-h', '-u'));
@@ -50,16 +54,22 @@ function redis(caller: Command): string {
   return UNKNOWN;
 }
 
+/** Whether a command shows the value of a key or field that is named for a secret or a login. */
+function readsSecret([verb = '', ...names]: readonly string[]): boolean {
+  const isSecret = (name: string): boolean => isSecretName(name.replace(/\W/g, '_')) || /^sess(?:ions?)?\b/.test(name);
+  return SHOWS_VALUES.test(verb) && names.some(isSecret);
+}
+
 function follow(command: Command, words: readonly string[], host: string | undefined): string {
   const operands = words.map((word) => word.toLowerCase());
   const match = matchCommand(COMMANDS, parseOptions(['--', ...operands], {}));
   // One key that is spelt out is as one row of a table.
   const isOneKey = /^(?:del|unlink)$/.test(operands[0] ?? '') && operands.length === 2 && operands.every(isResolved);
-  const action = isOneKey ? 'change' : match.action;
+  const action = isOneKey ? 'change' : readsSecret(operands) ? 'sensitive' : match.action;
   if (words.some((word) => word.includes(SECRET))) command.unknown(`a secret given to ${command.program}`);
   if (action === 'read' || action === 'change' || action === 'destroy' || action === 'drop')
     reportAction(command, action, words.slice(0, 3).join(' '), { host });
-  else applyAction(command, COMMANDS, { ...match, operands, args: [], inputs: [] });
+  else applyAction(command, COMMANDS, { ...match, action, operands, args: [], inputs: [] });
   return UNKNOWN;
 }
 
@@ -67,8 +77,21 @@ export const REDIS: Program = {
   names: ['redis-cli', 'valkey-cli', 'keydb-cli'],
   model: redis,
   examples: {
-    allow: ['redis-cli -p 6380 PING', 'redis-cli get flushall', "redis-cli --scan --pattern 'job:*'"],
-    pass: ['redis-cli -h cache-1 info', 'redis-cli del job:1', 'redis-cli config get requirepass', 'redis-cli'],
+    allow: [
+      'redis-cli -p 6380 PING',
+      'redis-cli get flushall',
+      'redis-cli ttl auth:token',
+      "redis-cli --scan --pattern 'job:*'",
+    ],
+    pass: [
+      'redis-cli -h cache-1 info',
+      'redis-cli del job:1',
+      'redis-cli get stripe:api-key',
+      'redis-cli hget user:1 password',
+      'redis-cli hgetall session:7',
+      'redis-cli config get requirepass',
+      'redis-cli',
+    ],
     ask: [
       'redis-cli -n 2 FlushDB',
       "printf 'ping\\nFLUSHALL\\n' | redis-cli",

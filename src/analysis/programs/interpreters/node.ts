@@ -6,6 +6,7 @@ import { JAVASCRIPT } from '../../code/javascript/language.ts';
 import { reportUnseenFolder } from '../../code/modules.ts';
 import type { Command } from '../../command.ts';
 import { use } from '../../files/actions.ts';
+import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { applyRole, readOptions } from '../values.ts';
@@ -66,6 +67,7 @@ function runCode(command: Command, source: string, args: readonly string[], prin
 
 function runTests(command: Command, files: readonly string[]): void {
   command.runsProjectCode();
+  followWrittenTests(command, 'javascript');
   for (const file of files) {
     if (file.startsWith('-')) command.unknown(`the argument ${file} of ${command.program}`);
     else applyRole(command, 'code', file);

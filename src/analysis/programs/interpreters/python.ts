@@ -7,6 +7,7 @@ import { PYTHON } from '../../code/python/language.ts';
 import type { Command } from '../../command.ts';
 import { write } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../script.ts';
+import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
@@ -45,6 +46,21 @@ const createEnvironment: Model = (caller) => {
   }
 };
 
+const UNITTEST: ProgramTable = {
+  names: [],
+  otherwise: 'develop',
+  flags: {
+    switch: '-v -q -f -b -c --verbose --quiet --failfast --buffer --locals',
+    text: '-k -p --pattern',
+    code: '-s -t --start-directory --top-level-directory',
+  },
+};
+
+const runTests: Model = (command) => {
+  followWrittenTests(command, 'python');
+  return applyTable(command, UNITTEST);
+};
+
 /** Modules of the standard library that are run as programs. */
 const MODULES: ReadonlyMap<string, Model> = new Map(
   Object.entries({
@@ -61,14 +77,7 @@ const MODULES: ReadonlyMap<string, Model> = new Map(
     platform: table({}),
     uuid: table({}),
     calendar: table({}),
-    unittest: table({
-      otherwise: 'develop',
-      flags: {
-        switch: '-v -q -f -b -c --verbose --quiet --failfast --buffer --locals',
-        text: '-k -p --pattern',
-        code: '-s -t --start-directory --top-level-directory',
-      },
-    }),
+    unittest: runTests,
     venv: createEnvironment,
     'http.server': serve,
     SimpleHTTPServer: serve,

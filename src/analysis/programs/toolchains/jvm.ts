@@ -1,34 +1,60 @@
+import type { Command } from '../../command.ts';
 import type { Program } from '../program.ts';
-import { tool } from './tool.ts';
+import { tool, toolModel } from './tool.ts';
+
+const mavenGoals = toolModel({
+  commands: {
+    publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
+    sensitive: ['** help:effective-settings|help:system'],
+    drop: ['** flyway:clean|liquibase:dropAll'],
+    unknown: [
+      '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|sonar:*|docker:*|scm:*|wagon:*|*:build-image',
+    ],
+  },
+  otherwise: 'develop',
+  flags: {
+    text: '-D -P -pl --projects -T -rf',
+    code: '-f --file',
+    switch: '-version -am -amd -ntp -fae -ff -fn',
+    unknown: '-s --settings -gs',
+  },
+  outputs: '-l --log-file',
+  tasks: true,
+});
+
+const PLAIN_EXPRESSION =
+  /=(?:project\.(?:parent\.)?(?:version|artifactId|groupId|name|packaging|modules|build\.\w+)|settings\.localRepository)$/;
+
+/** `help:evaluate` prints any value that Maven knows, such as a variable or a server's password. */
+function maven(command: Command): string {
+  const expressions = command.args.filter((word) => word.includes('expression='));
+  const isPlain = expressions.length > 0 && expressions.every((word) => PLAIN_EXPRESSION.test(word));
+  if (command.args.includes('help:evaluate') && !isPlain)
+    command.emit({ kind: 'secret', action: 'fetch', what: 'what may be a secret through help:evaluate' });
+  return mavenGoals(command);
+}
 
 /** The JVM and .NET. Their builds are code, so a task is judged by its name. */
 export const JVM: readonly Program[] = [
-  tool(
-    'mvn mvnw mvnd',
-    {
-      commands: {
-        publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
-        drop: ['** flyway:clean|liquibase:dropAll'],
-        unknown: [
-          '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|help:effective-settings|help:system|sonar:*|docker:*|scm:*|wagon:*|*:build-image',
-        ],
-      },
-      otherwise: 'develop',
-      flags: {
-        text: '-D -P -pl --projects -T -rf',
-        code: '-f --file',
-        switch: '-version -am -amd -ntp -fae -ff -fn',
-        unknown: '-s --settings -gs',
-      },
-      outputs: '-l --log-file',
-      tasks: true,
-    },
-    {
-      allow: ['mvn -q clean verify -DskipTests', './mvnw -pl api -am test', 'mvn dependency:tree', 'mvn -version'],
-      pass: ['mvn exec:exec -Dexec.executable=x', 'mvn com.example:plugin:1:go'],
+  {
+    names: ['mvn', 'mvnw', 'mvnd'],
+    model: maven,
+    examples: {
+      allow: [
+        'mvn -q clean verify -DskipTests',
+        './mvnw -pl api -am test',
+        'mvn dependency:tree',
+        'mvn help:evaluate -q -DforceStdout -Dexpression=project.version',
+        'mvn -version',
+      ],
+      pass: [
+        'mvn help:evaluate -Dexpression=settings.servers',
+        'mvn exec:exec -Dexec.executable=x',
+        'mvn com.example:plugin:1:go',
+      ],
       ask: ['mvn clean deploy', './mvnw flyway:clean'],
     },
-  ),
+  },
   tool(
     'gradle gradlew gradlew.bat',
     {

@@ -238,6 +238,7 @@ export const SCRIPTING: readonly Program[] = [
         code: '-r --require --bootstrap -c --configuration',
       },
       outputs: '-o --out --log-junit --coverage-html --coverage-clover',
+      tests: 'other',
     },
     { allow: ['rspec spec/a_spec.rb:12', 'vendor/bin/phpunit --filter X'], pass: ['rspec -r /tmp/x.rb'] },
   ),

@@ -6,6 +6,7 @@ import type { Command } from '../../command.ts';
 import { changing, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
 import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/task.ts';
+import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
@@ -34,10 +35,14 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly tasks?: true;
   /** Subcommands that start the project's program, as opposed to building or testing it; `*` if it always does. */
   readonly starts?: string;
+  /** It is a test runner for this language. Any other tool runs tests if an operand says so. */
+  readonly tests?: TestLanguage;
 }
 
 /** As in `test/reset_test.rb:12`, and unlike the label `//app:prod.apply`. */
 const SOURCE_PATH = /\/[^:]*\.\w+(?::\d+)?$/;
+const EVERY_ADDRESS = /^(?![^=]*version)(?:[^=]*=)*(?:\w+:\/\/)?(?:0\.0\.0\.0|\[::\])(?::\d+)?\/?$/i;
+const TEST_TASK = /^(?:t|nextest|verify|(?:.*:)?test(?:[A-Z]\w*)?)$/;
 const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
 
 /** Joins lists of flags, role by role. */
@@ -67,11 +72,11 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     );
     const { action, length } = matchCommand(compiled, options);
     if (action === 'develop') noteBuild(command, description, options.operands, length);
-    if (splitWords(description.starts).some((verb) => verb === '*' || verb === options.operands[0]))
-      noteWrittenSource(command);
+    noteWrittenCode(command, description, options.operands);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     for (const path of options.values(...splitWords(description.outputs))) writeOutput(command, path);
     noteAddresses(command, options, splitWords(description.hosts));
+    noteWildcardAddress(command, typed);
     noteOpaqueArguments(command, typed);
     noteRegistries(
       command,
@@ -90,6 +95,11 @@ function noteBuild(
   if (restores && !splitWords(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
   const names = tasks ? operands.slice(subcommands).filter((word) => !SOURCE_PATH.test(word)) : [];
   for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
+}
+
+function noteWrittenCode(command: Command, { starts, tests }: Tool, operands: readonly string[]): void {
+  if (splitWords(starts).some((verb) => verb === '*' || verb === operands[0])) noteWrittenSource(command);
+  if (tests || operands.some((word) => TEST_TASK.test(word))) followWrittenTests(command, tests ?? 'other');
 }
 
 function tableOf({ flags = {}, outputs = '', hosts = '', ...rest }: Tool): ProgramTable {
@@ -163,6 +173,12 @@ export function noteAddresses(command: Command, options: Options, names: readonl
     const isLocal = isLoopback(value) || isLoopback(hostOf(value)) || value.startsWith('unix:');
     command.emit({ kind: 'listen', exposed: !isLocal, what: `${command.program} ${name} ${value}`.trim() });
   }
+}
+
+/** Whatever flag takes it, the address that stands for all of the machine's is one to serve on. */
+function noteWildcardAddress(command: Command, args: readonly string[]): void {
+  const word = args.find((each) => EVERY_ADDRESS.test(each));
+  if (word !== undefined) command.emit({ kind: 'listen', exposed: true, what: `${command.program} ${word}` });
 }
 
 /** The subcommand, and the other arguments. */

@@ -91,6 +91,7 @@ const bunTool = toolModel({
     use: '--env-file',
   },
   outputs: '--outdir --outfile --coverage-dir --reporter-outfile',
+  tests: 'javascript',
 });
 const BUN_CODE = joinFlags(BUN, { text: '-e --eval --print' });
 

@@ -78,11 +78,13 @@ export const JAVASCRIPT_TOOLS: readonly Program[] = [
         delete: '--coverage.reportsDirectory',
       },
       outputs: '--outputFile --outputFile.json --outputFile.junit --coverageDirectory --cacheDirectory',
-      hosts: '--api.host --host',
+      tests: 'javascript',
+      hosts: '--api.host --browser.api.host --host',
     },
     {
       allow: ['vitest run src/a.test.ts -t "drops the table"', 'jest --coverage'],
       pass: ['mocha /tmp/x.js', 'jest --config=/tmp/x.js'],
+      ask: ['vitest --api 0.0.0.0', 'mocha --inspect=0.0.0.0:9229'],
       deny: ['vitest --coverage.reportsDirectory ~'],
     },
   ),
@@ -95,6 +97,7 @@ export const JAVASCRIPT_TOOLS: readonly Program[] = [
         change: ['run --record'],
       },
       flags: { text: '-g --grep --project', code: '-c --config', delete: '--output' },
+      tests: 'javascript',
       hosts: '--host --ui-host',
     },
     {

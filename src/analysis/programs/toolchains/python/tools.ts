@@ -100,13 +100,17 @@ export const PYTHON_TOOLS: readonly Program[] = [
         text: '-n --name -p --prefix -c --channel',
         folder: '--cwd',
       },
-      commands: { read: ['list|info|search', 'env list|export'], persist: ['init'] },
+      commands: {
+        read: ['list|info|search', 'env list|export'],
+        sensitive: ['info -a|--all|-s|--system|--json|--unsafe-channels|-v|--verbose', 'list --auth'],
+        persist: ['init'],
+      },
       otherwise: 'configure',
       flags: { write: '-f --file' },
     }),
     examples: {
       allow: ['conda env list', 'conda run -n x pytest'],
-      pass: ['conda install -y numpy'],
+      pass: ['conda install -y numpy', 'conda info --all'],
       deny: ['conda run rm -rf ~'],
     },
   },
@@ -121,6 +125,7 @@ export const PYTHON_TOOLS: readonly Program[] = [
         unknown: '--pastebin --tx -o --override-ini',
       },
       outputs: '--junitxml --junit-xml --html --log-file --debug --report-log',
+      tests: 'python',
     },
     {
       allow: ["pytest -xq tests/a.py::test_b -k 'not slow' --cov=src"],

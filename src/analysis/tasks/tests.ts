@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { FETCHED } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import type { Draft } from '../files/files.ts';
+
+const TEST_FILE =
+  /(?:^|[/._-])(?:tests?|spec|cy|bench)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest)\.py$|[a-z]tests?\.(?:java|kt|scala|cs|php|swift)$|\/(?:tests?|__tests__|spec)\//i;
+const RUNNER_SETTINGS = /\/(?:vite|vitest|jest|playwright|cypress)\.(?:config|setup)\.\w+$/;
+
+/** The endings of the files that a test runner runs, and the interpreter that stands in for it if the gate reads them. */
+const LANGUAGES = {
+  javascript: { ending: /\.[cm]?[jt]sx?$/, interpreter: 'node' },
+  python: { ending: /\.py$/, interpreter: 'python3' },
+  powershell: { ending: /\.ps1$/, interpreter: 'pwsh' },
+  other: { ending: /\.(?:go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|zig)$/, interpreter: undefined },
+};
+
+export type TestLanguage = keyof typeof LANGUAGES;
+
+export function isTestFile(path: string): boolean {
+  return TEST_FILE.test(path);
+}
+
+/**
+ * Judges the tests that the call itself spells out or downloads, as if they were typed. A runner may pick up any of
+ * them, besides the files that it is given.
+ */
+export function followWrittenTests(command: Command, language: TestLanguage): void {
+  const { ending, interpreter } = LANGUAGES[language];
+  const { files } = command.territory;
+  const isGiven = (draft: Draft): boolean =>
+    command.args.some(
+      (word) => files.draft(posix.normalize(command.absolute(word.replace(/^-[\w-]+=|::.*/g, '')))) === draft,
+    );
+  for (const [path, draft] of files.draftsBelow(command.cwd)) {
+    if (!ending.test(path) || !draft.contents.some((text) => /\w/.test(text) || text.includes(FETCHED))) continue;
+    if (!isTestFile(path.slice(command.cwd.length)) && !RUNNER_SETTINGS.test(path) && !isGiven(draft)) continue;
+    if (interpreter) command.run([interpreter, path]);
+    else command.unknown(`the test ${path}, which the call writes`, 'code');
+  }
+}
