@@ -13,6 +13,7 @@ interface KeyValue {
 
 export interface LogRecord {
   readonly timeUnixNano: string;
+  readonly observedTimeUnixNano: string;
   readonly severityNumber: number;
   readonly severityText: string;
   readonly eventName: string;
@@ -49,8 +50,10 @@ export function requestBody(resource: Collector['resource'], logRecords: readonl
 }
 
 function log(eventName: string, ms: number, severity: Severity, body: string, attributes: Attributes): LogRecord {
+  const time = String(BigInt(ms) * 1_000_000n);
   return {
-    timeUnixNano: String(BigInt(ms) * 1_000_000n),
+    timeUnixNano: time,
+    observedTimeUnixNano: time,
     severityNumber: SEVERITY_NUMBERS[severity],
     severityText: severity,
     eventName,

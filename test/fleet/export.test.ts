@@ -72,7 +72,8 @@ describe('export', () => {
     ]);
     expect(requests[0]?.body).toContain('{"key":"team","value":{"stringValue":"web"}}');
     expect(requests[0]?.body).not.toContain('hunter2');
-    expect(taken).toMatchObject([{ timeUnixNano: `${Date.parse(record?.time ?? '')}000000`, severityNumber: 17 }]);
+    const time = `${Date.parse(record?.time ?? '')}000000`;
+    expect(taken).toMatchObject([{ timeUnixNano: time, observedTimeUnixNano: time, severityNumber: 17 }]);
     expect(JSON.parse(taken[0]?.body.stringValue ?? '')).toEqual(record);
     expect(taken[0]?.attributes.slice(0, 2)).toEqual([
       { key: 'log.record.uid', value: { stringValue: id } },

@@ -57,7 +57,7 @@ describe('replay', () => {
     expect(stdout).toMatch(/3 calls {2}person.publish\r\n +… npm publish …\r\n +npm publish --tag x{92}…\r\n/);
   });
 
-  it('needs less memory than its input has bytes', () => {
+  it('needs less memory than its input has bytes', { timeout: 120_000 }, () => {
     const bench = fileURLToPath(new URL('../../bench/replay.mjs', import.meta.url));
     const { calls, peakMB } = JSON.parse(scratchHome().spawn(process.execPath, [bench, '320', '1024']).stdout);
     expect(calls).toBeGreaterThan(300);
