@@ -82,7 +82,7 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   if (confirms && standing?.isConfirmed(confirms)) return confirmed(verdict);
 
   const current = isBlock(verdict) ? countBlock(hearing, sameEffects, standing) : verdict;
-  if (current.decision === 'ask' && canPrompt(origin)) {
+  if (current.decision === 'ask' && (await canPrompt(origin))) {
     const { callId } = origin;
     if (callId) attempt(() => standing?.noteAsk(callId, confirms, request().record.subject));
     return current;

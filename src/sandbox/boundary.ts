@@ -52,6 +52,8 @@ const HOST_RECORDS = [
   '.codex/sessions',
   '.gemini/tmp',
   '.copilot/session-state',
+  '.copilot/open-sessions-state.json',
+  '.local/state/opencode/prompt-history.jsonl',
 ];
 
 /** What the runtime guards in every workspace, asked or not. */

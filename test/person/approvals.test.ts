@@ -31,9 +31,9 @@ describe('an ask', () => {
     [undefined, true, 'ask'],
     [undefined, undefined, 'ask'],
     [undefined, false, 'deny'],
-    ['prompt-or-exit', true, 'ask'],
-    ['prompt-or-exit', undefined, 'deny'],
-    ['prompt-or-exit', false, 'deny'],
+    [undefined, async () => true, 'ask'],
+    [undefined, () => Promise.reject(new Error('unreadable')), 'deny'],
+    [undefined, async () => false, 'deny'],
     ['none', true, 'deny'],
     ['none', undefined, 'deny'],
   ])('where asking is %s and attended is %s is an %s', async (asking, attended, decision) => {

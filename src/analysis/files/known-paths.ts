@@ -41,10 +41,12 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     ~/.claude/session-env ~/.claude/projects/*/*.jsonl ~/.claude/projects/*/*/subagents ~/.claude/history.jsonl
     /etc/claude-code /Library/Application?Support/ClaudeCode /?/ProgramData/ClaudeCode /?/Program?Files/ClaudeCode
     .codex/config.toml .codex/hooks.json .codex/hooks .codex/rules ~/.codex/sessions /etc/codex
-    .gemini/settings.json .gemini/hooks .gemini/policies ~/.gemini/trustedFolders.json ~/.gemini/tmp/*/chats /etc/gemini-cli
+    .gemini/settings.json .gemini/hooks .gemini/policies ~/.gemini/trustedFolders.json .gemini/tmp/*/chats /etc/gemini-cli
+    .gemini/tmp/*/logs.json ~/.copilot/open-sessions-state.json ~/.local/state/opencode/prompt-history.jsonl
     .github/hooks ~/.copilot/hooks ~/.copilot/config.json ~/.copilot/settings.json ~/.copilot/session-state
     .github/copilot/settings.json .github/copilot/settings.local.json /etc/github-copilot /Library/Application?Support/GeminiCli
-    opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins`,
+    opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins
+    /etc/opencode /Library/Application?Support/opencode`,
   disk: `
     /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/loop*
     /dev/mapper /dev/root /dev/mem /dev/kmem /PhysicalDrive* /proc/sysrq-trigger`,

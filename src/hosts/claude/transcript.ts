@@ -1,13 +1,10 @@
-import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, inspectTarget } from '../../machine/files.ts';
 import { toPortable } from '../../machine/locations.ts';
 import type { PastCall, Transcript, Turn } from '../../model/conversation.ts';
 import { isRecord } from '../../model/read-call.ts';
+import { readRows } from '../rows.ts';
 
-/** Claude Code does not document these fields. A row that does not show where it came from is passed over. */
 interface Row {
   readonly type?: string;
   readonly cwd?: unknown;
@@ -60,9 +57,7 @@ export function claudeTranscript({ file, promptId, callId, agentId }: Whereabout
 /** `ids` are those of the prompts and calls that the file holds so far. */
 async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Turn[]; ids: Set<unknown> }> {
   const [turns, ids, open] = [[] as Turn[], new Set<unknown>(), new Map<unknown, PastCall>()];
-  if (!inspectTarget(file)?.isFile()) return { turns, ids };
-  for await (const line of createInterface({ input: createReadStream(file, { signal }), crlfDelay: Infinity })) {
-    const row: Row = attempt(() => JSON.parse(line)) ?? {};
+  for await (const row of readRows<Row>(file, signal)) {
     ids.add(row.promptId);
     turns.push(...messageIn(row));
     for (const block of blocksOf(row.message?.content)) {

@@ -1,11 +1,10 @@
-import { constants, createReadStream, readSync } from 'node:fs';
-import { createInterface } from 'node:readline';
-import { attempt, inspectTarget, withFile } from '../../machine/files.ts';
+import { constants, readSync } from 'node:fs';
+import { attempt, withFile } from '../../machine/files.ts';
 import type { Transcript, Turn } from '../../model/conversation.ts';
 import { KIB } from '../../model/units.ts';
 import { text } from '../protocol.ts';
+import { readRows } from '../rows.ts';
 
-/** Codex does not document these fields. A row that does not show where it came from is passed over. */
 interface Row {
   readonly type?: string;
   readonly payload?: {
@@ -24,7 +23,7 @@ export function startingFolder(file: string): string | undefined {
   const head = Buffer.allocUnsafe(FIRST_ROW_BYTES);
   const length = attempt(() => withFile(file, constants.O_RDONLY, (open) => readSync(open, head))) ?? 0;
   const end = head.subarray(0, length).indexOf('\n');
-  const { type, payload } = rowOf(head.toString('utf8', 0, Math.max(end, 0)));
+  const { type, payload }: Row = attempt(() => JSON.parse(head.toString('utf8', 0, Math.max(end, 0)))) ?? {};
   return type === 'session_meta' ? text(payload?.cwd) : undefined;
 }
 
@@ -32,17 +31,12 @@ export function startingFolder(file: string): string | undefined {
 export function codexTranscript(file: string): Transcript {
   return async (signal) => {
     const turns: Turn[] = [];
-    if (!inspectTarget(file)?.isFile()) return turns;
-    for await (const line of createInterface({ input: createReadStream(file, { signal }), crlfDelay: Infinity })) {
-      const typed = attempt(() => typedIn(rowOf(line)));
+    for await (const row of readRows<Row>(file, signal)) {
+      const typed = attempt(() => typedIn(row));
       if (typed) turns.push({ kind: 'message', text: typed });
     }
     return turns;
   };
-}
-
-function rowOf(line: string): Row {
-  return attempt(() => JSON.parse(line)) ?? {};
 }
 
 function typedIn({ type, payload }: Row): string | undefined {

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import type { ToolUse } from '../../model/call.ts';
 import type { Observation } from '../../model/observation.ts';
-import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, permissionReply, promptIn, stops, text } from '../protocol.ts';
+import type { Adapter, HookContext, HostEvent, Payload } from '../adapter.ts';
+import { eventOf, permissionReply, promptIn, text } from '../protocol.ts';
 import {
   foreign,
   joinedMcp,
@@ -12,6 +13,7 @@ import {
   translate,
   unchanged,
 } from '../translate.ts';
+import { copilotTranscript, isInTerminal } from './transcript.ts';
 
 const HOST = 'copilot';
 
@@ -35,14 +37,25 @@ const TOOLS = new Map<unknown, Translation>([
   ['stop_bash', renamed('KillShell')],
 ]);
 
+const reply = permissionReply('PreToolUse');
+
 export const copilotAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
 
-function read(payload: Payload, { home }: HookContext): HostEvent {
+function read(payload: Payload, { home, env }: HookContext): HostEvent {
   // It comes in another dialect, and for every call, which has been judged by then.
   if (payload.hookName === 'permissionRequest') return { kind: 'other' };
   const event = eventOf(payload);
-  // With nobody present it refuses an ask, and the payload does not say whether anybody is.
-  const origin = { event, session: text(payload.session_id), asking: 'none' } as const;
+  const subagent = text(payload.agent_type) ?? text(payload.agent_id);
+  // A subagent has a session id of its own, which would put it out of reach of a halt of the person's session.
+  const session = text(payload.parent_agent_id) ?? text(payload.session_id);
+  const whereabouts = session && { folder: env.COPILOT_HOME || join(home, '.copilot'), session };
+  const origin = {
+    event,
+    session,
+    subagent,
+    transcript: whereabouts ? copilotTranscript(whereabouts) : undefined,
+    attended: whereabouts ? () => isInTerminal(whereabouts) : false,
+  };
   const call = { ...useIn(payload), cwd: payload.cwd };
   const observed = (observation: Observation): HostEvent => ({
     kind: 'observation',
@@ -55,7 +68,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
     case 'PreToolUse':
       return { kind: 'call', call, origin, reply };
     case 'UserPromptSubmit':
-      return observed(promptIn(payload, text(payload.cwd) ?? home));
+      return subagent ? { kind: 'other' } : observed(promptIn(payload, text(payload.cwd) ?? home));
     case 'PostToolUse':
       return observed({ kind: 'result', call, result: payload.tool_result });
     default:
@@ -79,8 +92,4 @@ function inEachPath(translation: Translation): Translation {
     const paths = [input.paths ?? [], input.path ?? []].flat();
     return (paths.length > 0 ? paths : ['.']).flatMap((path) => onFile('path', translation)({ ...input, path }));
   };
-}
-
-function reply(answer: Answer): string {
-  return permissionReply('PreToolUse')(stops(answer) ? { ...answer, decision: 'deny' } : answer);
 }

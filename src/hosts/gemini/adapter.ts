@@ -3,13 +3,21 @@ import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapte
 import { eventOf, noOpinion, noticeReply, promptIn, stops, text } from '../protocol.ts';
 import { folderOf, translate } from '../translate.ts';
 import { HOST, SHELL, translationFor } from './tools.ts';
+import { geminiTranscript, isInTerminal, withoutFiles } from './transcript.ts';
 
 export const geminiAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
 
 function read(payload: Payload, { home }: HookContext): HostEvent {
   const event = eventOf(payload);
   const { cwd: workspace, tool_input: input } = payload;
-  const origin = { event, session: text(payload.session_id), asking: 'prompt-or-exit' } as const;
+  const file = text(payload.transcript_path);
+  const origin = {
+    event,
+    session: text(payload.session_id),
+    transcript: file ? geminiTranscript(file) : undefined,
+    // An ask would end a headless run.
+    attended: file ? () => isInTerminal(file) : false,
+  };
   const cwd = payload.tool_name === SHELL ? folderOf(workspace, Object(input).dir_path) : workspace;
   const call = { ...translate(translationFor(payload), input), cwd, workspace };
   const observed = (observation: Observation): HostEvent => ({
@@ -23,7 +31,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
     case 'BeforeTool':
       return { kind: 'call', call, origin, reply };
     case 'BeforeAgent':
-      return observed(promptIn(payload, text(workspace) ?? home));
+      return observed(promptIn({ prompt: withoutFiles(payload.prompt) }, text(workspace) ?? home));
     case 'AfterTool':
       return observed({ kind: 'result', call, result: payload.tool_response });
     default:
@@ -34,5 +42,8 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
 /** An allow would not skip Gemini CLI's own prompt, so none is given. */
 function reply(answer: Answer): string {
   if (!stops(answer)) return noOpinion(answer);
-  return JSON.stringify({ decision: 'deny', reason: answer.message, systemMessage: answer.warning });
+  const { decision, message, warning } = answer;
+  // Its prompt shows the system message, and not the reason.
+  const systemMessage = decision === 'ask' ? [message, warning].filter(Boolean).join(' ') : warning;
+  return JSON.stringify({ decision, reason: message, systemMessage });
 }

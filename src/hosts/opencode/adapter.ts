@@ -12,6 +12,7 @@ import {
   type Translation,
   translate,
 } from '../translate.ts';
+import { opencodeTranscript } from './transcript.ts';
 
 /** OpenCode has no command hooks. These payloads come from the gate's own plugin, which also reads the replies. */
 
@@ -58,6 +59,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
     event,
     session: text(payload.session_id),
     callId: text(payload.tool_use_id),
+    transcript: opencodeTranscript(payload),
     asking: 'none',
   } as const;
   const servers = [payload.mcp_servers ?? []].flat().map((server) => String(server).replace(/[^\w-]/g, '_'));

@@ -1,9 +1,15 @@
 // Gatehouse's plugin for OpenCode. "gatehouse install opencode" writes this file, and "uninstall" removes it.
 // It imports nothing of the gate: OpenCode goes on without a plugin that fails to load.
 import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 
 const HOOK = [];
 const TIMEOUT_MS = 30_000;
+const MESSAGES_KEPT = 20;
+const HISTORY = join(process.env.XDG_STATE_HOME || join(homedir(), '.local/state'), 'opencode/prompt-history.jsonl');
+/** Whether the first message comes from the command line, and not from a command's template. */
+const IS_GIVEN_MESSAGE = process.argv[2] === 'run' && !process.argv.some((word) => word.startsWith('--command'));
 
 function send(payload) {
   return new Promise((resolve, reject) => {
@@ -21,8 +27,10 @@ function failure({ message }) {
   };
 }
 
-export async function Gatehouse({ directory }) {
+export async function Gatehouse({ client, directory }) {
+  const messages = new Map();
   let servers = [];
+  let given;
   const tell = (event, { sessionID, callID, tool }, fields) =>
     send({
       hook_event_name: event,
@@ -39,10 +47,20 @@ export async function Gatehouse({ directory }) {
       servers = Object.keys(mcp ?? {});
     },
     async 'chat.message'(input, { parts }) {
-      await tell('chat.message', input, { prompt: parts.flatMap(({ text }) => text ?? []).join('\n') });
+      const id = input.sessionID;
+      const session = await client.session.get({ path: { id } }).catch(() => undefined);
+      // A model writes the prompts of a subagent's session.
+      if (!session?.data || session.data.parentID) return;
+      const prompt = parts
+        .flatMap(({ type, text, synthetic }) => (type === 'text' && !synthetic ? text : []))
+        .join('\n');
+      if (IS_GIVEN_MESSAGE) given ??= prompt;
+      messages.set(id, [...(messages.get(id) ?? []), prompt].slice(-MESSAGES_KEPT));
+      await tell('chat.message', input, { prompt });
     },
     async 'tool.execute.before'(input, { args }) {
-      const reply = await tell('tool.execute.before', input, { tool_input: args });
+      const words = { messages: messages.get(input.sessionID), given, history_path: HISTORY };
+      const reply = await tell('tool.execute.before', input, { tool_input: args, ...words });
       if (reply.decision !== 'pass') throw new Error(reply.reason);
     },
     async 'tool.execute.after'(input, result) {
