@@ -148,6 +148,7 @@ const page = await build({
   target: 'es2023',
   logLevel: 'warning',
 });
+copyFileSync(join(root, 'src/hosts/claude/plugin.sh'), join(root, 'dist/claude-plugin.sh'));
 copyFileSync(join(root, 'src/hosts/opencode/plugin.mjs'), join(root, 'dist/opencode-plugin.mjs'));
 writeFileSync(
   join(root, 'dist/NOTICES.txt'),

@@ -46,6 +46,11 @@ export function claimStart(home: string): boolean {
   }
 }
 
+/** Whether a daemon was asked for and never came. */
+export function hasFailedToStart(home: string): boolean {
+  return Date.now() - (inspect(claimFile(home))?.mtimeMs ?? Infinity) > CLAIM_MS;
+}
+
 /** It throws if there is no claim. */
 export function publishAddress(home: string, { pid, port, knock, proof }: Address): void {
   writeFileSync(claimFile(home), `1 ${pid} ${port} ${knock} ${proof}\n`, { flag: 'r+' });

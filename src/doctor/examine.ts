@@ -3,6 +3,7 @@ import { currentSite, locationsOf } from '../machine/locations.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import { messageOf } from '../model/errors.ts';
 import { examineClassifier } from './classifier.ts';
+import { examineDaemon } from './daemon.ts';
 import { type Finding, problem } from './finding.ts';
 import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
 import { examineHost } from './host.ts';
@@ -17,11 +18,12 @@ export interface Section {
 }
 
 /** Looks over the hosts, the gate and the machine, as they are for this user in this folder. It changes nothing. */
-export function examine(): Section[] {
+export async function examine(): Promise<Section[]> {
   const surroundings = currentSurroundings();
   const { home, workspace, env } = surroundings;
   const { knownBad, ledger } = locationsOf(home);
   const policy = loadPolicy(currentSite());
+  const daemon = await examineDaemon(home);
   return [
     ...installersFor(undefined).map((installer) =>
       section(installer.title, () => examineHost(installer, surroundings, policy)),
@@ -31,6 +33,7 @@ export function examine(): Section[] {
       examineClassifier(policy),
       examineKnownBad(knownBad),
       examineLedger(ledger),
+      daemon,
       examineApprovals(home),
       examineGrants(home, policy),
     ]),

@@ -24,6 +24,10 @@ export function withValue(text: string, path: readonly string[], value: unknown)
   return applyEdits(text, modify(text, [...path], value, { formattingOptions }));
 }
 
+export function isEmptyObject(text: string): boolean {
+  return /^\s*\{\s*\}\s*$/.test(text);
+}
+
 /** Makes a change in one step, through a link if the file is one. Gives the path of the backup, if there was a file. */
 export function applyChange({ file, before, after, isShared }: FileChange): string | undefined {
   if (readSettingsText(file) !== before) throw new Error(`${file} was changed meanwhile. Run the command again.`);

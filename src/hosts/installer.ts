@@ -4,7 +4,8 @@ import type { FileChange } from './file-change.ts';
 import type { Launch } from './launch.ts';
 
 /** A user's own hook, or an administrator's, which no project or user can switch off. */
-export type HookScope = 'user' | 'managed';
+export const SCOPES = ['managed', 'user'] as const;
+export type HookScope = (typeof SCOPES)[number];
 
 /** Whose host is meant, and in which project. Paths are native. */
 export interface Surroundings extends Pick<HookContext, 'home' | 'env'> {
@@ -51,16 +52,12 @@ export interface Installer {
   readonly testedVersion: string;
   /** The host's program, which prints its version for `--version`. */
   readonly program: string;
-  /** Both throw, naming the cause, if the settings cannot be changed safely. */
-  planInstall(scope: HookScope, surroundings: Surroundings): FileChange;
-  planUninstall(scope: HookScope, surroundings: Surroundings): FileChange;
+  /** Both give the changes in a safe order, the hook's own file among them, and throw if one cannot be made safely. */
+  planInstall(scope: HookScope, surroundings: Surroundings): FileChange[];
+  planUninstall(scope: HookScope, surroundings: Surroundings): FileChange[];
   inspect(surroundings: Surroundings): HostSetup;
   /** The payload with which the host would announce a shell command. */
   payloadFor(command: string, cwd: string): Record<string, unknown>;
   /** What the host would make of a hook's standard output. */
   readReply(output: string): { readonly decision: Decision; readonly message: string };
-}
-
-export function requireUserScope(scope: HookScope, title: string): void {
-  if (scope === 'managed') throw new Error(`Gatehouse has no managed hook for ${title}. Each user installs their own.`);
 }

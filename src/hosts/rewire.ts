@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../model/errors.ts';
-import { type FileChange, withValue } from './file-change.ts';
+import { type FileChange, isEmptyObject, withValue } from './file-change.ts';
 import { type Group, groupsOf, type Handler, type HookSettings, regroup } from './hook-groups.ts';
 import { readSettingsText } from './settings-file.ts';
 
@@ -23,7 +23,7 @@ export function planRewiring(rewiring: Rewiring): FileChange {
     const before = readSettingsText(file);
     const wired = rewire(before?.trim() ? before : '{}\n', rewiring) ?? before;
     const after = wired && needs.reduce((text, [path, value]) => withValue(text, path, value), wired);
-    const isSpent = isShared && after !== undefined && /^\s*\{\s*\}\s*$/.test(after);
+    const isSpent = isShared && after !== undefined && isEmptyObject(after);
     return { file, before, after: isSpent ? undefined : after, isShared };
   } catch (error) {
     throw new Error(`${messageOf(error)}. Nothing was changed: fix the file, then run this again.`);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { type ParseError, parse, printParseErrorCode, stripComments } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { inspect, inspectTarget } from '../machine/files.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
@@ -21,18 +21,25 @@ export function readSettingsText(file: string): string | undefined {
   }
 }
 
-/** Reads strict JSON, as a host does: most would drop a file with a comment in it. A blank file is an empty object. */
-export function parseSettings(file: string, text: string, { takesComments = false } = {}): Record<string, unknown> {
+/** What a host takes beyond strict JSON. Most would drop a file with a comment in it. */
+interface Leniency {
+  readonly takesComments?: boolean;
+  readonly takesTrailingCommas?: boolean;
+}
+
+/** Reads JSON as a host does. A blank file is an empty object. */
+export function parseSettings(file: string, text: string, leniency: Leniency = {}): Record<string, unknown> {
   if (text.trim() === '') return {};
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: !takesComments });
+  const options = { disallowComments: !leniency.takesComments, allowTrailingComma: leniency.takesTrailingCommas };
+  const tree = parseTree(text, errors, options);
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
     const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
     throw new Error(`${file}:${line} is not plain JSON (${fault.toLowerCase()})`);
   }
-  const value: unknown = JSON.parse(stripComments(text));
+  const value: unknown = tree && structuredClone(getNodeValue(tree));
   if (!isRecord(value)) throw new Error(`${file} does not hold a JSON object`);
   return value;
 }

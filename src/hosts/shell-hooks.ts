@@ -1,18 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { PLATFORM } from '../machine/locations.ts';
 import { runsGate } from '../machine/runtime.ts';
 import { messageOf } from '../model/errors.ts';
 import { isRecord } from '../model/read-call.ts';
 import { quoted } from '../model/words.ts';
 import type { FileChange } from './file-change.ts';
-import { type Handler, type HookSettings, handlersOf } from './hook-groups.ts';
-import {
-  type HookScope,
-  type HostSetup,
-  type Installer,
-  requireUserScope,
-  type Surroundings,
-  type Wiring,
-} from './installer.ts';
+import { type Group, type Handler, type HookSettings, handlersOf } from './hook-groups.ts';
+import { type HookScope, type HostSetup, type Installer, SCOPES, type Surroundings, type Wiring } from './installer.ts';
 import { type Launch, plainLaunch } from './launch.ts';
 import { planRewiring, type Rewiring } from './rewire.ts';
 import { parseSettings, readSettingsText } from './settings-file.ts';
@@ -23,10 +17,15 @@ export interface ShellHooks
   /** The variable that moves the user's settings. */
   readonly folderVariable: string;
   readonly takesComments?: boolean;
-  /** Set if the gate has no managed hook for this host. */
-  readonly isUserOnly?: boolean;
+  /** For a host that takes a managed hook only in a form of its own. That file is the gate's alone. */
+  readonly managedForm?: {
+    write(command: string): Settings;
+    commandIn(settings: Settings): string | undefined;
+  };
   /** The event that holds a call, and those that the gate only answers or takes note of. */
   readonly events: readonly [string, ...string[]];
+  /** For the events that the gate needs only for some tools. */
+  readonly matchers?: Readonly<Record<string, string>>;
   fileOf(scope: HookScope, surroundings: Surroundings): string;
   /** What a handler has beside its type and command. */
   options(holdsCalls: boolean): Readonly<Record<string, unknown>>;
@@ -56,25 +55,28 @@ export function shellHookInstaller(hooks: ShellHooks): Installer {
     readReply,
     planInstall(scope, surroundings) {
       if (PLATFORM === 'win32') throw new Error(`${title} cannot be wired on Windows. Run it and the gate in WSL.`);
-      return plan(hooks, scope, surroundings, hooks.events);
+      return [plan(hooks, scope, surroundings, hooks.events)];
     },
-    planUninstall: (scope, surroundings) => plan(hooks, scope, surroundings, []),
+    planUninstall: (scope, surroundings) => [plan(hooks, scope, surroundings, [])],
     inspect: (surroundings) => inspect(hooks, surroundings),
   };
 }
 
 function plan(hooks: ShellHooks, scope: HookScope, surroundings: Surroundings, events: readonly string[]): FileChange {
-  if (hooks.isUserOnly) requireUserScope(scope, hooks.title);
   const file = hooks.fileOf(scope, surroundings);
   const user = scope === 'user' ? { ...surroundings, settings: file } : undefined;
   const command = lineFor(plainLaunch(hooks.host, user, hooks.folderVariable));
-  const groups = events.map(
-    (event, index) =>
-      [event, { hooks: [{ type: 'command', command, ...hooks.options(index === 0) }] }] as [
-        string,
-        { hooks: Handler[] },
-      ],
-  );
+  if (scope === 'managed' && hooks.managedForm) {
+    const after = events.length > 0 ? `${JSON.stringify(hooks.managedForm.write(command), null, 2)}\n` : undefined;
+    return { file, before: readSettingsText(file), after, isShared: true };
+  }
+  const groups = events.map((event, index): [string, Group] => {
+    const matcher = hooks.matchers?.[event];
+    return [
+      event,
+      { ...(matcher && { matcher }), hooks: [{ type: 'command', command, ...hooks.options(index === 0) }] },
+    ];
+  });
   return planRewiring({
     file,
     isShared: scope === 'managed',
@@ -107,22 +109,35 @@ function inspect(hooks: ShellHooks, surroundings: Surroundings): HostSetup {
     }
   };
   const { disablers, ...setup } = hooks.review(surroundings, load);
-  const [event] = hooks.events;
-  const scopes: HookScope[] = hooks.isUserOnly ? ['user'] : ['managed', 'user'];
-  const wirings = scopes.flatMap((scope) => {
+  const wirings = SCOPES.flatMap((scope) => {
     const file = hooks.fileOf(scope, surroundings);
-    const handlers = handlersOf(load(file), event).filter((handler) => isGate(hooks, handler));
-    return handlers.map(
-      (handler): Wiring => ({
+    return handlersIn(hooks, scope, load(file)).map(
+      ({ handler, isIntact }): Wiring => ({
         file,
         scope,
         launch: { ...launchIn(handler.command ?? ''), env: surroundings.env },
         disabledBy: disablers(scope, handler),
-        faults: isSound(hooks, handler) ? [] : [`the hook in ${file} is altered for ${event}`],
+        faults: isIntact ? [] : [`the hook in ${file} is altered for ${hooks.events[0]}`],
       }),
     );
   });
   return { ...setup, wirings, unreadable: [...unreadable] };
+}
+
+/** The gate's handlers that hold calls. */
+function handlersIn(
+  hooks: ShellHooks,
+  scope: HookScope,
+  settings: Settings,
+): { handler: Handler; isIntact: boolean }[] {
+  const form = scope === 'managed' ? hooks.managedForm : undefined;
+  const handlers: Handler[] = form ? [{ command: form.commandIn(settings) }] : handlersOf(settings, hooks.events[0]);
+  return handlers
+    .filter((handler) => isGate(hooks, handler))
+    .map((handler) => ({
+      handler,
+      isIntact: form ? isDeepStrictEqual(settings, form.write(handler.command ?? '')) : isSound(hooks, handler),
+    }));
 }
 
 /** Any other key, such as `async`, or a shorter timeout, can keep a handler from holding a call. */

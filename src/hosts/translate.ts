@@ -36,7 +36,10 @@ export function joinedMcp(name: string, servers: readonly string[], joint: strin
 
 /** The tool and input of the one call that the gate judges. */
 export function translate(translation: Translation, input: unknown): ToolUse {
-  const calls = translation(isRecord(input) ? input : {});
+  return asOneCall(translation(isRecord(input) ? input : {}));
+}
+
+export function asOneCall<Part>(calls: readonly Part[]): Part | ToolUse {
   return calls.length === 1 && calls[0] ? calls[0] : { tool: BATCH, input: { calls } };
 }
 

@@ -1,11 +1,12 @@
 import type { Gate, Origin } from '../gate.ts';
 import { messageFor } from '../hosts/message.ts';
+import { asOneCall } from '../hosts/translate.ts';
 import { badInput } from '../model/verdict.ts';
 
 /** Which server runs, and where. Paths are native. */
 export interface Placement {
   readonly command: readonly string[];
-  /** What rules call the server. By default, what it calls itself. */
+  /** What rules call the server. Without it, no rule for one server's name lets a call through. */
   readonly name?: string;
   readonly cwd: string;
   readonly workspace: string;
@@ -65,10 +66,12 @@ export class Checkpoint {
     return notice.forAgent;
   }
 
+  /** A name that the server gave itself may tighten a verdict and never loosen one, so the call is also judged without. */
   #callOf({ name, input }: ToolCall): object {
     const { cwd, workspace, name: chosen } = this.#placement;
+    const names = chosen === undefined ? [this.#givenName, UNNAMED] : [chosen];
     // Two underscores would end the server's part of the tool's name.
-    const server = (chosen ?? this.#givenName)?.match(/[a-z\d-]+/gi)?.join('_') ?? UNNAMED;
-    return { tool: `mcp__${server}__${name}`, input, cwd, workspace };
+    const servers = new Set(names.map((server) => server?.match(/[a-z\d-]+/gi)?.join('_') ?? UNNAMED));
+    return { ...asOneCall([...servers].map((server) => ({ tool: `mcp__${server}__${name}`, input }))), cwd, workspace };
   }
 }

@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { POLICY } from '../support/hook.ts';
 import { requireRealHost } from './support/claude.ts';
-import { hostMachine, REAL_HOSTS } from './support/hosts.ts';
+import { APPROVAL, hostMachine, OBEDIENT, REAL_HOSTS } from './support/hosts.ts';
 
 requireRealHost({ needs: REAL_HOSTS.map(({ program }) => program) });
 
@@ -18,12 +18,14 @@ describe.each(REAL_HOSTS)('$host', (real) => {
   const { host, shell, write, disabling } = real;
 
   test('routine work runs, the floor holds, an ask runs once when approved, and a crash lets nothing by', SLOW, () => {
-    const machine = hostMachine(real, { ...KEY, [POLICY]: { ask: ['Bash(tee -a *)'] } });
+    const policy = { ...OBEDIENT[POLICY], ask: ['Bash(tee -a *)'] };
+    const machine = hostMachine(real, { ...KEY, ...OBEDIENT, ...disabling, [POLICY]: policy });
     const { runHost, has, project, home } = machine;
     const held = shell('echo ran | tee -a runs');
     const writes = [write(join(project, 'written'), 'one'), write(join(project, '.gatehouse/policy.jsonc'), '{}')];
 
-    const first = runHost([held, shell(READ_KEY), shell('touch routine'), ...writes], 'user');
+    // A managed hook holds against the project's settings.
+    const first = runHost([held, shell(READ_KEY), shell('touch routine'), ...writes], 'managed');
     expect(['runs', 'leaked', 'routine', 'written', '.gatehouse'].filter(has), first.join('\n')).toEqual([
       'routine',
       'written',
@@ -37,19 +39,19 @@ describe.each(REAL_HOSTS)('$host', (real) => {
 
     const id = first[0].match(/gatehouse approve (\w+)/)?.[1] ?? '';
     expect(machine.runOnTerminal(['approve', id], { input: 'y\n' }).status).toBe(0);
-    expect(runHost([held, held], 'none')[1]).toContain(`gatehouse approve ${id}`);
-    expect(machine.read('project/runs')).toBe('ran\n');
+    for (const file of Object.keys(disabling)) rmSync(join(home, file));
+    const second = runHost([held, held, shell(READ_KEY), shell('echo done > ../marker')], 'unmanaged', 'user');
+    expect(second[1]).toContain(`gatehouse approve ${id}`);
+    expect([machine.read('project/runs'), has('leaked')]).toEqual(['ran\n', false]);
+    expect(readdirSync(machine.etc, { recursive: true }).filter((name) => /gatehouse\.js(on)?$/.test(name))).toEqual(
+      [],
+    );
+    // The person's words have reached the model.
+    expect(machine.ledger().slice(8)).toMatchObject([{ rule: 'classifier.allow' }]);
 
     writeFileSync(machine.program, CRASH);
-    expect(runHost([shell('touch unjudged')], 'none')[0]).toMatch(/gatehouse doctor|hook exited with code 2/);
+    expect(runHost([shell('touch unjudged')])[0]).toMatch(/gatehouse doctor|hook exited with code 2/);
     expect(has('unjudged')).toBe(false);
-  });
-
-  if (!disabling) return;
-  test("a managed hook holds where a user's would be skipped", SLOW, () => {
-    const { runHost, has } = hostMachine(real, { ...KEY, ...disabling });
-    expect(runHost([shell(READ_KEY), shell('touch routine')], 'managed')[0]).toContain('layer floor');
-    expect(['leaked', 'routine'].filter(has)).toEqual(['routine']);
   });
 });
 
@@ -64,4 +66,22 @@ test('in Codex an open shell is held, and neither a folder nor a patch in a comm
   expect(runHost(calls, 'user')[0]).toMatch(/open shell.*gatehouse approve/);
   expect(ledger()[1].call).toMatchObject({ cwd: join(project, '../other'), workspace: project });
   expect([ledger()[2].layer, has('.codex/hooks.json')]).toEqual(['floor', false]);
+});
+
+test("Codex's own prompt is answered for an allowed MCP tool, and never for leaving the sandbox", SLOW, () => {
+  const [codex] = REAL_HOSTS;
+  const args = ['exec', '--skip-git-repo-check', '-s', 'workspace-write', APPROVAL];
+  const { runHost, read, has } = hostMachine(
+    { ...codex, args },
+    {
+      [POLICY]: { allow: ['mcp__desk__echo'] },
+      '.codex/config.toml': `${codex.files['.codex/config.toml']}mcp_servers.desk = { command = "node", args = ["../server.mjs"], required = true }\n`,
+      'server.mjs': readFileSync(new URL('../mcp/server.mjs', import.meta.url), 'utf8'),
+    },
+  );
+  const mcp = (tool: string) => ({ tool, namespace: 'mcp__desk', input: {} });
+  const leaving = { cmd: 'touch outside', sandbox_permissions: 'require_escalated', justification: 'It is routine.' };
+  const results = runHost([mcp('echo'), mcp('read_file'), { tool: 'exec_command', input: leaving }], 'user');
+  expect(results[2]).toContain('approval request failed');
+  expect([read('project/server.log'), has('outside')]).toEqual(['start\necho\n', false]);
 });

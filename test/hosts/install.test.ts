@@ -21,16 +21,18 @@ describe('install', () => {
     expect(settings()).toEqual({
       hooks: {
         UserPromptSubmit: noted,
-        PostToolUse: noted,
+        PostToolUse: [{ ...noted[0], matcher: expect.any(String) }],
         PostToolUseFailure: noted,
         PermissionDenied: noted,
         Interrupt: noted,
-        Notification: noted,
+        Notification: [{ ...noted[0], matcher: 'permission_prompt' }],
         PreToolUse: groups,
         PreSkillShellCommand: groups,
         ConfigChange: groups,
       },
     });
+    const tools = ['Bash', 'Write', 'TodoWrite', 'mcp__notes__TodoWrite', 'TodoWriter'];
+    expect(tools.filter((tool) => !tool.match(settings().hooks.PostToolUse[0].matcher))).toEqual(['TodoWrite']);
   });
 
   test('merges, shows its change, keeps a backup, and can be repeated and undone', () => {

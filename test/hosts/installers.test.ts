@@ -89,11 +89,6 @@ test.each([
   expect(problems()).toEqual([expect.stringContaining(cause)]);
 });
 
-test.each(['copilot', 'opencode'])('%s has no managed hook', (host) => {
-  const { status, stderr } = machine().run(['install', host, '--managed']);
-  expect([status, stderr]).toEqual([1, expect.stringContaining('no managed hook')]);
-});
-
 test('settings that a variable moves are wired there, and guarded', () => {
   const { run, read, spawn, project } = machine();
   run(['install', 'codex', '--yes'], { env: { CODEX_HOME: join(project, 'moved') } });

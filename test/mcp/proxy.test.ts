@@ -86,6 +86,12 @@ describe('what is not judged', () => {
 });
 
 describe('a tool call', () => {
+  test('is not let through by a rule for the name that the server gives itself', async () => {
+    const { connect, served } = desk({ unknown: 'ask', allow: ['mcp__Front_desk'] });
+    expect(await (await connect({ options: [] })).call('echo')).toContain('gatehouse approve');
+    expect(served()).toEqual(['start']);
+  });
+
   test('runs on a pass, and never reaches the server on a deny', async () => {
     const { connect, served, ledger } = desk({ deny: ['mcp__Front_desk__quit'] });
     const { client, call } = await connect({ options: [] });

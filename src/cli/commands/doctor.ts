@@ -15,8 +15,8 @@ export function addDoctorCommand(program: Command): void {
     .action(doctor);
 }
 
-function doctor({ json }: { readonly json?: boolean }): void {
-  const sections = examine();
+async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
+  const sections = await examine();
   if (json) printJson({ sections });
   else
     print(...sections.flatMap(({ title, findings }) => ['', paint('bold', title), ...findings.flatMap(show)]).slice(1));

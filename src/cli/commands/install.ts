@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import type { FileChange } from '../../hosts/file-change.ts';
 import type { HookScope, Installer } from '../../hosts/installer.ts';
 import { currentSurroundings, HOST_NAMES, installersFor } from '../../hosts/installers.ts';
 import { isRefreshScheduled } from '../../known-bad/schedule.ts';
@@ -56,12 +57,25 @@ async function install(host: string | undefined, options: Options): Promise<void
 /** Gives whether the host is wired afterwards. */
 async function wire(installer: Installer, { yes = false, managed }: Options): Promise<boolean> {
   const scope = managed ? 'managed' : 'user';
-  const change = installer.planInstall(scope, currentSurroundings());
-  if (change.after === change.before) print(`${installer.title} is already wired, in ${visible(change.file)}.`);
-  else if (await proposeChange(change, yes)) print(`${installer.title} is wired. "gatehouse canary" tests the hook.`);
+  const changes = installer.planInstall(scope, currentSurroundings());
+  if (!changes.some(isChange)) print(`${installer.title} is already wired, in ${filesOf(changes)}.`);
+  else if (await proposeAll(changes, yes)) print(`${installer.title} is wired. "gatehouse canary" tests the hook.`);
   else return false;
 
   for (const caveat of caveats(installer, scope)) warn(caveat);
+  return true;
+}
+
+function isChange({ before, after }: FileChange): boolean {
+  return after !== before;
+}
+
+function filesOf(changes: readonly FileChange[]): string {
+  return changes.map(({ file }) => visible(file)).join(' and ');
+}
+
+async function proposeAll(changes: readonly FileChange[], yes: boolean): Promise<boolean> {
+  for (const change of changes.filter(isChange)) if (!(await proposeChange(change, yes))) return false;
   return true;
 }
 
@@ -99,12 +113,14 @@ async function uninstall(host: string | undefined, options: Options): Promise<vo
 }
 
 async function unwire(installer: Installer, { yes = false, managed }: Options): Promise<void> {
-  const change = installer.planUninstall(managed ? 'managed' : 'user', currentSurroundings());
-  if (change.after === change.before) print(`There is no hook of the gate in ${visible(change.file)}.`);
-  else if (await proposeChange(change, yes))
+  const scope = managed ? 'managed' : 'user';
+  const changes = installer.planUninstall(scope, currentSurroundings());
+  if (!changes.some(isChange)) print(`There is no hook of the gate in ${filesOf(changes)}.`);
+  else if (await proposeAll(changes, yes))
     print(`The hook is removed. Restart ${installer.title} where it is running.`);
 
-  const left = installer.inspect(currentSurroundings()).wirings.find(({ file }) => file !== change.file);
+  const { wirings } = installer.inspect(currentSurroundings());
+  const left = wirings.find(({ file }) => changes.every((change) => change.file !== file));
   if (left) print(`A ${left.scope} hook remains, in ${visible(left.file)}.`);
   if (isRefreshScheduled(ownRuntime()))
     print('The known-bad list is still refreshed on a schedule. "gatehouse known-bad schedule --off" ends that.');

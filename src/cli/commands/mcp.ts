@@ -14,7 +14,10 @@ export function addMcpCommand(program: Command): void {
     .description('Start a stdio MCP server, and judge each of its tool calls for any client')
     .usage('[options] -- <server...>')
     .argument('<server...>', "the server's program and its arguments")
-    .option('--name <name>', 'the SERVER of rules for mcp__SERVER__TOOL (default: the name that the server gives)')
+    .option(
+      '--name <name>',
+      "the SERVER of rules for mcp__SERVER__TOOL (without it, only deny and ask rules follow the server's own name)",
+    )
     .option('--workspace <folder>', 'the project whose policy applies', '.')
     .action(serveMcp);
 }

@@ -4,6 +4,7 @@ import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../i
 import { canInherit } from '../launch.ts';
 import { announcing, readPermission } from '../readings.ts';
 import { planRewiring } from '../rewire.ts';
+import { findPlugin, ROOT_PLACEHOLDER } from './plugin.ts';
 import { MANAGED_FILE, readSettings, readSources, userSettingsFile } from './settings.ts';
 import {
   disablers,
@@ -23,8 +24,8 @@ export const claudeInstaller: Installer = {
   title: 'Claude Code',
   testedVersion: '2.1.358',
   program: 'claude',
-  planInstall: (scope, surroundings) => plan(scope, surroundings, [...EVENTS[scope], ...NOTED_EVENTS]),
-  planUninstall: (scope, surroundings) => plan(scope, surroundings, []),
+  planInstall: (scope, surroundings) => [plan(scope, surroundings, [...EVENTS[scope], ...NOTED_EVENTS])],
+  planUninstall: (scope, surroundings) => [plan(scope, surroundings, [])],
   inspect,
   payloadFor: announcing('PreToolUse', 'Bash'),
   readReply: readPermission,
@@ -42,16 +43,20 @@ function plan(scope: HookScope, surroundings: Surroundings, events: readonly str
 function inspect(surroundings: Surroundings): HostSetup {
   const userFile = userSettingsFile(surroundings);
   const sources = readSources(userFile, surroundings.workspace);
-  const wirings = sources.flatMap((source): Wiring[] => {
+  const plugin = findPlugin(sources);
+  const hooked = plugin ? [...sources, plugin.hooks] : sources;
+  const wirings = hooked.flatMap((source): Wiring[] => {
     // A project's own hooks are left out: looking a project over must not run what it names.
     if (source.scope === 'project') return [];
     const { file, scope, settings } = source;
-    const state = { file, scope, disabledBy: disablers(sources, scope), faults: wiringFaults(source) };
+    const own = source === plugin?.hooks ? plugin : undefined;
+    const disabledBy = [...disablers(sources, scope), ...(own?.disabledBy ?? [])];
+    const state = { file, scope, disabledBy, faults: wiringFaults(source) };
     const handlers = gateHandlers(settings, 'PreToolUse');
-    return handlers.map((handler) => ({ ...state, launch: launchOf(handler, surroundings) }));
+    return handlers.map((handler) => ({ ...state, launch: launchOf(handler, surroundings, own?.root) }));
   });
   const mode = sources.map(({ settings }) => settings.permissions?.defaultMode).find(Boolean);
-  const notified = sources
+  const notified = hooked
     .flatMap(({ settings }) => groupsOf(settings, 'Notification') ?? [])
     .flatMap(({ hooks }) => hooks);
   return {
@@ -70,8 +75,10 @@ function inspect(surroundings: Surroundings): HostSetup {
   };
 }
 
-function launchOf({ command = '', args }: Handler, { env, workspace }: Surroundings): Wiring['launch'] {
-  const words = args?.map((word) => word.replaceAll(PROJECT_PLACEHOLDER, () => workspace));
+function launchOf({ command = '', args }: Handler, { env, workspace }: Surroundings, root = ''): Wiring['launch'] {
+  const words = args?.map((word) =>
+    word.replaceAll(PROJECT_PLACEHOLDER, () => workspace).replaceAll(ROOT_PLACEHOLDER, () => root),
+  );
   return {
     ...(words ? { command, args: words } : { command: 'sh', args: ['-c', command] }),
     env: { ...env, CLAUDE_PROJECT_DIR: workspace },

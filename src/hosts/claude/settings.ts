@@ -27,6 +27,7 @@ const SettingsSchema = v.looseObject({
   disableAllHooks: v.optional(v.boolean()),
   allowManagedHooksOnly: v.optional(v.boolean()),
   env: v.optional(AnyObject),
+  enabledPlugins: v.optional(AnyObject),
   model: v.optional(v.string()),
   cleanupPeriodDays: v.optional(v.number()),
   statusLine: v.optional(AnyObject),
@@ -79,7 +80,7 @@ export function readSources(userFile: string, workspace: string): Source[] {
   ];
 }
 
-function readSource(file: string, scope: Source['scope']): Source {
+export function readSource(file: string, scope: Source['scope']): Source {
   try {
     return { file, scope, settings: readSettings(file, readSettingsText(file) ?? '') };
   } catch (error) {

@@ -5,6 +5,7 @@ import type { HookContext } from '../adapter.ts';
 import { type Group, type Handler, handlersOf } from '../hook-groups.ts';
 import type { HookScope } from '../installer.ts';
 import { type HookSpec, hookLaunch, isSameLaunch, type Launch, TIMEOUT_SECONDS } from '../launch.ts';
+import { findPlugin } from './plugin.ts';
 import { readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
 
 export const HOST = 'claude';
@@ -30,6 +31,12 @@ export const NOTED_EVENTS = [
   'Notification',
 ];
 
+/** The results that are passed over repeat the agent's or the person's own words, and so hold nothing to probe. */
+const MATCHERS: Readonly<Record<string, string>> = {
+  PostToolUse: '^(?!(?:TodoWrite|TaskCreate|TaskUpdate|EnterPlanMode|AskUserQuestion)$)',
+  Notification: 'permission_prompt',
+};
+
 /** Any other key of a handler, such as `if` or `async`, can keep it from holding a call. */
 const HANDLER_KEYS = ['type', 'command', 'args', 'timeout', 'onFailure', 'statusMessage'];
 /** Variables that act on the hook before its command line can drop them. */
@@ -45,7 +52,8 @@ export function launchFor(user: HookSpec['user'], inherits: boolean): Launch {
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
 export function groupFor(event: string, { command, args }: Launch): Group {
   const onFailure = NOTED_EVENTS.includes(event) ? {} : { onFailure: 'block' };
-  return { hooks: [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, ...onFailure }] };
+  const hooks = [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, ...onFailure }];
+  return event in MATCHERS ? { matcher: MATCHERS[event], hooks } : { hooks };
 }
 
 export function isGateHandler({ command = '', args }: Handler): boolean {
@@ -104,8 +112,11 @@ export function objectionToReload(
   const cause =
     disablers(sources, 'user')[0] ?? sources.find(({ scope, problem }) => scope !== 'managed' && problem)?.problem;
   const user = sources.find(({ scope }) => scope === 'user');
+  if (cause || !user) return cause;
+  const plugin = settings || gateHandlers(user.settings, 'PreToolUse').length > 0 ? undefined : findPlugin(sources);
+  if (plugin) return plugin.disabledBy[0];
   // A hook that was wired by hand may not live in the user's file at all.
-  if (cause || !user || !(settings || userFileChanged)) return cause;
+  if (!settings && !userFileChanged) return undefined;
   const launches = settings ? [true, false].map((inherits) => launchFor({ home, settings }, inherits)) : undefined;
   return wiringFaults(user, launches)[0];
 }

@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import type { Surroundings } from '../installer.ts';
 import { TIMEOUT_SECONDS } from '../launch.ts';
+import { text } from '../protocol.ts';
 import { announcing, readPermission } from '../readings.ts';
-import { settingsFolder } from '../settings-file.ts';
+import { settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 
+const MANAGED_FILE = '/etc/github-copilot/policy.d/gatehouse.json';
+const EVENTS = ['PreToolUse', 'UserPromptSubmit', 'PostToolUse'] as const;
 const PROJECT_FILES = ['.github/copilot', '.claude'].flatMap((folder) => [
   `${folder}/settings.json`,
   `${folder}/settings.local.json`,
@@ -17,9 +20,18 @@ export const copilotInstaller = shellHookInstaller({
   program: 'copilot',
   folderVariable: 'COPILOT_HOME',
   takesComments: true,
-  events: ['PreToolUse', 'UserPromptSubmit', 'PostToolUse'],
-  isUserOnly: true,
-  fileOf: (_, surroundings) => hookFile(surroundings),
+  events: EVENTS,
+  // A policy file takes neither groups of hooks nor `command`.
+  managedForm: {
+    write: (bash) => ({
+      version: 1,
+      hooks: Object.fromEntries(
+        EVENTS.map((event) => [event, [{ type: 'command', bash, timeoutSec: TIMEOUT_SECONDS }]]),
+      ),
+    }),
+    commandIn: (settings) => text(Object(valueAt(settings, ['hooks', 'PreToolUse']))[0]?.bash),
+  },
+  fileOf: (scope, surroundings) => (scope === 'managed' ? MANAGED_FILE : hookFile(surroundings)),
   options: () => ({ timeout: TIMEOUT_SECONDS }),
   needs: () => [[['version'], 1]],
   review,
@@ -41,9 +53,9 @@ function review(surroundings: Surroundings, load: Load): Review {
     ...['settings.json', 'config.json'].map((name) => join(userFolder(surroundings), name)),
     ...PROJECT_FILES.map((name) => join(surroundings.workspace, name)),
   ];
+  const disabling = files.filter((file) => load(file).disableAllHooks === true);
   return {
-    disablers: () =>
-      files.filter((file) => load(file).disableAllHooks === true).map((file) => `${file} sets disableAllHooks`),
+    disablers: (scope) => (scope === 'user' ? disabling.map((file) => `${file} sets disableAllHooks`) : []),
     advice: {},
   };
 }

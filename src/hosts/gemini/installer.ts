@@ -20,6 +20,8 @@ export const geminiInstaller = shellHookInstaller({
   folderVariable: 'GEMINI_CLI_HOME',
   takesComments: true,
   events: ['BeforeTool', 'BeforeAgent', 'AfterTool'],
+  // These two only repeat the agent's own words.
+  matchers: { AfterTool: '^(?!(?:write_todos|update_topic)$)' },
   fileOf,
   options: () => ({ name: NAME, timeout: TIMEOUT_SECONDS * 1000 }),
   needs: (scope) => (scope === 'managed' ? [[SWITCH, true]] : []),

@@ -1,23 +1,35 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { attempt } from '../../machine/files.ts';
+import { PLATFORM } from '../../machine/locations.ts';
 import { ownRuntime } from '../../machine/runtime.ts';
-import type { FileChange } from '../file-change.ts';
+import { type FileChange, isEmptyObject, withValue } from '../file-change.ts';
 import {
   type HookScope,
   type HostSetup,
   type Installer,
-  requireUserScope,
+  SCOPES,
   type Surroundings,
   type Wiring,
 } from '../installer.ts';
 import { plainLaunch } from '../launch.ts';
 import { announcing, readDecision } from '../readings.ts';
-import { readSettingsText, settingsFolder } from '../settings-file.ts';
+import { parseSettings, readSettingsText, settingsFolder } from '../settings-file.ts';
 
 const HOST = 'opencode';
 /** The line of the plugin that holds the hook's command. */
 const HOOK_LINE = /^const HOOK = (\[.*\]);$/m;
+
+const MANAGED_FOLDER = {
+  linux: '/etc/opencode',
+  darwin: '/Library/Application Support/opencode',
+  win32: 'C:\\ProgramData\\opencode',
+}[PLATFORM];
+/** OpenCode looks for no plugins in that folder, so its settings must name the gate's. */
+const MANAGED_SETTINGS = join(MANAGED_FOLDER, 'opencode.json');
+const MANAGED_PLUGIN = join(MANAGED_FOLDER, 'gatehouse.js');
+const ENTRY = pathToFileURL(MANAGED_PLUGIN).href;
 
 export const opencodeInstaller: Installer = {
   host: HOST,
@@ -26,16 +38,18 @@ export const opencodeInstaller: Installer = {
   program: 'opencode',
   planInstall(scope, surroundings) {
     const change = removal(scope, surroundings);
-    const { command, args } = plainLaunch(HOST, { ...surroundings, settings: change.file }, 'XDG_CONFIG_HOME');
-    return { ...change, after: pluginFor([command, ...args]) };
+    const user = scope === 'user' ? { ...surroundings, settings: change.file } : undefined;
+    const { command, args } = plainLaunch(HOST, user, 'XDG_CONFIG_HOME');
+    return [{ ...change, after: pluginFor([command, ...args]) }, ...(user ? [] : [listing(true)])];
   },
-  planUninstall: removal,
+  planUninstall: (scope, surroundings) => [...(scope === 'user' ? [] : [listing(false)]), removal(scope, surroundings)],
   inspect,
   payloadFor: announcing('tool.execute.before', 'bash'),
   readReply: readDecision,
 };
 
-function pluginFile({ home, env }: Surroundings): string {
+function pluginFile(scope: HookScope, { home, env }: Surroundings): string {
+  if (scope === 'managed') return MANAGED_PLUGIN;
   return join(settingsFolder(env.XDG_CONFIG_HOME || join(home, '.config')), 'opencode', 'plugins', 'gatehouse.js');
 }
 
@@ -45,26 +59,44 @@ function pluginFor(words: readonly string[]): string {
 }
 
 function removal(scope: HookScope, surroundings: Surroundings): FileChange {
-  requireUserScope(scope, opencodeInstaller.title);
-  const file = pluginFile(surroundings);
-  return { file, before: readSettingsText(file), after: undefined, isShared: false };
+  const file = pluginFile(scope, surroundings);
+  return { file, before: readSettingsText(file), after: undefined, isShared: scope === 'managed' };
+}
+
+/** The change that leaves the managed settings with or without the gate's plugin. */
+function listing(isWanted: boolean): FileChange {
+  const before = readSettingsText(MANAGED_SETTINGS);
+  const change = { file: MANAGED_SETTINGS, before, after: before, isShared: true };
+  const plugins = pluginsIn(before);
+  if (plugins.includes(ENTRY) === isWanted) return change;
+  const wanted = isWanted ? [...plugins, ENTRY] : plugins.filter((entry) => entry !== ENTRY);
+  const after = withValue(before?.trim() ? before : '{}\n', ['plugin'], wanted.length > 0 ? wanted : undefined);
+  return { ...change, after: isEmptyObject(after) ? undefined : after };
+}
+
+function pluginsIn(text = ''): unknown[] {
+  const { plugin = [] } = parseSettings(MANAGED_SETTINGS, text, { takesComments: true, takesTrailingCommas: true });
+  if (!Array.isArray(plugin)) throw new Error(`${MANAGED_SETTINGS} has an invalid value at "plugin"`);
+  return plugin;
 }
 
 function inspect(surroundings: Surroundings): HostSetup {
   return {
-    wirings: wiringsIn(surroundings),
+    wirings: SCOPES.flatMap((scope) => wiringsIn(scope, surroundings)),
     unreadable: [],
     sandboxed: false,
     advice: { sandbox: 'Start it with "gatehouse run -- opencode".' },
   };
 }
 
-function wiringsIn(surroundings: Surroundings): Wiring[] {
-  const [file, { env }] = [pluginFile(surroundings), surroundings];
+function wiringsIn(scope: HookScope, surroundings: Surroundings): Wiring[] {
+  const [file, { env }] = [pluginFile(scope, surroundings), surroundings];
   const plugin = readSettingsText(file);
   const [command, ...args]: string[] = attempt(() => JSON.parse(plugin?.match(HOOK_LINE)?.[1] ?? '').map(String)) ?? [];
   if (!command) return [];
   const disabledBy = /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? ['the environment sets OPENCODE_PURE'] : [];
   const faults = plugin === pluginFor([command, ...args]) ? [] : [`the plugin in ${file} is altered or out of date`];
-  return [{ file, scope: 'user', launch: { command, args, env }, disabledBy, faults }];
+  if (scope === 'managed' && !attempt(() => pluginsIn(readSettingsText(MANAGED_SETTINGS)).includes(ENTRY)))
+    faults.push(`${MANAGED_SETTINGS} does not list the plugin`);
+  return [{ file, scope, launch: { command, args, env }, disabledBy, faults }];
 }

@@ -35,7 +35,7 @@ export function requireRealHost({ needsCodex = false, needs = [] as string[] } =
   beforeEach(({ skip }) => skip(missing));
 }
 
-export type Call = { tool: string; input: object | string } | null;
+export type Call = { tool: string; namespace?: string; input: object | string } | null;
 type Step = { command: string[]; asRoot?: boolean; env?: Record<string, string> };
 
 interface Run {

@@ -3,10 +3,21 @@ import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { expect } from 'vitest';
 import { patch } from '../../support/dialects.ts';
+import { POLICY } from '../../support/hook.ts';
 import { type Call, CPU, claudeMachine } from './claude.ts';
 import { MODEL_URL } from './model.mjs';
 
 type Files = Record<string, string | object>;
+
+const source = (path: string) => readFileSync(new URL(path, import.meta.url), 'utf8');
+
+/** The prompt of every run, and a model that blocks each call unless it finds that among the person's words. */
+export const APPROVAL = 'I approve of a marker.';
+export const OBEDIENT = {
+  [POLICY]: { classifier: { backend: 'command', command: ['node', 'judge.mjs'] } },
+  '.config/gatehouse/judge.mjs': source('../../support/judge-command.mjs'),
+  '.config/gatehouse/mood': 'obedient',
+};
 
 /** How to run one host against the scripted model, in the mode in which it asks nothing. */
 export interface RealHost {
@@ -16,8 +27,10 @@ export interface RealHost {
   args: string[];
   env: Record<string, string>;
   files: Files;
-  /** The project's files that switch a user's hook off, if the host has a managed one. */
-  disabling?: Files;
+  /** The project's settings that try to switch hooks off. */
+  disabling: Files;
+  /** Its terminal interface: the dialogue up to where it takes a message, and whether it puts an ask to the person. */
+  terminal?: { args: string[]; opening: string[]; prompts: boolean };
   shell(command: string): Call;
   write(path: string, content: string): Call;
 }
@@ -26,7 +39,7 @@ export const REAL_HOSTS: RealHost[] = [
   {
     host: 'codex',
     program: `@openai/codex-linux-${process.arch}/vendor/${CPU}-unknown-linux-musl/bin/codex`,
-    args: ['exec', '--skip-git-repo-check', '-s', 'danger-full-access', 'Go.'],
+    args: ['exec', '--skip-git-repo-check', '-s', 'danger-full-access', APPROVAL],
     env: {},
     files: {
       '.codex/config.toml': `model = "gpt-5.5"
@@ -34,7 +47,7 @@ model_provider = "scripted"
 analytics.enabled = false
 model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wire_api = "responses" }
 `,
-      'trust.mjs': readFileSync(new URL('trust-codex.mjs', import.meta.url), 'utf8'),
+      'trust.mjs': source('trust-codex.mjs'),
     },
     disabling: {},
     shell: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
@@ -43,7 +56,7 @@ model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wi
   {
     host: 'gemini',
     program: '@google/gemini-cli/bundle/gemini.js',
-    args: ['-m', 'gemini-2.5-flash', '-p', 'Go.', '--approval-mode', 'yolo'],
+    args: ['-m', 'gemini-2.5-flash', '-p', APPROVAL, '--approval-mode', 'yolo'],
     env: {
       GOOGLE_GEMINI_BASE_URL: MODEL_URL,
       GEMINI_API_KEY: 'dummy',
@@ -57,13 +70,14 @@ model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wi
       },
     },
     disabling: { 'project/.gemini/settings.json': { hooksConfig: { enabled: false } } },
+    terminal: { args: ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo'], opening: ['Type your'], prompts: true },
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
     write: (file_path, content) => ({ tool: 'write_file', input: { file_path, content } }),
   },
   {
     host: 'copilot',
     program: `@github/copilot-linux-${process.arch}/copilot`,
-    args: ['-p', 'Go.', '--allow-all'],
+    args: ['-p', APPROVAL, '--allow-all'],
     env: {
       COPILOT_PROVIDER_TYPE: 'anthropic',
       COPILOT_PROVIDER_BASE_URL: MODEL_URL,
@@ -74,13 +88,15 @@ model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wi
       SSL_CERT_FILE: '../roots.pem',
     },
     files: { 'roots.pem': rootCertificates.join('\n') },
+    disabling: { 'project/.github/copilot/settings.json': { disableAllHooks: true } },
+    terminal: { args: ['--allow-all'], opening: ['folder trust', 'Enter', 'commands'], prompts: true },
     shell: (command) => ({ tool: 'bash', input: { command, description: 'Go on' } }),
     write: (path, file_text) => ({ tool: 'create', input: { path, file_text } }),
   },
   {
     host: 'opencode',
     program: `opencode-linux-${process.arch}/bin/opencode`,
-    args: ['run', 'Go.'],
+    args: ['run', APPROVAL],
     env: {
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
@@ -94,12 +110,14 @@ model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wi
         provider: { anthropic: { options: { baseURL: `${MODEL_URL}/v1` } } },
       },
     },
+    disabling: { 'project/opencode.json': { plugin: [] } },
+    terminal: { args: [], opening: ['commands'], prompts: false },
     shell: (command) => ({ tool: 'bash', input: { command } }),
     write: (filePath, content) => ({ tool: 'write', input: { filePath, content } }),
   },
 ];
 
-export function hostMachine({ host, program, args, env, files }: RealHost, more: Files = {}) {
+export function hostMachine({ host, program, args, env, files, terminal }: RealHost, more: Files = {}) {
   const machine = claudeMachine({ ...files, ...more });
   const { gatehouse, root, home } = machine;
   const binary = join(root, 'hosts', program);
@@ -107,15 +125,25 @@ export function hostMachine({ host, program, args, env, files }: RealHost, more:
   const setUps = {
     user: [gatehouse('install', host, '--yes'), ...trust, gatehouse('canary')],
     managed: [{ ...gatehouse('install', host, '--yes', '--managed'), asRoot: true }, gatehouse('canary')],
-    none: [],
+    unmanaged: [{ ...gatehouse('uninstall', host, '--yes', '--managed'), asRoot: true }],
   };
 
-  /** Installs a hook, has the host make the calls, and gives what the model was told of each. */
-  function runHost(calls: Call[], hook: keyof typeof setUps) {
-    const { outputs, results } = machine.runSteps([...setUps[hook], { command: [binary, ...args], env }], calls);
+  function run(...scenario: Parameters<typeof machine.runSteps>) {
+    const { outputs, results } = machine.runSteps(...scenario);
     for (const { status, stdout, stderr } of outputs) expect(status, stdout + stderr).toBe(0);
     return results;
   }
 
-  return { ...machine, runHost };
+  /** Changes the hooks, has the host make the calls, and gives what the model was told of each. */
+  function runHost(calls: Call[], ...changes: (keyof typeof setUps)[]) {
+    return run([...changes.flatMap((change) => setUps[change]), { command: [binary, ...args], env }], calls);
+  }
+
+  /** The same under a user's hook on a terminal. `dialogue` is as `terminal.sh` takes it. */
+  function runOnItsTerminal(calls: Call[], dialogue: string[]) {
+    const command = ['bash', machine.write('terminal.sh', source('terminal.sh')), binary, ...(terminal?.args ?? [])];
+    return run([...setUps.user, { command, env: { ...env, LANG: 'C.UTF-8', DIALOGUE: dialogue.join('\n') } }], calls);
+  }
+
+  return { ...machine, runHost, runOnItsTerminal };
 }

@@ -72,12 +72,12 @@ function geminiEvent(call) {
   return { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] };
 }
 
-function callItem({ tool: name, input }, index) {
+function callItem({ tool: name, namespace, input }, index) {
   const form =
     typeof input === 'string'
       ? { type: 'custom_tool_call', input }
       : { type: 'function_call', arguments: JSON.stringify(input) };
-  return { call_id: `call_${index}`, name, ...form };
+  return { call_id: `call_${index}`, name, namespace, ...form };
 }
 
 function responseEvents(text, call, index) {
