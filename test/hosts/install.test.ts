@@ -42,7 +42,7 @@ describe('install', () => {
 
     const { stdout } = run(['install', '--yes']);
     expect(stdout).toMatch(/^\+ +"onFailure": "block"$/m);
-    expect(stdout).toMatch(/^\+ +"PostToolUse": \[\n\+ +\(\d+ lines as above\)$/m);
+    expect(stdout).toMatch(/^\+ +"PostToolUseFailure": \[\n\+ +\(\d+ lines as above\)$/m);
     expect(settings()).toMatchObject({ ...EXISTING, hooks: { PreToolUse: [OWN_GROUP, {}], Stop: [OWN_GROUP] } });
     expect(lstatSync(settingsFile).mode & 0o777).toBe(0o640);
     const installed = read(SETTINGS);
