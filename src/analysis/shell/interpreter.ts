@@ -3,7 +3,6 @@ import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
-
 import { shellComments } from './comments.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
