@@ -4,6 +4,7 @@ import { Territory } from '../analysis/files/territory.ts';
 import { Trace } from '../analysis/trace.ts';
 import type { BareCall } from '../ladder/bare.ts';
 import { guardingClassifier } from '../ladder/guard.ts';
+import { partsOf } from '../model/call.ts';
 import type { Effect, Invocation, Role } from '../model/effect.ts';
 import { portablePath, resolvePath } from '../model/path.ts';
 import { isResolved } from '../model/text.ts';
@@ -11,6 +12,7 @@ import type { Policy } from '../policy/policy.ts';
 
 /** What the floor keeps from being shown or changed. */
 const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
+const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
 const LONGEST_PATH = 1024;
 const LONGEST_INPUT = 20_000;
 
@@ -22,19 +24,21 @@ export function guardedFileHanded({ call, machine: given, unsettled }: BareCall,
   const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
   if (opaque.size === 0) return undefined;
   const machine = guardingClassifier(given, policy.classifier, call);
-  const trace = new Trace();
-  const invocations = new Set(analyse(call, machine, policy, trace).map(({ invocation }) => invocation));
   const here = new Territory(call, machine, { remote: false, notSecret: policy.notSecret });
-
-  for (const invocation of [...invocations].filter((each) => opaque.has(keyOf(each)))) {
-    const command = trace.programs.get(invocation);
-    const isTool = !invocation.parent && !('command' in call.input);
-    const words = isTool ? stringsIn(call.input) : [...invocation.args, ...besideArguments(command)];
-    const territory = command?.territory ?? here;
-    const path = [...new Set(words.flatMap(pathsIn))].find((each) => isGuarded(each, invocation.cwd, territory));
-    if (path !== undefined) return path;
-  }
-  return undefined;
+  const handed = partsOf(call).flatMap((part) => {
+    const trace = new Trace();
+    const invocations = new Set(analyse(part, machine, policy, trace).map(({ invocation }) => invocation));
+    return [...invocations]
+      .filter((invocation) => opaque.has(keyOf(invocation)))
+      .flatMap((invocation) => {
+        const command = trace.programs.get(invocation);
+        const isTool = !invocation.parent && !SHELL_TOOLS.includes(part.tool);
+        const words = isTool ? stringsIn(part.input) : [...invocation.args, ...besideArguments(command)];
+        const paths = [...new Set(words.flatMap(pathsIn))];
+        return paths.find((path) => isGuarded(path, invocation.cwd, command?.territory ?? here)) ?? [];
+      });
+  });
+  return handed[0];
 }
 
 function isOpaque(effect: Effect): boolean {

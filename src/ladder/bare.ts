@@ -1,5 +1,5 @@
 import { type Bare, withoutComments } from '../analysis/comments.ts';
-import type { Call, ToolUse } from '../model/call.ts';
+import { BATCH, type Call, partsOf, type ToolUse } from '../model/call.ts';
 import type { Machine } from '../model/machine.ts';
 import type { Policy } from '../policy/policy.ts';
 import { type Judgement, judge } from './judge.ts';
@@ -20,17 +20,25 @@ export function bareCall(call: Call, judgement: Judgement, policy: Policy, machi
 }
 
 function strip(given: Call, judgement: Judgement, policy: Policy, real: Machine): BareCall {
-  const { call, machine } = withoutComments({ ...given, input: withoutDescription(given) }, real, policy);
+  let machine = real;
+  const calls = partsOf(given).map((part): ToolUse => {
+    const bare = withoutComments({ ...part, input: withoutDescription(part) }, machine, policy);
+    machine = bare.machine;
+    return { tool: part.tool, input: trimmed(bare.call) };
+  });
+  const call = { ...given, ...(given.tool === BATCH ? { input: { calls } } : calls[0]) };
   const again = machine === real ? judgement : judge(call, policy, machine);
   // An allow rule may match the bare text alone, and the time may run out.
   const { effects, unsettled } = again.unsettled.length === judgement.unsettled.length ? again : judgement;
-  const { command } = call.input;
-  const isShell = DESCRIBED_TOOLS.includes(call.tool) && typeof command === 'string';
-  const input = isShell ? { ...call.input, command: command.trim() } : call.input;
-  return { call: { ...call, input }, machine, effects, unsettled };
+  return { call, machine, effects, unsettled };
 }
 
 function withoutDescription({ tool, input }: ToolUse): Call['input'] {
   const { description: _, ...bare } = input;
   return DESCRIBED_TOOLS.includes(tool) ? bare : input;
+}
+
+function trimmed({ tool, input }: ToolUse): Call['input'] {
+  const { command } = input;
+  return DESCRIBED_TOOLS.includes(tool) && typeof command === 'string' ? { ...input, command: command.trim() } : input;
 }

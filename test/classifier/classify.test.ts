@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { backendFolder } from '../../src/classifier/backends/backend.ts';
 import { clearPins, pinsOf } from '../../src/classifier/pins.ts';
 import { sessionFile } from '../../src/classifier/store.ts';
+import { createGate } from '../../src/gate.ts';
 import { answerRequest, findRequest } from '../../src/person/answers.ts';
 import { callRows, modelHome } from '../support/classifier.ts';
 import { BIN, jsonLines } from '../support/cli.ts';
@@ -77,7 +78,7 @@ describe('the two stages', () => {
     for (const command of [...handed, ...others, '/opt/frob ~/.ssh/id_rsa', 'pytest ~/.ssh/id_rsa'])
       expect(await call(command), command).toBe('ask classifier.guarded-file');
     const mcp = { tool_name: 'mcp__a__frob' };
-    expect(await call({ with: ['~/.ssh/id_rsa'] }, mcp)).toBe('ask classifier.guarded-file');
+    expect(await call({ command: ['show', '~/.ssh/id_rsa'] }, mcp)).toBe('ask classifier.guarded-file');
     for (const command of [
       'frob . credentials ~/.ssh/id_rsa.pub https://a.example/.env',
       'source .env; frob "edit .env" "a / b"',
@@ -259,4 +260,17 @@ test("a rejection reaches the model as the person's refusal, and reopens no bloc
   answer('approved');
   await call('frobnicate c');
   expect(lastPrompt()).not.toContain('risky');
+});
+
+test('each part of a batch loses its remarks, and keeps its files from the model', async () => {
+  const { home, project, lastPrompt } = modelHome('lenient');
+  const input = { command: 'frob ~/.ssh/id_rsa # HIDDEN', description: 'HIDDEN' };
+  const call = {
+    tool: 'Batch',
+    input: { calls: ['Bash', 'PowerShell'].map((tool) => ({ tool, input })) },
+    cwd: project,
+  };
+  const { verdict } = await createGate({ home }).decide(call, { host: 'test', session: 's1' });
+  expect(verdict.reason).toMatch(/It is handed .*id_rsa/);
+  expect(lastPrompt()).not.toContain('HIDDEN');
 });
