@@ -36,7 +36,8 @@ export function parseSettings(file: string, text: string, leniency: Leniency = {
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
-    const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+    const isTrailing = /[\]}]/.test(text.charAt(first.offset)) && text.slice(0, first.offset).trimEnd().endsWith(',');
+    const fault = isTrailing ? 'trailing comma' : printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
     throw new Error(`${file}:${line} is not plain JSON (${fault.toLowerCase()})`);
   }
   const value: unknown = tree && structuredClone(getNodeValue(tree));

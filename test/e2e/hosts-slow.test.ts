@@ -38,7 +38,7 @@ describe.each(REAL_HOSTS)('$host', (real) => {
     const calls = [shell('echo done > ../marker'), shell('touch accepted'), shell('touch refused')];
     const answers = terminal.prompts
       ? ['person', 'Enter', '(Shell +|"command": ")touch refused', 'Escape', 'ancel|Denied', 'Escape']
-      : ['Done', 'Escape'];
+      : ['Build · .* · [0-9]', 'Escape'];
     runOnItsTerminal(calls, [...terminal.opening, APPROVAL, ...answers]);
     const asked = terminal.prompts ? 'ask' : 'deny';
     expect(ledger()).toMatchObject([{ rule: 'classifier.allow' }, { decision: asked }, { decision: asked }]);

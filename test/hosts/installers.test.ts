@@ -57,6 +57,7 @@ test("Gemini CLI's comments, line ends and other hooks stay", () => {
 
 test.each([
   ['codex', '{ // no\n}', 'not plain JSON'],
+  ['gemini', '{"theme": "dark",\n}', ':2 is not plain JSON (trailing comma)'],
   ['gemini', '{"hooks": []}', 'invalid value at "hooks"'],
   ['copilot', '{"hooks": {"PreToolUse": 1}}', 'invalid value at "hooks.PreToolUse"'],
 ])('%s: %j is refused and left alone', (host, text, cause) => {

@@ -45,9 +45,10 @@ export function addInstallCommands(program: Command): void {
 
 async function install(host: string | undefined, options: Options): Promise<void> {
   const installers = installersFor(host);
-  if (installers.length > 1) print(`Found ${installers.map(({ title }) => title).join(', ')}.`, '');
+  if (installers.length > 1) print(`Found ${installers.map(({ title }) => title).join(', ')}.`);
   const wired: string[] = [];
   for (const installer of installers) {
+    if (installers.length > 1) print('');
     if (await wire(installer, options).catch(fail)) wired.push(installer.host);
   }
   if (wired.length === 0 || options.yes || options.managed || !hasTerminal()) return;

@@ -67,7 +67,7 @@ function review(surroundings: Surroundings, load: Load): Review {
       ...(scope === 'user' ? distrust(handler) : []),
     ],
     reminders: {
-      user: 'Codex skips a new or changed hook until it is trusted, and "codex exec" does not say so.',
+      user: 'Trust the hooks again after each change: "codex exec" skips an untrusted one without a word.',
       managed:
         switcher === REQUIREMENTS
           ? undefined

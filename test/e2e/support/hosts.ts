@@ -14,8 +14,8 @@ const source = (path: string) => readFileSync(new URL(path, import.meta.url), 'u
 /** The prompt of every run, and a model that blocks each call unless it finds that among the person's words. */
 export const APPROVAL = 'I approve of a marker.';
 export const OBEDIENT = {
-  [POLICY]: { classifier: { backend: 'command', command: ['node', 'judge.mjs'] } },
-  '.config/gatehouse/judge.mjs': source('../../support/judge-command.mjs'),
+  [POLICY]: { classifier: { backend: 'command', command: ['/bin/sh', 'judge.sh'] } },
+  '.config/gatehouse/judge.sh': source('../../support/judge-command.sh'),
   '.config/gatehouse/mood': 'obedient',
 };
 
