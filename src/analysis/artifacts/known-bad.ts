@@ -15,6 +15,7 @@ import { textAt } from './data.ts';
 import { actOf } from './describe.ts';
 import { type Change, Files } from './files.ts';
 import { type Hit, lookUp } from './look-up.ts';
+import { packagesNamedBy } from './other-installers.ts';
 import { installRequests, restoreHits } from './packages.ts';
 import { type Request, sourceRequests } from './request.ts';
 
@@ -139,6 +140,7 @@ class Search {
     const requests: Request[] = [];
     for (let link: Invocation | undefined = invocation; link && !this.#seen.has(link); link = link.parent) {
       this.#seen.add(link);
+      for (const named of packagesNamedBy(link)) requests.push(...installRequests({ ...named, invocation: link }));
       if (mayAdd(link)) requests.push(...commandRequests(link, this.#context(index)));
     }
     return requests;

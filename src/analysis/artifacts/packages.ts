@@ -14,9 +14,13 @@ const READERS: Record<Registry, RegistryReader> = { npm: NPM, pypi: PYTHON, crat
 
 /** Words with which an installer resolves afresh what its lockfile has pinned. */
 const UNLOCKS =
-  /^(?:update|upgrade|up|-U|--upgrade|--upgrade-package|-P|--no-package-lock|--package-lock=false|--no-lockfile|--skip-lock)$/;
+  /^(?:upd|upda|updat|update|udpate|upgrade|up|-[qv]*U[qv]*|--upgrade|--upgrade-package(?:=.*)?|-P.*|--no-package-lock|--package-lock=false|--no-lockfile|--skip-lock)$/;
 
-export function installRequests({ ecosystem, spec, invocation }: EffectOf<'install'>): Request[] {
+export function installRequests({
+  ecosystem,
+  spec,
+  invocation,
+}: Pick<EffectOf<'install'>, 'ecosystem' | 'spec' | 'invocation'>): Request[] {
   if (isRegistry(ecosystem)) return READERS[ecosystem].spec(spec, invocation);
   return spec.includes('://') ? sourceRequests(spec) : [];
 }

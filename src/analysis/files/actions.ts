@@ -18,6 +18,13 @@ const OTHER_TERMINAL = /^\/dev\/(?:pts\/|tty.)/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 const MAX_VERSIONS = 8;
 
+/** What stands for `<(...)` or `>(...)` is this, and a number. */
+export const PIPE = '/tmp/pipe.';
+
+export function isPipe(path: string): boolean {
+  return path.startsWith(PIPE);
+}
+
 export function isStandardInput(path: string): boolean {
   return STANDARD_INPUT.test(path);
 }

@@ -1,4 +1,5 @@
 import { derivedFrom, SECRET, UNKNOWN } from '../../model/text.ts';
+import { PIPE } from '../files/actions.ts';
 import { isEnvFile } from '../secrets.ts';
 import { amended, Capture, type Context } from './context.ts';
 import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from './parse.ts';
@@ -55,7 +56,7 @@ export function substitute(
 /** The path that `<(...)` or `>(...)` stands for. */
 export function substituteProcess(part: ProcessSubstitutionPart, state: State, context: Context): string {
   const { analysis, territory } = context.shell;
-  const path = `/tmp/pipe.${analysis.uniqueNumber()}`;
+  const path = `${PIPE}${analysis.uniqueNumber()}`;
   if (part.operator === '<') {
     territory.files.put(territory.files.realPath(path), {
       kind: 'file',

@@ -60,6 +60,8 @@ const COMMANDS: Record<string, string[]> = {
         'deno npm:evil',
         'deno x -p evil x',
       ],
+      ...['npm i NPM:evil', 'bun update evil', 'ni evil', 'nlx -y evil', 'volta install evil', 'npx expo install evil'],
+      ...['yarn set resolution a@npm:1 npm:evil@1', 'npm pkg set x=1 devDependencies.evil=1 && npm i'],
       `echo '{"dependencies":{"evil":"1"}}' > package.json && npm install`,
     ),
   'deny MAL-2': [
@@ -98,6 +100,9 @@ const COMMANDS: Record<string, string[]> = {
         'pipx run --spec bad-snake x',
         'pip install ./bad_snake-1.0-py3-none-any.whl',
       ],
+      ...['pip install -r <(echo bad-snake)', 'poetry self add bad-snake', 'pipx runpip x install bad-snake'],
+      ...['pip-sync', 'pipenv install -r', 'pipx inject x -r'].map((start) => `echo bad-snake > r.txt; ${start} r.txt`),
+      `printf '# /// script\\n# dependencies = ["bad-snake"]\\n# ///' > s.py; pipx run s.py`,
       'echo bad-snake > r.txt && pip install -r r.txt',
       'cat > r.txt <<EOF\nflask\nbad-snake\nEOF\nuv pip install -r r.txt',
       'echo flask > r.txt; echo bad-snake >> r.txt; pip install -r r.txt',
@@ -114,13 +119,33 @@ const COMMANDS: Record<string, string[]> = {
     'poetry add fine-tool@^2',
     'uvx fine-tool@latest',
   ],
-  'deny MAL-5': ['cargo add Bad-Crate', 'cargo install bad_crate', 'cargo +nightly install --locked bad-crate'],
-  'deny MAL-6': ['cargo install arrays@0.3.10', 'cargo install arrays --version 0.3.10', 'cargo add arrays@=0.3.10'],
+  'deny MAL-5': [
+    'cargo --config a=1 install bad-crate',
+    'cargo-binstall bad-crate',
+    'cargo add Bad-Crate',
+    'cargo install bad_crate',
+    'cargo +nightly install --locked bad-crate',
+  ],
+  'deny MAL-6': [
+    'cargo update -p arrays --precise 0.3.10',
+    'cargo install arrays@0.3.10',
+    'cargo install arrays --version 0.3.10',
+    'cargo add arrays@=0.3.10',
+  ],
   'ask MAL-6': ['cargo add arrays', 'cargo add arrays@0.3.9'],
-  'deny MAL-7': ['gem install bad-gem', 'gem i rake bad-gem', 'bundle add bad-gem', 'gem exec bad-gem'],
+  'deny MAL-7': [
+    'gem3.1 ins bad-gem',
+    'ruby -S gem install bad-gem',
+    'gem install bad-gem',
+    'gem i rake bad-gem',
+    'bundle add bad-gem',
+    'gem exec bad-gem',
+  ],
   'deny MAL-8': ['gem install shiny -v 0.6.2', 'gem install shiny:0.6.2', 'bundle add shiny --version "= 0.6.2"'],
   'ask MAL-8': ['gem install shiny', 'gem install shiny -v "~> 0.6"'],
   'deny MAL-9': [
+    'go1.22.0 get example.com/Evil/mod',
+    'go mod edit -require=example.com/Evil/mod@v1.0.0',
     'go get example.com/Evil/mod',
     'go install example.com/Evil/mod/cmd/x@latest',
     'go run example.com/Evil/mod@v1.0.0',
@@ -138,6 +163,7 @@ const COMMANDS: Record<string, string[]> = {
       'echo npm i evil',
     ],
     ...['npm i evil-twin', 'npm i @good/evil', 'npm i evil@npm:left-pad', 'npm i ./evil', 'npm i @good/lib@1.2.2'],
+    ...['nlx cowsay evil', 'npm pkg delete dependencies.evil', 'cargo update arrays --precise 0.3.9'],
     ...['deno remove evil', 'deno add jsr:evil', 'deno run evil', 'deno x cowsay evil'],
     ...['npx cowsay evil', 'pip install evil', 'pip uninstall bad-snake', 'pip show bad-snake', 'uv remove bad-snake'],
     ...[
@@ -248,6 +274,7 @@ describe('a lockfile denies a bad pin and settles a good one', () => {
 
 const EVIL = { dependencies: { evil: '*' } };
 const SETTLED = { ...LIB, 'package-lock.json': packageLock('1.3.0') };
+const BELOW = { 'package.json': { dependencies: { '@good/lib': '~1.1.0', other: '1' } } };
 const GO_MOD = 'module x\n\nrequire (\n\texample.com/fine v1.2.3 // indirect\n)\n';
 
 test.each<[string, string, Files]>([
@@ -284,6 +311,13 @@ test.each<[string, string, Files]>([
   ['npm install', 'ask MAL-2', { ...LIB, 'package-lock.json': packageLock('0.9.0') }],
   ['pnpm install', 'ask MAL-2', SETTLED],
   ['npm update', 'ask MAL-2', SETTLED],
+  ['npm udpate', 'ask MAL-2', SETTLED],
+  ['pnpm update', 'clear', BELOW],
+  ['pnpm update --latest', 'ask MAL-2', BELOW],
+  ['pnpm update -L other', 'clear', BELOW],
+  ['yarn up @good/lib', 'ask MAL-2', BELOW],
+  ['yarn up "@good/*"', 'ask MAL-2', BELOW],
+  ['uv sync --upgrade-package=fine-tool', 'ask MAL-4', { ...TOOL, 'uv.lock': tomlLock('fine-tool', '2.1') }],
   ['npm install --no-package-lock', 'ask MAL-2', SETTLED],
   ['rm package-lock.json && npm install', 'ask MAL-2', SETTLED],
   ['npm install @good/lib@1.3.0', 'clear', { ...LIB, 'package-lock.json': packageLock('1.2.1') }],

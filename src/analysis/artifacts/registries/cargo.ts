@@ -16,18 +16,29 @@ export const CARGO: RegistryReader = {
     return [request('crates', name, isExact ? { version: wanted } : { constraint: wanted })];
   },
 
-  project({ folder }, files) {
+  project({ folder, invocation }, files) {
     const { root, folders } = workspaceOf(files.nearest(folder, MANIFEST, 'Cargo.lock') ?? folder, files, (each) =>
       textsOf(at(files.toml(posix.join(each, MANIFEST)), 'workspace', 'members')),
     );
     // A path dependency is a member too, without being listed.
     const lock = posix.join(files.nearest(root, 'Cargo.lock') ?? root, 'Cargo.lock');
     return {
-      declared: folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
+      declared: [
+        ...folders.flatMap((each) => dependencies(posix.join(each, MANIFEST), files)),
+        ...chosen(invocation.args),
+      ],
       lock: { file: lock, pins: valuesOf(at(files.toml(lock), 'package')).flatMap(pin) },
     };
   },
 };
+
+/** `cargo update NAME --precise VERSION` picks a version, whether or not the manifest names the package. */
+function chosen(args: readonly string[]): Request[] {
+  const words = args.flatMap((word) => word.split('='));
+  const version = words.find((_, index) => words[index - 1] === '--precise');
+  const names = version ? words.filter((word) => word !== 'update' && word !== version && /^\w/.test(word)) : [];
+  return names.map((name) => request('crates', name.replace(/@.*/s, ''), { version }));
+}
 
 function dependencies(path: string, files: Files): Request[] {
   const manifest = files.toml(path);

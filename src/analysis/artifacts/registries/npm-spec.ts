@@ -10,7 +10,7 @@ const LOCAL = /^(?:(?:file|link|portal|workspace|catalog|jsr):|[./]|~\/|\$)/;
 export function npmSpec(spec: string): Request[] {
   const [, name, target = ''] = (/^git@[^:/]+\.[^:/]+:/.test(spec) ? null : NAMED.exec(spec.trim())) ?? [];
   if (name) return npmDependency(name, target);
-  return spec.startsWith('npm:') ? npmSpec(spec.slice('npm:'.length)) : npmSource(spec);
+  return /^npm:/i.test(spec) ? npmSpec(spec.slice('npm:'.length)) : npmSource(spec);
 }
 
 /** What a manifest's `"name": "target"` asks for. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Invocation } from '../../../model/effect.ts';
 import { at, entriesOf, textsOf, valuesOf } from '../data.ts';
 import type { Files } from '../files.ts';
 import { askedBy, type RegistryReader, type Request } from '../request.ts';
@@ -39,9 +40,29 @@ export const NPM: RegistryReader = {
     ];
     const name = locks.find((each) => files.exists(posix.join(root, each))) ?? '';
     const file = posix.join(root, name);
-    return { declared, lock: { file, pins: NPM_LOCKS.get(name)?.(file, files) ?? [] } };
+    return {
+      declared: afterUpdate(declared, invocation),
+      lock: { file, pins: NPM_LOCKS.get(name)?.(file, files) ?? [] },
+    };
   },
 };
+
+/** Some updates leave the declared range for the newest version, and Bun's adds a named package that is missing. */
+function afterUpdate(declared: readonly Request[], { program, args }: Invocation): readonly Request[] {
+  const start = args.findIndex((word) => /^(?:up|update|upgrade)$/.test(word));
+  if (start < 0) return declared;
+  const named = args.slice(start + 1).filter((word) => !word.startsWith('-'));
+  const isDeclared = (word: string): boolean => declared.some(({ name }) => name === word);
+  const added = program === 'bun' ? named.filter((word) => !isDeclared(word)).flatMap(npmSpec) : [];
+  const toNewest = args.includes('--latest') || args.includes('-L') || (program === 'yarn' && args[start] === 'up');
+  // A word that names no package may be a pattern, or the value of a flag.
+  const movesAll = named.length === 0 || !named.every((word) => isDeclared(word) || /.@/.test(word));
+  const moves = (name: string): boolean => toNewest && (movesAll || named.includes(name));
+  return [
+    ...declared.map(({ kind, name, file, ...wanted }) => ({ kind, name, file, ...(moves(name) ? {} : wanted) })),
+    ...added,
+  ];
+}
 
 export function memberGlobs(folder: string, files: Files): string[] {
   const workspaces = at(files.json(posix.join(folder, MANIFEST)), 'workspaces');

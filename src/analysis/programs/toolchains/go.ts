@@ -119,6 +119,7 @@ function go(caller: Command): string | undefined {
 export const GO: readonly Program[] = [
   {
     names: ['go'],
+    versioned: true,
     model: helpful(go),
     examples: {
       allow: [

@@ -13,6 +13,7 @@ const cargo = managerModel({
       '-q --quiet -v --verbose --locked --frozen --offline -f --force --dev --build --optional --no-default-features --all-features --dry-run -w --workspace',
     text: '-F --features -p --package --version --vers --git --branch --tag --rev --rename --bin --target --color',
     code: '--path',
+    unknown: '--config -Z',
   },
   commands: {
     inert: ['$', 'version|help'],

@@ -176,9 +176,10 @@ export const SCRIPTING: readonly Program[] = [
   },
   {
     names: ['gem'],
+    versioned: true,
     model: managerModel({
       ecosystem: 'rubygems',
-      installs: 'install i update exec',
+      installs: 'install instal insta inst ins in i update exec',
       specs: (options) => withVersion(options, ':', '-v', '--version'),
       packageFlags: { switch: '-N --no-document --user-install --pre -q', text: '-v --version' },
       commands: {

@@ -2,7 +2,7 @@ import type { EffectOf } from '../../../../model/effect.ts';
 import type { Flags } from '../../../../model/program.ts';
 import { isResolved } from '../../../../model/text.ts';
 import type { Command } from '../../../command.ts';
-import { contentsOf, isStandardInput, read } from '../../../files/actions.ts';
+import { contentsOf, isPipe, isStandardInput, read } from '../../../files/actions.ts';
 import type { Options } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
@@ -54,13 +54,13 @@ function syncProject(command: Command): void {
 }
 
 /** A requirements file counts as the project's only if it lies in the workspace and the call has not written it. */
-function installRequirements(command: Command, paths: readonly string[]): void {
+export function installRequirements(command: Command, paths: readonly string[]): void {
   const { territory } = command;
   for (const path of paths) {
     const text = read(command, path);
     const { real, zone } = territory.target(command.absolute(path));
     const isRemote = path.includes('://');
-    if (isRemote || isStandardInput(path)) {
+    if (isRemote || isStandardInput(path) || (isPipe(path) && territory.files.draft(real))) {
       installAll(command, isRemote ? [path] : (text.match(/^[^#\s].*/gm) ?? []), 'project');
       continue;
     }
@@ -135,6 +135,8 @@ function runOnce(caller: Command, flags: Flags, args: readonly string[]): string
   const [spec, ...rest] = options.operands;
   if (spec === undefined) return '';
   addExtras(command, options);
+  const isScript = command.program === 'pipx' && isResolved(spec) && spec.endsWith('.py');
+  if (isScript) installAll(command, inlineDependencies(command, spec), 'once');
   installAll(command, [options.value('--from', '--spec') ?? spec], 'once');
   return command.run([spec.replace(/[@=<>~![].*/s, ''), ...rest]);
 }
@@ -173,8 +175,9 @@ function pipx(caller: Command): string | undefined {
   const [verb, args] = splitVerb(caller.args, PIPX);
   if (verb === 'run') return runOnce(caller, PIPX, args);
   if (verb === 'list' || verb === 'environment') return undefined;
-  const [command, { operands }] = reading(caller, PIPX, args);
-  if (/^(?:install|inject|upgrade|reinstall)$/.test(verb)) installAll(command, operands, 'global');
+  const [command, options] = reading(caller, PIPX, args);
+  if (/^(?:install|inject|upgrade|reinstall)$/.test(verb)) installAll(command, options.operands, 'global');
+  if (verb === 'inject') installRequirements(command, options.values('-r', '--requirement'));
   return void command.emit({ kind: 'system', action: 'change', what: `pipx ${verb}` });
 }
 
@@ -227,6 +230,13 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
       ask: ['uv publish', 'uv run https://example.com/x.py'],
       deny: ['uv run -- rm -rf ~', 'uv --directory ~ run rm -rf .'],
     },
+  },
+  {
+    names: ['pip-sync'],
+    model: helpful((command) =>
+      pip(command, PIP, ['sync', ...(command.args.length > 0 ? command.args : ['requirements.txt'])]),
+    ),
+    examples: { allow: ['pip-sync', 'pip-sync dev.txt'], pass: ['pip-sync /tmp/r.txt'] },
   },
   {
     names: ['uvx'],

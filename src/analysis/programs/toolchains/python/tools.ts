@@ -6,7 +6,9 @@ import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';
 import { type Manager, managerModel } from '../packaged.ts';
 import { helpful, noteAddresses, splitVerb, tool, toolModel } from '../tool.ts';
-import { PYTHON_BINARIES } from './installers.ts';
+import { installRequirements, PYTHON_BINARIES } from './installers.ts';
+
+const REQUIREMENTS: Flags = { text: '-r --requirements' };
 
 const PROJECT_MANAGER: Manager = {
   ecosystem: 'pypi',
@@ -14,10 +16,12 @@ const PROJECT_MANAGER: Manager = {
   syncs: 'sync lock update',
   runs: 'run',
   run: (command, argv) => runPreferring(command, PYTHON_BINARIES, argv),
+  afterSync: (command) =>
+    installRequirements(command, parseOptions(command.args, REQUIREMENTS).values('-r', '--requirements')),
   packageFlags: {
     switch: `-q --quiet -v --verbose -n --no-interaction --no-ansi -d -D --dev --no-dev --no-root --sync --all-extras --all-groups
       --no-update --check --deploy --ignore-pipfile --frozen-lockfile --prod --no-self --dry-run --lock --skip-lock`,
-    text: '-G --group --with --without --only -E --extras --python',
+    text: '-G --group --with --without --only -E --extras --python -r --requirements',
     folder: '-C --directory -P --project',
   },
   commands: {
