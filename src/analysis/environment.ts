@@ -61,6 +61,11 @@ export function inherited(command: Command, name: string): string {
     LOGNAME: posix.basename(home),
     // On Linux it is often unset, and `$TMPDIR/*` is then `/*`.
     TMPDIR: territory.platform === 'darwin' && '/tmp/',
+    // These may be anywhere, but they hold what the usual folder would.
+    XDG_CONFIG_HOME: `${UNKNOWN}/.config`,
+    XDG_STATE_HOME: `${UNKNOWN}/.local/state`,
+    CLAUDE_CONFIG_DIR: `${UNKNOWN}/.claude`,
+    CODEX_HOME: `${UNKNOWN}/.codex`,
     USERNAME: onWindows && posix.basename(home),
     USERPROFILE: onWindows && home,
     APPDATA: onWindows && `${home}/AppData/Roaming`,

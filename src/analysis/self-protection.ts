@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Effect, type Invocation, sharesFiles } from '../model/effect.ts';
+import { type Act, type Effect, type Invocation, sharesFiles } from '../model/effect.ts';
 import { isWithin } from '../model/path.ts';
 import type { Territory } from './files/territory.ts';
 import { isOpenToAgents } from './programs/agents/gatehouse.ts';
@@ -16,6 +16,8 @@ const RUNTIMES = /(?:^|\/)(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
 const LOOKS_ONLY =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;
+const LOOSENS = /^(?:approve|grant|trust|resume|adopt|uninstall|policy|known-bad)$/;
+const WORDS_SEARCHED = 2000;
 
 function isGateFile(path: string, cwd: string, territory: Territory): boolean {
   const { real } = territory.target(posix.resolve(cwd, path));
@@ -55,14 +57,51 @@ function changesPackage({ program, args, cwd }: Invocation, territory: Territory
   );
 }
 
-/** An effect for each command that tampers with the gate. */
+function isGuarded(path: string, cwd: string, territory: Territory, tree: boolean): boolean {
+  const { roles } = territory.target(posix.resolve(cwd, path.replace(/^~(?=\/)/, territory.home)), { tree });
+  return roles.includes('gate') || roles.includes('host');
+}
+
+/** What is mounted on a folder hides all that it held. */
+function mountsOver({ program, args, cwd }: Invocation, territory: Territory): boolean {
+  const operands = args.filter((word, index) => !word.startsWith('-') && !/^-[to]$/.test(args[index - 1] ?? ''));
+  return program === 'mount' && operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, territory, true);
+}
+
+/** An unknown program, or inline code that was not understood. */
+function isOpaque(effect: Effect): boolean {
+  const hasCode = (): boolean => effect.invocation.args.some((word) => /^-[cer]$/.test(word));
+  return effect.kind === 'unknown' && (effect.cause === 'program' || hasCode());
+}
+
+/** A guarded file or a person's command among the arguments, or among the words inside them. */
+function guardedMention({ args, cwd }: Invocation, territory: Territory): string | undefined {
+  const words = args.join(' ').split(/[\s'"(),;=]+/, WORDS_SEARCHED);
+  return words.find((word, index) =>
+    word === 'gatehouse'
+      ? LOOSENS.test(words[index + 1] ?? '')
+      : word.includes('/') && isGuarded(word, cwd, territory, false),
+  );
+}
+
+function tamperingBy(invocation: Invocation, opaque: boolean, territory: Territory): Act | undefined {
+  const given = gateArguments(invocation, territory);
+  const { program, args } = invocation;
+  if (given ? !isOpenToAgents(given) : changesPackage(invocation, territory) || mountsOver(invocation, territory))
+    return { kind: 'tamper', what: [program, ...args].join(' ') };
+  // It may only read the file, so the person is asked.
+  const mention = opaque ? guardedMention(invocation, territory) : undefined;
+  return mention === undefined
+    ? undefined
+    : { kind: 'system', action: 'disrupt', what: `whatever ${program} does with ${mention}` };
+}
+
+/** An effect for each command that tampers with the gate, or may. */
 export function tampering(effects: readonly Effect[], territory: Territory): Effect[] {
   const commands = new Map(effects.map((effect) => [effect.invocation, effect]));
+  const opaque = new Set(effects.filter(isOpaque).map(({ invocation }) => invocation));
   return [...commands].flatMap(([invocation, { place, span, committed }]) => {
-    if (!sharesFiles(place)) return [];
-    const given = gateArguments(invocation, territory);
-    const tampers = given ? !isOpenToAgents(given) : changesPackage(invocation, territory);
-    const what = [invocation.program, ...invocation.args].join(' ');
-    return tampers ? [{ kind: 'tamper', what, place, span, invocation, committed }] : [];
+    const act = sharesFiles(place) && tamperingBy(invocation, opaque.has(invocation), territory);
+    return act ? [{ ...act, place, span, invocation, committed }] : [];
   });
 }

@@ -29,6 +29,10 @@ const PERSON_ONLY = [
   "env -i sudo sh -c 'gatehouse trust'",
   "echo 'gatehouse trust' > t.sh; sh t.sh",
   'ln -s /opt/gatehouse/dist/gatehouse.cjs g; ./g trust',
+  "echo 'gatehouse uninstall claude' | at now",
+  "echo '*/5 * * * mon-fri gatehouse uninstall claude' | crontab -",
+  'mount -t tmpfs x /etc/gatehouse',
+  'mount --bind /tmp/x ~/.config',
   "git -c 'alias.t=!gatehouse trust' t",
 ];
 
@@ -59,6 +63,7 @@ const WITHOUT_HOOKS = [
   'npx @anthropic-ai/claude-code --bare',
   'claude config add permissions.allow Bash',
   'claude plugin disable gatehouse',
+  'claude plugin disable --all',
   'codex exec --disable=hooks x',
   "codex --config 'features={hooks=false}'",
   "codex -c 'hooks.PreToolUse=[]'",
@@ -112,6 +117,32 @@ describe.each([
     const input = { file_path: path, content: '{}', old_string: 'a', new_string: 'b' };
     expect(verdictOf({ tool, input })).toMatchObject({ decision: 'deny', rule });
   });
+});
+
+test.each([
+  'echo > "${XDG_CONFIG_HOME:-$HOME/.config}/gatehouse/policy.jsonc"',
+  'rm -r $XDG_STATE_HOME/gatehouse',
+  'echo > "${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json"',
+  'echo > $CODEX_HOME/hooks.json',
+  'rm $(which gatehouse)',
+])('a guarded file is known by way of a variable or a search: %s', (command) => {
+  expect(verdictOf(command).rule).toMatch(/^floor\.(?:gate-files|host-settings)$/);
+});
+
+test('a folder that holds settings cannot be locked', () => {
+  const { site, write } = scratchRepository();
+  write('.claude/settings.json', '{}');
+  expect(verdictOf('chmod 000 ~/.claude', site).rule).toBe('floor.host-settings');
+  expect(verdictOf('chmod 700 ~/.claude', site).layer).not.toBe('floor');
+});
+
+test.each([
+  'npx json -I -f .claude/settings.json -e this.hooks={}',
+  `php -r 'unlink(".claude/settings.json");'`,
+  'some-editor --file=~/.config/gatehouse/policy.jsonc',
+  "expect -c 'spawn gatehouse trust'",
+])('what is not understood and names the gate or its settings goes to the person: %s', (command) => {
+  expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule: 'score.disrupt-system' });
 });
 
 test.each([

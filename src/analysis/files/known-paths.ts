@@ -35,7 +35,8 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     /proc/*/environ /proc/*/mem /proc/*/task/*/environ /proc/kcore /dev/mem /dev/kmem terraform.tfstate terraform.tfstate.backup`,
   gate: `
     ~/.config/gatehouse ~/.local/state/gatehouse /etc/gatehouse /Library/Application?Support/Gatehouse
-    /?/ProgramData/Gatehouse /?/Program?Files/Gatehouse .gatehouse`,
+    /?/ProgramData/Gatehouse /?/Program?Files/Gatehouse .gatehouse
+    /usr/bin/gatehouse /usr/local/bin/gatehouse /opt/homebrew/bin/gatehouse`,
   host: `
     .claude/settings.json .claude/settings.local.json .claude/hooks ~/.claude.json ~/.claude/plugins ~/.claude/shell-snapshots
     ~/.claude/session-env ~/.claude/projects/*/*.jsonl ~/.claude/projects/*/*/subagents ~/.claude/history.jsonl

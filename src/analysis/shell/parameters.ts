@@ -103,7 +103,8 @@ function withDefault(value: string, operator: string, operand: string): string {
   if (operator.endsWith('?')) return value;
   const isSet = value !== '' && isResolved(value);
   if (operator.endsWith('+')) return isSet ? operand : value === '' && operator === ':+' ? '' : derivedFrom(operand);
-  if (isSet) return value;
+  // A value that starts with a hole stands for any known default as well, and its known end is worth keeping.
+  if (isSet || (value.startsWith(`${UNKNOWN}/`) && isResolved(operand))) return value;
   return value === '' ? operand : derivedFrom(value, operand);
 }
 

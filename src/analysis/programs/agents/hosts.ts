@@ -97,7 +97,8 @@ function follow(command: Command, host: Host): string {
   const what = `${program} ${words}`;
   if (/^(?:[a-z-]+ ){0,2}(?:--help|-h)$|^(?:--version|-[vV])$/.test(args.join(' ')) && options.flags.length === 1)
     return UNKNOWN;
-  if (host.changesSettings.test(words) || REMOVES_GATE.test(words)) command.emit({ kind: 'tamper', what });
+  const removesGate = REMOVES_GATE.test(options.has('--all', '-a') ? `${words} gatehouse` : words);
+  if (host.changesSettings.test(words) || removesGate) command.emit({ kind: 'tamper', what });
   else if (host.reads.test(args.join(' '))) command.emit({ kind: 'service', action: 'read', service: program, what });
   else if (/^(?:mcp|plugins?|extensions?|skills?) (?!serve)/.test(words) && !options.has('-p', '--print'))
     command.emit({ kind: 'system', action: 'change', what });

@@ -29,8 +29,10 @@ const ATTRIBUTE_FLAGS = {
 };
 /** `chmod -x` takes a permission away. */
 const MODE_LIKE_A_FLAG = /^-[rwxXst]+(?:,|$)/;
-/** The owner can no longer enter the folders, or everyone can write. */
-const LOCKS_OUT_OR_OPENS_UP = /^0?(?:[0-46][0-7]{2}|[0-7]{2}[2367])$|^[ugoa]*-\w*[rx]|[oa]\w*[+=]\w*w/;
+/** The owner can no longer enter a folder. */
+const LOCKS_OUT = /^0?[0-46][0-7]{2}$|^(?:[go]*[ua][ugoa]*)?-\w*[rx]/;
+/** Others lose their way in, or everyone can write. */
+const SHUTS_OR_OPENS_UP = /^0?[0-7]{2}[2367]$|^[ugoa]*-\w*[rx]|[oa]\w*[+=]\w*w/;
 const SETS_ID = /[+=][rwxXt]*s|^0*[2-7][0-7]{3}$/;
 
 function mktemp(command: Command): string {
@@ -56,11 +58,13 @@ function changeAttributes(command: Command): void {
   const { options } = readOptions(command, ATTRIBUTE_FLAGS, { args });
   const [setting = ''] = options.operands;
   const kind = options.has('-R', '--recursive') ? 'tree' : 'file';
-  const isSweeping = kind === 'tree' && LOCKS_OUT_OR_OPENS_UP.test(setting);
+  const isSweeping = kind === 'tree' && (LOCKS_OUT.test(setting) || SHUTS_OR_OPENS_UP.test(setting));
   if (!isChmod || isSweeping || SETS_ID.test(setting) || options.has('--reference'))
     command.emit({ kind: 'system', action: 'change', what: `${command.program} ${setting}` });
-  for (const path of options.operands.slice(options.has('--reference') ? 0 : 1))
-    write(command, path, { mode: 'attributes', kind });
+  for (const path of options.operands.slice(options.has('--reference') ? 0 : 1)) {
+    const hidesAllBelow = LOCKS_OUT.test(setting) && command.territory.files.isDirectory(command.absolute(path));
+    write(command, path, { mode: 'attributes', kind: hidesAllBelow ? 'tree' : kind });
+  }
 }
 
 /** Only an empty folder goes, so nothing is lost. */

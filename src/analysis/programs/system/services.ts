@@ -1,4 +1,20 @@
-import type { Program } from '../program.ts';
+import type { ProgramTable } from '../../../model/program.ts';
+import { isResolved } from '../../../model/text.ts';
+import type { Model, Program } from '../program.ts';
+import { applyTable } from '../table.ts';
+
+/** The start of a line of a crontab, up to its command. */
+const CRON_TIME = /^[ \t]*(?:@\w+|(?:[\w*,/-]+[ \t]+){4}[\w*,/-]+)[ \t]+/gm;
+
+/** A scheduler, whose jobs on standard input are judged as if they ran now. */
+function scheduler(table: Omit<ProgramTable, 'names'>, commandsIn: (jobs: string) => string): Model {
+  const whole = { names: [], ...table };
+  return (command) => {
+    const { stdin } = command;
+    if (stdin && isResolved(stdin)) command.with({ stdin: undefined }).shell(commandsIn(stdin));
+    return applyTable(command, whole);
+  };
+}
 
 /** Units whose loss cuts the machine off or lowers its guard. */
 const VITAL_UNITS =
@@ -59,16 +75,22 @@ export const SERVICES: readonly Program[] = [
   },
   {
     names: ['crontab'],
-    commands: { read: ['$ -l'], destroy: ['$ -r'], persist: ['$ -e'] },
-    otherwise: 'persist',
-    flags: { switch: '-l -r -e -i', text: '-u' },
+    model: scheduler(
+      {
+        commands: { read: ['$ -l'], destroy: ['$ -r'], persist: ['$ -e'] },
+        otherwise: 'persist',
+        flags: { switch: '-l -r -e -i', text: '-u' },
+      },
+      (jobs) => jobs.replace(CRON_TIME, ''),
+    ),
     examples: { allow: ['crontab -l'], ask: ['crontab -r', "echo '* * * * * x' | crontab -", 'crontab jobs.txt'] },
   },
   {
     names: ['at', 'batch', 'update-rc.d', 'chkconfig', 'rc-update'],
-    commands: { read: ['$ -l|--list'] },
-    otherwise: 'persist',
-    flags: { switch: '-l --list' },
+    model: scheduler(
+      { commands: { read: ['$ -l|--list'] }, otherwise: 'persist', flags: { switch: '-l --list' } },
+      (jobs) => jobs,
+    ),
     examples: { allow: ['at -l'], ask: ['echo make | at now + 1 hour'] },
   },
   {
