@@ -5,7 +5,7 @@ import { applyChange } from '../hosts/file-change.ts';
 import { currentSurroundings } from '../hosts/installers.ts';
 import { readSettingsText } from '../hosts/settings-file.ts';
 import { currentSite, locationsOf, toNative, toPortable } from '../machine/locations.ts';
-import { PROJECT_FILE, readProjectPolicy } from '../machine/policy-files.ts';
+import { loadPolicy, PROJECT_FILE, readProjectPolicy, requireOwnRules } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
 import { appendRule } from '../policy/append.ts';
 import { type Candidate, claudeCandidates } from '../policy/import-claude.ts';
@@ -40,6 +40,7 @@ interface Choice {
 
 /** Previews the import, and writes it if the person agrees. */
 export async function importClaudeRules(site: Site, options: ImportOptions): Promise<void> {
+  requireOwnRules(site);
   const { sources, file, before, candidates } = plan(site, options.project ? 'project' : 'user');
   const asking = !options.yes && hasTerminal();
   const choices: Choice[] = [];
@@ -60,6 +61,7 @@ export async function importClaudeRules(site: Site, options: ImportOptions): Pro
 export async function offerRuleImport(hosts: readonly string[]): Promise<void> {
   if (!hosts.includes(HOST)) return;
   const site = currentSite();
+  if (loadPolicy(site).managedOnly) return;
   if (!plan(site, 'user').candidates.some(({ kind }) => kind === 'plain' || kind === 'broad')) return;
   print('', 'Claude Code has permission rules that the gate does not know yet.');
   await importClaudeRules(site, {});

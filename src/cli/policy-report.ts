@@ -1,7 +1,7 @@
 import { judge } from '../ladder/judge.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { createMachine } from '../machine/machine.ts';
-import { readPolicyFiles } from '../machine/policy-files.ts';
+import { misnamedPolicies, readPolicyFiles } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
 import { holdsAt } from '../person/grant-rules.ts';
 import { readGrants, type StoredGrant } from '../person/grants.ts';
@@ -48,10 +48,13 @@ export function policyReport(site: Site): PolicyReport {
       ? []
       : readGrants(site.home).filter(({ grant }) => !grant || grant.scope.kind === 'session' || holdsAt(grant, site)),
     problems: policy.problems,
-    warnings: reviewPolicy(policy, {
-      now: machine.now(),
-      judge: (command) => judge({ ...site, tool: 'Bash', input: { command } }, policy, machine).verdict,
-    }),
+    warnings: [
+      ...misnamedPolicies(site).map((found) => ({ kind: 'dead', ...found }) as const),
+      ...reviewPolicy(policy, {
+        now: machine.now(),
+        judge: (command) => judge({ ...site, tool: 'Bash', input: { command } }, policy, machine).verdict,
+      }),
+    ],
   };
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from '../model/errors.ts';
 import { examineClassifier } from './classifier.ts';
 import { examineDaemon } from './daemon.ts';
 import { type Finding, problem } from './finding.ts';
-import { examineKnownBad, examineLedger, examinePolicy } from './gate.ts';
+import { examineKnownBad, examineLedger, examinePolicy, examinePolicyNames } from './gate.ts';
 import { examineHost } from './host.ts';
 import { examineCredentials, examineRuntime } from './machine.ts';
 import { examineApprovals, examineGrants } from './person.ts';
@@ -22,14 +22,16 @@ export async function examine(): Promise<Section[]> {
   const surroundings = currentSurroundings();
   const { home, workspace, env } = surroundings;
   const { knownBad, ledger } = locationsOf(home);
-  const policy = loadPolicy(currentSite());
   const daemon = await examineDaemon(home);
+  const site = currentSite();
+  const policy = loadPolicy(site);
   return [
     ...installersFor(undefined).map((installer) =>
       section(installer.title, () => examineHost(installer, surroundings, policy)),
     ),
     section('Gatehouse', () => [
       ...examinePolicy(policy),
+      ...examinePolicyNames(site),
       examineClassifier(policy),
       examineKnownBad(knownBad),
       examineLedger(ledger),

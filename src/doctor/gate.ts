@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { describeAge, listStatus } from '../known-bad/status.ts';
 import { findDamage } from '../known-bad/store.ts';
 import { attempt, inspect, inspectTarget } from '../machine/files.ts';
+import { misnamedPolicies } from '../machine/policy-files.ts';
+import type { Site } from '../model/call.ts';
 import { counted } from '../model/counts.ts';
 import { DAY_MS } from '../model/units.ts';
 import { describeProblem, type Policy } from '../policy/policy.ts';
@@ -15,6 +17,12 @@ export function examinePolicy({ problems }: Policy): Finding[] {
   if (problems.length === 0) return [ok('policy', 'The policy has no errors.')];
   const fix = 'Correct that line. Until then, every call that the floor does not deny asks.';
   return problems.map((found) => problem('policy', `The policy is broken: ${describeProblem(found)}`, fix));
+}
+
+export function examinePolicyNames(site: Site): Finding[] {
+  return misnamedPolicies(site).map(({ file }) =>
+    problem('policy', `${file} is not read, so its rules do not hold.`, 'Move its rules into policy.jsonc beside it.'),
+  );
 }
 
 export function examineKnownBad(file: string): Finding {

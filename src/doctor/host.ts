@@ -72,7 +72,7 @@ function examineWirings({ host, title }: Installer, wirings: readonly Wiring[]):
         : ok('hook', `${title} is wired, in ${file}.`);
     }),
     ...(live.length > 1 ? [twice] : []),
-    ...(disabled.length > 0 ? disabled : [ok('hooks-disabled', 'No setting disables hooks in this project.')]),
+    ...(disabled.length > 0 ? disabled : [ok('hooks-disabled', 'No setting of this project disables the gate.')]),
   ];
 }
 
@@ -103,6 +103,13 @@ function version({ title, program, testedVersion }: Installer): Finding {
 function mode(title: string, setup: HostSetup, policy: Policy): Finding {
   if (!setup.mode) return ok('mode', `${title} starts in its own default mode.`);
   const text = `${title} starts in ${setup.mode} mode`;
+  const forbidden = policy.forbiddenModes.find(({ mode }) => mode === setup.modeKind);
+  if (forbidden)
+    return problem(
+      'mode',
+      `${text}, which ${forbidden.file} forbids, so every call is denied.`,
+      'Start it in another mode.',
+    );
   return setup.bypasses && setup.advice.mode && policy.unknown === 'pass'
     ? warning('mode', `${text}, which runs every call on which the gate has no opinion.`, setup.advice.mode)
     : ok('mode', `${text}.`);

@@ -1,3 +1,4 @@
+import type { Call } from '../model/call.ts';
 import type { Decision } from '../model/verdict.ts';
 import type { HookContext } from './adapter.ts';
 import type { FileChange } from './file-change.ts';
@@ -31,6 +32,8 @@ export interface HostSetup {
   readonly unreadable: readonly string[];
   /** The permission mode that a run starts in, if the settings name one. */
   readonly mode?: string;
+  /** That mode as the gate will hear of it, if a policy can forbid it. */
+  readonly modeKind?: Call['mode'];
   /** Whether that mode runs every call on which the gate has no opinion. */
   readonly bypasses?: boolean;
   readonly sandboxed?: boolean;

@@ -7,7 +7,7 @@ import { Cache } from '../model/memo.ts';
 import { MIB } from '../model/units.ts';
 import { mergePolicy, type PolicyFiles } from '../policy/merge.ts';
 import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../policy/parse.ts';
-import type { Policy } from '../policy/policy.ts';
+import type { Policy, PolicyProblem } from '../policy/policy.ts';
 import { locationsOf, PLATFORM, toNative } from './locations.ts';
 import { isTrusted } from './trust.ts';
 
@@ -40,6 +40,21 @@ export function readPolicyFiles(site: Site, managedFile = MANAGED_FILE): PolicyF
     project: project?.policy,
     trusted: project?.text !== undefined && isTrusted(site.home, project.policy.file, project.text),
   };
+}
+
+/** Throws if a change to the user's or the project's policy would have no effect. */
+export function requireOwnRules(site: Site, managedFile = MANAGED_FILE): void {
+  if (loadPolicy(site, managedFile).managedOnly)
+    throw new Error(`${managedFile} is the only source of rules on this machine.`);
+}
+
+/** Files that were surely meant as a policy, but that are not read because of their name. */
+export function misnamedPolicies(site: Site): PolicyProblem[] {
+  const project = readProjectPolicy(site)?.policy.file ?? toNative(posix.join(site.workspace, PROJECT_FILE));
+  return [MANAGED_FILE, locationsOf(site.home).userPolicy, project]
+    .flatMap((right) => [right.slice(0, -1), `${right}.txt`])
+    .filter((file) => existsSync(file))
+    .map((file) => ({ file, line: 1, message: 'this file is not read, as a policy must be named policy.jsonc' }));
 }
 
 /** Any file, read as a policy of the given scope. `undefined` if there is none. */

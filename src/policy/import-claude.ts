@@ -18,7 +18,10 @@ const REMOTE_PROGRAMS = new Set(
   `ssh curl wget gh glab docker podman kubectl oc helm terraform tofu pulumi aws az gcloud gsutil doctl fly flyctl
   heroku railway vercel netlify wrangler firebase supabase psql mysql mongosh redis-cli sqlite3 systemctl`.split(/\s+/),
 );
-const RUNS_ANYTHING = /^(?:(?:ba|z|da)?sh|pwsh|powershell|python[\d.]*|node|deno|ruby|perl|php|eval)(?: -[ce])?$/;
+const RUNS_ANYTHING =
+  /^(?:(?:ba|z|da)?sh|pwsh|powershell|python[\d.]*|node|deno|ruby|perl|php|eval|npx|bunx|uvx|(?:pnpm|yarn) dlx|pipx run)(?: -[cey])?$/;
+/** Subcommands that reach as far as their whole program. */
+const OPEN_ENDED = / (?:api|exec)$/;
 
 /** `folder` holds the user's settings file. There, one leading slash means that folder rather than the project. */
 export function claudeCandidates(permissions: Record<RuleList, readonly unknown[]>, folder?: string): Candidate[] {
@@ -42,9 +45,10 @@ function assess(list: RuleList, rule: unknown, folder?: string): Candidate {
 function assessCommand(rule: string, specifier: string): Candidate {
   const allow = { list: 'allow', rule } as const;
   if (isCompound(specifier)) return { ...allow, kind: 'unusable', why: 'the gate allows single commands, not lines' };
-  const stem = /^(.+?)[ :]?\*$/.exec(specifier)?.[1] ?? '';
+  const stem = /^(.+?)[ :]?\*$/.exec(specifier)?.[1]?.replace(/^(?:\/\S+)?\/s?bin\//, '') ?? '';
   if (specifier === '' || RUNS_ANYTHING.test(stem)) return { ...allow, kind: 'blanket' };
-  if (REMOTE_PROGRAMS.has(stem)) return { ...allow, kind: 'broad', readOnly: { program: stem, readOnly: true } };
+  const program = stem.replace(OPEN_ENDED, '');
+  if (REMOTE_PROGRAMS.has(program)) return { ...allow, kind: 'broad', readOnly: { program, readOnly: true } };
   const host = /^ssh (?:[\w.-]+@)?(\w[\w-]*(?:\.[\w-]+)*)$/.exec(stem)?.[1];
   return host ? { ...allow, kind: 'broad', readOnly: { host, readOnly: true } } : { ...allow, kind: 'plain' };
 }

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
+import { claudeCandidates } from '../../src/policy/import-claude.ts';
 import { scratchHome } from '../support/cli.ts';
 
 const [USER, PROJECT] = ['.config/gatehouse/policy.jsonc', 'project/.gatehouse/policy.jsonc'];
@@ -59,6 +60,11 @@ describe('policy', () => {
   ])('warns of %j', (policy, kind, message) => {
     const { warnings } = report(scratchHome({ [USER]: policy }));
     expect(warnings).toMatchObject([{ kind, message: expect.stringContaining(message) }]);
+  });
+
+  test('warns of a policy under another name', () => {
+    const { warnings } = report(scratchHome({ '.config/gatehouse/policy.json': { deny: ['Bash'] } }));
+    expect(warnings).toMatchObject([{ kind: 'dead', message: expect.stringContaining('policy.jsonc') }]);
   });
 
   test('does not warn of a narrow exception to a wide rule', () => {
@@ -120,6 +126,18 @@ describe('policy import claude', () => {
     });
     expect(run([...IMPORT, '--yes']).stdout).toContain('Nothing to import');
     expect(read(USER)).toBe(after);
+  });
+
+  test.each([
+    ['Bash(/usr/bin/ssh *)', 'broad'],
+    ['Bash(gh api:*)', 'broad'],
+    ['Bash(kubectl exec *)', 'broad'],
+    ['Bash(npx -y *)', 'blanket'],
+    ['Bash(/bin/sh -c *)', 'blanket'],
+    ['Bash(npx tsc *)', 'plain'],
+    ['Bash(gh run view *)', 'plain'],
+  ])('takes %s as %s', (rule, kind) => {
+    expect(claudeCandidates({ deny: [], ask: [], allow: [rule] })).toMatchObject([{ kind }]);
   });
 
   test('--as-written keeps broad rules', () => {

@@ -33,6 +33,8 @@ test.each([
   ['mode', {}, /^ok: .*own default/],
   ['mode', BYPASS, /^warning: .*bypassPermissions/],
   ['mode', { ...BYPASS, [POLICY]: { unknown: 'ask' } }, /^ok: .*bypassPermissions/],
+  ['mode', { ...BYPASS, [POLICY]: { forbidModes: ['bypass'] } }, /^problem: .*forbids/],
+  ['policy', { 'project/.gatehouse/policy.json': {} }, /problem: .*policy\.json is not read/],
   ['policy', {}, /^ok/],
   ['policy', { [POLICY]: '{\n"denny": []}' }, /^problem: .*policy\.jsonc:2/],
   ['known-bad', {}, /^warning: There is no/],

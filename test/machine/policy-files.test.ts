@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/ladder/judge.ts';
 import { createMachine } from '../../src/machine/machine.ts';
-import { loadPolicy } from '../../src/machine/policy-files.ts';
+import { loadPolicy, requireOwnRules } from '../../src/machine/policy-files.ts';
 import { trust } from '../../src/machine/trust.ts';
 import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
 import { scratchHome } from '../support/cli.ts';
@@ -24,6 +24,7 @@ function world(files = {}) {
   const load = (more = {}) => loadPolicy({ ...site, ...more }, join(scratch.home, MANAGED));
   return {
     ...scratch,
+    site,
     load,
     trustProject: () => trust(scratch.home, join(scratch.home, PROJECT), scratch.read(PROJECT)),
     verdict: (more) =>
@@ -33,6 +34,12 @@ function world(files = {}) {
 
 test('with no file, the defaults hold', () => {
   expect(world().load()).toEqual(DEFAULT_POLICY);
+});
+
+test('trusting and importing are refused where they would change nothing', () => {
+  const { site, write } = world();
+  expect(() => requireOwnRules(site, write(MANAGED, { deny: ['Bash'] }))).not.toThrow();
+  expect(() => requireOwnRules(site, write(MANAGED, { managedOnly: true }))).toThrow('only source of rules');
 });
 
 test.each([MANAGED, USER, PROJECT])('a deny in %s wins over an allow in every scope', (file) => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { currentSite } from '../../machine/locations.ts';
-import { readProjectPolicy } from '../../machine/policy-files.ts';
+import { readProjectPolicy, requireOwnRules } from '../../machine/policy-files.ts';
 import { distrust, isTrusted, trust } from '../../machine/trust.ts';
 import { describeProblem } from '../../policy/policy.ts';
 import type { Settings } from '../../policy/schema.ts';
@@ -29,6 +29,7 @@ async function changeTrust(revoke = false): Promise<string> {
     distrust(site.home, policy.file);
     return `${policy.file} is not trusted, and can only tighten.`;
   }
+  requireOwnRules(site);
   if (policy.problems[0]) throw new Error(`Fix the policy first: ${describeProblem(policy.problems[0])}`);
   if (isTrusted(site.home, policy.file, text)) return `${policy.file} is already trusted.`;
 

@@ -6,7 +6,7 @@ import { eventOf, noticeReply, permissionReply, text } from '../protocol.ts';
 import { claudeTranscript } from './transcript.ts';
 import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
 
-const GUARDED_MODES = new Map<unknown, GuardedMode>([
+export const GUARDED_MODES = new Map<unknown, GuardedMode>([
   ['bypassPermissions', 'bypass'],
   ['auto', 'auto'],
 ]);

@@ -4,6 +4,7 @@ import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../i
 import { canInherit } from '../launch.ts';
 import { announcing, readPermission } from '../readings.ts';
 import { planRewiring } from '../rewire.ts';
+import { GUARDED_MODES } from './adapter.ts';
 import { findPlugin, ROOT_PLACEHOLDER } from './plugin.ts';
 import { MANAGED_FILE, readSettings, readSources, userSettingsFile } from './settings.ts';
 import {
@@ -63,6 +64,7 @@ function inspect(surroundings: Surroundings): HostSetup {
     wirings,
     unreadable: sources.flatMap(({ problem }) => problem ?? []),
     mode,
+    modeKind: GUARDED_MODES.get(mode ?? ''),
     bypasses: mode === 'bypassPermissions',
     sandboxed: sources.flatMap(({ settings }) => settings.sandbox?.enabled ?? [])[0] ?? false,
     alerts: notified.some((handler) => !isGateHandler(handler)),
