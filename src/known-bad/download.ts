@@ -9,7 +9,11 @@ const SILENCE_MS = 30_000;
 const proxied = once(() => {
   // The library warns of changes to come in this class, which cannot reach the version that is bundled.
   process.removeAllListeners('warning');
-  return new EnvHttpProxyAgent();
+  try {
+    return new EnvHttpProxyAgent();
+  } catch {
+    throw new Error('HTTPS_PROXY or HTTP_PROXY is not an address such as http://proxy.example:3128');
+  }
 });
 
 export interface Download {

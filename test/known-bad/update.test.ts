@@ -64,6 +64,7 @@ test('an https feed goes through HTTPS_PROXY, unless NO_PROXY names its host', a
   expect(stderr).not.toContain('Warning');
   await home.update({ HTTPS_PROXY: origin, NO_PROXY: '127.0.0.1' });
   expect(tunnels).toEqual([host]);
+  expect((await home.update({ HTTPS_PROXY: host })).stderr).toContain('HTTPS_PROXY');
 });
 
 test('after the first fetch, only changed records are fetched', async () => {
