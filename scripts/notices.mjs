@@ -1,16 +1,14 @@
 // The bundles hold other people's code, whose licences ask that their notices go with it.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const NOTICE_FILE = /^(?:licen[cs]e|copying|notice)/i;
 const RULER = `\n\n${'-'.repeat(80)}\n\n`;
 
-/** The notices of every package that esbuild read. Each build is its metafile, and the folder that its paths start from. */
-export function noticesOf(builds) {
-  const folders = builds.flatMap(({ metafile, from }) =>
-    Object.keys(metafile.inputs).flatMap((input) => input.match(PACKAGE_FOLDER)?.map((it) => resolve(from, it)) ?? []),
-  );
+/** The notices of every package that one of these files belongs to. */
+export function noticesOf(files) {
+  const folders = files.flatMap((file) => file.replaceAll('\\', '/').match(PACKAGE_FOLDER) ?? []);
   const notices = new Set([...new Set(folders)].map(noticeOf).sort());
   return `${['The files in this folder include code of these packages.', ...notices].join(RULER)}\n`;
 }

@@ -4,7 +4,7 @@ import { callIdentity, effectIdentity, filesUsedBy } from '../ladder/identity.ts
 import type { Judgement } from '../ladder/judge.ts';
 import { THRESHOLD } from '../ladder/steps.ts';
 import { createRedactor } from '../ledger/redact.ts';
-import { nameFor } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { type Call, subjectOf } from '../model/call.ts';
 import type { Turn } from '../model/conversation.ts';
 import { isReadOnly } from '../model/effect.ts';

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { attempt, inspect, nameFor } from '../machine/files.ts';
+import { attempt, inspect } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { appendRecord } from '../machine/json-lines.ts';
 import type { Call } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';

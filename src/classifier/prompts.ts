@@ -1,4 +1,5 @@
-import { inspect, nameFor, writeAtomically } from '../machine/files.ts';
+import { inspect, writeAtomically } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { appendRecord } from '../machine/json-lines.ts';
 import type { Effect } from '../model/effect.ts';
 import type { Notice, Observation } from '../model/observation.ts';

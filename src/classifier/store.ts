@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/files.ts';
+import { attempt, inspect, namesIn, readRegularFile } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { linesOf, parseRecord, type StoredRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { DAY_MS, MIB } from '../model/units.ts';

@@ -26,6 +26,8 @@ export const TIMEOUT_SECONDS = 30;
 
 const ENV = '/usr/bin/env';
 const SHELLS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/current-system/sw/bin/bash'];
+/** Without it, Bash looks the user up at each start, which can take a directory service. A launch is as good without. */
+const KNOWN_SHELL = 'SHELL=/bin/sh';
 /** Where `node` is still found after an upgrade. No shims: they choose a binary by the project's files. */
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/run/current-system/sw/bin'];
 const HOME_FOLDERS = ['.local/share/fnm/aliases/default/bin', '.local/share/mise/installs/node/latest/bin'];
@@ -42,7 +44,9 @@ export function hookLaunch(
   if (platform === 'win32') return { command: node, args };
 
   const emptying = inherited ? emptyingAllBut(inherited) : ['-i'];
-  const cleaning = user ? [...emptying, ...variables] : ['-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
+  const cleaning = user
+    ? [...emptying, KNOWN_SHELL, ...variables]
+    : ['-u', 'NODE_OPTIONS', '-u', 'NODE_EXTRA_CA_CERTS'];
   const fallbacks = [...SYSTEM_FOLDERS, ...(user ? HOME_FOLDERS.map((folder) => join(user.home, folder)) : [])];
   const folders = [...new Set([dirname(node), ...fallbacks])].filter((folder) => !folder.includes(':'));
   const isOnPath = basename(node) === 'node' && !node.includes(':');
@@ -80,7 +84,9 @@ export function canInherit(): boolean {
 /** Whether two launches start the same program in the same way, on the same Node. */
 export function isSameLaunch(a: Launch, b: Launch): boolean {
   const settled = ({ command, args }: Launch): unknown[] =>
-    [command, ...args].map((word) => (word.startsWith('PATH=') ? nodeOn(word.slice('PATH='.length)) : word));
+    [command, ...args]
+      .filter((word) => word !== KNOWN_SHELL)
+      .map((word) => (word.startsWith('PATH=') ? nodeOn(word.slice('PATH='.length)) : word));
   return isDeepStrictEqual(settled(a), settled(b));
 }
 

@@ -1,5 +1,6 @@
 import { constants, fstatSync, readSync } from 'node:fs';
-import { isMissing, sha256, withFile } from '../machine/files.ts';
+import { isMissing, withFile } from '../machine/files.ts';
+import { sha256 } from '../machine/hash.ts';
 import { type Artifact, DamagedListError, type Listing } from '../model/artifact.ts';
 import { mayHold } from './filter.ts';
 import {

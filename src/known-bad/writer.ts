@@ -1,4 +1,5 @@
-import { sha256, writeAtomically } from '../machine/files.ts';
+import { writeAtomically } from '../machine/files.ts';
+import { sha256 } from '../machine/hash.ts';
 import { addName, emptyFilter } from './filter.ts';
 import {
   bucketOf,

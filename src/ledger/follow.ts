@@ -1,5 +1,6 @@
 import { constants, readSync } from 'node:fs';
-import { inspect, nameFor, withFile } from '../machine/files.ts';
+import { inspect, withFile } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { linesOf, parseRecord } from '../machine/json-lines.ts';
 import { ledgerFiles } from './ledger.ts';
 import { isVerdictRecord, type VerdictRecord } from './record.ts';

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import type { StoredRecord } from '../machine/json-lines.ts';
 import { BATCH, type Call, partsOf, subjectOf } from '../model/call.ts';
 import { DECISIONS, type Finding, strictness, type Verdict } from '../model/verdict.ts';
@@ -35,7 +34,7 @@ export interface VerdictRecord extends StoredRecord, Omit<Judged, 'call' | 'verd
 /** In characters. Together with `MOST_EFFECTS`, these keep a record under 512 KiB however its text is escaped. */
 const LONGEST = { subject: 8000, input: 8000, sentence: 1000, name: 200 };
 const MOST_EFFECTS = 30;
-const ID_BYTES = 6;
+const ID_DIGITS = 12;
 
 const FILE_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const FILE_CONTENT = new Set(['content', 'old_string', 'new_string', 'edits', 'new_source']);
@@ -59,7 +58,7 @@ export function toRecord(judged: Judged): VerdictRecord {
   return {
     v: 1,
     type: 'verdict',
-    id: randomBytes(ID_BYTES).toString('hex'),
+    id: newId(),
     time: new Date().toISOString(),
     host,
     session: session && name(session),
@@ -99,6 +98,13 @@ export function isVerdictRecord(record: StoredRecord): record is VerdictRecord {
     DECISIONS.includes(decision) &&
     Array.isArray(effects)
   );
+}
+
+/** An id only names a record, so it need not be hard to guess. */
+function newId(): string {
+  return Math.floor(Math.random() * 16 ** ID_DIGITS)
+    .toString(16)
+    .padStart(ID_DIGITS, '0');
 }
 
 function withoutContent(call: Call): Call['input'] {

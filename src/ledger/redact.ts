@@ -1,5 +1,6 @@
 import type { Span } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
+import { recent } from '../model/memo.ts';
 import { findSecrets, isSecretName } from './secrets.ts';
 
 const REDACTED = '[redacted]';
@@ -13,6 +14,10 @@ const MOST_ECHOES = 100;
 const DEEPEST = 8;
 /** What a value costs of a budget besides its text. */
 const VALUE_COST = 8;
+const SHORT_TEXT = 200;
+
+/** Folders, rules and the like come again in every record. */
+const secretsInShort = recent(findSecrets);
 
 interface Edit extends Span {
   readonly text: string;
@@ -57,8 +62,9 @@ export function createRedactor(): Redactor {
   function text(original: string, limit: number, focus = 0): Redacted {
     const cuts = cutsFor(original.length, limit, focus);
     const searched = original.slice(0, Math.min(focus + limit, LIMITS.sourceBytes + limit) + OVERLAP);
-    const secrets = findSecrets(searched);
+    const secrets = searched.length > SHORT_TEXT ? findSecrets(searched) : secretsInShort(searched);
     for (const { start, end } of secrets) learn(searched.slice(start, end));
+    if (cuts.length + secrets.length + known.size === 0) return { text: original, move: (span) => span };
     const echoes = [...known].flatMap((secret) => occurrences(searched, secret));
     return edited(original, [...cuts, ...[...secrets, ...echoes].map((span) => ({ ...span, text: REDACTED }))]);
   }

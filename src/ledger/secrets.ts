@@ -24,29 +24,38 @@ const TOKEN_SHAPES = [
   '(?<![_-])eyJ[\\w-]{8,1000}\\.[\\w.-]{8}[\\w.-]*',
 ];
 
-/** In each, the first group is the secret. */
-const SHAPES = [
-  new RegExp(String.raw`(?<![A-Za-z0-9])((?:${TOKEN_SHAPES.join('|')})[\w-]*)`, 'dg'),
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$))/dg,
-  /:\/\/[^\s/:@"']{0,200}:([^\s/"']{1,1000})@/dg,
-  /:\/\/([\w-]{20,1000})(?::[\w-]{0,20})?@/dg,
-  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
-  /[?&](?:key|sig|signature|x-amz-signature|x-goog-signature)=([\w%+/=.~-]{8}[\w%+/=.~-]*)/dgi,
-  /\bauthorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:[a-z][\w-]{0,20} (?![-\s]))?([^\s"'\\]+)/dgi,
-  /\bbearer ([\w.~+/=-]{12}[\w.~+/=-]*)/dgi,
-  /\bcookie: ?([^"'\n]+)/dgi,
-  /\b(?:identified by|password) ('[^']*)/dgi,
-  /(?:\s-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"'%{]{0,200}:(?!\/\/|\d{1,6}\s)([^\s"']+)/dg,
-  ...[
-    [String.raw`mysql\w{0,8}|mariadb`, '-p'],
-    ['sshpass|login|mongo(?:sh|dump|restore)?', '-p ?'],
-    ['sqlcmd|zip|unzip', '-P ?'],
-    ['redis-cli', '-a '],
-    ['curl', '(?:-b|--cookie) '],
-    ['secret set', '(?:-b|--body)[ =]'],
-    ['put-parameter|secret set', '--value[ =]'],
-  ].map(([program, flag]) => new RegExp(String.raw`\b(?:${program})${SAME_COMMAND}${flag}(${VALUE})`, 'dg')),
+/**
+ * In each pattern, the first group is the secret. It is tried only on text that holds one of the cues before it, in any
+ * letter case: a hook would take longer to compile all of them than to judge its call.
+ */
+const SHAPES: readonly (readonly [cues: readonly string[], pattern: RegExp])[] = [
+  [[''], new RegExp(String.raw`(?<![A-Za-z0-9])((?:${TOKEN_SHAPES.join('|')})[\w-]*)`, 'dg')],
+  [['-----'], /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$))/dg],
+  [['://'], /:\/\/[^\s/:@"']{0,200}:([^\s/"']{1,1000})@/dg],
+  [['://'], /:\/\/([\w-]{20,1000})(?::[\w-]{0,20})?@/dg],
+  [['hooks'], /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg],
+  [['key=', 'sig'], /[?&](?:key|sig|signature|x-amz-signature|x-goog-signature)=([\w%+/=.~-]{8}[\w%+/=.~-]*)/dgi],
+  [
+    ['authorization'],
+    /\bauthorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:[a-z][\w-]{0,20} (?![-\s]))?([^\s"'\\]+)/dgi,
+  ],
+  [['bearer'], /\bbearer ([\w.~+/=-]{12}[\w.~+/=-]*)/dgi],
+  [['cookie'], /\bcookie: ?([^"'\n]+)/dgi],
+  [['identified', 'password'], /\b(?:identified by|password) ('[^']*)/dgi],
+  [[':'], /(?:\s-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"'%{]{0,200}:(?!\/\/|\d{1,6}\s)([^\s"']+)/dg],
+  afterFlag(['mysql', 'mariadb'], '-p', String.raw`\w{0,8}`),
+  afterFlag(['sshpass', 'login', 'mongo', 'mongosh', 'mongodump', 'mongorestore'], '-p ?'),
+  afterFlag(['sqlcmd', 'zip', 'unzip'], '-P ?'),
+  afterFlag(['redis-cli'], '-a '),
+  afterFlag(['curl'], '(?:-b|--cookie) '),
+  afterFlag(['secret set'], '(?:-b|--body)[ =]'),
+  afterFlag(['put-parameter', 'secret set'], '--value[ =]'),
 ];
+
+/** The value of a flag of one of some commands, whose name may have an ending. */
+function afterFlag(commands: readonly string[], flag: string, ending = ''): (typeof SHAPES)[number] {
+  return [commands, new RegExp(String.raw`\b(?:${commands.join('|')})${ending}${SAME_COMMAND}${flag}(${VALUE})`, 'dg')];
+}
 
 /** A name before its value: `NAME=`, `"name": `, `--name ` or `set name `. */
 const NAME =
@@ -71,8 +80,10 @@ export function isSecretName(name: string): boolean {
 /** The secrets in a text, in no order. They may overlap. */
 export function findSecrets(text: string): Span[] {
   const shaped: Span[] = [];
-  // `matchAll` would copy each pattern for each text, which costs more than the search.
-  for (const shape of SHAPES) {
+  const lower = text.toLowerCase();
+  for (const [cues, shape] of SHAPES) {
+    if (!cues.some((cue) => lower.includes(cue))) continue;
+    // `matchAll` would copy the pattern for each text, which costs more than the search.
     shape.lastIndex = 0;
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const [start = 0, end = 0] = match.indices?.[1] ?? [];

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -20,7 +20,6 @@ import { dirname } from 'node:path';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
-const NAME_LENGTH = 32;
 /** The coarsest clock by which a file system stamps changes. */
 export const CLOCK_TICK_MS = 2000;
 
@@ -104,14 +103,4 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   } finally {
     rmSync(draft, { force: true });
   }
-}
-
-/** The digest, in hexadecimal. */
-export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
-/** A file name that stands for any text, such as an id from outside or a whole path. */
-export function nameFor(text: string): string {
-  return sha256(text).slice(0, NAME_LENGTH);
 }

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Site } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
+import { recent } from '../model/memo.ts';
 import { resolvePath } from '../model/path.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
@@ -59,7 +60,7 @@ export function hostFiles(site: Site, env: Environment): string[] {
   );
   const moved = env.CLAUDE_CONFIG_DIR;
   const settings = moved ? [...usual, join(moved, 'settings.json')] : usual;
-  const scripts = settings.flatMap((file) => hookWords(readHooks(file))).flatMap((word) => scriptNamedBy(word, site));
+  const scripts = [...new Set(settings.flatMap(wordsInHooks))].flatMap((word) => scriptNamedBy(word, site));
   const files = [...settings, ...scripts.map(toNative), ...movedFiles(env)].flatMap((file) => [
     file,
     followLinks(file),
@@ -74,14 +75,15 @@ function movedFiles(env: Environment): string[] {
   });
 }
 
-function readHooks(file: string): unknown[] {
+function wordsInHooks(file: string): string[] {
   const content = readRegularFile(file, LIMITS.sourceBytes);
-  if (!content) return [];
-  const events: unknown = parse(new TextDecoder().decode(content))?.hooks;
-  return Object.values(events ?? {})
-    .flat()
-    .flatMap((group) => group?.hooks ?? []);
+  return content ? wordsInSettings(new TextDecoder().decode(content)) : [];
 }
+
+const wordsInSettings = recent((text) => {
+  const groups = Object.values<{ hooks?: unknown } | undefined>(parse(text)?.hooks ?? {}).flat();
+  return [...new Set(hookWords(groups.flatMap((group) => group?.hooks ?? [])))];
+});
 
 function hookWords(hooks: readonly unknown[]): string[] {
   return hooks.flatMap((hook) => {

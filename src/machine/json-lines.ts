@@ -1,7 +1,7 @@
 import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MIB } from '../model/units.ts';
-import { attempt, makePrivateFolder, readRegularFile, withFile } from './files.ts';
+import { attempt, inspect, makePrivateFolder, readRegularFile, withFile } from './files.ts';
 import { NEWLINE } from './lines.ts';
 
 /** Files of records, one JSON object a line, to which any number of processes append without a lock. */
@@ -17,7 +17,7 @@ const RECORD_START = '{"v":';
 
 /** Adds a record with a single write. It throws unless all of the record was written. */
 export function appendRecord(path: string, { v, ...fields }: StoredRecord): void {
-  makePrivateFolder(dirname(path));
+  if (!inspect(path)) makePrivateFolder(dirname(path));
   withFile(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT, (file) => {
     const stats = fstatSync(file);
     if (!stats.isFile()) throw new Error(`${path} is not a regular file`);

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../model/limits.ts';
-import { readRegularFile, sha256, writeAtomically } from './files.ts';
+import { readRegularFile, writeAtomically } from './files.ts';
+import { sha256 } from './hash.ts';
 import { locationsOf } from './locations.ts';
 
 /** The project policies that the person has accepted: one record for each file, holding the hash of its content. */

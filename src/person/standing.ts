@@ -1,14 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  attempt,
-  inspect,
-  makePrivateFolder,
-  nameFor,
-  namesIn,
-  readRegularFile,
-  writeAtomically,
-} from '../machine/files.ts';
+import { attempt, inspect, makePrivateFolder, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { DAY_MS, KIB } from '../model/units.ts';
 

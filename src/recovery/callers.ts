@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { attempt, inspect, nameFor, namesIn } from '../machine/files.ts';
+import { attempt, inspect, namesIn } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { appendRecord, readRecords } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { DAY_MS } from '../model/units.ts';

@@ -1,6 +1,7 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMissing, nameFor, writeAtomically } from '../machine/files.ts';
+import { isMissing, writeAtomically } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { Call } from '../model/call.ts';
 import type { Verdict } from '../model/verdict.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { nameFor } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { appendRecord, readRecords } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { Sighting } from './sightings.ts';

@@ -1,7 +1,8 @@
 import { judge } from '../ladder/judge.ts';
 import { toRecord } from '../ledger/record.ts';
-import { inspectTarget, nameFor } from '../machine/files.ts';
+import { inspectTarget } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
+import { nameFor } from '../machine/hash.ts';
 import { toNative } from '../machine/locations.ts';
 import { createMachine } from '../machine/machine.ts';
 import { readPolicyFile, readPolicyFiles } from '../machine/policy-files.ts';

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { nameFor } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
+import { nameFor } from '../machine/hash.ts';
 import { readLines } from '../machine/lines.ts';
 import { PLATFORM } from '../machine/locations.ts';
 import { messageOf } from '../model/errors.ts';

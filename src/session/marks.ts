@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { attempt, inspect, isMissing, nameFor, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { attempt, inspect, isMissing, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { locationsOf, PLATFORM, toNative } from '../machine/locations.ts';
 import type { Provenance } from '../model/effect.ts';
 import { foldPath } from '../model/path.ts';

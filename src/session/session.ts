@@ -1,6 +1,7 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, nameFor, namesIn, readRegularFile } from '../machine/files.ts';
+import { attempt, inspect, namesIn, readRegularFile } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { StartCommit } from '../machine/repository.ts';

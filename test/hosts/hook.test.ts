@@ -1,6 +1,8 @@
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { locationsOf } from '../../src/machine/locations.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import { BIN } from '../support/cli.ts';
 import { hookHome, POLICY, SETTINGS } from '../support/hook.ts';
@@ -179,12 +181,24 @@ describe('a settings change', () => {
   });
 });
 
-test('a hook loads neither the command line nor a parser that it does not need', () => {
-  const { spawn, bash, write } = hookHome();
-  const spy = write('spy.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()));");
-  const loadedBy = (input: string) => spawn(process.execPath, ['-r', spy, BIN, 'hook', 'claude'], { input }).stderr;
-  expect(loadedBy(bash('pwd')).match(/\w+(?=\.cjs)/g)).toEqual(['spy', 'gatehouse']);
-  expect(readFileSync(join(dirname(BIN), 'hook.cjs'), 'utf8')).not.toMatch(
-    /showHelpAfterError|structuredPatch|parseTopLevel|LRParser/,
-  );
+test('a routine call loads just the parts that it needs, and keeps their compiled code', () => {
+  const { hook, bash, home } = hookHome();
+  hook(bash('ls | wc -l'));
+  const cached = readdirSync(locationsOf(home).codeCache).map((name) => name.replace(/(?:-[\w-]{8})?\.cjs.*/, ''));
+  expect(cached.sort()).toEqual(['core', 'hook', 'processes', 'programs-common']);
+});
+
+test('each part of the program loads whole, whichever is needed first', () => {
+  const parts = readdirSync(dirname(BIN)).filter((name) => /-[\w-]{8}\.cjs$/.test(name));
+  expect(parts.length).toBeGreaterThan(20);
+  const script = `for (const part of process.argv.slice(1)) {
+    for (const loaded of Object.keys(require.cache)) delete require.cache[loaded];
+    require('./' + part);
+  }`;
+  // Node warns of a module that is used before it has loaded.
+  const { status, stderr } = spawnSync(process.execPath, ['-e', script, ...parts], {
+    cwd: dirname(BIN),
+    encoding: 'utf8',
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
 });

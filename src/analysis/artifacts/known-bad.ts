@@ -82,6 +82,7 @@ class Search {
         ...this.#packages(effect, index, problems),
         ...lookUp(this.#agentRequests(effect, index), this.#list),
       ];
+      if (hits.length + problems.size === 0) return [];
       const worst = hits
         .sort((a, b) => Number(b.extent === 'all') - Number(a.extent === 'all'))
         .slice(0, HITS_REPORTED);

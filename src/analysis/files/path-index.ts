@@ -1,3 +1,4 @@
+import { memoised } from '../../model/memo.ts';
 import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
 
 /** Comparison of a path with many known ones, where either side may hold wildcards. Letter case never matters. */
@@ -14,6 +15,7 @@ export type Segments = readonly Segment[];
 export type Relation = 'within' | 'above';
 
 const DRIVE = '?';
+const ANY = '*';
 
 export function split(path: string): Segments {
   return segmentsOf(path.toLowerCase()).map((text) => ({ text, ends: isPattern(text) ? endsOf(text) : undefined }));
@@ -57,24 +59,24 @@ export interface Known<Value> {
   readonly value: Value;
 }
 
-/** Known paths, found by their first segment. */
+/** Known paths, found by their first segment. Only those that a path meets are prepared for comparison. */
 export class PathIndex<Value> {
-  private readonly all: Known<Value>[] = [];
-  private readonly byName = new Map<string, Known<Value>[]>();
-  private readonly patterns: Known<Value>[] = [];
+  /** By first segment, or under `ANY` if that is a pattern. */
+  private readonly listed = new Map<string, (readonly [path: string, value: Value])[]>();
+  private readonly under = memoised((name) =>
+    (this.listed.get(name) ?? []).map(([path, value]): Known<Value> => ({ segments: split(path), value })),
+  );
 
   add(path: string, value: Value): void {
-    const known = { segments: split(path), value };
-    const [first] = known.segments;
-    this.all.push(known);
-    if (!first || first.ends) this.patterns.push(known);
-    else this.byName.set(first.text, [...(this.byName.get(first.text) ?? []), known]);
+    const first = /[^/]+/.exec(path)?.[0].toLowerCase() ?? ANY;
+    const name = isPattern(first) ? ANY : first;
+    if (!this.listed.get(name)?.push([path, value])) this.listed.set(name, [[path, value]]);
   }
 
   /** The known paths that a path with this first segment could stand in a relation to. */
   candidates(first: Segment | undefined): readonly Known<Value>[] {
-    if (!first || first.ends) return this.all;
-    return this.byName.get(first.text)?.concat(this.patterns) ?? this.patterns;
+    if (!first || first.ends) return [...this.listed.keys()].flatMap(this.under);
+    return this.listed.has(first.text) ? this.under(first.text).concat(this.under(ANY)) : this.under(ANY);
   }
 
   related(path: Segments, relation: Relation): Value[] {

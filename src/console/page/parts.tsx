@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import type { Decision } from '../../model/verdict.ts';
 import { UNSEEN, visible } from '../../model/visible.ts';
 
-const AROUND_UNSEEN = new RegExp(`(${UNSEEN.source}+)`, 'u');
+const AROUND_UNSEEN = new RegExp(`(${UNSEEN}+)`, 'u');
 
 /** Text from outside. What would be unseen is shown as an escape, set apart from a backslash that was typed. */
 export function Text({ of = '' }: { readonly of?: string }): VNode {

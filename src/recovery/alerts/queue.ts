@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import {
   attempt,
   makePrivateFolder,
-  nameFor,
   namesIn,
   PRIVATE_FILE,
   readRegularFile,
   writeAtomically,
 } from '../../machine/files.ts';
+import { nameFor } from '../../machine/hash.ts';
 import { locationsOf } from '../../machine/locations.ts';
 import { MIB } from '../../model/units.ts';
 import type { Channel } from '../../policy/schema.ts';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { link, lstat, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inspect, makePrivateFolder, nameFor, namesIn, PRIVATE_FILE, sha256 } from '../../machine/files.ts';
+import { inspect, makePrivateFolder, namesIn, PRIVATE_FILE } from '../../machine/files.ts';
+import { nameFor, sha256 } from '../../machine/hash.ts';
 import { parseRecord } from '../../machine/json-lines.ts';
 import { locationsOf } from '../../machine/locations.ts';
 import { DAY_MS, MIB } from '../../model/units.ts';

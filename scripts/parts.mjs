@@ -1,0 +1,65 @@
+// A hook without the daemon pays for each byte that it loads. So what a routine call does not need is in parts of its
+// own, each loaded when something first uses it. The source imports them plainly, and analysis can stay synchronous.
+
+/** By the start of a module's path. The first that fits counts, and `$1` stands for what it captures. */
+const PARTS = {
+  'node_modules/(acorn|csv-parse|jsonc-parser|semver|smol-toml|sucrase|undici|yaml)/': '$1',
+  'node_modules/@(lezer|renovatebot)/': '$1',
+  'src/analysis/(code/(?:javascript|python|scan|sql)|tasks/make)/': '$1',
+  'src/analysis/programs/(?:files/|text/|facts|find|launchers|shells|wrappers|xargs)': 'programs-common',
+  'src/analysis/programs/(?:http-clients|sockets)': 'programs-network',
+  'src/analysis/(cmd|code|powershell|programs/\\w+|tasks|windows)/': '$1',
+  'src/analysis/(?:files/transfer|tools/mcp|programs/version-control)': 'analysis-rare',
+  'src/analysis/artifacts/(?!known-bad|agents/commands|look-up)|src/known-bad/(?:reader|filter|format)': 'artifacts',
+  'src/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
+  'src/(?:analysis/comments|ladder/(?:bare|identity)|person/(?:requests|verdicts)|recovery/alerts/queue)': 'stopping',
+  'src/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
+  'src/recovery/(processes)/': '$1',
+};
+const PATTERNS = Object.entries(PARTS).map(([start, name]) => [new RegExp(`^.*/(?:${start}).*`), name]);
+const HOOK = /src[\\/]cli[\\/]hook\.ts$/;
+
+/** The part that a module goes into: its own, `core` for the rest of the hook, or that of its user. The bundler places all others. */
+export function partOf(file, graph) {
+  if (HOOK.test(file)) return null;
+  const users = new Set([file]);
+  for (const user of users) {
+    if (!namedPart(user)) for (const importer of graph.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  }
+  return [...users].some((user) => HOOK.test(user)) ? 'core' : ([...users].map(namedPart).find(Boolean) ?? null);
+}
+
+function namedPart(file) {
+  const path = file.replaceAll('\\', '/');
+  const found = PATTERNS.find(([pattern]) => pattern.test(path));
+  return found && path.replace(...found).replaceAll('/', '-');
+}
+
+/** How the bundler imports a part or one of Node's modules, and how it starts a CommonJS package. */
+const IMPORT =
+  /^(?:const|let|var) ([\w$]+) = (require\("[^"]+"\)|(?:\/\* @__PURE__ \*\/ )?(?:[\w$.]*__toESM\()?[\w$]+\.require_[\w$]+\(\).*);$/gm;
+
+/** How it exports: one name at a time, and mostly by a getter. No module here ever changes what it has exported. */
+const EXPORT =
+  /^exports\.([\w$]+) = ([\w$]+);$|^Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{[^}]*return ([\w$]+);\s*\}\s*\}\);/gm;
+
+/** A test loads each part first, and so shows that no two need each other while they load. */
+export const lazyImports = {
+  name: 'lazy-imports',
+  renderChunk: (code, { isEntry }) => withStandIns(isEntry ? code : withOneExport(code)),
+};
+
+/** Each import becomes a stand-in that replaces itself on first use. A default import needs the real module at once. */
+function withStandIns(code) {
+  return code.replace(IMPORT, (whole, name, load) =>
+    code.includes(`__toESM(${name},`)
+      ? whole
+      : `let ${name} = new Proxy({}, { get: (_, key) => (${name} = ${load})[key] });`,
+  );
+}
+
+/** Hundreds of exports take milliseconds to add one by one. */
+function withOneExport(code) {
+  const fields = [...code.matchAll(EXPORT)].map((match) => match.slice(1).filter(Boolean).join(': '));
+  return `${code.replace(EXPORT, '')}\nmodule.exports = { ${fields} };`;
+}
