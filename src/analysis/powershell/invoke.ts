@@ -3,15 +3,18 @@ import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { splitLine } from '../windows/command-line.ts';
 import { Bound, type Cmdlet, type Context, type Given } from './cmdlet.ts';
-import { filePath, ITEMS } from './cmdlets/items.ts';
+import { CHANGING } from './cmdlets/changing.ts';
+import { filePath } from './cmdlets/drives.ts';
+import { LOCATIONS } from './cmdlets/locations.ts';
 import { OBJECTS } from './cmdlets/objects.ts';
+import { READING } from './cmdlets/reading.ts';
 import { SYSTEM } from './cmdlets/system.ts';
 import { derived, isBlock, joined, lines, textOf, type Value } from './values.ts';
 
 /** Calls of cmdlets and of native programs. */
 
 const CMDLETS: ReadonlyMap<string, { readonly cmdlet: Cmdlet; readonly name: string }> = new Map(
-  [...ITEMS, ...OBJECTS, ...SYSTEM].flatMap((cmdlet) => {
+  [...READING, ...CHANGING, ...LOCATIONS, ...OBJECTS, ...SYSTEM].flatMap((cmdlet) => {
     let name = '';
     return splitWords(cmdlet.names).map((spelling) => {
       // An alias stands for the name before it. `mkdir` is a function of its own.

@@ -6,7 +6,7 @@ import { print, write } from '../files/actions.ts';
 import { followFile, followSource } from '../script.ts';
 import { expandVariables, splitLine } from '../windows/command-line.ts';
 import type { Given } from './cmdlet.ts';
-import { filePath } from './cmdlets/items.ts';
+import { filePath } from './cmdlets/drives.ts';
 import { Evaluator, type Runner } from './evaluate.ts';
 import { findCmdlet, runCmdlet, runNative, wordsOf } from './invoke.ts';
 import { parsePowerShell } from './parse.ts';

@@ -8,7 +8,7 @@ import { readFiles } from '../../windows/files.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isDataType } from '../members.ts';
 import { heldBy, joined, lines, textOf, type Value } from '../values.ts';
-import { filePath } from './items.ts';
+import { filePath } from './drives.ts';
 
 /** Cmdlets that work on processes, the network and the machine. */
 
