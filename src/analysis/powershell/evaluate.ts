@@ -1,4 +1,4 @@
-import { isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { callMethod, callStatic, isDataType, property } from './members.ts';
 import type { Scope } from './scope.ts';
@@ -121,7 +121,8 @@ export class Evaluator {
     const value = this.value(command, operand);
     if (!isDataType(type)) command.unknown(`an object of the type ${type}`, 'code');
     if (type === 'void') return [];
-    if (/^(?:u?int\d*|long|bool)$/.test(type)) return [TOKEN];
+    // A conversion that fails quotes its value.
+    if (type === 'bool' || (/^(?:u?int\d*|long)$/.test(type) && !joined(value).includes(SECRET))) return [TOKEN];
     if (type === 'string') return [joined(value)];
     if (!KEEPING_TYPE.test(type)) return derived(value);
     return /^array$|\]$/.test(type) ? asArray(value) : value;
@@ -159,6 +160,8 @@ export class Evaluator {
       (node, index) => operators[index - 1] === '-as' && !(node.kind === 'type' && isDataType(node.name)),
     );
     if (converts) command.unknown('a conversion with -as', 'code');
+    if (operators.some((operator) => operator.endsWith('match')))
+      this.scope.set(command, 'matches', derived(first, rest.flat()));
     if (operators.every((operator) => operator === '+')) return rest.reduce(add, first);
     if (operators.every((operator) => /^(?:unary (?:!|-not)|-(?:and|x?or|is|isnot))$/.test(operator))) return [TOKEN];
     const isArithmetic = operators.every((operator) => /^(?:[-+*/%]|\.\.)$/.test(operator));

@@ -14,10 +14,14 @@ interface Statements {
 const BINARY =
   /[-\u2013-\u2015](?:[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split)|join|is(?:not)?|as|b?(?:and|x?or)|sh[lr]|f)(?![a-z])|\.\.|\?\?(?!=)|\*(?![=>])|[-+/%](?!=)|[?:]/iy;
 const UNARY = /[-\u2013-\u2015](?:b?not|join|split)(?![a-z])|\+\+|--|[-+!,]/iy;
-const NUMBER = /(?:0x[\da-f]+|\d+(?:\.\d+)?)(?:[kmgtp]b)?(?!\w)/iy;
+const NUMBER = /(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e\d+)?)(?:[kmgtp]b)?(?!\w)/iy;
 const TYPE = /\[[\w.]+(?:\[[\w., ]*\])?(?:\]|(?=\())/y;
 const MEMBER = /(?:\??\.|::)\w+/y;
-const PARAMETER = /[-\u2013-\u2015][a-z_?][\w-]*(?::|(?=[\s;|&(){}]|$))/iy;
+/** A dot or a bracket ends the name, so `-Path.env` is two arguments. */
+const PARAMETER = /[-\u2013-\u2015][a-z_?][\w-]*(?::|(?=[\s;|&(){}.[]|$))/iy;
+/** PowerShell ends these words in places where nobody would expect it. */
+const ODD_WORD = /\]|@\$|[-\u2013-\u2015][a-z_?][^\s;|&(){},.[:'"`]*(?:`|\$\{)/iy;
+const VERBATIM = /(?:["\u201C-\u201E][^"\u201C-\u201E\r\n]*["\u201C-\u201E]?|(?!&&)[^|\r\n])*/y;
 const OPERAND = /[$("'\u2018-\u201E[\d]|@[({"']/y;
 
 export class Expressions {
@@ -60,7 +64,8 @@ export class Expressions {
 
   argument(): Argument {
     const { scanner } = this;
-    if (scanner.take(/--%(?=\s)/y)) return { kind: 'verbatim', text: scanner.take(/(?:"[^"\r\n]*"|[^|\r\n])*/y) ?? '' };
+    if (scanner.take(/--%(?=[\s;|&(){}])/y)) return { kind: 'verbatim', text: scanner.take(VERBATIM) ?? '' };
+    if (scanner.take(/\.(?=[$"'\u2018-\u201E])/y)) return { kind: 'value', value: text('.') };
     const splat = scanner.take(/@\w+(?=[\s;|)}]|$)/y);
     if (splat) return { kind: 'splat', value: { kind: 'variable', name: splat.slice(1).toLowerCase() } };
     const parameter = scanner.take(PARAMETER)?.slice(1);
@@ -75,11 +80,12 @@ export class Expressions {
     const { scanner, subexpression } = this;
     const enclosed = this.enclosed();
     if (enclosed) return this.steps(enclosed);
+    if (scanner.sees(ODD_WORD)) scanner.fail('a word may be split');
     const named = variable(scanner);
     if (!named && endsWord(scanner)) scanner.fail('a value is missing');
     if (!named) return bareWord(scanner, subexpression);
     const value = this.steps(named);
-    if (value !== named || endsWord(scanner)) return value;
+    if (value !== named || endsWord(scanner) || scanner.sees(/\.\./y)) return value;
     return { kind: 'template', parts: [named, bareWord(scanner, subexpression)] };
   }
 

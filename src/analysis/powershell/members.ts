@@ -52,6 +52,7 @@ export function property(command: Command, object: Value, name: string): Value {
 function propertyOf(item: Item, name: string): Value {
   if (typeof item !== 'string' && item.kind === 'table') return item.entries.get(name) ?? item.summary;
   if (COUNTS.test(name)) return [TOKEN];
+  if (name === 'startinfo') return [WHOLE_ENVIRONMENT];
   if (typeof item === 'string')
     return [[OWN_PID, FOUND_PIDS].includes(item) && name === 'id' ? item : derivedFrom(item)];
   if (item.kind !== 'file') return derived([item]);

@@ -16,7 +16,8 @@ export interface Parsed {
 
 const KEYWORD =
   /(?:if|foreach(?=\s*\()|for|while|do|switch|try|function|filter|return|throw|exit|break|continue|(?:begin|process|end)(?=\s*\{))(?=[\s;(){}]|$)/iy;
-const EXPRESSION = /[$(@{["'\u2018-\u201E!,+\u2013-\u2015-]|\d[\d.]*(?:[kmgt]b)?(?![\w\\:]|-[a-z])/iy;
+const EXPRESSION =
+  /[$(@{["'\u2018-\u201E!,+\u2013-\u2015-]|(?:0x[\da-f]+|\d[\d.]*(?:e\d+)?)(?:[kmgt]b)?(?![\w\\:.`]|-[a-z])/iy;
 const STAGE_END = /[;|&)}\r\n]|$/y;
 const REDIRECTION = /[1-6*]?>>?/y;
 const MERGE = /[2-6*]>&1/y;
@@ -192,13 +193,12 @@ class Parser {
       scanner.skipLines();
       rest.push(this.pipeline());
     }
-    if (!scanner.sees(/[;)}\r\n]|$/y) && !scanner.accept('&') && first.kind !== 'assignment')
-      scanner.fail('a statement does not end');
-    if (rest.length === 0) return first;
-    return {
-      kind: 'group',
-      body: [first, { kind: 'branches', bodies: alternates ? rest.map((node) => [node]) : [rest] }],
-    };
+    const later: Node = { kind: 'branches', bodies: alternates ? rest.map((node) => [node]) : [rest] };
+    const whole: Node = rest.length === 0 ? first : { kind: 'group', body: [first, later] };
+    // A job in the background does not change this session.
+    if (scanner.accept('&')) return { kind: 'branches', bodies: [[whole]] };
+    if (!scanner.sees(/[;)}\r\n]|$/y) && first.kind !== 'assignment') scanner.fail('a statement does not end');
+    return whole;
   }
 
   private pipeline(): Node {

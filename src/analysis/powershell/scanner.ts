@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 /** Ends the parse of a script that nests past the limit. */
 export class TooDeep extends Error {}
 
-const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n?|\n)/y;
+const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n|\s)/y;
 const COMMENT = /<#[\s\S]*?#>|#(?!requires\s.*-[mpa])[^\r\n]*/iy;
 const LINE_ENDS = /[\r\n]+/y;
 

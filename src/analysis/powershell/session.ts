@@ -174,13 +174,17 @@ class Session implements Runner {
     const unnamed = args.flatMap(({ name, value }) => (name === undefined ? [value] : []));
     const isPositional = unnamed.length === args.length;
     const all = args.flatMap(({ value }) => value ?? [TRUE]);
-    for (const [index, parameter] of parameters.entries()) {
+    const placed = parameters.filter((parameter) => !declared(parameter).isSwitch);
+    for (const parameter of parameters) {
       const { name, fallback } = declared(parameter);
       const byDefault = fallback ? this.evaluator.value(command, fallback) : [UNKNOWN];
       const at = args.findIndex((given) => given.name?.toLowerCase() === name);
       const byName =
         at < 0 ? undefined : (args[at]?.value ?? (args[at + 1]?.name === undefined ? args[at + 1]?.value : undefined));
-      const value = isPositional && !input ? (unnamed[index] ?? byDefault) : (byName ?? derived(all, byDefault, input));
+      const value =
+        isPositional && !input
+          ? (unnamed[placed.indexOf(parameter)] ?? byDefault)
+          : (byName ?? derived(all, byDefault, input));
       this.evaluator.assign(command, parameter.kind === 'assignment' ? parameter.target : parameter, value);
     }
     const { scope, evaluator } = this;
@@ -192,8 +196,8 @@ class Session implements Runner {
   }
 }
 
-function declared(node: Node): { name: string; fallback?: Node } {
+function declared(node: Node): { name: string; fallback?: Node; isSwitch?: boolean } {
   if (node.kind === 'assignment') return { ...declared(node.target), fallback: node.value };
-  if (node.kind === 'cast') return declared(node.operand);
+  if (node.kind === 'cast') return { isSwitch: node.type === 'switch', ...declared(node.operand) };
   return { name: node.kind === 'variable' ? node.name : UNKNOWN };
 }

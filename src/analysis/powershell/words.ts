@@ -19,7 +19,7 @@ const LINE = /[^\r\n]+|[\r\n]/y;
 const LINE_END = /\r\n?|\n/y;
 const VARIABLE = /\$(?:\{[^{}`]+\}|(?:\w+:(?!:))?[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*|[?$^])/uy;
 const ESCAPE = /`(?:u\{[\da-fA-F]{1,5}\}|[\s\S])/y;
-const WORD_END = /[\s\u0085;|&(){},]|`[\r\n]|$/y;
+const WORD_END = /[\s\u0085;|&(){},]|$/y;
 const BARE = /[^\s\u0085;|&(){},>`$'"\u2018-\u201E]+|[\s\S]/y;
 const ESCAPES: Readonly<Record<string, string>> = {
   0: '\0',

@@ -1,4 +1,4 @@
-import { TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { isLiteral, TOKEN } from '../../../model/text.ts';
 import { print } from '../../files/actions.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isPlainProperty, property } from '../members.ts';
@@ -10,9 +10,11 @@ function harmless(names: string, run: Cmdlet['run'], more: Partial<Cmdlet> = {})
   return { names, positional: 'InputObject', otherParameters: 'harmless', run, ...more };
 }
 
-/** Some of the input. Several texts stay apart only as long as it is known which of them remain. */
+/** Some of the input, or none. Texts are no longer known, as it cannot be told which of them remain. */
 function someOf({ input = [] }: Bound): Value {
-  return input.length === 1 || input.every((item) => typeof item !== 'string') ? input : derived(input);
+  if (input.every((item) => typeof item !== 'string'))
+    return input.map((item) => (item.kind === 'file' ? { ...item, mayBeAbsent: true } : item));
+  return input.length === 1 && !isLiteral(joined(input)) ? input : derived(input);
 }
 
 function select(call: Bound): Value {
@@ -58,11 +60,16 @@ export const OBJECTS: readonly Cmdlet[] = [
     (call) => print(call.command, joined(call.derived())),
   ),
   harmless('Out-Null Start-Sleep sleep Clear-Host cls clear Set-StrictMode Wait-Process Wait-Job', () => []),
-  harmless('Measure-Object measure Measure-Command New-Guid New-TimeSpan', () => [TOKEN]),
+  harmless('Measure-Command New-Guid New-TimeSpan', () => [TOKEN]),
+  harmless('Measure-Object measure', (call) => (call.has('Maximum') ? call.derived() : [TOKEN]), {
+    switches: 'Maximum|Minimum|AllStats',
+  }),
   harmless(
     'Get-Date',
     (call) =>
-      /^(?:[a-z][\w:. -]*)?$/i.test(call.text('Format') ?? '') && !call.has('InputObject') ? [TOKEN] : [UNKNOWN],
+      /^(?:[a-z][\w:. -]*)?$/i.test(call.text('Format') ?? '') && !call.has('InputObject') && !call.input
+        ? [TOKEN]
+        : call.derived(),
     { named: 'Format' },
   ),
   harmless('Get-Random', (call) => (call.input || call.has('InputObject') ? call.derived() : [TOKEN]), {

@@ -72,7 +72,7 @@ export const READING: readonly Cmdlet[] = [
     },
   },
   {
-    names: 'Get-Content gc cat type Import-Csv ipcsv Format-Hex fhx',
+    names: 'Get-Content gc cat type Import-Csv ipcsv Import-PowerShellDataFile Format-Hex fhx',
     positional: PATH,
     named: `${FILTERS} TotalCount|First|Head Tail|Last Encoding ReadCount Delimiter Header`,
     switches: 'Raw Wait Force AsByteStream',

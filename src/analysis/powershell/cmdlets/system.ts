@@ -1,6 +1,8 @@
 import type { Act } from '../../../model/effect.ts';
 import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { WHOLE_ENVIRONMENT } from '../../environment.ts';
 import { write } from '../../files/actions.ts';
+import { landingPaths } from '../../files/transfer.ts';
 import { request } from '../../network.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { splitLine } from '../../windows/command-line.ts';
@@ -37,13 +39,30 @@ function webRequest(call: Bound): Value {
   const response = request(command, {
     url,
     method: call.text('Method'),
-    data: [...texts, ...sent],
+    hasBody: files.length > 0,
+    data: [...texts, ...headerNames(call.value('Headers')), ...sent],
     uploads: files.length > 0,
   });
   const saved = call.text('OutFile');
   if (saved === undefined) return [response];
   write(command, filePath(command, saved), { content: response });
   return call.has('PassThru') ? [response] : [];
+}
+
+function transferInBackground(call: Bound): void {
+  const { command } = call;
+  const destination = filePath(command, call.text('Destination') ?? '.');
+  for (const url of call.has('Source') ? call.texts('Source') : [UNKNOWN]) {
+    if (!/^https?:/i.test(url)) command.unknown(`the transfer of ${url}`);
+    for (const path of landingPaths(command, url, destination))
+      write(command, path, { content: request(command, { url }) });
+  }
+}
+
+function headerNames(headers: Value): string[] {
+  return headers.flatMap((item) =>
+    typeof item !== 'string' && item.kind === 'table' ? [...item.entries.keys()].map((name) => `${name}:`) : [],
+  );
 }
 
 function formFiles(form: Value): string[] {
@@ -54,6 +73,7 @@ function startProcess(call: Bound): Value {
   const command = call.command.in(filePath(call.command, call.text('WorkingDirectory') ?? '.'));
   const program = call.text('FilePath') ?? UNKNOWN;
   if (call.has('Verb')) command.emit({ kind: 'system', action: 'elevate', what: `starting ${program} with -Verb` });
+  if (/:\/\/|\.(?!exe$|cmd$|bat$)\w+$/i.test(program)) command.unknown(`the program that opens ${program}`, 'program');
   const line = call.text('ArgumentList') ?? '';
   if (!isResolved(line)) command.unknown(`the arguments of ${program}`);
   const content = command.run([filePath(command, program), ...splitLine(line)]);
@@ -73,13 +93,14 @@ function stopProcess(call: Bound): void {
 
 export const SYSTEM: readonly Cmdlet[] = [
   {
-    names: 'Invoke-WebRequest iwr Invoke-RestMethod irm curl wget Start-BitsTransfer',
-    positional: 'Uri|Source',
+    names: 'Invoke-WebRequest iwr Invoke-RestMethod irm curl wget',
+    positional: 'Uri',
     named:
-      'Method|CustomMethod Body Headers Form InFile OutFile|Destination ContentType UserAgent Token Authentication TimeoutSec MaximumRedirection MaximumRetryCount RetryIntervalSec',
+      'Method|CustomMethod Body Headers Form InFile OutFile ContentType UserAgent Token Authentication TimeoutSec MaximumRedirection MaximumRetryCount RetryIntervalSec',
     switches: 'UseBasicParsing SkipHttpErrorCheck SkipCertificateCheck PassThru DisableKeepAlive NoProxy',
     run: webRequest,
   },
+  { names: 'Start-BitsTransfer', positional: 'Source Destination', run: transferInBackground },
   {
     names: 'Start-Process saps start',
     positional: 'FilePath|Path ArgumentList|Args',
@@ -102,14 +123,14 @@ export const SYSTEM: readonly Cmdlet[] = [
     run: (call) => (call.has('Id') ? call.value('Id') : [FOUND_PIDS]),
   },
   {
-    names: `Get-Command gcm Get-Alias gal Get-Module gmo Get-Host Get-Culture Get-TimeZone Get-Uptime Get-Job Get-PSDrive gdr Get-Service gsv
+    names: `Get-Help Get-Verb Get-Command gcm Get-Alias gal Get-Module gmo Get-Host Get-Culture Get-TimeZone Get-Uptime Get-Job Get-PSDrive gdr Get-Service gsv
       Get-ComputerInfo Get-ExecutionPolicy Get-Volume Get-Disk Get-Partition Get-ScheduledTask Get-NetTCPConnection Get-NetUDPEndpoint
       Get-NetIPAddress Get-NetAdapter Get-CimInstance gcim Get-WmiObject gwmi Get-AppxPackage`,
     positional: 'Name|ClassName|Class',
     named:
       'Filter Query Property Namespace LocalPort RemotePort LocalAddress State OwningProcess AddressFamily CommandType Module PSProvider Scope TaskName DriveLetter Id',
     switches: 'All List ListAvailable Syntax',
-    run: () => lines([UNKNOWN]),
+    run: ({ command }) => lines([/Win32_Environment/i.test(command.args.join(' ')) ? WHOLE_ENVIRONMENT : UNKNOWN]),
   },
   system('erase', 'Format-Volume Clear-Disk Initialize-Disk Remove-Partition Remove-VirtualDisk Reset-PhysicalDisk'),
   system(

@@ -101,14 +101,25 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
   ),
   verbs(
     'wmic',
-    { commands: { read: ['* get|list', '* where * get|list'], disrupt: ['** delete|terminate'] } },
-    { allow: ['wmic os get caption'], ask: ['wmic process where name=node.exe delete'] },
+    {
+      commands: {
+        read: ['* get|list', '* where * get|list'],
+        unknown: ['** get|list ** output:*|append:*|record:*|format:*.*|format:*/* ** $'],
+        reveal: ['** environment|win32_environment ** get|list ** $'],
+        disrupt: ['** delete|terminate'],
+      },
+    },
+    {
+      allow: ['wmic os get caption /format:list'],
+      pass: ['wmic os get /output:a.txt', 'wmic os get /format:a.xsl'],
+      ask: ['wmic environment get', 'wmic process where name=node.exe delete'],
+    },
   ),
   verbs(
     'netsh',
     {
       commands: {
-        read: ['interface|advfirewall ** show'],
+        read: ['interface|advfirewall show', 'interface|advfirewall ip|ipv4|ipv6|tcp|portproxy|firewall show'],
         reveal: ['wlan ** key=clear'],
         disrupt: ['advfirewall|firewall set|add|reset', 'advfirewall firewall add|set|delete'],
       },
