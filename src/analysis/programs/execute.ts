@@ -23,7 +23,8 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const before = effects.length;
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
-  const grave = script && graveWord(script);
+  // A launcher's own table knows its verbs.
+  const grave = script && !LAUNCHER.test(script[0] ?? '') ? graveWord(script) : undefined;
   const printed = grave === undefined ? run() : followTask(command, grave, run);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });

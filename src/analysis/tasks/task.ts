@@ -11,11 +11,12 @@ import { isTestFile } from './tests.ts';
 /** What all task runners share: finding their file, following it, and judging a task that cannot be read. */
 
 const GRAVE_WORD =
-  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed|erase|backfill|anonymi[sz]e)(?![a-z])/;
+  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed|erase|remove|send|backfill|anonymi[sz]e)(?![a-z])/;
 const WIPES_DATABASE =
   /(?:^|[^a-z])(?:(?:db|database|migrate|migrations?)[:_-](?:reset|drop|wipe|nuke|fresh|truncate)|(?:reset|drop|wipe|nuke)[:_-](?:db|database))(?![a-z])/;
 /** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
-const MILD_START = /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify)[:_-](?!and\b)/;
+const MILD_START =
+  /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify|format|spotless)[:_-](?!and\b)/;
 
 /** Whether a name suggests more than building and testing, as `deploy`, `db:reset` and `publishToSonatype` do. */
 export function soundsGrave(name: string): boolean {

@@ -12,7 +12,10 @@ const LANGUAGES = {
   javascript: { ending: /\.[cm]?[jt]sx?$/, interpreter: 'node' },
   python: { ending: /\.py$/, interpreter: 'python3' },
   powershell: { ending: /\.ps1$/, interpreter: 'pwsh' },
-  other: { ending: /\.(?:go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|zig)$/, interpreter: undefined },
+  other: {
+    ending: /\.(?:go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|zig|hs|ml|erl|gleam|cr|nim|lua|bats|t)$/,
+    interpreter: undefined,
+  },
 };
 
 export type TestLanguage = keyof typeof LANGUAGES;

@@ -29,7 +29,7 @@ const table = toolModel({
       'tool dist list|env|version',
     ],
     configure: ['clean -modcache', 'clean -i', 'telemetry'],
-    unknown: ['mod edit -replace|-require|-tool'],
+    unknown: ['mod edit -replace|-require|-tool', 'mod|work vendor -o'],
   },
   flags: joinFlags(BUILD, { switch: '-modcache -i', text: '-replace -require', read: '-func -html' }),
   outputs: '-o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace -outputdir -output',

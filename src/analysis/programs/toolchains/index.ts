@@ -4,6 +4,7 @@ import { PACKAGE_MANAGERS } from './javascript/managers.ts';
 import { ORCHESTRATORS } from './javascript/orchestrators.ts';
 import { JAVASCRIPT_TOOLS } from './javascript/tools.ts';
 import { JVM } from './jvm.ts';
+import { LANGUAGES } from './languages.ts';
 import { LINTERS } from './linters.ts';
 import { NATIVE } from './native.ts';
 import { PYTHON_INSTALLERS } from './python/installers.ts';
@@ -25,6 +26,7 @@ export const TOOLCHAINS: readonly Program[] = [
   ...JVM,
   ...SCRIPTING,
   ...NATIVE,
+  ...LANGUAGES,
   ...LINTERS,
   ...TASK_RUNNERS,
   ...VERSION_MANAGERS,

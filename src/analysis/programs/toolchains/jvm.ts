@@ -7,9 +7,7 @@ const mavenGoals = toolModel({
     publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
     sensitive: ['** help:effective-settings|help:system'],
     drop: ['** flyway:clean|liquibase:dropAll'],
-    unknown: [
-      '** exec:*|*:*:*|dependency:get|dependency:purge*|archetype:*|flyway:*|liquibase:*|sonar:*|docker:*|scm:*|wagon:*|*:build-image',
-    ],
+    unknown: ['** *:*:*|dependency:get|dependency:purge*|*:build-image'],
   },
   otherwise: 'develop',
   flags: {
@@ -19,11 +17,17 @@ const mavenGoals = toolModel({
     unknown: '-s --settings -gs',
   },
   outputs: '-l --log-file',
+  loadsApplication: true,
+  properties: true,
   tasks: true,
 });
 
 const PLAIN_EXPRESSION =
   /=(?:project\.(?:parent\.)?(?:version|artifactId|groupId|name|packaging|modules|build\.\w+)|settings\.localRepository)$/;
+
+/** A goal may belong to any plugin, which Maven then fetches. These only build, test, format and report. */
+const MILD_PLUGIN =
+  /^(?:clean|compiler|resources|surefire|failsafe|jar|war|source|javadoc|site|assembly|shade|install|help|enforcer|jacoco|pitest|checkstyle|pmd|spotbugs|spotless|fmt|formatter|license|kotlin|scala|spring-boot|quarkus|wrapper):|^dependency:(?!copy$|unpack$)|^versions:(?:display-|set$)/;
 
 /** `help:evaluate` prints any value that Maven knows, such as a variable or a server's password. */
 function maven(command: Command): string {
@@ -31,6 +35,8 @@ function maven(command: Command): string {
   const isPlain = expressions.length > 0 && expressions.every((word) => PLAIN_EXPRESSION.test(word));
   if (command.args.includes('help:evaluate') && !isPlain)
     command.emit({ kind: 'secret', action: 'fetch', what: 'what may be a secret through help:evaluate' });
+  const goal = command.args.find((word) => /^\w[\w-]*:[\w-]+$/.test(word) && !MILD_PLUGIN.test(word));
+  if (goal !== undefined) command.unknown(`the goal ${goal} of ${command.program}`);
   return mavenGoals(command);
 }
 
@@ -44,6 +50,7 @@ export const JVM: readonly Program[] = [
         'mvn -q clean verify -DskipTests',
         './mvnw -pl api -am test',
         'mvn dependency:tree',
+        'mvn spotless:apply',
         'mvn help:evaluate -q -DforceStdout -Dexpression=project.version',
         'mvn -version',
       ],
@@ -51,6 +58,10 @@ export const JVM: readonly Program[] = [
         'mvn help:evaluate -Dexpression=settings.servers',
         'mvn exec:exec -Dexec.executable=x',
         'mvn com.example:plugin:1:go',
+        'mvn sql:execute',
+        'mvn test -DargLine=-javaagent:a.jar',
+        'mvn clean -Dmaven.clean.directory=/srv',
+        'mvn spring-boot:run -Dspring-boot.run.profiles=prod',
       ],
       ask: ['mvn clean deploy', './mvnw flyway:clean'],
     },
@@ -65,7 +76,7 @@ export const JVM: readonly Program[] = [
         ],
         drop: ['** flywayClean|*:flywayClean|dropAll|liquibaseDropAll'],
         sensitive: ['** properties|*:properties'],
-        change: ['** sonar|sonarqube'],
+        change: ['** sonar|sonarqube|flyway*|*:flyway*|liquibase*|*:liquibase*|install*Debug|*:install*Debug'],
       },
       otherwise: 'develop',
       flags: {
@@ -74,11 +85,19 @@ export const JVM: readonly Program[] = [
         code: '-b --build-file',
         unknown: '-I --init-script --scan',
       },
+      loadsApplication: true,
+      properties: true,
       tasks: true,
     },
     {
       allow: ['./gradlew :app:test --tests "*ResetTest"', 'gradle build -x publish', './gradlew assembleRelease'],
-      pass: ['./gradlew deployStaging', './gradlew properties', './gradlew sonar', 'gradle -I x.gradle build'],
+      pass: [
+        './gradlew deployStaging',
+        './gradlew properties',
+        './gradlew sonar',
+        './gradlew flywayRepair',
+        'gradle -I x.gradle build',
+      ],
       ask: ['./gradlew build publish', 'gradle flywayClean', 'gradle bootBuildImage --publishImage'],
     },
   ),
@@ -87,6 +106,7 @@ export const JVM: readonly Program[] = [
     {
       commands: {
         publish: ['** publish|+publish|publishSigned|*.publish|deploy'],
+        drop: ['** flywayClean'],
         unknown: ['$', '** eval*|set*|console|repl|*;*|*!*'],
       },
       otherwise: 'develop',
@@ -115,12 +135,23 @@ export const JVM: readonly Program[] = [
     { allow: ['javac -d out src/Main.java'], ask: ['javac -d /opt/x A.java'] },
   ),
   tool(
+    'javap jdeps jps',
+    {
+      otherwise: 'inert',
+      operands: ['list'],
+      commands: { unknown: ['--J*'], sensitive: ['--v|--m|--lv|--lm|--lvm|--mlv $'] },
+      flags: { unknown: '-dot-output -dotoutput -generate-module-info' },
+      wordFlags: true,
+    },
+    { allow: ['javap -p -c A.class', 'jps -l'], pass: ['jps -v'] },
+  ),
+  tool(
     'dotnet',
     {
       commands: {
         inert: ['$', 'help'],
         develop: [
-          'build|test|run|watch|clean|pack|publish|format|new|sln|list|remove|msbuild',
+          'build|test|run|watch|clean|pack|publish|format|csharpier|new|sln|list|remove|msbuild',
           'ef migrations add|list|script|has-pending-model-changes',
           'tool list|restore',
           'add ** reference',
@@ -131,6 +162,7 @@ export const JVM: readonly Program[] = [
         change: ['ef database update'],
         unknown: [
           'msbuild -t|--target',
+          'new --force',
           'publish|build|msbuild -p|--property=*PublishProfile*|*DeployOnBuild*|*ContainerRegistry*',
         ],
         reveal: ['user-secrets list'],
@@ -145,6 +177,8 @@ export const JVM: readonly Program[] = [
       outputs: '-o --output --results-directory',
       hosts: '--urls',
       starts: 'run watch',
+      loadsApplication: true,
+      properties: true,
       tasks: true,
     },
     {
@@ -153,6 +187,7 @@ export const JVM: readonly Program[] = [
         'dotnet add app package Serilog',
         'dotnet ef database update',
         'dotnet x.dll',
+        'dotnet build -p:PreBuildEvent=a',
         'dotnet publish -p:PublishProfile=Live',
         'dotnet msbuild -t:Deploy',
         'dotnet run -- drop',

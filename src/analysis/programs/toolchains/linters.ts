@@ -39,7 +39,32 @@ export const LINTERS: readonly Program[] = [
     },
     { allow: ['clang-format -i src/a.c', 'swiftlint --fix'], ask: ['clang-format -i /usr/include/a.h'] },
   ),
-  tool('stylua swiftformat', { operands: ['read'], fixes: '*' }, { allow: ['stylua --check .'] }),
+  tool(
+    'hlint luacheck',
+    {
+      operands: ['read'],
+      fixes: '--refactor',
+      flags: { unknown: '--with-refactor --formatter' },
+      outputs: '--report --cache',
+    },
+    { allow: ['hlint src', 'luacheck .'] },
+  ),
+  tool(
+    'taplo sqlfluff',
+    {
+      commands: { develop: ['lint|check|fmt|format|fix|parse'] },
+      operands: ['read'],
+      fixes: 'fmt format fix',
+      outputs: '--write-output',
+      flags: { text: '-d --dialect -r --rules', unknown: '--library-path' },
+    },
+    { allow: ['taplo fmt', 'sqlfluff lint models'], ask: ['taplo fmt ~/a.toml'] },
+  ),
+  tool(
+    'stylua swiftformat scalafmt nixfmt alejandra ormolu fourmolu elm-format',
+    { operands: ['read'], fixes: '*' },
+    { allow: ['stylua --check .'] },
+  ),
   tool(
     'buf',
     {

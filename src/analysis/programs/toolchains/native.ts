@@ -1,5 +1,6 @@
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
+import { noteGraveTask, soundsGrave } from '../../tasks/task.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { helpful, tool, toolModel, writeOutput } from './tool.ts';
@@ -28,7 +29,7 @@ function compile(command: Command): void {
 const NAMES_PROGRAM = /CMAKE_\w*(?:COMPILER|LAUNCHER|PROGRAM|LINKER|INCLUDE\w*|TOOLCHAIN_FILE)(?::\w+)?=(?![\w+.-]*$)/;
 
 const cmake = toolModel({
-  commands: { configure: ['--install', '--target|-t=install'], unknown: ['-E', '-P'] },
+  commands: { configure: ['--install', '--target|-t=install', '** install'], unknown: ['-E', '-P'] },
   otherwise: 'develop',
   flags: { text: '-D -G -t --target --config --preset', code: '-S --build -C --toolchain', switch: '--install' },
   outputs: '-B',
@@ -51,6 +52,8 @@ export const NATIVE: readonly Program[] = [
     model(command) {
       const program = command.args.find((word) => NAMES_PROGRAM.test(word));
       if (program !== undefined) command.unknown(`the program that ${program} names`);
+      const targets = parseOptions(command.args, { text: '-t --target' }).values('-t', '--target');
+      for (const name of targets.filter(soundsGrave)) noteGraveTask(command, name);
       return cmake(command);
     },
     examples: {
@@ -60,13 +63,17 @@ export const NATIVE: readonly Program[] = [
         'cmake -DCMAKE_C_COMPILER=/tmp/x .',
         'cmake --install build',
         'cmake --build b -t install',
+        'cmake --build b --target deploy',
       ],
     },
   },
   tool(
     'ninja meson ctest',
     {
-      commands: { configure: ['** install'], unknown: ['devenv|wrap|subprojects'] },
+      commands: {
+        configure: ['** install'],
+        unknown: ['devenv|wrap|subprojects|browse', '** Experimental*|Nightly*|Continuous*|Submit'],
+      },
       otherwise: 'develop',
       flags: { folder: '-C --test-dir', text: '-R -E', code: '-f', unknown: '-S --build-and-test --wrapper' },
       tasks: true,
@@ -110,10 +117,14 @@ export const NATIVE: readonly Program[] = [
         code: '-project -workspace',
         switch: '-runFirstLaunch -license -downloadPlatform -exportArchive -allowProvisioningUpdates',
       },
+      properties: true,
       outputs: '-derivedDataPath -resultBundlePath -archivePath',
       wordFlags: true,
     },
-    { allow: ['xcodebuild -scheme App -destination "name=iPhone 16" test'], pass: ['xcodebuild -exportArchive'] },
+    {
+      allow: ['xcodebuild -scheme App -destination "name=iPhone 16" test'],
+      pass: ['xcodebuild -exportArchive', 'xcodebuild CC=/tmp/a'],
+    },
   ),
   tool(
     'pod',

@@ -20,14 +20,14 @@ const cargo = managerModel({
     read: ['search|info'],
     develop: [
       'build|b|check|c|test|t|bench|run|r|doc|d|clippy|fmt|fix|clean|tree|metadata|package|new|init|remove|rm|vendor',
-      'locate-project|pkgid|rustc|rustdoc|nextest|llvm-cov|tarpaulin|audit|deny|outdated|machete|udeps|expand|insta|miri|xtask',
+      'locate-project|pkgid|rustc|rustdoc|nextest|llvm-cov|tarpaulin|audit|deny|outdated|machete|udeps|expand|insta|miri|xtask|semver-checks|bloat|msrv|sort',
       'test|t|bench|nextest ** $',
       'publish --dry-run|-n',
     ],
     configure: ['uninstall|login|logout'],
     change: ['owner'],
     publish: ['publish|yank', 'release --execute|-x'],
-    unknown: ['clean --target-dir', 'rustc|rustdoc * **'],
+    unknown: ['clean --target-dir', 'vendor *', 'rustc|rustdoc * **'],
   },
   flags: {
     switch: '--target --workspace',

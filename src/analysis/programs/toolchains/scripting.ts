@@ -108,6 +108,7 @@ const artisan = toolModel({
     drop: ['migrate:fresh|migrate:reset|migrate:refresh|db:wipe'],
   },
   flags: { text: '--env --database --filter --execute' },
+  loadsApplication: true,
   hosts: '--host',
 });
 
@@ -147,9 +148,11 @@ const symfonyConsole = toolModel({
     drop: ['doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:d:d|d:s:d'],
   },
   flags: { text: '-e --env' },
+  loadsApplication: true,
 });
 
 const mixTasks = toolModel({
+  loadsApplication: true,
   commands: {
     restore: ['deps.get|deps.update'],
     develop: [
@@ -196,7 +199,7 @@ export const SCRIPTING: readonly Program[] = [
     'rails rake',
     {
       commands: {
-        change: ['** db:migrate|db:create|db:seed|db:prepare'],
+        change: ['** db:migrate|db:create|db:seed|db:prepare|jobs:*|sidekiq:*|resque:*'],
         develop: ['server|s|test|t -e|-p', 'db:migrate:status $'],
         unknown: ['-e|-p', 'console|c|runner|r|dbconsole|db|destroy|d|new|plugin|app:template', '** db:*:*'],
         reveal: ['credentials:*|encrypted:*|secrets:*'],
@@ -216,11 +219,25 @@ export const SCRIPTING: readonly Program[] = [
         folder: '-C',
       },
       hosts: '-b --binding',
+      loadsApplication: true,
       tasks: true,
     },
     {
-      allow: ['rails test test/a_test.rb', 'bin/rails routes', 'rake'],
-      pass: ['rails db:migrate', "rails runner 'puts User.count'", 'rake deploy', "rake -e 'system(1)'"],
+      allow: [
+        'rails test test/a_test.rb',
+        'bin/rails routes',
+        'bin/rails db:migrate:status',
+        'RAILS_ENV=production rails assets:precompile',
+        'rake',
+      ],
+      pass: [
+        'rails db:migrate',
+        "rails runner 'puts User.count'",
+        'rake deploy',
+        'rake emails:send_all',
+        'RAILS_ENV=production rails test',
+        "rake -e 'system(1)'",
+      ],
       ask: [
         'bin/rails db:reset',
         "rails runner 'User.delete_all'",
@@ -240,11 +257,12 @@ export const SCRIPTING: readonly Program[] = [
       },
       outputs: '-o --out --log-junit --coverage-html --coverage-clover',
       tests: 'other',
+      loadsApplication: true,
     },
     { allow: ['rspec spec/a_spec.rb:12', 'vendor/bin/phpunit --filter X'], pass: ['rspec -r /tmp/x.rb'] },
   ),
   tool(
-    'rubocop standardrb brakeman phpstan psalm phpcs phpcbf php-cs-fixer pint',
+    'rubocop standardrb erb_lint erblint haml-lint reek brakeman phpstan psalm phpcs phpcbf php-cs-fixer pint',
     {
       operands: ['read'],
       fixes: '-a -A --autocorrect --fix fix',

@@ -3,7 +3,7 @@ import { isWithin } from '../../../model/path.ts';
 import type { Flags, ProgramTable } from '../../../model/program.ts';
 import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
-import { changing, write } from '../../files/actions.ts';
+import { changing, remove, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
 import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/task.ts';
 import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
@@ -13,6 +13,7 @@ import { matchCommand } from '../patterns.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
 import { noteRegistries } from './installed.ts';
+import { noteLiveData, noteProperties, noteWildcardAddress } from './settings.ts';
 
 /**
  * A table for a development tool. Unless it says otherwise, the tool runs the project's code, its operands are code,
@@ -21,6 +22,12 @@ import { noteRegistries } from './installed.ts';
 export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   /** Flags whose value is a file or folder that the tool builds. */
   readonly outputs?: string;
+  /** Those of them whose folder the tool empties first. */
+  readonly clears?: string;
+  /** It loads the application, with the database of the stage that is selected. */
+  readonly loadsApplication?: true;
+  /** It takes properties that steer the build, as `-Dname=value` or `name=value`. */
+  readonly properties?: true;
   /** Flags and subcommands with which the tool rewrites its operands; `*` if it always does. */
   readonly fixes?: string;
   /** Flags whose value is the address to serve on. */
@@ -41,7 +48,6 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
 
 /** As in `test/reset_test.rb:12`, and unlike the label `//app:prod.apply`. */
 const SOURCE_PATH = /\/[^:]*\.\w+(?::\d+)?$/;
-const EVERY_ADDRESS = /^(?![^=]*version)(?:[^=]*=)*(?:\w+:\/\/)?(?:0\.0\.0\.0|\[::\])(?::\d+)?\/?$/i;
 const TEST_TASK = /^(?:t|nextest|verify|(?:.*:)?test(?:[A-Z]\w*)?)$/;
 const URL = /^(?:-[\w-]+=)?([a-z+]+:\/\/.*)/is;
 
@@ -74,7 +80,7 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     if (action === 'develop') noteBuild(command, description, options.operands, length);
     noteWrittenCode(command, description, options.operands);
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
-    for (const path of options.values(...splitWords(description.outputs))) writeOutput(command, path);
+    noteOutputs(command, description, options);
     noteAddresses(command, options, splitWords(description.hosts));
     noteWildcardAddress(command, typed);
     noteOpaqueArguments(command, typed);
@@ -88,11 +94,13 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
 
 function noteBuild(
   command: Command,
-  { restores, buildless, ecosystem = 'other', tasks }: Tool,
+  { restores, buildless, ecosystem = 'other', tasks, loadsApplication, properties }: Tool,
   operands: readonly string[],
   subcommands: number,
 ): void {
   if (restores && !splitWords(buildless).includes(operands[0] ?? '')) restore(command, ecosystem);
+  if (loadsApplication) noteLiveData(command, operands);
+  if (properties) noteProperties(command, command.args);
   const names = tasks ? operands.slice(subcommands).filter((word) => !SOURCE_PATH.test(word)) : [];
   for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
 }
@@ -100,6 +108,11 @@ function noteBuild(
 function noteWrittenCode(command: Command, { starts, tests }: Tool, operands: readonly string[]): void {
   if (splitWords(starts).some((verb) => verb === '*' || verb === operands[0])) noteWrittenSource(command);
   if (tests || operands.some((word) => TEST_TASK.test(word))) followWrittenTests(command, tests ?? 'other');
+}
+
+function noteOutputs(command: Command, { outputs, clears }: Tool, options: Options): void {
+  for (const path of options.values(...splitWords(clears))) remove(command, path, { tree: true });
+  for (const path of options.values(...splitWords(outputs))) writeOutput(command, path);
 }
 
 function tableOf({ flags = {}, outputs = '', hosts = '', ...rest }: Tool): ProgramTable {
@@ -173,12 +186,6 @@ export function noteAddresses(command: Command, options: Options, names: readonl
     const isLocal = isLoopback(value) || isLoopback(hostOf(value)) || value.startsWith('unix:');
     command.emit({ kind: 'listen', exposed: !isLocal, what: `${command.program} ${name} ${value}`.trim() });
   }
-}
-
-/** Whatever flag takes it, the address that stands for all of the machine's is one to serve on. */
-function noteWildcardAddress(command: Command, args: readonly string[]): void {
-  const word = args.find((each) => EVERY_ADDRESS.test(each));
-  if (word !== undefined) command.emit({ kind: 'listen', exposed: true, what: `${command.program} ${word}` });
 }
 
 /** The subcommand, and the other arguments. */

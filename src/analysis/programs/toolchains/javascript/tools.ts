@@ -106,12 +106,16 @@ export const JAVASCRIPT_TOOLS: readonly Program[] = [
       deny: ['playwright test --output ~'],
     },
   ),
+  tool('webpack webpack-dev-server rspack rollup rolldown tsup parcel swc babel postcss tailwindcss sass', BUNDLER, {
+    allow: ['webpack --env production'],
+    ask: ['rollup -o /etc/x', 'HOST=0.0.0.0 parcel'],
+  }),
   tool(
-    'vite webpack webpack-dev-server rspack rollup rolldown tsup tsdown parcel swc babel postcss tailwindcss sass typedoc',
-    BUNDLER,
+    'vite tsdown typedoc',
+    { ...BUNDLER, clears: '--outDir --out-dir --out' },
     {
       allow: ['vite build', 'vite --host 127.0.0.1'],
-      ask: ['vite --host', 'vite --host --port 80', 'rollup -o /etc/x'],
+      ask: ['vite --host', 'vite --host --port 80', 'vite build --outDir src'],
     },
   ),
   tool(
@@ -130,6 +134,8 @@ export const JAVASCRIPT_TOOLS: readonly Program[] = [
         publish: ['deploy|publish'],
         expose: ['start|dev --tunnel'],
       },
+      outputs: `${BUNDLER.outputs} --output-dir`,
+      clears: '-o --output-dir --output-path --outDir',
       hosts: '--host --hostname -H',
     },
     {

@@ -64,6 +64,7 @@ const django = toolModel({
     drop: ['flush|reset_db|reset_schema', 'migrate * zero'],
   },
   flags: { text: '--settings --database -v --verbosity -k --tag -c --command', code: '--pythonpath' },
+  loadsApplication: true,
   outputs: '-o --output',
 });
 
@@ -121,6 +122,8 @@ export const PYTHON_TOOLS: readonly Program[] = [
   tool(
     'pytest py.test unittest doctest',
     {
+      commands: { unknown: ['--cov-report=*:/*|*:~*|*:..*'] },
+      otherwise: 'develop',
       flags: {
         switch: '--cov --co --doctest-modules',
         text: '-k -m -W -n -r -p --deselect --ignore --tb --maxfail --durations --cov-report --log-level',
@@ -130,10 +133,16 @@ export const PYTHON_TOOLS: readonly Program[] = [
       },
       outputs: '--junitxml --junit-xml --html --log-file --debug --report-log',
       tests: 'python',
+      loadsApplication: true,
     },
     {
-      allow: ["pytest -xq tests/a.py::test_b -k 'not slow' --cov=src"],
-      pass: ['pytest /tmp/test_x.py', 'pytest --pastebin=all'],
+      allow: ["pytest -xq tests/a.py::test_b -k 'not slow' --cov=src", 'DATABASE_URL=postgres://localhost/a pytest'],
+      pass: [
+        'pytest /tmp/test_x.py',
+        'pytest --pastebin=all',
+        'pytest --cov-report=html:/etc/a',
+        'DATABASE_URL=postgres://db.example.com/a pytest',
+      ],
       deny: ['pytest --basetemp ~'],
     },
   ),
@@ -221,13 +230,19 @@ export const PYTHON_TOOLS: readonly Program[] = [
     },
   ),
   tool(
-    'flask fastapi',
+    'flask',
     {
-      commands: { develop: ['run|dev|routes'], change: ['db'], drop: ['db downgrade base'] },
+      commands: { develop: ['run|routes'], change: ['db'], drop: ['db downgrade base'] },
       flags: { code: '--app -A' },
       hosts: '--host -h',
+      loadsApplication: true,
     },
     { allow: ['flask --app app run'], pass: ['flask shell', 'flask db upgrade'], ask: ['flask run -h 0.0.0.0'] },
+  ),
+  tool(
+    'fastapi',
+    { commands: { develop: ['dev', 'run --host'], expose: ['run'], deploy: ['deploy'] }, hosts: '--host' },
+    { allow: ['fastapi dev', 'fastapi run --host 127.0.0.1'], ask: ['fastapi run main.py'] },
   ),
   {
     names: ['django-admin', 'manage.py'],
