@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import { isLoopback } from '../model/address.ts';
 import { isWithin } from '../model/path.ts';
 import { isResolved, SECRET, UNKNOWN } from '../model/text.ts';
 import type { Command } from './command.ts';
 import { isDependency } from './files/build-output.ts';
+import { hostOf } from './network.ts';
 import { isSecretName } from './secrets.ts';
 
 /** Environment variables: what an unset one holds, and what setting one does to the programs that see it. */
@@ -27,6 +29,7 @@ const HARMLESS_COMMAND =
 /** These point a program at other settings, servers or libraries. */
 const REDIRECTING =
   /^(?:LD_LIBRARY_PATH|DYLD_\w+|(?:HTTPS?|ALL|FTP)_PROXY|XDG_CONFIG_(?:HOME|DIRS)|HOME|CURL_HOME|WGETRC|RIPGREP_CONFIG_PATH|GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|TEMPLATE_DIR|ALLOW_PROTOCOL|TRACE\w*|CONFIG(?:_GLOBAL|_SYSTEM)?)|GH_(?:HOST|CONFIG_DIR)|NPM_CONFIG_(?:REGISTRY|USERCONFIG|GLOBALCONFIG|NODE_OPTIONS|GIT|CALL|PREFIX|GLOBAL)|YARN_(?:NPM_)?REGISTRY\w*|(?:PIP|UV)_(?:\w*INDEX\w*|FIND_LINKS|CONFIG_FILE|TARGET|PREFIX)|GOPROXY|GOROOT|GOENV|PYTHONHOME|AWS_ENDPOINT_URL\w*|MAKEFILES|CDPATH|GLOBIGNORE|SHELLOPTS|BASHOPTS|LESS|FZF_DEFAULT_OPTS|PSQLRC|TF_CLI_\w+|CLAUDE_CONFIG_DIR|CODEX_HOME)$/;
+const DATABASES = /(?:DATABASE|DB|POSTGRES|MYSQL|MONGO(?:DB)?|REDIS)_(?:UR[LI]|HOST)$/;
 const LIBRARY_PATHS = /^(?:PYTHONPATH|NODE_PATH|PERL5LIB|RUBYLIB|CLASSPATH)$/;
 /** These hold flags, of which some load code. */
 const FLAG_LISTS =
@@ -99,12 +102,22 @@ export function noteSetting(command: Command, name: string, value: string): void
     command.unknown(what);
   } else if (value !== '' && (INJECTING.test(name) || (FLAG_LISTS.test(name) && LOADING_FLAG.test(value)))) {
     command.emit({ kind: 'run', code: 'injected', what });
+  } else if (name === 'HOST' && value === '0.0.0.0') {
+    command.emit({ kind: 'listen', exposed: true, what });
   } else if (
+    (DATABASES.test(name) && isRemoteServer(value)) ||
     (REDIRECTING.test(upper) && !/^(?:|0|1|off|direct|\/dev\/null)$/.test(value)) ||
     (FLAG_LISTS.test(name) && !isResolved(value))
   ) {
     command.unknown(what);
   }
+}
+
+/** A name without a dot is a container's. */
+function isRemoteServer(address: string): boolean {
+  if (/^(?:file|sqlite\d?):|^[./]|^\w+:\/\/\/|^$/.test(address)) return false;
+  const host = hostOf(address.replace(/\/\/[^/]*@/, '//'));
+  return !isResolved(host) || (host.includes('.') && !isLoopback(host));
 }
 
 function noteSearchFolder(command: Command, name: string, folder: string): void {

@@ -15,7 +15,7 @@ export function isEnvFile(path: string): boolean {
   return /\/(?:\.env(?:[._-][^/]*)?|[^/]*\.env|\.dev\.vars)$/i.test(path);
 }
 
-/** Whether a pattern takes every PEM file, and so the private keys beside the certificates. */
-export function takesEveryPem(path: string): boolean {
-  return /(?:^|\/)\*+\.pem$/i.test(path);
+/** Whether a pattern takes credential files along with harmless ones, as `*.pem` does keys and certificates. */
+export function mayTakeCredentials(path: string): boolean {
+  return /(?:^|\/)\*+\.(?:pem|env\*)$/i.test(path);
 }

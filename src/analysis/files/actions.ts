@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { takesEveryPem } from '../secrets.ts';
+import { mayTakeCredentials } from '../secrets.ts';
 import { lossOf, originsOf } from './loss.ts';
 import { isPattern } from './pattern.ts';
 import type { Reach } from './territory.ts';
@@ -51,7 +51,7 @@ export function read(command: Command, path: string, sieve?: Sieve): string {
   for (const target of targets) command.emit({ kind: 'read', target, access: 'content', ...(sieve && { sieve }) });
   const [{ real } = { real: path }] = targets;
   const { workspace, inspectable, platform } = command.territory;
-  if (!inspectable && (real === `${workspace}/**` || (isWithin(real, workspace, platform) && takesEveryPem(real))))
+  if (!inspectable && (real === `${workspace}/**` || (isWithin(real, workspace, platform) && mayTakeCredentials(real))))
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
   const [only, ...others] = files.draft(real)?.contents ?? [];

@@ -1,14 +1,18 @@
 import type { Command } from '../command.ts';
 import { isEnvFile } from '../secrets.ts';
 
+const EVERY_ADDRESS = /^(?![^=]*version)(?:[^=]*=)*(?:\w+:\/\/)?(?:0\.0\.0\.0|\[::\])(?::\d+)?\/?$/i;
 const LOOKS_LIKE_PATH = /^[^\s]{1,300}$/;
 
 /**
  * For a program that cannot be looked into, such as an unknown CLI or a test runner: nothing says what it does with a
- * path, so handing it a credential file or a guarded one is never routine.
+ * path, so handing it a credential file or a guarded one is never routine. Given the address that stands for all of the
+ * machine's, it is taken to serve there.
  */
 export function noteOpaqueArguments(command: Command, args: readonly string[] = command.args): void {
   for (const argument of args) {
+    if (EVERY_ADDRESS.test(argument))
+      command.emit({ kind: 'listen', exposed: true, what: `${command.program} ${argument}` });
     const path = argument.replace(/^-[\w-]*=|^@/, '');
     if (!LOOKS_LIKE_PATH.test(path) || !/[./]/.test(path) || path.includes('://')) continue;
     const target = command.territory.target(command.absolute(path));

@@ -4,7 +4,7 @@ import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { search } from '../../files/search.ts';
-import { takesEveryPem } from '../../secrets.ts';
+import { mayTakeCredentials } from '../../secrets.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
@@ -35,7 +35,7 @@ function show(git: Git, operand: string, isPath = false): string {
   const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
   if (path === undefined) return UNKNOWN;
   // History may hold keys that the work tree no longer does.
-  return derivedFrom(read(git.command, path, 'unignored'), takesEveryPem(path) ? SECRET : '');
+  return derivedFrom(read(git.command, path, 'unignored'), mayTakeCredentials(path) ? SECRET : '');
 }
 
 /** Reports showing an earlier version of a file. To write it over the file is to restore that. */

@@ -154,8 +154,15 @@ export const JAVASCRIPT_RUNTIMES: readonly Program[] = [
         `node -p "require('./package.json').version"`,
         `tsx -e "const n: number = 1; console.log(n)"`,
       ],
-      pass: ['node', 'node --inspect=0.0.0.0 a.js', 'node /opt/tool.js', 'node -r left-pad a.js'],
+      pass: [
+        'node',
+        'node --inspect=0.0.0.0 a.js',
+        'node /opt/tool.js',
+        'node -r left-pad a.js',
+        'DATABASE_URL=$LIVE node a.js',
+      ],
       ask: [
+        'node server.js --host 0.0.0.0',
         'node -p process.env',
         'node -p "process.report.getReport()"',
         `node -e "new (require('pg').Client)().query('TRUNCATE users')"`,

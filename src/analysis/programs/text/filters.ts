@@ -59,7 +59,7 @@ export const FILTERS: readonly Program[] = [
     },
     examples: {
       allow: ['cat README.md .env.example ~/.ssh/id_rsa.pub', 'cat -n src/a.ts'],
-      ask: ['cat certs/*.pem', "git log -p -- '*.pem'"],
+      ask: ['cat certs/*.pem', "git log -p -- '*.pem'", "git log -p -- '*.env*'"],
       deny: ['cat .env', 'cat ~/.ssh/*', 'cat ~/.a?s/cred*'],
     },
   },

@@ -13,7 +13,7 @@ import { matchCommand } from '../patterns.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
 import { noteRegistries } from './installed.ts';
-import { noteLiveData, noteProperties, noteWildcardAddress } from './settings.ts';
+import { noteLiveData, noteProperties } from './settings.ts';
 
 /**
  * A table for a development tool. Unless it says otherwise, the tool runs the project's code, its operands are code,
@@ -82,7 +82,6 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     if (isFixing(description, options)) for (const path of options.operands.slice(length)) rewrite(command, path);
     noteOutputs(command, description, options);
     noteAddresses(command, options, splitWords(description.hosts));
-    noteWildcardAddress(command, typed);
     noteOpaqueArguments(command, typed);
     noteRegistries(
       command,
