@@ -14,7 +14,7 @@ const PARTS = {
   'src/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
   'src/(?:analysis/comments|ladder/(?:bare|identity)|person/(?:requests|verdicts)|recovery/alerts/queue)': 'stopping',
   'src/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
-  'src/recovery/(processes)/': '$1',
+  'src/machine/(processes)/': '$1',
 };
 const PATTERNS = Object.entries(PARTS).map(([start, name]) => [new RegExp(`^.*/(?:${start}).*`), name]);
 const HOOK = /src[\\/]cli[\\/]hook\.ts$/;

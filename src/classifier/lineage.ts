@@ -1,6 +1,6 @@
-import { runsHost } from '../recovery/callers.ts';
-import type { Process } from '../recovery/processes/process.ts';
-import { processTable } from '../recovery/processes/table.ts';
+import { runsHost } from '../machine/processes/agents.ts';
+import type { Process } from '../machine/processes/process.ts';
+import { processTable } from '../machine/processes/table.ts';
 
 export const AGENTS = ['claude', 'codex', 'gemini', 'copilot', 'opencode'];
 const DEEPEST = 64;

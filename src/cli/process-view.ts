@@ -1,4 +1,4 @@
-import { describeConnection } from '../recovery/processes/process.ts';
+import { describeConnection } from '../machine/processes/process.ts';
 import type { Sighting } from '../recovery/sightings.ts';
 import { localTime } from './record-view.ts';
 import { paint, visible } from './terminal.ts';

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processTable } from '../machine/processes/table.ts';
 import type { Runtime } from '../machine/runtime.ts';
 import { LOOPBACK } from '../model/address.ts';
-import { processTable } from '../recovery/processes/table.ts';
 import { type Address, CLAIM_MS, claimStart, dropAddress, dropClaim, PROCESS_TITLE, readAddress } from './address.ts';
 import { spawnDaemon } from './start.ts';
 

@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { createGate } from '../gate.ts';
 import { makePrivateFolder } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { BY_HAND, processTable, SEES_PROCESSES } from '../machine/processes/table.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Channel } from '../policy/schema.ts';
 import { alertFor } from '../recovery/alerts/alert.ts';
@@ -12,7 +13,6 @@ import { nameOf } from '../recovery/alerts/channels.ts';
 import { enqueue, readDelivery } from '../recovery/alerts/queue.ts';
 import { channelsOf, startDelivery } from '../recovery/alerts/raise.ts';
 import { halt, resume } from '../recovery/halt.ts';
-import { BY_HAND, processTable, SEES_PROCESSES } from '../recovery/processes/table.ts';
 import { surveyor } from '../recovery/survey.ts';
 
 export interface Step {

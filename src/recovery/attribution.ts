@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
+import { type Identity, isSame, lineOf, type Process } from '../machine/processes/process.ts';
 import { runsGate } from '../machine/runtime.ts';
 import type { Caller } from './callers.ts';
-import { type Identity, isSame, lineOf, type Process } from './processes/process.ts';
 
 /**
  * Why a process counts as a session's: its `environment` names the session; its `output` goes to one of the session's

@@ -4,9 +4,10 @@ import { attempt, inspect, namesIn } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { appendRecord, readRecords } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { runsHost } from '../machine/processes/agents.ts';
+import type { Identity, Process } from '../machine/processes/process.ts';
+import { processTable } from '../machine/processes/table.ts';
 import { DAY_MS } from '../model/units.ts';
-import type { Identity, Process } from './processes/process.ts';
-import { processTable } from './processes/table.ts';
 
 /** A process that started a hook. */
 export interface Caller extends Identity, Pick<Process, 'leader'> {
@@ -67,10 +68,4 @@ function holdsSandbox({ args }: Process): boolean {
 function filesIn(home: string): string[] {
   const folder = locationsOf(home).callers;
   return namesIn(folder).map((name) => join(folder, name));
-}
-
-/** Whether the program, or the script that Node runs, bears the host's name or is one of its installed versions. */
-export function runsHost({ args: [program = '', ...rest] }: Process, host: string): boolean {
-  const file = /^(?:node|bun)$/.test(basename(program)) ? rest.find((word) => !word.startsWith('-')) : program;
-  return new RegExp(`(?:^|/)${host}(?:\\.exe|\\.js|/versions/[\\d.]+|-code/cli\\.js)?$`).test(file ?? '');
 }

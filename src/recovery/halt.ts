@@ -1,11 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { attempt } from '../machine/files.ts';
+import { type Identity, isSame } from '../machine/processes/process.ts';
+import { processTable } from '../machine/processes/table.ts';
 import { messageOf } from '../model/errors.ts';
 import { isNewborn, type Member } from './attribution.ts';
 import { markHalted, markResumed, type Scope } from './halted.ts';
 import { type Intervention, readInterventions, recordIntervention } from './history.ts';
-import { type Identity, isSame } from './processes/process.ts';
-import { processTable } from './processes/table.ts';
 import { type Sighting, sightingsOf } from './sightings.ts';
 import { type Survey, sessionsIn, surveyor } from './survey.ts';
 

@@ -4,12 +4,12 @@ import type { VerdictRecord } from '../ledger/record.ts';
 import { credentialStores } from '../machine/credential-stores.ts';
 import { attempt, inspect, namesIn } from '../machine/files.ts';
 import { toNative } from '../machine/locations.ts';
+import { describeConnection } from '../machine/processes/process.ts';
+import { BY_HAND, SEES_PROCESSES } from '../machine/processes/table.ts';
 import type { Tag } from '../model/tags.ts';
 import type { SessionStart } from '../session/session.ts';
 import { isHalted } from './halted.ts';
 import { type Intervention, readInterventions } from './history.ts';
-import { describeConnection } from './processes/process.ts';
-import { BY_HAND, SEES_PROCESSES } from './processes/table.ts';
 import { type Sighting, sightingsOf } from './sightings.ts';
 import { surveyor } from './survey.ts';
 

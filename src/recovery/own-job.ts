@@ -1,6 +1,6 @@
+import { readProcess } from '../machine/processes/linux.ts';
 import type { Call } from '../model/call.ts';
 import { hasCalled } from './callers.ts';
-import { readProcess } from './processes/linux.ts';
 
 /**
  * Tells the processes that are beyond doubt a session's own: their environment says so, they are on no terminal, where

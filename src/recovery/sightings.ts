@@ -3,9 +3,9 @@ import { readVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import { createRedactor } from '../ledger/redact.ts';
 import { attempt } from '../machine/files.ts';
+import { type Connection, type Identity, lineOf } from '../machine/processes/process.ts';
+import { processTable } from '../machine/processes/table.ts';
 import type { Evidence, Member } from './attribution.ts';
-import { type Connection, type Identity, lineOf } from './processes/process.ts';
-import { processTable } from './processes/table.ts';
 
 /** A session's process as it is shown and stored: without secrets, and with its connections and its call. */
 export interface Sighting extends Identity {

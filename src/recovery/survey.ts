@@ -1,11 +1,11 @@
 import { attempt } from '../machine/files.ts';
+import type { Identity } from '../machine/processes/process.ts';
+import { processTable } from '../machine/processes/table.ts';
 import { listSessions } from '../session/session.ts';
 import { type Member, membersOf, type Scene } from './attribution.ts';
 import { readCallers } from './callers.ts';
 import { EVERY_SESSION, type Scope } from './halted.ts';
 import { readInterventions } from './history.ts';
-import type { Identity } from './processes/process.ts';
-import { processTable } from './processes/table.ts';
 
 /** The sessions that this home's gate has met, oldest first. The processes of any other are never touched. */
 export function sessionsIn(home: string, scope: Scope): string[] {

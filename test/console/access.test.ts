@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { processTable } from '../../src/machine/processes/table.ts';
 import { addGrant, newGrant } from '../../src/person/grants.ts';
-import { processTable } from '../../src/recovery/processes/table.ts';
 import { PATIENCE, startUi } from '../support/console.ts';
 import { PUSH, personHome } from '../support/person.ts';
 

@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { processTable } from '../../src/recovery/processes/table.ts';
+import { processTable } from '../../src/machine/processes/table.ts';
 import { daemonHome, EVENTUALLY, STATE } from '../support/daemon.ts';
 import { POLICY } from '../support/hook.ts';
 

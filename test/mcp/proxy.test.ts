@@ -10,7 +10,7 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { processTable } from '../../src/recovery/processes/table.ts';
+import { processTable } from '../../src/machine/processes/table.ts';
 import { BIN, jsonLines, SYSTEM_PATH } from '../support/cli.ts';
 import { LIST } from '../support/known-bad.ts';
 import { personHome } from '../support/person.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { currentHome, currentSite } from '../../machine/locations.ts';
+import { BY_HAND, SEES_PROCESSES } from '../../machine/processes/table.ts';
 import { halt, resume } from '../../recovery/halt.ts';
 import { argumentFor, EVERY_SESSION, isHalted, type Scope } from '../../recovery/halted.ts';
-import { BY_HAND, SEES_PROCESSES } from '../../recovery/processes/table.ts';
 import { sightingsOf } from '../../recovery/sightings.ts';
 import { sessionsIn, surveyor } from '../../recovery/survey.ts';
 import { findSession } from '../../session/session.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import { describeConnection } from '../../machine/processes/process.ts';
 import { counted } from '../../model/counts.ts';
 import type { Halt } from '../../recovery/halt.ts';
-import { describeConnection } from '../../recovery/processes/process.ts';
 import type { Sighting } from '../../recovery/sightings.ts';
 import type { Processes } from '../replies.ts';
 import { type Action, request, useAction, useReading } from './client.ts';

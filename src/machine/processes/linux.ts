@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { SocketAddress } from 'node:net';
 import { endianness, uptime } from 'node:os';
-import { attempt } from '../../machine/files.ts';
+import { attempt } from '../files.ts';
 import { type Connection, marksIn, type Process, type ProcessTable } from './process.ts';
 
 /** Linux reports times in hundredths of a second, whatever its own clock rate. */

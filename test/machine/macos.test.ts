@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
+import { macosTable, parseLsof, parsePs } from '../../src/machine/processes/macos.ts';
 import { halt } from '../../src/recovery/halt.ts';
-import { macosTable, parseLsof, parsePs } from '../../src/recovery/processes/macos.ts';
 import { scratchHome } from '../support/cli.ts';
 
 // Every program ends with status 1 and prints nothing, so no process is ever found or signalled.
@@ -8,8 +8,8 @@ vi.mock('node:child_process', async (original) => ({
   ...(await original()),
   execFile: (...args: unknown[]) => (args.at(-1) as (error: object, stdout: string) => void)({ code: 1 }, ''),
 }));
-vi.mock('../../src/recovery/processes/table.ts', async () => ({
-  processTable: (await import('../../src/recovery/processes/macos.ts')).macosTable,
+vi.mock('../../src/machine/processes/table.ts', async () => ({
+  processTable: (await import('../../src/machine/processes/macos.ts')).macosTable,
 }));
 
 // Written after the formats in Apple's ps(1) and lsof(8).
