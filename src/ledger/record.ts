@@ -83,6 +83,7 @@ export function toRecord(judged: Judged): VerdictRecord {
         planning: call.planning,
         mode: call.mode,
         needsPerson: call.needsPerson,
+        typesUnseen: call.typesUnseen,
       },
     durationMs: Math.round(durationMs * 10) / 10,
   };

@@ -3,7 +3,7 @@ import type { Call } from '../model/call.ts';
 export type Row = Readonly<Record<string, unknown>>;
 
 /** A call that a row tells of. */
-export interface Sighting extends Pick<Call, 'planning' | 'mode' | 'typesUnseen'> {
+export interface Sighting extends Pick<Call, 'planning' | 'mode' | 'needsPerson' | 'typesUnseen'> {
   /** In the form that the gate takes, and not yet validated. */
   readonly call: unknown;
   /** The same in each copy of the row, as when a session is forked. */

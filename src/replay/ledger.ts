@@ -11,6 +11,7 @@ export function ledgerRows(): RowReader {
     if (!isVerdictRecord(record) || !record.call || isRefusalRecord(record)) return [];
     const { call, id, time } = record;
     if (isCutShort(call.input)) return ['opaque'];
-    return [{ call, planning: call.planning, mode: call.mode, stamp: stampOf(id, time) }];
+    const { planning, mode, needsPerson, typesUnseen } = call;
+    return [{ call, planning, mode, needsPerson, typesUnseen, stamp: stampOf(id, time) }];
   };
 }

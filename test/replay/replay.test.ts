@@ -172,6 +172,15 @@ describe('replay --policy', () => {
     expect(flipsOf(result)).toEqual(['allow ask ls']);
   });
 
+  it('asks again about what the host wanted a person for, whatever the draft allows', () => {
+    const { write, report, home, project } = history();
+    const site = { home, cwd: project, workspace: project };
+    recordVerdict(home, judged('', {}, { ...site, tool: 'mcp__db__get', input: {}, needsPerson: true }));
+    recordVerdict(home, judged('python3', {}, { ...site, typesUnseen: true }));
+    const result = report('--ledger', '--policy', write('draft.jsonc', { allow: ['mcp__db__get', 'Bash(python3)'] }));
+    expect(result).toMatchObject({ decisions: { ask: 2 }, flips: [] });
+  });
+
   it.each([
     [['--policy', 'none.jsonc'], /no policy file .*none.jsonc/],
     [['--policy', 'bad.jsonc'], /bad.jsonc:1: .*did you mean "deny"/],
