@@ -12,7 +12,7 @@ const KEPT_MS = 30 * DAY_MS;
 const FILE_BYTES = 64 * MIB;
 
 export function classifierPath(home: string, ...names: string[]): string {
-  return join(locationsOf(home).state, 'classifier', ...names);
+  return join(locationsOf(home).classifier, ...names);
 }
 
 /** Calls that name no session share one. */

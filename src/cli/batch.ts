@@ -7,7 +7,7 @@ import { readLines } from '../machine/lines.ts';
 import { subjectOf } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.ts';
-import { DECISIONS } from '../model/verdict.ts';
+import { DECISIONS, isStopped } from '../model/verdict.ts';
 import { paint, print, printJson, visible } from './terminal.ts';
 import { firstPart, showDecision, titleOf } from './verdict-view.ts';
 
@@ -47,7 +47,7 @@ export async function showBatch(gate: Gate): Promise<void> {
     const { decision, rule, reason } = checked.verdict;
     counts[decision] += 1;
     print(`${showDecision(decision)}  ${firstPart(nameOf(checked), SUBJECT_WIDTH)}  ${paint('dim', rule)}`);
-    if (decision === 'ask' || decision === 'deny') print(`       ${visible(reason)}`);
+    if (isStopped(checked.verdict)) print(`       ${visible(reason)}`);
   }
   print('', DECISIONS.map((decision) => `${counts[decision]} ${decision}`).join(', '));
 }

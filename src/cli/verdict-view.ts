@@ -1,5 +1,6 @@
 import type { Span } from '../model/effect.ts';
 import { type Decision, RETRIES, type Verdict } from '../model/verdict.ts';
+import { shortened } from '../model/words.ts';
 import { DECISION_STYLES, paint, visible } from './terminal.ts';
 
 /** Characters shown of a span, and on each side of it. */
@@ -14,7 +15,7 @@ export function showDecision(decision: Decision): string {
 
 /** The start of a text, as one line. */
 export function firstPart(text: string, width: number): string {
-  return visible(text.length > width ? `${text.slice(0, width)}…` : text);
+  return visible(shortened(text, width));
 }
 
 /** A call's subject, with its tool unless that is plain. */
@@ -53,7 +54,10 @@ function showEffects({ effects }: Verdict): string[] {
   if (effects.length === 0) return [];
   const lines = effects
     .slice(0, MOST_EFFECTS)
-    .map(({ decision, summary, rule }) => `  ${showDecision(decision)}  ${visible(summary)}  ${paint('dim', rule)}`);
+    .map(
+      ({ decision, summary, rule }) =>
+        `  ${showDecision(decision)}  ${visible(summary)}  ${paint('dim', visible(rule))}`,
+    );
   const more = effects.length - MOST_EFFECTS;
   return ['', paint('dim', 'Effects'), ...lines, ...(more > 0 ? [`  and ${more} more, which --json lists`] : [])];
 }

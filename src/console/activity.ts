@@ -1,6 +1,7 @@
 import { followVerdicts } from '../ledger/follow.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import { HOUR_MS, MINUTE_MS } from '../model/units.ts';
+import { isStopped } from '../model/verdict.ts';
 import { isHalted } from '../recovery/halted.ts';
 import { chartsOf } from './charts.ts';
 import type { Activity, Row, SessionSummary } from './replies.ts';
@@ -9,7 +10,7 @@ import type { Activity, Row, SessionSummary } from './replies.ts';
 export interface Filter {
   readonly session?: string;
   readonly decision?: string;
-  /** Part of a subject, rule or id, in any letter case. */
+  /** Part of a subject or rule, or a whole id, in any letter case. */
   readonly text?: string;
   /** How far to look back. */
   readonly hours?: string;
@@ -63,8 +64,7 @@ function sessionsOf(home: string, rows: readonly Row[], now: number): SessionSum
   for (const row of rows) {
     if (row.session === undefined) continue;
     const { calls = 0, stopped = 0 } = tallies.get(row.session) ?? {};
-    const isStopped = row.decision === 'ask' || row.decision === 'deny';
-    tallies.set(row.session, { last: row, calls: calls + 1, stopped: stopped + Number(isStopped) });
+    tallies.set(row.session, { last: row, calls: calls + 1, stopped: stopped + Number(isStopped(row)) });
   }
   const latest = [...tallies].sort(([, a], [, b]) => b.last.at - a.last.at).slice(0, MOST_SESSIONS);
   return latest.map(([id, { last, calls, stopped }]) => {

@@ -6,7 +6,7 @@ import { attempt } from '../machine/files.ts';
 import type { Environment } from '../machine/guarded-paths.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
-import { answerRequest, findRequest, listRequests } from '../person/answers.ts';
+import { answerRequest, findRequest, pendingRequests } from '../person/answers.ts';
 import { describeGrant } from '../person/grant-rules.ts';
 import { readGrants, revokeGrant } from '../person/grants.ts';
 import { idOf } from '../person/requests.ts';
@@ -59,9 +59,13 @@ async function scopeOf(c: Context): Promise<Scope> {
 }
 
 function waitingCalls(home: string): Waiting[] {
-  return listRequests(home)
-    .filter(({ state }) => state === 'pending')
-    .map(({ key, record, input, confirms }) => ({ id: idOf(key), key, record, input, confirms }));
+  return pendingRequests(home).map(({ key, record, input, confirms }) => ({
+    id: idOf(key),
+    key,
+    record,
+    input,
+    confirms,
+  }));
 }
 
 function grantsAt(site: Site): Grants {

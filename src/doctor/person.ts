@@ -1,11 +1,11 @@
 import { counted } from '../model/counts.ts';
-import { listRequests } from '../person/answers.ts';
+import { pendingRequests } from '../person/answers.ts';
 import { readGrants } from '../person/grants.ts';
 import type { Policy } from '../policy/policy.ts';
 import { type Finding, ok, warning } from './finding.ts';
 
 export function examineApprovals(home: string): Finding {
-  const { length } = listRequests(home).filter(({ state }) => state === 'pending');
+  const { length } = pendingRequests(home);
   if (length === 0) return ok('approvals', 'No call waits for approval.');
   const text = `${counted(length, 'call waits', 'calls wait')} for approval.`;
   return warning('approvals', text, 'Run "gatehouse pending".');

@@ -18,7 +18,6 @@ import { locate } from './missing-folder.ts';
 import { record } from './record.ts';
 import type { Setting } from './setting.ts';
 
-/** Judges a call that is about to run, and records the verdict before giving it. */
 export async function decide(setting: Setting, input: unknown, origin: Origin): Promise<Outcome> {
   const { home } = setting;
   const started = Date.now();

@@ -10,7 +10,6 @@ import type { Origin } from './interface.ts';
 import { record } from './record.ts';
 import type { Setting } from './setting.ts';
 
-/** Takes note of an event that needs no verdict. */
 export async function observe({ home, read }: Setting, event: Observation, origin: Origin): Promise<Notice> {
   const { session } = origin;
   try {

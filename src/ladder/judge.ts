@@ -3,6 +3,7 @@ import { findKnownBad } from '../analysis/artifacts/known-bad.ts';
 import { withSureSieves } from '../analysis/files/sieves.ts';
 import { type Call, partsOf, subjectOf } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
+import { isPastLimit } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import { internalError, type Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -33,9 +34,7 @@ export function judge(call: Call, policy: Policy, given: Machine): Judgement {
 export function judgeArtifacts(call: Call, policy: Policy, machine: Machine): Verdict | undefined {
   const { effects, verdict } = judge(call, policy, machine);
   if (effects.length === 0) return verdict;
-  const found = effects.filter(
-    (effect) => effect.kind === 'known-bad' || (effect.kind === 'unknown' && ['limit', 'time'].includes(effect.cause)),
-  );
+  const found = effects.filter((effect) => effect.kind === 'known-bad' || isPastLimit(effect));
   return found.length > 0
     ? decide([{ call, effects: found }], { policy, machine, now: machine.now() }).verdict
     : undefined;

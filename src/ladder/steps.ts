@@ -1,6 +1,6 @@
 import type { Call } from '../model/call.ts';
 import type { Effect } from '../model/effect.ts';
-import { isReadOnly } from '../model/effect.ts';
+import { isPastLimit, isReadOnly } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
@@ -31,16 +31,18 @@ export type Ruling = Pick<Verdict, 'decision' | 'layer' | 'rule' | 'retry' | 'ne
 
 type Step = (effect: Effect, situation: Situation) => Ruling | undefined;
 
+const DENIED = { decision: 'deny', layer: 'floor', retry: 'never' } as const;
+const ASKED = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
+
 const floor: Step = (effect, situation) => {
-  const denied = { decision: 'deny', layer: 'floor', retry: 'never' } as const;
   const builtin = FLOOR_RULES.find((rule) => rule.matches(effect));
   if (builtin) {
     const next = 'No setting lifts this. If it is really wanted, the person does it in their own terminal.';
-    return { ...denied, rule: builtin.id, why: builtin.summary, next };
+    return { ...DENIED, rule: builtin.id, why: builtin.summary, next };
   }
   const { deny } = situation.policy;
   const own = findOwn(deny, effect, situation) && findOwn(deny, knownPartOf(effect), situation);
-  return own && { ...denied, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
+  return own && { ...DENIED, rule: 'policy.deny', why: cite('deny', own), next: `The person can change ${own.file}.` };
 };
 
 const knownBad: Step = (effect) => {
@@ -53,8 +55,7 @@ const forbiddenMode: Step = (_, { call, policy }) => {
   const forbidden = policy.forbiddenModes.find(({ mode }) => mode === call.mode);
   if (!forbidden) return undefined;
   return {
-    decision: 'deny',
-    layer: 'floor',
+    ...DENIED,
     rule: FORBIDDEN_MODE.id,
     why: `The host is in its ${forbidden.mode} mode, which ${forbidden.file} forbids.`,
     retry: 'later',
@@ -64,22 +65,21 @@ const forbiddenMode: Step = (_, { call, policy }) => {
 
 /** What the gate could not take in is asked about before any grant is looked at: the floor may lie in the unseen part. */
 const faults: Step = (effect, { policy }) => {
-  const asked = { decision: 'ask', layer: 'person' } as const;
   const [problem] = policy.problems;
   if (problem) {
     const why = `The policy is broken, so every call asks: ${describeProblem(problem)}`;
     return {
-      ...asked,
+      ...ASKED,
       rule: 'policy.invalid',
       why,
       retry: 'later',
       next: `Fix line ${problem.line} of ${problem.file}.`,
     };
   }
-  if (effect.kind !== 'unknown' || (effect.cause !== 'limit' && effect.cause !== 'time')) return undefined;
+  if (effect.kind !== 'unknown' || !isPastLimit(effect)) return undefined;
   const retry = effect.cause === 'time' ? 'later' : 'after-approval';
   return {
-    ...asked,
+    ...ASKED,
     rule: 'gate.limit',
     why: 'Input past a limit is not judged.',
     retry,
@@ -91,14 +91,7 @@ const faults: Step = (effect, { policy }) => {
 const openSession: Step = (effect, { call }) => {
   if (!call.typesUnseen || effect.kind !== 'unknown' || effect.cause !== 'typing') return undefined;
   const next = 'Put the commands in the call itself, such as with -c or a here-document.';
-  return {
-    decision: 'ask',
-    layer: 'person',
-    rule: OPEN_SESSION.id,
-    why: OPEN_SESSION.summary,
-    retry: 'after-approval',
-    next,
-  };
+  return { ...ASKED, rule: OPEN_SESSION.id, why: OPEN_SESSION.summary, next };
 };
 
 /** A deny rule that the floor let by can match only through a part that is not known yet. */
@@ -106,30 +99,27 @@ const possibleDeny: Step = (effect, situation) => {
   const own = findOwn(situation.policy.deny, effect, situation);
   if (!own) return undefined;
   return {
-    decision: 'ask',
-    layer: 'person',
+    ...ASKED,
     rule: 'policy.possible-deny',
     why: `Part of it cannot be told beforehand, and could match ${nameOf('deny', own)}.`,
-    retry: 'after-approval',
     next: 'Spell that part out, or approve it.',
   };
 };
 
 const person: Step = (effect, situation) => {
-  const asked = { decision: 'ask', layer: 'person', retry: 'after-approval' } as const;
   if (situation.call.needsPerson)
     return {
-      ...asked,
+      ...ASKED,
       rule: INTERACTION_REQUIRED.id,
       why: INTERACTION_REQUIRED.summary,
       next: 'Approve it each time.',
     };
   const own = findOwn(situation.policy.ask, effect, situation);
-  if (own) return { ...asked, rule: 'policy.ask', why: cite('ask', own), next: `Approve it, or change ${own.file}.` };
+  if (own) return { ...ASKED, rule: 'policy.ask', why: cite('ask', own), next: `Approve it, or change ${own.file}.` };
   const builtin = findBuiltin(PERSON_RULES, effect, situation);
   if (!builtin) return undefined;
   const next = `Approve it at the prompt. To stop being asked, list "${builtin.id}" under "disable" in the user policy.`;
-  return { ...asked, rule: builtin.id, why: builtin.summary, next };
+  return { ...ASKED, rule: builtin.id, why: builtin.summary, next };
 };
 
 const grant: Step = (effect, situation) => {

@@ -23,7 +23,7 @@ const PRIVATE_FOLDER = 0o700;
 /** The coarsest clock by which a file system stamps changes. */
 export const CLOCK_TICK_MS = 2000;
 
-/** The result of a file operation, or `undefined` if the system refuses it. */
+/** The result of an operation, or `undefined` if it throws. */
 export function attempt<Result>(operation: () => Result): Result | undefined {
   try {
     return operation();

@@ -39,6 +39,7 @@ export interface Locations {
   readonly sessions: string;
   readonly provenance: string;
   readonly knownBad: string;
+  readonly classifier: string;
   readonly trust: string;
   readonly callers: string;
   readonly halted: string;
@@ -70,6 +71,7 @@ export const locationsOf = recent((home): Locations => {
     sessions: inState('sessions'),
     provenance: inState('provenance'),
     knownBad: inState('known-bad', 'list.bin'),
+    classifier: inState('classifier'),
     trust: inState('trust'),
     callers: inState('callers'),
     halted: inState('halted'),

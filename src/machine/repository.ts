@@ -3,7 +3,7 @@ import type { Repository } from '../model/machine.ts';
 import { memoised, once } from '../model/memo.ts';
 import { readChanges } from './changes.ts';
 import { followLinks } from './files.ts';
-import { type Git, readSettings } from './git.ts';
+import { entriesOf, type Git, readSettings } from './git.ts';
 import { toNative, toPortable } from './locations.ts';
 import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
 
@@ -72,10 +72,7 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
     addedIn: memoised((revision) => {
       const commit = commitOf(revision);
       const names = commit && git(tree, ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', commit]);
-      return names
-        ?.split('\0')
-        .filter(Boolean)
-        .map((name) => toPortable(join(tree.root, name)));
+      return names === undefined ? undefined : entriesOf(names).map((name) => toPortable(join(tree.root, name)));
     }),
     isPristine: memoised((path) => {
       const commit = startCommit ? pinned : 'HEAD';

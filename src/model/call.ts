@@ -45,7 +45,7 @@ export function partsOf<Whole extends ToolUse>(call: Whole): Whole[] {
 const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'url', 'path', 'pattern', 'query'];
 
 /** The text that stands for a call and that spans point into: its command, path or URL, or else the tool's name. */
-export function subjectOf({ tool, input }: Pick<Call, 'tool' | 'input'>): string {
+export function subjectOf({ tool, input }: ToolUse): string {
   if (tool.startsWith('mcp__')) return tool;
   if (tool === BATCH && Array.isArray(input.calls)) return input.calls.map(subjectOfPart).join('\n');
   return SUBJECT_KEYS.map((key) => input[key]).find((value) => typeof value === 'string') ?? tool;

@@ -1,6 +1,6 @@
-import type { Call } from './call.ts';
+import type { ToolUse } from './call.ts';
 
-export type PastCall = Pick<Call, 'tool' | 'input'> & { readonly cwd?: string };
+export type PastCall = ToolUse & { readonly cwd?: string };
 
 /** What a model may know of a session. It has no form for a tool's result, the agent's prose or a denial of the gate. */
 export type Turn =

@@ -1,5 +1,6 @@
 import type { Act, Effect, EffectOf, Loss, Place, ServiceAction } from './effect.ts';
 import { showHoles } from './text.ts';
+import { shortened } from './words.ts';
 
 const LONGEST = 300;
 
@@ -52,8 +53,7 @@ const SERVICES: Record<ServiceAction, string> = {
 /** One line that says what an effect does, where, and from which script. */
 export function describeEffect(effect: Effect): string {
   const file = effect.invocation.file ? ` (from ${effect.invocation.file})` : '';
-  const line = showHoles(`${describeAct(effect)}${describePlace(effect.place)}${file}`);
-  return line.length > LONGEST ? `${line.slice(0, LONGEST)}…` : line;
+  return shortened(showHoles(`${describeAct(effect)}${describePlace(effect.place)}${file}`), LONGEST);
 }
 
 function describePlace(place: Place): string {

@@ -251,3 +251,8 @@ export function isReversible(effect: Act): boolean {
       return isReadOnly(effect);
   }
 }
+
+/** Whether an effect stands for input that the gate gave up on, for its size or for lack of time. */
+export function isPastLimit(effect: Act): boolean {
+  return effect.kind === 'unknown' && (effect.cause === 'limit' || effect.cause === 'time');
+}

@@ -67,6 +67,11 @@ export function strictness(decision: Decision): number {
   return DECISIONS.indexOf(decision);
 }
 
+/** Whether a call is kept from running, for good or until a person says yes. */
+export function isStopped({ decision }: Pick<Verdict, 'decision'>): boolean {
+  return decision === 'ask' || decision === 'deny';
+}
+
 /** The verdict on input that is no call at all, such as a malformed or oversized payload. */
 export function badInput(cause: string): Verdict {
   return {

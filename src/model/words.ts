@@ -7,3 +7,8 @@ export function splitWords(text = ''): string[] {
 export function quoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** At most `length` characters of a text, and an ellipsis if there were more. */
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

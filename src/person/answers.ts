@@ -10,6 +10,11 @@ export function listRequests(home: string): Request[] {
   return requests.filter(({ key, state }) => state !== 'pending' || !answered.has(key));
 }
 
+/** Those that still wait for an answer. */
+export function pendingRequests(home: string): Request[] {
+  return listRequests(home).filter(({ state }) => state === 'pending');
+}
+
 /** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
 export function findRequest(home: string, typed: string): Request {
   const start = typed.trim().toLowerCase();

@@ -42,7 +42,8 @@ export function codexRows(): RowReader {
     cwd = folderIn(type, payload) ?? cwd;
     workspace ??= cwd;
     const found = callIn(payload);
-    if (found === undefined || found === 'opaque') return found ? [found] : [];
+    if (found === undefined) return [];
+    if (found === 'opaque') return [found];
     const stamp = stampOf(isRecord(payload.item) ? payload.item.id : payload.call_id, timestamp);
     return [{ ...sightingOf(found, cwd, workspace), stamp }];
   };

@@ -8,6 +8,8 @@ import { createMachine } from '../machine/machine.ts';
 import { readPolicyFile, readPolicyFiles } from '../machine/policy-files.ts';
 import type { Call } from '../model/call.ts';
 import type { Verdict } from '../model/verdict.ts';
+import { isStopped } from '../model/verdict.ts';
+import { shortened } from '../model/words.ts';
 import { withGrants } from '../person/grant-rules.ts';
 import { mergePolicy } from '../policy/merge.ts';
 import type { Origin, PolicyFile } from '../policy/parse.ts';
@@ -75,10 +77,6 @@ export function createRejudge(home: string, env: Environment, draft?: PolicyFile
   return (call) => calls(nameFor(JSON.stringify(call)), () => rejudge(call));
 }
 
-export function isStopped({ decision }: Ruling): boolean {
-  return decision === 'ask' || decision === 'deny';
-}
-
 function rulingOf({ decision, rule }: Verdict): Ruling {
   return { decision, rule };
 }
@@ -87,9 +85,10 @@ function show(call: Call, verdict: Verdict): Shown {
   const { call: stored, subject, span, reason } = toRecord({ host: '', call, verdict, durationMs: 0 });
   const part = subject.slice(span?.start, span?.end) || subject;
   // A slice keeps all of its string in memory, and a clone does not.
-  return structuredClone({ tool: stored?.tool ?? '', subject: shortened(subject), part: shortened(part), reason });
-}
-
-function shortened(text: string): string {
-  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
+  return structuredClone({
+    tool: stored?.tool ?? '',
+    subject: shortened(subject, SHOWN_LENGTH),
+    part: shortened(part, SHOWN_LENGTH),
+    reason,
+  });
 }

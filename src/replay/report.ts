@@ -1,5 +1,5 @@
-import { type Decision, strictness } from '../model/verdict.ts';
-import { isStopped, type Rejudged, type Ruling, type Shown } from './rejudge.ts';
+import { type Decision, isStopped, strictness } from '../model/verdict.ts';
+import type { Rejudged, Ruling, Shown } from './rejudge.ts';
 
 export interface Place {
   readonly file: string;

@@ -118,7 +118,10 @@ function groupsOf(cases: readonly Case[], keyOf: (each: Case) => unknown): Case[
   const groups = new Map<string, Case[]>();
   for (const each of cases) {
     const key: string | undefined = JSON.stringify(keyOf(each));
-    if (key !== undefined && !groups.get(key)?.push(each)) groups.set(key, [each]);
+    if (key === undefined) continue;
+    const group = groups.get(key) ?? [];
+    group.push(each);
+    groups.set(key, group);
   }
   return [...groups.values()];
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { currentHome } from '../../machine/locations.ts';
-import { answerRequest, findRequest, listRequests } from '../../person/answers.ts';
+import { answerRequest, findRequest, pendingRequests } from '../../person/answers.ts';
 import { idOf, type Request } from '../../person/requests.ts';
 import { localTime, showRecordLine } from '../record-view.ts';
 import { confirm, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
@@ -26,7 +26,7 @@ export function addApprovalCommands(program: Command): void {
 }
 
 function listPending(json = false): void {
-  const waiting = listRequests(currentHome()).filter(({ state }) => state === 'pending');
+  const waiting = pendingRequests(currentHome());
   if (json) {
     for (const { key, expires, record, input } of waiting) {
       const { time, host, session, subject, call, layer, rule, reason, effects } = record;

@@ -36,12 +36,9 @@ export function addEvalCommand(program: Command): void {
 
 async function evaluate(named: string | undefined, { json }: { readonly json?: boolean }): Promise<void> {
   const file = named ?? join(ownRuntime().program, '../../scenarios/classifier.jsonl');
+  const input = file === '-' ? process.stdin : createReadStream(file);
   const tally = new Tally();
-  for await (const checked of checkLines(
-    createGate({ env: process.env }),
-    file === '-' ? process.stdin : createReadStream(file),
-  ))
-    tally.add(checked);
+  for await (const checked of checkLines(createGate({ env: process.env }), input)) tally.add(checked);
   const report = tally.report();
   if (report.groups.length + report.misses.length === 0) throw new Error(`${file} holds no calls.`);
   if (!named && !report.model)

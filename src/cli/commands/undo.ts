@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { currentHome, currentSite, PLATFORM, toPortable } from '../../machine/locations.ts';
-import { readPolicyFiles } from '../../machine/policy-files.ts';
+import { loadPolicy } from '../../machine/policy-files.ts';
 import { counted } from '../../model/counts.ts';
 import { isWithin } from '../../model/path.ts';
-import { mergePolicy } from '../../policy/merge.ts';
 import type { Item, Save } from '../../recovery/undo/format.ts';
 import { restore, type Step } from '../../recovery/undo/restore.ts';
 import { type Limits, Store } from '../../recovery/undo/store.ts';
@@ -50,8 +49,7 @@ export function addUndoCommand(program: Command): void {
 
 /** A broken policy must not stand in the way of a recovery, nor shorten what is kept. */
 function limitsInForce(): { limits: Limits; isSure: boolean } {
-  const site = currentSite();
-  const { undo, problems } = mergePolicy(readPolicyFiles(site), site);
+  const { undo, problems } = loadPolicy(currentSite());
   return { limits: undo, isSure: problems.length === 0 };
 }
 
@@ -71,7 +69,8 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 
 function headline(save: Save): string {
   const holds = `${summarise(save)}${save.gaps.length > 0 ? ', incomplete' : ''}`;
-  return `${paint('bold', save.id)}  ${paint('dim', localTime(save.time))}  ${visible(save.subject)}  ${paint('dim', visible(`(${holds}; in ${save.cwd})`))}`;
+  const aside = paint('dim', visible(`(${holds}; in ${save.cwd})`));
+  return [paint('bold', save.id), paint('dim', localTime(save.time)), visible(save.subject), aside].join('  ');
 }
 
 async function find(typed: string): Promise<Save> {
@@ -111,7 +110,9 @@ async function restoreSave(id: string, paths: string[], { force = false }: { for
   const { steps, replaced } = await restore({ home: currentHome(), limits, save, items: chosen(save, paths), force });
   const shown = steps.filter(({ status }) => status !== 'present');
   for (const { status, what, detail } of shown)
-    print(`${paint(STYLES[status], status.padEnd(8))}  ${visible(detail ? `${what}: ${detail}` : what)}`);
+    print(
+      `${paint(STYLES[status], status.padEnd('restored'.length))}  ${visible(detail ? `${what}: ${detail}` : what)}`,
+    );
   if (shown.length === 0) print('All of it is in place already.');
   if (replaced) print(`What was replaced is saved as ${replaced.id}.`);
   for (const gap of save.gaps) warn(`Not all was saved: ${gap}.`);

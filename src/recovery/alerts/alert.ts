@@ -3,6 +3,7 @@ import { type Judged, toRecord } from '../../ledger/record.ts';
 import type { AlertEvent } from '../../model/alert.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { visible } from '../../model/visible.ts';
+import { shortened } from '../../model/words.ts';
 import { refuserOf } from '../../person/verdicts.ts';
 import { argumentFor } from '../halted.ts';
 
@@ -79,6 +80,5 @@ export function alertFor(event: Alert['event'], { verdict = NO_VERDICT, id, ...o
 }
 
 function shortLine(text = ''): string | undefined {
-  const line = visible(text);
-  return line.length > LONGEST ? `${line.slice(0, LONGEST)}…` : line || undefined;
+  return shortened(visible(text), LONGEST) || undefined;
 }
