@@ -35,6 +35,9 @@ function median(values) {
 function compareHooks(command, expected) {
   const tool = { tool_name: 'Bash', tool_input: { command } };
   const event = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project, ...tool });
+  // Each side compiles this call's code in its first run, or the difference would be that of two caches.
+  for (const home of [full, empty])
+    rmSync(join(home, '.local/state/gatehouse/code-cache'), { recursive: true, force: true });
   const pairs = Array.from({ length: RUNS }, () => [full, empty].map((home) => run(home, ['hook', 'claude'], event)));
   if (pairs[0][0].stdout.includes('MAL-2025') !== expected) throw new Error(`wrong verdict on ${command}`);
   const added = (key) => median(pairs.map(([withList, without]) => withList[key] - without[key])).toFixed(1);
