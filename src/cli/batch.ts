@@ -8,8 +8,8 @@ import { subjectOf } from '../model/call.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../model/read-call.ts';
 import { DECISIONS, isStopped } from '../model/verdict.ts';
-import { paint, print, printJson, visible } from './terminal.ts';
-import { firstPart, showDecision, titleOf } from './verdict-view.ts';
+import { firstPart, paint, print, printJson, visible } from './terminal.ts';
+import { showDecision, titleOf } from './verdict-view.ts';
 
 const SUBJECT_WIDTH = 90;
 

@@ -1,7 +1,6 @@
 import { describeGrant } from '../person/grant-rules.ts';
 import type { Grant, StoredGrant } from '../person/grants.ts';
-import { localTime } from './record-view.ts';
-import { paint, visible } from './terminal.ts';
+import { localTime, paint, visible } from './terminal.ts';
 
 export const GRANTS_VOID = 'The managed policy is the only source of rules, so no grant has any effect.';
 

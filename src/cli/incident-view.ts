@@ -1,7 +1,5 @@
 import type { Entry, Incident, Topic } from '../recovery/incident.ts';
-import { localTime } from './record-view.ts';
-import { paint, visible } from './terminal.ts';
-import { firstPart } from './verdict-view.ts';
+import { firstPart, localTime, paint, visible } from './terminal.ts';
 
 const HEADINGS: readonly (readonly [Topic, string])[] = [
   ['timeline', 'Timeline'],

@@ -1,8 +1,6 @@
 import { describeConnection } from '../machine/processes/process.ts';
 import type { Sighting } from '../recovery/sightings.ts';
-import { localTime } from './record-view.ts';
-import { paint, visible } from './terminal.ts';
-import { firstPart } from './verdict-view.ts';
+import { firstPart, localTime, paint, visible } from './terminal.ts';
 
 const WIDTH = 100;
 

@@ -1,6 +1,6 @@
 import type { VerdictRecord } from '../ledger/record.ts';
-import { paint, visible } from './terminal.ts';
-import { field, firstPart, showDecision, showVerdict, titleOf } from './verdict-view.ts';
+import { field, firstPart, localTime, paint, visible } from './terminal.ts';
+import { showDecision, showVerdict, titleOf } from './verdict-view.ts';
 
 const SUBJECT_WIDTH = 70;
 
@@ -24,9 +24,4 @@ export function showRecord(record: VerdictRecord): string[] {
     field('From', origin.filter(Boolean).join(', ')),
     ...(call ? [field('Call', `${call.tool} in ${call.cwd}`)] : []),
   ];
-}
-
-export function localTime(time: string | number): string {
-  // Swedish writes dates as ISO 8601 does.
-  return new Date(time).toLocaleString('sv');
 }

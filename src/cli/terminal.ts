@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Decision } from '../model/verdict.ts';
 import { visible } from '../model/visible.ts';
+import { shortened } from '../model/words.ts';
 
 export { visible };
 
@@ -28,6 +29,21 @@ export function paint(style: Style, text: string): string {
 export function fitted(text: string): string {
   const [line, width] = [[...visible(text)], process.stdout.columns || UNKNOWN_WIDTH];
   return (line.length > width ? [...line.slice(0, width - 1), '…'] : line).join('');
+}
+
+/** The start of a text, as one line. */
+export function firstPart(text: string, width: number): string {
+  return visible(shortened(text, width));
+}
+
+/** A line that starts with a short label. */
+export function field(name: string, text: string): string {
+  return `${paint('dim', name.padEnd(7))}${visible(text)}`;
+}
+
+export function localTime(time: string | number): string {
+  // Swedish writes dates as ISO 8601 does.
+  return new Date(time).toLocaleString('sv');
 }
 
 /** Writes lines to standard output as they are. */

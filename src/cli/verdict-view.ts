@@ -1,7 +1,6 @@
 import type { Span } from '../model/effect.ts';
 import { type Decision, RETRIES, type Verdict } from '../model/verdict.ts';
-import { shortened } from '../model/words.ts';
-import { DECISION_STYLES, paint, visible } from './terminal.ts';
+import { DECISION_STYLES, field, firstPart, paint, visible } from './terminal.ts';
 
 /** Characters shown of a span, and on each side of it. */
 const SPAN_WIDTH = 70;
@@ -11,11 +10,6 @@ const MOST_EFFECTS = 40;
 /** A decision in its colour, padded to line up in a column. */
 export function showDecision(decision: Decision): string {
   return paint(DECISION_STYLES[decision], decision.padEnd('allow'.length));
-}
-
-/** The start of a text, as one line. */
-export function firstPart(text: string, width: number): string {
-  return visible(shortened(text, width));
 }
 
 /** A call's subject, with its tool unless that is plain. */
@@ -43,11 +37,6 @@ export function showVerdict(subject: string, verdict: Verdict): string[] {
     ...(next ? [field('Next', next)] : []),
     ...showEffects(verdict),
   ];
-}
-
-/** A line that starts with a short label. */
-export function field(name: string, text: string): string {
-  return `${paint('dim', name.padEnd(7))}${visible(text)}`;
 }
 
 function showEffects({ effects }: Verdict): string[] {

@@ -1,6 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import { attempt } from '../machine/files.ts';
-import type { Environment } from '../machine/guarded-paths.ts';
+import type { Environment } from '../model/environment.ts';
 
 /** Where logs go, and what they say of their source. */
 export interface Collector {

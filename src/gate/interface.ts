@@ -1,6 +1,6 @@
-import type { Environment } from '../machine/guarded-paths.ts';
 import type { Call } from '../model/call.ts';
 import type { Transcript } from '../model/conversation.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import type { Presence } from '../model/presence.ts';
 import type { Verdict } from '../model/verdict.ts';

@@ -1,8 +1,8 @@
-import type { Environment } from '../machine/guarded-paths.ts';
 import { currentHome, PLATFORM, toPortable } from '../machine/locations.ts';
 import { createMachine, hiding } from '../machine/machine.ts';
 import { readPolicyFiles } from '../machine/policy-files.ts';
 import type { Call, Site } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Machine } from '../model/machine.ts';
 import { readCall } from '../model/read-call.ts';
 import { withGrants } from '../person/grant-rules.ts';

@@ -3,15 +3,17 @@ import { dirname } from 'node:path';
 import type { KnownBadList } from '../model/artifact.ts';
 import type { Site } from '../model/call.ts';
 import type { Provenance } from '../model/effect.ts';
+import type { Environment } from '../model/environment.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { memoised, once } from '../model/memo.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
-import { type Environment, gateFiles, hostFiles } from './guarded-paths.ts';
 import { sha256 } from './hash.ts';
+import { hostFiles } from './host-files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 import { openRepository, type StartCommit } from './repository.ts';
+import { gateFiles } from './runtime.ts';
 import { workTreeAt } from './work-tree.ts';
 
 /** What earlier calls left known. */

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { userSettingsFile } from '../hosts/claude/settings.ts';
 import { attempt, inspectTarget } from '../machine/files.ts';
-import type { Environment } from '../machine/guarded-paths.ts';
+import type { Environment } from '../model/environment.ts';
 
 export interface Source {
   readonly file: string;

@@ -1,12 +1,12 @@
 import { judge } from '../ladder/judge.ts';
 import { toRecord } from '../ledger/record.ts';
 import { inspectTarget } from '../machine/files.ts';
-import type { Environment } from '../machine/guarded-paths.ts';
 import { nameFor } from '../machine/hash.ts';
 import { toNative } from '../machine/locations.ts';
 import { createMachine } from '../machine/machine.ts';
 import { readPolicyFile, readPolicyFiles } from '../machine/policy-files.ts';
 import type { Call } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isStopped } from '../model/verdict.ts';
 import { shortened } from '../model/words.ts';
@@ -15,7 +15,7 @@ import { mergePolicy } from '../policy/merge.ts';
 import type { Origin, PolicyFile } from '../policy/parse.ts';
 import { describeProblem, type Policy } from '../policy/policy.ts';
 import { recall } from '../session/memory.ts';
-import { recent } from './recent.ts';
+import { keepLatest } from './latest.ts';
 
 export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
 
@@ -52,8 +52,8 @@ export function readDraft(origin: Origin): PolicyFile {
 
 /** Judges by the ladder alone, with no session, so that nothing is written and no model is asked. */
 export function createRejudge(home: string, env: Environment, draft?: PolicyFile): (call: Call) => Rejudged {
-  const calls = recent<Rejudged>(REMEMBERED.calls);
-  const sites = recent<{ readonly inForce: Policy; readonly drafted?: Policy }>(REMEMBERED.sites);
+  const calls = keepLatest<Rejudged>(REMEMBERED.calls);
+  const sites = keepLatest<{ readonly inForce: Policy; readonly drafted?: Policy }>(REMEMBERED.sites);
 
   function rejudge(call: Call): Rejudged {
     const { inForce, drafted } = sites(JSON.stringify([call.workspace, call.home, call.platform]), () => {

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import type { Environment } from '../machine/guarded-paths.ts';
 import { nameFor } from '../machine/hash.ts';
 import { readLines } from '../machine/lines.ts';
 import { PLATFORM } from '../machine/locations.ts';
+import type { Environment } from '../model/environment.ts';
 import { messageOf } from '../model/errors.ts';
 import { BadInput, readCall, readJsonObject } from '../model/read-call.ts';
 import { MIB } from '../model/units.ts';
@@ -11,8 +11,8 @@ import { claudeRows } from './claude.ts';
 import { codexRows } from './codex.ts';
 import type { Source } from './files.ts';
 import type { RowReader, Sighting } from './format.ts';
+import { keepLatest } from './latest.ts';
 import { ledgerRows } from './ledger.ts';
-import { recent } from './recent.ts';
 import { createRejudge } from './rejudge.ts';
 import { countCall, emptyReport, type Place, type Report, sortGroups } from './report.ts';
 
@@ -35,7 +35,7 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
   const { home, env, draft, mostExamples, onProgress } = options;
   const report = emptyReport(draft !== undefined);
   const rejudge = createRejudge(home, env, draft);
-  const firstFileWith = recent<string>(REMEMBERED_STAMPS);
+  const firstFileWith = keepLatest<string>(REMEMBERED_STAMPS);
   let bytes = 0;
 
   function take({ call: given, stamp, ...circumstances }: Sighting, place: Place): void {

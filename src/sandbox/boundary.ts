@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { isSecretName } from '../ledger/secrets.ts';
 import { followLinks } from '../machine/files.ts';
-import type { Environment } from '../machine/guarded-paths.ts';
 import { isLoopback } from '../model/address.ts';
 import type { Site } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Machine } from '../model/machine.ts';
 import { isWithin } from '../model/path.ts';
 import { splitWords } from '../model/words.ts';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { readRegularFile } from '../machine/files.ts';
-import type { Environment } from '../machine/guarded-paths.ts';
 import { createMachine } from '../machine/machine.ts';
 import { isLoopback } from '../model/address.ts';
 import type { Site } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import { LIMITS } from '../model/limits.ts';
 import { type Boundary, nameIn } from './boundary.ts';
 

@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { recordVerdict } from '../../src/ledger/ledger.ts';
-import { recent } from '../../src/replay/recent.ts';
+import { keepLatest } from '../../src/replay/latest.ts';
 import type { Group } from '../../src/replay/report.ts';
 import { scratchHome } from '../support/cli.ts';
 import { judged } from '../support/records.ts';
@@ -195,7 +195,7 @@ describe('replay --policy', () => {
 it('remembers recent keys, and forgets old ones', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 20 }), fc.nat(60), (size, others) => {
-      const memory = recent<string>(size);
+      const memory = keepLatest<string>(size);
       for (const key of ['first', ...Array(others).keys()]) memory(String(key), () => 'kept');
       const found = memory('first', () => 'new');
       return (others >= size || found === 'kept') && (others < 2 * size || found === 'new');

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { currentHome } from '../../machine/locations.ts';
 import { answerRequest, findRequest, pendingRequests } from '../../person/answers.ts';
 import { idOf, type Request } from '../../person/requests.ts';
-import { localTime, showRecordLine } from '../record-view.ts';
-import { confirm, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
-import { field, showVerdict } from '../verdict-view.ts';
+import { showRecordLine } from '../record-view.ts';
+import { confirm, field, localTime, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
+import { showVerdict } from '../verdict-view.ts';
 
 export function addApprovalCommands(program: Command): void {
   program

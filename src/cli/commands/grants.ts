@@ -14,8 +14,8 @@ import { momentOf } from '../../policy/parse.ts';
 import { MOMENT } from '../../policy/schema.ts';
 import { findSession } from '../../session/session.ts';
 import { describeReach, GRANTS_VOID, showGrantLine } from '../grant-view.ts';
-import { confirm, paint, print, printJson, requireTerminal } from '../terminal.ts';
-import { field, firstPart, titleOf } from '../verdict-view.ts';
+import { confirm, field, firstPart, paint, print, printJson, requireTerminal } from '../terminal.ts';
+import { titleOf } from '../verdict-view.ts';
 
 interface Options {
   readonly program?: string;

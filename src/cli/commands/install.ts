@@ -8,11 +8,11 @@ import { isRefreshScheduled } from '../../known-bad/schedule.ts';
 import { inspectTarget } from '../../machine/files.ts';
 import { ownRuntime } from '../../machine/runtime.ts';
 import { messageOf } from '../../model/errors.ts';
+import { offerAlerts } from '../alerts-offer.ts';
 import { offerModel } from '../model-offer.ts';
 import { offerRuleImport } from '../policy-import.ts';
 import { proposeChange } from '../settings-change.ts';
 import { hasTerminal, print, visible, warn } from '../terminal.ts';
-import { offerAlerts } from './alerts.ts';
 import { offerKnownBad } from './known-bad.ts';
 
 /** A further step of setting up, which asks before it acts. `hosts` have just been wired. */

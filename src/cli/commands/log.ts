@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { readVerdicts } from '../../ledger/ledger.ts';
 import type { VerdictRecord } from '../../ledger/record.ts';
 import { currentHome } from '../../machine/locations.ts';
 import { counted } from '../../model/counts.ts';
 import { DECISIONS, type Decision } from '../../model/verdict.ts';
+import { readCount } from '../arguments.ts';
 import { showRecordLine } from '../record-view.ts';
 import { print, printJson, warn } from '../terminal.ts';
 
@@ -35,11 +36,6 @@ export function addLogCommand(program: Command): void {
     .option('--json', 'print one JSON object a line')
     .addHelpText('after', EXAMPLES)
     .action(log);
-}
-
-export function readCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number of 1 or more.');
-  return Number(text);
 }
 
 async function log({ json, count = json ? undefined : DEFAULT_COUNT, session, decision }: Options): Promise<void> {

@@ -5,10 +5,10 @@ import { currentHome, locationsOf, toNative } from '../../machine/locations.ts';
 import { sourcesAt, transcriptFolders } from '../../replay/files.ts';
 import { readDraft } from '../../replay/rejudge.ts';
 import { replay } from '../../replay/replay.ts';
+import { readCount } from '../arguments.ts';
 import { progressLine } from '../progress.ts';
 import { AS_OF_TODAY, showProgress, showReport } from '../replay-view.ts';
 import { print, printJson, visible } from '../terminal.ts';
-import { readCount } from './log.ts';
 
 interface Options {
   readonly policy?: string;

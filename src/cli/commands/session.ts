@@ -5,10 +5,9 @@ import { BLOCK_LIMITS } from '../../person/channel.ts';
 import { openStanding } from '../../person/standing.ts';
 import { findSession } from '../../session/session.ts';
 import { showGrantLine } from '../grant-view.ts';
-import { localTime } from '../record-view.ts';
 import { type Refusal, type SessionReport, sessionReport } from '../session-report.ts';
-import { paint, print, printJson, visible } from '../terminal.ts';
-import { field, firstPart, showDecision, titleOf } from '../verdict-view.ts';
+import { field, firstPart, localTime, paint, print, printJson, visible } from '../terminal.ts';
+import { showDecision, titleOf } from '../verdict-view.ts';
 
 const WHICH = "the session's id, or its start (default: this project's latest)";
 const CALL_WIDTH = 70;

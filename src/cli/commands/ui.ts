@@ -1,10 +1,8 @@
 import { createInterface } from 'node:readline/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { currentSite } from '../../machine/locations.ts';
-import { localTime } from '../record-view.ts';
-import { paint, print, requireTerminal } from '../terminal.ts';
-
-const LAST_PORT = 65_535;
+import { readPort } from '../arguments.ts';
+import { localTime, paint, print, requireTerminal } from '../terminal.ts';
 
 export function addUiCommand(program: Command): void {
   program
@@ -13,11 +11,6 @@ export function addUiCommand(program: Command): void {
     .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', readPort)
     .addHelpText('after', '\nWhoever opens its link can approve calls, so it needs a terminal.')
     .action(ui);
-}
-
-function readPort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > LAST_PORT) throw new InvalidArgumentError(`Give 0 to ${LAST_PORT}.`);
-  return Number(text);
 }
 
 async function ui({ port = 0 }: { readonly port?: number }): Promise<void> {

@@ -8,8 +8,7 @@ import type { Item, Save } from '../../recovery/undo/format.ts';
 import { restore, type Step } from '../../recovery/undo/restore.ts';
 import { type Limits, Store } from '../../recovery/undo/store.ts';
 import { labelOf, sizeOf, summarise, tipLabel } from '../../recovery/undo/summary.ts';
-import { localTime } from '../record-view.ts';
-import { paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
+import { localTime, paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
 
 const EXAMPLES = `
 Examples:

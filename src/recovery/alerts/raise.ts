@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { attempt } from '../../machine/files.ts';
-import { gateProgram } from '../../machine/guarded-paths.ts';
 import { locationsOf, PLATFORM, toNative } from '../../machine/locations.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
+import { gateProgram } from '../../machine/runtime.ts';
 import type { AlertEvent } from '../../model/alert.ts';
 import type { Channel } from '../../policy/schema.ts';
 import { alertFor, type Occasion } from './alert.ts';

@@ -1,15 +1,13 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Site } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import { LIMITS } from '../model/limits.ts';
 import { recent } from '../model/memo.ts';
 import { resolvePath } from '../model/path.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-const PROGRAM = 'gatehouse.cjs';
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
 /** What guards the other hosts, in the folder that each variable names. */
 const MOVABLE = {
@@ -23,32 +21,6 @@ const WORD = /(?:"[^"]*"|'[^']*'|\\ |[^\s"';&|<>()])+/g;
 const REDIRECTION = />>?\s*(?:"[^"]*"|[^\s";&|])+/g;
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat)$/i;
 const EXECUTABLE = 0o111;
-
-/** The Node binary and the gate's own bundles; for the library, also the manifest that leads an import to them. */
-export function gateFiles(): string[] {
-  const program = runningProgram();
-  return [process.execPath, ...(program ? [dirname(program)] : libraryFiles())].map(toPortable);
-}
-
-function libraryFiles(): string[] {
-  const program = programBeside();
-  return program ? [dirname(program), join(program, '..', '..', 'package.json')] : [];
-}
-
-/** The native path of the gate's program: the one that runs, or that beside the library. A bundled library has none. */
-export function gateProgram(): string | undefined {
-  return runningProgram() ?? programBeside();
-}
-
-function runningProgram(): string | undefined {
-  const program = followLinks(process.argv[1] ?? '');
-  return basename(program) === PROGRAM ? program : undefined;
-}
-
-function programBeside(): string | undefined {
-  const program = typeof __dirname === 'string' ? join(__dirname, PROGRAM) : undefined;
-  return program && inspectTarget(program) ? program : undefined;
-}
 
 /**
  * What belongs to a host although its path does not say so: the scripts that Claude Code's hook commands name, where links
