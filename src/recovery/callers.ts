@@ -1,3 +1,4 @@
+import { Cache } from '../model/memo.ts';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { attempt, inspect, namesIn } from '../machine/files.ts';
@@ -27,20 +28,23 @@ interface Contact {
 }
 
 const KEPT_MS = 90 * DAY_MS;
+/** Callers that were looked at and have nothing to do with their session, by the file that they would have had. */
+const strangers = new Cache<true>(10_000);
 
 /** Notes which process runs a session, once for each. It never rejects: without the note, less is attributed. */
 export async function noteCaller(home: string, { host, session, caller }: Contact): Promise<void> {
   if (session === undefined || caller === undefined) return;
-  if (hasCalled(home, session, caller)) return;
+  const file = fileFor(home, session, caller);
+  if (strangers.get(file) || inspect(file)) return;
   const [found] = await processTable.read([caller]).catch(() => []);
   if (!found) return;
   const isAgent = runsHost(found, host) || holdsSandbox(found);
-  if (!isAgent && !found.marks.includes(session)) return;
+  if (!isAgent && !found.marks.includes(session)) return strangers.set(file, true);
   const { pid, start, leader } = found;
   const time = new Date().toISOString();
   const record: Caller = { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent };
   attempt(() => {
-    appendRecord(fileFor(home, session, caller), record);
+    appendRecord(file, record);
     for (const path of filesIn(home)) if (Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path);
   });
 }
