@@ -4,43 +4,35 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from '
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { race, sample } from './scratch.mjs';
+import { raceCommands, sample } from './scratch.mjs';
 
 const AT_ONCE = 4;
-const READS_PER_CALL = 7;
-const COMPARED_CALLS = 60;
+const COMPARED_CALLS = 300;
+const WARM_UP_CALLS = 20;
 const RECORDS_PER_FILE = 32_000;
 
-/**
- * The daemon's resident memory, in megabytes. The first half of the calls are one session, and the rest belong to their
- * own. To keep the run short, most are the file's quick `Read` calls, with its other calls in between. It stops early
- * if its time is up.
- */
-export async function measureMemory(home, traffic, { calls, seconds }) {
+/** The daemon's resident memory, in megabytes. The first half of the calls are one session, and the rest belong to their own. */
+export async function measureMemory(home, traffic, count) {
   const daemon = startDaemon(home);
   const resident = () => (Number(execFileSync('ps', ['-o', 'rss=', '-p', daemon.pid])) * 1024) / 1e6;
-  const reads = traffic.filter(({ tool }) => tool === 'Read');
-  const mixed = sample(traffic, Math.ceil(calls / (READS_PER_CALL + 1))).flatMap((call, index) => [
-    call,
-    ...Array(READS_PER_CALL).fill(reads[index % reads.length] ?? call),
-  ]);
-  const half = mixed.length >> 1;
-  const first = await daemon.send(mixed.slice(0, half), (call) => home.payload(call), seconds / 2);
+  // Taken in turn, a call and the paths that it names come round again only after all the others.
+  const calls = Array.from({ length: count }, (_, index) => traffic[index % traffic.length]);
+  await daemon.send(calls.slice(0, count >> 1), (call) => home.payload(call));
   const halfway = resident();
-  const second = await daemon.send(mixed.slice(half), (call) => home.payload(call, call.session), seconds / 2);
-  return { calls: first + second, halfway, end: resident() };
+  await daemon.send(calls.slice(count >> 1), (call) => home.payload(call, call.session));
+  return { calls: count, halfway, end: resident() };
 }
 
 /** The installed hook in that long session, with a full ledger and a large transcript, and in a new session and home. */
-export async function measureAge(old, young, traffic, { records, megabytes }) {
+export function measureAge(old, young, traffic, { records, megabytes }) {
   // Both daemons are to be equally warm.
   old.gatehouse('daemon', 'stop');
   fillLedger(join(old.state, 'ledger'), records);
   const row = `${JSON.stringify({ type: 'assistant', message: { content: '' } }).padEnd(999)}\n`;
   for (let size = 0; size < megabytes; size++) appendFileSync(old.transcript, row.repeat(1000));
   for (const home of [old, young]) home.gatehouse('daemon', 'start');
-  const calling = (home) => (call) => home.time(home.hook, home.payload(call));
-  return race({ old: calling(old), young: calling(young) }, sample(traffic, COMPARED_CALLS));
+  const calls = sample(traffic, WARM_UP_CALLS + COMPARED_CALLS);
+  return raceCommands({ old: old.starting(old.hook, calls), young: young.starting(young.hook, calls) }, WARM_UP_CALLS);
 }
 
 /** The records are short, or the ledger would drop its oldest files long before it held a million. */
@@ -79,15 +71,12 @@ function startDaemon(home) {
     if ((await text(socket)).trim() === '') await ask(payload);
   }
 
-  /** Gives how many calls were answered in the time. */
-  async function send(calls, payloadOf, seconds) {
-    const deadline = Date.now() + seconds * 1000;
-    let sent = 0;
+  async function send(calls, payloadOf) {
+    const pending = calls.values();
     const lane = async () => {
-      while (sent < calls.length && Date.now() < deadline) await ask(payloadOf(calls[sent++]));
+      for (const call of pending) await ask(payloadOf(call));
     };
     await Promise.all(Array.from({ length: AT_ONCE }, lane));
-    return sent;
   }
   return { pid, send };
 }

@@ -2,10 +2,13 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { percentile, race, sample } from './scratch.mjs';
+import { medians, percentile, race } from './race.mjs';
+import { sample } from './scratch.mjs';
 
 const WARM_UP_CALLS = 300;
-const GROWTH = { parts: 100, rounds: 7 };
+/** The libraries take turns of so many calls. With shorter turns, each would mostly be timed refilling the processor's caches. */
+const TURN = 100;
+const GROWTH = { parts: 100, rounds: 21 };
 
 const repeated = (count, part, between) => Array.from({ length: count }, (_, index) => part(index)).join(between);
 const SHAPES = {
@@ -23,8 +26,8 @@ export async function loadGate({ root }) {
   return createRequire(import.meta.url)(outfile).createGate;
 }
 
-/** Both libraries on shell calls, in one git repository; and the gate on the same calls as they were recorded. */
-export async function measureLibraries(scratch, peerFolder, createGate, traffic, count) {
+/** Both libraries on a share of the shell calls, in one git repository. */
+export async function measureLibraries(scratch, peerFolder, createGate, traffic, share) {
   const home = scratch.home('library');
   // The peer finds its settings through the environment.
   process.env.HOME = home.path;
@@ -32,20 +35,23 @@ export async function measureLibraries(scratch, peerFolder, createGate, traffic,
   const { checkCommand } = await import(pathToFileURL(join(peerFolder, exports['./api'].import)));
   const gate = createGate({ home: home.path });
   const shell = traffic.filter(({ tool }) => tool === 'Bash');
-  const calls = sample(shell, Math.min(count, shell.length));
+  const inputs = sample(shell, Math.ceil(shell.length * Math.min(share, 1))).map((call) => home.inputOf(call));
 
-  async function timeAll(some) {
-    const times = { ours: [], theirs: [], bare: [] };
-    for (const call of some) {
-      const input = home.inputOf(call);
-      times.ours.push(await time(() => gate.check({ tool: 'Bash', input, cwd: home.project })));
-      times.theirs.push(await time(() => checkCommand({ command: input.command, cwd: home.project })));
-    }
-    for (const call of some) times.bare.push(await time(() => gate.check(call)));
-    return Object.entries(times).map(([name, values]) => [name, summary(values)]);
-  }
-  await timeAll(sample(shell, WARM_UP_CALLS));
-  return { ...Object.fromEntries(await timeAll(calls)), count: calls.length };
+  const inTurn = (check) => async (turn) => {
+    const times = [];
+    for (const input of turn) times.push(await time(() => check(input)));
+    return times;
+  };
+  const contenders = {
+    ours: inTurn((input) => gate.check({ tool: 'Bash', input, cwd: home.project })),
+    theirs: inTurn(({ command }) => checkCommand({ command, cwd: home.project })),
+  };
+  await race(contenders, [sample(inputs, WARM_UP_CALLS)]);
+  const turns = Array.from({ length: Math.ceil(inputs.length / TURN) }, (_, turn) =>
+    inputs.slice(turn * TURN, (turn + 1) * TURN),
+  );
+  const { ours, theirs } = await race(contenders, turns);
+  return { ours: summary(ours.flat()), theirs: summary(theirs.flat()), count: inputs.length };
 }
 
 /** The shape of command whose time grows most with its length. */
@@ -56,7 +62,7 @@ export async function measureGrowth(scratch, createGate) {
   const results = [];
   for (const [shape, make] of Object.entries(SHAPES)) {
     const contenders = { short: checking(make(GROWTH.parts)), long: checking(make(10 * GROWTH.parts)) };
-    const { short, long } = await race(contenders, Array(GROWTH.rounds).fill());
+    const { short, long } = medians(await race(contenders, Array(GROWTH.rounds).fill()));
     results.push({ shape, ratio: long / short });
   }
   return results.sort((a, b) => b.ratio - a.ratio)[0];

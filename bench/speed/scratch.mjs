@@ -1,13 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 export const PEER = 'cc-safety-net@2.4.5';
 const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
+const HOST = fileURLToPath(new URL('host.mjs', import.meta.url));
 const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
 
 export function readTraffic(file) {
@@ -18,10 +17,6 @@ export function readTraffic(file) {
 /** So many items, spread evenly over a list. */
 export function sample(items, count) {
   return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]);
-}
-
-export function percentile(values, share) {
-  return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 }
 
 /** All that the benchmark makes. */
@@ -91,26 +86,13 @@ class Home {
     });
   }
 
-  /** Milliseconds from starting a command, as a host does, until it has ended and its output is read. */
-  async time([command, ...args], input) {
-    const started = performance.now();
-    const child = spawn(command, args, { cwd: this.project, env: this.env });
-    // A command that reads nothing can end before this is written.
-    child.stdin.on('error', () => {}).end(input);
-    const [[status], complaint] = await Promise.all([once(child, 'exit'), text(child.stderr), text(child.stdout)]);
-    if (status !== 0) throw new Error(`${command} ended with status ${status}: ${complaint}`);
-    return performance.now() - started;
+  /** A command as it is started in this home, for each of some calls. */
+  starting(words, calls) {
+    return { words, cwd: this.project, env: this.env, payloads: calls.map((call) => this.payload(call)) };
   }
 }
 
-/** The median time of each contender. They take turns on each call, in rotating order, so that all meet the same load. */
-export async function race(contenders, calls) {
-  const entries = Object.entries(contenders).map(([name, run]) => ({ name, run, times: [] }));
-  for (const [round, call] of calls.entries()) {
-    for (const turn of entries.keys()) {
-      const { run, times } = entries[(round + turn) % entries.length];
-      times.push(await run(call));
-    }
-  }
-  return Object.fromEntries(entries.map(({ name, times }) => [name, percentile(times, 0.5)]));
+/** The median time of each of some `Home.starting`s, without their first `warmUp` calls. */
+export function raceCommands(commands, warmUp) {
+  return JSON.parse(execFileSync(process.execPath, [HOST], { input: JSON.stringify({ commands, warmUp }) }));
 }

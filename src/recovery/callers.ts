@@ -1,4 +1,3 @@
-import { Cache } from '../model/memo.ts';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { attempt, inspect, namesIn } from '../machine/files.ts';
@@ -8,6 +7,7 @@ import { locationsOf } from '../machine/locations.ts';
 import { runsHost } from '../machine/processes/agents.ts';
 import type { Identity, Process } from '../machine/processes/process.ts';
 import { processTable } from '../machine/processes/table.ts';
+import { Cache } from '../model/memo.ts';
 import { DAY_MS } from '../model/units.ts';
 
 /** A process that started a hook. */
