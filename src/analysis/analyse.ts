@@ -24,7 +24,7 @@ export function analyse(call: Call, machine: Machine, settings: Settings, trace?
     committed: false,
   };
   try {
-    followTool(new Command(analysis, { ...whole, cwd, env: new Map(), stdin: undefined, file: undefined, depth: 0 }));
+    followTool(new Command(analysis, { cwd, env: new Map(), stdin: undefined, file: undefined, depth: 0, ...whole }));
   } catch (error) {
     // What was found until then still counts.
     if (!(error instanceof Exhausted || error instanceof MalformedInput)) throw error;

@@ -64,8 +64,9 @@ function isGuarded(path: string, cwd: string, territory: Territory, tree: boolea
 
 /** What is mounted on a folder hides all that it held. */
 function mountsOver({ program, args, cwd }: Invocation, territory: Territory): boolean {
+  if (program !== 'mount') return false;
   const operands = args.filter((word, index) => !word.startsWith('-') && !/^-[to]$/.test(args[index - 1] ?? ''));
-  return program === 'mount' && operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, territory, true);
+  return operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, territory, true);
 }
 
 /** An unknown program, or inline code that was not understood. */

@@ -31,7 +31,7 @@ export function settingOf({ home: given, env = {}, isHidden = () => false }: Gat
     read: (input) => readCall(input, { home, platform: PLATFORM }),
     policyAt: (site) => withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site),
     machineFor(call) {
-      const memory = { ...recall(home, call, call.session), isOwnJob: ownJobs(home, call) };
+      const memory = { isOwnJob: ownJobs(home, call), ...recall(home, call, call.session) };
       return hiding(createMachine(call, memory, env), isHidden);
     },
   };

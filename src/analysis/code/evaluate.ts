@@ -168,7 +168,11 @@ function call(run: Run, node: NodeOf<'call'>): Value {
   const subject = evaluate(run, callee.kind === 'member' ? callee.object : callee);
   const listed = sequence(run, node.args);
   const { named, more } = fieldsOf(run, node.named ?? []);
-  const args = { ...listed, named, more: listed.more || more ? union(listed.more ?? [], more ?? []) : undefined };
+  const args = {
+    positional: listed.positional,
+    named,
+    more: listed.more || more ? union(listed.more ?? [], more ?? []) : undefined,
+  };
   if (callee.kind !== 'member' || subject.length === 0) return run.invoke(subject, args, node);
   return union(...subject.map((item) => invokeMethod(run, item, callee.name, args, node)));
 }

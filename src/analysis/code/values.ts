@@ -93,7 +93,7 @@ export function signatureOf(values: Iterable<Value>): string {
 }
 
 export function union(...values: readonly Value[]): Value {
-  const items = values.flat();
+  const items = ([] as Item[]).concat(...values);
   return items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 

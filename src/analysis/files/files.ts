@@ -30,6 +30,8 @@ export interface Found extends Child {
 const MAX_ENTRIES = 20_000;
 /** Fewer than can be listed in the time that git takes to start. */
 const GLANCED_ENTRIES = 300;
+/** Short enough to follow by recursion. */
+const SHORT_PATH = 512;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
 
@@ -69,11 +71,11 @@ export class Files {
   /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
   draftsAbove(path: string): Draft[] {
     if (this.drafts.size === 0) return [];
-    const names = segmentsOf(foldPath(path, this.platform));
+    const folded = foldPath(path, this.platform).replace(/\/(?=\/|$)/g, '');
     const keys = new Set<string>();
-    for (let above = `/${names.join('/')}`; above !== ''; above = above.slice(0, above.lastIndexOf('/')))
-      keys.add(above);
+    for (let above = folded; above !== ''; above = above.slice(0, Math.max(above.lastIndexOf('/'), 0))) keys.add(above);
     keys.add('/');
+    const names = this.patterns.size > 0 ? segmentsOf(folded) : [];
     const covers = (segment: string, index: number): boolean =>
       index < names.length && (segment === '**' || matchesName(segment, names[index] ?? ''));
     for (const pattern of this.patterns) if (segmentsOf(pattern).every(covers)) keys.add(pattern);
@@ -108,9 +110,19 @@ export class Files {
 
   /** Follows links and `..` as the system would, as far as the path exists. */
   realPath(path: string): string {
-    const real = this.resolved.get(path) ?? realPath(path, this);
+    const known = this.resolved.get(path);
+    if (known !== undefined) return known;
+    const real = this.inFolder(path) ?? realPath(path, this);
     this.resolved.set(path, real);
     return real;
+  }
+
+  /** Paths share their folders, so one whose own name is no link takes a single look. */
+  private inFolder(path: string): string | undefined {
+    const slash = path.lastIndexOf('/');
+    if (slash < 1 || path.length > SHORT_PATH || /\/\.{0,2}$/.test(path)) return undefined;
+    const real = this.realPath(path.slice(0, slash)).replace(/\/$/, '') + path.slice(slash);
+    return this.entry(real)?.kind === 'link' ? undefined : real;
   }
 
   /** What is below a folder, without following links or entering dependencies; `undefined` if there is too much to tell. */

@@ -35,7 +35,9 @@ export class Options {
   }
 
   values(...names: readonly string[]): string[] {
-    return this.flags.flatMap(({ name, value }) => (value !== undefined && names.includes(name) ? [value] : []));
+    return this.flags
+      .map(({ name, value }) => (names.includes(name) ? value : undefined))
+      .filter((value) => value !== undefined);
   }
 
   /** The last value given for any of the names. */
@@ -46,7 +48,8 @@ export class Options {
 
 type Roles = ReadonlyMap<string, ValueRole | 'switch'>;
 
-const rolesOf = perObject((flags: Flags): Roles => {
+/** The role of each listed flag, by its name. */
+export const rolesOf = perObject((flags: Flags): Roles => {
   const entries = Object.entries(flags) as [ValueRole | 'switch', string][];
   return new Map(entries.flatMap(([role, list]) => list.split(/\s+/).map((name) => [name, role] as const)));
 });

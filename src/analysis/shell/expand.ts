@@ -41,8 +41,9 @@ export class Expander {
     if (!word.parts && !word.text.includes('~')) return [word.value];
     // In zsh the parentheses hold qualifiers, of which one runs a command.
     if (word.parts?.some(({ type }) => type === 'ExtendedGlob')) this.context.shell.unknown(`the pattern ${word.text}`);
-    const words = word.parts?.some(({ type }) => type === 'BraceExpansion') ? this.braces(word) : [word];
-    return words.flatMap((each) => [...this.flagLikeMatches(each), ...this.split(this.word(each))]);
+    const fieldsOf = (each: Word): string[] => this.flagLikeMatches(each).concat(this.split(this.word(each)));
+    const hasBraces = word.parts?.some(({ type }) => type === 'BraceExpansion');
+    return hasBraces ? this.braces(word).flatMap(fieldsOf) : fieldsOf(word);
   }
 
   /** A word as one text, as in an assignment. */
@@ -52,7 +53,7 @@ export class Expander {
 
   hereDocument({ body, delimiter, operator }: HereDoc): string {
     const plain = delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])|\\\n/g, '$1');
-    const text = body.parts && !delimiter?.quoted ? joined(body.parts.flatMap((part) => this.part(part, true))) : plain;
+    const text = body.parts && !delimiter?.quoted ? joined(this.parts(body.parts, true)) : plain;
     return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
   }
 
@@ -64,7 +65,7 @@ export class Expander {
       else if (node.type === 'ArithmeticCommandExpansion')
         this.refuseSubscript(substitute(node, this.state, this.context));
       else if (node.type === 'ArithmeticWord')
-        this.refuseSubscript(node.parts ? joined(node.parts.flatMap((part) => this.part(part, true))) : node.value);
+        this.refuseSubscript(node.parts ? joined(this.parts(node.parts, true)) : node.value);
       else forEachChild(node, (child) => pending.push(child));
       const changed = changedBy(node);
       if (changed !== undefined) this.state = withVariable(this.state, changed, [TOKEN]);
@@ -94,7 +95,8 @@ export class Expander {
   }
 
   private word(word: Word): Piece[] {
-    const pieces = word.parts?.flatMap((part) => this.part(part, false)) ?? [{ text: word.value, splits: false }];
+    const pieces = word.parts ? this.parts(word.parts, false) : [{ text: word.value, splits: false }];
+    if (!word.text.includes('~')) return pieces;
     const [first, ...rest] = pieces;
     const [whole, assigned = '', user = ''] = /^([a-z_]\w*=)?~([\w.+-]*)(?=[/:]|$)/i.exec(word.text) ?? [];
     if (whole === undefined || first === undefined || first === BREAK) return pieces;
@@ -110,6 +112,12 @@ export class Expander {
 
   private lookUp(name: string): readonly string[] {
     return lookUp(name, this.state, this.context.shell);
+  }
+
+  private parts(parts: readonly WordPart[], quoted: boolean): Piece[] {
+    const pieces: Piece[] = [];
+    for (const part of parts) for (const piece of this.part(part, quoted)) pieces.push(piece);
+    return pieces;
   }
 
   private part(part: WordPart, quoted: boolean): Piece[] {
@@ -133,9 +141,7 @@ export class Expander {
       }
       case 'DoubleQuoted':
       case 'LocaleString':
-        return part.parts.length === 0
-          ? [{ text: '', splits: false }]
-          : part.parts.flatMap((child) => this.part(child, true));
+        return part.parts.length === 0 ? [{ text: '', splits: false }] : this.parts(part.parts, true);
       case 'SimpleExpansion':
         return expanded(this.select(part.text.slice(1), undefined));
       case 'ParameterExpansion':

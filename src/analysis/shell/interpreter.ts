@@ -190,9 +190,13 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   const start = context.shell.analysis.effects.length;
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
-    const piped = index < commands.length - 1 ? { output: capture, certain: true } : {};
+    const { output, certain } = index < commands.length - 1 ? { output: capture, certain: true } : context;
     const pipelineStart = command.type === 'Command' ? start : undefined;
-    last = runNode(command, state, amended(context, { ...piped, pipelineStart, shell: context.shell.with({ stdin }) }));
+    last = runNode(
+      command,
+      state,
+      amended(context, { output, certain, pipelineStart, shell: context.shell.with({ stdin }) }),
+    );
     finish(last, state.traps, context);
     stdin = capture.text;
   }

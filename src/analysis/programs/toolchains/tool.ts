@@ -8,7 +8,7 @@ import { hostOf } from '../../network.ts';
 import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/task.ts';
 import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
-import { type Options, parseOptions } from '../options.ts';
+import { type Options, parseOptions, rolesOf } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
@@ -131,7 +131,7 @@ function isFlag(word: string): boolean {
 
 /** Spells each listed flag with one dash and every other with two, so that none is taken for a cluster of letters. */
 export function withWordFlags(args: readonly string[], flags: Flags): string[] {
-  const listed = new Set(Object.values(flags).flatMap(splitWords));
+  const listed = rolesOf(flags);
   return args.map((argument) =>
     argument.replace(/^--?(\w[\w.:-]*)(?==|$)/, (_, name: string) => (listed.has(`-${name}`) ? '-' : '--') + name),
   );
