@@ -2,7 +2,7 @@ import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser';
 import { followLinks, inspectTarget, PRIVATE_FILE, writeAtomically } from '../machine/files.ts';
-import { readSettingsText } from './settings-file.ts';
+import { readSettingsText, withoutMark } from './settings-file.ts';
 
 /** A change to a host's settings, to be shown and then made. Absent text means that there is no file. */
 export interface FileChange {
@@ -30,7 +30,8 @@ export function isEmptyObject(text: string): boolean {
 
 /** Makes a change in one step, through a link if the file is one. Gives the path of the backup, if there was a file. */
 export function applyChange({ file, before, after, isShared }: FileChange): string | undefined {
-  if (readSettingsText(file) !== before) throw new Error(`${file} was changed meanwhile. Run the command again.`);
+  if (readSettingsText(file) !== withoutMark(before))
+    throw new Error(`${file} was changed meanwhile. Run the command again.`);
   const backup = before === undefined ? undefined : backUp(file);
   if (after === undefined) rmSync(file);
   else write(followLinks(file), after, isShared);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../model/errors.ts';
 import { type FileChange, isEmptyObject, withValue } from './file-change.ts';
 import { type Group, groupsOf, type Handler, type HookSettings, regroup } from './hook-groups.ts';
-import { readSettingsText } from './settings-file.ts';
+import { readAsSaved, withoutMark } from './settings-file.ts';
 
 export interface Rewiring {
   readonly file: string;
@@ -20,8 +20,10 @@ export interface Rewiring {
 export function planRewiring(rewiring: Rewiring): FileChange {
   const { file, isShared, needs = [] } = rewiring;
   try {
-    const before = readSettingsText(file);
-    const wired = rewire(before?.trim() ? before : '{}\n', rewiring) ?? before;
+    const before = readAsSaved(file);
+    // Most hosts drop a file with a byte order mark, so wiring one always takes that off.
+    const plain = withoutMark(before);
+    const wired = rewire(plain?.trim() ? plain : '{}\n', rewiring) ?? (rewiring.groups.size > 0 ? plain : before);
     const after = wired && needs.reduce((text, [path, value]) => withValue(text, path, value), wired);
     const isSpent = isShared && after !== undefined && isEmptyObject(after);
     return { file, before, after: isSpent ? undefined : after, isShared };

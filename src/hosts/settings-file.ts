@@ -6,8 +6,18 @@ import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
 import { MIB } from '../model/units.ts';
 
+export const BYTE_ORDER_MARK = '\uFEFF';
+
 /** The text of a host's settings file, without a byte order mark; `undefined` if there is none. Other faults throw. */
 export function readSettingsText(file: string): string | undefined {
+  return withoutMark(readAsSaved(file));
+}
+
+export function withoutMark(text: string | undefined): string | undefined {
+  return text?.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
+export function readAsSaved(file: string): string | undefined {
   if (!inspect(file)) return undefined;
   const stats = inspectTarget(file);
   if (!stats) throw new Error(`${file} is a link that leads nowhere`);
@@ -15,7 +25,7 @@ export function readSettingsText(file: string): string | undefined {
   if (stats.size > LIMITS.payloadBytes) throw new Error(`${file} is over ${LIMITS.payloadBytes / MIB} MiB`);
   const bytes = readFileSync(file);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new Error(`${file} is not saved as UTF-8`);
   }

@@ -9,7 +9,7 @@ import { type Group, type Handler, type HookSettings, handlersOf } from './hook-
 import { type HookScope, type HostSetup, type Installer, SCOPES, type Surroundings, type Wiring } from './installer.ts';
 import { type Launch, plainLaunch } from './launch.ts';
 import { planRewiring, type Rewiring } from './rewire.ts';
-import { parseSettings, readSettingsText } from './settings-file.ts';
+import { BYTE_ORDER_MARK, parseSettings, readAsSaved, readSettingsText } from './settings-file.ts';
 
 /** A host that lists its hooks in a JSON file, and runs each as a line of shell. */
 export interface ShellHooks
@@ -68,7 +68,7 @@ function plan(hooks: ShellHooks, scope: HookScope, surroundings: Surroundings, e
   const command = lineFor(plainLaunch(hooks.host, user, hooks.folderVariable));
   if (scope === 'managed' && hooks.managedForm) {
     const after = events.length > 0 ? `${JSON.stringify(hooks.managedForm.write(command), null, 2)}\n` : undefined;
-    return { file, before: readSettingsText(file), after, isShared: true };
+    return { file, before: readAsSaved(file), after, isShared: true };
   }
   const groups = events.map((event, index): [string, Group] => {
     const matcher = hooks.matchers?.[event];
@@ -117,7 +117,10 @@ function inspect(hooks: ShellHooks, surroundings: Surroundings): HostSetup {
         scope,
         launch: { ...launchIn(handler.command ?? ''), env: surroundings.env },
         disabledBy: disablers(scope, handler),
-        faults: isIntact ? [] : [`the hook in ${file} is altered for ${hooks.events[0]}`],
+        faults: [
+          ...(isIntact ? [] : [`the hook in ${file} is altered for ${hooks.events[0]}`]),
+          ...(readAsSaved(file)?.startsWith(BYTE_ORDER_MARK) ? [`${file} starts with a byte order mark`] : []),
+        ],
       }),
     );
   });

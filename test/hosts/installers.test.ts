@@ -59,6 +59,7 @@ test.each([
   ['codex', '{ // no\n}', 'not plain JSON'],
   ['gemini', '{"theme": "dark",\n}', ':2 is not plain JSON (trailing comma)'],
   ['gemini', '{"hooks": []}', 'invalid value at "hooks"'],
+  ['copilot', '{ // no\n}', 'not plain JSON'],
   ['copilot', '{"hooks": {"PreToolUse": 1}}', 'invalid value at "hooks.PreToolUse"'],
 ])('%s: %j is refused and left alone', (host, text, cause) => {
   const { run, read } = machine({ [FILES[host]]: text });
@@ -71,7 +72,7 @@ test.each([
   ['codex', 'project/.codex/config.toml', '[features', 'cannot be read'],
   ['gemini', 'project/.gemini/settings.json', { hooksConfig: { enabled: false } }, 'hooksConfig.enabled'],
   ['gemini', 'project/.gemini/settings.json', { hooksConfig: { disabled: ['gatehouse'] } }, 'hooksConfig.disabled'],
-  ['copilot', 'project/.github/copilot/settings.json', { disableAllHooks: true }, 'disableAllHooks'],
+  ['copilot', 'project/.github/copilot/settings.json', '{ "disableAllHooks": true } // mine', 'disableAllHooks'],
 ])('doctor sees what is wrong for %s in %s: %j', (host, file, content, cause) => {
   const { run, problems, trustCodex } = machine({ [file]: content });
   trustCodex();
@@ -88,6 +89,16 @@ test.each([
   run(['install', host, '--yes']);
   write(FILES[host], read(FILES[host]).replace(from, to));
   expect(problems()).toEqual([expect.stringContaining(cause)]);
+});
+
+test('a byte order mark, for which the host skips the hook, is reported, and install takes it off', () => {
+  const { run, read, write, problems } = machine();
+  run(['install', 'copilot', '--yes']);
+  const plain = read(FILES.copilot);
+  write(FILES.copilot, `\uFEFF${plain}`);
+  expect(problems()).toEqual([expect.stringContaining('byte order mark')]);
+  run(['install', 'copilot', '--yes']);
+  expect(read(FILES.copilot)).toBe(plain);
 });
 
 test('settings that a variable moves are wired there, and guarded', () => {

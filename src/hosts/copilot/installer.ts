@@ -3,7 +3,7 @@ import type { Surroundings } from '../installer.ts';
 import { TIMEOUT_SECONDS } from '../launch.ts';
 import { text } from '../protocol.ts';
 import { announcing, readPermission } from '../readings.ts';
-import { settingsFolder, valueAt } from '../settings-file.ts';
+import { parseSettings, settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 
 const MANAGED_FILE = '/etc/github-copilot/policy.d/gatehouse.json';
@@ -19,7 +19,6 @@ export const copilotInstaller = shellHookInstaller({
   testedVersion: '1.0.102',
   program: 'copilot',
   folderVariable: 'COPILOT_HOME',
-  takesComments: true,
   events: EVENTS,
   // A policy file takes neither groups of hooks nor `command`.
   managedForm: {
@@ -49,11 +48,14 @@ function hookFile(surroundings: Surroundings): string {
 
 function review(surroundings: Surroundings, load: Load): Review {
   const files = [
-    hookFile(surroundings),
     ...['settings.json', 'config.json'].map((name) => join(userFolder(surroundings), name)),
     ...PROJECT_FILES.map((name) => join(surroundings.workspace, name)),
   ];
-  const disabling = files.filter((file) => load(file).disableAllHooks === true);
+  // Its settings may have comments. A file of hooks is dropped over one.
+  const disabling = [
+    ...files.filter((file) => load(file, (text) => parseSettings(file, text, { takesComments: true })).disableAllHooks),
+    ...[hookFile(surroundings)].filter((file) => load(file).disableAllHooks),
+  ];
   return {
     disablers: (scope) => (scope === 'user' ? disabling.map((file) => `${file} sets disableAllHooks`) : []),
     advice: {},

@@ -1,5 +1,6 @@
 # bash terminal.sh PROGRAM [ARGUMENT...] runs a program on a terminal. Each pair of lines in $DIALOGUE is a pattern to
 # wait for on the screen and what to send then: the name of a key, or else a line of text. It prints the last screen.
+export TMUX_TMPDIR=$TMPDIR
 tmux -u new-session -d -x 200 -y 60 "$@"
 trap 'tmux capture-pane -p' EXIT
 while read -r pattern && read -r keys; do
