@@ -37,32 +37,34 @@ const APIS = [
   },
 ];
 
+/** Has a call decided by a server on loopback that takes these steps. */
+async function decideBy(backend: string, base: string, steps: Step[], settings: object = {}, env = {}) {
+  const requests: { url?: string; headers: object; body: unknown }[] = [];
+  const server = createServer(async (incoming, response) => {
+    const step = steps[requests.length] ?? { status: 400 };
+    requests.push({ url: incoming.url, headers: incoming.headers, body: await json(incoming) });
+    if (step === 'drop') response.destroy();
+    else if (step !== 'hang') response.writeHead(step.status ?? 200, step.headers).end(JSON.stringify(step.body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
+  const { home, project } = scratchHome({
+    [POLICY]: { classifier: { backend, url, model: 'large', filterModel: 'small', keyFile: 'api.key', ...settings } },
+    '.config/gatehouse/api.key': `\uFEFF${KEY}\r\n`,
+    'project/AGENTS.md': 'Use pnpm.',
+  });
+  const call = { tool: 'Bash', input: { command: 'frobnicate' }, cwd: project };
+  const { verdict } = await createGate({ home, env }).decide(call, { host: 'test', session: 's' });
+  return { verdict, requests };
+}
+
 describe.each(APIS)('the $backend backend', ({ backend, base, request, ends, reply }) => {
   const says = (text: string, end = ends.complete): Step => ({ body: reply(text, end) });
 
-  /** Has a call decided by a server on loopback that takes these steps. */
-  async function decide(steps: Step[], settings: object = {}, env = {}) {
-    const requests: object[] = [];
-    const server = createServer(async (incoming, response) => {
-      const step = steps[requests.length] ?? { status: 400 };
-      requests.push({ url: incoming.url, headers: incoming.headers, body: await json(incoming) });
-      if (step === 'drop') response.destroy();
-      else if (step !== 'hang') response.writeHead(step.status ?? 200, step.headers).end(JSON.stringify(step.body));
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => {
-      server.close().closeAllConnections();
-    });
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
-    const { home, project } = scratchHome({
-      [POLICY]: { classifier: { backend, url, model: 'large', filterModel: 'small', keyFile: 'api.key', ...settings } },
-      '.config/gatehouse/api.key': `\uFEFF${KEY}\r\n`,
-      'project/AGENTS.md': 'Use pnpm.',
-    });
-    const call = { tool: 'Bash', input: { command: 'frobnicate' }, cwd: project };
-    const { verdict } = await createGate({ home, env }).decide(call, { host: 'test', session: 's' });
-    return { verdict, requests };
-  }
+  const decide = (steps: Step[], settings?: object, env?: object) => decideBy(backend, base, steps, settings, env);
 
   test('asks for one token, then for an assessment, and counts the tokens', async () => {
     const { verdict, requests } = await decide([says('Yes', ends.cut), says(ASSESSMENT)]);
@@ -128,5 +130,36 @@ describe.each(APIS)('the $backend backend', ({ backend, base, request, ends, rep
   test('takes the key from a named variable', async () => {
     const { requests } = await decide([says('no')], { keyFile: undefined, keyVariable: 'MY_KEY' }, { MY_KEY: KEY });
     expect(requests).toMatchObject([request]);
+  });
+});
+
+describe('Ollama, which counts only the tokens that it kept', () => {
+  const says = (content: string, prompt_tokens?: number, completion_tokens = 1): Step => ({
+    body: {
+      system_fingerprint: 'fp_ollama',
+      choices: [{ message: { content } }],
+      usage: { prompt_tokens, completion_tokens },
+    },
+  });
+  const flagged = [says('yes', 4000), says('', 4001), says('{"reason":"","category":"none","severity":5}', 4000, 200)];
+
+  test.each<[string, Step[]]>([
+    ['a prompt that is cut to the context', [says('no', 4096), says('', 4096)]],
+    ['a prompt that is cut to half of it', [says('no', 2050), says('', 2050)]],
+    ['a reply that pushes the prompt out', [...flagged, says('', 4096)]],
+    ['a reply with no count', [says('no'), says('', 1)]],
+  ])('holds the call after %s', async (_, steps) => {
+    const { verdict } = await decideBy('openai', '/v1', steps);
+    expect(verdict).toMatchObject({
+      rule: 'classifier.unavailable',
+      reason: expect.stringContaining('OLLAMA_CONTEXT_LENGTH'),
+    });
+  });
+
+  test('is believed once a prompt that is longer by the reply fits too', async () => {
+    const { verdict, requests } = await decideBy('openai', '/v1', [...flagged, says('', 4200)]);
+    expect(verdict.rule).toBe('classifier.allow');
+    const padded = { content: expect.stringMatching(/\}(?: x){200}$/) };
+    expect(requests.at(-1)?.body).toMatchObject({ model: 'large', max_tokens: 1, messages: [{}, padded] });
   });
 });

@@ -2,13 +2,22 @@ import { readRegularFile } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
 import { KIB } from '../../model/units.ts';
 import type { SettingsOf } from '../../policy/classifier.ts';
-import { type Backend, countOf, endOf, modelFor, promptOf, type Surroundings } from './backend.ts';
+import {
+  anthropicTokens,
+  type Backend,
+  type Counts,
+  countOf,
+  endOf,
+  modelFor,
+  promptOf,
+  type Request,
+  type Surroundings,
+} from './backend.ts';
 import { postJson } from './http.ts';
 
 /** Backends over HTTP. Neither sets a temperature, which reasoning models reject: pins give the consistency. */
 
 type ApiSettings = SettingsOf<'anthropic' | 'openai'>;
-type Counts = Readonly<Record<string, unknown>>;
 
 interface Message {
   readonly content?: readonly { readonly type?: string; readonly text?: string }[];
@@ -22,10 +31,14 @@ interface Completion {
     readonly finish_reason?: string;
   }[];
   readonly usage?: Counts;
+  readonly system_fingerprint?: string;
 }
 
 const MOST_TOKENS = { 1: 1, 2: 4096 };
 const KEY_BYTES = 16 * KIB;
+const OLLAMA = 'fp_ollama';
+/** At least one token for any model, however often it is repeated. */
+const FILLER = ' x';
 const CACHED = { cache_control: { type: 'ephemeral' } };
 
 export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
@@ -49,8 +62,7 @@ export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroun
     return {
       text: Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : '',
       end: endOf(stop_reason),
-      inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
-      outputTokens: countOf(usage?.output_tokens),
+      ...anthropicTokens(usage),
     };
   };
 }
@@ -61,23 +73,37 @@ export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundin
   const url = `${baseOf(settings, 'https://api.openai.com/v1')}/chat/completions`;
   // OpenAI has renamed this field. Compatible servers know the old name.
   const limit = /\.openai\.(?:azure\.)?com$/.test(new URL(url).hostname) ? 'max_completion_tokens' : 'max_tokens';
+
+  async function complete(request: Request, mostTokens: number, padding = ''): Promise<Completion> {
+    const messages = [
+      { role: 'system', content: request.system },
+      { role: 'user', content: promptOf(request) + padding },
+    ];
+    const body = { model: modelFor(request.stage, settings), [limit]: mostTokens, messages };
+    return (await postJson(url, headers, body, signal)) as Completion;
+  }
+
+  /**
+   * Ollama drops part of a prompt that leaves no room for the reply, and counts only the tokens that it kept. So both
+   * fitted if the count grows in full when the prompt is made longer by the length of the reply.
+   */
+  async function hasFitted(request: Request, inputTokens: number, outputTokens: number): Promise<boolean> {
+    const added = Math.max(outputTokens, 1);
+    const { usage } = await complete(request, 1, FILLER.repeat(added));
+    return inputTokens > 0 && countOf(usage?.prompt_tokens) >= inputTokens + added;
+  }
+
   return async (request) => {
-    const body = {
-      model: modelFor(request.stage, settings),
-      [limit]: MOST_TOKENS[request.stage],
-      messages: [
-        { role: 'system', content: request.system },
-        { role: 'user', content: promptOf(request) },
-      ],
-    };
-    const { choices, usage } = (await postJson(url, headers, body, signal)) as Completion;
+    const { choices, usage, system_fingerprint } = await complete(request, MOST_TOKENS[request.stage]);
+    const inputTokens = countOf(usage?.prompt_tokens);
+    const outputTokens = countOf(usage?.completion_tokens);
+    if (system_fingerprint === OLLAMA && !(await hasFitted(request, inputTokens, outputTokens)))
+      throw new Error(
+        'Ollama has no room for the whole prompt; raise OLLAMA_CONTEXT_LENGTH, or lower "maxPromptCharacters"',
+      );
     const { message, finish_reason } = choices?.[0] ?? {};
-    return {
-      text: String(message?.content ?? ''),
-      end: message?.refusal ? 'refused' : endOf(finish_reason),
-      inputTokens: countOf(usage?.prompt_tokens),
-      outputTokens: countOf(usage?.completion_tokens),
-    };
+    const end = message?.refusal ? 'refused' : endOf(finish_reason);
+    return { text: String(message?.content ?? ''), end, inputTokens, outputTokens };
   };
 }
 

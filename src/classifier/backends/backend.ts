@@ -18,6 +18,9 @@ export interface Reply {
   readonly outputTokens?: number;
 }
 
+/** A reply's `usage`, as the server sent it. */
+export type Counts = Readonly<Record<string, unknown>>;
+
 /** Puts one request to a model. It rejects with an error that names the cause and holds no secret. */
 export type Backend = (request: Request) => Promise<Reply>;
 
@@ -42,6 +45,13 @@ export function endOf(reason: string | null | undefined): Reply['end'] {
 /** The sum of those of a reply's counts that are numbers. */
 export function countOf(...counts: unknown[]): number {
   return counts.reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);
+}
+
+export function anthropicTokens(usage: Counts | undefined): Pick<Reply, 'inputTokens' | 'outputTokens'> {
+  return {
+    inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
+    outputTokens: countOf(usage?.output_tokens),
+  };
 }
 
 /** Where an agent's CLI runs as the model: an empty folder that no agent may write to. */

@@ -3,7 +3,16 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { attempt, makePrivateFolder } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
 import type { SettingsOf } from '../../policy/classifier.ts';
-import { type Backend, backendFolder, countOf, endOf, modelFor, promptOf, type Surroundings } from './backend.ts';
+import {
+  anthropicTokens,
+  type Backend,
+  backendFolder,
+  countOf,
+  endOf,
+  modelFor,
+  promptOf,
+  type Surroundings,
+} from './backend.ts';
 import { type Finished, runProgram } from './run.ts';
 
 /** Backends that are programs. The prompt goes to standard input, where other users cannot see it. */
@@ -46,12 +55,7 @@ export function claudeBackend(settings: SettingsOf<'claude'>, surroundings: Surr
     const { result, is_error, api_error_status, stop_reason, usage } = attempt(() => JSON.parse(output)) ?? {};
     const end = endOf(stop_reason);
     if ((failure || is_error) && end !== 'refused') throw agentError('claude', failure, api_error_status);
-    return {
-      text: String(result ?? ''),
-      end,
-      inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
-      outputTokens: countOf(usage?.output_tokens),
-    };
+    return { text: String(result ?? ''), end, ...anthropicTokens(usage) };
   };
 }
 
