@@ -1,14 +1,13 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, namesIn, readRegularFile } from '../machine/files.ts';
+import { inspect, readRegularFile, removeIdle } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { linesOf, parseRecord, type StoredRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
-import { DAY_MS, MIB } from '../model/units.ts';
+import { MIB } from '../model/units.ts';
+import { SESSION_KEPT_MS } from '../session/session.ts';
 
 /** The classifier's state: a folder for each session, of files that are only added to. */
 
-const KEPT_MS = 30 * DAY_MS;
 const FILE_BYTES = 64 * MIB;
 
 export function classifierPath(home: string, ...names: string[]): string {
@@ -31,9 +30,5 @@ export function readIntact<Record extends StoredRecord>(file: string, type: Reco
 
 /** Removes the sessions and launches in which nothing has changed for a month. */
 export function pruneStore(home: string): void {
-  const isOld = (path: string): boolean => Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS;
-  const inside = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
-  for (const path of ['sessions', 'launches'].flatMap((name) => inside(classifierPath(home, name)))) {
-    if (isOld(path) && inside(path).every(isOld)) attempt(() => rmSync(path, { recursive: true }));
-  }
+  for (const name of ['sessions', 'launches']) removeIdle(classifierPath(home, name), SESSION_KEPT_MS);
 }

@@ -14,7 +14,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /** Small file operations on native paths. None of them waits on a FIFO or a device. */
 
@@ -43,6 +43,16 @@ export function inspect(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
+/** The same, for state that must fail closed: `undefined` only if nothing is there, and any other failure is thrown. */
+export function inspectStrictly(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
 /** What a path leads to. */
 export function inspectTarget(path: string): Stats | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false }));
@@ -67,6 +77,12 @@ export function readRegularFile(path: string, limit: number): Buffer | undefined
   return attempt(() => withFile(path, constants.O_RDONLY, (file) => readFileSync(file)));
 }
 
+/** The value of a JSON file, which the caller has yet to check; `undefined` if it cannot be read. */
+export function readJson<Value>(path: string, limit: number): Value | undefined {
+  const content = readRegularFile(path, limit);
+  return content && attempt(() => JSON.parse(String(content)) ?? undefined);
+}
+
 /** The names in a folder; none if it does not exist. Any other failure is thrown. */
 export function namesIn(folder: string): string[] {
   try {
@@ -75,6 +91,15 @@ export function namesIn(folder: string): string[] {
   } catch (error) {
     if (isMissing(error)) return [];
     throw error;
+  }
+}
+
+/** Removes those entries of a folder that have not changed for `keptMs`, nor has anything directly in them. It never throws. */
+export function removeIdle(folder: string, keptMs: number): void {
+  const isIdle = (path: string): boolean => Date.now() - (inspect(path)?.mtimeMs ?? Date.now()) > keptMs;
+  const inside = (path: string): string[] => attempt(() => namesIn(path).map((name) => join(path, name))) ?? [];
+  for (const path of inside(folder)) {
+    if (isIdle(path) && inside(path).every(isIdle)) attempt(() => rmSync(path, { recursive: true }));
   }
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { attempt, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { attempt, namesIn, readJson, writeAtomically } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { LIMITS } from '../model/limits.ts';
 
@@ -79,7 +79,7 @@ function storedGrants(home: string): StoredGrant[] {
     const id = name.match(FILE_NAME)?.[1];
     if (!id) return [];
     const file = grantFile(home, id);
-    const grant = attempt(() => v.parse(GRANT, JSON.parse(String(readRegularFile(file, LIMITS.policyBytes)))));
+    const grant = attempt(() => v.parse(GRANT, readJson(file, LIMITS.policyBytes)));
     return [{ id, file, grant }];
   });
 }

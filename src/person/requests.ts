@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
-import { attempt, inspect, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { attempt, namesIn, readJson, removeIdle, writeAtomically } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { DAY_MS, MIB } from '../model/units.ts';
 
@@ -12,7 +12,7 @@ import { DAY_MS, MIB } from '../model/units.ts';
  */
 
 const STATES = ['pending', 'approved', 'rejected'] as const;
-export type RequestState = (typeof STATES)[number];
+type RequestState = (typeof STATES)[number];
 
 export interface Request {
   readonly v: 1;
@@ -33,7 +33,7 @@ export interface Request {
   readonly input: Readonly<Record<string, unknown>>;
 }
 
-export interface RequestStore {
+interface RequestStore {
   /** The unexpired request for a call, if it is in this state. A damaged file is no request. */
   find(key: string, state: RequestState): Request | undefined;
   /** Removes a request and gives it, to one caller at most. */
@@ -58,12 +58,6 @@ export function openRequests(home: string): RequestStore {
   const fileOf = (key: string, state: RequestState): string => join(folder, `${key}.${state}.json`);
   const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
 
-  function dropOld(): void {
-    for (const file of namesIn(folder).map((name) => join(folder, name))) {
-      if (Date.now() - (inspect(file)?.mtimeMs ?? Date.now()) > PENDING_MS) rmSync(file, { force: true });
-    }
-  }
-
   return {
     find,
     take(key, state) {
@@ -75,7 +69,7 @@ export function openRequests(home: string): RequestStore {
     },
     put(request) {
       writeAtomically(fileOf(request.key, request.state), JSON.stringify(request));
-      attempt(dropOld);
+      removeIdle(folder, PENDING_MS);
     },
     list() {
       const requests = namesIn(folder).flatMap((name) => {
@@ -89,8 +83,7 @@ export function openRequests(home: string): RequestStore {
 }
 
 function readRequest(file: string, key: string, state: RequestState): Request | undefined {
-  const content = readRegularFile(file, REQUEST_BYTES);
-  const request = content && attempt(() => JSON.parse(String(content)));
+  const request = readJson<Request>(file, REQUEST_BYTES);
   const isWhole =
     request?.v === 1 &&
     request.key === key &&

@@ -1,9 +1,18 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, makePrivateFolder, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import {
+  attempt,
+  inspect,
+  makePrivateFolder,
+  namesIn,
+  readJson,
+  removeIdle,
+  writeAtomically,
+} from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { locationsOf } from '../machine/locations.ts';
-import { DAY_MS, KIB } from '../model/units.ts';
+import { KIB } from '../model/units.ts';
+import { SESSION_KEPT_MS } from '../session/session.ts';
 
 /**
  * What one session has built up with the person. Each fact is a small file that is named by the identity of some
@@ -42,8 +51,6 @@ interface Fact {
 
 type Shelf = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
-/** How long a session's standing outlasts its last change. */
-export const KEPT_MS = 30 * DAY_MS;
 const FACT_BYTES = 256 * KIB;
 
 export function openStanding(home: string, session: string): Standing {
@@ -55,7 +62,7 @@ export function openStanding(home: string, session: string): Standing {
   const subjectsOn = (shelf: Shelf): string[] => filesOn(shelf).flatMap((file) => readFact(file)?.subject ?? []);
 
   function write(file: string, key?: string, subject = ''): void {
-    if (!inspect(folder)) attempt(() => dropIdle(root));
+    if (!inspect(folder)) removeIdle(root, SESSION_KEPT_MS);
     writeAtomically(file, JSON.stringify({ v: 1, key, subject } satisfies Fact));
   }
 
@@ -90,14 +97,6 @@ export function openStanding(home: string, session: string): Standing {
 }
 
 function readFact(file: string): Fact | undefined {
-  const content = readRegularFile(file, FACT_BYTES);
-  const fact = content && attempt(() => JSON.parse(String(content)));
+  const fact = readJson<Fact>(file, FACT_BYTES);
   return fact?.v === 1 && /^\w*$/.test(fact.key ?? '') && typeof fact.subject === 'string' ? fact : undefined;
-}
-
-function dropIdle(root: string): void {
-  for (const folder of namesIn(root).map((name) => join(root, name))) {
-    const isRecent = (name: string): boolean => Date.now() - (inspect(join(folder, name))?.mtimeMs ?? 0) < KEPT_MS;
-    if (!['.', ...namesIn(folder)].some(isRecent)) rmSync(folder, { recursive: true, force: true });
-  }
 }

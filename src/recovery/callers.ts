@@ -1,6 +1,5 @@
-import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { attempt, inspect, namesIn } from '../machine/files.ts';
+import { attempt, inspect, namesIn, removeIdle } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { appendRecord, readRecords } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
@@ -43,16 +42,15 @@ export async function noteCaller(home: string, { host, session, caller }: Contac
   const { pid, start, leader } = found;
   const time = new Date().toISOString();
   const record: Caller = { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent };
-  attempt(() => {
-    appendRecord(file, record);
-    for (const path of filesIn(home)) if (Date.now() - (inspect(path)?.mtimeMs ?? 0) > KEPT_MS) rmSync(path);
-  });
+  attempt(() => appendRecord(file, record));
+  removeIdle(locationsOf(home).callers, KEPT_MS);
 }
 
 /** Oldest first. */
 export function readCallers(home: string): Caller[] {
-  return (attempt(() => filesIn(home)) ?? [])
-    .flatMap((file) => readRecords<Caller>(file, 'caller'))
+  const folder = locationsOf(home).callers;
+  return (attempt(() => namesIn(folder)) ?? [])
+    .flatMap((name) => readRecords<Caller>(join(folder, name), 'caller'))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
@@ -67,9 +65,4 @@ function fileFor(home: string, session: string, pid: number): string {
 /** `gatehouse run` stands for its agent. Nothing leaves its process tree, so all in the sandbox is the session's. */
 function holdsSandbox({ args }: Process): boolean {
   return /^gatehouse(?:\.cjs)?$/.test(basename(args[args.indexOf('run') - 1] ?? ''));
-}
-
-function filesIn(home: string): string[] {
-  const folder = locationsOf(home).callers;
-  return namesIn(folder).map((name) => join(folder, name));
 }

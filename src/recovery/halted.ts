@@ -1,6 +1,6 @@
-import { lstatSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMissing, writeAtomically } from '../machine/files.ts';
+import { inspectStrictly, writeAtomically } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { locationsOf } from '../machine/locations.ts';
 import type { Call } from '../model/call.ts';
@@ -75,10 +75,5 @@ function filesOf(home: string): Files {
 }
 
 function exists(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch (error) {
-    if (isMissing(error)) return false;
-    throw error;
-  }
+  return inspectStrictly(path) !== undefined;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { attempt, inspect, isMissing, namesIn, readRegularFile, writeAtomically } from '../machine/files.ts';
+import { attempt, inspect, inspectStrictly, isMissing, namesIn, readJson, writeAtomically } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { locationsOf, PLATFORM, toNative } from '../machine/locations.ts';
 import type { Provenance } from '../model/effect.ts';
@@ -33,7 +33,7 @@ export interface StoredMark {
   readonly mark: Mark | undefined;
 }
 
-export interface MarkStore {
+interface MarkStore {
   /** Whether anything was ever marked. It throws if the store is there but cannot be read. */
   exists(): boolean;
   /** The marks whose anchor is this very path. */
@@ -123,23 +123,13 @@ export function openMarks(home: string): MarkStore {
 
 /** `false` only if nothing is there. A store that cannot be read must not pass for an empty one. */
 function isFolder(path: string): boolean {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (stats && !stats.isDirectory()) throw new Error(`${path} should be a folder; move it away`);
-    return stats !== undefined;
-  } catch (error) {
-    if (isMissing(error)) return false;
-    throw error;
-  }
+  const stats = inspectStrictly(path);
+  if (stats && !stats.isDirectory()) throw new Error(`${path} should be a folder; move it away`);
+  return stats !== undefined;
 }
 
 function isGone(path: string): boolean {
-  try {
-    lstatSync(toNative(path));
-    return false;
-  } catch (error) {
-    return isMissing(error);
-  }
+  return attempt(() => inspectStrictly(toNative(path)) === undefined) ?? false;
 }
 
 function marksIn(folder: string): StoredMark[] {
@@ -152,7 +142,7 @@ function marksIn(folder: string): StoredMark[] {
 }
 
 function readMark(file: string): Mark | undefined {
-  const mark = attempt(() => JSON.parse(String(readRegularFile(file, MARK_BYTES))));
+  const mark = readJson<Mark>(file, MARK_BYTES);
   const isWhole = mark?.v === 1 && typeof mark.path === 'string' && [mark.time, mark.since ?? 0].every(Number.isFinite);
   return isWhole ? mark : undefined;
 }

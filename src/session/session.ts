@@ -1,6 +1,6 @@
-import { rmSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, namesIn, readRegularFile } from '../machine/files.ts';
+import { attempt, inspect, namesIn, readRegularFile, removeIdle } from '../machine/files.ts';
 import { nameFor } from '../machine/hash.ts';
 import { appendRecord, linesOf, parseRecord } from '../machine/json-lines.ts';
 import { locationsOf } from '../machine/locations.ts';
@@ -34,7 +34,8 @@ export interface SessionStart {
   readonly began: string;
 }
 
-const KEPT_MS = 30 * DAY_MS;
+/** How long all that is stored of a session outlasts its last change. */
+export const SESSION_KEPT_MS = 30 * DAY_MS;
 const LOG_BYTES = 64 * MIB;
 /** A longer id is stored cut short. */
 export const LONGEST_ID = 200;
@@ -53,7 +54,7 @@ export function openSession(home: string, id: string, workspace: string): Sessio
 
   if (!stats) {
     append({ ...stamp, type: 'start', session: id.slice(0, LONGEST_ID), workspace });
-    attempt(() => pruneLogs(folder));
+    removeIdle(folder, SESSION_KEPT_MS);
   } else if (now.getTime() - stats.mtimeMs > DAY_MS) attempt(() => utimesSync(file, now, now));
 
   const startCommit: StartCommit = (store, head) => {
@@ -104,12 +105,4 @@ function readLog(file: string): Log {
     records: parsed.filter((record): record is SessionRecord => record?.v === 1),
     isDamaged: parsed.includes(undefined),
   };
-}
-
-function pruneLogs(folder: string): void {
-  for (const name of namesIn(folder)) {
-    const file = join(folder, name);
-    const stats = inspect(file);
-    if (stats?.isFile() && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(file, { force: true });
-  }
 }

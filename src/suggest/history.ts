@@ -2,8 +2,9 @@ import { readVerdicts } from '../ledger/ledger.ts';
 import type { VerdictRecord } from '../ledger/record.ts';
 import type { Call } from '../model/call.ts';
 import { memoised } from '../model/memo.ts';
-import { KEPT_MS, openStanding } from '../person/standing.ts';
+import { openStanding } from '../person/standing.ts';
 import { APPROVED, isRefusalRecord, refuserOf } from '../person/verdicts.ts';
+import { SESSION_KEPT_MS } from '../session/session.ts';
 
 /** What became of a call, each time that it was made. */
 export interface Outcomes {
@@ -46,7 +47,7 @@ export function readHistory(home: string): History {
   }
 
   for (const record of readVerdicts(home, { newestFirst: true })) {
-    if (Date.now() - Date.parse(record.time) > KEPT_MS || calls.size >= MOST_CALLS) break;
+    if (Date.now() - Date.parse(record.time) > SESSION_KEPT_MS || calls.size >= MOST_CALLS) break;
     const { call, session, subject, decision } = record;
     const isPersonsNo = isRefusalRecord(record) && refuserOf(record) === 'person';
     if (isPersonsNo && !call) refusing.add(session);

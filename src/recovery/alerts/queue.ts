@@ -1,14 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  attempt,
-  makePrivateFolder,
-  namesIn,
-  PRIVATE_FILE,
-  readRegularFile,
-  writeAtomically,
-} from '../../machine/files.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE, readJson, writeAtomically } from '../../machine/files.ts';
 import { nameFor } from '../../machine/hash.ts';
 import { locationsOf } from '../../machine/locations.ts';
 import { MIB } from '../../model/units.ts';
@@ -16,7 +9,7 @@ import type { Channel } from '../../policy/schema.ts';
 import type { Alert } from './alert.ts';
 
 /** One alert on its way to one channel. It is a file, which is removed once the channel has taken it. */
-export interface Delivery {
+interface Delivery {
   readonly v: 1;
   readonly channel: Channel;
   readonly alert: Alert;
@@ -43,8 +36,12 @@ export function isNews(home: string, channel: Channel, { event, session, call }:
   const alike = recent.filter((name) => name.includes(kind));
   if (alike.length >= MOST_ALERTS || alike.some((name) => name.endsWith(identity))) return false;
   makePrivateFolder(folder);
-  const note = (): void => writeFileSync(join(folder, `${period}.${identity}`), '', { flag: 'wx', mode: PRIVATE_FILE });
-  return attempt(() => note() ?? true) ?? false;
+  try {
+    writeFileSync(join(folder, `${period}.${identity}`), '', { flag: 'wx', mode: PRIVATE_FILE });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Gives the delivery's file. */
@@ -68,7 +65,7 @@ export function saveDelivery(file: string, delivery: Delivery): void {
 
 /** `undefined` if it is gone or damaged. */
 export function readDelivery(file: string): Delivery | undefined {
-  const delivery = attempt(() => JSON.parse(String(readRegularFile(file, DELIVERY_BYTES))));
+  const delivery = readJson<Delivery>(file, DELIVERY_BYTES);
   return delivery?.v === 1 && delivery.channel && delivery.alert ? delivery : undefined;
 }
 
