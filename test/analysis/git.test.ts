@@ -70,8 +70,10 @@ const SITUATIONS = {
     ask: ['git clean -fx', 'git clean -fX', 'git add -f .'],
     deny: ['git grep --no-index TOKEN'],
   },
-  'mkdir -p big/z; seq -f big/%g 400 | xargs touch; echo A=1 > big/z/.env': { ask: ['git add big', "git add '*/z'"] },
-  'mkdir -p x/node_modules; git add x; echo A=1 > x/.env': { allow: ['git add x/node_modules'], ask: ['git add x'] },
+  'mkdir -p big/z; seq -f big/%g 400 | xargs touch; echo A=1 > big/z/prod.env': {
+    ask: ['git add big', "git add '*/z'"],
+  },
+  'mkdir -p x/y x/z; echo A=1 > x/z/prod.env': { allow: ['git add x/y'], ask: ['git add x', 'git add x/z'] },
   'mkdir conf; echo A=1 > conf/prod.env': { allow: ['git add src', 'git add -u'], ask: ['git add -A', 'git add conf'] },
   'echo edit >> a.txt; git stash -q': {
     allow: ['git stash list', 'git stash show -p', 'git stash pop'],
