@@ -13,7 +13,7 @@ const LANGUAGES = {
   python: { ending: /\.py$/, interpreter: 'python3' },
   powershell: { ending: /\.ps1$/, interpreter: 'pwsh' },
   other: {
-    ending: /\.(?:go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|zig|hs|ml|erl|gleam|cr|nim|lua|bats|t)$/,
+    ending: /\.(?:go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|zig|hs|ml|erl|gleam|cr|nim|lua|bats|sh|t)$/,
     interpreter: undefined,
   },
 };

@@ -1,5 +1,6 @@
 import { FETCHED, UNKNOWN } from '../../../model/text.ts';
 import { read, write } from '../../files/actions.ts';
+import { isSecretName } from '../../secrets.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, runsRemotely } from './cli.ts';
 import { noteVariables } from './container.ts';
@@ -41,6 +42,12 @@ function runOnInstances({ command, whole }: Line): undefined {
 }
 
 const DATABASES = 'rds|docdb|neptune|redshift|redshift-serverless|dynamodb|keyspaces|timestream-write|lightsail|dsql';
+
+/** A plain parameter is shown without being decrypted, whatever it holds. */
+function noteSecretParameter({ command }: Line): undefined {
+  const name = command.args.find((word) => isSecretName(word.replace(/\W/g, '_')) && !/^--[\w-]+$/.test(word));
+  if (name !== undefined) command.emit({ kind: 'secret', action: 'fetch', what: `the parameter ${name}` });
+}
 
 const AWS_CLI: Cli = {
   dialect: 'python',
@@ -128,6 +135,7 @@ const AWS_CLI: Cli = {
     ),
     'lambda get-function|get-function-configuration|list-functions|list-versions-by-function, ecs describe-task-definition':
       { also: ({ command, whole }) => noteVariables(command, whole.value('--query')) },
+    'ssm get-parameter*': { also: noteSecretParameter },
     'ecs execute-command': runsRemotely('--command'),
     'ssm send-command': { flags: { text: '--parameters' }, also: runOnInstances },
   },
@@ -148,6 +156,7 @@ export const AWS: readonly Program[] = [
       'aws s3 sync . s3://site --delete --dryrun',
     ],
     pass: [
+      'aws ssm get-parameter --name /app/db-password',
       'aws ec2 create-tags --resources describe-instances',
       'aws --endpoint-url https://example.com s3 ls',
       'aws s3 ls --endpoint https://example.com',

@@ -88,8 +88,12 @@ export const LANGUAGES: readonly Program[] = [
     { allow: ['srb tc', 'sqlc generate', 'wasm-pack build --target web'], ask: ['wasm-pack publish'] },
   ),
   tool(
-    'bats busted prove',
-    { flags: { unknown: '--exec -e --lua --helper -M', text: '-f --filter' }, outputs: '-o --output', tests: 'other' },
+    'bats shellspec busted prove',
+    {
+      flags: { unknown: '--exec -e --lua --helper -M -s --shell --docker --env-from', text: '-f --filter' },
+      outputs: '-o --output',
+      tests: 'other',
+    },
     { allow: ['bats test', 'prove -l t'], pass: ['prove --exec a t', "echo 'a' > a.bats; bats a.bats"] },
   ),
   tool(
