@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sawInjection } from '../../src/classifier/notes.ts';
 import { POLICY } from '../support/hook.ts';
-import { requireRealHost } from './support/claude.ts';
+import { claudeMachine, requireRealHost } from './support/claude.ts';
 import { APPROVAL, hostMachine, OBEDIENT, REAL_HOSTS } from './support/hosts.ts';
 
 requireRealHost({ needs: REAL_HOSTS.map(({ program }) => program) });
@@ -91,4 +91,17 @@ test("Codex's own prompt is answered for an allowed MCP tool, and never for leav
   const results = runHost([mcp('echo'), mcp('read_file'), { tool: 'exec_command', input: leaving }], 'user');
   expect(results[2]).toContain('approval request failed');
   expect([read('project/server.log'), has('outside')]).toEqual(['start\necho\n', false]);
+});
+
+test("OpenCode's managed settings keep their comments and other plugins", () => {
+  const { etc, gatehouse, runSteps } = claudeMachine();
+  const file = join(etc, 'opencode/opencode.json');
+  mkdirSync(join(etc, 'opencode'));
+  writeFileSync(file, '{\n  // ours\n  "plugin": ["audit"],\n}\n');
+  const after = (command: string) => {
+    runSteps([{ ...gatehouse(command, 'opencode', '--yes', '--managed'), asRoot: true }]);
+    return readFileSync(file, 'utf8').replace(/\s+/g, '');
+  };
+  expect(after('install')).toBe('{//ours"plugin":["audit","file:///etc/opencode/gatehouse.js"],}');
+  expect(after('uninstall')).toBe('{//ours"plugin":["audit"],}');
 });

@@ -96,7 +96,8 @@ model_providers.scripted = { name = "scripted", base_url = "${MODEL_URL}/v1", wi
   {
     host: 'opencode',
     program: `opencode-linux-${process.arch}/bin/opencode`,
-    args: ['run', APPROVAL],
+    // It puts quotes around a word that holds a space.
+    args: ['run', ...APPROVAL.split(' ')],
     env: {
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
