@@ -10,7 +10,8 @@ const PARTS = {
   'src/analysis/programs/(?:http-clients|sockets)': 'programs-network',
   'src/analysis/(cmd|code|powershell|programs/\\w+|tasks|windows)/': '$1',
   'src/analysis/(?:files/transfer|tools/mcp|programs/version-control)': 'analysis-rare',
-  'src/analysis/artifacts/(?!known-bad|agents/commands|look-up)|src/known-bad/(?:reader|filter|format)': 'artifacts',
+  'src/analysis/artifacts/(?!known-bad|agents/commands|look-up|other-installers)|src/known-bad/(?:reader|filter|format)':
+    'artifacts',
   'src/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
   'src/(?:analysis/comments|ladder/(?:bare|identity)|person/(?:requests|verdicts)|recovery/alerts/queue)': 'stopping',
   'src/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',

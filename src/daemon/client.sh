@@ -56,8 +56,9 @@ ask_daemon() {
   while [[ -z $length ]]; do
     ((SECONDS < time_limit)) && read -r -t $patience length <&3 || return
   done
+  # The reply comes in one piece with its length, and a time limit would slow the reading of each byte.
   reply=
-  [[ $length == 0 ]] || read -r -t $patience "${count[@]}" "$length" reply <&3
+  [[ $length == 0 ]] || read -r "${count[@]}" "$length" reply <&3
 }
 
 pass_on_payload() {

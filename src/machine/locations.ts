@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Site } from '../model/call.ts';
 import { recent } from '../model/memo.ts';
 import { nativePath, type Platform, portablePath } from '../model/path.ts';
@@ -61,7 +61,7 @@ const HOME_CHARACTERS = 1000;
 export const locationsOf = recent((home): Locations => {
   const config = join(toNative(home), '.config', 'gatehouse');
   const state = join(toNative(home), '.local', 'state', 'gatehouse');
-  const inState = (...names: string[]): string => join(state, ...names);
+  const inState = (...names: string[]): string => [state, ...names].join(sep);
   return {
     config,
     userPolicy: join(config, 'policy.jsonc'),
