@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { setFlagsFromString } from 'node:v8';
 import type { Case } from '../evaluation/tally.ts';
 import type { Gate } from '../gate.ts';
 import { readLines } from '../machine/lines.ts';
@@ -15,8 +14,6 @@ const SUBJECT_WIDTH = 90;
 
 /** Judges each line as it arrives, no faster than the output is read. */
 export async function* checkLines(gate: Gate, input: Readable = process.stdin): AsyncGenerator<Case> {
-  // The analysis has no hot spot, so over a batch V8 spends more on inlining it than it gets back.
-  setFlagsFromString('--no-turbo-inlining');
   let line = 0;
   for await (const bytes of readLines(input, LIMITS.payloadBytes)) {
     line += 1;

@@ -32,8 +32,8 @@ interface Cache {
   readonly written: number;
 }
 
-/** One call compiles only what it runs. Renewing at intervals that double from this gathers what is common. */
-const FIRST_RENEWAL_MS = 0.1;
+/** One call compiles only what it runs. Renewing after waits that grow by this factor, from 8 ms, gathers what is common. */
+const RENEWAL_GROWTH = 8;
 const KEPT_MS = 30 * DAY_MS;
 
 export function createLoader(programFolder: string, cacheFolder: string): Loader {
@@ -79,7 +79,7 @@ function readCache(file: string, source: Stats): Cache {
 
 function renew({ script, source, cache }: Part): void {
   const renewals = script.cachedDataRejected ? 0 : cache.renewals;
-  if (Date.now() - cache.written < FIRST_RENEWAL_MS * 2 ** renewals) return;
+  if (Date.now() - cache.written < RENEWAL_GROWTH ** renewals) return;
   writeAtomically(cache.file, Buffer.concat([script.createCachedData(), Buffer.of(renewals + 1)]));
   utimesSync(cache.file, source.ctime, source.ctime);
 }
