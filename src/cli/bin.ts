@@ -2,17 +2,31 @@
 import { homedir } from 'node:os';
 import { keepDebuggerShut } from '../machine/debugger.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { messageOf } from '../model/errors.ts';
 import { createLoader } from './code-cache.ts';
 import type * as Hook from './hook.ts';
+
+/** The exit status with which hosts block a call. */
+const BLOCK = 2;
 
 keepDebuggerShut();
 const [command, ...rest] = process.argv.slice(2);
 
 // The build makes a bundle of each, so that a hook loads nothing of the command line.
 if (command === 'hook' && !rest.includes('--help') && !rest.includes('-h')) {
-  const home = rest.find((_, index) => rest[index - 1] === '--home') ?? homedir();
-  const { load, save } = createLoader(__dirname, locationsOf(home).codeCache);
-  load<typeof Hook>('hook.cjs').runHook(rest, save);
+  startHook(rest).catch(block);
 } else {
   import('./program.ts').then(({ runProgram }) => runProgram(process.argv.slice(2)));
+}
+
+async function startHook(words: readonly string[]): Promise<void> {
+  const home = words.find((_, index) => words[index - 1] === '--home') ?? homedir();
+  const { load, save } = createLoader(__dirname, locationsOf(home).codeCache);
+  await load<typeof Hook>('hook.cjs').runHook(words, save);
+}
+
+/** Node's own status for a failure, such as a part that cannot be loaded, would let the call run. */
+function block(error: unknown): void {
+  process.stderr.write(`gatehouse: ${messageOf(error)}\n`);
+  process.exitCode = BLOCK;
 }

@@ -4,13 +4,10 @@ import { spawnDaemon } from '../daemon/start.ts';
 import { prepareHook } from '../hosts/prepare.ts';
 import { attempt } from '../machine/files.ts';
 import { ownRuntime } from '../machine/runtime.ts';
-import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { KIB } from '../model/units.ts';
 import { findChannel } from '../sandbox/channel.ts';
 
-/** The exit status with which hosts block a call. */
-const BLOCK = 2;
 /** An oversized payload is read on, up to here, so that the host can finish writing and then read the refusal. */
 const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
 /** What `daemon/client.sh` adds when it falls back on this command. */
@@ -21,24 +18,19 @@ const [STDIN, STDOUT] = [0, 1];
 
 /** Runs `gatehouse hook`. Nothing but the reply goes to standard output. `saveCode` keeps what V8 has compiled. */
 export async function runHook(words: readonly string[], saveCode: () => void): Promise<void> {
-  try {
-    const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
-    const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
-    const [payload, channel] = [await readPayload(), findChannel(home)];
-    const reply = channel
-      ? await import('../sandbox/client.ts').then(({ askOutside }) =>
-          askOutside(channel, { args, env: process.env }, payload),
-        )
-      : await answer(payload);
-    if (!channel) saveCode();
-    // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
-    const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
-    write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);
-    if (starts) spawnDaemon(home, ownRuntime());
-  } catch (error) {
-    process.stderr.write(`gatehouse: ${messageOf(error)}\n`);
-    process.exitCode = BLOCK;
-  }
+  const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
+  const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
+  const [payload, channel] = [await readPayload(), findChannel(home)];
+  const reply = channel
+    ? await import('../sandbox/client.ts').then(({ askOutside }) =>
+        askOutside(channel, { args, env: process.env }, payload),
+      )
+    : await answer(payload);
+  if (!channel) saveCode();
+  // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
+  const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
+  write(words.includes(FRAMED) ? `\0${reply}\0` : reply && `${reply}\n`);
+  if (starts) spawnDaemon(home, ownRuntime());
 }
 
 /** Standard input; of an oversized payload, just enough to tell that it is one. */
