@@ -10,7 +10,8 @@ import { describeProblem, type PolicyProblem, ruleText, type Scope } from '../po
 import { type PolicyWarning, reviewPolicy } from '../policy/review.ts';
 import { RULE_LISTS, type RuleEntry, type RuleList, type Settings } from '../policy/schema.ts';
 import { showGrantLine } from './grant-view.ts';
-import { DECISION_STYLES, paint, visible } from './terminal.ts';
+import { paint, visible } from './terminal.ts';
+import { showDecision } from './verdict-view.ts';
 
 interface FileReport extends Pick<FileInForce, 'file' | 'ignored'> {
   readonly scope: Scope;
@@ -83,5 +84,5 @@ function showFile({ scope, file, trusted, rules, settings, ignored }: FileReport
 }
 
 export function showRule(list: RuleList, rule: RuleEntry): string {
-  return `${paint(DECISION_STYLES[list], list.padEnd(5))}  ${visible(ruleText(rule))}`;
+  return `${showDecision(list)}  ${visible(ruleText(rule))}`;
 }

@@ -32,6 +32,11 @@ export function loadPolicy(site: Site, managedFile = MANAGED_FILE): Policy {
   return mergePolicy(readPolicyFiles(site, managedFile), site);
 }
 
+/** The policy outside any project, for what concerns the user as a whole. */
+export function loadHomePolicy(home: string): Policy {
+  return loadPolicy({ home, cwd: home, workspace: home, platform: PLATFORM });
+}
+
 export function readPolicyFiles(site: Site, managedFile = MANAGED_FILE): PolicyFiles {
   const project = readProjectPolicy(site);
   return {

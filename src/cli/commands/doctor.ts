@@ -17,9 +17,9 @@ export function addDoctorCommand(program: Command): void {
 
 async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   const sections = await examine();
+  const blocks = sections.map(({ title, findings }) => [paint('bold', title), ...findings.flatMap(show)].join('\n'));
   if (json) printJson({ sections });
-  else
-    print(...sections.flatMap(({ title, findings }) => ['', paint('bold', title), ...findings.flatMap(show)]).slice(1));
+  else print(blocks.join('\n\n'));
   if (sections.some(({ findings }) => findings.some(({ status }) => status === 'problem'))) process.exitCode = 1;
 }
 

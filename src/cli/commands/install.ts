@@ -9,11 +9,11 @@ import { inspectTarget } from '../../machine/files.ts';
 import { ownRuntime } from '../../machine/runtime.ts';
 import { messageOf } from '../../model/errors.ts';
 import { offerAlerts } from '../alerts-offer.ts';
+import { offerKnownBad } from '../known-bad-update.ts';
 import { offerModel } from '../model-offer.ts';
 import { offerRuleImport } from '../policy-import.ts';
 import { proposeChange } from '../settings-change.ts';
 import { hasTerminal, print, visible, warn } from '../terminal.ts';
-import { offerKnownBad } from './known-bad.ts';
 
 /** A further step of setting up, which asks before it acts. `hosts` have just been wired. */
 type Offer = (hosts: readonly string[]) => Promise<void>;
@@ -111,6 +111,8 @@ function isOpenToAll(path: string): boolean {
 
 async function uninstall(host: string | undefined, options: Options): Promise<void> {
   for (const installer of installersFor(host)) await unwire(installer, options).catch(fail);
+  if (isRefreshScheduled(ownRuntime()))
+    print('The known-bad list is still refreshed on a schedule. "gatehouse known-bad schedule --off" ends that.');
 }
 
 async function unwire(installer: Installer, { yes = false, managed }: Options): Promise<void> {
@@ -123,6 +125,4 @@ async function unwire(installer: Installer, { yes = false, managed }: Options): 
   const { wirings } = installer.inspect(currentSurroundings());
   const left = wirings.find(({ file }) => changes.every((change) => change.file !== file));
   if (left) print(`A ${left.scope} hook remains, in ${visible(left.file)}.`);
-  if (isRefreshScheduled(ownRuntime()))
-    print('The known-bad list is still refreshed on a schedule. "gatehouse known-bad schedule --off" ends that.');
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { attempt } from '../../machine/files.ts';
-import { locationsOf, PLATFORM, toNative } from '../../machine/locations.ts';
-import { loadPolicy } from '../../machine/policy-files.ts';
+import { locationsOf, toNative } from '../../machine/locations.ts';
+import { loadHomePolicy } from '../../machine/policy-files.ts';
 import { gateProgram } from '../../machine/runtime.ts';
 import type { AlertEvent } from '../../model/alert.ts';
 import type { Channel } from '../../policy/schema.ts';
@@ -10,7 +10,7 @@ import { enqueue, isNews } from './queue.ts';
 
 /** The user's and the managed channels. */
 export function channelsOf(home: string): readonly Channel[] {
-  return loadPolicy({ home, cwd: home, workspace: home, platform: PLATFORM }).alerts;
+  return loadHomePolicy(home).alerts;
 }
 
 /** Queues one alert for each channel, as the first of `events` that it takes. It neither waits nor throws. */
