@@ -1,4 +1,4 @@
-// The daemon's judging thread. It runs what a hook's own process would, and keeps nothing from one call to the next.
+// The daemon's judging thread. It runs what a hook's own process would.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { prepareHook } from '../hosts/prepare.ts';
 import type { Job, Result, Setup } from './dispatch.ts';
