@@ -1,5 +1,6 @@
 import type { BareCall } from '../ladder/bare.ts';
 import type { Judgement } from '../ladder/judge.ts';
+import { createRedactor } from '../ledger/redact.ts';
 import { describeEffect } from '../model/describe.ts';
 import { type Effect, isReadOnly } from '../model/effect.ts';
 import { isResolved, showHoles } from '../model/text.ts';
@@ -8,6 +9,7 @@ import { MODEL_RULES } from '../policy/builtin/model.ts';
 import type { Policy } from '../policy/policy.ts';
 import { guardedFileHanded } from './handed.ts';
 import type { Pin } from './pins.ts';
+import { scriptsOf } from './scripts.ts';
 
 /** What becomes of the effects that reached the last step. `why` follows a sentence on what the call does. */
 export type Ruling = Pick<Verdict, 'decision' | 'rule' | 'retry' | 'next' | 'score' | 'model'> & {
@@ -39,7 +41,8 @@ export function rulingOf(pin: Pin, bare: BareCall, policy: Policy): Ruling {
   const asksUnknown = policy.unknown === 'ask';
   const isOpen = (effect: Effect): boolean =>
     isUnseen(effect) || (asksUnknown && effect.kind === 'unknown') || (!!bare.call.planning && !isReadOnly(effect));
-  if (!bare.unsettled.some(isOpen)) return { ...rated, decision: 'allow', rule: MODEL_RULES.allow.id, why };
+  if (!bare.unsettled.some(isOpen) && !isObscured(bare))
+    return { ...rated, decision: 'allow', rule: MODEL_RULES.allow.id, why };
   const open = { rule: MODEL_RULES.unseen.id, why: `${why} ${MODEL_RULES.unseen.summary}` };
   return asksUnknown
     ? { ...asked, ...open, next: 'Approve it at the prompt.' }
@@ -55,6 +58,15 @@ function isUnseen(effect: Effect): boolean {
   }
   if ('target' in effect && typeof effect.target === 'object') return effect.target.zone === 'unresolved';
   return !isResolved(JSON.stringify({ ...effect, invocation: undefined }));
+}
+
+/** Whether redaction took more from the model than secrets. A call can name any of its words as one, and so hide it everywhere. */
+function isObscured(bare: BareCall): boolean {
+  const redactor = createRedactor();
+  const clean = (text: string): string => redactor.text(text, text.length).text;
+  redactor.whole(bare.call.input);
+  for (const { text, isNeeded } of scriptsOf(bare)) if (isNeeded) clean(text);
+  return redactor.hasEchoed() || bare.unsettled.map(describeEffect).some((text) => clean(text) !== text);
 }
 
 export function unavailable(cause: string): Ruling {

@@ -36,6 +36,8 @@ export interface Redactor {
   value(value: unknown, limit: number): unknown;
   /** A JSON value with nothing cut; `undefined` if it is nested too deeply for that. */
   whole(value: unknown): unknown;
+  /** Whether it has removed a secret from a place where nothing marked it as one. */
+  hasEchoed(): boolean;
 }
 
 /** Whether a secret was taken out of a stored value. */
@@ -54,6 +56,7 @@ export function isCutShort(value: unknown): boolean {
  */
 export function createRedactor(): Redactor {
   const known = new Set<string>();
+  let echoed = false;
 
   function learn(secret: string): void {
     if (secret.length >= SHORTEST_ECHO && known.size < MOST_ECHOES) known.add(secret);
@@ -66,6 +69,8 @@ export function createRedactor(): Redactor {
     for (const { start, end } of secrets) learn(searched.slice(start, end));
     if (cuts.length + secrets.length + known.size === 0) return { text: original, move: (span) => span };
     const echoes = [...known].flatMap((secret) => occurrences(searched, secret));
+    const marked = new Map(secrets.map(({ start, end }) => [start, end]));
+    echoed ||= echoes.some(({ start, end }) => (marked.get(start) ?? 0) < end);
     return edited(original, [...cuts, ...[...secrets, ...echoes].map((span) => ({ ...span, text: REDACTED }))]);
   }
 
@@ -101,7 +106,12 @@ export function createRedactor(): Redactor {
     return clean(root, '', 0);
   }
 
-  return { text, value, whole: (root) => (fitsDepth(root, 0) ? value(root, Number.MAX_SAFE_INTEGER) : undefined) };
+  return {
+    text,
+    value,
+    whole: (root) => (fitsDepth(root, 0) ? value(root, Number.MAX_SAFE_INTEGER) : undefined),
+    hasEchoed: () => echoed,
+  };
 }
 
 function fitsDepth(item: unknown, depth: number): boolean {

