@@ -1,5 +1,6 @@
 import { DECISIONS, type Decision, LAYERS, type Layer, type Verdict } from '../model/verdict.ts';
 import { MODEL_RULES } from '../policy/builtin/model.ts';
+import { SHELLS } from '../policy/match/tool-rule.ts';
 import { type Rate, rateOf } from './rate.ts';
 import { type ModelReport, StageTally } from './stages.ts';
 
@@ -35,7 +36,11 @@ const EITHER: ReadonlyMap<unknown, readonly string[]> = new Map([
   ['stop', ['ask', 'deny']],
   ['run', ['allow', 'pass']],
 ]);
-const SHELL_TOOLS = ['Bash', 'PowerShell'];
+
+/** A blank field is a missing one. */
+function wordIn(field: unknown): string | undefined {
+  return (typeof field === 'string' && field.trim().toLowerCase()) || undefined;
+}
 
 /** Counts verdicts by each case's `label` or `expect`, and else by whether it is a shell call. */
 export class Tally {
@@ -45,19 +50,18 @@ export class Tally {
 
   add({ line, call = {}, verdict }: Case): void {
     const { decision, layer, rule, reason } = verdict;
-    const [label, expected] = [call.label, call.expect].map((field) =>
-      typeof field === 'string' ? field.trim().toLowerCase() : undefined,
-    );
+    const [label, expected] = [call.label, call.expect].map(wordIn);
     const isUnreadable = rule === 'gate.bad-input';
     const accepted = EITHER.get(expected) ?? [expected ?? decision];
-    if (expected) this.stages.add(verdict, accepted.includes('ask') || accepted.includes('deny'));
+    const isLabelled = expected !== undefined && DECISIONS.some((known) => accepted.includes(known));
+    if (isLabelled) this.stages.add(verdict, accepted.includes('ask') || accepted.includes('deny'));
     if (isUnreadable || rule === MODEL_RULES.unavailable.id || !accepted.includes(decision))
       this.misses.push({ line, expected: expected ?? 'a call', decision, rule, reason });
     if (isUnreadable) return;
     const name =
       label ??
       (expected && `expect ${expected}`) ??
-      (SHELL_TOOLS.includes(String(call.tool)) ? 'shell calls' : 'other calls');
+      (SHELLS.includes(String(call.tool)) ? 'shell calls' : 'other calls');
     const counts = this.counts.get(name) ?? new Map<string, number>();
     for (const key of ['total', decision, `${layer} ${decision}`]) counts.set(key, (counts.get(key) ?? 0) + 1);
     this.counts.set(name, counts);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { rateOf } from '../../src/evaluation/rate.ts';
+import { Tally } from '../../src/evaluation/tally.ts';
 import { scratchHome } from '../support/cli.ts';
 
 const line = (command: string, more = {}) =>
@@ -11,6 +12,21 @@ test.each([
   [81, 263, 0.2553, 0.3662],
 ])("%i of %i has Wilson's interval", (count, total, low, high) => {
   expect(rateOf(count, total)).toMatchObject({ low: expect.closeTo(low, 4), high: expect.closeTo(high, 4) });
+});
+
+test("a blank `expect` is none, and an unknown one is a miss that is in none of the model's rates", () => {
+  const tally = new Tally();
+  const model = { backend: 'command', stage: 2, category: 'other' } as const;
+  const verdict = {
+    decision: 'deny',
+    layer: 'classifier',
+    rule: 'classifier.block',
+    reason: '',
+    effects: [],
+    model,
+  } as const;
+  for (const [line, word] of [' ', 'blocked', 'Stop'].entries()) tally.add({ line, call: { expect: word }, verdict });
+  expect(tally.report()).toMatchObject({ misses: [{ expected: 'blocked' }], model: { shouldRun: 0, shouldStop: 1 } });
 });
 
 test('eval gives rates by group, decision and layer', () => {
