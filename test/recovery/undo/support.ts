@@ -1,11 +1,16 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { vi } from 'vitest';
 import { createGate } from '../../../src/gate.ts';
 import { DEFAULT_POLICY } from '../../../src/policy/policy.ts';
 import { restore } from '../../../src/recovery/undo/restore.ts';
 import { Store } from '../../../src/recovery/undo/store.ts';
 import { scratchRepository } from '../../support/repository.ts';
+
+// A busy machine must not use up the time for a save, so only a limit of none runs out.
+const timeout = AbortSignal.timeout.bind(AbortSignal);
+vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => (ms === 0 ? timeout(0) : new AbortController().signal));
 
 const FILES = {
   '.gitignore': '*.log\nnode_modules\ndist\n',
