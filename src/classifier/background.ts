@@ -5,7 +5,7 @@ import { sawInjection } from './notes.ts';
 import { type Pins, storedPins } from './pins.ts';
 import { keptInstructions, readInstructions } from './project.ts';
 import type { Evidence } from './prompt.ts';
-import { wasSubmitted } from './prompts.ts';
+import { wasSubmitted } from './submitted.ts';
 
 /** What is known beside a call. Nothing is read until a model needs it. */
 export interface Background {

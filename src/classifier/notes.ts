@@ -7,8 +7,8 @@ import type { Effect } from '../model/effect.ts';
 import type { Notice } from '../model/observation.ts';
 import { looksInjected } from './probe.ts';
 import { keepInstructions } from './project.ts';
-import { noteLaunches } from './prompts.ts';
 import { readIntact, sessionFile } from './store.ts';
+import { noteLaunches } from './submitted.ts';
 
 /** What is noted of calls and their results, for a later judgement by this gate's model or by the host's. */
 

@@ -1,5 +1,5 @@
 import { noteResult } from '../classifier/notes.ts';
-import { notePrompt } from '../classifier/prompts.ts';
+import { notePrompt } from '../classifier/submitted.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import { noteConsent } from '../person/channel.ts';

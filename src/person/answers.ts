@@ -1,4 +1,5 @@
 import { recordVerdict } from '../ledger/ledger.ts';
+import { findById } from '../model/ids.ts';
 import { idOf, openRequests, type Request } from './requests.ts';
 import { openStanding } from './standing.ts';
 import { rejected } from './verdicts.ts';
@@ -17,12 +18,10 @@ export function pendingRequests(home: string): Request[] {
 
 /** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
 export function findRequest(home: string, typed: string): Request {
-  const start = typed.trim().toLowerCase();
-  const [found, other] = start ? listRequests(home).filter(({ key }) => key.startsWith(start)) : [];
+  const found = findById(listRequests(home), typed, ({ key }) => key);
   if (!found) {
     throw new Error(`No call with the id "${typed}" is waiting: it may have run or expired. See "gatehouse pending".`);
   }
-  if (other) throw new Error(`More than one id starts with "${typed}": ${idOf(found.key)} and ${idOf(other.key)}.`);
   return found;
 }
 

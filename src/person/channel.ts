@@ -29,7 +29,7 @@ import {
 } from './verdicts.ts';
 
 /** A call that the ladder has judged, and all that the person's channel needs to know of it. */
-export interface Hearing extends Judgement {
+interface Hearing extends Judgement {
   readonly home: string;
   readonly call: Call;
   readonly origin: Presence & Pick<Judged, 'host' | 'event' | 'subagent'> & { readonly callId?: string };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, namesIn, readJson, writeAtomically } from '../machine/files.ts';
 import { locationsOf } from '../machine/locations.ts';
+import { findById } from '../model/ids.ts';
 import { LIMITS } from '../model/limits.ts';
 
 /** The store of grants: one file each, which never changes. */
@@ -62,10 +63,8 @@ export function readGrants(home: string): StoredGrant[] {
 
 /** Removes the one grant whose id starts with `typed`. It throws if there is none, or more than one. */
 export function revokeGrant(home: string, typed: string): string {
-  const start = typed.trim().toLowerCase();
-  const [found, other] = start ? readGrants(home).filter(({ id }) => id.startsWith(start)) : [];
+  const found = findById(readGrants(home), typed, ({ id }) => id);
   if (!found) throw new Error(`No grant has the id "${typed}". "gatehouse grants" lists them.`);
-  if (other) throw new Error(`More than one id starts with "${typed}": ${found.id} and ${other.id}.`);
   rmSync(found.file, { force: true });
   return found.id;
 }

@@ -9,7 +9,7 @@ import { recall } from '../session/memory.ts';
 import { compileGrant, holdsAt } from './grant-rules.ts';
 import type { Grant } from './grants.ts';
 
-export interface Preview {
+interface Preview {
   /** Recent calls that the grant would turn into an allow. */
   readonly freed: readonly VerdictRecord[];
   /** Recent calls that it would cover in part, and that would still not be allowed. */

@@ -34,7 +34,7 @@ const BIRTH_MS = 300;
 /** The processes that a session started, oldest first. The agent itself is not one of them. */
 export function membersOf(session: string, scene: Scene, recorded: readonly Identity[] = []): Member[] {
   const { processes, callers, self } = scene;
-  const agents = callers.filter((caller) => caller.isAgent && caller.session === session);
+  const agents = agentsOf(session, callers);
   const ownLine = lineOf(self, processes);
   const found = new Map<number, Member>();
 
@@ -71,13 +71,17 @@ export function membersOf(session: string, scene: Scene, recorded: readonly Iden
 
 /** The living agent that runs a session. */
 export function agentOf(session: string, { processes, callers }: Scene): Process | undefined {
-  const agents = callers.filter((caller) => caller.isAgent && caller.session === session);
+  const agents = agentsOf(session, callers);
   return processes.find((process) => agents.some((agent) => isSame(agent, process)));
 }
 
 /** Whether the agent started a process so lately that it may yet turn out to be the gate's hook. */
 export function isNewborn(process: Process, scene: Scene): boolean {
   return scene.now - process.startedAt < BIRTH_MS && parentAgents(process, scene).length > 0;
+}
+
+function agentsOf(session: string, callers: readonly Caller[]): Caller[] {
+  return callers.filter((caller) => caller.isAgent && caller.session === session);
 }
 
 function parentAgents({ parent }: Process, { processes, callers }: Scene): Caller[] {

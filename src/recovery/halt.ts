@@ -9,11 +9,14 @@ import { type Intervention, readInterventions, recordIntervention } from './hist
 import { type Sighting, sightingsOf } from './sightings.ts';
 import { type Survey, sessionsIn, surveyor } from './survey.ts';
 
+type Action = 'halt' | 'freeze';
+type Outcome = 'ended' | 'frozen' | 'spared' | 'survived';
+
 export interface Halt {
   /** Whether the gate now denies the calls. */
   readonly denies: boolean;
   /** Each process as it was when frozen. One that `survived` is still running, or could not be ended. */
-  readonly processes: readonly (Sighting & { readonly outcome: 'ended' | 'frozen' | 'spared' | 'survived' })[];
+  readonly processes: readonly (Sighting & { readonly outcome: Outcome })[];
   /** What did not work. A failure keeps no step from being tried that can do without it. */
   readonly problems: readonly string[];
 }
@@ -24,7 +27,7 @@ const PAUSE_MS = 10;
 const PATIENCE_MS = 5000;
 
 /** Denies the sessions' calls, freezes their processes, records them and, unless it is only to `freeze`, ends them. */
-export async function halt(home: string, scope: Scope, action: 'halt' | 'freeze'): Promise<Halt> {
+export async function halt(home: string, scope: Scope, action: Action): Promise<Halt> {
   const problems: string[] = [];
   function succeeds(failure: string, step: () => void): boolean {
     try {
@@ -76,7 +79,7 @@ function record(home: string, scope: Scope, action: Intervention['action'], sigh
   }
 }
 
-function outcomeOf(sighting: Sighting, left: readonly Member[], action: string): Halt['processes'][number]['outcome'] {
+function outcomeOf(sighting: Sighting, left: readonly Member[], action: Action): Outcome {
   if (sighting.spared) return 'spared';
   const living = left.find((member) => isSame(member, sighting));
   if (!living) return 'ended';

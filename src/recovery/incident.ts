@@ -4,7 +4,7 @@ import type { VerdictRecord } from '../ledger/record.ts';
 import { credentialStores } from '../machine/credential-stores.ts';
 import { attempt, inspect, namesIn } from '../machine/files.ts';
 import { toNative } from '../machine/locations.ts';
-import { describeConnection } from '../machine/processes/process.ts';
+import { describeConnection, isSame } from '../machine/processes/process.ts';
 import { BY_HAND, SEES_PROCESSES } from '../machine/processes/table.ts';
 import type { Tag } from '../model/tags.ts';
 import type { SessionStart } from '../session/session.ts';
@@ -75,7 +75,7 @@ export async function investigate(home: string, { id: session, workspace, began 
     processes: distinct([
       ...live.map((process) => processEntry(process, `is ${process.state}`)),
       ...halted
-        .filter(({ start, pid }) => !live.some((other) => other.pid === pid && other.start === start))
+        .filter((process) => !live.some((other) => isSame(other, process)))
         .map((process) => processEntry(process, 'was found by a halt, and is gone')),
     ]),
     credentials: [...effectsWith('credential', records), ...(ranForeignCode ? storesInReach(home, workspace) : [])],

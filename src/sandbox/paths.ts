@@ -12,8 +12,8 @@ import { splitWords } from '../model/words.ts';
 
 /** The sandbox hides and guards by mounting over a path, so patterns and roles must become the paths that exist now. */
 
-/** The sandbox has its own. */
-const KERNEL = /^\/(?:proc|dev)\//;
+/** The kernel's folders, of which the sandbox has its own. */
+export const KERNEL = /^\/(?:proc|dev)\//;
 
 /** The known paths with these roles: those that hold in every folder, in `folders`. */
 export function knownPaths(roles: readonly Role[], home: string, folders: readonly string[]): string[] {

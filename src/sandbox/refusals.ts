@@ -2,14 +2,13 @@ import { recordVerdict } from '../ledger/ledger.ts';
 import { attempt, inspect } from '../machine/files.ts';
 import type { Site } from '../model/call.ts';
 import type { Verdict } from '../model/verdict.ts';
+import { KERNEL } from './paths.ts';
 
 /** So that a program in a loop cannot push the ledger's history out. */
 const MOST_REFUSALS = 500;
 const REPORT = /deny\S* (\S+) (.+)$/;
 /** A program that saves a file first tries a lock and a draft under a new name. They count as that file. */
 const DRAFT = /(?<=\.\w+)\.(?:lock|tmp\.[\w.]+)$/;
-/** The sandbox has its own, in which writes work. */
-const KERNEL = /^\/(?:proc|dev)\//;
 
 /** Gives a listener that puts each refusal that the sandbox reports into the ledger, once. */
 export function refusalRecorder(site: Site, session: () => string | undefined): (report: string) => void {

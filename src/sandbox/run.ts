@@ -25,6 +25,7 @@ import { listen } from './server.ts';
 import { holdStandIns } from './stand-ins.ts';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+/** A shell reports a signal as this plus its number. */
 const KILLED = 128;
 
 /** The boundary that a program would get here. It throws if the policy is broken, as a rule may then be missing. */
@@ -82,10 +83,13 @@ export async function runConfined(command: readonly string[], site: Site, env: E
     const variables = { ...toolVariables(boundary, scratch), ...gitVariables(masked, site, env, scratch) };
     return await attend(await sandbox.start(command, variables, { env: kept, stdio: 'inherit' }));
   } finally {
-    for (const end of endings.reverse())
-      await Promise.resolve()
-        .then(end)
-        .catch(() => undefined);
+    for (const end of endings.reverse()) {
+      try {
+        await end();
+      } catch {
+        // The other endings must still run, and the agent's status must not be lost.
+      }
+    }
   }
 }
 

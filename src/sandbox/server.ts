@@ -14,6 +14,7 @@ import type { Transcript, Turn } from '../model/conversation.ts';
 import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
+import { MIB } from '../model/units.ts';
 import { type Channel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
 
 /** The one way from the sandbox to the gate. Any process inside can use it, so nothing that comes over it is vouched for. */
@@ -35,7 +36,7 @@ interface Listener {
 
 const ENVELOPE = v.object({ args: v.array(v.string()), env: v.record(v.string(), v.string()) });
 /** Leaves room for a payload that the gate refuses by its size. */
-const REQUEST_BYTES = LIMITS.payloadBytes + 2 ** 22;
+const REQUEST_BYTES = LIMITS.payloadBytes + 4 * MIB;
 
 export async function listen(outside: Outside): Promise<Listener> {
   const secret = randomBytes(16).toString('hex');

@@ -15,7 +15,7 @@ import { realPlace } from './paths.ts';
  * unreadable and never folders. So blank files and empty folders stand in, until the last run that needs them has ended.
  */
 
-export interface StandIns {
+interface StandIns {
   readonly paths: readonly string[];
   release(): Promise<void>;
 }

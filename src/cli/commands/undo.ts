@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { currentHome, currentSite, PLATFORM, toPortable } from '../../machine/locations.ts';
 import { loadPolicy } from '../../machine/policy-files.ts';
 import { counted } from '../../model/counts.ts';
+import { findById } from '../../model/ids.ts';
 import { isWithin } from '../../model/path.ts';
 import type { Item, Save } from '../../recovery/undo/format.ts';
 import { restore, type Step } from '../../recovery/undo/restore.ts';
@@ -73,12 +74,9 @@ function headline(save: Save): string {
 }
 
 async function find(typed: string): Promise<Save> {
-  const prefix = typed.trim().toLowerCase();
   const { saves } = await new Store(currentHome()).list();
-  const [save, other] =
-    prefix === 'last' ? saves.slice(0, 1) : saves.filter(({ id }) => prefix && id.startsWith(prefix));
+  const save = typed.trim().toLowerCase() === 'last' ? saves[0] : findById(saves, typed, ({ id }) => id);
   if (!save) throw new Error(`There is no save "${typed}". "gatehouse undo" lists them.`);
-  if (other) throw new Error(`More than one save starts with "${typed}". Give more of the id.`);
   return save;
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { makePrivateFolder, namesIn, PRIVATE_FILE, readJson, writeAtomically } from '../../machine/files.ts';
 import { nameFor } from '../../machine/hash.ts';
 import { locationsOf } from '../../machine/locations.ts';
-import { MIB } from '../../model/units.ts';
+import { MIB, MINUTE_MS } from '../../model/units.ts';
 import type { Channel } from '../../policy/schema.ts';
 import type { Alert } from './alert.ts';
 
@@ -18,7 +18,7 @@ interface Delivery {
 }
 
 /** Time is cut into periods, and an alert is a repeat if it was raised in this one or the one before. */
-const PERIOD_MS = 5 * 60 * 1000;
+const PERIOD_MS = 5 * MINUTE_MS;
 /** Of one event, session and channel within those two periods. */
 const MOST_ALERTS = 10;
 const DELIVERY_BYTES = MIB;

@@ -3,6 +3,10 @@ import type { StoredRecord } from '../../machine/json-lines.ts';
 /** The stored form of what one call would have lost. Paths are native, absolute and free of links. */
 
 export const VERSION = 1;
+export const STASH = 'refs/stash';
+export const BRANCHES = 'refs/heads/';
+export const TAGS = 'refs/tags/';
+const SHORT_ID = 8;
 
 /** Bytes in the store. */
 export interface Content {
@@ -82,6 +86,10 @@ export interface Save extends StoredRecord {
   readonly items: readonly Item[];
   /** Why the call would lose more than this. */
   readonly gaps: readonly string[];
+}
+
+export function shortId({ id }: Tip): string {
+  return id.slice(0, SHORT_ID);
 }
 
 export function contentsOf(items: readonly Item[]): Content[] {

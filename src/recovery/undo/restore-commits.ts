@@ -1,8 +1,6 @@
 import type { Checkout } from './checkout.ts';
-import type { Tip } from './format.ts';
-import { BRANCHES, isStranded, refsOf, STASH, stashesOf, TAGS } from './save-commits.ts';
-
-const SHORT_ID = 8;
+import { BRANCHES, STASH, shortId, TAGS, type Tip } from './format.ts';
+import { isStranded, refsOf, stashesOf } from './save-commits.ts';
 
 /** Gives a tip whose objects are back a name again, and says which; nothing if it needs none. No newer commit loses its ref. */
 export async function restoreTip(checkout: Checkout, tip: Tip): Promise<string | undefined> {
@@ -26,7 +24,7 @@ export async function restoreTip(checkout: Checkout, tip: Tip): Promise<string |
   if (mayMove && (await moveBack(checkout, tip))) return 'by moving the branch back';
   if (!(await isStranded(checkout, tip, now ? [now, ...others] : others))) return undefined;
   const kind = ref.startsWith(TAGS) ? 'tags' : 'heads';
-  const name = `recovered-${id.slice(0, SHORT_ID)}`;
+  const name = `recovered-${shortId(tip)}`;
   await checkout.run(['update-ref', `refs/${kind}/${name}`, id, '']);
   return `as ${name}`;
 }

@@ -7,6 +7,7 @@ import { followLinks, inspect, PRIVATE_FILE } from '../../machine/files.ts';
 import { toNative } from '../../machine/locations.ts';
 import { isBlob } from '../../machine/work-tree.ts';
 import { messageOf } from '../../model/errors.ts';
+import { memoised } from '../../model/memo.ts';
 import { Checkout } from './checkout.ts';
 import {
   type CommittedFile,
@@ -72,7 +73,7 @@ class Restoring {
   readonly steps: Step[] = [];
   private readonly request: Request;
   private readonly store: Store;
-  private readonly checkouts = new Map<string, Checkout>();
+  private readonly checkoutAt = memoised((root) => new Checkout(toNative(this.request.home), root));
 
   constructor(request: Request) {
     this.request = request;
@@ -192,11 +193,5 @@ class Restoring {
     const checkout = this.checkoutAt(root);
     const now = await checkout.entry(path);
     return now ? now.id !== entry.id && !older.includes(now.id) : checkout.hasConflict(path);
-  }
-
-  private checkoutAt(root: string): Checkout {
-    const checkout = this.checkouts.get(root) ?? new Checkout(toNative(this.request.home), root);
-    this.checkouts.set(root, checkout);
-    return checkout;
   }
 }

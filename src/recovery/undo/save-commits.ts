@@ -1,12 +1,8 @@
 import type { Dropped } from '../../model/effect.ts';
 import { isLiteral } from '../../model/text.ts';
 import type { Checkout } from './checkout.ts';
-import type { Tip } from './format.ts';
+import { BRANCHES, STASH, TAGS, type Tip } from './format.ts';
 import type { Saving } from './saving.ts';
-
-export const STASH = 'refs/stash';
-export const BRANCHES = 'refs/heads/';
-export const TAGS = 'refs/tags/';
 
 function tipOf(line: string): Tip {
   const [id = '', ref = '', ...title] = line.split(' ');
@@ -33,7 +29,7 @@ export async function isStranded(checkout: Checkout, tip: Tip, others: readonly 
 /** Saves the stashes and commits that the parts of one call together would leave on no ref. */
 export async function saveCommits(saving: Saving, checkout: Checkout, parts: readonly Dropped[]): Promise<void> {
   const refs = await refsOf(checkout);
-  const found = [...(await droppedStashes(checkout, parts))];
+  const found = await droppedStashes(checkout, parts);
   for (const part of parts) found.push(...(await droppedTips(checkout, part, refs)));
   const dropped = [...new Map(found.map((tip) => [`${tip.ref} ${tip.id}`, tip])).values()];
   const lasting = [

@@ -12,6 +12,7 @@ import { footprint, type Limits, Store } from './store.ts';
 
 /** An allowance for an item's line in the manifest. */
 const ITEM_BYTES = 512;
+const GAPS_SHOWN = 3;
 const PERMISSIONS = 0o7777;
 
 export function modeOf(stats: Stats): number {
@@ -106,7 +107,8 @@ export class Saving {
 
   /** The first few gaps: a folder that cannot be read may have one for each file. */
   shortGaps(): string[] {
-    const [shown, rest] = [[...this.gaps].slice(0, 3), this.gaps.size - 3];
+    const shown = [...this.gaps].slice(0, GAPS_SHOWN);
+    const rest = this.gaps.size - GAPS_SHOWN;
     return rest > 0 ? [...shown, `and ${rest} more`] : shown;
   }
 }

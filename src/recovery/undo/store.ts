@@ -5,7 +5,7 @@ import { inspect, makePrivateFolder, namesIn, PRIVATE_FILE } from '../../machine
 import { nameFor, sha256 } from '../../machine/hash.ts';
 import { parseRecord } from '../../machine/json-lines.ts';
 import { locationsOf } from '../../machine/locations.ts';
-import { DAY_MS, MIB } from '../../model/units.ts';
+import { DAY_MS, MIB, MINUTE_MS } from '../../model/units.ts';
 import type { Policy } from '../../policy/policy.ts';
 import { type Content, contentsOf, type Save, VERSION } from './format.ts';
 
@@ -20,7 +20,7 @@ const MANIFEST = 'save.json';
 const ID_LENGTH = 10;
 const BLOCK = 4096;
 /** A draft as old as this was left by a process that died. */
-const ABANDONED_MS = 600_000;
+const ABANDONED_MS = 10 * MINUTE_MS;
 
 /** The room that a file takes on a usual disk. */
 export function footprint(size: number): number {
@@ -72,7 +72,6 @@ export class Store {
     await writeFile(join(draft, MANIFEST), JSON.stringify(save), { mode: PRIVATE_FILE, flush: true });
     if (await succeeds(rename(draft, join(this.saves, id)))) return save;
     await rename(join(draft, MANIFEST), join(this.saves, id, MANIFEST));
-    await this.discard(draft);
     return save;
   }
 

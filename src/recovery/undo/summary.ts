@@ -1,5 +1,5 @@
 import { counted } from '../../model/counts.ts';
-import { contentsOf, type Item, itemsOf, type Save, type Tip } from './format.ts';
+import { contentsOf, type Item, itemsOf, type Save, STASH, shortId, type Tip } from './format.ts';
 
 /** Saves in words. */
 
@@ -10,10 +10,10 @@ export function labelOf({ kind, path }: Item): string {
   return `${path}${NOTES[kind]}`;
 }
 
-export function tipLabel({ ref, id, title }: Tip): string {
-  const [, kind = '', ...name] = ref.split('/');
-  const what = kind in REF_KINDS ? `${REF_KINDS[kind]} ${name.join('/')}` : `${kind || 'commit'} ${id.slice(0, 8)}`;
-  return `${what} (${title})`;
+export function tipLabel(tip: Tip): string {
+  const [, kind = '', ...name] = tip.ref.split('/');
+  const what = kind in REF_KINDS ? `${REF_KINDS[kind]} ${name.join('/')}` : `${kind || 'commit'} ${shortId(tip)}`;
+  return `${what} (${tip.title})`;
 }
 
 export function sizeOf({ items }: Save): number {
@@ -23,7 +23,7 @@ export function sizeOf({ items }: Save): number {
 /** Such as `3 files, 1 stash`. */
 export function summarise({ items }: Save): string {
   const tips = itemsOf(items, 'commits').flatMap((item) => item.tips);
-  const stashes = tips.filter(({ ref }) => ref === 'refs/stash').length;
+  const stashes = tips.filter(({ ref }) => ref === STASH).length;
   const counts: [number, string, string][] = [
     [new Set(itemsOf(items, 'file', 'link', 'staged').map(({ path }) => path)).size, 'file', 'files'],
     [stashes, 'stash', 'stashes'],
