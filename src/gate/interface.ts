@@ -4,6 +4,7 @@ import type { Environment } from '../model/environment.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import type { Presence } from '../model/presence.ts';
 import type { Verdict } from '../model/verdict.ts';
+import type { Delivery } from '../person/requests.ts';
 
 export interface GateOptions {
   /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
@@ -25,6 +26,7 @@ export interface Origin
   readonly caller?: number;
   /** The host's id for the call, which its result carries too. */
   readonly callId?: string;
+  readonly delivery?: Delivery;
   readonly transcript?: Transcript;
 }
 

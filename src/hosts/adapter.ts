@@ -10,6 +10,8 @@ export interface HookContext {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** The settings file that `install` put this hook in. */
   readonly settings?: string;
+  /** Tells this hook from any other of the gate that the host calls too. */
+  readonly name?: string;
   /** The id of the process that started the hook. */
   readonly caller?: number;
 }

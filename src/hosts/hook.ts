@@ -1,8 +1,9 @@
-import type { Gate, Outcome } from '../gate.ts';
+import type { Gate, Origin, Outcome } from '../gate.ts';
 import { readJsonObject, verdictOnFailure } from '../model/read-call.ts';
 import type { Verdict } from '../model/verdict.ts';
-import type { Adapter, HookContext, Reply } from './adapter.ts';
+import type { Adapter, HookContext, Payload, Reply } from './adapter.ts';
 import { messageFor } from './message.ts';
+import { text } from './protocol.ts';
 
 /** A key of the payload that marks a canary, which is judged and not recorded. An agent writes only the tool's input. */
 export const CANARY_KEY = 'gatehouse_canary';
@@ -26,10 +27,16 @@ export async function answerHook(
     if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
     if (event.kind === 'permission') return answerPermission(reply, await gate.check(event.call));
     if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
-    return answer(reply, await gate.decide(event.call, origin));
+    return answer(reply, await gate.decide(event.call, { ...origin, delivery: deliveryOf(payload, origin, context) }));
   } catch (error) {
     return answer(reply, await gate.refuse(verdictOnFailure(error), { host }));
   }
+}
+
+/** A host that gives its calls no id stamps each event with the time. */
+function deliveryOf(payload: Payload, { host, session, callId }: Origin, { name }: HookContext): Origin['delivery'] {
+  const mark = callId ?? text(payload.timestamp);
+  return name && mark ? { hook: name, event: JSON.stringify([host, session, mark]) } : undefined;
 }
 
 function answer(reply: Reply, outcome: Outcome): string {

@@ -35,5 +35,7 @@ export function readHookLine(
   if (!adapter) throw new Error(`hook takes one host: ${ADAPTERS.map(({ host }) => host).join(', ')}.`);
 
   const { home = homedir(), settings } = values;
-  return { adapter, context: { home, settings, env, caller: Number(values.caller) } };
+  // A user's hook is given both, a plugin's only the home, and a managed one neither.
+  const name = JSON.stringify([values.home, settings]);
+  return { adapter, context: { home, settings, env, name, caller: Number(values.caller) } };
 }

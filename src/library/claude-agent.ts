@@ -24,6 +24,7 @@ const CALLS_KEPT = 1000;
 export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
   const seen = new Map<string | undefined, Seen>();
   const env = { CLAUDE_PROJECT_DIR: session.workspace, [ATTENDED]: session.isAttended ? '1' : '0' };
+  const context = { home: session.home, env, name: 'library' };
   const gate: Gate = {
     ...session.gate,
     async decide(call, origin) {
@@ -40,7 +41,7 @@ export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
   async function hook(input: object): Promise<object> {
     // The SDK runs a call whose hook has thrown, so what cannot be written goes on as an empty payload, to be denied.
     const payload = Buffer.from(attempt(() => JSON.stringify(input)) ?? '');
-    const reply = JSON.parse((await answerHook(gate, claudeAdapter, payload, { home: session.home, env })) || '{}');
+    const reply = JSON.parse((await answerHook(gate, claudeAdapter, payload, context)) || '{}');
     session.warn(reply.systemMessage);
     return reply;
   }

@@ -15,7 +15,7 @@ import { isLiteral } from '../model/text.ts';
 import { MINUTE_MS } from '../model/units.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Policy } from '../policy/policy.ts';
-import { idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
+import { type Delivery, idOf, openRequests, PENDING_MS, type Request } from './requests.ts';
 import { openStanding, type Standing } from './standing.ts';
 import {
   answeredAtOnce,
@@ -32,7 +32,8 @@ import {
 interface Hearing extends Judgement {
   readonly home: string;
   readonly call: Call;
-  readonly origin: Presence & Pick<Judged, 'host' | 'event' | 'subagent'> & { readonly callId?: string };
+  readonly origin: Presence &
+    Pick<Judged, 'host' | 'event' | 'subagent'> & { readonly callId?: string; readonly delivery?: Delivery };
   readonly policy: Policy;
   readonly machine: Machine;
   /** When the hook got the call, in milliseconds since 1970. A wait counts from then, as the host's timeout does. */
@@ -71,7 +72,7 @@ async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
 
   const answered = (): Verdict | undefined => {
     if (requests.find(key, 'rejected')) return rejected(verdict, idOf(key));
-    const approval = requests.take(key, 'approved');
+    const approval = requests.spend(key, origin.delivery);
     if (!approval) return undefined;
     requests.take(key, 'pending');
     if (confirms) attempt(() => standing?.confirm(confirms, approval.record.subject));

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
-import { attempt, namesIn, readJson, removeIdle, writeAtomically } from '../machine/files.ts';
+import { attempt, namesIn, PRIVATE_FILE, readJson, removeIdle, writeAtomically } from '../machine/files.ts';
+import { nameFor } from '../machine/hash.ts';
 import { locationsOf } from '../machine/locations.ts';
 import { DAY_MS, MIB } from '../model/units.ts';
 
 /**
  * Calls that wait for the person, and the person's answers. Each is a file named by the call's identity and its state.
- * Whoever renames a file away owns it, so of any number of hooks that race for one approval, one gets it.
+ * Whoever renames a file away owns it, so of any number of calls that race for one approval, one gets it.
  */
 
 const STATES = ['pending', 'approved', 'rejected'] as const;
@@ -33,11 +34,21 @@ export interface Request {
   readonly input: Readonly<Record<string, unknown>>;
 }
 
+/** A host hands each call to every hook of the gate that it has, and runs it only if none of them holds it. */
+export interface Delivery {
+  /** The same for all hooks that get one call, and different for the next call. */
+  readonly event: string;
+  /** Different for each of those hooks. */
+  readonly hook: string;
+}
+
 interface RequestStore {
   /** The unexpired request for a call, if it is in this state. A damaged file is no request. */
   find(key: string, state: RequestState): Request | undefined;
   /** Removes a request and gives it, to one caller at most. */
   take(key: string, state: RequestState): Request | undefined;
+  /** Spends an approval on one call. Each hook that the call is delivered to gets it, once. */
+  spend(key: string, delivery?: Delivery): Request | undefined;
   put(request: Request): void;
   /** All unexpired requests, oldest first. */
   list(): Request[];
@@ -58,15 +69,31 @@ export function openRequests(home: string): RequestStore {
   const fileOf = (key: string, state: RequestState): string => join(folder, `${key}.${state}.json`);
   const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
 
+  function take(key: string, state: RequestState): Request | undefined {
+    const taken = join(folder, `${randomUUID()}.taken`);
+    attempt(() => renameSync(fileOf(key, state), taken));
+    const request = readRequest(taken, key, state);
+    attempt(() => rmSync(taken));
+    return request;
+  }
+
+  function share(key: string, { event, hook }: Delivery): Request | undefined {
+    const spent = join(folder, `${key}.${nameFor(event)}.spent`);
+    attempt(() => renameSync(fileOf(key, 'approved'), spent));
+    const approval = readRequest(spent, key, 'approved');
+    if (!approval) return undefined;
+    // A model may give two calls one id, so each hook signs for the approval. Its expiry tells it from a later one.
+    const receipt = `${spent}.${approval.expires}.${nameFor(hook)}`;
+    return attempt(() => {
+      writeFileSync(receipt, '', { flag: 'wx', mode: PRIVATE_FILE });
+      return approval;
+    });
+  }
+
   return {
     find,
-    take(key, state) {
-      const taken = join(folder, `${randomUUID()}.taken`);
-      attempt(() => renameSync(fileOf(key, state), taken));
-      const request = readRequest(taken, key, state);
-      attempt(() => rmSync(taken));
-      return request;
-    },
+    take,
+    spend: (key, delivery) => (delivery ? share(key, delivery) : take(key, 'approved')),
     put(request) {
       writeAtomically(fileOf(request.key, request.state), JSON.stringify(request));
       removeIdle(folder, PENDING_MS);

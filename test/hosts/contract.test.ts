@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../src/hosts/adapters.ts';
+import { answerRequest, pendingRequests } from '../../src/person/answers.ts';
 import { adapterHome } from '../support/adapter.ts';
 import { DIALECTS, patch } from '../support/dialects.ts';
 
@@ -48,6 +49,26 @@ describe.each(ADAPTERS.map(({ host }) => host))('%s', (host) => {
     expect(runOnTerminal(['approve', id], { input: 'y\n' }).status).toBe(0);
     expect((await call(push)).refusal).toBeUndefined();
     expect((await call(push)).refusal).toContain(`gatehouse approve ${id}`);
+  });
+
+  test('with two hooks, one approval lets one call past both, and no other call past either', async () => {
+    const { send, refusalIn, home } = adapterHome(dialect);
+    const [tool_name, tool_input] = shell('git push --force origin main');
+    const [one, other] = [[], ['--settings', join(home, 'settings.json')]];
+    const passes = async (hook: string[], mark: string, session_id = 's1') => {
+      const marked = 'timestamp' in dialect.common ? { timestamp: mark } : { tool_use_id: mark };
+      return !refusalIn(await send({ tool_name, tool_input, session_id, ...marked }, hook));
+    };
+
+    expect(await passes(one, 'a')).toBe(false);
+    // The second round shows that a mark which comes again does not cost a new approval.
+    for (const _round of [1, 2]) {
+      answerRequest(home, pendingRequests(home)[0], 'approved');
+      expect(await passes(one, 'b')).toBe(true);
+      expect([await passes(other, 'c'), await passes(other, 'b', 's2')]).toEqual([false, false]);
+      expect(await passes(other, 'b')).toBe(true);
+      expect([await passes(one, 'b'), await passes(other, 'b')]).toEqual([false, false]);
+    }
   });
 
   test('what cannot be read is denied', async () => {

@@ -9,9 +9,10 @@ import { ABSENT } from './person.ts';
 export function adapterHome({ host, event, common, refusal }: Dialect, policy: object = {}) {
   const scratch = scratchHome({ [POLICY]: policy, 'project/notes.txt': 'hello\n', 'project/sub/x': '' });
   const { home, project } = scratch;
-  const sendRaw = (text: string) => prepareHook([host, '--home', home], ABSENT).answer(Buffer.from(text));
-  const send = (fields: object) =>
-    sendRaw(JSON.stringify({ session_id: 's1', cwd: project, hook_event_name: event, ...common, ...fields }));
+  const sendRaw = (text: string, options: string[] = []) =>
+    prepareHook([host, '--home', home, ...options], ABSENT).answer(Buffer.from(text));
+  const send = (fields: object, options?: string[]) =>
+    sendRaw(JSON.stringify({ session_id: 's1', cwd: project, hook_event_name: event, ...common, ...fields }), options);
   const refusalIn = (output: string) => refusal(JSON.parse(output || '{}'));
 
   /** The gate's record of a call, with the reply and what the host would make of it. */
