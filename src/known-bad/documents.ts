@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Options, parse as parseCsv } from 'csv-parse/sync';
-import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
+import { parseJson } from '../analysis/artifacts/data.ts';
 import { messageOf } from '../model/errors.ts';
 import { isRecord } from '../model/read-call.ts';
 import type { Batch } from './batch.ts';
@@ -47,20 +47,6 @@ function readJson(batch: Batch, name: string, text: string): void {
       else batch.addRow(readRow(rowOf(Object.entries(item).map(cellOf)), basename(name)));
     });
   });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    if (text.includes('\0')) throw new Error('not UTF-8 text; save it as UTF-8');
-    const errors: ParseError[] = [];
-    const value = parseJsonc(text, errors, { allowTrailingComma: true });
-    const [error] = errors;
-    if (!error) return value;
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw new Error(`not valid JSON: ${printParseErrorCode(error.error)} on line ${line}`);
-  }
 }
 
 /** One record, an array of them, or an object that wraps such arrays, as in `{"vulns": […]}`. */

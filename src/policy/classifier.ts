@@ -10,7 +10,8 @@ export type ClassifierSettings =
 export type ModelSettings = Exclude<ClassifierSettings, { backend: 'none' }>;
 export type SettingsOf<Backend> = Extract<ModelSettings, { backend: Backend }>;
 
-const IN_HOME = /^~[/\\]/;
+/** How a path in a policy starts at the home folder. */
+export const IN_HOME = /^~[/\\]/;
 
 export function placeClassifier(
   written: NonNullable<Settings['classifier']>,

@@ -1,6 +1,6 @@
 import type { Site } from '../model/call.ts';
 import { resolvePath } from '../model/path.ts';
-import { placeClassifier } from './classifier.ts';
+import { IN_HOME, placeClassifier } from './classifier.ts';
 import type { PolicyFile } from './parse.ts';
 import { DEFAULT_POLICY, type Policy, type Scope } from './policy.ts';
 import type { Settings } from './schema.ts';
@@ -78,7 +78,7 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
   const all = <Item>(pick: (file: PolicyFile) => readonly Item[] | undefined): Item[] =>
     inForce.flatMap((file) => pick(file) ?? []);
   const locate = (path: string, project = site.workspace): string =>
-    /^~[/\\]/.test(path)
+    IN_HOME.test(path)
       ? resolvePath(site.home, path.slice(2), site.platform)
       : resolvePath(project, path, site.platform);
   return {

@@ -1,4 +1,21 @@
+import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
+
 /** Safe ways into parsed files, whose shape is whatever somebody wrote. */
+
+/** Comments and trailing commas are taken. Throws an error that names the cause. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (text.includes('\0')) throw new Error('not UTF-8 text; save it as UTF-8');
+    const errors: ParseError[] = [];
+    const value = parseJsonc(text, errors, { allowTrailingComma: true });
+    const [error] = errors;
+    if (!error) return value;
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw new Error(`not valid JSON: ${printParseErrorCode(error.error)} on line ${line}`);
+  }
+}
 
 export function entriesOf(value: unknown): [string, unknown][] {
   return typeof value === 'object' && value !== null ? Object.entries(value) : [];

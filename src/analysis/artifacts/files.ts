@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
 import { isResolved, showHoles } from '../../model/text.ts';
 import { MIB } from '../../model/units.ts';
+import { parseJson } from './data.ts';
 
 /** What a call does to a file before the look-up's turn. */
 export interface Change {
@@ -104,17 +104,6 @@ export class Files {
       this.problems.add(`${path} is not valid ${format}`);
       return undefined;
     }
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const errors: ParseError[] = [];
-    const value = parseJsonc(text, errors, { allowTrailingComma: true });
-    if (errors.length > 0) throw error;
-    return value;
   }
 }
 

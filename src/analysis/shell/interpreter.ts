@@ -1,3 +1,4 @@
+import { LIMITS } from '../../model/limits.ts';
 import { isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
@@ -69,7 +70,7 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
 function runSource(source: string, state: State, context: Context): Outcome[] {
   context.shell.noteSource(source, shellComments);
   const { script, error, tooDeep } = parseShell(source);
-  if (tooDeep) context.shell.unknown('it nests deeper than the limit of 32 levels', 'limit');
+  if (tooDeep) context.shell.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
   else if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
   return tooDeep ? ends(state) : runNode(script, state, context);
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { at, entriesOf, textAt } from '../artifacts/data.ts';
-import { parseJson } from '../artifacts/files.ts';
+import { at, entriesOf, parseJson, textAt } from '../artifacts/data.ts';
 import type { Command } from '../command.ts';
 import { contentsOf } from '../files/actions.ts';
 import { withBinaries } from './package-json.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isLiteral } from '../../model/text.ts';
-import { at, entriesOf, textAt } from '../artifacts/data.ts';
-import { Files, parseJson, withAncestors } from '../artifacts/files.ts';
+import { at, entriesOf, parseJson, textAt } from '../artifacts/data.ts';
+import { Files, withAncestors } from '../artifacts/files.ts';
 import { memberGlobs } from '../artifacts/registries/npm.ts';
 import { workspaceOf } from '../artifacts/workspace.ts';
 import type { Command } from '../command.ts';

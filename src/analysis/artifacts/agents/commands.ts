@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Invocation } from '../../../model/effect.ts';
-import { parseJson } from '../files.ts';
+import { parseJson } from '../data.ts';
 import { askedBy, type Request, request, sourceRequests } from '../request.ts';
 import { fromSource, pluginRequests } from './bundles.ts';
 import type { Context } from './context.ts';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { at } from '../../artifacts/data.ts';
-import { parseJson } from '../../artifacts/files.ts';
+import { at, parseJson } from '../../artifacts/data.ts';
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
 import { followFile } from '../../script.ts';
