@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Loss, Provenance } from '../../model/effect.ts';
 import { realPath } from '../../model/links.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
-import { foldPath, type Platform } from '../../model/path.ts';
+import { foldPath, isWithin, type Platform } from '../../model/path.ts';
 import { isLiteral, UNKNOWN } from '../../model/text.ts';
-import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
+import { covers, isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
 export interface Draft {
@@ -28,11 +28,14 @@ export interface Found extends Child {
 }
 
 const MAX_ENTRIES = 20_000;
+/** Each transfer can double the places that a path may have come from. */
+const MAX_ORIGINS = 64;
 /** Fewer than can be listed in the time that git takes to start. */
 const GLANCED_ENTRIES = 300;
 /** Short enough to follow by recursion. */
 const SHORT_PATH = 512;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
+const UNTOLD_LINK: Entry = { kind: 'link', target: `/${UNKNOWN}` };
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
 
 /** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
@@ -49,6 +52,8 @@ export class Files {
   private readonly patterns = new Set<string>();
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
+  /** What the call has moved or copied whole, the latest first. */
+  private readonly transfers: { readonly from: string; readonly to: string }[] = [];
 
   constructor(machine: Machine, platform: Platform) {
     this.machine = machine;
@@ -68,6 +73,15 @@ export class Files {
     if (isPattern(key)) this.patterns.add(key);
   }
 
+  /** Notes that the links at and below one path are now at another too. */
+  carryLinks(from: string, to: string): void {
+    this.transfers.unshift(
+      isPattern(from) && isPattern(to) ? { from: patternBase(from), to: patternBase(to) } : { from, to },
+    );
+    this.resolved.clear();
+    this.version++;
+  }
+
   /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
   draftsAbove(path: string): Draft[] {
     if (this.drafts.size === 0) return [];
@@ -76,9 +90,7 @@ export class Files {
     for (let above = folded; above !== ''; above = above.slice(0, Math.max(above.lastIndexOf('/'), 0))) keys.add(above);
     keys.add('/');
     const names = this.patterns.size > 0 ? segmentsOf(folded) : [];
-    const covers = (segment: string, index: number): boolean =>
-      index < names.length && (segment === '**' || matchesName(segment, names[index] ?? ''));
-    for (const pattern of this.patterns) if (segmentsOf(pattern).every(covers)) keys.add(pattern);
+    for (const pattern of this.patterns) if (covers(segmentsOf(pattern), names)) keys.add(pattern);
     return [...keys].map((each) => this.drafts.get(each)).filter((draft) => draft !== undefined);
   }
 
@@ -97,11 +109,28 @@ export class Files {
 
   entry(path: string): Entry | undefined {
     // These links lead elsewhere for the command than they do for the gate.
-    if (PER_PROCESS.test(path)) return { kind: 'link', target: `/${UNKNOWN}` };
+    if (PER_PROCESS.test(path)) return UNTOLD_LINK;
+    const found = this.linkOrStored(path) ?? this.carriedLink(path);
+    if (found) return found;
+    const draft = this.draft(path);
+    return draft && (draft.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' });
+  }
+
+  private linkOrStored(path: string): Entry | undefined {
     const draft = this.draft(path);
     if (draft?.kind === 'link') return { kind: 'link', target: draft.contents[0] ?? '' };
-    const onDisk = isLiteral(path) ? this.machine.entry(path) : undefined;
-    return onDisk ?? (draft && (draft.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' }));
+    return isLiteral(path) ? this.machine.entry(path) : undefined;
+  }
+
+  private carriedLink(path: string): Entry | undefined {
+    if (this.transfers.length === 0) return undefined;
+    const origins = new Set([path]);
+    for (const { from, to } of this.transfers) {
+      for (const later of [...origins])
+        if (isWithin(later, to, this.platform)) origins.add(posix.join(from, later.slice(to.length)));
+      if (origins.size > MAX_ORIGINS) return UNTOLD_LINK;
+    }
+    return [...origins].map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link');
   }
 
   isDirectory(path: string): boolean {

@@ -59,6 +59,15 @@ export function overlaps(pattern: string, path: string): boolean {
   return fixed.slice(0, names.length).every((segment, index) => matchesName(segment, names[index] ?? ''));
 }
 
+/** Whether a pattern could name a path or a folder above it, both in segments. Past a `**`, only its last name counts. */
+export function covers(segments: readonly string[], names: readonly string[]): boolean {
+  const deep = segments.indexOf('**');
+  const fixed = deep < 0 ? segments : segments.slice(0, deep);
+  if (fixed.length > names.length || !fixed.every((segment, index) => matchesName(segment, names[index] ?? '')))
+    return false;
+  return deep < 0 || names.slice(deep).some((name) => matchesText(segments.at(-1) ?? '', name));
+}
+
 function toElement(source: string): Element {
   if (source === '*' || source === TOKEN || (source.length > 1 && source.endsWith(')'))) return '*';
   if (source === '?') return () => true;

@@ -21,8 +21,8 @@ export function landingPaths(command: Command, source: string, destination: stri
   const looksLikeFile = files.entry(posix.resolve(absolute)) !== undefined || /[^/]\.\w+$/.test(destination);
   if (looksLikeFile || destination.startsWith('/dev/')) return [destination];
   // What cannot be seen may be a folder. That reading is followed only where it reaches a path with a role.
-  const rolesOf = (path: string): number => command.territory.target(command.absolute(path)).roles.length;
-  return rolesOf(inside) > rolesOf(destination) || isPattern(source) ? [destination, inside] : [destination];
+  const countRoles = (path: string): number => command.territory.target(command.absolute(path)).roles.length;
+  return countRoles(inside) > countRoles(destination) || isPattern(source) ? [destination, inside] : [destination];
 }
 
 /** Copies `source` to exactly `destination`. */
@@ -32,6 +32,7 @@ export function copy(command: Command, source: string, destination: string, { tr
     return;
   }
   arrive(command, take(command, source, tree), destination, tree);
+  if (tree) carryLinks(command, source, destination);
 }
 
 /** Takes in a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
@@ -68,6 +69,14 @@ export function move(command: Command, source: string, destination: string): voi
       loss: losses.find((loss) => loss !== 'nothing') ?? draft.loss,
       origins: [...new Set([...(draft.origins ?? []), ...origins])],
     });
+  carryLinks(command, source, destination);
+}
+
+/** A link that is moved, or that is copied along with a folder, is still a link. */
+function carryLinks(command: Command, source: string, destination: string): void {
+  const { territory } = command;
+  const from = territory.target(command.absolute(source), { link: true });
+  territory.files.carryLinks(from.real, territory.target(command.absolute(destination)).real);
 }
 
 /** Makes `path` a link to `target`. A hard link is followed like a symbolic one. */

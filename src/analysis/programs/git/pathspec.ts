@@ -33,7 +33,7 @@ export function selected(git: Git, path: string, change: Change): Change | undef
   const { real } = territory.target(git.command.absolute(path), { link: true });
   if (isWithin(change.path, real, platform)) return change;
   if (isWithin(patternBase(real), change.path, platform)) return { ...change, path: patternBase(real) };
-  if (!isPattern(real)) return undefined;
+  if (!isPattern(real) && !real.includes('\\')) return undefined;
   const glob = foldPath(real, platform).replaceAll('**/', '*').replaceAll('\\', '');
   const mayHoldMatch = territory.files.isDirectory(change.path) && isWithin(change.path, patternBase(real), platform);
   const name = foldPath(change.path, platform);

@@ -33,7 +33,8 @@ function newCredentials(git: Git, paths: readonly string[], withIgnored: boolean
     isCredentialName(posix.basename(path)) || files.provenance(path) === 'credential';
   const mayHoldOne = (path: string): boolean => {
     const { real, zone } = command.territory.target(command.absolute(path), { link: true });
-    return zone === 'unresolved' || files.mayHold(patternBase(real), isCredential);
+    // Git reads a backslash as an escape, so such a path is not the one on disk.
+    return zone === 'unresolved' || real.includes('\\') || files.mayHold(patternBase(real), isCredential);
   };
   if (!paths.some(mayHoldOne)) return [];
   const fresh = (git.repository?.changes() ?? []).filter(
