@@ -8,10 +8,11 @@ import { isDependency } from '../files/build-output.ts';
 import { isPattern } from '../files/pattern.ts';
 import { followFile, reportUnseenCode } from '../script.ts';
 import { followTask, graveWord, runUnseenTask } from '../tasks/task.ts';
+import { followEntryFile } from './entry-files.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { findModel } from './registry.ts';
 
-const INTERPRETER = /^(?:node|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
+const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
@@ -26,6 +27,7 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   // A launcher's own table knows its verbs.
   const grave = script && !LAUNCHER.test(script[0] ?? '') ? graveWord(script) : undefined;
   const printed = grave === undefined ? run() : followTask(command, grave, run);
+  if (script) followEntryFile(command, name === undefined ? script : args);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (effects.length === before) command.emit({ kind: 'inert' });
   return printed ?? derivedFrom(command.stdin, ...args);

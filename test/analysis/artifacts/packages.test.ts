@@ -39,6 +39,12 @@ const COMMANDS: Record<string, string[]> = {
       'npx -y',
       'sudo npm i -g',
     ],
+    ...[
+      'node /usr/lib/node_modules/npm/bin/npm-cli.js i',
+      'node --no-warnings /opt/npm/bin/npx-cli.js',
+      'node /usr/bin/npm i',
+    ],
+    ...['/opt/npm/bin/npm-cli.js i', 'node .yarn/releases/yarn-4.1.0.cjs add', 'node /opt/pnpm/bin/pnpm.cjs add'],
     ...['deno add', 'deno install -g', 'deno x', 'deno add jsr:@std/path'],
     ...['npm i left-pad', 'npm install --no-such-flag', 'corepack pnpm add', 'docker run node npm i', 'ssh box npm i'],
   ]
@@ -73,6 +79,13 @@ const COMMANDS: Record<string, string[]> = {
   ],
   'ask MAL-2': ['npm i @good/lib', 'npm i @good/lib@^1', 'npx @good/lib@next', 'bun add @good/lib@1.2'],
   'deny MAL-3': [
+    ...[
+      '-m pip.__main__',
+      '-m pip._internal',
+      '/usr/bin/pip3',
+      'pip.pyz',
+      '.venv/lib/python3.12/site-packages/pip',
+    ].map((start) => `python ${start} install bad-snake`),
     ...[
       'pip install',
       'pip3 install -U',

@@ -122,11 +122,13 @@ function runModule(command: Command, module: string, args: readonly string[]): s
   if (own) return runScript(command, PYTHON, own, [own, ...args]);
   const model = MODULES.get(module);
   if (model) return model(command.child(module, args)) ?? undefined;
-  if (TOOLS.test(module))
-    return command.run([module.replace(/^django$/, 'django-admin').replace('pre_commit', 'pre-commit'), ...args]);
+  const runTool = (): string =>
+    command.run([root.replace(/^django$/, 'django-admin').replace('pre_commit', 'pre-commit'), ...args]);
+  if (TOOLS.test(module)) return runTool();
   command.unknown(`the module ${module}`, 'program');
   noteOpaqueArguments(command, args);
-  return UNKNOWN;
+  // A module of a tool, such as `pip.__main__`, may well start it.
+  return TOOLS.test(root) ? runTool() : UNKNOWN;
 }
 
 /** Modules that do the same as the program of their name. */
