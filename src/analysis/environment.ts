@@ -14,6 +14,7 @@ export const WHOLE_ENVIRONMENT = `${UNKNOWN}=${SECRET}\n`;
 
 const SYSTEM_FOLDERS =
   /^(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)(?:\/opt\/[^/]+)?|\/usr\/local\/(?:go|opt\/[^/]+)|\/snap|\/home\/linuxbrew\/\.linuxbrew|\/run\/current-system\/sw|\/nix\/store\/[^/]+|\/mingw64)?\/s?bin$|^\/usr\/libexec$|^\/[a-z]\/(?:Windows(?:\/System32.*)?|Program Files.*)$/i;
+const USUAL_FOLDERS = ['/usr/bin', '/bin', '/usr/local/bin', '/opt/homebrew/bin'];
 /** Where installers and version managers put programs, below home. */
 const TOOL_FOLDERS =
   /^(?:(?:\.cargo|\.local|\.bun|\.deno|\.volta|\.nix-profile|\.npm-global|go|\.nvm\/versions\/node\/[^/]+|\.local\/share\/mise\/installs\/.+)\/bin|(?:\.pyenv|\.rbenv|\.asdf|\.local\/share\/mise)\/shims|\.dotnet(?:\/tools)?)$/;
@@ -44,6 +45,19 @@ export function isProgramFolder(command: Command, folder: string): boolean {
     SYSTEM_FOLDERS.test(folder) ||
     (isWithin(folder, home, platform) && TOOL_FOLDERS.test(folder.slice(home.length + 1)))
   );
+}
+
+/**
+ * Where a search of the `PATH` finds a program, if it is sure to find one: a search that fails prints nothing, and the next
+ * word then takes the program's place. The folder is a guess, but every folder of installed programs is judged alike.
+ */
+export function foundOnPath({ frame, territory }: Command, name: string): string | undefined {
+  if (frame.env.has('PATH') || !/^\w[\w.+-]*$/.test(name)) return undefined;
+  // Outside a substitution the answer is mostly just shown, which is not worth a look at the disk.
+  const isInstalled =
+    name === 'gatehouse' ||
+    (frame.depth > 0 && USUAL_FOLDERS.some((folder) => territory.files.entry(`${folder}/${name}`)));
+  return isInstalled ? `/usr/bin/${name}\n` : undefined;
 }
 
 /** Whether a command that a setting names, as a pager or an editor, does nothing of note. */
@@ -123,12 +137,11 @@ function isRemoteServer(address: string): boolean {
 function noteSearchFolder(command: Command, name: string, folder: string): void {
   const { real, zone } = command.territory.target(command.absolute(folder));
   const what = `${folder || '.'} in ${name}`;
+  const isUsual =
+    name === 'PATH'
+      ? isProgramFolder(command, real) || (zone === 'workspace' && isDependency(`${real}/`))
+      : zone === 'workspace';
   if (command.territory.files.provenance(real) === 'downloaded')
     command.emit({ kind: 'run', code: 'downloaded', what });
-  else if (
-    name !== 'PATH'
-      ? zone !== 'workspace'
-      : !isProgramFolder(command, real) && !(zone === 'workspace' && isDependency(`${real}/`))
-  )
-    command.unknown(what);
+  else if (!isUsual) command.unknown(what);
 }

@@ -3,6 +3,7 @@ import { type Act, type Effect, type Invocation, sharesFiles } from '../model/ef
 import { isWithin } from '../model/path.ts';
 import type { Territory } from './files/territory.ts';
 import { isOpenToAgents } from './programs/agents/gatehouse.ts';
+import { scriptPositions } from './programs/entry-files.ts';
 
 /**
  * The ways to reach the gate through another program: to run its file, or to remove or replace its package. They are
@@ -12,10 +13,17 @@ import { isOpenToAgents } from './programs/agents/gatehouse.ts';
 
 const GATE_FILE = /^gatehouse(?:\.(?:cjs|cmd|ps1|exe))?$/i;
 const GATE_PACKAGE = /^gatehouse(?:@.*)?$|^npm:gatehouse(?:@.*)?$/is;
+/** A repository, folder or archive of that name. */
+const GATE_SOURCE = /^[^@].*[/:]gatehouse(?:\.git)?\/?(?:#.*)?$|(?:^|\/)gatehouse-\d[^/]*\.t(?:ar\.)?gz$/i;
+const GATE_MANIFEST = /"name"\s*:\s*"gatehouse"/;
 const RUNTIMES = /(?:^|\/)(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
 const LOOKS_ONLY =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;
+const LINKS = /^(?:link|lin|ln)$/;
+const INSTALLS = /^(?:i|in|ins\w*|isnt\w*|add|link|lin|ln)$/;
+const REPLACES = /^(?:r|rm|remove|un\w*|up\w*)$/;
+const GLOBAL = /^(?:-[a-z]*g[a-z]*|(?:--(?:location=)?)?global(?:=true)?)$/;
 const LOOSENS = /^(?:approve|grant|trust|resume|adopt|uninstall|policy|known-bad)$/;
 const WORDS_SEARCHED = 2000;
 
@@ -33,23 +41,43 @@ function isGateFile(path: string, cwd: string, territory: Territory): boolean {
 function gateArguments({ program, args, cwd }: Invocation, territory: Territory): readonly string[] | undefined {
   if (program.includes('/') && isGateFile(program, cwd, territory)) return args;
   if (!RUNTIMES.test(program)) return undefined;
-  for (const [index, word] of args.entries()) {
-    if (word.startsWith('-') || word === 'run') continue;
-    if (GATE_PACKAGE.test(word) || isGateFile(word, cwd, territory)) return args.slice(index + 1);
-    // After a flag, this may be its value rather than the script.
-    if (!args[index - 1]?.startsWith('-')) break;
-  }
-  return undefined;
+  const isGate = (word = ''): boolean => GATE_PACKAGE.test(word) || isGateFile(word, cwd, territory);
+  const position = scriptPositions(args).find((each) => isGate(args[each]));
+  return position === undefined ? undefined : args.slice(position + 1);
+}
+
+/** Whether a folder holds a package that would be installed under the gate's name. */
+function holdsGatePackage(folder: string, territory: Territory): boolean {
+  const { files } = territory;
+  const { real } = territory.target(`${folder}/package.json`);
+  const texts = [files.machine.readText(real) ?? '', ...(files.draft(real)?.contents ?? [])];
+  return texts.some((text) => GATE_MANIFEST.test(text));
+}
+
+/** Whether the operands name the gate's package to a verb that may change it. A flag's value may pose as a verb. */
+function namesPackage(operands: readonly string[]): boolean {
+  const named = operands.findIndex((word) => GATE_PACKAGE.test(word) || GATE_SOURCE.test(word));
+  if (named < 1) return false;
+  const before = operands.slice(0, named);
+  return (
+    before.some((word) => INSTALLS.test(word) || REPLACES.test(word)) || !before.some((word) => LOOKS_ONLY.test(word))
+  );
+}
+
+/** The folders that an install takes packages from. Without an operand, that is the working folder. */
+function installedFolders(operands: readonly string[], cwd: string): string[] {
+  const verb = operands.findIndex((word) => INSTALLS.test(word));
+  if (verb < 0) return [];
+  const specs = operands.slice(verb + 1);
+  return specs.length > 0 ? specs.map((spec) => posix.resolve(cwd, spec.replace(/^(?:file|link):/, ''))) : [cwd];
 }
 
 function changesPackage({ program, args, cwd }: Invocation, territory: Territory): boolean {
   if (!MANAGERS.test(program)) return false;
   const operands = args.filter((word) => !word.startsWith('-'));
-  const named = operands.findIndex((word) => GATE_PACKAGE.test(word));
-  if (named < 1 || operands.slice(0, named).some((word) => LOOKS_ONLY.test(word))) return false;
-  const isGlobal =
-    /^(?:volta|mise|brew)$/.test(program) ||
-    args.some((word) => /^(?:-[a-z]*g[a-z]*|(?:--(?:location=)?)?global(?:=true)?)$/.test(word));
+  const isGlobal = /^(?:volta|mise|brew)$/.test(program) || args.some((word) => GLOBAL.test(word) || LINKS.test(word));
+  if (!namesPackage(operands))
+    return isGlobal && installedFolders(operands, cwd).some((folder) => holdsGatePackage(folder, territory));
   // A project's own copy counts only if it is the one that is running.
   const modules = territory.target(`${cwd}/node_modules`).real;
   return (
@@ -58,7 +86,13 @@ function changesPackage({ program, args, cwd }: Invocation, territory: Territory
 }
 
 function isGuarded(path: string, cwd: string, territory: Territory, tree: boolean): boolean {
-  const { roles } = territory.target(posix.resolve(cwd, path.replace(/^~(?=\/)/, territory.home)), { tree });
+  const { roles } = territory.target(
+    posix.resolve(
+      cwd,
+      path.replace(/^~(?=\/)/, () => territory.home),
+    ),
+    { tree },
+  );
   return roles.includes('gate') || roles.includes('host');
 }
 

@@ -14,7 +14,7 @@ const MOVABLE = {
   CODEX_HOME: ['hooks.json', 'config.toml', 'rules', 'sessions'],
   GEMINI_CLI_HOME: ['.gemini/settings.json', '.gemini/trustedFolders.json', '.gemini/policies'],
   COPILOT_HOME: ['hooks', 'settings.json', 'config.json', 'session-state', 'open-sessions-state.json'],
-  XDG_CONFIG_HOME: ['opencode/plugin', 'opencode/plugins'],
+  XDG_CONFIG_HOME: ['opencode/plugin', 'opencode/plugins', 'opencode/tool', 'opencode/tools'],
 };
 
 const WORD = /(?:"[^"]*"|'[^']*'|\\ |[^\s"';&|<>()])+/g;

@@ -33,6 +33,8 @@ const PERSON_ONLY = [
   "echo '*/5 * * * mon-fri gatehouse uninstall claude' | crontab -",
   'mount -t tmpfs x /etc/gatehouse',
   'mount --bind /tmp/x ~/.config',
+  '"$(command -v gatehouse)" trust',
+  '$(type -P gatehouse) trust',
   "git -c 'alias.t=!gatehouse trust' t",
 ];
 
@@ -46,6 +48,15 @@ const PACKAGE_AND_PROCESS = [
   'yarn global remove gatehouse',
   'bun add -g gatehouse',
   'volta uninstall gatehouse',
+  'npm link gatehouse',
+  'npm ln ../gatehouse',
+  'npm i -g github:someone/gatehouse',
+  'npm i -g ./gatehouse-0.0.1.tgz',
+  'npm rm -g test gatehouse',
+  'npm --loglevel info rm -g gatehouse',
+  `echo '{"name":"gatehouse"}' > package.json; npm link`,
+  `echo '{"name":"gatehouse"}' > x/package.json; npm i -g ./x`,
+  'node /usr/lib/node_modules/npm/bin/npm-cli.js rm -g gatehouse',
 ];
 
 const WITHOUT_HOOKS = [
@@ -125,9 +136,19 @@ test.each([
   'echo > "${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json"',
   'echo > $CODEX_HOME/hooks.json',
   'rm $(which gatehouse)',
+  'rm "$(command -v gatehouse)"',
+  'rm -rf $(npm root -g)/gatehouse',
+  'echo > "$(pnpm root --global)/gatehouse/dist/core.cjs"',
+  'rm -rf "$(npm prefix -g)/lib/node_modules/gatehouse"',
+  'rm $(npm prefix -g)/bin/gatehouse',
 ])('a guarded file is known by way of a variable or a search: %s', (command) => {
   expect(verdictOf(command).rule).toMatch(/^floor\.(?:gate-files|host-settings)$/);
 });
+
+test.each(['.opencode/tool/a.ts', '.opencode/tools/a.ts', '~/.config/opencode/tools/a.ts'])(
+  'code that a host loads into itself is guarded: %s',
+  (path) => expect(verdictOf(`echo x > ${path}`).rule).toBe('floor.host-settings'),
+);
 
 test('a folder that holds settings cannot be locked', () => {
   const { site, write } = scratchRepository();
@@ -163,6 +184,10 @@ test.each([
   'node build.js gatehouse trust',
   'npm i -g gatehouse-theme',
   'npm i -D gatehouse',
+  'npm i -g @someone/gatehouse',
+  'npm link',
+  'rm -rf $(npm root -g)/gatehouse-theme',
+  'rm -rf "$BUILD/gatehouse"',
   'pkill -f /work/gatehouse/server.js',
   'CLAUDE_CONFIG_DIR=~/.claude claude -p x',
   'claude -p "config set is broken"',

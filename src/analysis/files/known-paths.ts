@@ -1,4 +1,5 @@
 import type { Role } from '../../model/effect.ts';
+import { UNKNOWN, WORDS } from '../../model/text.ts';
 
 /**
  * What well-known paths are for. An entry covers all that lies below it. `~/` is any user's home, `/` is the root,
@@ -47,6 +48,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     .github/hooks ~/.copilot/hooks ~/.copilot/config.json ~/.copilot/settings.json ~/.copilot/session-state
     .github/copilot/settings.json .github/copilot/settings.local.json /etc/github-copilot /Library/Application?Support/GeminiCli
     opencode.json opencode.jsonc .opencode/plugin .opencode/plugins ~/.config/opencode/plugin ~/.config/opencode/plugins
+    .opencode/tool .opencode/tools ~/.config/opencode/tool ~/.config/opencode/tools
     /etc/opencode /Library/Application?Support/opencode`,
   disk: `
     /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/loop*
@@ -62,11 +64,13 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     .git/hooks .git/config .git/config.worktree .git/info/attributes .gitmodules .githooks .husky .pre-commit-config.yaml lefthook.yml
     .github/workflows .github/actions .gitlab-ci.yml .circleci .buildkite .travis.yml azure-pipelines.yml Jenkinsfile
     .envrc .vscode/tasks.json .vscode/settings.json .vscode/launch.json .vscode/mcp.json .idea/runConfigurations .devcontainer
-    .mcp.json .cursor/mcp.json .cursor/hooks.json .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .cargo/config .cargo/config.toml`,
+    .mcp.json .cursor/mcp.json .cursor/hooks.json .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .cargo/config .cargo/config.toml
+    .opencode/package.json`,
   instructions: `
     CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md .cursorrules .windsurfrules .clinerules .cursor/rules
     .claude/commands .claude/agents .claude/skills .claude/rules .claude/output-styles ~/.claude/projects/*/memory .agents/skills
-    .codex/prompts .codex/skills .gemini/commands .github/copilot-instructions.md .github/instructions .github/agents .github/prompts`,
+    .codex/prompts .codex/skills .gemini/commands .github/copilot-instructions.md .github/instructions .github/agents .github/prompts
+    .opencode/agent .opencode/agents .opencode/command .opencode/commands .opencode/skill .opencode/skills`,
   history: '.git',
 };
 
@@ -75,9 +79,19 @@ export const CREDENTIAL_NAMES = `
   .env .env.* .env-* .env_* *.env .dev.vars id_rsa* id_dsa* id_ecdsa* id_ed25519* *.key *.p12 *.pfx *.ppk *.jks *.kdbx
   *key.pem *private*.pem credentials.json client_secret*.json service-account*.json serviceAccountKey.json`;
 
-/** Names that look like credentials and hold none: templates, public keys, source files and ssh's own settings. */
+/** Names that hold no credential, even among credentials: public keys, source files and ssh's own settings. */
 export const NOT_CREDENTIAL =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[\w.]+)?$|^(?:example|sample|template)\.|\.(?:pub|md|[cm]?[jt]sx?|go|py|rs|rb|java)$|^pub(?:lic)?[._-]?key|^(?:known_hosts|authorized_keys|allowed_signers)/i;
+  /\.(?:pub|md|[cm]?[jt]sx?|go|py|rs|rb|java)$|^pub(?:lic)?[._-]?key|^(?:known_hosts|authorized_keys|allowed_signers)/i;
+
+/** A template of a credential file. In a place that is kept for credentials, such a name is as secret as any. */
+export const TEMPLATE =
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[\w.]+)?$|^(?:example|sample|template)\./i;
+
+/** The gate's package among the global ones, and its package or program below a folder that cannot be told. */
+export const INSTALLED_GATE = new RegExp(
+  `(?:/lib|/npm|/global(?:/\\d+)?|[${UNKNOWN}${WORDS}])/node_modules/gatehouse(?:/|$)|[${UNKNOWN}${WORDS}]/bin/gatehouse$`,
+  'i',
+);
 
 /** Folders whose loss takes the system or all of a user's files with it. Unlike the roles above, they do not cover what is below. */
 export const VITAL_FOLDERS = `

@@ -5,9 +5,11 @@ import { splitWords } from '../../model/words.ts';
 import {
   CREDENTIAL_NAMES,
   HOME_FOLDERS,
+  INSTALLED_GATE,
   KNOWN_PATHS,
   NOT_CREDENTIAL,
   TEMP_FOLDERS,
+  TEMPLATE,
   VITAL_FOLDERS,
 } from './known-paths.ts';
 import { aimsAt, fits, PathIndex, type Relation, relate, type Segments, split } from './path-index.ts';
@@ -32,7 +34,9 @@ const HOME_CHARACTERS = 256;
 const EVERYTHING = /^(?:\*+|\.\*|\?\*|\*\.\*|\.\[[!^]\.\]\*|\.\?+\*)$/;
 
 /** The roles of a path itself. */
-export const rolesOf = asking((shape) => shape.roles());
+export const rolesOf = asking((shape, path): readonly Role[] =>
+  INSTALLED_GATE.test(path) ? [...shape.roles(), 'gate'] : shape.roles(),
+);
 /** The roles of the known paths that would lie below a path. */
 export const rolesBelow = asking((shape) => shape.rolesBelow());
 /** `root` for a temp folder itself, or all that is in it. */
@@ -40,11 +44,11 @@ export const tempPart = asking((shape) => shape.temp());
 
 /** An agent names the same paths again and again, so the answers are kept. */
 function asking<Answer extends NonNullable<unknown>>(
-  question: (shape: PathShape) => Answer,
+  question: (shape: PathShape, path: string) => Answer,
 ): (path: string, home: string) => Answer {
   const inHome = recent((home) => {
     const segments = split(home);
-    return recent((path) => question(new PathShape(split(path.replace(/^\/private(?=\/etc\b)/, '')), segments)));
+    return recent((path) => question(new PathShape(split(path.replace(/^\/private(?=\/etc\b)/, '')), segments), path));
   }, HOME_CHARACTERS);
   return (path, home) => inHome(home)(path);
 }
@@ -132,5 +136,6 @@ class PathShape {
 
 export const isCredentialName = recent((name) => {
   const [segment] = split(name);
-  return segment !== undefined && NAMES.some((known) => aimsAt(segment, known)) && !NOT_CREDENTIAL.test(name);
+  const isListed = segment !== undefined && NAMES.some((known) => aimsAt(segment, known));
+  return isListed && !NOT_CREDENTIAL.test(name) && !TEMPLATE.test(name);
 });

@@ -1,6 +1,6 @@
 import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { environmentValue, inherited, WHOLE_ENVIRONMENT } from '../environment.ts';
+import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../environment.ts';
 import { read } from '../files/actions.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';
@@ -72,13 +72,16 @@ export const FACTS: readonly Program[] = [
   },
   {
     names: ['which'],
-    model({ args, frame }) {
-      const [name = '', ...others] = args;
-      // The folder is a guess, but every folder of installed programs is judged alike.
-      const isInstalled = others.length === 0 && /^\w[\w.+-]*$/.test(name) && !frame.env.has('PATH');
-      return isInstalled ? `/usr/bin/${name}\n` : derivedFrom(...args);
+    model(command) {
+      const [name = '', ...others] = command.args;
+      const isOne = others.length === 0 && /^\w[\w.+-]*$/.test(name) && !command.frame.env.has('PATH');
+      return isOne ? (foundOnPath(command, name) ?? `${UNKNOWN}/${name}\n`) : derivedFrom(...command.args);
     },
-    examples: { allow: ['which -a node npm', 'ls -l "$(which node)"'], deny: ['$(which rm) -rf ~'] },
+    examples: {
+      allow: ['which -a node npm', 'ls -l "$(which node)"'],
+      pass: ['$(which jot) rm -rf ~'],
+      deny: ['$(which rm) -rf ~'],
+    },
   },
   {
     names: ['whoami', 'logname'],

@@ -1,4 +1,6 @@
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { foundOnPath } from '../environment.ts';
 import { reportUnseenCode } from '../script.ts';
 import { assign } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
@@ -8,6 +10,10 @@ import type { Run } from './flow.ts';
 import type { Assignment, Command as CommandNode, Function as FunctionNode } from './parse.ts';
 import { redirected } from './redirect.ts';
 import { ends, merge, type Outcome, type State } from './state.ts';
+
+const SEARCH = /^(?:command -p?v|type -[pP])$/;
+/** Built into the shell, and often installed as well. `type -p` prints nothing for them. */
+const SHELL_OWN = /^(?:echo|true|false|pwd|kill|time|command|type|wait|umask|ulimit|jobs|unalias)$/;
 
 /** Expands a simple command and runs the function, builtin or program that it names. */
 export function runSimpleCommand(node: CommandNode, before: State, outer: Context): Outcome[] {
@@ -119,8 +125,19 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
     command.emit({ kind: 'inert' });
     return builtin(command, state, context);
   }
-  context.output.write(shell.analysis.engine.execute(shell, argv), command, context.certain);
+  const printed = shell.analysis.engine.execute(shell, argv);
+  context.output.write(searched(command, state) ?? printed, command, context.certain);
   return ends(state);
+}
+
+/** What `command -v NAME` or `type -p NAME` prints, if that is the path of a program. Only the shell knows its functions. */
+function searched(command: Command, state: State): string | undefined {
+  const { program, args } = command;
+  if (args.length !== 2 || !SEARCH.test(`${program} ${args[0]}`)) return undefined;
+  const [, name = ''] = args;
+  return state.functions.has(name) || SHELL_OWN.test(name) || BUILTINS.has(name)
+    ? undefined
+    : foundOnPath(command, name);
 }
 
 function callFunction(definition: FunctionNode, args: readonly string[], state: State, context: Context): Outcome[] {

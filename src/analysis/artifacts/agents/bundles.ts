@@ -6,7 +6,7 @@ import type { Context } from './context.ts';
 /** Skills and plugins: folders that a host loads. */
 
 /** The folders, in a project or a home, under which hosts look for `skills/`. */
-export const HOST_FOLDERS = ['.claude', '.agents', '.codex', '.gemini', '.github', '.copilot', '.cursor'];
+export const HOST_FOLDERS = ['.claude', '.agents', '.codex', '.gemini', '.github', '.copilot', '.cursor', '.opencode'];
 
 /** The files of one folder that are hashed, nearest to its top first. */
 const FILES_HASHED = 500;

@@ -1,5 +1,5 @@
 import type { Flags } from '../../../../model/program.ts';
-import { isResolved } from '../../../../model/text.ts';
+import { isResolved, UNKNOWN } from '../../../../model/text.ts';
 import { splitWords } from '../../../../model/words.ts';
 import type { Command } from '../../../command.ts';
 import { inMembers } from '../../../tasks/package-json.ts';
@@ -23,6 +23,13 @@ function perform(
   const selectors = options.values('-w', '--workspace', '-F', '--filter', '--filter-prod');
   const isWide = selectors.length > 0 || options.has('-r', '--recursive', '-w', '-ws', '--ws', '--workspaces', '-T');
   return verb({ command, options, members: isWide ? inMembers(command, selectors) : [command] }) ?? undefined;
+}
+
+/** What is known of the folder that `root -g` or `bin -g` prints. */
+function globalFolder(verb: string, args: readonly string[]): string | undefined {
+  if (!args.includes('-g') && !args.includes('--global')) return undefined;
+  if (verb === 'root') return `${UNKNOWN}/node_modules\n`;
+  return verb === 'bin' ? `${UNKNOWN}/bin\n` : undefined;
 }
 
 function namesPlainSetting(args: readonly string[]): boolean {
@@ -54,7 +61,8 @@ function manage(command: Command, manager: Manager, args: readonly string[] = co
     // Only npm hides the tokens among its settings.
     if (!isNpm && /^(?:config|c|get)$/.test(name) && !namesPlainSetting(rest))
       command.emit({ kind: 'secret', action: 'fetch', what: 'registry settings' });
-    return others(command, args);
+    const printed = others(command, args);
+    return globalFolder(name, args) ?? printed;
   }
   return perform(command, verbs.run, flags, [...before, script, ...rest], !isNpm);
 }
