@@ -61,6 +61,7 @@ export interface Activity {
 
 export interface Waiting extends Pick<Request, 'key' | 'record' | 'input' | 'confirms'> {
   readonly id: string;
+  readonly caveats: readonly string[];
 }
 
 export interface Grants {

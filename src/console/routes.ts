@@ -6,7 +6,7 @@ import { attempt } from '../machine/files.ts';
 import { loadPolicy } from '../machine/policy-files.ts';
 import type { Site } from '../model/call.ts';
 import type { Environment } from '../model/environment.ts';
-import { answerRequest, findRequest, pendingRequests } from '../person/answers.ts';
+import { answerRequest, caveatsOf, findRequest, pendingRequests } from '../person/answers.ts';
 import { describeGrant } from '../person/grant-rules.ts';
 import { readGrants, revokeGrant } from '../person/grants.ts';
 import { idOf } from '../person/requests.ts';
@@ -65,6 +65,7 @@ function waitingCalls(home: string): Waiting[] {
     record,
     input,
     confirms,
+    caveats: caveatsOf({ input, confirms }),
   }));
 }
 

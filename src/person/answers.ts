@@ -1,4 +1,5 @@
 import { recordVerdict } from '../ledger/ledger.ts';
+import { isRedacted } from '../ledger/redact.ts';
 import { findById } from '../model/ids.ts';
 import { idOf, openRequests, type Request } from './requests.ts';
 import { openStanding } from './standing.ts';
@@ -44,4 +45,13 @@ export function answerRequest(home: string, shown: Request, state: 'approved' | 
     recordVerdict(home, { host, subagent, session, call, verdict: rejected(record, idOf(key)), durationMs: 0 });
   }
   return expires;
+}
+
+/** What a person should know before approving, besides the call itself. */
+export function caveatsOf({ input, confirms }: Pick<Request, 'input' | 'confirms'>): string[] {
+  return [
+    isRedacted(input) &&
+      'What looks like a secret is hidden. The agent chose that text, and it could be a host, a file or a program.',
+    confirms !== undefined && 'Its effects can be undone, so they will also pass for the rest of that session.',
+  ].filter((caveat) => caveat !== false);
 }

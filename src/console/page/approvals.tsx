@@ -31,7 +31,7 @@ export function ApprovalsView({ pending }: { readonly pending: Reading<Waiting[]
 }
 
 function WaitingCall({ call, onAnswer }: { call: Waiting; onAnswer(state: Answer): void }): VNode {
-  const { id, record, input, confirms } = call;
+  const { id, record, input, caveats } = call;
   return (
     <article class="card" aria-label={`Call ${id}`}>
       <Explanation subject={record.subject} verdict={{ ...record, retry: undefined, next: undefined }} />
@@ -60,7 +60,9 @@ function WaitingCall({ call, onAnswer }: { call: Waiting; onAnswer(state: Answer
               </pre>
             </div>
           ))}
-          {confirms && <p>Its effects can be undone, so they will also pass for the rest of that session.</p>}
+          {caveats.map((caveat) => (
+            <p key={caveat}>{caveat}</p>
+          ))}
         </Confirm>
       </div>
     </article>
