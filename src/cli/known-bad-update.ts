@@ -43,7 +43,7 @@ export async function updateList(): Promise<void> {
   const feeds = policy.knownBadFeeds ?? DEFAULT_FEEDS;
   if (feeds.length === 0) print('The policy lists no feeds.');
   for (const feed of feeds) {
-    const progress = progressLine(feed);
+    const progress = progressLine(feed, { atOnce: true });
     try {
       report(feed, await repairing(() => updateFeed(listFile(), feed, progress.show)).finally(progress.clear));
     } catch (error) {

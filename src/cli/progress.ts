@@ -9,10 +9,10 @@ export interface ProgressLine {
   clear(): void;
 }
 
-/** Reports on long work, on standard error. */
-export function progressLine(subject: string): ProgressLine {
+/** Reports on long work, on standard error. A log hears nothing of work that ends soon, unless it is told `atOnce`. */
+export function progressLine(subject: string, { atOnce = false } = {}): ProgressLine {
   const { stderr } = process;
-  let shown = stderr.isTTY ? 0 : Date.now();
+  let shown = stderr.isTTY || atOnce ? 0 : Date.now();
   return {
     show(message) {
       if (Date.now() - shown < INTERVAL_MS[stderr.isTTY ? 'terminal' : 'log']) return;
