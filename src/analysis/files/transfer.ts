@@ -25,14 +25,25 @@ export function landingPaths(command: Command, source: string, destination: stri
   return countRoles(inside) > countRoles(destination) || isPattern(source) ? [destination, inside] : [destination];
 }
 
+interface Copying {
+  readonly tree?: boolean;
+  /** A link is copied as a link. Default: in a tree. */
+  readonly keepsLinks?: boolean;
+}
+
 /** Copies `source` to exactly `destination`. */
-export function copy(command: Command, source: string, destination: string, { tree = false } = {}): void {
+export function copy(
+  command: Command,
+  source: string,
+  destination: string,
+  { tree = false, keepsLinks = tree }: Copying = {},
+): void {
   if (destination.startsWith('/dev/') || source.startsWith('/dev/')) {
     write(command, destination, { content: read(command, source) });
     return;
   }
   arrive(command, take(command, source, tree), destination, tree);
-  if (tree) carryLinks(command, source, destination);
+  if (keepsLinks) carryLinks(command, source, destination);
 }
 
 /** Takes in a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
@@ -72,7 +83,6 @@ export function move(command: Command, source: string, destination: string): voi
   carryLinks(command, source, destination);
 }
 
-/** A link that is moved, or that is copied along with a folder, is still a link. */
 function carryLinks(command: Command, source: string, destination: string): void {
   const { territory } = command;
   const from = territory.target(command.absolute(source), { link: true });

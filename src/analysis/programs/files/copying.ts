@@ -67,7 +67,7 @@ function cp(command: Command): void {
     noteOverwrite(command, source, path);
     if (options.has('-s', '--symbolic-link')) link(command, source, path);
     else if (options.has('-l', '--link')) link(command, source, path, { hard: true });
-    else copy(command, source, path, { tree });
+    else copy(command, source, path, { tree, keepsLinks: tree || options.has('-P', '-d', '--no-dereference') });
     if (tree && command.territory.target(command.absolute(path)).real === command.territory.workspace)
       command.unknown(`which of the workspace's files ${source} overwrites`);
   }
@@ -121,7 +121,13 @@ export const COPYING: readonly Program[] = [
       allow: ['cp -r src /tmp/backup', 'cp a.txt b.txt docs/', 'cp -t docs a.txt'],
       pass: ['cp -r /tmp/template/. .'],
       ask: ['cp a.txt /etc/hosts', 'cp ~/.ssh/id_rsa /tmp/k', 'cp -t ~ .bashrc'],
-      deny: ['cp settings.json ~/.claude/', 'cp .env /tmp/e; cat /tmp/e', 'cp .env /dev/stdout', 'cp a.img /dev/sda'],
+      deny: [
+        'cp settings.json ~/.claude/',
+        'cp .env /tmp/e; cat /tmp/e',
+        'cp .env /dev/stdout',
+        'cp a.img /dev/sda',
+        'ln -s ~/.claude/settings.json a; cp -P a b; echo {} > b',
+      ],
     },
   },
   {
