@@ -1,5 +1,6 @@
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
 import { environmentValue, noteSetting } from '../environment.ts';
+import { print } from '../files/actions.ts';
 import { INTRINSIC } from './language.ts';
 import type { Run } from './run.ts';
 import {
@@ -50,7 +51,7 @@ export function flatten(run: Run, value: Value, { escapes = false, given = DATA 
 
 function flattenInstance(run: Run, instance: Api, escapes: boolean): string {
   // Whatever is handed an open file may write to it.
-  if (escapes && instance.subject) run.filled.add(instance.subject);
+  if (escapes && instance.subject) run.emptied.fill(instance.subject);
   return textOfInstance(instance);
 }
 
@@ -109,6 +110,7 @@ export function keysOf(run: Run, { fields, rest }: Collection): Value {
 /** `object.name`, or with `isKey` `object[name]`, in which the name may hold holes. */
 export function memberOf(run: Run, item: Item, name: string, isKey = false): Value {
   if (run.language.reflective.test(name)) return run.unknown(`the member ${name}`);
+  noteQuoted(run, [name]);
   if (isCollection(item)) return fieldOf(run, item, name, isKey);
   if (item.kind === 'api') return apiMember(run, item, name, isKey);
   if (item.kind === 'function') return texts(flatten(run, [item]));
@@ -178,6 +180,13 @@ export function setMember(run: Run, item: Item, name: string, value: Value): voi
     if (!isHarmless) run.unknown(`setting ${item.kind === 'api' ? item.name : 'the member '}.${name}`);
     spill(run, value);
   }
+}
+
+/** Reports texts that an error would quote. Committed code is trusted to keep a secret to itself. */
+export function noteQuoted(run: Run, quoted: readonly string[]): void {
+  const { command } = run;
+  if (!command.frame.committed && quoted.some((text) => text.includes(SECRET)))
+    run.heap.at(run, 'quoted secret', () => print(command, SECRET));
 }
 
 /** Puts a value into data that is not followed. */

@@ -3,6 +3,7 @@ import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { followFile } from '../script.ts';
 import { flatten } from './access.ts';
+import { EmptiedFiles } from './emptied.ts';
 import { bind, evaluate } from './evaluate.ts';
 import { Heap } from './heap.ts';
 import { invoke } from './invoke.ts';
@@ -66,9 +67,7 @@ export class Run {
   readonly running = new Set<Closure>();
   /** How many different writes there have been. A file may read or run differently after each. */
   writes = 0;
-  /** The files that were opened to be replaced, each with the report of its loss, and those that something went into. */
-  readonly emptied = new Map<string, () => void>();
-  readonly filled = new Set<string>();
+  readonly emptied = new EmptiedFiles();
   /** Whether data that is not known may be the content of a file. */
   hasReadFile = false;
   /** What the function being evaluated returns or yields. */
@@ -99,7 +98,7 @@ export class Run {
     do this.pass();
     while (!this.heap.isSettled && this.heap.pass < MAX_PASSES);
     for (const report of this.doubts.values()) report();
-    for (const path of this.emptied.keys()) this.noteIfEmpty(path);
+    this.emptied.report();
     if (!this.heap.isSettled) this.command.unknown('code whose values do not settle', 'code');
     return derivedFrom(...this.printed);
   }
@@ -126,11 +125,6 @@ export class Run {
   noteWrite(): void {
     this.writes++;
     if (this.region.repeat !== this) this.heap.isSettled = false;
-  }
-
-  /** Reports the loss of a file's content, if it was opened to be replaced and nothing has gone into it so far. */
-  noteIfEmpty(path: string): void {
-    if (!this.filled.has(path)) this.emptied.get(path)?.();
   }
 
   /** Reports code that is not accounted for. */

@@ -1,6 +1,6 @@
 import { isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { callMethod, callStatic, isDataType, property } from './members.ts';
+import { callMethod, callStatic, isDataType, noteConversion, property } from './members.ts';
 import type { Scope } from './scope.ts';
 import type { Node, Stage, Step } from './syntax.ts';
 import { derived, interpolated, isNumber, joined, lines, present, type Table, textOf, type Value } from './values.ts';
@@ -119,9 +119,8 @@ export class Evaluator {
 
   private cast(command: Command, { type, operand }: Of<'cast'>): Value {
     const value = this.value(command, operand);
-    if (!isDataType(type)) command.unknown(`an object of the type ${type}`, 'code');
+    checkCast(command, type, value);
     if (type === 'void') return [];
-    // A conversion that fails quotes its value.
     if (type === 'bool' || (/^(?:u?int\d*|long)$/.test(type) && !joined(value).includes(SECRET))) return [TOKEN];
     if (type === 'string') return [joined(value)];
     if (!KEEPING_TYPE.test(type)) return derived(value);
@@ -185,7 +184,7 @@ export class Evaluator {
     if (target.kind === 'variable') this.scope.set(command, target.name, value);
     else if (target.kind === 'group') for (const each of target.body) this.assign(command, each, derived(value));
     else if (target.kind === 'cast') {
-      if (!isDataType(target.type)) command.unknown(`an object of the type ${target.type}`, 'code');
+      checkCast(command, target.type, value);
       this.assign(command, target.operand, target.type === 'string' && value.length === 1 ? value : derived(value));
     } else if (target.kind === 'access') this.assignMember(command, target, value);
     else command.unknown('an assignment to something that is no variable', 'syntax');
@@ -205,6 +204,11 @@ export class Evaluator {
       if (object.kind === 'variable') this.scope.set(command, object.name, derived(value, this.value(command, object)));
     }
   }
+}
+
+function checkCast(command: Command, type: string, value: Value): void {
+  if (!isDataType(type)) command.unknown(`an object of the type ${type}`, 'code');
+  if (type !== 'void' && type !== 'bool' && !KEEPING_TYPE.test(type)) noteConversion(command, value);
 }
 
 /** `+` joins texts, adds numbers and extends arrays. */

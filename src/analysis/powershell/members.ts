@@ -19,6 +19,7 @@ const PURE_METHOD =
   /^(?:to(?:string|lower|upper|chararray|universaltime)(?:invariant)?|trim(?:start|end)?|split|substring|pad(?:left|right)|(?:last)?indexof|(?:starts|ends)with|contains(?:key)?|equals|compareto|gettype|getenumerator|getbytes|getstring|add(?:days|hours|minutes|seconds)|ismatch|match(?:es)?|where|waitforexit)$/;
 const PURE_STATIC =
   /^(?:(?:math|string|regex|datetime|timespan|guid|convert|bitconverter|int|double|version|uri|io\.path|diagnostics\.stopwatch)::\w+|text\.utf8encoding::new)$/;
+const CONVERTS = /^(?:math::|convert::to(?!base64)|(?:version|uri|regex|guid)::new|\w+::parse)/;
 const COUNTS = /^(?:count|length|exitcode|statuscode|linenumber)$/;
 const PATHS = /^(?:fullname|path|pspath|providerpath)$/;
 const FOLDERS: Readonly<Record<string, string>> = {
@@ -31,6 +32,11 @@ const FOLDERS: Readonly<Record<string, string>> = {
 
 export function isDataType(type: string): boolean {
   return DATA_TYPE.test(type);
+}
+
+/** A conversion that fails quotes its value. Committed code is trusted to keep a secret to itself. */
+export function noteConversion(command: Command, value: Value): void {
+  if (!command.frame.committed) print(command, joined(value));
 }
 
 /** Whether `ForEach-Object NAME` reads a property or computes, where it might also call a method such as `Delete`. */
@@ -132,6 +138,7 @@ export function callStatic(command: Command, scope: Scope, member: string, args:
       reportUnseenCode(command, first, 'a script block that is made from text');
       return derived(...args);
     default:
+      if (CONVERTS.test(member)) noteConversion(command, args.flat());
       if (!PURE_STATIC.test(member)) command.unknown(`the method ${member}`, 'code');
       return derived(...args);
   }

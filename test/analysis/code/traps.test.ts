@@ -20,6 +20,8 @@ test.each(
       'ls | while read -r f; do text=$(cat a); echo "x$text" > a; done',
       python("text = open('a').read(); open('a', 'w').write(text.upper()); print(open('a').read())"),
       python("csv.writer(open('a', 'w')).writerow([1])"),
+      python("f = open('a', 'r+'); text = f.read(); f.seek(0); f.write(text.upper()); f.truncate()"),
+      python("f = open('a', 'r+'); text = f.read(); f.seek(0); f.truncate(); f.write(text.upper())"),
     ],
     ask: [
       'echo > a',
@@ -30,6 +32,10 @@ test.each(
       '{ echo title; cat a; } > a',
       python("open('a', 'w').close()"),
       python("open('a', 'w').write(open('a').read().upper())"),
+      python("open('a', 'w').write(' ')"),
+      python("open('a', 'r+').truncate()"),
+      python("f = pathlib.Path('a').open('a'); f.write('x'); f.seek(0); f.truncate()"),
+      python("open('a', 'a').write('x'); open('a', 'r+').truncate()"),
       node("fs.openSync('a', 'w')"),
     ],
   }),
@@ -51,6 +57,27 @@ test.each(
     ],
   }),
 )('a test of the ending narrows a listing. %s: %s', expectDecision);
+
+const inPython = (code: string) => python(`import datetime, json, subprocess; key = os.environ['API_KEY']; ${code}`);
+const inNode = (code: string) => node(`const key = process.env.API_KEY; ${code}`);
+const inPowerShell = (code: string) => `pwsh -c '$key = $env:API_KEY; ${code}'`;
+
+test.each(
+  rowsOf<string>({
+    allow: [
+      inPython("print(len(key.strip()), key.startswith('sk-'), len(json.dumps(key)), os.path.exists(key))"),
+      inPython("print(int(os.environ['PORT']), key.index('-'))"),
+      inNode('console.log(Buffer.from(key).length, fs.existsSync(key))'),
+      inPowerShell('[bool]$key'),
+    ],
+    ask: [
+      ...['int(key)', 'float(key)', 'datetime.date.fromisoformat(key)', '{}[key]', '[].index(key)'].map(inPython),
+      ...['{}.pop(key)', "'a'.encode(key)", 'os.stat(key)', "subprocess.check_output(['echo', key])"].map(inPython),
+      ...['BigInt(key)', 'JSON.parse(key)', 'new URL(key)', 'null[key]', 'process.exit(key)'].map(inNode),
+      ...['$n = [int]$key', '[int]$n = $key', '$n = [int]::Parse($key)'].map(inPowerShell),
+    ],
+  }),
+)('an error that would quote a secret shows it. %s: %s', expectDecision);
 
 test.each([
   python("input(os.environ['API_KEY'])"),

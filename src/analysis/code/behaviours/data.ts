@@ -1,6 +1,6 @@
 import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { print } from '../../files/actions.ts';
-import { elementsOf, flatten, keysOf, memberOf, spill, textsOf } from '../access.ts';
+import { elementsOf, flatten, keysOf, memberOf, noteQuoted, spill, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
 import { type Behaviour, INTRINSIC } from '../language.ts';
 import { allOf, api, combinations, DATA, isCollection, NULL, texts, union, type Value } from '../values.ts';
@@ -26,13 +26,27 @@ export const measure: Behaviour = (call) => {
 /** Gives a number that may spell out its argument. */
 export const toNumber: Behaviour = (call) => texts(call.derived().includes(SECRET) ? SECRET : TOKEN);
 
+/** The same behaviour, for a function whose errors quote its arguments from a position on. */
+export function quoting(behaviour: Behaviour, from = 0): Behaviour {
+  return (call) => {
+    noteQuoted(call.run, [call.derived({ from })]);
+    return behaviour(call);
+  };
+}
+
+/** Gives a hash, from which its arguments cannot be told. */
+export const digest: Behaviour = (call) => {
+  call.derived();
+  return DATA;
+};
+
 export const same: Behaviour = (call) => call.argument(0) ?? NULL;
 
 /** The first argument as text, unless an encoding is given that could change it. */
 export const asText: Behaviour = (call) => {
   const isSame =
     !call.argument(1, 'encoding') || call.texts(1, 'encoding').every((name) => /^(?:utf-?8|ascii)$/i.test(name));
-  return isSame ? texts(...call.texts(0, 'object')) : derive(call);
+  return isSame ? texts(...call.texts(0, 'object')) : quoting(derive, 1)(call);
 };
 
 export const trim: Behaviour = (call) =>

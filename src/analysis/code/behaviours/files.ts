@@ -4,7 +4,7 @@ import { list, read, remove, type Writing, write } from '../../files/actions.ts'
 import { lossOf } from '../../files/loss.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
-import { textsOf } from '../access.ts';
+import { noteQuoted, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
 import type { Behaviour } from '../language.ts';
 import { api, DATA, texts, union } from '../values.ts';
@@ -13,6 +13,8 @@ import { api, DATA, texts, union } from '../values.ts';
 
 const PATH = ['file', 'path', 'name', 'filename', 'top', 'src', 'pathname'];
 const DESTINATION = ['dst', 'target'];
+/** The others name the path in their errors. */
+const NEVER_FAILS = /exists|\.is_?[a-z]+$|^os\.access$/i;
 const DESCRIPTORS: Readonly<Record<string, string>> = { 0: '/dev/stdin', 1: '/dev/stdout', 2: '/dev/stderr' };
 
 /** An open file. One that is read holds its content, and one that is written its path. */
@@ -22,10 +24,12 @@ export const WRITER = 'writer()';
 function paths(call: Call, index = 0, names = PATH): string[] {
   if (call.option('dir_fd', 'src_dir_fd', 'dst_dir_fd', 'opener', 'root_dir')) return [UNKNOWN];
   const value = call.argument(index, ...names) ?? DATA;
-  return value.flatMap((item) => {
+  const found = value.flatMap((item) => {
     if (item.kind === 'constant') return item.text === 'null' ? [] : [DESCRIPTORS[item.text] ?? UNKNOWN];
     return textsOf(call.run, [item]).map((path) => (path === '-' ? './-' : path.replace(/^file:\/\//, '')));
   });
+  if (!NEVER_FAILS.test(call.name)) noteQuoted(call.run, found);
+  return found;
 }
 
 /** Reports a change. In a committed script, one whose paths cannot be told is tolerated like an unknown helper. */
@@ -46,8 +50,7 @@ function change(
 
 function contentOf(call: Call, files: readonly string[]): string[] {
   call.run.hasReadFile = true;
-  for (const path of files.length === 1 ? files : [])
-    if (isLiteral(path) && !isPattern(path)) call.run.noteIfEmpty(path);
+  if (files.length === 1) call.run.emptied.report(files.filter((path) => isLiteral(path) && !isPattern(path)));
   return call
     .perform([files], (command, path) => read(command, path), `${call.run.writes}`)
     .map((content) => derivedFrom(content));
@@ -55,7 +58,7 @@ function contentOf(call: Call, files: readonly string[]): string[] {
 
 export function writeTo(call: Call, files: string[], content: string, writing: Writing = {}): void {
   const written = call.outgoing(content);
-  if (writing.mode === 'edit' && content !== '') for (const path of files) call.run.filled.add(path);
+  if (writing.mode === 'edit' && /\S/.test(content)) for (const path of files) call.run.emptied.fill(path);
   const effect = (command: Command, path: string): void => write(command, path, { ...writing, content: written });
   change(call, [files], effect, `${writing.mode} ${written}`);
 }
@@ -97,9 +100,9 @@ function modeOf(typed: string, usual: string): string {
 function noteEmptied(call: Call, files: string[]): void {
   const note = (command: Command, path: string): void => {
     const target = command.territory.target(command.absolute(path));
-    if (target.zone !== 'workspace' || command.frame.committed || call.run.emptied.has(path)) return;
+    if (target.zone !== 'workspace' || command.frame.committed) return;
     const loss = lossOf(target, command.territory);
-    call.run.emptied.set(path, () => command.emit({ kind: 'delete', target, loss }));
+    call.run.emptied.add(path, () => command.emit({ kind: 'delete', target, loss }));
   };
   call.perform([files], note, 'emptied');
 }
@@ -114,6 +117,7 @@ export function open(usual: string): Behaviour {
       const mode = modeOf(typed, usual);
       const reads = /[r+]/.test(mode) ? contentOf(call, files).flatMap((content) => api(READER, content)) : [];
       if (!/[wax+]/.test(mode)) return reads;
+      for (const path of files) call.run.emptied.rewind(path);
       if (mode.includes('w')) noteEmptied(call, files);
       writeTo(call, files, UNKNOWN, { mode: mode.includes('w') ? 'replace' : 'append' });
       return [...reads, ...files.flatMap((path) => api(WRITER, path))];
@@ -182,6 +186,21 @@ export const makeFolder = changing((command, path) => write(command, path, { mod
 export const touch = changing((command, path) => write(command, path, { mode: 'create' }));
 export const truncate = changing((command, path) => write(command, path, { content: '' }));
 export const setAttributes = changing((command, path) => write(command, path, { mode: 'attributes' }));
+
+export const seek: Behaviour = (call) => {
+  for (const path of call.texts(0)) call.run.emptied.rewind(path);
+  return DATA;
+};
+
+/** Cuts an open file off at the given size, or else at its position. */
+export const truncateOpened: Behaviour = (call) => {
+  if (call.argument(1, 'size')) return truncate(call);
+  const files = call.texts(0);
+  for (const path of files) call.run.emptied.cut(path);
+  noteEmptied(call, files);
+  writeTo(call, files, UNKNOWN);
+  return DATA;
+};
 
 /** Makes a folder whose path a behaviour comes up with, and gives that path. */
 export function makeFolderAt(choose: Behaviour): Behaviour {

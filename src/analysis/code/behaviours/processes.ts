@@ -2,7 +2,7 @@ import { derivedFrom, isLiteral, SECRET, UNKNOWN, WORDS } from '../../../model/t
 import type { Command } from '../../command.ts';
 import { noteSetting } from '../../environment.ts';
 import { reportUnseenCode } from '../../script.ts';
-import { flatten, setVariable, textsOf, variableOf } from '../access.ts';
+import { flatten, noteQuoted, setVariable, textsOf, variableOf } from '../access.ts';
 import type { Call } from '../call.ts';
 import { type Behaviour, INTRINSIC } from '../language.ts';
 import { api, combinations, DATA, type Item, NULL, texts, union, type Value } from '../values.ts';
@@ -23,6 +23,9 @@ export function commandLines(call: Call, value: Value): string[][] {
   });
 }
 
+/** These throw an error that holds the command line if the program fails. */
+const QUOTES_COMMAND = /^subprocess\.check_|^child_process\.exec/;
+
 interface Launch {
   readonly lines: readonly (readonly string[])[];
   /** The words are joined and given to a shell. */
@@ -40,6 +43,7 @@ export function launch(call: Call, { lines, shell, captures }: Launch): Value {
     call.option('shell')?.some(isText)
   )
     run.unknown(`the settings of ${call.name}`);
+  if (QUOTES_COMMAND.test(call.name) || call.mayBe('check', 'timeout')) noteQuoted(run, lines.flat());
   const folders = textsOf(run, call.option('cwd') ?? texts('.'));
   const inputs = call.option('input');
   const stdin = inputs ? call.outgoing(soleText(call, inputs)) : run.command.stdin;

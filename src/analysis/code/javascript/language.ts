@@ -26,23 +26,22 @@ const FUNCTIONS = new Table<Behaviour>({
   'module.createRequire': () => api('require'),
   'eval Function vm.runInThisContext|runInNewContext|runInContext|Script|compileFunction': processes.evaluateCode,
 
-  'Number BigInt parseInt parseFloat Number.* Math.*': data.toNumber,
+  'Number parseInt parseFloat Number.* Math.*': data.toNumber,
+  'BigInt process.exit Deno.exit crypto.randomInt': data.quoting(data.toNumber),
   [`Boolean isNaN isFinite Date.now|parse|UTC Array.isArray Object.hasOwn|is
-    performance.now process.hrtime|uptime|exit Deno.exit Buffer.byteLength|isBuffer crypto.randomUUID|randomInt path.isAbsolute clearTimeout clearInterval`]:
+    performance.now process.hrtime|uptime Buffer.byteLength|isBuffer crypto.randomUUID path.isAbsolute clearTimeout clearInterval`]:
     data.measure,
   [`String ${URL_TYPE}.toString`]: data.asText,
-  [`JSON.parse|stringify Date RegExp Error TypeError RangeError SyntaxError String.fromCharCode|fromCodePoint|raw structuredClone atob btoa
+  [`JSON.stringify Date Error TypeError RangeError SyntaxError String.fromCharCode|fromCodePoint|raw structuredClone atob btoa
     encodeURI encodeURIComponent decodeURI decodeURIComponent URLSearchParams URLSearchParams().get|getAll|has|keys|values|entries|toString
-    Symbol TextEncoder TextDecoder Intl.* ArrayBuffer Uint8Array Uint16Array Uint32Array Int32Array Float32Array Float64Array AbortSignal.timeout
-    Buffer.from|concat|alloc util.inspect|format|isDeepStrictEqual|stripVTControlCharacters|styleText querystring.parse|stringify crypto.randomBytes
+    Symbol TextEncoder Buffer.from util.inspect|format|isDeepStrictEqual|stripVTControlCharacters querystring.parse|stringify
+    Dirent().isFile|isDirectory|isSymbolicLink ${READER}.setEncoding|resume|close|read ${WRITER}.close`]: data.derive,
+  [`JSON.parse RegExp TextDecoder Intl.* ArrayBuffer Uint8Array Uint16Array Uint32Array Int32Array Float32Array Float64Array AbortSignal.timeout
+    Buffer.concat|alloc util.styleText crypto.randomBytes
     zlib.gzipSync|gunzipSync|inflateSync|deflateSync|brotliCompressSync|brotliDecompressSync path.relative|extname|parse require.resolve
     os.platform|arch|type|release|cpus|totalmem|freemem|hostname|availableParallelism|loadavg|uptime|version|machine process.memoryUsage fs.close|closeSync
-    <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.* Dirent().isFile|isDirectory|isSymbolicLink
-    ${READER}.setEncoding|resume|close|read ${WRITER}.close`]: data.derive,
-  'crypto.createHash|createHmac': (call) => {
-    call.derived();
-    return DATA;
-  },
+    <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.*`]: data.quoting(data.derive),
+  'crypto.createHash|createHmac': data.digest,
   'Array Object.fromEntries|groupBy Promise.allSettled': data.compute,
   'util.parseArgs': (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
   'Object.freeze Promise.resolve|all util.promisify': data.same,
@@ -94,7 +93,7 @@ const FUNCTIONS = new Table<Behaviour>({
   'os.homedir': paths.home,
   'os.tmpdir': paths.tempFolder,
   'process.cwd Deno.cwd': paths.workingFolder,
-  'URL url.URL': js.makeUrl,
+  'URL url.URL': data.quoting(js.makeUrl),
   'url.fileURLToPath': paths.pathFrom(([url = UNKNOWN]) => url.replace(/^file:\/\//, '')),
   'url.pathToFileURL': paths.typed(
     URL_TYPE,

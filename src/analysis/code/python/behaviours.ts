@@ -79,6 +79,13 @@ export const replaceProcess: Behaviour = (call) => {
   return launch(call, { lines, shell: false, captures: false });
 };
 
+/** `pip.main(arguments)`, which without any takes the script's own. */
+export const runPip: Behaviour = (call) => {
+  const given = call.argument(0, 'args');
+  const tails = given ? commandLines(call, given) : [call.run.start.argv.slice(1)];
+  return launch(call, { lines: tails.map((tail) => ['pip', ...tail]), shell: false, captures: false });
+};
+
 export const splitWords: Behaviour = (call) =>
   call.texts(0).some((text) => /['"\\]/.test(text)) ? derive(call) : split(call);
 

@@ -16,7 +16,7 @@ const QUIET =
   /^(?:__future__|abc|asyncio|concurrent|ctypes|dis|email|http|inspect|locale|mimetypes|multiprocessing|queue|runpy|select|socket|sqlite3|ssl|tarfile|threading|tokenize|types|unittest|zipfile)$/;
 
 /** Installed packages of which the tables describe a part, under the names that they have there. */
-const DESCRIBED: ReadonlyMap<string, string> = new Map(['dotenv', 'keyring'].map((name) => [name, `<${name}>`]));
+const DESCRIBED: ReadonlyMap<string, string> = new Map(['dotenv', 'keyring', 'pip'].map((name) => [name, `<${name}>`]));
 
 /** Further modules that the standard library imports for itself. */
 const HELPERS =

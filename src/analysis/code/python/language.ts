@@ -30,38 +30,39 @@ const FUNCTIONS = new Table<Behaviour>({
   'breakpoint globals locals vars setattr delattr help super memoryview': data.notFollowed,
   getattr: python.attribute,
 
-  'int float round abs ord int.from_bytes': data.toNumber,
+  'int float': data.quoting(data.toNumber),
+  'round abs ord int.from_bytes': data.toNumber,
   'len bool hash id isinstance issubclass hasattr callable time.time|time_ns|monotonic|perf_counter|sleep os.getpid|getppid|getuid|cpu_count uuid.uuid4|uuid1':
     data.measure,
   range: (call) => call.run.heap.list(call.site, texts(TOKEN)),
   'str os.fspath': data.asText,
-  [`repr ascii format chr hex oct bin pow divmod complex bytes bytearray any all dir slice
-    json.load|loads|dumps|JSONDecoder|JSONDecodeError json.decoder.JSONDecodeError tomllib.load|loads|TOMLDecodeError tomli.load|loads toml.loads
-    yaml.safe_load|safe_load_all|YAMLError csv.reader|DictReader|field_size_limit plistlib.load|loads
+  [`repr ascii bytes bytearray any all dir slice json.load|loads|dumps|JSONDecoder|JSONDecodeError json.decoder.JSONDecodeError
     re.compile|search|match|fullmatch|findall|finditer|sub|subn|split|escape|error fnmatch.fnmatch|fnmatchcase|filter glob.escape
+    textwrap.dedent|indent|fill|wrap|shorten pprint.pformat html.escape|unescape shlex.quote|join copy.deepcopy
+    base64.b64encode|b64decode|urlsafe_b64encode|urlsafe_b64decode|b32encode|b32decode binascii.hexlify|unhexlify|crc32 bytes.fromhex
+    urllib.parse.quote|quote_plus|unquote|unquote_plus|urlencode|urlparse|urlsplit|urlunparse|urljoin|parse_qs|parse_qsl
+    str.lower|upper|strip|split|maketrans|isdigit|casefold
+    ${READER}.read|readline|readlines|seek|tell|close|isatty|reconfigure|truncate|write|writelines ${WRITER}.read|readline|readlines|close|flush|tell`]:
+    data.derive,
+  [`format chr hex oct bin pow divmod complex tomllib.load|loads|TOMLDecodeError tomli.load|loads toml.loads collections.namedtuple
+    yaml.safe_load|safe_load_all|YAMLError csv.reader|DictReader|field_size_limit plistlib.load|loads
     math.* cmath.* statistics.mean|median|mode|stdev|pstdev|variance|quantiles|fmean decimal.Decimal fractions.Fraction
     datetime.datetime|date|time|timedelta|timezone datetime.datetime.* datetime.date.* zoneinfo.ZoneInfo calendar.timegm|monthrange
-    time.strftime|strptime|gmtime|localtime|mktime|ctime textwrap.dedent|indent|fill|wrap|shorten pprint.pformat string.Template|capwords
-    base64.b64encode|b64decode|urlsafe_b64encode|urlsafe_b64decode|b32encode|b32decode binascii.hexlify|unhexlify|crc32 bytes.fromhex
+    time.strftime|strptime|gmtime|localtime|mktime|ctime string.Template|capwords
     codecs.encode|decode struct.pack|unpack|unpack_from|calcsize zlib.compress|decompress|crc32 gzip.compress|decompress unicodedata.* colorsys.*
-    html.escape|unescape urllib.parse.quote|quote_plus|unquote|unquote_plus|urlencode|urlparse|urlsplit|urlunparse|urljoin|parse_qs|parse_qsl
-    urllib.error.HTTPError|URLError ipaddress.ip_address|ip_network shlex.quote|join difflib.unified_diff|ndiff|context_diff|SequenceMatcher|get_close_matches
+    urllib.error.HTTPError|URLError ipaddress.ip_address|ip_network difflib.unified_diff|ndiff|context_diff|SequenceMatcher|get_close_matches
     ast.parse|literal_eval|dump|walk|unparse|get_docstring|iter_child_nodes xml.etree.ElementTree.fromstring|tostring
     secrets.token_hex|token_urlsafe|token_bytes os.urandom|uname|get_terminal_size uuid.UUID|uuid5 platform.system|machine|platform|release|python_version|mac_ver|python_implementation|processor|architecture|node|uname socket.gethostname
     os.path.splitext|split|relpath|commonpath|commonprefix|isabs|splitdrive shutil.which|disk_usage|get_terminal_size sysconfig.get_path|get_paths|get_config_var
     site.getsitepackages importlib.metadata.version traceback.format_exc|print_exc sys.exc_info|getsizeof|setrecursionlimit warnings.filterwarnings|simplefilter
-    sys.stdout.flush|isatty|reconfigure sys.stderr.flush|isatty|reconfigure contextlib.suppress dataclasses.asdict copy.deepcopy
-    str.lower|upper|strip|split|maketrans|isdigit|casefold ${PATH}.relative_to|is_absolute|is_relative_to|match|as_uri
-    ${READER}.read|readline|readlines|seek|tell|close|isatty|reconfigure|truncate ${WRITER}.read|readline|readlines|close|flush|seek|tell
+    sys.stdout.flush|isatty|reconfigure sys.stderr.flush|isatty|reconfigure contextlib.suppress dataclasses.asdict
+    ${PATH}.relative_to|is_absolute|is_relative_to|match|as_uri
     subprocess.CalledProcessError|TimeoutExpired Exception BaseException ValueError TypeError KeyError IndexError RuntimeError OSError IOError SystemExit
     AssertionError AttributeError ImportError ModuleNotFoundError FileNotFoundError FileExistsError PermissionError NotImplementedError StopIteration
-    KeyboardInterrupt UnicodeDecodeError SyntaxError TimeoutError ZeroDivisionError`]: data.derive,
-  'hashlib.md5|sha1|sha224|sha256|sha384|sha512|blake2b|blake2s|new hmac.new': (call) => {
-    call.derived();
-    return DATA;
-  },
+    KeyboardInterrupt UnicodeDecodeError SyntaxError TimeoutError ZeroDivisionError`]: data.quoting(data.derive),
+  'hashlib.md5|sha1|sha224|sha256|sha384|sha512|blake2b|blake2s|new hmac.new': data.digest,
   [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappop|nlargest|nsmallest
-    collections.Counter|defaultdict|OrderedDict|deque|namedtuple bisect.bisect|bisect_left|bisect_right io.StringIO|BytesIO dataclasses.field
+    collections.Counter|defaultdict|OrderedDict|deque bisect.bisect|bisect_left|bisect_right io.StringIO|BytesIO dataclasses.field
     random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
     data.compute,
   'heapq.heappush bisect.insort': data.keep,
@@ -89,7 +90,6 @@ const FUNCTIONS = new Table<Behaviour>({
   [`${WRITER}.write|writelines`]: files.writeOpened,
   [`${WRITER}.writerow|writerows|writeheader`]: files.writeRow,
   'py_compile.compile': python.checkSyntax,
-  [`${READER}.write|writelines`]: data.derive,
   [`os.stat|lstat|access|readlink os.path.exists|lexists|isfile|isdir|islink|getsize|getmtime|getctime|samefile
     ${PATH}.exists|is_file|is_dir|is_symlink|stat|lstat|readlink|samefile`]: files.inspect,
   'os.listdir': files.listFolder,
@@ -102,7 +102,8 @@ const FUNCTIONS = new Table<Behaviour>({
   [`os.mkdir|makedirs ${PATH}.mkdir`]: files.makeFolder,
   [`os.utime ${PATH}.touch`]: files.touch,
   'os.truncate': files.truncate,
-  [`${WRITER}.truncate`]: (call) => (call.argument(1) ? files.truncate(call) : DATA),
+  [`${WRITER}.truncate`]: files.truncateOpened,
+  [`${WRITER}.seek`]: files.seek,
   [`os.chmod|chown shutil.chown ${PATH}.chmod|lchmod`]: files.setAttributes,
   'shutil.copy|copy2|copyfile': files.copyFile,
   'shutil.copytree': files.copyTree,
@@ -147,6 +148,7 @@ const FUNCTIONS = new Table<Behaviour>({
   'subprocess.run|call|check_call|Popen pty.spawn': python.subprocess(false),
   'subprocess.check_output': python.subprocess(true),
   'os.execv|execvp|execl|execlp': python.replaceProcess,
+  '<pip>.main <pip>._internal.main <pip>._internal.main.main <pip>._internal.cli.main.main': python.runPip,
   'os.kill|killpg': processes.signal,
   [`os.getenv ${ENVIRON}.get|pop`]: processes.getVariable,
   [`os.putenv ${ENVIRON}.setdefault`]: processes.putVariable,
@@ -202,8 +204,9 @@ const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
 const METHODS = new Table<Behaviour>({
   'append add insert appendleft setdefault': data.insert,
   'extend update': data.merge,
-  'sort reverse remove discard clear': data.rearrange,
-  'pop popleft popitem': data.take,
+  'sort reverse discard clear': data.rearrange,
+  remove: data.quoting(data.rearrange, 1),
+  'pop popleft popitem': data.quoting(data.take, 1),
   get: data.lookUp,
   keys: data.keys,
   values: data.values,
@@ -214,8 +217,9 @@ const METHODS = new Table<Behaviour>({
   format: python.format,
   replace: python.replace,
   'encode decode': data.asText,
-  'startswith endswith count index find rfind rindex isdigit isalpha isalnum isspace isupper islower isnumeric isascii isidentifier issubset issuperset isdisjoint':
+  'startswith endswith count find rfind rindex isdigit isalpha isalnum isspace isupper islower isnumeric isascii isidentifier issubset issuperset isdisjoint':
     data.measure,
+  index: data.quoting(data.measure, 1),
   [`lower upper title capitalize casefold swapcase lstrip rstrip rsplit splitlines partition rpartition ljust rjust center zfill expandtabs translate removeprefix
     removesuffix hex hexdigest digest to_bytes bit_length is_integer group groups groupdict start end span search match fullmatch findall finditer sub subn
     readline readlines close seek tell json getvalue getcode raise_for_status iter_lines wait poll check_returncode raw_decode ratio get_opcodes
