@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
+import { memoised, perObject } from '../../model/memo.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import type { Analysis } from '../analysis.ts';
 import type { Command } from '../command.ts';
 import { followFile } from '../script.ts';
 import { flatten } from './access.ts';
@@ -35,6 +37,26 @@ interface Loaded {
   readonly tree: Node;
   readonly scope: Scope;
 }
+
+interface Parsed {
+  readonly tree: Node;
+  readonly boundNames: ReadonlySet<string>;
+}
+
+function parse(language: Language, source: string, path: string | undefined): Parsed {
+  const tree = language.parse(source, path);
+  return { tree, boundNames: boundNames(tree) };
+}
+
+/**
+ * A shell loop starts the same code in every round, so it is parsed once. What that code loads is parsed anew: the heap
+ * tells places apart by their nodes, which two modules of one run must not share.
+ */
+const entriesOf = perObject((_: Analysis) =>
+  perObject((language: Language) =>
+    memoised((path) => memoised((source) => parse(language, source, path || undefined))),
+  ),
+);
 
 /** Follows code to its effects, and returns what it prints. */
 export function followCode(command: Command, language: Language, start: Start): string {
@@ -84,7 +106,9 @@ export class Run {
   constructor(command: Command, language: Language, start: Start) {
     this.language = language;
     this.start = start;
-    this.entry = this.parse(command, start.source, start.path && posix.resolve(command.absolute(start.path)));
+    const path = start.path && posix.resolve(command.absolute(start.path));
+    const parsed = entriesOf(command.analysis)(language)(path ?? '')(start.source);
+    this.entry = this.moduleOf(command, start.source, path, parsed);
     this.scope = this.entry.scope;
     this.main = this.scope.module;
   }
@@ -141,7 +165,8 @@ export class Run {
     this.scope = scope;
     const result = work();
     this.region.open = false;
-    Object.assign(this, outer);
+    this.region = outer.region;
+    this.scope = outer.scope;
     return result;
   }
 
@@ -173,7 +198,7 @@ export class Run {
   /** Runs text as code, apart from the variables around it. */
   evaluateText(source: string, site: object): void {
     const command = this.command.deeper();
-    if (command) this.enter(this.heap.at(site, source, () => this.parse(command, source, this.scope.module.path)));
+    if (command) this.enter(this.heap.at(site, source, () => this.moduleOf(command, source, this.scope.module.path)));
   }
 
   private pass(): void {
@@ -207,13 +232,17 @@ export class Run {
     const modules: Loaded[] = [];
     this.files.set(version, modules);
     if (this.files.size > MAX_MODULES) throw new TooMuchWork();
-    followFile(this.main.command, path, (source, script) => void modules.push(this.parse(script, source, path)));
+    followFile(this.main.command, path, (source, script) => void modules.push(this.moduleOf(script, source, path)));
     return modules;
   }
 
-  private parse(command: Command, source: string, path: string | undefined): Loaded {
+  private moduleOf(
+    command: Command,
+    source: string,
+    path: string | undefined,
+    parsed = parse(this.language, source, path),
+  ): Loaded {
     command.noteSource(source, this.language.findComments);
-    const tree = this.language.parse(source, path);
-    return { tree, scope: new Scope({ command, path, boundNames: boundNames(tree) }) };
+    return { tree: parsed.tree, scope: new Scope({ command, path, boundNames: parsed.boundNames }) };
   }
 }

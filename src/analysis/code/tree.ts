@@ -78,7 +78,8 @@ export function boundNames(tree: unknown, names = new Set<string>(), isTarget = 
   const node = tree as Node;
   if (isTarget && node.kind === 'name') names.add(node.name);
   const binds = isTarget && node.kind !== 'member' && node.kind !== 'index';
-  for (const [key, child] of Object.entries(tree))
-    boundNames(child, names, key === 'target' || (binds && node.kind !== 'assign'));
+  const passesOn = binds && node.kind !== 'assign';
+  if (Array.isArray(tree)) for (const child of tree) boundNames(child, names, passesOn);
+  else for (const key in tree) boundNames(tree[key as keyof object], names, passesOn || key === 'target');
   return names;
 }

@@ -93,8 +93,12 @@ export function signatureOf(values: Iterable<Value>): string {
 }
 
 export function union(...values: readonly Value[]): Value {
-  const items = ([] as Item[]).concat(...values);
-  return items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+  const items: Item[] = [];
+  for (const value of values) for (const item of value) items.push(item);
+  if (items.length < 2) return items;
+  const distinct = new Map<string, Item>();
+  for (const item of items) distinct.set(keyOf(item), item);
+  return [...distinct.values()];
 }
 
 /** Every way to pick one text from each list. If there are too many, the later lists are merged into holes. */

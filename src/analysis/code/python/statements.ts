@@ -14,9 +14,9 @@ export function parsePython(original: string): Node {
   const tree = parser.parse(source);
   let isSound = !OTHER_ENCODING.test(source);
   tree.iterate({
-    enter({ type, node }) {
+    enter(place) {
       // The grammar wants a value after `yield`.
-      if (type.isError && (node.from < node.to || node.prevSibling?.name !== 'yield')) isSound = false;
+      if (place.type.isError && (place.from < place.to || place.node.prevSibling?.name !== 'yield')) isSound = false;
     },
   });
   const body = new Statements(source).all(childrenOf(tree.topNode));
