@@ -3,6 +3,10 @@ export function splitWords(text = ''): string[] {
   return text.match(/\S+/g) ?? [];
 }
 
+export function wordSet(text: string): ReadonlySet<string> {
+  return new Set(splitWords(text));
+}
+
 /** A word as the shell would read it back. */
 export function quoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Effect } from '../../model/effect.ts';
 import { nativePath } from '../../model/path.ts';
 import { derivedFrom, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
@@ -13,6 +14,7 @@ import { LineParser, type Segment } from './parse.ts';
 
 /** cmd's own limit. */
 const MAX_LINE = 8191;
+const MAX_PUSHED = 8;
 /** After one of these, lines do not simply run from the first to the last. */
 const JUMP = /\b(?:goto|call\s+:|endlocal\s+\S|shift\b)/i;
 const PARAMETER = /%%|%(~[a-z]*)?([\d*])|%[a-z_][\w()]*(?::[^%]*)?%/gi;
@@ -132,11 +134,9 @@ class Shell {
     const { effects } = command.analysis;
     const before = effects.length;
     const printed = runCommand(command, text, name, text.slice(name.length));
-    if (
-      effects
-        .slice(before)
-        .some(({ kind, invocation }) => kind === 'read' && /\.(?:bat|cmd)$/i.test(invocation.program))
-    ) {
+    const startsBatch = ({ kind, invocation }: Effect): boolean =>
+      kind === 'read' && /\.(?:bat|cmd)$/i.test(invocation.program);
+    if (effects.slice(before).some(startsBatch)) {
       this.env = new Map([...this.env].map(([variable, value]) => [variable, derivedFrom(value)]));
       moved.push(command.cwd, `/${UNKNOWN}`);
     }
@@ -148,7 +148,7 @@ class Shell {
       .replace(/^\s*\/d\b/i, '')
       .replaceAll('"', '')
       .trim();
-    if (name === 'pushd') this.pushed = [...this.pushed, command.cwd].slice(-8);
+    if (name === 'pushd') this.pushed = [...this.pushed, command.cwd].slice(-MAX_PUSHED);
     if (name === 'popd') moved.push(...this.pushed, command.cwd);
     else if (path === '') return `${command.cwd}\n`;
     else {

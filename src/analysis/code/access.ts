@@ -119,6 +119,10 @@ export function memberOf(run: Run, item: Item, name: string, isKey = false): Val
   return assumed ? api(assumed, derivedFrom(item.text)) : texts(derivedFrom(item.text));
 }
 
+export function membersOf(run: Run, value: Value, name: string): Value {
+  return union(...value.map((item) => memberOf(run, item, name)));
+}
+
 function fieldOf(run: Run, item: Collection, name: string, isKey: boolean): Value {
   const { heap } = run;
   const rest = heap.read(item.rest);

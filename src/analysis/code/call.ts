@@ -50,7 +50,7 @@ export class Call {
 
   /** A hole for what the arguments hold, from a position on. Functions among them are called with the rest. */
   derived({ from = 0, escapes = false, also = '' } = {}): string {
-    const all = allOf({ ...this.args, positional: this.args.positional.slice(from) });
+    const all = allOf(this.args, from);
     const data = all.filter(({ kind }) => kind !== 'function' && kind !== 'api');
     const instances = all.flatMap((item) => (item.kind === 'api' ? [item.subject ?? ''] : []));
     const given = texts(derivedFrom(flatten(this.run, data), ...instances, also));

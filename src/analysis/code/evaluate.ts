@@ -1,5 +1,5 @@
 import { derivedFrom, isLiteral } from '../../model/text.ts';
-import { elementsOf, flatten, memberOf, resolveApi, setMember, spill, textsOf } from './access.ts';
+import { elementsOf, flatten, memberOf, membersOf, resolveApi, setMember, spill, textsOf } from './access.ts';
 import { invokeMethod } from './invoke.ts';
 import { operate } from './operators.ts';
 import type { Run } from './run.ts';
@@ -41,7 +41,7 @@ function valueOfNode(run: Run, node: Node): Value {
     case 'api':
       return resolveApi(run, node.name);
     case 'member':
-      return union(...evaluate(run, node.object).map((item) => memberOf(run, item, node.name)));
+      return membersOf(run, evaluate(run, node.object), node.name);
     case 'index': {
       const object = evaluate(run, node.object);
       const keys = textsOf(run, evaluate(run, node.key));
@@ -148,7 +148,7 @@ function unpack(run: Run, { items: targets }: NodeOf<'list'>, value: Value, oute
 function unpackFields(run: Run, { fields }: NodeOf<'record'>, value: Value, outer: boolean): void {
   for (const { key, value: target } of fields) {
     const names = key ? textsOf(run, evaluate(run, key)) : [];
-    const parts = value.flatMap((item) => names.map((name) => memberOf(run, item, name)));
+    const parts = names.map((name) => membersOf(run, value, name));
     bind(run, target, key ? union(...parts) : value, outer);
   }
 }
@@ -202,17 +202,19 @@ function fieldsOf(run: Run, fields: readonly Field[]): Pick<Arguments, 'named' |
       spill(run, texts(name));
     }
   };
+  const spread = (item: Item): void => {
+    if (isCollection(item)) {
+      more.push(run.heap.read(item.rest));
+      for (const [name, cell] of item.fields) put(name, run.heap.read(cell));
+    } else if (!isNull(item)) more.push(texts(flatten(run, [item])));
+  };
   for (const field of fields) {
     const names = field.key && textsOf(run, evaluate(run, field.key));
     const value = evaluate(run, field.value);
-    for (const name of names ?? []) put(name, value);
-    for (const item of names ? [] : value.filter((each) => !isNull(each))) {
-      if (!isCollection(item)) more.push(texts(flatten(run, [item])));
-      else more.push(run.heap.read(item.rest));
-      for (const [name, cell] of isCollection(item) ? item.fields : []) put(name, run.heap.read(cell));
-    }
+    if (names) for (const name of names) put(name, value);
+    else value.forEach(spread);
   }
-  return { named, more: more.flat().length > 0 ? union(...more) : undefined };
+  return { named, more: more.some((value) => value.length > 0) ? union(...more) : undefined };
 }
 
 function define(run: Run, node: NodeOf<'function'>): Closure {

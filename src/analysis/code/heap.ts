@@ -73,6 +73,12 @@ export class Heap {
     return [this.collection(site, 'list', new Map(items.map((item, index) => [`${index}`, item])))];
   }
 
+  /** A list with exactly these strings. */
+  strings(site: object, all: readonly string[]): Value {
+    const items = all.map((text) => texts(text));
+    return this.tuple(site, items);
+  }
+
   /** A list of any length, of which each item is one of these. */
   list(site: object, elements: Value): Value {
     return [this.collection(site, 'list', new Map(), elements)];

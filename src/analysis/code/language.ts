@@ -1,3 +1,4 @@
+import { splitWords } from '../../model/words.ts';
 import type { FindComments } from '../trace.ts';
 import type { Call } from './call.ts';
 import type { Run } from './run.ts';
@@ -6,6 +7,9 @@ import type { Value } from './values.ts';
 
 /** Reports what a library function does, and returns its result. The object of a method is its first argument. */
 export type Behaviour = (call: Call) => Value;
+
+/** Gives the value of a library's member. `subject` is what its object holds. */
+export type Property = (run: Run, subject: string | undefined) => Value;
 
 /** What the evaluator needs to know of a language. Whatever its tables do not list is unknown. */
 export interface Language {
@@ -17,7 +21,7 @@ export interface Language {
   /** Functions by qualified name. `Math.*` stands for any member. */
   readonly functions: Table<Behaviour>;
   /** Members that are values and not functions, and other names for a part of the library. */
-  readonly properties: Table<(run: Run, subject: string | undefined) => Value>;
+  readonly properties: Table<Property>;
   /** Methods of strings, collections and plain data, by bare name. */
   readonly methods: Table<Behaviour>;
   /** Members that lead from plain data to the interpreter's own workings. */
@@ -56,16 +60,13 @@ export class Table<Entry> {
 }
 
 function namesIn(key: string): string[] {
-  return key
-    .trim()
-    .split(/\s+/)
-    .flatMap((group) => {
-      const start = group.lastIndexOf('.') + 1;
-      return group
-        .slice(start)
-        .split('|')
-        .map((last) => group.slice(0, start) + last);
-    });
+  return splitWords(key).flatMap((group) => {
+    const start = group.lastIndexOf('.') + 1;
+    return group
+      .slice(start)
+      .split('|')
+      .map((last) => group.slice(0, start) + last);
+  });
 }
 
 /** Names that the core and the front ends share. No source text can spell them. */

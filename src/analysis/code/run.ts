@@ -133,6 +133,7 @@ export class Run {
     if (this.work > MAX_WORK) throw new TooMuchWork();
   }
 
+  // These three let the parts that the evaluator imports call back into it.
   evaluate(node: Node): Value {
     return evaluate(this, node);
   }

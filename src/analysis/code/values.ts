@@ -71,8 +71,9 @@ export function positional(...values: readonly Value[]): Arguments {
   return { positional: values, named: new Map() };
 }
 
-export function allOf(args: Arguments): Value {
-  return union(...args.positional, ...args.named.values(), args.more ?? []);
+/** What the arguments hold, leaving out those before a position. */
+export function allOf(args: Arguments, from = 0): Value {
+  return union(...args.positional.slice(from), ...args.named.values(), args.more ?? []);
 }
 
 export function isCollection(item: Item): item is Collection {

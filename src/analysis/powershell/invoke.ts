@@ -4,7 +4,7 @@ import type { Command } from '../command.ts';
 import { splitLine } from '../windows/command-line.ts';
 import { Bound, type Cmdlet, type Context, type Given } from './cmdlet.ts';
 import { CHANGING } from './cmdlets/changing.ts';
-import { filePath } from './cmdlets/drives.ts';
+import { filePath, withHome } from './cmdlets/drives.ts';
 import { LOCATIONS } from './cmdlets/locations.ts';
 import { OBJECTS } from './cmdlets/objects.ts';
 import { READING } from './cmdlets/reading.ts';
@@ -63,18 +63,15 @@ export function wordsOf(args: readonly Given[]): string[] {
   });
 }
 
+function hidesFlag(word: string): boolean {
+  const [, ...splitOff] = word.includes('"') ? splitLine(`"${word}"`) : [];
+  return splitOff.some((part) => part.startsWith('-'));
+}
+
 export function runNative(command: Command, program: string, args: readonly Given[], input: Value | undefined): Value {
   // An unknown value may be an array, and so several arguments.
-  const words = wordsOf(args).map((word) =>
-    word.trim() === UNKNOWN ? WORDS : word.replace(/^~(?=[\\/]|$)/, () => command.territory.home),
-  );
-  const smuggling = words.find(
-    (word) =>
-      word.includes('"') &&
-      splitLine(`"${word}"`)
-        .slice(1)
-        .some((part) => part.startsWith('-')),
-  );
+  const words = wordsOf(args).map((word) => (word.trim() === UNKNOWN ? WORDS : withHome(command, word)));
+  const smuggling = words.find(hidesFlag);
   if (smuggling !== undefined)
     command.unknown(`the argument ${smuggling}, which Windows PowerShell splits at its quotes`);
   // A batch file's arguments are read by cmd, and only one with a blank in it is quoted.

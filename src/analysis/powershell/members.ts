@@ -8,7 +8,7 @@ import { reportUnseenCode } from '../script.ts';
 import { readFiles, removeFiles, transferFiles, windowsPath } from '../windows/files.ts';
 import { storeVariable, variableValue } from '../windows/settings.ts';
 import type { Scope } from './scope.ts';
-import { derived, type Item, joined, textOf, type Value } from './values.ts';
+import { derived, type Item, isTable, joined, textOf, type Value } from './values.ts';
 
 /** Properties, methods and types of .NET. A method or type that is not listed is unknown code. */
 
@@ -56,7 +56,7 @@ export function property(command: Command, object: Value, name: string): Value {
 }
 
 function propertyOf(item: Item, name: string): Value {
-  if (typeof item !== 'string' && item.kind === 'table') return item.entries.get(name) ?? item.summary;
+  if (isTable(item)) return item.entries.get(name) ?? item.summary;
   if (COUNTS.test(name)) return [TOKEN];
   if (name === 'startinfo') return [WHOLE_ENVIRONMENT];
   if (typeof item === 'string')
@@ -104,16 +104,7 @@ export function callStatic(command: Command, scope: Scope, member: string, args:
   if (output !== undefined) return [output];
   switch (member) {
     case 'io.path::combine':
-      return [
-        texts
-          .slice(
-            Math.max(
-              0,
-              texts.findLastIndex((part) => /^(?:[\\/]|[a-z]:)/i.test(part) || !isResolved(part)),
-            ),
-          )
-          .join('\\'),
-      ];
+      return [combined(texts)];
     case 'io.path::gettemppath':
       return [`${variableValue(command, 'TEMP')}\\`];
     case 'guid::newguid':
@@ -142,6 +133,12 @@ export function callStatic(command: Command, scope: Scope, member: string, args:
       if (!PURE_STATIC.test(member)) command.unknown(`the method ${member}`, 'code');
       return derived(...args);
   }
+}
+
+/** A part that is absolute, or may be, drops all before it. */
+function combined(parts: readonly string[]): string {
+  const start = parts.findLastIndex((part) => /^(?:[\\/]|[a-z]:)/i.test(part) || !isResolved(part));
+  return parts.slice(Math.max(0, start)).join('\\');
 }
 
 /** Returns the method's result, or `undefined` if it is not known. */

@@ -38,7 +38,7 @@ export class Scope {
   }
 
   get(command: Command, typed: string): Value {
-    const name = typed.replace(SCOPE, '').replace(/^psitem$/, '_');
+    const name = plainName(typed);
     const known = this.values.get(name);
     if (known) return SCOPE.test(typed) ? derived(known) : known;
     if (name.startsWith('env:')) return [variableValue(command, name.slice(4))];
@@ -47,7 +47,7 @@ export class Scope {
   }
 
   set(command: Command, typed: string, value: Value): void {
-    const name = typed.replace(SCOPE, '').replace(/^psitem$/, '_');
+    const name = plainName(typed);
     if (READ_ONLY.test(name)) return;
     if (name.startsWith('env:')) this.store(name, [setVariable(command, name.slice(4), joined(value))]);
     else if (name.includes(':') || STEERING.test(name) || !isResolved(name))
@@ -140,6 +140,10 @@ export class Scope {
     };
     return (Object.hasOwn(known, name) && known[name]) || [UNKNOWN];
   }
+}
+
+function plainName(typed: string): string {
+  return typed.replace(SCOPE, '').replace(/^psitem$/, '_');
 }
 
 function anyOf(name: string, items: Value): Value {

@@ -12,7 +12,10 @@ import { findCmdlet, runCmdlet, runNative, wordsOf } from './invoke.ts';
 import { parsePowerShell } from './parse.ts';
 import { Scope } from './scope.ts';
 import type { Argument, Block, Node, Stage } from './syntax.ts';
-import { derived, heldBy, type Item, isBlock, joined, TRUE, textOf, type Value } from './values.ts';
+import { derived, heldBy, type Item, isBlock, isTable, joined, TRUE, textOf, type Value } from './values.ts';
+
+/** The redirections that take the output, and not some other stream. */
+const OUTPUT = /^[1*]?>/;
 
 /** Follows the command of a PowerShell call. Each effect points at the part of it that is the cause. */
 export function followTypedPowerShell(command: Command, source: string): void {
@@ -77,13 +80,13 @@ class Session implements Runner {
 
   private redirect(caller: Command, { redirections }: Stage, output: Value): Value {
     for (const { operator, target } of redirections) {
-      const content = /^[1*]?>/.test(operator) ? `${joined(output, '\n')}\n` : UNKNOWN;
+      const content = OUTPUT.test(operator) ? `${joined(output, '\n')}\n` : UNKNOWN;
       const mode = operator.endsWith('>>') ? 'append' : 'replace';
       for (const path of this.evaluator.value(caller, target))
         for (const command of this.scope.situate(caller))
           write(command, filePath(command, textOf(path)), { mode, content });
     }
-    return redirections.some(({ operator }) => /^[1*]?>/.test(operator)) ? [] : output;
+    return redirections.some(({ operator }) => OUTPUT.test(operator)) ? [] : output;
   }
 
   private call(command: Command, head: Value, nodes: readonly Argument[], input: Value | undefined): Value {
@@ -134,14 +137,8 @@ class Session implements Runner {
   }
 
   private script(command: Command, source: string, args: readonly Given[], input?: Value): string {
-    return joined(
-      this.applyBlocks(
-        command,
-        this.scope.maybe(() => this.source(command, source, args, input)),
-        undefined,
-      ),
-      '\n',
-    );
+    const output = this.scope.maybe(() => this.source(command, source, args, input));
+    return joined(this.applyBlocks(command, output, undefined), '\n');
   }
 
   private argument(command: Command, node: Argument): Given[] {
@@ -152,8 +149,7 @@ class Session implements Runner {
     const value = this.evaluator.value(command, node.value);
     if (node.kind === 'value') return [{ value }];
     return value.flatMap((item): Given[] => {
-      if (typeof item !== 'string' && item.kind === 'table')
-        return [...item.entries].map(([name, held]) => ({ name, value: held }));
+      if (isTable(item)) return [...item.entries].map(([name, held]) => ({ name, value: held }));
       if (!isResolved(textOf(item))) command.unknown('arguments that are splatted from an unknown value');
       return [{ value: [item] }];
     });

@@ -33,14 +33,12 @@ export function textOf(item: Item): string {
 
 /** A value as it stands inside a string. */
 export function interpolated(value: Value): string {
-  return joined(
-    value.map((item) => (typeof item !== 'string' && item.kind === 'file' && item.mayBeAbsent ? UNKNOWN : item)),
-  );
+  return joined(value.map((item) => (isFile(item) && item.mayBeAbsent ? UNKNOWN : item)));
 }
 
 /** An item that has come through a pipeline or loop, and so exists. */
 export function present(item: Item): Item {
-  return typeof item !== 'string' && item.kind === 'file' ? { ...item, mayBeAbsent: false } : item;
+  return isFile(item) ? { ...item, mayBeAbsent: false } : item;
 }
 
 /** Marks unknown values as text. */
@@ -50,7 +48,7 @@ export function lines(value: Value): Value {
 
 /** The values of a hashtable; nothing for any other item. */
 export function heldBy(item: Item): Value {
-  return typeof item !== 'string' && item.kind === 'table' ? [...item.entries.values()].flat() : [];
+  return isTable(item) ? [...item.entries.values()].flat() : [];
 }
 
 export function joined(value: Value, separator = ' '): string {
@@ -59,6 +57,14 @@ export function joined(value: Value, separator = ' '): string {
 
 export function isBlock(item: Item): item is Block {
   return typeof item !== 'string' && item.kind === 'block';
+}
+
+export function isFile(item: Item): item is File {
+  return typeof item !== 'string' && item.kind === 'file';
+}
+
+export function isTable(item: Item): item is Table {
+  return typeof item !== 'string' && item.kind === 'table';
 }
 
 function blocksIn(item: Item): Value {

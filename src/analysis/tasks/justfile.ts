@@ -246,7 +246,7 @@ class Justfile {
   }
 }
 
-export interface JustRequest {
+interface JustRequest {
   readonly path: string;
   /** Default: the folder of the justfile. */
   readonly folder: string | undefined;

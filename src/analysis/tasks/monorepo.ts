@@ -7,6 +7,11 @@ import { followTaskFile, listOf, nearestFile, parsed, runStep } from './task.ts'
 
 /** The task graphs of Turborepo and Nx. */
 
+/** The task that an entry of `dependsOn` names, in whichever project. */
+function taskOf(need: unknown): string {
+  return (textAt(need, 'target') ?? String(need)).replace(/^\^/, '');
+}
+
 /** The named tasks and all that `turbo.json` or `nx.json` has them depend on. */
 export function dependentTasks(command: Command, config: string, names: readonly string[]): Set<string> {
   const path = nearestFile(command, [config]);
@@ -22,7 +27,7 @@ export function dependentTasks(command: Command, config: string, names: readonly
   for (const name of found) {
     const own = tasks.filter(([key]) => bare(key) === bare(name));
     for (const need of own.flatMap(([, task]) => [...listOf(at(task, 'dependsOn')), ...listOf(at(task, 'with'))]))
-      found.add((textAt(need, 'target') ?? String(need)).replace(/^\^/, ''));
+      found.add(taskOf(need));
   }
   return found;
 }
@@ -51,8 +56,7 @@ export function followTargets(command: Command, name: string, followed = new Set
       const task = withBinaries(file.in(fill(textAt(options, 'cwd') ?? '.')));
       for (const step of [at(target, 'command'), at(options, 'command'), at(options, 'commands')].flatMap(listOf))
         runStep(task, fill(textAt(step, 'command') ?? String(step)));
-      for (const need of listOf(at(target, 'dependsOn')))
-        followTargets(command, (textAt(need, 'target') ?? String(need)).replace(/^\^/, ''), followed);
+      for (const need of listOf(at(target, 'dependsOn'))) followTargets(command, taskOf(need), followed);
     });
   }
   return found;

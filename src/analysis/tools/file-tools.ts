@@ -1,13 +1,13 @@
+import { splitWords } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { list, read, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { expandBraces } from '../shell/braces.ts';
-import { MalformedInput, optionalText, requiredText, type Tool } from './tool.ts';
+import { hostPath, MalformedInput, optionalText, requiredText, type Tool } from './tool.ts';
 
-/** Hosts trim a path and expand `~` in it. */
 function pathOf(command: Command, typed: string): string {
   if (typed.includes('\0')) throw new MalformedInput('the path holds a NUL character');
-  return typed.trim().replace(/^~(?=[/\\]|$)/, () => command.analysis.call.home);
+  return hostPath(command, typed);
 }
 
 function requiredPath(command: Command, key: string): string {
@@ -25,9 +25,7 @@ function edits(key: string): Tool {
 }
 
 const grep: Tool = (command) => {
-  const globs = (optionalText(command, 'glob') ?? '')
-    .split(/\s+/)
-    .filter((glob) => glob !== '' && !glob.startsWith('!'));
+  const globs = splitWords(optionalText(command, 'glob')).filter((glob) => !glob.startsWith('!'));
   const type = optionalText(command, 'type');
   const include = globs
     .flatMap((glob) => expandBraces(glob, (steps) => command.analysis.spend(steps)))

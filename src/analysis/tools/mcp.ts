@@ -10,6 +10,7 @@ import { copy, move } from '../files/transfer.ts';
 import { request } from '../network.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
 import { gravest, type Intent, intentOf, wordsOf } from './mcp-name.ts';
+import { hostPath } from './tool.ts';
 
 /** A text anywhere in the input, with the words of the nearest key, joined by `_`. */
 interface Argument {
@@ -126,7 +127,7 @@ function followArgument(call: McpCall, argument: Argument): void {
   if (SHELL_KEY.test(key)) {
     const host = given(/^(?:host|hostname)$/);
     const place = host === undefined ? command : command.at({ kind: 'ssh', name: host.toLowerCase() });
-    place.in(expanded(command, given(/^(?:cwd|workdir|working_dir(?:ectory)?)$/) ?? '.')).shell(value);
+    place.in(hostPath(command, given(/^(?:cwd|workdir|working_dir(?:ectory)?)$/) ?? '.')).shell(value);
   } else if (/^file:\/\//i.test(value) && (URL_KEY.test(key) || PATH_KEY.test(key))) {
     request(command, { url: value });
   } else if (URL_KEY.test(key) && /^https?:\/\//i.test(value)) {
@@ -134,12 +135,8 @@ function followArgument(call: McpCall, argument: Argument): void {
     const method = given(/^(?:http_)?method$/);
     if (method !== undefined || intent === 'read' || intent === 'unknown') request(command, { url: value, method });
   } else if (PATH_KEY.test(key) && /^[^\n\0]{1,4096}$/.test(value) && !value.includes('://')) {
-    if (/^[~/]/.test(value) || given(ELSEWHERE_KEY) === undefined) followPath(call, key, expanded(command, value));
+    if (/^[~/]/.test(value) || given(ELSEWHERE_KEY) === undefined) followPath(call, key, hostPath(command, value));
   }
-}
-
-function expanded(command: Command, path: string): string {
-  return path.trim().replace(/^~(?=[/\\]|$)/, () => command.analysis.call.home);
 }
 
 function followPath({ command, name, intent, args }: McpCall, key: string, path: string): void {
@@ -157,7 +154,7 @@ function followPath({ command, name, intent, args }: McpCall, key: string, path:
   else if (intent === 'read') read(command, path);
   else if (intent === 'destroy') remove(command, path, { tree: true });
   else if (destination !== undefined && says('move|rename|copy'))
-    (says('copy') ? copy : move)(command, path, expanded(command, destination));
+    (says('copy') ? copy : move)(command, path, hostPath(command, destination));
   else if (intent === 'change') write(command, path, { mode: says('directory|folder') ? 'create' : 'edit' });
   else noteOpaqueArguments(command, [path]);
 }

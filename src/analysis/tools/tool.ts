@@ -19,3 +19,8 @@ export function requiredText(command: Command, key: string): string {
   if (value === undefined) throw new MalformedInput(`the input of ${command.analysis.call.tool} has no "${key}"`);
   return value;
 }
+
+/** Hosts and servers trim a path and expand `~` in it. */
+export function hostPath(command: Command, path: string): string {
+  return path.trim().replace(/^~(?=[/\\]|$)/, () => command.analysis.call.home);
+}

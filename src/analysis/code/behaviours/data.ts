@@ -3,7 +3,7 @@ import { print } from '../../files/actions.ts';
 import { elementsOf, flatten, keysOf, memberOf, noteQuoted, spill, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
 import { type Behaviour, INTRINSIC } from '../language.ts';
-import { allOf, api, combinations, DATA, isCollection, NULL, texts, union, type Value } from '../values.ts';
+import { allOf, combinations, DATA, isCollection, NULL, texts, union, type Value } from '../values.ts';
 
 /** Behaviours that touch nothing outside the process. */
 
@@ -57,11 +57,6 @@ export const notFollowed: Behaviour = (call) => union(call.run.unknown(call.name
 /** Keeps its arguments inside one of them, where a secret cannot be followed. */
 export const keep: Behaviour = (call) => (call.derived().includes(SECRET) ? notFollowed(call) : compute(call));
 
-/** An instance of a library type that holds the first argument. */
-export function instance(type: string): Behaviour {
-  return (call) => call.texts(0).flatMap((text) => api(type, text));
-}
-
 export const show: Behaviour = (call) => {
   call.run.printed.add(call.outgoing(call.derived()));
   return NULL;
@@ -76,6 +71,9 @@ export const warn: Behaviour = (call) => {
 
 export const input: Behaviour = (call) => call.callBack(texts(derivedFrom(call.run.command.stdin)));
 
+/** Gives the settings that a parser of options finds among the script's arguments. */
+export const parseArguments: Behaviour = (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv));
+
 export function elements(call: Call, index = 0): Value {
   return elementsOf(call.run, call.argument(index, 'iterable') ?? []);
 }
@@ -88,7 +86,7 @@ function callEach(call: Call, callee: Value, given: Value): Value {
 /** Some of the same elements, in any order. Functions among the other arguments are given each element. */
 export const reorder: Behaviour = (call) => {
   const items = elements(call);
-  const others = allOf({ ...call.args, positional: call.args.positional.slice(1) });
+  const others = allOf(call.args, 1);
   flatten(call.run, others, { given: items });
   const strings = (call.argument(0) ?? []).filter(({ kind }) => kind === 'text');
   return strings.length === call.argument(0)?.length ? items : call.run.heap.list(call.site, items);
@@ -132,8 +130,7 @@ function store(call: Call, value: Value): Value {
 }
 
 /** Adds its arguments to a collection. */
-export const insert: Behaviour = (call) =>
-  store(call, allOf({ ...call.args, positional: call.args.positional.slice(1) }));
+export const insert: Behaviour = (call) => store(call, allOf(call.args, 1));
 
 /** Adds what other collections hold to a collection. */
 export const merge: Behaviour = (call) => {
@@ -195,10 +192,7 @@ export const split: Behaviour = (call) => {
     const isPlain = isLiteral(text + separator) && !/[*?[]/.test(text) && positional.length <= 2 && named.size === 0;
     if (!isPlain || (separator === '' && positional.length > 1)) return texts(derivedFrom(text));
     const words = separator === '' ? text.trim().split(/\s+/) : text.split(separator);
-    return call.run.heap.tuple(
-      call.site,
-      words.map((word) => texts(word)),
-    );
+    return call.run.heap.strings(call.site, words);
   });
   return union(...parts);
 };

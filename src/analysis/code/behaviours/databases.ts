@@ -8,6 +8,6 @@ const STATEMENT = /^\s*(?:drop|truncate|delete|update|alter)\s/i;
 export const query: Behaviour = (call) => {
   const statements = call.texts(1).filter((text) => STATEMENT.test(text));
   if (statements.length > 0 && !call.run.command.frame.committed)
-    call.perform([statements], (command, text = '') => runSql(command, text));
+    call.perform([statements], (command, text) => runSql(command, text));
   return notFollowed(call);
 };

@@ -6,7 +6,7 @@ import { isPattern } from '../../files/pattern.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
 import { noteQuoted, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
-import type { Behaviour } from '../language.ts';
+import type { Behaviour, Property } from '../language.ts';
 import { api, DATA, texts, union } from '../values.ts';
 
 /** Behaviours that touch files. */
@@ -20,6 +20,8 @@ const DESCRIPTORS: Readonly<Record<string, string>> = { 0: '/dev/stdin', 1: '/de
 /** An open file. One that is read holds its content, and one that is written its path. */
 export const READER = 'reader()';
 export const WRITER = 'writer()';
+
+export const standardInput: Property = (run) => api(READER, derivedFrom(run.command.stdin));
 
 function paths(call: Call, index = 0, names = PATH): string[] {
   if (call.option('dir_fd', 'src_dir_fd', 'dst_dir_fd', 'opener', 'root_dir')) return [UNKNOWN];
@@ -177,12 +179,16 @@ function changing(effect: (command: Command, path: string, call: Call) => void):
   };
 }
 
+function createFolder(command: Command, path: string): void {
+  write(command, path, { mode: 'create', kind: 'directory' });
+}
+
 export const removeFile = changing((command, path) => remove(command, path));
 export const removeTree = changing((command, path) => remove(command, path, { tree: true }));
 export const removeAsAsked = changing((command, path, call) =>
   remove(command, path, { tree: call.args.positional.length > 1 }),
 );
-export const makeFolder = changing((command, path) => write(command, path, { mode: 'create', kind: 'directory' }));
+export const makeFolder = changing(createFolder);
 export const touch = changing((command, path) => write(command, path, { mode: 'create' }));
 export const truncate = changing((command, path) => write(command, path, { content: '' }));
 export const setAttributes = changing((command, path) => write(command, path, { mode: 'attributes' }));
@@ -206,9 +212,7 @@ export const truncateOpened: Behaviour = (call) => {
 export function makeFolderAt(choose: Behaviour): Behaviour {
   return (call) => {
     const chosen = choose(call);
-    change(call, [textsOf(call.run, chosen)], (command, path) =>
-      write(command, path, { mode: 'create', kind: 'directory' }),
-    );
+    change(call, [textsOf(call.run, chosen)], createFolder);
     return call.callBack(chosen);
   };
 }

@@ -79,3 +79,8 @@ export const tempPath: Behaviour = (call) => {
 export function ownFile(run: Run): Value {
   return texts(run.scope.module.path ?? UNKNOWN);
 }
+
+/** The folder of that file, or the working folder for code that stands in the call. */
+export function ownFolder({ scope: { module } }: Run): string {
+  return module.path ? posix.dirname(module.path) : module.command.cwd;
+}

@@ -3,6 +3,7 @@ import { FETCHED, isResolved } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { resolveApi } from '../access.ts';
+import { ownFolder } from '../behaviours/paths.ts';
 import { runsHidden } from '../behaviours/processes.ts';
 import type { Call } from '../call.ts';
 import type { Behaviour } from '../language.ts';
@@ -43,7 +44,7 @@ function loadOne(call: Call, specifier: string): Value {
   const bare = specifier.replace(/^node:/, '');
   if (STANDARD.test(bare)) return resolveApi(run, bare.replace(/\/.*/, ''));
   const path = specifier.replace(/^file:\/\//, '');
-  const folder = posix.dirname(run.scope.module.path ?? `${run.main.command.cwd}/-`);
+  const folder = ownFolder(run);
   const isData = path.endsWith('.json');
   if (!isData && (!isResolved(path) || /^(?:https?|data):/.test(path))) {
     runsHidden(call, path.startsWith('http') ? FETCHED : path);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { derivedFrom, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import * as data from '../behaviours/data.ts';
 import { query } from '../behaviours/databases.ts';
@@ -6,9 +5,8 @@ import * as files from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
 import * as paths from '../behaviours/paths.ts';
 import * as processes from '../behaviours/processes.ts';
-import { type Behaviour, INTRINSIC, type Language, Table } from '../language.ts';
-import type { Run } from '../run.ts';
-import { api, DATA, texts, type Value } from '../values.ts';
+import { type Behaviour, INTRINSIC, type Language, type Property, Table } from '../language.ts';
+import { api, DATA, texts } from '../values.ts';
 import * as js from './behaviours.ts';
 import { load } from './imports.ts';
 import { javaScriptComments, parseJavaScript } from './statements.ts';
@@ -43,7 +41,7 @@ const FUNCTIONS = new Table<Behaviour>({
     <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.*`]: data.quoting(data.derive),
   'crypto.createHash|createHmac': data.digest,
   'Array Object.fromEntries|groupBy Promise.allSettled': data.compute,
-  'util.parseArgs': (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
+  'util.parseArgs': data.parseArguments,
   'Object.freeze Promise.resolve|all util.promisify': data.same,
   'Object.keys|getOwnPropertyNames': data.keys,
   'Object.values': data.values,
@@ -109,19 +107,11 @@ const FUNCTIONS = new Table<Behaviour>({
   'fetch http.get https.get': send(),
 });
 
-const folderOf = (run: Run): Value =>
-  texts(run.scope.module.path ? posix.dirname(run.scope.module.path) : run.command.cwd);
-const words = (run: Run, from: number): Value =>
-  run.heap.tuple(
-    run.start,
-    run.start.argv.slice(from).map((argument) => texts(argument)),
-  );
-
-const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
+const PROPERTIES = new Table<Property>({
   'process.env Deno.env Bun.env import.meta.env': processes.environment,
-  'process.argv Bun.argv': (run) => words(run, 0),
-  'Deno.args': (run) => words(run, 2),
-  'process.stdin': (run) => api(READER, derivedFrom(run.command.stdin)),
+  'process.argv Bun.argv': (run) => run.heap.strings(run.start, run.start.argv),
+  'Deno.args': (run) => run.heap.strings(run.start, run.start.argv.slice(2)),
+  'process.stdin': files.standardInput,
   'process.execPath': () => texts('node'),
   'process.pid': () => texts(TOKEN),
   'fs.promises': () => api('fs'),
@@ -130,7 +120,7 @@ const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
   'path.sep': () => texts('/'),
   'os.EOL': () => texts('\n'),
   '__filename import.meta.filename': paths.ownFile,
-  '__dirname import.meta.dirname': folderOf,
+  '__dirname import.meta.dirname': (run) => texts(paths.ownFolder(run)),
   'import.meta.url': (run) => texts(`file://${run.scope.module.path ?? `${run.command.cwd}/-`}`),
   [`${URL_TYPE}.href Dirent().name`]: (_, subject = UNKNOWN) => texts(subject),
   [`${URL_TYPE}.pathname`]: (_, url = UNKNOWN) =>

@@ -1,6 +1,6 @@
 import type * as Es from 'acorn';
 import { parse, tokenizer } from 'acorn';
-import { transform } from 'sucrase';
+import { type Transform, transform } from 'sucrase';
 import type { Span } from '../../../model/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../model/text.ts';
 import { INTRINSIC } from '../language.ts';
@@ -32,26 +32,21 @@ const EXPORTS = name('<exports>');
 /** Lowers JavaScript or TypeScript. */
 export function parseJavaScript(original: string, path: string | undefined): Node {
   const source = original.replace(/^\uFEFF/, '');
-  const transforms = /\.[jt]sx$/.test(path ?? '') ? (['typescript', 'jsx'] as const) : (['typescript'] as const);
+  const transforms: Transform[] = /\.[jt]sx$/.test(path ?? '') ? ['typescript', 'jsx'] : ['typescript'];
   const stripped = (text: string): string =>
-    transform(text, { transforms: [...transforms], disableESTransforms: true, production: true }).code;
-  const readings = [
-    ...(/\.[cm]?tsx?$/.test(path ?? '') ? [] : [() => source]),
-    () => stripped(source),
-    // A hole outside a string is no JavaScript. The rest is still searched for harm.
-    ...(isLiteral(source)
-      ? []
-      : [() => stripped([...source].map((each) => (isLiteral(each) ? each : '$hole')).join(''))]),
-  ];
-  for (const reading of readings) {
-    const program = attempt(reading, 'module') ?? attempt(reading, 'script');
-    if (!program) continue;
-    const body = new Statements().inOrder(program.body);
-    return isLiteral(source) || reading !== readings.at(-1)
-      ? body
-      : steps(unknown('code with a part that is computed'), body);
-  }
-  return unknown('JavaScript that does not parse');
+    transform(text, { transforms, disableESTransforms: true, production: true }).code;
+  const isTypeScript = /\.[cm]?tsx?$/.test(path ?? '');
+  const whole = (isTypeScript ? undefined : lowered(() => source)) ?? lowered(() => stripped(source));
+  if (whole) return whole;
+  // A hole outside a string is no JavaScript. The rest is still searched for harm.
+  const patched = [...source].map((each) => (isLiteral(each) ? each : '$hole')).join('');
+  const rest = patched === source ? undefined : lowered(() => stripped(patched));
+  return rest ? steps(unknown('code with a part that is computed'), rest) : unknown('JavaScript that does not parse');
+}
+
+function lowered(source: () => string): Node | undefined {
+  const program = attempt(source, 'module') ?? attempt(source, 'script');
+  return program && new Statements().inOrder(program.body);
 }
 
 /** TypeScript does not parse, but is made of the same tokens. Past one that cannot be read, nothing is a comment. */
@@ -114,9 +109,9 @@ class Statements implements Context {
     });
     const block = ++this.blocks;
     if (own.length > 0) this.renamed = new Map([...outer, ...own.map((each) => [each, `${each} ${block}`] as const)]);
-    const lowered = lower();
+    const result = lower();
     this.renamed = outer;
-    return lowered;
+    return result;
   }
 
   private declaredBy(node: Es.AnyNode): string[] {

@@ -1,4 +1,4 @@
-import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
 import { compute, derive, elements, input, notFollowed, rows, show, split, warn } from '../behaviours/data.ts';
 import { foldersOf, namesIn, readFile, rename, writeTo } from '../behaviours/files.ts';
@@ -30,10 +30,10 @@ export const prompt: Behaviour = (call) => {
 export const checkSyntax: Behaviour = (call) => (call.argument(1, 'cfile') ? notFollowed(call) : readFile(call));
 
 function writeInto(call: Call, file: Value, content: string): Value {
-  const { run, site } = call;
+  const { run } = call;
   const write = (item: Item): Value =>
     item.kind === 'api' ? memberOf(run, item, 'write') : run.unknown(`the file that ${call.name} writes to`);
-  return run.invoke(file.flatMap(write), { positional: [texts(content)], named: new Map() }, site);
+  return call.invoke(file.flatMap(write), texts(content));
 }
 
 export const print: Behaviour = (call) => {
@@ -175,7 +175,7 @@ export const format: Behaviour = (call) => {
 /** With one argument, this is the method of a path that moves a file. */
 export const replace: Behaviour = (call) => {
   const moves = call.args.named.has('target') || (call.args.positional.length < 3 && call.args.named.size === 0);
-  return moves ? rename(call) : texts(derivedFrom(call.derived()));
+  return moves ? rename(call) : derive(call);
 };
 
 export const fetchSecret: Behaviour = (call) => {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { isLiteral } from '../../../model/text.ts';
-import { memberOf, resolveApi, setMember, textsOf } from '../access.ts';
+import { membersOf, resolveApi, setMember, textsOf } from '../access.ts';
 import { elements } from '../behaviours/data.ts';
+import { ownFolder } from '../behaviours/paths.ts';
 import { runsHidden } from '../behaviours/processes.ts';
 import type { Behaviour } from '../language.ts';
 import { importPackage, mayExist, reportUnseenFolder } from '../modules.ts';
@@ -50,8 +51,7 @@ function importName(run: Run, dotted: string, member: string | undefined): Value
   const [, dots = '', rest = ''] = /^(\.*)(.*)/.exec(dotted) ?? [];
   const names = rest.split('.').filter((name) => name !== '');
   const [root = ''] = names;
-  const own = posix.dirname(run.scope.module.path ?? `${run.command.cwd}/-`);
-  const folders = dots ? [posix.join(own, '../'.repeat(dots.length - 1))] : searchFolders(run, root);
+  const folders = dots ? [posix.join(ownFolder(run), '../'.repeat(dots.length - 1))] : searchFolders(run, root);
   const local = union(...folders.map((folder) => importLocal(run, folder, names, member)));
   const isListed = !dots && isLibrary(run, root);
   if (!dots && !BUILT_IN.test(root)) importShadows(run);
@@ -120,8 +120,4 @@ function moduleAt(run: Run, path: string): Value {
   if (found.length > 0) return union(...found.map((file) => run.load(file)));
   const isNamespace = command.territory.files.isDirectory(path);
   return isNamespace ? [heap.collection(heap.at(run, path, Object), 'record', new Map())] : [];
-}
-
-function membersOf(run: Run, value: Value, name: string): Value {
-  return union(...value.map((item) => memberOf(run, item, name)));
 }

@@ -1,4 +1,4 @@
-import { derivedFrom, isResolved, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { isResolved, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import { resolveApi } from '../access.ts';
 import * as data from '../behaviours/data.ts';
 import { query } from '../behaviours/databases.ts';
@@ -6,9 +6,8 @@ import * as files from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
 import * as paths from '../behaviours/paths.ts';
 import * as processes from '../behaviours/processes.ts';
-import { type Behaviour, INTRINSIC, type Language, Table } from '../language.ts';
-import type { Run } from '../run.ts';
-import { api, Cell, type Collection, DATA, texts, type Value } from '../values.ts';
+import { type Behaviour, INTRINSIC, type Language, type Property, Table } from '../language.ts';
+import { api, Cell, type Collection, DATA, texts } from '../values.ts';
 import * as python from './behaviours.ts';
 import { extendSearch, load } from './imports.ts';
 import { parsePython, pythonComments } from './statements.ts';
@@ -167,18 +166,12 @@ const FUNCTIONS = new Table<Behaviour>({
   'requests.request httpx.request': send('GET', 1),
 });
 
-const standardInput = (run: Run): Value => api(READER, derivedFrom(run.command.stdin));
-
-const PROPERTIES = new Table<(run: Run, subject: string | undefined) => Value>({
+const PROPERTIES = new Table<Property>({
   'os.environ': processes.environment,
   'os.sep os.path.sep': () => texts('/'),
-  'sys.stdin': standardInput,
+  'sys.stdin': files.standardInput,
   'sys.executable': () => texts('python3'),
-  'sys.argv': (run) =>
-    run.heap.tuple(
-      run.start,
-      run.start.argv.map((argument) => texts(argument)),
-    ),
+  'sys.argv': (run) => run.heap.strings(run.start, run.start.argv),
   'posixpath ntpath': (run) => resolveApi(run, 'os.path'),
   __file__: paths.ownFile,
   [`${PATH}.parent`]: (_, path = UNKNOWN) => api(PATH, python.parentOf(path)),
@@ -228,7 +221,7 @@ const METHODS = new Table<Behaviour>({
   [`most_common elements total union intersection difference symmetric_difference add_subparsers
     add_mutually_exclusive_group add_argument_group print_help`]: data.compute,
   'add_argument set_defaults': data.keep,
-  parse_args: (call) => texts(derivedFrom(call.derived(), ...call.run.start.argv)),
+  parse_args: data.parseArguments,
   'execute executemany executescript': query,
   read: python.readMethod,
   add_parser: python.argumentParser,

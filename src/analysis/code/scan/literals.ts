@@ -33,7 +33,7 @@ function pieceValue(scan: Scan, piece: string): string {
   const home = environmentValue(scan.command, 'HOME');
   if (piece === 'Dir.home') return home;
   if (/^\$?ENV/.test(piece)) return environmentValue(scan.command, /\w+(?=\W*$)/.exec(piece)?.[0] ?? '');
-  return stringValue(scan, new RegExp(STRING).exec(piece)?.[0] ?? '').replace(/^~(?=\/|$)/, home);
+  return stringValue(scan, new RegExp(STRING).exec(piece)?.[0] ?? '').replace(/^~(?=\/|$)/, () => home);
 }
 
 /** The arguments of the call whose name was just matched, up to the first that is computed, which is a hole. */

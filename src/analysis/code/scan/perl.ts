@@ -1,9 +1,10 @@
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import { wordSet } from '../../../model/words.ts';
 import { environmentValue } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../script.ts';
 import { calling, deletes, evaluates, runs, STRING, stringValue } from './literals.ts';
-import { type Scan, sticky, type Token, wordSet } from './scanner.ts';
+import { type Scan, sticky, type Token } from './scanner.ts';
 
 /** A value always follows these. */
 const LEADING = wordSet(

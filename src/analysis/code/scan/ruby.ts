@@ -1,8 +1,9 @@
 import { isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import { wordSet } from '../../../model/words.ts';
 import { environmentValue } from '../../environment.ts';
 import { list, read, write } from '../../files/actions.ts';
 import { argumentsAfter, calling, deletes, evaluates, runs, stringValue } from './literals.ts';
-import { type Scan, sticky, type Token, wordSet } from './scanner.ts';
+import { type Scan, sticky, type Token } from './scanner.ts';
 
 const LEADING = wordSet('if elsif unless while until and or not then do else when case in');
 const WORDS = wordSet(

@@ -20,9 +20,11 @@ export interface Token {
   readonly handle?: Handler;
 }
 
-export type Expectation = 'value' | 'operator' | 'either';
+type Expectation = 'value' | 'operator' | 'either';
 
 const MAX_DEPTH = 8;
+const STEPS_PER_TOKEN = 0.1;
+const LONGEST_QUOTE = 40;
 
 export class Scan {
   readonly command: Command;
@@ -55,17 +57,17 @@ export class Scan {
     let doubt: string | undefined;
     this.depth++;
     for (let position = 0; position < source.length && this.depth < MAX_DEPTH; ) {
-      this.command.analysis.spend(0.1);
+      this.command.analysis.spend(STEPS_PER_TOKEN);
       const [token, match] = this.tokenAt(source, position, expected);
       const isPlain =
         token && match && token.handle?.(match, this) !== false && !(token.startsValue && expected === 'either');
       const text = match?.[0] ?? source.charAt(position);
-      if (!isPlain) doubt ??= text.slice(0, 40);
+      if (!isPlain) doubt ??= text.slice(0, LONGEST_QUOTE);
       const next: Token['next'] = token?.next ?? 'value';
       if (next !== 'same') expected = typeof next === 'function' ? next(text) : next;
       position += text.length;
     }
-    if (this.depth-- >= MAX_DEPTH) doubt = source.slice(0, 40);
+    if (this.depth-- >= MAX_DEPTH) doubt = source.slice(0, LONGEST_QUOTE);
     if (doubt !== undefined) this.command.unknown(`${doubt} in the code given to ${this.command.program}`, 'code');
   }
 
@@ -82,8 +84,4 @@ export class Scan {
 
 export function sticky(source: string): RegExp {
   return new RegExp(source, 'y');
-}
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
 }

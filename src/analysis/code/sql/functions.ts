@@ -1,4 +1,4 @@
-const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+import { wordSet } from '../../../model/words.ts';
 
 /** Words that a bracket may follow without a call: keywords and types. */
 const SYNTAX = `select from where and or not in exists any all some on using join lateral as over filter within group by
@@ -27,7 +27,7 @@ const BUILT_IN = `count count_big count_if countif sum sumif avg min max total m
   obj_description col_description pg_size_pretty pg_backend_pid pg_blocking_pids pg_is_in_recovery pg_postmaster_start_time
   pg_current_wal_lsn pg_wal_lsn_diff pg_last_xact_replay_timestamp pg_table_is_visible pg_sleep sleep formatreadablesize`;
 
-const PURE = setOf(`${SYNTAX} ${BUILT_IN}`);
+const PURE = wordSet(`${SYNTAX} ${BUILT_IN}`);
 const PURE_FAMILY =
   /^(?:jsonb?_(?:agg|array|array_elements|array_elements_text|array_length|build_array|build_object|contains|each|each_text|extract|extract_path|extract_path_text|extract_string|group_array|group_object|keys|length|object|object_agg|object_keys|path_query|pretty|tree|type|typeof|unquote|valid|value)|array_(?:agg|length|position|to_json|to_string)|regexp_(?:extract|like|match|matches|replace|split_to_array|split_to_table|substr)|pg_(?:database|indexes|relation|table|total_relation|column)_size|pg_get_(?:\w+def|expr|userbyid|serial_sequence|function_arguments)|has_[a-z]+_privilege|pragma_(?:table|index|foreign_key)_(?:x?info|list)|to(?:date|datetime|string|startof[a-z]+|u?int\d+|float\d+))$/;
 
@@ -38,13 +38,13 @@ export function isPure(name: string): boolean {
 
 /** Built-in functions by what they do with their first argument. */
 export const FILE_READERS =
-  setOf(`pg_read_file pg_read_binary_file lo_import load_file readfile file read_text read_blob
+  wordSet(`pg_read_file pg_read_binary_file lo_import load_file readfile file read_text read_blob
   read_csv read_csv_auto read_json read_json_auto read_ndjson read_ndjson_auto read_parquet parquet_scan parquet_schema`);
-export const FILE_WRITERS = setOf('writefile pg_file_write');
-export const SHELL_RUNNERS = setOf('xp_cmdshell sys_exec sys_eval');
+export const FILE_WRITERS = wordSet('writefile pg_file_write');
+export const SHELL_RUNNERS = wordSet('xp_cmdshell sys_exec sys_eval');
 
 /** Pragmas that only report, whatever stands in their brackets. Any other reports only when it is given no value. */
 export const REPORTING_PRAGMAS =
-  setOf(`table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list
+  wordSet(`table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list
   foreign_key_check integrity_check quick_check foreign_keys busy_timeout query_only`);
-export const ACTING_PRAGMAS = setOf('optimize wal_checkpoint incremental_vacuum');
+export const ACTING_PRAGMAS = wordSet('optimize wal_checkpoint incremental_vacuum');

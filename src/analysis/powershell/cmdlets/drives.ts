@@ -16,12 +16,13 @@ export const CHANGE = 'Force PassThru WhatIf|wi';
 const REGISTRY = /^(?:HK[A-Z]{1,2}:|(?:[\w.]+\\)?Registry::)/i;
 export const OTHER_DRIVE = /^(?:\w{2,}:|[\w.\\]+::)/;
 
+export function withHome(command: Command, word: string): string {
+  return word.replace(/^~(?=[\\/]|$)/, () => command.territory.home);
+}
+
 /** A file's path in the gate's form. */
 export function filePath(command: Command, typed: string): string {
-  return windowsPath(
-    command,
-    typed.replace(/^~(?=[\\/]|$)/, () => command.territory.home),
-  );
+  return windowsPath(command, withHome(command, typed));
 }
 
 type Use = 'read' | 'set' | 'delete';

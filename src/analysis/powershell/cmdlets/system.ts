@@ -9,7 +9,7 @@ import { splitLine } from '../../windows/command-line.ts';
 import { readFiles } from '../../windows/files.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isDataType } from '../members.ts';
-import { heldBy, joined, lines, textOf, type Value } from '../values.ts';
+import { heldBy, isFile, isTable, joined, lines, textOf, type Value } from '../values.ts';
 import { filePath } from './drives.ts';
 
 /** Cmdlets that work on processes, the network and the machine. */
@@ -60,13 +60,11 @@ function transferInBackground(call: Bound): void {
 }
 
 function headerNames(headers: Value): string[] {
-  return headers.flatMap((item) =>
-    typeof item !== 'string' && item.kind === 'table' ? [...item.entries.keys()].map((name) => `${name}:`) : [],
-  );
+  return headers.filter(isTable).flatMap(({ entries }) => [...entries.keys()].map((name) => `${name}:`));
 }
 
 function formFiles(form: Value): string[] {
-  return form.flatMap(heldBy).flatMap((item) => (typeof item !== 'string' && item.kind === 'file' ? [item.path] : []));
+  return form.flatMap(heldBy).filter(isFile).map(textOf);
 }
 
 function startProcess(call: Bound): Value {
@@ -79,9 +77,8 @@ function startProcess(call: Bound): Value {
   const content = command.run([filePath(command, program), ...splitLine(line)]);
   for (const path of [...call.texts('RedirectStandardOutput'), ...call.texts('RedirectStandardError')])
     write(call.command, filePath(command, path), { content });
-  return [call.has('PassThru') ? OWN_PID : '', ...(call.has('RedirectStandardOutput') ? [] : [content])].filter(
-    (item) => item === OWN_PID || item.includes(SECRET),
-  );
+  const showsSecret = !call.has('RedirectStandardOutput') && content.includes(SECRET);
+  return [...(call.has('PassThru') ? [OWN_PID] : []), ...(showsSecret ? [content] : [])];
 }
 
 function stopProcess(call: Bound): void {

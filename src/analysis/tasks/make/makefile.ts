@@ -148,7 +148,7 @@ export class Makefile implements Host {
   }
 
   include(typed: string): void {
-    const path = typed.replace(/^~(?=\/)/, this.command.territory.home);
+    const path = typed.replace(/^~(?=\/)/, () => this.command.territory.home);
     const inner = this.reading.deeper();
     if (!isLiteral(path)) this.reading.unknown(`the makefile ${path}`, 'code');
     else if (inner && (isPattern(path) || fileIn(inner, [path])))

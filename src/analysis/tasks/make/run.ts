@@ -6,7 +6,7 @@ import { Build } from './build.ts';
 import { Makefile } from './makefile.ts';
 import { escaped } from './variables.ts';
 
-export interface MakeRequest {
+interface MakeRequest {
   /** The first makefile, and any that are read after it. */
   readonly files: readonly [string, ...string[]];
   readonly goals: readonly string[];

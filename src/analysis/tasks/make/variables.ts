@@ -156,7 +156,7 @@ export class Variables {
   private matches(pattern: string): string[] {
     const { command } = this.host;
     const { files, home } = command.territory;
-    const absolute = command.in(pattern.replace(/^~(?=\/|$)/, home)).cwd;
+    const absolute = command.in(pattern.replace(/^~(?=\/|$)/, () => home)).cwd;
     const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
     const found = files
       .matches(absolute)
