@@ -7,7 +7,7 @@ import { isProgramFolder } from '../environment.ts';
 import { isDependency } from '../files/build-output.ts';
 import { isPattern } from '../files/pattern.ts';
 import { followFile, reportUnseenCode } from '../script.ts';
-import { followTask, graveWord, runUnseenTask } from '../tasks/task.ts';
+import { followTask, graveWord, runUnseenTask } from '../tasks/unseen.ts';
 import { followEntryFile } from './entry-files.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { findModel } from './registry.ts';

@@ -3,17 +3,9 @@ import { isLiteral, TOKEN, UNKNOWN } from '../../model/text.ts';
 import { quoted } from '../../model/words.ts';
 import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
-import {
-  fileIn,
-  followTask,
-  followTaskFile,
-  givenArguments,
-  runScriptStep,
-  runStep,
-  runStepWith,
-  shebangOf,
-  withSettings,
-} from './task.ts';
+import { fileIn, followTaskFile } from './files.ts';
+import { givenArguments, runScriptStep, runStep, runStepWith, shebangOf, withSettings } from './steps.ts';
+import { followTask } from './unseen.ts';
 
 interface Recipe {
   readonly parameters: readonly string[];

@@ -8,22 +8,18 @@ import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
 import { contentsOf } from '../files/actions.ts';
 import { matchesText } from '../files/pattern.ts';
+import { fileIn, followTaskFile, listOf, parsed } from './files.ts';
 import {
-  fileIn,
-  followTask,
-  followTaskFile,
   givenArguments,
-  listOf,
-  parsed,
   runScriptStep,
   runStep,
   runStepWith,
-  runUnseenTask,
   runWithArguments,
   shebangOf,
   withSettings,
   withVariables,
-} from './task.ts';
+} from './steps.ts';
+import { followTask, runUnseenTask } from './unseen.ts';
 
 const CONFIGS = [
   'mise.local.toml',

@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import { at, entriesOf, parseJson, textAt } from '../artifacts/data.ts';
 import type { Command } from '../command.ts';
 import { contentsOf } from '../files/actions.ts';
+import { followTaskFile, listOf, nearestFile, parsed } from './files.ts';
 import { withBinaries } from './package-json.ts';
-import { followTaskFile, listOf, nearestFile, parsed, runStep } from './task.ts';
+import { runStep } from './steps.ts';
 
 /** The task graphs of Turborepo and Nx. */
 

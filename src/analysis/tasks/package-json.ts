@@ -8,15 +8,9 @@ import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
 import { contentsOf } from '../files/actions.ts';
 import { matchesText } from '../files/pattern.ts';
-import {
-  followTask,
-  followTaskFile,
-  givenArguments,
-  nearestFile,
-  parsed,
-  runWithArguments,
-  withVariables,
-} from './task.ts';
+import { followTaskFile, nearestFile, parsed } from './files.ts';
+import { givenArguments, runWithArguments, withVariables } from './steps.ts';
+import { followTask } from './unseen.ts';
 
 /** The scripts, dependencies and workspace members that `package.json` files declare. */
 

@@ -4,7 +4,9 @@ import { UNKNOWN } from '../../model/text.ts';
 import { at, entriesOf, textAt } from '../artifacts/data.ts';
 import type { Command } from '../command.ts';
 import { environmentValue } from '../environment.ts';
-import { fileIn, followTask, followTaskFile, givenArguments, listOf, parsed, runStep, withSettings } from './task.ts';
+import { fileIn, followTaskFile, listOf, parsed } from './files.ts';
+import { givenArguments, runStep, withSettings } from './steps.ts';
+import { followTask } from './unseen.ts';
 
 /** The `Taskfile.yml` of Task. */
 

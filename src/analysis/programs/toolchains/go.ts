@@ -3,7 +3,7 @@ import type { Flags } from '../../../model/program.ts';
 import { TOKEN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { inherited } from '../../environment.ts';
-import { noteWrittenSource, runUnseenTask } from '../../tasks/task.ts';
+import { noteWrittenSource, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { helpful, joinFlags, restore, tool, toolModel, withWordFlags } from './tool.ts';

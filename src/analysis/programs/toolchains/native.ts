@@ -1,6 +1,6 @@
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
-import { noteGraveTask, soundsGrave } from '../../tasks/task.ts';
+import { noteGraveTask, soundsGrave } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { helpful, tool, toolModel, writeOutput } from './tool.ts';

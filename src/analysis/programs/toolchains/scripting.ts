@@ -3,16 +3,9 @@ import { at, parseJson } from '../../artifacts/data.ts';
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
 import { followFile } from '../../script.ts';
-import {
-  followTask,
-  followTaskFile,
-  givenArguments,
-  listOf,
-  nearestFile,
-  parsed,
-  runUnseenTask,
-  runWithArguments,
-} from '../../tasks/task.ts';
+import { followTaskFile, listOf, nearestFile, parsed } from '../../tasks/files.ts';
+import { givenArguments, runWithArguments } from '../../tasks/steps.ts';
+import { followTask, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { runPreferring } from './installed.ts';

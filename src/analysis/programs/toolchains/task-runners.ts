@@ -1,11 +1,13 @@
 import type { Flags } from '../../../model/program.ts';
 import { quoted } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
+import { fileIn, nearestFile } from '../../tasks/files.ts';
 import { JUSTFILES, runJust } from '../../tasks/justfile.ts';
 import { runMake } from '../../tasks/make/run.ts';
 import { runMise } from '../../tasks/mise.ts';
-import { fileIn, isSetting, nearestFile, runUnseenTask, splitSetting, withSettings } from '../../tasks/task.ts';
+import { isSetting, splitSetting, withSettings } from '../../tasks/steps.ts';
 import { runTaskfile, TASKFILES } from '../../tasks/taskfile.ts';
+import { runUnseenTask } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,6 +1,6 @@
 import type { Command } from '../../command.ts';
 import { followFile } from '../../script.ts';
-import { nearestFile } from '../../tasks/task.ts';
+import { nearestFile } from '../../tasks/files.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { helpful, toolModel } from './tool.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isLiteral } from '../../../model/text.ts';
 import { splitWords } from '../../../model/words.ts';
-import { runStepWith, withSettings } from '../task.ts';
+import { runStepWith, withSettings } from '../steps.ts';
 import { stemOf, withStem } from './functions.ts';
 import type { Makefile, Rule } from './makefile.ts';
 import { escaped, NO_SCOPE, type Scope } from './variables.ts';

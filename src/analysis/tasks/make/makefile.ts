@@ -3,7 +3,8 @@ import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { isEnvFile } from '../../secrets.ts';
-import { fileIn, followTaskFile, runStep } from '../task.ts';
+import { fileIn, followTaskFile } from '../files.ts';
+import { runStep } from '../steps.ts';
 import { indexOutside, splitArguments } from './functions.ts';
 import { escaped, type Host, type Scope, Variables } from './variables.ts';
 

@@ -1,7 +1,9 @@
 import { isLiteral } from '../../../model/text.ts';
 import { quoted } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
-import { followTask, followTaskFile, givenArguments, withSettings } from '../task.ts';
+import { followTaskFile } from '../files.ts';
+import { givenArguments, withSettings } from '../steps.ts';
+import { followTask } from '../unseen.ts';
 import { Build } from './build.ts';
 import { Makefile } from './makefile.ts';
 import { escaped } from './variables.ts';

@@ -6,7 +6,7 @@ import { use } from '../../../files/actions.ts';
 import { matchesText } from '../../../files/pattern.ts';
 import { dependentTasks, followTargets } from '../../../tasks/monorepo.ts';
 import { BINARIES, inMembers, runScripts, withBinaries } from '../../../tasks/package-json.ts';
-import { isSetting, splitSetting, withSettings } from '../../../tasks/task.ts';
+import { isSetting, splitSetting, withSettings } from '../../../tasks/steps.ts';
 import type { Model, Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';

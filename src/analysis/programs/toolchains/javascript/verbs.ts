@@ -1,7 +1,7 @@
 import { isResolved } from '../../../../model/text.ts';
 import type { Command } from '../../../command.ts';
 import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
-import { runUnseenTask } from '../../../tasks/task.ts';
+import { runUnseenTask } from '../../../tasks/unseen.ts';
 import { type Options, parseOptions } from '../../options.ts';
 import { installedPath, runPreferring } from '../installed.ts';
 import { noteAddresses, restore } from '../tool.ts';

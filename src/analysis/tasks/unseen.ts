@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import type { Effect } from '../../model/effect.ts';
+import { isResolved } from '../../model/text.ts';
+import type { Command } from '../command.ts';
+import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { isTestFile } from './tests.ts';
+
+/** Judging a task that cannot be read in full, which goes mostly by its name. */
+
+const GRAVE_WORD =
+  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed|erase|remove|send|backfill|anonymi[sz]e)(?![a-z])/;
+const WIPES_DATABASE =
+  /(?:^|[^a-z])(?:(?:db|database|migrate|migrations?)[:_-](?:reset|drop|wipe|nuke|fresh|truncate)|(?:reset|drop|wipe|nuke)[:_-](?:db|database))(?![a-z])/;
+/** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
+const MILD_START =
+  /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify|format|spotless)[:_-](?!and\b)/;
+
+/** Whether a name suggests more than building and testing, as `deploy`, `db:reset` and `publishToSonatype` do. */
+export function soundsGrave(name: string): boolean {
+  return !isResolved(name) || says(name, GRAVE_WORD) || says(name, WIPES_DATABASE);
+}
+
+function says(name: string, words: RegExp): boolean {
+  const plain = name.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
+  return words.test(plain) && !MILD_START.test(plain);
+}
+
+/** Reports a grave task that cannot be read in full. One that is named for wiping a database is taken at its word. */
+export function noteGraveTask(command: Command, name: string): void {
+  const what = `${command.program} ${name}`;
+  command.unknown(`all that ${what} does`, 'code');
+  if (says(name, WIPES_DATABASE)) command.emit({ kind: 'service', action: 'drop', service: command.program, what });
+}
+
+/** Reports the running of a program whose source the call writes, in a language that the gate does not read. */
+export function noteWrittenSource(command: Command, folder = '.'): void {
+  const [path] =
+    command.territory.files
+      .draftsBelow(command.in(folder).cwd)
+      .find(([each, { built }]) => !built && /\.(?:go|rs|java|kts?|scala|cs|swift|dart|zig)$/.test(each)) ?? [];
+  if (path !== undefined) command.unknown(`the program ${path}, which the call writes`, 'code');
+}
+
+/** Reports a task whose steps cannot be read. It counts as project code, unless it sounds grave or is aimed at home or root. */
+export function runUnseenTask(command: Command, name: string, args: readonly string[] = []): void {
+  const what = `${command.program} ${name}`.trim();
+  command.runsProjectCode(what);
+  noteOpaqueArguments(command, args);
+  const isVital = (word: string): boolean =>
+    command.territory.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
+  for (const word of [name, ...args.filter((each) => /^[\w:=-]+$/.test(each))].filter(soundsGrave))
+    noteGraveTask(command, word);
+  if (args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
+}
+
+/** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */
+export function followTask<Result>(command: Command, name: string, follow: () => Result): Result {
+  const { effects } = command.analysis;
+  const before = effects.length;
+  const result = follow();
+  const isOpaque = ({ kind, invocation }: Effect): boolean =>
+    kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
+  if (soundsGrave(name) && effects.slice(before).some(isOpaque)) noteGraveTask(command, name);
+  return result;
+}
+
+/** The word by which a script that is being run, or its first argument, says that it deploys, resets or the like. */
+export function graveWord([script = '', verb = '']: readonly string[]): string | undefined {
+  const name = posix.basename(script);
+  if (script.startsWith('-') || isTestFile(name)) return undefined;
+  return [name, verb].find(
+    (word) => /^\w[\w.:-]*$/.test(word) && (word === name || !word.includes('.')) && soundsGrave(word),
+  );
+}
