@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { expectDecisions } from '../../support/decisions.ts';
 import { verdictOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
@@ -94,7 +95,7 @@ const PROJECT = {
   'broken/package.json': '{',
 };
 
-test.each([
+const CALLS: [string, string][] = [
   ['allow', 'npm run clean dist'],
   ['deny', 'npm run clean -- ~'],
   ['allow', 'npm run loop'],
@@ -119,10 +120,10 @@ test.each([
   ['allow', 'just clean'],
   ['deny', 'just clean ~'],
   ['deny', 'just --set out / clean'],
-])('%s: %s', (decision, command) => {
-  const verdict = verdictOf(command, scratchRepository(PROJECT).site);
-  expect(verdict.decision, verdict.reason).toBe(decision);
-});
+];
+
+test('a task is judged with its arguments and variables', () =>
+  expectDecisions(scratchRepository(PROJECT).site, CALLS));
 
 test.each([
   ['Makefile', 'make a'],
