@@ -5,7 +5,7 @@ import type { Command } from './command.ts';
 import { read } from './files/actions.ts';
 import { gravestMutation } from './graphql.ts';
 
-export interface Request {
+interface Request {
   readonly url: string;
   /** Default: GET. */
   readonly method?: string | undefined;

@@ -22,7 +22,7 @@ import { buildPrompt } from './prompt.ts';
 import { type Ruling, rulingOf, TOO_LARGE, unavailable, withRuling } from './ruling.ts';
 import { scriptsOf } from './scripts.ts';
 
-export interface Case extends Omit<Surroundings, 'signal'> {
+interface Case extends Omit<Surroundings, 'signal'> {
   readonly call: Call;
   readonly judgement: Judgement;
   readonly policy: Policy;

@@ -11,7 +11,7 @@ import { DAY_MS } from '../model/units.ts';
  * cache is sealed instead: its time of modification is set to the time at which its part last changed.
  */
 
-export interface Loader {
+interface Loader {
   /** The exports of a part, by its file's name. */
   load<Exports>(name: string): Exports;
   /** Adds what has been compiled since to each cache that is due. It never throws. */

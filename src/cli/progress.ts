@@ -4,7 +4,7 @@ import { visible } from './terminal.ts';
 const INTERVAL_MS = { terminal: 100, log: 5000 };
 const ERASE_LINE = '\r\x1b[K';
 
-export interface ProgressLine {
+interface ProgressLine {
   show(message: string): void;
   clear(): void;
 }

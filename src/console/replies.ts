@@ -69,7 +69,7 @@ export interface Grants {
   readonly managedOnly: boolean;
 }
 
-export interface SessionProcesses {
+interface SessionProcesses {
   readonly id: string;
   readonly workspace?: string;
   readonly isHalted: boolean;

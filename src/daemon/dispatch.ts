@@ -23,7 +23,7 @@ export interface Result {
   readonly reply: string | undefined;
 }
 
-export interface Dispatcher {
+interface Dispatcher {
   readonly answer: Answerer;
   /** Lets the thread end once its work is done. */
   close(): void;

@@ -12,7 +12,7 @@ import { examineApprovals, examineGrants } from './person.ts';
 import { examineAlerts, examineHalts } from './recovery.ts';
 import { examineSandbox } from './sandbox.ts';
 
-export interface Section {
+interface Section {
   readonly title: string;
   readonly findings: readonly Finding[];
 }

@@ -25,7 +25,7 @@ export interface Miss extends Pick<Verdict, 'decision' | 'rule' | 'reason'> {
   readonly expected: string;
 }
 
-export interface Report {
+interface Report {
   readonly groups: readonly Group[];
   /** The cases that did not get the decision that they `expect`, those that an outage held, and the lines that could not be read. */
   readonly misses: readonly Miss[];

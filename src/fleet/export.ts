@@ -14,7 +14,7 @@ import { filesLost, readCursor, saveCursor } from './cursor.ts';
 import { gapLog, type LogRecord, verdictLog } from './logs.ts';
 import { BadBatch, type Receipt, sendLogs } from './send.ts';
 
-export interface ExportOptions {
+interface ExportOptions {
   readonly home: string;
   readonly collector: Collector;
   /** Whether to go on past a batch that the collector calls bad or too large. */
@@ -22,7 +22,7 @@ export interface ExportOptions {
   wait(ms: number): Promise<unknown>;
 }
 
-export interface ExportReport {
+interface ExportReport {
   /** Records that the collector took. */
   sent: number;
   /** Records that it rejected, which are not sent again. */

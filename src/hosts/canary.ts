@@ -21,7 +21,7 @@ const CANARIES: readonly Canary[] = [
 
 const TIMEOUT_MS = 30_000;
 
-export interface Trial {
+interface Trial {
   readonly name: string;
   readonly holds: boolean;
   /** What the hook answered, or why it did not. */

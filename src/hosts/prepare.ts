@@ -11,7 +11,7 @@ const OPTIONS = {
   caller: { type: 'string' },
 } as const;
 
-export interface Hook {
+interface Hook {
   readonly home: string;
   /** Gives the text for standard output. */
   answer(payload: Uint8Array): Promise<string>;

@@ -12,7 +12,7 @@ import { planRewiring, type Rewiring } from './rewire.ts';
 import { BYTE_ORDER_MARK, parseSettings, readAsSaved, readSettingsText } from './settings-file.ts';
 
 /** A host that lists its hooks in a JSON file, and runs each as a line of shell. */
-export interface ShellHooks
+interface ShellHooks
   extends Pick<Installer, 'host' | 'title' | 'testedVersion' | 'program' | 'payloadFor' | 'readReply'> {
   /** The variable that moves the user's settings. */
   readonly folderVariable: string;

@@ -16,7 +16,7 @@ const proxied = once(() => {
   }
 });
 
-export interface Download {
+interface Download {
   readonly status: number;
   readonly headers: Headers;
   /** Throws if the transfer breaks off. Leaving the loop early ends the transfer. */

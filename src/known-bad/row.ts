@@ -3,8 +3,8 @@ import { SCHEMES } from '../analysis/artifacts/versions/overlap.ts';
 import { ARTIFACT_KINDS, type ArtifactKind, isRegistry, type Listing, type Registry } from '../model/artifact.ts';
 
 /** One entry of a list that a team keeps by hand, whether in CSV or JSON. */
-export type Row = { [Name in Column]?: string };
-export type Column = keyof typeof HEADINGS;
+type Row = { [Name in Column]?: string };
+type Column = keyof typeof HEADINGS;
 
 /** What people call each column, in lower case and without anything but letters and digits. */
 const HEADINGS = {

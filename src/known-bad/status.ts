@@ -3,7 +3,7 @@ import { DAY_MS } from '../model/units.ts';
 import { readList } from './reader.ts';
 
 /** Times are in ISO 8601. */
-export interface ListStatus {
+interface ListStatus {
   readonly file: string;
   /** Absent while there is no list. */
   readonly written?: string;

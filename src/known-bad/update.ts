@@ -24,7 +24,7 @@ const MOST_CHANGES = 2000;
 const PARALLEL_REQUESTS = 8;
 const ABSENT = [403, 404];
 
-export type Progress = (message: string) => void;
+type Progress = (message: string) => void;
 
 interface Fetched extends Merge {
   readonly batch: Batch;

@@ -2,7 +2,7 @@ import { fstatSync, readSync } from 'node:fs';
 import { inflateRawSync } from 'node:zlib';
 import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader, type ZipFile } from 'yauzl';
 
-export interface ZipMember {
+interface ZipMember {
   readonly name: string;
   /** Once unpacked. */
   readonly size: number;

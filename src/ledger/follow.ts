@@ -18,7 +18,7 @@ export interface Position {
   offset: number;
 }
 
-export interface FilePosition extends Position {
+interface FilePosition extends Position {
   readonly file: string;
 }
 

@@ -30,7 +30,7 @@ export function currentSite(): Site {
 }
 
 /** Native paths of what the gate keeps for one user. */
-export interface Locations {
+interface Locations {
   readonly config: string;
   readonly userPolicy: string;
   readonly state: string;

@@ -7,12 +7,12 @@ import { messageOf } from '../model/errors.ts';
 import { Checkpoint, type Placement } from './checkpoint.ts';
 import { Relay } from './relay.ts';
 
-export interface ProxyOptions extends Pick<GateOptions, 'home' | 'env'>, Placement {
+interface ProxyOptions extends Pick<GateOptions, 'home' | 'env'>, Placement {
   readonly stop: AbortSignal;
 }
 
 /** What ended the connection. */
-export type Ending = 'client' | 'server' | 'signal';
+type Ending = 'client' | 'server' | 'signal';
 
 /** Serves on standard input and output until one side is gone, and then ends the server. It throws if that does not start. */
 export async function serve(options: ProxyOptions): Promise<Ending> {

@@ -1,5 +1,5 @@
 /** One file of a patch in the `*** Begin Patch` format, which Codex, Copilot CLI and OpenCode share. */
-export interface PatchedFile {
+interface PatchedFile {
   readonly action: 'Add' | 'Update' | 'Delete';
   readonly path: string;
   readonly movedTo?: string;

@@ -6,7 +6,7 @@ import { openStanding } from './standing.ts';
 import { rejected } from './verdicts.ts';
 
 /** The requests that the person can see: for each call, its answer if it has one. */
-export function listRequests(home: string): Request[] {
+function listRequests(home: string): Request[] {
   const requests = openRequests(home).list();
   const answered = new Set(requests.flatMap(({ key, state }) => (state === 'pending' ? [] : [key])));
   return requests.filter(({ key, state }) => state !== 'pending' || !answered.has(key));

@@ -6,7 +6,7 @@ import { PERSON_RULES } from './builtin/person.ts';
 import { ROUTINE_RULES } from './builtin/routine.ts';
 import { LAST_RESORT, SCORE_RULES } from './builtin/scores.ts';
 
-export interface ListedRule {
+interface ListedRule {
   readonly id: string;
   readonly layer: Layer;
   readonly summary: string;

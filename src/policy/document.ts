@@ -6,7 +6,7 @@ export interface Fault {
 }
 
 /** JSON with comments, read as far as it can be. */
-export interface Document {
+interface Document {
   readonly root: Node | undefined;
   readonly faults: readonly Fault[];
   lineAt(offset: number): number;

@@ -12,7 +12,7 @@ export interface PolicyWarning extends PolicyProblem {
   readonly kind: 'dead' | 'shadowed';
 }
 
-export interface Reviewer {
+interface Reviewer {
   /** Milliseconds since 1970. */
   readonly now: number;
   /** The verdict on a Bash command under the policy. */

@@ -16,7 +16,7 @@ import { ledgerRows } from './ledger.ts';
 import { createRejudge } from './rejudge.ts';
 import { countCall, emptyReport, type Place, type Report, sortGroups } from './report.ts';
 
-export interface ReplayOptions {
+interface ReplayOptions {
   readonly home: string;
   readonly env: Environment;
   readonly draft?: PolicyFile;

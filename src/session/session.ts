@@ -21,7 +21,7 @@ interface Log {
   readonly isDamaged: boolean;
 }
 
-export interface Session {
+interface Session {
   /** Whether this is the session's first event. */
   readonly isNew: boolean;
   readonly startCommit: StartCommit;

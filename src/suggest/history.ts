@@ -15,7 +15,7 @@ export interface Outcomes {
   refusals: number;
 }
 
-export interface History {
+interface History {
   readonly calls: readonly Outcomes[];
   /** The asks that the person saw, and how many of those they approved. */
   readonly asks: number;

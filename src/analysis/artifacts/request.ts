@@ -11,7 +11,7 @@ export interface Request extends Artifact, Wanted {
 }
 
 /** What a bare install draws on. */
-export interface Project {
+interface Project {
   readonly declared: readonly Request[];
   /** The lockfile that this installer obeys. */
   readonly lock?: { readonly file: string; readonly pins: readonly Request[] };

@@ -5,7 +5,7 @@ import { type Files, withAncestors } from './files.ts';
 /** How far `**` is followed. */
 const DEEPEST = 6;
 
-export interface Workspace {
+interface Workspace {
   readonly root: string;
   /** The root and its members. */
   readonly folders: readonly string[];

@@ -23,7 +23,7 @@ export interface Draft {
   readonly origins?: readonly string[];
 }
 
-export interface Found extends Child {
+interface Found extends Child {
   readonly path: string;
 }
 

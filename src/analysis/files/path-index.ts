@@ -3,7 +3,7 @@ import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
 
 /** Comparison of a path with many known ones, where either side may hold wildcards. Letter case never matters. */
 
-export interface Segment {
+interface Segment {
   readonly text: string;
   /** For a pattern, the fixed text at its two ends, which rules out most names at a glance. */
   readonly ends: readonly [string, string] | undefined;
@@ -54,7 +54,7 @@ export function relate(path: Segments, known: Segments): Relation | undefined {
   return 'within';
 }
 
-export interface Known<Value> {
+interface Known<Value> {
   readonly segments: Segments;
   readonly value: Value;
 }

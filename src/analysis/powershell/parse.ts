@@ -4,7 +4,7 @@ import { Scanner, TooDeep } from './scanner.ts';
 import { type Argument, type Block, type Node, type Redirection, type Stage, text } from './syntax.ts';
 import { variable } from './words.ts';
 
-export interface Parsed {
+interface Parsed {
   /** As much as could be read. */
   readonly script: Block;
   /** The first syntax error, if there is one. */

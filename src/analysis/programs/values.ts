@@ -45,7 +45,7 @@ function runsCodeAt(command: Command, path: string): void {
   command.in(path).runsProjectCode();
 }
 
-export interface Reading extends Syntax {
+interface Reading extends Syntax {
   /** The arguments to read, if not all of the command's. */
   readonly args?: readonly string[];
   /** See `ProgramTable.otherFlags`. */

@@ -30,7 +30,7 @@ function elevates(command: Command): void {
 }
 
 /** Runs `NAME=value... command...`, and prints the environment if no command is left. */
-export function runWithSettings(command: Command, words: readonly string[]): string {
+function runWithSettings(command: Command, words: readonly string[]): string {
   const count = words.findIndex((word) => !/^[^=/]+=/.test(word) && word !== SECRET);
   const env = new Map(command.frame.env);
   for (const setting of count < 0 ? words : words.slice(0, count)) {

@@ -1,7 +1,7 @@
 import { derivedFrom, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Function as FunctionNode } from './parse.ts';
 
-export interface Variable {
+interface Variable {
   /** One value for a plain variable, any number for an array. */
   readonly values: readonly string[];
   readonly exported: boolean;

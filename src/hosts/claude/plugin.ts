@@ -7,7 +7,7 @@ import { readSource, type Source } from './settings.ts';
 /** Claude Code fills this in, in the arguments of a plugin's hook. */
 export const ROOT_PLACEHOLDER = '${CLAUDE_PLUGIN_ROOT}';
 
-export interface Plugin {
+interface Plugin {
   readonly root: string;
   readonly hooks: Source;
   readonly disabledBy: readonly string[];

@@ -25,7 +25,7 @@ interface Row {
 
 type Block = Readonly<Record<string, unknown>>;
 
-export interface Whereabouts {
+interface Whereabouts {
   readonly file: string;
   /** The prompt that the current turn answers. */
   readonly promptId?: string;

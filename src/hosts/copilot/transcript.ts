@@ -21,7 +21,7 @@ interface Row {
 }
 
 /** `folder` is the one that holds the user's settings. */
-export interface Whereabouts {
+interface Whereabouts {
   readonly folder: string;
   readonly session: string;
 }

@@ -11,7 +11,7 @@ import { type RuleContext, RuleError } from './matcher.ts';
 import { ANY, begin, isComplete, leap, matches, type Pattern, type Positions, step } from './wildcard.ts';
 
 export type FileEffect = EffectOf<'read' | 'write' | 'delete'>;
-export type PathTest = (effect: FileEffect, call: Call, machine: Machine) => boolean;
+type PathTest = (effect: FileEffect, call: Call, machine: Machine) => boolean;
 
 /** A folder with more entries than this below it is taken to hold a match. */
 const MOST_ENTRIES = 20_000;

@@ -20,7 +20,7 @@ export const OBEDIENT = {
 };
 
 /** How to run one host against the scripted model, in the mode in which it asks nothing. */
-export interface RealHost {
+interface RealHost {
   host: string;
   /** Below the folder of the hosts' packages. */
   program: string;

@@ -14,7 +14,7 @@ const SIMPLE: Readonly<Record<string, string>> = {
   '"': '"',
 };
 
-export interface Quoting {
+interface Quoting {
   /** The lengths of what opens and closes the literal. */
   readonly opening: number;
   readonly closing: number;

@@ -144,7 +144,7 @@ function isFixing({ fixes }: Tool, options: Options): boolean {
 }
 
 /** Whether the arguments ask for nothing but help or the version. */
-export function asksAboutItself(args: readonly string[]): boolean {
+function asksAboutItself(args: readonly string[]): boolean {
   return args.length === 1 && /^(?:--version|--help|-h|-V)$/.test(args[0] ?? '');
 }
 
@@ -159,7 +159,7 @@ export function restore(command: Command, ecosystem: NonNullable<Tool['ecosystem
 }
 
 /** A formatter keeps what a file means, so the text on disk still stands for it in the rest of the call. */
-export function rewrite(command: Command, path: string): void {
+function rewrite(command: Command, path: string): void {
   if (path === '-') return;
   for (const target of changing(command, path, {}, 'edit')) command.emit({ kind: 'write', target, mode: 'edit' });
 }

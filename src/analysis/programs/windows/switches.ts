@@ -2,7 +2,7 @@ import { mayBeFlag } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 
 /** The command line of a program whose switches start with a slash. Git Bash needs that doubled. */
-export interface Switches {
+interface Switches {
   readonly operands: readonly string[];
   /** By name in lower case, with the value after a colon or, for those that take one, the next argument. */
   readonly given: ReadonlyMap<string, readonly string[]>;

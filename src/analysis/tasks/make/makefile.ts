@@ -16,7 +16,7 @@ export interface Rule {
   readonly recipe: string[];
 }
 
-export interface Assignment {
+interface Assignment {
   readonly name: string;
   readonly operator: string;
   readonly text: string;
@@ -24,7 +24,7 @@ export interface Assignment {
 }
 
 /** What the runs of one call of make share. */
-export interface Session {
+interface Session {
   /** Takes a side on a condition that cannot be settled beforehand. */
   decide(condition: string): boolean;
   /** What each `$(shell)` printed, so that it is followed once. */

@@ -41,7 +41,7 @@ function isAssumed({ territory, cwd }: Command, spec: string): boolean {
   return !territory.inspectable && WELL_KNOWN.has(spec) && territory.target(cwd).zone === 'workspace';
 }
 
-export interface Running {
+interface Running {
   /** The packages that bring the program, if they are named apart from it. */
   readonly packages?: readonly string[];
   /** `always` passes over the project's copy; `never` fails without one. */
