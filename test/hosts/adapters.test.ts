@@ -102,6 +102,14 @@ test.each([
   expect(record.call).toMatchObject({ cwd: join(project, 'sub'), workspace: project });
 });
 
+test('OpenCode: so is a command in a batch', async () => {
+  const { call, home } = adapterHome(opencode);
+  const batch = (command: string, workdir: string) =>
+    call(['batch', { tool_calls: [{ tool: 'bash', parameters: { command, workdir } }] }]);
+  expect(await batch('cat credentials', join(home, '.aws'))).toMatchObject({ rule: 'floor.credential-file' });
+  expect(await batch('cat x', 'sub')).toMatchObject({ decision: 'allow' });
+});
+
 test('Copilot CLI: every path of a search counts', async () => {
   const { call } = adapterHome(copilot);
   expect((await call(['Grep', { pattern: '.', paths: ['sub', '.env'] }])).layer).toBe('floor');

@@ -1,5 +1,6 @@
 import type { ToolUse } from '../../model/call.ts';
 import type { Observation } from '../../model/observation.ts';
+import { quoted } from '../../model/words.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
 import { eventOf, promptIn, stops, text } from '../protocol.ts';
 import {
@@ -47,7 +48,14 @@ const TOOLS = new Map<unknown, Translation>([
 
 function partOfBatch(call: unknown): ToolUse[] {
   const { tool, parameters } = Object(call);
-  return (TOOLS.get(tool) ?? foreign(HOST, tool))(Object(parameters));
+  const input: Payload = Object(parameters);
+  return (TOOLS.get(tool) ?? foreign(HOST, tool))(tool === 'bash' ? inItsFolder(input) : input);
+}
+
+/** The parts of a batch share one folder, so a command that names its own is judged as one that goes there first. */
+function inItsFolder({ command, workdir }: Payload): Payload {
+  const folder = text(workdir);
+  return { command: folder && typeof command === 'string' ? `cd -- ${quoted(folder)} || exit\n${command}` : command };
 }
 
 export const opencodeAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
