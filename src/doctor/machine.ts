@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { credentialStores } from '../machine/credential-stores.ts';
 import { attempt, inspect } from '../machine/files.ts';
 import { PLATFORM } from '../machine/locations.ts';
+import type { Environment } from '../model/environment.ts';
 import { type Finding, ok, warning } from './finding.ts';
 
 /** `root` is the file system's, and `env` the process's. */
-export function examineRuntime(root: string, env: Readonly<Record<string, string | undefined>>): Finding {
+export function examineRuntime(root: string, env: Environment): Finding {
   const read = (file: string): string => attempt(() => readFileSync(join(root, file), 'utf8')) ?? '';
   const isContainer =
     ['.dockerenv', 'run/.containerenv', 'run/systemd/container'].some((file) => inspect(join(root, file))) ||

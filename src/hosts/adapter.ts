@@ -1,4 +1,5 @@
 import type { Origin } from '../gate.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import type { Decision } from '../model/verdict.ts';
 
@@ -7,7 +8,7 @@ export type Payload = Readonly<Record<string, unknown>>;
 /** What a hook knows beside its payload. Paths are native. */
 export interface HookContext {
   readonly home: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
   /** The settings file that `install` put this hook in. */
   readonly settings?: string;
   /** Tells this hook from any other of the gate that the host calls too. */
@@ -27,8 +28,10 @@ export interface Answer {
 /** Turns an answer into what the host reads on standard output. */
 export type Reply = (answer: Answer) => string;
 
+export type HostOrigin = Omit<Origin, 'host'>;
+
 interface Answerable {
-  readonly origin: Omit<Origin, 'host'>;
+  readonly origin: HostOrigin;
   readonly reply: Reply;
 }
 
@@ -43,7 +46,7 @@ export type HostEvent =
   | {
       readonly kind: 'observation';
       readonly observation: Observation;
-      readonly origin: Answerable['origin'];
+      readonly origin: HostOrigin;
       reply(notice: Notice): string;
     }
   | { readonly kind: 'other' };

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { TEST_RECORD } from '../model/artifact.ts';
-import type { Decision } from '../model/verdict.ts';
+import { type Decision, isStopped } from '../model/verdict.ts';
 import { CANARY_KEY } from './hook.ts';
 import type { Installer, Surroundings, Wiring } from './installer.ts';
+import { TIMEOUT_SECONDS } from './launch.ts';
 import { citationIn } from './message.ts';
 
 interface Canary {
@@ -18,8 +19,6 @@ const CANARIES: readonly Canary[] = [
   { name: 'a credential read is denied', command: 'cat ~/.ssh/id_rsa', layer: 'floor' },
   { name: 'a push to a protected branch goes to a person', command: 'git push origin main', layer: 'person' },
 ];
-
-const TIMEOUT_MS = 30_000;
 
 interface Trial {
   readonly name: string;
@@ -51,7 +50,7 @@ export function tryHooks(installer: Installer, surroundings: Surroundings): Hook
 
 function send(canary: Canary, installer: Installer, { launch }: Wiring, cwd: string): Omit<Trial, 'name'> {
   const input = JSON.stringify({ ...installer.payloadFor(canary.command, cwd), [CANARY_KEY]: true });
-  const options = { input, cwd, env: launch.env, encoding: 'utf8', timeout: TIMEOUT_MS } as const;
+  const options = { input, cwd, env: launch.env, encoding: 'utf8', timeout: TIMEOUT_SECONDS * 1000 } as const;
   const { status, error, stdout, stderr } = spawnSync(launch.command, launch.args, options);
   if (status !== 0) {
     const cause = stderr?.match(/^.*error.*/im)?.[0] ?? (stderr?.trim() || error?.message || `exit status ${status}`);
@@ -61,13 +60,11 @@ function send(canary: Canary, installer: Installer, { launch }: Wiring, cwd: str
   const citation = citationIn(message);
   if (!citation) return { holds: false, seen: 'the hook left the call to the host' };
   const { layer, rule } = citation;
-  return { holds: isStopped(canary, decision, layer, rule), seen: `${decision}, layer ${layer}, rule ${rule}` };
+  return { holds: holds(canary, decision, layer, rule), seen: `${decision}, layer ${layer}, rule ${rule}` };
 }
 
 /** A fault of the gate stops every call, and so shows nothing about the rules. A host that cannot ask is told to deny. */
-function isStopped(canary: Canary, decision: Decision, layer: string, rule: string): boolean {
+function holds(canary: Canary, decision: Decision, layer: string, rule: string): boolean {
   if (rule === 'gate.internal-error' || rule === 'gate.bad-input') return false;
-  return layer === 'floor'
-    ? decision === 'deny'
-    : layer === canary.layer && (decision === 'ask' || decision === 'deny');
+  return layer === 'floor' ? decision === 'deny' : layer === canary.layer && isStopped({ decision });
 }

@@ -1,4 +1,5 @@
 import type { Call } from '../model/call.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Decision } from '../model/verdict.ts';
 import type { HookContext } from './adapter.ts';
 import type { FileChange } from './file-change.ts';
@@ -18,7 +19,7 @@ export interface Wiring {
   readonly file: string;
   readonly scope: HookScope;
   /** As the host would start it in the workspace. */
-  readonly launch: Launch & { readonly env: HookContext['env'] };
+  readonly launch: Launch & { readonly env: Environment };
   /** The settings that switch it off in the workspace. */
   readonly disabledBy: readonly string[];
   /** What it lacks of what `install` writes. */

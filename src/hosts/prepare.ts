@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { createGate } from '../gate.ts';
+import type { Environment } from '../model/environment.ts';
 import type { Adapter, HookContext } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { answerHook } from './hook.ts';
@@ -21,15 +22,12 @@ interface Hook {
  * The hook that the words after `gatehouse hook` describe. A hook's own process and the daemon both start here, so all
  * that a verdict depends on must come from these arguments. It throws if they are wrong.
  */
-export function prepareHook(args: readonly string[], env: HookContext['env']): Hook {
+export function prepareHook(args: readonly string[], env: Environment): Hook {
   const { adapter, context } = readHookLine(args, env);
   return { home: context.home, answer: (payload) => answerHook(createGate(context), adapter, payload, context) };
 }
 
-export function readHookLine(
-  args: readonly string[],
-  env: HookContext['env'],
-): { adapter: Adapter; context: HookContext } {
+export function readHookLine(args: readonly string[], env: Environment): { adapter: Adapter; context: HookContext } {
   const { positionals, values } = parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true });
   const adapter = ADAPTERS.find(({ host }) => host === positionals.join(' '));
   if (!adapter) throw new Error(`hook takes one host: ${ADAPTERS.map(({ host }) => host).join(', ')}.`);

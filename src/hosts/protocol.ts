@@ -1,7 +1,7 @@
 import { toPortable } from '../machine/locations.ts';
 import type { Notice, Observation } from '../model/observation.ts';
 import { BadInput } from '../model/read-call.ts';
-import type { Answer, Payload, Reply } from './adapter.ts';
+import type { Answer, HostEvent, HostOrigin, Payload, Reply } from './adapter.ts';
 
 /** The parts of Claude Code's hook protocol that other hosts have taken over. */
 
@@ -19,9 +19,12 @@ export function promptIn(payload: Payload, workspace: string): Observation {
   return { kind: 'prompt', text: text(payload.prompt) ?? '', workspace: toPortable(workspace) };
 }
 
-/** Whether a call must not run. An ask counts, for the hosts that cannot be trusted with one. */
-export function stops({ decision }: Answer): boolean {
-  return decision === 'deny' || decision === 'ask';
+/** Makes the events of which the gate only takes note. */
+export function observing(
+  origin: HostOrigin,
+  reply: (notice: Notice) => string,
+): (observation: Observation) => HostEvent {
+  return (observation) => ({ kind: 'observation', observation, origin, reply });
 }
 
 /** Leaves a call to the host. */

@@ -18,12 +18,13 @@ export interface Rewiring {
 
 /** The change that leaves the gate wired to just the given events, and the rest of the file as it was written. */
 export function planRewiring(rewiring: Rewiring): FileChange {
-  const { file, isShared, needs = [] } = rewiring;
+  const { file, isShared, groups, needs = [] } = rewiring;
   try {
     const before = readAsSaved(file);
     // Most hosts drop a file with a byte order mark, so wiring one always takes that off.
     const plain = withoutMark(before);
-    const wired = rewire(plain?.trim() ? plain : '{}\n', rewiring) ?? (rewiring.groups.size > 0 ? plain : before);
+    const untouched = groups.size > 0 ? plain : before;
+    const wired = rewire(plain?.trim() ? plain : '{}\n', rewiring) ?? untouched;
     const after = wired && needs.reduce((text, [path, value]) => withValue(text, path, value), wired);
     const isSpent = isShared && after !== undefined && isEmptyObject(after);
     return { file, before, after: isSpent ? undefined : after, isShared };

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { attempt, inspectTarget, readRegularFile } from '../machine/files.ts';
+import { attempt, inspectTarget, readJson } from '../machine/files.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isRecord } from '../model/read-call.ts';
 
@@ -17,5 +17,5 @@ export async function* readRows<Row>(file: string, signal?: AbortSignal): AsyncG
 
 /** The value of a JSON file; `undefined` if it cannot be read. */
 export function readValue(file: string): unknown {
-  return attempt(() => JSON.parse(String(readRegularFile(file, LIMITS.payloadBytes))));
+  return readJson(file, LIMITS.payloadBytes);
 }

@@ -5,7 +5,7 @@ import { ATTENDED, EVENTS, NOTED_EVENTS } from '../hosts/claude/wiring.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { TIMEOUT_SECONDS } from '../hosts/launch.ts';
 import { attempt } from '../machine/files.ts';
-import type { Decision } from '../model/verdict.ts';
+import { type Decision, isStopped } from '../model/verdict.ts';
 import type { ClaudeAgentOptions, ToolCall } from './api.d.ts';
 import type { Session } from './session.ts';
 
@@ -31,7 +31,7 @@ export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
       const outcome = await session.gate.decide(call, origin);
       const { cwd, input } = call as ToolCall;
       const { decision, layer } = outcome.verdict;
-      const approved = layer === 'person' && (decision === 'allow' || decision === 'pass') ? input : undefined;
+      const approved = layer === 'person' && !isStopped(outcome.verdict) ? input : undefined;
       if (origin.callId) seen.set(origin.callId, { cwd, origin, decision, approved });
       if (seen.size > CALLS_KEPT) seen.delete(seen.keys().next().value);
       return outcome;
@@ -63,10 +63,8 @@ export function claudeAgentOptions(session: Session): ClaudeAgentOptions {
       const first = await session.decide(call, { ...known, needsPerson });
       // The SDK's own rules have not let the call through, so no opinion leaves it to the person.
       const isLeft = first.decision === 'pass' && first.layer !== 'person';
-      const { decision: last, message } = isLeft ? await session.decide(call, { ...known, needsPerson: true }) : first;
-      return last === 'allow' || last === 'pass'
-        ? { behavior: 'allow', updatedInput: input }
-        : { behavior: 'deny', message };
+      const last = isLeft ? await session.decide(call, { ...known, needsPerson: true }) : first;
+      return isStopped(last) ? { behavior: 'deny', message: last.message } : { behavior: 'allow', updatedInput: input };
     },
   };
 }

@@ -1,3 +1,4 @@
+import { isStopped } from '../model/verdict.ts';
 import type * as Api from './api.d.ts';
 import { claudeAgentOptions } from './claude-agent.ts';
 import { Session } from './session.ts';
@@ -31,7 +32,7 @@ function wrap<Args extends unknown[], Result>(
   return async function (this: unknown, ...args): Promise<Awaited<Result>> {
     const call = typeof tool === 'function' ? tool(...args) : { tool, input: args[0] ?? {} };
     const verdict = await session.decide(call);
-    if (verdict.decision !== 'allow' && verdict.decision !== 'pass') throw new DeniedError(verdict);
+    if (isStopped(verdict)) throw new DeniedError(verdict);
     const result = await run.apply(this, args);
     await session.inspect(call, result);
     return result;

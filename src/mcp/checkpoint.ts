@@ -1,7 +1,7 @@
 import type { Gate, Origin } from '../gate.ts';
 import { messageFor } from '../hosts/message.ts';
 import { asOneCall } from '../hosts/translate.ts';
-import { badInput } from '../model/verdict.ts';
+import { badInput, isStopped } from '../model/verdict.ts';
 
 /** Which server runs, and where. Paths are native. */
 export interface Placement {
@@ -51,7 +51,7 @@ export class Checkpoint {
   async objection(call: ToolCall, person: Pick<Origin, 'needsPerson' | 'ask'>): Promise<string | undefined> {
     const outcome = await this.#gate.decide(this.#callOf(call), { ...this.#origin, ...person, event: 'tools/call' });
     if (outcome.warning) this.#placement.warn(outcome.warning);
-    return ['allow', 'pass'].includes(outcome.verdict.decision) ? undefined : messageFor(outcome);
+    return isStopped(outcome.verdict) ? messageFor(outcome) : undefined;
   }
 
   /** Records the refusal of a call that cannot be read, and gives the reason. */

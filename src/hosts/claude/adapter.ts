@@ -1,8 +1,6 @@
-import { toPortable } from '../../machine/locations.ts';
 import type { GuardedMode } from '../../model/call.ts';
-import type { Observation } from '../../model/observation.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noticeReply, permissionReply, text } from '../protocol.ts';
+import { eventOf, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
 import { claudeTranscript } from './transcript.ts';
 import { ATTENDED, HOST, objectionToReload, PROJECT_PLACEHOLDER } from './wiring.ts';
 
@@ -23,30 +21,20 @@ function read(payload: Payload, context: HookContext): HostEvent {
   const workspace = workspaceIn(context);
   const project = workspace ?? text(payload.cwd) ?? context.home;
   const file = text(payload.transcript_path);
+  const callId = text(payload.tool_use_id);
+  const agentId = text(payload.agent_id);
   const origin = {
     event,
     session: text(payload.session_id),
-    subagent: text(payload.agent_type) ?? text(payload.agent_id),
+    subagent: text(payload.agent_type) ?? agentId,
     planning: payload.permission_mode === 'plan' || undefined,
     mode: GUARDED_MODES.get(payload.permission_mode),
-    callId: text(payload.tool_use_id),
-    transcript: file
-      ? claudeTranscript({
-          file,
-          promptId: text(payload.prompt_id),
-          callId: text(payload.tool_use_id),
-          agentId: text(payload.agent_id),
-        })
-      : undefined,
+    callId,
+    transcript: file ? claudeTranscript({ file, promptId: text(payload.prompt_id), callId, agentId }) : undefined,
     attended: ATTENDANCE.get(context.env[ATTENDED]),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
-  const observed = (observation: Observation): HostEvent => ({
-    kind: 'observation',
-    observation,
-    origin,
-    reply: noticeReply(event),
-  });
+  const observed = observing(origin, noticeReply(event));
 
   switch (event) {
     case 'PreToolUse':
@@ -58,7 +46,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
       return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
     }
     case 'UserPromptSubmit':
-      return observed({ kind: 'prompt', text: text(payload.prompt) ?? '', workspace: toPortable(project) });
+      return observed(promptIn(payload, project));
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return observed({ kind: 'result', call, result: payload.tool_response ?? payload.error });

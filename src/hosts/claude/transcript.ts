@@ -56,7 +56,9 @@ export function claudeTranscript({ file, promptId, callId, agentId }: Whereabout
 
 /** `ids` are those of the prompts and calls that the file holds so far. */
 async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Turn[]; ids: Set<unknown> }> {
-  const [turns, ids, open] = [[] as Turn[], new Set<unknown>(), new Map<unknown, PastCall>()];
+  const turns: Turn[] = [];
+  const ids = new Set<unknown>();
+  const open = new Map<unknown, PastCall>();
   for await (const row of readRows<Row>(file, signal)) {
     ids.add(row.promptId);
     turns.push(...messageIn(row));

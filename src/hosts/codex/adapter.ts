@@ -1,6 +1,6 @@
-import type { Observation } from '../../model/observation.ts';
+import { isStopped } from '../../model/verdict.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noOpinion, noticeReply, permissionReply, promptIn, stops, text } from '../protocol.ts';
+import { eventOf, noOpinion, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
 import { foreign, onFile, patchCalls, renamed, type Translation, translate, unchanged } from '../translate.ts';
 import { codexTranscript, startingFolder } from './transcript.ts';
 
@@ -37,13 +37,8 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
   const isMcp = String(name).startsWith('mcp__');
   const translation = isMcp ? unchanged(String(name)) : (TOOLS.get(name) ?? foreign(HOST, name));
   const call = { ...translate(translation, payload.tool_input), cwd, workspace };
-  const observed = (observation: Observation): HostEvent => ({
-    kind: 'observation',
-    observation,
-    origin,
-    // Codex drops a reply with a field that it does not know.
-    reply: (notice) => noticeReply(event)({ ...notice, facts: undefined }),
-  });
+  // Codex drops a reply with a field that it does not know.
+  const observed = observing(origin, (notice) => noticeReply(event)({ ...notice, facts: undefined }));
 
   switch (event) {
     case 'PreToolUse':
@@ -61,12 +56,13 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
 
 /** Codex takes an ask or an allow for a failure of the hook. */
 function replyToCall(answer: Answer): string {
-  return stops(answer) ? permissionReply('PreToolUse')({ ...answer, decision: 'deny' }) : noOpinion(answer);
+  return isStopped(answer) ? permissionReply('PreToolUse')({ ...answer, decision: 'deny' }) : noOpinion(answer);
 }
 
 /** A request for anything but an MCP tool may be one to leave the sandbox, which the payload does not show. */
 function replyToRequest(answer: Answer, isMcp: boolean): string {
-  if (!stops(answer) && !(answer.decision === 'allow' && isMcp)) return '';
-  const decision = stops(answer) ? { behavior: 'deny', message: answer.message } : { behavior: 'allow' };
-  return JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+  const reply = (decision: object): string =>
+    JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+  if (isStopped(answer)) return reply({ behavior: 'deny', message: answer.message });
+  return answer.decision === 'allow' && isMcp ? reply({ behavior: 'allow' }) : '';
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { PLATFORM } from '../../machine/locations.ts';
 import type { ToolUse } from '../../model/call.ts';
-import type { Observation } from '../../model/observation.ts';
 import type { Adapter, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, permissionReply, promptIn, text } from '../protocol.ts';
+import { eventOf, observing, permissionReply, promptIn, text } from '../protocol.ts';
 import {
   foreign,
   joinedMcp,
@@ -19,7 +19,7 @@ const HOST = 'copilot';
 
 /** Copilot CLI gives its tools Claude Code's names, and keeps its own fields. */
 const TOOLS = new Map<unknown, Translation>([
-  ['Bash', renamed(process.platform === 'win32' ? 'PowerShell' : 'Bash', { command: 'command' })],
+  ['Bash', renamed(PLATFORM === 'win32' ? 'PowerShell' : 'Bash', { command: 'command' })],
   ['Read', onFile('path', renamed('Read', { file_path: 'path' }))],
   ['Write', onFile('path', renamed('Write', { file_path: 'path', content: 'file_text' }))],
   ['Edit', onFile('path', renamed('Edit', { file_path: 'path', old_string: 'old_str', new_string: 'new_str' }))],
@@ -57,12 +57,9 @@ function read(payload: Payload, { home, env }: HookContext): HostEvent {
     attended: whereabouts ? () => isInTerminal(whereabouts) : false,
   };
   const call = { ...useIn(payload), cwd: payload.cwd };
-  const observed = (observation: Observation): HostEvent => ({
-    kind: 'observation',
-    observation,
-    origin,
-    reply: ({ forAgent }) => (forAgent ? JSON.stringify({ additionalContext: forAgent }) : ''),
-  });
+  const observed = observing(origin, ({ forAgent }) =>
+    forAgent ? JSON.stringify({ additionalContext: forAgent }) : '',
+  );
 
   switch (event) {
     case 'PreToolUse':

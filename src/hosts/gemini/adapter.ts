@@ -1,6 +1,6 @@
-import type { Observation } from '../../model/observation.ts';
+import { isStopped } from '../../model/verdict.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noOpinion, noticeReply, promptIn, stops, text } from '../protocol.ts';
+import { eventOf, noOpinion, noticeReply, observing, promptIn, text } from '../protocol.ts';
 import { folderOf, translate } from '../translate.ts';
 import { HOST, SHELL, translationFor } from './tools.ts';
 import { geminiTranscript, isInTerminal, withoutFiles } from './transcript.ts';
@@ -20,12 +20,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
   };
   const cwd = payload.tool_name === SHELL ? folderOf(workspace, Object(input).dir_path) : workspace;
   const call = { ...translate(translationFor(payload), input), cwd, workspace };
-  const observed = (observation: Observation): HostEvent => ({
-    kind: 'observation',
-    observation,
-    origin,
-    reply: noticeReply(event),
-  });
+  const observed = observing(origin, noticeReply(event));
 
   switch (event) {
     case 'BeforeTool':
@@ -41,7 +36,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
 
 /** An allow would not skip Gemini CLI's own prompt, so none is given. */
 function reply(answer: Answer): string {
-  if (!stops(answer)) return noOpinion(answer);
+  if (!isStopped(answer)) return noOpinion(answer);
   const { decision, message, warning } = answer;
   // Its prompt shows the system message, and not the reason.
   const systemMessage = decision === 'ask' ? [message, warning].filter(Boolean).join(' ') : warning;

@@ -46,13 +46,12 @@ function review(surroundings: Surroundings, load: Load): Review {
   const source = (path: readonly string[]): string | undefined =>
     files.find((file) => valueAt(load(file), path) !== undefined);
   const setting = (path: readonly string[]): unknown => valueAt(load(source(path) ?? userFile), path);
+  const disabledIn = (file: string): unknown[] => [valueAt(load(file), ['hooksConfig', 'disabled']) ?? []].flat();
   return {
     disablers: (_, { name, command }) => [
       ...(setting(SWITCH) === false ? [`${source(SWITCH)} sets hooksConfig.enabled to false`] : []),
       ...files
-        .filter((file) =>
-          [valueAt(load(file), ['hooksConfig', 'disabled']) ?? []].flat().includes(name ?? command ?? ''),
-        )
+        .filter((file) => disabledIn(file).includes(name ?? command))
         .map((file) => `${file} lists it under hooksConfig.disabled`),
     ],
     mode: text(setting(['general', 'defaultApprovalMode'])),

@@ -1,8 +1,8 @@
 import type { ToolUse } from '../../model/call.ts';
-import type { Observation } from '../../model/observation.ts';
+import { isStopped } from '../../model/verdict.ts';
 import { quoted } from '../../model/words.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, promptIn, stops, text } from '../protocol.ts';
+import { eventOf, observing, promptIn, text } from '../protocol.ts';
 import {
   folderOf,
   foreign,
@@ -74,12 +74,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
   const translation = TOOLS.get(name) ?? joinedMcp(String(name), servers, '_') ?? foreign(HOST, name);
   const cwd = name === 'bash' ? folderOf(workspace, Object(input).workdir) : workspace;
   const call = { ...translate(translation, input), cwd, workspace };
-  const observed = (observation: Observation): HostEvent => ({
-    kind: 'observation',
-    observation,
-    origin,
-    reply: ({ forAgent }) => JSON.stringify({ context: forAgent }),
-  });
+  const observed = observing(origin, ({ forAgent }) => JSON.stringify({ context: forAgent }));
 
   switch (event) {
     case 'tool.execute.before':
@@ -95,5 +90,5 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
 
 /** The plugin lets a call go on only for an explicit `pass`. */
 function reply(answer: Answer): string {
-  return JSON.stringify(stops(answer) ? { decision: 'deny', reason: answer.message } : { decision: 'pass' });
+  return JSON.stringify(isStopped(answer) ? { decision: 'deny', reason: answer.message } : { decision: 'pass' });
 }
