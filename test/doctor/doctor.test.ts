@@ -11,55 +11,98 @@ import { hookHome, POLICY, SETTINGS } from '../support/hook.ts';
 import { NOWHERE } from '../support/judge.ts';
 import { LIST, listHome } from '../support/known-bad.ts';
 
-/** The findings on one topic, each as `status: text`. The host is a stand-in that only tells its version. */
-function findings({ run, write }: ReturnType<typeof hookHome>, topic: string, version = '2.1.358') {
+/** Runs doctor, and gives the findings by topic, each as `status: text`. The host is a stand-in that only tells its version. */
+function findings({ run, write }: ReturnType<typeof hookHome>, version = '2.1.358') {
   const claude = write('bin/claude', `#!/bin/sh\necho '${version} (Claude Code)'\n`);
   chmodSync(claude, 0o755);
   const { status, stdout } = run(['doctor', '--json'], { env: { PATH: dirname(claude) } });
   const all = JSON.parse(stdout).sections.flatMap((section) => section.findings);
   expect(status).toBe(all.some((finding) => finding.status === 'problem') ? 1 : 0);
   expect(all.filter((finding) => finding.status !== 'ok' && !finding.fix)).toEqual([]);
-  return all.flatMap((finding) => (finding.topic === topic ? `${finding.status}: ${finding.text}` : [])).join('\n');
+  return (topic: string) =>
+    all.flatMap((finding) => (finding.topic === topic ? `${finding.status}: ${finding.text}` : [])).join('\n');
 }
 
-const BYPASS = { [SETTINGS]: { permissions: { defaultMode: 'bypassPermissions' } } };
+const BYPASS = { permissions: { defaultMode: 'bypassPermissions' } };
 const PROJECT = `project/${SETTINGS}`;
+const SANDBOXED = { sandbox: { enabled: true } };
 
+// A run of doctor is slow, so each covers as many topics as do not bear on each other.
 test.each([
-  ['hook', {}, /^ok: .*wired, in .*settings\.json/],
-  ['hooks-disabled', {}, /^ok/],
-  ['hooks-disabled', { [PROJECT]: { disableAllHooks: true } }, /^problem: .*project.* sets disableAllHooks/],
-  ['settings', { [PROJECT]: '{' }, /^problem: .*settings\.json:1/],
-  ['mode', {}, /^ok: .*own default/],
-  ['mode', BYPASS, /^warning: .*bypassPermissions/],
-  ['mode', { ...BYPASS, [POLICY]: { unknown: 'ask' } }, /^ok: .*bypassPermissions/],
-  ['mode', { ...BYPASS, [POLICY]: { forbidModes: ['bypass'] } }, /^problem: .*forbids/],
-  ['policy', { 'project/.gatehouse/policy.json': {} }, /problem: .*policy\.json is not read/],
-  ['policy', {}, /^ok/],
-  ['policy', { [POLICY]: '{\n"denny": []}' }, /^problem: .*policy\.jsonc:2/],
-  ['known-bad', {}, /^warning: There is no/],
-  ['known-bad', { [LIST]: 'damaged' }, /^problem/],
-  ['approvals', {}, /^ok/],
-  ['grants', { '.local/state/gatehouse/grants/ab12.json': '{' }, /^warning: Grant ab12 allows nothing/],
-  ['ledger', {}, /^ok/],
-  ['ledger', { '.local/state/gatehouse/ledger': '' }, /^problem/],
-  ['credentials', { '.ssh/id_rsa.pub': '', '.ssh/known_hosts': '' }, /^ok/],
   [
-    'credentials',
-    { '.ssh/work': '', '.aws/credentials': '', 'project/.env': '' },
-    /ssh, ~\/.aws\/credentials, .\/.env/,
+    'nothing set',
+    {},
+    {
+      hook: /^ok: .*wired, in .*settings\.json/,
+      'hooks-disabled': /^ok/,
+      mode: /^ok: .*own default/,
+      policy: /^ok/,
+      'known-bad': /^warning: There is no/,
+      approvals: /^ok/,
+      ledger: /^ok/,
+      sandbox: /^warning/,
+      alerts: /^warning/,
+    },
   ],
-  ['sandbox', {}, /^warning/],
-  ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } } }, /^ok/],
-  ['sandbox', { [SETTINGS]: { sandbox: { enabled: true } }, [PROJECT]: { sandbox: { enabled: false } } }, /^warning/],
-  ['alerts', {}, /^warning/],
-  ['alerts', { [POLICY]: { alerts: [{ type: 'desktop' }] } }, /^ok/],
-  ['alerts', { [POLICY]: { alerts: [{ type: 'desktop', events: ['floor'] }] } }, /^warning/],
-  ['alerts', { [SETTINGS]: { hooks: { Notification: [{ hooks: [{ type: 'command', command: 'beep' }] }] } } }, /^ok/],
-])('%s, with %j', (topic, files, expected) => {
+  [
+    'careful settings',
+    {
+      [SETTINGS]: { ...BYPASS, ...SANDBOXED },
+      [POLICY]: { unknown: 'ask', alerts: [{ type: 'desktop' }] },
+      '.ssh/id_rsa.pub': '',
+      '.ssh/known_hosts': '',
+    },
+    { mode: /^ok: .*bypassPermissions/, sandbox: /^ok/, alerts: /^ok/, credentials: /^ok/ },
+  ],
+  [
+    'careless settings',
+    {
+      [SETTINGS]: { ...BYPASS, ...SANDBOXED },
+      [PROJECT]: { disableAllHooks: true, sandbox: { enabled: false } },
+      [POLICY]: { alerts: [{ type: 'desktop', events: ['floor'] }] },
+      '.ssh/work': '',
+      '.aws/credentials': '',
+      'project/.env': '',
+    },
+    {
+      'hooks-disabled': /^problem: .*project.* sets disableAllHooks/,
+      mode: /^warning: .*bypassPermissions/,
+      sandbox: /^warning/,
+      alerts: /^warning/,
+      credentials: /ssh, ~\/.aws\/credentials, .\/.env/,
+    },
+  ],
+  [
+    'a forbidden mode, a misnamed policy and a hook for alerts',
+    {
+      [SETTINGS]: { ...BYPASS, hooks: { Notification: [{ hooks: [{ type: 'command', command: 'beep' }] }] } },
+      [POLICY]: { forbidModes: ['bypass'] },
+      'project/.gatehouse/policy.json': {},
+    },
+    { mode: /^problem: .*forbids/, policy: /problem: .*policy\.json is not read/, alerts: /^ok/ },
+  ],
+  [
+    'damaged files',
+    {
+      [PROJECT]: '{',
+      [POLICY]: '{\n"denny": []}',
+      [LIST]: 'damaged',
+      '.local/state/gatehouse/grants/ab12.json': '{',
+      '.local/state/gatehouse/ledger': '',
+    },
+    {
+      settings: /^problem: .*settings\.json:1/,
+      policy: /^problem: .*policy\.jsonc:2/,
+      'known-bad': /^problem/,
+      grants: /^warning: Grant ab12 allows nothing/,
+      ledger: /^problem/,
+    },
+  ],
+])('with %s', (_, files, expected) => {
   const home = hookHome(files);
   home.install();
-  expect(findings(home, topic)).toMatch(expected);
+  const found = findings(home);
+  for (const [topic, pattern] of Object.entries(expected)) expect(found(topic), topic).toMatch(pattern);
 });
 
 test.each([
@@ -67,7 +110,7 @@ test.each([
   ['2.1.99', /^warning: .*older/],
   ['', /^warning: .*unknown/],
 ])('version %j', (version, expected) => {
-  expect(findings(hookHome(), 'version', version)).toMatch(expected);
+  expect(findings(hookHome(), version)('version')).toMatch(expected);
 });
 
 test('a hook that is missing, weakened or gone is a problem', () => {
@@ -78,18 +121,18 @@ test('a hook that is missing, weakened or gone is a problem', () => {
   home.install();
   const installed = home.read(SETTINGS);
   home.write(SETTINGS, installed.replace('"block"', '"continue"'));
-  expect(findings(home, 'hook')).toMatch(/^problem: .*altered for PreToolUse/);
+  expect(findings(home)('hook')).toMatch(/^problem: .*altered for PreToolUse/);
   home.write(SETTINGS, installed.replaceAll('/dist/', '/gone/'));
-  expect(findings(home, 'hook')).toMatch(/^problem: .*\/gone\/\S+ is gone/);
+  expect(findings(home)('hook')).toMatch(/^problem: .*\/gone\/\S+ is gone/);
 });
 
 test('the last call is a real one, never a canary', () => {
   const home = hookHome();
   home.install();
   home.run(['canary']);
-  expect(findings(home, 'last-call')).toMatch(/^warning: .*never/);
+  expect(findings(home)('last-call')).toMatch(/^warning: .*never/);
   home.hook(home.bash('ls'));
-  expect(findings(home, 'last-call')).toContain(home.ledger()[0].time);
+  expect(findings(home)('last-call')).toContain(home.ledger()[0].time);
 });
 
 test('a known-bad list grows old', () => {
