@@ -18,6 +18,8 @@ const CHARACTERS_PER_STEP = 256;
 /** Any other type may turn a value into another text, as `[char]126` does. */
 const KEEPING_TYPE =
   /^(?:string|array|hashtable|ordered|pscustomobject|psobject|object|parameter|validate\w+)(?:\[\])?$/;
+/** These turn their operands into numbers. */
+const NUMERIC = /^(?:[-*/%]|\.\.|unary [-+]|-b(?:and|x?or)|-sh[lr])$/;
 const HARMLESS_SETTING = /^(?:console::(?:output|input)encoding|net\.servicepointmanager::securityprotocol)$/;
 
 /** The values that are arrays however few items they have. */
@@ -161,6 +163,9 @@ export class Evaluator {
     if (converts) command.unknown('a conversion with -as', 'code');
     if (operators.some((operator) => operator.endsWith('match')))
       this.scope.set(command, 'matches', derived(first, rest.flat()));
+    const addsToNumber = operators[0] === '+' && first.length === 1 && first.every(isNumber);
+    if (addsToNumber || operators.some((operator) => NUMERIC.test(operator)))
+      noteConversion(command, [first, ...rest].flat());
     if (operators.every((operator) => operator === '+')) return rest.reduce(add, first);
     if (operators.every((operator) => /^(?:unary (?:!|-not)|-(?:and|x?or|is|isnot))$/.test(operator))) return [TOKEN];
     const isArithmetic = operators.every((operator) => /^(?:[-+*/%]|\.\.)$/.test(operator));

@@ -68,13 +68,17 @@ test.each(
       inPython("print(len(key.strip()), key.startswith('sk-'), len(json.dumps(key)), os.path.exists(key))"),
       inPython("print(int(os.environ['PORT']), key.index('-'))"),
       inNode('console.log(Buffer.from(key).length, fs.existsSync(key))'),
-      inPowerShell('[bool]$key'),
+      inPython("print(len('{}: {:>9}'.format('a', key)))"),
+      inPowerShell('[bool]$key; $n = $key.Length - 1; $header = "Bearer " + $key'),
     ],
     ask: [
       ...['int(key)', 'float(key)', 'datetime.date.fromisoformat(key)', '{}[key]', '[].index(key)'].map(inPython),
       ...['{}.pop(key)', "'a'.encode(key)", 'os.stat(key)', "subprocess.check_output(['echo', key])"].map(inPython),
+      ...["f'{1:{key}}'", "'{0:{1}}'.format(1, key)", 'import hashlib; hashlib.new(key)'].map(inPython),
       ...['BigInt(key)', 'JSON.parse(key)', 'new URL(key)', 'null[key]', 'process.exit(key)'].map(inNode),
-      ...['$n = [int]$key', '[int]$n = $key', '$n = [int]::Parse($key)'].map(inPowerShell),
+      ...['$n = [int]$key', '$n = 1 + $key', '$n = $key - 1', '[int]$n = $key', '$n = [int]::Parse($key)'].map(
+        inPowerShell,
+      ),
     ],
   }),
 )('an error that would quote a secret shows it. %s: %s', expectDecision);

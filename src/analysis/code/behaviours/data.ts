@@ -40,6 +40,12 @@ export const digest: Behaviour = (call) => {
   return DATA;
 };
 
+/** The same, where the first argument names the algorithm. */
+export const namedDigest: Behaviour = (call) => {
+  noteQuoted(call.run, call.texts(0, 'name'));
+  return digest(call);
+};
+
 export const same: Behaviour = (call) => call.argument(0) ?? NULL;
 
 /** The first argument as text, unless an encoding is given that could change it. */

@@ -39,7 +39,7 @@ const FUNCTIONS = new Table<Behaviour>({
     zlib.gzipSync|gunzipSync|inflateSync|deflateSync|brotliCompressSync|brotliDecompressSync path.relative|extname|parse require.resolve
     os.platform|arch|type|release|cpus|totalmem|freemem|hostname|availableParallelism|loadavg|uptime|version|machine process.memoryUsage fs.close|closeSync
     <yaml>.parse|parseDocument|parseAllDocuments|stringify|load|loadAll|dump <semver>.*`]: data.quoting(data.derive),
-  'crypto.createHash|createHmac': data.digest,
+  'crypto.createHash|createHmac': data.namedDigest,
   'Array Object.fromEntries|groupBy Promise.allSettled': data.compute,
   'util.parseArgs': data.parseArguments,
   'Object.freeze Promise.resolve|all util.promisify': data.same,

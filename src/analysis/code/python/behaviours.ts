@@ -1,5 +1,5 @@
 import { FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
-import { elementsOf, flatten, memberOf, textsOf } from '../access.ts';
+import { elementsOf, flatten, memberOf, noteQuoted, textsOf } from '../access.ts';
 import { compute, derive, elements, input, notFollowed, rows, show, split, warn } from '../behaviours/data.ts';
 import { foldersOf, namesIn, readFile, rename, writeTo } from '../behaviours/files.ts';
 import { send } from '../behaviours/network.ts';
@@ -163,6 +163,8 @@ export const attribute: Behaviour = (call) => {
 };
 
 export const format: Behaviour = (call) => {
+  // A field inside a field is a format, which an error quotes.
+  if (call.texts(0).some((template) => /\{\w*(?:!\w)?:[^{}]*\{/.test(template))) noteQuoted(call.run, [call.derived()]);
   const filled = combinations(call.args.positional.map((value) => textsOf(call.run, value))).map(
     ([template = '', ...parts]) =>
       /[{}]/.test(template.replaceAll('{}', '')) || !isLiteral(template) || call.args.more

@@ -213,7 +213,8 @@ export class Expressions {
     const formats = inner.filter((part) => /^Format(?:Spec|Conversion|SelfDoc)$/.test(part.name));
     const value = this.several(inner.filter((part) => !formats.includes(part)));
     const nested = formats.flatMap(childrenOf).filter((part) => part.name === 'FormatReplacement');
-    return formats.length > 0 ? derived(value, ...nested.map((part) => this.replacement(part))) : value;
+    const settings = nested.map((part) => callApi('format', this.replacement(part)));
+    return formats.length > 0 ? derived(value, ...settings) : value;
   }
 }
 

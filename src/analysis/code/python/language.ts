@@ -59,7 +59,8 @@ const FUNCTIONS = new Table<Behaviour>({
     subprocess.CalledProcessError|TimeoutExpired Exception BaseException ValueError TypeError KeyError IndexError RuntimeError OSError IOError SystemExit
     AssertionError AttributeError ImportError ModuleNotFoundError FileNotFoundError FileExistsError PermissionError NotImplementedError StopIteration
     KeyboardInterrupt UnicodeDecodeError SyntaxError TimeoutError ZeroDivisionError`]: data.quoting(data.derive),
-  'hashlib.md5|sha1|sha224|sha256|sha384|sha512|blake2b|blake2s|new hmac.new': data.digest,
+  'hashlib.md5|sha1|sha224|sha256|sha384|sha512|blake2b|blake2s hmac.new': data.digest,
+  'hashlib.new': data.namedDigest,
   [`object sum min max copy.copy itertools.* functools.reduce|cmp_to_key operator.itemgetter|add|mul dict.fromkeys heapq.heappop|nlargest|nsmallest
     collections.Counter|defaultdict|OrderedDict|deque bisect.bisect|bisect_left|bisect_right io.StringIO|BytesIO dataclasses.field
     random.random|randint|randrange|choice|choices|sample|shuffle|seed|uniform|gauss argparse.RawDescriptionHelpFormatter|RawTextHelpFormatter`]:
