@@ -48,8 +48,8 @@ export class Files {
   version = 0;
   private readonly platform: Platform;
   private readonly drafts = new Map<string, Draft>();
-  /** The keys of `drafts` that hold wildcards. */
-  private readonly patterns = new Set<string>();
+  /** The keys of `drafts` that hold wildcards, with their segments. */
+  private readonly patterns = new Map<string, string[]>();
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
   /** What the call has moved or copied whole, the latest first. */
@@ -70,7 +70,7 @@ export class Files {
     this.drafts.set(key, draft);
     this.version++;
     if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
-    if (isPattern(key)) this.patterns.add(key);
+    if (isPattern(key)) this.patterns.set(key, segmentsOf(key));
   }
 
   /** Notes that the links at and below one path are now at another too. */
@@ -90,7 +90,7 @@ export class Files {
     for (let above = folded; above !== ''; above = above.slice(0, Math.max(above.lastIndexOf('/'), 0))) keys.add(above);
     keys.add('/');
     const names = this.patterns.size > 0 ? segmentsOf(folded) : [];
-    for (const pattern of this.patterns) if (covers(segmentsOf(pattern), names)) keys.add(pattern);
+    for (const [pattern, segments] of this.patterns) if (covers(segments, names)) keys.add(pattern);
     return [...keys].map((each) => this.drafts.get(each)).filter((draft) => draft !== undefined);
   }
 
