@@ -3,6 +3,7 @@ import { type Effect, LOCAL } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
 import { Analysis, type Engine, Exhausted, type Settings } from './analysis.ts';
 import { Command } from './command.ts';
+import { runsOnLiveData } from './live-stage.ts';
 import { execute } from './programs/execute.ts';
 import { tampering } from './self-protection.ts';
 import { followShell } from './shell/interpreter.ts';
@@ -35,6 +36,7 @@ export function analyse(call: Call, machine: Machine, settings: Settings, trace?
       what: error.message,
     });
   }
+  analysis.effects.push(...runsOnLiveData(analysis.effects));
   analysis.effects.push(...tampering(analysis.effects, analysis.territory(LOCAL)));
   return analysis.effects.length > 0 ? analysis.effects : [{ ...whole, kind: 'inert' }];
 }

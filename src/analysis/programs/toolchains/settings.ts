@@ -1,11 +1,11 @@
 import type { Command } from '../../command.ts';
+import { isLiveStage } from '../../live-stage.ts';
 
 /** Settings that take a development tool beyond the workspace, whichever flag or variable carries them. */
 
 const STAGE_VARIABLE =
   /^(?:(?:RAILS|RACK|APP|MIX|FLASK)_ENV|DJANGO_SETTINGS_MODULE|SPRING_PROFILES_ACTIVE|(?:ASPNETCORE|DOTNET)_ENVIRONMENT)$/;
 const STAGE_FLAG = /(?:--env|--environment|--settings|\.profiles(?:\.active)?)[= ](\S+)/g;
-const LIVE_STAGE = /(?:^|[^a-z])(?:prod|production|staging)(?![a-z])/i;
 const BUILDS = /^(?:build|assemble|compile|package|publish|check|collectstatic|(?:assets|deps|phx\.digest)\b.*)$/;
 const PROPERTY = /^(?:-[DP]|[-/]p:|(?=\w))[\w.-]+=(.*)/s;
 const RUNS_CODE = /BuildEvent=|-javaagent|-agent(?:lib|path)|-XX:On/i;
@@ -17,7 +17,7 @@ export function noteLiveData(command: Command, operands: readonly string[]): voi
     ...[...command.frame.env].flatMap(([name, value]) => (STAGE_VARIABLE.test(name) ? [value] : [])),
     ...[...command.args.join(' ').matchAll(STAGE_FLAG)].map(([, stage = '']) => stage),
   ];
-  const live = stages.find((stage) => LIVE_STAGE.test(stage));
+  const live = stages.find(isLiveStage);
   if (live !== undefined) command.unknown(`what ${command.program} does to the data of ${live}`);
 }
 
