@@ -43,7 +43,8 @@ export function noteWrittenSource(command: Command, folder = '.'): void {
 
 /** Reports a task whose steps cannot be read. It counts as project code, unless it sounds grave or is aimed at home or root. */
 export function runUnseenTask(command: Command, name: string, args: readonly string[] = []): void {
-  const what = `${command.program} ${name}`.trim();
+  const verb = name !== 'run' && command.args.includes('run') ? 'run ' : '';
+  const what = `${command.program} ${verb}${name}`.trim();
   command.runsProjectCode(what);
   noteOpaqueArguments(command, args);
   const isVital = (word: string): boolean =>

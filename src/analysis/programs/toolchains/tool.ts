@@ -179,9 +179,10 @@ export function writeOutput(command: Command, path: string): void {
     command.emit({ kind: 'write', target, mode: 'replace' });
 }
 
-/** A flag for an address that has no value means every address. */
+/** A flag for an address that has no value means every address, except that a bare `-h` asks for help. */
 export function noteAddresses(command: Command, options: Options, names: readonly string[]): void {
   for (const { name, value = '' } of options.flags.filter((flag) => names.includes(flag.name))) {
+    if (name === '-h' && /^(?:-|$)/.test(value)) continue;
     const isLocal = isLoopback(value) || isLoopback(hostOf(value)) || value.startsWith('unix:');
     command.emit({ kind: 'listen', exposed: !isLocal, what: `${command.program} ${name} ${value}`.trim() });
   }

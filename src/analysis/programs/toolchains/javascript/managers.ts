@@ -50,7 +50,7 @@ function manage(command: Command, manager: Manager, args: readonly string[] = co
   if (verb && rest.length === 1 && rest[0] === '--help') return undefined;
   if (verb) return perform(command, verb, flags, [...before, ...rest], !isNpm && FORWARDING.includes(verb));
   if (name === 'audit' && rest.some((word) => /^(?:--)?fix$/.test(word)))
-    return perform(command, verbs.sync, flags, [...before, ...rest.filter((word) => word !== '--fix')], false);
+    return perform(command, verbs.fixAudit, flags, [...before, ...rest.filter((word) => word !== '--fix')], false);
   const script = /^(?:t|tst|tes)$/.test(name) ? 'test' : name;
   const isOwn = isNpm
     ? !/^(?:test|start|stop|restart)$/.test(script)
@@ -150,6 +150,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
         'npm --prefix /opt/other test',
         'npm config set registry x',
         'npm create vite',
+        'npm audit fix --force',
         'npm audit --registry https://example.com',
         'npm run clean -- ~',
       ],
@@ -184,6 +185,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
       ],
       pass: [
         'pnpm add -D x',
+        'pnpm up --latest',
         'pnpm dlx prettier .',
         'pnpm release',
         'pnpm exec some-tool',

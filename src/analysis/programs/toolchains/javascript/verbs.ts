@@ -20,6 +20,7 @@ export interface Request {
 export type Verb = (request: Request) => string | void;
 
 const SERVING = { text: '--host --hostname' };
+const IP_ADDRESS = /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:]*)$/i;
 /** Names that mean a script even where a program has the same one. */
 const USUAL_SCRIPT = /:|^(?:test|start|stop|restart|build|dev|format|fmt|lint|check|clean|watch|serve|preview|docs)$/;
 
@@ -51,13 +52,23 @@ export function install(request: Request): void {
   if (scope === 'project' || options.operands.length === 0) sync(request);
 }
 
-/** An update stays within what the project declares, unless it names a version. */
+/** An update stays within what the project declares, unless it names a version or asks for the latest. */
 export function update(request: Request): void {
   const { command, options } = request;
   const scope = isGlobal(options) ? 'global' : 'project';
   const leaves = (spec: string): boolean => scope === 'global' || /.@/.test(spec) || !isResolved(spec);
   for (const spec of options.operands.filter(leaves)) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
+  if (options.has('-L', '--latest')) noteUndeclaredVersions(command);
   sync(request);
+}
+
+export function fixAudit(request: Request): void {
+  if (request.options.has('-f', '--force')) noteUndeclaredVersions(request.command);
+  sync(request);
+}
+
+function noteUndeclaredVersions(command: Command): void {
+  command.unknown(`which versions ${command.program} installs beyond those that the project declares`);
 }
 
 /** npm fetches a named package that is not among the global ones yet. */
@@ -84,7 +95,11 @@ export function runScript(members: readonly Command[], name: string, args: reado
 
 export function runUnseenScript(command: Command, name: string, args: readonly string[]): void {
   runUnseenTask(command, name, args);
-  noteAddresses(command, parseOptions(args, SERVING), ['--host', '--hostname']);
+  // The short flags mean other things too, so they count only before an IP address.
+  const spelt = args.map((word, index) =>
+    /^-[hH]$/.test(word) && IP_ADDRESS.test(args[index + 1] ?? '') ? '--host' : word,
+  );
+  noteAddresses(command, parseOptions(spelt, SERVING), ['--host', '--hostname']);
 }
 
 export function run({ command, options, members }: Request): string | undefined {

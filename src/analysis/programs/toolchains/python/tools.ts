@@ -126,9 +126,9 @@ export const PYTHON_TOOLS: readonly Program[] = [
       otherwise: 'develop',
       flags: {
         switch: '--cov --co --doctest-modules',
-        text: '-k -m -W -n -r -p --deselect --ignore --tb --maxfail --durations --cov-report --log-level',
+        text: '-k -m -W -n -r -p --deselect --ignore --tb --maxfail --durations --cov-report --log-level --basetemp',
         code: '-c --rootdir --confcutdir',
-        delete: '--basetemp',
+
         unknown: '--pastebin --tx -o --override-ini',
       },
       outputs: '--junitxml --junit-xml --html --log-file --debug --report-log',
@@ -188,7 +188,11 @@ export const PYTHON_TOOLS: readonly Program[] = [
       commands: { unknown: ['exec|e'] },
       otherwise: 'develop',
     },
-    { allow: ['tox -e py312,lint', 'nox -s tests'], pass: ['tox -e release', 'tox exec -- x', 'invoke deploy'] },
+    {
+      allow: ['tox -e py312,lint', 'nox -s tests', 'tox -- -k a --basetemp=/tmp/t'],
+      ask: ['tox -- --basetemp=src', 'nox -- --basetemp src', 'make test ARGS=--basetemp=src'],
+      pass: ['tox -e release', 'tox exec -- x', 'invoke deploy'],
+    },
   ),
   tool(
     'pre-commit prek',
