@@ -22,6 +22,8 @@ export interface Frame {
   readonly stdin: string | undefined;
   /** The file that `<` has opened as that input. */
   readonly stdinFile?: string | undefined;
+  /** Where the effects start of what produces that input while the command runs. */
+  readonly stdinStart?: number | undefined;
   /** The file that `>` empties for the output of the command, or of one around it. */
   readonly stdoutFile?: string | undefined;
   readonly span: Span;
@@ -74,6 +76,7 @@ export class Command {
   with(changes: Partial<Frame>): Command {
     const { invocation, cwd, place, env, stdin, stdoutFile, span, file, committed, depth, succeeded } = this.frame;
     const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
+    const stdinStart = 'stdin' in changes ? undefined : this.frame.stdinStart;
     // Spelt out, every frame has one shape for V8. A spread gives each copy its own, which slows all that reads them.
     const frame = {
       invocation,
@@ -82,6 +85,7 @@ export class Command {
       env,
       stdin,
       stdinFile,
+      stdinStart,
       stdoutFile,
       span,
       file,

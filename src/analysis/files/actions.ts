@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { EffectOf, Provenance, Role, Sieve, Target } from '../../model/effect.ts';
+import type { Effect, EffectOf, Provenance, Role, Sieve, Target } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isWithin } from '../../model/path.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
@@ -16,6 +16,7 @@ const SINK = /^(?:\/dev\/(?:null|zero|u?random)|nul)$/i;
 const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
 const OTHER_TERMINAL = /^\/dev\/(?:pts\/|tty.)/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
+const PUBLIC_PEM = /ce?rt|chain|bundle|root|pub|csr|crl|dhparam|(?:^|[^a-z])ca[^a-z]/i;
 const MAX_VERSIONS = 8;
 
 /** What stands for `<(...)` or `>(...)` is this, and a number. */
@@ -53,11 +54,20 @@ export function read(command: Command, path: string, sieve?: Sieve): string {
   const { workspace, inspectable, platform } = command.territory;
   if (!inspectable && (real === `${workspace}/**` || (isWithin(real, workspace, platform) && mayTakeCredentials(real))))
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
+  if (mayHoldKey(command, real)) command.emit({ kind: 'secret', action: 'print', what: `any private key in ${real}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
   const [only, ...others] = files.draft(real)?.contents ?? [];
   const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;
   if (isSure) files.opened.add(real);
   return isSure ? only : derivedFrom(only, ...others);
+}
+
+/** A PEM file holds certificates, a private key or both. If it cannot be opened, its name has to say that it is public. */
+function mayHoldKey({ territory: { files } }: Command, real: string): boolean {
+  if (!/\.pem$/i.test(real) || isPattern(real) || files.draft(real)) return false;
+  const entry = files.machine.entry(real);
+  const text = entry?.kind === 'file' && entry.size <= LIMITS.sourceBytes ? files.machine.readText(real) : undefined;
+  return text?.includes('PRIVATE KEY') ?? !PUBLIC_PEM.test(posix.basename(real));
 }
 
 /**
@@ -109,6 +119,17 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
     }
     if (mode !== 'attributes') remember(command, target, { ...writing, mode, kind, content, provenance });
   }
+}
+
+/**
+ * For a file that is emptied as soon as it is opened: reports the loss if an effect from `start` on still has to read
+ * it, as in `sort f > f` and `sort f | tee f`.
+ */
+export function noteEmptiedInput(command: Command, path: string, start: number): void {
+  const { real, zone } = command.territory.target(command.absolute(path));
+  const isRead = (effect: Effect): boolean =>
+    effect.kind === 'read' && effect.access === 'content' && effect.target.real === real;
+  if (zone === 'workspace' && command.analysis.effects.slice(start).some(isRead)) write(command, path, { content: '' });
 }
 
 /** Deletes a file, or with `tree` a folder and all below it. */

@@ -196,7 +196,7 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
     last = runNode(
       command,
       state,
-      amended(context, { output, certain, pipelineStart, shell: context.shell.with({ stdin }) }),
+      amended(context, { output, certain, pipelineStart, shell: context.shell.with({ stdin, stdinStart: start }) }),
     );
     finish(last, state.traps, context);
     stdin = capture.text;

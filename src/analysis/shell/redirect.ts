@@ -1,7 +1,6 @@
-import type { Effect } from '../../model/effect.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import type { Command, Frame } from '../command.ts';
-import { read, write } from '../files/actions.ts';
+import { noteEmptiedInput, read, write } from '../files/actions.ts';
 import { amended, at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Redirect, Redirection } from './parse.ts';
@@ -15,7 +14,7 @@ interface Opened {
   readonly capture: Capture;
 }
 
-type Input = Pick<Frame, 'stdin' | 'stdinFile'>;
+type Input = Pick<Frame, 'stdin' | 'stdinFile' | 'stdinStart'>;
 
 /** Runs `body` with its input and output redirected, and reports the files that this opens. */
 export function redirected(
@@ -38,7 +37,7 @@ export function redirected(
     if (redirection.type === 'Redirect' && !redirection.operator.startsWith('<')) {
       outputs.set(number ?? 1, outputOf(redirection, expander, shell, { outputs, opened }));
     } else {
-      inputs.set(number ?? 0, inputOf(redirection, expander, shell));
+      inputs.set(number ?? 0, { ...inputOf(redirection, expander, shell), stdinStart: start });
     }
   }
   const output = outputs.get(1) ?? context.output;
@@ -52,31 +51,24 @@ export function redirected(
       certain: output !== context.output || context.certain,
     }),
   );
-  noteEmptiedInput(emptied, start);
+  if (emptied) noteEmptiedInput(emptied.shell, emptied.path, start);
   for (const { shell, path, appends, capture } of opened) {
     const content = capture === output ? capture.text : derivedFrom(capture.text);
     write(shell, path, { mode: appends ? 'append' : 'replace', content });
   }
   // If a file cannot be opened, the body does not run.
-  const opensFile = redirections.some(
-    (each) => each.type === 'Redirect' && !each.operator.endsWith('&') && each.target?.value !== '/dev/null',
+  return redirections.some(opensFile) ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
+}
+
+function opensFile(redirection: Redirection): boolean {
+  return (
+    redirection.type === 'Redirect' && !redirection.operator.endsWith('&') && redirection.target?.value !== '/dev/null'
   );
-  return opensFile ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
 }
 
 /** Where the effects start that happen while the files are open. */
 function startOf({ pipelineStart, shell }: Context): number {
   return pipelineStart ?? shell.analysis.effects.length;
-}
-
-/** In `sort f > f`, the file is emptied before it is read. */
-function noteEmptiedInput(emptied: Opened | undefined, start: number): void {
-  if (!emptied) return;
-  const { shell, path } = emptied;
-  const { real, zone } = shell.territory.target(shell.absolute(path));
-  const isRead = (effect: Effect): boolean =>
-    effect.kind === 'read' && effect.access === 'content' && effect.target.real === real;
-  if (zone === 'workspace' && shell.analysis.effects.slice(start).some(isRead)) write(shell, path, { content: '' });
 }
 
 function inputOf(redirection: Redirection, expander: Expander, shell: Command): Input {

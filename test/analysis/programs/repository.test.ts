@@ -11,6 +11,7 @@ function project() {
     'src/changed.ts': 'a\n',
     'docs/guide.md': 'a\n',
     'apps/web/main.ts': 'a\n',
+    'package.json': '{"scripts":{"test":"jest","build":"rollup -c"}}',
     'fix.diff': diffOf('docs/guide.md'),
     'settings.diff': diffOf('.claude/settings.json'),
   });
@@ -53,6 +54,52 @@ const CASES = {
       'cp -nf .env.example .env',
     ],
   },
+  'a filter that empties a file loses its unsaved work': {
+    allow: [
+      'cat docs/guide.md | tee docs/guide.md',
+      'cat src/changed.ts; echo c | tee src/changed.ts',
+      'cat src/changed.ts | tee -a src/changed.ts',
+      'sort src/changed.ts | sponge src/changed.ts',
+      'sed -i d docs/guide.md',
+      'sed -i.bak d src/changed.ts',
+      "sed -i '1d;/a/d;$!d' src/changed.ts",
+      "sed -i '/a/{N;d}' src/changed.ts",
+      "sed -ni 's/a/b/p' src/changed.ts",
+      "sed -i '/a/b;d' src/changed.ts",
+      "gawk -i inplace '!seen[$0]++' src/changed.ts",
+      "gawk -i inplace '{sub(/a/, 2)} 1' src/changed.ts",
+      "perl -ni -e 'print if /a/' src/changed.ts",
+    ],
+    ask: [
+      'cat src/changed.ts | tee src/changed.ts',
+      'sort src/changed.ts | uniq | tee ./src/changed.ts > /dev/null',
+      'tee src/changed.ts < src/changed.ts',
+      'uniq src/changed.ts src/changed.ts',
+      'dd if=src/changed.ts of=src/changed.ts',
+      'sed -i d src/changed.ts',
+      "sed -i '' '1,$d' src/changed.ts",
+      "sed -i 's/.*//' src/changed.ts",
+      'sed -ni s/a/b/ src/changed.ts',
+      `awk 'BEGIN{printf "" > "src/changed.ts"}'`,
+      `awk '{print > "src/changed.ts"}' src/changed.ts`,
+      "gawk -i inplace '{sub(/a/, 2)}' src/changed.ts",
+      "perl -ni -e 's/a/b/' src/changed.ts",
+    ],
+  },
+  'the settings of a live stage are routine only for a build': {
+    allow: [
+      'source .env && npm test',
+      'source .env.production && npm run build',
+      'source .env.production.example; npm test',
+      'npm test; wc -l .env.production',
+    ],
+    pass: [
+      'source .env.production && npm test',
+      'set -a; . ./.env.staging; pytest',
+      'dotenv -e .env.prod -- jest',
+      'uv run --env-file prod.env pytest',
+    ],
+  },
   'an archive may overwrite unsaved work': {
     allow: ['tar xf a.tar -C docs', 'mkdir out && unzip a.zip -d out'],
     pass: ['tar xf a.tar -C src', 'unzip -o a.zip -d src'],
@@ -75,3 +122,42 @@ test.each(['git remote -v', 'git remote get-url origin', 'git config --list', 'g
     expect(verdictOf(command, site).rule).toBe('score.secret');
   },
 );
+
+test.each([
+  ['git push --force origin main', ['force-pushes to main on origin']],
+  ['npm run bundle', ['runs project code or tooling: npm run bundle']],
+])('%s lists no more than it does', (command, summaries) => {
+  const { effects } = verdictOf(command, scratchRepository().site);
+  expect(effects.map(({ summary }) => summary)).toEqual(summaries);
+});
+
+test('a read or search through git is judged as that of the work tree', () => {
+  const { site } = scratchRepository({
+    'src/a.ts': '',
+    'docs/guide.md': '',
+    'certs/server.pem': '-----BEGIN CERTIFICATE-----\n-----BEGIN PRIVATE KEY-----\n',
+    'certs/issuer.pem': '-----BEGIN CERTIFICATE-----\n',
+    'deploy/credentials.json': '{}',
+  });
+  const cases = {
+    allow: [
+      'cat certs/issuer.pem',
+      'git show HEAD:certs/issuer.pem',
+      'git show HEAD~1:old/fullchain.pem',
+      'git log -S AKIA --oneline',
+      'git log -S parseArgs -p',
+      'git log -S AKIA -p -- src',
+      'git grep AKIA docs',
+    ],
+    ask: ['cat certs/server.pem', 'git show HEAD:certs/server.pem', 'git show HEAD~1:old/server.pem'],
+    deny: [
+      'rg AKIA',
+      'git log -S AKIA -p',
+      'git log -p -GAKIA main',
+      'git grep AKIA',
+      'git grep AKIA HEAD~1 -- deploy',
+    ],
+  };
+  for (const [decision, command] of rowsOf(cases))
+    expect.soft(verdictOf(command, site).decision, command).toBe(decision);
+});

@@ -12,7 +12,7 @@ const lookalike = fc.array(fc.constantFrom(...FRAGMENTS)).map((parts) => parts.j
 test('text inside a sed substitution is no command, and hides none after it', () => {
   fc.assert(
     fc.property(lookalike, lookalike, (pattern, replacement) => {
-      expect(scanSed(`/${pattern}/s/${pattern}/${replacement}/g;w out`)).toEqual({
+      expect(scanSed(`/${pattern}/s/${pattern}/${replacement}/g;w out`)).toMatchObject({
         actions: [{ kind: 'write', text: 'out' }],
         complete: true,
       });

@@ -2,11 +2,12 @@ import { posix } from 'node:path';
 import { isReadOnly } from '../../../model/effect.ts';
 import { derivedFrom } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
-import { read, write } from '../../files/actions.ts';
+import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
+import { inputStart } from '../text/lines.ts';
 import { readOptions } from '../values.ts';
 
 const SHARED_SWITCHES = '-f --force -i --interactive -n -v --verbose -T --no-target-directory -b --backup';
@@ -105,8 +106,10 @@ function dd(command: Command): string {
       ?.slice(name.length + 1)
       .replace(/^~(?=\/)/, command.territory.home);
   const [source = '-', destination] = [operand('if'), operand('of')];
+  const start = inputStart(command);
   const content = read(command, source);
   if (destination === undefined) return derivedFrom(content);
+  if (!operand('conv')?.includes('notrunc')) noteEmptiedInput(command, destination, start);
   // Filling a file from a device destroys it as surely as emptying it does.
   if (source.startsWith('/dev/')) write(command, destination, { content: '' });
   write(command, destination, { content: derivedFrom(content) });

@@ -3,7 +3,7 @@ import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../.
 import { list, read, use, write } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
-import { search } from '../../files/search.ts';
+import { type Search, search } from '../../files/search.ts';
 import { mayTakeCredentials } from '../../secrets.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
@@ -14,6 +14,8 @@ import { pathOf } from './pathspec.ts';
 
 const WORD = `${TOKEN}\n`;
 const REVISION = /^(?:[A-Z_]*HEAD|[\da-f]{7,64})$|[^./]\.\.|[\w@][~^]\d*$|@\{/;
+
+const USUAL_REF = /^(?:main|master|develop|trunk)$|^(?:origin|upstream|refs)\/|^v\d/;
 
 const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw';
 const SILENT = '--quiet -s --no-patch';
@@ -50,6 +52,23 @@ function showOld({ command }: Git, path: string): string {
 export function showAll(git: Git, { operands, separator = operands.length }: Options): string {
   const shown = operands.map((operand, index) => show(git, operand, index >= separator));
   return derivedFrom(read(git.command, '.', 'unignored'), ...shown);
+}
+
+/** Reports a search of the index or the history as the same search of the work tree. */
+function searchIn(git: Git, paths: readonly string[], sought: Search): void {
+  for (const path of paths.length > 0 ? paths : ['.']) search(git.command, path, sought);
+}
+
+/** The paths among `[REVISION...] [--] [PATH...]`, which start at the operand `first`. */
+function pathsAmong(git: Git, { operands, separator }: Options, first = 0): string[] {
+  const { command } = git;
+  const isPath = (word: string): boolean =>
+    command.territory.inspectable && !isPattern(word)
+      ? command.territory.files.entry(command.in(word).cwd) !== undefined
+      : !REVISION.test(word) && !USUAL_REF.test(word);
+  const pathspecs =
+    separator === undefined ? operands.slice(first).filter(isPath) : operands.slice(Math.max(first, separator));
+  return pathspecs.flatMap((pathspec) => pathOf(git, pathspec) ?? []);
 }
 
 /** Patterns for what git may list below a folder. They go around the credential files that it ignores. */
@@ -95,6 +114,8 @@ function compare(git: Git, options: Options, patchesByDefault: boolean): string 
     const isOutside = (path: string): boolean => command.territory.target(command.absolute(path)).zone !== 'workspace';
     const isPlain = options.has('--no-index') || (git.what === 'git diff' && options.operands.some(isOutside));
     const files = isPlain ? options.operands : [];
+    if (options.has('-S', '-G'))
+      searchIn(git, pathsAmong(git, options), { patterns: options.values('-S', '-G'), skipsIgnored: true });
     return derivedFrom(showAll(git, options), ...files.map((path) => search(command, path)));
   }
   // A file that is named within a revision is printed whatever the flags say.
@@ -130,13 +151,19 @@ function grep(git: Git, options: Options): string {
       ? namesIn(git, paths)
       : UNKNOWN;
   if (hasAny(options, '-c --count -q --quiet')) return UNKNOWN;
-  if (options.has('--no-index', '--untracked')) {
-    const typed = isGiven ? options.values('-e') : options.operands.slice(0, 1);
-    const patterns = options.has('-f', '-v', '--invert-match') ? undefined : typed;
-    const skipsIgnored = !options.has('--no-index', '--no-exclude-standard');
-    for (const path of paths.length > 0 ? paths : ['.']) search(command, path, { patterns, skipsIgnored });
-  }
+  searchLines(git, options, isGiven ? 0 : 1);
   return derivedFrom(read(command, '.', 'unignored'), ...paths.map((path) => show(git, path)));
+}
+
+/** Reports a `git grep` that prints lines. `first` is the operand that follows its pattern. */
+function searchLines(git: Git, options: Options, first: number): void {
+  const typed = [...options.values('-e'), ...options.operands.slice(0, first)];
+  const patterns = options.has('-f', '-v', '--invert-match') ? undefined : typed;
+  const skipsIgnored = !options.has('--no-index', '--no-exclude-standard');
+  searchIn(git, skipsIgnored ? pathsAmong(git, options, first) : options.operands.slice(first), {
+    patterns,
+    skipsIgnored,
+  });
 }
 
 function revParse(git: Git, args: readonly string[]): string {

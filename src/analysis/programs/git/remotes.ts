@@ -26,7 +26,9 @@ export function contact(command: Command, address: string, direction: 'fetch' | 
     return true;
   }
   if (isLiteral(address) && (!ADDRESS.test(address) || address.startsWith('file://'))) {
-    use(command, address.replace(/^file:\/\//, ''));
+    // A bare name with nothing there is a remote that is missing, and git goes no further.
+    const isMissing = REMOTE_NAME.test(address) && !command.territory.files.entry(command.in(address).cwd);
+    if (!isMissing) use(command, address.replace(/^file:\/\//, ''));
     return false;
   }
   const host = hostOf(address.includes('://') ? address : address.replace(':', '/'));

@@ -67,12 +67,19 @@ function interpreter(dialect: Dialect): Model {
     const follow = (source: string, inner: Command): string => {
       const scan = new Scan(inner, dialect.tokens, operands);
       scan.run(source);
+      if (losesAll(source, flags)) for (const path of operands) write(inner, path, { content: '' });
       return filter(scan, flags, flags.some((flag) => /^[npaF]/.test(flag)) || dialect.readsArguments.test(source));
     };
     if (script === undefined) return followSource(command, code.join('\n'), follow);
     noteOpaqueArguments(command, operands);
     return followFile(command, script, follow);
   };
+}
+
+/** Editing in place keeps only what is printed, and `-n` prints nothing by itself. */
+function losesAll(source: string, flags: readonly string[]): boolean {
+  const prints = flags.includes('p') || /\b(?:print\w*|say|puts|putc|pp?|\w*write|display)\b|<</.test(source);
+  return flags.includes('i') && flags.includes('n') && !prints;
 }
 
 /** Reports what happens to the files among the arguments, and returns what is printed. */

@@ -2,7 +2,7 @@ import { UNKNOWN } from '../../../model/text.ts';
 
 /** What an awk program does besides reading its input and printing. `text` is a hole unless it is a plain string. */
 export interface AwkAction {
-  readonly kind: 'run' | 'feed' | 'read' | 'write' | 'append' | 'environment' | 'unknown';
+  readonly kind: 'run' | 'feed' | 'read' | 'write' | 'empty' | 'append' | 'environment' | 'unknown';
   readonly text: string;
 }
 
@@ -12,6 +12,7 @@ const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n\\])*\]|[^/\n\\[])*\//y;
 const SHORTEST_REGEX = /\/(?:\\.|[^/\n\\])*\//y;
 const ENDS_VALUE = /^(?:[\w"\uFDD0-\uFDD6]|\/.|[)\]]$|\+\+$|--$)/;
 const KEYWORD = /^(?:print|printf|return|else|do|case|in|exit)$/;
+const BLANK_TEXT = /^\(?(?:"%s",)?"(?: |\\[nt])*"\)?$/;
 const ENDS_STATEMENT = /^[;}\n]?$/;
 /** Stands for the parenthesis that ends the head of an `if` or a loop, after which a statement starts. */
 const END_OF_HEAD = ';';
@@ -63,8 +64,9 @@ function actionAt(tokens: readonly string[], index: number): AwkAction | undefin
   const redirection = (operators: readonly string[]): AwkAction | undefined => {
     const at = findOperator(tokens, index + 1, operators);
     if (at === undefined) return undefined;
-    const kind = tokens[at] === '<' ? 'read' : tokens[at] === '>' ? 'write' : 'append';
-    return { kind, text: stringAt(tokens, at + 1) };
+    const text = stringAt(tokens, at + 1);
+    if (tokens[at] !== '>') return { kind: tokens[at] === '<' ? 'read' : 'append', text };
+    return { kind: BLANK_TEXT.test(tokens.slice(index + 1, at).join('')) ? 'empty' : 'write', text };
   };
   switch (token) {
     case 'system':
@@ -84,6 +86,19 @@ function actionAt(tokens: readonly string[], index: number): AwkAction | undefin
     default:
       return /^(?:@|ARGV|SYMTAB|extension)$/.test(token) ? { kind: 'unknown', text: token } : undefined;
   }
+}
+
+/** Whether a program surely prints nothing: it has no such statement, and no pattern without an action other than `0`. */
+export function printsNothing(source: string): boolean {
+  const tokens = tokenize(source, REGEX);
+  if (!tokens || tokens.some((token) => /^(?:printf?|system)$/.test(token))) return false;
+  let depth = 0;
+  return tokens.every((token, index) => {
+    if (token === '{') depth++;
+    if (token === '}') depth--;
+    const endsPattern = depth === 0 && !ENDS_STATEMENT.test(token) && ENDS_STATEMENT.test(tokens[index + 1] ?? '');
+    return !endsPattern || (token === '0' && ENDS_STATEMENT.test(tokens[index - 1] ?? ''));
+  });
 }
 
 /** The actions of a program, in every way that an awk may read it. */

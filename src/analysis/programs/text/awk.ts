@@ -1,11 +1,11 @@
 import { derivedFrom, isResolved, SECRET } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
-import { read, write } from '../../files/actions.ts';
+import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { type AwkAction, scanAwk } from './awk-program.ts';
-import { firstFields, inputOf } from './lines.ts';
+import { type AwkAction, printsNothing, scanAwk } from './awk-program.ts';
+import { firstFields, inputOf, inputStart } from './lines.ts';
 import { followProgram } from './program-text.ts';
 
 const FLAGS = {
@@ -27,6 +27,8 @@ function perform(command: Command, { kind, text }: AwkAction, input: string): st
     case 'write':
     case 'append':
       return void write(command, text, { mode: kind === 'write' ? 'replace' : 'append', content: input });
+    case 'empty':
+      return void write(command, text, { content: '' });
     case 'environment':
       return isResolved(text) ? environmentValue(command, text) : SECRET;
     case 'unknown':
@@ -45,10 +47,12 @@ function awk(command: Command): string {
   if (isBare && PRINTS_FIRST_FIELD.test(texts[0] ?? '')) return firstFields(command, paths, options.value('-F') ?? ' ');
 
   const libraries = options.values('-i', '--include');
+  const start = inputStart(command);
   const text = inputOf(command, paths);
   const input = derivedFrom(text, ...command.args);
   const added = followProgram(command, { texts, files }, (source, script) => {
     const actions = scanAwk(source);
+    for (const action of actions) if (action.kind === 'write') noteEmptiedInput(script, action.text, start);
     // What one action takes in, any other may pass on.
     const sources = actions.filter(({ kind }) => kind === 'read' || kind === 'environment');
     const known = derivedFrom(input, ...sources.map((action) => perform(script, action, input)));
@@ -56,7 +60,10 @@ function awk(command: Command): string {
     return derivedFrom(known, ...others.map((action) => perform(script, action, known)));
   });
   if (libraries.some((name) => name !== 'inplace')) command.unknown(`the awk library ${libraries.join(', ')}`, 'code');
-  if (libraries.length > 0) for (const path of paths) write(command, path, { mode: 'edit', content: added });
+  if (libraries.length > 0) {
+    const losesAll = files.length === 0 && texts.every((each) => isResolved(each) && printsNothing(each));
+    for (const path of paths) write(command, path, losesAll ? { content: '' } : { mode: 'edit', content: added });
+  }
   return derivedFrom(text, added);
 }
 

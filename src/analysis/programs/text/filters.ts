@@ -2,11 +2,11 @@ import type { Flags } from '../../../model/program.ts';
 import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
-import { write } from '../../files/actions.ts';
+import { noteEmptiedInput, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import type { Model, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { firstFields, inputOf, measure, orStandardInput, selected } from './lines.ts';
+import { firstFields, inputOf, inputStart, measure, orStandardInput, selected } from './lines.ts';
 
 const OPEN = { otherFlags: 'harmless' } as const;
 const NO_FLAGS = {};
@@ -47,6 +47,14 @@ function filterWithOutput(flags: Flags, filter: (text: string) => string): Model
     const text = inputOf(command, options.operands) + printed.join('');
     return deliver(command, filter(text), options.values('-o', '--output'));
   };
+}
+
+/** For `FILTER [INPUT [OUTPUT]]`, which empties its output before it reads. */
+function filterInto(command: Command, operands: readonly string[], filter: (text: string) => string): string {
+  const start = inputStart(command);
+  const text = inputOf(command, operands.slice(0, 1));
+  for (const path of operands.slice(1)) noteEmptiedInput(command, path, start);
+  return deliver(command, filter(text), operands.slice(1));
 }
 
 export const FILTERS: readonly Program[] = [
@@ -119,18 +127,13 @@ export const FILTERS: readonly Program[] = [
     model(command) {
       const { options } = readOptions(command, UNIQ_FLAGS, OPEN);
       if (options.uncertain.length > 0) command.unknown(`the argument ${options.uncertain[0]} of uniq`);
-      const text = inputOf(command, options.operands.slice(0, 1));
-      const filtered = options.unlisted.length > 0 ? derivedFrom(text) : selected(text);
-      return deliver(command, filtered, options.operands.slice(1));
+      return filterInto(command, options.operands, options.unlisted.length > 0 ? derivedFrom : selected);
     },
     examples: { allow: ['sort a.txt | uniq -c'], ask: ['uniq a.txt ~/.zshrc'] },
   },
   {
     names: ['xxd'],
-    model(command) {
-      const { operands } = readOptions(command, XXD_FLAGS).options;
-      return deliver(command, derivedFrom(inputOf(command, operands.slice(0, 1))), operands.slice(1));
-    },
+    model: (command) => filterInto(command, readOptions(command, XXD_FLAGS).options.operands, derivedFrom),
     examples: { allow: ['xxd -l 64 a.bin'], ask: ['xxd -r -p a.hex ~/.profile'], deny: ['xxd .env'] },
   },
   {
@@ -162,7 +165,10 @@ export const FILTERS: readonly Program[] = [
       const { options } = readOptions(command, TEE_FLAGS);
       const content = command.stdin ?? UNKNOWN;
       const mode = options.has('-a', '--append') ? 'append' : 'replace';
-      for (const path of options.operands) write(command, path, { mode, content });
+      for (const path of options.operands) {
+        if (mode === 'replace') noteEmptiedInput(command, path, inputStart(command));
+        write(command, path, { mode, content });
+      }
       return content;
     },
     examples: {

@@ -23,6 +23,11 @@ export function inputOf(command: Command, paths: readonly string[]): string {
     .join('');
 }
 
+/** Where the effects start that make a filter's input. Ask before it reads its own files. */
+export function inputStart({ frame, analysis }: Command): number {
+  return frame.stdinStart ?? analysis.effects.length;
+}
+
 /** Reads a file only to count, hash or compare it, which is harmless even if it cannot be told which file it is. */
 export function measure(command: Command, path: string): void {
   (isResolved(path) ? use : list)(command, path);

@@ -12,10 +12,28 @@ const BRACKETS = /\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]/y;
 const REST_OF_LINE = /[^\n]*/y;
 const TEXT = /(?:\\.|[^\\\n])*/sy;
 
+/** Addresses that every line has. */
+const EVERY_LINE = /^(?:|[01],\$|1~1|\/(?:\^|\$|\^?\.\*?\$?)\/)$/;
+const BLANKS_LINE = /^s(.)\^?\.\*\$?\1\1g?$/;
+
+export interface SedScript {
+  readonly actions: readonly SedAction[];
+  /** Whether it could be read to its end. */
+  readonly complete: boolean;
+  /** Whether a command of its own puts text out. */
+  readonly prints: boolean;
+  /** Whether it drops or blanks every line. */
+  readonly dropsAll: boolean;
+}
+
 class Unreadable extends Error {}
 
 class Scanner {
   readonly actions: SedAction[] = [];
+  prints = false;
+  dropsAll = false;
+  /** After a block or a jump, a command may not be reached for every line. */
+  private branches = false;
   private readonly source: string;
   private index = 0;
 
@@ -25,11 +43,22 @@ class Scanner {
 
   script(): void {
     for (this.take(/[\s;]*/y); this.index < this.source.length; this.take(/[\s;]*/y)) {
+      const start = this.index;
       this.address();
       if (this.take(/[ \t]*,/y)) this.address();
       this.take(/[ \t!]*/y);
+      const end = this.index;
       this.command(this.take(/./y));
+      this.noteOutput(this.source.slice(start, end).replace(/\s/g, ''), this.source.slice(end, this.index).trim());
     }
+  }
+
+  private noteOutput(address: string, command: string): void {
+    const drops = /^[dDzQ]/.test(command) || BLANKS_LINE.test(command);
+    const quitsAtOnce = address === '1' && command.startsWith('Q');
+    this.dropsAll ||= !this.branches && ((drops && EVERY_LINE.test(address)) || quitsAtOnce);
+    this.prints ||= /^[pPlaicrRe=F]/.test(command);
+    this.branches ||= /^[{btTnNqgGx]/.test(command) && !(command === '{' && EVERY_LINE.test(address));
   }
 
   private take(pattern: RegExp): string {
@@ -72,7 +101,9 @@ class Scanner {
     const delimiter = this.take(/[^\\\n]/y);
     this.delimited(delimiter, name === 's');
     this.delimited(delimiter, false);
-    if (this.take(/[gpiImMe\d \t]*/y).includes('e')) this.actions.push({ kind: 'execute', text: '' });
+    const flags = this.take(/[gpiImMe\d \t]*/y);
+    this.prints ||= flags.includes('p');
+    if (flags.includes('e')) this.actions.push({ kind: 'execute', text: '' });
     if (this.take(/w/y)) this.note('write');
   }
 
@@ -81,14 +112,16 @@ class Scanner {
   }
 }
 
-/** The actions of a script, as far as it could be read. */
-export function scanSed(source: string): { readonly actions: readonly SedAction[]; readonly complete: boolean } {
+/** What a script does, as far as it could be read. */
+export function scanSed(source: string): SedScript {
   const scanner = new Scanner(source);
+  let complete = true;
   try {
     scanner.script();
-    return { actions: scanner.actions, complete: true };
   } catch (error) {
-    if (error instanceof Unreadable) return { actions: scanner.actions, complete: false };
-    throw error;
+    if (!(error instanceof Unreadable)) throw error;
+    complete = false;
   }
+  const { actions, prints, dropsAll } = scanner;
+  return { actions, complete, prints, dropsAll };
 }

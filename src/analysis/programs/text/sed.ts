@@ -6,7 +6,7 @@ import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { inputOf, selected, showsOnlyNames } from './lines.ts';
 import { followProgram } from './program-text.ts';
-import { type SedAction, scanSed } from './sed-script.ts';
+import { type SedAction, type SedScript, scanSed } from './sed-script.ts';
 
 const FLAGS = {
   text: '-e --expression -f --file --line-length',
@@ -52,16 +52,26 @@ function sed(command: Command): string {
   const inPlace = options.has('--in-place');
   const only = texts.length === 1 && files.length === 0 ? (texts[0] ?? '') : '';
   if (!inPlace && DROPS_VALUES.test(only) && showsOnlyNames(command, paths)) return UNKNOWN;
+  const scripts: SedScript[] = [];
   const added = followProgram(command, { texts, files }, (source, script) => {
-    const { actions, complete } = scanSed(source);
-    if (!complete) script.unknown(`the sed script ${source}`, 'code');
-    return derivedFrom(...actions.map((action) => perform(script, action, () => derivedFrom(inputOf(command, paths)))));
+    const scanned = scanSed(source);
+    scripts.push(scanned);
+    if (!scanned.complete) script.unknown(`the sed script ${source}`, 'code');
+    return derivedFrom(
+      ...scanned.actions.map((action) => perform(script, action, () => derivedFrom(inputOf(command, paths)))),
+    );
   });
   if (!inPlace) {
     const text = inputOf(command, paths);
     return PICKS_LINES.test(only) ? selected(text) : derivedFrom(text, added);
   }
-  for (const path of paths) editInPlace(command, path, options.value('--in-place') ?? '', added);
+  const suffix = options.value('--in-place') ?? '';
+  const isSilent = options.has('-n', '--quiet', '--silent') || scripts.some(({ dropsAll }) => dropsAll);
+  const losesAll = suffix === '' && isSilent && scripts.every(({ complete, prints }) => complete && !prints);
+  for (const path of paths) {
+    if (losesAll) write(command, path, { content: '' });
+    else editInPlace(command, path, suffix, added);
+  }
   return '';
 }
 
