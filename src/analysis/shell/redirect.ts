@@ -52,12 +52,15 @@ export function redirected(
     }),
   );
   if (emptied) noteEmptiedInput(emptied.shell, emptied.path, start);
-  for (const { shell, path, appends, capture } of opened) {
-    const content = capture === output ? capture.text : derivedFrom(capture.text);
-    write(shell, path, { mode: appends ? 'append' : 'replace', content });
-  }
+  for (const file of opened) fill(file, output);
   // If a file cannot be opened, the body does not run.
   return redirections.some(opensFile) ? merge([...outcomes, ...ends(state, 'failed')]) : outcomes;
+}
+
+/** Only the standard output is known word for word. */
+function fill({ shell, path, appends, capture }: Opened, output: Output): void {
+  const content = capture === output ? capture.text : derivedFrom(capture.text);
+  write(shell, path, { mode: appends ? 'append' : 'replace', content });
 }
 
 function opensFile(redirection: Redirection): boolean {
