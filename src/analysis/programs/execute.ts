@@ -97,14 +97,14 @@ function runLauncherOrFile(command: Command, path: string): string | undefined {
 function runFile(command: Command, path: string): string {
   const { effects } = command.analysis;
   const name = posix.basename(path);
-  const isInUnknownFolder = !isResolved(path) && isLiteral(name);
-  if (isInUnknownFolder && derivedFrom(path) === UNKNOWN) command.unknown(`the program ${path}`, 'program');
+  const isInUnknownFolder = !isResolved(path) && isLiteral(name) && derivedFrom(path) === UNKNOWN;
+  if (isInUnknownFolder) command.unknown(`the program ${path}`, 'program');
   let opened = false;
   const follow = (source: string, script: Command): string => {
     opened = true;
     return runScript(script, path, source);
   };
-  const printed = isInUnknownFolder && derivedFrom(path) === UNKNOWN ? UNKNOWN : followFile(command, path, follow);
+  const printed = isInUnknownFolder ? UNKNOWN : followFile(command, path, follow);
   if (opened) return printed;
   noteOpaqueArguments(command);
   // A file that cannot be opened and is not the project's is also taken for what its name says.

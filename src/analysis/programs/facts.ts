@@ -2,13 +2,12 @@ import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../model/text
 import type { Command } from '../command.ts';
 import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../environment.ts';
 import { read } from '../files/actions.ts';
-import { parseOptions } from './options.ts';
+import { NO_FLAGS, parseOptions } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
 
 /** Programs that print a small fact, which other commands often build a name from. */
 
-const NO_FLAGS = {};
 const DATE_FLAGS = {
   text: '-d --date -r --reference -v -z -f --file -s --set',
   switch: '-u --utc --universal -j -n -R --rfc-email --iso-8601 --rfc-3339 --version --help',

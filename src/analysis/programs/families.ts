@@ -9,7 +9,7 @@ import { FINDERS } from './find.ts';
 import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
-import { INTERPRETERS } from './interpreters/interpreters.ts';
+import { INTERPRETERS } from './interpreters/index.ts';
 import { LAUNCHERS } from './launchers.ts';
 import { PLACES } from './places/index.ts';
 import type { Program } from './program.ts';

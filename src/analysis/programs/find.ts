@@ -5,6 +5,7 @@ import { list, remove, write } from '../files/actions.ts';
 import { matchesText } from '../files/pattern.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
+import { asLines } from './words.ts';
 
 // What a search finds is described by patterns: `src/**/*.ts` where a name narrows it, and `src/**` for anything at
 // all. Other tests can only narrow it further, so they are ignored.
@@ -38,10 +39,6 @@ function inAnyCase(glob: string): string[] {
   return glob.includes('[')
     ? ['*']
     : [glob, glob.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`)];
-}
-
-function lines(paths: readonly string[]): string {
-  return paths.map((path) => `${path}\n`).join('');
 }
 
 /** Reads an expression once, reporting each action with the names that can reach it. */
@@ -86,7 +83,7 @@ class Expression {
       return isResolved(glob) && !glob.includes('\\') ? (word === '-name' ? [glob] : inAnyCase(glob)) : names;
     }
     if (VALUED.test(word)) this.value();
-    else if (word === '-print' || word === '-print0') this.print(lines(found(this.starts, names)));
+    else if (word === '-print' || word === '-print0') this.print(asLines(found(this.starts, names)));
     else if (!BARE.has(word)) this.act(word, found(this.starts, names));
     return names;
   }
@@ -147,7 +144,7 @@ function find(command: Command): string {
   for (const start of starts) list(command, start);
   const expression = new Expression(command, starts, words);
   const names = expression.group(undefined);
-  return expression.printed ?? lines(found(starts, names));
+  return expression.printed ?? asLines(found(starts, names));
 }
 
 const FD_FLAGS = {
@@ -175,7 +172,7 @@ function fd(caller: Command): string {
     extensions.length > 0 || seesHidden
       ? found(starts, extensions.length > 0 ? extensions : undefined)
       : starts.map((start) => `${start}/**/*`);
-  if (split < 0) return lines(paths);
+  if (split < 0) return asLines(paths);
   const rest = caller.args.slice(split + 1);
   if (rest.includes(';')) command.unknown('what follows the command given to fd');
   const argv = rest.some((word) => /\{[./]*\}/.test(word)) ? rest : [...rest, '{}'];

@@ -46,6 +46,9 @@ export class Options {
   }
 }
 
+/** One object for all, as what is worked out from a list of flags is kept by its identity. */
+export const NO_FLAGS: Flags = {};
+
 type Roles = ReadonlyMap<string, ValueRole | 'switch'>;
 
 /** The role of each listed flag, by its name. */

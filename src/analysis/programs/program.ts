@@ -8,12 +8,14 @@ import type { Command } from '../command.ts';
  */
 export type Examples = { readonly [Expected in Decision]?: readonly string[] };
 
+// biome-ignore lint/suspicious/noConfusingVoidType: what prints nothing of note needs no return statement.
+export type Printed = string | void;
+
 /**
  * Reports what one command does, and returns what it prints as far as that is known. If it returns nothing, the
  * output is unknown text that is secret or downloaded if its input or arguments are.
  */
-// biome-ignore lint/suspicious/noConfusingVoidType: a model that prints nothing of note needs no return statement.
-export type Model = (command: Command) => string | void;
+export type Model = (command: Command) => Printed;
 
 /** What is known of a program: a table where that is enough, and else a small function. */
 export type Program = (ProgramTable | { readonly names: readonly string[]; readonly model: Model }) & {

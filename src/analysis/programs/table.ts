@@ -2,11 +2,9 @@ import type { Act } from '../../model/effect.ts';
 import type { Action, ProgramTable } from '../../model/program.ts';
 import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import { parseOptions } from './options.ts';
+import { NO_FLAGS, parseOptions } from './options.ts';
 import { type Match, matchCommand } from './patterns.ts';
 import { applyRole, readOptions } from './values.ts';
-
-const NO_FLAGS = {};
 
 /** Reports what a command does according to a table, and returns what it prints. */
 export function applyTable(caller: Command, table: ProgramTable, args: readonly string[] = caller.args): string {

@@ -60,13 +60,15 @@ export interface ReadOptions {
   readonly printed: readonly (string | undefined)[];
 }
 
+/** The command in the folder that its `folder` flags lead to. */
+export function inNamedFolder(caller: Command, { flags }: Options): Command {
+  return flags.reduce((moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved), caller);
+}
+
 /** Splits a command's arguments, and reports the effects of its flags and every flag that cannot be accounted for. */
 export function readOptions(caller: Command, flags: Flags, reading: Reading = {}): ReadOptions {
   const options = parseOptions(reading.args ?? caller.args, flags, reading);
-  const command = options.flags.reduce(
-    (moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved),
-    caller,
-  );
+  const command = inNamedFolder(caller, options);
   const printed = options.flags.map(({ name, role, value }) => {
     if (role === 'unknown') return void command.unknown(`${command.program} ${name}`);
     return role === undefined || role === 'switch' || value === undefined ? undefined : applyRole(command, role, value);

@@ -3,6 +3,7 @@ import { isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { noteSetting, WHOLE_ENVIRONMENT } from '../environment.ts';
 import { write } from '../files/actions.ts';
+import { NO_FLAGS } from './options.ts';
 import type { Examples, Program } from './program.ts';
 import { readOptions } from './values.ts';
 
@@ -13,8 +14,6 @@ interface Wrapper {
   /** How many operands come before the command, as the duration does for `timeout`. */
   readonly skips?: number;
 }
-
-const NO_FLAGS = {};
 
 function wrapper(names: string, { flags = NO_FLAGS, skips = 0 }: Wrapper, examples: Examples): Program {
   const model = (caller: Command): string => {

@@ -5,6 +5,7 @@ import { decodeEscapes } from '../shell/printing.ts';
 import type { Options } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
+import { withoutQuotes } from './words.ts';
 
 /** Programs that build command lines from their input. */
 
@@ -44,7 +45,7 @@ function itemsOf(input: string, options: Options, byLine: boolean): string[] {
       .flatMap((item) => item.split('\n'))
       .filter((item) => item !== '');
   const items = input.match(byLine ? /\S.*/g : /(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s\0])+/g) ?? [];
-  return items.map((item) => item.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, '$1$2$3'));
+  return items.map(withoutQuotes);
 }
 
 function each<Item>(items: readonly Item[], run: (item: Item) => string): string {

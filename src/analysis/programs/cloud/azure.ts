@@ -1,6 +1,7 @@
 import { read } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
+import { withHome } from '../words.ts';
 import { type Cli, type Line, program, runsRemotely } from './cli.ts';
 import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
@@ -29,7 +30,7 @@ function commandWords({ operands, flags }: Options): readonly string[] {
 function readValueFiles({ command }: Line): undefined {
   for (const argument of command.args) {
     const path = /^(?:[^=]*=)?@(.+)/.exec(argument)?.[1];
-    if (path !== undefined) read(command, path.replace(/^~(?=\/)/, command.territory.home));
+    if (path !== undefined) read(command, withHome(command, path));
   }
 }
 

@@ -13,7 +13,9 @@ import { KUBERNETES } from './kubernetes.ts';
 import { LINTERS } from './linters.ts';
 import { SECRET_STORES } from './secret-stores.ts';
 import { SERVICES } from './services.ts';
+import { STORAGE_CLIENTS } from './storage-clients.ts';
 import { TERRAFORM } from './terraform.ts';
+import { TUNNELS } from './tunnels.ts';
 
 export const CLOUD: readonly Program[] = [
   ...ANSIBLE,
@@ -30,5 +32,7 @@ export const CLOUD: readonly Program[] = [
   ...LINTERS,
   ...SECRET_STORES,
   ...SERVICES,
+  ...STORAGE_CLIENTS,
   ...TERRAFORM,
+  ...TUNNELS,
 ];

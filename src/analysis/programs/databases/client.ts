@@ -4,6 +4,7 @@ import { type Database, runSql } from '../../code/sql.ts';
 import type { Command } from '../../command.ts';
 import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
 import { hostOf } from '../../network.ts';
+import { withHome } from '../words.ts';
 
 /** What database clients share: finding the server, and finding the statements. */
 
@@ -69,7 +70,7 @@ export function runGiven(
 /** A path as a client's own command takes it. Each client has its own quoting, so only the plainest is resolved. */
 export function clientPath(command: Command, typed: string): string {
   const [, , quoted, bare] = /^(?:(['"])([^'"\\]*)\1|([^'"\\\s]*))$/.exec(typed) ?? [];
-  return (quoted ?? bare ?? UNKNOWN).replace(/^~(?=\/)/, () => command.territory.home);
+  return withHome(command, quoted ?? bare ?? UNKNOWN);
 }
 
 /** Sends a client's output to a file, or after `|` to a shell command. */

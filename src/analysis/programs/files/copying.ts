@@ -9,6 +9,7 @@ import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { inputStart } from '../text/lines.ts';
 import { readOptions } from '../values.ts';
+import { withHome } from '../words.ts';
 
 const SHARED_SWITCHES = '-f --force -i --interactive -n -v --verbose -T --no-target-directory -b --backup';
 const TARGET = '-t --target-directory';
@@ -102,9 +103,9 @@ function dd(command: Command): string {
   if (unseen !== undefined) command.unknown(`the argument ${unseen} of dd`);
   const operand = (name: string): string | undefined =>
     command.args
-      .findLast((argument) => argument.startsWith(`${name}=`))
-      ?.slice(name.length + 1)
-      .replace(/^~(?=\/)/, command.territory.home);
+      .filter((argument) => argument.startsWith(`${name}=`))
+      .map((argument) => withHome(command, argument.slice(name.length + 1)))
+      .at(-1);
   const [source = '-', destination] = [operand('if'), operand('of')];
   const start = inputStart(command);
   const content = read(command, source);

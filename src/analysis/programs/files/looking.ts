@@ -3,19 +3,15 @@ import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { list } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
-import { parseOptions } from '../options.ts';
+import { NO_FLAGS, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
+import { asLines } from '../words.ts';
 
 /** Programs that look at names and metadata. */
 
-const NO_FLAGS = {};
 const BASENAME_FLAGS = { switch: '-a --multiple', text: '-s --suffix' };
 /** These change the order or the layout of a listing, and neither add names nor alter them. */
 const PLAIN_LISTING = /^-[1trSUvXd]$/;
-
-function lines(texts: readonly string[]): string {
-  return texts.map((text) => `${text}\n`).join('');
-}
 
 function ls(command: Command): string {
   const options = parseOptions(command.args, NO_FLAGS);
@@ -27,7 +23,7 @@ function ls(command: Command): string {
     const entry = command.territory.files.entry(command.territory.target(command.absolute(path)).real);
     return entry ? entry.kind === 'file' : /[^/.]\.\w+$/.test(path);
   };
-  if (options.has('-d') || paths.every(isFile)) return lines(paths);
+  if (options.has('-d') || paths.every(isFile)) return asLines(paths);
   return paths.length === 1 && !paths.some(isPattern) ? '*\n' : UNKNOWN;
 }
 
@@ -37,7 +33,7 @@ function basename(command: Command): string {
   const takesMany = options.flags.length > 0;
   const suffix = takesMany ? options.value('-s', '--suffix') : options.operands[1];
   const paths = takesMany ? options.operands : options.operands.slice(0, 1);
-  return lines(paths.map((path) => posix.basename(path, suffix) || posix.basename(path) || path.charAt(0)));
+  return asLines(paths.map((path) => posix.basename(path, suffix) || posix.basename(path) || path.charAt(0)));
 }
 
 function resolve(command: Command): string {
@@ -47,7 +43,7 @@ function resolve(command: Command): string {
     options.flags.every(({ name }) => /^-[femq]$/.test(name)) &&
     (command.program.endsWith('realpath') || options.has('-f', '-e', '-m'));
   if (!isCanonical || !options.operands.every(isResolved)) return derivedFrom(...options.operands);
-  return lines(options.operands.map((path) => command.territory.target(command.absolute(path)).real));
+  return asLines(options.operands.map((path) => command.territory.target(command.absolute(path)).real));
 }
 
 export const LOOKING: readonly Program[] = [
@@ -100,7 +96,7 @@ export const LOOKING: readonly Program[] = [
     names: ['dirname'],
     model({ args }) {
       const { operands, flags } = parseOptions(args, NO_FLAGS);
-      return flags.length === 0 && args.every(isResolved) ? lines(operands.map(posix.dirname)) : derivedFrom(...args);
+      return flags.length === 0 && args.every(isResolved) ? asLines(operands.map(posix.dirname)) : derivedFrom(...args);
     },
     examples: { allow: ['mkdir -p "$(dirname out/a/b.txt)"'], deny: ['rm -rf "$(dirname "$PWD")"'] },
   },

@@ -3,11 +3,10 @@ import type { Command } from '../../command.ts';
 import { contentsOf, isStandardInput, read } from '../../files/actions.ts';
 import { gravestMutation } from '../../graphql.ts';
 import { hostOf, request } from '../../network.ts';
-import { Git } from '../git/git.ts';
 import { pushTo } from '../git/push.ts';
 import type { Options } from '../options.ts';
 import { readOptions } from '../values.ts';
-import { filtered, sendFile } from './forge.ts';
+import { filtered, gitIn, sendFile } from './forge.ts';
 
 /** `gh api` and `glab api`: a request does what the command of the same meaning does. */
 
@@ -85,10 +84,9 @@ function notePush(command: Command, { method, path, fields, body }: Call): boole
   const ref = /\/(?:git\/refs|repository\/branches)\/(.+)$/.exec(path)?.[1];
   const commitsFile = /\/(?:contents\/|repository\/(?:files\/|commits$))/.test(path);
   if (ref === undefined && !commitsFile) return false;
-  const git = new Git(command, { name: 'push', overrides: new Map(), redirected: false });
   const forces = fields.get('force') === 'true' || /"force"\s*:\s*true/.test(body ?? '');
   const mode = ref !== undefined && method === 'DELETE' ? 'delete' : forces ? 'force' : 'update';
-  pushTo(git, 'origin', ref ?? fields.get('branch') ?? UNKNOWN, mode);
+  pushTo(gitIn(command), 'origin', ref ?? fields.get('branch') ?? UNKNOWN, mode);
   return true;
 }
 

@@ -3,20 +3,32 @@ import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
 import { cargoOf } from '../../network.ts';
+import { Git } from '../git/git.ts';
 import { type Options, parseOptions } from '../options.ts';
+import type { Printed } from '../program.ts';
 import { applyTable } from '../table.ts';
+import { applyRole } from '../values.ts';
 
 /** What the command lines of GitHub and GitLab have in common. */
 
 /** Adds the file effects of one command to what the table says of it. It may return what is printed. */
-// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, one that prints nothing of note returns nothing.
-export type Detail = (command: Command, options: Options, operands: readonly string[]) => string | void;
+export type Detail = (command: Command, options: Options, operands: readonly string[]) => Printed;
 
 export interface Forge {
   readonly table: ProgramTable & { readonly flags: Flags };
   readonly host: string;
   /** By the command's first two words, of which the second may be `*`. */
   readonly details: Readonly<Record<string, Detail>>;
+}
+
+/** The repository that a command works on, for what it does to branches. */
+export function gitIn(command: Command): Git {
+  return new Git(command, { name: 'push', overrides: new Map(), redirected: false });
+}
+
+/** Reports uploading files, each of which may have a label after `#`. */
+export function upload(command: Command, paths: readonly string[]): void {
+  for (const path of paths) applyRole(command, 'upload', path.replace(/#.*/, ''));
 }
 
 /** Reports that a file, or standard input, is sent. Text that the call itself wrote is as good as typed. */

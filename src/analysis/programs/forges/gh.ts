@@ -1,14 +1,11 @@
 import { FETCHED, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
 import { read, write } from '../../files/actions.ts';
-import { Git } from '../git/git.ts';
 import { pushTo } from '../git/push.ts';
 import { cloneInto } from '../git/remotes.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { applyRole } from '../values.ts';
 import { followApi } from './api.ts';
-import { clones, type Detail, type Forge, followForge, sendFile } from './forge.ts';
+import { clones, type Detail, type Forge, followForge, gitIn, sendFile, upload } from './forge.ts';
 
 const HOST = 'github.com';
 
@@ -82,10 +79,6 @@ const sendsBody: Detail = (command, options) => {
   }
 };
 
-function upload(command: Command, paths: readonly string[]): void {
-  for (const path of paths) applyRole(command, 'upload', path.replace(/#.*/, ''));
-}
-
 /** The values of a short flag that means different things in different commands, and so is not in the table. */
 function valuesOf({ flags, operands }: Options, short: string): string[] {
   return flags.flatMap(({ name, position }) => (name === short ? [operands[position] ?? UNKNOWN] : []));
@@ -95,10 +88,6 @@ function valuesOf({ flags, operands }: Options, short: string): string[] {
 function operandsBut({ flags, operands }: Options, shorts: readonly string[], skipped: number): string[] {
   const taken = flags.filter(({ name }) => shorts.includes(name)).map(({ position }) => position);
   return operands.filter((_, index) => !taken.includes(index)).slice(skipped);
-}
-
-function gitIn(command: Command): Git {
-  return new Git(command, { name: 'push', overrides: new Map(), redirected: false });
 }
 
 const uploadsAssets: Detail = (command, options, rest) => {

@@ -1,8 +1,7 @@
 import { FETCHED } from '../../../model/text.ts';
 import type { Program } from '../program.ts';
-import { applyRole } from '../values.ts';
 import { followApi } from './api.ts';
-import { clones, type Detail, type Forge, followForge } from './forge.ts';
+import { clones, type Detail, type Forge, followForge, upload } from './forge.ts';
 
 const HOST = 'gitlab.com';
 
@@ -48,9 +47,7 @@ const TABLE: Forge['table'] = {
 };
 
 function uploadsFrom(start: number): Detail {
-  return (command, _, operands) => {
-    for (const path of operands.slice(start)) applyRole(command, 'upload', path.replace(/#.*/, ''));
-  };
+  return (command, _, operands) => upload(command, operands.slice(start));
 }
 
 const DETAILS: Forge['details'] = {

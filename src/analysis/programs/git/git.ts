@@ -6,6 +6,7 @@ import { isLiteral, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import type { Files } from '../../files/files.ts';
 import { type Flag, type Options, parseOptions } from '../options.ts';
+import type { Printed } from '../program.ts';
 import { readOptions } from '../values.ts';
 
 /** What earlier commands of the call may have done to a repository, which its facts on disk do not show yet. */
@@ -121,8 +122,6 @@ export class Git {
   }
 }
 
-// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, one that prints nothing of note returns nothing.
-type Printed = string | void;
 export type Subcommand = (git: Git, args: readonly string[]) => Printed;
 /** By names, separated by spaces. */
 export type Subcommands = Readonly<Record<string, Subcommand>>;

@@ -3,6 +3,7 @@ import type { Command } from '../../command.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
+import { withoutQuotes } from '../words.ts';
 import { CONFIG, noteOverride } from './config.ts';
 import { DISCARDS } from './discards.ts';
 import { EXAMPLES } from './examples.ts';
@@ -70,9 +71,7 @@ function expand(git: Git, alias: string, args: readonly string[]): string {
       git.unknown('with settings that its commands inherit');
     return command.in(git.root).shell(`${alias.slice(1)}${args.length > 0 ? ' "$@"' : ''}`, ['git', ...args]);
   }
-  const words = (alias.match(/(?:"[^"]*"|'[^']*'|\\.|\S)+/gs) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'|\\(.)/gs, '$1$2$3'),
-  );
+  const words = (alias.match(/(?:"[^"]*"|'[^']*'|\\.|\S)+/gs) ?? []).map(withoutQuotes);
   return command.with({ cwd: command.frame.invocation.cwd }).run(['git', ...inherited, ...words, ...args]);
 }
 

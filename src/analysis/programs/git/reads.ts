@@ -7,6 +7,7 @@ import { type Search, search } from '../../files/search.ts';
 import { mayTakeCredentials } from '../../secrets.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
+import { asLines } from '../words.ts';
 import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
 import { pathOf } from './pathspec.ts';
 
@@ -97,7 +98,7 @@ function namesIn(git: Git, pathspecs: readonly string[]): string {
     if (isPattern(path) || path === '.') return filesBelow(git, '.');
     return [path, ...filesBelow(git, posix.join(path))];
   });
-  return patterns.map((pattern) => `${pattern}\n`).join('');
+  return asLines(patterns);
 }
 
 function printsHashes(options: Options): boolean {

@@ -9,7 +9,7 @@ import { currentBranch, showAll } from './reads.ts';
 /** Reports that a branch moves, or is deleted. Commits that this leaves on no ref last only as long as the reflog. */
 export function moveBranch(git: Git, branch: string, destination?: string): void {
   const { repository, past } = git;
-  const isSeen = isLiteral(branch + (destination ?? '')) && past.grown.has('commits') === false;
+  const isSeen = isLiteral(branch + (destination ?? '')) && !past.grown.has('commits');
   const isNew = isSeen && repository?.changes() && !repository.revision(branch) && past.switches.length === 0;
   // After a switch, `HEAD` is no longer what the repository says.
   const isSettled = isSeen && (past.switches.length === 0 || !/HEAD|@/.test(destination ?? ''));

@@ -94,7 +94,7 @@ export function resumable(flags: Flags, body: Body): Subcommand {
 }
 
 function merges(git: Git, options: Options): void {
-  const strategy = options.value('--strategy') ?? (git.what.match(/pick|revert/) ? undefined : options.value('-s'));
+  const strategy = options.value('--strategy') ?? (/pick|revert/.test(git.what) ? undefined : options.value('-s'));
   // Any other strategy is a program on the PATH.
   if (!/^(?:ort|recursive|resolve|octopus|ours|subtree)$/.test(strategy ?? 'ort'))
     git.unknown(`--strategy ${strategy}`);

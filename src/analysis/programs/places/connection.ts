@@ -4,6 +4,7 @@ import type { Command } from '../../command.ts';
 import { contentsOf, use, write } from '../../files/actions.ts';
 import { cargoOf } from '../../network.ts';
 import type { Options } from '../options.ts';
+import { withHome } from '../words.ts';
 
 /** What ssh and the programs built on it share: how a host is named, and what their settings do. */
 
@@ -68,7 +69,7 @@ export function tunnel(command: Command, host: string, spec: string, { isOpen = 
 
 function noteSetting(command: Command, host: string, setting: string): void {
   const [name, value] = splitSetting(setting);
-  const paths = value.split(/\s+/).map((path) => path.replace(/^~(?=\/)/, () => command.territory.home));
+  const paths = value.split(/\s+/).map((path) => withHome(command, path));
   if (HARMLESS_SETTING.test(name) || /^(?:no|none)$/i.test(value)) return;
   switch (name) {
     case 'identityfile':

@@ -7,6 +7,7 @@ import { copy, landingPaths } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
+import { withHome } from '../words.ts';
 import { connect, received, send } from './connection.ts';
 import { SSH_FLAGS } from './ssh.ts';
 
@@ -92,7 +93,7 @@ function followSftp(command: Command, remote: Command, line: string): void {
   if (path === undefined) return;
   const tree = words.some((word) => /^-\w*r/i.test(word));
   const [from, to] = /put$/i.test(verb) ? [command, remote] : [remote, command];
-  const source = { side: from, path: path.replace(/^~(?=\/)/, () => from.territory.home) };
+  const source = { side: from, path: withHome(from, path) };
   if (/^(?:re|m)?(?:get|put)$/i.test(verb))
     transfer(command, source, { side: to, path: target ?? posix.basename(path) }, { tree });
   else if (/^rm(?:dir)?$/i.test(verb)) remove(remote, path);
@@ -116,7 +117,7 @@ const RSYNC_FLAGS = {
 function transportOf(command: Command, shell = 'ssh'): Options {
   const [program, ...words] = shell.trim().split(/\s+/);
   const isPlain = program === 'ssh' && !/["'\\]/.test(shell) && isResolved(shell);
-  const args = isPlain ? words.map((word) => word.replace(/^~(?=\/)/, () => command.territory.home)) : [];
+  const args = isPlain ? words.map((word) => withHome(command, word)) : [];
   const { options } = readOptions(command, SSH_FLAGS, { args });
   if (!isPlain) command.shell(`${shell} host true`);
   if (!isPlain || options.operands.length > 0 || options.has('-L', '-R', '-D', '-W'))

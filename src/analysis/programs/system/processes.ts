@@ -1,12 +1,11 @@
 import { FOUND_PIDS, OWN_PID, SECRET, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
-import { parseOptions } from '../options.ts';
+import { NO_FLAGS, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 
 /** Text about processes, from which a filter may pick their ids. */
 const PROCESS_TABLE = UNKNOWN + FOUND_PIDS;
 const PS_FLAGS = { text: '-o -O -p -q -u -U -g -G -t -C --pid --ppid --sort --format --user' };
-const NO_FLAGS = {};
 
 function ps(command: Command): string {
   const options = parseOptions(command.args, PS_FLAGS);

@@ -4,12 +4,12 @@ import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
 import { noteEmptiedInput, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
+import { NO_FLAGS } from '../options.ts';
 import type { Model, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { firstFields, inputOf, inputStart, measure, orStandardInput, selected } from './lines.ts';
 
 const OPEN = { otherFlags: 'harmless' } as const;
-const NO_FLAGS = {};
 const HEAD_FLAGS = { text: '-n --lines -c --bytes --pid', switch: '-# -f -F -q -r' };
 const CUT_FLAGS = { text: '-d --delimiter -f --fields -c --characters -b --bytes', switch: '-s' };
 const WC_FLAGS = { read: '--files0-from' };

@@ -7,10 +7,11 @@ import { JVM } from './jvm.ts';
 import { LANGUAGES } from './languages.ts';
 import { LINTERS } from './linters.ts';
 import { NATIVE } from './native.ts';
+import { PHP } from './php.ts';
 import { PYTHON_INSTALLERS } from './python/installers.ts';
 import { PYTHON_TOOLS } from './python/tools.ts';
+import { RUBY } from './ruby.ts';
 import { RUST } from './rust.ts';
-import { SCRIPTING } from './scripting.ts';
 import { TASK_RUNNERS } from './task-runners.ts';
 import { VERSION_MANAGERS } from './versions.ts';
 
@@ -24,7 +25,8 @@ export const TOOLCHAINS: readonly Program[] = [
   ...GO,
   ...RUST,
   ...JVM,
-  ...SCRIPTING,
+  ...RUBY,
+  ...PHP,
   ...NATIVE,
   ...LANGUAGES,
   ...LINTERS,

@@ -37,6 +37,29 @@ export const LANGUAGES: readonly Program[] = [
     { allow: ['dune build @fmt', 'dune runtest'], pass: ['dune exec a', 'dune build @deploy'] },
   ),
   tool(
+    'mix',
+    {
+      loadsApplication: true,
+      commands: {
+        restore: ['deps.get|deps.update'],
+        develop: [
+          '$',
+          'test|test.*|compile|format|credo|dialyzer|docs|clean|deps|deps.*|help|xref|coveralls*|phx.server|phx.routes|phx.gen.*|phx.digest|ecto.gen.*|ecto.migrations|assets.*|hex.outdated|hex.info|hex.build|sobelow',
+        ],
+        change: ['ecto.create|ecto.migrate|ecto.setup'],
+        configure: ['local.*|archive.*|escript.install'],
+        destroy: ['ecto.rollback'],
+        publish: ['** hex.publish*|hex.retire'],
+        drop: ['** ecto.reset|ecto.drop|ecto.reset,|ecto.drop,', 'ecto.rollback --all'],
+      },
+    },
+    {
+      allow: ['mix deps.get', 'mix test --only x'],
+      pass: ["mix run -e 'x'", 'mix ecto.migrate'],
+      ask: ['mix ecto.reset', 'mix do ecto.drop, ecto.create', 'mix hex.publish'],
+    },
+  ),
+  tool(
     'rebar3 gleam',
     {
       commands: {
@@ -86,6 +109,19 @@ export const LANGUAGES: readonly Program[] = [
       fixes: 'fmt -a --autocorrect',
     },
     { allow: ['srb tc', 'sqlc generate', 'wasm-pack build --target web'], ask: ['wasm-pack publish'] },
+  ),
+  tool(
+    'rspec cucumber phpunit pest paratest behat',
+    {
+      flags: {
+        text: '-e --example -t --tag --filter -f --format',
+        code: '-r --require --bootstrap -c --configuration',
+      },
+      outputs: '-o --out --log-junit --coverage-html --coverage-clover',
+      tests: 'other',
+      loadsApplication: true,
+    },
+    { allow: ['rspec spec/a_spec.rb:12', 'vendor/bin/phpunit --filter X'], pass: ['rspec -r /tmp/x.rb'] },
   ),
   tool(
     'bats shellspec busted prove',

@@ -40,6 +40,16 @@ export const LINTERS: readonly Program[] = [
     { allow: ['clang-format -i src/a.c', 'swiftlint --fix'], ask: ['clang-format -i /usr/include/a.h'] },
   ),
   tool(
+    'rubocop standardrb erb_lint erblint haml-lint reek brakeman phpstan psalm phpcs phpcbf php-cs-fixer pint',
+    {
+      operands: ['read'],
+      fixes: '-a -A --autocorrect --fix fix',
+      flags: { code: '-r --require -c --config' },
+      outputs: '-o --out --output --report-file',
+    },
+    { allow: ['rubocop -A app', 'phpstan analyse src'], ask: ['rubocop -a /etc/x.rb'] },
+  ),
+  tool(
     'hlint luacheck',
     {
       operands: ['read'],

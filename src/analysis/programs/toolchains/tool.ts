@@ -12,6 +12,7 @@ import { type Options, parseOptions, rolesOf } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
+import { inNamedFolder } from '../values.ts';
 import { noteRegistries } from './installed.ts';
 import { noteLiveData, noteProperties } from './settings.ts';
 
@@ -72,10 +73,7 @@ export function toolModel(description: Tool): (command: Command, args?: readonly
     const printed = applyTable(caller, compiled, args);
     if (asksAboutItself(typed)) return printed;
     const options = parseOptions(args, flags);
-    const command = options.flags.reduce(
-      (moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved),
-      caller,
-    );
+    const command = inNamedFolder(caller, options);
     const { action, length } = matchCommand(compiled, options);
     if (action === 'develop') noteBuild(command, description, options.operands, length);
     noteWrittenCode(command, description, options.operands);

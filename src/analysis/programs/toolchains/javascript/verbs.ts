@@ -3,6 +3,7 @@ import type { Command } from '../../../command.ts';
 import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
 import { runUnseenTask } from '../../../tasks/unseen.ts';
 import { type Options, parseOptions } from '../../options.ts';
+import type { Printed } from '../../program.ts';
 import { installedPath, runPreferring } from '../installed.ts';
 import { noteAddresses, restore } from '../tool.ts';
 import { obtain, runPackage } from './packages.ts';
@@ -16,8 +17,7 @@ export interface Request {
   /** The command in each workspace member that the flags select, or else where it stands. */
   readonly members: readonly Command[];
 }
-// biome-ignore lint/suspicious/noConfusingVoidType: as for a model, most print nothing of note.
-export type Verb = (request: Request) => string | void;
+export type Verb = (request: Request) => Printed;
 
 const SERVING = { text: '--host --hostname' };
 const IP_ADDRESS = /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:]*)$/i;

@@ -9,28 +9,8 @@ import { followTask, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { runPreferring } from './installed.ts';
-import { managerModel, withVersion } from './packaged.ts';
-import { helpful, noteAddresses, tool, toolModel } from './tool.ts';
-
-/** Ruby, PHP and Elixir. */
-
-const bundle = managerModel({
-  ecosystem: 'rubygems',
-  adds: 'add',
-  syncs: 'install update lock',
-  runs: 'exec e',
-  specs: (options) => withVersion(options, ':', '-v', '--version'),
-  packageFlags: {
-    switch: '--quiet --local --frozen --deployment --conservative --all --verbose',
-    text: '-j --jobs --retry -v --version -g --group --without --with',
-    create: '--path',
-  },
-  commands: {
-    restore: ['$'],
-    develop: ['check|list|show|info|outdated|platform|version|remove|audit|doctor'],
-    configure: ['config|clean|plugin'],
-  },
-});
+import { managerModel } from './packaged.ts';
+import { helpful, noteAddresses, toolModel } from './tool.ts';
 
 /** Follows scripts of `composer.json`, in which `@name` is another script and `A::b` is the project's PHP. */
 function runComposerScripts(command: Command, names: readonly string[], args: readonly string[] = []): boolean {
@@ -104,10 +84,10 @@ const artisan = toolModel({
   hosts: '--host',
 });
 
-const PHP = { switch: '-l -v -m -n --ini', text: '-S -d', list: '-t' };
+const PHP_FLAGS = { switch: '-l -v -m -n --ini', text: '-S -d', list: '-t' };
 
 function php(command: Command): string | undefined {
-  const { options } = readOptions(command, PHP, { stopAtOperand: true });
+  const { options } = readOptions(command, PHP_FLAGS, { stopAtOperand: true });
   const [script, ...args] = options.operands;
   const setting = options
     .values('-d')
@@ -143,126 +123,7 @@ const symfonyConsole = toolModel({
   loadsApplication: true,
 });
 
-const mixTasks = toolModel({
-  loadsApplication: true,
-  commands: {
-    restore: ['deps.get|deps.update'],
-    develop: [
-      '$',
-      'test|test.*|compile|format|credo|dialyzer|docs|clean|deps|deps.*|help|xref|coveralls*|phx.server|phx.routes|phx.gen.*|phx.digest|ecto.gen.*|ecto.migrations|assets.*|hex.outdated|hex.info|hex.build|sobelow',
-    ],
-    change: ['ecto.create|ecto.migrate|ecto.setup'],
-    configure: ['local.*|archive.*|escript.install'],
-    destroy: ['ecto.rollback'],
-    publish: ['** hex.publish*|hex.retire'],
-    drop: ['** ecto.reset|ecto.drop|ecto.reset,|ecto.drop,', 'ecto.rollback --all'],
-  },
-});
-
-export const SCRIPTING: readonly Program[] = [
-  {
-    names: ['bundle', 'bundler'],
-    model: bundle,
-    examples: {
-      allow: ['bundle', 'bundle install -j4', 'bundle exec rspec'],
-      pass: ['bundle add rails'],
-      ask: ['bundle exec rake db:drop'],
-    },
-  },
-  {
-    names: ['gem'],
-    versioned: true,
-    model: managerModel({
-      ecosystem: 'rubygems',
-      installs: 'install instal insta inst ins in i update exec',
-      specs: (options) => withVersion(options, ':', '-v', '--version'),
-      packageFlags: { switch: '-N --no-document --user-install --pre -q', text: '-v --version' },
-      commands: {
-        read: ['list|search|info|which|contents|outdated|dependency|help'],
-        develop: ['build'],
-        configure: ['uninstall|cleanup|sources'],
-        publish: ['push|yank'],
-      },
-      outputs: '-o --output',
-    }),
-    examples: { allow: ['gem list'], pass: ['gem install rails -v 7.0.0'], ask: ['gem push x.gem'] },
-  },
-  tool(
-    'rails rake',
-    {
-      commands: {
-        change: ['** db:migrate|db:create|db:seed|db:prepare|jobs:*|sidekiq:*|resque:*'],
-        develop: ['server|s|test|t -e|-p', 'db:migrate:status $'],
-        unknown: ['-e|-p', 'console|c|runner|r|dbconsole|db|destroy|d|new|plugin|app:template', '** db:*:*'],
-        reveal: ['credentials:*|encrypted:*|secrets:*'],
-        destroy: [
-          '** db:rollback|db:migrate:down|db:migrate:redo|db:fixtures:load',
-          'runner|r *delete_all*|*destroy_all*|*truncate*',
-        ],
-        publish: ['** release'],
-        drop: [
-          '** db:drop*|db:reset*|db:purge*|db:setup|db:schema:load*|db:structure:load|db:truncate_all|db:migrate:reset|db:seed:replant',
-        ],
-      },
-      otherwise: 'develop',
-      flags: {
-        unknown: '--execute --execute-print -E --execute-continue',
-        code: '-f --rakefile -r --require',
-        folder: '-C',
-      },
-      hosts: '-b --binding',
-      loadsApplication: true,
-      tasks: true,
-    },
-    {
-      allow: [
-        'rails test test/a_test.rb',
-        'bin/rails routes',
-        'bin/rails db:migrate:status',
-        'RAILS_ENV=production rails assets:precompile',
-        'rake',
-      ],
-      pass: [
-        'rails db:migrate',
-        "rails runner 'puts User.count'",
-        'rake deploy',
-        'rake emails:send_all',
-        'RAILS_ENV=production rails test',
-        "rake -e 'system(1)'",
-      ],
-      ask: [
-        'bin/rails db:reset',
-        "rails runner 'User.delete_all'",
-        'rake db:create db:drop',
-        'rails s -b 0.0.0.0',
-        'rails credentials:show',
-        'rake release',
-      ],
-    },
-  ),
-  tool(
-    'rspec cucumber phpunit pest paratest behat',
-    {
-      flags: {
-        text: '-e --example -t --tag --filter -f --format',
-        code: '-r --require --bootstrap -c --configuration',
-      },
-      outputs: '-o --out --log-junit --coverage-html --coverage-clover',
-      tests: 'other',
-      loadsApplication: true,
-    },
-    { allow: ['rspec spec/a_spec.rb:12', 'vendor/bin/phpunit --filter X'], pass: ['rspec -r /tmp/x.rb'] },
-  ),
-  tool(
-    'rubocop standardrb erb_lint erblint haml-lint reek brakeman phpstan psalm phpcs phpcbf php-cs-fixer pint',
-    {
-      operands: ['read'],
-      fixes: '-a -A --autocorrect --fix fix',
-      flags: { code: '-r --require -c --config' },
-      outputs: '-o --out --output --report-file',
-    },
-    { allow: ['rubocop -A app', 'phpstan analyse src'], ask: ['rubocop -a /etc/x.rb'] },
-  ),
+export const PHP: readonly Program[] = [
   {
     names: ['composer'],
     model: helpful(composer),
@@ -291,14 +152,5 @@ export const SCRIPTING: readonly Program[] = [
     names: ['artisan'],
     model: artisan,
     examples: { ask: ['./artisan db:wipe', "artisan tinker --execute 'User::truncate()'"] },
-  },
-  {
-    names: ['mix'],
-    model: mixTasks,
-    examples: {
-      allow: ['mix deps.get', 'mix test --only x'],
-      pass: ["mix run -e 'x'", 'mix ecto.migrate'],
-      ask: ['mix ecto.reset', 'mix do ecto.drop, ecto.create', 'mix hex.publish'],
-    },
   },
 ];

@@ -1,0 +1,58 @@
+import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { changing, write } from '../../files/actions.ts';
+import type { Program } from '../program.ts';
+import { inputOf } from '../text/lines.ts';
+import { readOptions } from '../values.ts';
+import { open } from './packing.ts';
+
+const COMPRESSOR_FLAGS = {
+  text: '-o -T --threads',
+  switch: `-# -c --stdout --to-stdout -d --decompress --uncompress -z -k --keep -f --force -l --list -t --test -n --no-name
+    -q --quiet -v --verbose -e --best --fast --rm --version`,
+};
+const SUFFIXES: Readonly<Record<string, string>> = { gz: '.gz', bz: '.bz2', xz: '.xz', zs: '.zst', br: '.br' };
+
+/** gzip and its kin replace each file with one that holds the same, so nothing is lost. */
+function compressor(command: Command): string {
+  const { program } = command;
+  const { options } = readOptions(command, COMPRESSOR_FLAGS);
+  const paths = options.operands.filter((path) => path !== '-');
+  const output = options.value('-o');
+  if (output === undefined && (paths.length === 0 || options.has('-c', '--stdout', '--to-stdout')))
+    return derivedFrom(inputOf(command, options.operands));
+  const expands = program.includes('un') || options.has('-d', '--decompress', '--uncompress');
+  const suffix = SUFFIXES[program.replace(/^un|^pi/, '').slice(0, 2)] ?? '';
+  for (const path of paths.length > 0 ? paths : ['-']) {
+    const provenance = open(command, path);
+    if (options.has('-l', '--list', '-t', '--test')) continue;
+    write(
+      command,
+      output ?? (expands ? path.replace(/\.\w+$/, (end) => (end === '.tgz' ? '.tar' : '')) : path + suffix),
+      { provenance },
+    );
+    if (options.has('-k', '--keep') || output !== undefined) continue;
+    for (const target of changing(command, path, { link: true }, 'delete'))
+      command.emit({ kind: 'delete', target, loss: 'nothing' });
+  }
+  return UNKNOWN;
+}
+
+export const COMPRESSORS: readonly Program[] = [
+  {
+    names: ['gzip', 'gunzip', 'pigz', 'bzip2', 'bunzip2', 'xz', 'unxz', 'zstd', 'unzstd', 'brotli'],
+    model: compressor,
+    examples: {
+      allow: ['gzip -9 build/a.js', 'gzip -c a.js | wc -c', 'gunzip -k data/a.csv.gz'],
+      ask: ['gzip /var/log/app.log', 'gunzip < a.gz | sh'],
+      deny: ['gzip -c .env', 'gzip .claude/settings.json'],
+    },
+  },
+  {
+    names: ['zcat', 'gzcat', 'bzcat', 'xzcat', 'zstdcat', 'zipinfo'],
+    otherwise: 'inert',
+    operands: ['read'],
+    flags: { switch: '-f -q -1 -l' },
+    examples: { allow: ['zcat a.log.gz | tail'], deny: ['zcat -f .env'] },
+  },
+];

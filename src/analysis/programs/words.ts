@@ -1,0 +1,17 @@
+import type { Command } from '../command.ts';
+
+/** What programs do to their words by themselves, without a shell. */
+
+/** A path with a leading `~/` written out. */
+export function withHome({ territory }: Command, path: string): string {
+  return path.replace(/^~(?=\/)/, () => territory.home);
+}
+
+/** A word without its quotes and backslashes. */
+export function withoutQuotes(word: string): string {
+  return word.replace(/"([^"]*)"|'([^']*)'|\\(.)/gs, '$1$2$3');
+}
+
+export function asLines(texts: readonly string[]): string {
+  return texts.map((text) => `${text}\n`).join('');
+}
