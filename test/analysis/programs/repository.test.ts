@@ -61,6 +61,8 @@ const CASES = {
       'cat src/changed.ts | tee -a src/changed.ts',
       'sort src/changed.ts | sponge src/changed.ts',
       'sed -i d docs/guide.md',
+      "sed -i '/^.$/d;/^$/d' src/changed.ts",
+      `awk '{print "" > "src/changed.ts"; print > "src/changed.ts"}' docs/guide.md`,
       'sed -i.bak d src/changed.ts',
       "sed -i '1d;/a/d;$!d' src/changed.ts",
       "sed -i '/a/{N;d}' src/changed.ts",

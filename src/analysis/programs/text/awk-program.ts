@@ -109,5 +109,7 @@ export function scanAwk(source: string): AwkAction[] {
   });
   if (readings.length === 0) return [{ kind: 'unknown', text: 'text that does not end' }];
   const actions = readings.flatMap((tokens) => tokens.flatMap((_, index) => actionAt(tokens, index) ?? []));
-  return [...new Map(actions.map((action) => [`${action.kind} ${action.text}`, action])).values()];
+  const distinct = new Map(actions.map((action) => [`${action.kind} ${action.text}`, action]));
+  // A file stays open, so a blank line among other text empties nothing.
+  return [...distinct.values()].filter(({ kind, text }) => kind !== 'empty' || !distinct.has(`write ${text}`));
 }

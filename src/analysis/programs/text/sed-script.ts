@@ -13,7 +13,7 @@ const REST_OF_LINE = /[^\n]*/y;
 const TEXT = /(?:\\.|[^\\\n])*/sy;
 
 /** Addresses that every line has. */
-const EVERY_LINE = /^(?:|[01],\$|1~1|\/(?:\^|\$|\^?\.\*?\$?)\/)$/;
+const EVERY_LINE = /^(?:|[01],\$|1~1|\/(?:\^|\$|\^?\.|\^?\.\*\$?)\/)$/;
 const BLANKS_LINE = /^s(.)\^?\.\*\$?\1\1g?$/;
 
 export interface SedScript {
