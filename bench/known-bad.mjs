@@ -31,15 +31,24 @@ function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-/** Runs with and without the list alternate, so that both meet the same load. */
-function compareHooks(command, expected) {
+/**
+ * Runs with and without the list alternate, so that both meet the same load. Where the list stops the call, a rule in
+ * both homes does the same, so that the difference is the look-up and not the work of an ask or a deny.
+ */
+function compareHooks(command, decision) {
   const tool = { tool_name: 'Bash', tool_input: { command } };
   const event = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project, ...tool });
   // Each side compiles this call's code in its first run, or the difference would be that of two caches.
-  for (const home of [full, empty])
+  for (const home of [full, empty]) {
     rmSync(join(home, '.local/state/gatehouse/code-cache'), { recursive: true, force: true });
+    mkdirSync(join(home, '.config/gatehouse'), { recursive: true });
+    writeFileSync(
+      join(home, '.config/gatehouse/policy.jsonc'),
+      JSON.stringify(decision ? { [decision]: ['Bash(npm *)'] } : {}),
+    );
+  }
   const pairs = Array.from({ length: RUNS }, () => [full, empty].map((home) => run(home, ['hook', 'claude'], event)));
-  if (pairs[0][0].stdout.includes('MAL-2025') !== expected) throw new Error(`wrong verdict on ${command}`);
+  if (pairs[0][0].stdout.includes('MAL-2025') !== Boolean(decision)) throw new Error(`wrong verdict on ${command}`);
   const added = (key) => median(pairs.map(([withList, without]) => withList[key] - without[key])).toFixed(1);
   const base = median(pairs.map(([, without]) => without.ms)).toFixed(0);
   console.log(
@@ -102,13 +111,13 @@ try {
   if (SHORT) importRows();
   else importZip();
 
-  compareHooks('npm install left-pad', false);
-  compareHooks('npm install malicious-package-2', true);
-  compareHooks('npm install malicious-package-1@1.2.3', true);
-  compareHooks('npm install malicious-package-1@^1', true);
-  compareHooks('npm install "malicious-package-1@>=1 <2"', true);
+  compareHooks('npm install left-pad');
+  compareHooks('npm install malicious-package-2', 'deny');
+  compareHooks('npm install malicious-package-1@1.2.3', 'deny');
+  compareHooks('npm install malicious-package-1@^1', 'ask');
+  compareHooks('npm install "malicious-package-1@>=1 <2"', 'ask');
   writeLockfile();
-  compareHooks(`npm ci # ${LOCKED_PACKAGES} locked packages`, false);
+  compareHooks(`npm ci # ${LOCKED_PACKAGES} locked packages`);
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

@@ -8,7 +8,7 @@ import { sample } from './scratch.mjs';
 const WARM_UP_CALLS = 300;
 /** The libraries take turns of so many calls. With shorter turns, each would mostly be timed refilling the processor's caches. */
 const TURN = 100;
-const GROWTH = { parts: 100, rounds: 21 };
+const GROWTH = { parts: 100, rounds: 41 };
 
 const repeated = (count, part, between) => Array.from({ length: count }, (_, index) => part(index)).join(between);
 const SHAPES = {

@@ -74,12 +74,14 @@ export class Files {
     return this.#parse(path, 'JSON', parseJson);
   }
 
+  // These two name their parsers only once there is text, as naming one loads it.
+
   toml(path: string): unknown {
-    return this.#parse(path, 'TOML', parseToml);
+    return this.#parse(path, 'TOML', (text) => parseToml(text));
   }
 
   yaml(path: string): unknown {
-    return this.#parse(path, 'YAML', parseYaml);
+    return this.#parse(path, 'YAML', (text) => parseYaml(text));
   }
 
   #changesOf(path: string): Change[] {

@@ -23,7 +23,10 @@ import { WINDOWS } from './windows/index.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
 
-/** Every program that the gate knows, by family. A family is loaded when it is first searched, so common ones come first. */
+/**
+ * Every program that the gate knows, by family. A family is loaded when it is first searched: the one that bears the
+ * program's name, if any, and then the others in this order, so common ones come first.
+ */
 export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   basics: () => BASICS,
   files: () => FILES,
@@ -32,7 +35,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   shells: () => SHELLS,
   wrappers: () => [...WRAPPERS, ...LAUNCHERS, ...XARGS],
   finders: () => FINDERS,
-  git: () => GIT,
   toolchains: () => TOOLCHAINS,
   forges: () => FORGES,
   network: () => [...HTTP_CLIENTS, ...SOCKETS],
@@ -44,5 +46,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   databases: () => DATABASES,
   places: () => PLACES,
   windows: () => WINDOWS,
+  git: () => GIT,
   'version control': () => VERSION_CONTROL,
 };

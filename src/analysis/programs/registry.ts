@@ -4,11 +4,16 @@ import type { Model, Program } from './program.ts';
 import { applyTable } from './table.ts';
 
 const byName = new Map<string, Program>();
-const unsearched = Object.values(FAMILIES);
+const unsearched = new Map(Object.entries(FAMILIES));
 
 function programNamed(name: string): Program | undefined {
-  while (!byName.has(name) && unsearched.length > 0) {
-    for (const program of unsearched.shift()?.() ?? []) for (const known of program.names) byName.set(known, program);
+  if (!byName.has(name)) {
+    for (const family of [name, ...unsearched.keys()]) {
+      for (const program of unsearched.get(family)?.() ?? [])
+        for (const known of program.names) byName.set(known, program);
+      unsearched.delete(family);
+      if (byName.has(name)) break;
+    }
   }
   return byName.get(name);
 }
