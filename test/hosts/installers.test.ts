@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SYSTEM_PATH, scratchHome } from '../support/cli.ts';
@@ -89,6 +89,18 @@ test.each([
   run(['install', host, '--yes']);
   write(FILES[host], read(FILES[host]).replace(from, to));
   expect(problems()).toEqual([expect.stringContaining(cause)]);
+});
+
+test("an earlier release's plugin for OpenCode still passes the canary", () => {
+  const { run, read, write } = machine();
+  run(['install', 'opencode', '--yes']);
+  const [hook] = read(FILES.opencode).match(/^const HOOK = .*/m);
+  const earlier = readFileSync(new URL('../fixtures/opencode-plugin-earlier.mjs', import.meta.url), 'utf8');
+  write(
+    FILES.opencode,
+    earlier.replace('const HOOK = [];', () => hook),
+  );
+  expect(run(['canary']).status).toBe(0);
 });
 
 test('a byte order mark, for which the host skips the hook, is reported, and install takes it off', () => {

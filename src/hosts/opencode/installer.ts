@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { attempt } from '../../machine/files.ts';
+import { sha256 } from '../../machine/hash.ts';
 import { PLATFORM } from '../../machine/locations.ts';
 import { ownRuntime } from '../../machine/runtime.ts';
 import { type FileChange, isEmptyObject, withValue } from '../file-change.ts';
@@ -20,6 +21,8 @@ import { parseSettings, readSettingsText, settingsFolder } from '../settings-fil
 const HOST = 'opencode';
 /** The line of the plugin that holds the hook's command. */
 const HOOK_LINE = /^const HOOK = (\[.*\]);$/m;
+/** The SHA-256 of each earlier release's plugin, with an empty hook line. These still hold every call to the gate. */
+const EARLIER_PLUGINS = ['a36cb4b6d23ec871eee6526e03aba3810f2b76625420609734dbc71d9d41c4cf'];
 
 const MANAGED_FOLDER = {
   linux: '/etc/opencode',
@@ -56,6 +59,10 @@ function pluginFile(scope: HookScope, { home, env }: Surroundings): string {
 function pluginFor(words: readonly string[]): string {
   const template = readFileSync(join(dirname(ownRuntime().program), 'opencode-plugin.mjs'), 'utf8');
   return template.replace(HOOK_LINE, () => `const HOOK = ${JSON.stringify(words)};`);
+}
+
+function isEarlier(plugin = ''): boolean {
+  return EARLIER_PLUGINS.includes(sha256(plugin.replace(HOOK_LINE, 'const HOOK = [];')));
 }
 
 function removal(scope: HookScope, surroundings: Surroundings): FileChange {
@@ -95,7 +102,8 @@ function wiringsIn(scope: HookScope, surroundings: Surroundings): Wiring[] {
   const [command, ...args]: string[] = attempt(() => JSON.parse(plugin?.match(HOOK_LINE)?.[1] ?? '').map(String)) ?? [];
   if (!command) return [];
   const disabledBy = /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? ['the environment sets OPENCODE_PURE'] : [];
-  const faults = plugin === pluginFor([command, ...args]) ? [] : [`the plugin in ${file} is altered or out of date`];
+  const isWhole = plugin === pluginFor([command, ...args]) || isEarlier(plugin);
+  const faults = isWhole ? [] : [`the plugin in ${file} is altered or out of date`];
   if (scope === 'managed' && !attempt(() => pluginsIn(readSettingsText(MANAGED_SETTINGS)).includes(ENTRY)))
     faults.push(`${MANAGED_SETTINGS} does not list the plugin`);
   return [{ file, scope, launch: { command, args, env }, disabledBy, faults }];
