@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hookLaunch } from '../../src/hosts/launch.ts';
 import { runsGate } from '../../src/machine/runtime.ts';
-import { BIN } from '../support/cli.ts';
+import { BIN, NODE_LIBRARIES } from '../support/cli.ts';
 import { hookHome, SETTINGS } from '../support/hook.ts';
 
 const OWN_GROUP = { matcher: 'Bash', hooks: [{ type: 'command', command: './audit.sh' }] };
@@ -154,6 +154,7 @@ describe('the installed hook', () => {
     const [old, lasting] = ['v1/node', '.local/share/fnm/aliases/default/bin/node'].map((path) => write(path, ''));
     for (const file of [old, lasting]) rmSync(file);
     copyFileSync(process.execPath, old);
+    symlinkSync(NODE_LIBRARIES, join(home, 'lib'));
     symlinkSync(process.execPath, lasting);
 
     spawn(old, [BIN, 'install', '--yes']);

@@ -7,6 +7,8 @@ import { onTestFinished } from 'vitest';
 import { stopDaemon } from '../../src/daemon/control.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
+/** Some builds of Node load their libraries from here, so a copy of the binary needs the same folder beside its own. */
+export const NODE_LIBRARIES = join(dirname(process.execPath), '../lib');
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 interface RunOptions {

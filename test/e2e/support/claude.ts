@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, expect } from 'vitest';
-import { BIN, jsonLines, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
+import { BIN, jsonLines, NODE_LIBRARIES, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const HOSTS = here('../hosts/node_modules');
@@ -58,7 +58,8 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
 
   // The originals may lie in a folder that the unprivileged user cannot enter.
   cpSync(dirname(BIN), gate, { recursive: true });
-  for (const folder of [bin, etc, join(root, 'node_modules'), join(root, 'hosts')]) mkdirSync(folder);
+  for (const folder of [bin, etc, ...['lib', 'node_modules', 'hosts'].map((name) => join(root, name))])
+    mkdirSync(folder);
   const codex = join(bin, 'codex');
   for (const mountPoint of [node, claude, codex]) writeFileSync(mountPoint, '');
   for (const name of ETC_FILES.filter((file) => existsSync(`/etc/${file}`))) {
@@ -76,6 +77,7 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
     };
     const mounts = [
       [process.execPath, node],
+      ...(existsSync(NODE_LIBRARIES) ? [[NODE_LIBRARIES, join(root, 'lib')]] : []),
       [CLAUDE, claude],
       ...(existsSync(CODEX) ? [[CODEX, codex]] : []),
       [here('../../../node_modules'), join(root, 'node_modules')],
