@@ -48,7 +48,7 @@ export function readChanges(git: Git, tree: WorkTree): Change[] | undefined {
   const noFilters = settings && withoutFilters(settings);
   if (!noFilters || worksElsewhere(tree, settings)) return undefined;
   const status = git(tree, [...overriding([...THOROUGH, ...noFilters]), ...STATUS]);
-  const listing = git(tree, ['ls-files', '-z', '-v', '--stage'], [join(tree.gitDir, 'index')]);
+  const listing = git(tree, ['ls-files', '-z', '-v', '--stage'], { files: [join(tree.gitDir, 'index')] });
   if (status === undefined || listing === undefined) return undefined;
 
   const reported = entriesOf(status).map((line) => ({

@@ -6,11 +6,15 @@ import { inspectTarget, stampOf } from './files.ts';
 import { PLATFORM } from './locations.ts';
 import type { WorkTree } from './work-tree.ts';
 
-/**
- * Runs a read-only git command and gives its output, or `undefined` if it fails. `sources` are all the files on which the
- * output depends, if that can be said: until one of them changes, git is not started again, even for another call.
- */
-export type Git = (tree: WorkTree, args: readonly string[], sources?: readonly string[]) => string | undefined;
+/** Runs a read-only git command and gives its output, or `undefined` if it fails. */
+export type Git = (tree: WorkTree, args: readonly string[], sources?: Sources) => string | undefined;
+
+/** All that an output depends on, if that can be said. Until it changes, git is not started again, even for another call. */
+interface Sources {
+  readonly files: readonly string[];
+  /** Matches an output that turns out to depend on more, and so is not kept. */
+  readonly unless?: RegExp;
+}
 
 /** For all git commands of one call together, so that a verdict comes in time however many repositories it looks at. */
 const BUDGET_MS = 4000;
@@ -81,11 +85,11 @@ export function createGit(home: string): Git {
 
   return (tree, args, sources) => {
     // Every command reads the settings.
-    const stamp = sources && stampOf([...sources, ...settingsFiles(home, tree)]);
+    const stamp = sources && stampOf([...sources.files, ...settingsFiles(home, tree)]);
     if (stamp === undefined) return run(tree, args);
     const key = JSON.stringify([home, tree, args, stamp]);
     const output = outputs.get(key) ?? run(tree, args);
-    if (output !== undefined) outputs.set(key, output, output.length);
+    if (output !== undefined && !sources?.unless?.test(output)) outputs.set(key, output, output.length);
     return output;
   };
 }
@@ -108,10 +112,8 @@ export function entriesOf(output: string): string[] {
 
 /** The last value of every setting, by its name as git prints it. */
 export function readSettings(git: Git, tree: WorkTree): ReadonlyMap<string, string> | undefined {
-  const list = ['config', '--list', '-z'];
-  const kept = git(tree, list, []);
   // Settings that include other files can change while the usual ones do not.
-  const output = /(?:^|\0)include(?:if)?\./.test(kept ?? '') ? git(tree, list) : kept;
+  const output = git(tree, ['config', '--list', '-z'], { files: [], unless: /(?:^|\0)include(?:if)?\./ });
   if (output === undefined) return undefined;
   return new Map(
     entriesOf(output).map((entry) => {

@@ -80,7 +80,7 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
       const file = followLinks(toNative(path));
       const listing = ['ls-tree', commit, '--', relative(followLinks(tree.root), file)];
       // What a commit holds never changes.
-      const entry = git(tree, listing, commit === 'HEAD' ? undefined : []);
+      const entry = git(tree, listing, commit === 'HEAD' ? undefined : { files: [] });
       const id = entry?.match(/^100\d{3} blob (\w+)\t/)?.[1];
       return id !== undefined && holdsBlob(file, id);
     }),

@@ -25,6 +25,14 @@ test('settings are read again only while a change to them could go unnoticed', (
   expect([starts(), starts()]).toEqual([1, 0]);
 });
 
+test('settings that include another file are read once for each call', () => {
+  const { sh, repository } = scratchRepository();
+  sh('git config include.path ../more');
+  later();
+  const starts = () => startsOfGit(() => repository()?.config('user.name'));
+  expect([starts(), starts()]).toEqual([1, 1]);
+});
+
 test.each([
   ['', 'git config alias.x new'],
   ['git config alias.x old', 'git config alias.x new'],
