@@ -6,14 +6,16 @@ import { applyTable } from './table.ts';
 const byName = new Map<string, Program>();
 const unsearched = new Map(Object.entries(FAMILIES));
 
+function load(family: string): void {
+  for (const program of unsearched.get(family)?.() ?? []) for (const known of program.names) byName.set(known, program);
+  unsearched.delete(family);
+}
+
 function programNamed(name: string): Program | undefined {
-  if (!byName.has(name)) {
-    for (const family of [name, ...unsearched.keys()]) {
-      for (const program of unsearched.get(family)?.() ?? [])
-        for (const known of program.names) byName.set(known, program);
-      unsearched.delete(family);
-      if (byName.has(name)) break;
-    }
+  if (!byName.has(name)) load(name);
+  for (const family of unsearched.keys()) {
+    if (byName.has(name)) break;
+    load(family);
   }
   return byName.get(name);
 }

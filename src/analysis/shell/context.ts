@@ -57,10 +57,8 @@ export interface Interpreter {
 /** Spelt out for the same reason as in `Command.with`. */
 export function amended(context: Context, changes: Partial<Context>): Context {
   const { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart } = context;
-  return Object.assign(
-    { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart },
-    changes,
-  );
+  const copy = { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart };
+  return Object.assign(copy satisfies Record<keyof Context, unknown>, changes);
 }
 
 /** The context narrowed to one node, so that effects point at it. */

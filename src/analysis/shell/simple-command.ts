@@ -6,7 +6,6 @@ import { assign } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
 import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
-import type { Run } from './flow.ts';
 import type { Assignment, Command as CommandNode, Function as FunctionNode } from './parse.ts';
 import { redirected } from './redirect.ts';
 import { ends, merge, type Outcome, type State } from './state.ts';
@@ -33,11 +32,13 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
     if (argv.length + assignments.length === 0 && isFed)
       inner.output.write(derivedFrom(inner.shell.stdin), inner.shell, true);
     if (argv.length === 0) return runAssignments(assignments, state, inner);
-    const run: Run = (ready) => runWithAssignments(argv, assignments, ready, inner);
-    const outcomes = declares ? runDeclaration(node, argv, state, inner, run) : run(state, inner);
+    const ready = declares ? withDeclared(node, argv, state, inner) : state;
+    const outcomes = runWithAssignments(argv, assignments, ready, inner);
     // A bare `exec > file` sends all later output there.
     if (isDiverted && argv.length === 1 && argv[0] === 'exec') inner.output.write(UNKNOWN, inner.shell, false);
-    return outcomes;
+    // Outside a function, bash refuses `local`.
+    const isRefused = declares && argv[0] === 'local' && inner.calling.length === 0;
+    return isRefused ? [...outcomes, ...ends(state, 'failed')] : outcomes;
   });
 }
 
@@ -64,18 +65,9 @@ function runWithAssignments(
 }
 
 /** The shell itself makes the assignments among the arguments of `export`, `local` and their like, before the builtin runs. */
-function runDeclaration(
-  node: CommandNode,
-  argv: readonly string[],
-  state: State,
-  context: Context,
-  run: Run,
-): Outcome[] {
+function withDeclared(node: CommandNode, argv: readonly string[], state: State, context: Context): State {
   const declared = node.args.filter((item) => item.type === 'Assignment');
-  const scoped = argv[0] === 'export' ? state : madeLocal(argv, state);
-  const outcomes = run(assignAll(declared, scoped, context), context);
-  // Outside a function, bash refuses `local`.
-  return argv[0] === 'local' && context.calling.length === 0 ? [...outcomes, ...ends(state, 'failed')] : outcomes;
+  return assignAll(declared, argv[0] === 'export' ? state : madeLocal(argv, state), context);
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */

@@ -1,3 +1,4 @@
+import { perObject } from '../../../model/memo.ts';
 import { ACTIONS, type Action, type Flags, type ProgramTable, type ValueRole } from '../../../model/program.ts';
 import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
@@ -144,11 +145,7 @@ export function runsCommand(flags: Flags = {}): Subcommand {
   };
 }
 
-const compiled = new WeakMap<Cli, Compiled>();
-
-function compile(cli: Cli): Compiled {
-  const known = compiled.get(cli);
-  if (known) return known;
+const compile = perObject((cli: Cli): Compiled => {
   const commands = Object.fromEntries(ACTIONS.map((action) => [action, patternsIn(cli.commands[action] ?? '')]));
   const reaching = [cli.servers, cli.settings].join(' ').match(/(?<!\S)-\S+/g) ?? [];
   const flags = withFlags({ text: reaching.join(' '), switch: cli.unknownSwitches ?? '' }, cli.flags ?? {});
@@ -157,10 +154,8 @@ function compile(cli: Cli): Compiled {
     table: { names: [], commands: { unknown: patternsIn(patterns) } },
     flags: withFlags(flags, subcommand.flags ?? {}),
   }));
-  const result = { table: { names: [], commands, otherwise: cli.otherwise }, flags, subcommands };
-  compiled.set(cli, result);
-  return result;
-}
+  return { table: { names: [], commands, otherwise: cli.otherwise }, flags, subcommands };
+});
 
 /** A list of alternatives may go on in the next line. */
 function patternsIn(text: string): string[] {
