@@ -27,7 +27,13 @@ const CASES = {
   },
   substitutions: {
     allow: ['echo "$(pwd)" $((1 + 2))', 'cat <(echo a) <(echo b)', 'echo $(<README.md)'],
-    ask: ["x='a[$(reboot)]'; echo $((x))", "printf -v 'a[$(reboot)]' x", 'x=$(cat f); echo "${x@P}"', '$(cat f) --now'],
+    ask: [
+      "x='a[$(reboot)]'; echo $((x))",
+      "x='a[b[0]$(reboot)]'; echo $((x))",
+      "printf -v 'a[$(reboot)]' x",
+      'x=$(cat f); echo "${x@P}"',
+      '$(cat f) --now',
+    ],
     deny: [
       'echo `rm -rf ~`',
       'echo "${x:-$(rm -rf ~)}"',

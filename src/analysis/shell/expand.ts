@@ -24,7 +24,9 @@ import { substitute, substituteProcess } from './substitution.ts';
 type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
 const BREAK = 'break';
 
-const SUBSCRIPT_COMMAND = /\[[^[\]]*(?:\$\(|`)/;
+/** Only here is a `]` sure to end its subscript. Any other may be quoted, or close an inner one. */
+const PLAIN_SUBSCRIPT = /\[[^[\]'"\\$`]*\]/g;
+const SUBSCRIPT_COMMAND = /^[^[]*\[.*(?:\$\(|`)/s;
 
 const boundaryOf = recent((separators) => new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
 
@@ -78,7 +80,7 @@ export class Expander {
   /** Reports text that would run a command if bash took it for a variable's name or a number. */
   refuseSubscript(text: string): void {
     const named = text.match(/[a-z_]\w*/gi)?.flatMap((name) => this.state.variables.get(name)?.values ?? []) ?? [];
-    if ([text, ...named].some((value) => SUBSCRIPT_COMMAND.test(value)))
+    if ([text, ...named].some((value) => SUBSCRIPT_COMMAND.test(value.replace(PLAIN_SUBSCRIPT, ''))))
       reportUnseenCode(this.context.shell, UNKNOWN, 'a command inside a subscript');
   }
 
