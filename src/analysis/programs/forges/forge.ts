@@ -4,6 +4,7 @@ import type { Command } from '../../command.ts';
 import { read } from '../../files/actions.ts';
 import { cargoOf } from '../../network.ts';
 import { Git } from '../git/git.ts';
+import { variablesIn } from '../jq-filter.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Printed } from '../program.ts';
 import { applyTable } from '../table.ts';
@@ -54,8 +55,7 @@ export function filtered(command: Command, options: Options, printed: string): s
   const filter = options.value('-q', '--jq');
   if (filter === undefined) return printed;
   if (!isResolved(filter)) command.unknown(`the filter ${filter}`);
-  const code = filter.replace(/"(?:[^"\\]|\\[^(])*(")?/g, (text, closed?: string) => (closed ? '' : text));
-  if (/(?<![\w.])env\b|\$ENV/.test(code)) return SECRET;
+  if (variablesIn(filter, command).includes(SECRET)) return SECRET;
   const isWord = /^[\w.[\] |]*(?:\.(?:number|id|databaseId|sha|oid|headRefOid|total_count)|\blength)$/.test(filter);
   return isWord ? `${TOKEN}\n` : derivedFrom(printed);
 }

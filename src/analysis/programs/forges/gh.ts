@@ -232,6 +232,8 @@ export const GH: Program = {
       'gh auth token',
       'gh auth status -t',
       'gh api user --jq env.GH_TOKEN',
+      `gh api user --jq '"\\(1)" + env.GH_TOKEN + "a"'`,
+      `gh api user --jq '# "\nenv # "'`,
       'gh issue create -t x -b "$GITHUB_TOKEN"',
       'gh issue create -t x --body-file notes.md',
       'gh gist create notes.md',

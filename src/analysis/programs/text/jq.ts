@@ -1,7 +1,7 @@
-import { derivedFrom, isResolved, SECRET } from '../../../model/text.ts';
+import { derivedFrom, isResolved } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
-import { environmentValue } from '../../environment.ts';
 import { read, write } from '../../files/actions.ts';
+import { codeOf, variablesIn } from '../jq-filter.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { inputOf } from './lines.ts';
@@ -20,23 +20,13 @@ const YQ_FLAGS = {
   switch: `${SHARED_SWITCHES} -P --prettyPrint -N --no-doc --no-colors --unwrapScalar -y --yaml-output -Y --yaml-roundtrip`,
 };
 const TAKES_NAME_AND_VALUE = /^--(?:arg|argjson|slurpfile|rawfile|argfile)$/;
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*(")?|#.*/g;
-/** `{name, env}` and `{env: 1}` name a field. */
-const FIELD_NAMED_ENV = /(?<=[{,]\s{0,40})env(?=\s*:)|(?<=\{(?:[^{}()[\]]{0,200},)?\s{0,40})env(?=\s*[,}])/g;
-const ENVIRONMENT = /(?:\$ENV|(?<![\w.$])(?:env|strenv|envsubst))\b(?:\.(\w+)|\((\w+)\))?/g;
 const LOADS_MORE = /(?<![\w.$])(?:import|include|modulemeta|load\w*|strload|eval|system)\b(?!\s*[:,}])/;
 
 /** Reports what a filter reaches for besides its input, and returns what that may add to the output. */
 function followFilter(source: string, command: Command): string {
-  // Strings with interpolation nest, so they are left in and read as code.
-  const bare = source.includes('\\(')
-    ? source
-    : source.replace(STRING_OR_COMMENT, (text, closed?: string) => (closed ? '""' : text));
-  const code = bare.replace(FIELD_NAMED_ENV, '');
-  const loader = LOADS_MORE.exec(code)?.[0];
+  const loader = LOADS_MORE.exec(codeOf(source))?.[0];
   if (loader) command.unknown(`${loader} in a ${command.program} filter`, 'code');
-  const names = [...code.matchAll(ENVIRONMENT)].map(([, field, argument]) => field ?? argument);
-  return derivedFrom(...names.map((name) => (name === undefined ? SECRET : environmentValue(command, name))));
+  return variablesIn(source, command);
 }
 
 /** The arguments without the variable names of `--arg NAME VALUE` and its like. */
@@ -95,7 +85,15 @@ export const QUERIES: readonly Program[] = [
         'jq .env a.json',
       ],
       pass: ['jq ".$key" a.json', 'jq \'import "a" as $a; $a\' a.json'],
-      ask: ['jq -n env', "jq -n '$ENV.API_TOKEN'", 'jq -n \'"\\(env)"\'', "jq -n '{a: [1, env]}'"],
+      ask: [
+        'jq -n env',
+        "jq -n '$ENV.API_TOKEN'",
+        'jq -n \'"\\(env)"\'',
+        "jq -n '{a: [1, env]}'",
+        "jq -n '#{\n1, env, 1'",
+        `jq -n '"\\(1){", env, 1'`,
+        "jq -n '$ ENV'",
+      ],
       deny: ['jq . ~/.docker/config.json', "jq -n --rawfile k ~/.ssh/id_rsa '$k'", 'jq -nf .env', 'jq -R . .env'],
     },
   },
