@@ -125,10 +125,24 @@ export function bind(run: Run, target: Node, value: Value, outer = false): void 
       unpackFields(run, target, value, outer);
       return;
     default:
-      // Such as a slice, which changes the list that it is taken from.
-      for (const list of target.kind === 'call' ? target.args.slice(0, 1) : []) spill(run, evaluate(run, list));
+      if (target.kind === 'call') setSlice(run, target, value);
       spill(run, union(value, evaluate(run, target)));
   }
+}
+
+/** `list[from:to] = value`, after which any item may stand anywhere. The program's own arguments are also kept in order. */
+function setSlice(run: Run, slice: NodeOf<'call'>, value: Value): void {
+  const { heap, start } = run;
+  const [lists = [], from = []] = slice.args.map((argument) => evaluate(run, argument));
+  if (heap.strings(start, start.argv).some((own) => lists.includes(own))) {
+    const kept = start.argv.slice(0, Number(textsOf(run, from)[0])).map((text) => texts(text));
+    for (const given of value.filter(isCollection)) {
+      const items = [...given.fields.values()].map((cell) => heap.read(cell));
+      heap.add(run.replacedArguments, heap.tuple(slice, [...kept, ...items]));
+    }
+  }
+  for (const list of lists.filter(isCollection)) heap.add(list.rest, elementsOf(run, value));
+  spill(run, lists);
 }
 
 function unpack(run: Run, { items: targets }: NodeOf<'list'>, value: Value, outer: boolean): void {

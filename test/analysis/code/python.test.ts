@@ -72,6 +72,9 @@ test.each(
       "import os\np = 'dist'\nwhile input():\n  p = p + '/..'\nos.system('rm -rf ' + p + input())",
     ],
     deny: [
+      "import sys\nsys.argv[1:] = ['.env']\nprint(open(sys.argv[1]).read())",
+      "import sys\nsys.argv = ['a', '.env']\nprint(open(sys.argv[1]).read())",
+      "a = ['a', 'b']\nb = a\nb[1:] = ['.env']\nprint(open(a[1]).read())",
       "import os\nprint(open(os.path.expanduser('~/.ssh/id_rsa')).read())",
       "from pathlib import Path as P\n(P.home() / '.aws' / 'credentials').read_text()",
       "from shutil import rmtree as tidy\nf = tidy\nf(path='/')",

@@ -81,9 +81,7 @@ export const replaceProcess: Behaviour = (call) => {
 
 /** What may follow the program's name in `sys.argv`. */
 function ownArguments(call: Call): string[][] {
-  const { run } = call;
-  const lists = union(resolveApi(run, 'sys.argv'), run.heap.read(run.replacedArguments));
-  return commandLines(call, lists).map((line) => line.slice(1));
+  return commandLines(call, resolveApi(call.run, 'sys.argv')).map((line) => line.slice(1));
 }
 
 /** `runpy.run_module(name)` and `run_path(file)`. That code shares the interpreter, so it is not fully followed. */

@@ -7,7 +7,7 @@ import { send } from '../behaviours/network.ts';
 import * as paths from '../behaviours/paths.ts';
 import * as processes from '../behaviours/processes.ts';
 import { type Behaviour, INTRINSIC, type Language, type Property, Table } from '../language.ts';
-import { api, Cell, type Collection, DATA, texts } from '../values.ts';
+import { api, Cell, type Collection, DATA, texts, union } from '../values.ts';
 import * as python from './behaviours.ts';
 import { extendSearch, load } from './imports.ts';
 import { parsePython, pythonComments } from './statements.ts';
@@ -173,7 +173,7 @@ const PROPERTIES = new Table<Property>({
   'os.sep os.path.sep': () => texts('/'),
   'sys.stdin': files.standardInput,
   'sys.executable': () => texts('python3'),
-  'sys.argv': (run) => run.heap.strings(run.start, run.start.argv),
+  'sys.argv': (run) => union(run.heap.strings(run.start, run.start.argv), run.heap.read(run.replacedArguments)),
   'posixpath ntpath': (run) => resolveApi(run, 'os.path'),
   __file__: paths.ownFile,
   [`${PATH}.parent`]: (_, path = UNKNOWN) => api(PATH, python.parentOf(path)),
