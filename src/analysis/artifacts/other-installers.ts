@@ -27,7 +27,11 @@ const INSTALLERS: readonly Installer[] = [
   { programs: ['cargo-binstall'], ecosystem: 'crates', pattern: /(.+)/g },
   { programs: ['ruby'], ecosystem: 'rubygems', pattern: /^-S gem install (.*)/g },
   // These write a dependency into the manifest, where an install later in the same call would find it unseen.
-  { programs: ['npm', 'pnpm'], ecosystem: 'npm', pattern: /[dD]ependencies[.[]([^=\]\s]{1,214})\]?=(\S*)/g },
+  {
+    programs: ['npm', 'pnpm'],
+    ecosystem: 'npm',
+    pattern: /[dD]ependencies[.[]((?:(?![dD]ependencies[.[])[^=\]\s])+)\]?=(\S*)/g,
+  },
   { programs: ['go'], ecosystem: 'go', pattern: /-require[= ](\S+)/g },
 ];
 

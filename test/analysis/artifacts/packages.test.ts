@@ -68,6 +68,7 @@ const COMMANDS: Record<string, string[]> = {
       ],
       ...['npm i NPM:evil', 'bun update evil', 'ni evil', 'nlx -y evil', 'volta install evil', 'npx expo install evil'],
       ...['yarn set resolution a@npm:1 npm:evil@1', 'npm pkg set x=1 devDependencies.evil=1 && npm i'],
+      `npm pkg set dependencies.${'a'.repeat(300)}=npm:evil@1`,
       `echo '{"dependencies":{"evil":"1"}}' > package.json && npm install`,
     ),
   'deny MAL-2': [
@@ -348,6 +349,12 @@ test.each<[string, string, Files]>([
     { 'a.txt': '-r a.txt\r\n--requirement=sub/b.txt # more\r\n', 'sub/b.txt': '-rc.txt', 'sub/c.txt': 'BAD_snake' },
   ],
   [`python -c "import pip; pip.main(['install', 'bad-snake'])"`, 'deny MAL-3', {}],
+  [`python -c "import runpy, sys; sys.argv[1:] = ['install', 'bad-snake']; runpy.run_module('pip')"`, 'deny MAL-3', {}],
+  [
+    `python -c "import pip; from sys import argv; argv[:] = ['pip', 'install', 'bad-snake']; pip.main()"`,
+    'deny MAL-3',
+    {},
+  ],
   [`python -c "import runpy; runpy.run_module('pip', run_name='__main__')" install bad-snake`, 'deny MAL-3', {}],
   [
     `python -c "import runpy, sys; sys.argv = ['pip', 'install', 'bad-snake']; runpy.run_module('pip')"`,

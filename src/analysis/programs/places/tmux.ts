@@ -66,7 +66,8 @@ function start({ command, name, options }: Step): void {
   if (options.has('-k', '-e', '-A') || /^(?:pipe|respawn)/.test(name)) command.unknown(`tmux ${name}`);
   const [first, ...rest] = options.operands;
   if (rest.length > 0) terminal.run(options.operands);
-  else if (first !== undefined) terminal.shell(first.replace(/#\{[^}]*\}?/g, UNKNOWN));
+  else if (first !== undefined)
+    terminal.shell(first.replace(/#\{[^}]*(\})?/g, (text, closed?: string) => (closed ? UNKNOWN : text)));
 }
 
 /** Its operands hold shell commands or further tmux commands, which run now or when something happens. */
@@ -193,6 +194,7 @@ export const TMUX: Program = {
       "tmux display -p '#(rm -rf ~)'",
       `tmux if true "run 'rm -rf ~'"`,
       "tmux setb 'rm -rf ~' \\; pasteb",
+      `tmux new -d 'echo "#{"; rm -rf ~'`,
       'tmux neww -c / rm -rf usr',
     ],
   },

@@ -44,7 +44,11 @@ function concurrently(command: Command): void {
   for (const line of readOptions(command, CONCURRENTLY).options.operands) {
     const script = /^(?:npm|pnpm|yarn|bun):(.*)/s.exec(line)?.[1];
     if (script === undefined) withBinaries(command).shell(line);
-    else runMatching(command, script.replace(/\(![^)]*\)?/, ''));
+    else
+      runMatching(
+        command,
+        script.replace(/\(![^)]*(\))?/, (text, closed?: string) => (closed ? '' : text)),
+      );
   }
 }
 
@@ -181,7 +185,13 @@ export const ORCHESTRATORS: readonly Program[] = [
   {
     names: ['concurrently', 'conc'],
     model: helpful(concurrently),
-    examples: { allow: ['concurrently -n a,b npm:dev "tsc -w"'], deny: ['concurrently tsc "rm -rf ~"'] },
+    examples: {
+      allow: ['concurrently -n a,b npm:dev "tsc -w"'],
+      deny: [
+        'concurrently tsc "rm -rf ~"',
+        `echo '{"scripts":{"a(!b":"rm -rf ~"}}' > package.json; concurrently 'npm:a(!b'`,
+      ],
+    },
   },
   {
     names: ['turbo'],
