@@ -6,7 +6,7 @@ import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { type AwkAction, printsNothing, scanAwk } from './awk-program.ts';
 import { firstFields, inputOf, inputStart } from './lines.ts';
-import { patternsBetweenSlashes, searchPipedHistory } from './piped-history.ts';
+import { patternsBetweenSlashes, searchPatches } from './patches.ts';
 import { followProgram } from './program-text.ts';
 
 const FLAGS = {
@@ -47,7 +47,7 @@ function awk(command: Command): string {
   const isBare = options.flags.every(({ name }) => name === '-F') && paths.length === rest.length;
   if (isBare && PRINTS_FIRST_FIELD.test(texts[0] ?? '')) return firstFields(command, paths, options.value('-F') ?? ' ');
 
-  if (paths.length === 0) searchPipedHistory(command, patternsBetweenSlashes(texts));
+  searchPatches(command, patternsBetweenSlashes(texts), paths);
   const libraries = options.values('-i', '--include');
   const start = inputStart(command);
   const text = inputOf(command, paths);

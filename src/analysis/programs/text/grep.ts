@@ -9,7 +9,7 @@ import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { inputOf, measure, NUMBERED_LINES, orStandardInput, selected, showsOnlyNames } from './lines.ts';
-import { searchPipedHistory } from './piped-history.ts';
+import { searchPatches } from './patches.ts';
 
 /** One run of a search tool, whatever its flags are called. */
 interface Query extends Search {
@@ -70,6 +70,7 @@ function run(command: Command, query: Query): string {
     if (prints === 'names') return paths.map((path) => namesBelow(command, path, query)).join('');
     return paths.length > 1 || recursive ? UNKNOWN : `${TOKEN}\n`;
   }
+  if (!options.has('-v', '--invert-match')) searchPatches(command, patterns, paths);
   // What `find` hands over is as good as a recursive search.
   if (!recursive && !paths.some((path) => path.endsWith('/**'))) return matchingLines(command, query);
   const sought = { ...query, patterns: uses(options, WIDENING) ? undefined : patterns };
@@ -79,7 +80,6 @@ function run(command: Command, query: Query): string {
 function matchingLines(command: Command, { patterns, paths, options }: Query): string {
   const takesNames = options.has('-o') && usesOnly(options, PLAIN, /^-[oh]$/);
   if (takesNames && patterns.every((each) => ONLY_A_NAME.test(each)) && showsOnlyNames(command, paths)) return UNKNOWN;
-  if (paths.every(isStandardInput) && !options.has('-v', '--invert-match')) searchPipedHistory(command, patterns);
   const text = inputOf(command, paths);
   if (text === WHOLE_ENVIRONMENT && usesOnly(options, PLAIN) && patterns.every(picksHarmlessVariables)) return UNKNOWN;
   if (paths.length > 1) return derivedFrom(text);

@@ -5,7 +5,7 @@ import { copy } from '../../files/transfer.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { inputOf, selected, showsOnlyNames } from './lines.ts';
-import { patternsBetweenSlashes, searchPipedHistory } from './piped-history.ts';
+import { patternsBetweenSlashes, searchPatches } from './patches.ts';
 import { followProgram } from './program-text.ts';
 import { type SedAction, type SedScript, scanSed } from './sed-script.ts';
 
@@ -63,8 +63,7 @@ function sed(command: Command): string {
     );
   });
   if (!inPlace) {
-    if (paths.length === 0 && options.has('-n', '--quiet', '--silent'))
-      searchPipedHistory(command, patternsBetweenSlashes(texts));
+    if (options.has('-n', '--quiet', '--silent')) searchPatches(command, patternsBetweenSlashes(texts), paths);
     const text = inputOf(command, paths);
     return PICKS_LINES.test(only) ? selected(text) : derivedFrom(text, added);
   }

@@ -1,0 +1,64 @@
+import type { Effect, EffectOf, Invocation } from '../../../model/effect.ts';
+import { isLiteral } from '../../../model/text.ts';
+import type { Command } from '../../command.ts';
+import { isStandardInput } from '../../files/actions.ts';
+import { namesSecrets } from '../../files/search.ts';
+import { hasSecretShape } from '../../secrets.ts';
+import { inputStart, orStandardInput } from './lines.ts';
+
+const WALKS_HISTORY = /^(?:log|whatchanged)$/;
+const SHOWS_CHANGE = /^(?:show|diff)$/;
+
+/** The filters that a search was made up for. Such a search is not the input of a later one. */
+const judged = new WeakSet<Invocation>();
+
+/**
+ * Judges a filter that picks secrets out of git's patches as the search that git would make itself: `git log -p | grep X`
+ * as `git log -G X -p`. A single change is mostly the agent's own, so there only the shape of a key counts.
+ */
+export function searchPatches(command: Command, patterns: readonly string[], paths: readonly string[]): void {
+  const sought = patterns.find(hasSecretShape) ?? patterns.find(namesSecrets);
+  if (sought === undefined) return;
+  const earlier = command.analysis.effects.slice(sourcesStart(command, paths));
+  command.analysis.spend(earlier.length >> 7);
+  const sources = earlier
+    .filter(readsContent)
+    .map(({ invocation }) => invocation)
+    .filter(({ program, parent }) => program === 'git' && !(parent && judged.has(parent)));
+  judged.add(command.frame.invocation);
+  for (const { args, cwd, place } of new Set(sources)) {
+    const showsFile = args.some((word) => /^[^-].*:/.test(word));
+    const verb = args.findIndex(
+      (word) => WALKS_HISTORY.test(word) || (SHOWS_CHANGE.test(word) && hasSecretShape(sought) && !showsFile),
+    );
+    if (verb >= 0) command.with({ cwd, place }).run(['git', ...args.toSpliced(verb + 1, 0, '-G', sought)]);
+  }
+}
+
+/**
+ * Where the effects start that a filter's input may come from. A file that the call wrote, or text that no file gave,
+ * as from a variable, may hold whatever the call has read so far.
+ */
+function sourcesStart(command: Command, paths: readonly string[]): number {
+  const { analysis, territory } = command;
+  const isWritten = (real: string): boolean => territory.files.draftsBelow(real).length > 0;
+  if (paths.some((path) => isWritten(territory.files.realPath(command.absolute(path))))) return 0;
+  if (command.stdin === undefined || isLiteral(command.stdin) || !orStandardInput(paths).some(isStandardInput))
+    return analysis.effects.length;
+  const start = inputStart(command);
+  const piped = analysis.effects.slice(start);
+  const isRelayed = piped.every(({ kind }) => kind === 'inert');
+  const readsWritten = piped
+    .filter(readsContent)
+    .some(({ invocation, target }) => invocation.program !== 'git' && isWritten(target.real));
+  return isRelayed || readsWritten ? 0 : start;
+}
+
+function readsContent(effect: Effect): effect is EffectOf<'read'> {
+  return effect.kind === 'read' && effect.access === 'content';
+}
+
+/** The expressions that a sed or awk program has between slashes. */
+export function patternsBetweenSlashes(programs: readonly string[]): string[] {
+  return programs.flatMap((program) => program.match(/(?<=\/)[^/]+(?=\/)/g) ?? []);
+}
