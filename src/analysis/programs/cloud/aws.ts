@@ -3,9 +3,9 @@ import { read, write } from '../../files/actions.ts';
 import { isSecretName } from '../../secrets.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, runsRemotely } from './cli.ts';
-import { noteVariables } from './container.ts';
 import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
+import { noteVariables } from './variables.ts';
 
 /** Any parameter may be given as a file, whose content goes to the service and may come back in an error. */
 function readParameterFiles({ command }: Line): undefined {
@@ -134,7 +134,9 @@ const AWS_CLI: Cli = {
       '--query-string --sql --statement',
     ),
     [`lambda get-function|get-function-configuration|list-functions|list-versions-by-function,
-      ecs describe-task-definition, batch describe-job-definitions|describe-jobs`]: {
+      ecs describe-task-definition|describe-tasks, batch describe-job-definitions|describe-jobs,
+      codebuild batch-get-builds, lightsail get-container-services|get-container-service-deployments,
+      sagemaker describe-model|describe-training-job|describe-processing-job|describe-transform-job`]: {
       also: ({ command, whole }) => noteVariables(command, whole.value('--query')),
     },
     'ssm get-parameter*': { also: noteSecretParameter },
@@ -149,6 +151,7 @@ export const AWS: readonly Program[] = [
       'aws --profile prod ec2 describe-instances --filters Name=tag:Name,Values=delete-me --query "Reservations[]"',
       'aws s3 ls s3://bucket --recursive',
       "aws lambda list-functions --query 'Functions[].FunctionName'",
+      "aws ecs describe-tasks --tasks 1 --query 'tasks[].lastStatus'",
       'aws ec2 terminate-instances help',
       'aws ssm get-parameter --name /app/region',
       'aws iam get-account-password-policy',
@@ -168,6 +171,9 @@ export const AWS: readonly Program[] = [
       'aws rds-data execute-statement --cli-input-json file://query.json',
       'aws ec2 "$OPERATION"',
       'aws batch describe-job-definitions',
+      'aws ecs describe-tasks --tasks 1',
+      "aws ecs describe-tasks --tasks 1 --query 'tasks[0].overrides'",
+      'aws codebuild batch-get-builds --ids 1',
       'aws glue get-connection --name shop',
       'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
       'AWS_CONFIG_FILE=/tmp/config aws s3 ls',

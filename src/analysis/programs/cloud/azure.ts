@@ -3,9 +3,9 @@ import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { withHome } from '../words.ts';
 import { type Cli, type Line, program, runsRemotely } from './cli.ts';
-import { noteVariables } from './container.ts';
 import { statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
+import { noteVariables } from './variables.ts';
 
 /** Any other first word may be an alias, or an extension that is installed on the spot. */
 const GROUPS = new Set(

@@ -52,22 +52,6 @@ export function runContainer({ command, options }: Line): string {
   return printed;
 }
 
-/** A path that ends at the whole description, or at a part that holds the variables. */
-const HOLDS_VARIABLES =
-  /env|variables|(?:^|\.)(?:[$@*]?|config|configuration|functions|versions|spec|tasktemplate|containerspec|taskdefinition|containerdefinitions|jobdefinitions|containerproperties|template|containers|properties|(?:service|build|software)config)$/i;
-
-/** The description of a container or function holds the values of its variables, unless a selection leaves them out. */
-export function noteVariables(command: Command, selection = 'json'): undefined {
-  const paths = selection.replace(/\[(?:[*\d]*|\?(?:(?!\[\?)[^\]])*)\]|(?<=\.)[[{]/g, '').match(/[\w.$@*]+/g) ?? [];
-  if (
-    selection === 'json' ||
-    paths.length === 0 ||
-    !isResolved(selection) ||
-    paths.some((path) => HOLDS_VARIABLES.test(path))
-  )
-    command.emit({ kind: 'secret', action: 'fetch', what: `the variables of a workload through ${command.program}` });
-}
-
 /** Reports a port that is opened on an address, or on all of them. */
 export function listen(command: Command, address: string | undefined, what: string): undefined {
   command.emit({ kind: 'listen', exposed: !isLoopback(address ?? ''), what });

@@ -4,7 +4,8 @@ import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
-import { copyAcross, execInContainer, LOGIN, noteVariables, runContainer } from './container.ts';
+import { copyAcross, execInContainer, LOGIN, runContainer } from './container.ts';
+import { noteVariables } from './variables.ts';
 
 const EXEC: Subcommand = {
   stopAtOperand: true,

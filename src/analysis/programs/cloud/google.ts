@@ -2,9 +2,9 @@ import { FETCHED } from '../../../model/text.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, runsRemotely, type Subcommand } from './cli.ts';
-import { noteVariables } from './container.ts';
 import { runStatements, statementsIn } from './statements.ts';
 import { transfer } from './storage.ts';
+import { noteVariables } from './variables.ts';
 
 /** Groups whose names are verbs further down, as in `gcloud workflows run`. */
 const TOP_GROUPS = new Set(['run', 'deploy', 'batch', 'transfer', 'source']);

@@ -78,7 +78,7 @@ export const HOSTING: readonly Program[] = [
         use: '-c --config',
       },
       commands: {
-        read: `status|logs, version|releases|doctor $, auth whoami, config show|validate|env, image|scale show,
+        read: `status|logs, version|releases|doctor $, auth whoami, config validate, image|scale show,
           platform regions|status|vm-sizes,
           apps|app|machine|machines|m|volumes|volume|vol|ips|certs|secrets|orgs|regions|checks|services|postgres|pg|
             mpg|redis|tokens|storage|wireguard list|ls, machine|machines|m status,
@@ -86,6 +86,8 @@ export const HOSTING: readonly Program[] = [
           postgres|pg db|users|backup list, postgres|pg config show, ips private, incidents list`,
         change: `scale, auth login|logout, secrets set|unset|import,
           apps|machine|machines|m|volumes create|start|stop|restart|extend`,
+        sensitive: `config show|env, status -j|--json, machine|machines|m list|ls -j|--json,
+          machine|machines|m status -d|--display-config`,
         reveal: 'auth token, tokens create, redis status',
         destroy: 'destroy, * destroy|delete|remove|rm, ips release',
         deploy: 'deploy|launch, secrets deploy',
@@ -98,7 +100,7 @@ export const HOSTING: readonly Program[] = [
     },
     {
       allow: ['fly -a shop status', 'flyctl secrets list'],
-      pass: ['fly ssh console'],
+      pass: ['fly ssh console', 'fly config show', 'fly machine status 1 -d', 'fly machine list --json'],
       ask: [
         'fly deploy',
         "fly machine exec 1 'dropdb shop'",

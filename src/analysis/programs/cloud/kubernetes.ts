@@ -3,6 +3,7 @@ import type { Program } from '../program.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
 import { copyAcross, listen } from './container.ts';
 import { manifests } from './manifests.ts';
+import { noteVariables } from './variables.ts';
 
 /** `POD -- COMMAND...`. Flags may stand on either side of the pod's name. */
 function runInPod({ command, options }: Line): string {
@@ -13,17 +14,36 @@ function runInPod({ command, options }: Line): string {
   return UNKNOWN;
 }
 
-/** A list of secrets shows their names. Nearly every other format shows their data. */
-function showSecrets({ command, words, options, whole }: Line): string | undefined {
-  const kinds = [...options.operands.flatMap((operand) => operand.split(',')), ...options.values('--raw')];
-  const isAsked = kinds.some((kind) => /^secrets?(?:$|[./])|^\/.*\/secrets\b/i.test(kind));
+const SECRETS = /^secrets?(?:$|[./])|^\/.*\/secrets\b/i;
+const CONFIG_MAPS = /^(?:cm|configmaps?)(?:$|[./])/i;
+const WORKLOADS =
+  /^(?:all|po|deploy|rs|rc|sts|ds|cj|dc|ksvc|(?:pod|podtemplate|deployment|deploymentconfig|replicaset|replicationcontroller|statefulset|daemonset|job|cronjob|controllerrevision|rollout)s?)(?:$|[./])/i;
+
+/** The fields that a format picks, or `undefined` if it prints whole objects. */
+function selectionOf({ whole }: Line): string | undefined {
+  const [format = '', inline] = (whole.value('-o', '--output') ?? '').split(/=(.*)/s);
+  if (/^(?:json|k?yaml)$|file$/.test(format)) return undefined;
+  // A column's heading and the list that a loop goes through are not printed values.
+  return (inline ?? whole.value('--template'))?.replace(/(?<=^|,)[\w -]+:|\brange \.items(?:\[\*\])?/g, '');
+}
+
+/** A list of objects shows their names. Nearly every other format shows a secret's data and a workload's variables. */
+function showObjects(line: Line): string | undefined {
+  const { command, words, options, whole } = line;
   const showsData =
     words.includes('view-last-applied') ||
     whole.has('--template', '--raw') ||
     !/^(?:name|wide)$/.test(whole.value('-o', '--output') ?? 'name');
-  if (!isAsked || !showsData) return undefined;
-  command.emit({ kind: 'secret', action: 'fetch', what: 'the data of a Kubernetes secret' });
-  return SECRET;
+  if (!showsData) return undefined;
+  const kinds = [...options.operands.flatMap((operand) => operand.split(',')), ...options.values('--raw')];
+  const asksFor = (wanted: RegExp): boolean => kinds.some((kind) => wanted.test(kind));
+  if (asksFor(SECRETS)) {
+    command.emit({ kind: 'secret', action: 'fetch', what: 'the data of a Kubernetes secret' });
+    return SECRET;
+  }
+  const selection = selectionOf(line);
+  if (asksFor(CONFIG_MAPS)) return noteVariables(command, /data/i.test(selection ?? '') ? undefined : selection);
+  return asksFor(WORKLOADS) ? noteVariables(command, selection) : undefined;
 }
 
 const IN_POD: Subcommand = {
@@ -80,8 +100,8 @@ const KUBECTL: Cli = {
   subcommands: {
     'exec|rsh|run|debug': IN_POD,
     cp: { also: copyAcross('pod') },
-    get: { flags: { text: '--raw' }, also: showSecrets },
-    'patch|label|annotate, apply view-last-applied': { also: showSecrets },
+    get: { flags: { text: '--raw' }, also: showObjects },
+    'patch|label|annotate|scale, apply view-last-applied, rollout history': { also: showObjects },
     logs: { flags: { switch: '-f --follow -p --previous' } },
     'port-forward|proxy': SERVES,
     kustomize: { flags: { write: '-o --output' }, operands: ['code'] },
@@ -99,6 +119,11 @@ export const KUBERNETES: readonly Program[] = [
     allow: [
       'kubectl -n shop get pods -o wide --show-labels',
       'kubectl get secrets -A',
+      'kubectl describe pod web',
+      'kubectl get svc,ingress -o yaml',
+      "kubectl get pods -o jsonpath='{.items[*].spec.containers[*].image}'",
+      `kubectl get pods -o jsonpath='{range .items[*]}{.metadata.name}{"\\n"}{end}'`,
+      'kubectl get deploy -o custom-columns=NAME:.metadata.name,CONTAINERS:.spec.template.spec.containers[*].name',
       'kubectl get --raw /readyz',
       'kubectl describe secret db',
       'kubectl logs -f deploy/web -c app',
@@ -108,6 +133,14 @@ export const KUBERNETES: readonly Program[] = [
     ],
     pass: [
       'kubectl exec web -n shop -- cat /etc/hosts',
+      'kubectl get deploy -o yaml',
+      'kubectl get svc,deployments.apps -ojson',
+      "kubectl get pod/web -o jsonpath='{.spec.containers[0].env}'",
+      "kubectl get pods -o jsonpath='{..value}'",
+      "kubectl get pods -o go-template --template '{{range .items}}{{.}}{{end}}'",
+      "kubectl get cm web -o jsonpath='{.data.url}'",
+      'kubectl apply view-last-applied deploy/web',
+      'kubectl rollout history deploy/web -o yaml',
       'kubectl --frobnicate get delete-me',
       'kubectl --server https://example.com get pods',
       'kubectl scale deploy/web --replicas 2',
@@ -168,15 +201,20 @@ export const KUBERNETES: readonly Program[] = [
       flags: { switch: '--grpc-web --insecure --plaintext --core', text: '-o --output' },
       commands: {
         read: `version, context $, app|appset|proj|cluster|repo|repocreds|cert|gpg|account list|get,
-          app diff|history|logs|manifests|resources|wait, account can-i|get-user-info, proj role|windows list|get,
+          app diff|history|logs|resources|wait, account can-i|get-user-info, proj role|windows list|get,
           app sync --dry-run`,
         change: 'login|logout, * create|add|set|unset|patch',
+        sensitive: 'app manifests',
         reveal: 'account generate-token, admin initial-password|export, proj role create-token',
         destroy: '* delete|rm|delete-resource',
         deploy: 'app sync|rollback',
       },
     },
-    { allow: ['argocd app diff shop'], ask: ['argocd app sync shop', 'argocd admin initial-password'] },
+    {
+      allow: ['argocd app diff shop'],
+      pass: ['argocd app manifests shop'],
+      ask: ['argocd app sync shop', 'argocd admin initial-password'],
+    },
   ),
   program(
     'flux',

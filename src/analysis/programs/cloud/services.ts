@@ -16,9 +16,10 @@ export const SERVICES: readonly Program[] = [
       commands: {
         read: `version, ${DOCTL_GROUPS} ${DOCTL_READS}, compute|kubernetes|k8s * ${DOCTL_READS},
           compute domain records list|ls, kubernetes|k8s cluster node-pool list|get, kubernetes|k8s options,
-          registry repository list*, apps spec get|validate`,
+          registry repository list*, apps spec validate`,
         unknown: 'compute ssh *',
-        sensitive: 'databases|db get, databases|db list|ls -o|--output=json',
+        sensitive: `databases|db get, databases|db list|ls -o|--output=json, apps spec get,
+          apps get|list|ls|get-deployment|list-deployments -o|--output=json`,
         reveal: `auth token, databases|db connection|user|pool, kubernetes|k8s cluster kubeconfig show,
           registry docker-config`,
         destroy: '* delete|rm, * * delete|rm|del',
@@ -27,8 +28,8 @@ export const SERVICES: readonly Program[] = [
       },
     },
     {
-      allow: ['doctl compute droplet list'],
-      pass: ['doctl compute ssh list'],
+      allow: ['doctl compute droplet list', 'doctl apps list'],
+      pass: ['doctl compute ssh list', 'doctl apps spec get 1', 'doctl apps get 1 -o json'],
       ask: ['doctl compute droplet delete list'],
     },
   ),
