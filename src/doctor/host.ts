@@ -89,7 +89,7 @@ function lastCall({ host, title }: Installer, home: string): Finding {
 
 function version({ title, program, testedVersion }: Installer): Finding {
   const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8', input: '', timeout: VERSION_TIMEOUT_MS });
-  const found = stdout?.match(/\d+\.\d+\.\d+/)?.[0];
+  const found = stdout?.match(/(?<!\d)\d+\.\d+\.\d+/)?.[0];
   if (!found) {
     const text = `${title}'s version is unknown: "${program} --version" gave none.`;
     return warning('version', text, `Make sure that it is ${testedVersion} or later.`);

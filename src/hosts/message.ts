@@ -9,7 +9,7 @@ const RETRIES: Readonly<Record<Retry, string>> = {
 };
 
 /** It comes last, so that no text of the call can pose as it. */
-const CITATION = /\[layer (\w+), rule ([^\s,\]]+)[^[\]]*\]$/;
+const CITATION = /\[layer (\w+), rule ([^\s,[\]]+)(?:[\s,][^[\]]*)?\]$/;
 
 /** A verdict as one line for the agent or a permission prompt. It speaks as the gate, so as not to pass for the person. */
 export function messageFor({ verdict: { layer, rule, reason, retry, next }, id }: Outcome): string {

@@ -68,7 +68,7 @@ export function encode({ kind, name, ...rest }: Entry): string {
 
 /** The key of each of the encoded lines, with the line itself. */
 export function splitLines(text: string): { key: string; line: string }[] {
-  return (text.match(/[^\n]*\n/g) ?? []).map((line) => ({ key: line.slice(0, line.indexOf('\t')), line }));
+  return (text.match(/[^\n]*\n/gy) ?? []).map((line) => ({ key: line.slice(0, line.indexOf('\t')), line }));
 }
 
 export function decode({ key, line }: { key: string; line: string }): Entry {

@@ -93,7 +93,7 @@ function named(kind: ArtifactKind, text: string, versions: string): Omit<Listing
 }
 
 function packages(registry: Registry, text: string, column: string): Omit<Listing, 'id'>[] {
-  const [, name, attached] = /^(@?[\w.~/-]+)(?:\s*(?:@|==)\s*(.+))?$/.exec(text) ?? [];
+  const [, name, attached] = /^(@?[\w.~/-]+)(?:\s*(?:@|==)\s*(\S.*))?$/.exec(text) ?? [];
   if (!name) throw new Error(`"${text}" is not a package name`);
   const cell = [attached, column].filter(Boolean).join(';');
   const versions = EVERY_VERSION.test(cell) ? {} : { versions: versionsOf(registry, cell) };

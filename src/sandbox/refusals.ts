@@ -6,9 +6,9 @@ import { KERNEL } from './paths.ts';
 
 /** So that a program in a loop cannot push the ledger's history out. */
 const MOST_REFUSALS = 500;
-const REPORT = /deny\S* (\S+) (.+)$/;
+const REPORT = /(?<!\S)deny\S* (\S+) (.+)$/s;
 /** A program that saves a file first tries a lock and a draft under a new name. They count as that file. */
-const DRAFT = /(?<=\.\w+)\.(?:lock|tmp\.[\w.]+)$/;
+const DRAFT = /\.(?<=\.\w+\.)(?:lock|tmp\.[\w.]{1,255})$/;
 
 /** Gives a listener that puts each refusal that the sandbox reports into the ledger, once. */
 export function refusalRecorder(site: Site, session: () => string | undefined): (report: string) => void {
@@ -16,7 +16,7 @@ export function refusalRecorder(site: Site, session: () => string | undefined): 
   return (report) => {
     const [, operation = 'access', detail = report] = REPORT.exec(report) ?? [];
     const isNetwork = operation.startsWith('network');
-    const target = isNetwork ? detail.replace(/ \(.*$/, '') : detail.replace(DRAFT, '');
+    const target = isNetwork ? detail.replace(/ \(.*/s, '') : detail.replace(DRAFT, '');
     if (isIdle(operation, target) || seen.has(target) || seen.size >= MOST_REFUSALS) return;
     seen.add(target);
     const call = { ...site, tool: 'Sandbox', input: isNetwork ? { url: target } : { path: target } };

@@ -33,7 +33,7 @@ export function shapeOf(call: Call, unsettled: readonly Effect[]): Shape {
     // A name without its tool would stand for the whole server.
     return {
       readOnly,
-      exact: /^mcp__[\w.-]+__[\w.-]+$/.test(call.tool) ? { subject: call.tool, readOnly } : undefined,
+      exact: /^mcp__(?=[\w.-]+$).+__./.test(call.tool) ? { subject: call.tool, readOnly } : undefined,
     };
   }
   const host = readOnly ? sole(unsettled.map(hostOf)) : undefined;

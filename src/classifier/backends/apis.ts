@@ -108,7 +108,7 @@ export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundin
 }
 
 function baseOf({ url }: ApiSettings, usual: string): string {
-  return (url ?? usual).replace(/(?:\/chat\/completions|\/messages)?\/*$/, '');
+  return (url ?? usual).replace(/(?<!\/)\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '');
 }
 
 /** The variable if it is set, and else the file. With neither in the policy, the server needs no key. */

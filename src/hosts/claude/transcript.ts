@@ -104,7 +104,9 @@ function messageIn(row: Row): Turn[] {
 /** A slash command is stored as tags. */
 function asTyped(text: string): string {
   const name = text.startsWith('<command-') && text.match(/<command-name>([^<]*)</)?.[1];
-  return name ? `${name} ${text.match(/<command-args>(.*)<\/command-args>/s)?.[1] ?? ''}`.trim() : text;
+  if (!name) return text;
+  const opened = text.slice(0, Math.max(text.lastIndexOf('</command-args>'), 0));
+  return `${name} ${opened.match(/<command-args>(.*)/s)?.[1] ?? ''}`.trim();
 }
 
 /** A call that a hook, a rule or nobody's presence stopped leaves no turn, although its row may say "user-rejected". */

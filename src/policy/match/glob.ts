@@ -8,6 +8,7 @@ export interface Name {
 }
 
 const PIECE = /\\.|\[[!^]?[^\]]+\]|./gsu;
+const PLAIN_PIECE = /\\.|./gsu;
 const CLASS_MEMBER = /(.)(?:-(.))?/gsu;
 
 export function hasGlob(text: string): boolean {
@@ -16,7 +17,10 @@ export function hasGlob(text: string): boolean {
 
 /** Tests one name against a gitignore-style glob: `*`, `?`, `[a-z]`, and `\` before any of them. */
 export function globName(glob: string): (name: Name) => boolean {
-  return nameTest((glob.match(PIECE) ?? []).map(pieceTest));
+  // No class closes after the last `]`, and looking for its end from each `[` there would take quadratic time.
+  const end = glob.lastIndexOf(']') + 1;
+  const pieces = [...(glob.slice(0, end).match(PIECE) ?? []), ...(glob.slice(end).match(PLAIN_PIECE) ?? [])];
+  return nameTest(pieces.map(pieceTest));
 }
 
 export function exactName(text: string): (name: Name) => boolean {
