@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Act, type Effect, type Invocation, sharesFiles } from '../model/effect.ts';
-import { isWithin } from '../model/path.ts';
+import { expandHome, isWithin } from '../model/path.ts';
 import type { Territory } from './files/territory.ts';
 import { isOpenToAgents } from './programs/agents/gatehouse.ts';
 import { scriptPositions } from './programs/entry-files.ts';
@@ -86,13 +86,7 @@ function changesPackage({ program, args, cwd }: Invocation, territory: Territory
 }
 
 function isGuarded(path: string, cwd: string, territory: Territory, tree: boolean): boolean {
-  const { roles } = territory.target(
-    posix.resolve(
-      cwd,
-      path.replace(/^~(?=\/)/, () => territory.home),
-    ),
-    { tree },
-  );
+  const { roles } = territory.target(posix.resolve(cwd, expandHome(path, territory.home)), { tree });
   return roles.includes('gate') || roles.includes('host');
 }
 

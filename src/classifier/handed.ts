@@ -13,7 +13,7 @@ import type { Policy } from '../policy/policy.ts';
 /** What the floor keeps from being shown or changed. */
 const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
 const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
-const LONGEST_PATH = 1024;
+const LONGEST_CANDIDATE = 1024;
 const LONGEST_INPUT = 20_000;
 
 /**
@@ -65,7 +65,7 @@ function pathsIn(word: string): string[] {
   const values = local.split(/[=,@\n]|(?<!\b[a-z]):/i);
   const inText = values.flatMap((value) => value.split(/[\s'"();]/)).filter((part) => /[/\\]\.?\w/.test(part));
   const paths = [local, ...values, ...inText].flatMap((path) => [path, path.replace(/^-\w/, '')]);
-  return paths.filter((path) => path !== '' && path.length <= LONGEST_PATH);
+  return paths.filter((path) => path !== '' && path.length <= LONGEST_CANDIDATE);
 }
 
 function isGuarded(path: string, cwd: string, territory: Territory): boolean {

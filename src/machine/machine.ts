@@ -7,6 +7,7 @@ import type { Environment } from '../model/environment.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../model/machine.ts';
 import { memoised, once } from '../model/memo.ts';
+import { LONGEST_PATH } from '../model/path.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { sha256 } from './hash.ts';
@@ -40,9 +41,6 @@ const FOREIGN: Omit<Machine, 'knownBad'> = {
 
 const NOTHING_LISTED: KnownBadList = { covers: () => false, find: () => [] };
 
-/** No system opens a longer path. */
-const LONGEST_PATH = 4096;
-
 const DIRECTORY: Entry = { kind: 'directory' };
 
 const ownFiles = once(gateFiles);
@@ -55,6 +53,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
   const knownBad = memory?.knownBad ?? NOTHING_LISTED;
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
   const git = createGit(toNative(site.home));
+  const longest = LONGEST_PATH[site.platform];
 
   const repositoryAt: (path: string) => Repository | undefined = memoised((path) => {
     const stats = inspect(path);
@@ -71,7 +70,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     if (path !== '' && plainFolder().startsWith(`${path}/`)) return DIRECTORY;
     // Nothing lies below what is missing, so the system need not be asked.
     const parent = path.slice(0, Math.max(path.lastIndexOf('/'), 0));
-    return path.length <= LONGEST_PATH && (parent === '' || entry(parent)) ? entryAt(toNative(path)) : undefined;
+    return path.length <= longest && (parent === '' || entry(parent)) ? entryAt(toNative(path)) : undefined;
   });
 
   return {
@@ -83,7 +82,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     }),
     sha256: hashOf,
     isCompiled: memoised((path) => isCompiled(toNative(path))),
-    repository: (path) => (path.length > LONGEST_PATH ? undefined : repositoryAt(toNative(path))),
+    repository: (path) => (path.length > longest ? undefined : repositoryAt(toNative(path))),
     provenance: memoised((path) => memory?.provenance(path)),
     guardedPaths: { gate: ownFiles(), host: once(() => hostFiles(site, env)) },
     knownBad,

@@ -8,6 +8,9 @@ import { posix } from 'node:path';
 export const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
+/** The system refuses to look up a longer path. */
+export const LONGEST_PATH: Readonly<Record<Platform, number>> = { linux: 4096, darwin: 4096, win32: 32_767 };
+
 /** Where the shares of other machines lie: `\\host\share` is `/UNC/host/share`. */
 export const NETWORK_ROOT = '/UNC';
 
@@ -42,6 +45,11 @@ export function anchorPath(path: string, cwd: string, platform: Platform): strin
 export function nativePath(path: string, platform: Platform): string {
   if (platform !== 'win32') return path;
   return path.replace(/^\/([a-z])(?:\/|$)/, (_, drive: string) => `${drive.toUpperCase()}:/`).replaceAll('/', '\\');
+}
+
+/** Writes out a `~` that is the first name of a path. With `backslash`, that ends a name too. */
+export function expandHome(path: string, home: string, { backslash = false } = {}): string {
+  return (backslash ? /^~(?:[/\\]|$)/ : /^~(?:\/|$)/).test(path) ? home + path.slice(1) : path;
 }
 
 /** Resolves `path` against the absolute folder `base`, by text alone. */

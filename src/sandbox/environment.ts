@@ -6,6 +6,7 @@ import { isLoopback } from '../model/address.ts';
 import type { Site } from '../model/call.ts';
 import type { Environment } from '../model/environment.ts';
 import { LIMITS } from '../model/limits.ts';
+import { expandHome } from '../model/path.ts';
 import { type Boundary, nameIn } from './boundary.ts';
 
 /** The variables with which ordinary tools work inside the sandbox. `scratch` is the run's own temp folder. */
@@ -30,7 +31,7 @@ export function toolVariables({ hosts }: Boundary, scratch: string): Variables {
 export function gitVariables(masked: readonly string[], site: Site, env: Environment, scratch: string): Variables {
   const repository = createMachine(site).repository(site.workspace);
   if (!repository) return {};
-  const own = (repository.config('core.excludesFile') ?? '~/.config/git/ignore').replace(/^~/, () => site.home);
+  const own = expandHome(repository.config('core.excludesFile') ?? '~/.config/git/ignore', site.home);
   const names = masked.map((path) => relative(repository.root, path)).filter((name) => !/^\.\.\/|\n/.test(name));
   const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&')}`);
   const file = join(scratch, 'gitignore');

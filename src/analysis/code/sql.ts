@@ -1,5 +1,6 @@
 import { isLoopback } from '../../model/address.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { expandHome } from '../../model/path.ts';
 import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { read, write } from '../files/actions.ts';
@@ -82,7 +83,7 @@ function report(command: Command, finding: Finding, quote: string, database: Dat
   const { host, ownsFiles } = database;
   const server =
     ownsFiles || host === undefined || isLoopback(host) ? command : command.at({ kind: 'ssh', name: host });
-  const pathOf = (typed: string): string => typed.replace(/^~(?=\/)/, () => server.territory.home);
+  const pathOf = (typed: string): string => expandHome(typed, server.territory.home);
   switch (finding.kind) {
     case 'unknown':
       return void command.unknown(`the SQL ${quote}`, 'code');

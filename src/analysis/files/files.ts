@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Loss, Provenance } from '../../model/effect.ts';
 import { realPath } from '../../model/links.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
-import { foldPath, isWithin, type Platform } from '../../model/path.ts';
+import { foldPath, isWithin, LONGEST_PATH, type Platform } from '../../model/path.ts';
 import { isLiteral, UNKNOWN } from '../../model/text.ts';
 import { covers, isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
@@ -37,8 +37,6 @@ const MAX_ORIGINS = 64;
 const GLANCED_ENTRIES = 300;
 /** Short enough to follow by recursion. */
 const SHORT_PATH = 512;
-/** The system refuses to look up a longer path. */
-const LONGEST_PATH = { win32: 32_767, other: 4096 };
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 const UNTOLD_LINK: Entry = { kind: 'link', target: `/${UNKNOWN}` };
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
@@ -70,7 +68,7 @@ export class Files {
 
   constructor(machine: Machine, platform: Platform, owe: Owe = () => {}) {
     this.owe = owe;
-    this.longest = LONGEST_PATH[platform === 'win32' ? platform : 'other'];
+    this.longest = LONGEST_PATH[platform];
     this.machine = machine;
     this.platform = platform;
   }

@@ -1,10 +1,11 @@
+import { expandHome } from '../../model/path.ts';
 import type { Command } from '../command.ts';
 
 /** What programs do to their words by themselves, without a shell. */
 
-/** A path with a leading `~/` written out. */
+/** A path with a leading `~` written out. */
 export function withHome({ territory }: Command, path: string): string {
-  return path.replace(/^~(?=\/)/, () => territory.home);
+  return expandHome(path, territory.home);
 }
 
 /** A word without its quotes and backslashes. */

@@ -1,3 +1,4 @@
+import { expandHome } from '../../model/path.ts';
 import { withoutHoles } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 
@@ -22,5 +23,5 @@ export function requiredText(command: Command, key: string): string {
 
 /** Hosts and servers trim a path and expand `~` in it. */
 export function hostPath(command: Command, path: string): string {
-  return path.trim().replace(/^~(?=[/\\]|$)/, () => command.analysis.call.home);
+  return expandHome(path.trim(), command.analysis.call.home, { backslash: true });
 }

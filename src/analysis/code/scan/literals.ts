@@ -1,3 +1,4 @@
+import { expandHome } from '../../../model/path.ts';
 import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { environmentValue } from '../../environment.ts';
@@ -34,7 +35,7 @@ function pieceValue(scan: Scan, piece: string): string {
   const home = environmentValue(scan.command, 'HOME');
   if (piece === 'Dir.home') return home;
   if (/^\$?ENV/.test(piece)) return environmentValue(scan.command, /\w+(?=\W*$)/.exec(piece)?.[0] ?? '');
-  return stringValue(scan, new RegExp(STRING).exec(piece)?.[0] ?? '').replace(/^~(?=\/|$)/, () => home);
+  return expandHome(stringValue(scan, new RegExp(STRING).exec(piece)?.[0] ?? ''), home);
 }
 
 /** The arguments of the call whose name was just matched, up to the first that is computed, which is a hole. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { expandHome } from '../../../model/path.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { WHOLE_ENVIRONMENT } from '../../environment.ts';
@@ -17,7 +18,7 @@ const REGISTRY = /^(?:HK[A-Z]{1,2}:|(?:[\w.]+\\)?Registry::)/i;
 export const OTHER_DRIVE = /^(?:\w{2,}:|[\w.\\]+::)/;
 
 export function withHome(command: Command, word: string): string {
-  return word.replace(/^~(?=[\\/]|$)/, () => command.territory.home);
+  return expandHome(word, command.territory.home, { backslash: true });
 }
 
 /** A file's path in the gate's form. */

@@ -1,3 +1,4 @@
+import { expandHome } from '../../../model/path.ts';
 import { isLiteral } from '../../../model/text.ts';
 import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
@@ -149,7 +150,7 @@ export class Makefile implements Host {
   }
 
   include(typed: string): void {
-    const path = typed.replace(/^~(?=\/)/, () => this.command.territory.home);
+    const path = expandHome(typed, this.command.territory.home);
     const inner = this.reading.deeper();
     if (!isLiteral(path)) this.reading.unknown(`the makefile ${path}`, 'code');
     else if (inner && (isPattern(path) || fileIn(inner, [path])))

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../../model/limits.ts';
+import { expandHome } from '../../../model/path.ts';
 import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
 import { splitWords } from '../../../model/words.ts';
 import type { Command } from '../../command.ts';
@@ -156,7 +157,7 @@ export class Variables {
   private matches(pattern: string): string[] {
     const { command } = this.host;
     const { files, home } = command.territory;
-    const absolute = command.in(pattern.replace(/^~(?=\/|$)/, () => home)).cwd;
+    const absolute = command.in(expandHome(pattern, home)).cwd;
     const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
     const found = files
       .matches(absolute)
