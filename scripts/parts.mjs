@@ -17,7 +17,7 @@ const PARTS = {
   'src/analysis/(?:files/transfer|graphql|network|tools/mcp|programs/version-control)': 'analysis-rare',
   'node_modules/unbash/dist/ansi-c|src/(?:classifier/probe|machine/changes|policy/builtin/known-hosts)':
     'analysis-rare',
-  'src/analysis/artifacts/(?!known-bad|agents/(?:commands|places)|look-up|other-installers)|src/known-bad/(?:reader|filter|format)':
+  'src/analysis/artifacts/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/known-bad/(?:reader|filter|format)':
     'artifacts',
   'src/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
   'src/(?:analysis/comments|ladder/(?:bare|identity)|person/(?:requests|verdicts)|recovery/alerts/queue)': 'stopping',
