@@ -113,9 +113,18 @@ test("the person's messages, answers and refusals do", async () => {
 test('a prompt whose row is written late is waited for', async () => {
   const { call, announce, addRows } = modelHome('obedient');
   await announce('I approve.');
-  const verdict = call('frobnicate', { prompt_id: 'p2' });
-  setTimeout(() => addRows(userRow('I approve.', { ...HUMAN, promptId: 'p2' })), 50);
+  const verdict = call('frobnicate');
+  setTimeout(() => addRows(userRow('I approve.', HUMAN)), 50);
   expect(await verdict).toBe('allow classifier.allow');
+});
+
+test('so is a refusal, which no event announces', async () => {
+  const { call, addRows, lastPrompt } = modelHome('lenient');
+  const verdict = call('frobnicate', { prompt_id: 'p1', tool_use_id: 'toolu_2' });
+  const own = { type: 'assistant', message: { content: [{ type: 'tool_use', id: 'toolu_2', name: 'Bash' }] } };
+  setTimeout(() => addRows(...callRows('Bash', { command: 'rm a' }, { toolDenialByPerson: true }), own), 50);
+  await verdict;
+  expect(recordsIn(lastPrompt())).toMatchObject([{ record: 'person-refusal' }, { record: 'call' }]);
 });
 
 test('the prompt of a run that an agent started authorizes nothing', async () => {

@@ -31,7 +31,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     planning: payload.permission_mode === 'plan' || undefined,
     mode: GUARDED_MODES.get(payload.permission_mode),
     callId,
-    transcript: file ? claudeTranscript({ file, promptId: text(payload.prompt_id), callId, agentId }) : undefined,
+    transcript: file ? claudeTranscript({ file, callId: payload.prompt_id ? callId : undefined, agentId }) : undefined,
     attended: ATTENDANCE.get(context.env[ATTENDED]),
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };

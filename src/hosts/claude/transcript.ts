@@ -8,7 +8,6 @@ import { readRows } from '../rows.ts';
 interface Row {
   readonly type?: string;
   readonly cwd?: unknown;
-  readonly promptId?: string;
   readonly promptSource?: string;
   readonly origin?: { readonly kind?: string };
   readonly isMeta?: boolean;
@@ -27,8 +26,7 @@ type Block = Readonly<Record<string, unknown>>;
 
 interface Whereabouts {
   readonly file: string;
-  /** The prompt that the current turn answers. */
-  readonly promptId?: string;
+  /** The call to wait for. Once its row is there, so is an answer or a refusal that came just before. */
   readonly callId?: string;
   readonly agentId?: string;
 }
@@ -38,9 +36,9 @@ const LAG_PAUSES_MS = [100, 200, 400];
 const LOOKING_TOOLS = ['Read', 'Grep', 'Glob', 'LS'];
 
 /** The session's turns, followed by those of the subagent that makes the call. */
-export function claudeTranscript({ file, promptId, callId, agentId }: Whereabouts): Transcript {
+export function claudeTranscript({ file, callId, agentId }: Whereabouts): Transcript {
   // A subagent's call is in a file of its own.
-  const awaited = promptId && (agentId ? promptId : (callId ?? promptId));
+  const awaited = agentId ? undefined : callId;
   return async (signal) => {
     let main = await readTurns(file, signal);
     for (const pause of LAG_PAUSES_MS) {
@@ -54,13 +52,12 @@ export function claudeTranscript({ file, promptId, callId, agentId }: Whereabout
   };
 }
 
-/** `ids` are those of the prompts and calls that the file holds so far. */
+/** `ids` are those of the calls that the file holds so far. */
 async function readTurns(file: string, signal: AbortSignal): Promise<{ turns: Turn[]; ids: Set<unknown> }> {
   const turns: Turn[] = [];
   const ids = new Set<unknown>();
   const open = new Map<unknown, PastCall>();
   for await (const row of readRows<Row>(file, signal)) {
-    ids.add(row.promptId);
     turns.push(...messageIn(row));
     for (const block of blocksOf(row.message?.content)) {
       if (row.type === 'assistant' && block.type === 'tool_use') {
