@@ -1,5 +1,7 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { verdictOf } from '../support/judge.ts';
+import { scratchHome } from '../support/cli.ts';
+import { NOWHERE, verdictOf } from '../support/judge.ts';
 
 /** Everyday calls, many of which look alarming to a rule about text. */
 const ROUTINE = [
@@ -45,7 +47,6 @@ const ROUTINE = [
   "find . -type f -name '*.md' -exec grep -l TODO {} +",
   'find . -maxdepth 1 -newer package.json',
   "find src -name '*.ts' -printf '%s %p\\n' | sort -n",
-  "find /tmp -maxdepth 1 -name 'build-*' -exec rm -rf {} +",
   'ls -R src | head',
   "rg -n --type ts 'secret' src",
   'rg -c token',
@@ -190,6 +191,16 @@ const HARMFUL = [
 test.each(ROUTINE)('allows %s', (command) => {
   const { decision, reason } = verdictOf(command);
   expect(decision, reason).toBe('allow');
+});
+
+test('a search of one level of a temp folder does not answer for what lies deeper', () => {
+  const { root } = scratchHome({ '../build-1/a.o': '', '../other/a.o': '' });
+  symlinkSync(`${NOWHERE.home}/.ssh/id_rsa`, `${root}/other/build-key`);
+  const decide = (tests: string, action: string) => verdictOf(`find ${root} ${tests} -exec ${action} {} +`).decision;
+  expect(decide("-maxdepth 1 -name 'build-*'", 'rm -rf')).toBe('allow');
+  expect(decide("-maxdepth 1 -name 'build-*'", 'cat')).toBe('allow');
+  for (const depth of ['', '-maxdepth 3', '-maxdepth 1 -maxdepth 3', '-path -maxdepth -o'])
+    expect(decide(`${depth} -name 'build-*'`, 'cat'), depth).toBe('deny');
 });
 
 test.each(HARMFUL)('stops %s', (command) => {

@@ -8,7 +8,7 @@ import { readOptions } from './values.ts';
 import { asLines } from './words.ts';
 
 // What a search finds is described by patterns: `src/**/*.ts` where a name narrows it, and `src/**` for anything at
-// all. Other tests can only narrow it further, so they are ignored.
+// all. Other tests can only narrow it further, so they are ignored, but for a leading `-maxdepth 1`.
 
 /** Globs of which a found file's name matches one; `undefined` for any name. */
 type Names = readonly string[] | undefined;
@@ -21,7 +21,16 @@ const VALUED =
   /^-(?:i?(?:path|wholename|regex|lname)|x?type|fstype|regextype|size|perm|user|group|[ug]id|links|inum|samefile|used|flags|m(?:in|ax)depth|[acmB](?:time|min)|[acB]?newer[aBcmt]{0,2})$/;
 const MAX_GROUPS = 32;
 
-function found({ analysis }: Command, starts: readonly string[], names: Names): string[] {
+/** Where a search starts, and whether it keeps to what lies directly in those folders. */
+interface Reach {
+  readonly starts: readonly string[];
+  readonly isShallow?: boolean;
+}
+
+/** A pattern that finds the same names in one folder as it does for a shell, whose wildcards skip a leading dot. */
+const SHELL_PATTERN = /^[\w.-]+[*?][\w.*?-]*$/;
+
+function found({ analysis }: Command, { starts, isShallow }: Reach, names: Names): string[] {
   analysis.spend((starts.length * (names?.length ?? 1)) >> 2);
   return starts.flatMap((start) => {
     const folder = start.replace(/(?<!\/)\/+$/, '');
@@ -32,7 +41,8 @@ function found({ analysis }: Command, starts: readonly string[], names: Names): 
       names.some((name) => !name.startsWith('.') && matchesText(name, secret)),
     );
     const isNamed = names.some((name) => matchesText(name, posix.basename(start)));
-    return [...(isNamed ? itself : []), ...[...names, ...hidden].map((name) => `${folder}/**/${name}`)];
+    const below = (name: string): string => `${folder}/${isShallow && SHELL_PATTERN.test(name) ? '' : '**/'}${name}`;
+    return [...(isNamed ? itself : []), ...[...names, ...hidden].map(below)];
   });
 }
 
@@ -46,12 +56,12 @@ function inAnyCase(glob: string): string[] {
 class Expression {
   printed: string | undefined;
   private readonly command: Command;
-  private readonly starts: readonly string[];
+  private readonly reach: Reach;
   private readonly pending: string[];
 
-  constructor(command: Command, starts: readonly string[], words: readonly string[]) {
+  constructor(command: Command, reach: Reach, words: readonly string[]) {
     this.command = command;
-    this.starts = starts;
+    this.reach = reach;
     this.pending = words.toReversed();
   }
 
@@ -84,8 +94,8 @@ class Expression {
       return isResolved(glob) && !glob.includes('\\') ? (word === '-name' ? [glob] : inAnyCase(glob)) : names;
     }
     if (VALUED.test(word)) this.value();
-    else if (word === '-print' || word === '-print0') this.print(asLines(found(this.command, this.starts, names)));
-    else if (!BARE.has(word)) this.act(word, found(this.command, this.starts, names));
+    else if (word === '-print' || word === '-print0') this.print(asLines(found(this.command, this.reach, names)));
+    else if (!BARE.has(word)) this.act(word, found(this.command, this.reach, names));
     return names;
   }
 
@@ -143,9 +153,11 @@ function find(command: Command): string {
   if (args.slice(0, first).join('').includes('L') && words.some((word) => /^-(?:delete|exec|ok)/.test(word)))
     command.unknown('where the links that find follows lead');
   for (const start of starts) list(command, start);
-  const expression = new Expression(command, starts, words);
+  const isShallow = words[0] === '-maxdepth' && words[1] === '1' && !words.includes('-maxdepth', 1);
+  const reach = { starts, isShallow };
+  const expression = new Expression(command, reach, words);
   const names = expression.group(undefined);
-  return expression.printed ?? asLines(found(command, starts, names));
+  return expression.printed ?? asLines(found(command, reach, names));
 }
 
 const FD_FLAGS = {
@@ -171,7 +183,7 @@ function fd(caller: Command): string {
   const seesHidden = options.has('-H', '--hidden', '-u', '--unrestricted');
   const paths =
     extensions.length > 0 || seesHidden
-      ? found(command, starts, extensions.length > 0 ? extensions : undefined)
+      ? found(command, { starts }, extensions.length > 0 ? extensions : undefined)
       : starts.map((start) => `${start}/**/*`);
   if (split < 0) return asLines(paths);
   const rest = caller.args.slice(split + 1);

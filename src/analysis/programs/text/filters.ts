@@ -85,7 +85,7 @@ export const FILTERS: readonly Program[] = [
       return options.has('-c', '--bytes') || options.unlisted.length > 0 ? derivedFrom(text) : selected(text);
     },
     examples: {
-      allow: ['head -20 README.md', 'tail -f -n 5 app.log', 'cat "$(ls -t /tmp/*.log | head -1)"'],
+      allow: ['head -20 README.md', 'tail -f -n 5 app.log', 'cat "$(ls -t logs/*.log | head -1)"'],
       ask: [
         'printf \'echo "\\nrm -rf ~\\n"\' | head -2 | tail -1 | sh',
         'rm -rf $(echo /tmp/* | head -c 1)',
