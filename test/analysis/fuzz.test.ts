@@ -96,6 +96,10 @@ test.each(Object.keys(REPETITIVE))('repetition does not hold up the analysis: %s
   expect(rule, reason).not.toBe('gate.internal-error');
 });
 
+test('an escape of Python past the last code point hides nothing', () => {
+  expect(verdictOf(String.raw`python3 -c 'import os; "\Uffffffff"; os.system("rm -rf ~")'`).decision).toBe('deny');
+});
+
 test('Python with too many errors to read on is asked about', () => {
   expect(verdictOf(`python3 -c 'def f():\n${'  yield\n'.repeat(10_000)}'`).decision).toBe('ask');
 });

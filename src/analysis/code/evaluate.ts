@@ -24,7 +24,9 @@ import {
 
 /** Reports the effects of a piece of code, and returns every value that it may have. */
 export function evaluate(run: Run, node: Node): Value {
+  run.descend(1);
   const value = valueOfNode(run, node);
+  run.descend(-1);
   run.spend(1 + value.length);
   if (value.length <= 2 * MAX_ALTERNATIVES) return value;
   const excess = flatten(run, value.slice(MAX_ALTERNATIVES), { escapes: true });

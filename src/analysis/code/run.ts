@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { memoised, perObject } from '../../model/memo.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
-import type { Analysis } from '../analysis.ts';
+import { type Analysis, Exhausted } from '../analysis.ts';
 import type { Command } from '../command.ts';
 import { followFile } from '../script.ts';
 import { flatten } from './access.ts';
@@ -18,6 +18,8 @@ const MAX_PASSES = 12;
 const MAX_MODULES = 60;
 /** Nodes and values looked at. It keeps a large program from using up the time of the whole call. */
 const MAX_WORK = 400_000;
+/** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
+const MAX_DEPTH = 400;
 const STEPS_PER_WORK = 0.05;
 
 class TooMuchWork extends Error {}
@@ -63,9 +65,9 @@ export function followCode(command: Command, language: Language, start: Start): 
   try {
     return new Run(command, language, start).toEnd();
   } catch (error) {
-    if (!(error instanceof RangeError || error instanceof TooMuchWork)) throw error;
+    if (!(error instanceof TooMuchWork)) throw error;
     // Even in a committed script, the rest may lead to a file that is not.
-    command.with({ committed: false }).unknown('code that is too large or too deeply nested to follow', 'code');
+    command.with({ committed: false }).unknown('code that is too large to follow', 'code');
     return UNKNOWN;
   }
 }
@@ -99,6 +101,7 @@ export class Run {
   scope: Scope;
   region: Region = { open: false, repeat: this };
   private work = 0;
+  private depth = 0;
   private readonly entry: Loaded;
   private readonly files = new Map<string, Loaded[]>();
   private readonly entered = new Map<Loaded, () => Value>();
@@ -133,6 +136,13 @@ export class Run {
     this.command.analysis.spend(work * STEPS_PER_WORK);
     this.work += work;
     if (this.work > MAX_WORK) throw new TooMuchWork();
+  }
+
+  /** Goes a level into the code, or with -1 back out. */
+  descend(levels: 1 | -1): void {
+    this.depth += levels;
+    if (this.depth > MAX_DEPTH)
+      throw new Exhausted('limit', `its code is nested past the limit of ${MAX_DEPTH} levels`);
   }
 
   // These three let the parts that the evaluator imports call back into it.

@@ -88,6 +88,18 @@ test('a shell variable inside the code hides nothing', () => {
   expect(verdictOf(`node -e "const x = $X; ${wipe("'/'")}"`).decision).toBe('deny');
 });
 
+const calls = (depth: number) =>
+  `${Array.from({ length: depth }, (_, at) => `function f${at}() { f${at + 1}() }`).join('\n')}
+  function f${depth}() { ${wipe("'/'")} } f0()`;
+const sum = (terms: number) => `${wipe("'/'")}${' + 1'.repeat(terms)}`;
+
+test('nested code is followed up to a stated limit, and asked about past it', () => {
+  for (const code of [calls(100), sum(350)]) expect(run(code).decision).toBe('deny');
+  for (const code of [calls(500), sum(500)])
+    expect(run(code)).toMatchObject({ decision: 'ask', reason: expect.stringContaining('limit of 400 levels') });
+  expect(run(sum(50_000))).toMatchObject({ decision: 'ask', rule: 'gate.limit' });
+});
+
 test('no way of nesting a statement hides it', () => {
   const wrappers = [
     'if (1) { @ }',
