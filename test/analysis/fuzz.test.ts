@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { EXPLOSIVE, PAST_LIMITS, REPETITIVE } from '../../bench/speed/extremes.mjs';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import { BIN, jsonLines, scratchHome } from '../support/cli.ts';
+import { hookHome } from '../support/hook.ts';
 import { NOWHERE, rowsOf, verdictOf } from '../support/judge.ts';
 
 const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 7), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
@@ -83,6 +84,16 @@ test('input past a limit is refused, naming the limit', () => {
   for (const [name, verdict] of judgeInSmallHeap(PAST_LIMITS)) {
     expect(verdict, name).toMatchObject({ decision: 'ask', reason: expect.stringContaining('limit of') });
   }
+});
+
+test.each(['a very long command', 'a row of programs'] as const)('a hook refuses %s in under 512 MB', (name) => {
+  const { spawn, write, bash } = hookHome();
+  const report = write('peak.cjs', "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
+  const { stdout, stderr } = spawn(process.execPath, ['-r', report, BIN, 'hook', 'claude'], {
+    input: bash(PAST_LIMITS[name]),
+  });
+  expect(stdout).toContain('gate.limit');
+  expect(Number.parseInt(stderr, 10) * 1024).toBeLessThan(512e6);
 });
 
 test('no input blows up', { timeout: 180_000 }, () => {
