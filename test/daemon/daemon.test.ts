@@ -1,10 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { fork, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { claimStart } from '../../src/daemon/address.ts';
 import { processTable } from '../../src/machine/processes/table.ts';
 import { daemonHome, EVENTUALLY, STATE } from '../support/daemon.ts';
 import { POLICY } from '../support/hook.ts';
@@ -119,6 +120,33 @@ describe('the daemon', () => {
     await expect.poll(() => isListening(port), EVENTUALLY).toBe(false);
   });
 
+  test('leaves after 30 idle minutes, which each call starts anew', async () => {
+    const { callDaemon, bash, write, address, gate, home } = daemonHome();
+    const clock = write(
+      'clock.cjs',
+      `let minutes = 0;
+      process.on('message', (given) => { minutes = given; }).channel?.unref();
+      if (require('node:worker_threads').isMainThread) Date.now = () => (process.send(minutes), minutes * 60_000);`,
+    );
+    claimStart(home);
+    const options = { execArgv: ['--require', clock], env: { HOME: home } };
+    const daemon = fork(join(gate, 'daemon.cjs'), [join(gate, 'gatehouse.cjs')], options);
+    onTestFinished(() => void daemon.kill());
+    const exit = once(daemon, 'exit');
+    const readings: unknown[] = [];
+    daemon.on('message', (minutes) => readings.push(minutes));
+
+    await callDaemon(bash('pwd'));
+    for (const minutes of [29, 58]) {
+      daemon.send(minutes);
+      await expect.poll(() => readings, EVENTUALLY).toContain(minutes);
+      await callDaemon(bash('pwd'));
+    }
+    daemon.send(89);
+    expect(await exit).toEqual([0, null]);
+    expect(address()).toBeUndefined();
+  });
+
   test('is stopped without a signal if its id names another process here, as across containers', async () => {
     const { start, address, gatehouse, home } = daemonHome();
     const [pid, port] = [await start(), address()?.port];
@@ -172,6 +200,22 @@ describe('the client', () => {
     expect((await call(bash(READ_KEY))).decision).toBe('deny');
     expect(heard).toBe('knock\n');
     expect(gatehouse('daemon', 'stop').stdout).toContain('not running');
+  });
+
+  test('does not connect, which has no time limit, to the port of a daemon that has ended', async () => {
+    const { call, bash, write } = daemonHome();
+    let connections = 0;
+    const squatter = createServer((socket) => {
+      connections++;
+      socket.destroy();
+    });
+    onTestFinished(() => void squatter.close());
+    await once(squatter.listen(0, '127.0.0.1'), 'listening');
+    write(`${STATE}/daemon/claim`, '');
+    write(ADDRESS, `1 ${spawnSync('true').pid} ${(squatter.address() as AddressInfo).port} knock proof\n`);
+
+    expect((await call(bash(READ_KEY))).decision).toBe('deny');
+    expect(connections).toBe(0);
   });
 
   test('passes a long payload on whole', async () => {
