@@ -6,7 +6,7 @@
 # exit status 2 and a message on standard error, which every host takes for a deny. `wire.ts` describes the exchange.
 
 # `daemon` is absent, barred, knocked or proved.
-LC_ALL=C IFS= SECONDS=0 home=$HOME daemon=absent
+LC_ALL=C IFS= SECONDS=0 home=$HOME daemon=absent nul=
 trap '' PIPE
 for word; do
   [[ $previous == --home ]] && home=$word
@@ -19,7 +19,7 @@ for run in "$state"/sandboxes/*.json; do
   [[ -f $run && ! -f ${run%json}mark ]] && daemon=barred
 done
 
-# The knock goes out first, so that the daemon wakes while Bash reads on.
+# The knock goes out first, so that the daemon wakes while Bash reads on. Bash cannot limit the time to connect.
 [[ $daemon == absent && -f $state/daemon/address && -O $state/daemon/address ]] && {
   IFS=' ' read -r version pid port knock proof <"$state/daemon/address" && [[ $version == 1 && -n $proof ]] &&
     kill -0 "$pid" && exec 3<>"/dev/tcp/127.0.0.1/$port" && printf '%s\n' "$knock" >&3 && daemon=knocked
@@ -61,15 +61,17 @@ answer() {
 
 ask_daemon() {
   read -r -u 3 -t $patience "${count[@]}" ${#proof} heard && [[ $heard == "$proof" ]] && daemon=proved &&
-    ((${#payload} < longest)) && { export -p && printf '%s\0' '' $# "$@" "$payload"; } >&3 && read_reply
+    [[ -z $nul ]] && ((${#payload} < longest)) && { export -p && printf '%s\0' '' $# "$@" "$payload"; } >&3 &&
+    read_reply
 }
 
 if [[ $daemon == knocked ]]; then
-  read -r "${count[@]}" $longest payload
+  # Bash 3 stops at a NUL, which no variable can hold. What came before it must not pass for the payload.
+  read -r "${count[@]}" $longest payload && ((${#payload} < longest)) && nul='\0'
   ask_daemon "$@" 2>/dev/null && answer
   exec 3>&-
   # The command gets what was read, and then any that was not.
-  exec < <(exec 2>/dev/null; printf %s "$payload"; ((${#payload} < longest)) || command -p cat)
+  exec < <(exec 2>/dev/null; printf "%s$nul" "$payload"; [[ -z $nul ]] && ((${#payload} < longest)) || command -p cat)
 fi
 [[ $daemon == proved || $daemon == barred ]] || set -- "$@" --start-daemon
 

@@ -218,6 +218,18 @@ describe('the client', () => {
     expect(connections).toBe(0);
   });
 
+  test('does not take what comes before a NUL for the payload, reading as Bash 3 does', async () => {
+    const { start, call, callDaemon, bash, gate, run } = daemonHome();
+    const client = join(gate, 'client.sh');
+    writeFileSync(client, readFileSync(client, 'utf8').replace('$BASH_VERSION', '3.2'));
+    await start();
+    for (const input of [`${bash('pwd')}\0`, `${bash('pwd')}\0${' '.repeat(200_000)}`]) {
+      const { decision, stdout } = await call(input);
+      expect([decision, withoutId(stdout)]).toEqual(['deny', withoutId(run(['hook', 'claude'], { input }).stdout)]);
+    }
+    expect((await callDaemon(bash('pwd'))).decision).toBe('allow');
+  });
+
   test('passes a long payload on whole', async () => {
     const { start, call, bash } = daemonHome();
     await start();
