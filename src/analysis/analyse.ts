@@ -1,3 +1,4 @@
+import { Bindings } from '../model/bindings.ts';
 import { type Call, subjectOf } from '../model/call.ts';
 import { type Effect, LOCAL } from '../model/effect.ts';
 import type { Machine } from '../model/machine.ts';
@@ -30,7 +31,9 @@ export function analyse(call: Call, machine: Machine, settings: Settings, trace?
     committed: false,
   };
   try {
-    followTool(new Command(analysis, { cwd, env: new Map(), stdin: undefined, file: undefined, depth: 0, ...whole }));
+    followTool(
+      new Command(analysis, { cwd, env: Bindings.empty(), stdin: undefined, file: undefined, depth: 0, ...whole }),
+    );
   } catch (thrown) {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.

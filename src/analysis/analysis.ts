@@ -39,7 +39,7 @@ const STEPS_PER_CLOCK_READ = 256;
 /** The state that all parts of one call's analysis share. */
 export class Analysis {
   readonly effects: Effect[] = [];
-  /** The real paths of all that the effects delete. */
+  /** The real paths of all that the effects delete, folded. */
   readonly deleted = new Set<string>();
   /** Follows each background job once more. */
   readonly jobs: (() => void)[] = [];

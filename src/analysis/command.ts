@@ -1,7 +1,7 @@
-import type { Named } from '../model/bindings.ts';
+import { Bindings } from '../model/bindings.ts';
 import { type Act, type Invocation, type Place, type Span, sharesFiles } from '../model/effect.ts';
 import { LIMITS } from '../model/limits.ts';
-import { anchorPath, portablePath, tidyPath } from '../model/path.ts';
+import { anchorPath, foldPath, portablePath, tidyPath } from '../model/path.ts';
 import { isResolved, UNKNOWN } from '../model/text.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Territory } from './files/territory.ts';
@@ -18,7 +18,7 @@ export interface Frame {
   readonly cwd: string;
   readonly place: Place;
   /** The variables that the call has set. The rest of the environment is not known. */
-  readonly env: Named<string>;
+  readonly env: Bindings<string>;
   /** What is piped or redirected in, if anything. */
   readonly stdin: string | undefined;
   /** The file that `<` has opened as that input. */
@@ -105,7 +105,7 @@ export class Command {
 
   /** The same command, with what it runs happening in another place. */
   at(place: Place): Command {
-    return this.with(sharesFiles(place) ? { place } : { place, cwd: REMOTE_HOME, env: new Map() });
+    return this.with(sharesFiles(place) ? { place } : { place, cwd: REMOTE_HOME, env: Bindings.empty() });
   }
 
   /** The command that this one starts. */
@@ -139,7 +139,7 @@ export class Command {
     const { place, span, invocation, committed } = this.frame;
     this.analysis.spend();
     this.analysis.effects.push({ place, span, invocation, committed, ...act });
-    if (act.kind === 'delete') this.analysis.deleted.add(act.target.real);
+    if (act.kind === 'delete') this.analysis.deleted.add(foldPath(act.target.real, this.analysis.call.platform));
   }
 
   /** Notes code that the command runs, so that its comments can be kept from a model. */

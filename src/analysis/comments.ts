@@ -156,7 +156,7 @@ function behaviourOf(effects: readonly Effect[], { sources, programs }: Trace): 
     if (act.kind === 'write') return scripts.has(act.target.path) ? { ...act, content: undefined } : act;
     if (act.kind === 'inert' || act.kind === 'read' || act.kind === 'delete') return act;
     if (carriers.has(invocation)) return { ...act, what: undefined };
-    const { stdin, env = new Map<string, string>() } = programs.get(invocation)?.frame ?? {};
+    const { stdin, env = [] } = programs.get(invocation)?.frame ?? {};
     return [act, invocation.program, invocation.args, stdin, [...env].filter(([, value]) => !code.has(value.trim()))];
   });
   return JSON.stringify(parts);

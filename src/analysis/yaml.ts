@@ -1,17 +1,14 @@
 import { isScalar, Lexer, Parser, parseDocument, visit } from 'yaml';
+import { LIMITS } from '../model/limits.ts';
 import { Exhausted } from './analysis.ts';
 
 const MAX_DEPTH = 100;
 const MAX_ERRORS = 100;
 
-interface Reading {
-  readonly merge?: true;
-  readonly mostTokens?: number;
-}
-
-/** Throws an error that names the cause. */
-export function parseYaml(text: string, { merge, mostTokens = Infinity }: Reading = {}): unknown {
-  checkShape(text, mostTokens);
+/** Throws an error that names the cause, which is an `Exhausted` for a text past a limit. */
+export function parseYaml(text: string, { merge }: { readonly merge?: true } = {}): unknown {
+  if (text.length > LIMITS.sourceBytes) throw new Exhausted('limit', 'its YAML is longer than the limit of 1 MiB');
+  checkShape(text);
   const refuse = (cause: string, offset = 0): never => {
     throw new Error(`${cause} on line ${text.slice(0, offset).split('\n').length}`);
   };
@@ -38,13 +35,13 @@ export function parseYaml(text: string, { merge, mostTokens = Infinity }: Readin
  * Takes no recursion. The library goes on when its stack overflows, and V8 ends the process if it then has to compile
  * a regular expression.
  */
-function checkShape(text: string, mostTokens: number): void {
+function checkShape(text: string): void {
   const parser = new Parser();
   let [errors, tokens] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
     for (const { type } of parser.next(lexeme)) if (type === 'error') errors++;
-    if (++tokens > mostTokens)
-      throw new Exhausted('limit', `a YAML file has more than the limit of ${mostTokens} tokens`);
+    if (++tokens > LIMITS.yamlTokens)
+      throw new Exhausted('limit', `its YAML has more than the limit of ${LIMITS.yamlTokens} tokens`);
     if (errors > MAX_ERRORS) throw new Error('too many errors');
     if (parser.stack.length > MAX_DEPTH) throw new Error('nested too deeply');
   }

@@ -1,66 +1,95 @@
-/** As much of a `ReadonlyMap` as `Bindings` has too. */
-export interface Named<Value> extends Iterable<[string, Value]> {
-  readonly size: number;
-  get(name: string): Value | undefined;
-  has(name: string): boolean;
+type Entry<Value> = readonly [name: string, value: Value];
+
+/** The root holds the name with the number 0. Any other number spells out the way down to its name. */
+interface Node<Value> {
+  readonly entry: Entry<Value> | undefined;
+  readonly below: readonly Tree<Value>[];
 }
 
-interface Store<Value> {
-  readonly values: Map<string, Value>;
-  /** What each change replaced, oldest first. */
-  readonly replaced: (readonly [string, Value | undefined])[];
-}
+type Tree<Value> = Node<Value> | undefined;
+
+const WIDTH = 8;
 
 /**
- * Values by name that never change, and to which one is added without copying the rest. A row of versions shares one
- * map, which holds the latest. An earlier version that is used again first makes a copy of its own.
+ * Values by name that never change. A version shares all but one path of its tree with the one that it was made from,
+ * so making it costs little, and so does telling how the two differ. The order of the names means nothing.
  */
-export class Bindings<Value extends NonNullable<unknown>> implements Named<Value> {
-  #store: Store<Value>;
-  #version: number;
+export class Bindings<Value extends NonNullable<unknown>> implements Iterable<Entry<Value>> {
+  readonly size: number;
+  /** A number for each name that any related version has held. */
+  readonly #numbers: Map<string, number>;
+  readonly #root: Tree<Value>;
 
-  private constructor(store: Store<Value>) {
-    this.#store = store;
-    this.#version = store.replaced.length;
+  private constructor(numbers: Map<string, number>, root: Tree<Value>, size: number) {
+    this.#numbers = numbers;
+    this.#root = root;
+    this.size = size;
   }
 
-  static of<Value extends NonNullable<unknown>>(entries?: Iterable<readonly [string, Value]>): Bindings<Value> {
-    return new Bindings({ values: new Map(entries), replaced: [] });
-  }
-
-  get size(): number {
-    return this.#current().size;
+  /** The first of a family of versions. It remembers all their names, so it is not to be kept in a constant. */
+  static empty<Value extends NonNullable<unknown>>(): Bindings<Value> {
+    return new Bindings<Value>(new Map(), undefined, 0);
   }
 
   get(name: string): Value | undefined {
-    return this.#current().get(name);
+    let rest = this.#numbers.get(name);
+    if (rest === undefined) return undefined;
+    let node = this.#root;
+    for (; node && rest > 0; rest = Math.floor((rest - 1) / WIDTH)) node = node.below[(rest - 1) % WIDTH];
+    return node?.entry?.[1];
   }
 
   has(name: string): boolean {
-    return this.#current().has(name);
+    return this.get(name) !== undefined;
   }
 
-  with(name: string, value: Value): Bindings<Value> {
-    const values = this.#current();
-    this.#store.replaced.push([name, values.get(name)]);
-    values.set(name, value);
-    return new Bindings(this.#store);
+  /** `undefined` takes the name out. */
+  with(name: string, value: Value | undefined): Bindings<Value> {
+    const before = this.get(name);
+    if (before === value) return this;
+    const number = this.#numbers.get(name) ?? this.#numbers.size;
+    this.#numbers.set(name, number);
+    const root = placed(this.#root, number, value === undefined ? undefined : [name, value]);
+    return new Bindings(this.#numbers, root, this.size + Number(before === undefined) - Number(value === undefined));
   }
 
-  [Symbol.iterator](): Iterator<[string, Value]> {
-    return [...this.#current()].values();
+  withAll(entries: Iterable<Entry<Value>>): Bindings<Value> {
+    let all: Bindings<Value> = this;
+    for (const [name, value] of entries) all = all.with(name, value);
+    return all;
   }
 
-  #current(): Map<string, Value> {
-    const { values, replaced } = this.#store;
-    if (this.#version === replaced.length) return values;
-    const own = new Map(values);
-    for (const [name, earlier] of replaced.slice(this.#version).reverse()) {
-      if (earlier === undefined) own.delete(name);
-      else own.set(name, earlier);
-    }
-    this.#store = { values: own, replaced: [] };
-    this.#version = 0;
-    return own;
+  /** The names whose value, or lack of one, is shared with none of these versions, which must be of the same family. */
+  namesUnlike(others: readonly Bindings<Value>[]): string[] {
+    if (others.some((other) => other.#numbers !== this.#numbers)) throw new Error('the bindings are not related');
+    const names: string[] = [];
+    const compare = (own: Tree<Value>, theirs: readonly Tree<Value>[]): void => {
+      if (theirs.includes(own)) return;
+      const entry = own?.entry ?? theirs[0]?.entry;
+      if (entry && theirs.every((node) => node?.entry?.[1] !== own?.entry?.[1])) names.push(entry[0]);
+      for (let index = 0; index < WIDTH; index++) {
+        const child = own?.below[index];
+        if (child === theirs[0]?.below[index]) continue;
+        const counterparts = theirs.map((node) => node?.below[index]);
+        compare(child, counterparts);
+      }
+    };
+    const roots = others.map((other) => other.#root);
+    compare(this.#root, roots);
+    return names;
   }
+
+  [Symbol.iterator](): Iterator<Entry<Value>> {
+    const nodes = [this.#root];
+    for (const node of nodes) if (node) nodes.push(...node.below);
+    return nodes.flatMap((node) => (node?.entry ? [node.entry] : [])).values();
+  }
+}
+
+function placed<Value>(tree: Tree<Value>, number: number, entry: Entry<Value> | undefined): Node<Value> {
+  if (number === 0) return { entry, below: tree?.below ?? [] };
+  const below = tree?.below.slice() ?? [];
+  const index = (number - 1) % WIDTH;
+  below[index] = placed(below[index], Math.floor((number - 1) / WIDTH), entry);
+  return { entry: tree?.entry, below };
 }

@@ -8,6 +8,8 @@ export const LIMITS = {
   batchCalls: 500,
   /** A shell command or a script file. */
   sourceBytes: MIB,
+  /** The tokens of a YAML file, blanks and line ends included. */
+  yamlTokens: 100_000,
   /** A policy file. */
   policyBytes: MIB,
   /** Shells, scripts, functions and substitutions inside one another. */

@@ -75,3 +75,8 @@ export function recent<Value extends NonNullable<unknown>>(
     return value;
   };
 }
+
+/** Adds an item to the list that an index keeps under a key. */
+export function listIn<Key, Item>(index: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!index.get(key)?.push(item)) index.set(key, [item]);
+}

@@ -4,6 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
 import { isResolved, showHoles } from '../../model/text.ts';
 import { MIB } from '../../model/units.ts';
+import { Exhausted } from '../analysis.ts';
 import { parseYaml } from '../yaml.ts';
 import { parseJson } from './data.ts';
 
@@ -102,8 +103,10 @@ export class Files {
     const text = this.text(path);
     try {
       return text.trim() ? parse(text) : undefined;
-    } catch {
-      this.problems.add(`${path} is not valid ${format}`);
+    } catch (error) {
+      this.problems.add(
+        error instanceof Exhausted ? `${path} is not read: ${error.message}` : `${path} is not valid ${format}`,
+      );
       return undefined;
     }
   }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Named } from '../../model/bindings.ts';
+import type { Bindings } from '../../model/bindings.ts';
 import type { Effect } from '../../model/effect.ts';
 import { nativePath } from '../../model/path.ts';
 import { derivedFrom, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
@@ -40,7 +40,7 @@ class Shell {
   private readonly jumps: boolean;
   private readonly parameters: readonly string[] | undefined;
   private readonly parser = new LineParser();
-  private env: Named<string>;
+  private env: Bindings<string>;
   private folders: readonly string[];
   private pushed: readonly string[] = [];
 
@@ -138,7 +138,7 @@ class Shell {
     const startsBatch = ({ kind, invocation }: Effect): boolean =>
       kind === 'read' && /\.(?:bat|cmd)$/i.test(invocation.program);
     if (effects.slice(before).some(startsBatch)) {
-      this.env = new Map([...this.env].map(([variable, value]) => [variable, derivedFrom(value)]));
+      this.env = this.env.withAll(Array.from(this.env, ([variable, value]) => [variable, derivedFrom(value)]));
       moved.push(command.cwd, `/${UNKNOWN}`);
     }
     return printed;
@@ -170,8 +170,7 @@ class Shell {
     const value = setVariable(command, name, kind === undefined ? typed : computed);
     const known =
       conditional || this.jumps || value === '' ? derivedFrom(value, this.env.get(name.toUpperCase())) : value;
-    command.analysis.spend(this.env.size >> 5);
-    this.env = new Map(this.env).set(name.toUpperCase(), known);
+    this.env = this.env.with(name.toUpperCase(), known);
     return '';
   }
 }

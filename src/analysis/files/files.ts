@@ -1,42 +1,20 @@
 import { posix } from 'node:path';
-import type { Loss, Provenance } from '../../model/effect.ts';
+import type { Provenance } from '../../model/effect.ts';
 import { realPath } from '../../model/links.ts';
 import type { Child, Entry, Machine } from '../../model/machine.ts';
-import { foldPath, isWithin, LONGEST_PATH, type Platform } from '../../model/path.ts';
+import { foldPath, LONGEST_PATH, type Platform } from '../../model/path.ts';
 import { isLiteral, UNKNOWN } from '../../model/text.ts';
-import { covers, isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
-
-/** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
-export interface Draft {
-  /** `tree` is a folder that was filled with files that cannot be listed. */
-  readonly kind: 'file' | 'directory' | 'tree' | 'link';
-  /** Every text that the file may now hold, or the target of a link. */
-  readonly contents: readonly string[];
-  /** Whether the project's own build wrote it. */
-  readonly built?: boolean;
-  /** Its name was made up as it was created, so whatever knows the name finds it there. */
-  readonly unique?: boolean;
-  readonly provenance?: Provenance;
-  /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
-  readonly loss?: Loss;
-  /** The paths from which the call has moved files here. */
-  readonly origins?: readonly string[];
-}
+import { type Draft, Drafts, type Owe, SHORT_PATH } from './drafts.ts';
+import { Journeys } from './journeys.ts';
+import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
 
 interface Found extends Child {
   readonly path: string;
 }
 
-/** Is told of the steps that a look-up takes, where they grow with what the call has done so far. */
-export type Owe = (steps: number) => void;
-
 const MAX_ENTRIES = 20_000;
-/** Each transfer can double the places that a path may have come from. */
-const MAX_ORIGINS = 64;
 /** Fewer than can be listed in the time that git takes to start. */
 const GLANCED_ENTRIES = 300;
-/** Short enough to follow by recursion. */
-const SHORT_PATH = 512;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 const UNTOLD_LINK: Entry = { kind: 'link', target: `/${UNKNOWN}` };
 const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
@@ -50,18 +28,10 @@ export class Files {
   /** How many drafts have been put. What was worked out from them holds while this stands. */
   version = 0;
   private readonly platform: Platform;
-  private readonly drafts = new Map<string, Draft>();
-  /** The root, as the empty text, and every folder with a short path that has a draft somewhere below it. */
-  private readonly holders = new Set(['']);
-  /** The keys of `drafts` that hold wildcards, with their segments and the folder above the first wildcard. */
-  private readonly patterns = new Map<string, { readonly segments: string[]; readonly base: string }>();
+  private readonly drafts: Drafts;
+  private readonly journeys: Journeys;
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
-  /** What the call has moved or copied whole, in order. */
-  private readonly transfers: { readonly from: string; readonly to: string }[] = [];
-  /** Where they went, folded. */
-  private readonly destinations = new Set<string>();
-
   private readonly owe: Owe;
   /** Nothing is on disk or drafted at a longer path, which spares a deep one a look-up for each of its folders. */
   private longest: number;
@@ -71,59 +41,39 @@ export class Files {
     this.longest = LONGEST_PATH[platform];
     this.machine = machine;
     this.platform = platform;
+    this.drafts = new Drafts(owe);
+    this.journeys = new Journeys(platform, owe);
   }
 
   draft(path: string): Draft | undefined {
-    return this.drafts.size === 0 ? undefined : this.drafts.get(foldPath(path, this.platform));
+    return this.drafts.isEmpty ? undefined : this.drafts.get(foldPath(path, this.platform));
   }
 
   put(path: string, draft: Draft): void {
     const key = foldPath(path, this.platform);
     if (draft.kind === 'link' || this.drafts.get(key)?.kind === 'link') this.resolved.clear();
     this.drafts.set(key, draft);
-    for (const folder of startsOf(key, key.lastIndexOf('/', SHORT_PATH))) this.holders.add(folder);
     this.longest = Math.max(this.longest, path.length, key.length);
     this.version++;
     if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
-    if (isPattern(key))
-      this.patterns.set(key, { segments: segmentsOf(key), base: withoutSpareSlashes(patternBase(key)) });
   }
 
   /** Notes that the links at and below one path are now at another too. */
   carryLinks(from: string, to: string): void {
-    const transfer = isPattern(from) && isPattern(to) ? { from: patternBase(from), to: patternBase(to) } : { from, to };
-    this.transfers.push(transfer);
-    this.destinations.add(foldPath(transfer.to, this.platform));
+    if (isPattern(from) && isPattern(to)) this.journeys.add(patternBase(from), patternBase(to));
+    else this.journeys.add(from, to);
     this.resolved.clear();
     this.version++;
   }
 
   /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
   draftsAbove(path: string): Draft[] {
-    if (this.drafts.size === 0) return [];
-    const folded = withoutSpareSlashes(foldPath(path, this.platform));
-    const found = new Set<Draft | undefined>();
-    this.owe(this.patterns.size >> 5);
-    for (const above of startsOf(folded, Math.min(folded.length, this.longest + 1))) found.add(this.drafts.get(above));
-    found.add(this.drafts.get('/'));
-    const names = this.patterns.size > 0 ? segmentsOf(folded) : [];
-    for (const [pattern, { segments, base }] of this.patterns)
-      if (folded.startsWith(base) && covers(segments, names)) found.add(this.drafts.get(pattern));
-    return [...found].filter((draft) => draft !== undefined);
+    return this.drafts.isEmpty ? [] : this.drafts.above(foldPath(path, this.platform));
   }
 
   /** The drafts that a path or pattern takes with it, by path. */
   draftsBelow(path: string): [string, Draft][] {
-    const base = foldPath(patternBase(path), this.platform).replace(/\/$/, '');
-    if (!this.holders.has(base) && base.length <= SHORT_PATH) {
-      const own = this.drafts.get(base);
-      return own ? [[base, own]] : [];
-    }
-    this.owe(this.drafts.size >> 7);
-    const below: [string, Draft][] = [];
-    for (const [key, draft] of this.drafts)
-      if ((key[base.length] ?? '/') === '/' && key.startsWith(base)) below.push([key, draft]);
-    return below;
+    return this.drafts.below(foldPath(patternBase(path), this.platform).replace(/\/$/, ''));
   }
 
   provenance(path: string): Provenance | undefined {
@@ -135,7 +85,7 @@ export class Files {
 
   entry(path: string): Entry | undefined {
     // A link may have been carried there, and it would take too long to find out.
-    if (path.length > this.longest) return this.transfers.length > 0 ? UNTOLD_LINK : undefined;
+    if (path.length > this.longest) return this.journeys.count > 0 ? UNTOLD_LINK : undefined;
     // These links lead elsewhere for the command than they do for the gate.
     if (PER_PROCESS.test(path)) return UNTOLD_LINK;
     const found = this.linkOrStored(path) ?? this.carriedLink(path);
@@ -151,21 +101,11 @@ export class Files {
   }
 
   private carriedLink(path: string): Entry | undefined {
-    if (this.transfers.length === 0 || !this.mayBeCarried(path)) return undefined;
-    const origins = new Set([path]);
-    for (const { from, to } of this.transfers.toReversed()) {
-      this.owe(origins.size / 128);
-      for (const later of [...origins])
-        if (isWithin(later, to, this.platform)) origins.add(posix.join(from, later.slice(to.length)));
-      if (origins.size > MAX_ORIGINS) return UNTOLD_LINK;
-    }
-    return [...origins].map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link');
-  }
-
-  /** Whether a path may be at or below a destination. */
-  private mayBeCarried(path: string): boolean {
-    if (path.length > SHORT_PATH || this.destinations.has('/')) return true;
-    return [...startsOf(foldPath(path, this.platform)), ''].some((above) => this.destinations.has(above));
+    if (this.journeys.count === 0) return undefined;
+    const origins = this.journeys.originsOf(path);
+    return origins
+      ? origins.map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link')
+      : UNTOLD_LINK;
   }
 
   isDirectory(path: string): boolean {
@@ -254,15 +194,4 @@ export class Files {
       .filter(({ name }) => name === segment || fits(wanted, foldPath(name, this.platform)))
       .map(({ name }) => posix.join(folder, name));
   }
-}
-
-function withoutSpareSlashes(path: string): string {
-  return path.replace(/\/(?=\/|$)/g, '');
-}
-
-/** A path up to `first`, and then each folder above that but the root. */
-function startsOf(path: string, first = path.length): string[] {
-  const starts: string[] = [];
-  for (let end = first; end > 0; end = path.lastIndexOf('/', end - 1)) starts.push(path.slice(0, end));
-  return starts;
 }

@@ -3,7 +3,7 @@ import type { Loss, Target } from '../../model/effect.ts';
 import type { Change } from '../../model/machine.ts';
 import { foldPath, isWithin } from '../../model/path.ts';
 import { isBuildOutput, isGenerated } from './build-output.ts';
-import type { Draft } from './files.ts';
+import type { Draft } from './drafts.ts';
 import { patternBase } from './pattern.ts';
 import { tempPart } from './roles.ts';
 import type { Territory } from './territory.ts';

@@ -1,4 +1,4 @@
-import { memoised } from '../../model/memo.ts';
+import { listIn, memoised } from '../../model/memo.ts';
 import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
 
 /** Comparison of a path with many known ones, where either side may hold wildcards. Letter case never matters. */
@@ -21,7 +21,8 @@ export function split(path: string): Segments {
   return segmentsOf(path.toLowerCase()).map((text) => ({ text, ends: isPattern(text) ? endsOf(text) : undefined }));
 }
 
-function endsOf(pattern: string): [string, string] {
+/** The fixed text with which every name that a pattern matches starts and ends. */
+export function endsOf(pattern: string): [string, string] {
   const fixed = pattern.split(/[^\w.-]/);
   return [fixed[0] ?? '', fixed.at(-1) ?? ''];
 }
@@ -73,7 +74,7 @@ export class PathIndex<Value> {
   add(path: string, value: Value): void {
     const first = /[^/]+/.exec(path)?.[0].toLowerCase() ?? ANY;
     const name = isPattern(first) ? ANY : first;
-    if (!this.listed.get(name)?.push([path, value])) this.listed.set(name, [[path, value]]);
+    listIn(this.listed, name, [path, value]);
   }
 
   /** The known paths that a path with this first segment could stand in a relation to. */

@@ -1,3 +1,4 @@
+import { Bindings } from '../../model/bindings.ts';
 import { nativePath } from '../../model/path.ts';
 import { isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
@@ -20,21 +21,20 @@ const [LOCATION, PUSHED] = [':location', ':pushed'];
 
 /** The variables, functions and location of a PowerShell session. All scopes are one: what an inner one sets is unknown after it. */
 export class Scope {
-  private readonly values = new Map<string, Value>();
+  private values = Bindings.empty<Value>();
+  /** What a program that the session starts would see. */
+  private env: Bindings<string>;
   /** For each part that may not run to its end, the values that its variables have had. */
   private readonly histories: Map<string, Value[]>[] = [];
 
-  constructor({ cwd }: Command) {
-    this.values.set(LOCATION, [cwd]);
+  constructor({ cwd, frame }: Command) {
+    this.env = frame.env;
+    this.put(LOCATION, [cwd]);
   }
 
   /** The command as it would run now, in each folder where the session may stand. */
   situate(command: Command): Command[] {
-    const env = new Map(command.frame.env);
-    command.analysis.spend(this.values.size >> 5);
-    for (const [name, value] of this.values)
-      if (name.startsWith('env:')) env.set(name.slice(4).toUpperCase(), joined(value));
-    return this.folders(LOCATION).map((cwd) => command.with({ cwd, env }));
+    return this.folders(LOCATION).map((cwd) => command.with({ cwd, env: this.env }));
   }
 
   get(command: Command, typed: string): Value {
@@ -58,9 +58,9 @@ export class Scope {
   /** Gives a variable a value for the length of a step, as a pipeline does with `$_`. */
   binding<Result>(name: string, value: Value, step: () => Result): Result {
     const before = this.values.get(name);
-    this.values.set(name, value);
+    this.put(name, value);
     const result = step();
-    this.values.set(name, before ?? [UNKNOWN]);
+    this.put(name, before ?? [UNKNOWN]);
     return result;
   }
 
@@ -94,7 +94,7 @@ export class Scope {
     const output = part();
     this.histories.pop();
     for (const [name, values] of history) {
-      this.values.set(name, values[0] ?? [UNKNOWN]);
+      this.put(name, values[0] ?? [UNKNOWN]);
       this.store(name, anyOf(name, values.flat()));
     }
     return output;
@@ -103,10 +103,12 @@ export class Scope {
   /** Follows a part that may run any number of times, until another round would start from the same state. */
   repeatedly(command: Command, part: () => Value): Value {
     for (;;) {
-      const before = new Map(this.values);
-      command.analysis.spend(1 + (before.size >> 3));
+      const before = this.values;
+      command.analysis.spend();
       const output = this.maybe(part);
-      const isSettled = [...this.values].every(([name, value]) => isSame(value, before.get(name) ?? [UNKNOWN]));
+      const isSettled = this.values
+        .namesUnlike([before])
+        .every((name) => isSame(this.values.get(name) ?? [UNKNOWN], before.get(name) ?? [UNKNOWN]));
       if (isSettled) return output;
     }
   }
@@ -122,7 +124,12 @@ export class Scope {
     const values = history?.get(name) ?? [this.values.get(name) ?? [UNKNOWN]];
     values.push(value);
     history?.set(name, values);
-    this.values.set(name, value);
+    this.put(name, value);
+  }
+
+  private put(name: string, value: Value): void {
+    this.values = this.values.with(name, value);
+    if (name.startsWith('env:')) this.env = this.env.with(name.slice(4).toUpperCase(), joined(value));
   }
 
   private automatic(command: Command, name: string): Value {

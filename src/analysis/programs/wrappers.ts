@@ -31,12 +31,12 @@ function elevates(command: Command): void {
 /** Runs `NAME=value... command...`, and prints the environment if no command is left. */
 function runWithSettings(command: Command, words: readonly string[]): string {
   const count = words.findIndex((word) => !/^[^=/]+=/.test(word) && word !== SECRET);
-  const env = new Map(command.frame.env);
+  let { env } = command.frame;
   for (const setting of count < 0 ? words : words.slice(0, count)) {
     const [name = '', value = ''] = setting.split(/=(.*)/s);
     if (!isLiteral(name) && name !== SECRET) command.unknown('which variable is set');
     noteSetting(command, name, value);
-    env.set(name, value);
+    env = env.with(name, value);
   }
   return count < 0 ? WHOLE_ENVIRONMENT : command.with({ env }).run(words.slice(count));
 }
@@ -53,8 +53,7 @@ function env(caller: Command): string {
   const words = options.operands[0] === '-' ? options.operands.slice(1) : options.operands;
   const split = options.value('-S', '--split-string');
   if (split !== undefined) return command.shell(`env ${split.replaceAll('\\_', ' ')} "$@"`, ['env', ...words]);
-  const kept = new Map(command.frame.env);
-  for (const name of options.values('-u', '--unset')) kept.set(name, '');
+  const kept = command.frame.env.withAll(options.values('-u', '--unset').map((name) => [name, '']));
   return runWithSettings(command.with({ env: kept }), words);
 }
 

@@ -1,4 +1,3 @@
-import { Bindings } from '../../model/bindings.ts';
 import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
@@ -10,7 +9,7 @@ import { Expander } from './expand.ts';
 import { cd, popd, pushd } from './folders.ts';
 import { lookUp } from './parameters.ts';
 import { printf } from './printing.ts';
-import { ends, type Jump, merge, type Outcome, type State, withVariable } from './state.ts';
+import { ends, including, type Jump, merge, type Outcome, type State, variableOf, withVariable } from './state.ts';
 
 /** `export`, `declare`, `local` and their kin. Arguments that are written as assignments have been made by now. */
 const declare: Builtin = (command, state, context) => {
@@ -30,7 +29,7 @@ const declare: Builtin = (command, state, context) => {
     command.program === 'readonly' || letters.includes('r')
       ? operands.map((operand) => operand.replace(/=.*/s, ''))
       : [];
-  return ends(fixed.length > 0 ? { ...declared, fixed: [...declared.fixed, ...fixed] } : declared, 'ok');
+  return ends(fixed.length > 0 ? { ...declared, fixed: including(declared.fixed, fixed) } : declared, 'ok');
 };
 
 /** An exported function may be called by any shell below this one, with any arguments. */
@@ -46,10 +45,9 @@ function followFunctions(names: readonly string[], state: State, context: Contex
 
 const unset: Builtin = (command, state, context) => {
   const { operands } = parseOptions(command.args, {});
-  const functions = Bindings.of(
-    [...state.functions].filter(([name]) => !operands.includes(name) && operands.every(isLiteral)),
-  );
-  let cleared = functions.size === state.functions.size ? state : { ...state, functions };
+  const names = operands.every(isLiteral) ? operands : Array.from(state.functions, ([name]) => name);
+  const functions = names.reduce((rest, name) => rest.with(name, undefined), state.functions);
+  let cleared = functions === state.functions ? state : { ...state, functions };
   for (const name of command.args.includes('-f') ? [] : operands) {
     new Expander(state, context).refuseSubscript(name);
     const value = name === 'IFS' ? ' \t\n' : name.includes('[') ? UNKNOWN : '';
@@ -151,19 +149,17 @@ const source: Builtin = (command, state, context) => {
 };
 
 function hideNewValues(before: State, after: State): State {
-  const changed = [...after.variables].filter(([name, variable]) => before.variables.get(name) !== variable);
-  return changed.reduce(
-    (state, [name, { values }]) =>
-      withVariable(state, name, [/^(?:\d{1,5}|true|false)$/.test(values[0] ?? '') ? TOKEN : SECRET]),
-    after,
-  );
+  return after.variables.namesUnlike([before.variables]).reduce((state, name) => {
+    const [value = ''] = variableOf(after, name)?.values ?? [];
+    return withVariable(state, name, [/^(?:\d{1,5}|true|false)$/.test(value) ? TOKEN : SECRET]);
+  }, after);
 }
 
 const trap: Builtin = (command, state, context) => {
   const [action, ...signals] = command.args[0] === '--' ? command.args.slice(1) : command.args;
   if (action === undefined || signals.length === 0 || /^(?:-\w?)?$/.test(action)) return ends(state, 'ok');
   // It may fire at any time. It is followed again when the shell ends, by when the variables that it names are set.
-  const isReady = (action.match(/(?<=\$\{?)\w+/g) ?? []).every((name) => state.variables.has(name));
+  const isReady = (action.match(/(?<=\$\{?)\w+/g) ?? []).every((name) => variableOf(state, name));
   const armed = { ...state, traps: [...state.traps, action] };
   const firesMidway = signals.some((signal) => /^(?:DEBUG|ERR|RETURN)$/i.test(signal));
   const fired =

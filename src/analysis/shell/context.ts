@@ -68,6 +68,6 @@ export function at(context: Context, { pos, end }: { readonly pos: number; reado
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */
 export function commandIn(state: State, { shell }: Context): Command {
-  shell.analysis.spend(1 + (state.variables.size >> 5));
+  shell.analysis.spend();
   return shell.with({ cwd: state.cwd, env: state.env });
 }

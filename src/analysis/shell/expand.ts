@@ -17,7 +17,7 @@ import {
   type Word,
   type WordPart,
 } from './parse.ts';
-import { type State, withVariable } from './state.ts';
+import { type State, variableOf, withVariable } from './state.ts';
 import { substitute, substituteProcess } from './substitution.ts';
 
 /** A stretch of a word. `splits` marks the result of an unquoted expansion; `BREAK` parts the elements of `"$@"`. */
@@ -79,7 +79,7 @@ export class Expander {
 
   /** Reports text that would run a command if bash took it for a variable's name or a number. */
   refuseSubscript(text: string): void {
-    const named = text.match(/[a-z_]\w*/gi)?.flatMap((name) => this.state.variables.get(name)?.values ?? []) ?? [];
+    const named = text.match(/[a-z_]\w*/gi)?.flatMap((name) => variableOf(this.state, name)?.values ?? []) ?? [];
     if ([text, ...named].some((value) => SUBSCRIPT_COMMAND.test(value.replace(PLAIN_SUBSCRIPT, ''))))
       reportUnseenCode(this.context.shell, UNKNOWN, 'a command inside a subscript');
   }
@@ -196,8 +196,7 @@ export class Expander {
     }
     if (operation.type === 'Slice') this.evaluate(operation);
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
-    const isTempDefault =
-      operation.type === 'Default' && parameter === 'TMPDIR' && !this.state.variables.has(parameter);
+    const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
     const results = (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
       operate(value, operation, (word) => this.text(word)),
     );
@@ -213,7 +212,7 @@ export class Expander {
   }
 
   private split(pieces: readonly Piece[]): string[] {
-    const separators = this.state.variables.get('IFS')?.values[0] ?? ' \t\n';
+    const separators = variableOf(this.state, 'IFS')?.values[0] ?? ' \t\n';
     const fields: string[] = [];
     let current: string | undefined;
     const close = (): void => {

@@ -1,6 +1,7 @@
-import { isWithin } from '../../model/path.ts';
+import { foldPath, isWithin } from '../../model/path.ts';
 import { isResolved, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
+import { startsOf } from '../files/drafts.ts';
 import { isPattern } from '../files/pattern.ts';
 import { parseOptions } from '../programs/options.ts';
 import type { Builtin } from './context.ts';
@@ -19,8 +20,9 @@ function surelyExists({ territory, analysis, cwd }: Command, folder: string): bo
   if (!isResolved(folder) || isPattern(folder)) return false;
   const { files, home, workspace, platform } = territory;
   const real = files.realPath(folder);
-  analysis.spend(analysis.deleted.size >> 7);
-  if ([...analysis.deleted].some((deleted) => isWithin(real, deleted, platform))) return false;
+  const { deleted, call } = analysis;
+  if (deleted.size > 0 && [...startsOf(foldPath(real, call.platform), Infinity), '/'].some((path) => deleted.has(path)))
+    return false;
   if (files.machine.entry(real)?.kind === 'directory' || files.draft(real)?.unique) return true;
   return ['/tmp', cwd, home, workspace].some((known) => isWithin(known, folder, platform));
 }

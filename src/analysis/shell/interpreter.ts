@@ -24,7 +24,7 @@ import {
 } from './parse.ts';
 import { redirected } from './redirect.ts';
 import { runSimpleCommand } from './simple-command.ts';
-import { ends, holding, merge, type Outcome, type State } from './state.ts';
+import { ends, merge, type Outcome, type State } from './state.ts';
 
 /**
  * Follows a shell program without running it. Every branch is taken, and where the shell could stand in several ways,
@@ -52,18 +52,16 @@ export function followShell(caller: Command, source: string, parameters: readonl
 }
 
 function start(shell: Command, source: string, parameters: readonly string[], output: Output, typed: boolean): void {
-  const { variables, env } = holding(
-    [...shell.frame.env].map(([name, value]) => [name, { values: [value], exported: true }]),
-  );
+  const none = Bindings.empty<true>();
   const state: State = {
     cwd: shell.cwd,
     folders: undefined,
-    variables,
-    env,
+    variables: Bindings.empty(),
+    env: shell.frame.env,
     parameters,
-    functions: Bindings.of(),
-    locals: [],
-    fixed: [],
+    functions: Bindings.empty(),
+    locals: none,
+    fixed: none,
     traps: [],
     exitsOnError: false,
   };
@@ -133,7 +131,6 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
     case 'Function':
       if (node.name.value.startsWith('command_not_found_handle'))
         runNode(node.body, { ...state, parameters: [UNKNOWN] }, context);
-      context.shell.analysis.spend(state.functions.size >> 6);
       return ends({ ...state, functions: state.functions.with(node.name.value, node) }, 'ok');
   }
 }

@@ -13,7 +13,7 @@ import type { Command } from '../command.ts';
 import { inherited } from '../environment.ts';
 import { isPattern, matchesText } from '../files/pattern.ts';
 import type { ParameterOperation, Word } from './parse.ts';
-import type { State } from './state.ts';
+import { type State, variableOf } from './state.ts';
 
 const NUMBERS = new Set([
   '?',
@@ -34,7 +34,7 @@ const LONGEST_OPERAND = 512;
 /** The values of a parameter: several for `$@` or an array. */
 export function lookUp(name: string, state: State, shell: Command): readonly string[] {
   if (/^(?:[@*#]|\d+)$/.test(name)) return positional(name, state.parameters);
-  const variable = state.variables.get(name);
+  const variable = variableOf(state, name);
   if (variable) return variable.values;
   if (name === '!') return [OWN_PID];
   if (name === 'PPID') return [FOUND_PIDS];

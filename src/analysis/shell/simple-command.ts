@@ -1,3 +1,4 @@
+import { Bindings } from '../../model/bindings.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { foundOnPath } from '../environment.ts';
@@ -8,7 +9,7 @@ import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Assignment, Command as CommandNode, Function as FunctionNode } from './parse.ts';
 import { redirected } from './redirect.ts';
-import { ends, holding, merge, type Outcome, type State } from './state.ts';
+import { ends, including, merge, type Outcome, restored, type State } from './state.ts';
 
 const SEARCH = /^(?:command -p?v|type -[pP])$/;
 /** Built into the shell, and often installed as well. `type -p` prints nothing for them. */
@@ -87,19 +88,7 @@ function assignAll(assignments: readonly Assignment[], state: State, context: Co
 
 function madeLocal(argv: readonly string[], state: State): State {
   const names = argv.slice(1).filter((argument) => /^\w+$/.test(argument));
-  return argv[0] === 'readonly' || argv.includes('-g') ? state : { ...state, locals: [...state.locals, ...names] };
-}
-
-/** `state`, with some variables as they were in `earlier`. */
-function restored(state: State, earlier: State, names: readonly string[]): State {
-  if (names.length === 0) return state;
-  const variables = new Map(state.variables);
-  for (const name of names) {
-    const variable = earlier.variables.get(name);
-    if (variable) variables.set(name, variable);
-    else variables.delete(name);
-  }
-  return { ...state, ...holding(variables) };
+  return argv[0] === 'readonly' || argv.includes('-g') ? state : { ...state, locals: including(state.locals, names) };
 }
 
 function runArguments(argv: readonly string[], state: State, context: Context, seesFunctions: boolean): Outcome[] {
@@ -139,7 +128,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
     reportUnseenCode(context.shell, UNKNOWN, `the function ${definition.name.value}, which calls itself`);
     return ends(state);
   }
-  const entry = { ...state, parameters: [state.parameters[0] ?? '', ...args], locals: [] };
+  const entry = { ...state, parameters: [state.parameters[0] ?? '', ...args], locals: Bindings.empty<true>() };
   const shell = context.shell.deeper();
   if (!shell) return ends(state);
   // The definition may stand in another text than the call does, so effects point at the call.
@@ -150,7 +139,15 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
       state:
         after === entry
           ? state
-          : { ...restored(after, state, after.locals), parameters: state.parameters, locals: state.locals },
+          : {
+              ...restored(
+                after,
+                state,
+                Array.from(after.locals, ([name]) => name),
+              ),
+              parameters: state.parameters,
+              locals: state.locals,
+            },
       status,
       jump: jump === 'exit' ? jump : undefined,
     })),

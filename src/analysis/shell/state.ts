@@ -1,4 +1,4 @@
-import { Bindings } from '../../model/bindings.ts';
+import type { Bindings } from '../../model/bindings.ts';
 import { derivedFrom, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Function as FunctionNode } from './parse.ts';
 
@@ -18,16 +18,17 @@ export interface State {
   readonly cwd: string;
   /** The stack of `pushd`. */
   readonly folders: Pushed | undefined;
+  /** Those that this shell has set. Read one through `variableOf`, and change it through `withVariable`. */
   readonly variables: Bindings<Variable>;
-  /** What a program sees of them. Change both through `withVariable` or `holding`. */
+  /** What a program sees: the exported ones, and those that the shell was started with. */
   readonly env: Bindings<string>;
   /** `$0`, `$1` and so on. */
   readonly parameters: readonly string[];
   readonly functions: Bindings<FunctionNode>;
   /** The variables that the running function has made local. */
-  readonly locals: readonly string[];
+  readonly locals: Bindings<true>;
   /** The variables that are read-only. */
-  readonly fixed: readonly string[];
+  readonly fixed: Bindings<true>;
   readonly traps: readonly string[];
   /** `set -e` */
   readonly exitsOnError: boolean;
@@ -50,24 +51,36 @@ export function ends(state: State, status: Status = 'either', jump?: Jump): Outc
   return [{ state, status, jump }];
 }
 
-export function withVariable(state: State, name: string, values: readonly string[], exported?: boolean): State {
-  const before = state.variables.get(name);
-  // Setting a read-only variable fails, though not in every shell or on every branch.
-  const kept = state.fixed.includes(name) ? joinValues(before?.values ?? [UNKNOWN], values) : values;
-  const variable = { values: kept, exported: exported ?? before?.exported ?? false };
-  if (before && isSame(before, variable)) return state;
-  const variables = state.variables.with(name, variable);
-  if (variable.exported) return { ...state, variables, env: state.env.with(name, kept[0] ?? '') };
-  return before?.exported ? { ...state, ...holding(variables) } : { ...state, variables };
+export function variableOf({ variables, env }: State, name: string): Variable | undefined {
+  const own = variables.get(name);
+  const given = own ? undefined : env.get(name);
+  return given === undefined ? own : { values: [given], exported: true };
 }
 
-/** The part of a state that holds just these variables. */
-export function holding(variables: Iterable<[string, Variable]>): Pick<State, 'variables' | 'env'> {
-  const exported = [...variables].filter(([, variable]) => variable.exported);
-  return {
-    variables: Bindings.of(variables),
-    env: Bindings.of(exported.map(([name, { values }]) => [name, values[0] ?? ''])),
-  };
+export function withVariable(state: State, name: string, values: readonly string[], exported?: boolean): State {
+  const before = variableOf(state, name);
+  // Setting a read-only variable fails, though not in every shell or on every branch.
+  const kept = state.fixed.has(name) ? joinValues(before?.values ?? [UNKNOWN], values) : values;
+  const variable = { values: kept, exported: exported ?? before?.exported ?? false };
+  if (before && isSame(before, variable)) return state;
+  const env = state.env.with(name, variable.exported ? (kept[0] ?? '') : undefined);
+  return { ...state, variables: state.variables.with(name, variable), env };
+}
+
+/** `state`, with some variables as they were in `earlier`. */
+export function restored(state: State, earlier: State, names: readonly string[]): State {
+  if (names.length === 0) return state;
+  let { variables, env } = state;
+  for (const name of names) {
+    variables = variables.with(name, earlier.variables.get(name));
+    env = env.with(name, earlier.env.get(name));
+  }
+  return { ...state, variables, env };
+}
+
+/** The set with these names too. */
+export function including(set: Bindings<true>, names: readonly string[]): Bindings<true> {
+  return set.withAll(names.map((name) => [name, true]));
 }
 
 /** The distinct outcomes, few enough to go on with. */
@@ -92,24 +105,38 @@ export function merge(outcomes: readonly Outcome[]): Outcome[] {
   });
 }
 
+/**
+ * The states that were last joined into one, the latest first. The ways out of a long script pile up in one state, which
+ * ends up unlike the next in every variable. That next one is still much like the one before it, which is covered already.
+ */
+const covered = new WeakMap<State, readonly State[]>();
+
 /** A state that covers both. It is the first itself if that already does. */
 export function join(a: State, b: State): State {
   if (a === b) return a;
+  const earlier = covered.get(a) ?? [];
   let joined = a;
-  for (const name of new Map([...a.variables, ...b.variables]).keys()) {
-    const [left, right] = [a.variables.get(name), b.variables.get(name)];
+  for (const name of b.variables.namesUnlike([a, ...earlier].map(({ variables }) => variables))) {
+    const [left, right] = [variableOf(a, name), variableOf(b, name)];
     const values = joinValues(left?.values ?? [UNKNOWN], right?.values ?? [UNKNOWN]);
     joined = withVariable(joined, name, values, left?.exported || right?.exported);
   }
+  let { functions } = a;
+  for (const name of b.functions.namesUnlike([a.functions, (earlier[0] ?? a).functions]))
+    functions = functions.with(name, b.functions.get(name) ?? a.functions.get(name));
+  joined = joinRest(joined, b, functions);
+  covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
+  return joined;
+}
+
+function joinRest(a: State, b: State, functions: State['functions']): State {
   const cwd = a.cwd === b.cwd ? a.cwd : `/${UNKNOWN}`;
-  const parameters = sameValues(a.parameters, b.parameters) ? a.parameters : joinValues(a.parameters, b.parameters);
-  const agree =
-    [...b.functions].every(([name, body]) => a.functions.get(name) === body) &&
-    b.traps.every((trap) => a.traps.includes(trap));
-  if (agree && cwd === a.cwd && sameValues(parameters, a.parameters)) return joined;
-  const [functions, traps] = [Bindings.of([...a.functions, ...b.functions]), [...new Set([...a.traps, ...b.traps])]];
+  const parameters = joinValues(a.parameters, b.parameters);
+  const agree = functions === a.functions && (a.traps === b.traps || b.traps.every((trap) => a.traps.includes(trap)));
+  if (agree && cwd === a.cwd && sameValues(parameters, a.parameters)) return a;
+  const traps = [...new Set([...a.traps, ...b.traps])];
   return {
-    ...joined,
+    ...a,
     cwd,
     parameters,
     functions,
@@ -127,7 +154,7 @@ function joinValues(a: readonly string[], b: readonly string[]): readonly string
 }
 
 function sameValues(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((value, index) => value === b[index]);
+  return a === b || (a.length === b.length && a.every((value, index) => value === b[index]));
 }
 
 function isSame(a: Variable, b: Variable): boolean {

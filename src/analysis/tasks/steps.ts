@@ -71,5 +71,5 @@ export function isSetting(word: string): boolean {
 }
 
 export function withVariables(command: Command, variables: Iterable<readonly [string, string]>): Command {
-  return command.with({ env: new Map([...command.frame.env, ...variables]) });
+  return command.with({ env: command.frame.env.withAll(variables) });
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../model/limits.ts';
 import { UNKNOWN } from '../../model/text.ts';
 import { at, entriesOf, textAt } from '../artifacts/data.ts';
 import type { Command } from '../command.ts';
@@ -22,6 +21,8 @@ interface Source {
   readonly caller: Command;
   readonly file: Command;
   readonly config: unknown;
+  /** By name and by alias. */
+  readonly tasks: ReadonlyMap<unknown, unknown>;
   /** Set on the command line, or by the task that calls. */
   readonly given: Values;
   readonly followed: Set<string>;
@@ -52,9 +53,7 @@ function follow(source: Source, name: string): void {
   const file = source.file.deeper();
   if (followed.has(key) || !file) return;
   followed.add(key);
-  const [, found] =
-    entriesOf(at(config, 'tasks')).find(([title, each]) => [title, ...listOf(at(each, 'aliases'))].includes(name)) ??
-    [];
+  const found = source.tasks.get(name);
   if (found === undefined) {
     followIncluded(source, name);
     return;
@@ -95,11 +94,19 @@ function followIncluded({ caller, file, config, given }: Source, name: string): 
   open(caller, file.in(textAt(entry, 'dir') ?? '.'), path, [rest.join(':') || 'default'], values);
 }
 
+/** Of two tasks that answer to one name, the first counts. */
+function tasksOf(config: unknown): Map<unknown, unknown> {
+  const named = entriesOf(at(config, 'tasks')).flatMap(([title, task]) =>
+    [title, ...listOf(at(task, 'aliases'))].map((name) => [name, task] as const),
+  );
+  return new Map(named.reverse());
+}
+
 function open(caller: Command, place: Command, path: string, names: readonly string[], given: Values): void {
   followTaskFile(place, path, (text, read) => {
     const file = givenArguments(read, caller, [...given.values()].filter(Boolean));
-    const config = parsed(file, text, (yaml) => parseYaml(yaml, { merge: true, mostTokens: LIMITS.steps }));
-    const source = { caller, file, config, given, followed: new Set<string>() };
+    const config = parsed(file, text, (yaml) => parseYaml(yaml, { merge: true }));
+    const source = { caller, file, config, tasks: tasksOf(config), given, followed: new Set<string>() };
     file.runsProjectCode();
     for (const name of names) followTask(caller, name, () => follow(source, name));
   });

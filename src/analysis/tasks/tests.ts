@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { FETCHED } from '../../model/text.ts';
 import type { Command } from '../command.ts';
-import type { Draft } from '../files/files.ts';
+import type { Draft } from '../files/drafts.ts';
 
 const TEST_FILE =
   /(?:^|[/._-])(?:tests?|spec|cy|bench)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest)\.py$|[a-z]tests?\.(?:java|kt|scala|cs|php|swift)$|\/(?:tests?|__tests__|spec)\//i;

@@ -51,7 +51,7 @@ export function launch(call: Call, { lines, shell, captures }: Launch): Value {
   const outputs = lines.flatMap((line) => {
     const start = (command: Command, folder: string): string => {
       for (const [name, value] of settings.slice(run.environment.size)) noteSetting(command, name, value);
-      const child = command.in(folder).with({ stdin, env: new Map([...command.frame.env, ...settings]) });
+      const child = command.in(folder).with({ stdin, env: command.frame.env.withAll(settings) });
       const words = line.map((word) => call.outgoing(word));
       return shell ? child.shell(words.join(' ')) : child.run(words);
     };

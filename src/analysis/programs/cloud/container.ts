@@ -1,4 +1,5 @@
 import { isLoopback } from '../../../model/address.ts';
+import { Bindings } from '../../../model/bindings.ts';
 import type { Effect } from '../../../model/effect.ts';
 import { isWithin, portablePath } from '../../../model/path.ts';
 import { FETCHED, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
@@ -82,12 +83,12 @@ export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | 
 
 function inside(command: Command, name: string, options: Options): Command {
   const container = command.at({ kind: 'container', name }).in(options.value('-w', '--workdir') ?? '.');
-  const env = new Map<string, string>();
+  let env = Bindings.empty<string>();
   for (const setting of options.values('-e', '--env')) {
     const [variable = '', value = environmentValue(command, variable)] = setting.split(/=(.*)/s);
     if (!isResolved(variable)) command.unknown(`the setting ${setting}`);
     noteSetting(container, variable, value);
-    env.set(variable, value);
+    env = env.with(variable, value);
   }
   return container.with({ env });
 }

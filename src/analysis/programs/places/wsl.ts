@@ -1,3 +1,4 @@
+import { Bindings } from '../../../model/bindings.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import { REMOTE_HOME } from '../../analysis.ts';
 import type { Command } from '../../command.ts';
@@ -28,7 +29,7 @@ function wsl(command: Command): string {
   if (first.startsWith('-') && !isMarked) return applyTable(command, MANAGEMENT, words);
   const linux = command
     .at({ kind: 'wsl', name: settings.get('-d') ?? settings.get('--distribution') ?? '(default)' })
-    .with({ env: new Map([['HOME', REMOTE_HOME]]) })
+    .with({ env: Bindings.empty<string>().with('HOME', REMOTE_HOME) })
     .in(settings.get('--cd')?.replace(/^~/, REMOTE_HOME) ?? '.');
   if (settings.has('-u') || settings.has('--user'))
     linux.emit({ kind: 'system', action: 'elevate', what: 'wsl as another user' });

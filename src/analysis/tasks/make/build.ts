@@ -3,7 +3,7 @@ import { isLiteral } from '../../../model/text.ts';
 import { splitWords } from '../../../model/words.ts';
 import { runStepWith, withSettings } from '../steps.ts';
 import { stemOf, withStem } from './functions.ts';
-import type { Makefile, Rule } from './makefile.ts';
+import { generalForm, type Makefile, plain, type Rule } from './makefile.ts';
 import { escaped, NO_SCOPE, type Scope } from './variables.ts';
 
 /** A pattern rule does the same for each file, so a large build is followed for this many. */
@@ -38,22 +38,22 @@ export class Build {
 
   /** Whether a rule names the target itself. */
   has(target: string): boolean {
-    return this.makefile.rules.some(({ targets }) => targets.includes(target));
+    return this.makefile.naming.get(plain(target))?.some(({ targets }) => targets.includes(target)) ?? false;
   }
 
   make(typed: string, inherited: Scope = NO_SCOPE, chain: readonly Rule[] = []): void {
     const target = plain(typed);
     if (this.visited.has(target)) return;
     this.visited.add(target);
-    const { command, rules } = this.makefile;
-    command.analysis.spend(1 + (rules.length >> 6));
+    const { command, general, scoped } = this.makefile;
+    command.analysis.spend(1 + ((general.length + scoped.length) >> 6));
     if (!isLiteral(target) || target.includes('$')) command.unknown(`the target ${target}`, 'code');
     const scope = this.scopeOf(target, inherited);
     const uses = this.usesFor(target, chain);
     const needsOf = ({ rule, stem }: Use): string[] => rule.prerequisites.map((each) => withStem(each, stem));
     for (const use of uses)
       for (const need of needsOf(use)) this.make(need, scope, use.isImplicit ? [...chain, use.rule] : chain);
-    for (const use of uses) {
+    for (const use of uses.filter(({ rule }) => rule.recipe.length > 0)) {
       const all = [...new Set([use, ...uses].flatMap(needsOf))].join(' ');
       const automatic = { '@': target, '<': splitWords(all)[0] ?? '', '^': all, '+': all, '?': all, '*': use.stem };
       const parts = Object.entries(automatic).flatMap(([name, value]) => [
@@ -61,17 +61,19 @@ export class Build {
         [`${name}D`, escaped(posix.dirname(value))] as const,
         [`${name}F`, escaped(posix.basename(value))] as const,
       ]);
-      if (use.rule.recipe.length > 0) this.follow(use.rule.recipe, new Map([...scope, ...parts]));
+      this.follow(use.rule.recipe, new Map([...scope, ...parts]));
     }
   }
 
   private usesFor(target: string, chain: readonly Rule[]): Use[] {
-    const { rules, command } = this.makefile;
-    const explicit = rules
-      .filter(({ targets }) => targets.some((each) => plain(each) === target))
-      .map((rule) => ({ rule, stem: stemOf(rule.pattern ?? '', target) ?? '', isImplicit: false }));
+    const { naming, general, command } = this.makefile;
+    const explicit = (naming.get(target) ?? []).map((rule) => ({
+      rule,
+      stem: stemOf(rule.pattern ?? '', target) ?? '',
+      isImplicit: false,
+    }));
     if (explicit.some(({ rule }) => rule.recipe.length > 0)) return explicit;
-    const implicit = rules.flatMap((rule) => {
+    const implicit = general.flatMap((rule) => {
       const stem = rule.targets.map((each) => implicitStem(each, target)).find((found) => found !== undefined);
       if (stem === undefined || chain.includes(rule)) return [];
       const count = (this.uses.get(rule) ?? 0) + 1;
@@ -102,10 +104,9 @@ export class Build {
       .map((step) => step.replace(/^[\s@+-]+/, ''));
     if (this.dryRun) for (const step of recipe) variables.expand(step, scope);
     const exportsAll = variables.exported.has('*') || this.has('.EXPORT_ALL_VARIABLES');
-    const isInherited = (name: string): boolean =>
-      /^(?:PATH|HOME)$/.test(name) || this.makefile.command.frame.env.has(name);
-    const settings = [...new Set([...variables.values.keys(), ...variables.exported])]
-      .filter((name) => exportsAll || variables.exported.has(name) || isInherited(name))
+    const settings = [
+      ...new Set([...(exportsAll ? variables.values.keys() : variables.inherited), ...variables.exported]),
+    ]
       .filter((name) => /^\w+$/.test(name) && !/^(?:SHELL|MAKE\w*)$/.test(name))
       .map((name) => [name, variables.valueOf(name, scope)] as const);
     const shell = splitWords(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
@@ -118,13 +119,8 @@ export class Build {
   }
 }
 
-function plain(target: string): string {
-  return target.replace(/^(?:\.\/)+/, '');
-}
-
-/** The stem with which a pattern, an old suffix rule such as `.c.o`, or a name that cannot be told could make a target. */
+/** The stem with which a rule's target could stand for another. */
 function implicitStem(pattern: string, target: string): string | undefined {
-  if (pattern === '.DEFAULT' || !isLiteral(pattern)) return '';
-  const general = pattern.replace(/^\.\w+(\.\w+)$/, '%$1');
-  return general.includes('%') ? (stemOf(general, target) ?? stemOf(general, posix.basename(target))) : undefined;
+  const general = generalForm(pattern);
+  return general && (stemOf(general, target) ?? stemOf(general, posix.basename(target)));
 }

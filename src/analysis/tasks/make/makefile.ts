@@ -1,3 +1,4 @@
+import { listIn } from '../../../model/memo.ts';
 import { expandHome } from '../../../model/path.ts';
 import { isLiteral } from '../../../model/text.ts';
 import { splitWords } from '../../../model/words.ts';
@@ -43,6 +44,10 @@ const PLAIN_SETTINGS = /^(?:[ \t]*(?:#.*|(?:export )?\w+ ?=[^$\n]*)?(?:\n|$))*$/
 /** The rules and variables of a makefile and of those that it includes, with every condition settled one way. */
 export class Makefile implements Host {
   readonly rules: Rule[] = [];
+  /** The rules by each target that they name, in its plain form. */
+  readonly naming = new Map<string, Rule[]>();
+  /** The rules that may make a target which they do not name. */
+  readonly general: Rule[] = [];
   /** The assignments that hold for one target and what it needs. */
   readonly scoped: { readonly targets: readonly string[]; readonly assignment: Assignment }[] = [];
   readonly files: string[] = [];
@@ -76,7 +81,7 @@ export class Makefile implements Host {
     const outer = this.reading;
     this.reading = file;
     this.files.push(path);
-    this.variables.values.set('MAKEFILE_LIST', escaped(this.files.join(' ')));
+    this.variables.set('MAKEFILE_LIST', escaped(this.files.join(' ')));
     this.read(text);
     this.reading = outer;
   }
@@ -137,7 +142,7 @@ export class Makefile implements Host {
     else if (directive.endsWith('include')) for (const path of names()) this.include(path);
     else if (directive === 'export')
       for (const name of rest === '' ? ['*'] : names()) this.variables.exported.add(name);
-    else if (directive === 'undefine') for (const name of names()) this.variables.values.set(name, '');
+    else if (directive === 'undefine') for (const name of names()) this.variables.set(name, '');
     else if (directive.endsWith('load')) this.reading.unknown(`the directive ${line}`, 'code');
   }
 
@@ -145,7 +150,7 @@ export class Makefile implements Host {
     const name = this.variables.expand(typed);
     this.distrust();
     if (!isLiteral(name)) this.command.unknown(`the variable that ${typed} names`, 'code');
-    (overrides ? this.overrides : this.variables.values).set(name, this.variables.assigned(name, operator, text));
+    (overrides ? this.overrides : this.variables).set(name, this.variables.assigned(name, operator, text));
     if (exported) this.variables.exported.add(name);
   }
 
@@ -182,6 +187,8 @@ export class Makefile implements Host {
     const prerequisites = splitWords(needs.replace('|', ' '));
     this.rule = { targets, pattern: pattern?.trim(), prerequisites, recipe: [] };
     this.rules.push(this.rule);
+    for (const target of new Set(targets.map(plain))) listIn(this.naming, target, this.rule);
+    if (targets.some((target) => generalForm(target) !== undefined)) this.general.push(this.rule);
     if (semicolon >= 0) this.addStep(raw.slice(indexOutside(raw, ';') + 1));
   }
 
@@ -193,6 +200,17 @@ export class Makefile implements Host {
   private distrust(): void {
     if (!this.reading.frame.committed) this.command = this.command.with({ committed: false });
   }
+}
+
+export function plain(target: string): string {
+  return target.replace(/^(?:\.\/)+/, '');
+}
+
+/** The pattern that a target stands for, as does an old suffix rule such as `.c.o`. The empty text stands for any name. */
+export function generalForm(target: string): string | undefined {
+  if (target === '.DEFAULT' || !isLiteral(target)) return '';
+  const general = target.replace(/^\.\w+(\.\w+)$/, '%$1');
+  return general.includes('%') ? general : undefined;
 }
 
 function isCounted(branches: readonly Branch[]): boolean {

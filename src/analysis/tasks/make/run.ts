@@ -40,7 +40,7 @@ export function runMake(caller: Command, request: MakeRequest): void {
         return usual !== (condition === exception);
       };
       const makefile = new Makefile(task, new Map(overrides), { decide, printed });
-      for (const [name, value] of Object.entries(given)) makefile.variables.values.set(name, escaped(value));
+      for (const [name, value] of Object.entries(given)) makefile.variables.set(name, escaped(value));
       makefile.readFile(path, text, task);
       for (const other of others) makefile.include(other);
       const build = new Build(makefile, dryRun, followed);

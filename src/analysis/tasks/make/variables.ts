@@ -34,7 +34,10 @@ export interface Host {
 
 /** The variables of one run of make. */
 export class Variables {
-  readonly values = new Map<string, string>();
+  private readonly own = new Map<string, string>();
+  readonly values: Scope = this.own;
+  /** Those of `values` that came from the environment, and so go back into it. */
+  readonly inherited = new Set<string>();
   readonly exported = new Set<string>();
   private readonly overrides: Scope;
   private readonly host: Host;
@@ -43,6 +46,11 @@ export class Variables {
   constructor(host: Host, overrides: Scope) {
     this.host = host;
     this.overrides = overrides;
+  }
+
+  set(name: string, text: string): void {
+    this.own.set(name, text);
+    if (name === 'PATH' || name === 'HOME' || this.host.command.frame.env.has(name)) this.inherited.add(name);
   }
 
   /** A variable's text, unless only the inherited environment could tell. */

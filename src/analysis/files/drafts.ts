@@ -1,0 +1,136 @@
+import type { Loss, Provenance } from '../../model/effect.ts';
+import { listIn } from '../../model/memo.ts';
+import { endsOf } from './path-index.ts';
+import { covers, isPattern, segmentsOf } from './pattern.ts';
+
+/** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
+export interface Draft {
+  /** `tree` is a folder that was filled with files that cannot be listed. */
+  readonly kind: 'file' | 'directory' | 'tree' | 'link';
+  /** Every text that the file may now hold, or the target of a link. */
+  readonly contents: readonly string[];
+  /** Whether the project's own build wrote it. */
+  readonly built?: boolean;
+  /** Its name was made up as it was created, so whatever knows the name finds it there. */
+  readonly unique?: boolean;
+  readonly provenance?: Provenance;
+  /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
+  readonly loss?: Loss;
+  /** The paths from which the call has moved files here. */
+  readonly origins?: readonly string[];
+}
+
+/** Is told of the steps that a look-up takes, where they grow with what the call has done so far. */
+export type Owe = (steps: number) => void;
+
+interface Slot {
+  readonly path: string;
+  readonly order: number;
+  draft: Draft;
+}
+
+interface Pattern {
+  readonly slot: Slot;
+  readonly segments: readonly string[];
+}
+
+/** The patterns whose first wildcard is in one folder, by the fixed text at the two ends of the name that holds it. */
+interface Patterns {
+  /** How long those ends are, once for each pair of lengths. */
+  readonly lengths: (readonly [head: number, tail: number])[];
+  readonly byEnds: Map<string, Pattern[]>;
+}
+
+/** Short enough to follow by recursion, or to list under each of its folders. */
+export const SHORT_PATH = 512;
+
+/** Drafts by folded path. A look-up costs what it finds, however many others there are. */
+export class Drafts {
+  private readonly slots = new Map<string, Slot>();
+  /** What is at and below each short path, oldest first. The root is the empty text. */
+  private readonly held = new Map<string, Slot[]>();
+  private readonly patterns = new Map<string, Patterns>();
+  private readonly owe: Owe;
+  private longest = 0;
+
+  constructor(owe: Owe) {
+    this.owe = owe;
+  }
+
+  get isEmpty(): boolean {
+    return this.slots.size === 0;
+  }
+
+  get(path: string): Draft | undefined {
+    return this.slots.get(path)?.draft;
+  }
+
+  set(path: string, draft: Draft): void {
+    const known = this.slots.get(path);
+    if (known) known.draft = draft;
+    else this.add({ path, order: this.slots.size, draft });
+  }
+
+  /** The drafts at a path and at the folders above it, nearest first, and then those whose pattern covers it. */
+  above(typed: string): Draft[] {
+    const path = typed.replace(/\/(?=\/|$)/g, '');
+    const starts = startsOf(path, this.longest);
+    const found = [...starts, '/'].map((start) => this.get(start));
+    if (this.patterns.size > 0) for (const { draft } of this.covering(path, starts)) found.push(draft);
+    return [...new Set(found)].filter((draft) => draft !== undefined);
+  }
+
+  /** The drafts at and below a path that has no final slash. */
+  below(folder: string): [string, Draft][] {
+    const near = this.held.get(folder.length <= SHORT_PATH ? folder : '') ?? [];
+    this.owe(near.length >> 7);
+    return near
+      .filter(({ path }) => (path[folder.length] ?? '/') === '/' && path.startsWith(folder))
+      .map(({ path, draft }) => [path, draft]);
+  }
+
+  private add(slot: Slot): void {
+    const { path } = slot;
+    this.slots.set(path, slot);
+    this.longest = Math.max(this.longest, path.length);
+    for (const start of [...startsOf(path, SHORT_PATH), '']) listIn(this.held, start, slot);
+    if (!isPattern(path)) return;
+    const segments = segmentsOf(path);
+    const first = segments.findIndex(isPattern);
+    const folder = ['', ...segments.slice(0, first)].join('/');
+    const [head, tail] = endsOf(segments[first] ?? '');
+    const patterns: Patterns = this.patterns.get(folder) ?? { lengths: [], byEnds: new Map() };
+    this.patterns.set(folder, patterns);
+    if (!patterns.lengths.some(([start, end]) => start === head.length && end === tail.length))
+      patterns.lengths.push([head.length, tail.length]);
+    listIn(patterns.byEnds, `${head}/${tail}`, { slot, segments });
+  }
+
+  private covering(path: string, starts: readonly string[]): Slot[] {
+    const near = [...starts, ''].flatMap((folder) => {
+      const patterns = this.patterns.get(folder);
+      if (!patterns) return [];
+      const [name = ''] = path.slice(folder.length + 1).split('/', 1);
+      this.owe(patterns.lengths.length >> 5);
+      return patterns.lengths
+        .filter(([head, tail]) => head + tail <= name.length)
+        .flatMap(
+          ([head, tail]) => patterns.byEnds.get(`${name.slice(0, head)}/${name.slice(name.length - tail)}`) ?? [],
+        );
+    });
+    this.owe(near.length >> 5);
+    const names = near.length > 0 ? segmentsOf(path) : [];
+    return near
+      .filter(({ segments }) => covers(segments, names))
+      .map(({ slot }) => slot)
+      .sort((a, b) => a.order - b.order);
+  }
+}
+
+/** A path and each folder above it but the root, leaving out those that are longer than `longest`. */
+export function startsOf(path: string, longest: number): string[] {
+  const starts: string[] = [];
+  let end = path.length <= longest ? path.length : path.lastIndexOf('/', longest);
+  for (; end > 0; end = path.lastIndexOf('/', end - 1)) starts.push(path.slice(0, end));
+  return starts;
+}

@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type Draft, Drafts } from '../../src/analysis/files/drafts.ts';
+import { Journeys } from '../../src/analysis/files/journeys.ts';
+import { covers, isPattern, segmentsOf } from '../../src/analysis/files/pattern.ts';
+import { join, type State, variableOf, withVariable } from '../../src/analysis/shell/state.ts';
+import { Bindings } from '../../src/model/bindings.ts';
+import { isWithin } from '../../src/model/path.ts';
+import { SECRET, TOKEN, UNKNOWN } from '../../src/model/text.ts';
+
+/** Each structure that spares a long command work, set against the plain way to the same answer. */
+
+const RUNS = { seed: 7, numRuns: 400 };
+const free = () => {};
+const pathOf = (...names: string[]) =>
+  fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((segments) => `/${segments.join('/')}`);
+
+test('drafts are found above and below a path as by a look at each', () => {
+  const path = pathOf(
+    'a',
+    'b',
+    'ab.c',
+    '.c',
+    'x'.repeat(300),
+    '*',
+    '**',
+    'a*',
+    '*.c',
+    'a?.c',
+    '[ab]',
+    '@(a)b.c',
+    'a[',
+    TOKEN,
+  );
+  const property = fc.property(fc.array(path, { maxLength: 30, size: 'max' }), fc.array(path), (written, asked) => {
+    const [drafts, plain] = [new Drafts(free), new Map<string, Draft>()];
+    for (const [index, key] of written.entries()) {
+      const draft = { kind: 'file', contents: [`${index}`] } as const;
+      drafts.set(key, draft);
+      plain.set(key, draft);
+    }
+    const keys = [...plain.keys()];
+    for (const each of asked) {
+      const folders = keys.filter((key) => isWithin(each, key, 'linux')).sort((a, b) => b.length - a.length);
+      const patterns = keys.filter((key) => isPattern(key) && covers(segmentsOf(key), segmentsOf(each)));
+      expect(drafts.above(each)).toEqual([...new Set([...folders, ...patterns])].map((key) => plain.get(key)));
+      expect(drafts.below(each)).toEqual([...plain].filter(([key]) => isWithin(key, each, 'linux')));
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a path is traced back as by undoing each move in turn', () => {
+  const path = pathOf('a', 'b');
+  const property = fc.property(fc.array(fc.tuple(path, path), { maxLength: 40, size: 'max' }), path, (moves, asked) => {
+    const journeys = new Journeys('linux', free);
+    for (const [from, to] of moves) journeys.add(from, to);
+    const origins = new Set([asked]);
+    for (const [from, to] of moves.toReversed())
+      for (const later of origins.size > 64 ? [] : [...origins])
+        if (isWithin(later, to, 'linux')) origins.add(posix.join(from, later.slice(to.length)));
+    expect(journeys.originsOf(asked)?.sort()).toEqual(origins.size > 64 ? undefined : [...origins].slice(1).sort());
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a join of many states knows a variable only as far as all of them agree', () => {
+  const names = [...'abcdefghijkl'];
+  const change = fc.record({
+    from: fc.nat(),
+    name: fc.constantFrom(...names),
+    value: fc.constantFrom('1', '2', 'x', SECRET),
+    exported: fc.boolean(),
+  });
+  const property = fc.property(
+    fc.array(change, { maxLength: 40, size: 'max' }),
+    fc.array(fc.nat(), { minLength: 1, maxLength: 20, size: 'max' }),
+    (changes, picks) => {
+      const none = Bindings.empty<true>();
+      const states: State[] = [
+        {
+          ...{
+            cwd: '/',
+            folders: undefined,
+            parameters: [],
+            traps: [],
+            exitsOnError: false,
+            locals: none,
+            fixed: none,
+          },
+          ...{ variables: Bindings.empty(), functions: Bindings.empty(), env: Bindings.empty<string>().with('a', '1') },
+        },
+      ];
+      for (const { from, name, value, exported } of changes)
+        states.push(withVariable(states[from % states.length], name, [value], exported));
+      const picked = picks.map((pick) => states[pick % states.length]);
+      const joined = picked.reduce(join);
+      for (const name of names) {
+        const values = [...new Set(picked.map((state) => variableOf(state, name)?.values[0] ?? UNKNOWN))];
+        const hole = values.includes(SECRET) ? SECRET : values.every((value) => /\d/.test(value)) ? TOKEN : UNKNOWN;
+        const expected = values.length === 1 ? values[0] : hole;
+        expect(variableOf(joined, name)?.values[0] ?? UNKNOWN).toBe(expected);
+        expect(joined.env.get(name)).toBe(picked.some(({ env }) => env.has(name)) ? expected : undefined);
+      }
+    },
+  );
+  fc.assert(property, RUNS);
+});
