@@ -3,7 +3,7 @@
 import { cpus } from 'node:os';
 import { measureAge, measureMemory } from './speed/endurance.mjs';
 import { measureExtremes, measureHooks } from './speed/hooks.mjs';
-import { measureGrowth, measureLibraries, PILING_SHAPES, SHAPES } from './speed/in-process.mjs';
+import { measureGrowth, measureLibraries, SHAPES } from './speed/in-process.mjs';
 import { installPeer, PEER, readTraffic, Scratch } from './speed/scratch.mjs';
 
 const [file, scale = 1] = process.argv.slice(2);
@@ -23,9 +23,7 @@ const peer = installPeer(scratch);
 
 const hooks = measureHooks(scratch, peer, traffic, scaled(200));
 const { first, second, count } = await measureLibraries(scratch, peer, traffic, scale);
-const growing = scratch.home('growth');
-const growth = await measureGrowth(growing, SHAPES);
-const piling = await measureGrowth(growing, PILING_SHAPES);
+const growth = await measureGrowth(scratch.home('growth'), SHAPES);
 const extreme = await measureExtremes(scratch);
 const [old, young] = ['old', 'young'].map((name) => scratch.home(name, { git: false }));
 const memory = await measureMemory(old, traffic, scaled(100_000));
@@ -69,7 +67,6 @@ const rows = [
     ...atMost(age.old / age.young, 1.2, times),
   ],
   ['A command ten times as long', `worst: ${growth.shape}`, ...atMost(growth.ratio, 12, times)],
-  ['The same, where each part meets all others', `worst: ${piling.shape}`, ...atMost(piling.ratio, 12, times)],
   [
     'Refusal of input past a limit',
     `slowest: ${extreme.name}`,

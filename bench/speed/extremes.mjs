@@ -22,6 +22,12 @@ export const PAST_LIMITS = {
   'a row of programs': filled('a;'),
   'a row of PowerShell programs': `pwsh -c '${filled('a;')}'`,
   'a Taskfile of quotes': script('Taskfile.yml', filled('"', 1_000_000), 'task'),
+  'a megabyte of Python': script('a.py', filled('(a,b)=(c,d)\n', 1_000_000), 'python3 a.py'),
+  'declarations of JavaScript': script(
+    'a.js',
+    numbered((index) => `let v${index};`, 80_000),
+    'node a.js',
+  ),
   'a row of moves': numbered((index) => `mv a${index} b${index}\n`, 50_000),
   'functions that double': `${doubling((a, b) => `f${a}() { f${b}; f${b}; }`)}\nf0`,
 };

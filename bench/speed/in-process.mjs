@@ -13,22 +13,45 @@ const TURN = 100;
 const GROWTH = { parts: 100, rounds: 31 };
 
 const repeated = (count, part, between) => Array.from({ length: count }, (_, index) => part(index)).join(between);
+const lines = (part) => (count) => repeated(count, part, '\n');
+const file = (name, text, run) => `cat > ${name} <<'END'\n${text}\nEND\n${run}`;
+const targets = (count) => repeated(count, (index) => `t${index}`, ' ');
+
 export const SHAPES = {
   'a chain': (count) => repeated(count, (index) => `grep -n word src/file${index}.ts`, ' && '),
   'a pipeline': (count) => `cat a | ${repeated(count, (index) => `grep -v word${index}`, ' | ')}`,
   arguments: (count) => `wc -l ${repeated(count, (index) => `src/file${index}.ts`, ' ')}`,
-  'many writes': (count) => repeated(count, (index) => `echo ${index} > out/file${index}`, '\n'),
-  moves: (count) => repeated(count, (index) => `mv old${index} new${index}`, '\n'),
-  variables: (count) => repeated(count, (index) => `export V${index}=${index}; ls`, '\n'),
-  functions: (count) => repeated(count, (index) => `f${index}() { ls; }`, '\n'),
-  'changes of folder': (count) => repeated(count, (index) => `pushd /tmp/d${index} && ls`, '\n'),
   'a here-document': (count) => `cat > notes.md <<END\n${repeated(count, (index) => `Line ${index}.`, '\n')}\nEND`,
-};
-
-/** Each part of these is compared with all before it, until the limit on steps ends that. */
-export const PILING_SHAPES = {
-  branches: (count) => repeated(count, (index) => `if test -f a${index}; then v${index}=1; fi`, '\n'),
-  'copies by pattern': (count) => repeated(count, (index) => `cp in${index}/*.ts out${index}/`, '\n'),
+  'many writes': lines((index) => `echo ${index} > out/file${index}`),
+  moves: lines((index) => `mv old${index} new${index}`),
+  'moves to one file': lines((index) => `sed s/a${index}/b/ data > next && mv next data`),
+  'moves into new folders': lines((index) => `mkdir d${index} && mv a${index} d${index}/ && cat d${index}/a${index}`),
+  'copies by pattern': lines((index) => `cp in${index}/*.ts out${index}/`),
+  'copies by pattern to one folder': lines((index) => `cp in/a${index}*.ts out/`),
+  'writes and deletes': lines((index) => `echo a > d${index}/f; rm -r d${index}`),
+  'changes of folder': lines((index) => `pushd /tmp/d${index} && ls`),
+  'deletes and changes of folder': lines((index) => `rm -r d${index}; cd /tmp`),
+  variables: lines((index) => `export V${index}=${index}; ls`),
+  'read-only variables': lines((index) => `readonly V${index}=1; ls`),
+  'unset variables': lines((index) => `export A${index}=1 B${index}=1; unset A${index}`),
+  'assignments in front of commands': lines((index) => `export A${index}=1; V${index}=1 ls; env W=1 ls`),
+  'new shells': lines((index) => `export V${index}=1; sh -c ls`),
+  functions: lines((index) => `f${index}() { ls; }`),
+  'local variables': lines((index) => `v${index}=1; f${index}() { local a=$1; echo $a; }; f${index} x`),
+  branches: lines((index) => `if test -f a${index}; then v${index}=1; fi`),
+  'early exits': lines((index) => `v${index}=1; test -f a${index} || exit 1`),
+  'arms of a case': (count) => `case $1 in ${repeated(count, (index) => `a${index}) v${index}=1; ls;;`, '\n')} esac`,
+  loops: lines((index) => `for f${index} in *.ts; do :; done`),
+  'make targets': (count) =>
+    file(
+      'Makefile',
+      lines((index) => `V${index} = a\nt${index}:\n\techo $(V${index})`)(count),
+      `make ${targets(count)}`,
+    ),
+  'tasks of a Taskfile': (count) =>
+    file('Taskfile.yml', `tasks:\n${lines((index) => `  t${index}: ls`)(count)}`, `task ${targets(count)}`),
+  'PowerShell variables': (count) => `pwsh -c '${lines((index) => `$env:V${index} = 1; ls`)(count)}'`,
+  'cmd variables': (count) => file('a.bat', lines((index) => `set V${index}=1\ndir`)(count), 'cmd /c a.bat'),
 };
 
 /** Both libraries on a share of the shell calls, in one git repository: a first time, and again once V8 has compiled them. */

@@ -59,8 +59,12 @@ export class Bindings<Value extends NonNullable<unknown>> implements Iterable<En
     return all;
   }
 
-  /** The names whose value, or lack of one, is shared with none of these versions, which must be of the same family. */
+  /**
+   * The names whose value, or lack of one, is shared with none of these versions, which must be of the same family. It is
+   * quickest with the most similar one first.
+   */
   namesUnlike(others: readonly Bindings<Value>[]): string[] {
+    if (others.includes(this)) return [];
     if (others.some((other) => other.#numbers !== this.#numbers)) throw new Error('the bindings are not related');
     const names: string[] = [];
     const compare = (own: Tree<Value>, theirs: readonly Tree<Value>[]): void => {

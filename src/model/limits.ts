@@ -10,11 +10,13 @@ export const LIMITS = {
   sourceBytes: MIB,
   /** The tokens of a YAML file, blanks and line ends included. */
   yamlTokens: 100_000,
+  /** The entries of a lockfile of pnpm or Yarn. */
+  lockEntries: 100_000,
   /** A policy file. */
   policyBytes: MIB,
   /** Shells, scripts, functions and substitutions inside one another. */
   nesting: 32,
-  /** Commands and expanded words followed in one call. */
+  /** Commands, expanded words and parsed code in one call. */
   steps: 100_000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,

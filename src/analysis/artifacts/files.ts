@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
+import { memoised } from '../../model/memo.ts';
 import { isResolved, showHoles } from '../../model/text.ts';
 import { MIB } from '../../model/units.ts';
 import { Exhausted } from '../analysis.ts';
@@ -81,9 +82,7 @@ export class Files {
     return this.#parse(path, 'TOML', (text) => parseToml(text));
   }
 
-  yaml(path: string): unknown {
-    return this.#parse(path, 'YAML', (text) => parseYaml(text));
-  }
+  readonly yaml = memoised((path): unknown => this.#parse(path, 'YAML', (text) => parseYaml(text)));
 
   #changesOf(path: string): Change[] {
     const changes = this.#changes.filter((change) => change.path === path);

@@ -11,10 +11,13 @@ export type Behaviour = (call: Call) => Value;
 /** Gives the value of a library's member. `subject` is what its object holds. */
 export type Property = (run: Run, subject: string | undefined) => Value;
 
+/** Is told of the tokens that a parser reads, and throws when they are too many. */
+export type Meter = (tokens: number) => void;
+
 /** What the evaluator needs to know of a language. Whatever its tables do not list is unknown. */
 export interface Language {
   /** Lowers source text. What does not parse becomes an `unknown` node. */
-  parse(source: string, path: string | undefined): Node;
+  parse(source: string, path: string | undefined, meter: Meter): Node;
   readonly findComments: FindComments;
   /** Sets the variables that a module starts with, and returns what importing it gives once it has run. */
   enter(run: Run): () => Value;

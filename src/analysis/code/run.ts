@@ -21,6 +21,7 @@ const MAX_WORK = 400_000;
 /** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
 const MAX_DEPTH = 400;
 const STEPS_PER_WORK = 0.05;
+const STEPS_PER_TOKEN = 0.5;
 
 class TooMuchWork extends Error {}
 
@@ -45,8 +46,8 @@ interface Parsed {
   readonly boundNames: ReadonlySet<string>;
 }
 
-function parse(language: Language, source: string, path: string | undefined): Parsed {
-  const tree = language.parse(source, path);
+function parse(analysis: Analysis, language: Language, source: string, path: string | undefined): Parsed {
+  const tree = language.parse(source, path, (tokens) => analysis.spend(tokens * STEPS_PER_TOKEN));
   return { tree, boundNames: boundNames(tree) };
 }
 
@@ -54,9 +55,9 @@ function parse(language: Language, source: string, path: string | undefined): Pa
  * A shell loop starts the same code in every round, so it is parsed once. What that code loads is parsed anew: the heap
  * tells places apart by their nodes, which two modules of one run must not share.
  */
-const entriesOf = perObject((_: Analysis) =>
+const entriesOf = perObject((analysis: Analysis) =>
   perObject((language: Language) =>
-    memoised((path) => memoised((source) => parse(language, source, path || undefined))),
+    memoised((path) => memoised((source) => parse(analysis, language, source, path || undefined))),
   ),
 );
 
@@ -253,7 +254,7 @@ export class Run {
     command: Command,
     source: string,
     path: string | undefined,
-    parsed = parse(this.language, source, path),
+    parsed = parse(command.analysis, this.language, source, path),
   ): Loaded {
     command.noteSource(source, this.language.findComments);
     return { tree: parsed.tree, scope: new Scope({ command, path, boundNames: parsed.boundNames }) };

@@ -42,7 +42,7 @@ export function assign(assignment: Assignment, state: State, context: Context, e
   if (value.type === 'ArrayValue') {
     const elements = value.elements.flatMap((element) => expander.fields(element));
     const isKeyed = value.elements.some(({ text }) => text.startsWith('['));
-    return set(isKeyed ? [derivedFrom(...before, ...elements)] : [...before, ...elements]);
+    return set(isKeyed ? [derivedFrom(...before, ...elements)] : before.concat(elements));
   }
   const text = expander.text(value);
   if (!index) return set([(before[0] ?? '') + text, ...before.slice(1)]);

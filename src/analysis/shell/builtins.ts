@@ -72,7 +72,8 @@ const set: Builtin = (command, state, context) => {
   return ends({ ...state, exitsOnError, parameters }, 'ok');
 };
 
-const shift: Builtin = ({ args: [count = '1'] }, state) => {
+const shift: Builtin = ({ analysis, args: [count = '1'] }, state) => {
+  analysis.spend(state.parameters.length >> 7);
   const [name = '', ...rest] = state.parameters;
   return ends({
     ...state,

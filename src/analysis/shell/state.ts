@@ -1,4 +1,5 @@
 import type { Bindings } from '../../model/bindings.ts';
+import { listIn } from '../../model/memo.ts';
 import { derivedFrom, TOKEN, UNKNOWN } from '../../model/text.ts';
 import type { Function as FunctionNode } from './parse.ts';
 
@@ -87,11 +88,11 @@ export function including(set: Bindings<true>, names: readonly string[]): Bindin
 export function merge(outcomes: readonly Outcome[]): Outcome[] {
   if (outcomes.length === 1) return [...outcomes];
   const distinct: Outcome[] = [];
+  const places = new Map<State, number[]>();
   for (const outcome of outcomes) {
-    const index = distinct.findIndex(({ state, jump }) => state === outcome.state && jump === outcome.jump);
-    const twin = distinct[index];
-    if (!twin) distinct.push(outcome);
-    else if (twin.status !== outcome.status) distinct[index] = { ...twin, status: 'either' };
+    const index = places.get(outcome.state)?.find((place) => distinct[place]?.jump === outcome.jump);
+    if (index === undefined) listIn(places, outcome.state, distinct.push(outcome) - 1);
+    else if (distinct[index]?.status !== outcome.status) distinct[index] = { ...outcome, status: 'either' };
   }
   if (distinct.length <= MAX_STATES) return distinct;
   return [...new Set(distinct.map(({ jump }) => jump))].flatMap((jump) => {
@@ -116,13 +117,13 @@ export function join(a: State, b: State): State {
   if (a === b) return a;
   const earlier = covered.get(a) ?? [];
   let joined = a;
-  for (const name of b.variables.namesUnlike([a, ...earlier].map(({ variables }) => variables))) {
+  for (const name of b.variables.namesUnlike([...earlier, a].map(({ variables }) => variables))) {
     const [left, right] = [variableOf(a, name), variableOf(b, name)];
     const values = joinValues(left?.values ?? [UNKNOWN], right?.values ?? [UNKNOWN]);
     joined = withVariable(joined, name, values, left?.exported || right?.exported);
   }
   let { functions } = a;
-  for (const name of b.functions.namesUnlike([a.functions, (earlier[0] ?? a).functions]))
+  for (const name of b.functions.namesUnlike([(earlier[0] ?? a).functions, a.functions]))
     functions = functions.with(name, b.functions.get(name) ?? a.functions.get(name));
   joined = joinRest(joined, b, functions);
   covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);

@@ -456,6 +456,16 @@ test('the built gate loads the parsers and version libraries that a look-up need
   expect(home.run(['check', 'uv sync']).stdout).toContain('MAL-4');
 });
 
+test.each([
+  ['pnpm-workspace.yaml', 'pnpm', '"'.repeat(2 ** 21)],
+  ['pnpm-lock.yaml', 'pnpm', 'a\n'.repeat(100_001)],
+  ['yarn.lock', 'yarn', '"\n'.repeat(100_001)],
+])('%s past a limit is asked about, naming the limit', (name, program, text) => {
+  expect(project({ 'package.json': {}, [name]: text }).check(`${program} install`)).toMatchObject([
+    { decision: 'ask', reason: expect.stringMatching(`${name} .* limit of`) },
+  ]);
+});
+
 test('no grant clears a hit, and an ask says how to pin', () => {
   const home = project();
   home.write('.config/gatehouse/policy.jsonc', { allow: ['Bash', { program: 'npm' }] });

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../model/limits.ts';
 import { asText, at, entriesOf, textAt, valuesOf } from '../data.ts';
 import type { Files } from '../files.ts';
 import type { Request } from '../request.ts';
@@ -42,10 +43,23 @@ function lockEntry(folder: string, entry: unknown): Request[] {
   return pinned(asText(name) ?? folder, asText(version), asText(resolved));
 }
 
+/** The first entries of a lockfile, as many as the limit allows. That there are more is a problem. */
+function limited<Entry>(entries: Iterable<Entry>, path: string, files: Files): Entry[] {
+  const kept: Entry[] = [];
+  for (const entry of entries) {
+    if (kept.length === LIMITS.lockEntries) {
+      files.problems.add(`${path} has more than the limit of ${LIMITS.lockEntries} entries`);
+      break;
+    }
+    kept.push(entry);
+  }
+  return kept;
+}
+
 /** Only the keys matter, and a YAML parser would take seconds over a large file: `name@1.0.0`, or earlier `/name/1.0.0`. */
 const pnpmLock: LockReader = (path, files) => {
   // Other sections name a version in order to override it.
-  const sections = files.text(path).split(/^(?=\w)/m);
+  const sections = limited(files.text(path).split(/^(?=\w)/m, LIMITS.lockEntries + 1), path, files);
   const text = sections.filter((section) => section.startsWith('packages:')).join('');
   if (!text && files.text(path).includes('integrity')) files.problems.add(`${path} is not laid out as pnpm writes it`);
   const keys = text.matchAll(
@@ -53,24 +67,20 @@ const pnpmLock: LockReader = (path, files) => {
   );
   const sources = text.matchAll(/\b(?:tarball|repo): ['"]?([^\s,}'"]+)/g);
   return [
-    ...[...keys].flatMap(([, name = '', version]) => pinned(name, version)),
-    ...[...sources].flatMap(([, url = '']) => npmSource(url)),
+    ...limited(keys, path, files).flatMap(([, name = '', version]) => pinned(name, version)),
+    ...limited(sources, path, files).flatMap(([, url = '']) => npmSource(url)),
   ];
 };
 
 /** Both the classic format and the later YAML: a line of specs, then indented fields. */
 const yarnLock: LockReader = (path, files) =>
-  files
-    .text(path)
-    .split(/^(?=["@\w])/m)
-    .flatMap((block) => {
-      const field = (name: string): string | undefined =>
-        new RegExp(`^ {2}${name}:? "?([^"\\s]+)`, 'm').exec(block)?.[1];
-      const resolution = field('resolution');
-      if (resolution) return npmSpec(resolution.replace(/::.*/, ''));
-      const [asked] = npmSpec(/^"?([^",\r\n]+?)"?(?:,|:\s*$)/m.exec(block)?.[1] ?? '.');
-      return pinned(asked?.name ?? '', asked?.kind === 'npm' ? field('version') : undefined, field('resolved'));
-    });
+  limited(files.text(path).split(/^(?=["@\w])/m, LIMITS.lockEntries + 1), path, files).flatMap((block) => {
+    const field = (name: string): string | undefined => new RegExp(`^ {2}${name}:? "?([^"\\s]+)`, 'm').exec(block)?.[1];
+    const resolution = field('resolution');
+    if (resolution) return npmSpec(resolution.replace(/::.*/, ''));
+    const [asked] = npmSpec(/^"?([^",\r\n]+?)"?(?:,|:\s*$)/m.exec(block)?.[1] ?? '.');
+    return pinned(asked?.name ?? '', asked?.kind === 'npm' ? field('version') : undefined, field('resolved'));
+  });
 
 const bunLock: LockReader = (path, files) =>
   valuesOf(at(files.json(path), 'packages')).flatMap((entry) => npmSpec(textAt(entry, '0') ?? '.'));

@@ -1,9 +1,10 @@
 import type * as Es from 'acorn';
-import { parse, tokenizer } from 'acorn';
+import { tokenizer } from 'acorn';
 import { type Transform, transform } from 'sucrase';
 import type { Span } from '../../../model/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../model/text.ts';
-import { INTRINSIC } from '../language.ts';
+import { Exhausted } from '../../analysis.ts';
+import { INTRINSIC, type Meter } from '../language.ts';
 import {
   assign,
   boundNames,
@@ -20,6 +21,7 @@ import {
 } from '../tree.ts';
 import { type Context, Expressions, keyOf } from './expressions.ts';
 import { type Guard, guardAfter, guardOf } from './guards.ts';
+import { parseMetered } from './syntax.ts';
 
 const OPTIONS: Es.Options = {
   ecmaVersion: 'latest',
@@ -30,11 +32,15 @@ const OPTIONS: Es.Options = {
 const EXPORTS = name('<exports>');
 
 /** Lowers JavaScript or TypeScript. */
-export function parseJavaScript(original: string, path: string | undefined): Node {
+export function parseJavaScript(original: string, path: string | undefined, meter: Meter): Node {
   const source = original.replace(/^\uFEFF/, '');
   const transforms: Transform[] = /\.[jt]sx$/.test(path ?? '') ? ['typescript', 'jsx'] : ['typescript'];
   const stripped = (text: string): string =>
     transform(text, { transforms, disableESTransforms: true, production: true }).code;
+  const lowered = (text: () => string): Node | undefined => {
+    const program = attempt(text, { sourceType: 'module' }, meter) ?? attempt(text, { sourceType: 'script' }, meter);
+    return program && new Statements().inOrder(program.body);
+  };
   const isTypeScript = /\.[cm]?tsx?$/.test(path ?? '');
   const whole = (isTypeScript ? undefined : lowered(() => source)) ?? lowered(() => stripped(source));
   if (whole) return whole;
@@ -44,15 +50,17 @@ export function parseJavaScript(original: string, path: string | undefined): Nod
   return rest ? steps(unknown('code with a part that is computed'), rest) : unknown('JavaScript that does not parse');
 }
 
-function lowered(source: () => string): Node | undefined {
-  const program = attempt(source, 'module') ?? attempt(source, 'script');
-  return program && new Statements().inOrder(program.body);
-}
-
 /** TypeScript does not parse, but is made of the same tokens. Past one that cannot be read, nothing is a comment. */
 export function javaScriptComments(source: string): Span[] {
   const parsed: Es.Comment[] = [];
-  if (attempt(() => source, 'module', parsed)) return parsed;
+  if (
+    attempt(
+      () => source,
+      { sourceType: 'module', onComment: parsed },
+      () => {},
+    )
+  )
+    return parsed;
   const scanned: Es.Comment[] = [];
   try {
     Array.from(tokenizer(source, { ...OPTIONS, onComment: scanned }));
@@ -62,15 +70,11 @@ export function javaScriptComments(source: string): Span[] {
   return scanned;
 }
 
-function attempt(
-  source: () => string,
-  sourceType: 'module' | 'script',
-  onComment?: Es.Comment[],
-): Es.Program | undefined {
+function attempt(source: () => string, options: Partial<Es.Options>, meter: Meter): Es.Program | undefined {
   try {
-    return parse(source(), { ...OPTIONS, sourceType, onComment });
+    return parseMetered(source(), { ...OPTIONS, ...options }, meter);
   } catch (error) {
-    if (error instanceof RangeError) throw error;
+    if (error instanceof RangeError || error instanceof Exhausted) throw error;
     return undefined;
   }
 }

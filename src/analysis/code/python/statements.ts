@@ -1,6 +1,7 @@
 import type { Span } from '../../../model/effect.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import { Exhausted } from '../../analysis.ts';
+import type { Meter } from '../language.ts';
 import { INTRINSIC } from '../language.ts';
 import { assign, callApi, either, forEach, member, NOTHING, type Node, name, steps, text, unknown } from '../tree.ts';
 import { Expressions } from './expressions.ts';
@@ -9,9 +10,9 @@ import { childrenOf, indexOf, parseTolerantly, type Syntax, splitAt } from './sy
 const KEYWORDS = /^(?:if|elif|else|while|try|except|finally|case|\*|:|,)$/;
 const OTHER_ENCODING = /^(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*(?!utf-?8|ascii|latin-?1)[\w.-]/i;
 
-export function parsePython(original: string): Node {
+export function parsePython(original: string, _path: string | undefined, meter: Meter): Node {
   const source = `${original.replace(/^\uFEFF|^\f$/gm, '').replace(/\r\n?/g, '\n')}\n`;
-  const tree = parseTolerantly(source);
+  const tree = parseTolerantly(source, meter);
   if (tree.length < source.length) throw new Exhausted('limit', 'its Python is past the limit of syntax errors');
   let isSound = !OTHER_ENCODING.test(source);
   tree.iterate({

@@ -1,4 +1,5 @@
 import { parser } from '@lezer/python';
+import type { Meter } from '../language.ts';
 
 type Tree = ReturnType<typeof parser.parse>;
 export type Syntax = Tree['topNode'];
@@ -7,9 +8,10 @@ export type Syntax = Tree['topNode'];
 const MAX_RECOVERY_STEPS = 5000;
 
 /** The tree ends early if the source has too many errors. */
-export function parseTolerantly(source: string): Tree {
+export function parseTolerantly(source: string, meter?: Meter): Tree {
   const parse = parser.startParse(source);
   for (let recoverySteps = 0; ; ) {
+    meter?.(1);
     const tree = parse.advance();
     if (tree) return tree;
     if (Reflect.get(parse, 'recovering') && ++recoverySteps === MAX_RECOVERY_STEPS) parse.stopAt(parse.parsedPos);
