@@ -280,3 +280,13 @@ test('the span is the part of the call that decided it', () => {
   expect(spanned("pwd; sh -c 'pwd; rm -rf ~'; pwd")).toBe("sh -c 'pwd; rm -rf ~'");
   expect(spanned('echo a >> ~/.zshrc; pwd')).toBe('>> ~/.zshrc');
 });
+
+test.each([
+  ['f() { ls; }; if test -f a; then f() { rm -rf ~; }; fi', 'f'],
+  ['f() { rm -rf ~; }; if test -f a; then f() { ls; }; fi', 'f'],
+  ['if test -f a; then rm() { ls; }; fi', 'rm -rf ~'],
+  ['if test -f a; then ls; else readonly d=~; fi', 'd=/tmp/a; rm -rf "$d"'],
+])('what one branch defines is not lost among many others: %s', (start, end) => {
+  const branches = [...'bcde'].map((name) => `if test -f ${name}; then ${name}${name}=1; fi`);
+  expect(verdictOf([start, ...branches, end].join('\n')).decision).toMatch(/ask|deny/);
+});

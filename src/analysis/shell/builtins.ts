@@ -34,11 +34,14 @@ const declare: Builtin = (command, state, context) => {
 
 /** An exported function may be called by any shell below this one, with any arguments. */
 function followFunctions(names: readonly string[], state: State, context: Context): Outcome[] {
-  for (const name of names) {
-    const body = state.functions.get(name)?.body;
-    const shell = body && context.shell.deeper();
+  for (const definition of names.flatMap((name) => state.functions.get(name) ?? [])) {
+    const shell = definition && context.shell.deeper();
     if (shell)
-      context.interpreter.node(body, { ...state, parameters: [UNKNOWN] }, amended(context, { shell, certain: false }));
+      context.interpreter.node(
+        definition.body,
+        { ...state, parameters: [UNKNOWN] },
+        amended(context, { shell, certain: false }),
+      );
   }
   return ends(state);
 }

@@ -131,7 +131,7 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
     case 'Function':
       if (node.name.value.startsWith('command_not_found_handle'))
         runNode(node.body, { ...state, parameters: [UNKNOWN] }, context);
-      return ends({ ...state, functions: state.functions.with(node.name.value, node) }, 'ok');
+      return ends({ ...state, functions: state.functions.with(node.name.value, [node]) }, 'ok');
   }
 }
 

@@ -93,8 +93,15 @@ function madeLocal(argv: readonly string[], state: State): State {
 
 function runArguments(argv: readonly string[], state: State, context: Context, seesFunctions: boolean): Outcome[] {
   const [name = '', ...args] = argv;
-  const definition = seesFunctions ? state.functions.get(name) : undefined;
-  if (definition) return callFunction(definition, args, state, context);
+  const definitions = seesFunctions ? state.functions.get(name) : undefined;
+  if (definitions) {
+    const inner = definitions.length > 1 ? amended(context, { certain: false }) : context;
+    return merge(
+      definitions.flatMap((each) =>
+        each ? callFunction(each, args, state, inner) : runArguments(argv, state, inner, false),
+      ),
+    );
+  }
   const wrapped =
     name === 'builtin' || name === 'command'
       ? args.slice(args.findIndex((word) => word !== '-p' && word !== '--'))

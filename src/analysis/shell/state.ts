@@ -25,7 +25,8 @@ export interface State {
   readonly env: Bindings<string>;
   /** `$0`, `$1` and so on. */
   readonly parameters: readonly string[];
-  readonly functions: Bindings<FunctionNode>;
+  /** Every definition that a name may have. `undefined` is the chance that it has none. */
+  readonly functions: Bindings<readonly (FunctionNode | undefined)[]>;
   /** The variables that the running function has made local. */
   readonly locals: Bindings<true>;
   /** The variables that are read-only. */
@@ -116,24 +117,36 @@ const covered = new WeakMap<State, readonly State[]>();
 export function join(a: State, b: State): State {
   if (a === b) return a;
   const earlier = covered.get(a) ?? [];
+  const known = [...earlier, a];
   let joined = a;
-  for (const name of b.variables.namesUnlike([...earlier, a].map(({ variables }) => variables))) {
+  for (const name of b.variables.namesUnlike(known.map(({ variables }) => variables))) {
     const [left, right] = [variableOf(a, name), variableOf(b, name)];
     const values = joinValues(left?.values ?? [UNKNOWN], right?.values ?? [UNKNOWN]);
     joined = withVariable(joined, name, values, left?.exported || right?.exported);
   }
-  let { functions } = a;
-  for (const name of b.functions.namesUnlike([(earlier[0] ?? a).functions, a.functions]))
-    functions = functions.with(name, b.functions.get(name) ?? a.functions.get(name));
-  joined = joinRest(joined, b, functions);
+  joined = joinRest(joined, b, known);
   covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
   return joined;
 }
 
-function joinRest(a: State, b: State, functions: State['functions']): State {
+/** All but the variables. `a` covers the `known` states. */
+function joinRest(a: State, b: State, known: readonly State[]): State {
+  let { functions } = a;
+  for (const name of b.functions.namesUnlike(known.map((state) => state.functions))) {
+    const own = a.functions.get(name) ?? [undefined];
+    const added = (b.functions.get(name) ?? [undefined]).filter((definition) => !own.includes(definition));
+    if (added.length > 0) functions = functions.with(name, [...own, ...added]);
+  }
+  const fixed = including(
+    a.fixed,
+    b.fixed.namesUnlike(known.map((state) => state.fixed)).filter((name) => b.fixed.has(name)),
+  );
   const cwd = a.cwd === b.cwd ? a.cwd : `/${UNKNOWN}`;
   const parameters = joinValues(a.parameters, b.parameters);
-  const agree = functions === a.functions && (a.traps === b.traps || b.traps.every((trap) => a.traps.includes(trap)));
+  const agree =
+    functions === a.functions &&
+    fixed === a.fixed &&
+    (a.traps === b.traps || b.traps.every((trap) => a.traps.includes(trap)));
   if (agree && cwd === a.cwd && sameValues(parameters, a.parameters)) return a;
   const traps = [...new Set([...a.traps, ...b.traps])];
   return {
@@ -141,6 +154,7 @@ function joinRest(a: State, b: State, functions: State['functions']): State {
     cwd,
     parameters,
     functions,
+    fixed,
     traps,
     folders: undefined,
     exitsOnError: a.exitsOnError && b.exitsOnError,
