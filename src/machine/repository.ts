@@ -57,11 +57,12 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
     },
     strandedCommits(revision, destination) {
       const from = commitOf(revision);
+      if (from === undefined) return undefined;
       const kept = destination === undefined ? [] : [commitOf(destination)];
       const ref = refOf(revision);
       // A name that is both a branch and a tag has no one ref to leave out.
       const isAmbiguous = ref === undefined && refOf(`refs/heads/${revision}`) !== undefined;
-      if (from === undefined || isAmbiguous || !kept.every((commit) => commit !== undefined)) return undefined;
+      if (isAmbiguous || !kept.every((commit) => commit !== undefined)) return undefined;
       const others = REF_KINDS.flatMap(({ prefix, option }) =>
         ref?.startsWith(prefix) ? [`--exclude=${ref.slice(prefix.length)}`, option] : [option],
       );

@@ -2,10 +2,12 @@ import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Draft, Drafts } from '../../src/analysis/files/drafts.ts';
+import { Files } from '../../src/analysis/files/files.ts';
 import { Journeys } from '../../src/analysis/files/journeys.ts';
 import { covers, isPattern, segmentsOf } from '../../src/analysis/files/pattern.ts';
 import { join, type State, variableOf, withVariable } from '../../src/analysis/shell/state.ts';
 import { Bindings } from '../../src/model/bindings.ts';
+import { realPath } from '../../src/model/links.ts';
 import { isWithin } from '../../src/model/path.ts';
 import { SECRET, TOKEN, UNKNOWN } from '../../src/model/text.ts';
 
@@ -105,5 +107,23 @@ test('a join of many states knows a variable only as far as all of them agree', 
       }
     },
   );
+  fc.assert(property, RUNS);
+});
+
+test('a path is resolved through its folders as by one walk from the root', () => {
+  const entries = new Map([
+    ['/a', { kind: 'directory' }],
+    ['/a/b', { kind: 'directory' }],
+    ['/a/up', { kind: 'link', target: '..' }],
+    ['/a/b/out', { kind: 'link', target: '/c/missing' }],
+    ['/deep', { kind: 'link', target: 'a/b' }],
+  ]);
+  const machine = { entry: (path) => entries.get(path) };
+  const names = fc.array(fc.constantFrom('a', 'b', 'up', 'out', 'deep', '.', '..', ''), { maxLength: 7 });
+  const property = fc.property(fc.array(names), (all) => {
+    const files = new Files(machine, 'linux');
+    for (const path of all.map((each) => `/${each.join('/')}`))
+      expect(files.realPath(path), path).toBe(realPath(path, machine));
+  });
   fc.assert(property, RUNS);
 });

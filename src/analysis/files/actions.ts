@@ -108,7 +108,7 @@ export interface Writing {
 }
 
 export function write(command: Command, path: string, writing: Writing = {}): void {
-  const { mode = 'replace', kind = 'file', content = UNKNOWN } = writing;
+  const { mode = 'replace', kind = 'file', content = UNKNOWN, built, unique } = writing;
   if (writeToDevice(command, path, content)) return;
   const provenance = writing.provenance ?? provenanceOf(content);
   for (const target of changing(command, path, { tree: kind === 'tree' }, mode)) {
@@ -119,7 +119,7 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
     if (provenance === 'credential' && !target.roles.includes('credential')) {
       command.emit({ kind: 'secret', action: 'copy', what: `a secret to ${target.path}` });
     }
-    if (mode !== 'attributes') remember(command, target, { ...writing, mode, kind, content, provenance });
+    if (mode !== 'attributes') remember(command, target, { mode, kind, content, built, unique, provenance });
   }
 }
 

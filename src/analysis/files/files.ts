@@ -125,8 +125,13 @@ export class Files {
   /** Paths share their folders, so one whose own name is no link takes a single look. */
   private inFolder(path: string): string | undefined {
     const slash = path.lastIndexOf('/');
-    if (slash < 1 || path.length > SHORT_PATH || /\/\.{0,2}$/.test(path)) return undefined;
-    const real = this.realPath(path.slice(0, slash)).replace(/\/$/, '') + path.slice(slash);
+    if (slash < 0 || path.length > SHORT_PATH) return undefined;
+    const typed = path.slice(0, slash);
+    const name = path.slice(slash + 1);
+    const folder = slash === 0 ? '/' : this.realPath(typed);
+    if (name === '' || name === '.') return folder;
+    if (name === '..') return posix.dirname(folder);
+    const real = folder === '/' ? `/${name}` : folder === typed ? path : `${folder}/${name}`;
     return this.entry(real)?.kind === 'link' ? undefined : real;
   }
 

@@ -126,11 +126,6 @@ export class Expander {
   }
 
   private part(part: WordPart, quoted: boolean): Piece[] {
-    const expanded = (values: readonly string[]): Piece[] =>
-      values.flatMap((text, index): Piece[] => [
-        ...(index > 0 ? ([BREAK] as const) : []),
-        { text: this.bounded(text), splits: !quoted },
-      ]);
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
@@ -148,17 +143,26 @@ export class Expander {
       case 'LocaleString':
         return part.parts.length === 0 ? [{ text: '', splits: false }] : this.parts(part.parts, true);
       case 'SimpleExpansion':
-        return expanded(this.select(part.text.slice(1), undefined));
+        return this.expanded(this.select(part.text.slice(1), undefined), quoted);
       case 'ParameterExpansion':
-        return expanded(this.parameter(part));
+        return this.expanded(this.parameter(part), quoted);
       case 'CommandExpansion':
-        return expanded([substitute(part, this.state, this.context)]);
+        return this.expanded([substitute(part, this.state, this.context)], quoted);
       case 'ArithmeticExpansion':
         this.evaluate(part.expression);
         return [{ text: TOKEN, splits: false }];
       case 'ProcessSubstitution':
         return [{ text: substituteProcess(part, this.state, this.context), splits: false }];
     }
+  }
+
+  private expanded(values: readonly string[], quoted: boolean): Piece[] {
+    const pieces: Piece[] = [];
+    for (const text of values) {
+      if (pieces.length > 0) pieces.push(BREAK);
+      pieces.push({ text: this.bounded(text), splits: !quoted });
+    }
+    return pieces;
   }
 
   /** `x=$x$x` doubles a value each time, so long ones cost steps. */

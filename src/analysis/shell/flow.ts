@@ -8,19 +8,23 @@ export type Run = (state: State, context: Context) => Outcome[];
  * none seems to reach is followed all the same, so that a wrong belief about a status hides nothing.
  */
 export function proceed(outcomes: readonly Outcome[], when: Status, context: Context, run: Run): Outcome[] {
-  const [only] = outcomes;
+  const only = outcomes.length === 1 ? outcomes[0] : undefined;
   // Nearly every step follows from one outcome, and always runs.
-  if (outcomes.length === 1 && only && !only.jump && when === 'either') return merge(run(only.state, context));
+  if (only && !only.jump && when === 'either') return merge(run(only.state, context));
   const other = when === 'ok' ? 'failed' : 'ok';
-  const reaches = ({ jump, status }: Outcome): boolean => !jump && (when === 'either' || status !== other);
-  const entering = [...new Set(outcomes.filter(reaches).map(({ state }) => state))];
-  const passing = outcomes.flatMap((outcome): Outcome[] => {
-    if (!reaches(outcome)) return [outcome];
-    return when !== 'either' && outcome.status === 'either' ? ends(outcome.state, other) : [];
-  });
-  const inner = passing.length === 0 && entering.length === 1 ? context : amended(context, { certain: false });
-  if (entering.length === 0 && outcomes[0]) run(outcomes[0].state, inner);
-  return merge([...passing, ...entering.flatMap((state) => run(state, inner))]);
+  const entering = new Set<State>();
+  const passing: Outcome[] = [];
+  for (const outcome of outcomes) {
+    const { state, status, jump } = outcome;
+    if (jump || (when !== 'either' && status === other)) passing.push(outcome);
+    else {
+      entering.add(state);
+      if (when !== 'either' && status === 'either') passing.push(...ends(state, other));
+    }
+  }
+  const inner = passing.length === 0 && entering.size === 1 ? context : amended(context, { certain: false });
+  if (entering.size === 0 && outcomes[0]) run(outcomes[0].state, inner);
+  return merge(passing.concat(...Array.from(entering, (state) => run(state, inner))));
 }
 
 /** The outcomes of one round of a loop, as the next round sees them. */

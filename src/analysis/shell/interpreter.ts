@@ -79,9 +79,10 @@ function runSource(source: string, state: State, context: Context): Outcome[] {
 
 /** Follows the traps that a shell has set by the time that it ends. */
 function finish(outcomes: readonly Outcome[], inheritedTraps: readonly string[], context: Context): void {
-  for (const state of new Set(outcomes.map((outcome) => outcome.state))) {
-    if (state.traps !== inheritedTraps && state.traps.length > 0) runTraps(commandIn(state, context), state, context);
-  }
+  const trapping = outcomes.filter(({ state: { traps } }) => traps !== inheritedTraps && traps.length > 0);
+  if (trapping.length === 0) return;
+  for (const state of new Set(trapping.map((outcome) => outcome.state)))
+    runTraps(commandIn(state, context), state, context);
 }
 
 function inSubshell(state: State, context: Context, run: Run): Outcome[] {

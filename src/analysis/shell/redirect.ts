@@ -38,7 +38,7 @@ export function redirected(
     if (redirection.type === 'Redirect' && !redirection.operator.startsWith('<')) {
       outputs.set(number ?? 1, outputOf(redirection, expander, shell, { outputs, opened }));
     } else {
-      inputs.set(number ?? 0, { ...inputOf(redirection, expander, shell), stdinStart: start });
+      inputs.set(number ?? 0, { stdinStart: start, ...inputOf(redirection, expander, shell) });
     }
   }
   const output = outputs.get(1) ?? context.output;
@@ -46,7 +46,7 @@ export function redirected(
   const stdoutFile = emptied?.shell.absolute(emptied.path) ?? context.shell.frame.stdoutFile;
   const outcomes = body(
     amended(context, {
-      shell: context.shell.with({ ...inputs.get(0), stdoutFile }),
+      shell: context.shell.with({ stdoutFile, ...inputs.get(0) }),
       output,
       pipelineStart: undefined,
       certain: output !== context.output || context.certain,

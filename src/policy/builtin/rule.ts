@@ -18,8 +18,8 @@ export function on<Kind extends EffectKind>(
   kinds: Kind | readonly Kind[],
   condition: (effect: EffectOf<Kind>) => boolean = () => true,
 ): (effect: Effect) => boolean {
-  const wanted = new Set<EffectKind>([kinds].flat());
-  return (effect) => wanted.has(effect.kind) && condition(effect as EffectOf<Kind>);
+  const wanted: readonly EffectKind[] = [kinds].flat();
+  return (effect) => wanted.includes(effect.kind) && condition(effect as EffectOf<Kind>);
 }
 
 export function anyOf(...tests: readonly ((effect: Effect) => boolean)[]): (effect: Effect) => boolean {

@@ -53,13 +53,13 @@ function usesOnly({ flags }: Options, ...names: readonly RegExp[]): boolean {
 }
 
 /** The patterns and the paths. Patterns that come from a file could be anything. */
-function splitOperands(command: Command, options: Options): Pick<Query, 'patterns' | 'paths' | 'options'> {
+function splitOperands(command: Command, options: Options): Pick<Query, 'patterns' | 'paths'> {
   const fromFiles = options.values('-f', '--file').map((path) => derivedFrom(read(command, path)));
   const given = [...options.values('-e', '--regexp'), ...fromFiles];
-  if (given.length > 0 || options.has('--files')) return { patterns: given, paths: options.operands, options };
+  if (given.length > 0 || options.has('--files')) return { patterns: given, paths: options.operands };
   // A pattern that the shell may split could bring flags and paths along.
   if (options.operands[0]?.includes(WORDS)) command.unknown(`what ${command.program} searches`);
-  return { patterns: options.operands.slice(0, 1), paths: options.operands.slice(1), options };
+  return { patterns: options.operands.slice(0, 1), paths: options.operands.slice(1) };
 }
 
 function run(command: Command, query: Query): string {
@@ -130,8 +130,11 @@ function grep(command: Command): string {
     options.values('-d', '--directories').some((action) => !['skip', 'read'].includes(action));
   // A file that no filter names is read, unless the first of them is an `--include`.
   const firstFilter = options.flags.find(({ name }) => /^--(?:include|exclude|exclude-from)$/.test(name));
+  const { patterns, paths } = splitOperands(command, options);
   return run(command, {
-    ...splitOperands(command, options),
+    patterns,
+    paths,
+    options,
     recursive,
     prints: printsOf(options, ['-L']),
     include: firstFilter?.name === '--include' ? options.values('--include') : [],
@@ -141,13 +144,15 @@ function grep(command: Command): string {
 
 function ripgrep(command: Command): string {
   const { options } = readOptions(command, RG_FLAGS, { otherFlags: 'harmless' });
-  const operands = splitOperands(command, options);
+  const { patterns, paths } = splitOperands(command, options);
   const globs = options.values('-g', '--glob', '--iglob').flatMap(alternatives);
   const include = globs.filter((glob) => !glob.startsWith('!'));
   const unrestricted = options.flags.filter(({ name }) => name === '-u' || name === '--unrestricted').length;
-  const isFilter = command.stdin !== undefined && orStandardInput(operands.paths).every(isStandardInput);
+  const isFilter = command.stdin !== undefined && orStandardInput(paths).every(isStandardInput);
   return run(command, {
-    ...operands,
+    patterns,
+    paths,
+    options,
     recursive: !isFilter || options.has('--files'),
     prints: options.has('--files') ? 'names' : printsOf(options, []),
     include: include.some((glob) => glob.includes('{')) ? ['*'] : include,
@@ -164,10 +169,12 @@ function ripgrep(command: Command): string {
 function silverSearcher(command: Command): string {
   const { options } = readOptions(command, AG_FLAGS, { otherFlags: 'harmless' });
   const isAg = command.program === 'ag';
-  const operands = splitOperands(command, options);
+  const { patterns, paths } = splitOperands(command, options);
   return run(command, {
-    ...operands,
-    recursive: command.stdin === undefined || operands.paths.length > 0,
+    patterns,
+    paths,
+    options,
+    recursive: command.stdin === undefined || paths.length > 0,
     prints: options.has('-l', '-L', '--files-with-matches') ? 'names' : 'lines',
     skipsHidden: isAg && !options.has('--hidden', '-u', '--unrestricted'),
   });
