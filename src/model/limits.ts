@@ -10,6 +10,8 @@ export const LIMITS = {
   sourceBytes: MIB,
   /** The tokens of a YAML file, blanks and line ends included. */
   yamlTokens: 100_000,
+  /** The tokens of Python in one call, imported files included. Those of JavaScript count for less. */
+  codeTokens: 200_000,
   /** The entries of a lockfile of pnpm or Yarn. */
   lockEntries: 100_000,
   /** A policy file. */

@@ -11,6 +11,9 @@ export type Behaviour = (call: Call) => Value;
 /** Gives the value of a library's member. `subject` is what its object holds. */
 export type Property = (run: Run, subject: string | undefined) => Value;
 
+/** Ends the following of one program's code. The rest of the call is still analysed. */
+export class PastLimit extends Error {}
+
 /** Is told of the tokens that a parser reads, and throws when they are too many. */
 export type Meter = (tokens: number) => void;
 

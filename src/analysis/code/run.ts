@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../model/limits.ts';
 import { memoised, perObject } from '../../model/memo.ts';
 import { derivedFrom, UNKNOWN } from '../../model/text.ts';
-import { type Analysis, Exhausted } from '../analysis.ts';
+import type { Analysis } from '../analysis.ts';
 import type { Command } from '../command.ts';
 import { followFile } from '../script.ts';
 import { flatten } from './access.ts';
@@ -9,7 +10,7 @@ import { EmptiedFiles } from './emptied.ts';
 import { bind, evaluate } from './evaluate.ts';
 import { Heap } from './heap.ts';
 import { invoke } from './invoke.ts';
-import { INTRINSIC, type Language } from './language.ts';
+import { INTRINSIC, type Language, PastLimit } from './language.ts';
 import { type Module, type Region, Scope, Variable } from './scope.ts';
 import { boundNames, type Node } from './tree.ts';
 import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union, type Value } from './values.ts';
@@ -21,7 +22,8 @@ const MAX_WORK = 400_000;
 /** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
 const MAX_DEPTH = 400;
 const STEPS_PER_WORK = 0.05;
-const STEPS_PER_TOKEN = 0.5;
+/** All the tokens that a call may have leave it steps for the commands around its code. */
+const STEPS_PER_TOKEN = 0.35;
 
 class TooMuchWork extends Error {}
 
@@ -46,8 +48,18 @@ interface Parsed {
   readonly boundNames: ReadonlySet<string>;
 }
 
+const tokensOf = perObject((_: Analysis) => ({ read: 0 }));
+
 function parse(analysis: Analysis, language: Language, source: string, path: string | undefined): Parsed {
-  const tree = language.parse(source, path, (tokens) => analysis.spend(tokens * STEPS_PER_TOKEN));
+  const tokens = tokensOf(analysis);
+  const meter = (count: number): void => {
+    tokens.read += count;
+    if (tokens.read > LIMITS.codeTokens)
+      throw new PastLimit(`its code is past the limit of ${LIMITS.codeTokens} tokens`);
+    analysis.spend(count * STEPS_PER_TOKEN);
+  };
+  meter(0);
+  const tree = language.parse(source, path, meter);
   return { tree, boundNames: boundNames(tree) };
 }
 
@@ -66,9 +78,10 @@ export function followCode(command: Command, language: Language, start: Start): 
   try {
     return new Run(command, language, start).toEnd();
   } catch (error) {
-    if (!(error instanceof TooMuchWork)) throw error;
+    if (error instanceof PastLimit) command.unknown(error.message, 'limit');
+    else if (!(error instanceof TooMuchWork)) throw error;
     // Even in a committed script, the rest may lead to a file that is not.
-    command.with({ committed: false }).unknown('code that is too large to follow', 'code');
+    else command.with({ committed: false }).unknown('code that is too large to follow', 'code');
     return UNKNOWN;
   }
 }
@@ -142,8 +155,7 @@ export class Run {
   /** Goes a level into the code, or with -1 back out. */
   descend(levels: 1 | -1): void {
     this.depth += levels;
-    if (this.depth > MAX_DEPTH)
-      throw new Exhausted('limit', `its code is nested past the limit of ${MAX_DEPTH} levels`);
+    if (this.depth > MAX_DEPTH) throw new PastLimit(`its code is nested past the limit of ${MAX_DEPTH} levels`);
   }
 
   // These three let the parts that the evaluator imports call back into it.
@@ -246,7 +258,12 @@ export class Run {
     const modules: Loaded[] = [];
     this.files.set(version, modules);
     if (this.files.size > MAX_MODULES) throw new TooMuchWork();
-    followFile(this.main.command, path, (source, script) => void modules.push(this.moduleOf(script, source, path)));
+    try {
+      followFile(this.main.command, path, (source, script) => void modules.push(this.moduleOf(script, source, path)));
+    } catch (error) {
+      // A large project is no worse for having few long modules than for having many short ones.
+      throw error instanceof PastLimit ? new TooMuchWork() : error;
+    }
     return modules;
   }
 

@@ -100,6 +100,30 @@ test('nested code is followed up to a stated limit, and asked about past it', ()
   expect(run(sum(50_000))).toMatchObject({ decision: 'ask', rule: 'gate.limit' });
 });
 
+const saved = (name: string, code: string) => `cat > ${name} <<'END'\n${code}\nEND\n`;
+const declarations = Array.from({ length: 30_000 }, (_, at) => `let v${at};`).join('');
+
+test('a bundle of some hundred kilobytes is followed to its end', () => {
+  const bundle = Array.from({ length: 4000 }, (_, at) => `function f${at}(a,b){return a.map(x=>x+b).filter(Boolean)}`);
+  expect(verdictOf(`${saved('a.js', `${bundle.join('')};${wipe("'/'")}`)}node a.js`).decision).toBe('deny');
+});
+
+test('code past a limit hides no command after it', () => {
+  for (const code of [declarations, calls(500)]) {
+    const command = `${saved('a.js', code)}node a.js`;
+    expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule: 'gate.limit' });
+    expect(verdictOf(`${command}; rm -rf ~`).decision).toBe('deny');
+  }
+});
+
+test('an imported file past the limit of tokens is not understood', () => {
+  const command = `${saved('a.js', declarations)}node -e 'require("./a.js")'`;
+  expect(verdictOf(command)).toMatchObject({
+    decision: 'pass',
+    reason: expect.stringContaining('too large to follow'),
+  });
+});
+
 test('no way of nesting a statement hides it', () => {
   const wrappers = [
     'if (1) { @ }',

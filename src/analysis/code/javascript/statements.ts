@@ -4,7 +4,7 @@ import { type Transform, transform } from 'sucrase';
 import type { Span } from '../../../model/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../model/text.ts';
 import { Exhausted } from '../../analysis.ts';
-import { INTRINSIC, type Meter } from '../language.ts';
+import { INTRINSIC, type Meter, PastLimit } from '../language.ts';
 import {
   assign,
   boundNames,
@@ -74,7 +74,7 @@ function attempt(source: () => string, options: Partial<Es.Options>, meter: Mete
   try {
     return parseMetered(source(), { ...OPTIONS, ...options }, meter);
   } catch (error) {
-    if (error instanceof RangeError || error instanceof Exhausted) throw error;
+    if (error instanceof RangeError || error instanceof Exhausted || error instanceof PastLimit) throw error;
     return undefined;
   }
 }
