@@ -9,7 +9,7 @@ import { join, type State, variableOf, withVariable } from '../../src/analysis/s
 import { Bindings } from '../../src/model/bindings.ts';
 import { realPath } from '../../src/model/links.ts';
 import { isWithin } from '../../src/model/path.ts';
-import { SECRET, TOKEN, UNKNOWN } from '../../src/model/text.ts';
+import { derivedFrom, SECRET, TOKEN, UNKNOWN } from '../../src/model/text.ts';
 
 /** Each structure that spares a long command work, set against the plain way to the same answer. */
 
@@ -79,19 +79,18 @@ test('a join of many states knows a variable only as far as all of them agree', 
     fc.array(change, { maxLength: 40, size: 'max' }),
     fc.array(fc.nat(), { minLength: 1, maxLength: 20, size: 'max' }),
     (changes, picks) => {
-      const none = Bindings.empty<true>();
       const states: State[] = [
         {
-          ...{
-            cwd: '/',
-            folders: undefined,
-            parameters: [],
-            traps: [],
-            exitsOnError: false,
-            locals: none,
-            fixed: none,
-          },
-          ...{ variables: Bindings.empty(), functions: Bindings.empty(), env: Bindings.empty<string>().with('a', '1') },
+          cwd: '/',
+          folders: undefined,
+          variables: Bindings.empty(),
+          env: Bindings.empty<string>().with('a', '1'),
+          parameters: [],
+          functions: Bindings.empty(),
+          locals: Bindings.empty(),
+          fixed: Bindings.empty(),
+          traps: [],
+          exitsOnError: false,
         },
       ];
       for (const { from, name, value, exported } of changes)
@@ -103,7 +102,9 @@ test('a join of many states knows a variable only as far as all of them agree', 
         const hole = values.includes(SECRET) ? SECRET : values.every((value) => /\d/.test(value)) ? TOKEN : UNKNOWN;
         const expected = values.length === 1 ? values[0] : hole;
         expect(variableOf(joined, name)?.values[0] ?? UNKNOWN).toBe(expected);
-        expect(joined.env.get(name)).toBe(picked.some(({ env }) => env.has(name)) ? expected : undefined);
+        const exporting = picked.filter(({ env }) => env.has(name)).length;
+        const seen = exporting === picked.length ? expected : derivedFrom(expected);
+        expect(joined.env.get(name)).toBe(exporting > 0 ? seen : undefined);
       }
     },
   );

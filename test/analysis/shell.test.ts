@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { NOWHERE, rowsOf, verdictOf, WINDOWS } from '../support/judge.ts';
 
+/** More ways for the shell to stand than are kept apart. */
+const FORKS = [...'pqrst'].map((name) => `[ -f ${name} ] && ${name}=1`).join('; ');
+
 const CASES = {
   'lists and compounds': {
     allow: ['', '# only a comment', 'true && pwd || echo no; echo done &', 'case $1 in a) pwd;; *) echo;; esac'],
@@ -111,6 +114,32 @@ const CASES = {
       'echo ${!name}',
     ],
     deny: ['d=~; local d=dist; rm -rf $d', 'd=~; export d=dist < missing; rm -rf $d'],
+  },
+  'what local, unset and export take away': {
+    allow: [
+      'ls() { rm -rf ~; }; unset -f ls; ls',
+      'd=dist; f() { for x in *; do local d=$x; local e; done; }; f; rm -rf $d',
+      'd=dist; f() { local d=$d/a; local d; rm -rf $d; }; f',
+      `export d=dist; ${FORKS}; sh -c 'rm -rf $d'`,
+    ],
+    pass: ['d=dist; unset "$name"; rm -rf $d/usr'],
+    ask: [
+      'd=dist; f() { local d; rm -rf $d/usr; }; f',
+      `d=dist; f() { if [ -f z ]; then local d; fi; ${FORKS}; d=~; }; f; rm -rf $d`,
+      `d=~; f() { if [ -f z ]; then :; else local d; fi; ${FORKS}; d=dist; }; f; rm -rf $d`,
+      `d=dist; f() { if [ -f z ]; then local d; fi; ${FORKS}; d=~; local d=dist; }; f; rm -rf $d`,
+      "export d=dist; export -n d; sh -c 'rm -rf $d/usr'",
+      "export d=dist; declare +x d; sh -c 'rm -rf $d/usr'",
+      `export d=dist; [ -f z ] && unset d; d=dist; ${FORKS}; sh -c 'rm -rf $d/usr'`,
+    ],
+    deny: [
+      'd=dist; f() { d=~; local d=a; }; f; rm -rf $d',
+      'd=dist; f() { declare -gx d=~; }; f; rm -rf $d',
+      'd=dist; f() { declare -p d; d=~; }; f; rm -rf $d',
+      'ls() { rm -rf ~; }; unset -v ls; ls',
+      'ls() { rm -rf ~; }; ls=1; unset ls; ls',
+      'ls() { rm -rf ~; }; unset -f "$name"; ls',
+    ],
   },
   'steps out of order': {
     deny: [

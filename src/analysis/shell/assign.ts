@@ -5,7 +5,7 @@ import { amended, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import { lookUp } from './parameters.ts';
 import type { Assignment } from './parse.ts';
-import { type State, withVariable } from './state.ts';
+import { type Exported, type State, withVariable } from './state.ts';
 
 /** Every environment has these, so setting one reaches other programs without `export`. */
 const ALWAYS_EXPORTED = new Set(['PATH', 'HOME']);
@@ -16,7 +16,7 @@ export function setVariable(
   context: Context,
   name: string,
   values: readonly string[],
-  exported?: boolean,
+  exported?: Exported,
 ): State {
   const shell = commandIn(state, context);
   if (!/^[a-z_]\w*$/i.test(name)) {

@@ -18,8 +18,11 @@ const declare: Builtin = (command, state, context) => {
   if (operands.length === 0 && !/[fF]/.test(letters)) context.output.write(WHOLE_ENVIRONMENT, command, context.certain);
   if (/[nluic]/.test(letters) && command.program !== 'export') command.unknown(`${command.program} -${letters}`);
   if (letters.includes('f')) return followFunctions(operands, state, context);
-  const exported = command.program === 'export' || letters.includes('x') || undefined;
+  const withdraws =
+    command.program === 'export' ? letters.includes('n') : operands.some((word) => /^\+\w*x/.test(word));
+  const exported = withdraws ? 'maybe' : command.program === 'export' || letters.includes('x') || undefined;
   const declared = operands.reduce((current, operand) => {
+    if (operand.startsWith('+')) return current;
     const [name = '', value] = operand.split(/=(.*)/s);
     const values = value === undefined ? lookUp(name, current, context.shell) : [value];
     if (letters.includes('p')) context.output.write(derivedFrom(...values), command, false);
@@ -46,12 +49,26 @@ function followFunctions(names: readonly string[], state: State, context: Contex
   return ends(state);
 }
 
+/** Unless `-f` names it, a function may stay: a variable of the same name goes in its place. */
+function withoutFunctions(names: readonly string[], isSure: boolean, state: State): State {
+  const areKnown = names.every(isLiteral);
+  let { functions } = state;
+  for (const name of areKnown ? names : Array.from(functions, ([name]) => name)) {
+    const definitions = functions.get(name);
+    if (isSure && areKnown) functions = functions.with(name, undefined);
+    else if (definitions?.every(Boolean)) functions = functions.with(name, [...definitions, undefined]);
+  }
+  return functions === state.functions ? state : { ...state, functions };
+}
+
 const unset: Builtin = (command, state, context) => {
-  const { operands } = parseOptions(command.args, {});
-  const names = operands.every(isLiteral) ? operands : Array.from(state.functions, ([name]) => name);
-  const functions = names.reduce((rest, name) => rest.with(name, undefined), state.functions);
-  let cleared = functions === state.functions ? state : { ...state, functions };
-  for (const name of command.args.includes('-f') ? [] : operands) {
+  const options = parseOptions(command.args, {});
+  const { operands } = options;
+  if (options.has('-f')) return ends(withoutFunctions(operands, true, state), 'ok');
+  if (!operands.every((name) => isLiteral(name.replace(/\[.*/, ''))))
+    command.unknown('the variable that unset removes');
+  let cleared = options.has('-v') ? state : withoutFunctions(operands, false, state);
+  for (const name of operands) {
     new Expander(state, context).refuseSubscript(name);
     const value = name === 'IFS' ? ' \t\n' : name.includes('[') ? UNKNOWN : '';
     cleared = withVariable(cleared, name.replace(/\[.*/, ''), [value], false);

@@ -52,7 +52,6 @@ export function followShell(caller: Command, source: string, parameters: readonl
 }
 
 function start(shell: Command, source: string, parameters: readonly string[], output: Output, typed: boolean): void {
-  const none = Bindings.empty<true>();
   const state: State = {
     cwd: shell.cwd,
     folders: undefined,
@@ -60,8 +59,8 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
     env: shell.frame.env,
     parameters,
     functions: Bindings.empty(),
-    locals: none,
-    fixed: none,
+    locals: Bindings.empty(),
+    fixed: Bindings.empty(),
     traps: [],
     exitsOnError: false,
   };

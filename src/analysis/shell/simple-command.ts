@@ -9,7 +9,18 @@ import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Assignment, Command as CommandNode, Function as FunctionNode } from './parse.ts';
 import { redirected } from './redirect.ts';
-import { ends, including, merge, type Outcome, restored, type State } from './state.ts';
+import {
+  ends,
+  type Local,
+  merge,
+  type Outcome,
+  restored,
+  returned,
+  type State,
+  variableOf,
+  withLocal,
+  withVariable,
+} from './state.ts';
 
 const SEARCH = /^(?:command -p?v|type -[pP])$/;
 /** Built into the shell, and often installed as well. `type -p` prints nothing for them. */
@@ -70,7 +81,9 @@ function runWithAssignments(
 /** The shell itself makes the assignments among the arguments of `export`, `local` and their like, before the builtin runs. */
 function withDeclared(node: CommandNode, argv: readonly string[], state: State, context: Context): State {
   const declared = node.args.filter((item) => item.type === 'Assignment');
-  return assignAll(declared, argv[0] === 'export' ? state : madeLocal(argv, state), context);
+  const isGlobal = argv[0] === 'export' || argv[0] === 'readonly' || argv.some((word) => /^-\w*[gpfF]/.test(word));
+  const ready = isGlobal || context.calling.length === 0 ? state : madeLocal(argv.slice(1), declared, state);
+  return assignAll(declared, ready, context);
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */
@@ -86,9 +99,16 @@ function assignAll(assignments: readonly Assignment[], state: State, context: Co
   return assignments.reduce((current, assignment) => assign(assignment, current, context, exported), state);
 }
 
-function madeLocal(argv: readonly string[], state: State): State {
-  const names = argv.slice(1).filter((argument) => /^\w+$/.test(argument));
-  return argv[0] === 'readonly' || argv.includes('-g') ? state : { ...state, locals: including(state.locals, names) };
+function madeLocal(words: readonly string[], declared: readonly Assignment[], before: State): State {
+  const assigned = new Set(declared.map(({ name }) => name));
+  return words.reduce((state, word) => {
+    const name = /^\w+(?==|$)/.exec(word)?.[0];
+    if (name === undefined || state.locals.get(name)?.isSure) return state;
+    // Without a value it starts empty in bash, and as the outer one in dash.
+    const kept = assigned.has(name) ? undefined : variableOf(state, name);
+    const hiding = withLocal(state, name);
+    return kept ? withVariable(hiding, name, [derivedFrom(...kept.values)]) : hiding;
+  }, before);
 }
 
 function runArguments(argv: readonly string[], state: State, context: Context, seesFunctions: boolean): Outcome[] {
@@ -135,7 +155,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
     reportUnseenCode(context.shell, UNKNOWN, `the function ${definition.name.value}, which calls itself`);
     return ends(state);
   }
-  const entry = { ...state, parameters: [state.parameters[0] ?? '', ...args], locals: Bindings.empty<true>() };
+  const entry = { ...state, parameters: [state.parameters[0] ?? '', ...args], locals: Bindings.empty<Local>() };
   const shell = context.shell.deeper();
   if (!shell) return ends(state);
   // The definition may stand in another text than the call does, so effects point at the call.
@@ -143,18 +163,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
   const outcomes = context.interpreter.node(definition.body, entry, inner);
   return merge(
     outcomes.map(({ state: after, status, jump }) => ({
-      state:
-        after === entry
-          ? state
-          : {
-              ...restored(
-                after,
-                state,
-                Array.from(after.locals, ([name]) => name),
-              ),
-              parameters: state.parameters,
-              locals: state.locals,
-            },
+      state: after === entry ? state : returned(after, state),
       status,
       jump: jump === 'exit' ? jump : undefined,
     })),

@@ -6,7 +6,16 @@ import type { Function as FunctionNode } from './parse.ts';
 interface Variable {
   /** One value for a plain variable, any number for an array. */
   readonly values: readonly string[];
-  readonly exported: boolean;
+  readonly exported: Exported;
+}
+
+export type Exported = boolean | 'maybe';
+
+/** What a local variable hides until its function returns. */
+export interface Local {
+  readonly outer: Variable | undefined;
+  /** Whether it was made local on every way here. */
+  readonly isSure: boolean;
 }
 
 interface Pushed {
@@ -28,7 +37,7 @@ export interface State {
   /** Every definition that a name may have. `undefined` is the chance that it has none. */
   readonly functions: Bindings<readonly (FunctionNode | undefined)[]>;
   /** The variables that the running function has made local. */
-  readonly locals: Bindings<true>;
+  readonly locals: Bindings<Local>;
   /** The variables that are read-only. */
   readonly fixed: Bindings<true>;
   readonly traps: readonly string[];
@@ -59,14 +68,32 @@ export function variableOf({ variables, env }: State, name: string): Variable | 
   return given === undefined ? own : { values: [given], exported: true };
 }
 
-export function withVariable(state: State, name: string, values: readonly string[], exported?: boolean): State {
+export function withVariable(state: State, name: string, values: readonly string[], exported?: Exported): State {
   const before = variableOf(state, name);
   // Setting a read-only variable fails, though not in every shell or on every branch.
   const kept = state.fixed.has(name) ? joinValues(before?.values ?? [UNKNOWN], values) : values;
   const variable = { values: kept, exported: exported ?? before?.exported ?? false };
-  if (before && isSame(before, variable)) return state;
-  const env = state.env.with(name, variable.exported ? (kept[0] ?? '') : undefined);
+  return isSame(before, variable) ? state : holding(state, name, variable);
+}
+
+function holding(state: State, name: string, variable: Variable | undefined): State {
+  const value = variable?.exported ? (variable.values[0] ?? '') : undefined;
+  const env = state.env.with(name, variable?.exported === 'maybe' ? derivedFrom(value) : value);
   return { ...state, variables: state.variables.with(name, variable), env };
+}
+
+export function withLocal(state: State, name: string): State {
+  const [local, current] = [state.locals.get(name), variableOf(state, name)];
+  const outer = local ? joinVariables(local.outer, current) : current;
+  return { ...state, locals: state.locals.with(name, { outer, isSure: true }) };
+}
+
+/** The state in which a function that ends in `state` leaves its caller. */
+export function returned(state: State, { parameters, locals }: State): State {
+  let left = state;
+  for (const [name, { outer, isSure }] of state.locals)
+    left = holding(left, name, isSure ? outer : joinVariables(outer, variableOf(state, name)));
+  return { ...left, parameters, locals };
 }
 
 /** `state`, with some variables as they were in `earlier`. */
@@ -120,9 +147,8 @@ export function join(a: State, b: State): State {
   const known = [...earlier, a];
   let joined = a;
   for (const name of b.variables.namesUnlike(known.map(({ variables }) => variables))) {
-    const [left, right] = [variableOf(a, name), variableOf(b, name)];
-    const values = joinValues(left?.values ?? [UNKNOWN], right?.values ?? [UNKNOWN]);
-    joined = withVariable(joined, name, values, left?.exported || right?.exported);
+    const variable = joinVariables(variableOf(a, name), variableOf(b, name));
+    if (variable) joined = withVariable(joined, name, variable.values, variable.exported);
   }
   joined = joinRest(joined, b, known);
   covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
@@ -141,11 +167,15 @@ function joinRest(a: State, b: State, known: readonly State[]): State {
     a.fixed,
     b.fixed.namesUnlike(known.map((state) => state.fixed)).filter((name) => b.fixed.has(name)),
   );
+  let { locals } = a;
+  for (const name of b.locals.namesUnlike(known.map((state) => state.locals)))
+    locals = locals.with(name, joinLocals(a.locals.get(name), b.locals.get(name)));
   const cwd = a.cwd === b.cwd ? a.cwd : `/${UNKNOWN}`;
   const parameters = joinValues(a.parameters, b.parameters);
   const agree =
     functions === a.functions &&
     fixed === a.fixed &&
+    locals === a.locals &&
     (a.traps === b.traps || b.traps.every((trap) => a.traps.includes(trap)));
   if (agree && cwd === a.cwd && sameValues(parameters, a.parameters)) return a;
   const traps = [...new Set([...a.traps, ...b.traps])];
@@ -155,6 +185,7 @@ function joinRest(a: State, b: State, known: readonly State[]): State {
     parameters,
     functions,
     fixed,
+    locals,
     traps,
     folders: undefined,
     exitsOnError: a.exitsOnError && b.exitsOnError,
@@ -172,6 +203,21 @@ function sameValues(a: readonly string[], b: readonly string[]): boolean {
   return a === b || (a.length === b.length && a.every((value, index) => value === b[index]));
 }
 
-function isSame(a: Variable, b: Variable): boolean {
+function joinVariables(a: Variable | undefined, b: Variable | undefined): Variable | undefined {
+  if (a === b) return a;
+  const [left = false, right = false] = [a?.exported, b?.exported];
+  const values = joinValues(a?.values ?? [UNKNOWN], b?.values ?? [UNKNOWN]);
+  return { values, exported: left === right ? left : 'maybe' };
+}
+
+/** It is the first itself if that covers both. */
+function joinLocals(a: Local | undefined, b: Local | undefined): Local | undefined {
+  const outer = a && b ? joinVariables(a.outer, b.outer) : (a ?? b)?.outer;
+  const isSure = Boolean(a?.isSure && b?.isSure);
+  return a?.isSure === isSure && isSame(a.outer, outer) ? a : { outer, isSure };
+}
+
+function isSame(a: Variable | undefined, b: Variable | undefined): boolean {
+  if (!a || !b) return a === b;
   return a.exported === b.exported && sameValues(a.values, b.values);
 }
