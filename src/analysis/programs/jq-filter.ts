@@ -4,7 +4,8 @@ import { environmentValue } from '../environment.ts';
 
 /** The language of jq, which other programs take filters in too. */
 
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*(")?|#.*/g;
+/** Versions differ on where a comment with a backslash or a carriage return ends, so all that follows one is code. */
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*(")?|#[^\n\r\\]*(?:[\r\\].*)?/gs;
 /** `{env: 1}` names a field. */
 const KEY_NAMED_ENV = /(?<=[{,]\s{0,40})env(?=\s*:)/g;
 /** So does `{name, env}`, provided that the brace is code. */

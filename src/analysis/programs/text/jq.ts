@@ -93,6 +93,8 @@ export const QUERIES: readonly Program[] = [
         "jq -n '#{\n1, env, 1'",
         `jq -n '"\\(1){", env, 1'`,
         "jq -n '$ ENV'",
+        `jq -n '# \\\n"\nenv #"'`,
+        `jq -n '# \r"\nenv #"'`,
       ],
       deny: ['jq . ~/.docker/config.json', "jq -n --rawfile k ~/.ssh/id_rsa '$k'", 'jq -nf .env', 'jq -R . .env'],
     },
