@@ -174,6 +174,7 @@ export const AWS: readonly Program[] = [
       'aws ecs describe-tasks --tasks 1',
       "aws ecs describe-tasks --tasks 1 --query 'tasks[0].overrides'",
       'aws codebuild batch-get-builds --ids 1',
+      "aws lightsail get-container-services --query 'containerServices[].nextDeployment'",
       'aws glue get-connection --name shop',
       'aws ecr get-login-password | docker login -u AWS --password-stdin example.com',
       'AWS_CONFIG_FILE=/tmp/config aws s3 ls',

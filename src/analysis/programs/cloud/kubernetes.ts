@@ -42,7 +42,8 @@ function showObjects(line: Line): string | undefined {
     return SECRET;
   }
   const selection = selectionOf(line);
-  if (asksFor(CONFIG_MAPS)) return noteVariables(command, /data/i.test(selection ?? '') ? undefined : selection);
+  if (asksFor(CONFIG_MAPS))
+    return noteVariables(command, /(?<!meta)data|\.\.|\.\*/i.test(selection ?? '') ? undefined : selection);
   return asksFor(WORKLOADS) ? noteVariables(command, selection) : undefined;
 }
 
@@ -120,6 +121,7 @@ export const KUBERNETES: readonly Program[] = [
       'kubectl -n shop get pods -o wide --show-labels',
       'kubectl get secrets -A',
       'kubectl describe pod web',
+      "kubectl get cm -o jsonpath='{.items[*].metadata.name}'",
       'kubectl get svc,ingress -o yaml',
       "kubectl get pods -o jsonpath='{.items[*].spec.containers[*].image}'",
       `kubectl get pods -o jsonpath='{range .items[*]}{.metadata.name}{"\\n"}{end}'`,
@@ -139,6 +141,8 @@ export const KUBERNETES: readonly Program[] = [
       "kubectl get pods -o jsonpath='{..value}'",
       "kubectl get pods -o go-template --template '{{range .items}}{{.}}{{end}}'",
       "kubectl get cm web -o jsonpath='{.data.url}'",
+      "kubectl get cm web -o jsonpath='{.*.url}'",
+      "kubectl get pod web -o jsonpath='{.spec.ephemeralContainers}'",
       'kubectl apply view-last-applied deploy/web',
       'kubectl rollout history deploy/web -o yaml',
       'kubectl --frobnicate get delete-me',

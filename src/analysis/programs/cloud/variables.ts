@@ -7,7 +7,7 @@ const HOLDERS = splitWords(`
   config configuration serviceconfig buildconfig softwareconfig functions versions properties value items spec template
   jobtemplate metadata annotations tasks overrides tasktemplate containerspec taskdefinition containerdefinitions
   jobdefinitions containerproperties containeroverrides container primarycontainer containers initcontainers builds
-  containerservices currentdeployment deployments`);
+  ephemeralcontainers containerservices currentdeployment nextdeployment deployments`);
 
 /** Whether a path ends at the whole description, or at a part that holds the variables. */
 function holdsVariables(path: string): boolean {
