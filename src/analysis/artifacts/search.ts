@@ -3,6 +3,7 @@ import type { Call } from '../../model/call.ts';
 import { type Act, type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
+import { listIn } from '../../model/memo.ts';
 import { quoted } from '../../model/words.ts';
 import { Exhausted } from '../analysis.ts';
 import { calledSkill } from './agents/bundles.ts';
@@ -52,11 +53,7 @@ export class Search {
     this.#machine = withDeadline(machine);
     this.#list = machine.knownBad;
     this.#analyse = analyse;
-    for (const effect of effects) {
-      const group = this.#byInvocation.get(effect.invocation) ?? [];
-      group.push(effect);
-      this.#byInvocation.set(effect.invocation, group);
-    }
+    for (const effect of effects) listIn(this.#byInvocation, effect.invocation, effect);
   }
 
   /** `leads` are those of the effect at `index`. */

@@ -1,8 +1,7 @@
 import type { Span } from '../../../model/effect.ts';
 import { UNKNOWN } from '../../../model/text.ts';
 import { Exhausted } from '../../analysis.ts';
-import type { Meter } from '../language.ts';
-import { INTRINSIC } from '../language.ts';
+import { INTRINSIC, type Meter } from '../language.ts';
 import { assign, callApi, either, forEach, member, NOTHING, type Node, name, steps, text, unknown } from '../tree.ts';
 import { Expressions } from './expressions.ts';
 import { childrenOf, indexOf, parseTolerantly, type Syntax, splitAt } from './syntax.ts';
