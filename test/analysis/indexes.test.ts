@@ -67,6 +67,12 @@ test('a path is traced back as by undoing each move in turn', () => {
   fc.assert(property, RUNS);
 });
 
+function agreed(values: string[]) {
+  if (new Set(values).size === 1) return values[0];
+  if (values.includes(SECRET)) return SECRET;
+  return values.every((value) => /\d/.test(value)) ? TOKEN : UNKNOWN;
+}
+
 test('a join of many states knows a variable only as far as all of them agree', () => {
   const names = [...'abcdefghijkl'];
   const change = fc.record({
@@ -98,9 +104,7 @@ test('a join of many states knows a variable only as far as all of them agree', 
       const picked = picks.map((pick) => states[pick % states.length]);
       const joined = picked.reduce(join);
       for (const name of names) {
-        const values = [...new Set(picked.map((state) => variableOf(state, name)?.values[0] ?? UNKNOWN))];
-        const hole = values.includes(SECRET) ? SECRET : values.every((value) => /\d/.test(value)) ? TOKEN : UNKNOWN;
-        const expected = values.length === 1 ? values[0] : hole;
+        const expected = agreed(picked.map((state) => variableOf(state, name)?.values[0] ?? UNKNOWN));
         expect(variableOf(joined, name)?.values[0] ?? UNKNOWN).toBe(expected);
         const exporting = picked.filter(({ env }) => env.has(name)).length;
         const seen = exporting === picked.length ? expected : derivedFrom(expected);
