@@ -24,7 +24,7 @@ export const SHAPES = {
   'a here-document': (count) => `cat > notes.md <<END\n${repeated(count, (index) => `Line ${index}.`, '\n')}\nEND`,
   'many writes': lines((index) => `echo ${index} > out/file${index}`),
   moves: lines((index) => `mv old${index} new${index}`),
-  'moves to one file': lines((index) => `sed s/a${index}/b/ data > next && mv next data`),
+  'moves back and forth': lines((index) => (index % 2 ? 'mv new old' : 'mv old new')),
   'moves into new folders': lines((index) => `mkdir d${index} && mv a${index} d${index}/ && cat d${index}/a${index}`),
   'copies by pattern': lines((index) => `cp in${index}/*.ts out${index}/`),
   'copies by pattern to one folder': lines((index) => `cp in/a${index}*.ts out/`),
@@ -91,7 +91,10 @@ export async function measureGrowth(home, shapes) {
   const checking = (command) => () => time(() => gate.check({ tool: 'Bash', input: { command } }));
   const results = [];
   for (const [shape, make] of Object.entries(shapes)) {
-    const contenders = { short: checking(make(GROWTH.parts)), long: checking(make(10 * GROWTH.parts)) };
+    const command = make(10 * GROWTH.parts);
+    const { rule } = await gate.check({ tool: 'Bash', input: { command } });
+    if (rule.startsWith('gate.')) throw new Error(`The shape "${shape}" is not followed to its end: ${rule}.`);
+    const contenders = { short: checking(make(GROWTH.parts)), long: checking(command) };
     const { short, long } = medians(await race(contenders, Array(GROWTH.rounds).fill()));
     results.push({ shape, ratio: long / short });
   }
