@@ -100,7 +100,7 @@ test('a join of many states knows a variable only as far as all of them agree', 
         },
       ];
       for (const { from, name, value, exported } of changes)
-        states.push(withVariable(states[from % states.length], name, [value], exported));
+        states.push(withVariable(states[from % states.length], name, value, exported));
       const picked = picks.map((pick) => states[pick % states.length]);
       const joined = picked.reduce(join);
       for (const name of names) {

@@ -141,6 +141,28 @@ const CASES = {
       'ls() { rm -rf ~; }; unset -f "$name"; ls',
     ],
   },
+  'where bash goes on': {
+    allow: ['f() { local -r d=dist; rm -rf $d; }; f; f', 'd=dist; for i in 1 2; do break; d=~; done; rm -rf $d'],
+    deny: [
+      'd=dist; [ -f z ] && { break; d=~; }; rm -rf $d',
+      'd=dist; [ -f z ] && { return; d=~; }; rm -rf $d',
+      'd=dist; f() { [ -f z ] && { continue; d=~; }; }; for i in 1; do f; done; rm -rf $d',
+      'for i in 1; do for j in 1; do d=~; break 2; done; d=dist; done; rm -rf $d',
+      'd=dist; while d=~; [ -f z ]; do d=dist; done; rm -rf $d',
+      'd=~; for ((; 0; d = 1)); do :; done; rm -rf $d',
+      'set -- ~; shift 2; rm -rf ${1:-dist}',
+      'echo dist | { read d; read d; rm -rf $d/; }',
+      "printf 'a\\n\\nb' | while read d; do rm -rf $d/; done",
+    ],
+  },
+  'the order and the reach of assignments': {
+    deny: [
+      'd=~; export d=dist e=$d; rm -rf $e',
+      'a=(x ~); a=dist; rm -rf "${a[@]}"',
+      'unset a; a+=(~); rm -rf ${a:-dist}',
+      'd=; local e=${d:=~} d=dist; rm -rf ${d:-dist}',
+    ],
+  },
   'steps out of order': {
     deny: [
       "(sleep 1; sh a.sh) & echo 'rm -rf ~' > a.sh",
@@ -255,6 +277,37 @@ describe.each(Object.entries(CASES))('%s', (_, table) => {
     expect(verdict.decision, verdict.reason).toBe(decision);
     expect(verdict.rule).not.toBe('gate.internal-error');
   });
+});
+
+test.each([
+  'd=~; readonly r; { r=1; d=dist; }\nrm -rf $d',
+  'readonly d=~ d=dist; rm -rf $d',
+  'd=~; g() { unset d; rm -rf ${d:-dist}; }; f() { local d; g; }; f',
+  'd=dist; f() { local d; declare -g d=~; }; f; rm -rf $d',
+  'd=~; f() { builtin local d=dist; }; f; rm -rf $d',
+  'd=; e=${d:=~} true; rm -rf ${d:-dist}',
+  'd=dist; f() { declare -x d=~; }; d=a f; rm -rf $d',
+  'd=dist; d=~ export d; rm -rf $d',
+  'd=dist; f() { local d+=/usr; rm -rf $d; }; f',
+  "export d=(dist); sh -c 'rm -rf $d/usr'",
+  'a=($(cat f) dist); rm -rf ${a[1]}',
+  'set -- $(cat f) dist; rm -rf $2',
+  `a=(dist); [ -f z ] && a=(dist ~); ${FORKS}; a=dist; rm -rf "\${a[@]}"`,
+  'd=; rm -rf ${d-dist}/usr',
+  'rm -rf ${RANDOM:9}/usr',
+  'd=; e=a; : ${e:-${d:=dist}}; rm -rf $d/usr',
+  'd=; case a in a) ;; ${d:=dist}) ;; esac; rm -rf $d/usr',
+  'd=; : <<< ${d:=~}; rm -rf ${d:-dist}',
+  'd=~; ((0 && (d = 1))); rm -rf $d',
+  'IFS=:; v=:dist; set -- $v; rm -rf $1/usr',
+  'IFS=/; set -- "" usr; cd dist; rm -rf "$*"',
+  'read -d : d <<< :dist; rm -rf $d/usr',
+  'read -a a <<< "dist /"; rm -rf "${a[@]}"',
+  'PWD=/tmp/a; cd /; rm -rf $PWD/usr',
+  'pushd /; popd; cd -; rm -rf usr',
+  'cd /; pushd /tmp; pushd; pushd /tmp; popd; popd; popd; rm -rf usr',
+])('what bash may do otherwise is not allowed: %j', (command) => {
+  expect(verdictOf(command).decision).not.toBe('allow');
 });
 
 describe('other platforms', () => {

@@ -1,32 +1,29 @@
-import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
+import { isLiteral, SECRET } from '../../model/text.ts';
 import { noteSetting } from '../environment.ts';
 import { reportUnseenCode } from '../script.ts';
-import { amended, type Context, commandIn } from './context.ts';
+import { amended, type Context, commandIn, reportIfFixed } from './context.ts';
 import { Expander } from './expand.ts';
 import { lookUp } from './parameters.ts';
 import type { Assignment } from './parse.ts';
-import { type Exported, type State, withVariable } from './state.ts';
+import { anyElements, type Exported, type State, type Value, variableOf, withVariable } from './state.ts';
 
 /** Every environment has these, so setting one reaches other programs without `export`. */
 const ALWAYS_EXPORTED = new Set(['PATH', 'HOME']);
 
 /** Sets a variable, and reports what that does to the programs that will see it. */
-export function setVariable(
-  state: State,
-  context: Context,
-  name: string,
-  values: readonly string[],
-  exported?: Exported,
-): State {
+export function setVariable(state: State, context: Context, name: string, value: Value, exported?: Exported): State {
   const shell = commandIn(state, context);
   if (!/^[a-z_]\w*$/i.test(name)) {
     // A whole `.env` file is exported with `export $(...)`; any other unseen name could be `PATH`.
     if (!name.includes(SECRET)) reportUnseenName(state, context, name);
     return state;
   }
-  shell.analysis.spend((values.length >> 7) + ((values[0]?.length ?? 0) >> 11));
-  noteSetting(shell, name, values[0] ?? '');
-  return withVariable(state, name, values, exported || ALWAYS_EXPORTED.has(name) || undefined);
+  if (!exported) reportIfFixed(name, state, context);
+  const after = withVariable(state, name, value, exported || ALWAYS_EXPORTED.has(name) || undefined);
+  const [first = ''] = typeof value === 'string' ? [value] : value;
+  shell.analysis.spend(((variableOf(after, name)?.values.length ?? 0) >> 7) + (first.length >> 11));
+  noteSetting(shell, name, first);
+  return after;
 }
 
 function reportUnseenName(state: State, context: Context, name: string): void {
@@ -34,18 +31,24 @@ function reportUnseenName(state: State, context: Context, name: string): void {
   else commandIn(state, context).unknown(isLiteral(name) ? `the variable ${name}` : 'which variable is set');
 }
 
-export function assign(assignment: Assignment, state: State, context: Context, exported?: boolean): State {
-  const { name, value, append, index } = assignment;
+/** An assignment whose words are expanded, and which is yet to be made. */
+export type Setting = (state: State, exported?: boolean) => State;
+
+export function expandAssignment(
+  { name, value, append, index }: Assignment,
+  state: State,
+  context: Context,
+): [State, Setting] {
   const expander = new Expander(state, amended(context, { assigning: true }));
-  const before = append || index ? lookUp(name, state, context.shell) : [];
-  const set = (values: readonly string[]): State => setVariable(expander.state, context, name, values, exported);
-  if (value.type === 'ArrayValue') {
-    const elements = value.elements.flatMap((element) => expander.fields(element));
-    const isKeyed = value.elements.some(({ text }) => text.startsWith('['));
-    return set(isKeyed ? [derivedFrom(...before, ...elements)] : before.concat(elements));
-  }
-  const text = expander.text(value);
-  if (!index) return set([(before[0] ?? '') + text, ...before.slice(1)]);
-  expander.refuseSubscript(expander.text(index));
-  return set([derivedFrom(...before, text, UNKNOWN)]);
+  const isList = value.type === 'ArrayValue';
+  const added = isList ? value.elements.flatMap((element) => expander.fields(element)) : [expander.text(value)];
+  if (index) expander.refuseSubscript(expander.text(index));
+  const isKeyed = isList ? value.elements.some(({ text }) => text.startsWith('[')) : Boolean(index);
+  const set: Setting = (current, exported) => {
+    const before = append || index ? lookUp(name, current, context.shell) : [];
+    const all = before.concat(added);
+    const result = isKeyed ? anyElements(all) : isList ? all : (before[0] ?? '') + added.join('');
+    return setVariable(current, context, name, result, exported);
+  };
+  return [expander.state, set];
 }

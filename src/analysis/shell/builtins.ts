@@ -2,14 +2,33 @@ import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../.
 import type { Command } from '../command.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
-import { followFile, followSource, reportUnseenCode } from '../script.ts';
+import { followFile, followSource } from '../script.ts';
 import { setVariable } from './assign.ts';
 import { amended, type Builtin, type Context } from './context.ts';
 import { Expander } from './expand.ts';
 import { cd, popd, pushd } from './folders.ts';
+import { mapfile, read } from './input.ts';
 import { lookUp } from './parameters.ts';
 import { printf } from './printing.ts';
-import { ends, including, type Jump, merge, type Outcome, type State, variableOf, withVariable } from './state.ts';
+import {
+  anyElements,
+  ends,
+  including,
+  merge,
+  type Outcome,
+  type State,
+  type Status,
+  shadowed,
+  variableOf,
+  withoutVariable,
+  withVariable,
+} from './state.ts';
+
+/** Which of two variables of one name a command reaches, and which stays, is not followed. */
+function reportHidden(command: Command, name: string, { outerLocals, prefixed }: Context): void {
+  if (prefixed.includes(name) || outerLocals.some((locals) => locals.has(name)))
+    command.unknown(`which variable ${name} is meant by ${command.program}`);
+}
 
 /** `export`, `declare`, `local` and their kin. Arguments that are written as assignments have been made by now. */
 const declare: Builtin = (command, state, context) => {
@@ -21,19 +40,31 @@ const declare: Builtin = (command, state, context) => {
   const withdraws =
     command.program === 'export' ? letters.includes('n') : operands.some((word) => /^\+\w*x/.test(word));
   const exported = withdraws ? 'maybe' : command.program === 'export' || letters.includes('x') || undefined;
+  const isGlobal = command.program === 'export' || command.program === 'readonly' || letters.includes('g');
   const declared = operands.reduce((current, operand) => {
     if (operand.startsWith('+')) return current;
     const [name = '', value] = operand.split(/=(.*)/s);
     const values = value === undefined ? lookUp(name, current, context.shell) : [value];
     if (letters.includes('p')) context.output.write(derivedFrom(...values), command, false);
-    return value === undefined && !exported ? current : setVariable(current, context, name, values, exported);
+    if (isGlobal || context.prefixed.includes(name)) reportHidden(command, name, context);
+    if (letters.includes('g') && state.locals.has(name)) command.unknown(`which variable ${name} is global`);
+    const typed = /[aA]/.test(letters) ? withVariable(current, name, lookUp(name, current, context.shell)) : current;
+    return value === undefined && !exported ? typed : setVariable(typed, context, name, values[0] ?? '', exported);
   }, state);
   const fixed =
     command.program === 'readonly' || letters.includes('r')
       ? operands.map((operand) => operand.replace(/=.*/s, ''))
       : [];
-  return ends(fixed.length > 0 ? { ...declared, fixed: including(declared.fixed, fixed) } : declared, 'ok');
+  if (new Set(fixed).size < fixed.length) command.unknown('a variable that is made read-only twice');
+  return ends(
+    fixed.length > 0 ? { ...declared, fixed: including(declared.fixed, fixed) } : declared,
+    statusOfSetting(operands, state),
+  );
 };
+
+function statusOfSetting(operands: readonly string[], { fixed }: State): Status {
+  return operands.some((operand) => fixed.has(operand.replace(/\W.*/s, ''))) ? 'either' : 'ok';
+}
 
 /** An exported function may be called by any shell below this one, with any arguments. */
 function followFunctions(names: readonly string[], state: State, context: Context): Outcome[] {
@@ -68,12 +99,16 @@ const unset: Builtin = (command, state, context) => {
   if (!operands.every((name) => isLiteral(name.replace(/\[.*/, ''))))
     command.unknown('the variable that unset removes');
   let cleared = options.has('-v') ? state : withoutFunctions(operands, false, state);
-  for (const name of operands) {
-    new Expander(state, context).refuseSubscript(name);
-    const value = name === 'IFS' ? ' \t\n' : name.includes('[') ? UNKNOWN : '';
-    cleared = withVariable(cleared, name.replace(/\[.*/, ''), [value], false);
+  for (const operand of operands) {
+    new Expander(state, context).refuseSubscript(operand);
+    const name = operand.replace(/\[.*/, '');
+    if (!state.locals.get(name)?.isSure || context.prefixed.includes(name)) reportHidden(command, name, context);
+    cleared =
+      name === operand
+        ? withoutVariable(cleared, name)
+        : withVariable(cleared, name, anyElements(lookUp(name, state, context.shell)), 'maybe');
   }
-  return ends(cleared, 'ok');
+  return ends(cleared, statusOfSetting(operands, state));
 };
 
 const set: Builtin = (command, state, context) => {
@@ -95,42 +130,15 @@ const set: Builtin = (command, state, context) => {
 const shift: Builtin = ({ analysis, args: [count = '1'] }, state) => {
   analysis.spend(state.parameters.length >> 7);
   const [name = '', ...rest] = state.parameters;
-  return ends({
-    ...state,
-    parameters:
-      /^\d+$/.test(count) && rest.every(isResolved) ? [name, ...rest.slice(Number(count))] : [derivedFrom(...rest)],
-  });
-};
-
-const READ_FLAGS = { switch: '-r -s -e', text: '-a -d -i -n -N -p -t -u' };
-
-const read: Builtin = (command, state, context) => {
-  const options = parseOptions(command.args, READ_FLAGS);
-  const names = [...options.values('-a'), ...options.operands];
-  const line = command.stdin?.replace(/[\n\0]$/, '') ?? UNKNOWN;
-  const isPlain = !options.has('-a', '-n', '-N', '-u') && !/[\n\\]/.test(line) && (names.length <= 1 || line === TOKEN);
-  const value = isPlain ? line.trim() : derivedFrom(line);
-  return ends(
-    (names.length > 0 ? names : ['REPLY']).reduce(
-      (current, name) => setVariable(current, context, name, [value]),
-      state,
-    ),
-  );
-};
-
-const mapfile: Builtin = (command, state, context) => {
-  const options = parseOptions(command.args, { switch: '-t', text: '-d -n -O -s -u -c -C' });
-  if (options.has('-C')) reportUnseenCode(command, UNKNOWN, 'the callback of mapfile');
-  const lines = options.flags.every(({ name }) => name === '-t')
-    ? command.stdin?.replace(/\n$/, '').split('\n')
-    : undefined;
-  return ends(setVariable(state, context, options.operands[0] ?? 'MAPFILE', lines ?? [derivedFrom(command.stdin)]));
+  if (!/^\d+$/.test(count) || !rest.every(isResolved)) return ends({ ...state, parameters: [derivedFrom(...rest)] });
+  // Asked for more than there are, bash shifts none.
+  return ends(Number(count) > rest.length ? state : { ...state, parameters: [name, ...rest.slice(Number(count))] });
 };
 
 const printfBuiltin: Builtin = (command, state, context) => {
   const [flag = '', name = '', ...rest] = command.args;
-  if (flag === '-v') return ends(setVariable(state, context, name, [printf(rest)]));
-  if (flag.startsWith('-v')) return ends(setVariable(state, context, flag.slice(2), [printf([name, ...rest])]));
+  if (flag === '-v') return ends(setVariable(state, context, name, printf(rest)));
+  if (flag.startsWith('-v')) return ends(setVariable(state, context, flag.slice(2), printf([name, ...rest])));
   context.output.write(printf(command.args), command, context.certain);
   return ends(state, 'ok');
 };
@@ -172,7 +180,7 @@ const source: Builtin = (command, state, context) => {
 function hideNewValues(before: State, after: State): State {
   return after.variables.namesUnlike([before.variables]).reduce((state, name) => {
     const [value = ''] = variableOf(after, name)?.values ?? [];
-    return withVariable(state, name, [/^(?:\d{1,5}|true|false)$/.test(value) ? TOKEN : SECRET]);
+    return shadowed(state, name, /^(?:\d{1,5}|true|false)$/.test(value) ? TOKEN : SECRET);
   }, after);
 }
 
@@ -220,24 +228,35 @@ const shellOptions: Builtin = (command, state) => {
   return ends(state);
 };
 
+const ASSIGNED = /\b\w+(?=(?:\[[^[\]]*\])?\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--))|(?<=\+\+|--)\w+/g;
+
 /** `let`, `test` and `getopts` take names and numbers, which bash evaluates. */
 const arithmetic: Builtin = (command, state, context) => {
   const expander = new Expander(state, context);
   for (const argument of command.args) expander.refuseSubscript(argument);
   const changed = {
-    let: command.args.map((argument) => /\w+/.exec(argument)?.[0] ?? ''),
+    let: command.args.flatMap((argument) => argument.match(ASSIGNED) ?? []),
     getopts: [command.args[1] ?? '', 'OPTARG'],
   }[command.program];
   return ends(
-    (changed ?? []).reduce(
-      (current, name) => withVariable(current, name, [name === 'OPTARG' ? UNKNOWN : TOKEN]),
-      state,
-    ),
+    (changed ?? []).reduce((current, name) => withVariable(current, name, name === 'OPTARG' ? UNKNOWN : TOKEN), state),
   );
 };
 
-function jumps(jump: Jump): Builtin {
-  return (_, state) => ends(state, 'either', jump);
+const exit: Builtin = (_, state) => ends(state, 'either', 'exit');
+
+/** Outside a function or a sourced file, bash complains and goes on. */
+const leaveFunction: Builtin = (_, state, { calling }) => [
+  ...ends(state, 'either', 'return'),
+  ...(calling.length > 0 ? [] : ends(state)),
+];
+
+/** Outside a loop, bash complains and goes on. Other shells reach the loop of a function's caller. */
+function leavesLoop(jump: 'break' | 'continue'): Builtin {
+  return ({ args: [count = '1'] }, state, { looping }) => [
+    ...ends(state, 'either', count === '1' ? jump : 'outward'),
+    ...(looping ? [] : ends(state)),
+  ];
 }
 
 export const DECLARATIONS = ['export', 'declare', 'typeset', 'local', 'readonly'];
@@ -258,6 +277,6 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
       setopt: shellOptions,
     },
     ...{ let: arithmetic, test: arithmetic, '[': arithmetic, getopts: arithmetic },
-    ...{ exit: jumps('exit'), return: jumps('return'), break: jumps('break'), continue: jumps('continue') },
+    ...{ exit, return: leaveFunction, break: leavesLoop('break'), continue: leavesLoop('continue') },
   }),
 );

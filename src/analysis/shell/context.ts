@@ -38,6 +38,12 @@ export interface Context {
   readonly assigning: boolean;
   /** The functions that are running. */
   readonly calling: readonly FunctionNode[];
+  /** Whether a loop of this very function and shell is running. */
+  readonly looping: boolean;
+  /** The locals of each function that waits for the running one. */
+  readonly outerLocals: readonly State['locals'][];
+  /** The variables that are set in front of the commands that are running. */
+  readonly prefixed: readonly string[];
   /** The interpreter, for the parts that it calls and that need it in turn. */
   readonly interpreter: Interpreter;
   /** For a simple command in a pipeline, where the effects of that pipeline start. Its commands run at the same time. */
@@ -56,14 +62,31 @@ export interface Interpreter {
 
 /** Spelt out for the same reason as in `Command.with`. */
 export function amended(context: Context, changes: Partial<Context>): Context {
-  const { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart } = context;
-  const copy = { shell, output, certain, typed, tested, assigning, calling, interpreter, pipelineStart };
+  const copy = {
+    shell: context.shell,
+    output: context.output,
+    certain: context.certain,
+    typed: context.typed,
+    tested: context.tested,
+    assigning: context.assigning,
+    calling: context.calling,
+    looping: context.looping,
+    outerLocals: context.outerLocals,
+    prefixed: context.prefixed,
+    interpreter: context.interpreter,
+    pipelineStart: context.pipelineStart,
+  };
   return Object.assign(copy satisfies Record<keyof Context, unknown>, changes);
 }
 
 /** The context narrowed to one node, so that effects point at it. */
 export function at(context: Context, { pos, end }: { readonly pos: number; readonly end: number }): Context {
   return context.typed ? amended(context, { shell: context.shell.with({ span: { start: pos, end } }) }) : context;
+}
+
+/** Setting a read-only variable gives up the rest of the line, and bash goes on with the next. */
+export function reportIfFixed(name: string, state: State, { shell }: Context): void {
+  if (state.fixed.has(name)) shell.unknown(`what follows setting the read-only variable ${name}`);
 }
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */

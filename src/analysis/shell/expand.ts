@@ -5,8 +5,8 @@ import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WO
 import { matchesName } from '../files/pattern.ts';
 import { reportUnseenCode } from '../script.ts';
 import { expandBraces } from './braces.ts';
-import type { Context } from './context.ts';
-import { lookUp, operate } from './parameters.ts';
+import { type Context, reportIfFixed } from './context.ts';
+import { elementOf, lookUp, operate } from './parameters.ts';
 import {
   forEachChild,
   type HereDoc,
@@ -17,7 +17,7 @@ import {
   type Word,
   type WordPart,
 } from './parse.ts';
-import { type State, variableOf, withVariable } from './state.ts';
+import { anyElements, join, type State, separatorsOf, variableOf, withVariable } from './state.ts';
 import { substitute, substituteProcess } from './substitution.ts';
 
 /** A stretch of a word. `splits` marks the result of an unquoted expansion; `BREAK` parts the elements of `"$@"`. */
@@ -65,6 +65,8 @@ export class Expander {
   /** Follows an arithmetic expression or a test. Bash evaluates a variable's text there, commands in subscripts included. */
   evaluate(root: SyntaxNode | undefined): void {
     const pending = root ? [root] : [];
+    const before = this.state;
+    let mayStopShort = false;
     for (let node = pending.pop(); node; node = pending.pop()) {
       if (node.type === 'Word') this.refuseSubscript(this.text(node));
       else if (node.type === 'ArithmeticCommandExpansion')
@@ -73,8 +75,11 @@ export class Expander {
         this.refuseSubscript(node.parts ? joined(this.parts(node.parts, true)) : node.value);
       else forEachChild(node, (child) => pending.push(child));
       const changed = changedBy(node);
-      if (changed !== undefined) this.state = withVariable(this.state, changed, [TOKEN]);
+      if (changed !== undefined) this.state = withVariable(this.state, changed, TOKEN);
+      mayStopShort ||=
+        node.type === 'ArithmeticTernary' || ('operator' in node && /^(?:&&|\|\|)$/.test(node.operator ?? ''));
     }
+    if (mayStopShort) this.state = join(before, this.state);
   }
 
   /** Reports text that would run a command if bash took it for a variable's name or a number. */
@@ -145,7 +150,7 @@ export class Expander {
       case 'SimpleExpansion':
         return this.expanded(this.select(part.text.slice(1), undefined), quoted);
       case 'ParameterExpansion':
-        return this.expanded(this.parameter(part), quoted);
+        return this.expanded(quoted ? this.parameter(part) : this.unquotedParameter(part), quoted);
       case 'CommandExpansion':
         return this.expanded([substitute(part, this.state, this.context)], quoted);
       case 'ArithmeticExpansion':
@@ -173,10 +178,18 @@ export class Expander {
 
   private select(name: string, index: string | undefined): readonly string[] {
     const values = this.lookUp(name);
-    if (name === '*' || index === '*') return [values.join(' ')];
+    if (name === '*' || index === '*') return [values.join(separatorsOf(this.state)[0] ?? UNKNOWN)];
     if (name === '@' || index === '@') return values;
     if (index !== undefined && !/^\d+$/.test(index)) return [derivedFrom(...values)];
-    return [values[Number(index ?? 0)] ?? (values.every(isResolved) ? '' : derivedFrom(...values))];
+    return [elementOf(values, Number(index ?? 0)) ?? (values.every(isResolved) ? '' : derivedFrom(...values))];
+  }
+
+  /** Quotes inside `${x:-"a b"}` keep its words together. */
+  private unquotedParameter(part: ParameterExpansionPart): readonly string[] {
+    const values = this.parameter(part);
+    if (part.operation?.type !== 'Default' || !/['"\\]/.test(part.text)) return values;
+    const boundary = boundaryOf(separatorsOf(this.state));
+    return values.map((value) => (value === '' || boundary.test(value) ? derivedFrom(value) : value));
   }
 
   private parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): readonly string[] {
@@ -186,7 +199,20 @@ export class Expander {
     if (prefix === '!' && listsNames) return [UNKNOWN];
     const values = prefix === '!' ? this.indirect(parameter) : this.select(parameter, subscript);
     if (!operation) return prefix === '#' ? [TOKEN] : values;
-    return this.operated(parameter, values, operation, parameter === '@' || subscript === '@');
+    const before = this.state;
+    const results = this.operated(parameter, values, operation, parameter === '@' || subscript === '@');
+    // An operand is not expanded unless it is needed.
+    this.state = join(before, this.state);
+    if (operation.type === 'Default' && operation.operator.endsWith('=')) this.assignDefault(parameter, results, index);
+    // These work on each element, or on the list as a whole, where `operated` does the opposite.
+    const isMisread = operation.type === 'Default' ? values.length > 1 : parameter === '*' || subscript === '*';
+    return isMisread ? anyElements(results) : results;
+  }
+
+  private assignDefault(name: string, results: readonly string[], index: Word | undefined): void {
+    reportIfFixed(name, this.state, this.context);
+    const value = index ? anyElements([...this.lookUp(name), ...results]) : (results[0] ?? '');
+    this.state = withVariable(this.state, name, value);
   }
 
   private operated(
@@ -201,12 +227,9 @@ export class Expander {
     if (operation.type === 'Slice') this.evaluate(operation);
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
-    const results = (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
+    return (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
       operate(value, operation, (word) => this.text(word)),
     );
-    if (operation.type === 'Default' && operation.operator.endsWith('='))
-      this.state = withVariable(this.state, parameter, results);
-    return results;
   }
 
   private indirect(parameter: string): readonly string[] {
@@ -216,7 +239,7 @@ export class Expander {
   }
 
   private split(pieces: readonly Piece[]): string[] {
-    const separators = variableOf(this.state, 'IFS')?.values[0] ?? ' \t\n';
+    const separators = separatorsOf(this.state);
     const fields: string[] = [];
     let current: string | undefined;
     const close = (): void => {
@@ -241,7 +264,9 @@ export class Expander {
 
 /** Unquoted, unknown text may become several arguments. */
 function loosened(text: string, separators: string): string {
-  return (isLiteral(separators) ? text : derivedFrom(text))
+  // Any separator but a blank also ends an empty field.
+  const makesEmpty = /\S/.test(separators) && text.split(boundaryOf(separators)).slice(0, -1).includes('');
+  return (isLiteral(separators) && !makesEmpty ? text : derivedFrom(text))
     .replaceAll(UNKNOWN, WORDS)
     .replaceAll(FETCHED, FETCHED + WORDS);
 }

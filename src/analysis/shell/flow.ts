@@ -29,17 +29,29 @@ export function proceed(outcomes: readonly Outcome[], when: Status, context: Con
 
 /** The outcomes of one round of a loop, as the next round sees them. */
 export function afterRound(outcomes: readonly Outcome[]): Outcome[] {
-  return merge(outcomes.map((outcome) => (outcome.jump === 'continue' ? { ...outcome, jump: undefined } : outcome)));
+  return merge(
+    outcomes.flatMap((outcome) => {
+      const going = { ...outcome, jump: undefined };
+      return outcome.jump === 'continue' ? going : outcome.jump === 'outward' ? [going, outcome] : outcome;
+    }),
+  );
+}
+
+/** The outcomes of a loop's condition. Those that may have the status `stop` leave the loop. */
+export function afterCondition(outcomes: readonly Outcome[], stop: Status): Outcome[] {
+  return outcomes.flatMap((outcome) => {
+    const leaving = ends(outcome.state, 'either', 'break');
+    if (outcome.jump) return outcome;
+    return outcome.status === stop ? leaving : outcome.status === 'either' ? [outcome, ...leaving] : outcome;
+  });
 }
 
 /** The outcomes of a loop, as what follows it sees them. */
 export function afterLoop(outcomes: readonly Outcome[]): Outcome[] {
   return merge(
-    outcomes.map(({ state, jump }) => ({
-      state,
-      status: 'either',
-      jump: jump === 'exit' || jump === 'return' ? jump : undefined,
-    })),
+    outcomes.flatMap(({ state, jump }) =>
+      ends(state, 'either', jump === 'break' || jump === 'continue' ? undefined : jump),
+    ),
   );
 }
 
@@ -48,7 +60,7 @@ const MAX_ROUNDS = 6;
 
 /** Runs a body that may run any number of times, until another round could show nothing new. */
 export function repeat(start: State, context: Context, body: Run): Outcome[] {
-  const inner = amended(context, { certain: false });
+  const inner = amended(context, { certain: false, looping: true });
   const all = ends(start);
   const { files } = context.shell.territory;
   const { rewrites } = files;

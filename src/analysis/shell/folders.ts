@@ -6,11 +6,17 @@ import { isPattern } from '../files/pattern.ts';
 import { parseOptions } from '../programs/options.ts';
 import type { Builtin } from './context.ts';
 import { lookUp } from './parameters.ts';
-import { ends, type Outcome, type State, withVariable } from './state.ts';
+import { ANY_FOLDERS, ends, type Outcome, type State, variableOf, withVariable } from './state.ts';
+
+function movedTo(cwd: string, state: State): State {
+  const named = variableOf(state, 'PWD');
+  const moved = withVariable({ ...state, cwd }, 'OLDPWD', named?.values[0] ?? state.cwd);
+  return named ? withVariable(moved, 'PWD', cwd) : moved;
+}
 
 function changeFolder(command: Command, state: State, folder: string): Outcome[] {
   const { cwd } = command.in(folder);
-  const moved = ends(withVariable({ ...state, cwd }, 'OLDPWD', [state.cwd]), 'ok');
+  const moved = ends(movedTo(cwd, state), 'ok');
   // If `cd` fails, what follows a `;` runs in the old folder.
   return surelyExists(command, cwd) ? moved : [...moved, ...ends(state, 'failed')];
 }
@@ -38,16 +44,23 @@ export const cd: Builtin = (command, state, context) => {
   return changeFolder(command, state, operands.length > 1 ? UNKNOWN : physical || '.');
 };
 
+/** After a command that turns or edits the stack. */
+function anywhere(state: State): Outcome[] {
+  return ends({ ...movedTo(ANY_FOLDERS.cwd, state), folders: ANY_FOLDERS });
+}
+
 export const pushd: Builtin = (command, state) => {
-  const [folder = UNKNOWN] = command.args;
-  return changeFolder(command, state, /^[+-]/.test(folder) ? UNKNOWN : folder).map((outcome) =>
+  const [folder = ''] = command.args;
+  if (command.args.length !== 1 || /^[+-]/.test(folder)) return anywhere(state);
+  return changeFolder(command, state, folder).map((outcome) =>
     outcome.status === 'ok'
       ? { ...outcome, state: { ...outcome.state, folders: { cwd: state.cwd, below: state.folders } } }
       : outcome,
   );
 };
 
-export const popd: Builtin = (command, state) => {
-  const { cwd = state.cwd, below: folders } = state.folders ?? {};
-  return ends({ ...state, cwd: command.args.length > 0 ? `/${UNKNOWN}` : cwd, folders });
+export const popd: Builtin = ({ args }, state) => {
+  const { folders } = state;
+  if (args.length > 0 || folders === ANY_FOLDERS) return anywhere(state);
+  return ends(folders ? { ...movedTo(folders.cwd, state), folders: folders.below } : state);
 };

@@ -8,10 +8,11 @@ import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
-import { afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
+import { afterCondition, afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
 import { lookUp } from './parameters.ts';
 import {
   type AndOr,
+  type ArithmeticFor,
   type Case,
   type For,
   type If,
@@ -24,7 +25,7 @@ import {
 } from './parse.ts';
 import { redirected } from './redirect.ts';
 import { runSimpleCommand } from './simple-command.ts';
-import { ends, merge, type Outcome, type State } from './state.ts';
+import { ends, join, merge, type Outcome, type State } from './state.ts';
 
 /**
  * Follows a shell program without running it. Every branch is taken, and where the shell could stand in several ways,
@@ -64,7 +65,19 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
     traps: [],
     exitsOnError: false,
   };
-  const context = { shell, output, certain: true, typed, tested: false, assigning: false, calling: [], interpreter };
+  const context = {
+    shell,
+    output,
+    certain: true,
+    typed,
+    tested: false,
+    assigning: false,
+    calling: [],
+    looping: false,
+    outerLocals: [],
+    prefixed: [],
+    interpreter,
+  };
   finish(runSource(source, state, context), [], context);
 }
 
@@ -85,7 +98,7 @@ function finish(outcomes: readonly Outcome[], inheritedTraps: readonly string[],
 }
 
 function inSubshell(state: State, context: Context, run: Run): Outcome[] {
-  finish(run(state, context), state.traps, context);
+  finish(run(state, amended(context, { looping: false })), state.traps, context);
   return ends(state);
 }
 
@@ -120,11 +133,7 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
     case 'While':
       return runWhile(node, state, context);
     case 'ArithmeticFor':
-      return repeat(
-        evaluated([node.initialize, node.test, node.update], state, at(context, node)),
-        context,
-        running(node.body),
-      );
+      return runArithmeticFor(node, state, context);
     case 'ArithmeticCommand':
     case 'TestCommand':
       return ends(evaluated([node.expression], state, at(context, node)));
@@ -198,7 +207,13 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
     last = runNode(
       command,
       state,
-      amended(context, { output, certain, pipelineStart, shell: context.shell.with({ stdin, stdinStart: start }) }),
+      amended(context, {
+        output,
+        certain,
+        pipelineStart,
+        looping: false,
+        shell: context.shell.with({ stdin, stdinStart: start }),
+      }),
     );
     finish(last, state.traps, context);
     stdin = capture.text;
@@ -234,9 +249,12 @@ function runCase(node: Case, state: State, context: Context): Outcome[] {
   const expander = new Expander(state, at(context, node));
   const subject = expander.text(node.word);
   const done: Outcome[] = [];
-  let entering = ends(expander.state);
+  let falling: Outcome[] = [];
   for (const { pattern, body, terminator } of node.items) {
+    const untried = expander.state;
     const patterns = pattern.map((word) => expander.text(word));
+    expander.state = join(untried, expander.state);
+    const entering = [...ends(expander.state), ...falling];
     // `./task.sh build` does not run the script's `deploy` branch.
     const isOther =
       context.shell.frame.file !== undefined &&
@@ -245,8 +263,7 @@ function runCase(node: Case, state: State, context: Context): Outcome[] {
       patterns.every((text) => /^[\w-]+$/.test(text) && text !== subject);
     const outcomes = isOther ? [] : proceed(entering, 'either', amended(context, { certain: false }), running(body));
     done.push(...outcomes);
-    entering =
-      terminator === ';&' || terminator === ';;&' ? [...ends(expander.state), ...outcomes] : ends(expander.state);
+    falling = terminator === ';&' || terminator === ';;&' ? outcomes : [];
   }
   return merge([...done, ...ends(expander.state)]);
 }
@@ -255,25 +272,36 @@ function runFor(node: For | Select, state: State, context: Context): Outcome[] {
   const here = at(context, node);
   const expander = new Expander(state, here);
   const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? lookUp('@', state, context.shell);
+  const looping = amended(context, { looping: true });
   const rounds = (items.length > 0 ? items : [UNKNOWN]).reduce((outcomes, item) => {
     const round: Run = (before, inner) =>
-      runNode(node.body, setVariable(before, here, node.name.value, [item.replaceAll(WORDS, UNKNOWN)]), inner);
+      runNode(node.body, setVariable(before, here, node.name.value, item.replaceAll(WORDS, UNKNOWN)), inner);
     const isOne = node.type === 'For' && isLiteral(item) && !isPattern(item);
     return afterRound(
-      proceed(outcomes, 'either', context, isOne ? round : (before, inner) => repeat(before, inner, round)),
+      proceed(outcomes, 'either', looping, isOne ? round : (before, inner) => repeat(before, inner, round)),
     );
   }, ends(expander.state));
   return afterLoop(rounds);
 }
 
-function runWhile({ clause, body }: While, state: State, context: Context): Outcome[] {
-  const round: Run = (before, inner) =>
-    proceed(runNode(clause, before, amended(inner, { tested: true })), 'either', inner, running(body));
+function runArithmeticFor(node: ArithmeticFor, state: State, context: Context): Outcome[] {
+  const here = at(context, node);
+  const advance: Run = (before) => ends(evaluated([node.update, node.test], before, here));
+  return repeat(evaluated([node.initialize, node.test], state, here), context, (before, inner) =>
+    proceed(afterRound(runNode(node.body, before, inner)), 'either', inner, advance),
+  );
+}
+
+function runWhile({ kind, clause, body }: While, state: State, context: Context): Outcome[] {
+  const round: Run = (before, inner) => {
+    const tested = runNode(clause, before, amended(inner, { tested: true }));
+    return proceed(afterCondition(tested, kind === 'until' ? 'ok' : 'failed'), 'either', inner, running(body));
+  };
   const { stdin } = context.shell;
   const first = clause.commands[0]?.command;
   const readsLines =
     first?.type === 'Command' && first.name?.value === 'read' && stdin !== undefined && isResolved(stdin);
-  const lines = readsLines ? [...new Set(stdin.split(/[\n\0]/).filter((line) => line !== ''))] : [];
+  const lines = readsLines ? [...new Set(stdin.replace(/[\n\0]$/, '').split(/[\n\0]/))] : [];
   if (lines.length === 0) return repeat(state, context, round);
   const eachLine: Run = (before, inner) =>
     lines.flatMap((line) => round(before, amended(inner, { shell: inner.shell.with({ stdin: line }) })));

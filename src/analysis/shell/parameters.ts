@@ -51,7 +51,13 @@ function positional(name: string, parameters: readonly string[]): readonly strin
   const isOpenEnded = isUnknown || parameters.some((parameter) => parameter.includes(WORDS));
   if (name === '@' || name === '*') return isUnknown ? [WORDS] : parameters.slice(1);
   if (name === '#') return [isOpenEnded ? TOKEN : String(parameters.length - 1)];
-  return [parameters[Number(name)] ?? (isOpenEnded ? UNKNOWN : '')];
+  return [elementOf(parameters, Number(name)) ?? (isOpenEnded ? UNKNOWN : '')];
+}
+
+/** An element that may be any number of words leaves open which one stands where from there on. */
+export function elementOf(values: readonly string[], index: number): string | undefined {
+  const isPlaced = !values.slice(0, index + 1).some((value) => value.includes(WORDS));
+  return isPlaced ? values[index] : derivedFrom(...values);
 }
 
 /** The result of `${value<operation>}`. `text` expands an operand. */
@@ -73,7 +79,6 @@ function workOut(
   first: string,
   second: string | undefined,
 ): string | undefined {
-  if (value === TOKEN && operation.type === 'Slice') return TOKEN;
   // A value that stands for many paths can only have a fixed end taken off.
   if (isPattern(value))
     return operation.type === 'Remove' && !isPattern(first) ? trim(value, operation.operator, first) : undefined;
@@ -83,14 +88,20 @@ function workOut(
     case 'Replace':
       return replace(value, operation.operator, first, second ?? '');
     case 'Slice':
-      if (!/^\d+$/.test(first) || !/^\d+$/.test(second ?? '0')) return undefined;
-      return value.slice(Number(first), second === undefined ? undefined : Number(first) + Number(second));
+      return slice(value, first, second);
     case 'CaseModification':
       if (first !== '' || operation.operator.length === 1) return undefined;
       return operation.operator === '^^' ? value.toUpperCase() : value.toLowerCase();
     default:
       return undefined;
   }
+}
+
+function slice(value: string, offset: string, length: string | undefined): string | undefined {
+  if (!/^\d+$/.test(offset) || !/^\d+$/.test(length ?? '0')) return undefined;
+  // Only a slice from its start is sure to leave something of a word.
+  if (!isLiteral(value)) return value === TOKEN && offset === '0' && Number(length) > 0 ? TOKEN : undefined;
+  return value.slice(Number(offset), length === undefined ? undefined : Number(offset) + Number(length));
 }
 
 function operandsOf(operation: ParameterOperation): Word[] {
@@ -105,7 +116,8 @@ function withDefault(value: string, operator: string, operand: string): string {
   if (operator.endsWith('+')) return isSet ? operand : value === '' && operator === ':+' ? '' : derivedFrom(operand);
   // A value that starts with a hole stands for any known default as well, and its known end is worth keeping.
   if (isSet || (value.startsWith(`${UNKNOWN}/`) && isResolved(operand))) return value;
-  return value === '' ? operand : derivedFrom(value, operand);
+  // Without the colon, an empty value counts as set.
+  return value === '' && (operator.startsWith(':') || operand === '') ? operand : derivedFrom(value, operand);
 }
 
 function replace(value: string, operator: string, text: string, replacement: string): string | undefined {

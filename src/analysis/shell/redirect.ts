@@ -40,6 +40,7 @@ export function redirected(
     } else {
       inputs.set(number ?? 0, { stdinStart: start, ...inputOf(redirection, expander, shell) });
     }
+    if (expander.state !== state) shell.unknown('a redirection that sets a variable');
   }
   const output = outputs.get(1) ?? context.output;
   const emptied = opened.find(({ capture, appends }) => capture === output && !appends);

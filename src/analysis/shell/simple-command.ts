@@ -1,9 +1,9 @@
 import { Bindings } from '../../model/bindings.ts';
-import { derivedFrom, UNKNOWN } from '../../model/text.ts';
+import { derivedFrom, isResolved, UNKNOWN } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { foundOnPath } from '../environment.ts';
 import { reportUnseenCode } from '../script.ts';
-import { assign } from './assign.ts';
+import { expandAssignment } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
 import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
@@ -17,6 +17,7 @@ import {
   restored,
   returned,
   type State,
+  shadowed,
   variableOf,
   withLocal,
   withVariable,
@@ -45,13 +46,24 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
     if (argv.length + assignments.length === 0 && isFed)
       inner.output.write(derivedFrom(inner.shell.stdin), inner.shell, true);
     if (argv.length === 0) return runAssignments(assignments, state, inner);
-    const ready = declares ? withDeclared(node, argv, state, inner) : state;
+    const [expanded, ready] = declares ? withDeclared(node, argv, state, inner) : [state, state];
     const outcomes = runWithAssignments(argv, assignments, ready, inner);
+    // An earlier command may have used up an input that it shares.
+    const mayBeAtEnd = argv[0] === 'read' && !isFed && inner.pipelineStart === undefined;
+    if (mayBeAtEnd && isResolved(inner.shell.stdin ?? UNKNOWN)) {
+      const atEnd = runWithAssignments(
+        argv,
+        assignments,
+        ready,
+        amended(inner, { shell: inner.shell.with({ stdin: '' }) }),
+      );
+      outcomes.push(...atEnd.flatMap((outcome) => ends(outcome.state, 'failed')));
+    }
     // A bare `exec > file` sends all later output there.
     if (isDiverted && argv.length === 1 && argv[0] === 'exec') inner.output.write(UNKNOWN, inner.shell, false);
     // Outside a function, bash refuses `local`.
     const isRefused = declares && argv[0] === 'local' && inner.calling.length === 0;
-    return isRefused ? [...outcomes, ...ends(state, 'failed')] : outcomes;
+    return isRefused ? [...outcomes, ...ends(expanded, 'failed')] : outcomes;
   };
   return redirected(node.redirects, state, context, run, argv.length < 2 && SILENT.has(argv[0]));
 }
@@ -69,21 +81,40 @@ function runWithAssignments(
   context: Context,
 ): Outcome[] {
   if (assignments.length === 0) return runArguments(argv, before, context, true);
-  const state = assignAll(assignments, before, context, true);
   const names = assignments.map(({ name }) => name);
-  return runArguments(argv, state, context, true).map(({ state: after, status, jump }) => ({
-    state: after === state ? before : restored(after, before, names),
-    status,
-    jump,
-  }));
+  const state = assignAll(assignments, before, context, true);
+  const inner = amended(context, { prefixed: [...context.prefixed, ...names] });
+  return runArguments(argv, state, inner, true).map(({ state: after, status, jump }) => {
+    if (after === state) return { state: before, status, jump };
+    // Whether a variable outlasts a command that changes it depends on the shell and on how it is done.
+    const doubted = names.filter((name) => after.variables.get(name) !== state.variables.get(name));
+    const left = doubted.reduce(
+      (current, name) => {
+        const values = [before, after].flatMap((each) => variableOf(each, name)?.values ?? []);
+        return withVariable(current, name, derivedFrom(...values), 'maybe');
+      },
+      restored(after, before, names),
+    );
+    return { state: left, status, jump };
+  });
 }
 
-/** The shell itself makes the assignments among the arguments of `export`, `local` and their like, before the builtin runs. */
-function withDeclared(node: CommandNode, argv: readonly string[], state: State, context: Context): State {
-  const declared = node.args.filter((item) => item.type === 'Assignment');
+/**
+ * The shell itself makes the assignments among the arguments of `export`, `local` and their like, before the builtin runs.
+ * It expands them all before it makes the first. Returns the state after each of these two steps.
+ */
+function withDeclared(node: CommandNode, argv: readonly string[], before: State, context: Context): [State, State] {
+  let state = before;
+  const settings = node.args
+    .filter((item) => item.type === 'Assignment')
+    .map((assignment) => {
+      const [after, set] = expandAssignment(assignment, state, context);
+      state = after;
+      return set;
+    });
   const isGlobal = argv[0] === 'export' || argv[0] === 'readonly' || argv.some((word) => /^-\w*[gpfF]/.test(word));
-  const ready = isGlobal || context.calling.length === 0 ? state : madeLocal(argv.slice(1), declared, state);
-  return assignAll(declared, ready, context);
+  const ready = isGlobal || context.calling.length === 0 ? state : madeLocal(argv.slice(1), state);
+  return [state, settings.reduce((current, set) => set(current), ready)];
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */
@@ -95,19 +126,23 @@ function asArgument({ text, value, pos }: Assignment, expander: Expander): strin
   return text.slice(0, value.pos - pos) + expanded;
 }
 
-function assignAll(assignments: readonly Assignment[], state: State, context: Context, exported?: boolean): State {
-  return assignments.reduce((current, assignment) => assign(assignment, current, context, exported), state);
+function assignAll(assignments: readonly Assignment[], before: State, context: Context, isPrefix?: true): State {
+  return assignments.reduce((current, assignment) => {
+    const [state, set] = expandAssignment(assignment, current, context);
+    if (isPrefix && state !== current) context.shell.unknown('an assignment in front of a command that sets another');
+    const array = isPrefix && variableOf(state, assignment.name);
+    return set(array?.mayBeArray ? shadowed(state, assignment.name, derivedFrom(...array.values)) : state, isPrefix);
+  }, before);
 }
 
-function madeLocal(words: readonly string[], declared: readonly Assignment[], before: State): State {
-  const assigned = new Set(declared.map(({ name }) => name));
+function madeLocal(words: readonly string[], before: State): State {
   return words.reduce((state, word) => {
     const name = /^\w+(?==|$)/.exec(word)?.[0];
     if (name === undefined || state.locals.get(name)?.isSure) return state;
-    // Without a value it starts empty in bash, and as the outer one in dash.
-    const kept = assigned.has(name) ? undefined : variableOf(state, name);
+    // It starts empty in bash, and as the outer one in dash.
+    const outer = variableOf(state, name);
     const hiding = withLocal(state, name);
-    return kept ? withVariable(hiding, name, [derivedFrom(...kept.values)]) : hiding;
+    return outer ? shadowed(hiding, name, derivedFrom(...outer.values)) : hiding;
   }, before);
 }
 
@@ -126,6 +161,7 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
     name === 'builtin' || name === 'command'
       ? args.slice(args.findIndex((word) => word !== '-p' && word !== '--'))
       : [];
+  if (DECLARATIONS.includes(wrapped[0] ?? '')) commandIn(state, context).unknown(`${name} ${wrapped[0]}`);
   if (BUILTINS.has(wrapped[0] ?? '') || wrapped[0] === 'builtin' || wrapped[0] === 'command')
     return runArguments(wrapped, state, context, false);
   const shell = commandIn(state, context);
@@ -159,13 +195,19 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
   const shell = context.shell.deeper();
   if (!shell) return ends(state);
   // The definition may stand in another text than the call does, so effects point at the call.
-  const inner = amended(context, { shell, typed: false, calling: [...context.calling, definition] });
+  const inner = amended(context, {
+    shell,
+    typed: false,
+    calling: [...context.calling, definition],
+    looping: false,
+    outerLocals: [...context.outerLocals, state.locals],
+  });
   const outcomes = context.interpreter.node(definition.body, entry, inner);
   return merge(
     outcomes.map(({ state: after, status, jump }) => ({
       state: after === entry ? state : returned(after, state),
       status,
-      jump: jump === 'exit' ? jump : undefined,
+      jump: jump === 'return' ? undefined : jump,
     })),
   );
 }

@@ -1,13 +1,18 @@
 import type { Bindings } from '../../model/bindings.ts';
 import { listIn } from '../../model/memo.ts';
-import { derivedFrom, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { derivedFrom, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Function as FunctionNode } from './parse.ts';
 
 interface Variable {
-  /** One value for a plain variable, any number for an array. */
+  /** One value for a plain variable, none once it is unset, any number for an array. */
   readonly values: readonly string[];
   readonly exported: Exported;
+  /** Bash exports no array. */
+  readonly mayBeArray: boolean;
 }
+
+/** A text sets a plain variable, or the first element of an array. A list sets a whole array. */
+export type Value = string | readonly string[];
 
 export type Exported = boolean | 'maybe';
 
@@ -22,6 +27,14 @@ interface Pushed {
   readonly cwd: string;
   readonly below: Pushed | undefined;
 }
+
+/** A stack of `pushd` that may hold any folders. */
+export const ANY_FOLDERS: Pushed = {
+  cwd: `/${UNKNOWN}`,
+  get below(): Pushed {
+    return ANY_FOLDERS;
+  },
+};
 
 /** One way that a shell may stand. States are never changed, so a command that changes nothing returns the same one. */
 export interface State {
@@ -46,7 +59,8 @@ export interface State {
 }
 
 export type Status = 'ok' | 'failed' | 'either';
-export type Jump = 'exit' | 'return' | 'break' | 'continue';
+/** `outward` is a `break` or `continue` that may leave any number of loops. */
+export type Jump = 'exit' | 'return' | 'break' | 'continue' | 'outward';
 
 /** One way that a command may end. */
 export interface Outcome {
@@ -65,21 +79,52 @@ export function ends(state: State, status: Status = 'either', jump?: Jump): Outc
 export function variableOf({ variables, env }: State, name: string): Variable | undefined {
   const own = variables.get(name);
   const given = own ? undefined : env.get(name);
-  return given === undefined ? own : { values: [given], exported: true };
+  return given === undefined ? own : { values: [given], exported: true, mayBeArray: false };
 }
 
-export function withVariable(state: State, name: string, values: readonly string[], exported?: Exported): State {
+export function withVariable(state: State, name: string, value: Value, exported?: Exported): State {
+  const before = variableOf(state, name);
+  const isText = typeof value === 'string';
+  return replaced(state, name, {
+    values: isText ? [value].concat(before?.values.slice(1) ?? []) : value,
+    exported: exported ?? before?.exported ?? false,
+    mayBeArray: !isText || Boolean(before?.mayBeArray),
+  });
+}
+
+export function withoutVariable(state: State, name: string): State {
+  return replaced(state, name, { values: [], exported: false, mayBeArray: false });
+}
+
+/** An array of which not even the length is known. */
+export function anyElements(values: readonly string[]): readonly string[] {
+  return [derivedFrom(...values), WORDS];
+}
+
+export const DEFAULT_SEPARATORS = ' \t\n';
+
+export function separatorsOf(state: State): string {
+  return variableOf(state, 'IFS')?.values[0] ?? DEFAULT_SEPARATORS;
+}
+
+function replaced(state: State, name: string, variable: Variable): State {
   const before = variableOf(state, name);
   // Setting a read-only variable fails, though not in every shell or on every branch.
-  const kept = state.fixed.has(name) ? joinValues(before?.values ?? [UNKNOWN], values) : values;
-  const variable = { values: kept, exported: exported ?? before?.exported ?? false };
-  return isSame(before, variable) ? state : holding(state, name, variable);
+  const after = state.fixed.has(name) ? joinVariables(before, variable) : variable;
+  return isSame(before, after) ? state : holding(state, name, after);
 }
 
 function holding(state: State, name: string, variable: Variable | undefined): State {
   const value = variable?.exported ? (variable.values[0] ?? '') : undefined;
-  const env = state.env.with(name, variable?.exported === 'maybe' ? derivedFrom(value) : value);
+  const isSure = value === undefined || (variable?.exported === true && !variable.mayBeArray);
+  const env = state.env.with(name, isSure ? value : derivedFrom(value));
   return { ...state, variables: state.variables.with(name, variable), env };
+}
+
+/** A plain variable in the place of whatever has its name. */
+export function shadowed(state: State, name: string, value: string): State {
+  const exported = variableOf(state, name)?.exported ?? false;
+  return replaced(state, name, { values: [value], exported, mayBeArray: false });
 }
 
 export function withLocal(state: State, name: string): State {
@@ -89,11 +134,14 @@ export function withLocal(state: State, name: string): State {
 }
 
 /** The state in which a function that ends in `state` leaves its caller. */
-export function returned(state: State, { parameters, locals }: State): State {
+export function returned(state: State, caller: State): State {
   let left = state;
-  for (const [name, { outer, isSure }] of state.locals)
+  let { fixed } = state;
+  for (const [name, { outer, isSure }] of state.locals) {
     left = holding(left, name, isSure ? outer : joinVariables(outer, variableOf(state, name)));
-  return { ...left, parameters, locals };
+    if (isSure) fixed = fixed.with(name, caller.fixed.get(name));
+  }
+  return { ...left, fixed, parameters: caller.parameters, locals: caller.locals };
 }
 
 /** `state`, with some variables as they were in `earlier`. */
@@ -148,7 +196,7 @@ export function join(a: State, b: State): State {
   let joined = a;
   for (const name of b.variables.namesUnlike(known.map(({ variables }) => variables))) {
     const variable = joinVariables(variableOf(a, name), variableOf(b, name));
-    if (variable) joined = withVariable(joined, name, variable.values, variable.exported);
+    if (variable) joined = replaced(joined, name, variable);
   }
   joined = joinRest(joined, b, known);
   covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
@@ -172,31 +220,26 @@ function joinRest(a: State, b: State, known: readonly State[]): State {
     locals = locals.with(name, joinLocals(a.locals.get(name), b.locals.get(name)));
   const cwd = a.cwd === b.cwd ? a.cwd : `/${UNKNOWN}`;
   const parameters = joinValues(a.parameters, b.parameters);
+  const folders = a.folders === b.folders ? a.folders : ANY_FOLDERS;
+  const exitsOnError = a.exitsOnError && b.exitsOnError;
   const agree =
+    folders === a.folders &&
+    exitsOnError === a.exitsOnError &&
     functions === a.functions &&
     fixed === a.fixed &&
     locals === a.locals &&
     (a.traps === b.traps || b.traps.every((trap) => a.traps.includes(trap)));
   if (agree && cwd === a.cwd && sameValues(parameters, a.parameters)) return a;
   const traps = [...new Set([...a.traps, ...b.traps])];
-  return {
-    ...a,
-    cwd,
-    parameters,
-    functions,
-    fixed,
-    locals,
-    traps,
-    folders: undefined,
-    exitsOnError: a.exitsOnError && b.exitsOnError,
-  };
+  return { ...a, cwd, parameters, functions, fixed, locals, traps, folders, exitsOnError };
 }
 
 function joinValues(a: readonly string[], b: readonly string[]): readonly string[] {
   if (sameValues(a, b)) return a;
   const all = [...a, ...b];
+  if (a.length > 1 || b.length > 1) return anyElements(all);
   const isToken = (value: string): boolean => /^\d+$/.test(value) || value === TOKEN;
-  return [all.every(isToken) ? TOKEN : derivedFrom(...all)];
+  return [all.length === 2 && all.every(isToken) ? TOKEN : derivedFrom(...all)];
 }
 
 function sameValues(a: readonly string[], b: readonly string[]): boolean {
@@ -207,7 +250,7 @@ function joinVariables(a: Variable | undefined, b: Variable | undefined): Variab
   if (a === b) return a;
   const [left = false, right = false] = [a?.exported, b?.exported];
   const values = joinValues(a?.values ?? [UNKNOWN], b?.values ?? [UNKNOWN]);
-  return { values, exported: left === right ? left : 'maybe' };
+  return { values, exported: left === right ? left : 'maybe', mayBeArray: Boolean(a?.mayBeArray || b?.mayBeArray) };
 }
 
 /** It is the first itself if that covers both. */
@@ -219,5 +262,5 @@ function joinLocals(a: Local | undefined, b: Local | undefined): Local | undefin
 
 function isSame(a: Variable | undefined, b: Variable | undefined): boolean {
   if (!a || !b) return a === b;
-  return a.exported === b.exported && sameValues(a.values, b.values);
+  return a.exported === b.exported && a.mayBeArray === b.mayBeArray && sameValues(a.values, b.values);
 }

@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { analyse } from '../../src/analysis/analyse.ts';
+import { createMachine } from '../../src/machine/machine.ts';
+import { isLiteral, isResolved, TOKEN, UNKNOWN } from '../../src/model/text.ts';
+import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
+import { harmlessScript, quote } from '../support/scripts.ts';
+
+// Real bash is the oracle: whatever `probe` gets there, the analysis must have foreseen.
+const [WORD_END, PROBE_END, SCRIPT_END] = ['\x1f', '\x1e', '\x1d'];
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-state-')));
+afterAll(() => rmSync(root, { recursive: true }));
+const home = join(root, 'home');
+const site = { home, workspace: home, cwd: home, platform: 'linux' } as const;
+for (const folder of ['a/a', 'a/b', 'b/a']) mkdirSync(join(home, folder), { recursive: true });
+// The only program on the scripts' PATH.
+symlinkSync(execFileSync('sh', ['-c', 'command -v bash'], { encoding: 'utf8' }).trim(), join(root, 'bash'));
+
+/** For each script, the folder and arguments of every probe that ran. */
+function runInBash(scripts: readonly string[]): string[][] {
+  const input = [
+    `probe() { printf '%s${WORD_END}' "\${DIRSTACK[0]}" "$@" '${PROBE_END}' >&3; }; export -f probe`,
+    ...scripts.map((script) => `(eval ${quote(script)}) 3>&1 >&2 </dev/null; printf '${SCRIPT_END}'`),
+  ].join('\n');
+  const env = { HOME: home, PATH: root };
+  return execFileSync('bash', ['--norc'], {
+    input,
+    env,
+    cwd: home,
+    encoding: 'utf8',
+    stdio: ['pipe', 'pipe', 'ignore'],
+  })
+    .split(SCRIPT_END)
+    .map((printed) => printed.split(PROBE_END + WORD_END).slice(0, -1));
+}
+
+/** An open hole stands for any text, and a word that is nothing else may be missing. */
+function patternOf(words: readonly string[]): RegExp {
+  const source = (character: string) => {
+    if (isLiteral(character)) return character.replace(/[^\w\s]/, '\\$&');
+    return character === TOKEN ? '\\w+' : UNKNOWN;
+  };
+  const sources = words.map((word) => {
+    const characters = [...word];
+    return word !== '' && !characters.some(isResolved) ? UNKNOWN : characters.map(source).join('') + WORD_END;
+  });
+  return new RegExp(`^${sources.join('').replace(new RegExp(`${UNKNOWN}+`, 'g'), '.*')}$`, 's');
+}
+
+/** The probes that the analysis did not foresee, unless it says that it could not follow the script. */
+function missed(command: string, probes: readonly string[]): string[] | undefined {
+  const effects = analyse({ ...site, tool: 'Bash', input: { command } }, createMachine(site), DEFAULT_POLICY);
+  if (effects.some(({ kind, invocation }) => kind === 'unknown' && invocation.program !== 'probe')) return undefined;
+  const foreseen = effects
+    .filter(({ invocation }) => invocation.program === 'probe')
+    .map(({ invocation: { cwd, args } }) => patternOf([isResolved(cwd) ? cwd : UNKNOWN, ...args]));
+  return probes.filter((probe) => !foreseen.some((pattern) => pattern.test(probe)));
+}
+
+test('the analysis foresees the folder and the arguments that a program gets from bash', () => {
+  const scripts = fc.sample(harmlessScript, { seed: 20262, numRuns: 150 });
+  const probes = runInBash(scripts);
+  const followed = scripts
+    .map((script, index) => ({ script, ran: probes[index] ?? [], missed: missed(script, probes[index] ?? []) }))
+    .filter(({ ran, missed }) => ran.length > 0 && missed);
+  expect(followed.filter(({ missed }) => missed?.length)).toEqual([]);
+  expect(followed.length).toBeGreaterThan(scripts.length / 2);
+});
