@@ -19,7 +19,15 @@ export const BASICS: readonly Program[] = [
     examples: { allow: ['rm -rf "$(pwd)/dist"'], deny: ['cd; rm -rf "$(pwd)"'] },
   },
   {
-    names: [':', 'true', 'false', 'test', '[', 'sleep', 'wait', 'umask', 'ulimit', 'disown', 'unalias'],
+    names: ['wait'],
+    model: (command) => {
+      if (command.args.some((argument) => /^-\w*p/.test(argument))) command.unknown('the variable that wait -p sets');
+      return '';
+    },
+    examples: { allow: ['sleep 1 & wait $!'], pass: ['d=dist; wait -p d; rm -rf "./$d"'] },
+  },
+  {
+    names: [':', 'true', 'false', 'test', '[', 'sleep', 'umask', 'ulimit', 'disown', 'unalias'],
     model: () => '',
     examples: { allow: ['sleep 2; true', '/bin/test -n "$API_TOKEN"'] },
   },

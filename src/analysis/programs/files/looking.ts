@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../model/text.ts';
 import type { Command } from '../../command.ts';
 import { list } from '../../files/actions.ts';
 import { isPattern } from '../../files/pattern.ts';
@@ -12,6 +12,8 @@ import { asLines } from '../words.ts';
 const BASENAME_FLAGS = { switch: '-a --multiple', text: '-s --suffix' };
 /** These change the order or the layout of a listing, and neither add names nor alter them. */
 const PLAIN_LISTING = /^-[1trSUvXd]$/;
+/** A size, a time or a count, as GNU's `stat` and BSD's are asked for it. */
+const NUMBER_FORMAT = /^(?:(?:-c ?|--format[= ])%[sbhiugaWXYZ]|-f%[zmacB])$/;
 
 function ls(command: Command): string {
   const options = parseOptions(command.args, NO_FLAGS);
@@ -46,6 +48,13 @@ function resolve(command: Command): string {
   return asLines(options.operands.map((path) => command.territory.target(command.absolute(path)).real));
 }
 
+function stat(command: Command): string {
+  const { operands } = parseOptions(command.args, { text: '-c --format --printf' });
+  for (const path of operands) list(command, path);
+  const isNumber = NUMBER_FORMAT.test(command.args.slice(0, -1).join(' ')) && !operands.join('').includes(WORDS);
+  return isNumber ? `${TOKEN}\n` : derivedFrom(...command.args);
+}
+
 export const LOOKING: readonly Program[] = [
   {
     names: ['ls', 'gls'],
@@ -57,11 +66,19 @@ export const LOOKING: readonly Program[] = [
     },
   },
   {
-    names: 'stat gstat df eza exa lsd dust duf lsattr getfacl namei mountpoint pathchk mdls'.split(' '),
+    names: ['stat', 'gstat'],
+    model: stat,
+    examples: {
+      allow: ['stat -c %s .env', 'echo $(($(stat -f%z a) / 8))'],
+      pass: ['echo $(($(stat -c %s $FILES) / 8))'],
+    },
+  },
+  {
+    names: 'df eza exa lsd dust duf lsattr getfacl namei mountpoint pathchk mdls'.split(' '),
     otherwise: 'inert',
     operands: ['list'],
     otherFlags: 'harmless',
-    examples: { allow: ['stat -c %s .env', 'df -h /', 'eza -la --tree'] },
+    examples: { allow: ['df -h /', 'eza -la --tree'] },
   },
   {
     names: ['du'],
