@@ -43,6 +43,7 @@ const STEP = forms(
     read <NAME> <<< <WORD>  IFS=: read -r x y <<< <WORD>  IFS= read -r <NAME> <<< <WORD>  read -a <NAME> <<< <WORD>
     read -d : <NAME> <<< <WORD>  mapfile <NAME> <<< <WORD>  mapfile -t <NAME> <<< <WORD>  printf -v <NAME> %s <WORD>
     : <WORD>  ((<NAME> = 1))  ((0 && (<NAME> = 1)))  let x=1,y=2  cd <FOLDER>  cd <FOLDER>  pushd <FOLDER>  pushd <FOLDER>  pushd  popd  popd  PWD=a
+    <ERROR>  <ERROR>  ((<NAME> = 1 / 0))  ((<NAME>++))  let '0 && (x = 1)'  [[ <NAME>=1 -eq 1 ]]  <NAME>=y=1  ((<NAME>))  <SET> :
     break  continue  break 2  continue 2  return  return 1  exit  true  false  probe <WORD> <WORD>  <SHOW>  <SHOW>  <SHOW>
   `),
   {
@@ -50,6 +51,14 @@ const STEP = forms(
     WORD,
     FOLDER,
     SET: forms(['<NAME>=<WORD>'], { NAME, WORD }),
+    ERROR: forms(
+      lines(`
+        : $((1 / 0))  : $((<NAME> + 1))  <NAME>=a$((<NAME> = 1, 08))  <NAME>[-9]=a  <NAME>[0]=(a)  : #{<NAME>[<NAME>]}  : #{<NAME>:1:-5}
+        : #{<NAME>:<NAME>}  : #{3:=a}  : #{<NAME>:?}  (('x[1 / 0]'))  unset '<NAME>[1 / 0]'  : <<< $((1 / 0))  shift 1 1
+        <NAME>=$(echo a$((1 / 0)))  <NAME>=$(: $((1 / 0)); echo a)  <NAME>=$((1)); <NAME>=#{<NAME>#1}
+      `).map((form) => form.replaceAll('#{', '${')),
+      { NAME },
+    ),
     SHOW: fc.constant('probe "$x" "$y" "$1"'),
     DECLARE: fc.constantFrom(
       ...lines(`
@@ -70,10 +79,13 @@ const COMPOUNDS = lines(`
   eval <CODE>  <NAME>=<WORD> eval <CODE>  bash -c <SCRIPT> bash <WORD>  <NAME>=<WORD> bash -c <SCRIPT>
 `);
 
+const BETWEEN = fc.constantFrom('; ', '; ', '\n', '; \\\n', ' # \\\n', '; : <<E\na\nE\n');
+
 function list(depth: number, callable: readonly string[]): Text {
   const calls = callable.map((name) => forms([name, `${name} <WORD> <WORD>`, `<NAME>=<WORD> ${name}`], { NAME, WORD }));
   const simple = fc.oneof({ arbitrary: STEP, weight: 5 }, ...calls);
-  const joined = (step: Text) => fc.array(step, { minLength: 1, maxLength: 3 }).map((steps) => steps.join('; '));
+  const joined = (step: Text) =>
+    fc.tuple(fc.array(step, { minLength: 1, maxLength: 3 }), BETWEEN).map(([steps, between]) => steps.join(between));
   if (depth === 0) return joined(simple);
   const LIST = list(depth - 1, callable);
   const TEST = fc.constantFrom('[ -d a ]', '[ -d missing ]');
@@ -87,7 +99,7 @@ function list(depth: number, callable: readonly string[]): Text {
 
 export const harmlessScript: Text = forms(
   [
-    '<START>\ng() { <G>; }\nf() { <F>; }\n<MAIN>\n<MAIN>\nprobe "$x" "$y" "$1"; probe "${x[@]}"; bash -c \'probe "$x"\'',
+    'n=0; <START>\ng() { <G>; }\nf() { <F>; }\n<MAIN>\n<MAIN>\nprobe "$x" "$y" "$1"; probe "${x[@]}"; bash -c \'probe "$x"\'',
   ],
   {
     START: fc.constantFrom('x=p; y=q; set -- r s', 'export x=p y=', 'x=(p q); y=r'),

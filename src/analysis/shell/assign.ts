@@ -1,10 +1,11 @@
 import { isLiteral, SECRET } from '../../model/text.ts';
-import { noteSetting } from '../environment.ts';
 import { reportUnseenCode } from '../script.ts';
-import { amended, type Context, commandIn, reportIfFixed } from './context.ts';
+import { afterNumber } from './arithmetic.ts';
+import { amended, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import { lookUp } from './parameters.ts';
 import type { Assignment } from './parse.ts';
+import { noteAssignment, reportIfFixed } from './settings.ts';
 import { anyElements, type Exported, type State, type Value, variableOf, withVariable } from './state.ts';
 
 /** Every environment has these, so setting one reaches other programs without `export`. */
@@ -12,7 +13,6 @@ const ALWAYS_EXPORTED = new Set(['PATH', 'HOME']);
 
 /** Sets a variable, and reports what that does to the programs that will see it. */
 export function setVariable(state: State, context: Context, name: string, value: Value, exported?: Exported): State {
-  const shell = commandIn(state, context);
   if (!/^[a-z_]\w*$/i.test(name)) {
     // A whole `.env` file is exported with `export $(...)`; any other unseen name could be `PATH`.
     if (!name.includes(SECRET)) reportUnseenName(state, context, name);
@@ -21,8 +21,8 @@ export function setVariable(state: State, context: Context, name: string, value:
   if (!exported) reportIfFixed(name, state, context);
   const after = withVariable(state, name, value, exported || ALWAYS_EXPORTED.has(name) || undefined);
   const [first = ''] = typeof value === 'string' ? [value] : value;
-  shell.analysis.spend(((variableOf(after, name)?.values.length ?? 0) >> 7) + (first.length >> 11));
-  noteSetting(shell, name, first);
+  context.shell.analysis.spend(((variableOf(after, name)?.values.length ?? 0) >> 7) + (first.length >> 11));
+  noteAssignment(name, first, state, context);
   return after;
 }
 
@@ -42,13 +42,20 @@ export function expandAssignment(
   const expander = new Expander(state, amended(context, { assigning: true }));
   const isList = value.type === 'ArrayValue';
   const added = isList ? value.elements.flatMap((element) => expander.fields(element)) : [expander.text(value)];
-  if (index) expander.refuseSubscript(expander.text(index));
+  if (index) expander.subscript(index);
   const isKeyed = isList ? value.elements.some(({ text }) => text.startsWith('[')) : Boolean(index);
+  // The keys of a list are subscripts, and an element cannot be a list.
+  const keys = isList ? added.filter((element) => isKeyed && element.startsWith('[')) : [];
+  const expanded = keys.reduce(
+    (current, key) => afterNumber(key.replace(/(?<=\])\+?=[^\]]*$/, ''), current, context),
+    expander.state,
+  );
+  if (isList && index) context.failures.push(expanded);
   const set: Setting = (current, exported) => {
     const before = append || index ? lookUp(name, current, context.shell) : [];
     const all = before.concat(added);
     const result = isKeyed ? anyElements(all) : isList ? all : (before[0] ?? '') + added.join('');
     return setVariable(current, context, name, result, exported);
   };
-  return [expander.state, set];
+  return [expanded, set];
 }

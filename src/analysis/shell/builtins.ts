@@ -1,11 +1,11 @@
-import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
+import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
 import { followFile, followSource } from '../script.ts';
+import { afterName, afterNumber } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { amended, type Builtin, type Context } from './context.ts';
-import { Expander } from './expand.ts';
 import { cd, popd, pushd } from './folders.ts';
 import { mapfile, read } from './input.ts';
 import { lookUp } from './parameters.ts';
@@ -100,7 +100,7 @@ const unset: Builtin = (command, state, context) => {
     command.unknown('the variable that unset removes');
   let cleared = options.has('-v') ? state : withoutFunctions(operands, false, state);
   for (const operand of operands) {
-    new Expander(state, context).refuseSubscript(operand);
+    cleared = afterName(operand, cleared, context);
     const name = operand.replace(/\[.*/, '');
     if (!state.locals.get(name)?.isSure || context.prefixed.includes(name)) reportHidden(command, name, context);
     cleared =
@@ -221,27 +221,23 @@ const rebind: Builtin = (command, state) => {
   return ends(state);
 };
 
+/** `nullglob` is not harmless: it makes `find old* -delete` delete the current folder. */
 const shellOptions: Builtin = (command, state) => {
   const isHarmless = (argument: string): boolean =>
-    /^(?:-[supq]+|nullglob|failglob|extglob|globstar|inherit_errexit|null_glob|nomatch|nonomatch)$/.test(argument);
+    /^(?:-[supq]+|extglob|globstar|inherit_errexit|nomatch|nonomatch)$/.test(argument);
   if (!command.args.every(isHarmless)) command.unknown([command.program, ...command.args].join(' '));
   return ends(state);
 };
 
-const ASSIGNED = /\b\w+(?=(?:\[[^[\]]*\])?\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--))|(?<=\+\+|--)\w+/g;
+const calculate: Builtin = ({ args }, state, context) =>
+  ends(args.reduce((current, argument) => afterNumber(argument, current, context), state));
 
-/** `let`, `test` and `getopts` take names and numbers, which bash evaluates. */
-const arithmetic: Builtin = (command, state, context) => {
-  const expander = new Expander(state, context);
-  for (const argument of command.args) expander.refuseSubscript(argument);
-  const changed = {
-    let: command.args.flatMap((argument) => argument.match(ASSIGNED) ?? []),
-    getopts: [command.args[1] ?? '', 'OPTARG'],
-  }[command.program];
-  return ends(
-    (changed ?? []).reduce((current, name) => withVariable(current, name, name === 'OPTARG' ? UNKNOWN : TOKEN), state),
-  );
-};
+/** `test -v` takes a name. */
+const test: Builtin = ({ args }, state, context) =>
+  ends(args.reduce((current, argument) => afterName(argument, current, context), state));
+
+const getopts: Builtin = ({ args: [, name = ''] }, state, context) =>
+  ends(withVariable(setVariable(state, context, name, TOKEN), 'OPTARG', UNKNOWN));
 
 const exit: Builtin = (_, state) => ends(state, 'either', 'exit');
 
@@ -259,12 +255,32 @@ function leavesLoop(jump: 'break' | 'continue'): Builtin {
   ];
 }
 
+/** Given more, bash gives up all that it was running, and may go on with a later line. */
+function withOneArgument(builtin: Builtin): Builtin {
+  return (command, state, context) => {
+    const { program, args } = command;
+    if (args.length > 1 || args[0]?.includes(WORDS)) command.unknown(`what follows ${program} with several arguments`);
+    return builtin(command, state, context);
+  };
+}
+
 export const DECLARATIONS = ['export', 'declare', 'typeset', 'local', 'readonly'];
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries({
     ...Object.fromEntries(DECLARATIONS.map((name) => [name, declare])),
-    ...{ cd, pushd, popd, unset, set, shift, read, mapfile, readarray: mapfile, printf: printfBuiltin },
+    ...{
+      cd,
+      pushd,
+      popd,
+      unset,
+      set,
+      shift: withOneArgument(shift),
+      read,
+      mapfile,
+      readarray: mapfile,
+      printf: printfBuiltin,
+    },
     ...{
       eval: evaluate,
       source,
@@ -276,7 +292,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
       shopt: shellOptions,
       setopt: shellOptions,
     },
-    ...{ let: arithmetic, test: arithmetic, '[': arithmetic, getopts: arithmetic },
-    ...{ exit, return: leaveFunction, break: leavesLoop('break'), continue: leavesLoop('continue') },
+    ...{ let: calculate, test, '[': test, getopts },
+    ...{ exit: withOneArgument(exit), return: withOneArgument(leaveFunction) },
+    ...{ break: withOneArgument(leavesLoop('break')), continue: withOneArgument(leavesLoop('continue')) },
   }),
 );

@@ -44,6 +44,8 @@ export interface Context {
   readonly outerLocals: readonly State['locals'][];
   /** The variables that are set in front of the commands that are running. */
   readonly prefixed: readonly string[];
+  /** The states in which an expansion may have failed. The node that is running takes its own from here when it ends. */
+  readonly failures: State[];
   /** The interpreter, for the parts that it calls and that need it in turn. */
   readonly interpreter: Interpreter;
   /** For a simple command in a pipeline, where the effects of that pipeline start. Its commands run at the same time. */
@@ -73,6 +75,7 @@ export function amended(context: Context, changes: Partial<Context>): Context {
     looping: context.looping,
     outerLocals: context.outerLocals,
     prefixed: context.prefixed,
+    failures: context.failures,
     interpreter: context.interpreter,
     pipelineStart: context.pipelineStart,
   };
@@ -82,11 +85,6 @@ export function amended(context: Context, changes: Partial<Context>): Context {
 /** The context narrowed to one node, so that effects point at it. */
 export function at(context: Context, { pos, end }: { readonly pos: number; readonly end: number }): Context {
   return context.typed ? amended(context, { shell: context.shell.with({ span: { start: pos, end } }) }) : context;
-}
-
-/** Setting a read-only variable gives up the rest of the line, and bash goes on with the next. */
-export function reportIfFixed(name: string, state: State, { shell }: Context): void {
-  if (state.fixed.has(name)) shell.unknown(`what follows setting the read-only variable ${name}`);
 }
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */

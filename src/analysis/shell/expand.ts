@@ -4,9 +4,10 @@ import { recent } from '../../model/memo.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import { matchesName } from '../files/pattern.ts';
 import { reportUnseenCode } from '../script.ts';
+import { afterName, afterNumber, afterOperator, isPlainAssignment } from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
-import { type Context, reportIfFixed } from './context.ts';
-import { elementOf, lookUp, operate } from './parameters.ts';
+import type { Context } from './context.ts';
+import { elementOf, lookUp, mayFail, operandsOf, operate } from './parameters.ts';
 import {
   forEachChild,
   type HereDoc,
@@ -17,6 +18,7 @@ import {
   type Word,
   type WordPart,
 } from './parse.ts';
+import { noteAssignment, reportIfFixed } from './settings.ts';
 import { anyElements, join, type State, separatorsOf, variableOf, withVariable } from './state.ts';
 import { substitute, substituteProcess } from './substitution.ts';
 
@@ -24,9 +26,7 @@ import { substitute, substituteProcess } from './substitution.ts';
 type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
 const BREAK = 'break';
 
-/** Only here is a `]` sure to end its subscript. Any other may be quoted, or close an inner one. */
-const PLAIN_SUBSCRIPT = /\[[^[\]'"\\$`]*\]/g;
-const SUBSCRIPT_COMMAND = /^[^[]*\[.*(?:\$\(|`)/s;
+const COMPARES_NUMBERS = /^-(?:eq|ne|[lg][te])$/;
 
 const boundaryOf = recent((separators) => new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
 
@@ -62,31 +62,52 @@ export class Expander {
     return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
   }
 
-  /** Follows an arithmetic expression or a test. Bash evaluates a variable's text there, commands in subscripts included. */
+  /** Follows an arithmetic expression or a test. */
   evaluate(root: SyntaxNode | undefined): void {
     const pending = root ? [root] : [];
     const before = this.state;
     let mayStopShort = false;
     for (let node = pending.pop(); node; node = pending.pop()) {
-      if (node.type === 'Word') this.refuseSubscript(this.text(node));
-      else if (node.type === 'ArithmeticCommandExpansion')
-        this.refuseSubscript(substitute(node, this.state, this.context));
-      else if (node.type === 'ArithmeticWord')
-        this.refuseSubscript(node.parts ? joined(this.parts(node.parts, true)) : node.value);
-      else forEachChild(node, (child) => pending.push(child));
-      const changed = changedBy(node);
-      if (changed !== undefined) this.state = withVariable(this.state, changed, TOKEN);
+      for (const operand of this.operandsLeftBy(node)) pending.push(operand);
+      this.state = afterOperator(node, this.state, this.context);
       mayStopShort ||=
         node.type === 'ArithmeticTernary' || ('operator' in node && /^(?:&&|\|\|)$/.test(node.operator ?? ''));
     }
     if (mayStopShort) this.state = join(before, this.state);
   }
 
-  /** Reports text that would run a command if bash took it for a variable's name or a number. */
-  refuseSubscript(text: string): void {
-    const named = text.match(/[a-z_]\w*/gi)?.flatMap((name) => variableOf(this.state, name)?.values ?? []) ?? [];
-    if ([text, ...named].some((value) => SUBSCRIPT_COMMAND.test(value.replace(PLAIN_SUBSCRIPT, ''))))
-      reportUnseenCode(this.context.shell, UNKNOWN, 'a command inside a subscript');
+  /** The text of an array's subscript. */
+  subscript(index: Word): string {
+    const text = this.text(index);
+    if (!/^(?:[@*]|0|[1-9]\d*)$/.test(text)) this.number(`[${text}]`);
+    return text;
+  }
+
+  /** Evaluates what a node holds as text, and returns the nodes below it that are yet to be evaluated. */
+  private operandsLeftBy(node: SyntaxNode): SyntaxNode[] {
+    const operands: SyntaxNode[] = [];
+    if (node.type === 'Word') this.name(this.text(node));
+    else if (node.type === 'ArithmeticWord')
+      this.number(node.parts ? joined(this.parts(node.parts, true)) : node.value);
+    else if (node.type === 'ArithmeticCommandExpansion') this.number(substitute(node, this.state, this.context));
+    else if (node.type === 'TestBinary' && COMPARES_NUMBERS.test(node.operator))
+      for (const word of [node.left, node.right]) this.number(this.text(word));
+    else if (isPlainAssignment(node)) operands.push(node.right);
+    else forEachChild(node, (child) => operands.push(child));
+    return operands;
+  }
+
+  private number(text: string): void {
+    this.state = afterNumber(text, this.state, this.context);
+  }
+
+  private name(text: string): void {
+    this.state = afterName(text, this.state, this.context);
+  }
+
+  /** Notes that the expansion may end in an error here. */
+  private mayFail(): void {
+    this.context.failures.push(this.state);
   }
 
   private braces(word: Word): Word[] {
@@ -155,6 +176,7 @@ export class Expander {
         return this.expanded([substitute(part, this.state, this.context)], quoted);
       case 'ArithmeticExpansion':
         this.evaluate(part.expression);
+        this.mayFail();
         return [{ text: TOKEN, splits: false }];
       case 'ProcessSubstitution':
         return [{ text: substituteProcess(part, this.state, this.context), splits: false }];
@@ -193,8 +215,7 @@ export class Expander {
   }
 
   private parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): readonly string[] {
-    const subscript = index && this.text(index);
-    if (subscript !== undefined) this.refuseSubscript(subscript);
+    const subscript = index && this.subscript(index);
     const listsNames = operation?.type === 'Names' || subscript === '@' || subscript === '*';
     if (prefix === '!' && listsNames) return [UNKNOWN];
     const values = prefix === '!' ? this.indirect(parameter) : this.select(parameter, subscript);
@@ -211,7 +232,9 @@ export class Expander {
 
   private assignDefault(name: string, results: readonly string[], index: Word | undefined): void {
     reportIfFixed(name, this.state, this.context);
+    if (!/^[a-z_]/i.test(name)) this.mayFail();
     const value = index ? anyElements([...this.lookUp(name), ...results]) : (results[0] ?? '');
+    noteAssignment(name, results[0] ?? '', this.state, this.context);
     this.state = withVariable(this.state, name, value);
   }
 
@@ -224,7 +247,8 @@ export class Expander {
     if (operation.type === 'Unknown' || (operation.type === 'Transform' && operation.operand.value === 'P')) {
       reportUnseenCode(this.context.shell, values.join(''), `the expansion of ${parameter}`);
     }
-    if (operation.type === 'Slice') this.evaluate(operation);
+    if (operation.type === 'Slice') for (const word of operandsOf(operation)) this.number(this.text(word));
+    if (mayFail(operation, values)) this.mayFail();
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
     return (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
@@ -234,7 +258,8 @@ export class Expander {
 
   private indirect(parameter: string): readonly string[] {
     const [name = UNKNOWN] = this.lookUp(parameter);
-    this.refuseSubscript(name);
+    this.name(name);
+    if (!/^[a-z_]\w*$/i.test(name)) this.mayFail();
     return /^\w+$/.test(name) ? this.lookUp(name) : [derivedFrom(name, SECRET)];
   }
 
@@ -273,12 +298,4 @@ function loosened(text: string, separators: string): string {
 
 function joined(pieces: readonly Piece[]): string {
   return pieces.map((piece) => (piece === BREAK ? ' ' : piece.text)).join('');
-}
-
-/** The variable that an arithmetic node assigns to. */
-function changedBy(node: SyntaxNode): string | undefined {
-  const isAssignment = node.type === 'ArithmeticBinary' && /^(?:[-+*/%&|^]|<<|>>)?=$/.test(node.operator);
-  const isStep = node.type === 'ArithmeticUnary' && (node.operator === '++' || node.operator === '--');
-  const target = isAssignment ? node.left : isStep ? node.operand : undefined;
-  return target?.type === 'ArithmeticWord' ? /^\w+/.exec(target.value)?.[0] : undefined;
 }

@@ -27,6 +27,16 @@ export function proceed(outcomes: readonly Outcome[], when: Status, context: Con
   return merge(passing.concat(...Array.from(entering, (state) => run(state, inner))));
 }
 
+/** The outcomes of a line, as the next line sees them. After an error bash goes on there, and other shells end. */
+export function afterLine(outcomes: Outcome[]): Outcome[] {
+  if (!outcomes.some(({ jump }) => jump === 'abandon')) return outcomes;
+  return merge(
+    outcomes.flatMap((outcome) =>
+      outcome.jump === 'abandon' ? [...ends(outcome.state), ...ends(outcome.state, 'either', 'exit')] : outcome,
+    ),
+  );
+}
+
 /** The outcomes of one round of a loop, as the next round sees them. */
 export function afterRound(outcomes: readonly Outcome[]): Outcome[] {
   return merge(

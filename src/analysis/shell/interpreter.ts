@@ -1,6 +1,6 @@
 import { Bindings } from '../../model/bindings.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
+import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
 import { setVariable } from './assign.ts';
@@ -8,7 +8,7 @@ import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
-import { afterCondition, afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
+import { afterCondition, afterLine, afterLoop, afterRound, proceed, type Run, repeat } from './flow.ts';
 import { lookUp } from './parameters.ts';
 import {
   type AndOr,
@@ -16,6 +16,7 @@ import {
   type Case,
   type For,
   type If,
+  linesOf,
   type Pipeline,
   parseShell,
   type Runnable,
@@ -76,6 +77,7 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
     looping: false,
     outerLocals: [],
     prefixed: [],
+    failures: [],
     interpreter,
   };
   finish(runSource(source, state, context), [], context);
@@ -86,7 +88,11 @@ function runSource(source: string, state: State, context: Context): Outcome[] {
   const { script, error, tooDeep } = parseShell(source);
   if (tooDeep) context.shell.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
   else if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
-  return tooDeep ? ends(state) : runNode(script, state, context);
+  if (tooDeep) return ends(state);
+  return linesOf(script, source).reduce(
+    (outcomes, line) => afterLine(runList(line, outcomes, context)),
+    ends(state, 'ok'),
+  );
 }
 
 /** Follows the traps that a shell has set by the time that it ends. */
@@ -103,13 +109,21 @@ function inSubshell(state: State, context: Context, run: Run): Outcome[] {
 }
 
 function runNode(node: Runnable, state: State, context: Context): Outcome[] {
-  context.shell.analysis.spend();
+  const { shell, failures } = context;
+  shell.analysis.spend();
+  const earlier = failures.length;
+  const outcomes = runByKind(node, state, context);
+  if (failures.length === earlier) return outcomes;
+  return merge([...outcomes, ...ends(failures.splice(earlier).reduce(join, state), 'either', 'abandon')]);
+}
+
+function runByKind(node: Runnable, state: State, context: Context): Outcome[] {
   switch (node.type) {
     case 'Command':
       return runSimpleCommand(node, state, context);
     case 'Script':
     case 'CompoundList':
-      return runList(node.commands, state, context);
+      return runList(node.commands, ends(state, 'ok'), context);
     case 'Statement':
       return runStatement(node, state, context);
     case 'AndOr':
@@ -121,7 +135,9 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
     case 'BraceGroup':
       return runNode(node.body, state, context);
     case 'Subshell':
+      return inSubshell(state, context, running(node.body));
     case 'Coproc':
+      if (node.name) context.shell.unknown(`the variables of the coprocess ${node.name.value}`);
       return inSubshell(state, context, running(node.body));
     case 'If':
       return runIf([node, ...node.elif], node.else, state, context);
@@ -136,7 +152,8 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
       return runArithmeticFor(node, state, context);
     case 'ArithmeticCommand':
     case 'TestCommand':
-      return ends(evaluated([node.expression], state, at(context, node)));
+      // An error leaves any of its assignments unmade.
+      return ends(join(state, evaluated([node.expression], state, at(context, node))));
     case 'Function':
       if (node.name.value.startsWith('command_not_found_handle'))
         runNode(node.body, { ...state, parameters: [UNKNOWN] }, context);
@@ -154,11 +171,8 @@ function evaluated(expressions: readonly Parameters<Expander['evaluate']>[0][], 
   return expander.state;
 }
 
-function runList(statements: readonly Statement[], state: State, context: Context): Outcome[] {
-  return statements.reduce(
-    (outcomes, statement) => proceed(outcomes, 'either', context, running(statement)),
-    ends(state, 'ok'),
-  );
+function runList(statements: readonly Statement[], start: Outcome[], context: Context): Outcome[] {
+  return statements.reduce((outcomes, statement) => proceed(outcomes, 'either', context, running(statement)), start);
 }
 
 function runStatement({ command, background }: Statement, state: State, context: Context): Outcome[] {
@@ -271,7 +285,13 @@ function runCase(node: Case, state: State, context: Context): Outcome[] {
 function runFor(node: For | Select, state: State, context: Context): Outcome[] {
   const here = at(context, node);
   const expander = new Expander(state, here);
-  const items = node.wordlist?.flatMap((word) => expander.fields(word)) ?? lookUp('@', state, context.shell);
+  const listed = node.wordlist?.flatMap((word) => expander.fields(word)) ?? lookUp('@', state, context.shell);
+  // `select` keeps the line that it reads, and gives an empty item for one that is not on its menu.
+  const items = node.type === 'Select' ? [...listed, ''] : listed;
+  const start =
+    node.type === 'Select'
+      ? setVariable(expander.state, here, 'REPLY', derivedFrom(context.shell.stdin))
+      : expander.state;
   const looping = amended(context, { looping: true });
   const rounds = (items.length > 0 ? items : [UNKNOWN]).reduce((outcomes, item) => {
     const round: Run = (before, inner) =>
@@ -280,16 +300,22 @@ function runFor(node: For | Select, state: State, context: Context): Outcome[] {
     return afterRound(
       proceed(outcomes, 'either', looping, isOne ? round : (before, inner) => repeat(before, inner, round)),
     );
-  }, ends(expander.state));
+  }, ends(start));
   return afterLoop(rounds);
 }
 
 function runArithmeticFor(node: ArithmeticFor, state: State, context: Context): Outcome[] {
   const here = at(context, node);
-  const advance: Run = (before) => ends(evaluated([node.update, node.test], before, here));
-  return repeat(evaluated([node.initialize, node.test], state, here), context, (before, inner) =>
+  // An error ends the loop, and leaves any of the assignments unmade.
+  const advance: Run = (before) => {
+    const after = evaluated([node.update, node.test], before, here);
+    return [...ends(after), ...ends(join(before, after), 'either', 'break')];
+  };
+  const start = evaluated([node.initialize, node.test], state, here);
+  const outcomes = repeat(start, context, (before, inner) =>
     proceed(afterRound(runNode(node.body, before, inner)), 'either', inner, advance),
   );
+  return merge([...outcomes, ...ends(join(state, start))]);
 }
 
 function runWhile({ kind, clause, body }: While, state: State, context: Context): Outcome[] {

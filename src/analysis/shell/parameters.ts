@@ -35,7 +35,8 @@ const LONGEST_OPERAND = 512;
 export function lookUp(name: string, state: State, shell: Command): readonly string[] {
   if (/^(?:[@*#]|\d+)$/.test(name)) return positional(name, state.parameters);
   const variable = variableOf(state, name);
-  if (variable) return variable.values;
+  // Every command sets `_` anew.
+  if (variable) return name === '_' ? [derivedFrom(...variable.values)] : variable.values;
   if (name === '!') return [OWN_PID];
   if (name === 'PPID') return [FOUND_PIDS];
   if (name === 'BASH_SOURCE') return [shell.frame.file ?? ''];
@@ -79,9 +80,11 @@ function workOut(
   first: string,
   second: string | undefined,
 ): string | undefined {
-  // A value that stands for many paths can only have a fixed end taken off.
-  if (isPattern(value))
-    return operation.type === 'Remove' && !isPattern(first) ? trim(value, operation.operator, first) : undefined;
+  // A value that stands for many can only have a fixed end taken off, which all of them have.
+  if (isPattern(value)) {
+    const left = operation.type === 'Remove' && !isPattern(first) ? trim(value, operation.operator, first) : value;
+    return left === value ? undefined : left;
+  }
   switch (operation.type) {
     case 'Remove':
       return trim(value, operation.operator, first);
@@ -104,7 +107,14 @@ function slice(value: string, offset: string, length: string | undefined): strin
   return value.slice(Number(offset), length === undefined ? undefined : Number(offset) + Number(length));
 }
 
-function operandsOf(operation: ParameterOperation): Word[] {
+/** Whether an operation can end in an error: a slice by anything but plain numbers, or `${x:?}` without a value. */
+export function mayFail(operation: ParameterOperation, values: readonly string[]): boolean {
+  if (operation.type === 'Slice') return !operandsOf(operation).every(({ text }) => /^(?:0|[1-9]\d*)$/.test(text));
+  const [value = ''] = values;
+  return operation.type === 'Default' && operation.operator.endsWith('?') && (value === '' || !isResolved(value));
+}
+
+export function operandsOf(operation: ParameterOperation): Word[] {
   if (operation.type === 'Replace') return [operation.pattern, operation.replacement];
   if (operation.type === 'Slice') return operation.length ? [operation.offset, operation.length] : [operation.offset];
   return 'operand' in operation && operation.operand ? [operation.operand] : [];

@@ -18,6 +18,19 @@ interface Parsed {
 /** Every way to start a script inside a word holds one of these. */
 const SUBSTITUTION = /[`({]/;
 
+const LINE_END = /^(?:[^\n#\\]|\\\n)*[\n#]/;
+
+/** The statements of a script, line by line. A compound command belongs to the line on which it starts. */
+export function linesOf({ commands }: ParsedScript, source: string): Statement[][] {
+  const lines: Statement[][] = [];
+  for (const [index, statement] of commands.entries()) {
+    const gap = source.slice(commands[index - 1]?.end, statement.pos);
+    if (index === 0 || LINE_END.test(gap)) lines.push([]);
+    lines.at(-1)?.push(statement);
+  }
+  return lines;
+}
+
 /** The parser is tolerant and lazy: an error inside a substitution shows only when the whole tree is walked. */
 export function parseShell(source: string): Parsed {
   const script = parse(source);

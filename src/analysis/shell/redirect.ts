@@ -33,14 +33,13 @@ export function redirected(
     const here = at(context, redirection);
     const expander = new Expander(state, here);
     const shell = commandIn(state, here);
-    const { descriptor } = redirection;
-    const number = descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : Number.NaN);
+    const number = descriptorOf(redirection);
     if (redirection.type === 'Redirect' && !redirection.operator.startsWith('<')) {
       outputs.set(number ?? 1, outputOf(redirection, expander, shell, { outputs, opened }));
     } else {
       inputs.set(number ?? 0, { stdinStart: start, ...inputOf(redirection, expander, shell) });
     }
-    if (expander.state !== state) shell.unknown('a redirection that sets a variable');
+    if (expander.state !== state || Number.isNaN(number)) shell.unknown('a redirection that sets a variable');
   }
   const output = outputs.get(1) ?? context.output;
   const emptied = opened.find(({ capture, appends }) => capture === output && !appends);
@@ -65,6 +64,11 @@ function fill({ shell, path, appends, capture }: Opened, output: Output, isWritt
   const content = capture === output ? capture.text : derivedFrom(capture.text);
   if (!isWritten && !appends && content !== '') write(shell, path, { content: '' });
   write(shell, path, { mode: appends ? 'append' : 'replace', content });
+}
+
+/** It is not a number for `{name}>file`, where bash picks one and sets the variable to it. */
+function descriptorOf({ descriptor }: Redirection): number | undefined {
+  return descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : Number.NaN);
 }
 
 function opensFile(redirection: Redirection): boolean {

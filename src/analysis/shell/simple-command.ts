@@ -23,6 +23,9 @@ import {
   withVariable,
 } from './state.ts';
 
+/** In a POSIX shell, an assignment in front of one of these stays. In some it stays after a function too. */
+const SPECIAL =
+  /^(?:[:.]|source|break|continue|eval|exec|exit|export|local|readonly|return|set|shift|times|trap|unset)$/;
 const SEARCH = /^(?:command -p?v|type -[pP])$/;
 /** Built into the shell, and often installed as well. `type -p` prints nothing for them. */
 const SILENT: ReadonlySet<string | undefined> = new Set([undefined, 'exec', ':', 'true', 'false']);
@@ -30,15 +33,17 @@ const SHELL_OWN = /^(?:echo|true|false|pwd|kill|time|command|type|wait|umask|uli
 
 /** Expands a simple command and runs the function, builtin or program that it names. */
 export function runSimpleCommand(node: CommandNode, before: State, outer: Context): Outcome[] {
-  const context = at(outer, node);
+  const here = at(outer, node);
+  const earlierFailures = here.failures.length;
   const declares = DECLARATIONS.includes(node.name?.value ?? '');
-  const expander = new Expander(before, amended(context, { assigning: node.name?.value === 'export' }));
+  const expander = new Expander(before, amended(here, { assigning: node.name?.value === 'export' }));
   const argv = node.name ? expander.fields(node.name) : [];
   for (const word of node.args) {
     if (word.type === 'Word') for (const field of expander.fields(word)) argv.push(field);
     else argv.push(declares ? word.name : asArgument(word, expander));
   }
   const { state } = expander;
+  const context = here.failures.length > earlierFailures ? amended(here, { certain: false }) : here;
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
   const run = (inner: Context): Outcome[] => {
     const [isFed, isDiverted] = [inner.shell.stdin !== context.shell.stdin, inner.output !== context.output];
@@ -84,10 +89,12 @@ function runWithAssignments(
   const names = assignments.map(({ name }) => name);
   const state = assignAll(assignments, before, context, true);
   const inner = amended(context, { prefixed: [...context.prefixed, ...names] });
+  const [program = ''] = argv;
+  const mayStay = SPECIAL.test(program) || state.functions.has(program);
   return runArguments(argv, state, inner, true).map(({ state: after, status, jump }) => {
-    if (after === state) return { state: before, status, jump };
+    if (after === state && !mayStay) return { state: before, status, jump };
     // Whether a variable outlasts a command that changes it depends on the shell and on how it is done.
-    const doubted = names.filter((name) => after.variables.get(name) !== state.variables.get(name));
+    const doubted = names.filter((name) => mayStay || after.variables.get(name) !== state.variables.get(name));
     const left = doubted.reduce(
       (current, name) => {
         const values = [before, after].flatMap((each) => variableOf(each, name)?.values ?? []);
