@@ -22,7 +22,7 @@ export function setVariable(state: State, context: Context, name: string, value:
   const after = withVariable(state, name, value, exported || ALWAYS_EXPORTED.has(name) || undefined);
   const [first = ''] = typeof value === 'string' ? [value] : value;
   context.shell.analysis.spend(((variableOf(after, name)?.values.length ?? 0) >> 7) + (first.length >> 11));
-  noteAssignment(name, first, state, context);
+  noteAssignment(name, value, state, context);
   return after;
 }
 
@@ -42,15 +42,15 @@ export function expandAssignment(
   const expander = new Expander(state, amended(context, { assigning: true }));
   const isList = value.type === 'ArrayValue';
   const added = isList ? value.elements.flatMap((element) => expander.fields(element)) : [expander.text(value)];
-  if (index) expander.subscript(index);
+  const subscript = index && expander.subscript(index);
   const isKeyed = isList ? value.elements.some(({ text }) => text.startsWith('[')) : Boolean(index);
-  // The keys of a list are subscripts, and an element cannot be a list.
   const keys = isList ? added.filter((element) => isKeyed && element.startsWith('[')) : [];
   const expanded = keys.reduce(
     (current, key) => afterNumber(key.replace(/(?<=\])\+?=[^\]]*$/, ''), current, context),
     expander.state,
   );
-  if (isList && index) context.failures.push(expanded);
+  // An element cannot be a list, and all of them cannot be set at once.
+  if (index && (isList || subscript === '@' || subscript === '*')) context.failures.push(expanded);
   const set: Setting = (current, exported) => {
     const before = append || index ? lookUp(name, current, context.shell) : [];
     const all = before.concat(added);

@@ -3,13 +3,14 @@ import type { Command } from '../command.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
 import { followFile, followSource } from '../script.ts';
-import { afterName, afterNumber } from './arithmetic.ts';
+import { afterName, afterNumber, refuseSubscripts } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { amended, type Builtin, type Context } from './context.ts';
 import { cd, popd, pushd } from './folders.ts';
 import { mapfile, read } from './input.ts';
 import { lookUp } from './parameters.ts';
 import { printf } from './printing.ts';
+import { isShellsOwn } from './settings.ts';
 import {
   anyElements,
   ends,
@@ -102,6 +103,7 @@ const unset: Builtin = (command, state, context) => {
   for (const operand of operands) {
     cleared = afterName(operand, cleared, context);
     const name = operand.replace(/\[.*/, '');
+    if (isShellsOwn(name)) command.unknown(`removing ${name}, which is the shell's own`);
     if (!state.locals.get(name)?.isSure || context.prefixed.includes(name)) reportHidden(command, name, context);
     cleared =
       name === operand
@@ -137,6 +139,8 @@ const shift: Builtin = ({ analysis, args: [count = '1'] }, state) => {
 
 const printfBuiltin: Builtin = (command, state, context) => {
   const [flag = '', name = '', ...rest] = command.args;
+  const format = command.args.find((argument) => argument.includes('%')) ?? '';
+  if (/%[-+ #\d.*]*n/.test(format.replaceAll('%%', ''))) command.unknown('the variable that printf %n sets');
   if (flag === '-v') return ends(setVariable(state, context, name, printf(rest)));
   if (flag.startsWith('-v')) return ends(setVariable(state, context, flag.slice(2), printf([name, ...rest])));
   context.output.write(printf(command.args), command, context.certain);
@@ -232,12 +236,17 @@ const shellOptions: Builtin = (command, state) => {
 const calculate: Builtin = ({ args }, state, context) =>
   ends(args.reduce((current, argument) => afterNumber(argument, current, context), state));
 
-/** `test -v` takes a name. */
-const test: Builtin = ({ args }, state, context) =>
-  ends(args.reduce((current, argument) => afterName(argument, current, context), state));
+/** `test -v` takes a name, and an argument that is not known may be `-v`. */
+const test: Builtin = ({ args }, state, context) => {
+  refuseSubscripts(args, context);
+  const names = args.filter((_, index) => args[index - 1] === '-v');
+  return ends(names.reduce((current, name) => afterName(name, current, context), state));
+};
 
-const getopts: Builtin = ({ args: [, name = ''] }, state, context) =>
-  ends(withVariable(setVariable(state, context, name, TOKEN), 'OPTARG', UNKNOWN));
+const getopts: Builtin = ({ args: [letters = '', name = ''] }, state, context) => {
+  const set = setVariable(state, context, name, /^[\w:]*$/.test(letters) ? TOKEN : UNKNOWN);
+  return ends(withVariable(set, 'OPTARG', UNKNOWN));
+};
 
 const exit: Builtin = (_, state) => ends(state, 'either', 'exit');
 
@@ -259,7 +268,8 @@ function leavesLoop(jump: 'break' | 'continue'): Builtin {
 function withOneArgument(builtin: Builtin): Builtin {
   return (command, state, context) => {
     const { program, args } = command;
-    if (args.length > 1 || args[0]?.includes(WORDS)) command.unknown(`what follows ${program} with several arguments`);
+    if (args.length > 1) command.unknown(`what follows ${program} with several arguments`);
+    else if (args[0]?.includes(WORDS)) context.failures.push(state);
     return builtin(command, state, context);
   };
 }

@@ -4,12 +4,21 @@ import { recent } from '../../model/memo.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import { matchesName } from '../files/pattern.ts';
 import { reportUnseenCode } from '../script.ts';
-import { afterName, afterNumber, afterOperator, isPlainAssignment } from './arithmetic.ts';
+import {
+  afterName,
+  afterNumber,
+  afterOperator,
+  inOrderOfEvaluation,
+  isInfallible,
+  mayStopShort,
+  readsOwnWords,
+  refuseSubscripts,
+} from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
 import type { Context } from './context.ts';
-import { elementOf, lookUp, mayFail, operandsOf, operate } from './parameters.ts';
+import { elementOf, isPlainNumber, lookUp, mayFail, operandsOf, operate } from './parameters.ts';
 import {
-  forEachChild,
+  type ArithmeticExpansionPart,
   type HereDoc,
   type ParameterExpansionPart,
   type ParameterOperation,
@@ -26,7 +35,8 @@ import { substitute, substituteProcess } from './substitution.ts';
 type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
 const BREAK = 'break';
 
-const COMPARES_NUMBERS = /^-(?:eq|ne|[lg][te])$/;
+/** As a number, `$n` or `${n:-0}` says no more than the name does. */
+const MERE_PARAMETER = /^("?)\$(?:\w+|\{\w+(?::?-\d+)?\})\1$/;
 
 const boundaryOf = recent((separators) => new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
 
@@ -64,37 +74,38 @@ export class Expander {
 
   /** Follows an arithmetic expression or a test. */
   evaluate(root: SyntaxNode | undefined): void {
-    const pending = root ? [root] : [];
-    const before = this.state;
-    let mayStopShort = false;
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      for (const operand of this.operandsLeftBy(node)) pending.push(operand);
+    const nodes = root ? inOrderOfEvaluation(root) : [];
+    const isConditional = nodes.some(mayStopShort);
+    for (const node of nodes) {
+      const before = this.state;
+      this.operands(node);
       this.state = afterOperator(node, this.state, this.context);
-      mayStopShort ||=
-        node.type === 'ArithmeticTernary' || ('operator' in node && /^(?:&&|\|\|)$/.test(node.operator ?? ''));
+      if (isConditional) this.state = join(before, this.state);
     }
-    if (mayStopShort) this.state = join(before, this.state);
   }
 
   /** The text of an array's subscript. */
   subscript(index: Word): string {
     const text = this.text(index);
-    if (!/^(?:[@*]|0|[1-9]\d*)$/.test(text)) this.number(`[${text}]`);
+    if (text !== '@' && text !== '*' && !isPlainNumber(text))
+      this.number(`[${MERE_PARAMETER.test(index.text) ? index.text : text}]`);
     return text;
   }
 
-  /** Evaluates what a node holds as text, and returns the nodes below it that are yet to be evaluated. */
-  private operandsLeftBy(node: SyntaxNode): SyntaxNode[] {
-    const operands: SyntaxNode[] = [];
-    if (node.type === 'Word') this.name(this.text(node));
-    else if (node.type === 'ArithmeticWord')
-      this.number(node.parts ? joined(this.parts(node.parts, true)) : node.value);
+  /** Follows the words that a node of an expression or a test holds itself. */
+  private operands(node: SyntaxNode): void {
+    if (node.type === 'Word') refuseSubscripts([this.text(node)], this.context);
     else if (node.type === 'ArithmeticCommandExpansion') this.number(substitute(node, this.state, this.context));
-    else if (node.type === 'TestBinary' && COMPARES_NUMBERS.test(node.operator))
-      for (const word of [node.left, node.right]) this.number(this.text(word));
-    else if (isPlainAssignment(node)) operands.push(node.right);
-    else forEachChild(node, (child) => operands.push(child));
-    return operands;
+    else if (node.type === 'ArithmeticWord') {
+      const { parts, value } = node;
+      this.number(parts && !MERE_PARAMETER.test(value) ? joined(this.parts(parts, true)) : value);
+    } else if (node.type === 'TestUnary' && readsOwnWords(node)) this.name(this.text(node.operand));
+    else if (node.type === 'TestBinary' && readsOwnWords(node))
+      for (const word of [node.left, node.right]) this.numberIn(word);
+  }
+
+  private numberIn(word: Word): void {
+    this.number(MERE_PARAMETER.test(word.text) ? word.text : this.text(word));
   }
 
   private number(text: string): void {
@@ -106,7 +117,7 @@ export class Expander {
   }
 
   /** Notes that the expansion may end in an error here. */
-  private mayFail(): void {
+  private noteFailure(): void {
     this.context.failures.push(this.state);
   }
 
@@ -175,12 +186,16 @@ export class Expander {
       case 'CommandExpansion':
         return this.expanded([substitute(part, this.state, this.context)], quoted);
       case 'ArithmeticExpansion':
-        this.evaluate(part.expression);
-        this.mayFail();
-        return [{ text: TOKEN, splits: false }];
+        return [{ text: this.calculated(part), splits: false }];
       case 'ProcessSubstitution':
         return [{ text: substituteProcess(part, this.state, this.context), splits: false }];
     }
+  }
+
+  private calculated({ expression, text }: ArithmeticExpansionPart): string {
+    this.evaluate(expression);
+    if (!isInfallible(text.slice('$(('.length, -'))'.length))) this.noteFailure();
+    return TOKEN;
   }
 
   private expanded(values: readonly string[], quoted: boolean): Piece[] {
@@ -216,15 +231,17 @@ export class Expander {
 
   private parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): readonly string[] {
     const subscript = index && this.subscript(index);
-    const listsNames = operation?.type === 'Names' || subscript === '@' || subscript === '*';
+    if (parameter === '') this.noteFailure();
+    const listsNames = operation ? operation.type === 'Names' : subscript === '@' || subscript === '*';
     if (prefix === '!' && listsNames) return [UNKNOWN];
-    const values = prefix === '!' ? this.indirect(parameter) : this.select(parameter, subscript);
+    const assigns = operation?.type === 'Default' && operation.operator.endsWith('=');
+    const values = prefix === '!' ? this.indirect(parameter, !index && !assigns) : this.select(parameter, subscript);
     if (!operation) return prefix === '#' ? [TOKEN] : values;
     const before = this.state;
     const results = this.operated(parameter, values, operation, parameter === '@' || subscript === '@');
     // An operand is not expanded unless it is needed.
     this.state = join(before, this.state);
-    if (operation.type === 'Default' && operation.operator.endsWith('=')) this.assignDefault(parameter, results, index);
+    if (assigns) this.assignDefault(parameter, results, index);
     // These work on each element, or on the list as a whole, where `operated` does the opposite.
     const isMisread = operation.type === 'Default' ? values.length > 1 : parameter === '*' || subscript === '*';
     return isMisread ? anyElements(results) : results;
@@ -232,9 +249,9 @@ export class Expander {
 
   private assignDefault(name: string, results: readonly string[], index: Word | undefined): void {
     reportIfFixed(name, this.state, this.context);
-    if (!/^[a-z_]/i.test(name)) this.mayFail();
+    if (index || !/^[a-z_]/i.test(name)) this.noteFailure();
     const value = index ? anyElements([...this.lookUp(name), ...results]) : (results[0] ?? '');
-    noteAssignment(name, results[0] ?? '', this.state, this.context);
+    noteAssignment(name, index ? results : value, this.state, this.context);
     this.state = withVariable(this.state, name, value);
   }
 
@@ -247,8 +264,8 @@ export class Expander {
     if (operation.type === 'Unknown' || (operation.type === 'Transform' && operation.operand.value === 'P')) {
       reportUnseenCode(this.context.shell, values.join(''), `the expansion of ${parameter}`);
     }
-    if (operation.type === 'Slice') for (const word of operandsOf(operation)) this.number(this.text(word));
-    if (mayFail(operation, values)) this.mayFail();
+    if (operation.type === 'Slice') for (const word of operandsOf(operation)) this.numberIn(word);
+    if (mayFail(operation, values)) this.noteFailure();
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
     return (values.length > 0 && !isTempDefault ? values : ['']).map((value) =>
@@ -256,10 +273,11 @@ export class Expander {
     );
   }
 
-  private indirect(parameter: string): readonly string[] {
+  private indirect(parameter: string, isPlain: boolean): readonly string[] {
+    if (!isPlain) this.context.shell.unknown(`the variable that ${parameter} names`);
     const [name = UNKNOWN] = this.lookUp(parameter);
     this.name(name);
-    if (!/^[a-z_]\w*$/i.test(name)) this.mayFail();
+    if (!/^[a-z_]\w*$/i.test(name)) this.noteFailure();
     return /^\w+$/.test(name) ? this.lookUp(name) : [derivedFrom(name, SECRET)];
   }
 

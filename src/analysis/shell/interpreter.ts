@@ -3,6 +3,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
+import { isInfallible } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
@@ -151,9 +152,11 @@ function runByKind(node: Runnable, state: State, context: Context): Outcome[] {
     case 'ArithmeticFor':
       return runArithmeticFor(node, state, context);
     case 'ArithmeticCommand':
-    case 'TestCommand':
+    case 'TestCommand': {
+      const after = evaluated([node.expression], state, at(context, node));
       // An error leaves any of its assignments unmade.
-      return ends(join(state, evaluated([node.expression], state, at(context, node))));
+      return ends(node.type === 'ArithmeticCommand' && isInfallible(node.body) ? after : join(state, after));
+    }
     case 'Function':
       if (node.name.value.startsWith('command_not_found_handle'))
         runNode(node.body, { ...state, parameters: [UNKNOWN] }, context);

@@ -24,6 +24,7 @@ const NUMBERS = new Set([
   'UID',
   'EUID',
   'BASHPID',
+  'BASH_VERSINFO',
   'PIPESTATUS',
   'EPOCHSECONDS',
   'OSTYPE',
@@ -80,11 +81,7 @@ function workOut(
   first: string,
   second: string | undefined,
 ): string | undefined {
-  // A value that stands for many can only have a fixed end taken off, which all of them have.
-  if (isPattern(value)) {
-    const left = operation.type === 'Remove' && !isPattern(first) ? trim(value, operation.operator, first) : value;
-    return left === value ? undefined : left;
-  }
+  if (isPattern(value)) return operation.type === 'Remove' ? trimPattern(value, operation.operator, first) : undefined;
   switch (operation.type) {
     case 'Remove':
       return trim(value, operation.operator, first);
@@ -107,9 +104,14 @@ function slice(value: string, offset: string, length: string | undefined): strin
   return value.slice(Number(offset), length === undefined ? undefined : Number(offset) + Number(length));
 }
 
+/** Digits that bash reads as a decimal number. */
+export function isPlainNumber(text: string): boolean {
+  return /^(?:0|[1-9]\d*)$/.test(text);
+}
+
 /** Whether an operation can end in an error: a slice by anything but plain numbers, or `${x:?}` without a value. */
 export function mayFail(operation: ParameterOperation, values: readonly string[]): boolean {
-  if (operation.type === 'Slice') return !operandsOf(operation).every(({ text }) => /^(?:0|[1-9]\d*)$/.test(text));
+  if (operation.type === 'Slice') return !operandsOf(operation).every(({ text }) => isPlainNumber(text));
   const [value = ''] = values;
   return operation.type === 'Default' && operation.operator.endsWith('?') && (value === '' || !isResolved(value));
 }
@@ -134,6 +136,15 @@ function replace(value: string, operator: string, text: string, replacement: str
   if (isPattern(text) || text === '' || replacement.includes('&')) return undefined;
   if (operator === '//') return value.replaceAll(text, () => replacement);
   return operator === '/' ? value.replace(text, () => replacement) : undefined;
+}
+
+/** A value that stands for many can only have a fixed end taken off, and never one that may be a whole name. */
+function trimPattern(value: string, operator: string, end: string): string | undefined {
+  if (isPattern(end)) return undefined;
+  const left = trim(value, operator, end);
+  // No wildcard matches a dot at the start of a name.
+  const leavesName = operator.startsWith('%') ? /^\.[^/]*$/.test(end) : /^[\w/.]/.test(value) && value[0] !== end[0];
+  return left !== value || leavesName ? left : undefined;
 }
 
 function trim(value: string, operator: string, pattern: string): string {

@@ -20,7 +20,7 @@ const SUBSTITUTION = /[`({]/;
 
 const LINE_END = /^(?:[^\n#\\]|\\\n)*[\n#]/;
 
-/** The statements of a script, line by line. A compound command belongs to the line on which it starts. */
+/** The statements of a script, line by line. A line does not end inside a compound command. */
 export function linesOf({ commands }: ParsedScript, source: string): Statement[][] {
   const lines: Statement[][] = [];
   for (const [index, statement] of commands.entries()) {

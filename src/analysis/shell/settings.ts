@@ -1,21 +1,29 @@
 import { TOKEN } from '../../model/text.ts';
 import { noteSetting } from '../environment.ts';
 import { type Context, commandIn } from './context.ts';
-import type { State } from './state.ts';
+import { isPlainNumber } from './parameters.ts';
+import type { State, Value } from './state.ts';
 
 /** Bash keeps these itself or acts on them, so that setting one does not do what it says. */
-const SHELL_OWN =
-  /^(?:BASH(?:PID|_\w+)|E?UID|PPID|GROUPS|FUNC(?:NAME|NEST)|DIRSTACK|PIPESTATUS|LINENO|EPOCH(?:SECONDS|REALTIME)|HISTCMD|COPROC(?:_PID)?|EXECIGNORE)$/;
+const OWN_VARIABLES = new RegExp(
+  '^(?:BASH_(?:ALIASES|ARGC|ARGV0?|CMDS|COMMAND|COMPAT|LINENO|MONOSECONDS|REMATCH|SOURCE|SUBSHELL|VERSINFO|XTRACEFD)|' +
+    'BASHPID|BASHOPTS|SHELLOPTS|E?UID|PPID|GROUPS|FUNCNAME|FUNCNEST|DIRSTACK|PIPESTATUS|LINENO|HISTCMD|EXECIGNORE|' +
+    'EPOCHSECONDS|EPOCHREALTIME|COPROC(?:_PID)?)$',
+);
 /** Bash evaluates what these are set to. */
 const COUNTERS = /^(?:OPTIND|S?RANDOM|SECONDS)$/;
 
+export function isShellsOwn(name: string): boolean {
+  return OWN_VARIABLES.test(name);
+}
+
 /** Reports what setting a variable does to the shell, and to the programs that will see it. */
-export function noteAssignment(name: string, value: string, state: State, context: Context): void {
+export function noteAssignment(name: string, value: Value, state: State, context: Context): void {
   const shell = commandIn(state, context);
-  const isNumber = value === TOKEN || /^(?:0|[1-9]\d*)$/.test(value);
-  if (SHELL_OWN.test(name) || (COUNTERS.test(name) && !isNumber))
+  const isNumber = typeof value === 'string' && (value === TOKEN || isPlainNumber(value));
+  if (isShellsOwn(name) || (COUNTERS.test(name) && !isNumber))
     shell.unknown(`setting ${name}, which is the shell's own`);
-  noteSetting(shell, name, value);
+  noteSetting(shell, name, typeof value === 'string' ? value : (value[0] ?? ''));
 }
 
 /** Setting a read-only variable gives up the rest of the line, and bash goes on with the next. */

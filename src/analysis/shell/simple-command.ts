@@ -90,11 +90,11 @@ function runWithAssignments(
   const state = assignAll(assignments, before, context, true);
   const inner = amended(context, { prefixed: [...context.prefixed, ...names] });
   const [program = ''] = argv;
-  const mayStay = SPECIAL.test(program) || state.functions.has(program);
-  return runArguments(argv, state, inner, true).map(({ state: after, status, jump }) => {
-    if (after === state && !mayStay) return { state: before, status, jump };
+  const outcomes = runArguments(argv, state, inner, true);
+  const undone = outcomes.map(({ state: after, status, jump }) => {
+    if (after === state) return { state: before, status, jump };
     // Whether a variable outlasts a command that changes it depends on the shell and on how it is done.
-    const doubted = names.filter((name) => mayStay || after.variables.get(name) !== state.variables.get(name));
+    const doubted = names.filter((name) => after.variables.get(name) !== state.variables.get(name));
     const left = doubted.reduce(
       (current, name) => {
         const values = [before, after].flatMap((each) => variableOf(each, name)?.values ?? []);
@@ -104,6 +104,7 @@ function runWithAssignments(
     );
     return { state: left, status, jump };
   });
+  return SPECIAL.test(program) || state.functions.has(program) ? merge([...undone, ...outcomes]) : undone;
 }
 
 /**
@@ -111,6 +112,7 @@ function runWithAssignments(
  * It expands them all before it makes the first. Returns the state after each of these two steps.
  */
 function withDeclared(node: CommandNode, argv: readonly string[], before: State, context: Context): [State, State] {
+  noteArrays(node, argv, before, context);
   let state = before;
   const settings = node.args
     .filter((item) => item.type === 'Assignment')
@@ -122,6 +124,17 @@ function withDeclared(node: CommandNode, argv: readonly string[], before: State,
   const isGlobal = argv[0] === 'export' || argv[0] === 'readonly' || argv.some((word) => /^-\w*[gpfF]/.test(word));
   const ready = isGlobal || context.calling.length === 0 ? state : madeLocal(argv.slice(1), state);
   return [state, settings.reduce((current, set) => set(current), ready)];
+}
+
+/** A declaration reads an array's value as code if it is given as text, and fails on an array of the other kind. */
+function noteArrays({ args }: CommandNode, argv: readonly string[], state: State, context: Context): void {
+  const makesArrays = argv.some((word) => /^-\w*[aA]/.test(word));
+  const isArray = (word: string): boolean => Boolean(variableOf(state, word.replace(/\W.*/s, ''))?.mayBeArray);
+  const givenAsText = args
+    .flatMap((word) => (word.type === 'Assignment' && word.value.type === 'Word' ? [word.name] : []))
+    .concat(argv.filter((word) => word.includes('=')));
+  if (givenAsText.some((word) => makesArrays || isArray(word))) context.shell.unknown('an array that is given as text');
+  if (makesArrays && argv.some(isArray)) context.failures.push(state);
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */

@@ -51,7 +51,10 @@ function resolve(command: Command): string {
 function stat(command: Command): string {
   const { operands } = parseOptions(command.args, { text: '-c --format --printf' });
   for (const path of operands) list(command, path);
-  const isNumber = NUMBER_FORMAT.test(command.args.slice(0, -1).join(' ')) && !operands.join('').includes(WORDS);
+  const isNumber =
+    NUMBER_FORMAT.test(command.args.slice(0, -1).join(' ')) &&
+    operands.length === 1 &&
+    !operands.join('').includes(WORDS);
   return isNumber ? `${TOKEN}\n` : derivedFrom(...command.args);
 }
 
@@ -70,7 +73,7 @@ export const LOOKING: readonly Program[] = [
     model: stat,
     examples: {
       allow: ['stat -c %s .env', 'echo $(($(stat -f%z a) / 8))'],
-      pass: ['echo $(($(stat -c %s $FILES) / 8))'],
+      pass: ['echo $(($(stat -c %s $FILES) / 8))', 'echo $(($(stat -c %s --help) / 8))'],
     },
   },
   {
