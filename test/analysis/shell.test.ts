@@ -151,6 +151,7 @@ const CASES = {
       'd=dist; while d=~; [ -f z ]; do d=dist; done; rm -rf $d',
       'd=~; for ((; 0; d = 1)); do :; done; rm -rf $d',
       'set -- ~; shift 2; rm -rf ${1:-dist}',
+      'f() { set +e; cd /tmp/x; }; cd ~; set -e; f; rm -rf ./*',
       'echo dist | { read d; read d; rm -rf $d/; }',
       "printf 'a\\n\\nb' | while read d; do rm -rf $d/; done",
     ],

@@ -186,7 +186,10 @@ function runStatement({ command, background }: Statement, state: State, context:
   }
   const outcomes = runNode(command, state, context);
   if (!state.exitsOnError || context.tested || command.type !== 'Command') return outcomes;
-  return outcomes.map((outcome) => (outcome.status === 'failed' ? { ...outcome, jump: 'exit' } : outcome));
+  // A function may have turned `set -e` off.
+  return outcomes.map((outcome) =>
+    outcome.status === 'failed' && outcome.state.exitsOnError ? { ...outcome, jump: 'exit' } : outcome,
+  );
 }
 
 function runAndOr({ commands, operators }: AndOr, state: State, context: Context): Outcome[] {
