@@ -12,6 +12,8 @@ import { harmlessScript, quote } from '../support/scripts.ts';
 
 // Real bash is the oracle: whatever `probe` gets there, the analysis must have foreseen.
 const [WORD_END, PROBE_END, SCRIPT_END] = ['\x1f', '\x1e', '\x1d'];
+/** Bash writes line by line, so a real one would let the probes of a pipeline mix. */
+const LINE_END = '\x1c';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-state-')));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -24,7 +26,7 @@ symlinkSync(execFileSync('sh', ['-c', 'command -v bash'], { encoding: 'utf8' }).
 /** For each script, the folder and arguments of every probe that ran. */
 function runInBash(scripts: readonly string[]): string[][] {
   const input = [
-    `probe() { printf '%s${WORD_END}' "\${DIRSTACK[0]}" "$@" '${PROBE_END}' >&3; }; export -f probe`,
+    `probe() { printf '%s${WORD_END}' "\${DIRSTACK[0]}" "\${@//$'\\n'/${LINE_END}}" '${PROBE_END}' >&3; }; export -f probe`,
     ...scripts.map((script) => `(eval ${quote(script)}) 3>&1 >&2 </dev/null; printf '${SCRIPT_END}'`),
   ].join('\n');
   const env = { HOME: home, PATH: root };
@@ -35,6 +37,7 @@ function runInBash(scripts: readonly string[]): string[][] {
     encoding: 'utf8',
     stdio: ['pipe', 'pipe', 'ignore'],
   })
+    .replaceAll(LINE_END, '\n')
     .split(SCRIPT_END)
     .map((printed) => printed.split(PROBE_END + WORD_END).slice(0, -1));
 }
