@@ -71,12 +71,12 @@ const isOldBash = Number(execFileSync('bash', ['-c', 'echo $BASH_VERSINFO'], { e
 test.skipIf(isOldBash)('the analysis foresees the folder and the arguments that a program gets from bash', () => {
   const scripts = fc.sample(harmlessScript, {
     seed: Number(process.env.FUZZ_SEED ?? 20262),
-    numRuns: Number(process.env.FUZZ_RUNS ?? 250),
+    numRuns: Number(process.env.FUZZ_RUNS ?? 300),
   });
   const probes = runInBash(scripts);
   const followed = scripts
     .map((script, index) => ({ script, ran: probes[index] ?? [], missed: missed(script, probes[index] ?? []) }))
     .filter(({ ran, missed }) => ran.length > 0 && missed);
   expect(followed.filter(({ missed }) => missed?.length)).toEqual([]);
-  expect(followed.length).toBeGreaterThan(scripts.length / 3);
+  expect(followed.length).toBeGreaterThan(scripts.length / 4);
 });

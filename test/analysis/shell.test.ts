@@ -263,7 +263,7 @@ const CASES = {
     ],
   },
   'names and arrays that are given as text': {
-    allow: ['a=(b c); echo ${!a[@]}; declare -a d=(1 2)'],
+    allow: ['a=(b c); echo ${!a[@]}; declare -a d=(1 2) e=f "g=h"'],
     pass: [
       "declare -a b='($(reboot))'",
       'x=$(cat a); b=(); declare "b=$x"',

@@ -26,6 +26,8 @@ import {
 /** In a POSIX shell, an assignment in front of one of these stays. In some it stays after a function too. */
 const SPECIAL =
   /^(?:[:.]|source|break|continue|eval|exec|exit|export|local|readonly|return|set|shift|times|trap|unset)$/;
+/** A value that cannot turn out to start with a parenthesis. */
+const NO_LIST = /^['"]*(?:[\w /.]|$)/;
 const SEARCH = /^(?:command -p?v|type -[pP])$/;
 /** Built into the shell, and often installed as well. `type -p` prints nothing for them. */
 const SILENT: ReadonlySet<string | undefined> = new Set([undefined, 'exec', ':', 'true', 'false']);
@@ -131,8 +133,10 @@ function noteArrays({ args }: CommandNode, argv: readonly string[], state: State
   const makesArrays = argv.some((word) => /^-\w*[aA]/.test(word));
   const isArray = (word: string): boolean => Boolean(variableOf(state, word.replace(/\W.*/s, ''))?.mayBeArray);
   const givenAsText = args
-    .flatMap((word) => (word.type === 'Assignment' && word.value.type === 'Word' ? [word.name] : []))
-    .concat(argv.filter((word) => word.includes('=')));
+    .flatMap((word) =>
+      word.type === 'Assignment' && word.value.type === 'Word' && !NO_LIST.test(word.value.text) ? [word.name] : [],
+    )
+    .concat(argv.filter((word) => word.includes('=') && !NO_LIST.test(word.replace(/^[^=]*=/, ''))));
   if (givenAsText.some((word) => makesArrays || isArray(word))) context.shell.unknown('an array that is given as text');
   if (makesArrays && argv.some(isArray)) context.failures.push(state);
 }
