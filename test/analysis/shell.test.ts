@@ -224,7 +224,7 @@ const CASES = {
     ],
     ask: [
       "a='q[$(reboot)]'; b=a; echo $((b))",
-      ...['b=([a]=x)', "let '++a=1'", "let 'b[$a=1]'", '[[ -v $a ]]', 'o=-v; [ $o $a ]'].map(
+      ...['b=([a]=x)', "let '++a=1'", "let 'b[$a=1]'", '[[ -v $a ]]', 'o=-v; [ $o $a ]', `[ "$o" 'b[a]' ]`].map(
         (step) => `a='q[$(reboot)]'; ${step}`,
       ),
       `test -v "a$?"'[$(reboot)]'`,

@@ -1,4 +1,4 @@
-import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
+import { derivedFrom, isLiteral, isResolved, mayBeFlag, SECRET, TOKEN, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { parseOptions } from '../programs/options.ts';
@@ -239,7 +239,7 @@ const calculate: Builtin = ({ args }, state, context) =>
 /** `test -v` takes a name, and an argument that is not known may be `-v`. */
 const test: Builtin = ({ args }, state, context) => {
   refuseSubscripts(args, context);
-  const names = args.filter((_, index) => args[index - 1] === '-v');
+  const names = args.filter((_, index) => args[index - 1] === '-v' || mayBeFlag(args[index - 1] ?? ''));
   return ends(names.reduce((current, name) => afterName(name, current, context), state));
 };
 
