@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { EXPLOSIVE, PAST_LIMITS, REPETITIVE } from '../../bench/speed/extremes.mjs';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import { BIN, jsonLines, scratchHome } from '../support/cli.ts';
+import { runsFrom } from '../support/fuzz.ts';
 import { hookHome } from '../support/hook.ts';
 import { NOWHERE, rowsOf, verdictOf } from '../support/judge.ts';
 
-const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 7), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
+const RUNS = runsFrom(7);
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const piece = fc.oneof(

@@ -8,6 +8,7 @@ import { analyse } from '../../src/analysis/analyse.ts';
 import { createMachine } from '../../src/machine/machine.ts';
 import { isLiteral, isResolved, TOKEN, UNKNOWN } from '../../src/model/text.ts';
 import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
+import { runsFrom } from '../support/fuzz.ts';
 import { harmlessScript, quote } from '../support/scripts.ts';
 
 // Real bash is the oracle: whatever `probe` gets there, the analysis must have foreseen.
@@ -69,10 +70,7 @@ function missed(command: string, probes: readonly string[]): string[] | undefine
 const isOldBash = Number(execFileSync('bash', ['-c', 'echo $BASH_VERSINFO'], { encoding: 'utf8' })) < 4;
 
 test.skipIf(isOldBash)('the analysis foresees the folder and the arguments that a program gets from bash', () => {
-  const scripts = fc.sample(harmlessScript, {
-    seed: Number(process.env.FUZZ_SEED ?? 20262),
-    numRuns: Number(process.env.FUZZ_RUNS ?? 300),
-  });
+  const scripts = fc.sample(harmlessScript, runsFrom(20262));
   const probes = runInBash(scripts);
   const followed = scripts
     .map((script, index) => ({ script, ran: probes[index] ?? [], missed: missed(script, probes[index] ?? []) }))

@@ -18,7 +18,12 @@ function forms(list: readonly string[], slots: Readonly<Record<string, Text>>): 
   return fc.oneof(...list.map(filled));
 }
 
-const lines = (text: string) => text.trim().split(/\s*\n\s*| {2,}/);
+/** `#{` stands for `${`, which a template cannot hold. */
+const lines = (text: string) =>
+  text
+    .replaceAll('#{', '${')
+    .trim()
+    .split(/\s*\n\s*| {2,}/);
 
 const NAME = fc.constantFrom('x', 'x', 'y');
 const TEXT = fc.constantFrom('a', 'b', 'c', 'ab', "''", "'a b'", 'b:c', "' c::a'");
@@ -28,7 +33,7 @@ const EXPANSION = forms(
     #{<NAME>:-<TEXT>}  #{<NAME>-d}  #{<NAME>:=d}  #{<NAME>=d}  #{<NAME>:+d}  #{<NAME>+d}  #{<NAME>:-#{<NAME>:=d}}
     #{<NAME>:+#{<NAME>:=d}}  #{<NAME>[1]:=d}  #{<NAME>[@]:-d}  #{1-d}  #{@:-d}  #{*#a}
     #{<NAME>#a}  #{<NAME>%%b*}  #{<NAME>/a/d}  #{<NAME>:1}  #{<NAME>^^}  $(echo $<NAME>)
-  `).map((form) => form.replaceAll('#{', '${')),
+  `),
   { NAME, TEXT: fc.constantFrom('d', '"d e"') },
 );
 const WORD = forms(['<TEXT>', '<TEXT>', '<TEXT>', '<EXPANSION>', '"<EXPANSION>"'], { TEXT, EXPANSION });
@@ -56,7 +61,7 @@ const STEP = forms(
         : $((1 / 0))  : $((<NAME> + 1))  <NAME>=a$((<NAME> = 1, 08))  <NAME>[-9]=a  <NAME>[0]=(a)  : #{<NAME>[<NAME>]}  : #{<NAME>:1:-5}
         : #{<NAME>:<NAME>}  : #{3:=a}  : #{<NAME>:?}  (('x[1 / 0]'))  unset '<NAME>[1 / 0]'  : <<< $((1 / 0))  shift 1 1
         <NAME>=$(echo a$((1 / 0)))  <NAME>=$(: $((1 / 0)); echo a)  <NAME>=$((1)); <NAME>=#{<NAME>#1}
-      `).map((form) => form.replaceAll('#{', '${')),
+      `),
       { NAME },
     ),
     SHOW: fc.constant('probe "$x" "$y" "$1"'),

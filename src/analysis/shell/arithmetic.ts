@@ -36,15 +36,12 @@ export function refuseSubscripts(texts: readonly string[], { shell }: Context): 
 
 /** The state after a text is taken for a number. */
 export function afterNumber(text: string, state: State, context: Context): State {
-  const isSure = isInfallible(text);
-  const texts = isSure ? [text] : withValuesRead(text, state, context);
+  if (isInfallible(text)) return withAssignmentsIn([text], state, context);
+  const texts = withValuesRead(text, state, context);
   refuseSubscripts(texts, context);
-  if (!isSure && texts.some((each) => !isResolved(each) || ANY_NAME.test(each)))
+  if (texts.some((each) => !isResolved(each) || ANY_NAME.test(each)))
     context.shell.unknown('arithmetic on unseen text, in which bash would run a command');
-  // Text that assigns is not parsed, so any name in it may be the one.
-  const names = texts.flatMap((each) => (ASSIGNS.test(each) && each.match(NAME)) || []);
-  const assigned = names.reduce((current, name) => withNumber(current, name, context), state);
-  const after = isSure ? assigned : join(state, assigned);
+  const after = join(state, withAssignmentsIn(texts, state, context));
   if (texts.some((each) => each.includes('['))) context.failures.push(after);
   return after;
 }
@@ -99,6 +96,12 @@ function targetOf(node: SyntaxNode): string | undefined {
   const isStep = node.type === 'ArithmeticUnary' && (node.operator === '++' || node.operator === '--');
   const target = isAssignment ? node.left : isStep ? node.operand : undefined;
   return target && (target.type === 'ArithmeticWord' ? target.value : UNKNOWN);
+}
+
+/** Text that assigns is not parsed, so any name in it may be the one. */
+function withAssignmentsIn(texts: readonly string[], state: State, context: Context): State {
+  const names = texts.flatMap((text) => (ASSIGNS.test(text) && text.match(NAME)) || []);
+  return names.reduce((current, name) => withNumber(current, name, context), state);
 }
 
 function withNumber(state: State, name: string, context: Context): State {

@@ -44,7 +44,7 @@ export function expandAssignment(
   const added = isList ? value.elements.flatMap((element) => expander.fields(element)) : [expander.text(value)];
   const subscript = index && expander.subscript(index);
   const isKeyed = isList ? value.elements.some(({ text }) => text.startsWith('[')) : Boolean(index);
-  const keys = isList ? added.filter((element) => isKeyed && element.startsWith('[')) : [];
+  const keys = isList && isKeyed ? added.filter((element) => element.startsWith('[')) : [];
   const expanded = keys.reduce(
     (current, key) => afterNumber(key.replace(/(?<=\])\+?=[^\]]*$/, ''), current, context),
     expander.state,

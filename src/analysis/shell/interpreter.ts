@@ -87,9 +87,11 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
 function runSource(source: string, state: State, context: Context): Outcome[] {
   context.shell.noteSource(source, shellComments);
   const { script, error, tooDeep } = parseShell(source);
-  if (tooDeep) context.shell.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
-  else if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
-  if (tooDeep) return ends(state);
+  if (tooDeep) {
+    context.shell.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
+    return ends(state);
+  }
+  if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
   return linesOf(script, source).reduce(
     (outcomes, line) => afterLine(runList(line, outcomes, context)),
     ends(state, 'ok'),
