@@ -2,6 +2,7 @@ const MIB = 1024 * 1024;
 
 const nested = (open, close, depth = 10_000, core = 'ls') => open.repeat(depth) + core + close.repeat(depth);
 const filled = (part, bytes = MIB - 100) => part.repeat(bytes / part.length);
+const deepest = (open, close) => nested(open, close, Math.floor((MIB - 100) / (open + close).length));
 const script = (name, source, run) => `cat > ${name} <<'END'\n${source}\nEND\n${run}`;
 const numbered = (part, count) => Array.from({ length: count }, (_, index) => part(index)).join('');
 const doubling = (line) => Array.from({ length: 60 }, (_, step) => line(step, step + 1)).join('\n');
@@ -10,8 +11,11 @@ const doubling = (line) => Array.from({ length: 60 }, (_, step) => line(step, st
 export const PAST_LIMITS = {
   'a long command': filled('ls && ', 2 * MIB),
   'a very long command': filled('ls && ', 30 * MIB),
-  'nested substitutions': nested('echo $(', ')'),
-  'nested quoted substitutions': nested('echo "$(', ')"'),
+  'nested substitutions': deepest('echo $(', ')'),
+  'nested quoted substitutions': deepest('echo "$(', ')"'),
+  'nested process substitutions': deepest('cat <(', ')'),
+  'nested defaults': `echo ${deepest('${a:-', '}')}`,
+  'arguments deep inside': nested('echo "$(', ')"', 200, filled('a ', 1_000_000)),
   'nested subshells': nested('( ', ' )'),
   'nested groups': nested('{ ', '; }'),
   'nested conditions': nested('if true; then ', '; fi'),
@@ -20,6 +24,11 @@ export const PAST_LIMITS = {
   'a script that runs itself twice': script('a.sh', 'sh a.sh; sh a.sh', 'sh a.sh'),
   'a script that sources itself': script('a.sh', '. ./a.sh; . ./a.sh', '. ./a.sh'),
   'a row of programs': filled('a;'),
+  'a long chain': `${filled('ls && ')} ls`,
+  'a long pipeline': `${filled('cat | ')} cat`,
+  'many arguments': `cat ${filled('a ')}`,
+  'many variables': `echo ${filled('$a')}`,
+  'many substitutions': `echo ${filled('$(a)')}`,
   'a row of PowerShell programs': `pwsh -c '${filled('a;')}'`,
   'a Taskfile of quotes': script('Taskfile.yml', filled('"', 1_000_000), 'task'),
   'a megabyte of Python': script('a.py', filled('(a,b)=(c,d)\n', 1_000_000), 'python3 a.py'),
@@ -29,6 +38,9 @@ export const PAST_LIMITS = {
     'node a.js',
   ),
   'a row of moves': numbered((index) => `mv a${index} b${index}\n`, 50_000),
+  'a row of installs': numbered((index) => `npm i a${index}\n`, 75_000),
+  'a row of checkouts': numbered((index) => `git checkout a${index}\n`, 50_000),
+  'a row of patterns': numbered((index) => `cat a${index}*\n`, 80_000),
   'functions that double': `${doubling((a, b) => `f${a}() { f${b}; f${b}; }`)}\nf0`,
 };
 
@@ -38,7 +50,6 @@ export const EXPLOSIVE = {
   'nested braces': `echo ${nested('{a,', '}')}`,
   'open braces': `echo ${filled('{', 100_000)}`,
   'a huge range': 'echo {1..999999999999}',
-  'nested defaults': `echo ${nested('${a:-', '}')}`,
   'nested arithmetic': `echo $((${nested('(', ')', 10_000, '1')}))`,
   'nested loops': nested('for a in 1 2 3 4 5 6 7 8; do ', '; done', 25),
   'a variable that doubles': `a=x\n${doubling(() => 'a=$a$a')}\necho $a`,
@@ -50,9 +61,6 @@ export const EXPLOSIVE = {
   'open brackets': `cat ${filled('[', 100_000)}`,
   'a deep path': `cat ${'a/'.repeat(50_000)}b`,
   'a long word': `cat ${filled('a')}`,
-  'a long chain': `${filled('ls && ')} ls`,
-  'a long pipeline': `${filled('cat | ')} cat`,
-  'many arguments': `cat ${filled('a ')}`,
   'many writes': Array.from({ length: 30_000 }, (_, index) => `touch f${index}`).join('\n'),
   'make variables that double': script(
     'Makefile',
@@ -92,9 +100,9 @@ export const REPETITIVE = {
   'folders and extensions': `fd x ${'-e a b '.repeat(30_000)}`,
   'words between wildcards': `wmic ${'os get caption /format:list '.repeat(10_000)}`,
   'many doubts about one command': `find . ${'! a '.repeat(45_000)}`,
-  'more arguments than a function takes': `git add ${'a '.repeat(200_000)}`,
+  'more arguments than a function takes': `a='${'a '.repeat(200_000)}'; git add $a`,
   'many copies': `cp -r ${numbered((index) => `f${index} `, 30_000)} b`,
-  'many functions': numbered((index) => `f${index}(){ :;};`, 40_000),
+  'many functions': numbered((index) => `f${index}(){ :;};`, 20_000),
   'comments before a query': script('q', `${'#  '.repeat(100)}x`, 'gh api graphql -F query=@q'),
   'an endpoint of slashes': `gh api a${long('/')}a`,
   'a string of gh that does not end': `gh api a --jq '${long('"\\')}'`,

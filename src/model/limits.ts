@@ -8,6 +8,8 @@ export const LIMITS = {
   batchCalls: 500,
   /** A shell command or a script file. */
   sourceBytes: MIB,
+  /** The commands, words and parts of words in one text of shell code. */
+  shellNodes: 200_000,
   /** The tokens of a YAML file, blanks and line ends included. */
   yamlTokens: 100_000,
   /** The tokens of Python in one call, imported files included. Those of JavaScript count for less. */

@@ -459,6 +459,8 @@ describe('what cannot be followed', () => {
     ['a long command', `echo ${'a'.repeat(1024 * 1024)}`, 'gate.limit', /1 MiB/],
     ['33 substitutions', nested(33, 'pwd'), 'gate.limit', /32 levels/],
     ['5,000 substitutions', nested(5000, 'pwd'), 'gate.limit', /32 levels/],
+    ['250,000 words', `echo ${'a '.repeat(250_000)}`, 'gate.limit', /200000 commands, words/],
+    ['a long text deep inside', nested(20, `echo ${'a'.repeat(900_000)}`), 'gate.limit', /200000 commands, words/],
     ['a script that runs itself', "echo 'sh a.sh' > a.sh; sh a.sh", 'gate.limit', /32 levels/],
     [
       'a chain of names in arithmetic',
@@ -476,8 +478,18 @@ describe('what cannot be followed', () => {
     expect(verdictOf(nested(32, 'rm -rf ~')).decision).toBe('deny');
   });
 
-  test('harm before a syntax error is still denied', () => {
-    expect(verdictOf("rm -rf ~\necho 'a").decision).toBe('deny');
+  test.each([
+    ['a syntax error', "echo 'a"],
+    ['too many words', `echo ${'a '.repeat(250_000)}`],
+    ['too many levels', nested(5000, 'pwd')],
+    ['too many levels inside a substitution', nested(1, `${'( '.repeat(5000)}pwd${' )'.repeat(5000)}`)],
+  ])('harm before %s is still denied', (_, rest) => {
+    expect(verdictOf(`rm -rf ~\n${rest}`).decision).toBe('deny');
+  });
+
+  test('the longest here-document is followed inside a quoted substitution', () => {
+    const command = `echo "$(cat <<'END'\n${'a; b c\n'.repeat(149_000)}END\n)"`;
+    expect(verdictOf(command).decision).toBe('allow');
   });
 });
 

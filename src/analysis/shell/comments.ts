@@ -8,8 +8,8 @@ const COMMENT = /#[^\n]*/g;
 /** The comments of shell code, also those in its substitutions. */
 export function shellComments(source: string): Span[] {
   if (!source.includes('#')) return [];
-  const { script, error } = parseShell(source);
-  if (error !== undefined) return [];
+  const { script, error, excess } = parseShell(source);
+  if (error !== undefined || excess) return [];
   const scripts = [script];
   const found: Span[][] = [];
   for (const each of scripts) {

@@ -124,7 +124,9 @@ export class Expander {
   private braces(word: Word): Word[] {
     const sources = expandBraces(word.text, (steps) => this.context.shell.analysis.spend(steps));
     return sources.flatMap((source) => {
-      const command = parseShell(`: ${source.replace(/^#/, '\\#')}`).script.commands[0]?.command;
+      const { script, excess } = parseShell(`: ${source.replace(/^#/, '\\#')}`);
+      if (excess) this.context.shell.unknown(excess, 'limit');
+      const command = script.commands[0]?.command;
       return command?.type === 'Command' ? command.args.filter((argument) => argument.type === 'Word') : [];
     });
   }

@@ -1,5 +1,4 @@
 import { Bindings } from '../../model/bindings.ts';
-import { LIMITS } from '../../model/limits.ts';
 import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
 import type { Command } from '../command.ts';
 import { isPattern } from '../files/pattern.ts';
@@ -86,11 +85,8 @@ function start(shell: Command, source: string, parameters: readonly string[], ou
 
 function runSource(source: string, state: State, context: Context): Outcome[] {
   context.shell.noteSource(source, shellComments);
-  const { script, error, tooDeep } = parseShell(source);
-  if (tooDeep) {
-    context.shell.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
-    return ends(state);
-  }
+  const { script, error, excess } = parseShell(source);
+  if (excess) context.shell.unknown(excess, 'limit');
   if (error !== undefined) context.shell.unknown(`the shell code does not parse (${error})`, 'syntax');
   return linesOf(script, source).reduce(
     (outcomes, line) => afterLine(runList(line, outcomes, context)),
