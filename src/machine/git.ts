@@ -1,5 +1,7 @@
 import { type SpawnOptions, spawnSync } from 'node:child_process';
 import { dirname, normalize } from 'node:path';
+import { LIMITS } from '../model/limits.ts';
+import type { Shortfall } from '../model/machine.ts';
 import { Cache, once } from '../model/memo.ts';
 import { MIB } from '../model/units.ts';
 import { inspectTarget, stampOf } from './files.ts';
@@ -16,8 +18,12 @@ interface Sources {
   readonly unless?: RegExp;
 }
 
-/** For all git commands of one call together, so that a verdict comes in time however many repositories it looks at. */
-const BUDGET_MS = 4000;
+const TOO_MANY: Shortfall = {
+  cause: 'limit',
+  what: `it needs more than the limit of ${LIMITS.gitQuestions} answers from git`,
+};
+const TOO_SLOW: Shortfall = { cause: 'time', what: `git takes more than the limit of ${LIMITS.gitMs / 1000} s` };
+
 const OUTPUT_BYTES = 64 * MIB;
 
 const PROGRAMS = {
@@ -64,26 +70,32 @@ export function gitLaunch(home: string, tree: WorkTree, args: readonly string[])
   };
 }
 
-/** Git for one call, within its budget of time. */
-export function createGit(home: string): Git {
-  let remainingMs = BUDGET_MS;
+/** Git for one call, within limits that let a verdict come in time however many repositories it looks at. */
+export function createGit(home: string): { git: Git; shortfall: () => Shortfall | undefined } {
+  let questions = 0;
+  let spentMs = 0;
+  let shortfall: Shortfall | undefined;
 
   function run(tree: WorkTree, args: readonly string[]): string | undefined {
     const launch = gitLaunch(home, tree, args);
-    if (launch === undefined || remainingMs <= 0) return undefined;
+    if (spentMs >= LIMITS.gitMs) shortfall ??= TOO_SLOW;
+    if (launch === undefined || shortfall) return undefined;
     const started = Date.now();
     const { status, error, stdout } = spawnSync(launch.program, launch.args, {
       ...launch.options,
       stdio: ['ignore', 'pipe', 'ignore'],
       encoding: 'utf8',
-      timeout: remainingMs,
+      timeout: LIMITS.gitMs,
       maxBuffer: OUTPUT_BYTES,
     });
-    remainingMs -= Math.max(0, Date.now() - started);
+    spentMs += Math.max(0, Date.now() - started);
     return status === 0 && !error ? stdout : undefined;
   }
 
-  return (tree, args, sources) => {
+  const git: Git = (tree, args, sources) => {
+    // A kept answer counts too, or the daemon would get further than a hook.
+    if (++questions > LIMITS.gitQuestions) shortfall ??= TOO_MANY;
+    if (shortfall) return undefined;
     // Every command reads the settings.
     const stamp = sources && stampOf([...sources.files, ...settingsFiles(home, tree)]);
     if (stamp === undefined) return run(tree, args);
@@ -92,6 +104,7 @@ export function createGit(home: string): Git {
     if (output !== undefined && !sources?.unless?.test(output)) outputs.set(key, output, output.length);
     return output;
   };
+  return { git, shortfall: () => shortfall };
 }
 
 function settingsFiles(home: string, { gitDir, commonDir }: WorkTree): string[] {

@@ -22,6 +22,10 @@ export const LIMITS = {
   nesting: 32,
   /** Commands, expanded words and parsed code in one call. */
   steps: 100_000,
+  /** What one call may ask of git, in all repositories together. */
+  gitQuestions: 300,
+  /** Time for one answer of git. Once all have taken this long together, no more are sought. */
+  gitMs: 4000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,
   /** Time for the known-bad look-up that follows the analysis. */

@@ -39,6 +39,11 @@ export interface Repository {
   isPristine(path: string): boolean;
 }
 
+export interface Shortfall {
+  readonly cause: 'limit' | 'time';
+  readonly what: string;
+}
+
 /** All that the pure layers may know of the world. Paths are absolute and in the gate's own form. */
 export interface Machine {
   /** What is at a path, without following a final link; `undefined` if nothing is, or if it cannot be told. */
@@ -52,6 +57,8 @@ export interface Machine {
   isCompiled(path: string): boolean;
   /** The work tree that holds a path. */
   repository(path: string): Repository | undefined;
+  /** The limit that has kept a question from git, if any. A repository's `undefined` then proves nothing. */
+  readonly gitShortfall?: () => Shortfall | undefined;
   /** What earlier calls left known about a path or a folder above it. */
   provenance(path: string): Provenance | undefined;
   /** The gate's own program files, and a host's hook scripts and any of its settings that lie elsewhere than usual. */

@@ -153,6 +153,23 @@ test.each(Object.entries(SITUATIONS))('after %s', (setUp, table) => {
   }
 });
 
+test('a branch is not taken for absent once git is no longer asked', () => {
+  const { sh, site } = scratchRepository(FILES);
+  sh('git checkout -qb lone; git commit -q --allow-empty -m last; git checkout -q main');
+  const absent = (length: number) => Array.from({ length }, (_, index) => `gone${index}`).join(' ');
+  expect(verdictOf(`git branch -D ${absent(100)}`, site).decision).toBe('allow');
+  expect(verdictOf(`git branch -D ${absent(200)} lone`, site)).toMatchObject({
+    decision: 'ask',
+    reason: expect.stringContaining('limit of 300 answers from git'),
+  });
+});
+
+test('a call is not judged on the silence of a git that hangs', () => {
+  const { sh, site } = scratchRepository(FILES);
+  sh('git config include.path pipe; mkfifo .git/pipe');
+  expect(verdictOf('git add . && git branch -D old', site)).toMatchObject({ rule: 'gate.limit', retry: 'later' });
+});
+
 test('global flags that only change looks, and an alias, change no verdict', () => {
   const commands = Object.values(SITUATIONS).flatMap((table) => rowsOf(table).map(([, command]) => command));
   const plain = fc.constantFrom(...commands.filter((command) => /^git [a-z][\w ./:-]*$/.test(command)));
