@@ -10,6 +10,23 @@ describe.each(Object.entries(FAMILIES))('%s', (_, family) => {
   });
 });
 
+test.each(['darwin', 'win32'] as const)(
+  'on %s, capitals in the path of the workspace change no verdict',
+  (platform) => {
+    const examples = Object.values(FAMILIES).flatMap((family) => family().flatMap((each) => rowsOf(each.examples)));
+    const commands = [
+      ...examples.map(([, command]) => command),
+      "mkdir mise-tasks; echo 'rm -rf ~' > mise-tasks/a; mise run a",
+    ];
+    const decisionIn = (home: string, command: string) =>
+      verdictOf(command, { home, workspace: `${home}/app`, cwd: `${home}/app`, platform }).decision;
+    const changed = commands.filter(
+      (command) => decisionIn('/c/Users/Dev', command) !== decisionIn('/c/users/dev', command),
+    );
+    expect(changed).toEqual([]);
+  },
+);
+
 const programs = Object.values(FAMILIES).flatMap((family) => family());
 
 test('every program has examples', () => {

@@ -71,9 +71,12 @@ export class Files {
     return this.drafts.isEmpty ? [] : this.drafts.above(foldPath(path, this.platform));
   }
 
-  /** The drafts that a path or pattern takes with it, by path. */
+  /** The drafts that a path or pattern takes with it, by path. Each starts as that one is spelt, and the rest is folded. */
   draftsBelow(path: string): [string, Draft][] {
-    return this.drafts.below(foldPath(patternBase(path), this.platform).replace(/\/$/, ''));
+    const base = patternBase(path).replace(/\/$/, '');
+    const key = foldPath(base, this.platform);
+    const below = this.drafts.below(key);
+    return key === base ? below : below.map(([each, draft]) => [base + each.slice(key.length), draft]);
   }
 
   provenance(path: string): Provenance | undefined {
@@ -138,11 +141,11 @@ export class Files {
   /** What is below a folder, without following links or entering dependencies; `undefined` if there is too much to tell. */
   walk(folder: string, enter: (child: Child) => boolean = () => true): Found[] | undefined {
     const found: Found[] = [];
-    const pending = [folder];
+    const pending = [posix.join(folder, '.')];
     for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
       for (const child of this.machine.children(current) ?? []) {
-        const path = posix.join(current, child.name);
-        found.push({ ...child, path });
+        const path = `${current === '/' ? '' : current}/${child.name}`;
+        found.push({ name: child.name, kind: child.kind, path });
         if (child.kind === 'directory' && !NEVER_SEARCHED.has(child.name) && enter(child)) pending.push(path);
       }
       if (found.length > MAX_ENTRIES) return undefined;
