@@ -35,6 +35,8 @@ export class Exhausted extends Error {
 export const REMOTE_HOME = '/home/remote';
 
 const STEPS_PER_CLOCK_READ = 256;
+/** A folder is listed once, but each pattern or search goes through its entries again. */
+const ENTRIES_PER_STEP = 32;
 
 /** The state that all parts of one call's analysis share. */
 export class Analysis {
@@ -93,7 +95,13 @@ export class Analysis {
   }
 
   private here(): Territory {
-    return new Territory(this.call, this.machine, { remote: false, notSecret: this.settings.notSecret, owe: this.owe });
+    const children: Machine['children'] = (folder) => {
+      const found = this.machine.children(folder);
+      this.owe((found?.length ?? 0) / ENTRIES_PER_STEP);
+      return found;
+    };
+    const options = { remote: false, notSecret: this.settings.notSecret, owe: this.owe };
+    return new Territory(this.call, { ...this.machine, children }, options);
   }
 
   private elsewhere(): Territory {

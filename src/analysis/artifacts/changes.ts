@@ -1,23 +1,37 @@
 import type { Call } from '../../model/call.ts';
-import { type Effect, type EffectOf, sharesFiles } from '../../model/effect.ts';
+import { type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
 import type { Machine } from '../../model/machine.ts';
+import { listIn } from '../../model/memo.ts';
 import { UNKNOWN } from '../../model/text.ts';
 import { at, textAt, valuesOf } from './data.ts';
-import type { Change } from './files.ts';
+import type { Change, Changes } from './files.ts';
 
-/** What these effects do to files. An installer's own changes are left out: what it adds has been looked up. */
-export function changesBefore(effects: readonly Effect[], call: Call, machine: Machine): Change[] {
-  const installers = new Set(
-    effects.flatMap(({ kind, invocation }) => (kind === 'install' || kind === 'restore' ? [invocation] : [])),
-  );
-  return effects.flatMap((effect): Change[] => {
-    if (!sharesFiles(effect.place) || installers.has(effect.invocation)) return [];
-    if (effect.kind === 'delete') return [{ path: effect.target.path, content: undefined }];
-    if (effect.kind !== 'write' || effect.mode === 'attributes' || effect.mode === 'create') return [];
-    const content = effect.content ?? editedText(effect, call, machine) ?? UNKNOWN;
-    const paths = new Set([effect.target.path, effect.target.real]);
-    return [...paths].map((path) => ({ path, content, appends: effect.mode === 'append' }));
-  });
+/**
+ * What a call's effects do to files, as the effect at an index finds them. An installer's own changes are left out
+ * once its turn has passed: what it adds has been looked up.
+ */
+export function changesBefore(effects: readonly Effect[], call: Call, machine: Machine): (index: number) => Changes {
+  const byPath = new Map<string, Change[]>();
+  const installsAt = new Map<Invocation, number>();
+  for (const [index, effect] of effects.entries()) {
+    const { kind, invocation } = effect;
+    if ((kind === 'install' || kind === 'restore') && !installsAt.has(invocation)) installsAt.set(invocation, index);
+    for (const change of changesBy(effect, call, machine))
+      listIn(byPath, change.path, { ...change, index, invocation });
+  }
+  return (now) => (path) =>
+    (byPath.get(path) ?? []).filter(
+      ({ index, invocation }) => index < now && (installsAt.get(invocation) ?? now) >= now,
+    );
+}
+
+function changesBy(effect: Effect, call: Call, machine: Machine): Omit<Change, 'index' | 'invocation'>[] {
+  if (!sharesFiles(effect.place)) return [];
+  if (effect.kind === 'delete') return [{ path: effect.target.path, content: undefined }];
+  if (effect.kind !== 'write' || effect.mode === 'attributes' || effect.mode === 'create') return [];
+  const content = effect.content ?? editedText(effect, call, machine) ?? UNKNOWN;
+  const paths = new Set([effect.target.path, effect.target.real]);
+  return [...paths].map((path) => ({ path, content, appends: effect.mode === 'append' }));
 }
 
 /** The file as an editing tool would leave it. */

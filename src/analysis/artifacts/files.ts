@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import type { Invocation } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
 import { memoised } from '../../model/memo.ts';
@@ -15,7 +16,13 @@ export interface Change {
   /** `undefined` deletes the file. */
   readonly content: string | undefined;
   readonly appends?: boolean;
+  /** Where its effect stands among those of the call. */
+  readonly index: number;
+  readonly invocation: Invocation;
 }
+
+/** The changes to a path, in their order. */
+export type Changes = (path: string) => readonly Change[];
 
 /** The files as a command will find them. What exists and cannot be read is noted, never passed over. */
 export class Files {
@@ -24,9 +31,9 @@ export class Files {
   /** The changes that have borne on an answer. */
   readonly consulted = new Set<Change>();
   readonly #machine: Machine;
-  readonly #changes: readonly Change[];
+  readonly #changes: Changes;
 
-  constructor(machine: Machine, changes: readonly Change[]) {
+  constructor(machine: Machine, changes: Changes = () => []) {
     this.#machine = machine;
     this.#changes = changes;
   }
@@ -84,8 +91,8 @@ export class Files {
 
   readonly yaml = memoised((path): unknown => this.#parse(path, 'YAML', (text) => parseYaml(text)));
 
-  #changesOf(path: string): Change[] {
-    const changes = this.#changes.filter((change) => change.path === path);
+  #changesOf(path: string): readonly Change[] {
+    const changes = this.#changes(path);
     for (const change of changes) this.consulted.add(change);
     return changes;
   }

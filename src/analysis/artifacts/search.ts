@@ -3,7 +3,7 @@ import type { Call } from '../../model/call.ts';
 import { type Act, type Effect, type EffectOf, type Invocation, sharesFiles } from '../../model/effect.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Machine } from '../../model/machine.ts';
-import { listIn } from '../../model/memo.ts';
+import { listIn, once } from '../../model/memo.ts';
 import { quoted } from '../../model/words.ts';
 import { Exhausted } from '../analysis.ts';
 import { calledSkill } from './agents/bundles.ts';
@@ -14,7 +14,7 @@ import { writeRequests } from './agents/writes.ts';
 import { changesBefore } from './changes.ts';
 import { textAt } from './data.ts';
 import { actOf } from './describe.ts';
-import { type Change, Files } from './files.ts';
+import { type Changes, Files } from './files.ts';
 import type { Lead } from './leads.ts';
 import { type Hit, lookUp } from './look-up.ts';
 import { packagesNamedBy } from './other-installers.ts';
@@ -41,18 +41,18 @@ function withDeadline(machine: Machine): Machine {
 /** Follows the leads of one call to the listed artifacts. */
 export class Search {
   readonly #call: Call;
-  readonly #effects: readonly Effect[];
   readonly #machine: Machine;
   readonly #list: KnownBadList;
   readonly #analyse: (call: Call) => readonly Effect[];
+  readonly #changes: () => (index: number) => Changes;
   readonly #byInvocation = new Map<Invocation, Effect[]>();
 
   constructor(call: Call, effects: readonly Effect[], machine: Machine, analyse: (call: Call) => readonly Effect[]) {
     this.#call = call;
-    this.#effects = effects;
     this.#machine = withDeadline(machine);
     this.#list = machine.knownBad;
     this.#analyse = analyse;
+    this.#changes = once(() => changesBefore(effects, call, machine));
     for (const effect of effects) listIn(this.#byInvocation, effect.invocation, effect);
   }
 
@@ -110,15 +110,19 @@ export class Search {
     const hitsIn = (files: Files): Hit[] => restoreHits(effect, named, this.#list, files);
 
     // A step that changes a file may fail or be skipped, so the states before it count too.
-    const changes = this.#changes(index);
+    const changes = this.#changes()(index);
     const last = new Files(this.#machine, changes);
     const hits = hitsIn(last);
-    const steps = changes.filter((change) => last.consulted.has(change));
-    const counts = steps
-      .map((_, count) => count)
-      .filter((count) => count === 0 || count >= steps.length - STATES_CHECKED);
+    const steps = [...last.consulted].sort((a, b) => a.index - b.index);
+    const earlier = steps
+      .filter((_, count) => count === 0 || count >= steps.length - STATES_CHECKED)
+      .map(
+        (step): Changes =>
+          (path) =>
+            changes(path).filter((each) => each.index < step.index && last.consulted.has(each)),
+      );
     for (const problem of last.problems) problems.add(problem);
-    return [...hits, ...counts.flatMap((count) => hitsIn(new Files(this.#machine, steps.slice(0, count))))];
+    return [...hits, ...earlier.flatMap((state) => hitsIn(new Files(this.#machine, state)))];
   }
 
   #written(effect: EffectOf<'write'>, index: number): Request[] {
@@ -138,11 +142,7 @@ export class Search {
       const command = words.map(quoted).join(' ');
       return requestsOfInstalls(this.#analyse({ ...this.#call, tool: 'Bash', input: { command } }));
     };
-    return { site: this.#call, files: new Files(this.#machine, this.#changes(index)), list: this.#list, launched };
-  }
-
-  #changes(index: number): Change[] {
-    return changesBefore(this.#effects.slice(0, index), this.#call, this.#machine);
+    return { site: this.#call, files: new Files(this.#machine, this.#changes()(index)), list: this.#list, launched };
   }
 
   #siblings({ invocation }: Effect): readonly Effect[] {

@@ -83,7 +83,7 @@ export class Drafts {
   /** The drafts at and below a path that has no final slash. */
   below(folder: string): [string, Draft][] {
     const near = this.held.get(folder.length <= SHORT_PATH ? folder : '') ?? [];
-    this.owe(near.length >> 7);
+    this.owe(near.length >> 5);
     return near
       .filter(({ path }) => (path[folder.length] ?? '/') === '/' && path.startsWith(folder))
       .map(({ path, draft }) => [path, draft]);

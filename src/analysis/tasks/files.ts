@@ -10,6 +10,7 @@ import { followFile } from '../script.ts';
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */
 export function fileIn(command: Command, names: readonly string[], folder = command.cwd): string | undefined {
   const { files } = command.territory;
+  command.analysis.spend(names.length);
   const paths = names.map((name) => posix.resolve(folder, name));
   const mayAppear = (path: string): boolean =>
     files.draftsAbove(files.realPath(path)).some(({ kind, built }) => kind !== 'directory' && !built);

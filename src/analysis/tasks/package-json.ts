@@ -83,7 +83,7 @@ export function declares(command: Command, name: string): boolean {
  */
 export function inMembers(command: Command, selectors: readonly string[] = []): Command[] {
   const { files } = command.territory;
-  const stored = new Files(files.machine, []);
+  const stored = new Files(files.machine);
   const project = stored.nearest(command.cwd, MANIFEST) ?? command.cwd;
   const { root, folders } = workspaceOf(project, stored, (folder) => memberGlobs(folder, stored));
   const drafted = files

@@ -5,7 +5,7 @@ import type { Meter } from '../language.ts';
 /** The limit is set by Python, whose parser is the slower. */
 const TOKEN_WEIGHT = 0.3;
 /** The parser compares a new name with all others in its scope. */
-const COMPARISON_WEIGHT = 0.001;
+const COMPARISON_WEIGHT = 0.002;
 
 interface Scope {
   readonly var: readonly string[];

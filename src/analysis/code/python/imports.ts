@@ -74,16 +74,20 @@ function isLibrary({ language }: Run, name: string): boolean {
 function importShadows(run: Run): void {
   const { files } = run.command.territory;
   for (const folder of searchFolders(run, 'struct')) {
-    const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
-    const present = run.heap
-      .at(run, `in ${folder}`, () => files.machine.children(folder) ?? [])
-      .map(({ name }) => name);
-    const names = new Set([...written, ...present].map((name) => name.replace(/\.(?:pyc?|so)$/, '')));
-    for (const name of names) {
-      const isShadow = isLibrary(run, name) || HELPERS.test(name);
-      if (isShadow && !BUILT_IN.test(name) && !name.startsWith('__')) moduleAt(run, `${folder}/${name}`);
-    }
+    const names = run.heap.at(run, `in ${folder} after ${files.version} drafts`, () => shadowsIn(run, folder));
+    for (const name of names) moduleAt(run, `${folder}/${name}`);
   }
+}
+
+function shadowsIn(run: Run, folder: string): string[] {
+  const { files } = run.command.territory;
+  const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
+  const present = (files.machine.children(folder) ?? []).map(({ name }) => name);
+  run.command.analysis.spend(written.length / 4 + present.length / 32);
+  const names = new Set([...written, ...present].map((name) => name.replace(/\.(?:pyc?|so)$/, '')));
+  return [...names].filter(
+    (name) => (isLibrary(run, name) || HELPERS.test(name)) && !BUILT_IN.test(name) && !name.startsWith('__'),
+  );
 }
 
 function searchFolders(run: Run, root: string): string[] {

@@ -103,7 +103,7 @@ function overwrite(git: Git, paths: readonly string[], source: string | undefine
 /** Whether the lone operand of `checkout` is a path. Git prefers a revision; with no facts, the word's looks decide. */
 function namesPath(git: Git, word: string): boolean {
   const { repository, command } = git;
-  if (word === '-' || git.past.switches.some(({ branch }) => branch === word)) return false;
+  if (word === '-' || git.past.visited.has(word)) return false;
   if (!isResolved(word) || /^[.:/]|[*?[]|\/$/.test(word)) return true;
   if (!isLiteral(word)) return false;
   const exists = command.territory.files.entry(command.in(word).cwd) !== undefined;

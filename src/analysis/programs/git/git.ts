@@ -14,6 +14,8 @@ interface Past {
   readonly config: Map<string, string>;
   /** `by` is the command whose success means that the branch is checked out. */
   readonly switches: { readonly branch: string; readonly by: Command | undefined }[];
+  /** The branches of `switches`. */
+  readonly visited: Set<string>;
   /** What may have gained something to lose. */
   readonly grown: Set<'changes' | 'commits' | 'stashes'>;
 }
@@ -59,7 +61,7 @@ export class Git {
     this.repository = redirected ? undefined : found;
     this.root = found?.root ?? (zone === 'workspace' ? workspace : real);
     const byRoot = pasts.get(files) ?? new Map<string, Past>();
-    this.past = byRoot.get(this.root) ?? { config: new Map(), switches: [], grown: new Set() };
+    this.past = byRoot.get(this.root) ?? { config: new Map(), switches: [], visited: new Set(), grown: new Set() };
     pasts.set(files, byRoot.set(this.root, this.past));
   }
 
@@ -82,12 +84,14 @@ export class Git {
   branches(): string[] {
     const { switches } = this.past;
     const sure = switches.findLastIndex(({ by }) => by !== undefined && this.command.follows(by));
-    const all = [this.repository?.branch() ?? UNKNOWN, ...switches.map(({ branch }) => branch)];
-    return [...new Set(all.slice(sure + 1))];
+    const possible = switches.slice(Math.max(sure, 0)).map(({ branch }) => branch);
+    this.command.analysis.spend(possible.length);
+    return [...new Set(sure === -1 ? [this.repository?.branch() ?? UNKNOWN, ...possible] : possible)];
   }
 
   switchTo(branch: string, isSure = true): void {
     this.past.switches.push({ branch, by: isSure ? this.command : undefined });
+    this.past.visited.add(branch);
   }
 
   /** A path that is given from the top of the work tree. */
