@@ -10,18 +10,20 @@ const { createGate } = require('../../dist/library.cjs');
 const WARM_UP_CALLS = 300;
 /** The libraries take turns of so many calls. With shorter turns, each would mostly be timed refilling the processor's caches. */
 const TURN = 100;
-const GROWTH = { parts: 100, rounds: 31 };
+/** From `firstIndex` on, all that a shape uses have as many digits. */
+const GROWTH = { parts: 100, rounds: 31, firstIndex: 10_000 };
 
-const repeated = (count, part, between) => Array.from({ length: count }, (_, index) => part(index)).join(between);
-const lines = (part) => (count) => repeated(count, part, '\n');
+const repeated = (indexes, part, between) => indexes.map(part).join(between);
+const lines = (part) => (indexes) => repeated(indexes, part, '\n');
 const file = (name, text, run) => `cat > ${name} <<'END'\n${text}\nEND\n${run}`;
-const targets = (count) => repeated(count, (index) => `t${index}`, ' ');
+const targets = (indexes) => repeated(indexes, (index) => `t${index}`, ' ');
 
+/** Each makes a command with one part for each index. */
 export const SHAPES = {
-  'a chain': (count) => repeated(count, (index) => `grep -n word src/file${index}.ts`, ' && '),
-  'a pipeline': (count) => `cat a | ${repeated(count, (index) => `grep -v word${index}`, ' | ')}`,
-  arguments: (count) => `wc -l ${repeated(count, (index) => `src/file${index}.ts`, ' ')}`,
-  'a here-document': (count) => `cat > notes.md <<END\n${repeated(count, (index) => `Line ${index}.`, '\n')}\nEND`,
+  'a chain': (indexes) => repeated(indexes, (index) => `grep -n word src/file${index}.ts`, ' && '),
+  'a pipeline': (indexes) => `cat a | ${repeated(indexes, (index) => `grep -v word${index}`, ' | ')}`,
+  arguments: (indexes) => `wc -l ${repeated(indexes, (index) => `src/file${index}.ts`, ' ')}`,
+  'a here-document': (indexes) => `cat > notes.md <<END\n${repeated(indexes, (index) => `Line ${index}.`, '\n')}\nEND`,
   'many writes': lines((index) => `echo ${index} > out/file${index}`),
   moves: lines((index) => `mv old${index} new${index}`),
   'moves back and forth': lines((index) => (index % 2 ? 'mv new old' : 'mv old new')),
@@ -40,18 +42,19 @@ export const SHAPES = {
   'local variables': lines((index) => `v${index}=1; f${index}() { local a=$1; echo $a; }; f${index} x`),
   branches: lines((index) => `if test -f a${index}; then v${index}=1; fi`),
   'early exits': lines((index) => `v${index}=1; test -f a${index} || exit 1`),
-  'arms of a case': (count) => `case $1 in ${repeated(count, (index) => `a${index}) v${index}=1; ls;;`, '\n')} esac`,
+  'arms of a case': (indexes) =>
+    `case $1 in ${repeated(indexes, (index) => `a${index}) v${index}=1; ls;;`, '\n')} esac`,
   loops: lines((index) => `for f${index} in *.ts; do :; done`),
-  'make targets': (count) =>
+  'make targets': (indexes) =>
     file(
       'Makefile',
-      lines((index) => `V${index} = a\nt${index}:\n\techo $(V${index})`)(count),
-      `make ${targets(count)}`,
+      lines((index) => `V${index} = a\nt${index}:\n\techo $(V${index})`)(indexes),
+      `make ${targets(indexes)}`,
     ),
-  'tasks of a Taskfile': (count) =>
-    file('Taskfile.yml', `tasks:\n${lines((index) => `  t${index}: ls`)(count)}`, `task ${targets(count)}`),
-  'PowerShell variables': (count) => `pwsh -c '${lines((index) => `$env:V${index} = 1; ls`)(count)}'`,
-  'cmd variables': (count) => file('a.bat', lines((index) => `set V${index}=1\ndir`)(count), 'cmd /c a.bat'),
+  'tasks of a Taskfile': (indexes) =>
+    file('Taskfile.yml', `tasks:\n${lines((index) => `  t${index}: ls`)(indexes)}`, `task ${targets(indexes)}`),
+  'PowerShell variables': (indexes) => `pwsh -c '${lines((index) => `$env:V${index} = 1; ls`)(indexes)}'`,
+  'cmd variables': (indexes) => file('a.bat', lines((index) => `set V${index}=1\ndir`)(indexes), 'cmd /c a.bat'),
 };
 
 /** Both libraries on a share of the shell calls, in one git repository: a first time, and again once V8 has compiled them. */
@@ -88,13 +91,18 @@ export async function measureLibraries(scratch, peerFolder, traffic, share) {
 /** The shape of command whose time grows most with its length. */
 export async function measureGrowth(home, shapes) {
   const gate = createGate({ home: home.path, workspace: home.project });
-  const checking = (command) => () => time(() => gate.check({ tool: 'Bash', input: { command } }));
   const results = [];
   for (const [shape, make] of Object.entries(shapes)) {
-    const command = make(10 * GROWTH.parts);
-    const { rule } = await gate.check({ tool: 'Bash', input: { command } });
-    if (rule.startsWith('gate.')) throw new Error(`The shape "${shape}" is not followed to its end: ${rule}.`);
-    const contenders = { short: checking(make(GROWTH.parts)), long: checking(command) };
+    let next = GROWTH.firstIndex;
+    // No name comes twice, or the short command alone would fit in the gate's caches.
+    const checking = (parts) => () => {
+      const command = make(Array.from({ length: parts }, () => next++));
+      return time(async () => {
+        const { rule } = await gate.check({ tool: 'Bash', input: { command } });
+        if (rule.startsWith('gate.')) throw new Error(`The shape "${shape}" is not followed to its end: ${rule}.`);
+      });
+    };
+    const contenders = { short: checking(GROWTH.parts), long: checking(10 * GROWTH.parts) };
     const { short, long } = medians(await race(contenders, Array(GROWTH.rounds).fill()));
     results.push({ shape, ratio: long / short });
   }
