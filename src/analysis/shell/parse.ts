@@ -1,8 +1,8 @@
 import {
   type CompoundList,
   forEachChild,
-  type ParseError,
   type ParsedScript,
+  type ParseError,
   parse,
   type Statement,
   type SyntaxNode,
