@@ -41,6 +41,11 @@ export const PAST_LIMITS = {
   'a row of installs': numbered((index) => `npm i a${index}\n`, 75_000),
   'a row of checkouts': numbered((index) => `git checkout a${index}\n`, 50_000),
   'a row of patterns': numbered((index) => `cat a${index}*\n`, 80_000),
+  'a long argument, again and again': `a=${'a'.repeat(8000)}\n${numbered((index) => `rake ${index}$a\n`, 8000)}`,
+  'many files to compare': `diff --from-file=a ${numbered((index) => `b${index} `, 90_000)}`,
+  'a row of scripts that are not there': numbered((index) => `node -r a b${index}.js\n`, 40_000),
+  'a folder copied into itself': filled('cp -r a/. .\n'),
+  'keys that are never entered': numbered((index) => `tmux send a${index}\n`, 50_000),
   'functions that double': `${doubling((a, b) => `f${a}() { f${b}; f${b}; }`)}\nf0`,
 };
 

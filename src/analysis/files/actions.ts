@@ -19,7 +19,7 @@ const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 const PUBLIC_PEM = /ce?rt|chain|bundle|root|pub|csr|crl|dhparam|(?:^|[^a-z])ca[^a-z]/i;
 const MAX_VERSIONS = 8;
 /** A change has its path looked up several times over, and makes all later look-ups start afresh. */
-const CHANGE_STEPS = 24;
+const CHANGE_STEPS = 20;
 
 /** What stands for `<(...)` or `>(...)` is this, and a number. */
 export const PIPE = '/tmp/pipe.';

@@ -119,7 +119,7 @@ export class Files {
   realPath(path: string): string {
     const known = this.resolved.get(path);
     if (known !== undefined) return known;
-    this.owe(path.length >> 7);
+    this.owe(1 + (path.length >> 7));
     const real = this.inFolder(path) ?? realPath(path, this);
     this.resolved.set(path, real);
     return real;

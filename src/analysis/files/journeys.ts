@@ -49,7 +49,7 @@ export class Journeys {
       const arrival = this.arrivals.get(folder);
       if (!arrival) continue;
       for (const [from, turns] of arrival.turns) {
-        this.owe(1 / 8);
+        this.owe(1 / 8 + path.length / 256);
         const turn = turns.findLast((each) => each < before);
         if (turn !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), turn];
       }

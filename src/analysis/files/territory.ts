@@ -10,6 +10,9 @@ import { isPattern, overlaps, patternBase } from './pattern.ts';
 import { rolesBelow, rolesOf, tempPart } from './roles.ts';
 import { isObscure, longNames } from './windows-names.ts';
 
+/** A pattern is tried on every name that has a role, where a plain path is looked up. */
+const STEPS = { path: 1 / 2, pattern: 3 };
+
 export interface Reach {
   /** The path is taken with all that is below it. */
   readonly tree?: boolean;
@@ -26,6 +29,7 @@ export class Territory {
   readonly workspace: string;
   private readonly remote: boolean;
   private readonly notSecret: readonly string[];
+  private readonly owe: Owe | undefined;
   private readonly placed = new Map<string, { readonly version: number; readonly target: Target }>();
 
   constructor(
@@ -38,6 +42,7 @@ export class Territory {
     this.home = this.files.realPath(site.home);
     this.workspace = this.files.realPath(site.workspace);
     this.remote = options.remote;
+    this.owe = options.owe;
     this.notSecret = options.notSecret.map((path) => foldPath(this.files.realPath(path), site.platform));
   }
 
@@ -52,6 +57,7 @@ export class Territory {
     const key = reach.tree || reach.link ? `${reach.tree} ${reach.link} ${typed}` : typed;
     const known = this.placed.get(key);
     if (known?.version === version) return known.target;
+    this.owe?.(isPattern(typed) ? STEPS.pattern : STEPS.path);
     const target = this.place(typed, reach);
     this.placed.set(key, { version, target });
     return target;
