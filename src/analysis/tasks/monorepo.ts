@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isWithin } from '../../model/path.ts';
 import { at, entriesOf, parseJson, textAt } from '../artifacts/data.ts';
 import type { Command } from '../command.ts';
 import { contentsOf } from '../files/actions.ts';
@@ -35,16 +36,19 @@ export function dependentTasks(command: Command, config: string, names: readonly
 
 /** Follows the commands of an Nx target in every `project.json`, and says whether there is such a target. */
 export function followTargets(command: Command, name: string, followed = new Set<string>()): boolean {
-  const config = nearestFile(command, ['nx.json']);
-  if (config === undefined || followed.has(name)) return false;
+  if (followed.has(name)) return false;
   followed.add(name);
-  const root = command.in(posix.dirname(config));
-  const { files } = command.territory;
+  const { files, workspace, platform } = command.territory;
+  const config = nearestFile(command, ['nx.json']);
+  // Nx also runs without that file. Its root is then a guess, so a target found there may not be the one that runs.
+  const top = isWithin(files.realPath(command.cwd), workspace, platform) ? workspace : command.cwd;
+  const root = command.in(config === undefined ? top : posix.dirname(config));
   const stored = files.walk(root.cwd, (child) => !child.name.startsWith('.'))?.map(({ path }) => path);
   if (!stored) command.unknown('the projects of a workspace that is too large to search', 'code');
   const paths = [...(stored ?? []), ...files.draftsBelow(root.cwd).map(([path]) => path)];
   let found = false;
-  for (const path of new Set([config, ...paths.filter((each) => each.endsWith('/project.json'))])) {
+  const projects = paths.filter((each) => each.endsWith('/project.json'));
+  for (const path of new Set(config === undefined ? projects : [config, ...projects])) {
     followTaskFile(root, path, (text, file) => {
       const project = parsed(file, text, parseJson);
       const target = at(project, 'targets', name) ?? at(project, 'targetDefaults', name);
@@ -60,5 +64,5 @@ export function followTargets(command: Command, name: string, followed = new Set
       for (const need of listOf(at(target, 'dependsOn'))) followTargets(command, taskOf(need), followed);
     });
   }
-  return found;
+  return found && config !== undefined;
 }

@@ -32,6 +32,7 @@ const ROUTES: [string, string, string, Record<string, string>?][] = [
     { 'turbo.json': '{"tasks":{"a":{"dependsOn":["^b"]}}}' },
   ],
   ['ui/project.json', '{"targets":{"a":{"command":"STEP"}}}', 'nx run ui:a', { 'nx.json': '{}' }],
+  ['ui/project.json', '{"targets":{"a":{"command":"STEP"}}}', 'nx run ui:a'],
   ['composer.json', scripts({ a: '@b', b: 'STEP' }), 'composer a'],
   ['Makefile', 'all:\n\t@STEP\n', 'make'],
   ['Makefile', '\uFEFF# x\r\na: b\r\n\ttrue\r\nb:\r\n\t-true && \\\r\n\t  STEP\r\n', 'make a'],
