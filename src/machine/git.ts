@@ -18,11 +18,19 @@ interface Sources {
   readonly unless?: RegExp;
 }
 
+export interface GitOfCall {
+  readonly git: Git;
+  /** The same, but counted: a command can name any number of revisions, where files and submodules have to exist. */
+  readonly aboutRevision: Git;
+  readonly shortfall: () => Shortfall | undefined;
+}
+
 const TOO_MANY: Shortfall = {
   cause: 'limit',
-  what: `it needs more than the limit of ${LIMITS.gitQuestions} answers from git`,
+  what: `it needs more than the limit of ${LIMITS.gitQuestions} answers from git about revisions`,
 };
 const TOO_SLOW: Shortfall = { cause: 'time', what: `git takes more than the limit of ${LIMITS.gitMs / 1000} s` };
+const CUT_OFF: Shortfall = { cause: 'time', what: 'git was cut off before it had answered' };
 
 const OUTPUT_BYTES = 64 * MIB;
 
@@ -71,30 +79,29 @@ export function gitLaunch(home: string, tree: WorkTree, args: readonly string[])
 }
 
 /** Git for one call, within limits that let a verdict come in time however many repositories it looks at. */
-export function createGit(home: string): { git: Git; shortfall: () => Shortfall | undefined } {
+export function createGit(home: string): GitOfCall {
   let questions = 0;
-  let spentMs = 0;
+  let remainingMs: number = LIMITS.gitMs;
   let shortfall: Shortfall | undefined;
 
   function run(tree: WorkTree, args: readonly string[]): string | undefined {
     const launch = gitLaunch(home, tree, args);
-    if (spentMs >= LIMITS.gitMs) shortfall ??= TOO_SLOW;
-    if (launch === undefined || shortfall) return undefined;
+    if (launch === undefined) return undefined;
     const started = Date.now();
     const { status, error, stdout } = spawnSync(launch.program, launch.args, {
       ...launch.options,
       stdio: ['ignore', 'pipe', 'ignore'],
       encoding: 'utf8',
-      timeout: LIMITS.gitMs,
+      timeout: remainingMs,
       maxBuffer: OUTPUT_BYTES,
     });
-    spentMs += Math.max(0, Date.now() - started);
-    return status === 0 && !error ? stdout : undefined;
+    remainingMs -= Math.max(0, Date.now() - started);
+    if (remainingMs <= 0) shortfall = TOO_SLOW;
+    else if (error || status === null) shortfall = CUT_OFF;
+    return status === 0 && !shortfall ? stdout : undefined;
   }
 
   const git: Git = (tree, args, sources) => {
-    // A kept answer counts too, or the daemon would get further than a hook.
-    if (++questions > LIMITS.gitQuestions) shortfall ??= TOO_MANY;
     if (shortfall) return undefined;
     // Every command reads the settings.
     const stamp = sources && stampOf([...sources.files, ...settingsFiles(home, tree)]);
@@ -104,7 +111,12 @@ export function createGit(home: string): { git: Git; shortfall: () => Shortfall 
     if (output !== undefined && !sources?.unless?.test(output)) outputs.set(key, output, output.length);
     return output;
   };
-  return { git, shortfall: () => shortfall };
+
+  const aboutRevision: Git = (tree, args) => {
+    if (++questions > LIMITS.gitQuestions) shortfall ??= TOO_MANY;
+    return git(tree, args);
+  };
+  return { git, aboutRevision, shortfall: () => shortfall };
 }
 
 function settingsFiles(home: string, { gitDir, commonDir }: WorkTree): string[] {

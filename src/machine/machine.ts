@@ -52,7 +52,7 @@ const ownFiles = once(gateFiles);
 export function createMachine(site: Site, memory?: Memory, env: Environment = {}): Machine {
   const knownBad = memory?.knownBad ?? NOTHING_LISTED;
   if ((site.platform === 'win32') !== (PLATFORM === 'win32')) return { ...FOREIGN, knownBad };
-  const { git, shortfall } = createGit(toNative(site.home));
+  const git = createGit(toNative(site.home));
   const longest = LONGEST_PATH[site.platform];
 
   const repositoryAt: (path: string) => Repository | undefined = memoised((path) => {
@@ -83,7 +83,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     sha256: hashOf,
     isCompiled: memoised((path) => isCompiled(toNative(path))),
     repository: (path) => (path.length > longest ? undefined : repositoryAt(toNative(path))),
-    gitShortfall: shortfall,
+    gitShortfall: git.shortfall,
     provenance: memoised((path) => memory?.provenance(path)),
     guardedPaths: { gate: ownFiles(), host: once(() => hostFiles(site, env)) },
     knownBad,

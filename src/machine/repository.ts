@@ -1,9 +1,9 @@
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Repository } from '../model/machine.ts';
 import { memoised, once } from '../model/memo.ts';
 import { readChanges } from './changes.ts';
 import { followLinks } from './files.ts';
-import { entriesOf, type Git, overriding, readSettings } from './git.ts';
+import { entriesOf, type Git, type GitOfCall, overriding, readSettings } from './git.ts';
 import { toNative, toPortable } from './locations.ts';
 import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
 
@@ -13,6 +13,9 @@ export type StartCommit = (store: string, head: () => string | undefined) => str
 /** What `HEAD` holds in a repository that keeps its refs in a reftable. */
 const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
 
+/** Past this many, listing a whole commit is quicker than starting git for each file. */
+const FEW_FILES = 64;
+
 const REF_KINDS = [
   { prefix: 'refs/heads/', option: '--branches' },
   { prefix: 'refs/tags/', option: '--tags' },
@@ -20,19 +23,25 @@ const REF_KINDS = [
 ];
 
 /** The facts of one work tree, each read when it is first needed. */
-export function openRepository(git: Git, tree: WorkTree, startCommit?: StartCommit): Repository {
-  const line = (...args: string[]): string | undefined => git(tree, args)?.trimEnd() || undefined;
+export function openRepository(
+  { git, aboutRevision }: GitOfCall,
+  tree: WorkTree,
+  startCommit?: StartCommit,
+): Repository {
+  const line = (...args: string[]): string | undefined => aboutRevision(tree, args)?.trimEnd() || undefined;
   const count = (...args: string[]): number | undefined => {
     const output = line('rev-list', '--count', ...args, '--');
     return output === undefined ? undefined : Number(output);
   };
-  const resolved = memoised((name) => resolveName(git, tree, name));
+  const resolved = memoised((name) => resolveName(aboutRevision, tree, name));
   const commitOf = (name: string): string | undefined => resolved(name)?.commit;
   const refOf = (name: string): string | undefined => resolved(name)?.ref;
   const settings = once(() => readSettings(git, tree));
   const head = once(() => readPointer(join(tree.gitDir, 'HEAD')));
   // Asked at once: the session must see a repository before the call that it is judging can commit to it.
   const pinned = startCommit?.(tree.commonDir, () => commitOf('HEAD'));
+  const start = startCommit ? pinned : 'HEAD';
+  const committedBlob = start === undefined ? undefined : blobsIn(git, tree, start);
 
   function branchBehind(ref: string, content: string | undefined, prefix: string): string | undefined {
     const target = head() === REFTABLE_HEAD ? line('symbolic-ref', '--', ref) : content?.replace(/^ref:\s*/, '');
@@ -70,19 +79,32 @@ export function openRepository(git: Git, tree: WorkTree, startCommit?: StartComm
     },
     addedIn: memoised((revision) => {
       const commit = commitOf(revision);
-      const names = commit && git(tree, ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', commit]);
+      const names =
+        commit && aboutRevision(tree, ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', commit]);
       return names === undefined ? undefined : entriesOf(names).map((name) => toPortable(join(tree.root, name)));
     }),
     isPristine: memoised((path) => {
-      const commit = startCommit ? pinned : 'HEAD';
-      if (commit === undefined) return false;
       const file = followLinks(toNative(path));
-      const listing = ['ls-tree', commit, '--', relative(followLinks(tree.root), file)];
-      // What a commit holds never changes.
-      const entry = git(tree, listing, commit === 'HEAD' ? undefined : { files: [] });
-      const id = entry?.match(/^100\d{3} blob (\w+)\t/)?.[1];
+      const id = committedBlob?.(relative(followLinks(tree.root), file));
       return id !== undefined && holdsBlob(file, id);
     }),
+  };
+}
+
+/** Gives the id of the regular file that a commit holds at a relative path. */
+function blobsIn(git: Git, tree: WorkTree, commit: string): (path: string) => string | undefined {
+  // What a commit holds never changes.
+  const sources = commit === 'HEAD' ? undefined : { files: [] };
+  const list = (...args: string[]): Map<string, string> => {
+    const entries = entriesOf(git(tree, ['ls-tree', '-z', ...args], sources) ?? '');
+    const blobs = entries.map((entry) => /^100\d{3} blob (\w+)\t(.*)/s.exec(entry)).filter((blob) => blob !== null);
+    return new Map(blobs.map(([, id = '', name = '']) => [name, id]));
+  };
+  const whole = once(() => list('-r', commit));
+  let asked = 0;
+  return (path) => {
+    if (++asked > FEW_FILES) return whole().get(path.replaceAll(sep, '/'));
+    return [...list(commit, '--', path).values()][0];
   };
 }
 

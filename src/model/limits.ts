@@ -22,9 +22,9 @@ export const LIMITS = {
   nesting: 32,
   /** Commands, expanded words and parsed code in one call. */
   steps: 100_000,
-  /** What one call may ask of git, in all repositories together. */
+  /** What one call may ask of git about revisions, in all repositories together. */
   gitQuestions: 300,
-  /** Time for one answer of git. Once all have taken this long together, no more are sought. */
+  /** Time for all of git's answers in one call. */
   gitMs: 4000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,

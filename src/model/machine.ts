@@ -57,7 +57,7 @@ export interface Machine {
   isCompiled(path: string): boolean;
   /** The work tree that holds a path. */
   repository(path: string): Repository | undefined;
-  /** The limit that has kept a question from git, if any. A repository's `undefined` then proves nothing. */
+  /** Why a question to git has gone unanswered, if one has. A repository's `undefined` then proves nothing. */
   readonly gitShortfall?: () => Shortfall | undefined;
   /** What earlier calls left known about a path or a folder above it. */
   provenance(path: string): Provenance | undefined;

@@ -164,10 +164,21 @@ test('a branch is not taken for absent once git is no longer asked', () => {
   });
 });
 
+test('the size of a monorepo puts no call past a limit', () => {
+  const members = Array.from({ length: 400 }, (_, index) => `packages/p${index}/package.json`);
+  const { site, write } = scratchRepository({
+    'package.json': '{"workspaces":["packages/*"]}',
+    ...Object.fromEntries(members.map((path) => [path, '{"scripts":{"test":"some-helper"}}'])),
+  });
+  expect(verdictOf('npm test -ws', site).decision).toBe('allow');
+  write('project/packages/p99/package.json', '{"scripts":{"test":"other-helper"}}');
+  expect(verdictOf('npm test -ws', site).decision).toBe('pass');
+});
+
 test('a call is not judged on the silence of a git that hangs', () => {
   const { sh, site } = scratchRepository(FILES);
-  sh('git config include.path pipe; mkfifo .git/pipe');
-  expect(verdictOf('git add . && git branch -D old', site)).toMatchObject({ rule: 'gate.limit', retry: 'later' });
+  sh('touch .env; git config include.path pipe; mkfifo .git/pipe');
+  expect(verdictOf('git add .', site)).toMatchObject({ rule: 'gate.limit', retry: 'later' });
 });
 
 test('global flags that only change looks, and an alias, change no verdict', () => {

@@ -137,6 +137,7 @@ describe('pristine files', () => {
     ["printf 'one\\r\\ntwo\\r\\n' > run.sh", 'run.sh', true],
     ['ln -s run.sh link', 'link', true],
     ['git init -q --object-format=sha256 b; cp run.sh b; cd b; git add .; git commit -qm 1', 'b/run.sh', true],
+    ["mkdir a; cp run.sh 'a/é b'; git add .; git commit -qm 2", 'a/é b', true],
     ['echo three >> run.sh', 'run.sh', false],
     ['git update-index --assume-unchanged run.sh; echo three >> run.sh', 'run.sh', false],
     ['cp run.sh new.sh; git add new.sh', 'new.sh', false],
@@ -148,5 +149,8 @@ describe('pristine files', () => {
     const { sh, repository, at } = scratchRepository({ 'run.sh': 'one\ntwo\n' });
     sh(setup);
     expect(repository(path)?.isPristine(at(path))).toBe(expected);
+    const busy = repository(path);
+    for (let index = 0; index < 70; index++) busy?.isPristine(at(`other${index}`));
+    expect(busy?.isPristine(at(path)), 'after many other files').toBe(expected);
   });
 });
