@@ -112,9 +112,9 @@ export function createGit(home: string): GitOfCall {
     return output;
   };
 
-  const aboutRevision: Git = (tree, args) => {
+  const aboutRevision: Git = (...question) => {
     if (++questions > LIMITS.gitQuestions) shortfall ??= TOO_MANY;
-    return git(tree, args);
+    return git(...question);
   };
   return { git, aboutRevision, shortfall: () => shortfall };
 }
@@ -133,6 +133,24 @@ function settingsFiles(home: string, { gitDir, commonDir }: WorkTree): string[] 
 /** The entries of output that was asked for with `-z`. */
 export function entriesOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
+}
+
+/** A file as git's index or a commit has it. `mode` is git's own, such as `100644`. */
+export interface GitEntry {
+  readonly mode: string;
+  readonly id: string;
+}
+
+const LISTED = { tree: /^(1[02]\d+) blob (\w+)\t(.+)$/s, index: /^(1[02]\d+) (\w+) 0\t(.+)$/s };
+
+/** The files and links that `ls-tree` or `ls-files --stage` lists, by name. Submodules and the sides of a conflict are left out. */
+export function filesIn(kind: keyof typeof LISTED, output: string): Map<string, GitEntry> {
+  return new Map(
+    entriesOf(output).flatMap((line) => {
+      const [, mode, id, name] = LISTED[kind].exec(line) ?? [];
+      return mode && id && name ? [[name, { mode, id }] as const] : [];
+    }),
+  );
 }
 
 /** The last value of every setting, by its name as git prints it. */

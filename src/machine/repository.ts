@@ -3,7 +3,7 @@ import type { Repository } from '../model/machine.ts';
 import { memoised, once } from '../model/memo.ts';
 import { readChanges } from './changes.ts';
 import { followLinks } from './files.ts';
-import { entriesOf, type Git, type GitOfCall, overriding, readSettings } from './git.ts';
+import { entriesOf, filesIn, type Git, type GitEntry, type GitOfCall, overriding, readSettings } from './git.ts';
 import { toNative, toPortable } from './locations.ts';
 import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
 
@@ -84,8 +84,9 @@ export function openRepository(
       return names === undefined ? undefined : entriesOf(names).map((name) => toPortable(join(tree.root, name)));
     }),
     isPristine: memoised((path) => {
+      if (!committedBlob) return false;
       const file = followLinks(toNative(path));
-      const id = committedBlob?.(relative(followLinks(tree.root), file));
+      const id = committedBlob(relative(followLinks(tree.root), file));
       return id !== undefined && holdsBlob(file, id);
     }),
   };
@@ -95,16 +96,13 @@ export function openRepository(
 function blobsIn(git: Git, tree: WorkTree, commit: string): (path: string) => string | undefined {
   // What a commit holds never changes.
   const sources = commit === 'HEAD' ? undefined : { files: [] };
-  const list = (...args: string[]): Map<string, string> => {
-    const entries = entriesOf(git(tree, ['ls-tree', '-z', ...args], sources) ?? '');
-    const blobs = entries.map((entry) => /^100\d{3} blob (\w+)\t(.*)/s.exec(entry)).filter((blob) => blob !== null);
-    return new Map(blobs.map(([, id = '', name = '']) => [name, id]));
-  };
+  const list = (...args: string[]): Map<string, GitEntry> =>
+    filesIn('tree', git(tree, ['ls-tree', '-z', ...args], sources) ?? '');
   const whole = once(() => list('-r', commit));
   let asked = 0;
   return (path) => {
-    if (++asked > FEW_FILES) return whole().get(path.replaceAll(sep, '/'));
-    return [...list(commit, '--', path).values()][0];
+    const [entry] = ++asked > FEW_FILES ? [whole().get(path.replaceAll(sep, '/'))] : list(commit, '--', path).values();
+    return entry && /^100\d{3}$/.test(entry.mode) ? entry.id : undefined;
   };
 }
 

@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process';
 import { relative, sep } from 'node:path';
-import { entriesOf, gitLaunch } from '../../machine/git.ts';
+import { entriesOf, filesIn, type GitEntry, gitLaunch } from '../../machine/git.ts';
 import { type WorkTree, workTreeAt } from '../../machine/work-tree.ts';
 import { MIB } from '../../model/units.ts';
-import type { GitEntry } from './format.ts';
 import { succeeds } from './store.ts';
 
 interface Run {
@@ -96,13 +95,6 @@ export class Checkout {
     const tree = revision && (await this.resolve(`${revision}^{tree}`));
     if (revision !== undefined && !tree) return new Map();
     const output = await this.run(tree ? ['ls-tree', '-r', '-z', tree] : ['ls-files', '--stage', '-z']);
-    // Submodules and the sides of a conflict are left out.
-    const form = tree ? /^(1[02]\d+) blob (\w+)\t(.+)$/s : /^(1[02]\d+) (\w+) 0\t(.+)$/s;
-    return new Map(
-      entriesOf(output.toString()).flatMap((line) => {
-        const [, mode, id, name] = form.exec(line) ?? [];
-        return mode && id && name ? [[name, { mode, id }] as const] : [];
-      }),
-    );
+    return filesIn(tree ? 'tree' : 'index', output.toString());
   }
 }

@@ -1,3 +1,4 @@
+import type { GitEntry } from '../../machine/git.ts';
 import type { StoredRecord } from '../../machine/json-lines.ts';
 
 /** The stored form of what one call would have lost. Paths are native, absolute and free of links. */
@@ -12,12 +13,6 @@ const SHORT_ID = 8;
 export interface Content {
   readonly sha256: string;
   readonly size: number;
-}
-
-/** A file as git's index or a commit has it. `mode` is git's own, such as `100644`. */
-export interface GitEntry {
-  readonly mode: string;
-  readonly id: string;
 }
 
 export interface SavedFile {
