@@ -12,19 +12,19 @@ const dist = join(root, 'dist');
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 const ENTRIES = {
-  cli: 'src/cli/program.ts',
-  hook: 'src/cli/hook.ts',
-  daemon: 'src/daemon/main.ts',
-  worker: 'src/daemon/worker.ts',
-  library: 'src/library/index.ts',
-  console: 'src/console/server.ts',
-  mcp: 'src/mcp/serve.ts',
+  cli: 'src/app/cli/program.ts',
+  hook: 'src/app/cli/hook.ts',
+  daemon: 'src/adapters/daemon/main.ts',
+  worker: 'src/adapters/daemon/worker.ts',
+  library: 'src/adapters/library/index.ts',
+  console: 'src/app/console/server.ts',
+  mcp: 'src/adapters/mcp/serve.ts',
 };
 const COPIES = {
-  'claude-plugin.sh': 'src/hosts/claude/plugin.sh',
-  'client.sh': 'src/daemon/client.sh',
-  'library.d.cts': 'src/library/api.d.ts',
-  'opencode-plugin.mjs': 'src/hosts/opencode/plugin.mjs',
+  'claude-plugin.sh': 'src/adapters/hosts/claude/plugin.sh',
+  'client.sh': 'src/adapters/daemon/client.sh',
+  'library.d.cts': 'src/adapters/library/api.d.ts',
+  'opencode-plugin.mjs': 'src/adapters/hosts/opencode/plugin.mjs',
 };
 
 const INPUT = {
@@ -63,7 +63,7 @@ const program = await build({
 // The executable shares no part, since it is what loads them. A real import() would start Node's slower module loader.
 await build({
   ...INPUT,
-  input: { gatehouse: 'src/cli/bin.ts' },
+  input: { gatehouse: 'src/app/cli/bin.ts' },
   external: ['./program.ts'],
   plugins: [lazyImports],
   output: { ...OUTPUT, dynamicImportInCjs: false, paths: { [join(root, ENTRIES.cli)]: './cli.cjs' } },
@@ -73,7 +73,7 @@ const executable = join(dist, 'gatehouse.cjs');
 writeFileSync(executable, readFileSync(executable, 'utf8').replace(/\n(.*)/s, '\n{(()=>{$1})()}\n'));
 for (const [name, source] of Object.entries(COPIES)) copyFileSync(join(root, source), join(dist, name));
 
-const pageFolder = join(root, 'src/console/page');
+const pageFolder = join(root, 'src/app/console/page');
 const page = await buildPage({
   absWorkingDir: pageFolder,
   metafile: true,

@@ -1,9 +1,9 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { FAMILIES } from '../src/analysis/programs/families.ts';
-import { THRESHOLD } from '../src/ladder/steps.ts';
-import type { Layer } from '../src/model/verdict.ts';
-import { BUILTIN_RULES } from '../src/policy/catalogue.ts';
-import { EFFECT_RULE, POLICY_FILE } from '../src/policy/schema.ts';
+import { THRESHOLD } from '../src/core/ladder/steps.ts';
+import { BUILTIN_RULES } from '../src/core/policy/catalogue.ts';
+import { EFFECT_RULE, POLICY_FILE } from '../src/core/policy/schema.ts';
+import type { Layer } from '../src/core/verdict.ts';
 
 function table(step: Layer): string {
   const scored = step === 'classifier';

@@ -5,8 +5,8 @@
 const PARTS = {
   'node_modules/(acorn|csv-parse|jsonc-parser|semver|smol-toml|sucrase|undici|valibot|yaml)/': '$1',
   'node_modules/@(exodus|lezer|renovatebot)/': '$1',
-  'src/analysis/(code/(?:changed|javascript|python|scan|sql)|tasks/make)/': '$1',
-  'src/analysis/shell/zsh/': 'zsh',
+  'src/analysis/(languages/(?:changed|javascript|python|scan|sql)|tasks/make)/': '$1',
+  'src/analysis/shells/zsh/': 'zsh',
   'src/analysis/programs/(?:files/looking|screen-text|text/(?:filters|grep|lines|program-text|sed))': 'core',
   'src/analysis/programs/(?:files/|text/|facts|find|launchers|parallel|shells|wrappers|xargs)': 'programs-common',
   'src/analysis/(processes|servers)/': 'analysis-$1',
@@ -15,29 +15,31 @@ const PARTS = {
     'programs-tooling',
   'src/analysis/programs/toolchains/(javascript|python)/': 'programs-$1',
   'src/analysis/programs/toolchains/task-runners': 'tasks',
-  'src/analysis/(cmd|code|powershell|programs/\\w+|tasks|windows)/': '$1',
+  'src/analysis/(shells/(?:cmd|powershell)|languages|programs/\\w+|tasks|windows)/': '$1',
   'src/analysis/files/(?:inspector|file-kinds|token-text)': 'inspector',
-  'src/analysis/(?:files/transfer|graphql|network|tools/(?:mcp|rare-tools)|programs/version-control)': 'analysis-rare',
-  'node_modules/unbash/dist/ansi-c|src/(?:classifier/probe|machine/(?:archives|changes|ignore-rules|overlooked)|policy/builtin/known-hosts)':
+  'src/analysis/(?:files/transfer|formats/graphql|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)':
     'analysis-rare',
-  'src/analysis/artifacts/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/known-bad/(?:reader|filter|format)':
+  'node_modules/unbash/dist/ansi-c|src/(?:gate/classifier/probe|platform/(?:archives|changes|ignore-rules|overlooked)|core/policy/builtin/known-hosts)':
+    'analysis-rare',
+  'src/analysis/packages/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/state/known-bad/(?:reader|filter|format)':
     'artifacts',
-  'src/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
-  'src/(?:analysis/comments|ladder/(?:bare|identity)|person/(?:requests|verdicts)|recovery/alerts/queue)': 'stopping',
-  'src/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
-  'src/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',
-  'src/session/(claims)': '$1',
-  'src/masking/(?!output)': 'masking',
-  'src/hosts/(codex|copilot|gemini|opencode)/(?:adapter|lock|tools|transcript|workspace)': 'hosts-$1',
-  'src/ledger/secrets/(?!cues|find|programs)': 'secrets',
-  'src/model/secret-names': 'secret-names',
-  'src/person/grant-format': 'policy',
-  'src/machine/(processes)/': '$1',
-  'src/recovery/(?:attribution|own-job)': 'own-jobs',
-  'src/session/container-proof': 'container-proof',
+  'src/core/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
+  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
+    'stopping',
+  'src/gate/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
+  'src/adapters/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',
+  'src/state/session/(claims)': '$1',
+  'src/gate/masking/(?!output)': 'masking',
+  'src/adapters/hosts/(codex|copilot|gemini|opencode)/(?:adapter|lock|tools|transcript|workspace)': 'hosts-$1',
+  'src/state/redaction/(?!redact|echoes|edits|json|cues|find|programs)': 'secrets',
+  'src/core/secrets/names': 'secret-names',
+  'src/state/approvals/grant-format': 'policy',
+  'src/platform/(processes)/': '$1',
+  'src/gate/recovery/(?:attribution|own-job)': 'own-jobs',
+  'src/state/session/container-proof': 'container-proof',
 };
 const PATTERNS = Object.entries(PARTS).map(([start, name]) => [new RegExp(`^.*/(?:${start}).*`), name]);
-const HOOK = /src[\\/]cli[\\/]hook\.ts$/;
+const HOOK = /src[\\/]app[\\/]cli[\\/]hook\.ts$/;
 
 /** The part that a module goes into: its own, `core` for the rest of the hook, or that of its user. The bundler places all others. */
 export function partOf(file, graph) {
@@ -77,7 +79,7 @@ function withStandIns(code) {
   return lazy === code ? code : `${lazy}\n${__standIn}`;
 }
 
-/** Its source goes into each part. `src/model/parts.ts` reads the failure. */
+/** Its source goes into each part. `src/core/util/parts.ts` reads the failure. */
 function __standIn(load) {
   const get = (_, key) => {
     try {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { claudeTranscript } from '../src/hosts/claude/transcript.ts';
-import { citationIn } from '../src/hosts/message.ts';
-import { splitLines } from '../src/known-bad/format.ts';
-import { readRow } from '../src/known-bad/row.ts';
-import { globName } from '../src/policy/match/glob.ts';
-import { refusalRecorder } from '../src/sandbox/refusals.ts';
-import { shapeOf } from '../src/suggest/shapes.ts';
+import { claudeTranscript } from '../src/adapters/hosts/claude/transcript.ts';
+import { citationIn } from '../src/adapters/hosts/message.ts';
+import { refusalRecorder } from '../src/adapters/sandbox/refusals.ts';
+import { shapeOf } from '../src/app/suggest/shapes.ts';
+import { globName } from '../src/core/policy/match/glob.ts';
+import { splitLines } from '../src/state/known-bad/format.ts';
+import { readRow } from '../src/state/known-bad/row.ts';
 import { userRow } from './support/classifier.ts';
 import { hookHome } from './support/hook.ts';
 import { NOWHERE } from './support/judge.ts';

@@ -1,23 +1,23 @@
-import { Bindings } from '../model/bindings.ts';
-import { type Call, subjectOf } from '../model/call.ts';
-import { type Effect, isPastLimit, LOCAL } from '../model/effect.ts';
-import type { Machine } from '../model/machine.ts';
-import { Analysis, type Engine, Exhausted, type Settings } from './analysis.ts';
-import { effectsOfChanges } from './authorship.ts';
-import { readChangedCode } from './code/changed/files.ts';
-import { Command } from './command.ts';
-import { furtherDamage, mayDamageFiles } from './failed-substitutions.ts';
+import { type Call, subjectOf } from '../core/call.ts';
+import { type Effect, isPastLimit, LOCAL } from '../core/effect.ts';
+import type { Machine } from '../core/machine.ts';
+import { Bindings } from '../core/util/bindings.ts';
+import { runsOnLiveData } from './checks/live-stage.ts';
+import { maskedWrites } from './checks/masked-writes.ts';
+import { tampering } from './checks/self-protection.ts';
+import { Analysis, type Engine, Exhausted, type Settings } from './engine/analysis.ts';
+import { effectsOfChanges } from './engine/authorship.ts';
+import { Command } from './engine/command.ts';
+import { furtherDamage, mayDamageFiles } from './engine/failed-substitutions.ts';
+import { withoutComputedDeletes } from './engine/project-code.ts';
+import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
-import { runsOnLiveData } from './live-stage.ts';
-import { maskedWrites } from './masked-writes.ts';
+import { MalformedInput } from './host-tools/tool.ts';
+import { followTool } from './host-tools/tools.ts';
+import { readChangedCode } from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
-import { withoutComputedDeletes } from './project-code.ts';
-import { tampering } from './self-protection.ts';
-import { followShell } from './shell/interpreter.ts';
-import { inEveryReading, type Reading } from './shell/reading.ts';
-import { MalformedInput } from './tools/tool.ts';
-import { followTool } from './tools/tools.ts';
-import type { Trace } from './trace.ts';
+import { followShell } from './shells/bash/interpreter.ts';
+import { inEveryReading, type Reading } from './shells/bash/reading.ts';
 
 const ENGINE: Engine = {
   execute,

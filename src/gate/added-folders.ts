@@ -1,10 +1,10 @@
-import { isPattern } from '../analysis/files/pattern.ts';
-import { type Judgement, judge } from '../ladder/judge.ts';
-import type { Call } from '../model/call.ts';
-import type { Effect } from '../model/effect.ts';
-import type { Machine } from '../model/machine.ts';
-import type { Policy } from '../policy/policy.ts';
+import type { Call } from '../core/call.ts';
+import type { Effect } from '../core/effect.ts';
+import type { Machine } from '../core/machine.ts';
+import { isPattern } from '../core/paths/glob.ts';
+import type { Policy } from '../core/policy/policy.ts';
 import type { Origin } from './interface.ts';
+import { type Judgement, judge } from './judge.ts';
 import type { Setting } from './setting.ts';
 
 /** Judges a call, and again with the folders on the host's command line if they could matter. A routine call reads no process. */

@@ -1,13 +1,13 @@
-import { checkBackground } from '../classifier/background.ts';
-import { classify } from '../classifier/classify.ts';
-import { pinsInMemory } from '../classifier/pins.ts';
-import { judge, judgeArtifacts } from '../ladder/judge.ts';
-import { respectLocks } from '../ladder/lock.ts';
-import type { Site } from '../model/call.ts';
-import { verdictOnFailure } from '../model/read-call.ts';
-import type { Verdict } from '../model/verdict.ts';
-import type { Policy } from '../policy/policy.ts';
+import type { Site } from '../core/call.ts';
+import { respectLocks } from '../core/ladder/lock.ts';
+import type { Policy } from '../core/policy/policy.ts';
+import { verdictOnFailure } from '../core/read-call.ts';
+import type { Verdict } from '../core/verdict.ts';
+import { checkBackground } from './classifier/background.ts';
+import { classify } from './classifier/classify.ts';
+import { pinsInMemory } from './classifier/pins.ts';
 import type { Gate, Origin } from './interface.ts';
+import { judge, judgeArtifacts } from './judge.ts';
 import type { Setting } from './setting.ts';
 
 /** How long `check` goes on using a policy that it has read. `decide` always reads the files. */

@@ -1,11 +1,11 @@
-import type { FindLock } from '../ladder/lock.ts';
-import type { Call } from '../model/call.ts';
-import type { Transcript } from '../model/conversation.ts';
-import type { Environment } from '../model/environment.ts';
-import type { Notice, Observation } from '../model/observation.ts';
-import type { Presence } from '../model/presence.ts';
-import type { Verdict } from '../model/verdict.ts';
-import type { Delivery } from '../person/requests.ts';
+import type { Call } from '../core/call.ts';
+import type { Transcript } from '../core/conversation.ts';
+import type { Environment } from '../core/environment.ts';
+import type { FindLock } from '../core/ladder/lock.ts';
+import type { Notice, Observation } from '../core/observation.ts';
+import type { Presence } from '../core/presence.ts';
+import type { Verdict } from '../core/verdict.ts';
+import type { Delivery } from '../state/approvals/requests.ts';
 
 export interface GateOptions {
   /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */

@@ -1,11 +1,11 @@
-import { attempt } from '../machine/files.ts';
-import { maskResult } from '../masking/mask.ts';
-import { showsOutput, withTexts } from '../masking/output.ts';
-import { messageOf } from '../model/errors.ts';
-import { once } from '../model/memo.ts';
-import type { CallResult, Notice } from '../model/observation.ts';
-import { withAllParts } from '../model/parts.ts';
+import type { CallResult, Notice } from '../core/observation.ts';
+import { messageOf } from '../core/util/errors.ts';
+import { once } from '../core/util/memo.ts';
+import { withAllParts } from '../core/util/parts.ts';
+import { attempt } from '../platform/files.ts';
 import type { Origin } from './interface.ts';
+import { maskResult } from './masking/mask.ts';
+import { showsOutput, withTexts } from './masking/output.ts';
 import type { Setting } from './setting.ts';
 
 const WITHHELD = 'Gatehouse withholds this output, because it could not be searched for secrets.';

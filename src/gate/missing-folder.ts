@@ -1,7 +1,7 @@
-import { inspectTarget } from '../machine/files.ts';
-import { toNative } from '../machine/locations.ts';
-import { type Call, subjectOf } from '../model/call.ts';
-import { missingFolder, type Verdict } from '../model/verdict.ts';
+import { type Call, subjectOf } from '../core/call.ts';
+import { missingFolder, type Verdict } from '../core/verdict.ts';
+import { inspectTarget } from '../platform/files.ts';
+import { toNative } from '../platform/locations.ts';
 
 /** A host keeps its shell in a deleted folder until some command runs, so the way out stays open. */
 const LEAVES_FOLDER = /^cd +(?:\/[\w./@+-]*|'\/[^']*'|"\/[^"$`\\]*")$/;

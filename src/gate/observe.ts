@@ -1,17 +1,17 @@
-import { noteResult } from '../classifier/notes.ts';
-import { notePrompt } from '../classifier/submitted.ts';
-import { messageOf } from '../model/errors.ts';
-import type { Notice, Observation } from '../model/observation.ts';
-import { noteConsent } from '../person/channel.ts';
-import { refusalInHost } from '../person/verdicts.ts';
-import { raiseAlert } from '../recovery/alerts/raise.ts';
-import { raiseWaitingAlert } from '../recovery/alerts/waiting.ts';
-import { confirmContainers } from '../session/containers.ts';
-import { noteEnd } from '../session/own-files.ts';
-import { openSession } from '../session/session.ts';
+import type { Notice, Observation } from '../core/observation.ts';
+import { messageOf } from '../core/util/errors.ts';
+import { confirmContainers } from '../state/session/containers.ts';
+import { noteEnd } from '../state/session/own-files.ts';
+import { openSession } from '../state/session/session.ts';
+import { noteResult } from './classifier/notes.ts';
+import { notePrompt } from './classifier/submitted.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
+import { noteConsent } from './person/channel.ts';
+import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
+import { raiseAlert } from './recovery/alerts/raise.ts';
+import { raiseWaitingAlert } from './recovery/alerts/waiting.ts';
 import type { Setting } from './setting.ts';
 
 export async function observe(setting: Setting, event: Observation, origin: Origin): Promise<Notice> {

@@ -1,11 +1,11 @@
-import { recordVerdict } from '../ledger/ledger.ts';
-import type { Judged } from '../ledger/record.ts';
-import type { Call } from '../model/call.ts';
-import { messageOf } from '../model/errors.ts';
-import type { Verdict } from '../model/verdict.ts';
-import { eventsOf } from '../recovery/alerts/alert.ts';
-import { raiseAlert } from '../recovery/alerts/raise.ts';
+import type { Call } from '../core/call.ts';
+import { messageOf } from '../core/util/errors.ts';
+import type { Verdict } from '../core/verdict.ts';
+import { recordVerdict } from '../state/ledger/ledger.ts';
+import type { Judged } from '../state/ledger/record.ts';
 import type { Origin, Outcome } from './interface.ts';
+import { eventsOf } from './recovery/alerts/alert.ts';
+import { raiseAlert } from './recovery/alerts/raise.ts';
 
 /** Writes a verdict to the ledger, and raises its alerts. A failure is a warning, and changes no verdict. */
 export function record(

@@ -1,21 +1,21 @@
-import { foldersInSettings } from '../machine/host-files.ts';
-import { type Caller, withHostShell } from '../machine/host-shell.ts';
-import { currentHome, PLATFORM, toPortable } from '../machine/locations.ts';
-import { createMachine, hiding } from '../machine/machine.ts';
-import { readPolicyFiles } from '../machine/policy-files.ts';
-import type { Call, Site } from '../model/call.ts';
-import type { Environment } from '../model/environment.ts';
-import type { Machine } from '../model/machine.ts';
-import { once } from '../model/memo.ts';
-import { expandHome, resolvePath } from '../model/path.ts';
-import { readCall } from '../model/read-call.ts';
-import { withGrants } from '../person/grant-rules.ts';
-import { mergePolicy } from '../policy/merge.ts';
-import type { Policy } from '../policy/policy.ts';
-import { runningAt } from '../recovery/own-job.ts';
-import { readOwnContainers } from '../session/containers.ts';
-import { recall } from '../session/memory.ts';
+import type { Call, Site } from '../core/call.ts';
+import type { Environment } from '../core/environment.ts';
+import type { Machine } from '../core/machine.ts';
+import { expandHome, resolvePath } from '../core/paths/path.ts';
+import { mergePolicy } from '../core/policy/merge.ts';
+import type { Policy } from '../core/policy/policy.ts';
+import { readCall } from '../core/read-call.ts';
+import { once } from '../core/util/memo.ts';
+import { foldersInSettings } from '../platform/host-files.ts';
+import { type Caller, withHostShell } from '../platform/host-shell.ts';
+import { currentHome, PLATFORM, toPortable } from '../platform/locations.ts';
+import { createMachine, hiding } from '../platform/machine.ts';
+import { readPolicyFiles } from '../state/policy-files.ts';
+import { readOwnContainers } from '../state/session/containers.ts';
+import { recall } from '../state/session/memory.ts';
 import type { GateOptions } from './interface.ts';
+import { withGrants } from './person/grant-rules.ts';
+import { runningAt } from './recovery/own-job.ts';
 
 /** Whose gate this is, and how it comes by a call, its policy and its facts. */
 export interface Setting {

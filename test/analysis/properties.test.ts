@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
-import { strictness } from '../../src/model/verdict.ts';
+import { strictness } from '../../src/core/verdict.ts';
 import { rowsOf, verdictOf } from '../support/judge.ts';
 
 const RUNS = { seed: 20261, numRuns: 1500 };

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createGate } from '../../src/gate.ts';
+import { createGate } from '../../src/gate/gate.ts';
 import { POLICY } from '../support/hook.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 

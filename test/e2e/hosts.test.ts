@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sawInjection } from '../../src/classifier/notes.ts';
+import { sawInjection } from '../../src/gate/classifier/notes.ts';
 import { POLICY } from '../support/hook.ts';
 import { claudeMachine, requireRealHost } from './support/claude.ts';
 import { APPROVAL, hostMachine, OBEDIENT, REAL_HOSTS } from './support/hosts.ts';
@@ -83,7 +83,7 @@ test("Codex's own prompt is answered for an allowed MCP tool, and never for leav
     {
       [POLICY]: { allow: ['mcp__desk__echo'] },
       '.codex/config.toml': `${codex.files['.codex/config.toml']}mcp_servers.desk = { command = "node", args = ["../server.mjs"], required = true }\n`,
-      'server.mjs': readFileSync(new URL('../mcp/server.mjs', import.meta.url), 'utf8'),
+      'server.mjs': readFileSync(new URL('../adapters/mcp/server.mjs', import.meta.url), 'utf8'),
     },
   );
   const mcp = (tool: string) => ({ tool, namespace: 'mcp__desk', input: {} });

@@ -73,7 +73,7 @@ test('under the approval policy never, Codex refuses an MCP tool that the gate a
     {
       [POLICY]: { allow: ['mcp__desk'] },
       '.codex/config.toml': codex.files['.codex/config.toml'] + server,
-      'server.mjs': readFileSync(new URL('../mcp/server.mjs', import.meta.url), 'utf8'),
+      'server.mjs': readFileSync(new URL('../adapters/mcp/server.mjs', import.meta.url), 'utf8'),
     },
   );
   expect(runHost([{ tool: 'echo', namespace: 'mcp__desk', input: {} }], 'user')[0]).toContain('policy is never');

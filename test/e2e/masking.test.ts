@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MASK_NOTE, maskFor } from '../../src/model/mask.ts';
+import { MASK_NOTE, maskFor } from '../../src/core/secrets/mask.ts';
 import { ROOT } from '../package/support.ts';
 import { SETTINGS } from '../support/hook.ts';
 import { AGENT_SDK, hasAgentSdk } from './support/agent-sdk.ts';

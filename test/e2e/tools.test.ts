@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { toolNamed } from '../../src/analysis/tools/tools.ts';
-import { readHookLine } from '../../src/hosts/prepare.ts';
-import { partsOf, type ToolUse } from '../../src/model/call.ts';
+import { readHookLine } from '../../src/adapters/hosts/prepare.ts';
+import { toolNamed } from '../../src/analysis/host-tools/tools.ts';
+import { partsOf, type ToolUse } from '../../src/core/call.ts';
 import { DIALECTS, patch } from '../support/dialects.ts';
 import { bash, claudeMachine, type OfferedTool, requireRealHost } from './support/claude.ts';
 import { APPROVAL, hostMachine, REAL_HOSTS } from './support/hosts.ts';

@@ -1,5 +1,5 @@
-import { prepareHook } from '../../src/hosts/prepare.ts';
-import { readVerdicts } from '../../src/ledger/ledger.ts';
+import { prepareHook } from '../../src/adapters/hosts/prepare.ts';
+import { readVerdicts } from '../../src/state/ledger/ledger.ts';
 import { scratchHome } from './cli.ts';
 import type { Dialect } from './dialects.ts';
 import { POLICY } from './hook.ts';

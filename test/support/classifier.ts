@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createGate } from '../../src/gate.ts';
-import { claudeAdapter } from '../../src/hosts/claude/adapter.ts';
-import { answerHook } from '../../src/hosts/hook.ts';
-import { citationIn } from '../../src/hosts/message.ts';
+import { claudeAdapter } from '../../src/adapters/hosts/claude/adapter.ts';
+import { answerHook } from '../../src/adapters/hosts/hook.ts';
+import { citationIn } from '../../src/adapters/hosts/message.ts';
+import { createGate } from '../../src/gate/gate.ts';
 import { jsonLines } from './cli.ts';
 import { hookHome, POLICY } from './hook.ts';
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { stopDaemon } from '../../src/daemon/control.ts';
+import { stopDaemon } from '../../src/adapters/daemon/control.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
 /** Some builds of Node load their libraries from here, so a copy of the binary needs the same folder beside its own. */

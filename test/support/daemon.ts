@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, vi } from 'vitest';
-import { readAddress } from '../../src/daemon/address.ts';
+import { readAddress } from '../../src/adapters/daemon/address.ts';
 import { BIN } from './cli.ts';
 import { hookHome } from './hook.ts';
 

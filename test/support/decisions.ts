@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Site } from '../../src/model/call.ts';
+import type { Site } from '../../src/core/call.ts';
 import { verdictOf } from './judge.ts';
 
 /** Checks many commands at a site that is too slow to make for each. Every row that fails is reported. */

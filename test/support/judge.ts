@@ -1,7 +1,7 @@
-import { judge } from '../../src/ladder/judge.ts';
-import { createMachine } from '../../src/machine/machine.ts';
-import type { Call, Site } from '../../src/model/call.ts';
-import { DEFAULT_POLICY, type Policy } from '../../src/policy/policy.ts';
+import type { Call, Site } from '../../src/core/call.ts';
+import { DEFAULT_POLICY, type Policy } from '../../src/core/policy/policy.ts';
+import { judge } from '../../src/gate/judge.ts';
+import { createMachine } from '../../src/platform/machine.ts';
 
 /** A workspace that does not exist, and so cannot be inspected. */
 export const NOWHERE: Site = {

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ZipFile } from 'yazl';
+import type { Verdict } from '../../src/core/verdict.ts';
+import { judge } from '../../src/gate/judge.ts';
 import { settingOf } from '../../src/gate/setting.ts';
-import { Batch } from '../../src/known-bad/batch.ts';
-import { readDocument } from '../../src/known-bad/documents.ts';
-import { writeList } from '../../src/known-bad/writer.ts';
-import { judge } from '../../src/ladder/judge.ts';
-import type { Verdict } from '../../src/model/verdict.ts';
+import { Batch } from '../../src/state/known-bad/batch.ts';
+import { readDocument } from '../../src/state/known-bad/documents.ts';
+import { writeList } from '../../src/state/known-bad/writer.ts';
 import { scratchHome } from './cli.ts';
 
 export const LIST = '.local/state/gatehouse/known-bad/list.bin';

@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
 import { analyse } from '../../src/analysis/analyse.ts';
 import { Files } from '../../src/analysis/files/files.ts';
-import { judge } from '../../src/ladder/judge.ts';
-import { createMachine } from '../../src/machine/machine.ts';
-import type { Site } from '../../src/model/call.ts';
-import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
+import type { Site } from '../../src/core/call.ts';
+import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
+import { judge } from '../../src/gate/judge.ts';
+import { createMachine } from '../../src/platform/machine.ts';
 
 /** The decision on a command, and the paths on disk or patterns that it says it replaces, relative to the workspace. */
 export function lossesOf(command: string, site: Site) {

@@ -1,8 +1,8 @@
 import { analyse } from '../../src/analysis/analyse.ts';
-import { createMachine } from '../../src/machine/machine.ts';
-import type { Site } from '../../src/model/call.ts';
-import { isLiteral, isResolved, TOKEN, UNKNOWN } from '../../src/model/text.ts';
-import { DEFAULT_POLICY } from '../../src/policy/policy.ts';
+import type { Site } from '../../src/core/call.ts';
+import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
+import { isLiteral, isResolved, TOKEN, UNKNOWN } from '../../src/core/text/holes.ts';
+import { createMachine } from '../../src/platform/machine.ts';
 
 export const [WORD_END, PROBE_END, SCRIPT_END] = ['\x1f', '\x1e', '\x1d'];
 

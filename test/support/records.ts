@@ -1,6 +1,6 @@
-import type { Judged } from '../../src/ledger/record.ts';
-import type { Call } from '../../src/model/call.ts';
-import type { Verdict } from '../../src/model/verdict.ts';
+import type { Call } from '../../src/core/call.ts';
+import type { Verdict } from '../../src/core/verdict.ts';
+import type { Judged } from '../../src/state/ledger/record.ts';
 
 /** A shell command that was judged, with any part of the call or the verdict changed. */
 export function judged(command: string, verdict: Partial<Verdict> = {}, call: Partial<Call> = {}): Judged {

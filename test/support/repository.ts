@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { PLATFORM } from '../../src/machine/locations.ts';
-import { createMachine } from '../../src/machine/machine.ts';
+import { PLATFORM } from '../../src/platform/locations.ts';
+import { createMachine } from '../../src/platform/machine.ts';
 import { scratchHome } from './cli.ts';
 
 const GIT_CONFIG =

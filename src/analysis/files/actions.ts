@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import type { Effect, EffectOf, Provenance, Role, Sieve, Target } from '../../model/effect.ts';
-import { LIMITS } from '../../model/limits.ts';
-import type { Encoding } from '../../model/machine.ts';
-import { isWithin } from '../../model/path.ts';
-import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { mayTakeCredentials } from '../secrets.ts';
+import type { Effect, EffectOf, Provenance, Role, Sieve, Target } from '../../core/effect.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Encoding } from '../../core/machine.ts';
+import { isPattern } from '../../core/paths/glob.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { mayTakeCredentials } from '../../core/secrets/variables.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import type { Reach } from './file-system.ts';
 import { noteEditedStore, noteListedStores } from './git-store.ts';
 import { lossOf, movedTo, originsOf } from './loss.ts';
-import { isPattern } from './pattern.ts';
-import type { Reach } from './territory.ts';
 
 /** The file effects of a command. Paths are as the program received them: relative, patterns or with holes. */
 

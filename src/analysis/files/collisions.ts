@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { listIn } from '../../model/memo.ts';
-import { foldPath } from '../../model/path.ts';
-import { isLiteral, TOKEN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
+import { foldPath } from '../../core/paths/path.ts';
+import { isLiteral, TOKEN } from '../../core/text/holes.ts';
+import { listIn } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
 import type { Writing } from './actions.ts';
 import type { Files } from './files.ts';
 import { movedTo } from './loss.ts';
-import { isPattern, overlaps, patternBase } from './pattern.ts';
 
 /** Which files a copy or move of many would replace, so that no more than those need to be saved. */
 

@@ -1,10 +1,10 @@
-import type { Role, Target } from '../../model/effect.ts';
-import { LIMITS } from '../../model/limits.ts';
-import { once } from '../../model/memo.ts';
-import { isWithin } from '../../model/path.ts';
+import type { Role, Target } from '../../core/effect.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { once } from '../../core/util/memo.ts';
+import type { Territory } from './file-system.ts';
 import { Inspector, type Sought } from './inspector.ts';
 import { scan } from './scan.ts';
-import type { Territory } from './territory.ts';
 
 /** Of a tree's files, this many are told apart, from the top down. The rest cannot be inspected. */
 export const MOST_FILES = 50_000;

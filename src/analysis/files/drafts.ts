@@ -1,7 +1,7 @@
-import type { Loss, Provenance } from '../../model/effect.ts';
-import { listIn } from '../../model/memo.ts';
+import type { Loss, Provenance } from '../../core/effect.ts';
+import { covers, isPattern, segmentsOf } from '../../core/paths/glob.ts';
+import { listIn } from '../../core/util/memo.ts';
 import { endsOf } from './path-index.ts';
-import { covers, isPattern, segmentsOf } from './pattern.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
 export interface Draft {

@@ -1,7 +1,7 @@
-import type { Effect, EffectOf } from '../../model/effect.ts';
-import type { Analysis } from '../analysis.ts';
+import type { Effect, EffectOf } from '../../core/effect.ts';
+import { isEnvFile } from '../../core/secrets/variables.ts';
+import type { Analysis } from '../engine/analysis.ts';
 import { showsNoSecret } from '../programs/dotenv/reads.ts';
-import { isEnvFile } from '../secrets.ts';
 
 /** Whether an effect may show an env file that holds secrets. */
 export function showsEnvFile(effect: Effect): effect is EffectOf<'read'> {

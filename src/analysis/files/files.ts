@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Provenance } from '../../model/effect.ts';
-import { realPath } from '../../model/links.ts';
-import type { Entry, Machine } from '../../model/machine.ts';
-import { foldPath, LONGEST_PATH, type Platform } from '../../model/path.ts';
-import { isLiteral, UNKNOWN } from '../../model/text.ts';
+import type { Provenance } from '../../core/effect.ts';
+import type { Entry, Machine } from '../../core/machine.ts';
+import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from '../../core/paths/glob.ts';
+import { realPath } from '../../core/paths/links.ts';
+import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
+import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import { type Draft, Drafts, type Owe, SHORT_PATH } from './drafts.ts';
-import { Journeys } from './journeys.ts';
-import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from './pattern.ts';
+import { Journeys } from './moves.ts';
 import { type Found, type Listing, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;

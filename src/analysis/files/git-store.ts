@@ -1,8 +1,8 @@
-import type { Target } from '../../model/effect.ts';
-import { isWithin } from '../../model/path.ts';
-import type { Command } from '../command.ts';
+import type { Target } from '../../core/effect.ts';
+import { patternBase } from '../../core/paths/glob.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import type { Command } from '../engine/command.ts';
 import { lossOf } from './loss.ts';
-import { patternBase } from './pattern.ts';
 
 /** Changes that break a repository's store. They count as replacing it. */
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { memoised } from '../../model/memo.ts';
-import { isWithin } from '../../model/path.ts';
-import { isLiteral } from '../../model/text.ts';
-import { MIB } from '../../model/units.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import { MIB } from '../../core/text/units.ts';
+import { memoised } from '../../core/util/memo.ts';
 import {
   type FileKind,
   folderKind,
@@ -15,8 +15,8 @@ import {
   type Surroundings,
   suggestsLogin,
 } from './file-kinds.ts';
+import type { Territory } from './file-system.ts';
 import { namesInHome } from './roles.ts';
-import type { Territory } from './territory.ts';
 import { holdsToken, type TextKind } from './token-text.ts';
 
 /** How a program goes through many files. */

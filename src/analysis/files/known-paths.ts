@@ -1,5 +1,5 @@
-import type { Role } from '../../model/effect.ts';
-import { UNKNOWN, WORDS } from '../../model/text.ts';
+import type { Role } from '../../core/effect.ts';
+import { UNKNOWN, WORDS } from '../../core/text/holes.ts';
 
 /** Where Linux, macOS and Windows have a tool keep its settings, and its data. */
 const CONFIG = ['~/.config', '~/Library/Application?Support', '~/Library/Preferences', '~/AppData/*'];

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Target } from '../../model/effect.ts';
-import { memoised } from '../../model/memo.ts';
-import { foldPath, isWithin } from '../../model/path.ts';
-import { isPattern, patternBase } from './pattern.ts';
+import type { Target } from '../../core/effect.ts';
+import { isPattern, patternBase } from '../../core/paths/glob.ts';
+import { foldPath, isWithin } from '../../core/paths/path.ts';
+import { memoised } from '../../core/util/memo.ts';
+import type { Territory } from './file-system.ts';
 import { mayGiveRole, rolesBelow, rolesOf } from './roles.ts';
 import type { Found } from './scan.ts';
-import type { Territory } from './territory.ts';
 
 /** Keeps the search for guarded files in a large tree quick, without missing one. */
 

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import type { Loss, Target } from '../../model/effect.ts';
-import type { Change, Repository } from '../../model/machine.ts';
-import { perObject } from '../../model/memo.ts';
-import { foldPath, isWithin } from '../../model/path.ts';
+import type { Loss, Target } from '../../core/effect.ts';
+import type { Change, Repository } from '../../core/machine.ts';
+import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
+import { foldPath, isWithin } from '../../core/paths/path.ts';
+import { perObject } from '../../core/util/memo.ts';
 import { isBuildOutput, isGenerated, isSurelyGenerated } from './build-output.ts';
 import type { Draft } from './drafts.ts';
+import type { Territory } from './file-system.ts';
 import { holdsMisplacedWork, touchesMovedWork } from './misplaced-work.ts';
-import { isPattern, overlaps, patternBase } from './pattern.ts';
 import { tempPart } from './roles.ts';
-import type { Territory } from './territory.ts';
 
 const STORE = /\/\.git(?:\/|$)/;
 const SEARCHED_FOLDERS = 500;

@@ -1,5 +1,5 @@
-import type { Machine } from '../../model/machine.ts';
-import { isWithin, type Platform } from '../../model/path.ts';
+import type { Machine } from '../../core/machine.ts';
+import { isWithin, type Platform } from '../../core/paths/path.ts';
 import { isSurelyGenerated } from './build-output.ts';
 
 /** Work that lies where a name or a place would make it pass for build output or scratch files. */

@@ -1,5 +1,5 @@
-import type { Machine, Repository } from '../../model/machine.ts';
-import { isWithin, type Platform } from '../../model/path.ts';
+import type { Machine, Repository } from '../../core/machine.ts';
+import { isWithin, type Platform } from '../../core/paths/path.ts';
 
 /** A worktree that the call makes. */
 export interface NewWorktree {

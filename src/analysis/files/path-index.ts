@@ -1,5 +1,5 @@
-import { listIn, memoised } from '../../model/memo.ts';
-import { isPattern, matchesName, matchesText, segmentsOf } from './pattern.ts';
+import { isPattern, matchesName, matchesText, segmentsOf } from '../../core/paths/glob.ts';
+import { listIn, memoised } from '../../core/util/memo.ts';
 
 /** Comparison of a path with many known ones, where either side may hold wildcards. Letter case never matters. */
 

@@ -1,7 +1,7 @@
-import type { Role } from '../../model/effect.ts';
-import { once, recent } from '../../model/memo.ts';
-import { isResolved } from '../../model/text.ts';
-import { splitWords } from '../../model/words.ts';
+import type { Role } from '../../core/effect.ts';
+import { isResolved } from '../../core/text/holes.ts';
+import { splitWords } from '../../core/text/words.ts';
+import { once, recent } from '../../core/util/memo.ts';
 import {
   CREDENTIAL_NAMES,
   HOME_FOLDERS,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../model/limits.ts';
-import type { Child, Machine } from '../../model/machine.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Child, Machine } from '../../core/machine.ts';
 
 export interface Found extends Child {
   readonly path: string;

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import type { Sieve, Target } from '../../model/effect.ts';
-import { ignoredBelow } from '../../model/ignored.ts';
-import { LIMITS } from '../../model/limits.ts';
-import { once } from '../../model/memo.ts';
-import { isWithin } from '../../model/path.ts';
-import { derivedFrom, isLiteral } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { hasSecretShape, isEnvFile, isSecretName } from '../secrets.ts';
+import type { Sieve, Target } from '../../core/effect.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { isPattern, matchesText, patternBase } from '../../core/paths/glob.ts';
+import { ignoredBelow } from '../../core/paths/ignored.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { hasSecretShape, isEnvFile, isSecretName } from '../../core/secrets/variables.ts';
+import { derivedFrom, isLiteral } from '../../core/text/holes.ts';
+import { once } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
 import { read } from './actions.ts';
 import { MOST_FILES } from './contents.ts';
 import { notable } from './large-trees.ts';
-import { isPattern, matchesText, patternBase } from './pattern.ts';
 import { isCredentialName } from './roles.ts';
 import { type Found, type Listing, scan } from './scan.ts';
 

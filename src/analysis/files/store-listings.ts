@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isLiteral } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { matchesText, patternBase } from '../../core/paths/glob.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import type { Options } from '../programs/options.ts';
-import { matchesText, patternBase } from './pattern.ts';
 import type { Search } from './search.ts';
 
 /** Whether the names that a search prints take in the files of `.git`. A change that is fed from them reaches those too. */

@@ -1,5 +1,5 @@
-import { certaintyOf, isAboutSecret, isPlainlySecret } from '../../model/secret-names.ts';
-import { isLookalike, KNOWN_TOKEN, looksRandom, URL_TOKEN } from '../../model/tokens.ts';
+import { certaintyOf, isAboutSecret, isPlainlySecret } from '../../core/secrets/names.ts';
+import { isLookalike, KNOWN_TOKEN, looksRandom, URL_TOKEN } from '../../core/secrets/tokens.ts';
 
 /** Finds tokens, keys and passwords in a file's text. Every expression here takes time in proportion to that text. */
 

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import { losesWork, type Provenance, type Target } from '../../model/effect.ts';
-import { foldPath } from '../../model/path.ts';
-import { isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
-import { KIB } from '../../model/units.ts';
-import type { Command } from '../command.ts';
+import { losesWork, type Provenance, type Target } from '../../core/effect.ts';
+import { covers, isPattern, segmentsOf } from '../../core/paths/glob.ts';
+import { foldPath } from '../../core/paths/path.ts';
+import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import { KIB } from '../../core/text/units.ts';
+import type { Command } from '../engine/command.ts';
 import { asEntry, changing, contentsOf, overwrite, read, remove, write } from './actions.ts';
 import { isBuildOutput } from './build-output.ts';
 import { collapsing, type Landings, landingsOfTransfer } from './collisions.ts';
 import { lossOf, originsOf, worstLoss } from './loss.ts';
-import { covers, isPattern, segmentsOf } from './pattern.ts';
 import { rolesOf } from './roles.ts';
 
 /** Copies, moves and links: what is known of a file goes with it to its new path. */

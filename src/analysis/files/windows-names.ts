@@ -1,4 +1,4 @@
-import { NETWORK_ROOT } from '../../model/path.ts';
+import { NETWORK_ROOT } from '../../core/paths/path.ts';
 
 /** Windows paths that do not say which file they name. */
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { realPath } from '../../model/links.ts';
-import type { Machine } from '../../model/machine.ts';
-import { isWithin } from '../../model/path.ts';
+import type { Machine } from '../../core/machine.ts';
+import { realPath } from '../../core/paths/links.ts';
+import { isWithin } from '../../core/paths/path.ts';
 import { startsOf } from './drafts.ts';
+import type { Territory } from './file-system.ts';
 import { tempPart } from './roles.ts';
-import type { Territory } from './territory.ts';
 
 /**
  * The real paths of those added folders that count. One that holds the home or is a temp folder itself does not. Nor does

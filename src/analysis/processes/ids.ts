@@ -1,9 +1,9 @@
-import { subjectOf } from '../../model/call.ts';
-import type { Invocation } from '../../model/effect.ts';
-import { isLiteral, OWN_PID } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { subjectOf } from '../../core/call.ts';
+import type { Invocation } from '../../core/effect.ts';
+import { isLiteral, OWN_PID } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { runningAt } from '../engine/running.ts';
 import { contentsOf } from '../files/actions.ts';
-import { runningAt } from '../running.ts';
 import { listed } from './listings.ts';
 import { picksOnlyOwn } from './selections.ts';
 

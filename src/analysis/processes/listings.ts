@@ -1,5 +1,5 @@
-import type { Invocation } from '../../model/effect.ts';
-import type { RunningProcess } from '../../model/running.ts';
+import type { Invocation } from '../../core/effect.ts';
+import type { RunningProcess } from '../../core/running.ts';
 import { parseOptions } from '../programs/options.ts';
 import { alternativesOf } from './patterns.ts';
 import { lsof, type Selection } from './selections.ts';

@@ -1,4 +1,4 @@
-import { isLiteral } from '../../model/text.ts';
+import { isLiteral } from '../../core/text/holes.ts';
 
 /**
  * The extended regular expressions that people pick processes with: characters, `.`, simple brackets, anchors, `.*`, `.+`

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { subjectOf } from '../../model/call.ts';
-import type { Invocation, Span } from '../../model/effect.ts';
-import type { OpenSocket, Running, RunningProcess } from '../../model/running.ts';
-import { isLiteral } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { subjectOf } from '../../core/call.ts';
+import type { Invocation, Span } from '../../core/effect.ts';
+import type { OpenSocket, Running, RunningProcess } from '../../core/running.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { portOf, runningAt } from '../engine/running.ts';
 import { type Options, parseOptions } from '../programs/options.ts';
-import { portOf, runningAt } from '../running.ts';
 import { matcherOf } from './patterns.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { print } from '../files/actions.ts';
-import { echo, printf } from '../shell/printing.ts';
+import { echo, printf } from '../shells/bash/printing.ts';
 import type { Program } from './program.ts';
 
 /** Commands that a shell has built in and that leave its state alone. */

@@ -1,5 +1,5 @@
-import { isLiteral, SECRET } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { isLiteral, SECRET } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 
 /**
  * Credential helpers follow a protocol, and their names say which. Any vendor can add one, and it may be a script or

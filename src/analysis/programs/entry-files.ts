@@ -1,4 +1,4 @@
-import type { Command } from '../command.ts';
+import type { Command } from '../engine/command.ts';
 
 /** The files by which installers start, wherever they lie. Each captures the name of its program. */
 const ENTRY_FILES = [

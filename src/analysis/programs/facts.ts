@@ -1,6 +1,6 @@
-import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../environment.ts';
+import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../engine/environment.ts';
 import { read } from '../files/actions.ts';
 import { NO_FLAGS, parseOptions } from './options.ts';
 import type { Program } from './program.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Target } from '../../model/effect.ts';
-import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import type { Target } from '../../core/effect.ts';
+import { isPattern, matchesText } from '../../core/paths/glob.ts';
+import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { changing, list, remove, write } from '../files/actions.ts';
 import { storesBelow } from '../files/loss.ts';
-import { isPattern, matchesText } from '../files/pattern.ts';
 import { noteFd, noteFind } from '../files/store-listings.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';

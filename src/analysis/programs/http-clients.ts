@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { FETCHED, isResolved, SECRET, TOKEN, UNKNOWN } from '../../model/text.ts';
-import { splitWords } from '../../model/words.ts';
-import type { Command } from '../command.ts';
+import { FETCHED, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import { splitWords } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
+import { request } from '../engine/network.ts';
 import { read, write } from '../files/actions.ts';
-import { request } from '../network.ts';
 import type { Flag } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';

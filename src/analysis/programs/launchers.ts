@@ -1,5 +1,5 @@
-import { derivedFrom } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { derivedFrom } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { parseOptions } from './options.ts';
 import type { Model, Program } from './program.ts';
 import { applyTable } from './table.ts';

@@ -1,7 +1,7 @@
-import type { Flags } from '../../model/program.ts';
-import type { Command } from '../command.ts';
+import type { Flags } from '../../core/program.ts';
+import { isEnvFile } from '../../core/secrets/variables.ts';
+import type { Command } from '../engine/command.ts';
 import { remove } from '../files/actions.ts';
-import { isEnvFile } from '../secrets.ts';
 import { noteGivenAddresses } from './addresses.ts';
 import { NO_FLAGS, parseOptions } from './options.ts';
 import { notePathsAfterFlags, notePathsInFlags } from './unlisted.ts';

@@ -1,6 +1,6 @@
-import { perObject } from '../../model/memo.ts';
-import type { Flags, ValueRole } from '../../model/program.ts';
-import { isResolved, mayBeFlag, WORDS } from '../../model/text.ts';
+import type { Flags, ValueRole } from '../../core/program.ts';
+import { isResolved, mayBeFlag, WORDS } from '../../core/text/holes.ts';
+import { perObject } from '../../core/util/memo.ts';
 
 export interface Flag {
   /** As listed: an abbreviation is written out, and a cluster is split. */

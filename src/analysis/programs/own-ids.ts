@@ -1,5 +1,5 @@
-import { FOUND_PIDS, OWN_PID } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { FOUND_PIDS, OWN_PID } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { filteredIds, idInFile } from '../processes/ids.ts';
 
 /** What `cat` or a filter prints, if that is nothing but ids of the session's own processes. */

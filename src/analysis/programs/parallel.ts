@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { derivedFrom, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../model/text.ts';
-import { quoted } from '../../model/words.ts';
-import type { Command } from '../command.ts';
+import { isPattern } from '../../core/paths/glob.ts';
+import { derivedFrom, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import { quoted } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
+import { reportUnseenCode } from '../engine/script.ts';
 import { print, read } from '../files/actions.ts';
-import { isPattern } from '../files/pattern.ts';
-import { reportUnseenCode } from '../script.ts';
 import type { Options } from './options.ts';
 import { readOptions } from './values.ts';
 

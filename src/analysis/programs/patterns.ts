@@ -1,7 +1,7 @@
-import { perObject, recent } from '../../model/memo.ts';
-import { ACTIONS, type Action, type ProgramTable } from '../../model/program.ts';
-import { splitWords } from '../../model/words.ts';
-import { matchesText } from '../files/pattern.ts';
+import { matchesText } from '../../core/paths/glob.ts';
+import { ACTIONS, type Action, type ProgramTable } from '../../core/program.ts';
+import { splitWords } from '../../core/text/words.ts';
+import { perObject, recent } from '../../core/util/memo.ts';
 import type { Flag, Options } from './options.ts';
 
 /** Matching of the command patterns of a `ProgramTable`, whose syntax is described there. */

@@ -1,6 +1,6 @@
-import type { ProgramTable } from '../../model/program.ts';
-import type { Decision } from '../../model/verdict.ts';
-import type { Command } from '../command.ts';
+import type { ProgramTable } from '../../core/program.ts';
+import type { Decision } from '../../core/verdict.ts';
+import type { Command } from '../engine/command.ts';
 
 /**
  * Commands, by the decision that each must get under the default policy, in a workspace that cannot be inspected.

@@ -1,5 +1,5 @@
-import { recent } from '../../model/memo.ts';
-import type { Command } from '../command.ts';
+import { recent } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
 import { FAMILIES } from './families.ts';
 import FAMILY_NAMES from './family-names.json' with { type: 'json' };
 import type { Model, Program } from './program.ts';

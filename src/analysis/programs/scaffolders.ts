@@ -1,7 +1,7 @@
-import type { Flags } from '../../model/program.ts';
-import { isResolved } from '../../model/text.ts';
-import { splitWords } from '../../model/words.ts';
-import type { Command } from '../command.ts';
+import type { Flags } from '../../core/program.ts';
+import { isResolved } from '../../core/text/holes.ts';
+import { splitWords } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
 import { overwrite } from '../files/actions.ts';
 import { type Options, parseOptions } from './options.ts';
 

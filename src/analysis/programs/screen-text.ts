@@ -1,6 +1,6 @@
-import { UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { hasSecretShape } from '../secrets.ts';
+import { hasSecretShape } from '../../core/secrets/variables.ts';
+import { UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 
 /** What a terminal shows and what the clipboard holds: often a build's output, and now and then a secret. */
 

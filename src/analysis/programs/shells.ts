@@ -1,7 +1,7 @@
-import type { Command } from '../command.ts';
+import type { Command } from '../engine/command.ts';
+import { type Follow, followFile, followSource } from '../engine/script.ts';
 import { read, use } from '../files/actions.ts';
-import { type Follow, followFile, followSource } from '../script.ts';
-import { isHarmlessOption } from '../shell/zsh/options.ts';
+import { isHarmlessOption } from '../shells/zsh/options.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';
 

@@ -1,9 +1,9 @@
-import { isLoopback } from '../../model/address.ts';
-import { FETCHED, isResolved, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { isLoopback } from '../../core/address.ts';
+import { FETCHED, isResolved, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { cargoOf, hostOf } from '../engine/network.ts';
+import { portOf } from '../engine/running.ts';
 import { read } from '../files/actions.ts';
-import { cargoOf, hostOf } from '../network.ts';
-import { portOf } from '../running.ts';
 import { hostBehind } from '../servers/loopback.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { parseOptions } from './options.ts';

@@ -1,7 +1,7 @@
-import type { Act } from '../../model/effect.ts';
-import type { Action, ProgramTable } from '../../model/program.ts';
-import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import type { Act } from '../../core/effect.ts';
+import type { Action, ProgramTable } from '../../core/program.ts';
+import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { NO_FLAGS, parseOptions } from './options.ts';
 import { type Match, matchCommand } from './patterns.ts';
 import { notePathsAfterFlags } from './unlisted.ts';

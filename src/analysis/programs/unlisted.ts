@@ -1,7 +1,7 @@
-import type { Invocation, Role } from '../../model/effect.ts';
-import { expandHome, isWithin } from '../../model/path.ts';
-import { FETCHED, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import type { Invocation, Role } from '../../core/effect.ts';
+import { expandHome, isWithin } from '../../core/paths/path.ts';
+import { FETCHED, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import type { Options } from './options.ts';
 
 /**

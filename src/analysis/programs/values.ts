@@ -1,6 +1,6 @@
-import type { Flags, ValueRole } from '../../model/program.ts';
-import { derivedFrom, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import type { Flags, ValueRole } from '../../core/program.ts';
+import { derivedFrom, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { list, read, remove, use, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { type Options, parseOptions, type Syntax } from './options.ts';

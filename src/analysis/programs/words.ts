@@ -1,5 +1,5 @@
-import { expandHome } from '../../model/path.ts';
-import type { Command } from '../command.ts';
+import { expandHome } from '../../core/paths/path.ts';
+import type { Command } from '../engine/command.ts';
 
 /** What programs do to their words by themselves, without a shell. */
 

@@ -1,7 +1,7 @@
-import type { Flags } from '../../model/program.ts';
-import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { noteSetting, WHOLE_ENVIRONMENT } from '../environment.ts';
+import type { Flags } from '../../core/program.ts';
+import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { noteSetting, WHOLE_ENVIRONMENT } from '../engine/environment.ts';
 import { print, write } from '../files/actions.ts';
 import { NO_FLAGS } from './options.ts';
 import type { Examples, Program } from './program.ts';

@@ -1,7 +1,7 @@
-import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { print, read } from '../files/actions.ts';
-import { decodeEscapes } from '../shell/printing.ts';
+import { decodeEscapes } from '../shells/bash/printing.ts';
 import type { Options } from './options.ts';
 import { parallel } from './parallel.ts';
 import type { Program } from './program.ts';

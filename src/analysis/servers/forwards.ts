@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { UNKNOWN } from '../../model/text.ts';
+import { UNKNOWN } from '../../core/text/holes.ts';
+import { portOf } from '../engine/running.ts';
 import { NO_FLAGS, parseOptions } from '../programs/options.ts';
-import { portOf } from '../running.ts';
 
 /** What lies behind a tunnel, proxy or port-forward, by its command line. */
 

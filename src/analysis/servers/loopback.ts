@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { isLoopback } from '../../model/address.ts';
-import type { Invocation } from '../../model/effect.ts';
-import { perObject } from '../../model/memo.ts';
-import type { Running } from '../../model/running.ts';
-import { UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
-import { runningAt } from '../running.ts';
+import { isLoopback } from '../../core/address.ts';
+import type { Invocation } from '../../core/effect.ts';
+import type { Running } from '../../core/running.ts';
+import { UNKNOWN } from '../../core/text/holes.ts';
+import { perObject } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
+import { runningAt } from '../engine/running.ts';
 import { type Forward, forwardsOf } from './forwards.ts';
 
 /** What answers on a port of this machine's loopback interface. */

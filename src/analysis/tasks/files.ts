@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Invocation } from '../../model/effect.ts';
-import { Exhausted } from '../analysis.ts';
-import { withAncestors } from '../artifacts/files.ts';
-import type { Command } from '../command.ts';
-import { followFile } from '../script.ts';
+import type { Invocation } from '../../core/effect.ts';
+import { Exhausted } from '../engine/analysis.ts';
+import type { Command } from '../engine/command.ts';
+import { followFile } from '../engine/script.ts';
+import { withAncestors } from '../packages/files.ts';
 
 /** Finding and reading the file of a task runner. */
 

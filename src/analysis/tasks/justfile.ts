@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isLiteral, TOKEN, UNKNOWN } from '../../model/text.ts';
-import { quoted } from '../../model/words.ts';
-import type { Command } from '../command.ts';
-import { environmentValue } from '../environment.ts';
+import { isLiteral, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import { quoted } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
+import { environmentValue } from '../engine/environment.ts';
 import { fileIn, followTaskFile } from './files.ts';
 import { givenArguments, runScriptStep, runStep, runStepWith, shebangOf, withSettings } from './steps.ts';
 import { followTask } from './unseen.ts';

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { FETCHED, isLiteral, UNKNOWN } from '../../model/text.ts';
-import { quoted } from '../../model/words.ts';
-import { at, entriesOf, textAt, textsOf } from '../artifacts/data.ts';
-import { withAncestors } from '../artifacts/files.ts';
-import type { Command } from '../command.ts';
-import { environmentValue } from '../environment.ts';
+import { matchesText } from '../../core/paths/glob.ts';
+import { FETCHED, isLiteral, UNKNOWN } from '../../core/text/holes.ts';
+import { quoted } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
+import { environmentValue } from '../engine/environment.ts';
 import { contentsOf } from '../files/actions.ts';
-import { matchesText } from '../files/pattern.ts';
+import { at, entriesOf, textAt, textsOf } from '../packages/data.ts';
+import { withAncestors } from '../packages/files.ts';
 import { fileIn, followTaskFile, listOf, parsed } from './files.ts';
 import {
   givenArguments,

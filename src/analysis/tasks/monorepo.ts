@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { at, entriesOf, parseJson, textAt } from '../artifacts/data.ts';
-import type { Command } from '../command.ts';
+import type { Command } from '../engine/command.ts';
 import { contentsOf } from '../files/actions.ts';
+import { at, entriesOf, parseJson, textAt } from '../packages/data.ts';
 import { followTaskFile, listOf, nearestFile, parsed } from './files.ts';
 import { withBinaries } from './package-json.ts';
 import { runStep } from './steps.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { FETCHED } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { FETCHED } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import type { Draft } from '../files/drafts.ts';
 
 const TEST_FILE =

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { isIndefinite } from '../../model/definite.ts';
-import type { Effect } from '../../model/effect.ts';
-import { isWithin } from '../../model/path.ts';
-import { isResolved } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { isIndefinite } from '../../core/definite.ts';
+import type { Effect } from '../../core/effect.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { isResolved } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { isDependency } from '../files/build-output.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
-import { mayBeCommand, mayDeleteWork } from '../project-code.ts';
 import { isTestFile } from './tests.ts';
 
 /** Judging a task that cannot be read in full, which goes mostly by its name. */

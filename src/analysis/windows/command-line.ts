@@ -1,5 +1,5 @@
-import { derivedFrom, isResolved, WORDS } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { derivedFrom, isResolved, WORDS } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { variableValue } from './settings.ts';
 
 /** On Windows a program gets one string, not a list of arguments. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { portablePath } from '../../model/path.ts';
-import { derivedFrom, UNKNOWN } from '../../model/text.ts';
-import type { Command } from '../command.ts';
+import { isPattern } from '../../core/paths/glob.ts';
+import { portablePath } from '../../core/paths/path.ts';
+import { derivedFrom, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { read, remove } from '../files/actions.ts';
-import { isPattern } from '../files/pattern.ts';
 import { search } from '../files/search.ts';
 import { copy, landingPaths, move } from '../files/transfer.ts';
 

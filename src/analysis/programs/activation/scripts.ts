@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Target } from '../../../model/effect.ts';
-import { isWithin } from '../../../model/path.ts';
-import { isLiteral } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { Target } from '../../../core/effect.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { type Follow, followSource } from '../../engine/script.ts';
 import { contentsOf } from '../../files/actions.ts';
-import { isPattern } from '../../files/pattern.ts';
-import { type Follow, followSource } from '../../script.ts';
 import { isStockActivation } from './virtualenv.ts';
 
 /** The scripts that a shell sources to use a version manager or a virtual environment. */

@@ -1,5 +1,5 @@
-import { readPatch } from '../../../model/patch.ts';
-import { isLiteral } from '../../../model/text.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import { readPatch } from '../../../core/text/patch.ts';
 import { remove, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 

@@ -1,5 +1,5 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import type { Program } from '../program.ts';
 
 /** All else is the person's, including any word that a later version may give a meaning. */

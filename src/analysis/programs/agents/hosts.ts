@@ -1,6 +1,6 @@
-import { type Invocation, sharesFiles } from '../../../model/effect.ts';
-import { isResolved, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { type Invocation, sharesFiles } from '../../../core/effect.ts';
+import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { contentsOf } from '../../files/actions.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions } from '../options.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isWithin } from '../../../model/path.ts';
-import type { Command } from '../../command.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import type { Command } from '../../engine/command.ts';
 
 const ADDS_FOLDERS = /^--(?:add-dir|include-directories)(?:=(.*))?$/s;
 const MAKES_WORKTREE = /^git worktree in (.+)$/s;

@@ -1,5 +1,5 @@
-import { derivedFrom } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 

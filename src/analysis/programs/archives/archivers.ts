@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { remove } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Provenance } from '../../../model/effect.ts';
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { Provenance } from '../../../core/effect.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { changing, overwrite, write } from '../../files/actions.ts';
-import { isPattern } from '../../files/pattern.ts';
 import { handingOver } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';

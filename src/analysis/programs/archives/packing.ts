@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Provenance } from '../../../model/effect.ts';
-import type { ArchiveFormat } from '../../../model/machine.ts';
-import { derivedFrom, FETCHED, SECRET, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { Provenance } from '../../../core/effect.ts';
+import type { ArchiveFormat } from '../../../core/machine.ts';
+import { isPattern, overlaps, segmentsOf } from '../../../core/paths/glob.ts';
+import { derivedFrom, FETCHED, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { isPlain, isStandardInput, read, write } from '../../files/actions.ts';
 import { type Landings, landingsOf } from '../../files/collisions.ts';
 import { lossOf } from '../../files/loss.ts';
-import { isPattern, overlaps, segmentsOf } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { credentialsBelow, search } from '../../files/search.ts';
 import { takeUnseen } from '../../files/transfer.ts';

@@ -1,5 +1,5 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { read, remove, write } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';

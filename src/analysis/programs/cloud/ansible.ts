@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../../model/text.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Program } from '../program.ts';
 import { type Line, program } from './cli.ts';
 

@@ -1,6 +1,6 @@
-import { FETCHED, UNKNOWN } from '../../../model/text.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
+import { FETCHED, UNKNOWN } from '../../../core/text/holes.ts';
 import { read, write } from '../../files/actions.ts';
-import { isSecretName } from '../../secrets.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, runsRemotely } from './cli.ts';
 import { statementsIn } from './statements.ts';

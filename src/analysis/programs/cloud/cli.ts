@@ -1,7 +1,7 @@
-import { perObject } from '../../../model/memo.ts';
-import { ACTIONS, type Action, type Flags, type ProgramTable, type ValueRole } from '../../../model/program.ts';
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { ACTIONS, type Action, type Flags, type ProgramTable, type ValueRole } from '../../../core/program.ts';
+import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
+import { perObject } from '../../../core/util/memo.ts';
+import type { Command } from '../../engine/command.ts';
 import { Options, parseOptions } from '../options.ts';
 import { type Match, matchCommand } from '../patterns.ts';
 import type { Examples, Program } from '../program.ts';

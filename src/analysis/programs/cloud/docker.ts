@@ -1,5 +1,5 @@
-import { TOKEN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { TOKEN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';

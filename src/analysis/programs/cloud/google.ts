@@ -1,4 +1,4 @@
-import { FETCHED } from '../../../model/text.ts';
+import { FETCHED } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, runsRemotely, type Subcommand } from './cli.ts';

@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../../model/text.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Program } from '../program.ts';
 import { program, runsCommand, runsRemotely, type Subcommand } from './cli.ts';
 import { runStatements } from './statements.ts';

@@ -1,4 +1,4 @@
-import { SECRET, UNKNOWN } from '../../../model/text.ts';
+import { SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
 import { copyAcross, listen } from './container.ts';

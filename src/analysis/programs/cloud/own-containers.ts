@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { EffectOf } from '../../../model/effect.ts';
-import { isRecord } from '../../../model/read-call.ts';
-import type { ContainerClaim, OwnContainer } from '../../../model/running.ts';
-import { isLiteral, OWN_CONTAINER } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { EffectOf } from '../../../core/effect.ts';
+import { isRecord } from '../../../core/read-call.ts';
+import type { ContainerClaim, OwnContainer } from '../../../core/running.ts';
+import { isLiteral, OWN_CONTAINER } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { contentsOf } from '../../files/actions.ts';
-import { parseYaml } from '../../yaml.ts';
+import { parseYaml } from '../../formats/yaml.ts';
 import type { Options } from '../options.ts';
 import type { Line } from './cli.ts';
 

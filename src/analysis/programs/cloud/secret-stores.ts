@@ -1,4 +1,4 @@
-import { SECRET } from '../../../model/text.ts';
+import { SECRET } from '../../../core/text/holes.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { type Line, program, runsCommand } from './cli.ts';

@@ -1,4 +1,4 @@
-import type { Dialect } from '../../code/sql/tokens.ts';
+import type { Dialect } from '../../languages/sql/tokens.ts';
 import { runGiven } from '../databases/client.ts';
 import type { Line, Subcommand } from './cli.ts';
 

@@ -1,4 +1,4 @@
-import { FETCHED } from '../../../model/text.ts';
+import { FETCHED } from '../../../core/text/holes.ts';
 import { remove } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyRole } from '../values.ts';

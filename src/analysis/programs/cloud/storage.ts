@@ -1,5 +1,5 @@
-import { FETCHED } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { FETCHED } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { remove, write } from '../../files/actions.ts';
 import { landingPaths } from '../../files/transfer.ts';
 import { applyRole } from '../values.ts';

@@ -1,6 +1,6 @@
-import { SECRET } from '../../../model/text.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
+import { SECRET } from '../../../core/text/holes.ts';
 import { write } from '../../files/actions.ts';
-import { isSecretName } from '../../secrets.ts';
 import type { Program } from '../program.ts';
 import { type Cli, type Line, program, type Subcommand } from './cli.ts';
 

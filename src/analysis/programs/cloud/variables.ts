@@ -1,6 +1,6 @@
-import { isResolved } from '../../../model/text.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
+import { isResolved } from '../../../core/text/holes.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
 
 /** The parts of a description that hold the variables somewhere below them. */
 const HOLDERS = splitWords(`

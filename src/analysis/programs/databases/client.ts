@@ -1,10 +1,10 @@
-import { isLoopback } from '../../../model/address.ts';
-import { derivedFrom, isResolved, UNKNOWN } from '../../../model/text.ts';
-import { type Database, reportAction, runSql } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
+import { isLoopback } from '../../../core/address.ts';
+import { derivedFrom, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { hostOf } from '../../engine/network.ts';
+import { portOf } from '../../engine/running.ts';
 import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
-import { hostOf } from '../../network.ts';
-import { portOf } from '../../running.ts';
+import { type Database, reportAction, runSql } from '../../languages/sql.ts';
 import { hostBehind } from '../../servers/loopback.ts';
 import { withHome } from '../words.ts';
 

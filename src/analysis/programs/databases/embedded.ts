@@ -1,7 +1,7 @@
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
-import { type Database, reportAction } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { read } from '../../files/actions.ts';
+import { type Database, reportAction } from '../../languages/sql.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { clientPath, redirectOutput, runGiven, runSqlFile, shellEscape } from './client.ts';

@@ -1,6 +1,6 @@
-import type { ProgramTable } from '../../../model/program.ts';
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { ProgramTable } from '../../../core/program.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { parseOptions } from '../options.ts';
 import type { Examples, Program } from '../program.ts';
 import { applyTable } from '../table.ts';

@@ -1,8 +1,8 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import { type Database, reportAction, runSql } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { reportUnseenCode } from '../../engine/script.ts';
 import { use } from '../../files/actions.ts';
-import { reportUnseenCode } from '../../script.ts';
+import { type Database, reportAction, runSql } from '../../languages/sql.ts';
 import type { Options } from '../options.ts';
 import type { Model, Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,8 +1,8 @@
-import type { ProgramTable } from '../../../model/program.ts';
-import { isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
-import { reportAction } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
-import { isSecretName } from '../../secrets.ts';
+import type { ProgramTable } from '../../../core/program.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
+import { isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { reportAction } from '../../languages/sql.ts';
 import { parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Program } from '../program.ts';

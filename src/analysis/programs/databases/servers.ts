@@ -1,6 +1,6 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import { type Database, reportAction } from '../../code/sql.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { type Database, reportAction } from '../../languages/sql.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { type ReadOptions, readOptions } from '../values.ts';

@@ -1,8 +1,8 @@
-import type { Call } from '../../../model/call.ts';
-import type { Invocation } from '../../../model/effect.ts';
-import type { Flags } from '../../../model/program.ts';
-import { isLiteral } from '../../../model/text.ts';
-import { isPattern } from '../../files/pattern.ts';
+import type { Call } from '../../../core/call.ts';
+import type { Invocation } from '../../../core/effect.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import type { Flags } from '../../../core/program.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { EnvFile, SecretLine } from './lines.ts';
 import { type Branch, type Dialect, endsAtSign, matchStart, parseRegex } from './regex.ts';

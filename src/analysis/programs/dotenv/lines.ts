@@ -1,4 +1,4 @@
-import { isSecretName } from '../../secrets.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
 
 /** Tells the lines of an env file that may be shown from those that hold something secret. */
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { type Effect, type EffectOf, type Invocation, isReadOnly } from '../../../model/effect.ts';
-import { LIMITS } from '../../../model/limits.ts';
-import { foldPath } from '../../../model/path.ts';
-import type { Analysis } from '../../analysis.ts';
-import { isPattern, overlaps } from '../../files/pattern.ts';
-import type { Territory } from '../../files/territory.ts';
-import { isEnvFile } from '../../secrets.ts';
+import { type Effect, type EffectOf, type Invocation, isReadOnly } from '../../../core/effect.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { isPattern, overlaps } from '../../../core/paths/glob.ts';
+import { foldPath } from '../../../core/paths/path.ts';
+import { isEnvFile } from '../../../core/secrets/variables.ts';
+import type { Analysis } from '../../engine/analysis.ts';
+import type { Territory } from '../../files/file-system.ts';
 import { filterOf, type Step } from './filters.ts';
 import { type EnvFile, readEnvFile } from './lines.ts';
 

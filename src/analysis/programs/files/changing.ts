@@ -1,5 +1,5 @@
-import { derivedFrom, isLiteral } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom, isLiteral } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { read, remove, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

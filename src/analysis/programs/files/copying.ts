@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { isReadOnly } from '../../../model/effect.ts';
-import { derivedFrom } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { isReadOnly } from '../../../core/effect.ts';
+import { derivedFrom } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
 import { backUp, copy, landingPaths, link, move } from '../../files/transfer.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { list } from '../../files/actions.ts';
-import { isPattern } from '../../files/pattern.ts';
 import { NO_FLAGS, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { asLines } from '../words.ts';

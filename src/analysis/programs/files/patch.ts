@@ -1,5 +1,5 @@
-import { FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
 import { backUp } from '../../files/transfer.ts';
 import type { Program } from '../program.ts';

@@ -1,4 +1,4 @@
-import { FETCHED, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import { FETCHED, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import { read, write } from '../../files/actions.ts';
 import { pushTo } from '../git/push.ts';
 import { cloneInto } from '../git/remotes.ts';

@@ -1,4 +1,4 @@
-import { FETCHED } from '../../../model/text.ts';
+import { FETCHED } from '../../../core/text/holes.ts';
 import type { Program } from '../program.ts';
 import { followApi } from './api.ts';
 import { clones, type Detail, type Forge, followForge, upload } from './forge.ts';

@@ -1,6 +1,6 @@
-import { isLiteral, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { isHarmlessCommand } from '../../environment.ts';
+import { isLiteral, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { isHarmlessCommand } from '../../engine/environment.ts';
 import { read, write } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
 import { foldKey, type Git, hasAny, type Subcommands, strict } from './git.ts';

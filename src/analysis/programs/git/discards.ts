@@ -1,12 +1,12 @@
-import type { Dropped, Loss } from '../../../model/effect.ts';
-import type { Change, Difference } from '../../../model/machine.ts';
-import { isWithin } from '../../../model/path.ts';
-import { isLiteral, isResolved, UNKNOWN } from '../../../model/text.ts';
+import type { Dropped, Loss } from '../../../core/effect.ts';
+import type { Change, Difference } from '../../../core/machine.ts';
+import { isPattern, patternBase } from '../../../core/paths/glob.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import { isLiteral, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import { changing, overwrite, remove, write } from '../../files/actions.ts';
 import { isBuildOutput } from '../../files/build-output.ts';
 import type { Draft } from '../../files/drafts.ts';
 import { isUnsaved, lossOfAll, originsOf, worstLoss } from '../../files/loss.ts';
-import { isPattern, patternBase } from '../../files/pattern.ts';
 import type { Options } from '../options.ts';
 import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
 import { bring, revisionOf } from './incoming.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Dropped, Drops, Loss } from '../../../model/effect.ts';
-import type { Repository } from '../../../model/machine.ts';
-import type { Flags } from '../../../model/program.ts';
-import { isLiteral, SECRET, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { Dropped, Drops, Loss } from '../../../core/effect.ts';
+import type { Repository } from '../../../core/machine.ts';
+import type { Flags } from '../../../core/program.ts';
+import { isLiteral, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import type { Draft } from '../../files/drafts.ts';
 import type { Files } from '../../files/files.ts';
 import { type Flag, type Options, parseOptions } from '../options.ts';

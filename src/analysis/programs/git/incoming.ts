@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Difference } from '../../../model/machine.ts';
-import { isWithin } from '../../../model/path.ts';
-import { isLiteral } from '../../../model/text.ts';
+import type { Difference } from '../../../core/machine.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
 import { changing, overwrite } from '../../files/actions.ts';
 import { startsOf } from '../../files/drafts.ts';
 import type { Git } from './git.ts';

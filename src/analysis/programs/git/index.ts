@@ -1,5 +1,5 @@
-import { isLiteral, mayBeFlag, UNKNOWN, WORDS } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { isLiteral, mayBeFlag, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

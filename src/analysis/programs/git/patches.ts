@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FETCHED, isResolved } from '../../../model/text.ts';
+import { FETCHED, isResolved } from '../../../core/text/holes.ts';
 import { read, write } from '../../files/actions.ts';
 import { diffsFrom } from '../files/patch.ts';
 import type { Options } from '../options.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Change } from '../../../model/machine.ts';
-import { foldPath, isWithin } from '../../../model/path.ts';
-import { isResolved, UNKNOWN } from '../../../model/text.ts';
+import type { Change } from '../../../core/machine.ts';
+import { isPattern, matchesText, patternBase } from '../../../core/paths/glob.ts';
+import { foldPath, isWithin } from '../../../core/paths/path.ts';
+import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import { changing, isPlain } from '../../files/actions.ts';
-import { isPattern, matchesText, patternBase } from '../../files/pattern.ts';
 import type { Options } from '../options.ts';
 import type { Git } from './git.ts';
 

@@ -1,6 +1,6 @@
-import type { EffectOf } from '../../../model/effect.ts';
-import { isLiteral, UNKNOWN } from '../../../model/text.ts';
-import { matchesText } from '../../files/pattern.ts';
+import type { EffectOf } from '../../../core/effect.ts';
+import { matchesText } from '../../../core/paths/glob.ts';
+import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
 import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
 import { contact, isConfiguredRemote, remoteAt, runsHelpers } from './remotes.ts';

@@ -1,5 +1,5 @@
-import type { Changed } from '../../../model/effect.ts';
-import { isLiteral } from '../../../model/text.ts';
+import type { Changed } from '../../../core/effect.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
 import type { Git } from './git.ts';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Sieve } from '../../../model/effect.ts';
-import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../model/text.ts';
+import type { Sieve } from '../../../core/effect.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { hasSecretShape, mayTakeCredentials } from '../../../core/secrets/variables.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import { list, read, use, write } from '../../files/actions.ts';
-import { isPattern } from '../../files/pattern.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { type Search, search } from '../../files/search.ts';
-import { hasSecretShape, mayTakeCredentials } from '../../secrets.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
 import { asLines } from '../words.ts';

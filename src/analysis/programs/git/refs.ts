@@ -1,5 +1,5 @@
-import type { Dropped, Loss } from '../../../model/effect.ts';
-import { isLiteral, UNKNOWN } from '../../../model/text.ts';
+import type { Dropped, Loss } from '../../../core/effect.ts';
+import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, isDryRun, lenient, type Subcommands, strict, verbs } from './git.ts';
 import { currentBranch, showAll } from './reads.ts';

@@ -1,5 +1,5 @@
-import { perObject } from '../../../model/memo.ts';
-import { UNKNOWN } from '../../../model/text.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import { perObject } from '../../../core/util/memo.ts';
 import { contentsOf } from '../../files/actions.ts';
 import type { Files } from '../../files/files.ts';
 import { allWork } from './discards.ts';

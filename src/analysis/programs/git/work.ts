@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Change } from '../../../model/machine.ts';
-import type { Flags } from '../../../model/program.ts';
-import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
+import type { Change } from '../../../core/machine.ts';
+import type { Flags } from '../../../core/program.ts';
+import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { remove, write } from '../../files/actions.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { credentialsBelow } from '../../files/search.ts';

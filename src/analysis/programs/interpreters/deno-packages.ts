@@ -1,4 +1,4 @@
-import type { Command } from '../../command.ts';
+import type { Command } from '../../engine/command.ts';
 import { parseOptions } from '../options.ts';
 
 const FLAGS = { text: '-p --package -n --name --root -c --config --lock' };

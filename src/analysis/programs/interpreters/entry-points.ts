@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { mayExist } from '../../code/modules.ts';
-import { PYTHON } from '../../code/python/language.ts';
-import type { Command } from '../../command.ts';
+import type { Command } from '../../engine/command.ts';
+import { mayExist } from '../../languages/modules.ts';
+import { PYTHON } from '../../languages/python/language.ts';
 import { followTask, graveWord, runUnseenTask } from '../../tasks/unseen.ts';
 import type { EntryPoint } from '../toolchains/declared.ts';
 import { runScript } from './start.ts';

@@ -1,10 +1,10 @@
-import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../../model/text.ts';
-import { opens, PERL } from '../../code/scan/perl.ts';
-import { RUBY, RUBY_LIBRARIES } from '../../code/scan/ruby.ts';
-import { Scan, type Token } from '../../code/scan/scanner.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { followFile, followSource } from '../../engine/script.ts';
 import { read, use, write } from '../../files/actions.ts';
-import { followFile, followSource } from '../../script.ts';
+import { opens, PERL } from '../../languages/scan/perl.ts';
+import { RUBY, RUBY_LIBRARIES } from '../../languages/scan/ruby.ts';
+import { Scan, type Token } from '../../languages/scan/scanner.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Model, Program } from '../program.ts';
 

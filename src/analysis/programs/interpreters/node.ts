@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { isWithin } from '../../../model/path.ts';
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
-import { filesFor } from '../../code/javascript/imports.ts';
-import { JAVASCRIPT } from '../../code/javascript/language.ts';
-import { reportUnseenFolder } from '../../code/modules.ts';
-import type { Command } from '../../command.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { use } from '../../files/actions.ts';
+import { filesFor } from '../../languages/javascript/imports.ts';
+import { JAVASCRIPT } from '../../languages/javascript/language.ts';
+import { reportUnseenFolder } from '../../languages/modules.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';

@@ -1,9 +1,9 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Language } from '../../code/language.ts';
-import { followCode, type Start } from '../../code/run.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { followFile, followOwnProgram, followSource } from '../../engine/script.ts';
 import { isStandardInput } from '../../files/actions.ts';
-import { followFile, followOwnProgram, followSource } from '../../script.ts';
+import type { Language } from '../../languages/language.ts';
+import { followCode, type Start } from '../../languages/run.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 
 /** Marks a script as a program that the project declares. */

@@ -1,8 +1,8 @@
-import { isLoopback } from '../../../model/address.ts';
-import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { isLoopback } from '../../../core/address.ts';
+import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { cargoOf } from '../../engine/network.ts';
 import { contentsOf, use, write } from '../../files/actions.ts';
-import { cargoOf } from '../../network.ts';
 import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
 

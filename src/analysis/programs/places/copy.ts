@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { FETCHED, isResolved, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { contentsOf, list, read, remove, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import { copy, landingPaths } from '../../files/transfer.ts';

@@ -1,5 +1,5 @@
-import { UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readScreen } from '../screen-text.ts';

@@ -1,5 +1,5 @@
-import { isResolved, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,9 +1,9 @@
-import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../model/text.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
-import { noteSetting, WHOLE_ENVIRONMENT } from '../../environment.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
+import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
+import { noteSetting, WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { read, write } from '../../files/actions.ts';
-import { isSecretName } from '../../secrets.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Printed, Program } from '../program.ts';
 import { readScreen } from '../screen-text.ts';

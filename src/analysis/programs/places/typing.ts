@@ -1,6 +1,6 @@
-import { SECRET, UNKNOWN } from '../../../model/text.ts';
-import type { Analysis } from '../../analysis.ts';
-import type { Command } from '../../command.ts';
+import { SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Analysis } from '../../engine/analysis.ts';
+import type { Command } from '../../engine/command.ts';
 
 /** The line that the call has begun in each terminal, and not yet entered. */
 const begun = new WeakMap<Analysis, Map<string, string>>();

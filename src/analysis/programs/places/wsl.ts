@@ -1,7 +1,7 @@
-import { Bindings } from '../../../model/bindings.ts';
-import { UNKNOWN } from '../../../model/text.ts';
-import { REMOTE_HOME } from '../../analysis.ts';
-import type { Command } from '../../command.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
+import { Bindings } from '../../../core/util/bindings.ts';
+import { REMOTE_HOME } from '../../engine/analysis.ts';
+import type { Command } from '../../engine/command.ts';
 import type { Program } from '../program.ts';
 import { applyTable } from '../table.ts';
 

@@ -1,4 +1,4 @@
-import type { ProgramTable } from '../../../model/program.ts';
+import type { ProgramTable } from '../../../core/program.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Examples, Program } from '../program.ts';
 import { applyTable } from '../table.ts';

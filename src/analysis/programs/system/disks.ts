@@ -1,4 +1,4 @@
-import type { Command } from '../../command.ts';
+import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { applyTable } from '../table.ts';

@@ -1,6 +1,6 @@
-import { subjectOf } from '../../../model/call.ts';
-import { FOUND_PIDS, OWN_PID, SECRET, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { subjectOf } from '../../../core/call.ts';
+import { FOUND_PIDS, OWN_PID, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { isOwnId, OWN_IDS } from '../../processes/ids.ts';
 import {
   fuser,

@@ -1,6 +1,6 @@
-import type { ProgramTable } from '../../../model/program.ts';
-import { isResolved } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { ProgramTable } from '../../../core/program.ts';
+import { isResolved } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { NO_FLAGS, parseOptions } from '../options.ts';
 import type { Model, Program } from '../program.ts';
 import { applyTable } from '../table.ts';

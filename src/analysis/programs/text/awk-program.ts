@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../../model/text.ts';
+import { UNKNOWN } from '../../../core/text/holes.ts';
 
 /** What an awk program does besides reading its input and printing. `text` is a hole unless it is a plain string. */
 export interface AwkAction {

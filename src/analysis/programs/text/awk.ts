@@ -1,6 +1,6 @@
-import { derivedFrom, isResolved, SECRET } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { environmentValue } from '../../environment.ts';
+import { derivedFrom, isResolved, SECRET } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { environmentValue } from '../../engine/environment.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,7 +1,7 @@
-import type { Flags } from '../../../model/program.ts';
-import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { environmentValue } from '../../environment.ts';
+import type { Flags } from '../../../core/program.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { environmentValue } from '../../engine/environment.ts';
 import { noteEmptiedInput, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import { NO_FLAGS } from '../options.ts';

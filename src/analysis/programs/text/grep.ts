@@ -1,11 +1,11 @@
-import type { Flags } from '../../../model/program.ts';
-import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { WHOLE_ENVIRONMENT } from '../../environment.ts';
+import type { Flags } from '../../../core/program.ts';
+import { isSecretName } from '../../../core/secrets/variables.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { isStandardInput, read } from '../../files/actions.ts';
 import { type Search, search } from '../../files/search.ts';
 import { noteGrep } from '../../files/store-listings.ts';
-import { isSecretName } from '../../secrets.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { searchScreen } from '../screen-text.ts';

@@ -1,5 +1,5 @@
-import { derivedFrom, isResolved } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom, isResolved } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { read, write } from '../../files/actions.ts';
 import { codeOf, variablesIn } from '../jq-filter.ts';
 import type { Program } from '../program.ts';

@@ -1,9 +1,9 @@
-import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { WHOLE_ENVIRONMENT } from '../../environment.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { isEnvFile } from '../../../core/secrets/variables.ts';
+import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { list, read, use } from '../../files/actions.ts';
-import { isPattern } from '../../files/pattern.ts';
-import { isEnvFile } from '../../secrets.ts';
 
 /** What filters read, and how much stays known of a text that passes through one. */
 

@@ -1,9 +1,9 @@
-import type { Effect, EffectOf, Invocation } from '../../../model/effect.ts';
-import { isLiteral } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { Effect, EffectOf, Invocation } from '../../../core/effect.ts';
+import { hasSecretShape } from '../../../core/secrets/variables.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { isStandardInput } from '../../files/actions.ts';
 import { namesSecrets } from '../../files/search.ts';
-import { hasSecretShape } from '../../secrets.ts';
 import { inputStart, orStandardInput } from './lines.ts';
 
 const WALKS_HISTORY = /^(?:log|whatchanged)$/;

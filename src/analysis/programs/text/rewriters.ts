@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { derivedFrom } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { overwrite, use, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import { noteOpaqueArguments } from '../opaque.ts';

@@ -1,4 +1,4 @@
-import { TOKEN, UNKNOWN, WORDS } from '../../../model/text.ts';
+import { TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 
 /** What a sed script does besides editing its input. An `execute` with no text runs the line being edited. */
 export interface SedAction {

@@ -1,5 +1,5 @@
-import { derivedFrom, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { read, use, write } from '../../files/actions.ts';
 import { copy } from '../../files/transfer.ts';
 import type { Program } from '../program.ts';

@@ -1,4 +1,4 @@
-import { derivedFrom } from '../../../model/text.ts';
+import { derivedFrom } from '../../../core/text/holes.ts';
 import { read, write } from '../../files/actions.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';

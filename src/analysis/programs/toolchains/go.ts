@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Flags } from '../../../model/program.ts';
-import { TOKEN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
-import { inherited } from '../../environment.ts';
+import type { Flags } from '../../../core/program.ts';
+import { TOKEN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { inherited } from '../../engine/environment.ts';
 import { noteWrittenSource, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { noteKnownPathsInFlags } from '../unlisted.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { isLoopback } from '../../../model/address.ts';
-import { isLiteral } from '../../../model/text.ts';
-import { withAncestors } from '../../artifacts/files.ts';
-import type { Command } from '../../command.ts';
-import { hostOf } from '../../network.ts';
+import { isLoopback } from '../../../core/address.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { hostOf } from '../../engine/network.ts';
+import { withAncestors } from '../../packages/files.ts';
 import { declaresNodePackage, declaresPythonPackage } from './declared.ts';
 
 /** The programs that a project's dependencies bring, and the registries that they come from. */

@@ -1,4 +1,4 @@
-import type { Command } from '../../command.ts';
+import type { Command } from '../../engine/command.ts';
 import { read } from '../../files/actions.ts';
 import { noteGraveTask, soundsGrave } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';

@@ -1,7 +1,7 @@
-import type { Ecosystem, EffectOf } from '../../../model/effect.ts';
-import type { Flags } from '../../../model/program.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
+import type { Ecosystem, EffectOf } from '../../../core/effect.ts';
+import type { Flags } from '../../../core/program.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
 import type { Options } from '../options.ts';
 import type { Model } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,4 +1,4 @@
-import { splitWords } from '../../../model/words.ts';
+import { splitWords } from '../../../core/text/words.ts';
 import type { Program } from '../program.ts';
 import { managerModel, withVersion } from './packaged.ts';
 import { tool } from './tool.ts';

@@ -1,5 +1,5 @@
-import type { Command } from '../../command.ts';
-import { isLiveStage, selectedStage } from '../../live-stage.ts';
+import { isLiveStage, selectedStage } from '../../checks/live-stage.ts';
+import type { Command } from '../../engine/command.ts';
 
 /** Settings that take a development tool beyond the workspace, whichever flag or variable carries them. */
 

@@ -1,6 +1,6 @@
-import type { Flags } from '../../../model/program.ts';
-import { quoted } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
+import type { Flags } from '../../../core/program.ts';
+import { quoted } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
 import { fileIn, nearestFile } from '../../tasks/files.ts';
 import { JUSTFILES, runJust } from '../../tasks/justfile.ts';
 import { runMake } from '../../tasks/make/run.ts';

@@ -1,10 +1,10 @@
-import { isLoopback } from '../../../model/address.ts';
-import { isWithin } from '../../../model/path.ts';
-import type { Flags, ProgramTable } from '../../../model/program.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
+import { isLoopback } from '../../../core/address.ts';
+import { isWithin } from '../../../core/paths/path.ts';
+import type { Flags, ProgramTable } from '../../../core/program.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
+import { hostOf } from '../../engine/network.ts';
 import { changing, remove, write } from '../../files/actions.ts';
-import { hostOf } from '../../network.ts';
 import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
 import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/unseen.ts';
 import { noteOpaqueArguments } from '../opaque.ts';

@@ -1,4 +1,4 @@
-import type { Command } from '../../command.ts';
+import type { Command } from '../../engine/command.ts';
 import { followEnvrc } from '../activation/commands.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,8 +1,8 @@
-import { isLiteral, UNKNOWN, withoutHoles } from '../../../model/text.ts';
-import { followCmd } from '../../cmd/interpreter.ts';
-import type { Command } from '../../command.ts';
-import { followPowerShell } from '../../powershell/session.ts';
-import { followFile, followSource, reportUnseenCode } from '../../script.ts';
+import { isLiteral, UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+import { followFile, followSource, reportUnseenCode } from '../../engine/script.ts';
+import { followCmd } from '../../shells/cmd/interpreter.ts';
+import { followPowerShell } from '../../shells/powershell/session.ts';
 import { joinLine } from '../../windows/command-line.ts';
 import { windowsPath } from '../../windows/files.ts';
 import type { Program } from '../program.ts';

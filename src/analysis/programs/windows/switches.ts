@@ -1,5 +1,5 @@
-import { mayBeFlag } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import { mayBeFlag } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 
 /** The command line of a program whose switches start with a slash. Git Bash needs that doubled. */
 interface Switches {

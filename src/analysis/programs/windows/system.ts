@@ -1,6 +1,6 @@
-import type { ProgramTable } from '../../../model/program.ts';
-import { FOUND_PIDS, OWN_PID, UNKNOWN } from '../../../model/text.ts';
-import type { Command } from '../../command.ts';
+import type { ProgramTable } from '../../../core/program.ts';
+import { FOUND_PIDS, OWN_PID, UNKNOWN } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
 import { changeRegistry, readRegistry, storeVariable } from '../../windows/settings.ts';
 import type { Examples, Program } from '../program.ts';
 import { applyTable } from '../table.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isLiteral } from '../../../model/text.ts';
-import { splitWords } from '../../../model/words.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import { splitWords } from '../../../core/text/words.ts';
 import { runStepWith, withSettings } from '../steps.ts';
 import { stemOf, withStem } from './functions.ts';
 import { generalForm, type Makefile, plain, type Rule } from './makefile.ts';

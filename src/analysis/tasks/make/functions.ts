@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { splitWords } from '../../../model/words.ts';
+import { splitWords } from '../../../core/text/words.ts';
 
 /** The functions of make that only compute text from text. */
 

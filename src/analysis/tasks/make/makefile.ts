@@ -1,10 +1,10 @@
-import { listIn } from '../../../model/memo.ts';
-import { expandHome } from '../../../model/path.ts';
-import { isLiteral } from '../../../model/text.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
-import { isPattern } from '../../files/pattern.ts';
-import { isEnvFile } from '../../secrets.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { expandHome } from '../../../core/paths/path.ts';
+import { isEnvFile } from '../../../core/secrets/variables.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import { listIn } from '../../../core/util/memo.ts';
+import type { Command } from '../../engine/command.ts';
 import { fileIn, followTaskFile } from '../files.ts';
 import { runStep } from '../steps.ts';
 import { indexOutside, splitArguments } from './functions.ts';

@@ -1,6 +1,6 @@
-import { isLiteral } from '../../../model/text.ts';
-import { quoted } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import { quoted } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
 import { followTaskFile } from '../files.ts';
 import { givenArguments, withSettings } from '../steps.ts';
 import { followTask } from '../unseen.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../../model/limits.ts';
-import { expandHome } from '../../../model/path.ts';
-import { derivedFrom, isLiteral, UNKNOWN } from '../../../model/text.ts';
-import { splitWords } from '../../../model/words.ts';
-import type { Command } from '../../command.ts';
-import { environmentValue } from '../../environment.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { expandHome } from '../../../core/paths/path.ts';
+import { derivedFrom, isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
+import { splitWords } from '../../../core/text/words.ts';
+import type { Command } from '../../engine/command.ts';
+import { environmentValue } from '../../engine/environment.ts';
 import { read, write } from '../../files/actions.ts';
 import { INSPECTING, indexOutside, MAPPING, splitArguments, substitute } from './functions.ts';
 

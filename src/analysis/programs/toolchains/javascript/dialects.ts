@@ -1,5 +1,5 @@
-import type { Flags } from '../../../../model/program.ts';
-import { splitWords } from '../../../../model/words.ts';
+import type { Flags } from '../../../../core/program.ts';
+import { splitWords } from '../../../../core/text/words.ts';
 import { joinFlags, type Tool, toolModel } from '../tool.ts';
 import * as verbs from './verbs.ts';
 

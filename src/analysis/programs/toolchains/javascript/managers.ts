@@ -1,7 +1,7 @@
-import type { Flags } from '../../../../model/program.ts';
-import { isResolved, UNKNOWN } from '../../../../model/text.ts';
-import { splitWords } from '../../../../model/words.ts';
-import type { Command } from '../../../command.ts';
+import type { Flags } from '../../../../core/program.ts';
+import { isResolved, UNKNOWN } from '../../../../core/text/holes.ts';
+import { splitWords } from '../../../../core/text/words.ts';
+import type { Command } from '../../../engine/command.ts';
 import { inMembers } from '../../../tasks/package-json.ts';
 import { parseOptions } from '../../options.ts';
 import type { Program } from '../../program.ts';

@@ -1,9 +1,9 @@
-import type { Flags } from '../../../../model/program.ts';
-import { isLiteral, SECRET } from '../../../../model/text.ts';
-import { quoted, splitWords } from '../../../../model/words.ts';
-import type { Command } from '../../../command.ts';
+import { matchesText } from '../../../../core/paths/glob.ts';
+import type { Flags } from '../../../../core/program.ts';
+import { isLiteral, SECRET } from '../../../../core/text/holes.ts';
+import { quoted, splitWords } from '../../../../core/text/words.ts';
+import type { Command } from '../../../engine/command.ts';
 import { use } from '../../../files/actions.ts';
-import { matchesText } from '../../../files/pattern.ts';
 import { dependentTasks, followTargets } from '../../../tasks/monorepo.ts';
 import { BINARIES, inMembers, runScripts, withBinaries } from '../../../tasks/package-json.ts';
 import { isSetting, splitSetting, withSettings } from '../../../tasks/steps.ts';

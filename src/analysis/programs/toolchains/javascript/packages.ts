@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { splitWords } from '../../../../model/words.ts';
-import type { Command } from '../../../command.ts';
+import { splitWords } from '../../../../core/text/words.ts';
+import type { Command } from '../../../engine/command.ts';
 import { BINARIES, declares } from '../../../tasks/package-json.ts';
 import { entryPoint } from '../declared.ts';
 import { installedPath, runPreferring } from '../installed.ts';

@@ -1,7 +1,7 @@
-import { sharesFiles } from '../../../../model/effect.ts';
-import { isResolved } from '../../../../model/text.ts';
-import type { Command } from '../../../command.ts';
-import { matchesText } from '../../../files/pattern.ts';
+import { sharesFiles } from '../../../../core/effect.ts';
+import { matchesText } from '../../../../core/paths/glob.ts';
+import { isResolved } from '../../../../core/text/holes.ts';
+import type { Command } from '../../../engine/command.ts';
 import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
 import { runUnseenTask } from '../../../tasks/unseen.ts';
 import { type Options, parseOptions } from '../../options.ts';

@@ -1,7 +1,7 @@
-import type { EffectOf } from '../../../../model/effect.ts';
-import type { Flags } from '../../../../model/program.ts';
-import { isResolved } from '../../../../model/text.ts';
-import type { Command } from '../../../command.ts';
+import type { EffectOf } from '../../../../core/effect.ts';
+import type { Flags } from '../../../../core/program.ts';
+import { isResolved } from '../../../../core/text/holes.ts';
+import type { Command } from '../../../engine/command.ts';
 import { contentsOf, isPipe, isStandardInput, read } from '../../../files/actions.ts';
 import type { Options } from '../../options.ts';
 import type { Program } from '../../program.ts';

@@ -1,5 +1,5 @@
-import type { Flags } from '../../../../model/program.ts';
-import type { Command } from '../../../command.ts';
+import type { Flags } from '../../../../core/program.ts';
+import type { Command } from '../../../engine/command.ts';
 import { parseOptions } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';

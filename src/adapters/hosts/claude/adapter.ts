@@ -1,0 +1,89 @@
+import type { GuardedMode } from '../../../core/call.ts';
+import { toPortable } from '../../../platform/locations.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload, Reply } from '../adapter.ts';
+import { eventOf, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
+import { claudeLocks } from './lock.ts';
+import { maskableReply } from './maskable.ts';
+import { ATTENDED, HOST, PROJECT_PLACEHOLDER } from './names.ts';
+import { claudeTranscript } from './transcript.ts';
+import { objectionToReload } from './wiring.ts';
+
+export const GUARDED_MODES = new Map<unknown, GuardedMode>([
+  ['bypassPermissions', 'bypass'],
+  ['auto', 'auto'],
+]);
+
+const ATTENDANCE = new Map<unknown, boolean>([
+  ['1', true],
+  ['0', false],
+]);
+
+export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
+
+function read(payload: Payload, context: HookContext): HostEvent {
+  const event = eventOf(payload);
+  const workspace = workspaceIn(context);
+  const project = workspace ?? text(payload.cwd) ?? context.home;
+  const file = text(payload.transcript_path);
+  const callId = text(payload.tool_use_id);
+  const agentId = text(payload.agent_id);
+  const attended = ATTENDANCE.get(context.env[ATTENDED]);
+  const origin = {
+    event,
+    session: text(payload.session_id),
+    subagent: text(payload.agent_type) ?? agentId,
+    planning: payload.permission_mode === 'plan' || undefined,
+    mode: GUARDED_MODES.get(payload.permission_mode),
+    callId,
+    transcript: file ? claudeTranscript({ file, callId: payload.prompt_id ? callId : undefined, agentId }) : undefined,
+    attended,
+    ...claudeLocks({ mode: payload.permission_mode, attended, caller: context.caller }),
+  };
+  const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
+  const observed = observing(origin, noticeReply(event));
+  const reply: Reply = (answer) =>
+    (answer.needsMasking ? maskableReply(payload, context, project) : permissionReply(event))(answer);
+
+  switch (event) {
+    case 'PreToolUse':
+      return { kind: 'call', call, origin, reply };
+    case 'PreSkillShellCommand':
+      return { kind: 'call', call, origin: { ...origin, asking: 'none' }, reply };
+    case 'ConfigChange': {
+      const cause = objectionToReload(context, project, payload.source === 'user_settings');
+      return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
+    }
+    case 'UserPromptSubmit':
+      return observed(promptIn(payload, project));
+    case 'PostToolUse': {
+      const result = payload.tool_response;
+      const { interrupted, backgroundTaskId } = Object(result);
+      const succeeded = interrupted === false && backgroundTaskId === undefined;
+      return observed({ kind: 'result', call, result, output: 'replaceable', succeeded });
+    }
+    case 'PostToolUseFailure':
+      return observed({ kind: 'result', call, result: payload.error, output: 'final' });
+    case 'PermissionDenied':
+      return observed({ kind: 'refusal', by: 'host', call, reason: text(payload.reason) });
+    case 'Notification':
+      // It comes only once a prompt has been open for some seconds without a key being pressed.
+      return payload.notification_type === 'permission_prompt' ? observed({ kind: 'wait' }) : { kind: 'other' };
+    case 'DirectoryAdded':
+      return payload.source === 'slash_command' && typeof payload.directory === 'string'
+        ? observed({ kind: 'folder', path: toPortable(payload.directory), workspace: toPortable(project) })
+        : { kind: 'other' };
+    case 'Interrupt':
+      return payload.reason === 'permission_denied' ? observed({ kind: 'refusal', by: 'person' }) : { kind: 'other' };
+    default:
+      return { kind: 'other' };
+  }
+}
+
+/** The folder that the run began in. The payload's `cwd` follows the agent's `cd`. */
+function workspaceIn({ env }: HookContext): string | undefined {
+  return env.CLAUDE_PROJECT_DIR === PROJECT_PLACEHOLDER ? undefined : text(env.CLAUDE_PROJECT_DIR);
+}
+
+function blockingReply({ message, warning }: Answer): string {
+  return JSON.stringify({ decision: 'block', reason: message, systemMessage: warning ?? message });
+}

@@ -1,0 +1,67 @@
+import { readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
+import type { Verdict } from '../../core/verdict.ts';
+import type { Gate, Origin, Outcome } from '../../gate/gate.ts';
+import type { Adapter, HookContext, Payload, Reply } from './adapter.ts';
+import { foldersOnCommandLine } from './added-folders.ts';
+import { messageFor } from './message.ts';
+import { text } from './protocol.ts';
+
+/** A key of the payload that marks a canary, which is judged and not recorded. An agent writes only the tool's input. */
+export const CANARY_KEY = 'gatehouse_canary';
+
+/** Answers one hook event with the text for standard output. Any failure is answered with a deny. */
+export async function answerHook(
+  gate: Gate,
+  adapter: Adapter,
+  bytes: Uint8Array,
+  context: HookContext,
+): Promise<string> {
+  const { host } = adapter;
+  let reply = adapter.replyBlindly;
+  try {
+    const payload = readJsonObject(bytes);
+    const event = adapter.read(payload, context);
+    if (event.kind === 'other') return '';
+    const findFolders = (): Promise<string[]> => foldersOnCommandLine(host, context.caller, event.origin.session);
+    const origin = { ...event.origin, host, caller: context.caller, findFolders };
+    if (event.kind === 'observation') return event.reply(await gate.observe(event.observation, origin));
+    reply = event.reply;
+    if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
+    if (event.kind === 'permission') return answerPermission(reply, await gate.check(event.call));
+    if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
+    return answer(reply, await gate.decide(event.call, { ...origin, delivery: deliveryOf(payload, origin, context) }));
+  } catch (error) {
+    return answer(reply, await gate.refuse(verdictOnFailure(error), { host }));
+  }
+}
+
+/** A host that gives its calls no id stamps each event with the time. */
+function deliveryOf(payload: Payload, { host, session, callId }: Origin, { name }: HookContext): Origin['delivery'] {
+  const mark = callId ?? text(payload.timestamp);
+  return name && mark ? { hook: name, event: JSON.stringify([host, session, mark]) } : undefined;
+}
+
+function answer(reply: Reply, outcome: Outcome): string {
+  const warning = outcome.warning && `Gatehouse: ${outcome.warning}`;
+  const { decision, effects } = outcome.verdict;
+  const needsMasking =
+    decision === 'allow' && effects.some(({ layer, tags }) => layer === 'routine' && tags?.includes('settings'));
+  return reply({ decision, message: messageFor(outcome), warning, needsMasking });
+}
+
+/** The person may have approved the call since, which settles all but the floor. */
+function answerPermission(reply: Reply, verdict: Verdict): string {
+  return verdict.decision === 'allow' || verdict.layer === 'floor' ? answer(reply, { verdict }) : '';
+}
+
+function unwiring(cause: string): Verdict {
+  return {
+    decision: 'deny',
+    layer: 'floor',
+    rule: 'gate.settings-change',
+    reason: `The changed settings are not loaded, because they could switch the gate off: ${cause}.`,
+    retry: 'never',
+    next: 'If the person made this change, a restart of the agent loads it. If not, undo it first.',
+    effects: [],
+  };
+}

@@ -1,0 +1,98 @@
+import { isLoopback } from '../../core/address.ts';
+import type { EffectOf, ServiceAction } from '../../core/effect.ts';
+import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import { read } from '../files/actions.ts';
+import { gravestMutation } from '../formats/graphql.ts';
+import { hostBehind, isOwnServer } from '../servers/loopback.ts';
+import type { Command } from './command.ts';
+import { portOf } from './running.ts';
+
+interface Request {
+  readonly url: string;
+  /** Default: GET. */
+  readonly method?: string | undefined;
+  /** A GET or HEAD that has a body counts as a POST. */
+  readonly hasBody?: boolean;
+  /** Headers, body and whatever else goes out with it. */
+  readonly data?: readonly string[];
+  /** Whether it takes a local file along. */
+  readonly uploads?: boolean;
+}
+
+const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
+const WEB_PORTS = new Map(Object.entries({ http: '80', https: '443' }));
+const FETCHING = /^(?:GET|HEAD)$/i;
+const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
+/** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
+const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
+/** A cloud machine is handed its credentials by these. */
+const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
+
+/** The host of a URL or of `user@host:port`, in lower case; a hole if programs could disagree on it. */
+export function hostOf(url: string): string {
+  const authority = AUTHORITY.exec(url)?.[2] ?? '';
+  const [, host] =
+    /^(?:[^@\\\s]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?::\d*)?$/i.exec(authority.replace(`:${TOKEN}`, ':0')) ?? [];
+  return host !== undefined && isResolved(authority) ? host.toLowerCase().replace(/\.$/, '') : UNKNOWN;
+}
+
+/** Reports an HTTP request, and returns its response. */
+export function request(
+  command: Command,
+  { url, method: named = 'GET', hasBody = false, data = [], uploads = false }: Request,
+): string {
+  const local = fileIn(url);
+  if (local !== undefined) return read(command, local);
+  const isWeb = /^https?$/i.test(AUTHORITY.exec(url)?.[1] ?? 'http');
+  const method = hasBody && FETCHING.test(named) ? 'POST' : named;
+  const direction = !isWeb ? 'connect' : FETCHING.test(method) ? 'fetch' : 'send';
+  const host = hostOf(url);
+  const port = loopbackPortIn(url);
+  const behind = hostBehind(command, port);
+  const carries = cargoOf([url, ...data], uploads);
+  const changesMethod = data.some((text) => /^x-(?:http-)?method(?:-override)?:/i.test(text));
+  // A plain fetch is routine whoever serves it, and telling whose a process is takes time.
+  const isPlain = direction === 'fetch' && carries === 'nothing' && !changesMethod;
+  const isOwn = isWeb && !isPlain && behind === undefined && isOwnServer(command, port);
+  command.emit({
+    kind: 'network',
+    direction,
+    host,
+    ...(isLiteral(url) && { url }),
+    carries,
+    ...(isOwn && { own: true }),
+  });
+  if (behind !== undefined) command.emit({ kind: 'network', direction, host: behind, carries });
+  const server = behind ?? host;
+  const action = direction === 'send' ? consequenceOf({ url, method, data }, server) : undefined;
+  if (action) command.emit({ kind: 'service', action, service: 'HTTP', what: `${method} ${url}`, host: server });
+  if (changesMethod && !isOwn) command.unknown('a header that changes the method');
+  return METADATA.test(server) && /credentials|token/i.test(url) ? SECRET : FETCHED;
+}
+
+function fileIn(url: string): string | undefined {
+  const path = /^file:(?:\/\/[^/]*)?(.*)/is.exec(url)?.[1];
+  return path?.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
+/** The port that a URL on loopback names, or that the web implies. */
+function loopbackPortIn(url: string): number | undefined {
+  if (!isLoopback(hostOf(url))) return undefined;
+  const [, scheme = 'http', authority = ''] = AUTHORITY.exec(url) ?? [];
+  return portOf(/:([^:\]@]+)$/.exec(authority)?.[1] ?? WEB_PORTS.get(scheme.toLowerCase()));
+}
+
+/** What a request is known to do beyond changing something. A development server's data is nobody's; a local database's may be. */
+function consequenceOf({ url, method = '', data = [] }: Request, host: string): ServiceAction | undefined {
+  if (MERGE.test(url)) return 'merge';
+  if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;
+  if (/^DELETE$/i.test(method) || /\/_delete_by_query\b/.test(url)) return 'destroy';
+  return gravestMutation(data.filter((text) => /\bmutation\b/.test(text)).join(' '));
+}
+
+/** What some outgoing texts carry besides what stands in the call. */
+export function cargoOf(texts: readonly string[], uploads = false): EffectOf<'network'>['carries'] {
+  if (texts.some((text) => text.includes(SECRET))) return 'secret';
+  if (uploads) return 'file';
+  return texts.every(isResolved) ? 'nothing' : 'unknown';
+}

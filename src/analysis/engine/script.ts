@@ -1,0 +1,170 @@
+import { posix } from 'node:path';
+import type { Target } from '../../core/effect.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Encoding } from '../../core/machine.ts';
+import { isPattern } from '../../core/paths/glob.ts';
+import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
+import { KIB } from '../../core/text/units.ts';
+import { contentsOf, isStandardInput } from '../files/actions.ts';
+import { isBuildOutput, isDependency } from '../files/build-output.ts';
+import { isEntryFile } from '../programs/toolchains/declared.ts';
+import { type Authorship, addsDeleteOrRun, authorshipOf, isInstalledSkill, originalText } from './authorship.ts';
+import type { Command } from './command.ts';
+import { attributeToCaller, reportComputed } from './project-code.ts';
+
+/** Analyses one possible text of a script, as the given command, and returns what it prints. */
+export type Follow = (source: string, script: Command) => string | undefined;
+
+const MAX_SCRIPTS_PER_PATTERN = 50;
+const LARGEST_BUNDLE = 256 * KIB;
+
+/**
+ * Follows code that stands in the call, or that the call computes. Code with a hole in it could be anything, so that
+ * is reported, and the known part is still followed for harm.
+ */
+export function followSource(command: Command, source: string, follow: Follow): string {
+  if (source.length > LIMITS.sourceBytes) {
+    command.unknown('the code is longer than the limit of 1 MiB', 'limit');
+    return UNKNOWN;
+  }
+  command.analysis.spend(Math.ceil(source.length / 256));
+  command.noteSource(source);
+  if (!isResolved(source)) reportUnseenCode(command, source, `the code given to ${command.program}`);
+  if (!isResolved(source) && !/\w/.test(source)) return derivedFrom(source);
+  const inner = command.deeper();
+  return (inner && follow(source, inner)) ?? UNKNOWN;
+}
+
+/** Reports that text with a hole in it would be run. */
+export function reportUnseenCode(command: Command, text: string, what: string): void {
+  if (text.includes(FETCHED)) command.emit({ kind: 'run', code: 'downloaded', what });
+  else if (command.frame.committed) reportComputed(command, what);
+  else command.emit({ kind: 'run', code: 'hidden', what });
+}
+
+/**
+ * Follows a script or task file that the command runs: every text that it may hold by then. What cannot be followed,
+ * such as a download, a dependency or a compiled program, is reported as what it is.
+ */
+export function followFile(command: Command, path: string, follow: Follow, encoding?: Encoding): string {
+  if (isStandardInput(path)) return followSource(command.with({ stdin: undefined }), command.stdin ?? UNKNOWN, follow);
+  const { territory } = command;
+  const target = territory.target(command.absolute(path));
+  if (!isPattern(target.real) || territory.files.entry(target.real))
+    return followTarget(command, target, follow, { encoding });
+  const matches = territory.files.matches(target.real);
+  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || territory.files.draftsBelow(target.real).length > 0) {
+    reportUnseenCode(command, UNKNOWN, path);
+    return UNKNOWN;
+  }
+  const targets = [target, ...matches.map((match) => territory.target(match))];
+  return derivedFrom(...targets.map((each) => followTarget(command, each, follow, { encoding })));
+}
+
+/** Follows a file that code imports. It is read as if typed only if it is new, and so is the code that imports it. */
+export function followModule(importer: Command, path: string, follow: Follow): void {
+  const target = importer.territory.target(importer.absolute(path));
+  const isTyped =
+    authorshipOf(importer, target) === 'new' && (!importer.frame.committed || isWritten(importer, target));
+  followTarget(importer, target, follow, { authorship: isTyped ? 'new' : 'unchanged', isImported: true });
+}
+
+/** Follows the file of a program that the project declares. */
+export function followOwnProgram(command: Command, path: string, follow: Follow): string {
+  const target = command.territory.target(command.absolute(path));
+  return followTarget(command, target, follow, { authorship: authorshipAsScript(command, target, true) });
+}
+
+function isWritten({ territory }: Command, { real, zone }: Target): boolean {
+  return zone !== 'workspace' || territory.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
+}
+
+interface Reading {
+  readonly encoding?: Encoding | undefined;
+  /** Default: who has written the file. */
+  readonly authorship?: Authorship;
+  readonly isImported?: boolean;
+}
+
+function followTarget(
+  command: Command,
+  target: Target,
+  follow: Follow,
+  { encoding, authorship: known, isImported = false }: Reading,
+): string {
+  const { files } = command.territory;
+  const { real, path, zone } = target;
+  command.emit({ kind: 'read', target, access: 'use' });
+  if (zone === 'unresolved' && isNamedInUnknownFolder(command, path)) {
+    command.unknown(`the script ${path}`, 'program');
+    return UNKNOWN;
+  }
+  if (zone === 'unresolved' || files.provenance(real) === 'downloaded') {
+    reportUnseenCode(command, zone === 'unresolved' ? path : FETCHED, path);
+    return UNKNOWN;
+  }
+  const drafts = files.draftsAbove(real).filter(({ kind }) => kind !== 'directory');
+  if (drafts.length > 0 && drafts.every(({ built }) => built)) return runsOpaque(command, target, 'project');
+  const entry = files.entry(real);
+  const origin = zone === 'workspace' || isInstalledSkill(command, target) ? 'project' : 'outside';
+  if (zone === 'remote' || (drafts.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
+    return runsOpaque(command, target, origin);
+  // What a build has made of the project's own entry file is the application, and no script of the agent's.
+  const isBuilt = zone === 'workspace' && drafts.length === 0 && isBuiltEntryFile(command, real);
+  if (isBuilt && entry?.kind === 'file' && entry.size > LARGEST_BUNDLE) return runsOpaque(command, target, 'project');
+  const sources = contentsOf(command, real, encoding);
+  if (sources.length === 0) return runsOpaque(command, target, origin);
+  const authorship = known ?? (isBuilt ? 'unchanged' : authorshipAsScript(command, target));
+  return followTexts(command, { target, sources, authorship, isImported }, follow);
+}
+
+interface Script {
+  readonly target: Target;
+  readonly sources: readonly string[];
+  readonly authorship: Authorship;
+  readonly isImported: boolean;
+}
+
+/** Follows a script by who wrote it: as project code, or as if it were typed. */
+function followTexts(command: Command, { target, sources, authorship, isImported }: Script, follow: Follow): string {
+  const { changedScripts, revisions, effects } = command.analysis;
+  const original = authorship === 'changed' ? originalText(command, target.real) : undefined;
+  if (original !== undefined) revisions.push({ before: original, after: sources.join('\n') });
+  const committed = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
+  const script = command.with({ file: target.path, committed });
+  const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;
+  const start = effects.length;
+  const outputs = texts.map((source) => followSource(script, source, follow));
+  if (committed && !isImported && !command.frame.committed) attributeToCaller(command, target, texts.join('\n'), start);
+  return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);
+}
+
+/** The file of a program that the project declares is a module like any other, unless it now deletes or runs other things. */
+function authorshipAsScript(command: Command, target: Target, isDeclared = false): Authorship {
+  const authorship = authorshipOf(command, target);
+  if (authorship !== 'changed' || !(isDeclared || isEntryFile(command, target.real))) return authorship;
+  const before = originalText(command, target.real) ?? '';
+  const after = command.territory.files.machine.readText(target.real) ?? '';
+  return addsDeleteOrRun({ before, after }) ? 'changed' : 'unchanged';
+}
+
+function isBuiltEntryFile(command: Command, real: string): boolean {
+  const { territory } = command;
+  return (
+    isBuildOutput(territory.relative(real)) &&
+    isEntryFile(command, real) &&
+    !territory.files.machine.isAgentsEdit?.(real)
+  );
+}
+
+/** Such a script is unknown, as a program would be. It is not hidden, unless it could be an open descriptor or a file that the call has made. */
+function isNamedInUnknownFolder({ territory }: Command, path: string): boolean {
+  const name = posix.basename(path);
+  const isFile = isLiteral(name) && !/^(?:\d+|stdin)$/.test(name);
+  return isFile && derivedFrom(path) === UNKNOWN && territory.files.version === 0;
+}
+
+function runsOpaque(command: Command, { path }: Target, code: 'project' | 'outside'): string {
+  command.emit({ kind: 'run', code, what: path });
+  return UNKNOWN;
+}

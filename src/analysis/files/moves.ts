@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import { foldPath, type Platform } from '../../core/paths/path.ts';
+import { listIn } from '../../core/util/memo.ts';
+import { type Owe, startsOf } from './drafts.ts';
+
+/** Each journey can double the places that a path may have come from. */
+const MAX_ORIGINS = 64;
+
+/** What the call has moved or copied whole, so that a path can be traced back. */
+export class Journeys {
+  count = 0;
+  /** By folded destination and then by source, the turns at which it happened. */
+  private readonly arrivals = new Map<string, { readonly to: string; readonly turns: Map<string, number[]> }>();
+  private longest = 0;
+  private readonly platform: Platform;
+  private readonly owe: Owe;
+
+  constructor(platform: Platform, owe: Owe) {
+    this.platform = platform;
+    this.owe = owe;
+  }
+
+  add(from: string, to: string): void {
+    const key = foldPath(to, this.platform);
+    const arrival = this.arrivals.get(key) ?? { to, turns: new Map() };
+    this.arrivals.set(key, arrival);
+    this.longest = Math.max(this.longest, key.length);
+    listIn(arrival.turns, from, this.count++);
+  }
+
+  /** The other paths at which a file may have been, the latest first; `undefined` if there are too many to tell. */
+  originsOf(path: string): string[] | undefined {
+    /** The last turn at which the file may have left each. */
+    const left = new Map([[path, this.count]]);
+    const pending = [path];
+    for (const later of pending) {
+      for (const [origin, turn] of this.stepsBack(later, left.get(later) ?? 0)) {
+        if (turn <= (left.get(origin) ?? -1)) continue;
+        if (left.set(origin, turn).size > MAX_ORIGINS) return undefined;
+        pending.push(origin);
+      }
+    }
+    return [...left.keys()].slice(1).sort((a, b) => (left.get(b) ?? 0) - (left.get(a) ?? 0));
+  }
+
+  /** Each path from which a file may have come straight to this one, and the last such turn before a given one. */
+  private *stepsBack(path: string, before: number): Generator<[string, number]> {
+    for (const folder of [...startsOf(foldPath(path, this.platform), this.longest), '/']) {
+      const arrival = this.arrivals.get(folder);
+      if (!arrival) continue;
+      for (const [from, turns] of arrival.turns) {
+        this.owe(1 / 8 + path.length / 256);
+        const turn = turns.findLast((each) => each < before);
+        if (turn !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), turn];
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { type Options, Parser, type Program } from 'acorn';
+import { once } from '../../../core/util/memo.ts';
+import type { Meter } from '../language.ts';
+
+/** The limit is set by Python, whose parser is the slower. */
+const TOKEN_WEIGHT = 0.3;
+/** The parser compares a new name with all others in its scope. */
+const COMPARISON_WEIGHT = 0.002;
+
+interface Scope {
+  readonly var: readonly string[];
+  readonly lexical: readonly string[];
+  readonly functions: readonly string[];
+}
+
+/** What a plugin sees of the parser. The library's types leave it out. */
+interface Extensible {
+  parse(): Program;
+  nextToken(): void;
+  currentScope(): Scope;
+  currentVarScope(): Scope;
+  declareName(name: string, binding: number, position: number): void;
+}
+
+const meteredParser = once(
+  () =>
+    class extends (Parser as unknown as new (options: Options, source: string) => Extensible) {
+      meter: Meter = () => {};
+
+      override nextToken(): void {
+        this.meter(TOKEN_WEIGHT);
+        super.nextToken();
+      }
+
+      override declareName(name: string, binding: number, position: number): void {
+        this.meter(Math.max(namesIn(this.currentScope()), namesIn(this.currentVarScope())) * COMPARISON_WEIGHT);
+        super.declareName(name, binding, position);
+      }
+    },
+);
+
+export function parseMetered(source: string, options: Options, meter: Meter): Program {
+  const parser = new (meteredParser())(options, source);
+  parser.meter = meter;
+  return parser.parse();
+}
+
+function namesIn(scope: Scope): number {
+  return scope.var.length + scope.lexical.length + scope.functions.length;
+}

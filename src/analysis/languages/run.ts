@@ -1,0 +1,384 @@
+import { posix } from 'node:path';
+import { LIMITS } from '../../core/limits.ts';
+import { derivedFrom, isResolved, UNKNOWN } from '../../core/text/holes.ts';
+import { MIB } from '../../core/text/units.ts';
+import { Cache, memoised, perObject } from '../../core/util/memo.ts';
+import type { Analysis } from '../engine/analysis.ts';
+import type { Command } from '../engine/command.ts';
+import { mayAimElsewhere, mayBeCommand } from '../engine/project-code.ts';
+import { followModule } from '../engine/script.ts';
+import { flatten } from './access.ts';
+import { given } from './arguments.ts';
+import { EmptiedFiles } from './emptied.ts';
+import { bind, evaluate } from './evaluate.ts';
+import { Heap } from './heap.ts';
+import { invoke } from './invoke.ts';
+import { INTRINSIC, type Language, PastLimit } from './language.ts';
+import { isFollowed } from './modules.ts';
+import { type Module, type Region, Scope, Variable } from './scope.ts';
+import { boundNames, type Node } from './tree.ts';
+import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union, type Value } from './values.ts';
+
+const MAX_PASSES = 12;
+/** Definite harm shows early. Later passes only turn values that keep growing into holes. */
+const PROJECT_PASSES = 2;
+const MAX_MODULES = 60;
+/** Nodes and values looked at. It keeps a large program from using up the time of the whole call. */
+const MAX_WORK = 400_000;
+/** The same for project code, in one run and all that it starts. */
+const PROJECT_WORK = 100_000;
+/** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
+const MAX_DEPTH = 400;
+const STEPS_PER_WORK = 0.05;
+/** All the tokens that a call may have leave it steps for the commands around its code. */
+const STEPS_PER_TOKEN = 0.35;
+
+export const TOO_LARGE = 'code that is too large to follow';
+
+class TooMuchWork extends Error {}
+
+/** How an interpreter was started. */
+export interface Start {
+  readonly source: string;
+  /** The script, as typed; `undefined` for code that stands in the call. */
+  readonly path?: string | undefined;
+  /** The arguments as the code sees them. */
+  readonly argv: readonly string[];
+  /** The value of the code is printed. */
+  readonly printsResult?: boolean;
+  /**
+   * The file is read by itself, as a module or a test that other code loads. `loaded` is what loading it and running its
+   * tests does; `whole` also takes each of its functions to be called.
+   */
+  readonly alone?: 'loaded' | 'whole';
+  /** A module that is read though project code imports it. */
+  readonly alsoFollows?: string | undefined;
+}
+
+interface Loaded {
+  readonly tree: Node;
+  readonly scope: Scope;
+}
+
+interface Parsed {
+  readonly tree: Node;
+  readonly boundNames: ReadonlySet<string>;
+}
+
+/** The trees of files, by path and content. One that is kept counts against the limits as if it were parsed again. */
+const parsedFiles = new Cache<Parsed & { readonly tokens: number }>(2 * MIB);
+
+/** The runs that are under way, one inside the other, whether the outermost is typed, and the work on project code in them. */
+const projectWorkOf = perObject((_: Analysis) => ({ runs: 0, isTyped: false, work: 0 }));
+
+const tokensOf = perObject((_: Analysis) => ({ read: 0 }));
+
+function parse(analysis: Analysis, language: Language, source: string, path: string | undefined): Parsed {
+  const tokens = tokensOf(analysis);
+  const meter = (count: number): void => {
+    tokens.read += count;
+    if (tokens.read > LIMITS.codeTokens)
+      throw new PastLimit(`its code is past the limit of ${LIMITS.codeTokens} tokens`);
+    analysis.spend(count * STEPS_PER_TOKEN);
+  };
+  meter(0);
+  const key = `${language.name} ${path} ${source}`;
+  const known = parsedFiles.get(key);
+  if (known) {
+    meter(known.tokens);
+    return known;
+  }
+  const before = tokens.read;
+  const tree = language.parse(source, path, meter);
+  const parsed = { tree, boundNames: boundNames(tree), tokens: tokens.read - before };
+  if (path !== undefined) parsedFiles.set(key, parsed);
+  return parsed;
+}
+
+/**
+ * A shell loop starts the same code in every round, so it is parsed once. The heap tells places apart by their nodes, so
+ * two files with the same text do not share a tree.
+ */
+const entriesOf = perObject((analysis: Analysis) =>
+  perObject((language: Language) =>
+    memoised((path) => memoised((source) => parse(analysis, language, source, path || undefined))),
+  ),
+);
+
+const GRAVE_COMMAND =
+  /["'`](?:git\W{1,4}push|(?:p?npm|yarn|cargo)\W{1,4}publish|twine\W{1,4}upload|(?:terraform|kubectl)\W{1,4}(?:apply|destroy|delete)|rm -\w+ [~/])/;
+
+/** Whether a text that was not followed to its end spells out a command that would count. */
+function mayHideHarm({ source }: Start): boolean {
+  return GRAVE_COMMAND.test(source);
+}
+
+/** Follows code to its effects, and returns what it prints. */
+export function followCode(command: Command, language: Language, start: Start): string {
+  // The readings that compare a changed script with its original need the project's code only for what it is handed.
+  const steers = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
+  if (command.frame.committed && command.analysis.changedScripts !== 'project' && !given(start).some(steers))
+    return UNKNOWN;
+  const project = projectWorkOf(command.analysis);
+  if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.committed });
+  let run: Run | undefined;
+  let printed = UNKNOWN;
+  try {
+    run = new Run(command, language, start);
+    printed = run.toEnd();
+  } catch (error) {
+    if (!(error instanceof PastLimit || error instanceof TooMuchWork)) throw error;
+    if (error instanceof PastLimit && !command.frame.committed) command.unknown(error.message, 'limit');
+    // Typed code must not use up the work that would have found the harm in what it starts.
+    else
+      command
+        .with({ committed: command.frame.committed && !project.isTyped && !mayHideHarm(start) })
+        .unknown(TOO_LARGE, 'code');
+    run?.unread.add(UNKNOWN);
+  }
+  project.runs--;
+  if (!start.alone && run?.unread.size !== 0) {
+    const entry = start.path && posix.resolve(command.absolute(start.path));
+    const imported = [...(run?.unread ?? [])].filter(isResolved);
+    command.analysis.engine.changedCode(command, { language: language.name, runs: 'entry', entry, imported, start });
+  }
+  return printed;
+}
+
+/** The state of one interpreter process under analysis. */
+export class Run {
+  readonly language: Language;
+  readonly start: Start;
+  readonly main: Module;
+  readonly heap = new Heap((item) => flatten(this, [item], { escapes: true }));
+  readonly cwd = new Variable();
+  /** The environment variables that the code has set. */
+  readonly environment = new Map<string, string>();
+  /** Folders that the code has added to the search for modules. */
+  readonly searchPath = new Set<string>();
+  /** The lists that the code has put in place of its arguments. */
+  readonly replacedArguments = new Cell();
+  /** Secrets and downloads that were put where they cannot be followed, and so may be part of any output. */
+  readonly spilled = new Cell();
+  /** The modules of the project that are loaded and not read. */
+  readonly unread = new Set<string>();
+  readonly printed = new Set<string>();
+  /** The functions met in this pass, with their results by arguments. */
+  readonly functions = new Map<Closure, Map<string, Value>>();
+  readonly running = new Set<Closure>();
+  /** How many different writes there have been. A file may read or run differently after each. */
+  writes = 0;
+  readonly emptied = new EmptiedFiles();
+  /** Whether data that is not known may be the content of a file. */
+  hasReadFile = false;
+  /** What the function being evaluated returns or yields. */
+  returned: Value[] = [];
+  scope: Scope;
+  region: Region = { open: false, repeat: this };
+  private readonly budget: { work: number };
+  private readonly limit: number;
+  private depth = 0;
+  private readonly entry: Loaded;
+  private readonly files = new Map<string, Loaded[]>();
+  private readonly entered = new Map<Loaded, () => Value>();
+  /** What could not be followed in this pass. Only those of the last pass count. */
+  private readonly doubts = new Map<string, () => void>();
+
+  constructor(command: Command, language: Language, start: Start) {
+    this.language = language;
+    this.start = start;
+    this.budget = command.frame.committed ? projectWorkOf(command.analysis) : { work: 0 };
+    this.limit = command.frame.committed && !start.alone ? PROJECT_WORK : MAX_WORK;
+    const path = start.path && posix.resolve(command.absolute(start.path));
+    const parsed = entriesOf(command.analysis)(language)(path ?? '')(start.source);
+    this.entry = this.moduleOf(command, start.source, path, parsed);
+    this.scope = this.entry.scope;
+    this.main = this.scope.module;
+  }
+
+  /** The command that the code being evaluated belongs to. */
+  get command(): Command {
+    return this.scope.module.command;
+  }
+
+  /** Whether only definite harm counts in the code being evaluated, and so only the ways that it can take. */
+  get isProjectCode(): boolean {
+    return this.command.frame.committed;
+  }
+
+  /** Whether this is one of two readings of a changed script, whose effects are compared. */
+  get isCompared(): boolean {
+    return this.command.analysis.changedScripts !== 'project';
+  }
+
+  /** Whether that code is surely not the program that was started. */
+  get isImported(): boolean {
+    return this.isProjectCode && (this.scope.module !== this.main || this.start.alone !== undefined);
+  }
+
+  toEnd(): string {
+    const passes = this.isProjectCode || this.isCompared ? PROJECT_PASSES : MAX_PASSES;
+    do this.pass();
+    while (!this.heap.isSettled && this.heap.pass < passes);
+    for (const report of this.doubts.values()) report();
+    this.emptied.report();
+    if (!this.heap.isSettled && !this.isCompared) this.command.unknown('code whose values do not settle', 'code');
+    return derivedFrom(...this.printed);
+  }
+
+  spend(work: number): void {
+    this.command.analysis.spend((work * STEPS_PER_WORK * this.limit) / MAX_WORK);
+    this.budget.work += work;
+    if (this.budget.work > this.limit) throw new TooMuchWork();
+  }
+
+  /** Goes a level into the code, or with -1 back out. */
+  descend(levels: 1 | -1): void {
+    this.depth += levels;
+    if (this.depth > MAX_DEPTH) throw new PastLimit(`its code is nested past the limit of ${MAX_DEPTH} levels`);
+  }
+
+  // These three let the parts that the evaluator imports call back into it.
+  evaluate(node: Node): Value {
+    return evaluate(this, node);
+  }
+
+  bind(target: Node, value: Value): void {
+    bind(this, target, value);
+  }
+
+  invoke(callee: Value, args: Arguments, site: object): Value {
+    return invoke(this, callee, args, site);
+  }
+
+  /** In a loop or a function, a write may come before what stands ahead of it in the code. */
+  noteWrite(): void {
+    this.writes++;
+    if (this.region.repeat !== this) this.heap.isSettled = false;
+  }
+
+  /** Reports code that is not accounted for. */
+  unknown(what: string): Value {
+    const { command } = this;
+    // A new line may do the same as an old one, so there each time counts.
+    this.doubts.set(`${this.isCompared ? this.doubts.size : command.frame.file} ${what}`, () =>
+      command.unknown(what, 'code'),
+    );
+    return DATA;
+  }
+
+  /** Evaluates code that may not run, or with `repeats` may run again. */
+  branch<Result>(work: () => Result, { repeats = false, scope = this.scope } = {}): Result {
+    const outer = { region: this.region, scope: this.scope };
+    this.region = { open: true, repeat: repeats ? {} : outer.region.repeat };
+    this.scope = scope;
+    const result = work();
+    this.region.open = false;
+    this.region = outer.region;
+    this.scope = outer.scope;
+    return result;
+  }
+
+  get(variable: Variable): Value {
+    return variable.certainIn(this.region) ?? this.heap.read(variable);
+  }
+
+  set(variable: Variable, value: Value): void {
+    this.heap.add(variable, value);
+    variable.latest = { value, region: this.region };
+    if (!variable.isSurelySet) variable.home = this.region;
+  }
+
+  /** Adds to a variable from code that may run at any time. */
+  share(variable: Variable, value: Value): void {
+    if (!variable.shared) this.heap.isSettled = false;
+    variable.shared = true;
+    this.heap.add(variable, value);
+  }
+
+  /** Runs a file of code as a module, and returns what it exports. */
+  load(path: string): Value {
+    const { files } = this.command.territory;
+    const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
+    const modules = this.files.get(version) ?? this.open(path, version);
+    return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
+  }
+
+  /** Runs text as code, apart from the variables around it. */
+  evaluateText(source: string, site: object): void {
+    const isHandedIn = this.start.argv.includes(source);
+    const command = (isHandedIn ? this.command.with({ committed: false }) : this.command).deeper();
+    if (command)
+      this.enter(
+        this.heap.at(site, source, () =>
+          this.moduleOf(
+            command,
+            source,
+            this.scope.module.path,
+            parse(command.analysis, this.language, source, undefined),
+          ),
+        ),
+      );
+  }
+
+  private pass(): void {
+    this.heap.beginPass();
+    for (const each of [this.functions, this.entered, this.doubts]) each.clear();
+    this.branch(() => {
+      this.set(this.cwd, texts(this.main.command.cwd));
+      this.enter(this.entry);
+      // The language may call what the code itself does not. In project code, only what is seen to be used counts.
+      for (const [closure, results] of this.functions) {
+        if (results.size === 0 && this.mayBeCalled(closure))
+          this.invoke([closure], { ...positional(), more: DATA }, closure);
+      }
+    });
+  }
+
+  private mayBeCalled({ scope: { module } }: Closure): boolean {
+    return !module.command.frame.committed || this.start.alone === 'whole';
+  }
+
+  private enter(module: Loaded): Value {
+    const known = this.entered.get(module);
+    if (known) return known();
+    const outer = this.scope;
+    this.scope = module.scope;
+    const exported = this.language.enter(this);
+    this.entered.set(module, exported);
+    const result = this.evaluate(module.tree);
+    if (module === this.entry && this.start.printsResult) this.printed.add(flatten(this, result));
+    this.scope = outer;
+    this.region.isLeft = false;
+    return exported();
+  }
+
+  private open(path: string, version: string): Loaded[] {
+    const modules: Loaded[] = [];
+    this.files.set(version, modules);
+    if (!isFollowed(this, path)) {
+      this.unread.add(path);
+      this.command.with({ committed: true }).unknown(`the module ${path}, which is not read`, 'code');
+      return modules;
+    }
+    if (this.files.size - this.unread.size > MAX_MODULES) throw new TooMuchWork();
+    const read = (source: string, script: Command): undefined => void modules.push(this.moduleOf(script, source, path));
+    try {
+      followModule(this.command, path, read);
+    } catch (error) {
+      // A large project is no worse for having few long modules than for having many short ones.
+      throw error instanceof PastLimit ? new TooMuchWork() : error;
+    }
+    return modules;
+  }
+
+  private moduleOf(
+    command: Command,
+    source: string,
+    path: string | undefined,
+    parsed = parse(command.analysis, this.language, source, path),
+  ): Loaded {
+    command.noteSource(source, this.language.findComments);
+    return { tree: parsed.tree, scope: new Scope({ command, path, boundNames: parsed.boundNames }) };
+  }
+}

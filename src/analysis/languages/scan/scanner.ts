@@ -1,0 +1,89 @@
+import { derivedFrom, SECRET } from '../../../core/text/holes.ts';
+import type { Command } from '../../engine/command.ts';
+
+/**
+ * Perl and Ruby cannot be parsed without running them, so they are only scanned. Code is plain if every token is one
+ * that a dialect lists; apart from that, calls with literal arguments are searched for harm.
+ */
+
+/** Handles a token, and returns `false` if it is not a plain one after all. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a token that is always plain needs no return statement.
+type Handler = (match: RegExpExecArray, scan: Scan) => boolean | void;
+
+export interface Token {
+  /** Sticky. */
+  readonly pattern: RegExp;
+  /** It is one only where a value may start, as `/` starts a pattern there and divides elsewhere. */
+  readonly startsValue?: true;
+  /** What may follow it: an `operator` after a value, and `either` where the language itself has to guess. */
+  readonly next: Expectation | 'same' | ((text: string) => Expectation);
+  readonly handle?: Handler;
+}
+
+type Expectation = 'value' | 'operator' | 'either';
+
+const MAX_DEPTH = 8;
+const STEPS_PER_TOKEN = 0.1;
+const LONGEST_QUOTE = 40;
+
+export class Scan {
+  readonly command: Command;
+  /** The arguments of the code. */
+  readonly args: readonly string[];
+  /** The variables that the code has set so far. */
+  readonly locals = new Set<string>();
+  private readonly tokens: readonly Token[];
+  private readonly inputs: string[] = [];
+  private depth = 0;
+
+  constructor(command: Command, tokens: readonly Token[], args: readonly string[]) {
+    this.command = command;
+    this.tokens = tokens;
+    this.args = args;
+  }
+
+  get printed(): string {
+    return derivedFrom(...this.inputs);
+  }
+
+  /** Notes text that the code gets hold of, and so may print. Committed code is trusted to keep a secret to itself. */
+  takes(text: string): void {
+    this.inputs.push(this.command.frame.committed ? text.replaceAll(SECRET, '') : text);
+  }
+
+  /** Reports the effects of some code, and the first part of it that is not plain. */
+  run(source: string): void {
+    let expected: Expectation = 'value';
+    let doubt: string | undefined;
+    this.depth++;
+    for (let position = 0; position < source.length && this.depth < MAX_DEPTH; ) {
+      this.command.analysis.spend(STEPS_PER_TOKEN);
+      const [token, match] = this.tokenAt(source, position, expected);
+      const isPlain =
+        token && match && token.handle?.(match, this) !== false && !(token.startsValue && expected === 'either');
+      const text = match?.[0] ?? source.charAt(position);
+      // An escaped quote stands alone only after a string that does not end, and was searched to the end like it.
+      if (source[position - 1] === '\\' && /^["'`/]$/.test(text)) this.command.analysis.spend(source.length >> 10);
+      if (!isPlain) doubt ??= text.slice(0, LONGEST_QUOTE);
+      const next: Token['next'] = token?.next ?? 'value';
+      if (next !== 'same') expected = typeof next === 'function' ? next(text) : next;
+      position += text.length;
+    }
+    if (this.depth-- >= MAX_DEPTH) doubt = source.slice(0, LONGEST_QUOTE);
+    if (doubt !== undefined) this.command.unknown(`${doubt} in the code given to ${this.command.program}`, 'code');
+  }
+
+  private tokenAt(source: string, position: number, expected: Expectation): [Token?, RegExpExecArray?] {
+    for (const token of this.tokens) {
+      if (token.startsValue && expected === 'operator') continue;
+      token.pattern.lastIndex = position;
+      const match = token.pattern.exec(source);
+      if (match) return [token, match];
+    }
+    return [];
+  }
+}
+
+export function sticky(source: string): RegExp {
+  return new RegExp(source, 'y');
+}

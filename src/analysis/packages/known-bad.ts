@@ -1,0 +1,25 @@
+import type { Call } from '../../core/call.ts';
+import type { Effect } from '../../core/effect.ts';
+import type { Machine } from '../../core/machine.ts';
+import { leadsOf } from './leads.ts';
+import { Search } from './search.ts';
+
+/**
+ * The pass after analysis: one more effect for each listed artifact that a call would install, add or use.
+ * `analyse` gives the effects of another call, which is how a server's command line is understood.
+ */
+export function findKnownBad(
+  call: Call,
+  effects: readonly Effect[],
+  machine: Machine,
+  analyse: (call: Call) => readonly Effect[],
+): Effect[] {
+  const leads = leadsOf(call, effects);
+  // Most calls have none, and so never load the search.
+  if (leads.every(({ length }) => length === 0)) return [];
+  const search = new Search(call, effects, machine, analyse);
+  return effects.flatMap((effect, index) => {
+    const { place, span, invocation, committed } = effect;
+    return search.check(leads[index] ?? [], index).map((act) => ({ ...act, place, span, invocation, committed }));
+  });
+}

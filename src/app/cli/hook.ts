@@ -1,0 +1,67 @@
+import { readSync, writeSync } from 'node:fs';
+import { claimStart } from '../../adapters/daemon/address.ts';
+import { spawnDaemon } from '../../adapters/daemon/start.ts';
+import { writeReply } from '../../adapters/daemon/wire.ts';
+import { prepareHook } from '../../adapters/hosts/prepare.ts';
+import { findChannel } from '../../adapters/sandbox/channel.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { KIB } from '../../core/text/units.ts';
+import { attempt } from '../../platform/files.ts';
+import { ownRuntime } from '../../platform/runtime.ts';
+import { saveCode } from './code-cache.ts';
+import type { Loader } from './loader.ts';
+
+/** An oversized payload is read on, up to here, so that the host can finish writing and then read the refusal. */
+const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
+/** What `daemon/client.sh` adds when it falls back on this command. */
+const FRAMED = '--framed';
+const START_DAEMON = '--start-daemon';
+const CHUNK_BYTES = 64 * KIB;
+const [STDIN, STDOUT] = [0, 1];
+
+/** Runs `gatehouse hook`. Nothing but the reply goes to standard output. */
+export async function runHook(words: readonly string[], loader: Loader): Promise<void> {
+  const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
+  const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
+  const [payload, channel] = [await readPayload(), findChannel(home)];
+  const reply = channel
+    ? await import('../../adapters/sandbox/client.ts').then(({ askOutside }) =>
+        askOutside(channel, { args, env: process.env }, payload),
+      )
+    : await answer(payload);
+  if (!channel) saveCode(loader);
+  // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
+  const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
+  write(words.includes(FRAMED) ? `\0${writeReply(reply)}` : reply && `${reply}\n`);
+  if (starts) spawnDaemon(home, ownRuntime());
+}
+
+/** Standard input; of an oversized payload, just enough to tell that it is one. */
+async function readPayload(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of standardInput()) {
+    if (size <= LIMITS.payloadBytes) chunks.push(chunk);
+    size += chunk.length;
+    if (size > DRAIN_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+// Node's streams take milliseconds to load, so these two use them only for a descriptor that does not wait.
+
+async function* standardInput(): AsyncGenerator<Buffer> {
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const size = attempt(() => readSync(STDIN, chunk));
+    if (size === undefined) yield* process.stdin;
+    if (!size) return;
+    yield chunk.subarray(0, size);
+  }
+}
+
+function write(text: string): void {
+  const bytes = Buffer.from(text);
+  const written = attempt(() => writeSync(STDOUT, bytes)) ?? 0;
+  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
+}

@@ -1,0 +1,27 @@
+import type { VerdictRecord } from '../../state/ledger/record.ts';
+import { field, firstPart, localTime, paint, visible } from './terminal.ts';
+import { showDecision, showVerdict, titleOf } from './verdict-view.ts';
+
+const SUBJECT_WIDTH = 70;
+
+/** A record as one row of a list. */
+export function showRecordLine({ id, time, decision, rule, call, subject }: VerdictRecord): string {
+  const title = call ? titleOf(call.tool, subject) : '(no readable call)';
+  const cells = [visible(id), paint('dim', localTime(time)), showDecision(decision), firstPart(title, SUBJECT_WIDTH)];
+  return [...cells, paint('dim', visible(rule))].join('  ');
+}
+
+/** The lines that explain a recorded verdict, and say when and where it was given. */
+export function showRecord(record: VerdictRecord): string[] {
+  const { id, time, durationMs, host, event, session, subagent, call, omittedEffects } = record;
+  const origin = [host, event, session && `session ${session}`, subagent && `subagent ${subagent}`];
+  return [
+    ...showVerdict(record.subject, record),
+    ...(omittedEffects ? [`  and ${omittedEffects} more, which were not recorded`] : []),
+    '',
+    field('Id', id),
+    field('When', `${localTime(time)}, judged in ${durationMs} ms`),
+    field('From', origin.filter(Boolean).join(', ')),
+    ...(call ? [field('Call', `${call.tool} in ${call.cwd}`)] : []),
+  ];
+}

@@ -1,0 +1,30 @@
+import { agentOf } from '../../gate/recovery/attribution.ts';
+import { sightingsOf } from '../../gate/recovery/sightings.ts';
+import { sessionsIn, surveyor } from '../../gate/recovery/survey.ts';
+import { BY_HAND, SEES_PROCESSES } from '../../platform/processes/table.ts';
+import { EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
+import { listSessions } from '../../state/session/session.ts';
+import type { Processes } from './replies.ts';
+
+/** This many of the latest sessions can be halted from the page even if nothing of theirs is running. */
+const LATEST = 10;
+
+/** The sessions with what they are running, the latest first. */
+export async function readProcesses(home: string): Promise<Processes> {
+  const ids = sessionsIn(home, EVERY_SESSION);
+  const { scene, members } = await surveyor(home, ids)();
+  const sightings = await sightingsOf(home, members);
+  const workspaces = new Map(listSessions(home).map(({ id, workspace }) => [id, workspace]));
+  const sessions = ids.toReversed().map((id) => ({
+    id,
+    workspace: workspaces.get(id),
+    isHalted: isHalted(home, id),
+    agent: agentOf(id, scene)?.pid,
+    processes: sightings.filter(({ session }) => session === id),
+  }));
+  return {
+    sessions: sessions.filter(({ agent, processes }, index) => index < LATEST || agent || processes.length > 0),
+    isAllHalted: isHalted(home, EVERY_SESSION),
+    advice: SEES_PROCESSES ? undefined : BY_HAND,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Policy } from '../../core/policy/policy.ts';
+import { nameOf } from '../../gate/recovery/alerts/channels.ts';
+import { queuedFiles, readDelivery } from '../../gate/recovery/alerts/queue.ts';
+import { sessionsIn } from '../../gate/recovery/survey.ts';
+import { argumentFor, EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
+import { type Finding, ok, warning } from './finding.ts';
+
+export function examineAlerts(home: string, { alerts }: Policy): Finding[] {
+  const stuck = queuedFiles(home)
+    .flatMap((file) => readDelivery(file) ?? [])
+    .map(
+      ({ channel, failure }) => `An alert to ${nameOf(channel)} is not delivered: ${failure ?? 'it is still queued'}.`,
+    );
+  return [
+    alerts.length > 0
+      ? ok('channels', `Alerts go to ${alerts.map(nameOf).join(', ')}. "gatehouse drill" tests that.`)
+      : warning('channels', 'The gate alerts nobody.', 'Add "alerts": [{ "type": "desktop" }] to your policy.'),
+    ...[...new Set(stuck)].map((text) =>
+      warning('channels', text, 'Put that right, and run "gatehouse alerts deliver".'),
+    ),
+  ];
+}
+
+export function examineHalts(home: string): Finding[] {
+  const finding = (what: string, session?: string): Finding =>
+    warning('halt', `${what} is halted.`, `Once it is safe, run "gatehouse resume ${argumentFor(session)}".`);
+  if (isHalted(home, EVERY_SESSION)) return [finding('Every new session')];
+  return sessionsIn(home, EVERY_SESSION)
+    .filter((session) => isHalted(home, session))
+    .map((session) => finding(`Session ${session}`, session));
+}

@@ -1,0 +1,118 @@
+import type { Act, Effect, EffectOf, Loss, Place, ServiceAction } from './effect.ts';
+import { showHoles } from './text/holes.ts';
+import { shortened } from './text/words.ts';
+
+const LONGEST = 300;
+
+const READS = { names: 'lists', use: 'uses', content: 'reads' };
+const WRITES = {
+  create: 'creates',
+  append: 'appends to',
+  edit: 'edits',
+  replace: 'writes',
+  attributes: 'changes the permissions of',
+};
+const CODE = {
+  project: 'runs project code or tooling',
+  outside: 'runs a program outside the workspace',
+  downloaded: 'runs downloaded code',
+  hidden: 'runs code that cannot be seen beforehand',
+  injected: 'changes what another program runs',
+};
+const DIRECTIONS = { fetch: 'fetches from', send: 'sends to', connect: 'connects to' };
+const CARGO = {
+  nothing: '',
+  unknown: ', with data that cannot be seen beforehand',
+  file: ', with local files',
+  secret: ', with a secret',
+};
+const SECRETS = { fetch: 'fetches', print: 'prints', copy: 'copies', overwrite: 'writes the mask of a secret to' };
+const PUSHES = { update: 'pushes to', force: 'force-pushes to', delete: 'deletes' };
+const SYSTEM = {
+  change: 'changes the system',
+  elevate: 'acts as another user',
+  persist: 'sets something up to run later',
+  disrupt: 'stops or weakens the system',
+  erase: 'erases a disk',
+};
+const LOSSES: Record<Loss, string> = {
+  nothing: '',
+  own: ', which the session made',
+  unsaved: ', which git could not bring back',
+  unknown: ', which may hold unsaved work',
+};
+const SERVICES: Record<ServiceAction, string> = {
+  read: 'reads from',
+  change: 'makes a change through',
+  destroy: 'destroys data through',
+  drop: 'drops or wipes a database through',
+  deploy: 'deploys or changes infrastructure through',
+  publish: 'publishes through',
+  merge: 'merges a pull request through',
+};
+
+/** One line that says what an effect does, where, and from which script. */
+export function describeEffect(effect: Effect): string {
+  const file = effect.invocation.file ? ` (from ${effect.invocation.file})` : '';
+  const act =
+    effect.kind === 'unknown' && effect.committed
+      ? `runs project code with a part that is not read: ${effect.what}`
+      : describeAct(effect);
+  return shortened(showHoles(`${act}${describePlace(effect.place)}${file}`), LONGEST);
+}
+
+function describePlace(place: Place): string {
+  if (place.kind === 'local') return '';
+  return place.kind === 'ssh' ? ` on ${place.name}` : ` in ${place.kind} ${place.name}`;
+}
+
+function describePath({ target }: Pick<EffectOf<'read'>, 'target'>): string {
+  return target.real === target.path ? target.path : `${target.path} (really ${target.real})`;
+}
+
+function describeAct(act: Act): string {
+  switch (act.kind) {
+    case 'inert':
+      return 'touches nothing';
+    case 'read':
+      return `${READS[act.access]} ${describePath(act)}`;
+    case 'write':
+      return `${WRITES[act.mode]} ${describePath(act)}`;
+    case 'delete':
+      return `deletes ${describePath(act)}${LOSSES[act.loss]}`;
+    case 'run':
+      return `${CODE[act.code]}: ${act.what}`;
+    case 'network':
+      return `${DIRECTIONS[act.direction]} ${act.host}${CARGO[act.carries]}`;
+    case 'listen':
+      return `serves ${act.what} ${act.exposed ? 'beyond' : 'on'} loopback`;
+    case 'restore':
+      return `installs the ${act.ecosystem} dependencies declared in ${act.file ?? act.folder}`;
+    case 'install':
+      return `${act.scope === 'once' ? 'fetches and runs' : 'installs'} the ${act.ecosystem} package ${act.spec}`;
+    case 'git':
+      return act.action === 'discard'
+        ? `discards ${act.what}${LOSSES[act.loss]}`
+        : `changes the repository: ${act.what}`;
+    case 'push':
+      return `${PUSHES[act.mode]} ${act.branch} on ${act.remote}`;
+    case 'service':
+      return `${SERVICES[act.action]} ${act.service}: ${act.what}`;
+    case 'system':
+      return `${SYSTEM[act.action]}: ${act.what}`;
+    case 'signal':
+      return `signals ${act.what}`;
+    case 'secret':
+      return `${SECRETS[act.action]} ${act.what}`;
+    case 'question':
+      return `asks the person ${act.what}`;
+    case 'tamper':
+      return `runs ${act.what}`;
+    case 'known-bad':
+      return act.records.length === 0
+        ? `cannot be checked for known-bad artifacts: ${act.what}`
+        : `${act.match === 'certain' ? 'matches' : 'could match'} the known-bad record ${act.records.join(', ')}: ${act.what}`;
+    case 'unknown':
+      return `is not understood: ${act.what}`;
+  }
+}

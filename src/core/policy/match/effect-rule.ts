@@ -1,0 +1,105 @@
+import { posix } from 'node:path';
+import { type Effect, isReadOnly, sharesFiles } from '../../effect.ts';
+import { isLiteral, isResolved } from '../../text/holes.ts';
+import type { EffectRule } from '../schema.ts';
+import { hostTest } from './host.ts';
+import { answerableFor, chainOf, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
+import { pathTest } from './path.ts';
+import { fileEffectsGiven, hostsGiven, isUnseen } from './unseen.ts';
+import { couldMatch, matches, starPattern } from './wildcard.ts';
+
+export function effectRuleMatchers(rule: EffectRule, context: RuleContext): Matchers {
+  const matches = effectMatcher(rule, context);
+  if (!context.restricts) return { matches };
+  if (rule.path === undefined) return { matches, mayMatch: unseenMatcher(rule) };
+  return {
+    matches,
+    mayMatch: (effect, _, call, machine) =>
+      fileEffectsGiven(effect, call, machine).some((given) => matches(given, call, machine)),
+  };
+}
+
+/** Holds for unseen work, such as SQL from a pipe, of a command that is tied to the rule by its host, program or kind. */
+function unseenMatcher({ host, program, effect: kind }: EffectRule): NonNullable<Matchers['mayMatch']> {
+  const kinds: readonly string[] = [kind ?? []].flat();
+  const [isHost, isOnHost] = host === undefined ? [] : [hostTest(host, true), hostMatcher(host, true)];
+  const isProgram = program === undefined ? undefined : programMatcher(program, true, false);
+  return (effect, siblings, call, machine) => {
+    if (!isUnseen(effect) || isProgram?.(effect, call, machine) === false) return false;
+    if (isHost && !isOnHost?.(effect, call, machine) && !hostsGiven(effect, siblings).some(isHost)) return false;
+    if (kinds.length === 0) return true;
+    const {
+      program: name,
+      args: [subcommand = ''],
+    } = effect.invocation;
+    if (name === 'git') return !isLiteral(subcommand) && (kinds.includes('push') || kinds.includes('git'));
+    // An unknown flag does not turn a command that is otherwise understood into another kind of work.
+    if (effect.kind === 'unknown' && effect.cause === 'argument' && !siblings.every(isUnseen)) return false;
+    const isService = kinds.includes('service') && siblings.some((other) => other.kind === 'service');
+    return host !== undefined || program !== undefined || isService;
+  };
+}
+
+/** Matches an effect that meets every condition of the rule. */
+function effectMatcher(rule: EffectRule, context: RuleContext): Matcher {
+  const { restricts } = context;
+  const kinds: readonly string[] = [rule.effect ?? []].flat();
+  const tests: Matcher[] = [];
+  if (kinds.length > 0) tests.push((effect) => kinds.includes(effect.kind));
+  if (rule.host !== undefined) tests.push(hostMatcher(rule.host, restricts));
+  if (rule.program !== undefined) tests.push(programMatcher(rule.program, restricts, rule.host !== undefined));
+  if (rule.path !== undefined) tests.push(pathMatcher(rule.path, context));
+  if (tests.length === 0) throw new RuleError('a rule needs at least one of "host", "program", "path" and "effect"');
+
+  if (restricts && rule.readOnly) {
+    throw new RuleError('"readOnly": true would stop only reads; to stop all but reads, write "readOnly": false');
+  }
+  if (restricts && rule.readOnly === false) tests.push((effect) => !isReadOnly(effect));
+  if (!restricts) {
+    tests.push((effect) => (effect.kind === 'secret' ? kinds.includes('secret') : !rule.readOnly || onlyLooks(effect)));
+  }
+  return (effect, call, machine) => tests.every((test) => test(effect, call, machine));
+}
+
+/**
+ * A file that cannot be told beforehand may be a secret. On another host, `sudo` changes nothing by itself, and what it
+ * runs is judged apart.
+ */
+export function onlyLooks(effect: Effect): boolean {
+  if (effect.kind === 'system') return effect.action === 'elevate' && effect.place.kind === 'ssh';
+  return isReadOnly(effect) && (effect.kind !== 'read' || effect.access === 'names' || isResolved(effect.target.path));
+}
+
+/** Holds for talking to the host, for the way there, and for what happens on it. */
+function hostMatcher(host: string, restricts: boolean): Matcher {
+  const test = hostTest(host, restricts);
+  return (effect) => {
+    const places = [effect, ...chainOf(effect)].flatMap(({ place }) => (place.kind === 'ssh' ? [place.name] : []));
+    const peer = 'host' in effect && effect.host !== undefined ? [effect.host] : [];
+    const beyond = effect.kind === 'network' && effect.leadsTo !== undefined ? [effect.leadsTo] : [];
+    return [...peer, ...beyond, ...(restricts ? places : places.slice(0, 1))].some(test);
+  };
+}
+
+/** Unless the rule names a host, it allows the program on this machine only. */
+function programMatcher(program: string, restricts: boolean, anywhere: boolean): Matcher {
+  if (/\s/.test(program) && !program.includes('/')) {
+    throw new RuleError(`"program" is a name without arguments; to match those, write Bash(${program} *)`);
+  }
+  const pattern = starPattern(program);
+  const couldBe = (name: string): boolean => couldMatch(pattern, name, (character) => !isLiteral(character));
+  if (restricts) {
+    return (effect) => chainOf(effect).some((link) => couldBe(link.program) || couldBe(posix.basename(link.program)));
+  }
+  return (effect, call, machine) =>
+    answerableFor(effect, call, machine).some(
+      (link) => (anywhere || sharesFiles(link.place)) && matches(pattern, link.program),
+    );
+}
+
+/** Unlike in `Read(...)`, one leading slash is the root. */
+function pathMatcher(path: string, context: RuleContext): Matcher {
+  const test = pathTest(path.replace(/^\/+/, '//'), context);
+  return (effect, call, machine) =>
+    (effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete') && test(effect, call, machine);
+}

@@ -1,0 +1,210 @@
+import { posix } from 'node:path';
+import type { Changed, Sieve } from '../../effect.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Change, Child, Machine } from '../../machine.ts';
+import { ignoredBelow } from '../../paths/ignored.ts';
+import { realPath } from '../../paths/links.ts';
+import { foldPath, isWithin, type Platform } from '../../paths/path.ts';
+import { memoised, perObject } from '../../util/memo.ts';
+import { globName, hasGlob, type Name } from './glob.ts';
+import { ANY, isComplete, type Pattern, type Positions, step } from './wildcard.ts';
+
+/** What a folder or a glob stands for on disk, for the rules that restrict. */
+
+/** Fewer entries can be listed in the time that git takes to say which it ignores. */
+const ENTRIES_BEFORE_GIT = 2000;
+/** Searched for a match only by a pattern that names them. */
+const BULK = new Set(['.git', 'node_modules']);
+const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git/info/exclude'];
+
+interface Disk {
+  readonly machine: Machine;
+  readonly platform: Platform;
+}
+
+/** A folder, and how much of a rule's pattern its path has used up. */
+interface Start {
+  readonly folder: string;
+  readonly positions: Positions;
+}
+
+/** A rule that restricts ignores letter case on every system, as Claude Code's do. */
+export function caseless(path: string): string {
+  return foldPath(path, 'darwin');
+}
+
+function plainName(name: string): Name {
+  return { text: caseless(name), open: false };
+}
+
+/**
+ * What a glob matches, and where those paths really lead; `undefined` if its folder cannot be looked at or holds too much. With `skipsHidden`, a wildcard
+ * matches no leading dot, except after `**`, which is how `find` is described.
+ */
+export function expandGlob(
+  glob: string,
+  pattern: Pattern<Name>,
+  machine: Machine,
+  skipsHidden: boolean,
+): readonly string[] | undefined {
+  const skipped = [...BULK].filter((name) => !pattern.some((each) => each !== ANY && each(plainName(name))));
+  const known = expansionsOn(machine);
+  const key = `${skipsHidden} ${skipped} ${glob}`;
+  if (!known.has(key)) known.set(key, expand(glob, machine, skipped, skipsHidden));
+  return known.get(key);
+}
+
+/** Every rule asks about the same globs. */
+const expansionsOn = perObject((_: Machine) => new Map<string, readonly string[] | undefined>());
+
+function expand(
+  glob: string,
+  machine: Machine,
+  skipped: readonly string[],
+  skipsHidden: boolean,
+): string[] | undefined {
+  const parts = glob.split('/');
+  const fixed = parts.findIndex(hasGlob);
+  let found = [parts.slice(0, fixed).join('/') || '/'];
+  if (!found.every((base) => machine.children(base))) return undefined;
+  const links = new Set<string>();
+  let seen = 0;
+  const inside = (folder: string): readonly Child[] => {
+    const children = seen > LIMITS.treeEntries ? [] : (machine.children(folder) ?? []);
+    seen += children.length;
+    for (const { name, kind } of children) if (kind === 'link') links.add(posix.join(folder, name));
+    return children;
+  };
+  const below = (tops: readonly string[], withFiles: boolean): string[] => {
+    const folders = [...tops];
+    const others: string[] = [];
+    for (const folder of folders)
+      for (const { name, kind } of inside(folder).filter((child) => !skipped.includes(child.name)))
+        if (kind === 'directory') folders.push(posix.join(folder, name));
+        else if (withFiles || kind === 'link') others.push(posix.join(folder, name));
+    return [...folders, ...others];
+  };
+  const named = (folders: readonly string[], part: string, seesHidden: boolean): string[] => {
+    // Shells differ in what brackets match, and they may be part of the name.
+    const wider = part.replace(/(?:\[[^\]]{0,80}\[:|\\|[!@+*?]\().*/s, '*').replace(/\[[!^]?\]?[^\]]{0,80}\]/g, '?');
+    const fits = globName(caseless(wider));
+    return folders.flatMap((folder) =>
+      inside(folder)
+        .filter(({ name }) => name === part || ((seesHidden || !name.startsWith('.')) && fits(plainName(name))))
+        .map(({ name }) => posix.join(folder, name)),
+    );
+  };
+  for (const [index, part] of [...parts.entries()].slice(fixed)) {
+    const seesHidden = !skipsHidden || part.startsWith('.') || parts[index - 1] === '**';
+    found = part === '**' ? below(found, index === parts.length - 1) : named(found, part, seesHidden);
+  }
+  if (seen > LIMITS.treeEntries) return undefined;
+  const realFolder = memoised((folder) => realPath(folder, machine));
+  const mayLeadAway = (path: string): boolean =>
+    links.has(path) || realFolder(posix.dirname(path)) !== posix.dirname(path);
+  return [...found, ...found.filter(mayLeadAway).map((path) => realPath(path, machine))];
+}
+
+/** Whether a folder holds a match that passes a sieve; `undefined` if it has too many entries to tell. */
+export function holdsMatch(pattern: Pattern<Name>, start: Start, disk: Disk, sieve: Sieve = {}): boolean | undefined {
+  const { machine, platform } = disk;
+  const search = (from: Start, limit: number, ignored: readonly string[] = []): boolean | undefined =>
+    searchFolder(pattern, from, machine, { sieve, limit, ignored: new Set(ignored) });
+  if (!sieve.skipsIgnored) return search(start, LIMITS.treeEntries);
+  // Git is asked only once there is a match to explain away, or much to search.
+  if (search(start, ENTRIES_BEFORE_GIT) === false) return false;
+  const ignored = ignoredBelow(start.folder, machine, platform);
+  const changed = sieve.changed && changedPaths(sieve.changed, start.folder, machine);
+  if (!changed || changed.some((path) => isWithin(start.folder, path, platform)))
+    return search(start, LIMITS.treeEntries, ignored);
+  return changed
+    .filter((path) => isWithin(path, start.folder, platform))
+    .some((path) => {
+      const names = path.slice(start.folder.length).split('/').filter(Boolean);
+      const positions = names.reduce((at, name) => step(pattern, at, plainName(name)), start.positions);
+      const isFile = machine.entry(path)?.kind !== 'directory';
+      if (isFile)
+        return isComplete(pattern, positions) && sieveTest(sieve)({ name: posix.basename(path), kind: 'file' });
+      return search({ folder: path, positions }, LIMITS.treeEntries, ignored) !== false;
+    });
+}
+
+/** `undefined` if git cannot say. */
+function changedPaths(
+  { uncommitted, commits = [], range }: Changed,
+  folder: string,
+  machine: Machine,
+): string[] | undefined {
+  const repository = machine.repository(folder);
+  // A merge leads to commits that are not listed.
+  if (!repository || commits.some((commit) => repository.revision(`${commit}^2`))) return undefined;
+  const isShown = ({ worktree, staged }: Change): boolean =>
+    staged || (worktree === 'untracked' ? uncommitted === 'all' : worktree !== 'ignored');
+  const all = [
+    uncommitted ? repository.changes()?.filter(isShown) : [],
+    range ? repository.differences(range.from, range.to, range.sinceFork) : [],
+    ...commits.map((commit) => repository.differences(`${commit}^`, commit)),
+  ];
+  return all.every((list) => list !== undefined) ? all.flatMap((list) => list.map(({ path }) => path)) : undefined;
+}
+
+function searchFolder(
+  pattern: Pattern<Name>,
+  start: Start,
+  machine: Machine,
+  { sieve, limit, ignored }: { readonly sieve: Sieve; readonly limit: number; readonly ignored: ReadonlySet<string> },
+): boolean | undefined {
+  const passes = sieveTest(sieve);
+  // To ripgrep, a `!` in an ignore file also takes a hidden file in.
+  const mayUnhide: (folder: string) => boolean = memoised(
+    (folder) =>
+      IGNORE_FILES.some((name) => /^!/m.test(machine.readText(posix.join(folder, name)) ?? '')) ||
+      (folder !== '/' && mayUnhide(posix.dirname(folder))),
+  );
+  const isTaken = (folder: string, child: Child): boolean =>
+    passes(child) &&
+    !ignored.has(`${folder}/${child.name}`) &&
+    !(sieve.skipsHidden && child.name.startsWith('.') && !mayUnhide(folder));
+  const folders = [start];
+  let seen = 0;
+  for (const { folder, positions } of folders) {
+    const children = machine.children(folder) ?? [];
+    seen += children.length;
+    if (seen > limit) return undefined;
+    const spelt = new Set([...positions].filter((at) => pattern[at] !== ANY));
+    const endsMatch = endTest(pattern, positions);
+    const mayMatter = ({ name, kind }: Child): boolean => kind === 'directory' || endsMatch(name);
+    for (const { name, kind } of children.filter((child) => mayMatter(child) && isTaken(folder, child))) {
+      const next = step(pattern, BULK.has(name) ? spelt : positions, plainName(name));
+      if (isComplete(pattern, next) && !(kind === 'directory' && sieve.include)) return true;
+      if (kind === 'directory' && next.size > 0) folders.push({ folder: posix.join(folder, name), positions: next });
+    }
+  }
+  return false;
+}
+
+/** Whether one more name completes a pattern. It is quick enough for every file of a large tree. */
+export function endTest(pattern: Pattern<Name>, positions: Positions): (name: string) => boolean {
+  if (isComplete(pattern, positions)) return () => true;
+  const last = pattern.findLastIndex((each) => each !== ANY);
+  const test = pattern[last];
+  return (name) => positions.has(last) && typeof test === 'function' && test(plainName(name));
+}
+
+/** Whether a search reads a file, or enters a folder. */
+function sieveTest({ include, exclude = [], excludeFolders = [] }: Sieve): (child: Child) => boolean {
+  const anyOf = (globs: readonly string[]): ((name: Name) => boolean) => {
+    const tests = globs.map(globName);
+    return (name) => tests.some((test) => test(name));
+  };
+  const [isIncluded, isExcluded, isClosed] = [
+    include && anyOf(include.map(caseless)),
+    anyOf(exclude),
+    anyOf(excludeFolders),
+  ];
+  return ({ name, kind }) => {
+    if (kind === 'directory') return !isClosed({ text: name, open: false });
+    // A link may lead to a folder.
+    return kind === 'link' || (!isExcluded({ text: name, open: false }) && (isIncluded?.(plainName(name)) ?? true));
+  };
+}

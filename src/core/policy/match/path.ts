@@ -1,0 +1,185 @@
+import { posix } from 'node:path';
+import type { Call, Site } from '../../call.ts';
+import { type EffectOf, sharesFiles } from '../../effect.ts';
+import type { Machine } from '../../machine.ts';
+import { realPath } from '../../paths/links.ts';
+import { foldPath, portablePath } from '../../paths/path.ts';
+import { isLiteral, isResolved } from '../../text/holes.ts';
+import { memoised } from '../../util/memo.ts';
+import { exactName, globName, hasGlob, type Name } from './glob.ts';
+import { type RuleContext, RuleError } from './matcher.ts';
+import { caseless, endTest, expandGlob, holdsMatch } from './on-disk.ts';
+import { ANY, begin, isComplete, leap, matches, type Pattern, type Positions, step } from './wildcard.ts';
+
+export type FileEffect = EffectOf<'read' | 'write' | 'delete'>;
+type PathTest = (effect: FileEffect, call: Call, machine: Machine) => boolean;
+/** With `below`, a folder that is taken whole also matches by what it holds. */
+type NamedPathTest = (effect: FileEffect, call: Call, machine: Machine, reach: 'itself' | 'below') => boolean;
+
+/** Matches a gitignore-style path: `//absolute`, `~/home`, `/project`, `./here`, or a bare name at any depth. */
+export function pathTest(specifier: string, context: RuleContext): PathTest {
+  if (specifier.startsWith('!')) throw new RuleError('a path cannot be negated; write narrower rules instead');
+  if (/\p{Cc}/u.test(specifier)) throw new RuleError('a backslash in quotes must be doubled');
+  const compiled = new WeakMap<Call, Pattern<Name>[]>();
+  return (effect, call, machine) => {
+    const patterns = compiled.get(call) ?? patternsOf(specifier, context, call, machine);
+    compiled.set(call, patterns);
+    const paths = [...new Set([effect.target.path, effect.target.real])];
+    if (context.restricts) {
+      return paths
+        .concat(effect.target.original ?? [])
+        .some((path) => patterns.some((pattern) => couldTouch(pattern, path, effect, call, machine)));
+    }
+    const covered = (path: string): boolean =>
+      isResolved(path) && patterns.some((pattern) => matches(pattern, namesOf(foldPath(path, call.platform), false)));
+    return sharesFiles(effect.place) && effect.target.zone !== 'unresolved' && paths.every(covered);
+  };
+}
+
+/**
+ * For a rule that restricts: matches on evidence alone, so a hole matches nothing and a glob only what is on disk. As in
+ * Claude Code, `./name` is then found at any depth.
+ */
+export function namedPathTest(specifier: string, context: RuleContext): NamedPathTest {
+  const floating = specifier.replace(/^\.\/(?=[^/]+(?:\/(?:\*\*)?)?$)(?!\.\.?(?:\/|$))/, '**/');
+  const compiled = new WeakMap<Call, Pattern<Name>[]>();
+  return (effect, call, machine, reach) => {
+    const patterns = compiled.get(call) ?? patternsOf(floating, context, call, machine);
+    compiled.set(call, patterns);
+    const isHere = sharesFiles(effect.place);
+    const looksBelow = reach === 'below' && isHere && floating !== specifier && takesWhole(effect);
+    const named = [...new Set([effect.target.path, effect.target.real].concat(effect.target.original ?? []))];
+    return patterns.some((pattern) => {
+      const found =
+        reach === 'below' ? named.flatMap((path) => matchesOf(path, pattern, effect, call, machine) ?? []) : [];
+      const folders = looksBelow ? [...named, ...(isListedWhole(effect.target.path) ? [] : found)] : [];
+      return (
+        hasMatch([...named, ...found], pattern) ||
+        folders.some((folder) => takesMatch(pattern, folder, effect, call, machine))
+      );
+    });
+  };
+}
+
+/** The matches of a final `**` include all that their folders hold. */
+function isListedWhole(glob: string): boolean {
+  return glob.endsWith('/**');
+}
+
+/** What a glob matches on disk; `undefined` for any other path, or if that cannot be told. */
+function matchesOf(
+  path: string,
+  pattern: Pattern<Name>,
+  effect: FileEffect,
+  call: Call,
+  machine: Machine,
+): readonly string[] | undefined {
+  if (!hasGlob(path) || !isLiteral(path) || !sharesFiles(effect.place)) return undefined;
+  // Other languages' wildcards may match a leading dot.
+  const isShells =
+    call.tool === 'Bash' && effect.invocation.args.some((word) => posix.basename(word) === posix.basename(path));
+  return expandGlob(path, pattern, machine, isShells);
+}
+
+function hasMatch(paths: readonly string[], pattern: Pattern<Name>): boolean {
+  const testIn = memoised((folder) => endTest(pattern, positionsAt(folder, pattern)));
+  return paths.some((path) => testIn(posix.dirname(path))(posix.basename(path)));
+}
+
+function positionsAt(path: string, pattern: Pattern<Name>): Positions {
+  return namesOf(caseless(path), false).reduce((at, name) => step(pattern, at, name), begin(pattern));
+}
+
+/** Whether a folder that an effect takes whole holds a match; `undefined` if it has too many entries to tell. */
+function takesMatch(
+  pattern: Pattern<Name>,
+  folder: string,
+  effect: FileEffect,
+  { platform }: Call,
+  machine: Machine,
+): boolean | undefined {
+  if (!takesWhole(effect) || machine.entry(folder)?.kind !== 'directory') return false;
+  const positions = positionsAt(folder, pattern);
+  if (positions.size === 0) return false;
+  return holdsMatch(
+    pattern,
+    { folder, positions },
+    { machine, platform },
+    effect.kind === 'read' ? effect.sieve : undefined,
+  );
+}
+
+function patternsOf(specifier: string, context: RuleContext, call: Call, machine: Machine): Pattern<Name>[] {
+  const { folders, glob } = anchor(specifier, context, call);
+  const fold = (text: string): string => (context.restricts ? caseless(text) : foldPath(text, call.platform));
+  const parts = posix
+    .normalize(glob || '.')
+    .split('/')
+    .filter((part) => part !== '' && part !== '.');
+  // The agent can plant a link below the anchor, so only a rule that restricts follows one there.
+  const isFixed = (part: string): boolean => part === '..' || (context.restricts && !/[*?[\\]/.test(part));
+  const depth = [...parts, '*'].findIndex((part) => !isFixed(part));
+  const below = parts.slice(depth).map((name) => (name === '**' ? ANY : globName(fold(name))));
+  // A named folder includes what it holds. To allow, `docs/*` stays on one level and `docs/**` leaves out `docs` itself.
+  const last = parts.at(-1) ?? '';
+  if (context.restricts || !last.includes('*')) below.push(ANY);
+  else if (last === '**') below.push(globName('*'));
+  const everywhere = folders.flatMap((folder) => [folder, ...(machine.worktrees?.counterparts(folder) ?? [])]);
+  const tops = everywhere.map((folder) => posix.join(folder, ...parts.slice(0, depth)));
+  return [...new Set(tops.flatMap((top) => [top, realPath(top, machine)]))].map((top) => [
+    ...namesOf(fold(top), false).map(({ text }) => exactName(text)),
+    ...below,
+  ]);
+}
+
+/** The agent can change its working folder, so only a rule that restricts follows it there. */
+export function anchor(specifier: string, context: RuleContext, call: Site): { folders: string[]; glob: string } {
+  const { restricts, project = call.workspace } = context;
+  const text = call.platform === 'win32' ? specifier.replaceAll('\\', '/') : specifier;
+  if (/^[a-z]:\//i.test(text)) return { folders: ['/'], glob: portablePath(text, 'win32') };
+  if (text.startsWith('//')) return { folders: ['/'], glob: portablePath(text.slice(2), call.platform) };
+  if (/^~(?:\/|$)/.test(text)) return { folders: [call.home], glob: text.slice(2) };
+  if (text.startsWith('/')) return { folders: restricts ? [project, call.workspace] : [project], glob: text.slice(1) };
+  const stem = text.replace(restricts ? /\/(?:\*\*)?$/ : /\/$/, '');
+  const floats = !stem.includes('/') && stem !== '.' && stem !== '..';
+  return { folders: restricts ? [project, call.workspace, call.cwd] : [project], glob: floats ? `**/${text}` : text };
+}
+
+function namesOf(path: string, open: boolean): Name[] {
+  const names = path.split('/');
+  return names.filter(Boolean).map((text) => ({ text, open: open && (hasGlob(text) || !isLiteral(text)) }));
+}
+
+/** Whether a path is a match, could turn out to be one, or is a folder that is taken whole and holds one. */
+function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, call: Call, machine: Machine): boolean {
+  const names = namesOf(caseless(path), true);
+  let positions = begin(pattern);
+  for (const name of names) {
+    // An open hole may hold slashes and `..`, so nothing before it binds.
+    if (!isResolved(name.text)) positions = leap(pattern, begin(pattern));
+    const tail = isResolved(name.text) ? name : { ...name, text: fromLastHole(name.text) };
+    positions = name.text === '**' ? leap(pattern, positions) : step(pattern, positions, tail);
+  }
+  if (positions.size === 0) return false;
+  // A write may make the files that its glob describes.
+  const isAsOnDisk = effect.kind === 'delete' || (effect.kind === 'read' && !effect.sieve?.mayGrow);
+  const found = isAsOnDisk ? matchesOf(path, pattern, effect, call, machine) : undefined;
+  if (found) {
+    const holds = (folder: string): boolean => takesMatch(pattern, folder, effect, call, machine) ?? true;
+    return hasMatch([path, ...found], pattern) || (!isListedWhole(path) && found.some(holds));
+  }
+  if (isComplete(pattern, positions)) return true;
+  if (!takesWhole(effect)) return false;
+  const entry = sharesFiles(effect.place) ? machine.entry(path) : undefined;
+  if (entry) return takesMatch(pattern, path, effect, call, machine) ?? true;
+  return positions.has(names.length) && !pattern.slice(0, names.length).includes(ANY);
+}
+
+function fromLastHole(text: string): string {
+  return text.slice(text.split('').findLastIndex((character) => !isResolved(character)));
+}
+
+function takesWhole(effect: FileEffect): boolean {
+  if (effect.kind === 'read') return effect.access === 'content';
+  return effect.kind === 'delete' || effect.mode !== 'create';
+}

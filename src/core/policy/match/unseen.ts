@@ -1,0 +1,74 @@
+import type { Call } from '../../call.ts';
+import { type Effect, type Invocation, sharesFiles } from '../../effect.ts';
+import type { Machine } from '../../machine.ts';
+import { realPath } from '../../paths/links.ts';
+import { expandHome, resolvePath } from '../../paths/path.ts';
+import { isLiteral, withoutHoles } from '../../text/holes.ts';
+import { perObject } from '../../util/memo.ts';
+
+/** What a command that the gate cannot look into was given. A rule that restricts may hold for what it does with that. */
+
+const LONGEST_PATH = 1024;
+const PATH_FIELD = /path|file|dir|folder|source|src/i;
+const INLINE_CODE = /^(?:-[cer]|--eval)$/;
+const STRING = /"[^"\n]*"|'[^'\n]*'/g;
+const ADDRESS = /(?:\/\/|@|^|=)([\w-]+(?:\.[\w-]+)+)(?=$|[:/?])|(?:\/\/|@)([\w-]+)(?=$|[:/?])/g;
+
+/** Whether an effect stands for work that the gate could not follow. */
+export function isUnseen(effect: Effect): boolean {
+  return effect.kind === 'unknown' || (effect.kind === 'run' && effect.code !== 'project');
+}
+
+/** The hosts that an effect's command connects to, or that stand among its arguments. */
+export function hostsGiven({ invocation }: Effect, siblings: readonly Effect[]): string[] {
+  const reached = siblings.flatMap((other) => ('host' in other && other.host !== undefined ? [other.host] : []));
+  return [...reached, ...hostsNamed(invocation)];
+}
+
+const hostsNamed: (invocation: Invocation) => string[] = perObject(({ args }) =>
+  args.flatMap((word, index) => {
+    if (/^(?:-h|--host(?:name)?)$/.test(args[index - 1] ?? '')) return isLiteral(word) ? [word] : [];
+    return [...word.matchAll(ADDRESS)].map(([, dotted, plain]) => dotted ?? plain ?? '');
+  }),
+);
+
+/**
+ * What may become of each path among a command's arguments. An unknown program may read or change it. Other code that the
+ * gate cannot see, such as a test runner's, is only taken to read a file that exists.
+ */
+export function fileEffectsGiven(effect: Effect, call: Call, machine: Machine): Effect[] {
+  const { invocation, place, span, committed } = effect;
+  if ((effect.kind !== 'unknown' && effect.kind !== 'run') || !sharesFiles(place)) return [];
+  const isUnknownProgram = effect.kind === 'unknown' && effect.cause === 'program' && !committed;
+  return wordsGiven(invocation, call).flatMap((argument, index) =>
+    pathsIn(argument).flatMap((word): Effect[] => {
+      const path = resolvePath(invocation.cwd, expandHome(word, call.home), call.platform);
+      const real = realPath(path, machine);
+      const kind = machine.entry(real)?.kind;
+      // A plain word is as likely a subcommand.
+      const isPath = /[./]/.test(word) || (kind !== undefined && index > 0);
+      if (kind !== 'file' && !(isUnknownProgram && isPath)) return [];
+      const given = { invocation, place, span, committed, target: { path, real, zone: 'outside', roles: [] } } as const;
+      const read = { ...given, kind: 'read', access: 'use' } as const;
+      return isUnknownProgram ? [read, { ...given, kind: 'write', mode: 'create' }] : [read];
+    }),
+  );
+}
+
+/** A command's arguments and the strings in its inline code; for a tool, the fields of its input that are named for paths. */
+function wordsGiven({ args, parent }: Invocation, { input }: Call): string[] {
+  if (!parent) {
+    const values = Object.entries(input).flatMap(([key, value]) => (PATH_FIELD.test(key) ? value : []));
+    return values.filter((value) => typeof value === 'string');
+  }
+  const code = args.filter((_, index) => INLINE_CODE.test(args[index - 1] ?? ''));
+  return [...args, ...code.flatMap((text) => [...text.matchAll(STRING)].map(([string]) => string.slice(1, -1)))];
+}
+
+/** The word, and what may be a path within it, as in `--in=PATH`, `-iPATH`, `@PATH`, `A,B` or `PATH:/mnt`. */
+function pathsIn(argument: string): string[] {
+  const word = withoutHoles(argument).replace(/\bfile:\/\//, '');
+  if (word.length > LONGEST_PATH || word.includes('://') || word.includes('\n')) return [];
+  const parts = [word, ...word.split(/[=,@]|(?<!\b[a-z]):/i)].map((part) => part.replace(/^-\w/, ''));
+  return [...new Set(parts)].filter((part) => part !== '' && !part.startsWith('-'));
+}

@@ -1,0 +1,125 @@
+import type { Site } from '../call.ts';
+import { resolvePath } from '../paths/path.ts';
+import { IN_HOME, placeClassifier } from './classifier.ts';
+import type { PolicyFile } from './parse.ts';
+import { DEFAULT_POLICY, type Policy, type Scope } from './policy.ts';
+import type { Settings } from './schema.ts';
+
+/** The policy files that exist for a site. */
+export type PolicyFiles = { readonly [Name in Scope]?: PolicyFile } & {
+  /** Whether the person has accepted the project file's exact content. */
+  readonly trusted: boolean;
+  /** In a linked worktree that has a project file of its own: that of the main one, which holds as well. */
+  readonly main?: { readonly file: PolicyFile; readonly trusted: boolean };
+};
+
+/** A file with only those parts left that are in force. */
+export interface FileInForce extends PolicyFile {
+  /** Set for a project's file. */
+  readonly trusted?: boolean;
+  /** What was left out, and why. */
+  readonly ignored: readonly { readonly key: string; readonly why: string }[];
+}
+
+/** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
+const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'restrictOnly', 'protectedBranches', 'forbidModes'];
+/** Keys that, once the managed file sets them, no other file can add to. */
+const FIXABLE = ['disable', 'workspaces', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo', 'sandbox'];
+
+/** From the widest scope to the narrowest. */
+export function filesInForce(files: PolicyFiles): FileInForce[] {
+  const managed = files.managed?.settings ?? {};
+  const obstacle = (scope: Scope, key: string, trusted?: boolean): string | undefined => {
+    if (scope === 'managed') return undefined;
+    if (managed.managedOnly) return 'the managed policy is the only source of rules';
+    if (FIXABLE.includes(key) && key in managed) return 'the managed policy sets it';
+    if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
+    if (scope === 'project' && key === 'undo') return 'all projects share one store';
+    if (scope === 'project' && key === 'alerts') return 'only the person and the administrator say where alerts go';
+    if (scope === 'project' && !trusted && !TIGHTENING.includes(key)) return 'the file is not trusted';
+    return undefined;
+  };
+  const project = { file: files.project, trusted: files.trusted };
+  const sources: { file?: PolicyFile; trusted?: boolean }[] = [
+    { file: files.managed },
+    { file: files.user },
+    files.main ?? {},
+    project,
+  ];
+  return sources.flatMap(({ file, trusted }) => {
+    if (!file) return [];
+    const kept = { ...without(file, (key) => obstacle(file.scope, key, trusted)), trusted };
+    if (file.scope === 'managed') return [kept];
+    return [managed.managedOnly ? { ...kept, problems: [] } : yieldTo(managed, kept)];
+  });
+}
+
+function without(file: PolicyFile, obstacle: (key: string) => string | undefined): FileInForce {
+  const [rules, settings] = [{ ...file.rules }, { ...file.settings }];
+  const lists = Object.entries(rules).flatMap(([key, list]) => (list.length > 0 ? [key] : []));
+  const ignored = [...lists, ...Object.keys(settings)].flatMap((key) => {
+    const why = obstacle(key);
+    return why ? [{ key, why }] : [];
+  });
+  for (const { key } of ignored)
+    Object.assign(key in rules ? rules : settings, { [key]: key in rules ? [] : undefined });
+  return { ...file, rules, settings, ignored };
+}
+
+/** Drops what would undo a managed setting by way of another key. */
+function yieldTo(managed: Settings, file: FileInForce): FileInForce {
+  const described = new Set(managed.programs?.flatMap(({ names }) => names));
+  const [settings, ignored] = [{ ...file.settings }, [...file.ignored]];
+  const guard = 'person.protected-branch';
+  if (managed.protectedBranches && settings.disable?.includes(guard)) {
+    settings.disable = settings.disable.filter((id) => id !== guard);
+    ignored.push({ key: guard, why: 'the managed policy protects branches' });
+  }
+  settings.programs = settings.programs?.filter(({ names }) => {
+    const taken = names.find((name) => described.has(name));
+    if (taken) ignored.push({ key: taken, why: 'the managed policy describes this program' });
+    return !taken;
+  });
+  return { ...file, settings, ignored };
+}
+
+/** Lists add up, and the strictest `unknown` and the narrowest `classifier` win. */
+export function mergePolicy(files: PolicyFiles, site: Site): Policy {
+  const inForce = filesInForce(files);
+  const all = <Item>(pick: (file: PolicyFile) => readonly Item[] | undefined): Item[] =>
+    inForce.flatMap((file) => pick(file) ?? []);
+  const locate = (path: string, project = site.workspace): string =>
+    IN_HOME.test(path)
+      ? resolvePath(site.home, path.slice(2), site.platform)
+      : resolvePath(project, path, site.platform);
+  return {
+    deny: all(({ rules }) => rules.deny),
+    ask: all(({ rules }) => rules.ask),
+    allow: all(({ rules }) => rules.allow),
+    disabled: new Set(all(({ settings }) => settings.disable)),
+    unknown: inForce.some(({ settings }) => settings.unknown === 'ask') ? 'ask' : 'pass',
+    restrictOnly: inForce.find(({ settings }) => settings.restrictOnly)?.file,
+    protectedBranches: [
+      ...new Set([...DEFAULT_POLICY.protectedBranches, ...all(({ settings }) => settings.protectedBranches)]),
+    ],
+    workspaces: all(({ settings, project }) => settings.workspaces?.map((path) => locate(path, project))),
+    notSecret: all(({ settings, project }) => settings.notSecret?.map((path) => locate(path, project))),
+    programs: all(({ settings }) => settings.programs),
+    classifier:
+      all(({ settings, file }) => settings.classifier && [placeClassifier(settings.classifier, file, site)]).at(-1) ??
+      DEFAULT_POLICY.classifier,
+    approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
+    alerts: all(({ settings }) => settings.alerts),
+    managedOnly: files.managed?.settings.managedOnly ?? false,
+    knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
+    undo: { ...DEFAULT_POLICY.undo, ...inForce.find(({ settings }) => settings.undo)?.settings.undo },
+    sandbox: {
+      hosts: all(({ settings }) => settings.sandbox?.hosts?.map((host) => host.toLowerCase())),
+      write: all(({ settings, project }) => settings.sandbox?.write?.map((path) => locate(path, project))),
+      read: all(({ settings, project }) => settings.sandbox?.read?.map((path) => locate(path, project))),
+      env: all(({ settings }) => settings.sandbox?.env),
+    },
+    forbiddenModes: all(({ settings, file }) => settings.forbidModes?.map((mode) => ({ mode, file }))),
+    problems: all(({ problems }) => problems),
+  };
+}

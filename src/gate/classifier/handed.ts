@@ -1,0 +1,83 @@
+import { analyse } from '../../analysis/analyse.ts';
+import type { Command } from '../../analysis/engine/command.ts';
+import { Trace } from '../../analysis/engine/trace.ts';
+import { Territory } from '../../analysis/files/file-system.ts';
+import { partsOf } from '../../core/call.ts';
+import type { Effect, Invocation, Role } from '../../core/effect.ts';
+import { portablePath, resolvePath } from '../../core/paths/path.ts';
+import type { Policy } from '../../core/policy/policy.ts';
+import { isResolved } from '../../core/text/holes.ts';
+import type { BareCall } from '../bare-call.ts';
+import { guardingClassifier } from '../classifier-files.ts';
+
+/** What the floor keeps from being shown or changed. */
+const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
+const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
+const LONGEST_CANDIDATE = 1024;
+const LONGEST_INPUT = 20_000;
+
+/**
+ * A file of the floor that the call hands to a program which the gate cannot look into. Nobody can tell what becomes of
+ * it there, a model no more than the gate. It may be named in an argument, a variable or the program's input.
+ */
+export function guardedFileHanded({ call, machine: given, unsettled }: BareCall, policy: Policy): string | undefined {
+  const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
+  if (opaque.size === 0) return undefined;
+  const machine = guardingClassifier(given, policy.classifier, call);
+  const here = new Territory(call, machine, { remote: false, notSecret: policy.notSecret });
+  const handed = partsOf(call).flatMap((part) => {
+    const trace = new Trace();
+    const invocations = new Set(analyse(part, machine, policy, trace).map(({ invocation }) => invocation));
+    return [...invocations]
+      .filter((invocation) => opaque.has(keyOf(invocation)))
+      .flatMap((invocation) => {
+        const command = trace.programs.get(invocation);
+        const isTool = !invocation.parent && !SHELL_TOOLS.includes(part.tool);
+        const words = isTool ? stringsIn(part.input) : [...invocation.args, ...besideArguments(command)];
+        const paths = [...new Set(words.flatMap(pathsIn))];
+        return paths.find((path) => isGuarded(path, invocation.cwd, command?.territory ?? here)) ?? [];
+      });
+  });
+  return handed[0];
+}
+
+function isOpaque(effect: Effect): boolean {
+  if (effect.kind === 'secret') return effect.action === 'copy';
+  return effect.kind === 'unknown' || effect.kind === 'run';
+}
+
+function keyOf({ program, args, cwd }: Invocation): string {
+  return JSON.stringify([program, args, cwd]);
+}
+
+function besideArguments(command: Command | undefined): string[] {
+  return command ? [...new Map(command.frame.env).values(), command.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** The word, and what may be a path within it, as in `-iPATH`, `key=@PATH`, `PATH:/mnt` or a quoted command. */
+function pathsIn(word: string): string[] {
+  const local = word.replace(/\bfile:\/\//g, '').replace(/\b\w{1,20}:\/\/\S*/g, '');
+  const values = local.split(/[=,@\n]|(?<!\b[a-z]):/i);
+  const inText = values.flatMap((value) => value.split(/[\s'"();]/)).filter((part) => /[/\\]\.?\w/.test(part));
+  const paths = [local, ...values, ...inText].flatMap((path) => [path, path.replace(/^-\w/, '')]);
+  return paths.filter((path) => path !== '' && path.length <= LONGEST_CANDIDATE);
+}
+
+function isGuarded(path: string, cwd: string, territory: Territory): boolean {
+  const { home, platform, files } = territory;
+  const expanded = portablePath(path, platform).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
+  const absolute = resolvePath(cwd, expanded, platform);
+  // A plain word is as likely a subcommand, and several a sentence.
+  if (!/^\S*[./*]/.test(expanded) && !files.entry(files.realPath(absolute))) return false;
+  // Every project holds some settings, and to name it is not to name them.
+  const reach = { tree: isResolved(absolute) && territory.target(absolute).zone === 'outside' };
+  return territory
+    .targets(absolute, reach)
+    .flatMap((target) => [...target.roles, ...territory.guardedRoles(target, reach)])
+    .some((role) => GUARDED.includes(role));
+}

@@ -1,0 +1,57 @@
+import { findById } from '../../core/util/ids.ts';
+import { openStanding } from '../../state/approvals/block-history.ts';
+import { idOf, openRequests, type Request } from '../../state/approvals/requests.ts';
+import { recordVerdict } from '../../state/ledger/ledger.ts';
+import { isRedacted } from '../../state/redaction/redact.ts';
+import { rejected } from './verdicts.ts';
+
+/** The requests that the person can see: for each call, its answer if it has one. */
+function listRequests(home: string): Request[] {
+  const requests = openRequests(home).list();
+  const answered = new Set(requests.flatMap(({ key, state }) => (state === 'pending' ? [] : [key])));
+  return requests.filter(({ key, state }) => state !== 'pending' || !answered.has(key));
+}
+
+/** Those that still wait for an answer. */
+export function pendingRequests(home: string): Request[] {
+  return listRequests(home).filter(({ state }) => state === 'pending');
+}
+
+/** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
+export function findRequest(home: string, typed: string): Request {
+  const found = findById(listRequests(home), typed, ({ key }) => key);
+  if (!found) {
+    throw new Error(`No call with the id "${typed}" is waiting: it may have run or expired. See "gatehouse pending".`);
+  }
+  return found;
+}
+
+/** Gives the person's answer, in place of any earlier one, and tells when it expires. */
+export function answerRequest(home: string, shown: Request, state: 'approved' | 'rejected'): number {
+  const requests = openRequests(home);
+  const request = requests.take(shown.key, shown.state);
+  if (!request) throw new Error(`${idOf(shown.key)} has run, expired or been answered in the meantime.`);
+  const { key, validMs, session, confirms, record } = request;
+  const expires = Date.now() + validMs;
+  requests.put({ ...request, state, expires });
+
+  if (session !== undefined && confirms) {
+    const standing = openStanding(home, session);
+    if (state === 'approved') standing.confirm(confirms, record.subject);
+    else standing.unconfirm(confirms);
+  }
+  if (state === 'rejected') {
+    const { host, subagent, call } = record;
+    recordVerdict(home, { host, subagent, session, call, verdict: rejected(record, idOf(key)), durationMs: 0 });
+  }
+  return expires;
+}
+
+/** What a person should know before approving, besides the call itself. */
+export function caveatsOf({ input, confirms }: Pick<Request, 'input' | 'confirms'>): string[] {
+  return [
+    isRedacted(input) &&
+      'What looks like a secret is hidden. The agent chose that text, and it could be a host, a file or a program.',
+    confirms !== undefined && 'Its effects can be undone, so they will also pass for the rest of that session.',
+  ].filter((caveat) => caveat !== false);
+}

@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import { attempt } from '../../platform/files.ts';
+import { type Connection, type Identity, lineOf } from '../../platform/processes/process.ts';
+import { processTable } from '../../platform/processes/table.ts';
+import { readVerdicts } from '../../state/ledger/ledger.ts';
+import type { VerdictRecord } from '../../state/ledger/record.ts';
+import { redactArguments } from '../../state/redaction/redact.ts';
+import type { Evidence, Member } from './attribution.ts';
+
+/** A session's process as it is shown and stored: without secrets, and with its connections and its call. */
+export interface Sighting extends Identity {
+  readonly session: string;
+  readonly parent: number;
+  /** ISO 8601, in UTC. */
+  readonly time: string;
+  readonly command: string;
+  readonly state: 'running' | 'frozen';
+  readonly evidence: Evidence;
+  readonly spared?: string;
+  readonly connections: readonly Connection[];
+  /** `inferred` unless the call's command stands in the command line of the process or of an ancestor. */
+  readonly call?: { readonly id: string; readonly command: string; readonly inferred: boolean };
+}
+
+const LONGEST_COMMAND = 16_000;
+/** How much earlier than the truth a system may put a start. */
+const CLOCK_SLACK_MS = process.platform === 'linux' ? 20 : 1000;
+
+/** It works without the ledger, and then names no calls. */
+export async function sightingsOf(home: string, members: readonly Member[]): Promise<Sighting[]> {
+  const sessions = [...new Set(members.map(({ session }) => session))];
+  const calls = new Map(sessions.map((session) => [session, attempt(() => commandsOf(home, session)) ?? []]));
+  const sightings: Sighting[] = [];
+  for (const member of members) {
+    const { session, pid, start, parent, startedAt, args, isStopped, evidence, spared } = member;
+    sightings.push({
+      session,
+      pid,
+      start,
+      parent,
+      time: new Date(startedAt).toISOString(),
+      command: commandLine(args),
+      state: isStopped ? 'frozen' : 'running',
+      evidence,
+      spared,
+      connections: await processTable.connections(pid).catch(() => []),
+      call: callOf(member, members, calls.get(session) ?? []),
+    });
+  }
+  return sightings;
+}
+
+function commandLine(args: readonly string[]): string {
+  return redactArguments(args, LONGEST_COMMAND);
+}
+
+/** The shell commands that may have run, oldest first. */
+function commandsOf(home: string, session: string): VerdictRecord[] {
+  return [...readVerdicts(home, { holding: `"session":${JSON.stringify(session)}` })].filter(
+    (record) => record.session === session && record.decision !== 'deny' && record.call?.tool === 'Bash',
+  );
+}
+
+/** The last call before the oldest process of its line began: by choice one that quotes that process, or names it. */
+function callOf(member: Member, members: readonly Member[], calls: readonly VerdictRecord[]): Sighting['call'] {
+  const { args, startedAt } = lineOf(member.pid, members).at(-1) ?? member;
+  const line = commandLine(args);
+  const earlier = calls.filter(({ time }) => Date.parse(time) <= startedAt + CLOCK_SLACK_MS);
+  const quoted = earlier.findLast(
+    ({ subject }) => line.endsWith(`c ${subject}`) || line.includes(` '${subject.replaceAll("'", `'"'"'`)}'`),
+  );
+  const words = line.split(' ').map((word) => basename(word));
+  const call =
+    quoted ?? earlier.findLast(({ subject }) => words.every((word) => subject.includes(word))) ?? earlier.at(-1);
+  return call && { id: call.id, command: call.subject, inferred: !quoted };
+}

@@ -1,0 +1,45 @@
+import { touchesMovedWork } from '../../../analysis/files/misplaced-work.ts';
+import { type Effect, type EffectOf, isReversible, sharesFiles } from '../../../core/effect.ts';
+import type { Machine } from '../../../core/machine.ts';
+import { isPattern } from '../../../core/paths/glob.ts';
+import { isLiteral } from '../../../core/text/holes.ts';
+import { messageOf } from '../../../core/util/errors.ts';
+import { unsavedLoss, type Verdict } from '../../../core/verdict.ts';
+import { PLATFORM } from '../../../platform/locations.ts';
+import { APPROVED } from '../../person/verdicts.ts';
+import type { Damage, Saved, Scene } from './save.ts';
+
+function isDamage(effect: Effect, machine: Machine): effect is Damage {
+  if (!sharesFiles(effect.place)) return false;
+  if (effect.kind === 'write') return overwrites(effect, machine);
+  if (effect.kind === 'delete') return effect.erases || effect.loss !== 'nothing' || effect.target.zone === 'workspace';
+  return effect.kind === 'git' && (effect.action === 'discard' || effect.drops !== undefined);
+}
+
+/** In a temp folder, only a repository holds work, and what was moved there. */
+function overwrites({ mode, target: { real, zone } }: EffectOf<'write'>, machine: Machine): boolean {
+  if ((mode !== 'replace' && mode !== 'edit') || zone === 'remote') return false;
+  if (zone === 'temp' && !machine.repository(real) && !touchesMovedWork(real, machine, PLATFORM)) return false;
+  // A name that is not UTF-8 has lost bytes here, so it cannot be looked up.
+  return isPattern(real) || !isLiteral(real) || real.includes('\uFFFD') || machine.entry(real) !== undefined;
+}
+
+/**
+ * Saves what a call would lose, and says in the verdict's reason how that went. A call that would go ahead unsaved
+ * becomes an ask. If the person has approved it already, or the loss is only a guess, they get a warning instead.
+ */
+export async function withLossesSaved(verdict: Verdict, scene: Scene): Promise<{ verdict: Verdict; warning?: string }> {
+  if (scene.limits.callMiB === 0) return { verdict };
+  const damage = scene.effects.filter((effect) => isDamage(effect, scene.machine));
+  if (damage.every((effect) => effect.kind !== 'write' && isReversible(effect))) return { verdict };
+  const { isStored, gaps, losesWork, isGuess } = await import('./save.ts')
+    .then(({ saveLosses }) => saveLosses(damage, scene))
+    .catch((error): Saved => ({ isStored: false, gaps: [`saving failed (${messageOf(error)})`], losesWork: true }));
+  const noting = (note: string): Verdict => ({ ...verdict, reason: `${verdict.reason} ${note}` });
+  if (gaps.length === 0)
+    return { verdict: isStored && !isGuess ? noting('A copy is saved for "gatehouse undo".') : verdict };
+  const warning = `${isStored ? 'Only part of this can' : 'This cannot'} be undone: ${gaps.join('; ')}.`;
+  if (verdict.decision === 'ask') return { verdict: noting(warning) };
+  if (losesWork && verdict.rule !== APPROVED) return { verdict: unsavedLoss(warning, verdict) };
+  return { verdict: noting(warning), warning };
+}

@@ -1,0 +1,17 @@
+import { createHash } from 'node:crypto';
+import { sha256 as quickSha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { recent } from '../core/util/memo.ts';
+
+const NAME_LENGTH = 32;
+
+/** The digest, in hexadecimal. */
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/**
+ * A file name that stands for any text, such as an id from outside or a whole path. Every call needs some, and Node's own
+ * hashes take a hook milliseconds to load.
+ */
+export const nameFor = recent((text) => bytesToHex(quickSha256(Buffer.from(text))).slice(0, NAME_LENGTH));

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DAY_MS, MIB } from '../../core/text/units.ts';
+import { attempt, namesIn, PRIVATE_FILE, readJson, removeIdle, writeAtomically } from '../../platform/files.ts';
+import { nameFor } from '../../platform/hash.ts';
+import { locationsOf } from '../../platform/locations.ts';
+import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
+
+/**
+ * Calls that wait for the person, and the person's answers. Each is a file named by the call's identity and its state.
+ * Whoever renames a file away owns it, so of any number of calls that race for one approval, one gets it.
+ */
+
+const STATES = ['pending', 'approved', 'rejected'] as const;
+type RequestState = (typeof STATES)[number];
+
+export interface Request {
+  readonly v: 1;
+  /** The call's identity. */
+  readonly key: string;
+  readonly state: RequestState;
+  /** In milliseconds since 1970. */
+  readonly expires: number;
+  /** How long an answer will hold. */
+  readonly validMs: number;
+  /** The session that last made the call. */
+  readonly session?: string | undefined;
+  /** The identity of the effects that an approval confirms for that session, if it confirms any. */
+  readonly confirms?: string | undefined;
+  /** The call, and the verdict that held it. */
+  readonly record: VerdictRecord;
+  /** The call's whole input, which the record may have cut short. Secrets are redacted. */
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+/** A host hands each call to every hook of the gate that it has, and runs it only if none of them holds it. */
+export interface Delivery {
+  /** The same for all hooks that get one call, and different for the next call. */
+  readonly event: string;
+  /** Different for each of those hooks. */
+  readonly hook: string;
+}
+
+interface RequestStore {
+  /** The unexpired request for a call, if it is in this state. A damaged file is no request. */
+  find(key: string, state: RequestState): Request | undefined;
+  /** Removes a request and gives it, to one caller at most. */
+  take(key: string, state: RequestState): Request | undefined;
+  /** Spends an approval on one call. Each hook that the call is delivered to gets it, once. */
+  spend(key: string, delivery?: Delivery): Request | undefined;
+  put(request: Request): void;
+  /** All unexpired requests, oldest first. */
+  list(): Request[];
+}
+
+/** How long a call waits for an answer, and the longest that an answer can hold. */
+export const PENDING_MS = DAY_MS;
+const REQUEST_BYTES = 16 * MIB;
+const ID_LENGTH = 12;
+
+/** What the person types. The same call always has the same id. */
+export function idOf(key: string): string {
+  return key.slice(0, ID_LENGTH);
+}
+
+export function openRequests(home: string): RequestStore {
+  const folder = locationsOf(home).approvals;
+  const fileOf = (key: string, state: RequestState): string => join(folder, `${key}.${state}.json`);
+  const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
+
+  function take(key: string, state: RequestState): Request | undefined {
+    const taken = join(folder, `${randomUUID()}.taken`);
+    attempt(() => renameSync(fileOf(key, state), taken));
+    const request = readRequest(taken, key, state);
+    attempt(() => rmSync(taken));
+    return request;
+  }
+
+  function share(key: string, { event, hook }: Delivery): Request | undefined {
+    const spent = join(folder, `${key}.${nameFor(event)}.spent`);
+    attempt(() => renameSync(fileOf(key, 'approved'), spent));
+    const approval = readRequest(spent, key, 'approved');
+    if (!approval) return undefined;
+    // A model may give two calls one id, so each hook signs for the approval. Its expiry tells it from a later one.
+    const receipt = `${spent}.${approval.expires}.${nameFor(hook)}`;
+    return attempt(() => {
+      writeFileSync(receipt, '', { flag: 'wx', mode: PRIVATE_FILE });
+      return approval;
+    });
+  }
+
+  return {
+    find,
+    take,
+    spend: (key, delivery) => (delivery ? share(key, delivery) : take(key, 'approved')),
+    put(request) {
+      writeAtomically(fileOf(request.key, request.state), JSON.stringify(request));
+      removeIdle(folder, PENDING_MS);
+    },
+    list() {
+      const requests = namesIn(folder).flatMap((name) => {
+        const [key = '', named] = name.split('.');
+        const state = STATES.find((known) => name.endsWith('.json') && known === named);
+        return (state && find(key, state)) ?? [];
+      });
+      return requests.sort((a, b) => a.record.time.localeCompare(b.record.time));
+    },
+  };
+}
+
+function readRequest(file: string, key: string, state: RequestState): Request | undefined {
+  const request = readJson<Request>(file, REQUEST_BYTES);
+  const isWhole =
+    request?.v === 1 &&
+    request.key === key &&
+    request.state === state &&
+    Number.isFinite(request.validMs) &&
+    isVerdictRecord(request.record ?? {});
+  return isWhole && Date.now() < request.expires ? request : undefined;
+}

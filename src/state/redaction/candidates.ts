@@ -1,0 +1,28 @@
+import type { Certainty } from '../../core/secrets/names.ts';
+import { type Part, partOf, textOf, type Word } from './words.ts';
+
+/** A part of a command that stands where a secret would. */
+export interface Candidate extends Part {
+  readonly certainty: Certainty;
+}
+
+export function sure(part: Part): Candidate {
+  return { ...part, certainty: 'sure' };
+}
+
+export function maybe(part: Part): Candidate {
+  return { ...part, certainty: 'maybe' };
+}
+
+export function isFlag({ text }: Word): boolean {
+  return /^--?[a-zA-Z\d]|^--$|^\/[a-zA-Z]+(?::|$)/.test(text);
+}
+
+/** What follows the first such sign, as in `user:password`. */
+export function after(sign: string, part: Part): Part[] {
+  const text = textOf(part);
+  const index = text.indexOf(sign);
+  const host = sign === '/' ? text.lastIndexOf('@') : -1;
+  if (index < 0 || text.startsWith('//', index + 1)) return [];
+  return [partOf(part.word, part.start + index + 1, host > index ? part.start + host : part.end)];
+}

@@ -1,0 +1,233 @@
+import { readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { isBuildOutput } from '../../analysis/files/build-output.ts';
+import { type Call, partsOf, subjectOf } from '../../core/call.ts';
+import { type Effect, type EffectOf, sharesFiles } from '../../core/effect.ts';
+import { covers, isPattern, overlaps, patternBase, segmentsOf } from '../../core/paths/glob.ts';
+import { isRecord } from '../../core/read-call.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import { KIB } from '../../core/text/units.ts';
+import { once } from '../../core/util/memo.ts';
+import { attempt, inspect, readRegularFile } from '../../platform/files.ts';
+import { sha256 } from '../../platform/hash.ts';
+import { toNative } from '../../platform/locations.ts';
+
+/** What a call that is about to run makes the session's own, keeps so, or takes from it. */
+
+export interface Claim {
+  /** A file, or a folder with all below it. */
+  readonly path: string;
+  /** A file that is older than this was moved there. Left out if the path is not the session's. */
+  readonly born?: number;
+  /** Of every text that the file may then hold, if the call says. */
+  readonly digests?: readonly string[];
+  /** Set if unsaved work is moved there, and the place would pass for scratch space. */
+  readonly holdsWork?: true;
+}
+
+/** The session's files before the call. */
+export interface Holdings {
+  /** The paths that earlier calls have claimed. */
+  paths(): Iterable<string>;
+  /** The claim by which a file is the session's now. */
+  claimOn(path: string): Claim | undefined;
+}
+
+type Write = EffectOf<'write'>;
+
+interface Going {
+  readonly call: Call;
+  readonly effects: readonly Effect[];
+  /** Those in the workspace and temp folders of this machine. */
+  readonly writes: readonly Write[];
+  readonly now: number;
+}
+
+/** A longer text is known by when it was written. */
+const DIGESTED_BYTES = 128 * KIB;
+const DIGEST_LENGTH = 32;
+const MAX_TEXTS = 8;
+const SAMPLED_LINES = 20;
+const MAX_CLAIMS = 500;
+const MAX_RENEWED_FILES = 2000;
+const UNSTASHING = ['pop', 'apply', 'branch'];
+
+/** Line ends are the host's to choose. */
+export function digestOf(text: string): string {
+  return sha256(text.replaceAll('\r\n', '\n').trimEnd()).slice(0, DIGEST_LENGTH);
+}
+
+export function textAt(path: string): string | undefined {
+  return readRegularFile(toNative(path), DIGESTED_BYTES)?.toString();
+}
+
+/** A later claim overrides an earlier one on the same path, or on a folder above it. */
+export function claimsOf(going: Going, holdings: Holdings): Claim[] {
+  const { call, effects, writes, now } = going;
+  const isMove = movesAmong(effects, writes);
+  const [moves, others] = [
+    writes.filter(isMove),
+    writes.filter((write) => !isMove(write)).map(withExactContent(going)),
+  ];
+  const claim = (path: string, born: number | undefined): Claim => ({
+    path,
+    born,
+    digests: born === undefined ? undefined : textsAfter(call, path, others)?.map(digestOf),
+  });
+  const added = new Set(others.flatMap(({ adds = [] }) => adds));
+  const changed = new Set(others.flatMap((write) => changedBy(write, holdings)));
+  for (const folder of outputFolders(effects, holdings)) (inspect(toNative(folder)) ? changed : added).add(folder);
+  // Noted so that later builds are watched.
+  const rules = others.map(({ target }) => target.real).filter((path) => isIgnoreFile(path) && !added.has(path));
+  const moved = new Set(
+    moves.flatMap(({ adds = [], target }) => (adds.length > 0 ? adds : [patternBase(target.real)])),
+  );
+  const claimed = once(() => new Set([...holdings.paths(), ...added, ...rules]));
+  const isClaimed = (path: string): boolean => pathAndFolders(path).some((each) => claimed().has(each));
+  // An edit in place gives a moved file a new time of birth.
+  const isUnmoved = (path: string): boolean => !pathAndFolders(path).some((each) => moved.has(each));
+  const work = writes.flatMap(({ adds = [], target, movesWork }) => {
+    if (!movesWork) return [];
+    return adds.length > 0 || isPattern(target.real) ? adds : target.real;
+  });
+  return [
+    ...[...added]
+      .filter(isUnmoved)
+      .slice(0, MAX_CLAIMS)
+      .map((path) => claim(path, now)),
+    // A folder that is no longer all the session's keeps its claim, which the changed files do not bear out.
+    ...[...changed]
+      .filter(isClaimed)
+      .filter(isUnmoved)
+      .map((path) => claim(path, bornOf(path, holdings)))
+      .filter(({ path, born }) => born !== undefined || inspect(toNative(path))?.isFile()),
+    ...[...moved].filter(isClaimed).map((path) => ({ path })),
+    ...work.map((path): Claim => ({ path, holdsWork: true })),
+  ];
+}
+
+export function pathAndFolders(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === path ? [] : [path, ...pathAndFolders(folder)];
+}
+
+/**
+ * Tells the writes that may hold what the call takes away elsewhere, as those of `mv`, `gzip` and `cp a b && rm a` do, and
+ * those that change a file which it may bring back from the stash.
+ */
+function movesAmong(effects: readonly Effect[], writes: readonly Write[]): (write: Write) => boolean {
+  // Emptying a file is reported as a delete too.
+  const written = new Set(writes.map(({ target }) => target.real));
+  const deletes = effects.filter((effect): effect is EffectOf<'delete'> => effect.kind === 'delete');
+  const removals = deletes.filter(({ target }) => !written.has(target.real));
+  if (removals.some(({ loss }) => loss === 'unsaved')) return () => true;
+  const movers = new Set(removals.map(({ invocation }) => invocation));
+  const unstashes = effects.some(
+    (effect) =>
+      effect.kind === 'git' &&
+      effect.what === 'git stash' &&
+      effect.invocation.args.some((word) => UNSTASHING.includes(word)),
+  );
+  return ({ invocation, mode }) => movers.has(invocation) || (unstashes && mode !== 'replace');
+}
+
+/** Analysis only sketches what most programs print. Text is exact if a tool or `cp` writes it, or the command spells it out. */
+function withExactContent({ call, effects }: Going): (write: Write) => Write {
+  const subject = subjectOf(call);
+  const listsNames = effects.some((effect) => effect.kind === 'read' && effect.access === 'names');
+  return (write) => {
+    const isSpeltOut = (): boolean =>
+      !listsNames && !write.content?.split('\n', SAMPLED_LINES).some((line) => !subject.includes(line));
+    return ['Write', 'cp'].includes(write.invocation.program) || isSpeltOut()
+      ? write
+      : { ...write, content: undefined };
+  };
+}
+
+/** What a write changes that exists: the path that it names, and the claimed ones that it reaches. */
+function changedBy({ target: { real }, mode }: Write, holdings: Holdings): string[] {
+  const stats = inspect(toNative(real));
+  if (stats?.isFile()) return [real];
+  if (!(stats || isPattern(real)) || mode === 'create' || mode === 'append') return [];
+  const mayReach = (path: string): boolean => {
+    const isFolder = inspect(toNative(path))?.isDirectory();
+    return isFolder !== undefined && (isFolder || reaches(real, path));
+  };
+  return [...holdings.paths()].filter((path) => overlaps(real, path) && mayReach(path));
+}
+
+/**
+ * The output folders, named in an ignore file that the session wrote, that the project's tooling may now fill. Such a rule
+ * makes nothing build output, but a folder that the session's build has made is its own.
+ */
+function outputFolders(effects: readonly Effect[], holdings: Holdings): string[] {
+  const folders = effects.flatMap((effect) =>
+    effect.kind === 'run' && effect.code === 'project' && sharesFiles(effect.place) ? effect.invocation.cwd : [],
+  );
+  if (folders.length === 0) return [];
+  return [...holdings.paths()].filter(isIgnoreFile).flatMap((path) => {
+    const names = (textAt(path) ?? '').match(/(?<=^\/?)\w+(?=\/?\s*$)/gm)?.filter(isBuildOutput) ?? [];
+    return folders.filter(isLiteral).flatMap((folder) => names.map((name) => posix.join(folder, name)));
+  });
+}
+
+function isIgnoreFile(path: string): boolean {
+  return path.endsWith('/.gitignore');
+}
+
+/** When the oldest file at or below a path was claimed; `undefined` unless all of them are still the session's. */
+function bornOf(top: string, holdings: Holdings): number | undefined {
+  const pending = [top];
+  let born = Date.now();
+  for (const path of pending) {
+    const isFolder = inspect(toNative(path))?.isDirectory();
+    const names = isFolder ? attempt(() => readdirSync(toNative(path))) : [];
+    const claimed = isFolder ? born : holdings.claimOn(path)?.born;
+    if (!names || claimed === undefined || pending.length + names.length > MAX_RENEWED_FILES) return undefined;
+    born = Math.min(born, claimed);
+    pending.push(...names.map((name) => `${path}/${name}`));
+  }
+  return born;
+}
+
+function reaches(pattern: string, path: string): boolean {
+  return covers(segmentsOf(pattern), segmentsOf(path));
+}
+
+/** Every text that a file may hold once some or all of the writes are done; `undefined` if that cannot be told. */
+function textsAfter(call: Call, path: string, writes: readonly Write[]): string[] | undefined {
+  const before = inspect(toNative(path)) ? textAt(path) : '';
+  const reaching = writes.filter(({ target, mode }) =>
+    target.real === path ? true : mode !== 'create' && reaches(target.real, path),
+  );
+  if (reaching.length === 0) return undefined;
+  let texts = [before];
+  for (const write of reaching) {
+    if (write.target.real !== path || texts.length > MAX_TEXTS) return undefined;
+    texts = [...new Set([...texts, ...texts.map((text) => (text === undefined ? text : written(call, write, text)))])];
+  }
+  const isKnown = (text: string | undefined): text is string =>
+    text !== undefined && text.length <= DIGESTED_BYTES && isLiteral(text);
+  return texts.every(isKnown) ? texts : undefined;
+}
+
+function written(call: Call, { mode, content, target, invocation }: Write, before: string): string | undefined {
+  if (mode === 'attributes' || (mode === 'create' && invocation.program === 'touch')) return before;
+  if (mode === 'append') return content === undefined ? undefined : before + content;
+  if (mode !== 'edit') return content;
+  const [part, other] = partsOf(call).filter(
+    ({ input }) => typeof input.file_path === 'string' && posix.resolve(call.cwd, input.file_path) === target.path,
+  );
+  if (!part || other) return undefined;
+  const edits: readonly unknown[] = Array.isArray(part.input.edits) ? part.input.edits : [part.input];
+  return edits.reduce<string | undefined>((text, edit) => (text === undefined ? text : edited(text, edit)), before);
+}
+
+/** Where the old text is not there just once, hosts differ in what they do. */
+function edited(text: string, edit: unknown): string | undefined {
+  const { old_string: old, new_string: replacement, replace_all: isAll } = isRecord(edit) ? edit : {};
+  if (typeof old !== 'string' || typeof replacement !== 'string') return undefined;
+  if (old === '') return text === '' ? replacement : undefined;
+  const pieces = text.split(old);
+  return pieces.length === 2 || (isAll && pieces.length > 2) ? pieces.join(replacement) : undefined;
+}

@@ -1,0 +1,79 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Call } from '../../core/call.ts';
+import type { Effect } from '../../core/effect.ts';
+import type { CallResult } from '../../core/observation.ts';
+import type { ContainerChange, OwnContainer } from '../../core/running.ts';
+import { MIB } from '../../core/text/units.ts';
+import { attempt, inspect, readJson, removeIdle, writeAtomically } from '../../platform/files.ts';
+import { nameFor } from '../../platform/hash.ts';
+import { appendRecord, readRecords } from '../../platform/json-lines.ts';
+import { locationsOf } from '../../platform/locations.ts';
+import { type Expectation, expectationOf, provenBy } from './container-proof.ts';
+import { SESSION_KEPT_MS } from './session.ts';
+
+/**
+ * The containers that a session has created. A call that goes ahead leaves what it is expected to create, and its result
+ * settles that. What cannot be stored is not the session's.
+ */
+
+interface ContainerRecord extends Pick<ContainerChange, 'removes'> {
+  readonly v: 1;
+  readonly type: 'containers';
+  readonly created?: readonly OwnContainer[];
+}
+
+export function readOwnContainers(home: string, { session }: Call): OwnContainer[] {
+  if (session === undefined) return [];
+  return readRecords<ContainerRecord>(logOf(home, session), 'containers').reduce<OwnContainer[]>(
+    (own, { removes = [], created = [] }) => [
+      ...own.filter(({ keys }) => removes !== 'all' && !keys.some((key) => removes.includes(key))),
+      ...created,
+    ],
+    [],
+  );
+}
+
+/** For a call that may go ahead. A name that it frees is no longer the session's, as anybody may take it next. */
+export function noteContainers(home: string, call: Call, effects: readonly Effect[]): void {
+  const { session } = call;
+  const changes = effects.flatMap((effect) => (effect.kind === 'service' && effect.containers) || []);
+  if (session === undefined || changes.length === 0) return;
+  const log = logOf(home, session);
+  try {
+    for (const { removes = [] } of inspect(log) ? changes : []) if (removes.length > 0) append(log, { removes });
+    const expectation = expectationOf(call, effects);
+    if (expectation) writeAtomically(expectationFile(log, call), JSON.stringify(expectation));
+    removeIdle(locationsOf(home).containers, SESSION_KEPT_MS);
+  } catch {
+    attempt(() => rmSync(log));
+  }
+}
+
+export function confirmContainers(home: string, call: Call, result: CallResult): void {
+  const { session, input } = call;
+  if (session === undefined || !/docker|podman/.test(String(input.command))) return;
+  const log = logOf(home, session);
+  const file = expectationFile(log, call);
+  const expectation = readJson<Expectation>(file, MIB);
+  if (!expectation) return;
+  attempt(() => {
+    rmSync(file);
+    const created = provenBy(expectation, result);
+    if (created.length > 0) append(log, { created });
+  });
+}
+
+function append(log: string, change: Omit<ContainerRecord, 'v' | 'type'>): void {
+  const record: ContainerRecord = { v: 1, type: 'containers', ...change };
+  appendRecord(log, record);
+}
+
+function logOf(home: string, session: string): string {
+  return join(locationsOf(home).containers, `${nameFor(session)}.jsonl`);
+}
+
+/** The folder is no part of the name: a result comes with the one that the call has left the shell in. */
+function expectationFile(log: string, { input }: Call): string {
+  return log.replace(/jsonl$/, `${nameFor(String(input.command))}.json`);
+}

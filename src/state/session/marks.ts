@@ -1,0 +1,162 @@
+import { randomUUID } from 'node:crypto';
+import { rmdirSync, rmSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Provenance } from '../../core/effect.ts';
+import { foldPath } from '../../core/paths/path.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import { DAY_MS, KIB } from '../../core/text/units.ts';
+import {
+  attempt,
+  inspect,
+  inspectStrictly,
+  isMissing,
+  namesIn,
+  readJson,
+  writeAtomically,
+} from '../../platform/files.ts';
+import { nameFor } from '../../platform/hash.ts';
+import { locationsOf, PLATFORM, toNative } from '../../platform/locations.ts';
+
+/**
+ * The store of marks. Each marked path has a folder named by its hash, so a look-up costs the same however many there
+ * are. Each mark is a file that never changes, so hooks need no lock. Its name tells its kind, which damage cannot hide.
+ */
+
+/** `edited` is for what an agent has put among the person's skills, or into build output. */
+export type MarkKind = Provenance | 'adopted' | 'edited';
+
+export interface Mark {
+  readonly v: 1;
+  /** It may hold holes and glob characters. */
+  readonly path: string;
+  /** In milliseconds since 1970. */
+  readonly time: number;
+  /** Set if the mark is only for files that arrived from then on, and not for all that `path` takes in. */
+  readonly since?: number | undefined;
+}
+
+export interface StoredMark {
+  readonly file: string;
+  readonly kind: MarkKind;
+  /** `undefined` if the file is damaged. */
+  readonly mark: Mark | undefined;
+}
+
+interface MarkStore {
+  /** Whether anything was ever marked. It throws if the store is there but cannot be read. */
+  exists(): boolean;
+  /** The marks whose anchor is this very path. */
+  at(anchor: string): StoredMark[];
+  all(): StoredMark[];
+  /** Adds marks, each in place of an earlier one of its kind and path. It throws if they cannot all be kept. */
+  add(marks: readonly (readonly [MarkKind, Mark])[]): void;
+  remove(stored: StoredMark): void;
+  /** Drops the marks of paths that are gone, unless that was done in the last day. */
+  tidy(): void;
+}
+
+const MOST_PATHS = 10_000;
+/** A call may wait this long for approval before it creates the path that was marked for it. */
+const GRACE_MS = DAY_MS;
+const MARK_BYTES = 64 * KIB;
+const MARK_NAME = /^(downloaded|credential|adopted|edited)\.[\w-]+\.json$/;
+const LAST_SWEEP = 'swept';
+
+/** The text of a path before its first unknown part and after its last, or `undefined` if all of it is known. */
+export function knownEnds(path: string): { readonly head: string; readonly tail: string } | undefined {
+  const isOpen = (character: string): boolean => '*?[]'.includes(character) || !isLiteral(character);
+  const characters = path.split('');
+  const first = characters.findIndex(isOpen);
+  return first < 0 ? undefined : { head: path.slice(0, first), tail: path.slice(characters.findLastIndex(isOpen) + 1) };
+}
+
+/** The path itself, or the deepest folder of it that is known. */
+function anchorOf(path: string): string {
+  const ends = knownEnds(path);
+  return ends ? posix.dirname(`${ends.head}.`) : path;
+}
+
+export function openMarks(home: string): MarkStore {
+  const root = locationsOf(home).provenance;
+  const folderOf = (anchor: string): string => join(root, nameFor(foldPath(anchor, PLATFORM)));
+  const all = (): StoredMark[] =>
+    namesIn(root).flatMap((name) => (name.startsWith(LAST_SWEEP) ? [] : marksIn(join(root, name))));
+
+  function sweep(): void {
+    for (const stored of all()) {
+      const { mark } = stored;
+      if (mark && Date.now() - mark.time > GRACE_MS && isGone(anchorOf(mark.path))) remove(stored);
+    }
+    writeAtomically(join(root, LAST_SWEEP), '');
+  }
+
+  function addOne(kind: MarkKind, mark: Mark): void {
+    const folder = folderOf(anchorOf(mark.path));
+    const earlier = marksIn(folder).filter(
+      (stored) =>
+        stored.kind === kind &&
+        stored.mark?.path === mark.path &&
+        (stored.mark.since === undefined) === (mark.since === undefined),
+    );
+    const since = mark.since && Math.min(mark.since, ...earlier.map((stored) => stored.mark?.since ?? mark.time));
+    const write = (): void =>
+      writeAtomically(join(folder, `${kind}.${randomUUID()}.json`), JSON.stringify({ ...mark, since }));
+    try {
+      write();
+    } catch (error) {
+      // Another hook can remove the folder in the moment when it is empty.
+      if (!isMissing(error)) throw error;
+      write();
+    }
+    earlier.forEach(remove);
+  }
+
+  return {
+    exists: () => isFolder(root),
+    at: (anchor) => marksIn(folderOf(anchor)),
+    all,
+    add(marks) {
+      const isFull = (): boolean => namesIn(root).length + marks.length > MOST_PATHS;
+      if (isFull()) sweep();
+      if (isFull() && marks.some(([kind]) => kind !== 'adopted')) {
+        throw new Error(`no more than ${MOST_PATHS} paths can be marked; adopt or delete old downloads`);
+      }
+      for (const [kind, mark] of marks) addOne(kind, mark);
+    },
+    remove,
+    tidy() {
+      if (isFolder(root) && Date.now() - (inspect(join(root, LAST_SWEEP))?.mtimeMs ?? 0) > GRACE_MS) sweep();
+    },
+  };
+}
+
+/** `false` only if nothing is there. A store that cannot be read must not pass for an empty one. */
+function isFolder(path: string): boolean {
+  const stats = inspectStrictly(path);
+  if (stats && !stats.isDirectory()) throw new Error(`${path} should be a folder; move it away`);
+  return stats !== undefined;
+}
+
+function isGone(path: string): boolean {
+  return attempt(() => inspectStrictly(toNative(path)) === undefined) ?? false;
+}
+
+function marksIn(folder: string): StoredMark[] {
+  if (!isFolder(folder)) return [];
+  return namesIn(folder).flatMap((name) => {
+    const kind = name.match(MARK_NAME)?.[1] as MarkKind | undefined;
+    const file = join(folder, name);
+    return kind ? [{ file, kind, mark: readMark(file) }] : [];
+  });
+}
+
+function readMark(file: string): Mark | undefined {
+  const mark = readJson<Mark>(file, MARK_BYTES);
+  const isWhole = mark?.v === 1 && typeof mark.path === 'string' && [mark.time, mark.since ?? 0].every(Number.isFinite);
+  return isWhole ? mark : undefined;
+}
+
+function remove({ file }: StoredMark): void {
+  rmSync(file, { force: true });
+  attempt(() => rmdirSync(join(file, '..')));
+}
