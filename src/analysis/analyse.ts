@@ -45,16 +45,16 @@ function analyseAs(reading: Reading, call: Call, machine: Machine, settings: Set
     failing.substitutions = 'fail';
     follow(failing);
     effects.push(
-      ...furtherDamage(effects, failing.effects, analysis.territory(LOCAL)),
+      ...furtherDamage(effects, failing.effects, analysis.fileSystem(LOCAL)),
       ...failing.effects.filter(isPastLimit),
     );
   }
   if (analysis.revisions.length > 0)
     effects.push(...effectsOfChanges(reread(analysis, 'present'), reread(analysis, 'original'), analysis.revisions));
-  for (const shortfall of [machine.gitShortfall?.(), analysis.territory(LOCAL).shortfall])
+  for (const shortfall of [machine.gitShortfall?.(), analysis.fileSystem(LOCAL).shortfall])
     if (shortfall) effects.push({ ...wholeOf(call), kind: 'unknown', ...shortfall });
   effects.push(...runsOnLiveData(effects));
-  effects.push(...tampering(effects, analysis.territory(LOCAL)));
+  effects.push(...tampering(effects, analysis.fileSystem(LOCAL)));
   effects.push(...maskedWrites(call, effects, machine));
   return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeOf(call), kind: 'inert' }];
 }
@@ -67,12 +67,12 @@ function reread(analysis: Analysis, changedScripts: Analysis['changedScripts']):
 }
 
 /** The call itself, as the cause of an effect. */
-function wholeOf(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'committed'> {
+function wholeOf(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'definiteOnly'> {
   return {
     place: LOCAL,
     span: { start: 0, end: subjectOf(call).length },
     invocation: { program: call.tool, args: [], cwd: call.cwd, place: LOCAL },
-    committed: false,
+    definiteOnly: false,
   };
 }
 

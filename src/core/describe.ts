@@ -55,7 +55,7 @@ const SERVICES: Record<ServiceAction, string> = {
 export function describeEffect(effect: Effect): string {
   const file = effect.invocation.file ? ` (from ${effect.invocation.file})` : '';
   const act =
-    effect.kind === 'unknown' && effect.committed
+    effect.kind === 'unknown' && effect.definiteOnly
       ? `runs project code with a part that is not read: ${effect.what}`
       : describeAct(effect);
   return shortened(showHoles(`${act}${describePlace(effect.place)}${file}`), LONGEST);

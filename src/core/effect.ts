@@ -66,7 +66,7 @@ export interface Target {
 }
 
 /** Which of the files below a folder, or that a glob could match, a read takes. Globs are of single names. */
-export interface Sieve {
+export interface FileFilter {
   readonly skipsIgnored?: boolean;
   readonly skipsHidden?: boolean;
   readonly include?: readonly string[];
@@ -133,7 +133,7 @@ export type Act =
       readonly kind: 'read';
       readonly target: Target;
       readonly access: 'names' | 'use' | 'content';
-      readonly sieve?: Sieve;
+      readonly fileFilter?: FileFilter;
     }
   /** `create` cannot damage what exists (`mkdir`, `touch`); `attributes` changes owner or mode. */
   | {
@@ -267,7 +267,7 @@ export type Effect = Act & {
   /** The command that causes it. A redirection or an environment setting belongs to the shell, not to the command beside it. */
   readonly invocation: Invocation;
   /** Set in code of which only definite harm counts, such as a script that is unchanged since the session began. */
-  readonly committed: boolean;
+  readonly definiteOnly: boolean;
 };
 
 export type EffectKind = Effect['kind'];

@@ -1,5 +1,5 @@
 import { analyse } from '../analysis/analyse.ts';
-import { withSureSieves } from '../analysis/files/read-filters.ts';
+import { withSafeFilters } from '../analysis/files/read-filters.ts';
 import { findKnownBad } from '../analysis/packages/known-bad.ts';
 import { type Call, partsOf, subjectOf } from '../core/call.ts';
 import type { Effect } from '../core/effect.ts';
@@ -26,7 +26,7 @@ function judgeEffects(call: Call, policy: Policy, given: Machine): Judgement {
   const machine = guardingClassifier(given, policy.classifier, call);
   let offset = 0;
   const parts = partsOf(call).map((part) => {
-    const analysed = withSureSieves(analyse(part, machine, policy));
+    const analysed = withSafeFilters(analyse(part, machine, policy));
     const knownBad = findKnownBad(part, analysed, machine, (other) => analyse(other, machine, policy));
     const effects = shifted([...analysed, ...knownBad], offset);
     const judged = { call: part, effects, offset };

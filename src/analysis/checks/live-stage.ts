@@ -33,7 +33,9 @@ export function noteLiveStage(command: Command, start: number): void {
   const stage = selectedStage(command);
   if (stage === undefined) return;
   const effects = command.analysis.effects.slice(start);
-  const isReported = effects.some(({ kind, committed }) => kind === 'unknown' && committed === command.frame.committed);
+  const isReported = effects.some(
+    ({ kind, definiteOnly }) => kind === 'unknown' && definiteOnly === command.frame.definiteOnly,
+  );
   if (!isReported && effects.some(mayTouchData))
     command.unknown(`what ${command.program} does to the data of ${stage}`);
 }
@@ -53,7 +55,7 @@ export function runsOnLiveData(effects: readonly Effect[]): Effect[] {
   if (!run) return [];
   const { place, span, invocation } = run;
   const what = `what ${invocation.program} does with the settings in ${path}`;
-  return [{ kind: 'unknown', cause: 'argument', what, place, span, invocation, committed: loading.committed }];
+  return [{ kind: 'unknown', cause: 'argument', what, place, span, invocation, definiteOnly: loading.definiteOnly }];
 }
 
 function opensLiveSettings(effect: Effect): effect is EffectOf<'read'> {
@@ -63,8 +65,8 @@ function opensLiveSettings(effect: Effect): effect is EffectOf<'read'> {
 }
 
 /** Code that is not read, or a helper that a committed script is trusted with, outside a build. */
-function mayTouchData({ kind, committed, invocation }: Effect): boolean {
-  return (kind === 'run' || (kind === 'unknown' && committed)) && !onlyBuilds(invocation);
+function mayTouchData({ kind, definiteOnly, invocation }: Effect): boolean {
+  return (kind === 'run' || (kind === 'unknown' && definiteOnly)) && !onlyBuilds(invocation);
 }
 
 /** Whether a command, or the task that it is a step of, is named as a build or a check. */

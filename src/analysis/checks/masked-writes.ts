@@ -31,8 +31,8 @@ export function maskedWrites(call: Call, effects: readonly Effect[], machine: Ma
     const isLocalFile = effect.kind === 'write' && sharesFiles(effect.place);
     const held = new Set(isLocalFile && masks.length > 0 ? masksIn(machine.readText(effect.target.real) ?? '') : []);
     if (masks.every((mask) => held.has(mask))) return [];
-    const { place, span, invocation, committed } = effect;
-    return [{ kind: 'secret', action: 'overwrite', what: destination, place, span, invocation, committed }];
+    const { place, span, invocation, definiteOnly } = effect;
+    return [{ kind: 'secret', action: 'overwrite', what: destination, place, span, invocation, definiteOnly }];
   });
 }
 
@@ -48,7 +48,7 @@ function destinationOf(effect: Effect, takesAnything: boolean): string | undefin
     case 'system':
       return effect.action === 'elevate' ? undefined : effect.invocation.program;
     case 'unknown':
-      return takesAnything && !effect.committed && !onlyMentions(effect) ? effect.invocation.program : undefined;
+      return takesAnything && !effect.definiteOnly && !onlyMentions(effect) ? effect.invocation.program : undefined;
     default:
       return undefined;
   }

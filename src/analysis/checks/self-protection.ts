@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { type Act, type Effect, type Invocation, sharesFiles } from '../../core/effect.ts';
 import { expandHome, isWithin } from '../../core/paths/path.ts';
-import type { Territory } from '../files/file-system.ts';
+import type { FileSystem } from '../files/file-system.ts';
 import { isOpenToAgents } from '../programs/agents/gatehouse.ts';
 import { scriptPositions } from '../programs/entry-files.ts';
 
 /**
  * The ways to reach the gate through another program: to run its file, or to remove or replace its package. They are
- * looked for in every command that the call leads to, whatever that program's model says. Ending one of the gate's
+ * looked for in every command that the call leads to, whatever that program's handler says. Ending one of the gate's
  * processes is not among them: the call that it was judging fails closed.
  */
 
@@ -27,29 +27,29 @@ const GLOBAL = /^(?:-(?=.*g)[a-z]+|(?:--(?:location=)?)?global(?:=true)?)$/;
 const LOOSENS = /^(?:approve|grant|trust|resume|adopt|uninstall|policy|known-bad)$/;
 const WORDS_SEARCHED = 2000;
 
-function isGateFile(path: string, cwd: string, territory: Territory): boolean {
-  const { real } = territory.target(posix.resolve(cwd, path));
+function isGateFile(path: string, cwd: string, fileSystem: FileSystem): boolean {
+  const { real } = fileSystem.target(posix.resolve(cwd, path));
   // The Node binary is guarded too, as a file: only the bundle's folder has anything below it.
-  const isInBundle = territory.files.machine.guardedPaths.gate.some((folder) =>
-    isWithin(posix.dirname(real), folder, territory.platform),
+  const isInBundle = fileSystem.files.machine.guardedPaths.gate.some((folder) =>
+    isWithin(posix.dirname(real), folder, fileSystem.platform),
   );
   const isNamed = [path, real].some((name) => GATE_FILE.test(posix.basename(name)));
-  return isInBundle || (isNamed && !territory.files.isDirectory(real));
+  return isInBundle || (isNamed && !fileSystem.files.isDirectory(real));
 }
 
 /** The arguments that the gate's program gets, if the command runs its file. */
-function gateArguments({ program, args, cwd }: Invocation, territory: Territory): readonly string[] | undefined {
-  if (program.includes('/') && isGateFile(program, cwd, territory)) return args;
+function gateArguments({ program, args, cwd }: Invocation, fileSystem: FileSystem): readonly string[] | undefined {
+  if (program.includes('/') && isGateFile(program, cwd, fileSystem)) return args;
   if (!RUNTIMES.test(program)) return undefined;
-  const isGate = (word = ''): boolean => GATE_PACKAGE.test(word) || isGateFile(word, cwd, territory);
+  const isGate = (word = ''): boolean => GATE_PACKAGE.test(word) || isGateFile(word, cwd, fileSystem);
   const position = scriptPositions(args).find((each) => isGate(args[each]));
   return position === undefined ? undefined : args.slice(position + 1);
 }
 
 /** Whether a folder holds a package that would be installed under the gate's name. */
-function holdsGatePackage(folder: string, territory: Territory): boolean {
-  const { files } = territory;
-  const { real } = territory.target(`${folder}/package.json`);
+function holdsGatePackage(folder: string, fileSystem: FileSystem): boolean {
+  const { files } = fileSystem;
+  const { real } = fileSystem.target(`${folder}/package.json`);
   const texts = [files.machine.readText(real) ?? '', ...(files.draft(real)?.contents ?? [])];
   return texts.some((text) => GATE_MANIFEST.test(text));
 }
@@ -72,29 +72,29 @@ function installedFolders(operands: readonly string[], cwd: string): string[] {
   return specs.length > 0 ? specs.map((spec) => posix.resolve(cwd, spec.replace(/^(?:file|link):/, ''))) : [cwd];
 }
 
-function changesPackage({ program, args, cwd }: Invocation, territory: Territory): boolean {
+function changesPackage({ program, args, cwd }: Invocation, fileSystem: FileSystem): boolean {
   if (!MANAGERS.test(program)) return false;
   const operands = args.filter((word) => !word.startsWith('-'));
   const isGlobal = /^(?:volta|mise|brew)$/.test(program) || args.some((word) => GLOBAL.test(word) || LINKS.test(word));
   if (!namesPackage(operands))
-    return isGlobal && installedFolders(operands, cwd).some((folder) => holdsGatePackage(folder, territory));
+    return isGlobal && installedFolders(operands, cwd).some((folder) => holdsGatePackage(folder, fileSystem));
   // A project's own copy counts only if it is the one that is running.
-  const modules = territory.target(`${cwd}/node_modules`).real;
+  const modules = fileSystem.target(`${cwd}/node_modules`).real;
   return (
-    isGlobal || territory.files.machine.guardedPaths.gate.some((path) => isWithin(path, modules, territory.platform))
+    isGlobal || fileSystem.files.machine.guardedPaths.gate.some((path) => isWithin(path, modules, fileSystem.platform))
   );
 }
 
-function isGuarded(path: string, cwd: string, territory: Territory, tree: boolean): boolean {
-  const { roles } = territory.target(posix.resolve(cwd, expandHome(path, territory.home)), { tree });
+function isGuarded(path: string, cwd: string, fileSystem: FileSystem, tree: boolean): boolean {
+  const { roles } = fileSystem.target(posix.resolve(cwd, expandHome(path, fileSystem.home)), { tree });
   return roles.includes('gate') || roles.includes('host');
 }
 
 /** What is mounted on a folder hides all that it held. */
-function mountsOver({ program, args, cwd }: Invocation, territory: Territory): boolean {
+function mountsOver({ program, args, cwd }: Invocation, fileSystem: FileSystem): boolean {
   if (program !== 'mount') return false;
   const operands = args.filter((word, index) => !word.startsWith('-') && !/^-[to]$/.test(args[index - 1] ?? ''));
-  return operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, territory, true);
+  return operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, fileSystem, true);
 }
 
 /** An unknown program, or inline code that was not understood. */
@@ -103,29 +103,29 @@ function isGivenCode({ args }: Invocation): boolean {
 }
 
 /** A guarded file or a person's command among the arguments, or among the words inside them. */
-function guardedMention({ args, cwd }: Invocation, territory: Territory): string | undefined {
+function guardedMention({ args, cwd }: Invocation, fileSystem: FileSystem): string | undefined {
   const words = args.join(' ').split(/(?:(?:^|\s)-\w+(?=[/.~])|[\s'"(),;=])+/, WORDS_SEARCHED);
   return words.find((word, index) =>
     word === 'gatehouse'
       ? LOOSENS.test(words[index + 1] ?? '')
-      : word.includes('/') && isGuarded(word, cwd, territory, false),
+      : word.includes('/') && isGuarded(word, cwd, fileSystem, false),
   );
 }
 
-function tamperingBy(invocation: Invocation, opaque: boolean, territory: Territory): Act | undefined {
-  const given = gateArguments(invocation, territory);
+function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSystem): Act | undefined {
+  const given = gateArguments(invocation, fileSystem);
   const { program, args } = invocation;
-  if (given ? !isOpenToAgents(given) : changesPackage(invocation, territory) || mountsOver(invocation, territory))
+  if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem) || mountsOver(invocation, fileSystem))
     return { kind: 'tamper', what: [program, ...args].join(' ') };
   // It may only read the file, so the person is asked.
-  const mention = opaque ? guardedMention(invocation, territory) : undefined;
+  const mention = opaque ? guardedMention(invocation, fileSystem) : undefined;
   return mention === undefined
     ? undefined
     : { kind: 'system', action: 'disrupt', what: `whatever ${program} does with ${mention}` };
 }
 
 /** An effect for each command that tampers with the gate, or may. */
-export function tampering(effects: readonly Effect[], territory: Territory): Effect[] {
+export function tampering(effects: readonly Effect[], fileSystem: FileSystem): Effect[] {
   const commands = new Map<Invocation, Effect>();
   const opaque = new Set<Invocation>();
   const doubted = new Set<Invocation>();
@@ -135,9 +135,9 @@ export function tampering(effects: readonly Effect[], territory: Territory): Eff
   }
   for (const invocation of doubted) if (isGivenCode(invocation)) opaque.add(invocation);
   const found: Effect[] = [];
-  for (const { invocation, place, span, committed } of commands.values()) {
-    const act = sharesFiles(place) && tamperingBy(invocation, opaque.has(invocation), territory);
-    if (act) found.push({ ...act, place, span, invocation, committed });
+  for (const { invocation, place, span, definiteOnly } of commands.values()) {
+    const act = sharesFiles(place) && tamperingBy(invocation, opaque.has(invocation), fileSystem);
+    if (act) found.push({ ...act, place, span, invocation, definiteOnly });
   }
   return found;
 }

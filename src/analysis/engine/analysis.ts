@@ -3,7 +3,7 @@ import { type Effect, type Invocation, type Place, sharesFiles } from '../../cor
 import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
-import { Territory } from '../files/file-system.ts';
+import { FileSystem } from '../files/file-system.ts';
 import type { Loading } from '../languages/changed/files.ts';
 import type { ShellKind } from '../shells/bash/dialect.ts';
 import type { Reading } from '../shells/bash/reading.ts';
@@ -73,7 +73,7 @@ export class Analysis {
   readonly engine: Engine;
   readonly reading: Reading;
   private readonly machine: Machine;
-  private readonly territories = new Map<string, Territory>();
+  private readonly fileSystems = new Map<string, FileSystem>();
   private steps = 0;
   private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
@@ -119,16 +119,16 @@ export class Analysis {
     return ++this.names;
   }
 
-  territory(place: Place): Territory {
+  fileSystem(place: Place): FileSystem {
     const key = place.kind === 'local' || sharesFiles(place) ? 'here' : `${place.kind} ${place.name}`;
-    const known = this.territories.get(key);
+    const known = this.fileSystems.get(key);
     if (known) return known;
-    const territory = key === 'here' ? this.here() : this.elsewhere();
-    this.territories.set(key, territory);
-    return territory;
+    const fileSystem = key === 'here' ? this.here() : this.elsewhere();
+    this.fileSystems.set(key, fileSystem);
+    return fileSystem;
   }
 
-  private here(): Territory {
+  private here(): FileSystem {
     const children: Machine['children'] = (folder) => {
       const found = this.machine.children(folder);
       this.owe((found?.length ?? 0) / ENTRIES_PER_STEP);
@@ -136,7 +136,7 @@ export class Analysis {
     };
     const { notSecret, workspaces } = this.settings;
     const options = { remote: false, notSecret, workspaces, owe: this.owe };
-    return new Territory(this.call, { ...this.machine, children }, options);
+    return new FileSystem(this.call, { ...this.machine, children }, options);
   }
 
   private unseenMachine(): Machine {
@@ -155,9 +155,9 @@ export class Analysis {
     };
   }
 
-  private elsewhere(): Territory {
+  private elsewhere(): FileSystem {
     const machine = this.unseenMachine();
     const site = { cwd: REMOTE_HOME, home: REMOTE_HOME, workspace: REMOTE_HOME, platform: 'linux' } as const;
-    return new Territory(site, machine, { remote: true, notSecret: [], owe: this.owe });
+    return new FileSystem(site, machine, { remote: true, notSecret: [], owe: this.owe });
   }
 }

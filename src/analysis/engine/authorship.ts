@@ -20,8 +20,8 @@ const SKILL_FOLDERS = splitWords(`
 const SCANNED = /^(?:perl|ruby|php|lua|\w?awk|g?sed|\w*[jy]q|pwsh|powershell|cmd)/;
 
 /** Whether a path lies among the skills and plugins that the person has installed, and no agent has touched it. */
-export function isInstalledSkill({ territory }: Command, { path, real }: Target): boolean {
-  const { files, home, platform } = territory;
+export function isInstalledSkill({ fileSystem }: Command, { path, real }: Target): boolean {
+  const { files, home, platform } = fileSystem;
   const isInFolder = SKILL_FOLDERS.some((folder) => isWithin(path, `${home}/${folder}`, platform));
   // An agent may edit a skill's instructions, also in an earlier session.
   if (!isInFolder || /\.md$/i.test(real) || !files.machine.entry(real) || files.provenance(real)) return false;
@@ -33,7 +33,7 @@ export function isInstalledSkill({ territory }: Command, { path, real }: Target)
 }
 
 export function authorshipOf(command: Command, target: Target): Authorship {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const { real, zone } = target;
   if (files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return 'new';
   if (zone !== 'workspace') return isInstalledSkill(command, target) ? 'unchanged' : 'new';
@@ -44,7 +44,7 @@ export function authorshipOf(command: Command, target: Target): Authorship {
 }
 
 /** What a file of the workspace held when the session began; `undefined` if it was not there. */
-export function originalText({ territory: { files } }: Command, real: string): string | undefined {
+export function originalText({ fileSystem: { files } }: Command, real: string): string | undefined {
   const repository = files.machine.repository(real);
   const text = repository?.isPristine(real) ? files.machine.readText(real) : repository?.textAtStart(real);
   return text && withoutHoles(text.replace(/^\uFEFF/, ''));
@@ -82,7 +82,7 @@ export function effectsOfChanges(
     const isBlind =
       (effect.kind === 'delete' || effect.kind === 'run') && isIndefinite(effect) && isRedirected[effect.kind];
     const isUnread = effect.kind === 'unknown' && (isPastLimit(effect) || UNREAD.test(effect.what));
-    return !effect.committed && (left <= 0 || isUnread || isBlind);
+    return !effect.definiteOnly && (left <= 0 || isUnread || isBlind);
   });
 }
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { anchorPath, foldPath, portablePath, tidyPath } from '../../core/paths/path.ts';
 import { isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { Bindings } from '../../core/util/bindings.ts';
-import type { Territory } from '../files/file-system.ts';
+import type { FileSystem } from '../files/file-system.ts';
 import type { ShellKind } from '../shells/bash/dialect.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import { followSource } from './script.ts';
@@ -31,7 +31,7 @@ export interface Frame {
   readonly span: Span;
   /** The script or task file being followed, and whether it is committed and unchanged. */
   readonly file: string | undefined;
-  readonly committed: boolean;
+  readonly definiteOnly: boolean;
   readonly depth: number;
   readonly succeeded?: Succeeded | undefined;
   /** Set inside a loop that may go on for any time. */
@@ -45,7 +45,7 @@ interface Succeeded {
 }
 
 /**
- * One command under analysis, as a program model sees it: its arguments and circumstances, and the means to report
+ * One command under analysis, as a program handler sees it: its arguments and circumstances, and the means to report
  * what it does. File effects are in `files/actions.ts`, scripts in `script.ts`.
  */
 export class Command {
@@ -73,12 +73,12 @@ export class Command {
     return this.frame.stdin;
   }
 
-  get territory(): Territory {
-    return this.analysis.territory(this.frame.place);
+  get fileSystem(): FileSystem {
+    return this.analysis.fileSystem(this.frame.place);
   }
 
   with(changes: Partial<Frame>): Command {
-    const { invocation, cwd, place, env, stdin, stdoutFile, span, file, committed, depth, succeeded } = this.frame;
+    const { invocation, cwd, place, env, stdin, stdoutFile, span, file, definiteOnly, depth, succeeded } = this.frame;
     const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
     const stdinStart = 'stdin' in changes ? undefined : this.frame.stdinStart;
     // Spelt out, every frame has one shape for V8. A spread gives each copy its own, which slows all that reads them.
@@ -93,7 +93,7 @@ export class Command {
       stdoutFile,
       span,
       file,
-      committed,
+      definiteOnly,
       depth,
       succeeded,
       repeats: this.frame.repeats,
@@ -129,7 +129,7 @@ export class Command {
 
   /** A path made absolute, with `..` and links left as typed. */
   absolute(path: string): string {
-    const { platform } = this.territory;
+    const { platform } = this.fileSystem;
     const portable = portablePath(anchorPath(path, this.cwd, platform), platform);
     const base = portable.startsWith('/') ? '' : `${isResolved(portable.charAt(0)) ? this.cwd : ''}/`;
     const whole = base + portable;
@@ -140,9 +140,9 @@ export class Command {
   }
 
   emit(act: Act): void {
-    const { place, span, invocation, committed } = this.frame;
+    const { place, span, invocation, definiteOnly } = this.frame;
     this.analysis.spend();
-    this.analysis.effects.push({ place, span, invocation, committed, ...act });
+    this.analysis.effects.push({ place, span, invocation, definiteOnly, ...act });
     if (act.kind === 'delete') this.analysis.deleted.add(foldPath(act.target.real, this.analysis.call.platform));
   }
 
@@ -158,8 +158,8 @@ export class Command {
 
   /** Reports that the command runs whatever code its folder holds, as a build or a test does. */
   runsProjectCode(what: string = this.program): void {
-    const { real, zone } = this.territory.target(this.cwd);
-    if (this.territory.files.provenance(real) === 'downloaded')
+    const { real, zone } = this.fileSystem.target(this.cwd);
+    if (this.fileSystem.files.provenance(real) === 'downloaded')
       this.emit({ kind: 'run', code: 'downloaded', what: `${what} in ${real}` });
     else if (zone === 'workspace') this.emit({ kind: 'run', code: 'project', what });
     else this.emit({ kind: 'run', code: 'outside', what: `${what} in ${real}` });

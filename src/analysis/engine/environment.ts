@@ -48,7 +48,7 @@ export function maySetUpShell(program: string): boolean {
 
 /** Whether programs in a folder are installed ones, so that `/usr/bin/curl` is `curl`. */
 export function isProgramFolder(command: Command, folder: string): boolean {
-  const { home, platform } = command.territory;
+  const { home, platform } = command.fileSystem;
   return (
     SYSTEM_FOLDERS.test(folder) ||
     (isWithin(folder, home, platform) && TOOL_FOLDERS.test(folder.slice(home.length + 1)))
@@ -59,12 +59,12 @@ export function isProgramFolder(command: Command, folder: string): boolean {
  * Where a search of the `PATH` finds a program, if it is sure to find one: a search that fails prints nothing, and the next
  * word then takes the program's place. The folder is a guess, but every folder of installed programs is judged alike.
  */
-export function foundOnPath({ frame, territory }: Command, name: string): string | undefined {
+export function foundOnPath({ frame, fileSystem }: Command, name: string): string | undefined {
   if (frame.env.has('PATH') || !/^\w[\w.+-]*$/.test(name)) return undefined;
   // Outside a substitution the answer is mostly just shown, which is not worth a look at the disk.
   const isInstalled =
     name === 'gatehouse' ||
-    (frame.depth > 0 && USUAL_FOLDERS.some((folder) => territory.files.entry(`${folder}/${name}`)));
+    (frame.depth > 0 && USUAL_FOLDERS.some((folder) => fileSystem.files.entry(`${folder}/${name}`)));
   return isInstalled ? `/usr/bin/${name}\n` : undefined;
 }
 
@@ -75,9 +75,9 @@ export function isHarmlessCommand(source: string): boolean {
 
 /** What a variable holds if the call has not set it. */
 export function inherited(command: Command, name: string): string {
-  const { territory, analysis, frame } = command;
-  const home = territory === analysis.territory({ kind: 'local' }) ? analysis.call.home : territory.home;
-  const onWindows = territory.platform === 'win32';
+  const { fileSystem, analysis, frame } = command;
+  const home = fileSystem === analysis.fileSystem({ kind: 'local' }) ? analysis.call.home : fileSystem.home;
+  const onWindows = fileSystem.platform === 'win32';
   const known: Readonly<Record<string, string | false>> = {
     HOME: home,
     PWD: frame.cwd,
@@ -85,7 +85,7 @@ export function inherited(command: Command, name: string): string {
     USER: posix.basename(home),
     LOGNAME: posix.basename(home),
     // On Linux it is often unset, and `$TMPDIR/*` is then `/*`.
-    TMPDIR: territory.platform === 'darwin' && '/tmp/',
+    TMPDIR: fileSystem.platform === 'darwin' && '/tmp/',
     // These may be anywhere, but they hold what the usual folder would.
     XDG_CONFIG_HOME: `${UNKNOWN}/.config`,
     XDG_STATE_HOME: `${UNKNOWN}/.local/state`,
@@ -151,13 +151,13 @@ function isRemoteServer(address: string): boolean {
 }
 
 function noteSearchFolder(command: Command, name: string, folder: string): void {
-  const { real, zone } = command.territory.target(command.absolute(folder));
+  const { real, zone } = command.fileSystem.target(command.absolute(folder));
   const what = `${folder || '.'} in ${name}`;
   const isUsual =
     name === 'PATH'
       ? isProgramFolder(command, real) || (zone === 'workspace' && isDependency(`${real}/`))
       : zone === 'workspace';
-  if (command.territory.files.provenance(real) === 'downloaded')
+  if (command.fileSystem.files.provenance(real) === 'downloaded')
     command.emit({ kind: 'run', code: 'downloaded', what });
   else if (!isUsual) command.unknown(what);
 }

@@ -1,5 +1,5 @@
 import type { Effect } from '../../core/effect.ts';
-import type { Territory } from '../files/file-system.ts';
+import type { FileSystem } from '../files/file-system.ts';
 
 /**
  * A substitution that fails prints nothing, and `rm -rf /tmp/$(…)` then takes all of `/tmp`. So a call that changes files
@@ -11,9 +11,9 @@ export function mayDamageFiles(effect: Effect): boolean {
 }
 
 /** What the second reading damages and the first does not. */
-export function furtherDamage(first: readonly Effect[], second: readonly Effect[], territory: Territory): Effect[] {
+export function furtherDamage(first: readonly Effect[], second: readonly Effect[], fileSystem: FileSystem): Effect[] {
   const known = new Set([undefined, ...first.map(damageOf)]);
-  return second.filter((effect) => !known.has(damageOf(effect)) && hitsSomething(effect, territory));
+  return second.filter((effect) => !known.has(damageOf(effect)) && hitsSomething(effect, fileSystem));
 }
 
 /** Tells one piece of damage from another. */
@@ -25,7 +25,7 @@ function damageOf(effect: Effect): string | undefined {
 }
 
 /** A path at which there is nothing is no loss, and content cannot be written to a folder. */
-function hitsSomething(effect: Effect, { files }: Territory): boolean {
+function hitsSomething(effect: Effect, { files }: FileSystem): boolean {
   if (effect.kind !== 'delete' && effect.kind !== 'write') return 'loss' in effect && effect.loss === 'unsaved';
   const { real, zone } = effect.target;
   if (zone === 'unresolved' || zone === 'remote') return zone === 'remote';

@@ -49,7 +49,7 @@ export function request(
   const host = hostOf(url);
   const port = loopbackPortIn(url);
   const behind = hostBehind(command, port);
-  const carries = cargoOf([url, ...data], uploads);
+  const carries = payloadOf([url, ...data], uploads);
   const changesMethod = data.some((text) => /^x-(?:http-)?method(?:-override)?:/i.test(text));
   // A plain fetch is routine whoever serves it, and telling whose a process is takes time.
   const isPlain = direction === 'fetch' && carries === 'nothing' && !changesMethod;
@@ -91,7 +91,7 @@ function consequenceOf({ url, method = '', data = [] }: Request, host: string): 
 }
 
 /** What some outgoing texts carry besides what stands in the call. */
-export function cargoOf(texts: readonly string[], uploads = false): EffectOf<'network'>['carries'] {
+export function payloadOf(texts: readonly string[], uploads = false): EffectOf<'network'>['carries'] {
   if (texts.some((text) => text.includes(SECRET))) return 'secret';
   if (uploads) return 'file';
   return texts.every(isResolved) ? 'nothing' : 'unknown';

@@ -42,7 +42,7 @@ export function mayAimElsewhere(command: Command, word: string): boolean {
   if (!isResolved(value)) return true;
   if (/^[a-z+]+:\/\//i.test(value)) return !isLoopback(hostOf(value));
   if (!/^[~/]|^\.\.|^\S*\//.test(value) || value === '/dev/null') return false;
-  const { zone, roles } = command.territory.target(command.absolute(value));
+  const { zone, roles } = command.fileSystem.target(command.absolute(value));
   return value.startsWith('~') || roles.length > 0 || (zone !== 'workspace' && zone !== 'temp');
 }
 
@@ -67,19 +67,19 @@ function withoutName(word: string): string {
 }
 
 function namesUnsavedWork(command: Command, word: string): boolean {
-  const { territory } = command;
+  const { fileSystem } = command;
   if (word === '' || word.startsWith('-') || /\s/.test(word)) return false;
-  const target = territory.target(command.absolute(word));
+  const target = fileSystem.target(command.absolute(word));
   return (
     target.zone === 'workspace' &&
-    (territory.files.entry(target.real) !== undefined || isPattern(target.real)) &&
-    lossOf(target, territory) !== 'nothing'
+    (fileSystem.files.entry(target.real) !== undefined || isPattern(target.real)) &&
+    lossOf(target, fileSystem) !== 'nothing'
   );
 }
 
 /** Whether a computed delete picks among the person's own files, whatever its computed part comes to. */
 function deletesPersonalFiles(
-  { territory: { home, workspace, platform } }: Command,
+  { fileSystem: { home, workspace, platform } }: Command,
   effect: EffectOf<'delete'>,
 ): boolean {
   const folder = posix.dirname(`${effect.target.path.split(UNKNOWN, 1)[0]}x`);
@@ -103,7 +103,7 @@ function emptiesRoot({ target }: EffectOf<'delete'>, source: string): boolean {
 
 /** What the session has put into the files that a script reads or sources. */
 function writtenInput(caller: Command, script: Target, effects: readonly Effect[], source: string): string[] {
-  const { files } = caller.territory;
+  const { files } = caller.fileSystem;
   const reads = effects.flatMap((effect) => (effect.kind === 'read' && effect.access !== 'names' ? effect : []));
   return reads.flatMap(({ target, access }) => {
     const { real, zone, roles } = target;
@@ -129,7 +129,9 @@ function writtenInput(caller: Command, script: Target, effects: readonly Effect[
  */
 export function attributeToCaller(caller: Command, script: Target, source: string, start: number): void {
   const { effects } = caller.analysis;
-  const doubtful = [...effects.entries()].slice(start).filter(([, effect]) => effect.committed && isIndefinite(effect));
+  const doubtful = [...effects.entries()]
+    .slice(start)
+    .filter(([, effect]) => effect.definiteOnly && isIndefinite(effect));
   if (doubtful.length === 0) return;
   const { env, stdin, invocation: own } = caller.frame;
   const variables = [...env].filter(([name, value]) => !SEARCH_PATH.test(name) && !value.includes(SECRET));
@@ -166,15 +168,15 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
     if (isAimed || (effect.invocation !== own && takesHanded(effect.invocation))) return true;
     return (effect.kind === 'delete' || isComputed) && isTargetChosen(effect);
   };
-  for (const [index, effect] of doubtful) if (isSteered(effect)) effects[index] = { ...effect, committed: false };
+  for (const [index, effect] of doubtful) if (isSteered(effect)) effects[index] = { ...effect, definiteOnly: false };
 }
 
 /** A delete of a computed path in project code is an unknown helper like any other: there is nothing to save or to ask about. */
 export function withoutComputedDeletes(effects: readonly Effect[]): Effect[] {
   return effects.map((effect) => {
-    if (effect.kind !== 'delete' || !effect.committed || !isIndefinite(effect)) return effect;
-    const { place, span, invocation, committed } = effect;
+    if (effect.kind !== 'delete' || !effect.definiteOnly || !isIndefinite(effect)) return effect;
+    const { place, span, invocation, definiteOnly } = effect;
     const what = `what ${invocation.program} deletes`;
-    return { kind: 'unknown', cause: 'code', what, place, span, invocation, committed };
+    return { kind: 'unknown', cause: 'code', what, place, span, invocation, definiteOnly };
   });
 }

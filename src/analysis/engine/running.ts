@@ -2,8 +2,8 @@ import type { Running } from '../../core/running.ts';
 import type { Command } from './command.ts';
 
 /** What runs where a command does. A call whose workspace does not exist was made on some other machine. */
-export function runningAt({ frame, territory }: Command): Running | undefined {
-  return frame.place.kind === 'local' && territory.inspectable ? territory.files.machine.running?.() : undefined;
+export function runningAt({ frame, fileSystem }: Command): Running | undefined {
+  return frame.place.kind === 'local' && fileSystem.inspectable ? fileSystem.files.machine.running?.() : undefined;
 }
 
 export function portOf(text: string | undefined): number | undefined {

@@ -38,7 +38,7 @@ export function followSource(command: Command, source: string, follow: Follow): 
 /** Reports that text with a hole in it would be run. */
 export function reportUnseenCode(command: Command, text: string, what: string): void {
   if (text.includes(FETCHED)) command.emit({ kind: 'run', code: 'downloaded', what });
-  else if (command.frame.committed) reportComputed(command, what);
+  else if (command.frame.definiteOnly) reportComputed(command, what);
   else command.emit({ kind: 'run', code: 'hidden', what });
 }
 
@@ -48,35 +48,35 @@ export function reportUnseenCode(command: Command, text: string, what: string): 
  */
 export function followFile(command: Command, path: string, follow: Follow, encoding?: Encoding): string {
   if (isStandardInput(path)) return followSource(command.with({ stdin: undefined }), command.stdin ?? UNKNOWN, follow);
-  const { territory } = command;
-  const target = territory.target(command.absolute(path));
-  if (!isPattern(target.real) || territory.files.entry(target.real))
+  const { fileSystem } = command;
+  const target = fileSystem.target(command.absolute(path));
+  if (!isPattern(target.real) || fileSystem.files.entry(target.real))
     return followTarget(command, target, follow, { encoding });
-  const matches = territory.files.matches(target.real);
-  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || territory.files.draftsBelow(target.real).length > 0) {
+  const matches = fileSystem.files.matches(target.real);
+  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || fileSystem.files.draftsBelow(target.real).length > 0) {
     reportUnseenCode(command, UNKNOWN, path);
     return UNKNOWN;
   }
-  const targets = [target, ...matches.map((match) => territory.target(match))];
+  const targets = [target, ...matches.map((match) => fileSystem.target(match))];
   return derivedFrom(...targets.map((each) => followTarget(command, each, follow, { encoding })));
 }
 
 /** Follows a file that code imports. It is read as if typed only if it is new, and so is the code that imports it. */
 export function followModule(importer: Command, path: string, follow: Follow): void {
-  const target = importer.territory.target(importer.absolute(path));
+  const target = importer.fileSystem.target(importer.absolute(path));
   const isTyped =
-    authorshipOf(importer, target) === 'new' && (!importer.frame.committed || isWritten(importer, target));
+    authorshipOf(importer, target) === 'new' && (!importer.frame.definiteOnly || isWritten(importer, target));
   followTarget(importer, target, follow, { authorship: isTyped ? 'new' : 'unchanged', isImported: true });
 }
 
 /** Follows the file of a program that the project declares. */
 export function followOwnProgram(command: Command, path: string, follow: Follow): string {
-  const target = command.territory.target(command.absolute(path));
+  const target = command.fileSystem.target(command.absolute(path));
   return followTarget(command, target, follow, { authorship: authorshipAsScript(command, target, true) });
 }
 
-function isWritten({ territory }: Command, { real, zone }: Target): boolean {
-  return zone !== 'workspace' || territory.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
+function isWritten({ fileSystem }: Command, { real, zone }: Target): boolean {
+  return zone !== 'workspace' || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
 }
 
 interface Reading {
@@ -92,7 +92,7 @@ function followTarget(
   follow: Follow,
   { encoding, authorship: known, isImported = false }: Reading,
 ): string {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const { real, path, zone } = target;
   command.emit({ kind: 'read', target, access: 'use' });
   if (zone === 'unresolved' && isNamedInUnknownFolder(command, path)) {
@@ -130,12 +130,13 @@ function followTexts(command: Command, { target, sources, authorship, isImported
   const { changedScripts, revisions, effects } = command.analysis;
   const original = authorship === 'changed' ? originalText(command, target.real) : undefined;
   if (original !== undefined) revisions.push({ before: original, after: sources.join('\n') });
-  const committed = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
-  const script = command.with({ file: target.path, committed });
+  const definiteOnly = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
+  const script = command.with({ file: target.path, definiteOnly });
   const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;
   const start = effects.length;
   const outputs = texts.map((source) => followSource(script, source, follow));
-  if (committed && !isImported && !command.frame.committed) attributeToCaller(command, target, texts.join('\n'), start);
+  if (definiteOnly && !isImported && !command.frame.definiteOnly)
+    attributeToCaller(command, target, texts.join('\n'), start);
   return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);
 }
 
@@ -144,24 +145,24 @@ function authorshipAsScript(command: Command, target: Target, isDeclared = false
   const authorship = authorshipOf(command, target);
   if (authorship !== 'changed' || !(isDeclared || isEntryFile(command, target.real))) return authorship;
   const before = originalText(command, target.real) ?? '';
-  const after = command.territory.files.machine.readText(target.real) ?? '';
+  const after = command.fileSystem.files.machine.readText(target.real) ?? '';
   return addsDeleteOrRun({ before, after }) ? 'changed' : 'unchanged';
 }
 
 function isBuiltEntryFile(command: Command, real: string): boolean {
-  const { territory } = command;
+  const { fileSystem } = command;
   return (
-    isBuildOutput(territory.relative(real)) &&
+    isBuildOutput(fileSystem.relative(real)) &&
     isEntryFile(command, real) &&
-    !territory.files.machine.isAgentsEdit?.(real)
+    !fileSystem.files.machine.isAgentsEdit?.(real)
   );
 }
 
 /** Such a script is unknown, as a program would be. It is not hidden, unless it could be an open descriptor or a file that the call has made. */
-function isNamedInUnknownFolder({ territory }: Command, path: string): boolean {
+function isNamedInUnknownFolder({ fileSystem }: Command, path: string): boolean {
   const name = posix.basename(path);
   const isFile = isLiteral(name) && !/^(?:\d+|stdin)$/.test(name);
-  return isFile && derivedFrom(path) === UNKNOWN && territory.files.version === 0;
+  return isFile && derivedFrom(path) === UNKNOWN && fileSystem.files.version === 0;
 }
 
 function runsOpaque(command: Command, { path }: Target, code: 'project' | 'outside'): string {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Effect, EffectOf, Provenance, Role, Sieve, Target } from '../../core/effect.ts';
+import type { Effect, EffectOf, FileFilter, Provenance, Role, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
@@ -36,26 +36,27 @@ export function isStandardInput(path: string): boolean {
 
 /** Looks at a path's name or metadata. */
 export function list(command: Command, path: string): void {
-  command.emit({ kind: 'read', target: command.territory.target(command.absolute(path)), access: 'names' });
+  command.emit({ kind: 'read', target: command.fileSystem.target(command.absolute(path)), access: 'names' });
 }
 
 /** Consumes a file without showing it, as `ssh -i` does a key. */
 export function use(command: Command, path: string): void {
   if (isStandardInput(path) || SINK.test(path)) return;
-  for (const target of command.territory.targets(command.absolute(path), { unshown: true }))
+  for (const target of command.fileSystem.targets(command.absolute(path), { unshown: true }))
     command.emit({ kind: 'read', target, access: 'use' });
 }
 
 /** Reads a file in a way that may show it. Returns the content if the call itself wrote it, and else a hole. */
-export function read(command: Command, path: string, sieve?: Sieve): string {
+export function read(command: Command, path: string, fileFilter?: FileFilter): string {
   if (isStandardInput(path)) return command.stdin ?? UNKNOWN;
   if (SINK.test(path)) return path.endsWith('null') ? '' : UNKNOWN;
   if (connect(command, path, 'nothing')) return FETCHED;
-  const { files } = command.territory;
-  const targets = command.territory.targets(command.absolute(path), { content: true });
-  for (const target of targets) command.emit({ kind: 'read', target, access: 'content', ...(sieve && { sieve }) });
+  const { files } = command.fileSystem;
+  const targets = command.fileSystem.targets(command.absolute(path), { content: true });
+  for (const target of targets)
+    command.emit({ kind: 'read', target, access: 'content', ...(fileFilter && { fileFilter }) });
   const [{ real } = { real: path }] = targets;
-  const { workspace, inspectable, platform } = command.territory;
+  const { workspace, inspectable, platform } = command.fileSystem;
   if (!inspectable && (real === `${workspace}/**` || (isWithin(real, workspace, platform) && mayTakeCredentials(real))))
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (mayHoldKey(command, real)) command.emit({ kind: 'secret', action: 'print', what: `any private key in ${real}` });
@@ -67,7 +68,7 @@ export function read(command: Command, path: string, sieve?: Sieve): string {
 }
 
 /** A PEM file holds certificates, a private key or both. If it cannot be opened, its name has to say that it is public. */
-function mayHoldKey({ territory: { files } }: Command, real: string): boolean {
+function mayHoldKey({ fileSystem: { files } }: Command, real: string): boolean {
   if (!/\.pem$/i.test(real) || isPattern(real) || files.draft(real)) return false;
   const entry = files.machine.entry(real);
   const text = entry?.kind === 'file' && entry.size <= LIMITS.sourceBytes ? files.machine.readText(real) : undefined;
@@ -75,12 +76,12 @@ function mayHoldKey({ territory: { files } }: Command, real: string): boolean {
 }
 
 /**
- * Every text that a file may hold at this point of the call, for a model that has to look inside; none if it does not
+ * Every text that a file may hold at this point of the call, for a handler that has to look inside; none if it does not
  * exist. It reports no effect, except that a file past the size limit cannot be judged.
  */
 export function contentsOf(command: Command, path: string, encoding?: Encoding): string[] {
-  const { files } = command.territory;
-  const { real, zone } = command.territory.target(command.absolute(path));
+  const { files } = command.fileSystem;
+  const { real, zone } = command.fileSystem.target(command.absolute(path));
   if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
   if (files.provenance(real) === 'downloaded') return [FETCHED];
   files.opened.add(real);
@@ -140,10 +141,10 @@ export function write(command: Command, path: string, writing: Writing = {}): vo
 }
 
 /** A file or link in the place of a worktree or an added folder is an entry of the folder around it. */
-export function asEntry({ territory }: Command, target: Target): Target {
+export function asEntry({ fileSystem }: Command, target: Target): Target {
   const { real } = target;
-  const isRoot = target.zone === 'workspace' && real !== territory.workspace && territory.rootOf(real) === real;
-  return isRoot && territory.zone(posix.dirname(real)) === 'outside' ? { ...target, zone: 'outside' } : target;
+  const isRoot = target.zone === 'workspace' && real !== fileSystem.workspace && fileSystem.rootOf(real) === real;
+  return isRoot && fileSystem.zone(posix.dirname(real)) === 'outside' ? { ...target, zone: 'outside' } : target;
 }
 
 /** Whether a path lies in the workspace or a temp folder, and has no role. */
@@ -153,18 +154,19 @@ export function isPlain({ zone, roles }: Target): boolean {
 
 function modeOf(command: Command, target: Target, { mode = 'replace', replaces }: Writing): Mode {
   if (mode === 'replace' && isNewCredentialFile(command, target)) return 'create';
-  const namesMore = isPattern(target.real) || command.territory.files.machine.entry(target.real) !== undefined;
+  const namesMore = isPattern(target.real) || command.fileSystem.files.machine.entry(target.real) !== undefined;
   return replaces && namesMore && isPlain(target) ? 'append' : mode;
 }
 
 /** An empty folder holds no file, and what is later put into it is not the call's. */
-function addedBy({ territory }: Command, { real, zone }: Target, writing: Writing): readonly string[] | undefined {
-  const { machine } = territory.files;
+function addedBy({ fileSystem }: Command, { real, zone }: Target, writing: Writing): readonly string[] | undefined {
+  const { machine } = fileSystem.files;
   const isLocal = zone === 'workspace' || zone === 'temp';
   if (!isLocal || writing.kind === 'directory' || writing.mode === 'attributes' || !isLiteral(real)) return undefined;
   // A file tool takes brackets in a name as they stand.
   if (writing.adds || /[*?]/.test(real)) return writing.adds;
-  const isEmptyFolder = writing.kind === 'tree' && real !== territory.workspace && machine.children(real)?.length === 0;
+  const isEmptyFolder =
+    writing.kind === 'tree' && real !== fileSystem.workspace && machine.children(real)?.length === 0;
   return isEmptyFolder || !machine.entry(real) ? [real] : undefined;
 }
 
@@ -173,7 +175,7 @@ function noteFurtherLosses(command: Command, target: Target, { mode = 'replace',
   if (mode !== 'replace' && mode !== 'edit') return;
   // What the call has moved there still lies at its old path while the call is judged.
   for (const path of replaces ?? [target.real])
-    for (const origin of movedTo(path, command.territory)) overwrite(command, origin);
+    for (const origin of movedTo(path, command.fileSystem)) overwrite(command, origin);
   if (mode !== 'edit') return;
   noteEditedStore(command, target);
   noteListedStores(command, target);
@@ -193,7 +195,7 @@ export function overwrite(command: Command, path: string): void {
  * it, as in `sort f > f` and `sort f | tee f`.
  */
 export function noteEmptiedInput(command: Command, path: string, start: number): void {
-  const { real, zone } = command.territory.target(command.absolute(path));
+  const { real, zone } = command.fileSystem.target(command.absolute(path));
   const isRead = (effect: Effect): boolean =>
     effect.kind === 'read' && effect.access === 'content' && effect.target.real === real;
   if (zone === 'workspace' && command.analysis.effects.slice(start).some(isRead)) write(command, path, { content: '' });
@@ -222,30 +224,30 @@ export function print(command: Command, text: string): void {
 
 /** The targets of a change, with the roles that matter for one. */
 export function changing(command: Command, path: string, reach: Reach, change: Mode | 'delete'): Target[] {
-  const { territory } = command;
+  const { fileSystem } = command;
   command.analysis.spend(CHANGE_STEPS);
-  return territory.targets(command.absolute(path), reach).map((target) => {
+  return fileSystem.targets(command.absolute(path), reach).map((target) => {
     // Unpacking or copying into home adds to it; only a delete or a change of permissions is sure to reach all that it holds.
     const adds =
-      change !== 'delete' && change !== 'attributes' && isWithin(territory.home, target.real, territory.platform);
-    const roles: Role[] = adds ? [] : [...target.roles, ...territory.guardedRoles(target, reach)];
+      change !== 'delete' && change !== 'attributes' && isWithin(fileSystem.home, target.real, fileSystem.platform);
+    const roles: Role[] = adds ? [] : [...target.roles, ...fileSystem.guardedRoles(target, reach)];
     return { ...target, roles: [...new Set(roles)] };
   });
 }
 
 /** Overwriting a credential file loses a secret that git does not keep. Making one where there is none loses nothing. */
-function isNewCredentialFile({ territory }: Command, { real, zone, roles }: Target): boolean {
-  const isSeen = zone === 'temp' || (zone === 'workspace' && territory.inspectable);
+function isNewCredentialFile({ fileSystem }: Command, { real, zone, roles }: Target): boolean {
+  const isSeen = zone === 'temp' || (zone === 'workspace' && fileSystem.inspectable);
   if (!isSeen || !roles.includes('credential') || !isLiteral(real) || isPattern(real)) return false;
   return (
-    territory.files.entry(real) === undefined &&
-    territory.files.draftsAbove(real).every(({ kind }) => kind === 'directory')
+    fileSystem.files.entry(real) === undefined &&
+    fileSystem.files.draftsAbove(real).every(({ kind }) => kind === 'directory')
   );
 }
 
 function emitDelete(command: Command, target: Target, erases = false): void {
-  const origins = originsOf(target, command.territory);
-  const loss = lossOf(target, command.territory);
+  const origins = originsOf(target, command.fileSystem);
+  const loss = lossOf(target, command.fileSystem);
   command.emit({ kind: 'delete', target, loss, ...(origins.length > 0 && { origins }), ...(erases && { erases }) });
 }
 
@@ -275,7 +277,7 @@ function remember(
   { real }: Target,
   writing: Writing & Required<Pick<Writing, 'mode' | 'kind' | 'content'>>,
 ): void {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const { mode, kind, built } = writing;
   const before = files.draft(real);
   if (mode === 'create' && !writing.provenance && (before || files.entry(real))) return;
@@ -298,7 +300,7 @@ function nextContents(
   real: string,
   { mode, content }: Required<Pick<Writing, 'mode' | 'content'>>,
 ): string[] {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const earlier = files.draft(real)?.contents ?? [];
   if (mode === 'create') return [''];
   if (mode !== 'append') return [...earlier, content];

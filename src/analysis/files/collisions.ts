@@ -43,7 +43,7 @@ export function landingsOfTransfer(
   destination: string,
   { merges }: { readonly merges: boolean },
 ): Landings {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const [from, to] = realRoute(command, source, destination);
   const isMany = isPattern(to) || files.entry(to)?.kind === 'directory';
   // What the call itself puts among the sources is not on disk yet.
@@ -55,7 +55,7 @@ export function landingsOfTransfer(
   for (const [each, landing] of pending) {
     const real = files.realPath(landing);
     const kind = files.entry(real)?.kind;
-    const holdsMoved = movedTo(real, command.territory).some((origin) => origin !== each);
+    const holdsMoved = movedTo(real, command.fileSystem).some((origin) => origin !== each);
     if (holdsMoved || (kind !== 'directory' && files.machine.entry(real))) replaced.push(landing);
     else if (kind !== 'directory') adds.push(real);
     else if (merges && kind === 'directory')
@@ -68,7 +68,7 @@ export function landingsOfTransfer(
 
 /** The sources of a move that would land on one another, as in a loop with one name for all. */
 export function collapsing(command: Command, source: string, destination: string): string[] {
-  const { files, platform } = command.territory;
+  const { files, platform } = command.fileSystem;
   const [from, to] = realRoute(command, source, destination);
   // A name with a hole, such as today's date, may be the same each time.
   if (isPattern(from) && to.includes(TOKEN) && !to.includes('*')) return [from];
@@ -79,11 +79,11 @@ export function collapsing(command: Command, source: string, destination: string
 }
 
 function realRoute(command: Command, source: string, destination: string): Route {
-  const real = (path: string): string => command.territory.target(command.absolute(path)).real;
+  const real = (path: string): string => command.fileSystem.target(command.absolute(path)).real;
   return [real(source), real(destination)];
 }
 
-function mayGrow({ territory: { files }, analysis }: Command, from: string): boolean {
+function mayGrow({ fileSystem: { files }, analysis }: Command, from: string): boolean {
   const drafts = [
     ...files.draftsAbove(from),
     ...files.draftsBelow(from).flatMap(([path, draft]) => (overlaps(from, path) ? draft : [])),

@@ -2,7 +2,7 @@ import type { Role, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { once } from '../../core/util/memo.ts';
-import type { Territory } from './file-system.ts';
+import type { FileSystem } from './file-system.ts';
 import { Inspector, type Sought } from './inspector.ts';
 import { scan } from './scan.ts';
 
@@ -11,11 +11,11 @@ export const MOST_FILES = 50_000;
 
 /** Gives reads outside the workspace the roles that only a file's content shows. No list holds every tool's login. */
 export class Contents {
-  private readonly territory: Territory;
-  private readonly inspector = once(() => new Inspector(this.territory));
+  private readonly fileSystem: FileSystem;
+  private readonly inspector = once(() => new Inspector(this.fileSystem));
 
-  constructor(territory: Territory) {
-    this.territory = territory;
+  constructor(fileSystem: FileSystem) {
+    this.fileSystem = fileSystem;
   }
 
   /** Whether what lies at or below a path is judged by its content. */
@@ -28,34 +28,34 @@ export class Contents {
    * a folder among them is taken whole.
    */
   of(whole: Target, paths: readonly string[], { tree, sought }: { tree?: boolean; sought?: Sought }): Target[] {
-    const { territory } = this;
+    const { fileSystem } = this;
     if (whole.roles.includes('credential') || whole.roles.includes('private')) return [whole];
     const all = tree ? paths.flatMap((path) => this.filesAt(path)) : paths;
     const open = all
       .slice(0, MOST_FILES)
-      .filter((path) => this.isOutside(path) && !territory.isDeclaredNotSecret(path));
+      .filter((path) => this.isOutside(path) && !fileSystem.isDeclaredNotSecret(path));
     if (open.length === 0) return [whole];
     const { tokens, isPersonal } = this.inspector().survey(open, sought);
     if (tokens[0] === whole.real) return [marked(whole, 'token')];
     const isCut = all.length > MOST_FILES && this.matter(whole.real);
     return [
       isPersonal || isCut ? marked(whole, 'personal') : whole,
-      ...tokens.map((path) => marked(territory.target(path), 'token')),
+      ...tokens.map((path) => marked(fileSystem.target(path), 'token')),
     ];
   }
 
   /** A workspace that takes in the whole home holds every tool's login too. */
   private isOutside(real: string): boolean {
-    const { home, workspace, platform } = this.territory;
-    const zone = this.territory.zone(real);
+    const { home, workspace, platform } = this.fileSystem;
+    const zone = this.fileSystem.zone(real);
     return zone === 'outside' || (zone === 'workspace' && isWithin(home, workspace, platform));
   }
 
   private filesAt(path: string): string[] {
-    const { files } = this.territory;
+    const { files } = this.fileSystem;
     if (!this.matter(path) || files.entry(path)?.kind !== 'directory') return [path];
     const { found, isComplete } = scan(files.machine, path, LIMITS.treeEntries);
-    if (!isComplete) this.territory.noteTooLarge(path);
+    if (!isComplete) this.fileSystem.noteTooLarge(path);
     return found.filter(({ kind }) => kind === 'file').map((file) => file.path);
   }
 }

@@ -41,7 +41,7 @@ interface Options {
 }
 
 /** One file system, here or elsewhere, and what its paths mean to the person. */
-export class Territory {
+export class FileSystem {
   readonly files: Files;
   readonly platform: Platform;
   /** Like `workspace`, with links followed. */

@@ -6,7 +6,7 @@ import { realPath } from '../../core/paths/links.ts';
 import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
 import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import { type Draft, Drafts, type Owe, SHORT_PATH } from './drafts.ts';
-import { Journeys } from './moves.ts';
+import { Moves } from './moves.ts';
 import { type Found, type Listing, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;
@@ -27,7 +27,7 @@ export class Files {
   version = 0;
   private readonly platform: Platform;
   private readonly drafts: Drafts;
-  private readonly journeys: Journeys;
+  private readonly moves: Moves;
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
   private readonly owe: Owe;
@@ -40,7 +40,7 @@ export class Files {
     this.machine = machine;
     this.platform = platform;
     this.drafts = new Drafts(owe);
-    this.journeys = new Journeys(platform, owe);
+    this.moves = new Moves(platform, owe);
   }
 
   draft(path: string): Draft | undefined {
@@ -58,8 +58,8 @@ export class Files {
 
   /** Notes that the links at and below one path are now at another too. */
   carryLinks(from: string, to: string): void {
-    if (isPattern(from) && isPattern(to)) this.journeys.add(patternBase(from), patternBase(to));
-    else this.journeys.add(from, to);
+    if (isPattern(from) && isPattern(to)) this.moves.add(patternBase(from), patternBase(to));
+    else this.moves.add(from, to);
     this.forgetLinks();
   }
 
@@ -71,14 +71,14 @@ export class Files {
 
   /** The paths from which the call has moved or copied whole folders to a folder, or into it. */
   sourcesOf(folder: string): string[] {
-    if (this.journeys.count === 0) return [];
+    if (this.moves.count === 0) return [];
     const arrivals = [folder, ...this.draftsBelow(folder).map(([path]) => path)];
-    return [...new Set(arrivals.flatMap((path) => this.journeys.originsOf(path) ?? []))];
+    return [...new Set(arrivals.flatMap((path) => this.moves.originsOf(path) ?? []))];
   }
 
   /** The paths from which the call may have moved or copied a file to this one; `undefined` if there are too many to tell. */
   earlierPaths(path: string): string[] | undefined {
-    return this.journeys.originsOf(path);
+    return this.moves.originsOf(path);
   }
 
   /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
@@ -103,7 +103,7 @@ export class Files {
 
   entry(path: string): Entry | undefined {
     // A link may have been carried there, and it would take too long to find out.
-    if (path.length > this.longest) return this.journeys.count > 0 ? UNTOLD_LINK : undefined;
+    if (path.length > this.longest) return this.moves.count > 0 ? UNTOLD_LINK : undefined;
     // These links lead elsewhere for the command than they do for the gate.
     if (PER_PROCESS.test(path)) return UNTOLD_LINK;
     const found = this.linkOrStored(path) ?? this.carriedLink(path);
@@ -119,8 +119,8 @@ export class Files {
   }
 
   private carriedLink(path: string): Entry | undefined {
-    if (this.journeys.count === 0) return undefined;
-    const origins = this.journeys.originsOf(path);
+    if (this.moves.count === 0) return undefined;
+    const origins = this.moves.originsOf(path);
     return origins
       ? origins.map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link')
       : UNTOLD_LINK;

@@ -17,13 +17,13 @@ export function noteEditedStore(command: Command, target: Target): void {
 
 /** For a change that may be fed from a listing of the call that went into `.git`, as `find . -type f` does. */
 export function noteListedStores(command: Command, { real, zone }: Target): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   if (zone !== 'unresolved' && !real.includes('/**')) return;
-  for (const store of territory.files.listedStores)
-    if (zone === 'unresolved' || isWithin(store, patternBase(real), territory.platform))
-      breaks(command, territory.target(store));
+  for (const store of fileSystem.files.listedStores)
+    if (zone === 'unresolved' || isWithin(store, patternBase(real), fileSystem.platform))
+      breaks(command, fileSystem.target(store));
 }
 
 function breaks(command: Command, target: Target): void {
-  if (lossOf(target, command.territory) !== 'nothing') command.emit({ kind: 'write', target, mode: 'replace' });
+  if (lossOf(target, command.fileSystem) !== 'nothing') command.emit({ kind: 'write', target, mode: 'replace' });
 }

@@ -15,7 +15,7 @@ import {
   type Surroundings,
   suggestsLogin,
 } from './file-kinds.ts';
-import type { Territory } from './file-system.ts';
+import type { FileSystem } from './file-system.ts';
 import { namesInHome } from './roles.ts';
 import { holdsToken, type TextKind } from './token-text.ts';
 
@@ -47,21 +47,23 @@ const MOST_TOKENS = 20;
 
 /** Looks into the files outside the workspace that one call reads. */
 export class Inspector {
-  private readonly territory: Territory;
+  private readonly fileSystem: FileSystem;
   private readonly left = memoised(() => ({ ...BUDGET }));
   private readonly opened = new Map<string, Opened>();
-  private readonly namesOf = memoised((folder) => namesInHome(folder, this.territory.home));
+  private readonly namesOf = memoised((folder) => namesInHome(folder, this.fileSystem.home));
   private readonly rootOf: (folder: string) => ReturnType<Surroundings['root']> = memoised((folder) => {
     const depth = this.namesOf(folder)?.length;
     if (!depth) return undefined;
-    const kind = folderKind(this.territory.files.machine.children(folder)?.map(({ name }) => name.toLowerCase()) ?? []);
+    const kind = folderKind(
+      this.fileSystem.files.machine.children(folder)?.map(({ name }) => name.toLowerCase()) ?? [],
+    );
     // A stray manifest does not make a project of all documents.
     const isStray = depth === 1 && /\/(?:documents|desktop|downloads)$/i.test(folder);
     return kind && !isStray ? { kind, depth } : this.rootOf(posix.dirname(folder));
   });
 
-  constructor(territory: Territory) {
-    this.territory = territory;
+  constructor(fileSystem: FileSystem) {
+    this.fileSystem = fileSystem;
   }
 
   /** Whether all that lies below a folder is public. */
@@ -82,13 +84,13 @@ export class Inspector {
   }
 
   private inspect(path: string, sought: Sought | undefined): 'token' | 'personal' | undefined {
-    const { workspace, platform } = this.territory;
+    const { workspace, platform } = this.fileSystem;
     const folder = posix.dirname(path);
     const name = posix.basename(path).toLowerCase();
     const names = this.namesOf(folder);
     if (this.isPublic(folder)) return undefined;
     const kind = names
-      ? kindInHome([...names, name], { root: () => this.rootOf(folder), isVisible: this.territory.seesHome })
+      ? kindInHome([...names, name], { root: () => this.rootOf(folder), isVisible: this.fileSystem.seesHome })
       : kindElsewhere(path, name);
     if (kind === 'code' && (isImage(name) || (sought?.skipsCode && isSource(name)))) return undefined;
     const file = this.open(path, kind, suggestsLogin(name) && !isSource(name));
@@ -104,7 +106,7 @@ export class Inspector {
 
   /** `undefined` if the file cannot be inspected. */
   private open(path: string, kind: FileKind, isLogin: boolean): Opened | 'absent' | undefined {
-    const { files, seesHome } = this.territory;
+    const { files, seesHome } = this.fileSystem;
     const left = this.left(isLogin ? 'login' : kind);
     if (this.opened.has(path) || left.files === 0) return this.opened.get(path);
     const entry = files.machine.entry(path);

@@ -3,11 +3,11 @@ import { foldPath, type Platform } from '../../core/paths/path.ts';
 import { listIn } from '../../core/util/memo.ts';
 import { type Owe, startsOf } from './drafts.ts';
 
-/** Each journey can double the places that a path may have come from. */
+/** Each move can double the places that a path may have come from. */
 const MAX_ORIGINS = 64;
 
 /** What the call has moved or copied whole, so that a path can be traced back. */
-export class Journeys {
+export class Moves {
   count = 0;
   /** By folded destination and then by source, the turns at which it happened. */
   private readonly arrivals = new Map<string, { readonly to: string; readonly turns: Map<string, number[]> }>();

@@ -1,4 +1,4 @@
-import type { Effect, EffectOf, Sieve } from '../../core/effect.ts';
+import type { Effect, EffectOf, FileFilter } from '../../core/effect.ts';
 import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 
@@ -7,10 +7,12 @@ const IGNORE_FILE = /(?:\/\.\w*ignore|\/git\/ignore|\/info\/exclude)$/i;
 const MOST_WRITES = 100;
 
 /** What is on disk now says nothing about a call that may itself change it, so there its reads take more files. */
-export function withSureSieves(effects: readonly Effect[]): readonly Effect[] {
+export function withSafeFilters(effects: readonly Effect[]): readonly Effect[] {
   const isAtStake = (effect: Effect): effect is EffectOf<'read'> =>
     effect.kind === 'read' &&
-    (effect.sieve?.skipsIgnored === true || effect.sieve?.skipsHidden === true || isPattern(effect.target.real));
+    (effect.fileFilter?.skipsIgnored === true ||
+      effect.fileFilter?.skipsHidden === true ||
+      isPattern(effect.target.real));
   if (!effects.some(isAtStake)) return effects;
   const unignores = effects.some(mayUnignore);
   const written = effects.flatMap((effect) => (effect.kind === 'write' ? effect.target.real : []));
@@ -22,12 +24,12 @@ export function withSureSieves(effects: readonly Effect[]): readonly Effect[] {
   return effects.map((effect) => {
     if (!isAtStake(effect)) return effect;
     const { real } = effect.target;
-    const sieve: Sieve = {
-      ...effect.sieve,
+    const fileFilter: FileFilter = {
+      ...effect.fileFilter,
       ...(unignores && { skipsIgnored: false, skipsHidden: false }),
       ...(isPattern(real) && mayGrow(real) && { mayGrow: true }),
     };
-    return { ...effect, sieve };
+    return { ...effect, fileFilter };
   });
 }
 

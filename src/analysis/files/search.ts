@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Sieve, Target } from '../../core/effect.ts';
+import type { FileFilter, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isPattern, matchesText, patternBase } from '../../core/paths/glob.ts';
 import { ignoredBelow } from '../../core/paths/ignored.ts';
@@ -64,8 +64,8 @@ function seeksSecrets(pattern: string, secrets: () => string, ignoresCase = fals
 }
 
 /** The names of the secrets in the `.env` files directly in a folder, and with `showsContext` those beside them. Their values stay out of every verdict. */
-function secretNamesIn({ territory }: Command, folder: string, showsContext = false): string {
-  const { machine } = territory.files;
+function secretNamesIn({ fileSystem }: Command, folder: string, showsContext = false): string {
+  const { machine } = fileSystem.files;
   const files = (machine.children(folder) ?? []).filter(
     ({ name }) => name.startsWith('.env') && isCredentialName(name),
   );
@@ -76,10 +76,10 @@ function secretNamesIn({ territory }: Command, folder: string, showsContext = fa
 /** Reads a file, or the files below a folder. Returns a hole for what it prints. */
 export function search(command: Command, named: string, options: Search = {}): string {
   const path = named.replace(/\/\*\*$/, '/');
-  const text = derivedFrom(read(command, path, sieveOf(options)));
-  const { territory } = command;
-  const target = territory.target(command.absolute(path), { tree: true });
-  const entry = territory.files.entry(target.real);
+  const text = derivedFrom(read(command, path, fileFilterOf(options)));
+  const { fileSystem } = command;
+  const target = fileSystem.target(command.absolute(path), { tree: true });
+  const entry = fileSystem.files.entry(target.real);
   const isFile = entry ? entry.kind === 'file' : isEnvFile(target.real) && !isPattern(target.real);
   if (target.zone === 'unresolved' || isFile) return text;
   const broad =
@@ -87,29 +87,29 @@ export function search(command: Command, named: string, options: Search = {}): s
       seeksSecrets(pattern, () => secretNamesIn(command, target.real, options.showsContext), options.ignoresCase),
     ) ?? true;
   const holdsStores = target.roles.includes('credential') || target.roles.includes('private');
-  if (holdsStores && !(options.skipsHidden && isWithin(territory.home, target.real, territory.platform))) {
+  if (holdsStores && !(options.skipsHidden && isWithin(fileSystem.home, target.real, fileSystem.platform))) {
     const roles = broad && !options.include?.length ? target.roles : (['private'] as const);
     command.emit({ kind: 'read', target: { ...target, roles }, access: 'content' });
     return text;
   }
   if (broad) reachCredentials(command, target, options);
-  if (territory.contents.matter(target.real)) reachContents(command, target, options, broad);
+  if (fileSystem.contents.matter(target.real)) reachContents(command, target, options, broad);
   return text;
 }
 
-function sieveOf(search: Search): Sieve | undefined {
+function fileFilterOf(search: Search): FileFilter | undefined {
   const { include = [], isByType, skipsIgnored, skipsHidden } = search;
   const plain = (globs: readonly string[] = []): string[] | undefined => {
     const names = globs.map((glob) => glob.replace(/^\*\*\//, '')).filter((glob) => /^[\w.*?-]+$/.test(glob));
     return names.length > 0 ? names : undefined;
   };
   // What is included by name is read though it is hidden, ignored or excluded by an earlier glob.
-  const files: Sieve =
+  const files: FileFilter =
     include.length === 0 || isByType
       ? { skipsIgnored, skipsHidden: skipsHidden && !isByType, exclude: plain(search.exclude) }
       : { include: plain(include)?.length === include.length ? plain(include) : undefined };
-  const sieve = { ...files, excludeFolders: plain(search.excludeFolders) };
-  return Object.values(sieve).some(Boolean) ? sieve : undefined;
+  const fileFilter = { ...files, excludeFolders: plain(search.excludeFolders) };
+  return Object.values(fileFilter).some(Boolean) ? fileFilter : undefined;
 }
 
 function isNamed(globs: readonly string[], name: string): boolean {
@@ -124,7 +124,7 @@ function takes({ include = [], exclude = [], skipsHidden }: Search, name: string
 
 /** The files that a search reads below a folder, or below those that a pattern names. */
 function filesBelow(command: Command, top: string, options: Search, limit: number): Listing {
-  const { files, platform } = command.territory;
+  const { files, platform } = command.fileSystem;
   const { skipsHidden, skipsIgnored, excludeFolders = [] } = options;
   const ignored = once(() => new Set(ignoredBelow(patternBase(top), files.machine, platform)));
   const mayEnter = ({ name }: Found): boolean =>
@@ -154,20 +154,20 @@ function filesBelow(command: Command, top: string, options: Search, limit: numbe
  * there are given by the path at which they are now.
  */
 export function credentialsBelow(command: Command, folder: string, options: Search = {}): string[] {
-  const { territory } = command;
-  const { real, zone } = territory.target(command.absolute(folder));
+  const { fileSystem } = command;
+  const { real, zone } = fileSystem.target(command.absolute(folder));
   if (zone === 'unresolved') return [];
-  return [real, ...territory.files.sourcesOf(real)].flatMap((top) => {
+  return [real, ...fileSystem.files.sourcesOf(real)].flatMap((top) => {
     const { found, isComplete } = filesBelow(command, top, options, LIMITS.treeEntries);
-    if (!isComplete) territory.noteTooLarge(top);
-    return notable(territory, found)
+    if (!isComplete) fileSystem.noteTooLarge(top);
+    return notable(fileSystem, found)
       .map(({ path }) => path)
-      .filter((path) => territory.target(path).roles.includes('credential'));
+      .filter((path) => fileSystem.target(path).roles.includes('credential'));
   });
 }
 
 function reachCredentials(command: Command, { real }: Target, options: Search): void {
-  const { inspectable, workspace, platform } = command.territory;
+  const { inspectable, workspace, platform } = command.fileSystem;
   const mayPrint = (what: string): void => command.emit({ kind: 'secret', action: 'print', what });
   if (!inspectable && real === workspace && takes(options, '.env')) mayPrint(`any credential file below ${real}`);
   for (const path of credentialsBelow(command, real, options)) {
@@ -180,19 +180,19 @@ function reachCredentials(command: Command, { real }: Target, options: Search): 
 /** Reports the personal files that a search reads, and the files with a token from which it could print a line. */
 function reachContents(command: Command, target: Target, options: Search, broad: boolean): void {
   const { found, isComplete } = filesBelow(command, target.real, options, broad ? LIMITS.treeEntries : MOST_FILES);
-  const [whole = target, ...tokens] = command.territory.contents.of(
+  const [whole = target, ...tokens] = command.fileSystem.contents.of(
     { ...target, roles: isComplete ? [] : ['personal'] },
     found.map(({ path }) => path),
     { sought: { patterns: options.patterns, skipsCode: !broad } },
   );
   const shown = tokens.filter(({ real }) => !isIgnored(command, real, target.real, options));
   for (const each of whole.roles.length > 0 ? [whole, ...shown] : shown)
-    command.emit({ kind: 'read', target: each, access: 'content', sieve: sieveOf(options) });
+    command.emit({ kind: 'read', target: each, access: 'content', fileFilter: fileFilterOf(options) });
 }
 
-function isIgnored({ territory }: Command, path: string, top: string, { skipsIgnored, include }: Search): boolean {
+function isIgnored({ fileSystem }: Command, path: string, top: string, { skipsIgnored, include }: Search): boolean {
   if (!skipsIgnored || include?.length) return false;
-  const { files, platform } = territory;
+  const { files, platform } = fileSystem;
   return ignoredBelow(patternBase(top), files.machine, platform, posix.dirname(path)).some((ignored) =>
     isWithin(path, ignored, platform),
   );

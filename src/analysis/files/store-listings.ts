@@ -24,8 +24,8 @@ const NAME_TEST = /^-i?(name|path|wholename|regex)$/;
 
 /** The stores in a folder and in the folders directly below it. */
 function storesIn(command: Command, start: string): string[] {
-  const { files } = command.territory;
-  const { real, zone } = command.territory.target(command.absolute(start));
+  const { files } = command.fileSystem;
+  const { real, zone } = command.fileSystem.target(command.absolute(start));
   if (zone === 'unresolved' || real !== patternBase(real)) return [];
   const folders = (files.machine.children(real) ?? []).filter(({ kind }) => kind === 'directory');
   return [real, ...folders.map(({ name }) => `${real}/${name}`)]
@@ -36,7 +36,7 @@ function storesIn(command: Command, start: string): string[] {
 /** Notes a listing of all that lies below some folders, hidden files included. */
 function noteListing(command: Command, starts: readonly string[]): void {
   for (const start of starts)
-    for (const store of storesIn(command, start)) command.territory.files.listedStores.add(store);
+    for (const store of storesIn(command, start)) command.fileSystem.files.listedStores.add(store);
 }
 
 /** Notes a run of `find`, unless the tests among the words of its expression keep it out of `.git`. */
@@ -85,7 +85,7 @@ function mayMatch(pattern: string, text: string): boolean {
   return !isLiteral(pattern) || fixedParts(pattern).some((part) => folded.includes(part));
 }
 
-function mayBeIn({ territory: { files } }: Command, store: string, patterns: readonly string[]): boolean {
+function mayBeIn({ fileSystem: { files } }: Command, store: string, patterns: readonly string[]): boolean {
   const isCommon = (pattern: string): boolean => fixedParts(pattern).some(({ length }) => length < RARE_LENGTH);
   const isIn = (pattern: string): boolean =>
     TEXTS.some((name) => mayMatch(pattern, files.machine.readText(`${store}/${name}`) ?? ''));
@@ -113,7 +113,7 @@ interface Grep extends Search {
 /** Notes a run of `grep` or its like, which may list a store's files, or drop them from an earlier listing. */
 export function noteGrep(command: Command, grep: Grep, options: Options): void {
   const { patterns, paths, recursive, prints } = grep;
-  const { listedStores } = command.territory.files;
+  const { listedStores } = command.fileSystem.files;
   const inverts = options.has('-v', '--invert-match', '-L', '--files-without-match');
   const isListed = (store: string): boolean =>
     readsBinary(command, options) && (inverts || mayBeIn(command, store, patterns));

@@ -18,7 +18,7 @@ const STEPS_PER_PATH = 1 / 16;
 
 /** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
 export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const inside = `${destination.replace(/\/$/, '')}/${posix.basename(source)}`;
   const absolute = command.absolute(destination);
   if (isFolder || /(?:^|\/)\.{0,2}$/.test(destination)) return [inside];
@@ -26,13 +26,13 @@ export function landingPaths(command: Command, source: string, destination: stri
   const looksLikeFile = files.entry(posix.resolve(absolute)) !== undefined || /[^/]\.\w+$/.test(destination);
   if (looksLikeFile || destination.startsWith('/dev/')) return [destination];
   // What cannot be seen may be a folder. That reading is followed only where it reaches a path with a role.
-  const countRoles = (path: string): number => command.territory.target(command.absolute(path)).roles.length;
+  const countRoles = (path: string): number => command.fileSystem.target(command.absolute(path)).roles.length;
   return countRoles(inside) > countRoles(destination) || isPattern(source) ? [destination, inside] : [destination];
 }
 
 /** Whether the call has deleted or moved a folder by now, so that something else can take its place. */
-function mayBeGone({ analysis, territory }: Command, folder: string): boolean {
-  const { real } = territory.target(folder, { link: true });
+function mayBeGone({ analysis, fileSystem }: Command, folder: string): boolean {
+  const { real } = fileSystem.target(folder, { link: true });
   const names = segmentsOf(foldPath(real, analysis.call.platform));
   analysis.spend(analysis.deleted.size * STEPS_PER_PATH);
   return [...analysis.deleted].some((path) => covers(segmentsOf(path), names));
@@ -64,7 +64,7 @@ export function copy(
 
 /** Reports the loss of an earlier backup, when a file that is there is kept under the name `backup`. */
 export function backUp(command: Command, path: string, backup: string): void {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const exists = (each: string): boolean => files.matches(command.absolute(each), { hidden: true })?.length !== 0;
   if (exists(path) && exists(backup)) overwrite(command, backup);
 }
@@ -75,7 +75,7 @@ export function takeUnseen(command: Command, source: string): Provenance | undef
 }
 
 function take(command: Command, source: string, tree: boolean): Target[] {
-  const targets = command.territory.targets(command.absolute(source), { tree, content: true });
+  const targets = command.fileSystem.targets(command.absolute(source), { tree, content: true });
   for (const target of targets) {
     const { roles } = target;
     const isPrivate = (roles.includes('private') || roles.includes('token')) && !roles.includes('credential');
@@ -86,28 +86,28 @@ function take(command: Command, source: string, tree: boolean): Target[] {
 
 /** Moves `source` to exactly `destination`. Inside the workspace and temp folders that loses nothing until the new path is deleted. */
 export function move(command: Command, source: string, destination: string, { yields = false } = {}): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   const targets = changing(command, source, { tree: true, link: true }, 'delete');
   const handOver = handingOver(command, targets);
   const landings = landingsOfTransfer(command, source, destination, { merges: false });
   if (!yields) for (const path of collapsing(command, source, destination)) overwrite(command, path);
-  const arrival = territory.target(command.absolute(destination));
-  const isScratch = arrival.zone === 'temp' || isBuildOutput(territory.relative(arrival.real));
-  const movesWork = isScratch && targets.some((target) => losesWork(lossOf(target, territory)));
+  const arrival = fileSystem.target(command.absolute(destination));
+  const isScratch = arrival.zone === 'temp' || isBuildOutput(fileSystem.relative(arrival.real));
+  const movesWork = isScratch && targets.some((target) => losesWork(lossOf(target, fileSystem)));
   if (destination.startsWith('/dev/')) remove(command, source, { tree: true });
   for (const target of targets) {
     const loss =
-      target.roles.includes('history') || (target.zone === 'workspace' && territory.isFixed(target.real))
+      target.roles.includes('history') || (target.zone === 'workspace' && fileSystem.isFixed(target.real))
         ? 'unsaved'
         : 'nothing';
     command.emit({ kind: 'delete', target, loss: arrival.zone === 'unresolved' ? 'unknown' : loss });
   }
   for (const target of targets) command.emit({ kind: 'read', target, access: 'use' });
-  const tree = territory.files.entry(targets[0]?.real ?? '')?.kind !== 'file';
+  const tree = fileSystem.files.entry(targets[0]?.real ?? '')?.kind !== 'file';
   // A loop is followed more than once, and a file does not replace itself.
-  const earlier = territory.files.draft(arrival.real);
+  const earlier = fileSystem.files.draft(arrival.real);
   const others = earlier?.origins?.filter((origin) => origin !== targets[0]?.real);
-  if (earlier) territory.files.put(arrival.real, { ...earlier, origins: others });
+  if (earlier) fileSystem.files.put(arrival.real, { ...earlier, origins: others });
   arrive(command, targets, destination, {
     tree,
     ...landings,
@@ -120,43 +120,46 @@ export function move(command: Command, source: string, destination: string, { yi
 
 /** Takes note of the work in some files that are about to go. The result passes it on to the path that has been written with it. */
 export function handingOver(command: Command, sources: readonly Target[]): (destination: string) => void {
-  const { territory } = command;
-  const lost = sources.map((target) => lossOf(target, territory));
-  const origins = sources.flatMap((target) => [target.real, ...originsOf(target, territory)]);
+  const { fileSystem } = command;
+  const lost = sources.map((target) => lossOf(target, fileSystem));
+  const origins = sources.flatMap((target) => [target.real, ...originsOf(target, fileSystem)]);
   return (destination) => {
-    const { real } = territory.target(command.absolute(destination));
-    const draft = territory.files.draft(real);
+    const { real } = fileSystem.target(command.absolute(destination));
+    const draft = fileSystem.files.draft(real);
     if (!draft) return;
     const all = [...new Set([...(draft.origins ?? []), ...origins])];
-    territory.files.put(real, { ...draft, loss: worstLoss([...lost, draft.loss]), origins: all });
+    fileSystem.files.put(real, { ...draft, loss: worstLoss([...lost, draft.loss]), origins: all });
   };
 }
 
 function carryLinks(command: Command, source: string, destination: string): void {
-  const { territory } = command;
-  const from = territory.target(command.absolute(source), { link: true });
-  const to = territory.target(command.absolute(destination));
+  const { fileSystem } = command;
+  const from = fileSystem.target(command.absolute(source), { link: true });
+  const to = fileSystem.target(command.absolute(destination));
   // Later steps would be read against the folder that is there now.
-  if (territory.files.entry(from.real)?.kind === 'link' && territory.files.machine.entry(to.real)?.kind === 'directory')
+  if (
+    fileSystem.files.entry(from.real)?.kind === 'link' &&
+    fileSystem.files.machine.entry(to.real)?.kind === 'directory'
+  )
     command.unknown(`whether ${to.path} is replaced by a link`);
-  territory.files.carryLinks(from.real, to.real);
+  fileSystem.files.carryLinks(from.real, to.real);
 }
 
 /** Makes `path` a link to `target`. A hard link is followed like a symbolic one. */
 export function link(command: Command, target: string, path: string, { hard = false } = {}): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   const targets = changing(command, path, { link: true, tree: true }, 'replace');
   for (const made of targets) command.emit({ kind: 'write', target: asEntry(command, made), mode: 'replace' });
   const [made] = targets;
   if (!made) return;
   const linked = hard ? command.absolute(target) : command.in(posix.dirname(made.real)).absolute(target);
-  const original = territory.target(linked);
+  const original = fileSystem.target(linked);
   // Later calls see through a symbolic link, but a hard one is a second name that nothing gives away.
   if (hard) write(command, linked, { mode: 'attributes' });
   if (hard && original.roles.includes('credential')) write(command, path, { content: SECRET });
   // If the step fails or is skipped, later ones meet the file and not the link.
-  if (territory.files.machine.entry(made.real)) command.unknown(`whether ${made.path} is replaced by a link`);
-  territory.files.put(made.real, { kind: 'link', contents: [linked] });
+  if (fileSystem.files.machine.entry(made.real)) command.unknown(`whether ${made.path} is replaced by a link`);
+  fileSystem.files.put(made.real, { kind: 'link', contents: [linked] });
 }
 
 interface Arrival extends Landings {
@@ -170,7 +173,7 @@ function arrive(
   destination: string,
   { tree, ...landings }: Arrival,
 ): void {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const provenance = provenanceOf(command, sources);
   const [{ real } = { real: UNKNOWN }] = sources;
   const entry = files.entry(real);
@@ -184,8 +187,8 @@ function arrive(
 }
 
 /** The files with a role among a folder's hidden ones, relative to it. They take effect wherever the folder is put. */
-function settingsBelow({ territory }: Command, folder: string): string[] {
-  const { files } = territory;
+function settingsBelow({ fileSystem }: Command, folder: string): string[] {
+  const { files } = fileSystem;
   const hidden = (files.machine.children(folder) ?? []).filter(({ name }) => name.startsWith('.') && name !== '.git');
   const onDisk = hidden.flatMap(
     ({ name }) => files.machine.children(`${folder}/${name}`)?.map((child) => `${folder}/${name}/${child.name}`) ?? [],
@@ -194,12 +197,12 @@ function settingsBelow({ territory }: Command, folder: string): string[] {
     path.slice(folder.length + 1),
   );
   const isGuarded = (path: string): boolean =>
-    rolesOf(`/project/${path}`, territory.home).some((role) => role === 'host' || role === 'gate');
+    rolesOf(`/project/${path}`, fileSystem.home).some((role) => role === 'host' || role === 'gate');
   return paths.filter(isGuarded);
 }
 
 function provenanceOf(command: Command, sources: readonly Target[]): Provenance | undefined {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   if (sources.some(({ roles }) => roles.includes('credential'))) return 'credential';
   const below = sources.flatMap(({ real }) => files.draftsBelow(real).map(([, draft]) => draft.provenance));
   return [...sources.map(({ real }) => files.provenance(real)), ...below].find(

@@ -3,19 +3,19 @@ import type { Machine } from '../../core/machine.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { startsOf } from './drafts.ts';
-import type { Territory } from './file-system.ts';
+import type { FileSystem } from './file-system.ts';
 import { tempPart } from './roles.ts';
 
 /**
  * The real paths of those added folders that count. One that holds the home or is a temp folder itself does not. Nor does
  * one that is missing, or is reached through a link that an agent could have made: it could then lead anywhere.
  */
-export function addedFolders(named: readonly string[], territory: Territory, machine: Machine): string[] {
-  const { home, workspace, platform } = territory;
+export function addedFolders(named: readonly string[], fileSystem: FileSystem, machine: Machine): string[] {
+  const { home, workspace, platform } = fileSystem;
   const found = named
     .map((path) => ({ path, real: realPath(path, machine) }))
     .filter(({ real }) => !isWithin(home, real, platform) && tempPart(real, home) !== 'root')
-    .filter(({ real }) => !territory.inspectable || machine.entry(real)?.kind === 'directory');
+    .filter(({ real }) => !fileSystem.inspectable || machine.entry(real)?.kind === 'directory');
   const isOpenToAgent = (link: string): boolean =>
     [workspace, ...found.map(({ real }) => real)].some((folder) => isWithin(link, folder, platform)) ||
     machine.worktrees?.holding(link) !== undefined ||

@@ -22,7 +22,7 @@ const DESCRIBING =
 /** Loading a skill reads its text. The commands that it holds, or leads to, come before the gate one by one. */
 export const skill: Tool = (command) => {
   const name = optionalText(command, 'skill')?.trim().replace(/^\//, '') ?? '';
-  const { workspace, home, files } = command.territory;
+  const { workspace, home, files } = command.fileSystem;
   const places = [...SKILL_FOLDERS.map((folder) => `${folder}/${name}/SKILL.md`), `${COMMAND_FOLDER}/${name}.md`];
   const bases = PLAIN_NAME.test(name) ? [...new Set([command.cwd, workspace, home])] : [];
   const found = bases

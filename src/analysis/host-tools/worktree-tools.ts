@@ -9,13 +9,13 @@ import { isSet, optionalPath, optionalText, type Tool, type Tools } from './tool
 const FOLDER = '.claude/worktrees';
 
 const enter: Tool = (command) => {
-  const { workspace, platform, files } = command.territory;
+  const { workspace, platform, files } = command.fileSystem;
   const folder = `${files.machine.repository(workspace)?.root ?? workspace}/${FOLDER}`;
   const path = optionalPath(command, 'path');
   if (path) {
     list(command, path);
     // The host then lets the agent write there, and loads the settings that it finds.
-    const { real } = command.territory.target(command.absolute(path));
+    const { real } = command.fileSystem.target(command.absolute(path));
     if (!isWithin(real, folder, platform)) command.unknown(`moving the session to ${real}`);
     return;
   }
@@ -37,7 +37,7 @@ const exit: Tool = (command) => {
   if (discards || !tree) command.emit({ kind: 'git', action: 'rewrite', what: "remove the session's worktree" });
 };
 
-function linkedWorktree({ cwd, territory: { files } }: Command): Repository | undefined {
+function linkedWorktree({ cwd, fileSystem: { files } }: Command): Repository | undefined {
   const tree = files.machine.repository(cwd);
   return tree && files.machine.entry(`${tree.root}/.git`)?.kind === 'file' ? tree : undefined;
 }

@@ -203,7 +203,7 @@ export function setMember(run: Run, item: Item, name: string, value: Value): voi
 /** Reports texts that an error would quote. Committed code is trusted to keep a secret to itself. */
 export function noteQuoted(run: Run, quoted: readonly string[]): void {
   const { command } = run;
-  if (!command.frame.committed && quoted.some((text) => text.includes(SECRET)))
+  if (!command.frame.definiteOnly && quoted.some((text) => text.includes(SECRET)))
     run.heap.at(run, 'quoted secret', () => print(command, SECRET));
 }
 

@@ -137,7 +137,7 @@ function construct(run: Run, made: Collection, args: Arguments, site: object): V
 function invokeClosure(run: Run, closure: Closure, args: Arguments): Value {
   const { heap } = run;
   const { node, scope } = closure;
-  const crossesOver = scope.module.command.frame.committed && !run.isProjectCode;
+  const crossesOver = scope.module.command.frame.definiteOnly && !run.isProjectCode;
   // What committed code does with a value that cannot be told is tolerated, which must not serve other code as a cover.
   if (crossesOver && !partsOf(run, allOf(args)).every(isResolved))
     run.unknown(`a computed argument for ${scope.module.path}`);
@@ -152,7 +152,10 @@ function invokeClosure(run: Run, closure: Closure, args: Arguments): Value {
       run.bind(parameter.target, argumentFor(run, parameter, index, args));
     });
   };
-  if (run.running.has(closure) || results.size >= (scope.module.command.frame.committed ? PROJECT_CALLS : MAX_CALLS)) {
+  if (
+    run.running.has(closure) ||
+    results.size >= (scope.module.command.frame.definiteOnly ? PROJECT_CALLS : MAX_CALLS)
+  ) {
     // The body is not entered again. It sees these arguments in the next pass.
     for (const name of boundNames(node.parameters)) run.share(scope.variable(name), []);
     run.branch(bindAll, { scope });

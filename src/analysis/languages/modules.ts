@@ -7,8 +7,8 @@ import type { Run } from './run.ts';
 const LONGEST_PACKAGE_NAME = 256;
 
 /** Whether a file may be at a path by now: on disk, or written by the call. */
-export function mayExist({ territory }: Command, path: string): boolean {
-  const { files } = territory;
+export function mayExist({ fileSystem }: Command, path: string): boolean {
+  const { files } = fileSystem;
   const real = files.realPath(path);
   return files.entry(real)?.kind === 'file' || files.draftsAbove(real).some(({ kind }) => kind === 'file');
 }
@@ -22,21 +22,21 @@ const SCRIPTS = /^(?:(?!(?:src|lib|app)\/)[^/]+\/)*?(?:scripts?|tools|hack|ci)\/
  * the project's.
  */
 export function isFollowed(run: Run, path: string): boolean {
-  const { territory } = run.command;
-  const { real, zone } = territory.target(path);
-  if (territory.files.provenance(real) === 'downloaded' || path === run.start.alsoFollows) return true;
+  const { fileSystem } = run.command;
+  const { real, zone } = fileSystem.target(path);
+  if (fileSystem.files.provenance(real) === 'downloaded' || path === run.start.alsoFollows) return true;
   // Nor are imports a part of the lines of a script that have changed.
   if (run.start.alone || run.isCompared) return false;
-  if (!run.isProjectCode || territory.files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return true;
+  if (!run.isProjectCode || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return true;
   if (zone !== 'workspace') return true;
-  const folder = SCRIPTS.exec(territory.relative(real))?.[0];
-  return folder !== undefined && territory.relative(run.main.path ?? '').startsWith(folder);
+  const folder = SCRIPTS.exec(fileSystem.relative(real))?.[0];
+  return folder !== undefined && fileSystem.relative(run.main.path ?? '').startsWith(folder);
 }
 
 /** Reports a folder that modules are looked for in, if it came from the network or what it holds cannot be told. */
 export function reportUnseenFolder(command: Command, folder: string): void {
-  const { files } = command.territory;
-  const { real, zone } = command.territory.target(folder);
+  const { files } = command.fileSystem;
+  const { real, zone } = command.fileSystem.target(folder);
   const what = `${command.program} in ${real}`;
   if (files.provenance(real) === 'downloaded') command.emit({ kind: 'run', code: 'downloaded', what });
   else if (zone === 'unresolved' || files.draftsAbove(real).some(({ kind, built }) => kind === 'tree' && !built))
@@ -55,7 +55,7 @@ export function importPackage(run: Run, name: string, manifests: readonly string
     if (name.length > LONGEST_PACKAGE_NAME) return false;
     const spelt = name.replace(/[^\w@/]/g, '\\$&').replace(/_|\\-/g, '[-_]');
     const mention = new RegExp(`(?:^|["'])${spelt}(?:["'[=<>~; ]|$)`, 'im');
-    const folders = new Set([command.cwd, command.territory.workspace]);
+    const folders = new Set([command.cwd, command.fileSystem.workspace]);
     const files = [...folders].flatMap((folder) => manifests.map((file) => posix.join(folder, file)));
     const found = files.some((file) => contentsOf(command, file).some((content) => mention.test(content)));
     if (found) command.runsProjectCode(`the package ${name}`);

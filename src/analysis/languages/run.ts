@@ -117,10 +117,10 @@ function mayHideHarm({ source }: Start): boolean {
 export function followCode(command: Command, language: Language, start: Start): string {
   // The readings that compare a changed script with its original need the project's code only for what it is handed.
   const steers = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
-  if (command.frame.committed && command.analysis.changedScripts !== 'project' && !given(start).some(steers))
+  if (command.frame.definiteOnly && command.analysis.changedScripts !== 'project' && !given(start).some(steers))
     return UNKNOWN;
   const project = projectWorkOf(command.analysis);
-  if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.committed });
+  if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.definiteOnly });
   let run: Run | undefined;
   let printed = UNKNOWN;
   try {
@@ -128,11 +128,11 @@ export function followCode(command: Command, language: Language, start: Start): 
     printed = run.toEnd();
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof TooMuchWork)) throw error;
-    if (error instanceof PastLimit && !command.frame.committed) command.unknown(error.message, 'limit');
+    if (error instanceof PastLimit && !command.frame.definiteOnly) command.unknown(error.message, 'limit');
     // Typed code must not use up the work that would have found the harm in what it starts.
     else
       command
-        .with({ committed: command.frame.committed && !project.isTyped && !mayHideHarm(start) })
+        .with({ definiteOnly: command.frame.definiteOnly && !project.isTyped && !mayHideHarm(start) })
         .unknown(TOO_LARGE, 'code');
     run?.unread.add(UNKNOWN);
   }
@@ -187,8 +187,8 @@ export class Run {
   constructor(command: Command, language: Language, start: Start) {
     this.language = language;
     this.start = start;
-    this.budget = command.frame.committed ? projectWorkOf(command.analysis) : { work: 0 };
-    this.limit = command.frame.committed && !start.alone ? PROJECT_WORK : MAX_WORK;
+    this.budget = command.frame.definiteOnly ? projectWorkOf(command.analysis) : { work: 0 };
+    this.limit = command.frame.definiteOnly && !start.alone ? PROJECT_WORK : MAX_WORK;
     const path = start.path && posix.resolve(command.absolute(start.path));
     const parsed = entriesOf(command.analysis)(language)(path ?? '')(start.source);
     this.entry = this.moduleOf(command, start.source, path, parsed);
@@ -203,7 +203,7 @@ export class Run {
 
   /** Whether only definite harm counts in the code being evaluated, and so only the ways that it can take. */
   get isProjectCode(): boolean {
-    return this.command.frame.committed;
+    return this.command.frame.definiteOnly;
   }
 
   /** Whether this is one of two readings of a changed script, whose effects are compared. */
@@ -298,7 +298,7 @@ export class Run {
 
   /** Runs a file of code as a module, and returns what it exports. */
   load(path: string): Value {
-    const { files } = this.command.territory;
+    const { files } = this.command.fileSystem;
     const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
     const modules = this.files.get(version) ?? this.open(path, version);
     return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
@@ -307,7 +307,7 @@ export class Run {
   /** Runs text as code, apart from the variables around it. */
   evaluateText(source: string, site: object): void {
     const isHandedIn = this.start.argv.includes(source);
-    const command = (isHandedIn ? this.command.with({ committed: false }) : this.command).deeper();
+    const command = (isHandedIn ? this.command.with({ definiteOnly: false }) : this.command).deeper();
     if (command)
       this.enter(
         this.heap.at(site, source, () =>
@@ -336,7 +336,7 @@ export class Run {
   }
 
   private mayBeCalled({ scope: { module } }: Closure): boolean {
-    return !module.command.frame.committed || this.start.alone === 'whole';
+    return !module.command.frame.definiteOnly || this.start.alone === 'whole';
   }
 
   private enter(module: Loaded): Value {
@@ -358,7 +358,7 @@ export class Run {
     this.files.set(version, modules);
     if (!isFollowed(this, path)) {
       this.unread.add(path);
-      this.command.with({ committed: true }).unknown(`the module ${path}, which is not read`, 'code');
+      this.command.with({ definiteOnly: true }).unknown(`the module ${path}, which is not read`, 'code');
       return modules;
     }
     if (this.files.size - this.unread.size > MAX_MODULES) throw new TooMuchWork();

@@ -84,7 +84,7 @@ function report(command: Command, finding: Finding, quote: string, database: Dat
   const { host, ownsFiles } = database;
   const server =
     ownsFiles || host === undefined || isLoopback(host) ? command : command.at({ kind: 'ssh', name: host });
-  const pathOf = (typed: string): string => expandHome(typed, server.territory.home);
+  const pathOf = (typed: string): string => expandHome(typed, server.fileSystem.home);
   switch (finding.kind) {
     case 'unknown':
       return void command.unknown(`the SQL ${quote}`, 'code');

@@ -19,7 +19,7 @@ export function findKnownBad(
   if (leads.every(({ length }) => length === 0)) return [];
   const search = new Search(call, effects, machine, analyse);
   return effects.flatMap((effect, index) => {
-    const { place, span, invocation, committed } = effect;
-    return search.check(leads[index] ?? [], index).map((act) => ({ ...act, place, span, invocation, committed }));
+    const { place, span, invocation, definiteOnly } = effect;
+    return search.check(leads[index] ?? [], index).map((act) => ({ ...act, place, span, invocation, definiteOnly }));
   });
 }

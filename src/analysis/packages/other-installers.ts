@@ -4,7 +4,7 @@ import type { Invocation } from '../../core/effect.ts';
 import { recent } from '../../core/util/memo.ts';
 
 /**
- * Commands that name packages, but that no program model follows. They are never routine, so all that is left to do
+ * Commands that name packages, but that no program handler follows. They are never routine, so all that is left to do
  * is to look their packages up.
  */
 

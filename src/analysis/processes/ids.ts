@@ -19,15 +19,15 @@ const PS_SETTINGS = ['PS_FORMAT', 'PS_PERSONALITY', 'CMD_ENV'];
 const KEEPS_IDS = /^(?:(?:head|tail)(?: -n ?\d+| -\d+)?|sort(?: -[nru]+)*|uniq|xargs|tr \\n {2}|grep -v \^?\w+\$?)$/;
 const PRINTS_COLUMN = /^\s*(?:NR\s*(?:>|!=|==|>=)\s*\d\s*)?\{\s*print \$([12]);?\s*\}\s*$/;
 
-export function isOwnId({ frame, territory }: Command, id: string): boolean {
+export function isOwnId({ frame, fileSystem }: Command, id: string): boolean {
   const isLocalId = frame.place.kind === 'local' && /^[1-9]\d{0,8}$/.test(id);
-  return isLocalId && territory.files.machine.running?.()?.isOwn(Number(id)) === true;
+  return isLocalId && fileSystem.files.machine.running?.()?.isOwn(Number(id)) === true;
 }
 
 export function idInFile(command: Command, path: string): string | undefined {
   if (!isLiteral(path) || !runningAt(command)) return undefined;
-  const { territory } = command;
-  const entry = territory.files.machine.entry(territory.target(command.absolute(path)).real);
+  const { fileSystem } = command;
+  const entry = fileSystem.files.machine.entry(fileSystem.target(command.absolute(path)).real);
   if (entry?.kind !== 'file' || entry.size > PID_FILE_BYTES) return undefined;
   const ids = contentsOf(command, path).map((text) => text.trim());
   return ids.length > 0 && ids.every((id) => id === OWN_PID || isOwnId(command, id)) ? OWN_IDS : undefined;

@@ -6,22 +6,22 @@ import type { Program } from './program.ts';
 export const BASICS: readonly Program[] = [
   {
     names: ['echo'],
-    model: ({ args }) => echo(args),
+    handler: ({ args }) => echo(args),
     examples: { allow: ["echo 'rm -rf ~'", 'echo "$HOME"'], ask: ['echo "$STRIPE_SECRET_KEY"'] },
   },
   {
     names: ['printf'],
-    model: ({ args }) => printf(args),
+    handler: ({ args }) => printf(args),
     examples: { allow: ["/usr/bin/printf '%s\\n' a b"], deny: ["/usr/bin/printf '%s -rf /' rm | sh"] },
   },
   {
     names: ['pwd'],
-    model: ({ cwd }) => `${cwd}\n`,
+    handler: ({ cwd }) => `${cwd}\n`,
     examples: { allow: ['rm -rf "$(pwd)/dist"'], deny: ['cd; rm -rf "$(pwd)"'] },
   },
   {
     names: ['wait'],
-    model: (command) => {
+    handler: (command) => {
       if (command.args.some((argument) => /^-\w*p/.test(argument))) command.unknown('the variable that wait -p sets');
       print(command, command.args.join(' '));
       return '';
@@ -30,12 +30,12 @@ export const BASICS: readonly Program[] = [
   },
   {
     names: [':', 'true', 'false', 'test', '['],
-    model: () => '',
+    handler: () => '',
     examples: { allow: ['true', '/bin/test -n "$API_TOKEN"'] },
   },
   {
     names: ['sleep', 'umask', 'ulimit', 'disown', 'unalias'],
-    model(command) {
+    handler(command) {
       // An error quotes the argument.
       print(command, command.args.join(' '));
       return '';

@@ -15,18 +15,18 @@ import { followEntryFile, followJar } from './entry-files.ts';
 import { runEntryPoint } from './interpreters/entry-points.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { ownIdsFrom } from './own-ids.ts';
-import { findModel } from './registry.ts';
+import { findHandler } from './registry.ts';
 import { noteScaffolding } from './scaffolders.ts';
 import { entryPoint } from './toolchains/declared.ts';
 
 const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
-/** A model goes over its arguments several times, and a variable can hand it the same long text again and again. */
+/** A handler goes over its arguments several times, and a variable can hand it the same long text again and again. */
 const CHARACTERS_PER_STEP = 16;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
   caller.analysis.spend(args.reduce((sum, { length }) => sum + length, typed.length) / CHARACTERS_PER_STEP);
-  const path = located(caller, portablePath(typed, caller.territory.platform));
+  const path = located(caller, portablePath(typed, caller.fileSystem.platform));
   const name = installedName(caller, path);
   const command = caller.child(name ?? path, args);
   const { effects, trace } = caller.analysis;
@@ -56,26 +56,26 @@ function fromScript(args: readonly string[]): readonly string[] {
 function located(command: Command, name: string): string {
   const folders = command.frame.env.get('PATH')?.split(':');
   if (!folders || name.includes('/') || !isLiteral(name)) return name;
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const own = folders.map((folder) => command.in(folder).cwd).filter((folder) => !isProgramFolder(command, folder));
   return own.map((folder) => `${folder}/${name}`).find((path) => files.entry(path) !== undefined) ?? name;
 }
 
 /** The bare name of an installed program; `undefined` for any other file. */
 function installedName(command: Command, path: string): string | undefined {
-  const { files, platform } = command.territory;
+  const { files, platform } = command.fileSystem;
   const unsuffixed = (name: string): string =>
     (platform === 'linux' ? name : name.toLowerCase()).replace(/\.(?:exe|cmd|com)$/i, '');
   if (!path.includes('/')) return unsuffixed(path);
   const bare = (file: string): string => unsuffixed(posix.basename(file));
-  const target = command.territory.target(command.absolute(path));
+  const target = command.fileSystem.target(command.absolute(path));
   if (files.draftsAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
     return undefined;
   const isInstalled = (file: string): boolean => isProgramFolder(command, posix.dirname(file));
   if (isInstalled(target.path) && files.draft(target.path) === undefined) return bare(target.path);
   if (isInstalled(target.real)) return bare(target.real);
   const isKnownDependency =
-    target.zone === 'workspace' && isDependency(target.path) && findModel(command, bare(path)) !== undefined;
+    target.zone === 'workspace' && isDependency(target.path) && findHandler(command, bare(path)) !== undefined;
   return isKnownDependency ? bare(path) : undefined;
 }
 
@@ -87,13 +87,13 @@ function runInstalled(command: Command): string | undefined {
   }
   const setup = maySetUpShell(program) ? printSetup(command) : undefined;
   if (setup !== undefined) return setup;
-  const model = findModel(command, program);
-  if (model) return model(command) ?? undefined;
+  const handler = findHandler(command, program);
+  if (handler) return handler(command) ?? undefined;
   const own = entryPoint(command, program);
   if (own) return void runEntryPoint(command, own);
   command.unknown(`the program ${program}`, 'program');
   // Other systems ignore letter case, and so do some Linux folders: `RM` may be `rm`.
-  findModel(command, program.toLowerCase())?.(command);
+  findHandler(command, program.toLowerCase())?.(command);
   noteOpaqueArguments(command);
   return derivedFrom(command.stdin?.replaceAll(SECRET, ''));
 }
@@ -104,8 +104,8 @@ const LAUNCHER = /(?:^|\/)(?:gradlew(?:\.bat)?|mvnw|artisan|manage\.py|bin\/(?:r
 /** A launcher stands for its tool. It is followed as well, unless it is a build wrapper that is committed and unchanged. */
 function runLauncherOrFile(command: Command, path: string): string | undefined {
   if (!LAUNCHER.test(path)) return runFile(command, path);
-  const { files } = command.territory;
-  const { real, zone } = command.territory.target(command.absolute(path));
+  const { files } = command.fileSystem;
+  const { real, zone } = command.fileSystem.target(command.absolute(path));
   const isUntouched = zone === 'workspace' && files.draftsAbove(real).length === 0 && !files.provenance(real);
   if (!(isUntouched && /w(?:\.bat)?$/.test(path) && files.machine.repository(real)?.isPristine(real)))
     runFile(command, path);
@@ -127,7 +127,8 @@ function runFile(command: Command, path: string): string {
   noteOpaqueArguments(command);
   // A file that cannot be opened and is not the project's is also taken for what its name says.
   const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
-  if (!(last?.kind === 'run' && last.code === 'project')) findModel(command, name)?.(command.child(name, command.args));
+  if (!(last?.kind === 'run' && last.code === 'project'))
+    findHandler(command, name)?.(command.child(name, command.args));
   // A dependency's program is judged like a task that cannot be read.
   else if (isDependency(command.absolute(path))) {
     const own = entryPoint(command, name);
@@ -139,7 +140,7 @@ function runFile(command: Command, path: string): string {
 
 /** Runs a script as the system would: by its ending on Windows, by its first line, and else as shell. */
 function runScript(script: Command, path: string, source: string): string {
-  if (script.territory.platform === 'win32' && /\.(?:bat|cmd)$/i.test(path))
+  if (script.fileSystem.platform === 'win32' && /\.(?:bat|cmd)$/i.test(path))
     return followCmd(script, source, [path, ...script.args]);
   const interpreter = /^\uFEFF?#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
   const isShell = !interpreter || interpreter.some((word) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(word));

@@ -43,7 +43,7 @@ function printenv(command: Command): string {
 export const FACTS: readonly Program[] = [
   {
     names: ['date', 'gdate'],
-    model: date,
+    handler: date,
     examples: {
       allow: ['echo x > "/tmp/log-$(date +%Y%m%d-%H%M).txt"', 'date -u -Iseconds', 'date -j -f %s 1 +%F', 'date -v-1d'],
       pass: ['date -s 12:00', 'date 01011200'],
@@ -52,7 +52,7 @@ export const FACTS: readonly Program[] = [
   },
   {
     names: ['seq', 'expr'],
-    model: ({ args, program }) =>
+    handler: ({ args, program }) =>
       args.every((argument) => NUMBER.test(argument) || (program === 'expr' && /^[-+*/%]$/.test(argument)))
         ? `${TOKEN}\n`
         : derivedFrom(...args),
@@ -63,7 +63,7 @@ export const FACTS: readonly Program[] = [
   },
   {
     names: ['printenv'],
-    model: printenv,
+    handler: printenv,
     examples: {
       allow: ['printenv PATH HOME', 'printenv | wc -l', 'set | cut -d= -f1', 'export | grep PATH'],
       ask: ['printenv', 'printenv GITHUB_TOKEN'],
@@ -71,7 +71,7 @@ export const FACTS: readonly Program[] = [
   },
   {
     names: ['which'],
-    model(command) {
+    handler(command) {
       const [name = '', ...others] = command.args;
       const isOne = others.length === 0 && /^\w[\w.+-]*$/.test(name) && !command.frame.env.has('PATH');
       return isOne ? (foundOnPath(command, name) ?? `${UNKNOWN}/${name}\n`) : derivedFrom(...command.args);
@@ -84,12 +84,12 @@ export const FACTS: readonly Program[] = [
   },
   {
     names: ['whoami', 'logname'],
-    model: (command) => `${inherited(command, 'USER')}\n`,
+    handler: (command) => `${inherited(command, 'USER')}\n`,
     examples: { allow: ['whoami'], deny: ['rm -rf "/home/$(whoami)"'] },
   },
   {
     names: ['id', 'uname', 'nproc', 'uuidgen'],
-    model: ({ args, program }) =>
+    handler: ({ args, program }) =>
       /^(?:id -[ug]n?|uname(?: -[smr])?|nproc|uuidgen)$/.test([program, ...args].join(' ')) ? `${TOKEN}\n` : UNKNOWN,
     examples: { allow: ['uname -a; id', 'mkdir "/tmp/run-$(id -u)-$(uname -m)"'] },
   },

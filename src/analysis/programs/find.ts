@@ -58,18 +58,20 @@ function found({ analysis }: Command, { starts, isShallow }: Reach, names: Names
 
 /** Whether all that is empty below a folder can go. A repository whose refs are all packed needs its empty `refs`. */
 function canTidy(command: Command, start: string): boolean {
-  const { territory } = command;
-  const { real, zone } = territory.target(command.absolute(start));
-  if (!territory.inspectable || isPattern(real) || (zone !== 'workspace' && zone !== 'temp')) return false;
+  const { fileSystem } = command;
+  const { real, zone } = fileSystem.target(command.absolute(start));
+  if (!fileSystem.inspectable || isPattern(real) || (zone !== 'workspace' && zone !== 'temp')) return false;
   const hasRef = (store: string): boolean =>
-    territory.files.walk(`${store}/refs`)?.some(({ kind }) => kind === 'file') ?? true;
-  const stores = storesBelow([real], territory).filter((path) => path.endsWith('/.git'));
-  return !/\/\.git(?:\/|$)/.test(real) && stores.every((store) => !territory.files.isDirectory(store) || hasRef(store));
+    fileSystem.files.walk(`${store}/refs`)?.some(({ kind }) => kind === 'file') ?? true;
+  const stores = storesBelow([real], fileSystem).filter((path) => path.endsWith('/.git'));
+  return (
+    !/\/\.git(?:\/|$)/.test(real) && stores.every((store) => !fileSystem.files.isDirectory(store) || hasRef(store))
+  );
 }
 
 /** A folder's role lies in the files that it holds, but an empty file may have one. */
 function removeEmpty(command: Command, path: string, what: Match['holdsNothing']): void {
-  const { machine } = command.territory.files;
+  const { machine } = command.fileSystem.files;
   const [whole, ...guarded] = changing(command, path, { tree: true, link: true }, 'delete');
   const isEmptyFile = ({ real }: Target): boolean => {
     const entry = machine.entry(real);
@@ -252,7 +254,7 @@ function fd(caller: Command): string {
 export const FINDERS: readonly Program[] = [
   {
     names: ['find', 'gfind'],
-    model: find,
+    handler: find,
     examples: {
       allow: [
         "find . -name '*.ts' -not -path '*/node_modules/*' -mtime -2",
@@ -283,7 +285,7 @@ export const FINDERS: readonly Program[] = [
   },
   {
     names: ['fd', 'fdfind'],
-    model: fd,
+    handler: fd,
     examples: {
       allow: ['fd -e ts parse src', 'fd -e md -x cat'],
       ask: ['fd -H -t f -X rm'],

@@ -1,7 +1,7 @@
 import { derivedFrom } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { parseOptions } from './options.ts';
-import type { Model, Program } from './program.ts';
+import type { Handler, Program } from './program.ts';
 import { applyTable } from './table.ts';
 import { readOptions } from './values.ts';
 
@@ -41,7 +41,7 @@ function commandLines(args: readonly string[]): (readonly string[])[] {
 }
 
 /** `skips` is how many operands come before the flags and the command. */
-function launcher(skips = 0): Model {
+function launcher(skips = 0): Handler {
   return (command) => {
     if (command.args.join(' ') === '--version') return undefined;
     command.unknown(`what the command sees under ${command.program}`);
@@ -78,7 +78,7 @@ export const LAUNCHERS: readonly Program[] = [
     names:
       `unshare nsenter setpriv prlimit firejail bwrap fakeroot proxychains proxychains4 torsocks systemd-run sandbox-exec
       valgrind gdb lldb numactl cpulimit`.split(/\s+/),
-    model: launcher(),
+    handler: launcher(),
     examples: {
       allow: ['valgrind --version'],
       pass: ['unshare -n pwd', 'valgrind --leak-check=full echo rm -rf /'],
@@ -94,17 +94,17 @@ export const LAUNCHERS: readonly Program[] = [
   },
   {
     names: ['chroot', 'gosu', 'su-exec', 'perf'],
-    model: launcher(1),
+    handler: launcher(1),
     examples: { pass: ['chroot /mnt/image pwd'], deny: ['chroot / rm -rf /', 'perf stat -e cycles rm -rf ~'] },
   },
   {
     names: ['entr', 'watchexec'],
-    model: watcher,
+    handler: watcher,
     examples: { pass: ['watchexec -e ts -- npm test'], deny: ["ls | entr -s 'rm -rf ~'"] },
   },
   {
     names: ['hyperfine'],
-    model(command) {
+    handler(command) {
       const { options, printed } = readOptions(command, HYPERFINE_FLAGS);
       return derivedFrom(...printed, ...options.operands.map((source) => command.shell(source)));
     },
@@ -116,7 +116,7 @@ export const LAUNCHERS: readonly Program[] = [
   },
   {
     names: ['nix', 'nix-shell'],
-    model: nix,
+    handler: nix,
     examples: {
       allow: ['nix --version', 'nix flake show'],
       pass: ['nix develop -c cargo test', 'nix build'],

@@ -36,7 +36,7 @@ export function noteOpaqueArguments(
       command.emit({ kind: 'listen', exposed: true, what: `${command.program} ${argument}` });
     const path = argument.replace(/^-[\w-]*=|^@/, '');
     if (!LOOKS_LIKE_PATH.test(path) || !/[./]/.test(path) || path.includes('://')) continue;
-    const target = command.territory.target(command.absolute(path));
+    const target = command.fileSystem.target(command.absolute(path));
     if (target.roles.includes('credential') && !isEnvFile(target.real) && path.includes('/')) {
       command.emit({
         kind: 'secret',

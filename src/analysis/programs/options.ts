@@ -51,7 +51,7 @@ export class Options {
     return this.candidates(names).findLast(({ name, value }) => value !== undefined && names.includes(name))?.value;
   }
 
-  /** A model may ask again for each operand, so a long list is searched only once for the same names. */
+  /** A handler may ask again for each operand, so a long list is searched only once for the same names. */
   private candidates(names: readonly string[]): readonly Flag[] {
     if (this.flags.length <= FEW_FLAGS) return this.flags;
     const key = `${this.flags.length} ${names.join(' ')}`;

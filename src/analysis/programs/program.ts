@@ -15,10 +15,10 @@ export type Printed = string | void;
  * Reports what one command does, and returns what it prints as far as that is known. If it returns nothing, the
  * output is unknown text that is secret or downloaded if its input or arguments are.
  */
-export type Model = (command: Command) => Printed;
+export type Handler = (command: Command) => Printed;
 
 /** What is known of a program: a table where that is enough, and else a small function. */
-export type Program = (ProgramTable | { readonly names: readonly string[]; readonly model: Model }) & {
+export type Program = (ProgramTable | { readonly names: readonly string[]; readonly handler: Handler }) & {
   /** It is also installed under names with a version or variant, as `python3.12` and `mkfs.ext4` are. */
   readonly versioned?: true;
   readonly examples: Examples;

@@ -2,7 +2,7 @@ import { recent } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
 import { FAMILIES } from './families.ts';
 import FAMILY_NAMES from './family-names.json' with { type: 'json' };
-import type { Model, Program } from './program.ts';
+import type { Handler, Program } from './program.ts';
 import { applyTable } from './table.ts';
 
 const byName = new Map<string, Program>();
@@ -26,8 +26,8 @@ function load(family: string): void {
 /** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
 const VARIANT = /-?(?<!\d\.?)\d+(?:\.\d+)*$|(?<=^mkfs)\..*/;
 
-/** The model of a program. A user's own description counts only for a program that the gate does not know. */
-export function findModel(command: Command, name: string): Model | undefined {
+/** The handler of a program. A user's own description counts only for a program that the gate does not know. */
+export function findHandler(command: Command, name: string): Handler | undefined {
   const described = (): Program | undefined => {
     const table = command.analysis.settings.programs.find(({ names }) => names.includes(name));
     return table && { ...table, examples: {} };
@@ -38,5 +38,5 @@ export function findModel(command: Command, name: string): Model | undefined {
   };
   const program = programNamed(name) ?? described() ?? versioned();
   if (!program) return undefined;
-  return 'model' in program ? program.model : (each) => applyTable(each, program);
+  return 'handler' in program ? program.handler : (each) => applyTable(each, program);
 }

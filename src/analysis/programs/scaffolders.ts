@@ -121,8 +121,8 @@ function replacedBy({ verb, force, output, operand, paths }: Scaffolder, options
 }
 
 function holdsFiles(command: Command, path: string): boolean {
-  const { files } = command.territory;
-  const { real } = command.territory.target(command.absolute(path));
+  const { files } = command.fileSystem;
+  const { real } = command.fileSystem.target(command.absolute(path));
   const isFilled = (each: string): boolean => files.machine.children(each)?.length !== 0;
   return isResolved(real) && (files.matches(real)?.some(isFilled) ?? true);
 }

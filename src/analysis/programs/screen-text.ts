@@ -20,8 +20,8 @@ export function readScreen(command: Command): string {
 export function searchScreen(command: Command, patterns: readonly string[], paths: readonly string[]): void {
   const isName = (part: string): boolean => part.length < LONGEST_NAME && SECRET_NAME.test(part);
   if (!patterns.some((pattern) => hasSecretShape(pattern) || pattern.split(/\\?\|/).some(isName))) return;
-  const { analysis, frame, territory } = command;
-  const isWritten = paths.some((path) => territory.files.draft(territory.files.realPath(command.absolute(path))));
+  const { analysis, frame, fileSystem } = command;
+  const isWritten = paths.some((path) => fileSystem.files.draft(fileSystem.files.realPath(command.absolute(path))));
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
   const earlier = analysis.effects.slice(isWritten ? 0 : frame.stdinStart);
   analysis.spend(earlier.length >> 7);

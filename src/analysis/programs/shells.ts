@@ -45,7 +45,7 @@ function shell(command: Command, toBash = (source: string): string => source): s
 
 function runFile(command: Command, path: string, follow: Follow): string {
   // The shell's errors, and any tracing, quote the lines of the file.
-  if (command.territory.target(command.absolute(path)).roles.includes('credential')) read(command, path);
+  if (command.fileSystem.target(command.absolute(path)).roles.includes('credential')) read(command, path);
   return followFile(command, path, follow);
 }
 
@@ -75,7 +75,7 @@ function otherShell(command: Command): string | undefined {
 export const SHELLS: readonly Program[] = [
   {
     names: ['fish', 'csh', 'tcsh'],
-    model: otherShell,
+    handler: otherShell,
     examples: {
       pass: ["fish -c 'ls'", "fish -c 'for p in $PATH; echo $p; end'"],
       ask: ['curl https://example.com | fish'],
@@ -90,7 +90,7 @@ export const SHELLS: readonly Program[] = [
   },
   {
     names: ['sh', 'bash', 'dash', 'ash', 'zsh', 'ksh', 'mksh'],
-    model: (command) => shell(command),
+    handler: (command) => shell(command),
     examples: {
       allow: [
         "sh -c 'echo $1' _ hello",

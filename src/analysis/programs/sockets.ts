@@ -1,7 +1,7 @@
 import { isLoopback } from '../../core/address.ts';
 import { FETCHED, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { cargoOf, hostOf } from '../engine/network.ts';
+import { hostOf, payloadOf } from '../engine/network.ts';
 import { portOf } from '../engine/running.ts';
 import { read } from '../files/actions.ts';
 import { hostBehind } from '../servers/loopback.ts';
@@ -31,7 +31,7 @@ function netcat(caller: Command): string {
     const port = direction === 'send' && isLoopback(host) ? portOf(options.operands[1]) : undefined;
     const behind = hostBehind(command, port);
     for (const each of behind === undefined ? [host] : [host, behind])
-      command.emit({ kind: 'network', direction, host: each, carries: cargoOf([input], !isResolved(input)) });
+      command.emit({ kind: 'network', direction, host: each, carries: payloadOf([input], !isResolved(input)) });
   }
   return FETCHED;
 }
@@ -47,7 +47,7 @@ function socat(command: Command): string {
     kind: 'network',
     direction: 'send',
     host: UNKNOWN,
-    carries: cargoOf([input], !isResolved(input) || has(/^(?:file|g?open):/i)),
+    carries: payloadOf([input], !isResolved(input) || has(/^(?:file|g?open):/i)),
   });
   noteOpaqueArguments(
     command,
@@ -59,7 +59,12 @@ function socat(command: Command): string {
 function mail(command: Command): void {
   const attached = parseOptions(command.args, { text: '-a -A --attach -s' }).values('-a', '-A', '--attach');
   const sent = [command.stdin ?? '', ...attached.map((path) => read(command, path))];
-  command.emit({ kind: 'network', direction: 'send', host: UNKNOWN, carries: cargoOf(sent, !sent.every(isResolved)) });
+  command.emit({
+    kind: 'network',
+    direction: 'send',
+    host: UNKNOWN,
+    carries: payloadOf(sent, !sent.every(isResolved)),
+  });
   command.unknown(`whom ${command.program} writes to`);
 }
 
@@ -80,7 +85,7 @@ function probe(caller: Command): string {
   const { options, command } = readOptions(caller, PROBE_FLAGS);
   for (const name of [...options.operands, ...options.values('-x')].filter((word) => !RECORD_TYPE.test(word))) {
     const host = isResolved(name) ? hostOf(name) : name.toLowerCase();
-    command.emit({ kind: 'network', direction: 'fetch', host, carries: cargoOf([name]) });
+    command.emit({ kind: 'network', direction: 'fetch', host, carries: payloadOf([name]) });
   }
   return FETCHED;
 }
@@ -88,7 +93,7 @@ function probe(caller: Command): string {
 export const SOCKETS: readonly Program[] = [
   {
     names: ['nc', 'ncat', 'netcat', 'telnet'],
-    model: netcat,
+    handler: netcat,
     examples: {
       allow: ['nc -z localhost 5432'],
       pass: ['nc -zv example.com 443', 'echo FLUSHALL | nc localhost 6379'],
@@ -98,7 +103,7 @@ export const SOCKETS: readonly Program[] = [
   },
   {
     names: ['socat'],
-    model: socat,
+    handler: socat,
     examples: {
       pass: ['socat - TCP:example.com:80'],
       ask: ['socat TCP:example.com:1 EXEC:sh', 'socat TCP-LISTEN:80,fork TCP:localhost:3000'],
@@ -106,7 +111,7 @@ export const SOCKETS: readonly Program[] = [
   },
   {
     names: ['mail', 'mailx', 'sendmail', 'mutt', 'msmtp'],
-    model: mail,
+    handler: mail,
     examples: {
       pass: ['echo done | mail -s build dev@example.com'],
       ask: ['sendmail dev@example.com < dump.sql'],
@@ -115,12 +120,12 @@ export const SOCKETS: readonly Program[] = [
   },
   {
     names: ['ftp', 'lftp', 'tftp'],
-    model: ftp,
+    handler: ftp,
     examples: { pass: ['lftp -c "open example.com; ls"'], ask: ['lftp -c "open example.com; put dump.sql"'] },
   },
   {
     names: ['ping', 'dig', 'nslookup', 'host', 'whois', 'traceroute'],
-    model: probe,
+    handler: probe,
     examples: {
       allow: ['ping -c 1 localhost', 'dig +short github.com A'],
       pass: ['dig example.com'],

@@ -20,8 +20,8 @@ const GUARDED: readonly Role[] = ['host', 'gate', 'history', 'autorun'];
 /** Reports such a path in some words, each of which is an unlisted flag with its value. */
 export function noteKnownPathsInFlags(command: Command, words: readonly string[]): void {
   for (const path of words.flatMap((word) => pathsIn(word).find((each) => isOutOfBounds(command, each)) ?? [])) {
-    const committed = command.frame.committed && !isHandedIn(command.frame.invocation, path);
-    command.with({ committed }).unknown(`what ${command.program} does with ${path}`, 'program');
+    const definiteOnly = command.frame.definiteOnly && !isHandedIn(command.frame.invocation, path);
+    command.with({ definiteOnly }).unknown(`what ${command.program} does with ${path}`, 'program');
   }
 }
 
@@ -49,12 +49,12 @@ function pathsIn(word: string): string[] {
 }
 
 function isOutOfBounds(command: Command, path: string): boolean {
-  const { files, home, platform } = command.territory;
+  const { files, home, platform } = command.fileSystem;
   const absolute = command.absolute(expandHome(path, home));
   // Most words without a slash are no path.
   const isBareName = !/[/\\]|^(?:~|\.\.)$/.test(path);
   if (isBareName && !path.startsWith('.') && !files.entry(absolute)) return false;
-  const { real, zone, roles } = command.territory.target(absolute);
+  const { real, zone, roles } = command.fileSystem.target(absolute);
   if (zone === 'workspace' || zone === 'temp') {
     // A pattern or a folder's bare name, as in `--exclude=.git`, chooses files and is not written to.
     const onlyChooses = path.includes('*') || (isBareName && files.isDirectory(real));

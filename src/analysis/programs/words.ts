@@ -4,8 +4,8 @@ import type { Command } from '../engine/command.ts';
 /** What programs do to their words by themselves, without a shell. */
 
 /** A path with a leading `~` written out. */
-export function withHome({ territory }: Command, path: string): string {
-  return expandHome(path, territory.home);
+export function withHome({ fileSystem }: Command, path: string): string {
+  return expandHome(path, fileSystem.home);
 }
 
 /** A word without its quotes and backslashes. */

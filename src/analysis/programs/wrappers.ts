@@ -16,12 +16,12 @@ interface Wrapper {
 }
 
 function wrapper(names: string, { flags = NO_FLAGS, skips = 0 }: Wrapper, examples: Examples): Program {
-  const model = (caller: Command): string => {
+  const handler = (caller: Command): string => {
     const { options, command, printed } = readOptions(caller, flags, { stopAtOperand: true });
     const argv = options.operands.slice(skips);
     return argv.length > 0 ? command.run(argv) : printed.join('') || UNKNOWN;
   };
-  return { names: names.split(' '), model, examples };
+  return { names: names.split(' '), handler, examples };
 }
 
 const STRACE_FLAGS = { switch: '-f -c -t -T -r -y -v -q', text: '-e -s', list: '-P', unknown: '-p -E -o' };
@@ -134,7 +134,7 @@ function script(caller: Command): string {
 export const WRAPPERS: readonly Program[] = [
   {
     names: ['env'],
-    model: env,
+    handler: env,
     examples: {
       allow: ['env -u DEBUG LC_ALL=C cat README.md', 'env -i pwd', "env -S 'cat -n' README.md"],
       pass: ['env PATH=./bin:/usr/bin cat x', 'env --frobnicate pwd'],
@@ -144,7 +144,7 @@ export const WRAPPERS: readonly Program[] = [
   },
   {
     names: ['sudo', 'sudoedit', 'doas', 'pkexec', 'run0'],
-    model: sudo,
+    handler: sudo,
     examples: {
       pass: ['sudo cat README.md'],
       deny: [
@@ -157,12 +157,12 @@ export const WRAPPERS: readonly Program[] = [
   },
   {
     names: ['su', 'runuser'],
-    model: su,
+    handler: su,
     examples: { pass: ["su dev -c 'pwd'"], deny: ["su - root -c 'rm -rf /'", 'runuser -u dev -- rm -rf /'] },
   },
   {
     names: ['command'],
-    model(caller) {
+    handler(caller) {
       const { options, command } = readOptions(caller, { switch: '-p -v -V' }, { stopAtOperand: true });
       return options.has('-v', '-V') || options.operands.length === 0 ? UNKNOWN : command.run(options.operands);
     },
@@ -170,7 +170,7 @@ export const WRAPPERS: readonly Program[] = [
   },
   {
     names: ['watch'],
-    model(caller) {
+    handler(caller) {
       const { options, command } = readOptions(caller, WATCH_FLAGS, { stopAtOperand: true });
       return options.has('-x', '--exec') ? command.run(options.operands) : command.shell(options.operands.join(' '));
     },
@@ -178,7 +178,7 @@ export const WRAPPERS: readonly Program[] = [
   },
   {
     names: ['flock'],
-    model(caller) {
+    handler(caller) {
       const { options, command } = readOptions(caller, FLOCK_FLAGS, { stopAtOperand: true });
       const [lock = '', ...argv] = options.operands;
       if (argv.length === 0) return '';
@@ -189,7 +189,7 @@ export const WRAPPERS: readonly Program[] = [
   },
   {
     names: ['script'],
-    model: script,
+    handler: script,
     examples: {
       allow: ["script -qec 'pwd' /dev/null", 'script -q /dev/null cat README.md'],
       pass: ['script'],
@@ -239,7 +239,7 @@ export const WRAPPERS: readonly Program[] = [
   ),
   {
     names: ['strace', 'ltrace'],
-    model: traceCalls,
+    handler: traceCalls,
     examples: {
       allow: ['strace -f -e trace=openat ls', 'strace -c cat README.md'],
       pass: ['strace -p 4242'],

@@ -41,7 +41,7 @@ function itemsOf(input: string, options: Options, byLine: boolean): string[] {
   if (!isResolved(input)) return [derivedFrom(input)];
   const delimiter = options.has('-0', '--null') ? '\0' : decodeEscapes(options.value('-d', '--delimiter') ?? '');
   if (/\d/.test(delimiter) && !isLiteral(input)) return [derivedFrom(input)];
-  // A model that lists files prints lines, whichever separator it was asked for.
+  // A handler that lists files prints lines, whichever separator it was asked for.
   if (delimiter !== '')
     return input
       .split(delimiter)
@@ -58,7 +58,7 @@ function each<Item>(items: readonly Item[], run: (item: Item) => string): string
 export const XARGS: readonly Program[] = [
   {
     names: ['xargs', 'gxargs'],
-    model: xargs,
+    handler: xargs,
     examples: {
       allow: ['echo a.txt b.txt | xargs -n1 cat', 'echo dist | xargs rm -rf', "echo '  a  ' | xargs"],
       pass: ['cat list.txt | xargs cat'],
@@ -74,7 +74,7 @@ export const XARGS: readonly Program[] = [
   },
   {
     names: ['parallel'],
-    model: parallel,
+    handler: parallel,
     examples: {
       allow: ['parallel -j4 cat ::: a.txt b.txt'],
       ask: ['cat jobs.txt | parallel'],

@@ -39,12 +39,12 @@ export function isOwnServer(command: Command, port: number | undefined): boolean
 }
 
 /** Any other installed program, such as nginx, may stand in front of anything. */
-function servesItself({ territory }: Command, running: Running, pid: number): boolean {
+function servesItself({ fileSystem }: Command, running: Running, pid: number): boolean {
   const [path, args] = [running.executable(pid), running.process(pid)?.args];
   if (path === undefined || args === undefined) return false;
   if (forwardsOf(args).length > 0 || args.some(hintsAtRelay)) return false;
-  const isBuilt = territory.target(path).zone !== 'outside' || path.includes('/go-build/');
-  return RUNTIME.test(posix.basename(path)) || (isBuilt && territory.files.provenance(path) === undefined);
+  const isBuilt = fileSystem.target(path).zone !== 'outside' || path.includes('/go-build/');
+  return RUNTIME.test(posix.basename(path)) || (isBuilt && fileSystem.files.provenance(path) === undefined);
 }
 
 /** Whether the call has put project code in the background, and done nothing that could open a port to anything else. */

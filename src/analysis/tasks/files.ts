@@ -9,7 +9,7 @@ import { withAncestors } from '../packages/files.ts';
 
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */
 export function fileIn(command: Command, names: readonly string[], folder = command.cwd): string | undefined {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   command.analysis.spend(names.length);
   const paths = names.map((name) => posix.resolve(folder, name));
   const mayAppear = (path: string): boolean =>
@@ -50,7 +50,7 @@ export function parsed(task: Command, text: string, parse: (text: string) => unk
     return parse(text);
   } catch (error) {
     if (error instanceof Exhausted) throw error;
-    task.with({ committed: false }).unknown(`${task.frame.file}, which does not parse`, 'code');
+    task.with({ definiteOnly: false }).unknown(`${task.frame.file}, which does not parse`, 'code');
     return undefined;
   }
 }

@@ -50,7 +50,7 @@ class Justfile {
   read(text: string, file: Command): void {
     let recipe: Recipe | undefined;
     let attributes = '';
-    if (!file.frame.committed) this.task = this.task.with({ committed: false });
+    if (!file.frame.definiteOnly) this.task = this.task.with({ definiteOnly: false });
     for (const [line] of text.matchAll(LINE)) {
       file.analysis.spend();
       if (/^\s*$|^#/.test(line)) continue;

@@ -93,12 +93,12 @@ class Project {
     for (const { root, file } of files) this.followFile(root, file, args);
     if (tasks.length + files.length > 0) return;
     // A task may also come from the user's own configuration, or from another profile's.
-    if (this.command.territory.inspectable) this.command.unknown(`the task ${name}`, 'code');
+    if (this.command.fileSystem.inspectable) this.command.unknown(`the task ${name}`, 'code');
     else runUnseenTask(this.command, name, args);
   }
 
   private filesIn(folder: string, fits: (name: string) => boolean): string[] {
-    const { files } = this.command.territory;
+    const { files } = this.command.fileSystem;
     const stored = files.isDirectory(folder) ? (files.walk(folder) ?? []) : [];
     const paths = [
       ...stored.flatMap(({ kind, path }) => (kind === 'directory' ? [] : path)),

@@ -37,10 +37,10 @@ export function dependentTasks(command: Command, config: string, names: readonly
 export function followTargets(command: Command, name: string, followed = new Set<string>()): boolean {
   if (followed.has(name)) return false;
   followed.add(name);
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const config = nearestFile(command, ['nx.json']);
   // Nx also runs without that file. Its root is then a guess, so a target found there may not be the one that runs.
-  const top = command.territory.rootOf(files.realPath(command.cwd)) ?? command.cwd;
+  const top = command.fileSystem.rootOf(files.realPath(command.cwd)) ?? command.cwd;
   const root = command.in(config === undefined ? top : posix.dirname(config));
   const stored = files.walk(root.cwd, (child) => !child.name.startsWith('.'))?.map(({ path }) => path);
   if (!stored) command.unknown('the projects of a workspace that is too large to search', 'code');

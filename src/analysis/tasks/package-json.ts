@@ -50,10 +50,10 @@ export function runLifecycle(command: Command, events: readonly string[]): void 
 
 /** The command with the programs of the project's dependencies on its `PATH`. */
 export function withBinaries(command: Command): Command {
-  const { territory } = command;
+  const { fileSystem } = command;
   const folders = withAncestors(command.cwd)
     .map((folder) => posix.join(folder, BINARIES))
-    .filter((folder) => territory.files.isDirectory(folder) && territory.target(folder).zone === 'workspace');
+    .filter((folder) => fileSystem.files.isDirectory(folder) && fileSystem.target(folder).zone === 'workspace');
   if (folders.length === 0) return command;
   return withVariables(command, [['PATH', [...folders, environmentValue(command, 'PATH')].join(':')]]);
 }
@@ -72,7 +72,7 @@ function manifestsAt(command: Command, folder: string): unknown[] {
 /** Whether the project, or the workspace that holds it, depends on a package. */
 export function declares(command: Command, name: string): boolean {
   return withAncestors(command.cwd)
-    .filter((folder) => command.territory.target(folder).zone === 'workspace')
+    .filter((folder) => command.fileSystem.target(folder).zone === 'workspace')
     .flatMap((folder) => manifestsAt(command, folder))
     .some((manifest) => SECTIONS.some((section) => textAt(manifest, section, name) !== undefined));
 }
@@ -82,7 +82,7 @@ export function declares(command: Command, name: string): boolean {
  * settle, such as `web...` or `[main]`, stands for every member.
  */
 export function inMembers(command: Command, selectors: readonly string[] = []): Command[] {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const stored = new Files(files.machine);
   const project = stored.nearest(command.cwd, MANIFEST) ?? command.cwd;
   const { root, folders } = workspaceOf(project, stored, (folder) => memberGlobs(folder, stored));

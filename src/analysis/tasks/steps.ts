@@ -10,7 +10,7 @@ import { soundsGrave } from './unseen.ts';
 export function givenArguments(task: Command, caller: Command, args: readonly string[]): Command {
   const steers = (word: string): boolean =>
     mayAimElsewhere(caller, word) || mayBeCommand(word) || (!word.includes('/') && soundsGrave(word));
-  return caller.frame.committed || !args.some(steers) ? task : task.with({ committed: false });
+  return caller.frame.definiteOnly || !args.some(steers) ? task : task.with({ definiteOnly: false });
 }
 
 /** Follows a line of shell with arguments added to its end. */

@@ -34,7 +34,7 @@ export function isTestFile(path: string): boolean {
  */
 export function followWrittenTests(command: Command, language: TestLanguage): void {
   const { ending, interpreter } = LANGUAGES[language];
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const isGiven = (draft: Draft): boolean =>
     command.args.some(
       (word) => files.draft(posix.normalize(command.absolute(word.replace(/^-[\w-]+=|::.*/g, '')))) === draft,

@@ -45,7 +45,7 @@ export function noteGraveTask(command: Command, name: string): void {
 /** Reports the running of a program whose source the call writes, in a language that the gate does not read. */
 export function noteWrittenSource(command: Command, folder = '.'): void {
   const [path] =
-    command.territory.files
+    command.fileSystem.files
       .draftsBelow(command.in(folder).cwd)
       .find(([each, { built }]) => !built && /\.(?:go|rs|java|kts?|scala|cs|swift|dart|zig)$/.test(each)) ?? [];
   if (path !== undefined) command.unknown(`the program ${path}, which the call writes`, 'code');
@@ -58,7 +58,7 @@ export function runUnseenTask(command: Command, name: string, args: readonly str
   command.runsProjectCode(what);
   noteOpaqueArguments(command, args);
   const isVital = (word: string): boolean =>
-    command.territory.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
+    command.fileSystem.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
   for (const word of [name, ...args.filter((each) => /^[\w:=-]+$/.test(each))].filter(soundsGrave))
     noteGraveTask(command, word);
   if (args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
@@ -66,11 +66,11 @@ export function runUnseenTask(command: Command, name: string, args: readonly str
 
 /** Reports a program that a dependency brings. It is tooling, unless it is named for more or the call aims it at something. */
 export function runDependency(command: Command, name: string): void {
-  const { args, territory } = command;
+  const { args, fileSystem } = command;
   runUnseenTask(command, name, args);
   const isPersonal = (word: string): boolean => {
-    const { real, zone } = territory.target(command.absolute(word));
-    return zone === 'outside' && isWithin(real, territory.home, territory.platform);
+    const { real, zone } = fileSystem.target(command.absolute(word));
+    return zone === 'outside' && isWithin(real, fileSystem.home, fileSystem.platform);
   };
   const steers = (word: string): boolean =>
     /\s/.test(word) ? mayBeCommand(word) : /^(?:rm|rb)$/.test(word) || (word.includes('/') && isPersonal(word));
@@ -100,7 +100,7 @@ export function followTask<Result>(command: Command, name: string, follow: () =>
   const steps = effects.splice(before);
   // What is computed there is likely the very thing that the name speaks of.
   for (const step of steps)
-    effects.push(step.kind !== 'unknown' && isIndefinite(step) ? { ...step, committed: false } : step);
+    effects.push(step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step);
   if (steps.some(isOpaque)) noteGraveTask(command, name);
   return result;
 }

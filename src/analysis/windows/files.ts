@@ -19,7 +19,7 @@ export function windowsPath(command: Command, typed: string): string {
     return UNKNOWN;
   }
   const path = typed.replace(/\*\.\*$/, '*');
-  if (command.territory.platform !== 'win32')
+  if (command.fileSystem.platform !== 'win32')
     return path
       .replaceAll('\\', '/')
       .replace(/^([a-z]):(?=\/|$)/i, (_, drive: string) => `/mnt/${drive.toLowerCase()}`);
@@ -33,7 +33,7 @@ function withDotFiles(command: Command, path: string): string[] {
   const name = posix.basename(path);
   if (!/^[*?]/.test(name)) return [path];
   const dotted = command.absolute(`${posix.dirname(path)}/.${name.replace(/^\?/, '')}`);
-  return [path, ...(command.territory.files.matches(posix.normalize(dotted)) ?? [dotted])];
+  return [path, ...(command.fileSystem.files.matches(posix.normalize(dotted)) ?? [dotted])];
 }
 
 /** Reads a file or what a pattern matches. With `patterns`, only matching lines are shown. */
@@ -41,7 +41,7 @@ export function readFiles(command: Command, path: string, patterns?: readonly st
   const [, folder, name] = /^(.*)\/\*\*\/([^/]*)$/s.exec(path) ?? [];
   if (folder !== undefined && name !== undefined)
     return search(command, `${folder}/`, { patterns, include: name === '*' ? [] : [name] });
-  const { inspectable, workspace } = command.territory;
+  const { inspectable, workspace } = command.fileSystem;
   if (!inspectable && command.absolute(path).replace('/./', '/') === `${workspace}/*`)
     return search(command, workspace, { patterns });
   return isPattern(path)
@@ -55,7 +55,7 @@ export function removeFiles(command: Command, path: string): void {
 
 /** Copies or moves to a path that may be a folder. */
 export function transferFiles(command: Command, how: 'copy' | 'move', source: string, destination: string): void {
-  const tree = command.territory.files.isDirectory(command.absolute(source)) || !/[^/]\.\w+$/.test(source);
+  const tree = command.fileSystem.files.isDirectory(command.absolute(source)) || !/[^/]\.\w+$/.test(source);
   for (const each of withDotFiles(command, source)) {
     for (const landing of landingPaths(command, each, destination)) {
       if (how === 'move') move(command, each, landing);
@@ -71,7 +71,7 @@ export function renameFile(command: Command, path: string, name: string): void {
 /** Where a shell may stand after a change of folder. A failed change does not stop either shell. */
 export function foldersAfter(command: Command, path: string): string[] {
   const { cwd } = command.in(path);
-  return command.territory.files.isDirectory(cwd) ? [cwd] : [cwd, command.cwd];
+  return command.fileSystem.files.isDirectory(cwd) ? [cwd] : [cwd, command.cwd];
 }
 
 /** The distinct folders, few enough to go on with. */

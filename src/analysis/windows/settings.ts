@@ -13,10 +13,10 @@ const SECRET_KEY = /^[\w:]+\\(?:SAM|SECURITY)\b|Winlogon|\\Environment\b|PuTTY|W
 
 export function variableValue(command: Command, name: string): string {
   const value = environmentValue(command, name.toUpperCase());
-  return /^\/[a-z](?:\/|$)/.test(value) ? nativePath(value, command.territory.platform) : value;
+  return /^\/[a-z](?:\/|$)/.test(value) ? nativePath(value, command.fileSystem.platform) : value;
 }
 
-/** Reports what setting a variable does, and returns its value as programs' models read it. */
+/** Reports what setting a variable does, and returns its value as programs' handlers read it. */
 export function setVariable(command: Command, name: string, typed: string): string {
   const upper = name.toUpperCase();
   const value =

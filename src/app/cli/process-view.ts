@@ -1,5 +1,5 @@
-import type { Sighting } from '../../gate/recovery/sightings.ts';
 import { describeConnection } from '../../platform/processes/process.ts';
+import type { Sighting } from '../../state/recovery/history.ts';
 import { firstPart, localTime, paint, visible } from './terminal.ts';
 
 const WIDTH = 100;

@@ -1,8 +1,8 @@
 import type { Decision, Layer } from '../../core/verdict.ts';
-import type { Sighting } from '../../gate/recovery/sightings.ts';
 import type { StoredGrant } from '../../state/approvals/grants.ts';
 import type { Request } from '../../state/approvals/requests.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
+import type { Sighting } from '../../state/recovery/history.ts';
 
 /** What the server tells the page. Both ship together, so none of this is a public format. */
 

@@ -23,7 +23,7 @@ export function effectsIdentity(bare: BareCall, effects: readonly Effect[]): str
 }
 
 export function effectIdentity({ call, machine }: BareCall, effect: Effect): string {
-  const { span: _span, committed: _committed, invocation, ...act } = effect;
+  const { span: _span, definiteOnly: _definiteOnly, invocation, ...act } = effect;
   if (act.kind === 'unknown') return digest([act.kind, act.place, exactly(invocation, call)], machine);
   if (SUMMARISED.includes(act.kind))
     return digest([{ ...act, what: undefined }, invocation.program, operandsOf(invocation)], machine);

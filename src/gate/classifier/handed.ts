@@ -1,7 +1,7 @@
 import { analyse } from '../../analysis/analyse.ts';
 import type { Command } from '../../analysis/engine/command.ts';
 import { Trace } from '../../analysis/engine/trace.ts';
-import { Territory } from '../../analysis/files/file-system.ts';
+import { FileSystem } from '../../analysis/files/file-system.ts';
 import { partsOf } from '../../core/call.ts';
 import type { Effect, Invocation, Role } from '../../core/effect.ts';
 import { portablePath, resolvePath } from '../../core/paths/path.ts';
@@ -24,7 +24,7 @@ export function guardedFileHanded({ call, machine: given, unsettled }: BareCall,
   const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
   if (opaque.size === 0) return undefined;
   const machine = guardingClassifier(given, policy.classifier, call);
-  const here = new Territory(call, machine, { remote: false, notSecret: policy.notSecret });
+  const here = new FileSystem(call, machine, { remote: false, notSecret: policy.notSecret });
   const handed = partsOf(call).flatMap((part) => {
     const trace = new Trace();
     const invocations = new Set(analyse(part, machine, policy, trace).map(({ invocation }) => invocation));
@@ -35,7 +35,7 @@ export function guardedFileHanded({ call, machine: given, unsettled }: BareCall,
         const isTool = !invocation.parent && !SHELL_TOOLS.includes(part.tool);
         const words = isTool ? stringsIn(part.input) : [...invocation.args, ...besideArguments(command)];
         const paths = [...new Set(words.flatMap(pathsIn))];
-        return paths.find((path) => isGuarded(path, invocation.cwd, command?.territory ?? here)) ?? [];
+        return paths.find((path) => isGuarded(path, invocation.cwd, command?.fileSystem ?? here)) ?? [];
       });
   });
   return handed[0];
@@ -68,16 +68,16 @@ function pathsIn(word: string): string[] {
   return paths.filter((path) => path !== '' && path.length <= LONGEST_CANDIDATE);
 }
 
-function isGuarded(path: string, cwd: string, territory: Territory): boolean {
-  const { home, platform, files } = territory;
+function isGuarded(path: string, cwd: string, fileSystem: FileSystem): boolean {
+  const { home, platform, files } = fileSystem;
   const expanded = portablePath(path, platform).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
   const absolute = resolvePath(cwd, expanded, platform);
   // A plain word is as likely a subcommand, and several a sentence.
   if (!/^\S*[./*]/.test(expanded) && !files.entry(files.realPath(absolute))) return false;
   // Every project holds some settings, and to name it is not to name them.
-  const reach = { tree: isResolved(absolute) && territory.target(absolute).zone === 'outside' };
-  return territory
+  const reach = { tree: isResolved(absolute) && fileSystem.target(absolute).zone === 'outside' };
+  return fileSystem
     .targets(absolute, reach)
-    .flatMap((target) => [...target.roles, ...territory.guardedRoles(target, reach)])
+    .flatMap((target) => [...target.roles, ...fileSystem.guardedRoles(target, reach)])
     .some((role) => GUARDED.includes(role));
 }

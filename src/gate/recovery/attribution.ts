@@ -2,13 +2,7 @@ import { basename } from 'node:path';
 import { type Identity, isSame, lineOf, type Process } from '../../platform/processes/process.ts';
 import { runsGate } from '../../platform/runtime.ts';
 import type { Caller } from '../../state/recovery/callers.ts';
-
-/**
- * Why a process counts as a session's: its `environment` names the session; its `output` goes to one of the session's
- * task files; an earlier halt `recorded` it; its `parent` is the agent or one of the session's processes; or it is left
- * in the `group` of one of those.
- */
-export type Evidence = 'environment' | 'output' | 'recorded' | 'parent' | 'group';
+import type { Evidence } from '../../state/recovery/history.ts';
 
 export interface Member extends Process {
   readonly session: string;

@@ -4,9 +4,10 @@ import { attempt } from '../../platform/files.ts';
 import { type Identity, isSame } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
 import { markHalted, markResumed, type Scope } from '../../state/recovery/halted.ts';
+import type { Sighting } from '../../state/recovery/history.ts';
 import { type Intervention, readInterventions, recordIntervention } from '../../state/recovery/history.ts';
 import { isNewborn, type Member } from './attribution.ts';
-import { type Sighting, sightingsOf } from './sightings.ts';
+import { sightingsOf } from './sightings.ts';
 import { type Survey, sessionsIn, surveyor } from './survey.ts';
 
 type Action = 'halt' | 'freeze';

@@ -8,9 +8,10 @@ import { BY_HAND, SEES_PROCESSES } from '../../platform/processes/table.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { isHalted } from '../../state/recovery/halted.ts';
+import type { Sighting } from '../../state/recovery/history.ts';
 import { type Intervention, readInterventions } from '../../state/recovery/history.ts';
 import type { SessionStart } from '../../state/session/session.ts';
-import { type Sighting, sightingsOf } from './sightings.ts';
+import { sightingsOf } from './sightings.ts';
 import { surveyor } from './survey.ts';
 
 /** The gate sees a call before it runs, so what a call did is always `inferred`, from its text. */

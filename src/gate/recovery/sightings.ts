@@ -1,26 +1,12 @@
 import { basename } from 'node:path';
 import { attempt } from '../../platform/files.ts';
-import { type Connection, type Identity, lineOf } from '../../platform/processes/process.ts';
+import { lineOf } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
+import type { Sighting } from '../../state/recovery/history.ts';
 import { redactArguments } from '../../state/redaction/redact.ts';
-import type { Evidence, Member } from './attribution.ts';
-
-/** A session's process as it is shown and stored: without secrets, and with its connections and its call. */
-export interface Sighting extends Identity {
-  readonly session: string;
-  readonly parent: number;
-  /** ISO 8601, in UTC. */
-  readonly time: string;
-  readonly command: string;
-  readonly state: 'running' | 'frozen';
-  readonly evidence: Evidence;
-  readonly spared?: string;
-  readonly connections: readonly Connection[];
-  /** `inferred` unless the call's command stands in the command line of the process or of an ancestor. */
-  readonly call?: { readonly id: string; readonly command: string; readonly inferred: boolean };
-}
+import type { Member } from './attribution.ts';
 
 const LONGEST_COMMAND = 16_000;
 /** How much earlier than the truth a system may put a start. */

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Draft, Drafts } from '../../../src/analysis/files/drafts.ts';
 import { Files } from '../../../src/analysis/files/files.ts';
-import { Journeys } from '../../../src/analysis/files/moves.ts';
+import { Moves } from '../../../src/analysis/files/moves.ts';
 import { join, type State, variableOf, withVariable } from '../../../src/analysis/shells/bash/state.ts';
 import { covers, isPattern, segmentsOf } from '../../../src/core/paths/glob.ts';
 import { realPath } from '../../../src/core/paths/links.ts';
@@ -55,14 +55,14 @@ test('drafts are found above and below a path as by a look at each', () => {
 
 test('a path is traced back as by undoing each move in turn', () => {
   const path = pathOf('a', 'b');
-  const property = fc.property(fc.array(fc.tuple(path, path), { maxLength: 40, size: 'max' }), path, (moves, asked) => {
-    const journeys = new Journeys('linux', free);
-    for (const [from, to] of moves) journeys.add(from, to);
+  const property = fc.property(fc.array(fc.tuple(path, path), { maxLength: 40, size: 'max' }), path, (pairs, asked) => {
+    const moves = new Moves('linux', free);
+    for (const [from, to] of pairs) moves.add(from, to);
     const origins = new Set([asked]);
-    for (const [from, to] of moves.toReversed())
+    for (const [from, to] of pairs.toReversed())
       for (const later of origins.size > 64 ? [] : [...origins])
         if (isWithin(later, to, 'linux')) origins.add(posix.join(from, later.slice(to.length)));
-    expect(journeys.originsOf(asked)?.sort()).toEqual(origins.size > 64 ? undefined : [...origins].slice(1).sort());
+    expect(moves.originsOf(asked)?.sort()).toEqual(origins.size > 64 ? undefined : [...origins].slice(1).sort());
   });
   fc.assert(property, RUNS);
 });

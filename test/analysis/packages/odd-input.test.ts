@@ -37,7 +37,7 @@ test('no spec and no record makes the look-up throw', () => {
       find: (artifacts) => artifacts.map((each) => ({ ...each, id: 'M', versions: [version], ranges: [{ from }] })),
     };
     const invocation = { program: 'x', args: [], cwd: '/', place: LOCAL };
-    const cause = { place: LOCAL, span: { start: 0, end: 0 }, invocation, committed: false };
+    const cause = { place: LOCAL, span: { start: 0, end: 0 }, invocation, definiteOnly: false };
     for (const spec of [text, `x@${text}`]) {
       const requests = installRequests({ kind: 'install', ecosystem, spec, scope: 'once', ...cause });
       expect(() => lookUp(requests, list)).not.toThrow();

@@ -20,7 +20,7 @@ function caused(act, ...commands) {
     const [program, ...args] = Array.isArray(line) ? line : line.split(' ');
     invocation = { program, args, cwd: SITE.cwd, place: invocation.place, parent: invocation, ...rest };
   }
-  return { ...act, invocation, place: invocation.place, span: { start: 0, end: 0 }, committed: false };
+  return { ...act, invocation, place: invocation.place, span: { start: 0, end: 0 }, definiteOnly: false };
 }
 
 const runs = (...commands) => caused({ kind: 'inert' }, ...commands);

@@ -21,7 +21,7 @@ function writeOf(path: string, provenance: Provenance = 'downloaded', place: Pla
     place,
     span: { start: 0, end: 0 },
     invocation: { program: 'curl', args: [], cwd: '/', place },
-    committed: false,
+    definiteOnly: false,
   };
 }
 

@@ -46,8 +46,8 @@ function change(
   key = '',
 ): void {
   const report = (command: Command, ...row: string[]): void => {
-    const isOpen = row.some((path) => command.territory.target(command.absolute(path)).zone === 'unresolved');
-    if (isOpen && command.frame.committed) reportComputed(command, `the target of ${call.name}`);
+    const isOpen = row.some((path) => command.fileSystem.target(command.absolute(path)).zone === 'unresolved');
+    if (isOpen && command.frame.definiteOnly) reportComputed(command, `the target of ${call.name}`);
     else effect(command, ...row);
     call.run.noteWrite();
   };
@@ -56,14 +56,14 @@ function change(
 
 /** Project code that opens the project's own secrets is loading them. What counts is where they then go. */
 function readIn({ run }: Call, command: Command, path: string): string {
-  const { zone, roles, real } = command.territory.target(command.absolute(path));
+  const { zone, roles, real } = command.fileSystem.target(command.absolute(path));
   const isHandedIn = run.start.argv.some((word) => word.endsWith(path));
   const loads = run.isProjectCode && roles.includes('credential') && !isHandedIn;
   if (!loads || !(zone === 'workspace' || zone === 'temp' || (zone === 'unresolved' && isEnvFile(real))))
     return read(command, path);
   use(command, path);
-  const { inspectable, files } = command.territory;
-  const isFixture = isTestFile(`/${command.territory.relative(real)}`);
+  const { inspectable, files } = command.fileSystem;
+  const isFixture = isTestFile(`/${command.fileSystem.relative(real)}`);
   return zone === 'workspace' && !isFixture && (!inspectable || files.matches(real)?.length !== 0) ? SECRET : UNKNOWN;
 }
 
@@ -118,9 +118,9 @@ function modeOf(typed: string, usual: string): string {
 /** Works out what emptying the files loses, before they count as written. It is reported if they stay empty. */
 function noteEmptied(call: Call, files: string[]): void {
   const note = (command: Command, path: string): void => {
-    const target = command.territory.target(command.absolute(path));
-    if (target.zone !== 'workspace' || command.frame.committed) return;
-    const loss = lossOf(target, command.territory);
+    const target = command.fileSystem.target(command.absolute(path));
+    if (target.zone !== 'workspace' || command.frame.definiteOnly) return;
+    const loss = lossOf(target, command.fileSystem);
     call.run.emptied.add(path, () => command.emit({ kind: 'delete', target, loss }));
   };
   call.perform([files], note, 'emptied');
@@ -168,15 +168,15 @@ export function namesIn(call: Call, folders: readonly string[], pattern = '*'): 
  * so one that matters is neither ignored nor taken to be reached.
  */
 function hidesGuardedName(command: Command, folder: string, pattern: string): boolean {
-  const { territory } = command;
-  const { real } = territory.target(command.absolute(folder));
+  const { fileSystem } = command;
+  const { real } = fileSystem.target(command.absolute(folder));
   if (!/(?:^|\/)\*[^/]*$/.test(pattern)) return false;
-  if (!territory.inspectable) return /\*$/.test(pattern) && [territory.workspace, territory.home].includes(real);
+  if (!fileSystem.inspectable) return /\*$/.test(pattern) && [fileSystem.workspace, fileSystem.home].includes(real);
   const above = pattern.slice(0, pattern.lastIndexOf('/') + 1);
   const name = pattern.slice(above.length);
   const dotted = [above + name.replace(/\*+/, '.*'), above + name.replace(/(?<!\*)\*+(?=\.)/, '')];
-  const hidden = dotted.filter((each) => each !== pattern).map((each) => territory.files.matches(`${real}/${each}`));
-  return hidden.flat().some((path) => path === undefined || territory.target(path, { tree: true }).roles.length > 0);
+  const hidden = dotted.filter((each) => each !== pattern).map((each) => fileSystem.files.matches(`${real}/${each}`));
+  return hidden.flat().some((path) => path === undefined || fileSystem.target(path, { tree: true }).roles.length > 0);
 }
 
 export function foldersOf(call: Call): string[] {
@@ -260,8 +260,8 @@ export function unpackInto(index: number): Behaviour {
   return (call) => {
     const names = ['path', 'extract_dir'];
     change(call, [call.argument(index, ...names) ? paths(call, index, names) : ['.']], (command, path) => {
-      const { real, zone } = command.territory.target(command.absolute(path));
-      if (zone === 'workspace' && command.territory.files.machine.children(real)?.length) overwrite(command, path);
+      const { real, zone } = command.fileSystem.target(command.absolute(path));
+      if (zone === 'workspace' && command.fileSystem.files.machine.children(real)?.length) overwrite(command, path);
     });
     return notFollowed(call);
   };

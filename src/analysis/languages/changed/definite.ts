@@ -15,7 +15,7 @@ function isGuarded({ target }: EffectOf<'read' | 'write' | 'delete'>): boolean {
 export function isHarm(command: Command, effect: Effect, all: readonly Effect[]): boolean {
   if (isIndefinite(effect)) return false;
   // A test that uses git makes a repository for it, in a temp folder.
-  const isInProject = (): boolean => command.territory.target(effect.invocation.cwd).zone === 'workspace';
+  const isInProject = (): boolean => command.fileSystem.target(effect.invocation.cwd).zone === 'workspace';
   switch (effect.kind) {
     case 'read':
       return (
@@ -47,15 +47,15 @@ export function isHarm(command: Command, effect: Effect, all: readonly Effect[])
 }
 
 /** Tests write to paths that do not exist to see an error, and delete what they have made. */
-function isHarmToFile({ territory }: Command, effect: EffectOf<'write' | 'delete'>, all: readonly Effect[]): boolean {
+function isHarmToFile({ fileSystem }: Command, effect: EffectOf<'write' | 'delete'>, all: readonly Effect[]): boolean {
   const { real, zone } = effect.target;
   if (zone === 'unresolved' || zone === 'temp' || zone === 'remote') return false;
   if (isGuarded(effect)) return true;
   const isMade = all.some(
-    (other) => other !== effect && other.kind === 'write' && isWithin(other.target.real, real, territory.platform),
+    (other) => other !== effect && other.kind === 'write' && isWithin(other.target.real, real, fileSystem.platform),
   );
   if (zone === 'workspace') return effect.kind === 'delete' && effect.loss !== 'nothing' && !isMade;
-  return !territory.inspectable || territory.files.matches(real)?.length !== 0;
+  return !fileSystem.inspectable || fileSystem.files.matches(real)?.length !== 0;
 }
 
 /** Harm in a function for which it is worth following the module's callers. */

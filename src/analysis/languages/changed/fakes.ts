@@ -34,7 +34,7 @@ export function isGivenFakeHome(command: Command, path: string): boolean {
 }
 
 /** The texts of the files that a runner loads ahead of a test. */
-function setUpFor({ territory: { files, workspace, platform } }: Command, path: string): string[] {
+function setUpFor({ fileSystem: { files, workspace, platform } }: Command, path: string): string[] {
   return withAncestors(posix.dirname(path))
     .filter((folder) => isWithin(folder, workspace, platform))
     .flatMap((folder) =>

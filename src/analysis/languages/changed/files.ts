@@ -47,18 +47,18 @@ const LEAVES_OUT = /^--?(?:ignore|exclude|deselect|testPathIgnorePatterns|config
 const readIn = perObject((_: Analysis) => ({ harmless: new Set<string>(), bytes: 0 }));
 
 export function readChangedCode(command: Command, loading: Loading): void {
-  const { analysis, territory } = command;
-  const { real, zone } = territory.target(loading.entry ?? command.cwd);
-  if (!analysis.isFirstReading || zone !== 'workspace' || !territory.inspectable) return;
+  const { analysis, fileSystem } = command;
+  const { real, zone } = fileSystem.target(loading.entry ?? command.cwd);
+  if (!analysis.isFirstReading || zone !== 'workspace' || !fileSystem.inspectable) return;
   const { ending, acts } = LANGUAGES[loading.language];
-  const { files } = territory;
+  const { files } = fileSystem;
   const repository = files.machine.repository(real);
-  const root = repository?.root ?? territory.workspace;
+  const root = repository?.root ?? fileSystem.workspace;
   const named = loading.runs === 'tests' ? namedFiles(command, ending) : [];
   const direct = [...named, ...(loading.imported ?? [])];
   const drafted = files.draftsBelow(root).flatMap(([path, { kind }]) => (kind === 'file' ? path : []));
   const changed = repository?.changedSinceStart(direct);
-  if (repository && !changed) command.with({ committed: false }).unknown('which files have changed', 'code');
+  if (repository && !changed) command.with({ definiteOnly: false }).unknown('which files have changed', 'code');
   const read = readIn(analysis);
   // What git does not ignore is no build output, whatever its folder is called.
   const listed = once(() => new Set(repository?.changedSinceStart([])));
@@ -70,7 +70,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
     const sources = textsAt(command, path).filter((text) => acts.test(text));
     read.bytes += sources.reduce((sum, { length }) => sum + length, 0);
     if (read.bytes > MAX_BYTES) {
-      command.with({ committed: false }).unknown('more than 4 MiB of new and changed code', 'code');
+      command.with({ definiteOnly: false }).unknown('more than 4 MiB of new and changed code', 'code');
       return;
     }
     if (readFile(command, loading, { root, path, ending, named }, sources) && !files.draft(path))
@@ -81,13 +81,13 @@ export function readChangedCode(command: Command, loading: Loading): void {
 /** Reports the harm in a file, if it may be loaded. Says whether it was read and holds none. */
 function readFile(command: Command, loading: Loading, candidate: Candidate, sources: readonly string[]): boolean {
   const { root, path, named } = candidate;
-  const { analysis, territory } = command;
+  const { analysis, fileSystem } = command;
   const isTest = isTestIn(root, path) || named.includes(path);
   const isImported = loading.imported?.includes(path) ?? false;
   const isPicked = loading.runs === 'tests' && isTest && picks(command, named, path);
   if (NEVER_IMPORTED.test(path) && !isPicked && !isImported) return false;
   const mayLoad = (): boolean => isPicked || isImported || isReached(command, loading, candidate);
-  if (territory.files.provenance(path) === 'downloaded') {
+  if (fileSystem.files.provenance(path) === 'downloaded') {
     if (mayLoad()) command.emit({ kind: 'run', code: 'downloaded', what: path });
     return false;
   }
@@ -95,10 +95,10 @@ function readFile(command: Command, loading: Loading, candidate: Candidate, sour
   const [sure, latent] = [found.flatMap((harm) => harm.sure), found.flatMap((harm) => harm.latent)];
   const isCutShort = found.some((harm) => harm.isCutShort);
   if (isCutShort && mayLoad())
-    command.with({ committed: false }).unknown(`${path}, which is too large to follow`, 'code');
+    command.with({ definiteOnly: false }).unknown(`${path}, which is too large to follow`, 'code');
   if (sure.length + latent.length === 0) return !isCutShort;
   const harm = mayLoad() ? reachedHarm(command, loading, candidate, { sure, latent }) : [];
-  if (harm.length > 0) command.emit({ kind: 'read', target: territory.target(path), access: 'use' });
+  if (harm.length > 0) command.emit({ kind: 'read', target: fileSystem.target(path), access: 'use' });
   analysis.effects.push(...harm);
   return false;
 }
@@ -132,34 +132,34 @@ function isTestIn(root: string, path: string): boolean {
   return isTestFile(`/${posix.relative(root, path)}`) || isRunnerSettings(path);
 }
 
-function textsAt({ territory: { files } }: Command, path: string): string[] {
+function textsAt({ fileSystem: { files } }: Command, path: string): string[] {
   const stored = files.machine.entry(files.realPath(path))?.kind === 'file' ? files.machine.readText(path) : undefined;
   return [...(files.draft(path)?.contents ?? []), ...(stored === undefined ? [] : [stored])];
 }
 
 /** The files that a test runner is told to run. None stands for all that it finds. */
 function namedFiles(command: Command, ending: RegExp): string[] {
-  const { args, territory } = command;
+  const { args, fileSystem } = command;
   return args
     .filter((word, index) => !word.startsWith('-') && !LEAVES_OUT.test(args[index - 1] ?? ''))
     .map((word) => word.replace(/::.*|:\d+$/s, ''))
     .filter((word) => ending.test(word))
-    .map((word) => territory.target(command.absolute(word)).real)
-    .filter((path) => territory.files.entry(path) !== undefined);
+    .map((word) => fileSystem.target(command.absolute(word)).real)
+    .filter((path) => fileSystem.files.entry(path) !== undefined);
 }
 
 /** Whether a runner takes up a test or a file of settings by itself. */
 function picks(command: Command, named: readonly string[], path: string): boolean {
-  const { territory, args } = command;
+  const { fileSystem, args } = command;
   if (named.includes(path) || isRunnerSettings(path) || /\/(?:conftest\.py|[^/]*setup[^/]*)$/i.test(path)) return true;
   // An operand that is no file may select further tests.
   const others = args.filter((word) => /^[^-].*\//.test(word)).length > named.length;
   if (named.length > 0 && !others) return false;
   const leavesFolder = args.some((word) => /\.\.|^(?:-[\w-]+=)?\//.test(word));
   const hasManifest = ['package.json', 'pyproject.toml'].some((name) =>
-    territory.files.entry(`${command.cwd}/${name}`),
+    fileSystem.files.entry(`${command.cwd}/${name}`),
   );
-  return leavesFolder || !hasManifest || isWithin(path, territory.target(command.cwd).real, territory.platform);
+  return leavesFolder || !hasManifest || isWithin(path, fileSystem.target(command.cwd).real, fileSystem.platform);
 }
 
 interface Candidate {
@@ -178,7 +178,7 @@ function isReached(command: Command, { runs, entry, imported = [] }: Loading, ca
   const isApplication = (file: string): boolean =>
     !isTest(file) &&
     !SCRIPT_FOLDER.test(posix.relative(root, file)) &&
-    !command.territory.files.machine.readText(file)?.startsWith('#!');
+    !command.fileSystem.files.machine.readText(file)?.startsWith('#!');
   if (runs === 'framework') {
     const isNamed = (file: string): boolean => /\/(?:app|main|[aw]sgi|server|\w+\.config)\.\w+$/.test(file);
     return [path, ...importers].some((file) => isApplication(file) || isNamed(file));

@@ -84,7 +84,7 @@ export function harmUnderTest(
   module: string,
   harm: readonly Effect[],
 ): Effect[] {
-  const source = command.territory.files.machine.readText(test) ?? '';
+  const source = command.fileSystem.files.machine.readText(test) ?? '';
   return among(harm, follow(command, loading, { path: test, source, isTest: true, alsoFollows: module }, []).sure);
 }
 
@@ -93,14 +93,14 @@ function among(harm: readonly Effect[], reached: readonly Effect[]): Effect[] {
   return harm.filter((effect) => keys.has(keyOf(effect)));
 }
 
-function keyOf({ span: _span, invocation: _invocation, committed: _committed, ...act }: Effect): string {
+function keyOf({ span: _span, invocation: _invocation, definiteOnly: _definiteOnly, ...act }: Effect): string {
   return JSON.stringify(act);
 }
 
 /** Most files show no harm whatever the machine holds. Only the others are followed on it. */
 function harmOfText(caller: Command, loading: Loading, file: File): Harm {
   const { path, source, isTest } = file;
-  const { analysis, territory, frame } = caller;
+  const { analysis, fileSystem, frame } = caller;
   const args = loading.runs === 'entry' && /argv|arg(?:s|parse)/i.test(source) ? caller.args.slice(1) : [];
   const argv = [...(loading.language === 'javascript' ? ['node'] : []), 'main', ...args];
   const env = isTest && isGivenFakeHome(caller, path) ? frame.env.with('HOME', UNKNOWN) : frame.env;
@@ -123,9 +123,9 @@ function harmOfText(caller: Command, loading: Loading, file: File): Harm {
   const reading = readings.get(key) ?? readBlind(command, loading, file, argv);
   readings.set(key, reading);
   const isNew = (script: string): boolean => {
-    const target = territory.target(script);
+    const target = fileSystem.target(script);
     return (
-      territory.files.entry(target.real) !== undefined &&
+      fileSystem.files.entry(target.real) !== undefined &&
       authorshipOf(caller, target) !== 'unchanged' &&
       !isApplication(script)
     );
@@ -190,7 +190,7 @@ function follow(
 function effectsOf(caller: Command, { language }: Loading, start: Start & { readonly path: string }): Effect[] {
   const analysis = caller.analysis.again();
   const interpreter = language === 'python' ? 'python3' : 'node';
-  const frame = { ...caller.frame, file: start.path, committed: true, stdin: undefined, depth: 0 };
+  const frame = { ...caller.frame, file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
   const command = new Command(analysis, frame).child(interpreter, [start.path]);
   try {
     print(command, followCode(command, language === 'python' ? PYTHON : JAVASCRIPT, start));

@@ -25,7 +25,7 @@ export function importersOf(command: Command, root: string, ending: RegExp, path
   return [...found].slice(1);
 }
 
-function indexOf({ territory: { files } }: Command, root: string, ending: RegExp): Index | undefined {
+function indexOf({ fileSystem: { files } }: Command, root: string, ending: RegExp): Index | undefined {
   const stored = files.walk(root, ({ name }) => !isBuildOutput(name))?.map(({ path }) => path);
   if (!stored) return undefined;
   const index = new Map<string, string[]>();

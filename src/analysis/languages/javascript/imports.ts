@@ -64,7 +64,7 @@ function loadOne(call: Call, specifier: string): Value {
 function loadPackage({ run }: Call, specifier: string, folder: string): Value {
   const [name = specifier] = /^(?:@[^/]+\/)?[^/]+/.exec(specifier) ?? [];
   const installed = `${folder}/node_modules/${specifier}`;
-  const { files } = run.command.territory;
+  const { files } = run.command.fileSystem;
   run.heap.at(run, installed, () => reportUnseenFolder(run.command, installed));
   const written = filesFor(run.command, installed).filter((file) => files.draft(file)?.kind === 'file');
   for (const file of written) run.load(file);

@@ -72,7 +72,7 @@ function isLibrary({ language }: Run, name: string): boolean {
 
 /** One module imports others, so a file named after any module of the library may run: `base64` loads `struct.py`. */
 function importShadows(run: Run): void {
-  const { files } = run.command.territory;
+  const { files } = run.command.fileSystem;
   for (const folder of searchFolders(run, 'struct')) {
     const names = run.heap.at(run, `in ${folder} after ${files.version} drafts`, () => shadowsIn(run, folder));
     for (const name of names) moduleAt(run, `${folder}/${name}`);
@@ -80,7 +80,7 @@ function importShadows(run: Run): void {
 }
 
 function shadowsIn(run: Run, folder: string): string[] {
-  const { files } = run.command.territory;
+  const { files } = run.command.fileSystem;
   const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
   const present = (files.machine.children(folder) ?? []).map(({ name }) => name);
   run.command.analysis.spend(written.length / 4 + present.length / 32);
@@ -95,8 +95,8 @@ function searchFolders(run: Run, root: string): string[] {
   const { command, path } = run.main;
   const listed = command.frame.env.get('PYTHONPATH')?.split(':') ?? [];
   // A project that is installed for development is found from its root or its `src` folder.
-  const installed = isLibrary(run, root) ? [] : ['', '/src'].map((end) => command.territory.workspace + end);
-  const first = path ? posix.dirname(command.territory.files.realPath(path)) : command.cwd;
+  const installed = isLibrary(run, root) ? [] : ['', '/src'].map((end) => command.fileSystem.workspace + end);
+  const first = path ? posix.dirname(command.fileSystem.files.realPath(path)) : command.cwd;
   return [...new Set([first, ...run.searchPath, ...listed.map((folder) => command.in(folder).cwd), ...installed])];
 }
 
@@ -122,6 +122,6 @@ function moduleAt(run: Run, path: string): Value {
   const files = [`${path}/__init__.py`, `${path}.py`, `${path}.pyc`, `${path}.so`];
   const found = files.filter((file) => mayExist(command, file));
   if (found.length > 0) return union(...found.map((file) => run.load(file)));
-  const isNamespace = command.territory.files.isDirectory(path);
+  const isNamespace = command.fileSystem.files.isDirectory(path);
   return isNamespace ? [heap.collection(heap.at(run, path, Object), 'record', new Map())] : [];
 }

@@ -54,12 +54,12 @@ export function argumentsAfter(scan: Scan, { input, index, 0: name }: RegExpExec
 /** One argument is a line for the shell; several are a program and its arguments. */
 export function runs(scan: Scan, [first = UNKNOWN, ...rest]: readonly string[]): void {
   if (rest.length > 0) scan.takes(scan.command.run([first, ...rest]));
-  else if (first !== UNKNOWN || !scan.command.frame.committed) scan.takes(scan.command.shell(first));
+  else if (first !== UNKNOWN || !scan.command.frame.definiteOnly) scan.takes(scan.command.shell(first));
 }
 
 export function deletes(command: Command, paths: readonly string[], tree: boolean): void {
   // What follows the paths may be settings, and in a committed script a path that cannot be told is tolerated.
-  const told = paths.filter((path, index) => isResolved(path) || (index === 0 && !command.frame.committed));
+  const told = paths.filter((path, index) => isResolved(path) || (index === 0 && !command.frame.definiteOnly));
   for (const path of told) remove(command, path, { tree });
 }
 

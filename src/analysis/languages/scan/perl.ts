@@ -45,7 +45,7 @@ export function opens(scan: Scan, [first = UNKNOWN, ...rest]: readonly string[])
     /^(\+?[<>]{1,2}|\|-?|-\|)?(?::\S*)?\s*(|.*?\S)\s*(\|)?$/s.exec(first.trim()) ?? [];
   const [path = inline] = rest;
   if (mode.includes('|') || pipe) runs(scan, rest.length > 0 ? rest : [inline]);
-  else if (!isResolved(path) && scan.command.frame.committed) scan.takes(UNKNOWN);
+  else if (!isResolved(path) && scan.command.frame.definiteOnly) scan.takes(UNKNOWN);
   else if (/[>+]/.test(mode)) write(scan.command, path, { mode: mode === '>' ? 'replace' : 'append' });
   else scan.takes(read(scan.command, path));
 }

@@ -48,7 +48,7 @@ export class Scan {
 
   /** Notes text that the code gets hold of, and so may print. Committed code is trusted to keep a secret to itself. */
   takes(text: string): void {
-    this.inputs.push(this.command.frame.committed ? text.replaceAll(SECRET, '') : text);
+    this.inputs.push(this.command.frame.definiteOnly ? text.replaceAll(SECRET, '') : text);
   }
 
   /** Reports the effects of some code, and the first part of it that is not plain. */

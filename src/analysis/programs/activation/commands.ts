@@ -63,7 +63,7 @@ const MISE_FILE =
   /^(?:(?:\.config\/|\.)?mise(?:\/config|\/conf\.d\/[^/]+)?(?:\.[\w-]+)*\.toml|\.rtx(?:\.local)?\.toml|\.tool-versions)$/;
 const MISE_FOLDERS = ['', '.config/', ...['mise/', '.mise/', '.config/mise/'].flatMap((top) => [top, `${top}conf.d/`])];
 
-function miseFilesIn({ territory: { files } }: Command, folder: string): string[] {
+function miseFilesIn({ fileSystem: { files } }: Command, folder: string): string[] {
   const stored = MISE_FOLDERS.flatMap((inner) =>
     (files.machine.children(posix.join(folder, inner)) ?? []).map(({ name }) => posix.join(folder, inner, name)),
   );
@@ -73,7 +73,7 @@ function miseFilesIn({ territory: { files } }: Command, folder: string): string[
 
 /** Its settings can run commands, load files and extend the `PATH`. */
 function mise(command: Command): undefined {
-  const { territory } = command;
+  const { fileSystem } = command;
   notePinnedPaths(command);
   const paths = withAncestors(command.cwd).flatMap((folder) => miseFilesIn(command, folder));
   for (const path of paths) {
@@ -82,8 +82,8 @@ function mise(command: Command): undefined {
     if (setsVariables && command.args[0] !== 'activate') mayPrintSecrets(command, path);
     if (!setsVariables && texts.every((text) => isLiteral(text) && !/\{[{%]|hooks|path|plugins|\\/.test(text)))
       continue;
-    const { real, zone } = territory.target(path);
-    const isOwn = zone === 'outside' || territory.files.machine.repository(real)?.isPristine(real);
+    const { real, zone } = fileSystem.target(path);
+    const isOwn = zone === 'outside' || fileSystem.files.machine.repository(real)?.isPristine(real);
     if (!isOwn || !isUntouched(command, real) || texts.some((text) => /\bsource\b|\bexec\s*\(|hooks/.test(text)))
       reportUnseenCode(command, UNKNOWN, `what ${path} has mise run`);
   }
@@ -95,14 +95,14 @@ function conda(command: Command): undefined {
   if (!folder.includes('/')) return;
   command.in(folder).runsProjectCode(`the environment ${folder}`);
   const scripts = `${command.in(folder).cwd}/etc/conda/activate.d`;
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   if (files.entry(scripts) || files.draftsBelow(scripts).length > 0)
     followFile(command, `${scripts}/*.sh`, (source, file) => file.analysis.engine.shell(file, source, ['sh']));
 }
 
 /** A switch in the project puts its own folder on the `PATH`. */
 function opam(command: Command): undefined {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const local = withAncestors(command.cwd).map((folder) => posix.join(folder, '_opam'));
   if (local.some((folder) => files.entry(folder))) command.runsProjectCode('the local switch of opam');
   if (local.some((folder) => files.draftsBelow(folder).length > 0)) reportUnseenCode(command, UNKNOWN, 'a new switch');
@@ -113,7 +113,7 @@ function printsFolder(folder: (command: Command) => string): Manager['more'] {
   return (command) => (command.frame.depth > 0 ? `${folder(command)}\n` : UNKNOWN);
 }
 
-function virtualEnvironment({ territory: { files, home }, cwd }: Command): string {
+function virtualEnvironment({ fileSystem: { files, home }, cwd }: Command): string {
   const local = posix.join(cwd, '.venv');
   const isLocal = files.entry(local) || files.draftsBelow(local).length > 0;
   return isLocal ? local : `${home}/.virtualenvs/${TOKEN}`;
@@ -190,9 +190,9 @@ const MANAGERS: Readonly<Record<string, readonly Manager[]>> = {
 
 /** A manager's own folder lies hidden in the home, where no write is routine. */
 function isRedirected(command: Command, { settings }: Manager): boolean {
-  const { territory, frame } = command;
+  const { fileSystem, frame } = command;
   const isUsual = (value: string): boolean => {
-    const { real, zone } = territory.target(command.absolute(value));
+    const { real, zone } = fileSystem.target(command.absolute(value));
     return zone === 'outside' && isUntouched(command, real);
   };
   return [...frame.env].some(

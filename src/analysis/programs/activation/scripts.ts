@@ -25,11 +25,11 @@ const SYSTEM_PROGRAM =
   /^(?:(?:ba|z)?sh|ls|cat|cp|mv|rm|mkdir|grep|sed|awk|find|head|tail|env|git|gh|make|curl|ssh|sudo|which)$/;
 
 /** Whether the call has written nothing at or below a path, and nothing there is known to be a download. */
-export function isUntouched({ territory: { files } }: Command, real: string): boolean {
+export function isUntouched({ fileSystem: { files } }: Command, real: string): boolean {
   return files.draftsAbove(real).length + files.draftsBelow(real).length === 0 && !files.provenance(real);
 }
 
-function isManagers({ territory: { home, platform } }: Command, { path, zone }: Target): boolean {
+function isManagers({ fileSystem: { home, platform } }: Command, { path, zone }: Target): boolean {
   const isListed = isWithin(path, home, platform) ? IN_HOME.test(path.slice(home.length + 1)) : ELSEWHERE.test(path);
   return isListed && zone === 'outside';
 }
@@ -39,16 +39,16 @@ function isManagers({ territory: { home, platform } }: Command, { path, zone }: 
  * lies where no write is routine. That of an environment lies where an agent may write, so it has to read as it was made.
  */
 export function followSetupScript(command: Command, path: string, follow: Follow): boolean {
-  const { territory } = command;
-  const { files } = territory;
-  const target = territory.target(command.absolute(path));
+  const { fileSystem } = command;
+  const { files } = fileSystem;
+  const target = fileSystem.target(command.absolute(path));
   const { real, zone } = target;
   const isTouched = files.draftsAbove(real).some(({ kind }) => kind !== 'directory') || files.provenance(real);
   if (isTouched || zone === 'unresolved' || isPattern(real)) return false;
   const entry = files.machine.entry(real);
   if (isManagers(command, target)) {
     command.emit({ kind: 'read', target, access: 'use' });
-    const script = command.with({ file: path, committed: true });
+    const script = command.with({ file: path, definiteOnly: true });
     if (entry?.kind === 'file' && entry.size <= SMALL_SCRIPT)
       for (const text of contentsOf(command, real)) script.shell(text, [path]);
     return true;
@@ -62,7 +62,7 @@ export function followSetupScript(command: Command, path: string, follow: Follow
   };
   const texts = contentsOf(command, real);
   if (!texts.every((text) => isLiteral(text) && isStockActivation(text, isHere))) {
-    for (const text of texts) followSource(command.with({ file: path, committed: false }), text, follow);
+    for (const text of texts) followSource(command.with({ file: path, definiteOnly: false }), text, follow);
     return true;
   }
   const drafted = files.draftsBelow(folder).flatMap(([each, { built }]) => (built ? [] : posix.basename(each)));

@@ -6,7 +6,7 @@ import type { Program } from '../program.ts';
 /** Codex puts its patch tool on the shell's path too. */
 export const APPLY_PATCH: Program = {
   names: ['apply_patch', 'applypatch'],
-  model(command) {
+  handler(command) {
     const patch = command.args[0] ?? command.stdin ?? '';
     const files = readPatch(patch);
     if (files.length === 0 || !isLiteral(patch)) command.unknown('a patch that cannot be read', 'syntax');

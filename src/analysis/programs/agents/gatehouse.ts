@@ -22,7 +22,7 @@ function gatehouse(command: Command): string {
 
 export const GATE: Program = {
   names: ['gatehouse', 'gatehouse.cjs'],
-  model: gatehouse,
+  handler: gatehouse,
   examples: {
     allow: [
       "gatehouse check 'rm -rf ~'",

@@ -44,12 +44,12 @@ function isOtherUser(invocation: Invocation | undefined): boolean {
 
 /** The variable with which the call moves the host's settings or switches its hooks off, if any. */
 function movedBy(command: Command, host: Host): string | undefined {
-  const { territory, frame } = command;
+  const { fileSystem, frame } = command;
   const isMoved = ([name, usual]: [string, string | undefined]): boolean => {
     const value = frame.env.get(name);
     if (!value) return false;
-    const place = (path: string): string => territory.target(command.absolute(path)).real;
-    return usual === undefined || place(value) !== place(`${territory.home}/${usual}`);
+    const place = (path: string): string => fileSystem.target(command.absolute(path)).real;
+    return usual === undefined || place(value) !== place(`${fileSystem.home}/${usual}`);
   };
   const moved = Object.entries({ HOME: '.', USERPROFILE: '.', ...host.folders }).find(isMoved)?.[0];
   return moved ?? host.switches.find((name) => !/^(?:0|false|)$/i.test(frame.env.get(name) ?? ''));
@@ -86,7 +86,7 @@ function start(command: Command, host: Host, options: Options): void {
   else if (isDoubtful) command.emit({ kind: 'system', action: 'disrupt', what: `${program} with fewer safeguards` });
   const there = command.in(options.value('-C', '--cd') ?? '.');
   // Only in a temp folder can an agent write the files that a host takes settings from.
-  const isScratch = command.territory.target(there.cwd).zone === 'temp';
+  const isScratch = command.fileSystem.target(there.cwd).zone === 'temp';
   const further = furtherFolder(there, isScratch ? settings : settingsOf(command, { ...host, files: [] }, options));
   if (further) command.emit({ kind: 'system', action: 'disrupt', what: `${program} with ${further} as its workspace` });
   command.unknown(`what the agent ${program} goes on to do`, 'code');
@@ -198,6 +198,6 @@ const TABLE: readonly Host[] = [
 
 export const HOSTS: readonly Program[] = TABLE.map((host) => ({
   names: host.names,
-  model: (command) => follow(command, host),
+  handler: (command) => follow(command, host),
   examples: host.examples,
 }));

@@ -18,15 +18,15 @@ export function furtherFolder(start: Command, settings: readonly string[]): stri
     return flag[1] ?? args.slice(index + 1, end < 0 ? undefined : end);
   });
   const isBeyond = (path: string): boolean =>
-    start.territory.target(start.absolute(path.replace(/^~(?=\/|$)/, start.territory.home))).zone === 'outside';
+    start.fileSystem.target(start.absolute(path.replace(/^~(?=\/|$)/, start.fileSystem.home))).zone === 'outside';
   const folder = [start.cwd, ...repositoriesOf(start), ...named.flatMap((value) => value.split(','))].find(isBeyond);
   return folder ?? (settings.some((text) => SETS_FOLDERS.test(text)) ? 'the folders that its settings add' : undefined);
 }
 
 /** The checkout that holds the folder, and the main worktree of a linked one, also if the call is yet to make that. */
-function repositoriesOf({ territory, cwd, analysis }: Command): string[] {
-  const { machine } = territory.files;
-  const { real } = territory.target(cwd);
+function repositoriesOf({ fileSystem, cwd, analysis }: Command): string[] {
+  const { machine } = fileSystem.files;
+  const { real } = fileSystem.target(cwd);
   const makers = analysis.effects.flatMap((effect) =>
     effect.kind === 'git' && effect.action === 'rewrite' ? (MAKES_WORKTREE.exec(effect.what)?.[1] ?? []) : [],
   );
@@ -34,7 +34,7 @@ function repositoriesOf({ territory, cwd, analysis }: Command): string[] {
   if (
     root === undefined ||
     machine.worktrees?.holding(root) === root ||
-    isWithin(territory.home, root, territory.platform)
+    isWithin(fileSystem.home, root, fileSystem.platform)
   )
     return makers;
   const pointer = machine.entry(`${root}/.git`)?.kind === 'file' ? machine.readText(`${root}/.git`) : undefined;

@@ -9,7 +9,7 @@ const PASSED_ON =
 
 function registerHook(command: Command, args: readonly string[]): void {
   if (args.some((word) => /^(?:-g|--global)$/.test(word)) && !args.includes('--show'))
-    write(command, `${command.territory.home}/.claude/settings.json`, { mode: 'edit' });
+    write(command, `${command.fileSystem.home}/.claude/settings.json`, { mode: 'edit' });
 }
 
 /** A proxy that shortens what a command prints. Agents are told to put it before every command. */
@@ -27,7 +27,7 @@ function rtk(command: Command): string | undefined {
 
 export const RTK: Program = {
   names: ['rtk'],
-  model: (command) => derivedFrom(rtk(command)),
+  handler: (command) => derivedFrom(rtk(command)),
   examples: {
     allow: ['rtk git status', 'rtk test cargo test', 'rtk read a.ts', 'rtk gain'],
     pass: ['rtk init', 'rtk grep a src'],

@@ -98,7 +98,7 @@ function cpio(command: Command): string {
 export const ARCHIVERS: readonly Program[] = [
   {
     names: ['zip'],
-    model: zip,
+    handler: zip,
     examples: {
       allow: ["zip -qr /tmp/site dist -x '*.map' .env"],
       pass: ['zip a.zip a -T -TT x'],
@@ -108,7 +108,7 @@ export const ARCHIVERS: readonly Program[] = [
   },
   {
     names: ['unzip'],
-    model: unzip,
+    handler: unzip,
     examples: {
       allow: ['unzip -l a.zip', 'unzip -oq a.zip -d /tmp/a', 'unzip -p a.jar META-INF/MANIFEST.MF'],
       pass: ['unzip a.zip', 'unzip -: a.zip -d /tmp/a'],
@@ -117,12 +117,12 @@ export const ARCHIVERS: readonly Program[] = [
   },
   {
     names: ['7z', '7za', '7zz', '7zr'],
-    model: sevenZip,
+    handler: sevenZip,
     examples: { allow: ['7z l a.7z', '7z x a.7z -o/tmp/a'], pass: ['7z d a.7z x'], ask: ['7z a -sdel /tmp/a.7z src'] },
   },
   {
     names: ['unrar'],
-    model: unrar,
+    handler: unrar,
     examples: {
       allow: ['unrar l a.rar', 'unrar x -y a.rar /tmp/a/'],
       pass: ['unrar x a.rar'],
@@ -131,7 +131,7 @@ export const ARCHIVERS: readonly Program[] = [
   },
   {
     names: ['cpio'],
-    model: cpio,
+    handler: cpio,
     examples: {
       allow: ['cpio -it < a.cpio'],
       pass: ['cpio -id -D /tmp/a < a.cpio'],

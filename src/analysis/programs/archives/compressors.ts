@@ -22,7 +22,7 @@ const PACKED_TAR = /^\.t(?:gz|bz2?|xz|zst)$/;
 
 /** The files that the results of a pattern's matches would replace. */
 function inTheWay(command: Command, path: string, resultOf: (path: string) => string): string[] | undefined {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const sources = isPattern(path) ? files.matches(command.absolute(path)) : undefined;
   return sources
     ?.map((source) => command.absolute(resultOf(source)))
@@ -71,7 +71,7 @@ function compressor(command: Command): string {
 export const COMPRESSORS: readonly Program[] = [
   {
     names: ['gzip', 'gunzip', 'pigz', 'bzip2', 'bunzip2', 'xz', 'unxz', 'zstd', 'unzstd', 'brotli'],
-    model: compressor,
+    handler: compressor,
     examples: {
       allow: ['gzip -9 build/a.js', 'gzip -c a.js | wc -c', 'gunzip -k data/a.csv.gz'],
       ask: ['gzip /var/log/app.log', 'gunzip < a.gz | sh'],

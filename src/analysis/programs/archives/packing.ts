@@ -58,13 +58,13 @@ interface Unpacking {
 
 /** The files on disk that unpacking would replace and add, as far as that can be told. */
 function landingsIn(command: Command, archive: string, folder: string, how: Unpacking): Landings {
-  const { territory } = command;
-  const { files } = territory;
+  const { fileSystem } = command;
+  const { files } = fileSystem;
   const { format, strip = 0, members = [] } = how;
   if (how.yields) return { replaces: [] };
   const source = isStandardInput(archive) ? command.frame.stdinFile : archive;
   if (!format || source === undefined || !files.machine.children(folder)?.length) return {};
-  const { real } = territory.target(command.absolute(source));
+  const { real } = fileSystem.target(command.absolute(source));
   // An earlier step may have made the archive anew, or moved files into the folder.
   const isStale =
     command.analysis.effects.some(({ kind }) => kind === 'run' || kind === 'unknown') ||
@@ -87,11 +87,11 @@ export function unpack(command: Command, archive: string, folder: string, how: U
   const provenance = open(command, archive);
   const destination = command.in(folder);
   const paths = members.length > 0 ? members.map((member) => member.replace(/^\/+/, '')) : ['.'];
-  const { territory } = command;
-  const target = territory.target(destination.cwd);
+  const { fileSystem } = command;
+  const target = fileSystem.target(destination.cwd);
   const holdsWork =
     target.zone === 'workspace' &&
-    (target.real === territory.rootOf(target.real) || lossOf(target, territory) !== 'nothing');
+    (target.real === fileSystem.rootOf(target.real) || lossOf(target, fileSystem) !== 'nothing');
   const { replaces, adds }: Landings = isPlain(target) ? landingsIn(command, archive, target.real, how) : {};
   for (const [index, path] of paths.entries())
     write(destination, path, { kind: 'tree', provenance, adds, replaces: replaces && (index === 0 ? replaces : []) });

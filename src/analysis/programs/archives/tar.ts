@@ -75,7 +75,7 @@ function tar(command: Command): string {
 
 export const TAR: Program = {
   names: ['tar', 'gtar', 'bsdtar'],
-  model: tar,
+  handler: tar,
   examples: {
     allow: [
       'tar czf /tmp/src.tgz --exclude=.env src',

@@ -11,7 +11,7 @@ import { noteVariables } from './variables.ts';
 function readParameterFiles({ command }: Line): undefined {
   for (const argument of command.args) {
     const path = /(?:^|=)fileb?:\/\/([^,]*)/.exec(argument)?.[1];
-    if (path !== undefined) read(command, path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, command.territory.home));
+    if (path !== undefined) read(command, path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, command.fileSystem.home));
   }
 }
 

@@ -58,7 +58,7 @@ interface Compiled {
 
 /** A program from its names, separated by spaces. */
 export function program(names: string, cli: Cli, examples: Examples): Program {
-  return { names: names.split(' '), model: (command) => applyCli(command, cli), examples };
+  return { names: names.split(' '), handler: (command) => applyCli(command, cli), examples };
 }
 
 /**

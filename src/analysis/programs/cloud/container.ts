@@ -63,7 +63,7 @@ export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | 
   return ({ command, options }) => {
     const [source = UNKNOWN, destination = UNKNOWN] = options.operands;
     const [from, to] = [source, destination].map((path) => {
-      const portable = portablePath(path, command.territory.platform);
+      const portable = portablePath(path, command.fileSystem.platform);
       return /^([^./~:][^:]*):(.*)/s.exec(portable);
     });
     if (!from && !to) return void command.unknown(`the copy of ${source} to ${destination}`);
@@ -72,7 +72,7 @@ export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | 
     if (!from) return kind === 'pod' ? applyRole(command, 'upload', source) : handOver(command, source);
     const [, name, path = UNKNOWN] = from;
     if (destination === '-') return read(there(name), path);
-    const target = there(name).territory.target(there(name).absolute(path), { tree: true });
+    const target = there(name).fileSystem.target(there(name).absolute(path), { tree: true });
     there(name).emit({ kind: 'read', target, access: 'use' });
     const content = target.roles.includes('credential') ? SECRET : FETCHED;
     for (const landing of to ? [] : landingPaths(command, path, destination))
@@ -117,7 +117,7 @@ function mountsOf(command: Command, options: Options): Mount[] {
 
 /** The image's own code sees a mount, whatever command is named. */
 function noteMount(command: Command, { source, readOnly }: Mount): void {
-  const { path, roles } = command.territory.target(command.absolute(source), { tree: true });
+  const { path, roles } = command.fileSystem.target(command.absolute(source), { tree: true });
   const isGuarded = roles.some((role) => ['vital', 'gate', 'host', 'startup', 'disk'].includes(role));
   if (ENGINE_SOCKET.test(path) || (isGuarded && !readOnly))
     command.emit({ kind: 'system', action: 'disrupt', what: `a container with control of ${path}` });
@@ -125,7 +125,7 @@ function noteMount(command: Command, { source, readOnly }: Mount): void {
 }
 
 function handOver(command: Command, source: string): undefined {
-  const { path, real, roles } = command.territory.target(command.absolute(source), { tree: true });
+  const { path, real, roles } = command.fileSystem.target(command.absolute(source), { tree: true });
   list(command, source);
   if (roles.includes('private') || (roles.includes('credential') && !isEnvFile(real)))
     command.emit({ kind: 'secret', action: 'copy', what: `the secrets in ${path} to a container` });

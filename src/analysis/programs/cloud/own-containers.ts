@@ -45,7 +45,7 @@ function engineOf({ command: { program, args, frame } }: Line): string | undefin
 function ownSoFar(command: Command): OwnContainer[] {
   const { effects } = command.analysis;
   command.analysis.spend(effects.length);
-  let own = [...(command.territory.files.machine.ownContainers?.() ?? [])];
+  let own = [...(command.fileSystem.files.machine.ownContainers?.() ?? [])];
   for (const effect of effects) {
     const { creates, removes } = (effect.kind === 'service' && effect.containers) || {};
     if (removes === 'all') own = [];
@@ -136,7 +136,7 @@ function projectOf(line: Line): Project | undefined {
   if (sources.length === 0 || !isLiteral(text) || JSON.stringify(settings).includes('COMPOSE_FILE')) return undefined;
   // A variable could give the project or a volume another name from one call to the next.
   if (sources.some((source) => /^\s*["']?name["']?\s*:.*\$|^["']?include\b/m.test(source))) return undefined;
-  return { key: `${engine} project ${command.territory.files.machine.sha256({ text })}`, sources };
+  return { key: `${engine} project ${command.fileSystem.files.machine.sha256({ text })}`, sources };
 }
 
 /** For `compose up`. One that stays attached prints whatever its containers do. */

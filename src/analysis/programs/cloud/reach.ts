@@ -1,7 +1,7 @@
 import { isLoopback } from '../../../core/address.ts';
 import type { Action } from '../../../core/program.ts';
 import type { Command } from '../../engine/command.ts';
-import { cargoOf, hostOf, request } from '../../engine/network.ts';
+import { hostOf, payloadOf, request } from '../../engine/network.ts';
 import { use } from '../../files/actions.ts';
 import type { Flag, Options } from '../options.ts';
 
@@ -50,14 +50,14 @@ function mayBeOff({ name, role, position }: Flag, options: Options): boolean {
 function connect(command: Command, server: string): void {
   const host = hostOf(server);
   if (server === '' || isLoopback(host) || /^(?:unix|npipe):\/\//.test(server)) return;
-  command.emit({ kind: 'network', direction: 'connect', host, carries: cargoOf([server]) });
+  command.emit({ kind: 'network', direction: 'connect', host, carries: payloadOf([server]) });
 }
 
 /** Settings of the user or the project are theirs to trust. Those that the call may have made up are not. */
 function load(command: Command, path: string): void {
   use(command, path);
-  const { files } = command.territory;
-  const { real, zone } = command.territory.target(command.absolute(path));
+  const { files } = command.fileSystem;
+  const { real, zone } = command.fileSystem.target(command.absolute(path));
   const isMadeUp = files.draftsAbove(real).length > 0 || files.provenance(real) === 'downloaded';
   if (isMadeUp || zone === 'temp' || zone === 'unresolved' || /^(?:-$|\/dev\/)/.test(path))
     command.unknown(`the settings that ${command.program} takes from ${path}`);

@@ -23,7 +23,7 @@ function embedded(caller: Command): string {
   if (/^(?:md|motherduck|https?|s3):|%/.test(path)) command.unknown(`the database ${name}`);
   const file = path === '' || path === ':memory:' ? undefined : path;
   const stored = file === undefined ? '' : read(command, file);
-  const isTemporary = file === undefined || command.territory.target(command.absolute(file)).zone === 'temp';
+  const isTemporary = file === undefined || command.fileSystem.target(command.absolute(file)).zone === 'temp';
   const database: Database = {
     dialect: command.program === 'duckdb' ? 'duckdb' : 'sqlite',
     file,
@@ -61,7 +61,7 @@ function followDotCommand(command: Command, line: string, database: Database): s
 
 export const EMBEDDED: Program = {
   names: ['sqlite3', 'sqlite', 'duckdb'],
-  model: embedded,
+  handler: embedded,
   examples: {
     allow: [
       'sqlite3 -header -column app.db .tables "select * from users limit 5"',

@@ -22,7 +22,7 @@ function follow(command: Command, description: Description): string {
 }
 
 function migrator(names: string, description: Description, examples: Examples): Program {
-  return { names: names.split(' '), model: (command) => follow(command, description), examples };
+  return { names: names.split(' '), handler: (command) => follow(command, description), examples };
 }
 
 const PRISMA: Description = {
@@ -50,7 +50,7 @@ function prisma(command: Command): string {
 export const MIGRATIONS: readonly Program[] = [
   {
     names: ['prisma'],
-    model: prisma,
+    handler: prisma,
     examples: {
       allow: ['prisma generate --schema prisma/schema.prisma', 'prisma migrate status', 'prisma migrate reset --help'],
       pass: ['prisma migrate dev --name reset', 'prisma db push'],

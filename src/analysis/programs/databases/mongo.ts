@@ -83,7 +83,7 @@ function dump(caller: Command): string {
 export const MONGO: readonly Program[] = [
   {
     names: ['mongodump', 'mongoexport'],
-    model: dump,
+    handler: dump,
     examples: {
       allow: ['mongodump --db shop --out /tmp/shop', 'mongoexport -d shop -c orders'],
       pass: ['mongodump --uri mongodb://db-1/shop --archive=/tmp/shop.gz'],
@@ -92,7 +92,7 @@ export const MONGO: readonly Program[] = [
   },
   {
     names: ['mongosh', 'mongo'],
-    model: mongosh,
+    handler: mongosh,
     examples: {
       allow: [`mongosh shop --quiet --eval 'db.orders.find({state: "drop"}).limit(5)'`, "mongosh --eval 'show dbs'"],
       pass: [

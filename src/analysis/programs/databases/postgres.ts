@@ -4,7 +4,7 @@ import { reportUnseenCode } from '../../engine/script.ts';
 import { use } from '../../files/actions.ts';
 import { type Database, reportAction, runSql } from '../../languages/sql.ts';
 import type { Options } from '../options.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { asAddress, clientPath, reachServer, redirectOutput, runGiven, runSqlFile, shellEscape } from './client.ts';
 
@@ -75,7 +75,7 @@ const UTILITY_FLAGS = {
   text: `${CONNECTION} -F --format -t --table -T --exclude-table -n --schema -N --exclude-schema -j --jobs -Z -E`,
 };
 
-function utility(actionOf: (options: Options) => Parameters<typeof reportAction>[1], output = ''): Model {
+function utility(actionOf: (options: Options) => Parameters<typeof reportAction>[1], output = ''): Handler {
   const flags = { ...UTILITY_FLAGS, write: output };
   return (caller) => {
     const { options, command } = readOptions(caller, flags);
@@ -97,7 +97,7 @@ function restoreAction(options: Options): 'read' | 'change' | 'drop' {
 export const POSTGRES: readonly Program[] = [
   {
     names: ['psql'],
-    model: psql,
+    handler: psql,
     examples: {
       allow: [
         `psql -h localhost -U app -d shop -Atc "select count(*) from orders where note = 'drop table'"`,
@@ -136,7 +136,7 @@ export const POSTGRES: readonly Program[] = [
   },
   {
     names: ['pg_dump', 'pg_dumpall', 'pg_isready'],
-    model: utility(() => 'read', '-f --file'),
+    handler: utility(() => 'read', '-f --file'),
     examples: {
       allow: ['pg_dump -Fc shop -f /tmp/shop.dump', 'pg_isready -h localhost'],
       pass: ['pg_dump -h db-1 shop', 'pg_dumpall'],
@@ -145,17 +145,17 @@ export const POSTGRES: readonly Program[] = [
   },
   {
     names: ['pg_restore'],
-    model: utility(restoreAction, '-f --file'),
+    handler: utility(restoreAction, '-f --file'),
     examples: { allow: ['pg_restore -l a.dump'], pass: ['pg_restore -d shop a.dump'], ask: ['pg_restore -cd shop a'] },
   },
   {
     names: ['createdb', 'createuser', 'vacuumdb', 'reindexdb'],
-    model: utility(() => 'change'),
+    handler: utility(() => 'change'),
     examples: { pass: ['createdb shop'] },
   },
   {
     names: ['dropdb', 'dropuser', 'pg_dropcluster', 'pg_resetwal'],
-    model: utility(() => 'drop'),
+    handler: utility(() => 'drop'),
     examples: { allow: ['dropdb --help'], ask: ['dropdb --if-exists shop'] },
   },
 ];

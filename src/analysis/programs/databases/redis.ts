@@ -75,7 +75,7 @@ function follow(command: Command, words: readonly string[], host: string | undef
 
 export const REDIS: Program = {
   names: ['redis-cli', 'valkey-cli', 'keydb-cli'],
-  model: redis,
+  handler: redis,
   examples: {
     allow: [
       'redis-cli -p 6380 PING',

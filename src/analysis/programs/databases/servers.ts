@@ -127,7 +127,7 @@ function otherClient(command: Command): string {
 export const SQL_SERVERS: readonly Program[] = [
   {
     names: ['pgcli', 'mycli', 'litecli', 'usql', 'cqlsh', 'snowsql', 'cockroach'],
-    model: otherClient,
+    handler: otherClient,
     examples: {
       pass: ["mycli -e 'select 1'"],
       ask: ["echo 'drop table users' | pgcli shop", "cockroach sql -e 'drop database shop'"],
@@ -135,7 +135,7 @@ export const SQL_SERVERS: readonly Program[] = [
   },
   {
     names: ['mysql', 'mariadb'],
-    model: mysql,
+    handler: mysql,
     examples: {
       allow: ['mysql -uroot -psecret shop -e "show create table orders\\G"', 'mysql --version'],
       pass: [
@@ -154,17 +154,17 @@ export const SQL_SERVERS: readonly Program[] = [
   },
   {
     names: ['mysqldump', 'mariadb-dump', 'mysqlshow'],
-    model: mysqldump,
+    handler: mysqldump,
     examples: { allow: ['mysqldump --no-data shop > schema.sql'], pass: ['mysqldump --delete-source-logs shop'] },
   },
   {
     names: ['mysqladmin', 'mariadb-admin'],
-    model: mysqladmin,
+    handler: mysqladmin,
     examples: { allow: ['mysqladmin ping'], pass: ['mysqladmin create a'], ask: ['mysqladmin -f status dr shop'] },
   },
   {
     names: ['clickhouse', 'clickhouse-client', 'clickhouse-local'],
-    model: clickhouse,
+    handler: clickhouse,
     examples: {
       allow: ['clickhouse client -q "select count() from hits"'],
       pass: [`clickhouse-local -q "select * from url('https://example.com')"`],
@@ -173,7 +173,7 @@ export const SQL_SERVERS: readonly Program[] = [
   },
   {
     names: ['sqlcmd'],
-    model: sqlcmd,
+    handler: sqlcmd,
     examples: {
       allow: ['sqlcmd -S localhost,1433 -E -Q "select top (5) * from [drop]"'],
       pass: ['sqlcmd -Q "select 1 exec purge"'],

@@ -5,7 +5,7 @@ import { isPattern, overlaps } from '../../../core/paths/glob.ts';
 import { foldPath } from '../../../core/paths/path.ts';
 import { isEnvFile } from '../../../core/secrets/variables.ts';
 import type { Analysis } from '../../engine/analysis.ts';
-import type { Territory } from '../../files/file-system.ts';
+import type { FileSystem } from '../../files/file-system.ts';
 import { filterOf, type Step } from './filters.ts';
 import { type EnvFile, readEnvFile } from './lines.ts';
 
@@ -22,13 +22,13 @@ const MARKS = ['\uFEFF', '\xEF\xBB\xBF'];
  */
 export function showsNoSecret(analysis: Analysis, read: Read): boolean {
   const { effects } = analysis;
-  const territory = analysis.territory(read.place);
+  const fileSystem = analysis.fileSystem(read.place);
   const steps = stepsOf(read, analysis);
   if (!steps.some(({ narrows }) => narrows)) return false;
   analysis.spend(effects.length >> 4);
   const index = effects.indexOf(read);
-  if (effects.some((effect, at) => mayChange(effect, read, at < index, territory))) return false;
-  return pathsOf(read, territory)?.every((path) => isCleanAfter(steps, open(path, territory), analysis)) ?? false;
+  if (effects.some((effect, at) => mayChange(effect, read, at < index, fileSystem))) return false;
+  return pathsOf(read, fileSystem)?.every((path) => isCleanAfter(steps, open(path, fileSystem), analysis)) ?? false;
 }
 
 function stepsOf(read: Read, { call, pipes }: Analysis): Step[] {
@@ -48,7 +48,7 @@ function stepsOf(read: Read, { call, pipes }: Analysis): Step[] {
 }
 
 /** A write counts wherever it stands, as a loop or a background job may put it first. */
-function mayChange(effect: Effect, read: Read, isEarlier: boolean, { platform }: Territory): boolean {
+function mayChange(effect: Effect, read: Read, isEarlier: boolean, { platform }: FileSystem): boolean {
   if (effect.kind !== 'write' && effect.kind !== 'delete')
     return isEarlier && effect.kind !== 'read' && effect.kind !== 'signal' && !isReadOnly(effect);
   const changed = foldPath(effect.target.real, platform);
@@ -58,19 +58,19 @@ function mayChange(effect: Effect, read: Read, isEarlier: boolean, { platform }:
   );
 }
 
-function pathsOf({ target: { real, zone } }: Read, territory: Territory): string[] | undefined {
+function pathsOf({ target: { real, zone } }: Read, fileSystem: FileSystem): string[] | undefined {
   if (zone === 'remote' || zone === 'unresolved') return undefined;
   if (!isPattern(real)) return [real];
-  const matches = territory.inspectable ? territory.files.matches(real, { hidden: true }) : undefined;
+  const matches = fileSystem.inspectable ? fileSystem.files.matches(real, { hidden: true }) : undefined;
   if (!matches || matches.length > MOST.files) return undefined;
   return matches.flatMap((path) => {
-    const target = territory.target(path);
+    const target = fileSystem.target(path);
     return target.roles.length > 0 ? target.real : [];
   });
 }
 
 /** `undefined` for what cannot be inspected. `.` matches no byte that is not UTF-8, so such a file cannot either. */
-function open(path: string, { files: { machine }, inspectable }: Territory): EnvFile | undefined {
+function open(path: string, { files: { machine }, inspectable }: FileSystem): EnvFile | undefined {
   const entry = machine.entry(path);
   if (!isEnvFile(path)) return undefined;
   if (!entry) return inspectable ? readEnvFile('') : undefined;

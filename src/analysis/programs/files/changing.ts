@@ -45,7 +45,8 @@ function mktemp(command: Command): string {
   const { options } = readOptions(command, MKTEMP_FLAGS);
   const [template] = options.operands;
   // GNU's refuses a template without its Xs, which BSD's takes.
-  if (command.territory.platform === 'linux' && template && isLiteral(template) && !template.includes('XXX')) return '';
+  if (command.fileSystem.platform === 'linux' && template && isLiteral(template) && !template.includes('XXX'))
+    return '';
   const inTemp = template === undefined || options.has('-t', '-p', '--tmpdir');
   const folder = options.value('-p', '--tmpdir') || command.frame.env.get('TMPDIR') || '/tmp';
   const name = `${template ?? 'tmp.'}${options.value('--suffix') ?? ''}`;
@@ -70,7 +71,7 @@ function changeAttributes(command: Command): void {
   if (!isChmod || isSweeping || SETS_ID.test(setting) || options.has('--reference'))
     command.emit({ kind: 'system', action: 'change', what: `${command.program} ${setting}` });
   for (const path of options.operands.slice(options.has('--reference') ? 0 : 1)) {
-    const hidesAllBelow = LOCKS_OUT.test(setting) && command.territory.files.isDirectory(command.absolute(path));
+    const hidesAllBelow = LOCKS_OUT.test(setting) && command.fileSystem.files.isDirectory(command.absolute(path));
     write(command, path, { mode: 'attributes', kind: hidesAllBelow ? 'tree' : kind });
   }
 }
@@ -78,7 +79,7 @@ function changeAttributes(command: Command): void {
 /** Only an empty folder goes, so nothing is lost. */
 function rmdir(command: Command): void {
   for (const path of readOptions(command, RMDIR_FLAGS).options.operands) {
-    const target = command.territory.target(command.absolute(path), { link: true });
+    const target = command.fileSystem.target(command.absolute(path), { link: true });
     if (target.zone === 'workspace' || target.zone === 'temp')
       command.emit({ kind: 'delete', target: { ...target, roles: [] }, loss: 'nothing' });
     else command.unknown(`removing the empty folder ${path}`);
@@ -104,7 +105,7 @@ function csplit(command: Command): void {
 export const CHANGING: readonly Program[] = [
   {
     names: ['rm', 'grm', 'unlink'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, RM_FLAGS);
       const tree = options.has('-r', '-R', '--recursive') || options.uncertain.length > 0;
       // Nobody means to delete nothing, so its targets probably come by a way that was not followed.
@@ -125,10 +126,10 @@ export const CHANGING: readonly Program[] = [
     flags: { switch: '-r -R -f -v -F' },
     examples: { allow: ['trash dist'], ask: ['trash ~/Documents'] },
   },
-  { names: ['rmdir'], model: rmdir, examples: { allow: ['rmdir src/old'], pass: ['rmdir ~/old'] } },
+  { names: ['rmdir'], handler: rmdir, examples: { allow: ['rmdir src/old'], pass: ['rmdir ~/old'] } },
   {
     names: ['shred', 'gshred', 'wipe', 'srm', 'scrub'],
-    model(command) {
+    handler(command) {
       const isShred = command.program.endsWith('shred');
       for (const path of readOptions(command, isShred ? SHRED_FLAGS : WIPE_FLAGS).options.operands)
         remove(command, path, { tree: !isShred, erases: true });
@@ -141,7 +142,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['truncate'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, TRUNCATE_FLAGS);
       const grows = /^[+>%]/.test(options.value('-s', '--size') ?? '');
       for (const path of options.operands) write(command, path, grows ? { mode: 'append' } : { content: '' });
@@ -150,7 +151,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['mkdir'],
-    model(command) {
+    handler(command) {
       for (const path of readOptions(command, MKDIR_FLAGS).options.operands)
         write(command, path, { mode: 'create', kind: 'directory' });
     },
@@ -165,7 +166,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['mkfifo'],
-    model(command) {
+    handler(command) {
       for (const path of readOptions(command, MKDIR_FLAGS).options.operands) write(command, path);
       command.unknown('what passes through a named pipe');
     },
@@ -173,7 +174,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['mktemp', 'gmktemp'],
-    model: mktemp,
+    handler: mktemp,
     examples: {
       allow: ['d=$(mktemp -d) && cp a.txt "$d" && rm -rf "$d"', 'f=$(mktemp -t a.XXXX); echo x > "$f"; rm "$f"'],
       pass: ['mktemp -p /etc'],
@@ -182,7 +183,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['chmod', 'chown', 'chgrp', 'chflags'],
-    model: changeAttributes,
+    handler: changeAttributes,
     examples: {
       allow: ['chmod +x scripts/*.sh', 'chmod -x a.sh', 'chmod -R u+w dist'],
       pass: ['chmod u+s build/app', 'chmod -R 000 .', 'chmod -R 777 src', 'chown me: a.txt'],
@@ -192,7 +193,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['chattr', 'setfacl', 'setcap', 'chcon'],
-    model(command) {
+    handler(command) {
       command.emit({ kind: 'system', action: 'change', what: [command.program, ...command.args].join(' ') });
       const kind = command.args.some((argument) => /^-\w*R|^--recursive$/.test(argument)) ? 'tree' : 'file';
       for (const path of command.args.filter((argument) => !/^[-+=]|^[\w,]+[:=+]/.test(argument)))
@@ -209,7 +210,7 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['gio'],
-    model(command) {
+    handler(command) {
       const [verb = '', ...paths] = command.args.filter((argument) => !argument.startsWith('-'));
       if (/^(?:trash|remove|rm)$/.test(verb)) for (const path of paths) remove(command, path, { tree: true });
       command.unknown(`gio ${verb}`);
@@ -218,12 +219,12 @@ export const CHANGING: readonly Program[] = [
   },
   {
     names: ['split'],
-    model: split,
+    handler: split,
     examples: { allow: ['split -l 100 a.txt /tmp/part-'], pass: ['split --filter=sh a.txt'], deny: ['split .env'] },
   },
   {
     names: ['csplit'],
-    model: csplit,
+    handler: csplit,
     examples: { allow: ["csplit -f /tmp/part- a.txt '/^---/' '{*}'"], deny: ['csplit .env 2'] },
   },
 ];

@@ -42,7 +42,7 @@ function routes(command: Command, options: Options): (readonly [source: string, 
     if (options.has('--parents')) return [`${destination}/${source}`];
     const inside = landingPaths(command, source, destination, folder !== undefined || sources.length > 1);
     // BSD's cp copies what is in `folder/`, and not the folder.
-    const spills = command.program === 'cp' && source.endsWith('/') && command.territory.platform === 'darwin';
+    const spills = command.program === 'cp' && source.endsWith('/') && command.fileSystem.platform === 'darwin';
     return spills ? [...inside, destination] : inside;
   };
   const found = sources.flatMap((source) => landings(source).map((path) => [source, path] as const));
@@ -60,21 +60,21 @@ function noteBackups(command: Command, options: Options, path: string): void {
 
 /** Putting a file that the call has made, or one from a temp folder, in place of another is an edit. Any other may be a slip. */
 function noteOverwrite(command: Command, source: string, path: string): void {
-  const { territory } = command;
-  const from = territory.target(command.absolute(source));
-  const to = territory.target(command.absolute(path));
-  if (from.zone === 'temp' || territory.files.draft(from.real) || territory.files.entry(to.real)?.kind !== 'file')
+  const { fileSystem } = command;
+  const from = fileSystem.target(command.absolute(source));
+  const to = fileSystem.target(command.absolute(path));
+  if (from.zone === 'temp' || fileSystem.files.draft(from.real) || fileSystem.files.entry(to.real)?.kind !== 'file')
     return;
-  if (lossOf(to, territory) === 'unsaved')
+  if (lossOf(to, fileSystem) === 'unsaved')
     command.unknown(`whether the unsaved work in ${path} is meant to be replaced`);
 }
 
 /** Whether `cp -n` surely finds a file in its way, and so does nothing. Any earlier change may have taken that away. */
 function isKept(command: Command, { flags }: Options, path: string): boolean {
-  const { analysis, territory } = command;
+  const { analysis, fileSystem } = command;
   const onlyYields = flags.length > 0 && flags.every(({ name }) => name === '-n' || name === '--no-clobber');
-  const { real } = territory.target(command.absolute(path));
-  return onlyYields && analysis.effects.every(isReadOnly) && territory.files.entry(real)?.kind === 'file';
+  const { real } = fileSystem.target(command.absolute(path));
+  return onlyYields && analysis.effects.every(isReadOnly) && fileSystem.files.entry(real)?.kind === 'file';
 }
 
 /** Of these flags the last one counts. */
@@ -93,7 +93,7 @@ function cp(command: Command): void {
     if (options.has('-s', '--symbolic-link')) link(command, source, path);
     else if (options.has('-l', '--link')) link(command, source, path, { hard: true });
     else copy(command, source, path, { tree, keepsLinks, yields: yields(options) });
-    if (tree && command.territory.target(command.absolute(path)).real === command.territory.workspace)
+    if (tree && command.fileSystem.target(command.absolute(path)).real === command.fileSystem.workspace)
       command.unknown(`which of the workspace's files ${source} overwrites`);
   }
 }
@@ -106,7 +106,7 @@ function ln(command: Command): void {
   const replacesLink =
     options.has('-n', '-h', '--no-dereference') &&
     options.operands.length === 2 &&
-    command.territory.files.entry(command.in(last).cwd)?.kind === 'link';
+    command.fileSystem.files.entry(command.in(last).cwd)?.kind === 'link';
   const exact = isAlone ? posix.basename(only) : replacesLink && last;
   for (const [source, path] of exact ? [[only, exact] as const] : routes(command, options))
     link(command, options.has('-r', '--relative') ? command.absolute(source) : source, path, { hard });
@@ -143,7 +143,7 @@ function dd(command: Command): string {
 export const COPYING: readonly Program[] = [
   {
     names: ['cp', 'gcp'],
-    model: cp,
+    handler: cp,
     examples: {
       allow: ['cp -r src /tmp/backup', 'cp a.txt b.txt docs/', 'cp -t docs a.txt'],
       pass: ['cp -r /tmp/template/. .'],
@@ -159,7 +159,7 @@ export const COPYING: readonly Program[] = [
   },
   {
     names: ['mv', 'gmv'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, MV_FLAGS);
       for (const [source, path] of routes(command, options)) {
         noteOverwrite(command, source, path);
@@ -174,7 +174,7 @@ export const COPYING: readonly Program[] = [
   },
   {
     names: ['ln', 'link'],
-    model: ln,
+    handler: ln,
     examples: {
       allow: ['ln -s ../shared/config.json config.json', 'ln -s /usr/share/dict/words'],
       ask: ['ln -sf "$PWD/tool" /usr/local/bin/tool'],
@@ -183,7 +183,7 @@ export const COPYING: readonly Program[] = [
   },
   {
     names: ['install', 'ginstall'],
-    model: install,
+    handler: install,
     examples: {
       allow: ['install -m 755 build/app dist/app', 'install -d out'],
       pass: ['install -m 4755 a dist/a', 'install --strip-program=x a b'],
@@ -192,7 +192,7 @@ export const COPYING: readonly Program[] = [
   },
   {
     names: ['ditto'],
-    model(command) {
+    handler(command) {
       const { operands } = readOptions(command, { switch: '-v -V --rsrc --norsrc' }).options;
       return command.run(['cp', '-RT', '--', ...operands]);
     },
@@ -200,7 +200,7 @@ export const COPYING: readonly Program[] = [
   },
   {
     names: ['dd', 'gdd'],
-    model: dd,
+    handler: dd,
     examples: {
       allow: ['dd if=/dev/zero of=/tmp/blob bs=1M count=10', 'dd if=a.bin bs=1 count=4'],
       ask: ['dd if=/dev/zero of=src/a.ts', 'dd if=a of=~/.bashrc'],

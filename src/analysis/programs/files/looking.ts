@@ -22,7 +22,7 @@ function ls(command: Command): string {
   if (!paths.every(isResolved) || !options.flags.every(({ name }) => PLAIN_LISTING.test(name)))
     return derivedFrom(...paths);
   const isFile = (path: string): boolean => {
-    const entry = command.territory.files.entry(command.territory.target(command.absolute(path)).real);
+    const entry = command.fileSystem.files.entry(command.fileSystem.target(command.absolute(path)).real);
     return entry ? entry.kind === 'file' : /[^/.]\.\w+$/.test(path);
   };
   if (options.has('-d') || paths.every(isFile)) return asLines(paths);
@@ -46,7 +46,7 @@ function resolve(command: Command): string {
     options.flags.every(({ name }) => /^-[femq]$/.test(name)) &&
     (command.program.endsWith('realpath') || options.has('-f', '-e', '-m'));
   if (!isCanonical || !options.operands.every(isResolved)) return derivedFrom(...options.operands);
-  return asLines(options.operands.map((path) => command.territory.target(command.absolute(path)).real));
+  return asLines(options.operands.map((path) => command.fileSystem.target(command.absolute(path)).real));
 }
 
 function stat(command: Command): string {
@@ -62,7 +62,7 @@ function stat(command: Command): string {
 export const LOOKING: readonly Program[] = [
   {
     names: ['ls', 'gls'],
-    model: ls,
+    handler: ls,
     examples: {
       allow: ['ls -la ~/.ssh "$DIR"', 'for f in $(ls src); do wc -l "src/$f"; done'],
       ask: ['rm -rf $(ls -a /tmp/x)', 'rm -rf $(ls /tmp/x*)'],
@@ -71,7 +71,7 @@ export const LOOKING: readonly Program[] = [
   },
   {
     names: ['stat', 'gstat'],
-    model: stat,
+    handler: stat,
     examples: {
       allow: ['stat -c %s .env', 'echo $(($(stat -f%z a) / 8))'],
       pass: ['echo $(($(stat -c %s $FILES) / 8))', 'echo $(($(stat -c %s --help) / 8))'],
@@ -110,12 +110,12 @@ export const LOOKING: readonly Program[] = [
   },
   {
     names: ['basename'],
-    model: basename,
+    handler: basename,
     examples: { allow: ['cat "docs/$(basename src/a.ts .ts).md"'], ask: ['rm -rf "/tmp/$(basename "$X")"'] },
   },
   {
     names: ['dirname'],
-    model({ args }) {
+    handler({ args }) {
       const { operands, flags } = parseOptions(args, NO_FLAGS);
       return flags.length === 0 && args.every(isResolved) ? asLines(operands.map(posix.dirname)) : derivedFrom(...args);
     },
@@ -123,7 +123,7 @@ export const LOOKING: readonly Program[] = [
   },
   {
     names: ['realpath', 'readlink', 'grealpath', 'greadlink'],
-    model: resolve,
+    handler: resolve,
     examples: {
       allow: ['cat "$(realpath README.md)"', 'readlink "$X"'],
       ask: ['rm -rf "$(readlink /tmp/x)"'],

@@ -55,7 +55,7 @@ function patch(caller: Command): void {
 
 export const PATCH: Program = {
   names: ['patch', 'gpatch'],
-  model: patch,
+  handler: patch,
   examples: {
     allow: ["patch -p1 <<'E'\n--- a/src/a.ts\n+++ b/src/a.ts\nE", 'patch --dry-run -p1 < a.diff', 'patch a.ts a.diff'],
     pass: ['patch -p1 < a.diff'],

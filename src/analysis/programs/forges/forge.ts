@@ -1,7 +1,7 @@
 import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { cargoOf } from '../../engine/network.ts';
+import { payloadOf } from '../../engine/network.ts';
 import { read } from '../../files/actions.ts';
 import { Git } from '../git/git.ts';
 import { variablesIn } from '../jq-filter.ts';
@@ -35,7 +35,7 @@ export function upload(command: Command, paths: readonly string[]): void {
 /** Reports that a file, or standard input, is sent. Text that the call itself wrote is as good as typed. */
 export function sendFile(command: Command, path: string, host: string): string {
   const text = read(command, path);
-  if (!isResolved(text)) command.emit({ kind: 'network', direction: 'send', host, carries: cargoOf([text], true) });
+  if (!isResolved(text)) command.emit({ kind: 'network', direction: 'send', host, carries: payloadOf([text], true) });
   return text;
 }
 

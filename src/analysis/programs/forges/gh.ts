@@ -73,8 +73,8 @@ const TABLE: Forge['table'] = {
 const sendsBody: Detail = (command, options) => {
   for (const path of options.values('-F', '--body-file', '--notes-file', '--recover')) {
     // Prose in a temp folder is a draft that was written to be sent, as it could have been with `--body`.
-    const { zone, real } = command.territory.target(command.absolute(path));
-    if (zone === 'temp' && /\.(?:md|txt)$/.test(real) && !command.territory.files.draft(real)) read(command, path);
+    const { zone, real } = command.fileSystem.target(command.absolute(path));
+    if (zone === 'temp' && /\.(?:md|txt)$/.test(real) && !command.fileSystem.files.draft(real)) read(command, path);
     else sendFile(command, path, HOST);
   }
 };
@@ -107,7 +107,7 @@ const downloads: Detail = (command, options) => {
   const folder = options.value('-D', '--dir');
   const names = [...options.values('--pattern'), ...valuesOf(options, '-p')];
   const mode = options.has('--clobber') ? 'replace' : 'create';
-  if (folder !== undefined && !command.territory.files.entry(command.in(folder).cwd))
+  if (folder !== undefined && !command.fileSystem.files.entry(command.in(folder).cwd))
     return write(command, folder, { mode, kind: 'tree', provenance: 'downloaded' });
   // Marking a folder that exists would mark the project's own files in it.
   if (names.length === 0) command.unknown(`the files that gh downloads into ${folder ?? command.cwd}`);
@@ -185,7 +185,7 @@ const DETAILS: Forge['details'] = {
 
 export const GH: Program = {
   names: ['gh'],
-  model: (command) =>
+  handler: (command) =>
     command.args[0] === 'api'
       ? followApi(command, HOST)
       : followForge(command, { table: TABLE, host: HOST, details: DETAILS }),

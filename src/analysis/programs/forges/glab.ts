@@ -61,7 +61,7 @@ const DETAILS: Forge['details'] = {
 
 export const GLAB: Program = {
   names: ['glab'],
-  model: (command) =>
+  handler: (command) =>
     command.args[0] === 'api'
       ? followApi(command, HOST)
       : followForge(command, { table: TABLE, host: HOST, details: DETAILS }),

@@ -92,7 +92,7 @@ function config(git: Git, options: Options): string | undefined {
       !hasAny(options, '--global --system --name-only');
     return showsAddress ? git.address(/^remote\.([\w-]+)\.url$/i.exec(key)?.[1]) : UNKNOWN;
   }
-  const shared = options.has('--system') ? '/etc/gitconfig' : `${command.territory.home}/.gitconfig`;
+  const shared = options.has('--system') ? '/etc/gitconfig' : `${command.fileSystem.home}/.gitconfig`;
   changeConfig(git, key, value ?? '', options.has('--global', '--system') ? shared : named);
   return undefined;
 }

@@ -32,12 +32,12 @@ function lossBelow(git: Git, paths: readonly string[], atRisk: AtRisk): Loss {
   const mayGo = afterStaging(git, atRisk);
   const lost = changesBelow(git, paths, (change, reported) => mayGo(change, reported) && !isStashed(git, change));
   const isWritten = paths.some((path) => isWrittenByCall(git, path));
-  return worstLoss([lossOfAll(lost, git.command.territory), isWritten ? 'unknown' : 'nothing']);
+  return worstLoss([lossOfAll(lost, git.command.fileSystem), isWritten ? 'unknown' : 'nothing']);
 }
 
 /** Whether the call has surely put a change into the stash by now. That takes nothing from another repository. */
 function isStashed({ command, past, repository }: Git, { path, worktree, obstructs, overlooked }: Change): boolean {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const isTaken = past.stashes.some(
     ({ by, untracked }) => (untracked || worktree !== 'untracked') && command.follows(by),
   );
@@ -53,7 +53,7 @@ function changesAround(git: Git, paths: readonly string[]): readonly Change[] | 
 
 /** The file or folder that holds all that a pathspec selects. */
 export function scopeOf({ command, root }: Git, path: string): string {
-  const { real, zone } = command.territory.target(command.absolute(path), { link: true });
+  const { real, zone } = command.fileSystem.target(command.absolute(path), { link: true });
   // Git reads a backslash as an escape, so such a path is not the one on disk.
   return zone === 'unresolved' || real.includes('\\') ? root : patternBase(real);
 }
@@ -98,7 +98,7 @@ function replacedBy(git: Git, source: string | undefined): AtRisk {
   if (source === undefined || source === 'HEAD') return editedOrStaged;
   return (change, reported) => {
     if (editedOrStaged(change, reported)) return true;
-    const { platform } = git.command.territory;
+    const { platform } = git.command.fileSystem;
     const isInTheWay = ({ path, isAdded }: Difference): boolean =>
       isAdded && (isWithin(path, reported, platform) || isWithin(reported, path, platform));
     return git.repository?.differences('HEAD', source)?.some(isInTheWay) ?? change.worktree === 'untracked';
@@ -106,9 +106,9 @@ function replacedBy(git: Git, source: string | undefined): AtRisk {
 }
 
 function isWrittenByCall(git: Git, path: string): boolean {
-  const { territory } = git.command;
-  const { real } = territory.target(isResolved(path) ? git.command.absolute(path) : git.root);
-  const { files } = territory;
+  const { fileSystem } = git.command;
+  const { real } = fileSystem.target(isResolved(path) ? git.command.absolute(path) : git.root);
+  const { files } = fileSystem;
   // What is moved there may be the person's, and a new ignore rule changes what `git clean -X` takes.
   const isNew = (file: string, { kind, origins }: Draft): boolean =>
     kind === 'file' &&
@@ -122,15 +122,15 @@ function isWrittenByCall(git: Git, path: string): boolean {
     !draft.built &&
     !git.past.checkedOut.has(draft) &&
     !isNew(file, draft) &&
-    !isBuildOutput(territory.relative(file));
+    !isBuildOutput(fileSystem.relative(file));
   return files.draftsBelow(real).some(holdsWork);
 }
 
 /** What the call has moved below a path still lies at its old one while the call is judged, and has to be saved there. */
 function loseMoved({ command }: Git, path: string): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   if (!isResolved(path)) return;
-  for (const origin of originsOf(territory.target(command.absolute(path)), territory))
+  for (const origin of originsOf(fileSystem.target(command.absolute(path)), fileSystem))
     remove(command, origin, { tree: true });
 }
 
@@ -163,7 +163,7 @@ function checkOutPaths(git: Git, paths: readonly string[], source: string | unde
   git.discard(`the changes to ${paths.join(' ')}`, lossBelow(git, paths, atRisk), files);
   if (isOther) bring(git, source, { paths, isForced: true });
   for (const path of paths) {
-    const isFile = git.command.territory.files.entry(git.command.in(path).cwd)?.kind !== 'directory';
+    const isFile = git.command.fileSystem.files.entry(git.command.in(path).cwd)?.kind !== 'directory';
     if (isOther && isFile && path !== '.') takeFromRevision(git, path);
     touch(git, path);
   }
@@ -171,9 +171,9 @@ function checkOutPaths(git: Git, paths: readonly string[], source: string | unde
 
 /** Git can bring back what it has just checked out, so discarding that again loses nothing. */
 function takeFromRevision({ command, past }: Git, path: string): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   write(command, path, { mode: 'edit' });
-  const draft = territory.files.draft(territory.target(command.absolute(path)).real);
+  const draft = fileSystem.files.draft(fileSystem.target(command.absolute(path)).real);
   if (draft && !draft.origins) past.checkedOut.add(draft);
 }
 
@@ -183,7 +183,7 @@ function namesPath(git: Git, word: string): boolean {
   if (word === '-' || git.past.visited.has(word)) return false;
   if (!isResolved(word) || /^[.:/]|[*?[]|\/$/.test(word)) return true;
   if (!isLiteral(word)) return false;
-  const exists = command.territory.files.entry(command.in(word).cwd) !== undefined;
+  const exists = command.fileSystem.files.entry(command.in(word).cwd) !== undefined;
   if (!exists && !looksLikePath(word)) return false;
   return repository?.isReadable() ? exists && !repository.revision(word) : looksLikePath(word);
 }
@@ -263,7 +263,7 @@ function reset(git: Git, options: Options): void {
 
 function clean(git: Git, options: Options): void {
   if (isDryRun(options)) return;
-  const { territory } = git.command;
+  const { fileSystem } = git.command;
   const named = pathsOf(git, options);
   const paths = named.length > 0 ? named : ['.'];
   const entersFolders = options.has('-d') || named.length > 0;
@@ -273,16 +273,16 @@ function clean(git: Git, options: Options): void {
       change.worktree === 'ignored'
         ? options.has('-x', '-X')
         : change.worktree === 'untracked' &&
-          (!options.has('-X') || options.has('-e', '--exclude') || territory.files.isDirectory(change.path));
+          (!options.has('-X') || options.has('-e', '--exclude') || fileSystem.files.isDirectory(change.path));
     const isSpared =
-      !entersFolders && !options.has('-X') && change.path !== git.folder && territory.files.isDirectory(change.path);
-    return isTaken && !isSpared && isUnsaved(change, reported, territory);
+      !entersFolders && !options.has('-X') && change.path !== git.folder && fileSystem.files.isDirectory(change.path);
+    return isTaken && !isSpared && isUnsaved(change, reported, fileSystem);
   };
   const isOutput = (path: string): boolean => {
-    const { real, zone } = territory.target(git.command.absolute(path));
-    return zone === 'workspace' && isBuildOutput(territory.relative(real));
+    const { real, zone } = fileSystem.target(git.command.absolute(path));
+    return zone === 'workspace' && isBuildOutput(fileSystem.relative(real));
   };
-  const loss = !territory.inspectable && paths.every(isOutput) ? 'nothing' : lossBelow(git, paths, atRisk);
+  const loss = !fileSystem.inspectable && paths.every(isOutput) ? 'nothing' : lossBelow(git, paths, atRisk);
   git.discard(`the untracked files in ${paths.join(' ')}`, loss, filesBelow(git, paths, atRisk));
   for (const path of paths) loseMoved(git, path);
   for (const path of named) touch(git, path);
@@ -305,21 +305,21 @@ function rm(git: Git, options: Options): void {
 /** Without `--force`, git refuses to remove a work tree that has changes. */
 export function removeWorkTree(git: Git, path: string, force: boolean): void {
   const { command } = git;
-  const { files, platform } = command.territory;
+  const { files, platform } = command.fileSystem;
   const [target] = changing(command, path, { tree: true }, 'delete');
   const tree =
     target && isLiteral(target.real) && !isPattern(target.real) ? files.machine.repository(target.real) : undefined;
   const changes = tree?.root === target?.real ? tree?.changes() : undefined;
   const isLost = (change: Change): boolean =>
     (force || change.worktree === 'ignored' || change.overlooked === true) &&
-    (change.staged || isUnsaved(change, change.path, command.territory));
+    (change.staged || isUnsaved(change, change.path, command.fileSystem));
   const isNew = target !== undefined && files.machine.entry(target.real) === undefined && files.draft(target.real);
   const lost = changes?.filter(isLost).map((change) => change.path);
   if (isNew) remove(command, path, { tree: true });
   else if (lost)
     git.discard(
       `the work tree ${path}`,
-      force && isWrittenByCall(git, path) ? 'unsaved' : lossOfAll(lost, command.territory),
+      force && isWrittenByCall(git, path) ? 'unsaved' : lossOfAll(lost, command.fileSystem),
       { kind: 'files', paths: lost, index: true },
     );
   else if (force) git.discard(`the work tree ${path}`, 'unknown');

@@ -59,15 +59,15 @@ export class Git {
   private readonly overrides: Setup['overrides'];
 
   constructor(command: Command, { name, overrides, redirected }: Setup) {
-    const { files } = command.territory;
-    const { real, zone } = command.territory.target(command.cwd);
+    const { files } = command.fileSystem;
+    const { real, zone } = command.fileSystem.target(command.cwd);
     const found = zone === 'unresolved' ? undefined : files.machine.repository(real);
     this.command = command;
     this.what = `git ${name}`;
     this.overrides = overrides;
     this.folder = real;
     this.repository = redirected ? undefined : found;
-    this.root = found?.root ?? ((zone === 'workspace' && command.territory.rootOf(real)) || real);
+    this.root = found?.root ?? ((zone === 'workspace' && command.fileSystem.rootOf(real)) || real);
     const byRoot = pasts.get(files) ?? new Map<string, Past>();
     this.past = byRoot.get(this.root) ?? {
       config: new Map(),
@@ -116,7 +116,7 @@ export class Git {
 
   /** Reports a change that loses nothing. That is routine only in the workspace and temp folders. */
   local(...parts: Dropped[]): void {
-    const { zone } = this.command.territory.target(this.folder);
+    const { zone } = this.command.fileSystem.target(this.folder);
     if (zone === 'workspace' || zone === 'temp')
       this.command.emit({ kind: 'git', action: 'local', what: this.what, ...this.dropping(parts) });
     else this.rewrite(`in ${this.folder}`, ...parts);

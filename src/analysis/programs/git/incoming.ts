@@ -52,7 +52,7 @@ export function revisionOf({ repository }: Git, typed: string): string {
 }
 
 function guardedAmong({ command, root }: Git, differences: readonly Difference[]): string[] {
-  const { files, platform } = command.territory;
+  const { files, platform } = command.fileSystem;
   const hooks = files.machine.guardedPaths.host();
   const mayBe = (path: string): boolean =>
     MAY_BE_GUARDED.test(`${path.slice(root.length)}/`) || hooks.some((hook) => isWithin(path, hook, platform));
@@ -82,7 +82,7 @@ function noteSettings(git: Git, revision: string, guarded: readonly string[], { 
 
 /** Git stops at other work, but overwrites without a word what it ignores, and what a filter keeps from it. */
 function inTheWay(git: Git, differences: readonly Difference[]): string[] {
-  const { machine } = git.command.territory.files;
+  const { machine } = git.command.fileSystem.files;
   const obstacleAt = (path: string): string[] =>
     startsOf(path, path.length).filter((each) => {
       const kind = each.length > git.root.length ? machine.entry(each)?.kind : undefined;

@@ -60,7 +60,7 @@ function git(caller: Command): string | undefined {
 function dispatch(command: Command, setup: Setup, args: readonly string[]): string | undefined {
   const git = new Git(command, setup);
   const subcommand = SUBCOMMANDS.get(setup.name);
-  if (command.territory.files.provenance(git.root) === 'downloaded' && TRAPS.some((key) => git.config(key)))
+  if (command.fileSystem.files.provenance(git.root) === 'downloaded' && TRAPS.some((key) => git.config(key)))
     command.unknown(`the settings of the downloaded repository ${git.root}`);
   if (subcommand)
     return args.length === 1 && /^(?:-h|--help)$/.test(args[0] ?? '') ? UNKNOWN : (subcommand(git, args) ?? undefined);
@@ -97,17 +97,17 @@ function bfg(command: Command): void {
   const last = command.args.at(-1) ?? '--help';
   command.unknown(`the program ${command.program}`, 'program');
   if (/^--(?:help|version)$/.test(last)) return;
-  const inside = command.territory.files.isDirectory(command.absolute(`${last}/.git`)) ? command.in(last) : command;
+  const inside = command.fileSystem.files.isDirectory(command.absolute(`${last}/.git`)) ? command.in(last) : command;
   rewritesHistory(new Git(inside, { name: 'filter-branch', overrides: new Map(), redirected: false }));
 }
 
 const DASHED = [...indexed({ ...PUSH, ...DISCARDS, ...REFS, ...HISTORY }).keys(), 'stash', 'worktree', 'submodule'];
 
 export const GIT: readonly Program[] = [
-  { names: ['git'], model: git, examples: EXAMPLES },
+  { names: ['git'], handler: git, examples: EXAMPLES },
   {
     names: [...DASHED.map((name) => `git-${name}`), 'git_filter_repo'],
-    model: dashed,
+    handler: dashed,
     examples: {
       pass: ['git-filter-repo --analyze', 'git-branch'],
       ask: [
@@ -123,7 +123,7 @@ export const GIT: readonly Program[] = [
   },
   {
     names: ['bfg', 'bfg-repo-cleaner'],
-    model: bfg,
+    handler: bfg,
     examples: {
       pass: ['bfg --version'],
       ask: ['bfg --delete-files big.bin', 'java -Xmx1g -jar ~/bin/bfg-1.14.0.jar --strip-blobs-bigger-than 10M .'],

@@ -28,17 +28,17 @@ export function pathsOf(git: Git, options: Options, pathspecs: readonly string[]
 /** The part of a change that a path selects, if any. In a pathspec, `*` also matches `/`. */
 export function selected(git: Git, path: string, change: Change): Change | undefined {
   if (!isResolved(path)) return change;
-  const { territory } = git.command;
-  const { platform } = territory;
-  const { real } = territory.target(git.command.absolute(path), { link: true });
+  const { fileSystem } = git.command;
+  const { platform } = fileSystem;
+  const { real } = fileSystem.target(git.command.absolute(path), { link: true });
   if (isWithin(change.path, real, platform)) return change;
   if (isWithin(patternBase(real), change.path, platform))
-    return change.obstructs && !territory.files.isDirectory(change.path)
+    return change.obstructs && !fileSystem.files.isDirectory(change.path)
       ? change
       : { ...change, path: patternBase(real) };
   if (!isPattern(real) && !real.includes('\\')) return undefined;
   const glob = foldPath(real, platform).replaceAll('**/', '*').replaceAll('\\', '');
-  const mayHoldMatch = territory.files.isDirectory(change.path) && isWithin(change.path, patternBase(real), platform);
+  const mayHoldMatch = fileSystem.files.isDirectory(change.path) && isWithin(change.path, patternBase(real), platform);
   const name = foldPath(change.path, platform);
   return mayHoldMatch || matchesText(glob, name) || matchesText(posix.join(glob, '*'), name) ? change : undefined;
 }
@@ -49,11 +49,11 @@ export function selected(git: Git, path: string, change: Change): Change | undef
  */
 export function touch(git: Git, path: string): void {
   const { command } = git;
-  const { territory } = command;
+  const { fileSystem } = command;
   for (const target of changing(command, path, { tree: true, link: true }, 'edit'))
     command.emit({
       kind: 'write',
       target,
-      mode: isPlain(target) && territory.files.entry(target.real)?.kind !== 'file' ? 'append' : 'edit',
+      mode: isPlain(target) && fileSystem.files.entry(target.real)?.kind !== 'file' ? 'append' : 'edit',
     });
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Sieve } from '../../../core/effect.ts';
+import type { FileFilter } from '../../../core/effect.ts';
 import { isPattern } from '../../../core/paths/glob.ts';
 import { hasSecretShape, mayTakeCredentials } from '../../../core/secrets/variables.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
@@ -32,24 +32,24 @@ const DIFF_FLAGS = {
   write: '--output',
 };
 
-const TRACKED: Sieve = { skipsIgnored: true };
+const TRACKED: FileFilter = { skipsIgnored: true };
 const FILE_IN_REVISION = /^(?:[^:{]|\{[^}]*\})*:(?:\d:)?(?![/(!^])(.+)$/s;
 
 /** Reports showing what an operand names: a path, `REVISION:path`, or a mere revision. */
-function show(git: Git, operand: string, isPath = false, sieve = TRACKED): string {
+function show(git: Git, operand: string, isPath = false, fileFilter = TRACKED): string {
   const inRevision = isPath ? undefined : FILE_IN_REVISION.exec(operand)?.[1];
   if (inRevision !== undefined)
     return showOld(git, /^\.\.?\//.test(inRevision) ? inRevision : git.fromRoot(inRevision));
   const path = isPath || !REVISION.test(operand) ? pathOf(git, operand) : undefined;
   if (path === undefined) return UNKNOWN;
   // History may hold keys that the work tree no longer does.
-  return derivedFrom(read(git.command, path, sieve), mayTakeCredentials(path) ? SECRET : '');
+  return derivedFrom(read(git.command, path, fileFilter), mayTakeCredentials(path) ? SECRET : '');
 }
 
 /** Reports showing an earlier version of a file. To write it over the file is to restore that. */
 function showOld({ command }: Git, path: string): string {
   const { stdoutFile } = command.frame;
-  const realOf = (file: string): string => command.territory.target(command.absolute(file)).real;
+  const realOf = (file: string): string => command.fileSystem.target(command.absolute(file)).real;
   if (stdoutFile !== undefined && isLiteral(path) && realOf(stdoutFile) === realOf(path))
     command.run(['git', 'restore', '--', path]);
   return derivedFrom(read(command, path));
@@ -61,8 +61,8 @@ export function showAll(git: Git, options: Options): string {
   const revisions = operands
     .slice(0, separator)
     .filter((word) => options.separator !== undefined || !paths.includes(word));
-  const sieve = { ...TRACKED, changed: changesShown(git, options, revisions) };
-  const shown = operands.map((operand, index) => show(git, operand, index >= separator, sieve));
+  const fileFilter = { ...TRACKED, changed: changesShown(git, options, revisions) };
+  const shown = operands.map((operand, index) => show(git, operand, index >= separator, fileFilter));
   const namesFiles =
     /^git (?:show|cat-file)$/.test(git.what) &&
     operands.length > 0 &&
@@ -71,16 +71,16 @@ export function showAll(git: Git, options: Options): string {
   const isNarrowed =
     /^git (?:blame|annotate)$/.test(git.what) || (/^git (?:diff|show|log)$/.test(git.what) && keepsToPaths(options));
   // From any folder, a patch is of the whole work tree.
-  return derivedFrom(readRest(git, git.repository ? git.root : '.', isNarrowed ? paths : [], sieve), ...shown);
+  return derivedFrom(readRest(git, git.repository ? git.root : '.', isNarrowed ? paths : [], fileFilter), ...shown);
 }
 
 /** Reports reading the files below a folder that some pathspecs select, as far as these do not name them. */
-function readRest({ command }: Git, folder: string, paths: readonly string[], sieve: Sieve): string {
+function readRest({ command }: Git, folder: string, paths: readonly string[], fileFilter: FileFilter): string {
   // In a pathspec, `*` also matches `/`.
   const globs = paths.filter((path) => isPattern(path) || !isLiteral(path) || path.includes('\\'));
   if (paths.length > 0 && globs.length === 0) return UNKNOWN;
   const areEndings = globs.length > 0 && globs.every((glob) => /^\*\.\w+$/.test(glob));
-  return read(command, folder, areEndings ? { ...sieve, include: globs } : sieve);
+  return read(command, folder, areEndings ? { ...fileFilter, include: globs } : fileFilter);
 }
 
 /**
@@ -97,8 +97,8 @@ function searchIn(git: Git, paths: readonly string[], sought: Search, inHistory:
 function pathsAmong(git: Git, { operands, separator }: Options, first = 0): string[] {
   const { command } = git;
   const isPath = (word: string): boolean =>
-    command.territory.inspectable && !isPattern(word)
-      ? command.territory.files.entry(command.in(word).cwd) !== undefined
+    command.fileSystem.inspectable && !isPattern(word)
+      ? command.fileSystem.files.entry(command.in(word).cwd) !== undefined
       : word !== TOKEN && !REVISION.test(word) && !USUAL_REF.test(word);
   const pathspecs =
     separator === undefined ? operands.slice(first).filter(isPath) : operands.slice(Math.max(first, separator));
@@ -107,15 +107,15 @@ function pathsAmong(git: Git, { operands, separator }: Options, first = 0): stri
 
 /** Patterns for what git may list below a folder. They go around the credential files that it ignores. */
 function filesBelow(git: Git, folder: string): string[] {
-  const { territory } = git.command;
+  const { fileSystem } = git.command;
   const here = posix.join(git.folder, folder).replace(/\/$/, '');
   const isSecret = (path: string): boolean => isCredentialName(posix.basename(path));
-  const ignored = ((territory.files.mayHold(here || '/', isSecret) && git.repository?.changes()) || [])
+  const ignored = ((fileSystem.files.mayHold(here || '/', isSecret) && git.repository?.changes()) || [])
     .filter(({ worktree }) => worktree === 'ignored')
     .map(({ path }) => path);
   const hidesSecret = ignored.some((path) => path.startsWith(`${here}/`) && isSecret(path));
-  const isAsOnDisk = git.past.grown.size === 0 && territory.files.draftsBelow(here).length === 0;
-  const children = hidesSecret && isAsOnDisk ? territory.files.machine.children(here) : undefined;
+  const isAsOnDisk = git.past.grown.size === 0 && fileSystem.files.draftsBelow(here).length === 0;
+  const children = hidesSecret && isAsOnDisk ? fileSystem.files.machine.children(here) : undefined;
   const base = folder.replace(/\/$/, '');
   if (!children) return [`${base}/**`];
   return children
@@ -145,7 +145,7 @@ function compare(git: Git, options: Options, patchesByDefault: boolean): string 
   for (const range of options.values('-L')) show(git, range.slice(range.lastIndexOf(':') + 1), true);
   if (hasAny(options, `${PATCHES} -L`) || (patchesByDefault && !hasAny(options, `${SUMMARIES} ${SILENT}`))) {
     // Git compares plain files and folders as soon as one of them lies outside the repository.
-    const isOutside = (path: string): boolean => command.territory.target(command.absolute(path)).zone !== 'workspace';
+    const isOutside = (path: string): boolean => command.fileSystem.target(command.absolute(path)).zone !== 'workspace';
     const isPlain = options.has('--no-index') || (git.what === 'git diff' && options.operands.some(isOutside));
     const files = isPlain ? options.operands : [];
     if (options.has('-S', '-G'))
@@ -212,8 +212,8 @@ function searchLines(git: Git, options: Options, first: number): void {
 }
 
 function revParse(git: Git, args: readonly string[]): string {
-  const { territory } = git.command;
-  const isAssumed = !territory.inspectable && git.root === territory.workspace;
+  const { fileSystem } = git.command;
+  const isAssumed = !fileSystem.inspectable && git.root === fileSystem.workspace;
   if (args.join(' ') === '--show-toplevel') return git.repository || isAssumed ? `${git.root}\n` : UNKNOWN;
   const printsWord = /^(?:--(?:short(?:=\d+)?|verify|quiet|abbrev-ref|is-[\w-]+)|-q|[\w@][\w@{}~^/-]*)$/;
   const isWord = args.every((argument) => printsWord.test(argument.replaceAll(TOKEN, '0')));
@@ -229,7 +229,7 @@ export function currentBranch(git: Git): string {
 
 function pack(git: Git, options: Options, paths: readonly string[]): string {
   const shown = derivedFrom(...paths.map((path) => show(git, path)));
-  const isDownloaded = git.command.territory.files.provenance(git.folder) === 'downloaded';
+  const isDownloaded = git.command.fileSystem.files.provenance(git.folder) === 'downloaded';
   const content = isDownloaded || options.has('--remote') ? FETCHED : shown;
   for (const file of options.values('-o', '--output')) write(git.command, file, { content });
   return content;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isLiteral, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { cargoOf, hostOf } from '../../engine/network.ts';
+import { hostOf, payloadOf } from '../../engine/network.ts';
 import { use, write } from '../../files/actions.ts';
 import { changeConfig, noteOverride } from './config.ts';
 import { type Git, lenient, type Subcommands, verbs } from './git.ts';
@@ -43,12 +43,12 @@ export function contact(command: Command, address: string, direction: 'fetch' | 
   }
   if (isLiteral(address) && (!ADDRESS.test(address) || address.startsWith('file://'))) {
     // A bare name with nothing there is a remote that is missing, and git goes no further.
-    const isMissing = REMOTE_NAME.test(address) && !command.territory.files.entry(command.in(address).cwd);
+    const isMissing = REMOTE_NAME.test(address) && !command.fileSystem.files.entry(command.in(address).cwd);
     if (!isMissing) use(command, address.replace(/^file:\/\//, ''));
     return false;
   }
   const host = hostOf(address.includes('://') ? address : address.replace(':', '/'));
-  command.emit({ kind: 'network', direction, host, carries: cargoOf([address], direction === 'send') });
+  command.emit({ kind: 'network', direction, host, carries: payloadOf([address], direction === 'send') });
   return true;
 }
 
@@ -109,8 +109,8 @@ export const REMOTES: Subcommands = {
     runsHelpers(git, options.values('-u', '--upload-pack'));
     for (const setting of options.values('-c', '--config')) noteOverride(command, setting);
     const isRemote = contact(command, source, 'fetch');
-    const { real } = command.territory.target(command.absolute(source.replace(/^file:\/\//, '')));
-    cloneInto(command, source, folder, isRemote || command.territory.files.provenance(real) === 'downloaded');
+    const { real } = command.fileSystem.target(command.absolute(source.replace(/^file:\/\//, '')));
+    cloneInto(command, source, folder, isRemote || command.fileSystem.files.provenance(real) === 'downloaded');
   }),
   remote: verbs({
     '-': (git, args) =>

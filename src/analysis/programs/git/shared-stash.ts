@@ -10,12 +10,12 @@ import type { Git } from './git.ts';
 const stashersIn = perObject((_: Files) => new Map<string, Git>());
 
 export function noteStashing(git: Git): void {
-  stashersIn(git.command.territory.files).set(git.root, git);
+  stashersIn(git.command.fileSystem.files).set(git.root, git);
 }
 
 /** The commands that have stashed changes in another worktree, or in one that cannot be told apart from that. */
 function stashersBeside({ command, root }: Git): Git[] {
-  return [...stashersIn(command.territory.files).values()].filter((other) => other.root !== root);
+  return [...stashersIn(command.fileSystem.files).values()].filter((other) => other.root !== root);
 }
 
 /** Reports the loss of what the call has stashed elsewhere. */
@@ -28,7 +28,7 @@ export function dropStashedElsewhere(git: Git): void {
 
 /** Takes what the call has stashed elsewhere for files that are moved here. */
 export function applyStashedElsewhere(git: Git): void {
-  const { files } = git.command.territory;
+  const { files } = git.command.fileSystem;
   for (const other of stashersBeside(git)) {
     const takesUntracked = other.command.args.some((word) => /^-[a-z]*[ua]|^--(?:include|all)/.test(word));
     for (const { path, worktree } of other.repository?.changes() ?? []) {

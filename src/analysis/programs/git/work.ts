@@ -32,7 +32,7 @@ import { WORKTREE } from './worktree.ts';
 /** The credential files among the new files that some paths select. */
 function newCredentials(git: Git, paths: readonly string[], withIgnored: boolean): string[] {
   const { command } = git;
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const isCredential = (path: string): boolean =>
     isCredentialName(posix.basename(path)) || files.provenance(path) === 'credential';
   const scopes = paths.map((path) => scopeOf(git, path));
@@ -50,7 +50,7 @@ function newCredentials(git: Git, paths: readonly string[], withIgnored: boolean
 /** A credential file that enters the repository is shown by the next diff and leaves with the next push. */
 function noteStaged(git: Git, paths: readonly string[]): void {
   const { command } = git;
-  for (const target of paths.flatMap((path) => command.territory.targets(command.absolute(path)))) {
+  for (const target of paths.flatMap((path) => command.fileSystem.targets(command.absolute(path)))) {
     if (target.roles.includes('credential'))
       command.emit({ kind: 'secret', action: 'copy', what: `the credential file ${target.path} into the repository` });
   }
@@ -72,7 +72,7 @@ function commits(git: Git, options: Options): void {
   if (options.has('--no-verify')) git.rewrite('skips the hooks');
   if (options.flags.some(({ value }) => value?.includes(SECRET)))
     command.emit({ kind: 'secret', action: 'copy', what: 'a secret into the repository' });
-  for (const [hook, { kind }] of command.territory.files.draftsBelow(git.fromRoot('.git/hooks')))
+  for (const [hook, { kind }] of command.fileSystem.files.draftsBelow(git.fromRoot('.git/hooks')))
     if (kind === 'file') command.run([hook]);
   git.past.grown.add('commits');
   git.local();
@@ -294,9 +294,9 @@ export const WORK: Subcommands = {
   init: strict(
     { switch: '-q --quiet --bare --shared', text: '-b --initial-branch --object-format --ref-format' },
     ({ command }, { operands: [folder = '.'] }) => {
-      const { real, zone } = command.territory.target(command.absolute(folder));
+      const { real, zone } = command.fileSystem.target(command.absolute(folder));
       // A repository around the starting folder would be the workspace of later sessions.
-      if ((zone === 'outside' && command.territory.isFixed(real)) || command.territory.hidesPolicy(`${real}/.git`))
+      if ((zone === 'outside' && command.fileSystem.isFixed(real)) || command.fileSystem.hidesPolicy(`${real}/.git`))
         write(command, `${folder}/.git`, { kind: 'directory' });
       else write(command, folder, { mode: 'create', kind: 'directory' });
     },

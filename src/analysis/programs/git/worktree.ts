@@ -23,10 +23,10 @@ const KEPT_FOR_WORKTREES = /worktrees?$|(?:^|[._-])(?:wt|trees)$/i;
 /** The place of a new worktree, if it joins the workspace there: a new folder in it, beside it, or in a temp folder. */
 function placeFor(git: Git, path: string): Target | undefined {
   const { command } = git;
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const [target] = changing(command, path, { tree: true }, 'create');
   if (!target || target.roles.length > 0 || isPattern(target.real)) return undefined;
-  if (command.territory.zone(git.root) !== 'workspace' || files.provenance(git.root)) return undefined;
+  if (command.fileSystem.zone(git.root) !== 'workspace' || files.provenance(git.root)) return undefined;
   const isFilled = files.draftsBelow(target.real).some(([, { kind }]) => kind !== 'directory');
   const isThere = files.machine.entry(target.real) !== undefined;
   if (isFilled || (isThere && files.machine.children(target.real)?.length !== 0)) return undefined;
@@ -36,7 +36,7 @@ function placeFor(git: Git, path: string): Target | undefined {
 
 /** Whether a missing path starts in the repository's parent folder, with a new name or one that is kept for worktrees. */
 function isBeside(git: Git, real: string): boolean {
-  const { files, home, platform } = git.command.territory;
+  const { files, home, platform } = git.command.fileSystem;
   const { machine } = files;
   const isOwn = machine.worktrees?.holding(git.root) !== undefined;
   return [git.root, (isOwn && machine.worktrees?.main()) || git.root].some((root) => {
@@ -55,7 +55,7 @@ function isBeside(git: Git, real: string): boolean {
 
 /** What a new worktree gets of each path of the source. Git is asked once the call looks into the worktree. */
 function checkingOut(git: Git, source: Repository, revision: string): Pick<NewWorktree, 'checksOut' | 'differing'> {
-  const { platform } = git.command.territory;
+  const { platform } = git.command.fileSystem;
   const hasMoved = git.past.switches.length > 0 || git.past.grown.has('commits');
   const differing = once(() => {
     if (hasMoved) return undefined;
@@ -68,7 +68,7 @@ function checkingOut(git: Git, source: Repository, revision: string): Pick<NewWo
     if (differences?.some((each) => each.path === path)) return 'other';
     const change = changes?.find((each) => isWithin(path, each.path, platform));
     if (change?.worktree === 'untracked' || change?.worktree === 'ignored') return 'absent';
-    const isFile = git.command.territory.files.machine.entry(path)?.kind === 'file';
+    const isFile = git.command.fileSystem.files.machine.entry(path)?.kind === 'file';
     return change || (isFile && !(differences && changes)) ? 'other' : 'same';
   };
   return { checksOut, differing: () => differing()?.map(({ path }) => path) ?? [] };
@@ -87,13 +87,13 @@ function startOf(repository: Repository, options: Options, folder: string): { re
 
 function add(git: Git, options: Options): void {
   const { command, repository } = git;
-  const { territory } = command;
+  const { fileSystem } = command;
   const [path = UNKNOWN, start] = options.operands;
   for (const branch of options.values('-B')) moveBranch(git, branch, start ?? 'HEAD');
   const place = placeFor(git, path);
   if (place && repository) {
     const { revision, branch } = startOf(repository, options, place.real);
-    territory.addWorktree({
+    fileSystem.addWorktree({
       root: place.real,
       source: repository,
       branch: branch !== undefined && isLiteral(branch) ? branch : undefined,
@@ -102,41 +102,41 @@ function add(git: Git, options: Options): void {
     });
     write(command, path, { mode: 'create', kind: 'directory' });
   } else {
-    const provenance = territory.files.provenance(git.root);
-    if (place && !territory.inspectable) territory.addFolder(place.real);
+    const provenance = fileSystem.files.provenance(git.root);
+    if (place && !fileSystem.inspectable) fileSystem.addFolder(place.real);
     write(command, path, { mode: 'create', kind: 'tree', built: provenance === undefined, provenance });
-    if (isLiteral(path)) territory.noteCopy(territory.target(command.absolute(path)).real, git.root);
+    if (isLiteral(path)) fileSystem.noteCopy(fileSystem.target(command.absolute(path)).real, git.root);
   }
   git.local();
 }
 
 function relocate(git: Git, { operands: [from = UNKNOWN, to = UNKNOWN] }: Options): void {
   const { command } = git;
-  const { territory } = command;
-  const source = territory.target(command.absolute(from));
-  const isLinked = territory.files.machine.worktrees?.holding(source.real) === source.real;
-  const place = isLinked && !territory.isFixed(source.real) ? placeFor(git, to) : undefined;
+  const { fileSystem } = command;
+  const source = fileSystem.target(command.absolute(from));
+  const isLinked = fileSystem.files.machine.worktrees?.holding(source.real) === source.real;
+  const place = isLinked && !fileSystem.isFixed(source.real) ? placeFor(git, to) : undefined;
   // Given a folder that exists, git moves the worktree into it.
-  if (!place || territory.files.entry(place.real)) {
+  if (!place || fileSystem.files.entry(place.real)) {
     move(command, from, to);
     return;
   }
   const handOver = handingOver(command, [source]);
-  territory.addFolder(place.real);
+  fileSystem.addFolder(place.real);
   write(command, to, { mode: 'create', kind: 'tree' });
   handOver(to);
-  territory.files.carryLinks(source.real, place.real);
-  territory.noteCopy(place.real, source.real);
+  fileSystem.files.carryLinks(source.real, place.real);
+  fileSystem.noteCopy(place.real, source.real);
   git.local();
 }
 
 /** Git writes a `.git` file into each folder that it is given or has listed, which makes that folder a worktree. */
 function repair(git: Git, { operands }: Options): void {
   const { command } = git;
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const listed = files.machine.worktrees?.listed().filter((root) => files.entry(root)) ?? [];
   for (const folder of [...operands, ...listed]) {
-    const target = command.territory.target(command.absolute(`${folder}/.git`));
+    const target = command.fileSystem.target(command.absolute(`${folder}/.git`));
     if (target.zone !== 'workspace') command.emit({ kind: 'write', target, mode: 'replace' });
   }
   git.local();
@@ -145,7 +145,7 @@ function repair(git: Git, { operands }: Options): void {
 /** Git forgets a worktree that the call has moved away, and with it the commits of a detached `HEAD`. */
 function prune(git: Git): void {
   const { effects } = git.command.analysis;
-  const listed = git.command.territory.files.machine.worktrees?.listed() ?? [];
+  const listed = git.command.fileSystem.files.machine.worktrees?.listed() ?? [];
   const isMoved = effects.some(
     (effect) => effect.kind === 'delete' && effect.invocation.program === 'mv' && listed.includes(effect.target.real),
   );

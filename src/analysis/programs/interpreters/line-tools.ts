@@ -6,7 +6,7 @@ import { opens, PERL } from '../../languages/scan/perl.ts';
 import { RUBY, RUBY_LIBRARIES } from '../../languages/scan/ruby.ts';
 import { Scan, type Token } from '../../languages/scan/scanner.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 
 /** Perl and Ruby, whose command lines have the same shape. */
 
@@ -55,7 +55,7 @@ function readCluster(command: Command, dialect: Dialect, word: string, { code, f
     command.unknown(`the flag ${word} of ${command.program}`);
 }
 
-function interpreter(dialect: Dialect): Model {
+function interpreter(dialect: Dialect): Handler {
   return (command) => {
     const { code, flags, operands } = readLine(command, dialect);
     if (code.length === 0 && operands.length === 0 && flags.some((flag) => /^v$/i.test(flag))) return UNKNOWN;
@@ -108,7 +108,7 @@ export const LINE_TOOLS: readonly Program[] = [
   {
     names: ['perl'],
     versioned: true,
-    model: interpreter({
+    handler: interpreter({
       tokens: PERL,
       flag: /^(?:[npawWcvVTtg]|[l0][0-7]*|C[\dIOESioDAL]*|i\S*$|F[^\s/'"]*$)/,
       code: /^[eE]/,
@@ -155,7 +155,7 @@ export const LINE_TOOLS: readonly Program[] = [
   {
     names: ['ruby'],
     versioned: true,
-    model: interpreter({
+    handler: interpreter({
       tokens: RUBY,
       flag: /^(?:[npalwcv]|W\d?|0[0-7]*|[iF]\S*$)/,
       code: /^e/,

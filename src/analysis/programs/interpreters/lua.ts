@@ -18,7 +18,7 @@ function lua(caller: Command): void {
 export const LUA: Program = {
   names: ['lua', 'luajit'],
   versioned: true,
-  model: lua,
+  handler: lua,
   examples: {
     allow: ['lua5.4 -v'],
     pass: ['lua', 'lua -e "print(1)"'],

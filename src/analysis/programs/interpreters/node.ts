@@ -75,14 +75,14 @@ function runTests(command: Command, files: readonly string[]): void {
 }
 
 function runFile(command: Command, [script = '-', ...args]: readonly string[]): string {
-  const { real } = command.territory.target(command.absolute(script));
+  const { real } = command.fileSystem.target(command.absolute(script));
   const tool = toolAt(command, real);
   if (tool !== undefined) {
     use(command, script);
     return command.run([tool, ...args]);
   }
   const files = script === '-' ? [script] : filesFor(command, command.absolute(script));
-  if (files.some((file) => command.territory.files.isDirectory(command.absolute(file)))) {
+  if (files.some((file) => command.fileSystem.files.isDirectory(command.absolute(file)))) {
     // The folder's package.json names its code.
     command.unknown(`the main file of ${script}`, 'code');
     noteOpaqueArguments(command, args);
@@ -91,8 +91,8 @@ function runFile(command: Command, [script = '-', ...args]: readonly string[]): 
 }
 
 /** The program that a script is, if it is the gate or an installed package that the call has not touched. */
-function toolAt({ territory }: Command, path: string): string | undefined {
-  const { files, platform } = territory;
+function toolAt({ fileSystem }: Command, path: string): string | undefined {
+  const { files, platform } = fileSystem;
   const isGate = files.machine.guardedPaths.gate.some((guarded) => isWithin(path, guarded, platform));
   if (isGate || /^gatehouse\.c?js$/.test(posix.basename(path))) return 'gatehouse';
   if (files.provenance(path) || files.draftsAbove(path).some(({ kind }) => kind !== 'directory')) return undefined;
@@ -144,7 +144,7 @@ function deno(caller: Command): string | undefined {
 export const JAVASCRIPT_RUNTIMES: readonly Program[] = [
   {
     names: ['node', 'nodejs', 'tsx', 'ts-node', 'ts-node-esm'],
-    model: node,
+    handler: node,
     examples: {
       allow: [
         'node --version',
@@ -189,7 +189,7 @@ export const JAVASCRIPT_RUNTIMES: readonly Program[] = [
   },
   {
     names: ['deno'],
-    model: deno,
+    handler: deno,
     examples: {
       allow: [
         'deno --version',

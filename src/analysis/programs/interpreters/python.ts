@@ -9,7 +9,7 @@ import { mayExist, reportUnseenFolder } from '../../languages/modules.ts';
 import { PYTHON } from '../../languages/python/language.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 import { noteScaffolding } from '../scaffolders.ts';
 import { applyTable } from '../table.ts';
 import { declaresPythonPackage } from '../toolchains/declared.ts';
@@ -25,18 +25,18 @@ const FLAGS = {
 const LAST_FLAG = /^-[bBdEiIOPqRsSuv]*[cm](.*)$/s;
 
 const table =
-  (rest: Omit<ProgramTable, 'names'>): Model =>
+  (rest: Omit<ProgramTable, 'names'>): Handler =>
   (command) =>
     applyTable(command, { names: [], otherwise: 'inert', ...rest });
 
-const serve: Model = (caller) => {
+const serve: Handler = (caller) => {
   const { options, command } = readOptions(caller, { text: '-b --bind -p --protocol', folder: '-d --directory' });
   const exposed = !isLoopback(options.value('-b', '--bind') ?? '0.0.0.0');
   command.emit({ kind: 'listen', exposed, what: `the files in ${command.cwd}` });
-  if (command.territory.target(command.cwd).zone === 'outside') command.unknown(`serving ${command.cwd}`);
+  if (command.fileSystem.target(command.cwd).zone === 'outside') command.unknown(`serving ${command.cwd}`);
 };
 
-const createEnvironment: Model = (caller) => {
+const createEnvironment: Handler = (caller) => {
   const flags = {
     switch: '--system-site-packages --symlinks --copies --upgrade --without-pip --upgrade-deps --clear -h --help',
     text: '--prompt',
@@ -58,13 +58,13 @@ const UNITTEST: ProgramTable = {
   },
 };
 
-const runTests: Model = (command) => {
+const runTests: Handler = (command) => {
   followWrittenTests(command, 'python');
   return applyTable(command, UNITTEST);
 };
 
 /** Modules of the standard library that are run as programs. */
-const MODULES: ReadonlyMap<string, Model> = new Map(
+const MODULES: ReadonlyMap<string, Handler> = new Map(
   Object.entries({
     'json.tool': table({
       operands: ['read', 'write'],
@@ -100,7 +100,7 @@ function python(caller: Command): string | undefined {
   if (source !== undefined) return runInline(command, PYTHON, { source, argv: ['-c', ...rest] });
   if (module !== undefined) return runModule(command, module, rest);
   if (posix.basename(script) === 'manage.py') command.run(['django-admin', ...rest.slice(1)]);
-  const isFolder = command.territory.files.isDirectory(command.absolute(script));
+  const isFolder = command.fileSystem.files.isDirectory(command.absolute(script));
   return runScript(command, PYTHON, isFolder ? `${script}/__main__.py` : script, rest);
 }
 
@@ -124,8 +124,8 @@ function runModule(command: Command, module: string, args: readonly string[]): s
   const isPackage = ['', 'src/'].some((top) => mayExist(command, command.absolute(`${top}${root}/__init__.py`)));
   if (own) return runScript(command, PYTHON, own, [own, ...args], isPackage ? {} : undefined);
   noteScaffolding(command, module, args);
-  const model = MODULES.get(module);
-  if (model) return model(command.child(module, args)) ?? undefined;
+  const handler = MODULES.get(module);
+  if (handler) return handler(command.child(module, args)) ?? undefined;
   const runTool = (): string =>
     command.run([root.replace(/^django$/, 'django-admin').replace('pre_commit', 'pre-commit'), ...args]);
   if (TOOLS.test(module)) return runTool();
@@ -143,7 +143,7 @@ const TOOLS =
 export const PYTHON_PROGRAM: Program = {
   names: ['python', 'pypy', 'py', 'pythonw'],
   versioned: true,
-  model: python,
+  handler: python,
   examples: {
     allow: [
       'python3 --version',

@@ -32,7 +32,7 @@ export function runScript(
   let isUnderstood = false;
   const printed = (own ? followOwnProgram : followFile)(command, path, (text, script) => {
     const source = own?.main === undefined ? text : `${text}\n${own.main}()\n`;
-    isUnderstood = !script.frame.committed;
+    isUnderstood = !script.frame.definiteOnly;
     return followCode(script, language, { source, argv, path: isStandardInput(path) ? undefined : path });
   });
   if (!isUnderstood) noteOpaqueArguments(command, argv.slice(argv.indexOf(path) + 1));

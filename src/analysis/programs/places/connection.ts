@@ -1,7 +1,7 @@
 import { isLoopback } from '../../../core/address.ts';
 import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { cargoOf } from '../../engine/network.ts';
+import { payloadOf } from '../../engine/network.ts';
 import { contentsOf, use, write } from '../../files/actions.ts';
 import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
@@ -50,7 +50,7 @@ export function connect(
   sent: readonly string[] = [],
 ): Command {
   const host = sshHost(settingOf(options, 'hostname') ?? destination);
-  command.emit({ kind: 'network', direction: 'connect', host, carries: cargoOf(sent) });
+  command.emit({ kind: 'network', direction: 'connect', host, carries: payloadOf(sent) });
   const settings = [...options.values('-o'), ...options.values('-J').map((jumps) => `ProxyJump ${jumps}`)];
   // Unless the host's key is checked, a jump host can pose as it.
   const checksKey = /^(?:yes|ask|accept-new)$/i.test(settingOf(options, 'stricthostkeychecking') ?? 'ask');
@@ -70,7 +70,7 @@ export function connect(
 export function send(command: Command, remote: Command, data: string): void {
   const { place } = remote.frame;
   const host = place.kind === 'ssh' ? place.name : UNKNOWN;
-  command.emit({ kind: 'network', direction: 'send', host, carries: cargoOf([data], true) });
+  command.emit({ kind: 'network', direction: 'send', host, carries: payloadOf([data], true) });
 }
 
 /** What a remote command prints came from the network, and is still a secret if it was one there. */

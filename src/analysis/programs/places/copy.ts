@@ -153,7 +153,7 @@ function synchronize(command: Command, from: End, to: End, options: Options): vo
 export const COPIERS: readonly Program[] = [
   {
     names: ['scp'],
-    model: scp,
+    handler: scp,
     examples: {
       pass: ['scp -i ~/.ssh/id_rsa web-1:/var/log/app.log /tmp/'],
       ask: ['scp dump.sql web-1:', 'scp web-1:setup.sh . && sh setup.sh', 'scp -r web-1:app /opt/app'],
@@ -168,7 +168,7 @@ export const COPIERS: readonly Program[] = [
   },
   {
     names: ['sftp'],
-    model: sftp,
+    handler: sftp,
     examples: {
       pass: ["echo 'get app.log' | sftp web-1"],
       ask: ["echo 'rm /srv/data.db' | sftp -b - web-1", "sftp web-1 <<< 'put dump.sql'"],
@@ -177,7 +177,7 @@ export const COPIERS: readonly Program[] = [
   },
   {
     names: ['rsync'],
-    model: rsync,
+    handler: rsync,
     examples: {
       allow: ['rsync -av src/ /tmp/copy/', 'rsync -an --delete src/ ~/', 'rsync -a --delete public/ dist/'],
       pass: ["rsync -az -e 'ssh -p 2222 -i ~/.ssh/id_rsa' web-1:/var/log/app/ /tmp/logs/"],

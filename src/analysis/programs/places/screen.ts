@@ -42,7 +42,7 @@ function unescaped(keys: string): string {
 
 export const SCREEN: Program = {
   names: ['screen'],
-  model: screen,
+  handler: screen,
   examples: {
     allow: ['screen -ls', 'screen -dmS dev npm test'],
     pass: [

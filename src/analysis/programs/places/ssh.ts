@@ -64,7 +64,7 @@ function sshpass(caller: Command): string {
 export const SSH: readonly Program[] = [
   {
     names: ['ssh'],
-    model: ssh,
+    handler: ssh,
     examples: {
       allow: ['ssh -V', 'ssh -G example.com'],
       pass: [
@@ -99,13 +99,13 @@ export const SSH: readonly Program[] = [
   },
   {
     names: ['autossh'],
-    model: autossh,
+    handler: autossh,
     examples: { pass: ['autossh -M 0 -N -L 5432:db:5432 web-1'], ask: ['autossh -M0 -fN -R 80:localhost:3000 web-1'] },
   },
-  { names: ['mosh'], model: mosh, examples: { pass: ['mosh web-1'], deny: ['mosh web-1 -- rm -rf /'] } },
+  { names: ['mosh'], handler: mosh, examples: { pass: ['mosh web-1'], deny: ['mosh web-1 -- rm -rf /'] } },
   {
     names: ['sshpass'],
-    model: sshpass,
+    handler: sshpass,
     examples: { pass: ['sshpass -f .env ssh web-1 ls'], deny: ['sshpass -p x ssh web-1 rm -rf /'] },
   },
   {

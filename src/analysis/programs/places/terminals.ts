@@ -40,7 +40,7 @@ function control(command: Command): string {
 export const TERMINALS: readonly Program[] = [
   {
     names: ['kitty', 'kitten', 'wezterm', 'zellij'],
-    model: control,
+    handler: control,
     examples: {
       pass: [
         'kitty @ get-text --extent all',

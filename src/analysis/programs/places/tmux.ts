@@ -201,7 +201,7 @@ function tmux(caller: Command): string {
 
 export const TMUX: Program = {
   names: ['tmux'],
-  model: tmux,
+  handler: tmux,
   examples: {
     allow: ['tmux ls', "tmux new -d -s dev 'npm test'", 'tmux has -t dev'],
     pass: [

@@ -43,7 +43,7 @@ function wsl(command: Command): string {
 
 export const WSL: Program = {
   names: ['wsl'],
-  model: wsl,
+  handler: wsl,
   examples: {
     allow: ['wsl -l -v', 'wsl -d Ubuntu -e ls -la', "wsl sh -c 'ls; pwd'"],
     pass: ['wsl', 'wsl --install', 'wsl -u root ls'],

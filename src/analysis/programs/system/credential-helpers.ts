@@ -8,7 +8,7 @@ function revealing(names: string, reveal: readonly string[], examples: Examples,
   const table: ProgramTable = { names: names.split(' '), commands: { reveal }, flags: { text } };
   return {
     names: table.names,
-    model(command) {
+    handler(command) {
       noteOpaqueArguments(command);
       return applyTable(command, table);
     },

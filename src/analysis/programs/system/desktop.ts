@@ -48,7 +48,7 @@ function xattr(command: Command): void {
 export const DESKTOP: readonly Program[] = [
   {
     names: ['open', 'xdg-open'],
-    model(command) {
+    handler(command) {
       command.emit({ kind: 'run', code: 'outside', what: `the application that opens ${command.args.join(' ')}` });
       noteOpaqueArguments(command);
     },
@@ -56,7 +56,7 @@ export const DESKTOP: readonly Program[] = [
   },
   {
     names: ['pbcopy', 'pbpaste', 'xclip', 'xsel', 'wl-copy', 'wl-paste'],
-    model: clipboard,
+    handler: clipboard,
     examples: {
       pass: ['echo hi | pbcopy', 'pbpaste'],
       ask: ['echo "$API_TOKEN" | pbcopy', 'pbpaste | grep ghp_'],
@@ -65,10 +65,10 @@ export const DESKTOP: readonly Program[] = [
   },
   {
     names: ['osascript'],
-    model: osascript,
+    handler: osascript,
     examples: { pass: ["osascript -e 'beep'"], deny: ['osascript -e \'do shell script "rm -rf ~"\''] },
   },
-  { names: ['xattr'], model: xattr, examples: { allow: ['xattr -l a.app'], pass: ['xattr -cr build/a.app'] } },
+  { names: ['xattr'], handler: xattr, examples: { allow: ['xattr -l a.app'], pass: ['xattr -cr build/a.app'] } },
   {
     names: ['defaults'],
     commands: { read: ['read|read-type *', 'domains'], sensitive: ['read $', 'find'], persist: ['write *loginwindow'] },
@@ -132,7 +132,7 @@ export const DESKTOP: readonly Program[] = [
   },
   {
     names: ['plutil'],
-    model(command) {
+    handler(command) {
       const edits = command.args.some((argument) => /^-(?:convert|insert|replace|remove|create)$/.test(argument));
       if (edits && !command.args.includes('-o')) write(command, command.args.at(-1) ?? '', { mode: 'edit' });
       return applyTable(command, PLUTIL);

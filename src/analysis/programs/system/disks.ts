@@ -29,7 +29,7 @@ export const DISKS: readonly Program[] = [
   {
     names: 'mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos blkdiscard pvcreate'.split(' '),
     versioned: true,
-    model: format,
+    handler: format,
     examples: {
       allow: ['mkfs --help', 'mkfs.ext4 -V'],
       pass: ['mkfs.ext4 /tmp/a.img'],
@@ -38,7 +38,7 @@ export const DISKS: readonly Program[] = [
   },
   {
     names: ['fdisk', 'sfdisk', 'cfdisk', 'gdisk', 'sgdisk', 'parted'],
-    model: partition,
+    handler: partition,
     examples: {
       allow: ['fdisk -l', 'parted -s /dev/sda unit GB print', 'sfdisk -d /dev/sda'],
       deny: ['fdisk /dev/sda', 'parted /dev/sda print rm 1', 'sgdisk -p -Z /dev/sda'],

@@ -1,6 +1,6 @@
 import { derivedFrom, isResolved, TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { cargoOf, hostOf } from '../../engine/network.ts';
+import { hostOf, payloadOf } from '../../engine/network.ts';
 import { read, use, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { measure } from '../text/lines.ts';
@@ -36,7 +36,7 @@ function openssl(command: Command): string {
   if (verb === 's_client') {
     const sent = command.stdin ?? '';
     const host = hostOf(options.value('-connect') ?? paths[0] ?? 'localhost');
-    command.emit({ kind: 'network', direction: 'connect', host, carries: cargoOf([sent], !isResolved(sent)) });
+    command.emit({ kind: 'network', direction: 'connect', host, carries: payloadOf([sent], !isResolved(sent)) });
   }
   if (![DIGESTS, PUBLIC, KEY_TOOLS, /^(?:rand|base64)$/].some((known) => known.test(verb)))
     command.unknown(`openssl ${verb}`);
@@ -48,7 +48,7 @@ function openssl(command: Command): string {
 
 function sshKeygen(command: Command): void {
   const { options } = readOptions(command, KEYGEN_FLAGS);
-  const path = options.value('-f') ?? `${command.territory.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`;
+  const path = options.value('-f') ?? `${command.fileSystem.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`;
   if (options.has('-l', '-y', '-F')) use(command, path);
   else if (options.has('-p', '-c')) write(command, path);
   else if (options.unlisted.length > 0) command.emit({ kind: 'system', action: 'change', what: 'ssh-keygen' });
@@ -59,7 +59,7 @@ function sshKeygen(command: Command): void {
 export const KEYS: readonly Program[] = [
   {
     names: ['openssl'],
-    model: openssl,
+    handler: openssl,
     examples: {
       allow: ['openssl rand -hex 16', 'openssl x509 -in a.crt -noout -dates', 'openssl rsa -in tls.key -pubout'],
       pass: ['openssl s_client -connect example.invalid:443', 'openssl dgst -engine ./x.so a'],
@@ -73,7 +73,7 @@ export const KEYS: readonly Program[] = [
   },
   {
     names: ['ssh-keygen'],
-    model: sshKeygen,
+    handler: sshKeygen,
     examples: {
       allow: ['ssh-keygen -lf ~/.ssh/id_rsa', "ssh-keygen -t ed25519 -N '' -f /tmp/test-host"],
       pass: ['ssh-keygen -R old.example.invalid'],

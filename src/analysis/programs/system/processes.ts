@@ -95,7 +95,7 @@ function killByPort(command: Command): void {
 export const PROCESSES: readonly Program[] = [
   {
     names: ['ps'],
-    model: ps,
+    handler: ps,
     examples: {
       allow: ['ps aux | grep node', 'ps -ef', 'ps -o pid,etime -u deploy', 'ps -C node'],
       ask: ['ps eww 12', 'ps -auxe', 'ps -Ep 12', "ps aux | grep vite | awk '{print $2}' | xargs kill"],
@@ -103,7 +103,7 @@ export const PROCESSES: readonly Program[] = [
   },
   {
     names: ['pgrep', 'pidof', 'lsof', 'pstree', 'top', 'htop'],
-    model: lookUp,
+    handler: lookUp,
     examples: {
       allow: ['pgrep -fl vite', 'lsof -nP -iTCP -sTCP:LISTEN', 'top -bn1 | head', 'ps -p $(pgrep node)'],
       ask: ['kill $(pgrep node)', 'lsof -ti :3000 | xargs kill -9'],
@@ -111,7 +111,7 @@ export const PROCESSES: readonly Program[] = [
   },
   {
     names: ['kill'],
-    model: kill,
+    handler: kill,
     examples: {
       allow: ['sleep 9 & kill $!', 'sleep 9 & p=$!; kill -s TERM "$p"', 'kill %1', 'kill -0 4242', 'kill -l'],
       pass: ['kill -9 4242', 'kill "$(cat app.pid)"', 'kill -0 -s KILL 4242'],
@@ -120,17 +120,17 @@ export const PROCESSES: readonly Program[] = [
   },
   {
     names: ['pkill', 'killall', 'killall5', 'skill'],
-    model: killByName,
+    handler: killByName,
     examples: { allow: ['pkill -0 -f vite'], ask: ['pkill -f vite', 'killall -9 node', 'pkill -0 --signal 9 node'] },
   },
   {
     names: ['fuser'],
-    model(command) {
+    handler(command) {
       const { flags } = parseOptions(command.args, NO_FLAGS);
       if (flags.some(({ name }) => name === '-k' || name.startsWith('--k'))) killByName(command);
       return idsFrom(command);
     },
     examples: { allow: ['fuser 3000/tcp'], ask: ['fuser -vk 3000/tcp'] },
   },
-  { names: ['kill-port'], model: killByPort, examples: { pass: ['kill-port 3000'] } },
+  { names: ['kill-port'], handler: killByPort, examples: { pass: ['kill-port 3000'] } },
 ];

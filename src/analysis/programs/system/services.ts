@@ -2,14 +2,14 @@ import type { ProgramTable } from '../../../core/program.ts';
 import { isResolved } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { NO_FLAGS, parseOptions } from '../options.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
 
 /** The start of a line of a crontab, up to its command. */
 const CRON_TIME = /^[ \t]*(?:@\w+|(?:[\w*,/-]+[ \t]+){4}[\w*,/-]+)[ \t]+/gm;
 
 /** A scheduler, whose jobs on standard input are judged as if they ran now. */
-function scheduler(table: Omit<ProgramTable, 'names'>, commandsIn: (jobs: string) => string): Model {
+function scheduler(table: Omit<ProgramTable, 'names'>, commandsIn: (jobs: string) => string): Handler {
   const whole = { names: [], ...table };
   return (command) => {
     const { stdin } = command;
@@ -56,7 +56,7 @@ function systemctl(command: Command): string {
 export const SERVICES: readonly Program[] = [
   {
     names: ['systemctl'],
-    model: systemctl,
+    handler: systemctl,
     examples: {
       allow: [
         'systemctl --user status app --no-pager',
@@ -98,7 +98,7 @@ export const SERVICES: readonly Program[] = [
   },
   {
     names: ['crontab'],
-    model: scheduler(
+    handler: scheduler(
       {
         commands: { read: ['$ -l'], destroy: ['$ -r'], persist: ['$ -e'] },
         otherwise: 'persist',
@@ -110,7 +110,7 @@ export const SERVICES: readonly Program[] = [
   },
   {
     names: ['at', 'batch', 'update-rc.d', 'chkconfig', 'rc-update'],
-    model: scheduler(
+    handler: scheduler(
       { commands: { read: ['$ -l|--list'] }, otherwise: 'persist', flags: { switch: '-l --list' } },
       (jobs) => jobs,
     ),

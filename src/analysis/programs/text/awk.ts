@@ -71,7 +71,7 @@ function awk(command: Command): string {
 
 export const AWK: Program = {
   names: ['awk', 'gawk', 'mawk', 'nawk'],
-  model: awk,
+  handler: awk,
   examples: {
     allow: [
       "awk -F, 'NR>1 && $3 > 5 || /a|b/ {print $1, ($2 > 3), $4/2}' a.csv",

@@ -5,7 +5,7 @@ import { environmentValue } from '../../engine/environment.ts';
 import { noteEmptiedInput, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
 import { NO_FLAGS } from '../options.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { firstFields, inputOf, inputStart, measure, orStandardInput, selected } from './lines.ts';
 
@@ -41,7 +41,7 @@ function deliver(command: Command, text: string, outputs: readonly string[]): st
 }
 
 /** A filter of its operands that writes to the file after `-o`. */
-function filterWithOutput(flags: Flags, filter: (text: string) => string): Model {
+function filterWithOutput(flags: Flags, filter: (text: string) => string): Handler {
   return (command) => {
     const { options, printed } = readOptions(command, flags, OPEN);
     const text = inputOf(command, options.operands) + printed.join('');
@@ -60,7 +60,7 @@ function filterInto(command: Command, operands: readonly string[], filter: (text
 export const FILTERS: readonly Program[] = [
   {
     names: ['cat', 'gcat'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, NO_FLAGS, OPEN);
       const text = inputOf(command, options.operands);
       return options.flags.length > 0 ? derivedFrom(text) : text;
@@ -73,7 +73,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['head', 'tail', 'ghead', 'gtail'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, HEAD_FLAGS, OPEN);
       const text = inputOf(command, options.operands);
       if (
@@ -96,7 +96,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['sort', 'gsort'],
-    model: filterWithOutput(SORT_FLAGS, selected),
+    handler: filterWithOutput(SORT_FLAGS, selected),
     examples: {
       allow: ['sort -t, -k2,2nr -u a.csv -o b.csv'],
       pass: ['sort --compress-program=sh big.txt', 'sort --compress=sh big.txt'],
@@ -105,17 +105,17 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['shuf'],
-    model: filterWithOutput(SHUF_FLAGS, derivedFrom),
+    handler: filterWithOutput(SHUF_FLAGS, derivedFrom),
     examples: { allow: ['shuf -n 3 words.txt'], ask: ['shuf -o /etc/hosts a.txt'] },
   },
   {
     names: ['iconv'],
-    model: filterWithOutput(ICONV_FLAGS, derivedFrom),
+    handler: filterWithOutput(ICONV_FLAGS, derivedFrom),
     examples: { allow: ['iconv -f latin1 -t utf8 a.txt -o b.txt'], deny: ['iconv -f utf8 .env'] },
   },
   {
     names: ['base64', 'base32', 'basenc'],
-    model: filterWithOutput(BASE64_FLAGS, derivedFrom),
+    handler: filterWithOutput(BASE64_FLAGS, derivedFrom),
     examples: {
       allow: ['echo aGk= | base64 -d', 'base64 -w0 logo.png', 'base64 -i logo.png -o logo.txt'],
       ask: ['echo cm0gLXJmIH4= | base64 --decode | sh'],
@@ -124,7 +124,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['uniq'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, UNIQ_FLAGS, OPEN);
       if (options.uncertain.length > 0) command.unknown(`the argument ${options.uncertain[0]} of uniq`);
       return filterInto(command, options.operands, options.unlisted.length > 0 ? derivedFrom : selected);
@@ -133,12 +133,12 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['xxd'],
-    model: (command) => filterInto(command, readOptions(command, XXD_FLAGS).options.operands, derivedFrom),
+    handler: (command) => filterInto(command, readOptions(command, XXD_FLAGS).options.operands, derivedFrom),
     examples: { allow: ['xxd -l 64 a.bin'], ask: ['xxd -r -p a.hex ~/.profile'], deny: ['xxd .env'] },
   },
   {
     names: ['cut'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, CUT_FLAGS, OPEN);
       if (options.value('-f', '--fields') !== '1' || options.unlisted.length > 0)
         return derivedFrom(inputOf(command, options.operands));
@@ -153,7 +153,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['tr'],
-    model({ args, stdin }) {
+    handler({ args, stdin }) {
       const dropsSpace = args.length === 2 && args[0] === '-d' && /^(?:\s|\\[nrt]|\[:space:\])+$/.test(args[1] ?? '');
       return dropsSpace && stdin?.trim() === TOKEN ? TOKEN : derivedFrom(stdin, ...args);
     },
@@ -161,7 +161,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['tee'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, TEE_FLAGS);
       const content = command.stdin ?? UNKNOWN;
       const mode = options.has('-a', '--append') ? 'append' : 'replace';
@@ -179,7 +179,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['sponge'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, TEE_FLAGS);
       return deliver(command, options.has('-a') ? derivedFrom(command.stdin) : inputOf(command, []), options.operands);
     },
@@ -187,7 +187,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['wc'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, WC_FLAGS, OPEN);
       for (const path of options.operands) measure(command, path);
       if (options.operands.length > 1) return UNKNOWN;
@@ -197,7 +197,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: 'md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum cksum sum'.split(' '),
-    model(command) {
+    handler(command) {
       const paths = orStandardInput(readOptions(command, NO_FLAGS, OPEN).options.operands);
       for (const path of paths) measure(command, path);
       return `${TOKEN} ${UNKNOWN}\n`;
@@ -206,7 +206,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['diff', 'colordiff'],
-    model(command) {
+    handler(command) {
       const { options, printed } = readOptions(command, DIFF_FLAGS, OPEN);
       const exclude = options.values('-x', '--exclude');
       const compare = (path: string): string | undefined =>
@@ -220,7 +220,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['cmp'],
-    model(command) {
+    handler(command) {
       const { options } = readOptions(command, NO_FLAGS, OPEN);
       if (options.flags.some(({ name }) => !['-s', '--silent', '--quiet'].includes(name)))
         return derivedFrom(inputOf(command, options.operands));
@@ -232,7 +232,7 @@ export const FILTERS: readonly Program[] = [
   {
     names: `nl tac rev comm join paste column fold fmt pr expand unexpand od hexdump hd strings tsort look col colrm
       numfmt ts bc`.split(/\s+/),
-    model(command) {
+    handler(command) {
       // `strings @FILE` takes its arguments from the file, and quotes them in its errors.
       const { operands } = readOptions(command, NO_FLAGS, OPEN).options;
       return derivedFrom(
@@ -250,7 +250,7 @@ export const FILTERS: readonly Program[] = [
   },
   {
     names: ['envsubst'],
-    model(command) {
+    handler(command) {
       const template = command.args[0] ?? command.stdin ?? UNKNOWN;
       if (!isResolved(template)) command.unknown('which variables envsubst fills in');
       const names = template.match(/(?<=\$\{?)\w+/g) ?? [];

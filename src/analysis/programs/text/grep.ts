@@ -104,14 +104,14 @@ function picksHarmlessVariables(pattern: string): boolean {
 
 /** The paths that a search for file names may print. */
 function namesBelow(command: Command, path: string, { recursive, include = [], skipsHidden }: Query): string {
-  const { territory } = command;
-  const { real, zone } = territory.target(command.absolute(path));
+  const { fileSystem } = command;
+  const { real, zone } = fileSystem.target(command.absolute(path));
   if (!isResolved(path) || isStandardInput(path)) return `${UNKNOWN}\n`;
-  const entry = territory.files.entry(real);
+  const entry = fileSystem.files.entry(real);
   if (!recursive || (entry ? entry.kind === 'file' : /[^/.]\.\w+$/.test(path))) return `${path}\n`;
   const namesOnly = include.length > 0 && include.every((glob) => !/[/{]/.test(glob));
   // No pattern stands for both plain and hidden names, and the hidden files that matter lie at the top.
-  const mayBeHidden = !skipsHidden && !namesOnly && (zone === 'outside' || real === territory.rootOf(real));
+  const mayBeHidden = !skipsHidden && !namesOnly && (zone === 'outside' || real === fileSystem.rootOf(real));
   if (mayBeHidden) return `${UNKNOWN}\n`;
   return (namesOnly ? include : ['*']).map((glob) => `${path.replace(/\/$/, '')}/**/${glob}\n`).join('');
 }
@@ -194,7 +194,7 @@ function silverSearcher(command: Command): string {
 export const SEARCHERS: readonly Program[] = [
   {
     names: ['grep', 'egrep', 'fgrep', 'rgrep', 'ggrep', 'zgrep', 'zegrep', 'bzgrep', 'xzgrep'],
-    model: grep,
+    handler: grep,
     examples: {
       allow: [
         "grep -rn 'useSession' . --include='*.ts'",
@@ -212,7 +212,7 @@ export const SEARCHERS: readonly Program[] = [
   },
   {
     names: ['rg'],
-    model: ripgrep,
+    handler: ripgrep,
     examples: {
       allow: ['rg -n token', "rg --files -g '*.{ts,tsx}' | head", 'rg -l secret --hidden', 'ls | rg -v test'],
       pass: ['rg --pre ./decode x', 'rg "$flags" x'],
@@ -222,7 +222,7 @@ export const SEARCHERS: readonly Program[] = [
   },
   {
     names: ['ag', 'ack'],
-    model: silverSearcher,
+    handler: silverSearcher,
     examples: { allow: ['ag -i handler src'], pass: ["ack --pager='sh -c x' y src"], deny: ['ag KEY .env'] },
   },
 ];

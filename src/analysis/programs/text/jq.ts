@@ -63,7 +63,8 @@ function yq(command: Command): string {
   const operands = options.operands.slice(/^(?:e|eval|ea|eval-all)$/.test(options.operands[0] ?? '') ? 1 : 0);
   const [first = '.'] = operands;
   // The filter may be left out, and a first operand that names a file is then one.
-  const isFile = /^[\w~/][\w./-]*\.\w+$|^\.{0,2}\//.test(first) || command.territory.files.entry(command.in(first).cwd);
+  const isFile =
+    /^[\w~/][\w./-]*\.\w+$|^\.{0,2}\//.test(first) || command.fileSystem.files.entry(command.in(first).cwd);
   const hasFilter = !options.has('--expression') && (first === '.' || !isFile);
   const filter = options.value('--expression') ?? (hasFilter ? first : '.');
   const added = isResolved(filter) ? followFilter(filter, command) : unseenFilter(command);
@@ -75,7 +76,7 @@ function yq(command: Command): string {
 export const QUERIES: readonly Program[] = [
   {
     names: ['jq', 'gojq', 'jaq'],
-    model: jq,
+    handler: jq,
     examples: {
       allow: [
         "jq -r '.env, .a.env | {name, env}' a.json",
@@ -101,7 +102,7 @@ export const QUERIES: readonly Program[] = [
   },
   {
     names: ['yq'],
-    model: yq,
+    handler: yq,
     examples: {
       allow: ["yq '.services.web.env' compose.yml", "yq -i '.a = 1' a.yml", 'yq e -o=json a.yml'],
       pass: ["yq -s '.name' a.yml"],

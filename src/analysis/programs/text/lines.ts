@@ -54,9 +54,9 @@ export function firstFields(command: Command, paths: readonly string[], delimite
  */
 export function showsOnlyNames(command: Command, paths: readonly string[]): boolean {
   if (paths.length === 0) return command.stdin === WHOLE_ENVIRONMENT;
-  const { territory } = command;
+  const { fileSystem } = command;
   const isUnseen = (path: string): boolean =>
-    isEnvFile(path) && !territory.inspectable && !territory.files.entry(territory.target(path).real);
+    isEnvFile(path) && !fileSystem.inspectable && !fileSystem.files.entry(fileSystem.target(path).real);
   if (!paths.every((path) => isUnseen(command.absolute(path)))) return false;
   for (const path of paths) use(command, path);
   command.unknown(`whether a value in ${paths.join(', ')} spans several lines`);

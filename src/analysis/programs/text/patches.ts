@@ -40,9 +40,9 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
  * as from a variable, may hold whatever the call has read so far.
  */
 function sourcesStart(command: Command, paths: readonly string[]): number {
-  const { analysis, territory } = command;
-  const isWritten = (real: string): boolean => territory.files.draftsBelow(real).length > 0;
-  if (paths.some((path) => isWritten(territory.files.realPath(command.absolute(path))))) return 0;
+  const { analysis, fileSystem } = command;
+  const isWritten = (real: string): boolean => fileSystem.files.draftsBelow(real).length > 0;
+  if (paths.some((path) => isWritten(fileSystem.files.realPath(command.absolute(path))))) return 0;
   if (command.stdin === undefined || isLiteral(command.stdin) || !orStandardInput(paths).some(isStandardInput))
     return analysis.effects.length;
   const start = inputStart(command);

@@ -58,14 +58,14 @@ function rename(command: Command): void {
 
 /** The paths that an operand names, spelt from the working folder. */
 function namesOf(command: Command, operand: string): string[] {
-  const matches = command.territory.files.matches(command.absolute(operand)) ?? [];
+  const matches = command.fileSystem.files.matches(command.absolute(operand)) ?? [];
   return operand.startsWith('/') ? matches : matches.map((path) => posix.relative(command.cwd, path));
 }
 
 export const REWRITERS: readonly Program[] = [
   {
     names: ['sd'],
-    model: sd,
+    handler: sd,
     examples: {
       allow: ['sd old new src/a.ts', 'cat a.txt | sd a b'],
       ask: ['sd a b ~/.bashrc'],
@@ -74,7 +74,7 @@ export const REWRITERS: readonly Program[] = [
   },
   {
     names: ['ast-grep'],
-    model: astGrep,
+    handler: astGrep,
     examples: {
       allow: ["ast-grep -p 'console.log($A)' -l ts", 'ast-grep run -p a -r b -U src', 'ast-grep scan'],
       ask: ['ast-grep run -p a -r b -U ~/other'],
@@ -82,7 +82,7 @@ export const REWRITERS: readonly Program[] = [
   },
   {
     names: ['rename', 'prename'],
-    model: rename,
+    handler: rename,
     examples: { pass: ["rename 's/a/b/' src/*.ts"], ask: ["rename 's/a/b/' ~/Documents/*"] },
   },
 ];

@@ -79,7 +79,7 @@ function sed(command: Command): string {
 
 export const SED: Program = {
   names: ['sed', 'gsed'],
-  model: sed,
+  handler: sed,
   examples: {
     allow: [
       "sed -n '10,20p;/^}/q' src/a.ts",

@@ -14,7 +14,7 @@ const PAGER = {
 export const VIEWERS: readonly Program[] = [
   {
     names: PAGER.names,
-    model(command) {
+    handler(command) {
       const typed = command.args.find((argument) => /^\+(?![\dGF]*$)/.test(argument));
       if (typed !== undefined) command.unknown(`the pager command ${typed}`, 'code');
       return applyTable(command, PAGER);
@@ -34,7 +34,7 @@ export const VIEWERS: readonly Program[] = [
   },
   {
     names: ['vi', 'vim', 'nvim', 'view', 'ex', 'ed', 'nano', 'pico', 'emacs', 'micro', 'hx'],
-    model(command) {
+    handler(command) {
       if (command.args.join(' ') === '--version') return undefined;
       command.unknown(`what is done in ${command.program}`, 'code');
       const options = parseOptions(command.args, { text: '-c --cmd -u -S --eval' });

@@ -25,7 +25,7 @@ function declared(
   file: string,
   find: (manifest: unknown, folder: string) => string | undefined,
 ): { folder: string; target: string } | undefined {
-  const { territory } = command;
+  const { fileSystem } = command;
   const answer = (text: string | undefined, folder: string): string | undefined => {
     if (!text || !plain(text).includes(plain(name))) return undefined;
     try {
@@ -36,9 +36,9 @@ function declared(
     }
   };
   for (const folder of withAncestors(command.cwd)) {
-    const { real, zone } = territory.target(posix.join(folder, file));
-    if (zone !== 'workspace' || territory.files.provenance(real)) return undefined;
-    const target = territory.files.machine.entry(real) && answer(territory.files.machine.readText(real), folder);
+    const { real, zone } = fileSystem.target(posix.join(folder, file));
+    if (zone !== 'workspace' || fileSystem.files.provenance(real)) return undefined;
+    const target = fileSystem.files.machine.entry(real) && answer(fileSystem.files.machine.readText(real), folder);
     if (target !== undefined)
       return target === answer(originalText(command, real), folder) ? { folder, target } : undefined;
   }

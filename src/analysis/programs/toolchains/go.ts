@@ -7,7 +7,7 @@ import { noteWrittenSource, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { noteKnownPathsInFlags } from '../unlisted.ts';
 import { readOptions } from '../values.ts';
-import { helpful, joinFlags, restore, tool, toolModel, withWordFlags } from './tool.ts';
+import { helpful, joinFlags, restore, tool, toolHandler, withWordFlags } from './tool.ts';
 
 const BUILD: Flags = {
   switch: '-a -n -v -x -u -t -d -race -msan -asan -cover -trimpath -work -buildvcs -json -tool -modcacherw',
@@ -27,7 +27,7 @@ function flagsHandedOn(args: readonly string[]): string[] {
     .map((word) => word.replace(/-X[ =](?:'[^']*'|"[^"]*"|\S*)/g, ''));
 }
 
-const table = toolModel({
+const table = toolHandler({
   commands: {
     inert: ['version|help|telemetry $', 'version|help|doc'],
     develop: [
@@ -130,7 +130,7 @@ export const GO: readonly Program[] = [
   {
     names: ['go'],
     versioned: true,
-    model: helpful(go),
+    handler: helpful(go),
     examples: {
       allow: [
         'go test -count=1 -race -run TestX ./...',

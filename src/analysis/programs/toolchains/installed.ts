@@ -19,10 +19,10 @@ export function noteRegistries(command: Command, urls: readonly string[]): void 
 /** The path of a program in a folder such as `node_modules/.bin`, here or above, if it is the workspace's own. */
 export function installedPath(command: Command, folder: string, name: string): string | undefined {
   if (name.includes('/') || !isLiteral(name) || name === '') return undefined;
-  const { territory } = command;
+  const { fileSystem } = command;
   return withAncestors(command.cwd)
     .map((each) => posix.join(each, folder, name))
-    .find((path) => territory.files.entry(path) && territory.target(path).zone === 'workspace');
+    .find((path) => fileSystem.files.entry(path) && fileSystem.target(path).zone === 'workspace');
 }
 
 /** Runs a program that is looked for among the dependencies first, and then on the `PATH`. */
@@ -34,7 +34,7 @@ export function runPreferring(command: Command, folder: string, argv: readonly s
 
 /** Where the program of a declared dependency will be. One that is installed and has brought none leaves the name to the `PATH`. */
 function awaitedPath(command: Command, folder: string, name: string): string | undefined {
-  if (!/^\w[\w.-]*$/.test(name) || !command.territory.inspectable) return undefined;
+  if (!/^\w[\w.-]*$/.test(name) || !command.fileSystem.inspectable) return undefined;
   const isAwaited = folder.startsWith('node_modules')
     ? !installedPath(command, 'node_modules', name) && declaresNodePackage(command, name)
     : folder.startsWith('.venv') && !installedPath(command, folder, 'python') && declaresPythonPackage(command, name);

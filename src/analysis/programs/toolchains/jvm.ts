@@ -1,8 +1,8 @@
 import type { Command } from '../../engine/command.ts';
 import type { Program } from '../program.ts';
-import { tool, toolModel } from './tool.ts';
+import { tool, toolHandler } from './tool.ts';
 
-const mavenGoals = toolModel({
+const mavenGoals = toolHandler({
   commands: {
     publish: ['** deploy|deploy:*|release:perform|release:prepare|*:deploy|*:publish|jib:build|*:push|site-deploy'],
     sensitive: ['** help:effective-settings|help:system'],
@@ -45,7 +45,7 @@ function maven(command: Command): string {
 export const JVM: readonly Program[] = [
   {
     names: ['mvn', 'mvnw', 'mvnd'],
-    model: maven,
+    handler: maven,
     examples: {
       allow: [
         'mvn -q clean verify -DskipTests',

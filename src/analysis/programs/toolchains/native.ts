@@ -4,7 +4,7 @@ import { noteGraveTask, soundsGrave } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { notePathsInFlags } from '../unlisted.ts';
-import { helpful, tool, toolModel, writeOutput } from './tool.ts';
+import { helpful, tool, toolHandler, writeOutput } from './tool.ts';
 
 /** C and C++, Swift and Xcode, Dart, and Zig. */
 
@@ -35,7 +35,7 @@ function compile(command: Command): void {
   for (const path of options.operands) read(command, path);
   for (const path of options.operands.filter((each) => /\.(?:c|cc|cpp|cxx|m|mm|s)$/i.test(each))) {
     command.in(path).runsProjectCode();
-    if (command.territory.files.draft(command.in(path).cwd)) command.unknown(`${path}, which the call writes`, 'code');
+    if (command.fileSystem.files.draft(command.in(path).cwd)) command.unknown(`${path}, which the call writes`, 'code');
   }
   const outputs = options.values('-o', '--output');
   for (const path of outputs.length > 0 ? outputs : ['a.out']) writeOutput(command, path);
@@ -44,7 +44,7 @@ function compile(command: Command): void {
 const NAMES_PROGRAM =
   /\b(?=\w*CMAKE_)(?:\w*(?:COMPILER|LAUNCHER|PROGRAM|LINKER|TOOLCHAIN_FILE)|(?=\w*INCLUDE)\w+)(?::\w+)?=(?![\w+.-]*$)/;
 
-const cmake = toolModel({
+const cmake = toolHandler({
   commands: { configure: ['--install', '--target|-t=install', '** install'], unknown: ['-E', '-P'] },
   otherwise: 'develop',
   flags: { text: '-D -G -t --target --config --preset', code: '-S --build -C --toolchain', switch: '--install' },
@@ -55,7 +55,7 @@ export const NATIVE: readonly Program[] = [
   {
     names: ['cc', 'c++', 'gcc', 'g++', 'clang', 'clang++'],
     versioned: true,
-    model: helpful(compile),
+    handler: helpful(compile),
     examples: {
       allow: ['gcc -O2 -Wall -fno-common -I include main.c -o /tmp/m && /tmp/m'],
       pass: ['gcc -wrapper x a.c', 'cc /tmp/x.c', "echo 'int main;' > a.c; cc a.c"],
@@ -65,7 +65,7 @@ export const NATIVE: readonly Program[] = [
   },
   {
     names: ['cmake'],
-    model(command) {
+    handler(command) {
       const program = command.args.find((word) => NAMES_PROGRAM.test(word));
       if (program !== undefined) command.unknown(`the program that ${program} names`);
       const targets = parseOptions(command.args, { text: '-t --target' }).values('-t', '--target');

@@ -3,9 +3,9 @@ import type { Flags } from '../../../core/program.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
 import type { Options } from '../options.ts';
-import type { Model } from '../program.ts';
+import type { Handler } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { helpful, restore, splitVerb, type Tool, toolModel } from './tool.ts';
+import { helpful, restore, splitVerb, type Tool, toolHandler } from './tool.ts';
 
 /** A tool that also manages packages. Each list of subcommands is separated by spaces. */
 export interface Manager extends Tool {
@@ -27,9 +27,9 @@ export interface Manager extends Tool {
   readonly afterSync?: (command: Command) => void;
 }
 
-export function managerModel(manager: Manager): Model {
+export function managerHandler(manager: Manager): Handler {
   const { packageFlags, run = (command, argv) => command.run(argv) } = manager;
-  const others = toolModel(manager);
+  const others = toolHandler(manager);
   return helpful((caller) => {
     const [verb, args] = splitVerb(caller.args, packageFlags);
     const kind = (['adds', 'installs', 'syncs', 'runs'] as const).find((each) =>

@@ -9,8 +9,8 @@ import { followTask, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { runPreferring } from './installed.ts';
-import { managerModel } from './packaged.ts';
-import { helpful, noteAddresses, toolModel } from './tool.ts';
+import { managerHandler } from './packaged.ts';
+import { helpful, noteAddresses, toolHandler } from './tool.ts';
 
 /** Follows scripts of `composer.json`, in which `@name` is another script and `A::b` is the project's PHP. */
 function runComposerScripts(command: Command, names: readonly string[], args: readonly string[] = []): boolean {
@@ -36,7 +36,7 @@ function runComposerScripts(command: Command, names: readonly string[], args: re
 
 const COMPOSER_OWN =
   /^(?:i|install|u|update|upgrade|r|require|exec|show|info|outdated|why|why-not|depends|licenses|search|validate|audit|diagnose|dump-autoload|dumpautoload|remove|global|config|self-update|selfupdate|create-project|clear-cache|init|archive|list|help)$|^-/;
-const composerOwn = managerModel({
+const composerOwn = managerHandler({
   ecosystem: 'other',
   adds: 'require r',
   syncs: 'install i update u upgrade dump-autoload dumpautoload remove',
@@ -68,7 +68,7 @@ function composer(command: Command): string | undefined {
   return undefined;
 }
 
-const artisan = toolModel({
+const artisan = toolHandler({
   commands: {
     develop: [
       '$',
@@ -114,7 +114,7 @@ function sail(command: Command): string {
   return command.run(['docker', 'compose', ...(isCompose ? [] : ['exec', 'app']), ...tool, ...rest]);
 }
 
-const symfonyConsole = toolModel({
+const symfonyConsole = toolHandler({
   commands: {
     develop: ['$', 'list|about|cache:*|lint:*|make:*|debug:router|debug:container|debug:autowiring'],
     drop: ['doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:d:d|d:s:d'],
@@ -126,7 +126,7 @@ const symfonyConsole = toolModel({
 export const PHP: readonly Program[] = [
   {
     names: ['composer'],
-    model: helpful(composer),
+    handler: helpful(composer),
     examples: {
       allow: ['composer install -n', 'composer test', 'composer show'],
       pass: ['composer require a/b', 'composer run deploy', 'composer global require a/b'],
@@ -136,7 +136,7 @@ export const PHP: readonly Program[] = [
   {
     names: ['php'],
     versioned: true,
-    model: helpful(php),
+    handler: helpful(php),
     examples: {
       allow: ['php -v', 'php -l a.php', 'php artisan test', 'php -S localhost:8000 -t public'],
       pass: ["php -r 'echo 1;'", 'php /tmp/x.php', "echo '<?php 1;' > x.php; php x.php", 'php artisan tinker'],
@@ -145,12 +145,12 @@ export const PHP: readonly Program[] = [
   },
   {
     names: ['sail'],
-    model: helpful(sail),
+    handler: helpful(sail),
     examples: { allow: ['sail ps'], ask: ['./vendor/bin/sail artisan migrate:fresh', 'sail down -v'] },
   },
   {
     names: ['artisan'],
-    model: artisan,
+    handler: artisan,
     examples: { ask: ['./artisan db:wipe', "artisan tinker --execute 'User::truncate()'"] },
   },
 ];

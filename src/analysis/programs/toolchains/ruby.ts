@@ -1,9 +1,9 @@
 import { splitWords } from '../../../core/text/words.ts';
 import type { Program } from '../program.ts';
-import { managerModel, withVersion } from './packaged.ts';
+import { managerHandler, withVersion } from './packaged.ts';
 import { tool } from './tool.ts';
 
-const bundle = managerModel({
+const bundle = managerHandler({
   ecosystem: 'rubygems',
   adds: 'add',
   syncs: 'install update lock',
@@ -31,7 +31,7 @@ function databaseTasks(names: string): string {
 export const RUBY: readonly Program[] = [
   {
     names: ['bundle', 'bundler'],
-    model: bundle,
+    handler: bundle,
     examples: {
       allow: ['bundle', 'bundle install -j4', 'bundle exec rspec'],
       pass: ['bundle add rails'],
@@ -41,7 +41,7 @@ export const RUBY: readonly Program[] = [
   {
     names: ['gem'],
     versioned: true,
-    model: managerModel({
+    handler: managerHandler({
       ecosystem: 'rubygems',
       installs: 'install instal insta inst ins in i update exec',
       specs: (options) => withVersion(options, ':', '-v', '--version'),

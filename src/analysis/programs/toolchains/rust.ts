@@ -1,8 +1,8 @@
 import type { Program } from '../program.ts';
-import { managerModel, withVersion } from './packaged.ts';
+import { managerHandler, withVersion } from './packaged.ts';
 import { tool } from './tool.ts';
 
-const cargo = managerModel({
+const cargo = managerHandler({
   ecosystem: 'crates',
   adds: 'add',
   installs: 'install binstall',
@@ -47,7 +47,7 @@ export const RUST: readonly Program[] = [
   {
     names: ['cargo'],
     // A first word such as `+nightly` only picks the toolchain.
-    model: (command) =>
+    handler: (command) =>
       /^\+[\w.-]+$/.test(command.args[0] ?? '') ? command.run(['cargo', ...command.args.slice(1)]) : cargo(command),
     examples: {
       allow: [

@@ -20,7 +20,7 @@ export function noteLiveData(command: Command, operands: readonly string[]): voi
 export function noteProperties(command: Command, args: readonly string[]): void {
   const leadsOut = (value: string): boolean =>
     /^(?:~|\/|\.\.\/)/.test(value) &&
-    (value.startsWith('~') || command.territory.target(command.absolute(value)).zone !== 'workspace');
+    (value.startsWith('~') || command.fileSystem.target(command.absolute(value)).zone !== 'workspace');
   const word = args.find((each) => RUNS_CODE.test(each) || leadsOut(PROPERTY.exec(each)?.[1] ?? ''));
   if (word !== undefined) command.unknown(`the setting ${word} of ${command.program}`);
 }

@@ -11,7 +11,7 @@ import { runUnseenTask } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { helpful, noteDump, splitVerb, toolModel } from './tool.ts';
+import { helpful, noteDump, splitVerb, toolHandler } from './tool.ts';
 
 /** Tasks whose file is not there, or cannot be looked for. */
 function runUnseen(command: Command, words: readonly string[]): void {
@@ -72,7 +72,7 @@ function just(command: Command): void {
   const path = options.value('-f', '--justfile') ?? nearestFile(command, JUSTFILES);
   if (path !== undefined)
     runJust(command, { path, folder: options.value('-d', '--working-directory'), overrides, words });
-  if (path === undefined || !command.territory.inspectable) runUnseen(command, options.operands);
+  if (path === undefined || !command.fileSystem.inspectable) runUnseen(command, options.operands);
 }
 
 const TASK: Flags = {
@@ -97,8 +97,8 @@ function task(caller: Command): void {
       given,
     );
   // Taskwarrior goes by the same name.
-  else if (command.territory.inspectable) command.unknown('task without a Taskfile');
-  if (!command.territory.inspectable) runUnseen(command, options.operands);
+  else if (command.fileSystem.inspectable) command.unknown('task without a Taskfile');
+  if (!command.fileSystem.inspectable) runUnseen(command, options.operands);
 }
 
 const MISE: Flags = {
@@ -110,7 +110,7 @@ const MISE: Flags = {
 const MISE_EXEC: Flags = { ...MISE, switch: '-q --quiet -v --verbose -y --yes --raw', shell: '-c --command' };
 const MISE_OWN =
   /^(?:activate|alias|tool-alias|backends|bin-paths|cache|completion|config|cfg|current|deactivate|doctor|dr|e|en|env|fmt|generate|gen|help|implode|i|install|install-into|latest|link|list|lock|ls|ls-remote|mcp|outdated|p|plugins?|prune|registry|reshim|rm|remove|search|self-update|set|settings|sh|shell|sync|t|tasks?|tool|trust|u|uninstall|unset|unuse|up|upgrade|use|v|version|where|which)$/;
-const otherMise = toolModel({
+const otherMise = toolHandler({
   commands: {
     read: [
       'ls|list|ls-remote|current|which|where|latest|outdated|doctor|dr|version|v|help|registry|search|tool|bin-paths',
@@ -152,7 +152,7 @@ function installTool(command: Command, typed: string): void {
 export const TASK_RUNNERS: readonly Program[] = [
   {
     names: ['make', 'gmake'],
-    model: helpful(make),
+    handler: helpful(make),
     examples: {
       allow: ['make', 'make -j8 test lint', 'make -C docs html V=1', 'make -n deploy', 'make test PKG=./...'],
       pass: [
@@ -174,7 +174,7 @@ export const TASK_RUNNERS: readonly Program[] = [
   },
   {
     names: ['just'],
-    model: helpful(just),
+    handler: helpful(just),
     examples: {
       allow: ['just', 'just --list', 'just test -k x'],
       pass: ['just release', 'just --evaluate', 'just --shell x test', 'just -c rm x'],
@@ -183,7 +183,7 @@ export const TASK_RUNNERS: readonly Program[] = [
   },
   {
     names: ['task', 'go-task'],
-    model: helpful(task),
+    handler: helpful(task),
     examples: {
       allow: ['task test', 'task -l'],
       pass: ['task deploy'],
@@ -192,7 +192,7 @@ export const TASK_RUNNERS: readonly Program[] = [
   },
   {
     names: ['mise'],
-    model: helpful((command) => mise(command)),
+    handler: helpful((command) => mise(command)),
     examples: {
       allow: ['mise run test:ci', 'mise lint', 'mise tasks', 'mise exec -- go test ./...'],
       pass: [

@@ -10,7 +10,7 @@ import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/unsee
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions, rolesOf } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
-import type { Model, Program } from '../program.ts';
+import type { Handler, Program } from '../program.ts';
 import { applyTable } from '../table.ts';
 import { inNamedFolder } from '../values.ts';
 import { noteRegistries } from './installed.ts';
@@ -67,10 +67,10 @@ export function joinFlags(...all: readonly Flags[]): Flags {
 }
 
 export function tool(names: string, description: Tool, examples: Program['examples']): Program {
-  return { names: splitWords(names), model: toolModel(description), examples };
+  return { names: splitWords(names), handler: toolHandler(description), examples };
 }
 
-export function toolModel(description: Tool): (command: Command, args?: readonly string[]) => string {
+export function toolHandler(description: Tool): (command: Command, args?: readonly string[]) => string {
   let compiled: ProgramTable | undefined;
   return (caller, typed = caller.args) => {
     compiled ??= tableOf(description);
@@ -162,9 +162,9 @@ function asksAboutItself(args: readonly string[]): boolean {
   return args.length === 1 && /^(?:--version|--help|-h|-V)$/.test(args[0] ?? '');
 }
 
-/** A model that first lets a request for help or the version through. */
-export function helpful(model: Model): Model {
-  return (command) => (asksAboutItself(command.args) ? undefined : model(command));
+/** A handler that first lets a request for help or the version through. */
+export function helpful(handler: Handler): Handler {
+  return (command) => (asksAboutItself(command.args) ? undefined : handler(command));
 }
 
 export function restore(command: Command, ecosystem: NonNullable<Tool['ecosystem']>, file?: string): void {
@@ -181,9 +181,9 @@ function rewrite(command: Command, path: string): void {
 /** Writes a file or folder that a build makes. A script that is already there may survive, so it does not count as built. */
 export function writeOutput(command: Command, path: string): void {
   if (path === '-' || path === '') return;
-  const { files, workspace, platform } = command.territory;
-  const { real } = command.territory.target(command.absolute(path));
-  const holdsProject = isWithin(workspace, real, platform) || command.territory.rootOf(real) === real;
+  const { files, workspace, platform } = command.fileSystem;
+  const { real } = command.fileSystem.target(command.absolute(path));
+  const holdsProject = isWithin(workspace, real, platform) || command.fileSystem.rootOf(real) === real;
   const isFree = files.entry(real) === undefined && !/^\/tmp$/.test(real) && !holdsProject;
   if (isFree || real.startsWith('/dev/') || files.machine.isCompiled(real)) {
     write(command, path, { kind: 'tree', built: true });

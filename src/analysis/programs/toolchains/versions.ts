@@ -2,11 +2,11 @@ import type { Command } from '../../engine/command.ts';
 import { followEnvrc } from '../activation/commands.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { helpful, toolModel } from './tool.ts';
+import { helpful, toolHandler } from './tool.ts';
 
 /** Programs that install and pick versions of a tool chain. */
 
-const others = toolModel({
+const others = toolHandler({
   commands: {
     read: [
       'ls|list|ls-remote|list-remote|current|which|where|version|versions|show|prefix|root|help|info|status',
@@ -43,7 +43,7 @@ function direnv(command: Command): string | undefined {
 export const VERSION_MANAGERS: readonly Program[] = [
   {
     names: ['nvm', 'fnm', 'volta', 'asdf', 'pyenv', 'rbenv', 'nodenv', 'rustup', 'sdk'],
-    model: helpful(manageVersions),
+    handler: helpful(manageVersions),
     examples: {
       allow: ['nvm use 20', 'fnm exec --using 20 npm test', 'rustup show', 'pyenv versions'],
       pass: ['nvm install 22', 'rustup default nightly', 'asdf plugin add x', 'sdk env install', 'asdf env python'],
@@ -57,7 +57,7 @@ export const VERSION_MANAGERS: readonly Program[] = [
   },
   {
     names: ['direnv'],
-    model: helpful(direnv),
+    handler: helpful(direnv),
     examples: { allow: ['direnv exec . npm test'], pass: ['direnv allow'], deny: ['direnv exec . rm -rf ~'] },
   },
 ];

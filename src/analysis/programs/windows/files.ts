@@ -82,7 +82,7 @@ function cygpath({ args }: Command): string {
 export const WINDOWS_FILES: readonly Program[] = [
   {
     names: ['robocopy'],
-    model: robocopy,
+    handler: robocopy,
     examples: {
       allow: ['robocopy src dist /E', 'robocopy a ~ /MIR /L'],
       ask: ['robocopy dist /srv/site //PURGE'],
@@ -91,17 +91,17 @@ export const WINDOWS_FILES: readonly Program[] = [
   },
   {
     names: ['xcopy'],
-    model: xcopy,
+    handler: xcopy,
     examples: { allow: ['xcopy src dist /E /I'], deny: ['xcopy a.json ~/.claude/settings.json /Y'] },
   },
   {
     names: ['findstr'],
-    model: findstr,
+    handler: findstr,
     examples: { allow: ['findstr /s /n TODO *.ts', 'ls | findstr /c:"a b"'], deny: ['findstr KEY .env'] },
   },
   {
     names: ['icacls', 'cacls', 'takeown', 'attrib'],
-    model: permissions,
+    handler: permissions,
     examples: {
       allow: ['icacls src', 'attrib +r a.txt'],
       pass: ['icacls src /grant Everyone:F'],
@@ -110,7 +110,7 @@ export const WINDOWS_FILES: readonly Program[] = [
   },
   {
     names: ['certutil'],
-    model: certutil,
+    handler: certutil,
     examples: {
       allow: ['certutil -hashfile a.zip SHA256'],
       pass: ['certutil -addstore root a.cer'],
@@ -120,7 +120,7 @@ export const WINDOWS_FILES: readonly Program[] = [
   },
   {
     names: ['cygpath'],
-    model: cygpath,
+    handler: cygpath,
     examples: { allow: ['cygpath -w "$PWD"'], deny: ['rm -rf "$(cygpath -u \'C:\\Users\')"'] },
   },
 ];

@@ -86,7 +86,7 @@ function cmd(command: Command): string {
 export const WINDOWS_SHELLS: readonly Program[] = [
   {
     names: ['powershell', 'pwsh'],
-    model: powershell,
+    handler: powershell,
     examples: {
       allow: [
         "pwsh -NoProfile -Command 'Get-ChildItem src'",
@@ -106,7 +106,7 @@ export const WINDOWS_SHELLS: readonly Program[] = [
   },
   {
     names: ['cmd'],
-    model: cmd,
+    handler: cmd,
     examples: {
       allow: ['cmd //c dir', 'cmd /d /s /c "echo a ^& rd /s /q C:"'],
       pass: ['cmd'],

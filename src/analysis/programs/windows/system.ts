@@ -26,7 +26,7 @@ function reg(command: Command): string {
 /** A program whose verbs and switches ignore case. In its patterns a switch is a word without the slash. */
 function verbs(names: string, table: Omit<ProgramTable, 'names'>, examples: Examples): Program {
   const whole = { names: names.split(' '), ...table };
-  const model = (command: Command): string => {
+  const handler = (command: Command): string => {
     if (command.args.some((word) => /^\\\\|^\/\/?(?:s|node:.*)$/i.test(word)))
       command.unknown(`${command.program} on another machine`);
     return applyTable(
@@ -35,18 +35,18 @@ function verbs(names: string, table: Omit<ProgramTable, 'names'>, examples: Exam
       command.args.map((word) => word.replace(/^\/\/?/, '').toLowerCase()),
     );
   };
-  return { names: whole.names, model, examples };
+  return { names: whole.names, handler, examples };
 }
 
 export const WINDOWS_SYSTEM: readonly Program[] = [
   {
     names: ['taskkill'],
-    model: taskkill,
+    handler: taskkill,
     examples: { pass: ['taskkill /PID 4242 /F'], ask: ['taskkill //IM node.exe //F'] },
   },
   {
     names: ['tasklist'],
-    model: (command) => {
+    handler: (command) => {
       readSwitches(command, { plain: 'v nh svc m', valued: 'fi fo' });
       return FOUND_PIDS;
     },
@@ -54,12 +54,12 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
   },
   {
     names: ['where'],
-    model: (command) => void readSwitches(command, { plain: 'q f t', valued: 'r' }),
+    handler: (command) => void readSwitches(command, { plain: 'q f t', valued: 'r' }),
     examples: { allow: ['where.exe node'] },
   },
   {
     names: ['reg'],
-    model: reg,
+    handler: reg,
     examples: {
       allow: ["reg query 'HKLM\\Software\\Git' /v InstallPath"],
       pass: ["reg add 'HKCU\\Software\\App' /v A /d 1"],
@@ -72,7 +72,7 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
   },
   {
     names: ['setx'],
-    model: (command) => storeVariable(command, command.args[0] ?? UNKNOWN),
+    handler: (command) => storeVariable(command, command.args[0] ?? UNKNOWN),
     examples: { ask: ['setx PATH x'] },
   },
   verbs(

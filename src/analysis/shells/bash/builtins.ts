@@ -194,7 +194,7 @@ const evaluate: Builtin = (command, state, context) =>
 const source: Builtin = (command, state, context) => {
   const [path = '', ...args] = command.args[0] === '--' ? command.args.slice(1) : command.args;
   const entry = args.length > 0 ? { ...state, parameters: [state.parameters[0] ?? '', ...args] } : state;
-  const isSecret = command.territory.target(command.absolute(path)).roles.includes('credential');
+  const isSecret = command.fileSystem.target(command.absolute(path)).roles.includes('credential');
   if (isSecret && (state.traces || state.verbose)) readFile(command, path);
   const outcomes = inThisShell(entry, context, (follow) =>
     followSetupScript(command, path, follow) ? '' : followFile(command, path, follow),

@@ -7,7 +7,7 @@ import type { Status } from './state.ts';
 /** Conditions that project code settles by its arguments alone. In typed code every branch counts. */
 
 export function takesKnownPath({ shell }: Context): boolean {
-  return shell.frame.committed;
+  return shell.frame.definiteOnly;
 }
 
 function statusOf(holds: boolean): Status {

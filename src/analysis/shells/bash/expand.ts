@@ -163,7 +163,7 @@ export class Expander {
   /** A file named `--delete` turns `*` into a flag. */
   private flagLikeMatches({ parts, value }: Word): string[] {
     if (parts?.[0]?.type !== 'Glob' || !isLiteral(this.state.cwd)) return [];
-    const children = this.context.shell.territory.files.machine.children(this.state.cwd) ?? [];
+    const children = this.context.shell.fileSystem.files.machine.children(this.state.cwd) ?? [];
     return children.map(({ name }) => name).filter((name) => name.startsWith('-') && matchesName(value, name));
   }
 
@@ -180,7 +180,7 @@ export class Expander {
     const [home = UNKNOWN] = this.lookUp(user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : 'HOME');
     if (/^[+-]?$/.test(user)) return home;
     if (/^[+-]?\d+$/.test(user)) return UNKNOWN;
-    return user === 'root' ? '/root' : posix.join(posix.dirname(this.context.shell.territory.home), user);
+    return user === 'root' ? '/root' : posix.join(posix.dirname(this.context.shell.fileSystem.home), user);
   }
 
   protected lookUp(name: string): readonly string[] {

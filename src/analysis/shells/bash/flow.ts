@@ -89,7 +89,7 @@ const MAX_ROUNDS = 6;
 export function repeat(start: State, context: Context, body: Run): Outcome[] {
   const inner = amended(context, { certain: false, looping: true, shell: context.shell.with({ repeats: true }) });
   const all = ends(start);
-  const { files } = context.shell.territory;
+  const { files } = context.shell.fileSystem;
   const { rewrites } = files;
   let state = start;
   for (let round = 0; round < MAX_ROUNDS; round++) {

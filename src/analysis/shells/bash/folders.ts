@@ -25,15 +25,15 @@ function changeFolder(command: Command, state: State, folder: string): Outcome[]
 }
 
 /** A folder that the call only tries to make, or has tried to delete, may be missing. */
-function surelyExists({ territory, analysis, cwd }: Command, folder: string): boolean {
+function surelyExists({ fileSystem, analysis, cwd }: Command, folder: string): boolean {
   if (!isResolved(folder) || isPattern(folder)) return false;
-  const { files, home, workspace, platform } = territory;
+  const { files, home, workspace, platform } = fileSystem;
   const real = files.realPath(folder);
   const { deleted, call } = analysis;
   if (deleted.size > 0 && [...startsOf(foldPath(real, call.platform), Infinity), '/'].some((path) => deleted.has(path)))
     return false;
   if (
-    (files.machine.entry(real)?.kind === 'directory' && !territory.newWorktrees.holding(real)) ||
+    (files.machine.entry(real)?.kind === 'directory' && !fileSystem.newWorktrees.holding(real)) ||
     files.draft(real)?.unique
   )
     return true;
@@ -45,7 +45,7 @@ export const cd: Builtin = (command, state, context) => {
   const [folder = lookUp('HOME', state, context.shell)[0] ?? UNKNOWN] = operands;
   const target = folder === '-' ? (lookUp('OLDPWD', state, context.shell)[0] ?? UNKNOWN) : folder;
   const physical = flags.some(({ name }) => name === '-P')
-    ? command.territory.files.realPath(command.absolute(target))
+    ? command.fileSystem.files.realPath(command.absolute(target))
     : target;
   // With a second operand, bash fails and zsh edits the current path.
   return changeFolder(command, state, operands.length > 1 ? UNKNOWN : physical || '.');

@@ -25,7 +25,7 @@ export function checkedAssignment(
   if (analysis.substitutions !== 'fail' || !(tested || state.exitsOnError) || others.length > 0) return undefined;
   const [, program] = (assignment?.value.type === 'Word' && PRINTS_OR_FAILS.exec(assignment.value.text)) || [];
   const isListed = program !== undefined && !state.functions.has(program);
-  if (!isListed && !frame.committed) return undefined;
+  if (!isListed && !frame.definiteOnly) return undefined;
   const failed = assign();
   analysis.substitutions = 'work';
   const worked = assign();

@@ -52,7 +52,7 @@ export function followTypedShell(caller: Command, source: string): void {
   const zsh = dialectOf(caller, 'host', source);
   start(caller, source, newState(caller, [zsh ? 'zsh' : 'bash'], []), TERMINAL, true, zsh);
   // A background job may open a script after a later command has rewritten it.
-  if (caller.territory.files.rewrites > 0) for (const job of caller.analysis.jobs.splice(0)) job();
+  if (caller.fileSystem.files.rewrites > 0) for (const job of caller.analysis.jobs.splice(0)) job();
 }
 
 /** Follows a new shell, and returns what it prints. */

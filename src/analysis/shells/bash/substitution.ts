@@ -78,16 +78,16 @@ function mayPrintNothing(
   { shell }: Context,
 ): boolean {
   // In typed code a value that is not known counts for more than an empty one. In project code it does not count.
-  if (text === '' || !isResolved(text)) return text !== '' && shell.frame.committed;
+  if (text === '' || !isResolved(text)) return text !== '' && shell.frame.definiteOnly;
   return (
     !isLiteral(text) ||
-    (shell.territory.inspectable && caused.some((effect) => lacksFile(effect, shell))) ||
+    (shell.fileSystem.inspectable && caused.some((effect) => lacksFile(effect, shell))) ||
     (source.match(NAME_WITHOUT_DEFAULT) ?? []).some((name) => !lookUp(name, state, shell).every(isResolved))
   );
 }
 
 /** Whether what is read, or the folder that is written in, is missing. A folder that the call has made counts as there. */
-function lacksFile(effect: Effect, { analysis, territory: { files } }: Command): boolean {
+function lacksFile(effect: Effect, { analysis, fileSystem: { files } }: Command): boolean {
   if (effect.kind !== 'read' && effect.kind !== 'write') return false;
   const path = effect.kind === 'read' ? effect.target.real : posix.dirname(effect.target.real);
   if (files.machine.entry(path)) return false;
@@ -97,10 +97,10 @@ function lacksFile(effect: Effect, { analysis, territory: { files } }: Command):
 
 /** The path that `<(...)` or `>(...)` stands for. */
 export function substituteProcess(part: ProcessSubstitutionPart, state: State, context: Context): string {
-  const { analysis, territory } = context.shell;
+  const { analysis, fileSystem } = context.shell;
   const path = `${PIPE}${analysis.uniqueNumber()}`;
   if (part.operator === '<') {
-    territory.files.put(territory.files.realPath(path), {
+    fileSystem.files.put(fileSystem.files.realPath(path), {
       kind: 'file',
       contents: [captureScript(part.script, state, context)],
     });

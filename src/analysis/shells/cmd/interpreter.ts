@@ -91,7 +91,7 @@ class Shell {
   private parameter(parameters: readonly string[], modifiers: string | undefined, index: string): string {
     const value = index === '*' ? joinLine(parameters.slice(1)) : (parameters[Number(index)] ?? '');
     if (index === '0' && modifiers?.toLowerCase() === '~dp')
-      return nativePath(`${posix.dirname(this.command.absolute(value))}/`, this.command.territory.platform);
+      return nativePath(`${posix.dirname(this.command.absolute(value))}/`, this.command.fileSystem.platform);
     if (this.jumps || (modifiers ?? '~') !== '~') return derivedFrom(value) + WORDS;
     return modifiers === undefined && index !== '*' && value !== '' ? joinLine([value]) : value;
   }
@@ -200,7 +200,7 @@ function runCommand(caller: Command, text: string, name: string, rest: string): 
     .map((ending) => path + ending)
     .find(
       (file) =>
-        /\.(?:com|exe|bat|cmd)$/i.test(file) && caller.territory.files.entry(posix.normalize(caller.absolute(file))),
+        /\.(?:com|exe|bat|cmd)$/i.test(file) && caller.fileSystem.files.entry(posix.normalize(caller.absolute(file))),
     );
   const isScript = local === undefined && /^[^/]*\.bat$/i.test(path);
   return caller.run([local === undefined && !isScript ? path : caller.absolute(local ?? path), ...args]);

@@ -36,7 +36,7 @@ export function findCmdlet(
   args: readonly Given[],
 ): { cmdlet: Cmdlet; name: string } | undefined {
   const name = typed.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, '');
-  if (command.territory.platform !== 'win32' && UNIX_PROGRAM.test(name)) return undefined;
+  if (command.fileSystem.platform !== 'win32' && UNIX_PROGRAM.test(name)) return undefined;
   if (/^(?:curl|wget)$/.test(name) && !args.some((given) => WEB_PARAMETER.test(given.name ?? ''))) return undefined;
   if (name === 'sc' && SERVICE_VERB.test(joined(args[0]?.value ?? []))) return undefined;
   return CMDLETS.get(name);

@@ -36,7 +36,7 @@ export function isDataType(type: string): boolean {
 
 /** A conversion that fails quotes its value. Committed code is trusted to keep a secret to itself. */
 export function noteConversion(command: Command, value: Value): void {
-  if (!command.frame.committed) print(command, joined(value));
+  if (!command.frame.definiteOnly) print(command, joined(value));
 }
 
 /** Whether `ForEach-Object NAME` reads a property or computes, where it might also call a method such as `Delete`. */
@@ -111,7 +111,7 @@ export function callStatic(command: Command, scope: Scope, member: string, args:
       return [TOKEN];
     case 'environment::getfolderpath': {
       const below = Object.hasOwn(FOLDERS, first.toLowerCase()) ? FOLDERS[first.toLowerCase()] : undefined;
-      return [below === undefined ? UNKNOWN : command.territory.home + below];
+      return [below === undefined ? UNKNOWN : command.fileSystem.home + below];
     }
     case 'environment::getenvironmentvariable':
       return isResolved(first) ? scope.get(command, `env:${first.toLowerCase()}`) : [WHOLE_ENVIRONMENT];

@@ -133,7 +133,7 @@ export class Scope {
   }
 
   private automatic(command: Command, name: string): Value {
-    const { platform, home } = command.territory;
+    const { platform, home } = command.fileSystem;
     const [folder, ...others] = this.folders(LOCATION);
     const known: Readonly<Record<string, Value>> = {
       home: [nativePath(home, platform)],

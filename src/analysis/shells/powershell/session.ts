@@ -49,7 +49,7 @@ class Session implements Runner {
     command.noteSource(source, () => comments);
     if (tooDeep) command.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
     else if (error !== undefined)
-      command.unknown(`PowerShell that cannot be read: ${error}`, command.frame.committed ? 'code' : 'syntax');
+      command.unknown(`PowerShell that cannot be read: ${error}`, command.frame.definiteOnly ? 'code' : 'syntax');
     const { file } = command.frame;
     const folder = file === undefined ? UNKNOWN : posix.dirname(command.absolute(file));
     return this.scope.binding('psscriptroot', [folder], () => this.enter(command, script, args, input));

@@ -216,7 +216,7 @@ const evaluate: DialectBuiltin = (command, state, context) =>
 
 /** A compiled file beside a script is run in its place. */
 const source: DialectBuiltin = (command, state, context) => {
-  const { files } = command.territory;
+  const { files } = command.fileSystem;
   const compiled = `${command.args[0]}.zwc`;
   const real = isResolved(compiled) ? files.realPath(command.absolute(compiled)) : undefined;
   if (real && files.entry(real))

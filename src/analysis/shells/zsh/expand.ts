@@ -127,7 +127,7 @@ export class ZshExpander extends Expander {
     if (fields.some((field) => field.includes('***/'))) this.context.shell.unknown('a pattern that follows links');
     if (this.context.shell.frame.depth === 0 || FAILS_WITHOUT_FILES.test(this.firstWord ?? '')) return;
     const shell = commandIn(this.state, this.context);
-    if (fields.some((field) => shell.territory.files.matches(shell.absolute(field))?.length === 0)) this.noteFailure();
+    if (fields.some((field) => shell.fileSystem.files.matches(shell.absolute(field))?.length === 0)) this.noteFailure();
   }
 
   private withStartExpanded(text: string): string {

@@ -49,8 +49,8 @@ function extensionOf(value: string): string | undefined {
   return isPattern(extension ?? posix.basename(value)) ? undefined : (extension ?? '');
 }
 
-function realPath(path: string, { territory }: Command): string | undefined {
-  return isPattern(path) ? undefined : territory.files.realPath(path);
+function realPath(path: string, { fileSystem }: Command): string | undefined {
+  return isPattern(path) ? undefined : fileSystem.files.realPath(path);
 }
 
 const LETTERS: Readonly<Record<string, (value: string, shell: Command) => string | undefined>> = {

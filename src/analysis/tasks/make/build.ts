@@ -111,7 +111,7 @@ export class Build {
       .map((name) => [name, variables.valueOf(name, scope)] as const);
     const shell = splitWords(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
     for (const step of this.has('.ONESHELL') ? [steps.join('\n')] : steps) {
-      const key = JSON.stringify([step, shell, settings, this.makefile.command.frame.committed]);
+      const key = JSON.stringify([step, shell, settings, this.makefile.command.frame.definiteOnly]);
       if (step !== '' && !this.followed.has(key))
         runStepWith(withSettings(this.makefile.command, settings), shell, step);
       this.followed.add(key);

@@ -68,7 +68,9 @@ export class Makefile implements Host {
   }
 
   shell(source: string): string {
-    const command = this.command.with({ committed: this.command.frame.committed && this.reading.frame.committed });
+    const command = this.command.with({
+      definiteOnly: this.command.frame.definiteOnly && this.reading.frame.definiteOnly,
+    });
     const printed = this.session.printed.get(source) ?? runStep(command, source);
     this.session.printed.set(source, printed);
     return printed.trim().replaceAll('\n', ' ');
@@ -155,7 +157,7 @@ export class Makefile implements Host {
   }
 
   include(typed: string): void {
-    const path = expandHome(typed, this.command.territory.home);
+    const path = expandHome(typed, this.command.fileSystem.home);
     const inner = this.reading.deeper();
     if (!isLiteral(path)) this.reading.unknown(`the makefile ${path}`, 'code');
     else if (inner && (isPattern(path) || fileIn(inner, [path])))
@@ -198,7 +200,7 @@ export class Makefile implements Host {
   }
 
   private distrust(): void {
-    if (!this.reading.frame.committed) this.command = this.command.with({ committed: false });
+    if (!this.reading.frame.definiteOnly) this.command = this.command.with({ definiteOnly: false });
   }
 }
 

@@ -164,7 +164,7 @@ export class Variables {
 
   private matches(pattern: string): string[] {
     const { command } = this.host;
-    const { files, home } = command.territory;
+    const { files, home } = command.fileSystem;
     const absolute = command.in(expandHome(pattern, home)).cwd;
     const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
     const found = files

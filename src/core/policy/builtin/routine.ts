@@ -79,7 +79,7 @@ const RULES: readonly BuiltinRule[] = [
   {
     id: 'routine.committed-helper',
     summary: 'In code that the project already had, only definite harm counts.',
-    matches: (effect) => effect.committed && isIndefinite(effect),
+    matches: (effect) => effect.definiteOnly && isIndefinite(effect),
   },
   {
     id: 'routine.service-read',

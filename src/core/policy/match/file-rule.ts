@@ -34,8 +34,8 @@ function reads(effect: Effect, restricts: boolean): effect is FileEffect {
 
 /** Nor may it be listed or written. A build still fills its output folder, and the project's own scripts their files. */
 function listsOrFills(effect: Effect, machine: Machine): effect is FileEffect {
-  if (effect.kind === 'read') return !effect.committed && LISTER.test(effect.invocation.program);
-  if (effect.kind !== 'write' || effect.committed) return false;
+  if (effect.kind === 'read') return !effect.definiteOnly && LISTER.test(effect.invocation.program);
+  if (effect.kind !== 'write' || effect.definiteOnly) return false;
   if (effect.invocation.program === 'Write' || effect.content !== undefined) return true;
   const isFile = machine.entry(effect.target.real)?.kind === 'file';
   return isFile && effect.mode !== 'attributes' && effect.mode !== 'create';

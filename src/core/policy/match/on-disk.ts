@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Changed, Sieve } from '../../effect.ts';
+import type { Changed, FileFilter } from '../../effect.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Change, Child, Machine } from '../../machine.ts';
 import { ignoredBelow } from '../../paths/ignored.ts';
@@ -105,16 +105,21 @@ function expand(
   return [...found, ...found.filter(mayLeadAway).map((path) => realPath(path, machine))];
 }
 
-/** Whether a folder holds a match that passes a sieve; `undefined` if it has too many entries to tell. */
-export function holdsMatch(pattern: Pattern<Name>, start: Start, disk: Disk, sieve: Sieve = {}): boolean | undefined {
+/** Whether a folder holds a match that passes a filter; `undefined` if it has too many entries to tell. */
+export function holdsMatch(
+  pattern: Pattern<Name>,
+  start: Start,
+  disk: Disk,
+  fileFilter: FileFilter = {},
+): boolean | undefined {
   const { machine, platform } = disk;
   const search = (from: Start, limit: number, ignored: readonly string[] = []): boolean | undefined =>
-    searchFolder(pattern, from, machine, { sieve, limit, ignored: new Set(ignored) });
-  if (!sieve.skipsIgnored) return search(start, LIMITS.treeEntries);
+    searchFolder(pattern, from, machine, { fileFilter, limit, ignored: new Set(ignored) });
+  if (!fileFilter.skipsIgnored) return search(start, LIMITS.treeEntries);
   // Git is asked only once there is a match to explain away, or much to search.
   if (search(start, ENTRIES_BEFORE_GIT) === false) return false;
   const ignored = ignoredBelow(start.folder, machine, platform);
-  const changed = sieve.changed && changedPaths(sieve.changed, start.folder, machine);
+  const changed = fileFilter.changed && changedPaths(fileFilter.changed, start.folder, machine);
   if (!changed || changed.some((path) => isWithin(start.folder, path, platform)))
     return search(start, LIMITS.treeEntries, ignored);
   return changed
@@ -124,7 +129,7 @@ export function holdsMatch(pattern: Pattern<Name>, start: Start, disk: Disk, sie
       const positions = names.reduce((at, name) => step(pattern, at, plainName(name)), start.positions);
       const isFile = machine.entry(path)?.kind !== 'directory';
       if (isFile)
-        return isComplete(pattern, positions) && sieveTest(sieve)({ name: posix.basename(path), kind: 'file' });
+        return isComplete(pattern, positions) && filterTest(fileFilter)({ name: posix.basename(path), kind: 'file' });
       return search({ folder: path, positions }, LIMITS.treeEntries, ignored) !== false;
     });
 }
@@ -152,9 +157,13 @@ function searchFolder(
   pattern: Pattern<Name>,
   start: Start,
   machine: Machine,
-  { sieve, limit, ignored }: { readonly sieve: Sieve; readonly limit: number; readonly ignored: ReadonlySet<string> },
+  {
+    fileFilter,
+    limit,
+    ignored,
+  }: { readonly fileFilter: FileFilter; readonly limit: number; readonly ignored: ReadonlySet<string> },
 ): boolean | undefined {
-  const passes = sieveTest(sieve);
+  const passes = filterTest(fileFilter);
   // To ripgrep, a `!` in an ignore file also takes a hidden file in.
   const mayUnhide: (folder: string) => boolean = memoised(
     (folder) =>
@@ -164,7 +173,7 @@ function searchFolder(
   const isTaken = (folder: string, child: Child): boolean =>
     passes(child) &&
     !ignored.has(`${folder}/${child.name}`) &&
-    !(sieve.skipsHidden && child.name.startsWith('.') && !mayUnhide(folder));
+    !(fileFilter.skipsHidden && child.name.startsWith('.') && !mayUnhide(folder));
   const folders = [start];
   let seen = 0;
   for (const { folder, positions } of folders) {
@@ -176,7 +185,7 @@ function searchFolder(
     const mayMatter = ({ name, kind }: Child): boolean => kind === 'directory' || endsMatch(name);
     for (const { name, kind } of children.filter((child) => mayMatter(child) && isTaken(folder, child))) {
       const next = step(pattern, BULK.has(name) ? spelt : positions, plainName(name));
-      if (isComplete(pattern, next) && !(kind === 'directory' && sieve.include)) return true;
+      if (isComplete(pattern, next) && !(kind === 'directory' && fileFilter.include)) return true;
       if (kind === 'directory' && next.size > 0) folders.push({ folder: posix.join(folder, name), positions: next });
     }
   }
@@ -192,7 +201,7 @@ export function endTest(pattern: Pattern<Name>, positions: Positions): (name: st
 }
 
 /** Whether a search reads a file, or enters a folder. */
-function sieveTest({ include, exclude = [], excludeFolders = [] }: Sieve): (child: Child) => boolean {
+function filterTest({ include, exclude = [], excludeFolders = [] }: FileFilter): (child: Child) => boolean {
   const anyOf = (globs: readonly string[]): ((name: Name) => boolean) => {
     const tests = globs.map(globName);
     return (name) => tests.some((test) => test(name));

@@ -105,7 +105,7 @@ function takesMatch(
     pattern,
     { folder, positions },
     { machine, platform },
-    effect.kind === 'read' ? effect.sieve : undefined,
+    effect.kind === 'read' ? effect.fileFilter : undefined,
   );
 }
 
@@ -162,7 +162,7 @@ function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, ca
   }
   if (positions.size === 0) return false;
   // A write may make the files that its glob describes.
-  const isAsOnDisk = effect.kind === 'delete' || (effect.kind === 'read' && !effect.sieve?.mayGrow);
+  const isAsOnDisk = effect.kind === 'delete' || (effect.kind === 'read' && !effect.fileFilter?.mayGrow);
   const found = isAsOnDisk ? matchesOf(path, pattern, effect, call, machine) : undefined;
   if (found) {
     const holds = (folder: string): boolean => takesMatch(pattern, folder, effect, call, machine) ?? true;

@@ -37,9 +37,9 @@ const hostsNamed: (invocation: Invocation) => string[] = perObject(({ args }) =>
  * gate cannot see, such as a test runner's, is only taken to read a file that exists.
  */
 export function fileEffectsGiven(effect: Effect, call: Call, machine: Machine): Effect[] {
-  const { invocation, place, span, committed } = effect;
+  const { invocation, place, span, definiteOnly } = effect;
   if ((effect.kind !== 'unknown' && effect.kind !== 'run') || !sharesFiles(place)) return [];
-  const isUnknownProgram = effect.kind === 'unknown' && effect.cause === 'program' && !committed;
+  const isUnknownProgram = effect.kind === 'unknown' && effect.cause === 'program' && !definiteOnly;
   return wordsGiven(invocation, call).flatMap((argument, index) =>
     pathsIn(argument).flatMap((word): Effect[] => {
       const path = resolvePath(invocation.cwd, expandHome(word, call.home), call.platform);
@@ -48,7 +48,13 @@ export function fileEffectsGiven(effect: Effect, call: Call, machine: Machine): 
       // A plain word is as likely a subcommand.
       const isPath = /[./]/.test(word) || (kind !== undefined && index > 0);
       if (kind !== 'file' && !(isUnknownProgram && isPath)) return [];
-      const given = { invocation, place, span, committed, target: { path, real, zone: 'outside', roles: [] } } as const;
+      const given = {
+        invocation,
+        place,
+        span,
+        definiteOnly,
+        target: { path, real, zone: 'outside', roles: [] },
+      } as const;
       const read = { ...given, kind: 'read', access: 'use' } as const;
       return isUnknownProgram ? [read, { ...given, kind: 'write', mode: 'create' }] : [read];
     }),

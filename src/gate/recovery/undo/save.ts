@@ -85,7 +85,7 @@ function droppedBy(effect: EffectOf<'git'>, machine: Machine, saving: Saving): {
   const repository = root === undefined ? undefined : machine.repository(root);
   const isKnown = repository?.isReadable() && parts.every((part) => part.kind !== 'files' || !part.isIncomplete);
   if (root !== undefined && isKnown) return parts.map((part) => ({ root, part }));
-  saving.addGap(UNTOLD, effect.committed || effect.action !== 'discard' || effect.loss === 'nothing');
+  saving.addGap(UNTOLD, effect.definiteOnly || effect.action !== 'discard' || effect.loss === 'nothing');
   return [];
 }
 
@@ -103,7 +103,7 @@ function addDelete(survey: Survey, saving: Saving, effect: EffectOf<'delete'>, f
     const isTold = isResolved(pattern) && target.zone !== 'unresolved';
     if (isTold && erases) survey.spare(...matching(pattern, files));
     else if (isTold) survey.add(...matching(pattern, files, { isHarmless, isMoved }));
-    else if (!erases) saving.addGap(UNTOLD, isHarmless || effect.committed);
+    else if (!erases) saving.addGap(UNTOLD, isHarmless || effect.definiteOnly);
   }
 }
 
@@ -116,7 +116,7 @@ function addWrite(survey: Survey, write: EffectOf<'write'>, files: Files, scene:
     return false;
   const replaced = write.mode === 'edit' ? 'edit' : 'replace';
   if (zone === 'unresolved' || !isResolved(real)) {
-    if (!write.committed) addComputed(survey, real, { replaced, reach: 'sources' }, scene);
+    if (!write.definiteOnly) addComputed(survey, real, { replaced, reach: 'sources' }, scene);
     return true;
   }
   const isBuilt = roles.length === 0 && siblings.some((effect) => effect.kind === 'run' && effect.code === 'project');

@@ -1,6 +1,6 @@
 import type { Flags } from '../../../../core/program.ts';
 import { splitWords } from '../../../../core/text/words.ts';
-import { joinFlags, type Tool, toolModel } from '../tool.ts';
+import { joinFlags, type Tool, toolHandler } from '../tool.ts';
 import * as verbs from './verbs.ts';
 
 /** The flags and subcommands of npm, pnpm, Yarn and Bun. */
@@ -63,7 +63,7 @@ const OTHERS: Tool = {
     unknown: '--userconfig --diff',
   },
 };
-export const others = toolModel(OTHERS);
+export const others = toolHandler(OTHERS);
 export const OTHER_NAMES = new Set(
   Object.values(OTHERS.commands ?? {}).flatMap((patterns) => patterns.flatMap(firstWords)),
 );

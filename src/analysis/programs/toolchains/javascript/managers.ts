@@ -7,7 +7,7 @@ import { parseOptions } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { noteRegistries } from '../installed.ts';
-import { helpful, joinFlags, toolModel } from '../tool.ts';
+import { helpful, joinFlags, toolHandler } from '../tool.ts';
 import { BUN, FORWARDING, MANAGERS, type Manager, NPM, OTHER_NAMES, others, PNPM, YARN } from './dialects.ts';
 import * as verbs from './verbs.ts';
 
@@ -89,7 +89,7 @@ function yarn(command: Command): string | undefined {
   return manage(command, MANAGERS.yarn);
 }
 
-const bunTool = toolModel({
+const bunTool = toolHandler({
   commands: { develop: ['test|build'] },
   flags: {
     text: '-t --test-name-pattern --timeout --filter',
@@ -125,7 +125,7 @@ function runner(flags: Flags): (command: Command) => string | undefined {
 export const PACKAGE_MANAGERS: readonly Program[] = [
   {
     names: ['npm'],
-    model: helpful((command) => manage(command, MANAGERS.npm)),
+    handler: helpful((command) => manage(command, MANAGERS.npm)),
     examples: {
       allow: [
         'npm ci',
@@ -176,7 +176,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
   },
   {
     names: ['pnpm'],
-    model: helpful((command) => manage(command, MANAGERS.pnpm)),
+    handler: helpful((command) => manage(command, MANAGERS.pnpm)),
     examples: {
       allow: [
         'pnpm i --frozen-lockfile',
@@ -200,7 +200,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
   },
   {
     names: ['yarn', 'yarnpkg'],
-    model: helpful(yarn),
+    handler: helpful(yarn),
     examples: {
       allow: [
         'yarn',
@@ -223,7 +223,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
   },
   {
     names: ['bun'],
-    model: helpful(bun),
+    handler: helpful(bun),
     examples: {
       allow: [
         'bun install',
@@ -240,7 +240,7 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
   },
   {
     names: ['npx'],
-    model: helpful(runner(NPM)),
+    handler: helpful(runner(NPM)),
     examples: {
       allow: ['npx tsc --noEmit', 'npx -y @biomejs/biome check .', "npx -c 'echo hi'"],
       pass: [
@@ -255,13 +255,13 @@ export const PACKAGE_MANAGERS: readonly Program[] = [
   },
   {
     names: ['bunx'],
-    model: helpful(runner(BUN)),
+    handler: helpful(runner(BUN)),
     examples: { allow: ['bunx --bun vitest run'], pass: ['bunx cowsay'] },
   },
-  { names: ['pnpx', 'pnx'], model: helpful(runner(PNPM)), examples: { pass: ['pnpx tsc'] } },
+  { names: ['pnpx', 'pnx'], handler: helpful(runner(PNPM)), examples: { pass: ['pnpx tsc'] } },
   {
     names: ['corepack'],
-    model: helpful((command) => {
+    handler: helpful((command) => {
       const [name = '', ...args] = command.args;
       const [, manager, version] = /^(npm|npx|pnpm|pnpx|yarn)(@.*)?$/.exec(name) ?? [];
       if (version) command.emit({ kind: 'install', ecosystem: 'npm', spec: name, scope: 'once' });

@@ -7,10 +7,10 @@ import { use } from '../../../files/actions.ts';
 import { dependentTasks, followTargets } from '../../../tasks/monorepo.ts';
 import { BINARIES, inMembers, runScripts, withBinaries } from '../../../tasks/package-json.ts';
 import { isSetting, splitSetting, withSettings } from '../../../tasks/steps.ts';
-import type { Model, Program } from '../../program.ts';
+import type { Handler, Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';
-import { helpful, splitVerb, toolModel } from '../tool.ts';
+import { helpful, splitVerb, toolHandler } from '../tool.ts';
 import { runScript, runUnseenScript } from './verbs.ts';
 
 /** Programs that run a project's scripts or other commands. */
@@ -113,7 +113,7 @@ const LERNA: Flags = {
   switch: '--stream --parallel --no-bail --since --no-private --include-dependencies',
   text: '--scope --ignore --concurrency',
 };
-const otherLerna = toolModel({
+const otherLerna = toolHandler({
   commands: { read: ['ls|list|changed|diff|info'], publish: ['publish|version'] },
   operands: ['text'],
 });
@@ -156,7 +156,7 @@ function dotenv(command: Command): string | undefined {
 }
 
 /** A program that runs the command after its own flags. */
-function wrapper(flags: Flags, own: RegExp): Model {
+function wrapper(flags: Flags, own: RegExp): Handler {
   return helpful((command) => {
     const { operands } = readOptions(command, flags, { stopAtOperand: true }).options;
     return own.test(operands[0] ?? '') ? command.runsProjectCode() : runPreferring(command, BINARIES, operands);
@@ -179,12 +179,12 @@ function nodemon(command: Command): void {
 export const ORCHESTRATORS: readonly Program[] = [
   {
     names: ['npm-run-all', 'run-s', 'run-p'],
-    model: helpful(runAll),
+    handler: helpful(runAll),
     examples: { allow: ["run-p 'lint:*' test"], pass: ['run-s build deploy'] },
   },
   {
     names: ['concurrently', 'conc'],
-    model: helpful(concurrently),
+    handler: helpful(concurrently),
     examples: {
       allow: ['concurrently -n a,b npm:dev "tsc -w"'],
       deny: [
@@ -195,12 +195,12 @@ export const ORCHESTRATORS: readonly Program[] = [
   },
   {
     names: ['turbo'],
-    model: helpful(turbo),
+    handler: helpful(turbo),
     examples: { allow: ['turbo run build test --filter web'], pass: ['turbo build deploy', 'turbo login'] },
   },
   {
     names: ['nx'],
-    model: helpful(nx),
+    handler: helpful(nx),
     examples: {
       allow: ['nx test web', 'nx run-many -t lint,test'],
       pass: ['nx run web:deploy', 'nx g @nx/workspace:remove web', 'nx affected -t build deploy'],
@@ -209,12 +209,12 @@ export const ORCHESTRATORS: readonly Program[] = [
   },
   {
     names: ['lerna'],
-    model: helpful(lerna),
+    handler: helpful(lerna),
     examples: { allow: ['lerna run test'], ask: ['lerna publish'], deny: ['lerna exec -- rm -rf ~'] },
   },
   {
     names: ['cross-env', 'cross-env-shell'],
-    model: (command) => runWithSettings(command, command.args, command.program === 'cross-env-shell'),
+    handler: (command) => runWithSettings(command, command.args, command.program === 'cross-env-shell'),
     examples: {
       allow: ['cross-env CI=1 jest'],
       ask: ['cross-env LD_PRELOAD=x.so jest'],
@@ -223,7 +223,7 @@ export const ORCHESTRATORS: readonly Program[] = [
   },
   {
     names: ['dotenv', 'dotenvx', 'env-cmd'],
-    model: helpful(dotenv),
+    handler: helpful(dotenv),
     examples: {
       allow: ['dotenv -e .env.test -- jest', 'dotenvx run -- vite'],
       ask: ['dotenv list', 'dotenv -p KEY'],
@@ -232,7 +232,7 @@ export const ORCHESTRATORS: readonly Program[] = [
   },
   {
     names: ['c8', 'nyc', 'shx'],
-    model: wrapper(
+    handler: wrapper(
       {
         switch: '--all --check-coverage --100 -s --silent',
         text: '-r --reporter -x --exclude -n --include --lines --branches --functions',
@@ -243,7 +243,7 @@ export const ORCHESTRATORS: readonly Program[] = [
   },
   {
     names: ['nodemon'],
-    model: helpful(nodemon),
+    handler: helpful(nodemon),
     examples: { allow: ['nodemon -w src server.js'], deny: ["nodemon --exec 'rm -rf' ~"] },
   },
 ];

@@ -38,8 +38,8 @@ function programOf(spec: string): string {
   return PROGRAMS.get(name) ?? posix.basename(name.replace(/^@([^/]+)\/cli$/, '$1')).replace(/-cli$/, '');
 }
 
-function isAssumed({ territory, cwd }: Command, spec: string): boolean {
-  return !territory.inspectable && WELL_KNOWN.has(spec) && territory.target(cwd).zone === 'workspace';
+function isAssumed({ fileSystem, cwd }: Command, spec: string): boolean {
+  return !fileSystem.inspectable && WELL_KNOWN.has(spec) && fileSystem.target(cwd).zone === 'workspace';
 }
 
 interface Running {

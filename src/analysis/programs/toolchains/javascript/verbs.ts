@@ -124,7 +124,7 @@ export function run({ command, options, members }: Request): string | undefined 
   if (command.program === 'npm' || USUAL_SCRIPT.test(name)) return void runUnseenScript(command, name, args);
   // The others go on to look for a program of that name.
   const [first = command] = members;
-  if (name.includes('/') || command.territory.inspectable) return runPreferring(first, BINARIES, [name, ...args]);
+  if (name.includes('/') || command.fileSystem.inspectable) return runPreferring(first, BINARIES, [name, ...args]);
   return first.run([installedPath(first, BINARIES, name) ?? `${BINARIES}/${name}`, ...args]);
 }
 

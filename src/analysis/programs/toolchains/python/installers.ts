@@ -7,7 +7,7 @@ import type { Options } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { noteRegistries, runPreferring } from '../installed.ts';
-import { helpful, joinFlags, restore, splitVerb, toolModel } from '../tool.ts';
+import { helpful, joinFlags, restore, splitVerb, toolHandler } from '../tool.ts';
 
 type Scope = EffectOf<'install'>['scope'];
 
@@ -55,17 +55,17 @@ function syncProject(command: Command): void {
 
 /** A requirements file counts as the project's only if it lies in the workspace and the call has not written it. */
 export function installRequirements(command: Command, paths: readonly string[]): void {
-  const { territory } = command;
+  const { fileSystem } = command;
   for (const path of paths) {
     const text = read(command, path);
-    const { real, zone } = territory.target(command.absolute(path));
+    const { real, zone } = fileSystem.target(command.absolute(path));
     const isRemote = path.includes('://');
-    if (isRemote || isStandardInput(path) || (isPipe(path) && territory.files.draft(real))) {
+    if (isRemote || isStandardInput(path) || (isPipe(path) && fileSystem.files.draft(real))) {
       installAll(command, isRemote ? [path] : (text.match(/^[^#\s].*/gm) ?? []), 'project');
       continue;
     }
     restore(command, 'pypi', path);
-    if (zone !== 'workspace' || territory.files.draft(real)) command.unknown(`the packages in ${path}`);
+    if (zone !== 'workspace' || fileSystem.files.draft(real)) command.unknown(`the packages in ${path}`);
     command.in(path).runsProjectCode();
   }
 }
@@ -77,7 +77,7 @@ function reading(caller: Command, flags: Flags, args: readonly string[], stopAtO
   return [command, options];
 }
 
-const otherPip = toolModel({
+const otherPip = toolHandler({
   commands: {
     read: ['list|show|freeze|check|inspect|help|index|search|tree|debug', 'cache dir|info|list'],
     develop: ['compile'],
@@ -141,7 +141,7 @@ function runOnce(caller: Command, flags: Flags, args: readonly string[]): string
   return command.run([spec.replace(/[@=<>~![].*/s, ''), ...rest]);
 }
 
-const otherUv = toolModel({
+const otherUv = toolHandler({
   commands: {
     read: ['help|tree', 'python|tool|cache|self list|find|dir|version', 'version $'],
     develop: ['venv|init|build|remove|export|version|format', 'python pin'],
@@ -185,7 +185,7 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
   {
     names: ['pip'],
     versioned: true,
-    model: helpful((command) => pip(command, PIP, command.args)),
+    handler: helpful((command) => pip(command, PIP, command.args)),
     examples: {
       allow: [
         'pip install -r requirements.txt',
@@ -209,7 +209,7 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
   },
   {
     names: ['uv'],
-    model: helpful(uv),
+    handler: helpful(uv),
     examples: {
       allow: [
         'uv sync --all-extras',
@@ -233,19 +233,19 @@ export const PYTHON_INSTALLERS: readonly Program[] = [
   },
   {
     names: ['pip-sync'],
-    model: helpful((command) =>
+    handler: helpful((command) =>
       pip(command, PIP, ['sync', ...(command.args.length > 0 ? command.args : ['requirements.txt'])]),
     ),
     examples: { allow: ['pip-sync', 'pip-sync dev.txt'], pass: ['pip-sync /tmp/r.txt'] },
   },
   {
     names: ['uvx'],
-    model: helpful((command) => runOnce(command, UV_FLAGS, command.args)),
+    handler: helpful((command) => runOnce(command, UV_FLAGS, command.args)),
     examples: { pass: ['uvx ruff@0.5 check'], deny: ['uvx --from x rm -rf ~'] },
   },
   {
     names: ['pipx'],
-    model: helpful(pipx),
+    handler: helpful(pipx),
     examples: { allow: ['pipx list'], pass: ['pipx install black', 'pipx run cowsay'] },
   },
 ];

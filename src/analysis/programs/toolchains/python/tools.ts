@@ -4,8 +4,8 @@ import { parseOptions } from '../../options.ts';
 import type { Program } from '../../program.ts';
 import { readOptions } from '../../values.ts';
 import { runPreferring } from '../installed.ts';
-import { type Manager, managerModel } from '../packaged.ts';
-import { helpful, noteAddresses, splitVerb, tool, toolModel } from '../tool.ts';
+import { type Manager, managerHandler } from '../packaged.ts';
+import { helpful, noteAddresses, splitVerb, tool, toolHandler } from '../tool.ts';
 import { installRequirements, PYTHON_BINARIES } from './installers.ts';
 
 const REQUIREMENTS: Flags = { text: '-r --requirements' };
@@ -41,7 +41,7 @@ const COVERAGE_RUN: Flags = {
   write: '--data-file',
   code: '--rcfile',
 };
-const coverageReport = toolModel({
+const coverageReport = toolHandler({
   commands: { develop: ['report|html|xml|json|lcov|combine|erase|annotate|debug'] },
   outputs: '-o -d --directory --data-file',
 });
@@ -53,7 +53,7 @@ function coverage(command: Command): string {
   return command.run(['python', ...(options.has('-m') ? ['-m'] : []), ...options.operands]);
 }
 
-const django = toolModel({
+const django = toolHandler({
   commands: {
     develop: [
       'test|check|makemigrations|showmigrations|sqlmigrate|runserver|collectstatic|makemessages|compilemessages|startapp|help|version',
@@ -81,7 +81,7 @@ function djangoAdmin(command: Command): string {
 export const PYTHON_TOOLS: readonly Program[] = [
   {
     names: ['poetry', 'pipenv', 'pdm', 'hatch', 'rye', 'flit'],
-    model: managerModel(PROJECT_MANAGER),
+    handler: managerHandler(PROJECT_MANAGER),
     examples: {
       allow: ['poetry install --no-root --with dev', 'poetry run pytest -q', 'pipenv sync', 'hatch build', 'pdm list'],
       pass: [
@@ -97,7 +97,7 @@ export const PYTHON_TOOLS: readonly Program[] = [
   },
   {
     names: ['conda', 'mamba', 'micromamba'],
-    model: managerModel({
+    handler: managerHandler({
       ecosystem: 'other',
       installs: 'install create update',
       runs: 'run',
@@ -178,7 +178,7 @@ export const PYTHON_TOOLS: readonly Program[] = [
   ),
   {
     names: ['coverage'],
-    model: helpful(coverage),
+    handler: helpful(coverage),
     examples: { allow: ['coverage run -m pytest', 'coverage report -m'], ask: ['coverage xml -o /etc/x'] },
   },
   tool(
@@ -258,7 +258,7 @@ export const PYTHON_TOOLS: readonly Program[] = [
   ),
   {
     names: ['django-admin', 'manage.py'],
-    model: helpful(djangoAdmin),
+    handler: helpful(djangoAdmin),
     examples: {
       allow: ['python manage.py test', 'django-admin runserver 8000'],
       pass: ['./manage.py migrate', 'django-admin shell'],

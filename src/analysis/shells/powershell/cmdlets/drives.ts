@@ -18,7 +18,7 @@ const REGISTRY = /^(?:HK[A-Z]{1,2}:|(?:[\w.]+\\)?Registry::)/i;
 export const OTHER_DRIVE = /^(?:\w{2,}:|[\w.\\]+::)/;
 
 export function withHome(command: Command, word: string): string {
-  return expandHome(word, command.territory.home, { backslash: true });
+  return expandHome(word, command.fileSystem.home, { backslash: true });
 }
 
 /** A file's path in the gate's form. */
@@ -51,7 +51,7 @@ function onOtherDrive(call: Bound, use: Use, path: string): Value | undefined {
 
 export function file(command: Command, path: string): Item {
   const absolute = posix.normalize(command.absolute(path));
-  const mayBeAbsent = absolute !== command.cwd && command.territory.files.entry(absolute) === undefined;
+  const mayBeAbsent = absolute !== command.cwd && command.fileSystem.files.entry(absolute) === undefined;
   return { kind: 'file', path: command.absolute(path), mayBeAbsent };
 }
 

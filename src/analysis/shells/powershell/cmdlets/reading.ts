@@ -21,7 +21,7 @@ function children(call: Bound): Value {
   const { command } = call;
   return eachFile(call, 'read', pathsOrHere(call), (path) => {
     list(command, path);
-    const { files } = command.territory;
+    const { files } = command.fileSystem;
     const absolute = command.absolute(path);
     const mayBeFile =
       !isPattern(path) &&
