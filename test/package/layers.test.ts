@@ -27,6 +27,6 @@ test('no file imports from a later folder, not even a type', () => {
       target: posix.join(posix.dirname(file), path),
     })),
   );
-  expect(imports).toContainEqual({ file: 'gate.ts', target: 'gate/decide.ts' });
+  expect(imports).toContainEqual({ file: 'gate/gate.ts', target: 'gate/decide.ts' });
   expect(imports.filter(({ file, target }) => rankOf(target) > rankOf(file))).toEqual([]);
 });

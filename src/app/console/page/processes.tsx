@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { counted } from '../../../core/text/counts.ts';
 import type { Halt } from '../../../gate/recovery/halt.ts';
-import type { Sighting } from '../../../gate/recovery/sightings.ts';
 import { describeConnection } from '../../../platform/processes/process.ts';
+import type { Sighting } from '../../../state/recovery/history.ts';
 import type { Processes } from '../replies.ts';
 import { type Action, request, useAction, useReading } from './client.ts';
 import { moment, projectName } from './format.ts';
