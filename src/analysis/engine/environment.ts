@@ -22,6 +22,8 @@ const TOOL_FOLDERS =
 /** These load code into a program that would otherwise run only its own. */
 const INJECTING =
   /^(?:LD_(?:PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|PS4|PROMPT_COMMAND|PYTHONSTARTUP|PYTHONINSPECT|PERL5OPT|PERL5DB|RUBYOPT|GCONV_PATH|GIT_EXEC_PATH|GIT_CONFIG_(?:PARAMETERS|KEY_\d+)|DOTNET_STARTUP_HOOKS|TAR_OPTIONS|ZIPOPT)$/;
+/** What containers and CI jobs commonly set through `GIT_CONFIG_KEY_n`. None of it runs a command. */
+const PLAIN_GIT_SETTING = /^(?:safe\.directory|user\.(?:name|email)|init\.defaultBranch|(?:color|advice)\.\w+)$/i;
 /** These hold a command that a program runs. */
 const COMMANDS =
   /^(?:(?:GIT_|GH_|MAN|AWS_|SYSTEMD_|BAT_|PSQL_)?PAGER|(?:GIT_(?:SEQUENCE_)?|GH_|SUDO_|KUBE_)?EDITOR|VISUAL|(?:GH_)?BROWSER|(?:GIT|SSH|SUDO)_ASKPASS|GIT_SSH(?:_COMMAND)?|GIT_(?:EXTERNAL_DIFF|PROXY_COMMAND)|LESS(?:OPEN|CLOSE)|RSYNC_(?:RSH|CONNECT_PROG)|RUSTC(?:_WORKSPACE)?(?:_WRAPPER)?|CARGO_\w+_(?:RUNNER|LINKER|WRAPPER)|KUBECTL_EXTERNAL_DIFF|FZF_DEFAULT_COMMAND|NPM_CONFIG_SCRIPT_SHELL|GOCACHEPROG|CC|CXX|SHELL)$/;
@@ -123,6 +125,8 @@ export function noteSetting(command: Command, name: string, value: string): void
     for (const folder of value.split(':')) noteSearchFolder(command, name, folder);
   } else if (COMMANDS.test(upper) && !isHarmlessCommand(value)) {
     if (isResolved(value)) command.shell(value.replace(/^\|+-?/, ''));
+    command.unknown(what);
+  } else if (name.startsWith('GIT_CONFIG_KEY_') && PLAIN_GIT_SETTING.test(value)) {
     command.unknown(what);
   } else if (value !== '' && (INJECTING.test(name) || (FLAG_LISTS.test(name) && LOADING_FLAG.test(value)))) {
     command.emit({ kind: 'run', code: 'injected', what });

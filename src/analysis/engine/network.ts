@@ -20,6 +20,8 @@ interface Request {
 }
 
 const AUTHORITY = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i;
+/** A URL such as `http://localhost:$PORT/api`. */
+const OPEN_PORT = new RegExp(`^((?:https?://)?([\\w.]+):)${UNKNOWN}(/.*)?$`, 's');
 const WEB_PORTS = new Map(Object.entries({ http: '80', https: '443' }));
 const FETCHING = /^(?:GET|HEAD)$/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
@@ -37,12 +39,11 @@ export function hostOf(url: string): string {
 }
 
 /** Reports an HTTP request, and returns its response. */
-export function request(
-  command: Command,
-  { url, method: named = 'GET', hasBody = false, data = [], uploads = false }: Request,
-): string {
-  const local = fileIn(url);
+export function request(command: Command, given: Request): string {
+  const { method: named = 'GET', hasBody = false, data = [], uploads = false } = given;
+  const local = fileIn(given.url);
   if (local !== undefined) return read(command, local);
+  const url = withLocalPort(command, given.url);
   const isWeb = /^https?$/i.test(AUTHORITY.exec(url)?.[1] ?? 'http');
   const method = hasBody && FETCHING.test(named) ? 'POST' : named;
   const direction = !isWeb ? 'connect' : FETCHING.test(method) ? 'fetch' : 'send';
@@ -68,6 +69,14 @@ export function request(
   if (action) command.emit({ kind: 'service', action, service: 'HTTP', what: `${method} ${url}`, host: server });
   if (changesMethod && !isOwn) command.unknown('a header that changes the method');
   return METADATA.test(server) && /credentials|token/i.test(url) ? SECRET : FETCHED;
+}
+
+/** A port of `1@example.com` would lead elsewhere. That is reason not to allow a request, and none to stop it. */
+function withLocalPort(command: Command, url: string): string {
+  const [, upToPort = '', host = '', rest = ''] = OPEN_PORT.exec(url) ?? [];
+  if (!isLoopback(host)) return url;
+  command.unknown(`the port on ${host}`);
+  return upToPort + TOKEN + rest;
 }
 
 function fileIn(url: string): string | undefined {

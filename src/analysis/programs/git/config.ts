@@ -30,6 +30,9 @@ const COMMANDS = keys(`
   remote.*.(?:uploadpack|receivepack) uploadpack.packObjectsHook trailer.*.(?:cmd|command) tar.*.command imap.tunnel
   sendemail.(?:*.)?(?:sendmailCmd|toCmd|ccCmd|headerCmd) gc.recentObjectsHook`);
 
+/** A credential helper by its name, or a forge's own, which answers only for that forge's hosts. */
+const INSTALLED_HELPER = /^(?:[\w-]+(?: --[\w= ]+)?|!(?:gh|glab) auth git-credential)$/;
+
 const SECRETS = /extraheader|token|password|secret|smtppass/i;
 
 /** Follows the command that a setting holds. Returns what kind of setting it is. */
@@ -39,7 +42,7 @@ function follow(command: Command, key: string, value: string): 'plain' | 'runs' 
   const isShellAlias = /^(?:alias\..*|submodule\..*\.update)$/i.test(key) && value.startsWith('!');
   if (!isShellAlias && !COMMANDS.test(key)) return 'other';
   if (isHarmlessCommand(value)) return 'plain';
-  if (/helper$/i.test(key) && /^[\w-]+(?: --[\w= ]+)?$/.test(value)) return 'other';
+  if (/helper$/i.test(key) && INSTALLED_HELPER.test(value)) return 'other';
   command.shell(value.replace(/^!/, ''));
   return 'runs';
 }
