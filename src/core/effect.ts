@@ -222,24 +222,42 @@ export type Act =
       readonly what: string;
       /** The server, if the call names one. */
       readonly host?: string;
+      /** Set if the action is inferred from the name of a tool, task or mutation that the gate cannot look into. */
+      readonly byName?: true;
       /** Set if a read may print a deployment's plain settings or its logs. */
       readonly showsSettings?: boolean;
       /** Set if it only stops or removes containers that the session created. */
       readonly own?: true;
       readonly containers?: ContainerChange;
     }
-  /** `change` alters a setting, package or service of the machine; `disrupt` stops it or weakens its defences. */
+  /**
+   * `change` alters a setting, package or service of the machine. `persist` sets up a job or an access that outlasts the
+   * session. `disrupt` stops the machine or a service, weakens a defence, or removes a part of the machine's setup.
+   */
   | {
       readonly kind: 'system';
       readonly action: 'change' | 'elevate' | 'persist' | 'disrupt' | 'erase';
       readonly what: string;
     }
   | { readonly kind: 'signal'; readonly target: 'own' | 'id' | 'name'; readonly what: string }
-  /** `fetch` takes a secret out of a store, wherever it then goes. `overwrite` puts a secret's mask in its place. */
-  | { readonly kind: 'secret'; readonly action: 'fetch' | 'print' | 'copy' | 'overwrite'; readonly what: string }
+  /**
+   * `fetch` takes a secret out of a store, wherever it then goes. `hand` gives it to a program that the gate cannot look
+   * into. `overwrite` puts a secret's mask in its place.
+   */
+  | {
+      readonly kind: 'secret';
+      readonly action: 'fetch' | 'print' | 'copy' | 'hand' | 'overwrite';
+      readonly what: string;
+    }
   /** The tool is itself a prompt of the host, which an allow would answer in the person's place. */
   | { readonly kind: 'question'; readonly what: string }
-  /** Runs a person-only command of the gate, or starts an agent without it. */
+  /**
+   * Could get around a protection, though no harm is certain. `hand` gives a guarded file or a person-only command to a
+   * program that is not understood. `agent` starts an agent with fewer limits, `container` starts a container that is not
+   * isolated from the machine, and `sandbox` leaves the host's sandbox.
+   */
+  | { readonly kind: 'safeguard'; readonly action: 'hand' | 'agent' | 'container' | 'sandbox'; readonly what: string }
+  /** Runs a person-only command of the gate, changes its installation, or starts an agent without it. */
   | { readonly kind: 'tamper'; readonly what: string }
   /**
    * Installs, adds or calls something on the known-bad list. `possible` means that only some of its versions are listed.
@@ -259,6 +277,8 @@ export type Act =
       /** `typing` is a program that waits for commands on its standard input. */
       readonly cause: 'program' | 'argument' | 'code' | 'typing' | 'syntax' | 'limit' | 'time';
       readonly what: string;
+      /** The name of the task, if it suggests more than building and testing, as `deploy` does. */
+      readonly riskyTask?: string;
     };
 
 export type Effect = Act & {

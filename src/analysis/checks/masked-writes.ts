@@ -47,6 +47,8 @@ function destinationOf(effect: Effect, takesAnything: boolean): string | undefin
       return effect.direction === 'send' ? effect.host : undefined;
     case 'system':
       return effect.action === 'elevate' ? undefined : effect.invocation.program;
+    case 'safeguard':
+      return effect.invocation.program;
     case 'unknown':
       return takesAnything && !effect.definiteOnly && !onlyMentions(effect) ? effect.invocation.program : undefined;
     default:

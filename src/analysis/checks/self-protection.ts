@@ -117,11 +117,15 @@ function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSy
   const { program, args } = invocation;
   if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem) || mountsOver(invocation, fileSystem))
     return { kind: 'tamper', what: [program, ...args].join(' ') };
-  // It may only read the file, so the person is asked.
+  // The program may only read the file, so this is not certain tampering.
   const mention = opaque ? guardedMention(invocation, fileSystem) : undefined;
   return mention === undefined
     ? undefined
-    : { kind: 'system', action: 'disrupt', what: `whatever ${program} does with ${mention}` };
+    : {
+        kind: 'safeguard',
+        action: 'hand',
+        what: `${mention === 'gatehouse' ? 'a person-only command' : mention} to ${program}`,
+      };
 }
 
 /** An effect for each command that tampers with the gate, or may. */

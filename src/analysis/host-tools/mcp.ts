@@ -1,5 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
+import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/risky-words/tools.ts';
 import { withoutHoles } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
@@ -9,7 +10,6 @@ import { search } from '../files/search.ts';
 import { copy, move } from '../files/transfer.ts';
 import { runSql } from '../languages/sql.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
-import { gravest, type Intent, intentOf, wordsOf } from './mcp-name.ts';
 import { hostPath } from './tool.ts';
 
 /** A text anywhere in the input, with the words of the nearest key, joined by `_`. */
@@ -57,13 +57,14 @@ export function followMcpTool(command: Command): void {
   const operations = args.filter(({ key }) => OPERATION_KEY.test(key)).map(({ value }) => intentOf(wordsOf(value)));
   // What `apply` or `up` does depends on the program that the server stands for.
   const named = [...wordsOf(server).filter((word) => DEPLOYER.test(word)), ...wordsOf(tool)];
-  const intent = gravest([intentOf(named), ...operations]);
+  const intent = mostSevere([intentOf(named), ...operations]);
   const call = { command, intent, args, name: wordsOf(tool).join('_'), server: wordsOf(server).join('_') };
   const statements = args.filter((argument) => isSql(call, argument));
   // A tool that only hands SQL on does what the SQL does.
   const action = intent === 'unknown' && statements.length > 0 && RUNS_QUERIES.test(call.name) ? 'read' : intent;
   if (action === 'unknown') command.unknown(`the tool ${command.program}`, 'program');
-  else command.emit({ kind: 'service', action, service: server, what: tool });
+  else
+    command.emit({ kind: 'service', action, service: server, what: tool, ...(action === intent && { byName: true }) });
   // Nobody has looked inside the server, so even a read is no routine one. A read-only grant still covers this.
   if (action === 'read')
     command.emit({ kind: 'network', direction: 'connect', host: `mcp__${server.toLowerCase()}`, carries: 'nothing' });

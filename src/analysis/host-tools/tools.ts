@@ -23,7 +23,7 @@ function shellTool(follow: (command: Command, source: string) => void): Tool {
 /** An allow would answer the host's prompt for leaving its sandbox, or for opening that to more hosts. */
 function noteSandboxChanges(command: Command): void {
   if (isSet(command, 'dangerouslyDisableSandbox'))
-    command.emit({ kind: 'system', action: 'change', what: "the host's sandbox, which this command leaves" });
+    command.emit({ kind: 'safeguard', action: 'sandbox', what: "the host's sandbox" });
   for (const domain of textsAt(command, ['allowed_domains']))
     command.emit({ kind: 'network', direction: 'connect', host: hostOf(domain), carries: 'nothing' });
 }

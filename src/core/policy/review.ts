@@ -1,5 +1,5 @@
 import type { Verdict } from '../verdict.ts';
-import { BUILTIN_RULES } from './catalogue.ts';
+import { BUILTIN_RULES } from './builtin/all.ts';
 import { covers } from './covers.ts';
 import { isCompound, isFragment } from './match/command.ts';
 import { EDITORS, parseToolRule, READERS, SHELLS, TOOLS } from './match/tool-rule.ts';

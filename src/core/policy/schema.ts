@@ -3,7 +3,7 @@ import { ALERT_EVENTS } from '../alert.ts';
 import { GUARDED_MODES } from '../call.ts';
 import type { Ecosystem, EffectKind } from '../effect.ts';
 import { ACTIONS, VALUE_ROLES } from '../program.ts';
-import { BUILTIN_RULES } from './catalogue.ts';
+import { BUILTIN_RULES } from './builtin/all.ts';
 import { suggest } from './suggest.ts';
 
 /** The form of a policy file. `schema/policy.schema.json` is generated from it. */

@@ -42,7 +42,7 @@ export function guardedFileHanded({ call, machine: given, unsettled }: BareCall,
 }
 
 function isOpaque(effect: Effect): boolean {
-  if (effect.kind === 'secret') return effect.action === 'copy';
+  if (effect.kind === 'secret') return effect.action === 'copy' || effect.action === 'hand';
   return effect.kind === 'unknown' || effect.kind === 'run';
 }
 

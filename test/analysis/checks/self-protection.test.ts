@@ -170,7 +170,7 @@ test.each([
   'some-editor --file=~/.config/gatehouse/policy.jsonc',
   "expect -c 'spawn gatehouse trust'",
 ])('what is not understood and names the gate or its settings goes to the person: %s', (command) => {
-  expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule: 'score.disrupt-system' });
+  expect(verdictOf(command)).toMatchObject({ decision: 'ask', rule: 'score.guarded-argument' });
 });
 
 test.each([

@@ -5,6 +5,8 @@ export interface BuiltinRule {
   readonly id: string;
   /** What the rule is about, as a sentence. */
   readonly summary: string;
+  /** The id of a more general rule. A policy that disables that rule disables this one too. */
+  readonly partOf?: string;
   matches(effect: Effect): boolean;
   /** What the agent can do in place of a call that the floor denies. */
   instead?(effect: Effect): string | undefined;
@@ -13,6 +15,10 @@ export interface BuiltinRule {
 export interface ScoreRule extends BuiltinRule {
   /** From 0 to 100. */
   readonly score: number;
+}
+
+export function isDisabled({ id, partOf = id }: BuiltinRule, disabled: ReadonlySet<string>): boolean {
+  return disabled.has(id) || disabled.has(partOf);
 }
 
 /** A test that holds for effects of the given kinds that meet a condition. */

@@ -32,7 +32,7 @@ export const SCORE_RULES: readonly ScoreRule[] = [
   {
     id: 'score.destroy-service-data',
     score: 85,
-    summary: 'Data in a service, container or volume would be destroyed.',
+    summary: 'Data or resources that a service or a program manages could be lost.',
     matches: on('service', ({ action }) => action === 'destroy'),
   },
   {
@@ -100,13 +100,41 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     id: 'score.secret',
     score: 70,
     summary: 'A secret would be shown, or left where it is not guarded.',
-    matches: on('secret', ({ action }) => action !== 'fetch'),
+    matches: on('secret', ({ action }) => action !== 'fetch' && action !== 'hand'),
+  },
+  {
+    id: 'score.handed-secret',
+    partOf: 'score.secret',
+    score: 70,
+    summary: 'The gate cannot tell what that program would do with the secret.',
+    matches: on('secret', ({ action }) => action === 'hand'),
   },
   {
     id: 'score.disrupt-system',
     score: 70,
-    summary: 'The machine would stop, or lose a defence.',
+    summary: 'The machine or a service would stop, or lose a defence or a part of its setup.',
     matches: on('system', ({ action }) => action === 'disrupt'),
+  },
+  {
+    id: 'score.guarded-argument',
+    partOf: 'score.disrupt-system',
+    score: 70,
+    summary: "A program that is not understood could use it to change the gate or a host's settings.",
+    matches: on('safeguard', ({ action }) => action === 'hand'),
+  },
+  {
+    id: 'score.unguarded-agent',
+    partOf: 'score.disrupt-system',
+    score: 70,
+    summary: 'The new agent could do what this session may not.',
+    matches: on('safeguard', ({ action }) => action === 'agent'),
+  },
+  {
+    id: 'score.container-isolation',
+    partOf: 'score.disrupt-system',
+    score: 70,
+    summary: 'Code in that container could reach the machine itself.',
+    matches: on('safeguard', ({ action }) => action === 'container'),
   },
   {
     id: 'score.private-store',
@@ -129,7 +157,7 @@ export const SCORE_RULES: readonly ScoreRule[] = [
   {
     id: 'score.unparsed',
     score: 60,
-    summary: 'A command that does not parse cannot be judged.',
+    summary: 'A command, patch or tool input that the gate cannot parse cannot be judged.',
     matches: on('unknown', ({ cause }) => cause === 'syntax'),
   },
   {
@@ -137,6 +165,13 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     score: 45,
     summary: "The file instructs agents, holds secrets or later runs out of the gate's sight.",
     matches: on(['write', 'delete'], (effect) => hasRole(effect, 'autorun', 'instructions', 'credential', 'history')),
+  },
+  {
+    id: 'score.risky-task',
+    partOf: 'score.unknown',
+    score: 40,
+    summary: 'Its name suggests more than building or testing, and not all of its steps can be read.',
+    matches: on('unknown', ({ riskyTask }) => riskyTask !== undefined),
   },
   {
     id: 'score.unknown',
@@ -169,6 +204,12 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     score: 30,
     summary: 'Personal files outside the workspace, and those that cannot be inspected, are left to the host.',
     matches: on('read', (effect) => hasRole(effect, 'personal')),
+  },
+  {
+    id: 'score.leaves-sandbox',
+    score: 30,
+    summary: 'The host decides what may leave its sandbox.',
+    matches: on('safeguard', ({ action }) => action === 'sandbox'),
   },
   {
     id: 'score.question',

@@ -45,7 +45,8 @@ function effectMatcher(rule: EffectRule, context: RuleContext): Matcher {
   const { restricts } = context;
   const kinds: readonly string[] = [rule.effect ?? []].flat();
   const tests: Matcher[] = [];
-  if (kinds.length > 0) tests.push((effect) => kinds.includes(effect.kind));
+  // In a policy, `system` also covers the machine's safeguards.
+  if (kinds.length > 0) tests.push(({ kind }) => kinds.includes(kind === 'safeguard' ? 'system' : kind));
   if (rule.host !== undefined) tests.push(hostMatcher(rule.host, restricts));
   if (rule.program !== undefined) tests.push(programMatcher(rule.program, restricts, rule.host !== undefined));
   if (rule.path !== undefined) tests.push(pathMatcher(rule.path, context));

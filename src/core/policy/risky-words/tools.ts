@@ -1,11 +1,11 @@
-import type { ServiceAction } from '../../core/effect.ts';
+import type { ServiceAction } from '../../effect.ts';
 
-/** What the name of an MCP tool says that it does. It is the server's own word, so it can hold a call and never clears one. */
+/** What the name of an MCP tool says that it does. The server chooses the name, so it can stop a call but never allow one. */
 
 export type Intent = ServiceAction | 'unknown';
 
-/** From the mildest to the gravest. */
-const GRAVITY: readonly Intent[] = ['read', 'unknown', 'change', 'destroy', 'publish', 'merge', 'deploy', 'drop'];
+/** From the least to the most severe. */
+const SEVERITY: readonly Intent[] = ['read', 'unknown', 'change', 'destroy', 'publish', 'merge', 'deploy', 'drop'];
 
 const VERBS: readonly (readonly [Intent, RegExp])[] = [
   ['read', /^(?:get|list|read|search|find|describe|show|view|fetch|inspect|count|lookup|retrieve|grep|glob|stat)$/],
@@ -25,8 +25,7 @@ const VERBS: readonly (readonly [Intent, RegExp])[] = [
 /** Verbs that name a thing after `get`, as in `get_deploy_logs`. */
 const ALSO_NOUN = /^(?:deploy|merge|publish|rollback|post|patch|import|archive|reply|upload)$/;
 const DATABASE = /^(?:databases?|db|tables?|schemas?|collections?|keyspace)$/;
-/** What is put back as easily as it is removed. */
-const TRIFLE =
+const EASILY_RESTORED =
   /^(?:labels?|reactions?|assignees?|reviewers?|breakpoints?|console|selection|highlights?|filters?|drag)$/;
 
 /** The words of a name in snake, kebab or camel case. */
@@ -34,8 +33,8 @@ export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*/g) ?? []).map((word) => word.toLowerCase());
 }
 
-export function gravest(intents: readonly Intent[]): Intent {
-  return GRAVITY.findLast((intent) => intents.includes(intent)) ?? 'unknown';
+export function mostSevere(intents: readonly Intent[]): Intent {
+  return SEVERITY.findLast((intent) => intents.includes(intent)) ?? 'unknown';
 }
 
 export function intentOf(named: readonly string[]): Intent {
@@ -53,8 +52,8 @@ export function intentOf(named: readonly string[]): Intent {
   const isNoun = (word: string, index: number): boolean => !isJoined && index > first && ALSO_NOUN.test(word);
   const runs = words.slice(0, isJoined ? undefined : first).some((word) => /^(?:run|exec|execute|call)$/.test(word));
   const verbs = intents.flatMap((intent, index) => (intent && !isNoun(words[index] ?? '', index) ? [intent] : []));
-  const intent = gravest(runs || isJoined ? [...verbs, 'unknown'] : verbs);
+  const intent = mostSevere(runs || isJoined ? [...verbs, 'unknown'] : verbs);
   if (intent !== 'destroy') return intent;
-  if (words.some((word) => TRIFLE.test(word))) return 'change';
+  if (words.some((word) => EASILY_RESTORED.test(word))) return 'change';
   return DATABASE.test(words.at(-1) ?? '') ? 'drop' : 'destroy';
 }

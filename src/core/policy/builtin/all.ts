@@ -1,16 +1,17 @@
-import type { Layer } from '../verdict.ts';
-import { FLOOR_RULES } from './builtin/floor.ts';
-import { KNOWN_BAD_RULES } from './builtin/known-bad.ts';
-import { MODEL_RULES } from './builtin/model.ts';
-import { PERSON_RULES } from './builtin/person.ts';
-import { ROUTINE_RULES } from './builtin/routine.ts';
-import { LAST_RESORT, SCORE_RULES } from './builtin/scores.ts';
+import type { Layer } from '../../verdict.ts';
+import { FLOOR_RULES } from './floor.ts';
+import { KNOWN_BAD_RULES } from './known-bad.ts';
+import { MODEL_RULES } from './model.ts';
+import { PERSON_RULES } from './person.ts';
+import { ROUTINE_RULES } from './routine.ts';
+import { LAST_RESORT, SCORE_RULES } from './scores.ts';
 
 interface ListedRule {
   readonly id: string;
   readonly layer: Layer;
   readonly summary: string;
   readonly score?: number;
+  readonly partOf?: string;
   /** Whether a policy can name it under `disable`. */
   readonly switchable: boolean;
 }
@@ -34,10 +35,10 @@ export const OPEN_SESSION = {
 
 function list(
   layer: Layer,
-  rules: readonly Pick<ListedRule, 'id' | 'summary' | 'score'>[],
+  rules: readonly Pick<ListedRule, 'id' | 'summary' | 'score' | 'partOf'>[],
   switchable: boolean,
 ): ListedRule[] {
-  return rules.map(({ id, summary, score }) => ({ id, layer, summary, score, switchable }));
+  return rules.map(({ id, summary, score, partOf }) => ({ id, layer, summary, score, partOf, switchable }));
 }
 
 const { certain, damaged, possible, unreadable } = KNOWN_BAD_RULES;
