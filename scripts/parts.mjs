@@ -11,13 +11,13 @@ const PARTS = {
   'src/analysis/programs/(?:files/|text/|facts|find|launchers|parallel|shells|wrappers|xargs)': 'programs-common',
   'src/analysis/(processes|servers)/': 'analysis-$1',
   'src/analysis/programs/(?:http-clients|sockets)': 'programs-network',
-  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|tool\\.)|src/analysis/tasks/(?:tests|unseen)':
+  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|tool\\.)|src/analysis/tasks/(?:tests|unseen)|src/core/policy/risky-words/tasks':
     'programs-tooling',
   'src/analysis/programs/toolchains/(javascript|python)/': 'programs-$1',
   'src/analysis/programs/toolchains/task-runners': 'tasks',
   'src/analysis/(shells/(?:cmd|powershell)|languages|programs/\\w+|tasks|windows)/': '$1',
   'src/analysis/files/(?:inspector|file-kinds|token-text)': 'inspector',
-  'src/analysis/(?:files/transfer|formats/graphql|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)':
+  'src/analysis/(?:files/transfer|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)|src/core/policy/risky-words/':
     'analysis-rare',
   'node_modules/unbash/dist/ansi-c|src/(?:gate/classifier/probe|platform/(?:archives|changes|ignore-rules|overlooked)|core/policy/builtin/known-hosts)':
     'analysis-rare',

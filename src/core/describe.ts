@@ -26,15 +26,22 @@ const CARGO = {
   file: ', with local files',
   secret: ', with a secret',
 };
-const SECRETS = { fetch: 'fetches', print: 'prints', copy: 'copies', overwrite: 'writes the mask of a secret to' };
+const SECRETS = {
+  fetch: 'fetches',
+  print: 'prints',
+  copy: 'copies',
+  hand: 'hands',
+  overwrite: 'writes the mask of a secret to',
+};
 const PUSHES = { update: 'pushes to', force: 'force-pushes to', delete: 'deletes' };
 const SYSTEM = {
   change: 'changes the system',
   elevate: 'acts as another user',
-  persist: 'sets something up to run later',
-  disrupt: 'stops or weakens the system',
+  persist: 'sets up something that lasts',
+  disrupt: 'stops, weakens or removes a part of the system',
   erase: 'erases a disk',
 };
+const SAFEGUARDS = { hand: 'hands', agent: 'starts the agent', container: 'starts', sandbox: 'leaves' };
 const LOSSES: Record<Loss, string> = {
   nothing: '',
   own: ', which the session made',
@@ -97,7 +104,7 @@ function describeAct(act: Act): string {
     case 'push':
       return `${PUSHES[act.mode]} ${act.branch} on ${act.remote}`;
     case 'service':
-      return `${SERVICES[act.action]} ${act.service}: ${act.what}`;
+      return `${SERVICES[act.action]} ${act.service}: ${act.what}${act.byName ? ' (going by its name)' : ''}`;
     case 'system':
       return `${SYSTEM[act.action]}: ${act.what}`;
     case 'signal':
@@ -106,6 +113,8 @@ function describeAct(act: Act): string {
       return `${SECRETS[act.action]} ${act.what}`;
     case 'question':
       return `asks the person ${act.what}`;
+    case 'safeguard':
+      return `${SAFEGUARDS[act.action]} ${act.what}`;
     case 'tamper':
       return `runs ${act.what}`;
     case 'known-bad':

@@ -1,8 +1,8 @@
 import { isLoopback } from '../../core/address.ts';
 import type { EffectOf, ServiceAction } from '../../core/effect.ts';
+import { mutationAction } from '../../core/policy/risky-words/mutations.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import { read } from '../files/actions.ts';
-import { gravestMutation } from '../formats/graphql.ts';
 import { hostBehind, isOwnServer } from '../servers/loopback.ts';
 import type { Command } from './command.ts';
 import { portOf } from './running.ts';
@@ -87,7 +87,7 @@ function consequenceOf({ url, method = '', data = [] }: Request, host: string): 
   if (MERGE.test(url)) return 'merge';
   if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;
   if (/^DELETE$/i.test(method) || /\/_delete_by_query\b/.test(url)) return 'destroy';
-  return gravestMutation(data.filter((text) => /\bmutation\b/.test(text)).join(' '));
+  return mutationAction(data.filter((text) => /\bmutation\b/.test(text)).join(' '));
 }
 
 /** What some outgoing texts carry besides what stands in the call. */

@@ -1,7 +1,7 @@
+import { isRiskyName } from '../../core/policy/risky-words/tasks.ts';
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import { mayAimElsewhere, mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
-import { soundsGrave } from '../tasks/unseen.ts';
 import { flatten, memberOf, partsOf, textsOf } from './access.ts';
 import { maySelect } from './arguments.ts';
 import { Call } from './call.ts';
@@ -83,7 +83,7 @@ function invokeUnread(run: Run, { subject: member = '' }: Api, args: Arguments):
   if (hole !== UNKNOWN) run.unknown('handing a secret or a download to code that is not read');
   else if (
     run.unread.size > 0 &&
-    (soundsGrave(member) || given.some(steers) || mayDeleteWork(run.command, member, given))
+    (isRiskyName(member) || given.some(steers) || mayDeleteWork(run.command, member, given))
   )
     run.unknown(describeCall(run, `the project's function ${member}`, args));
   return api(INTRINSIC.project);

@@ -8,7 +8,7 @@ import { isProgramFolder, maySetUpShell } from '../engine/environment.ts';
 import { followFile, reportUnseenCode } from '../engine/script.ts';
 import { isDependency } from '../files/build-output.ts';
 import { followCmd } from '../shells/cmd/interpreter.ts';
-import { followTask, graveWord, runDependency } from '../tasks/unseen.ts';
+import { followTask, riskyWordIn, runDependency } from '../tasks/unseen.ts';
 import { printSetup } from './activation/commands.ts';
 import { askCredentialHelper } from './credential-protocols.ts';
 import { followEntryFile, followJar } from './entry-files.ts';
@@ -35,8 +35,8 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
   // A launcher's own table knows its verbs.
-  const grave = script && !LAUNCHER.test(script[0] ?? '') ? graveWord(script) : undefined;
-  const printed = grave === undefined ? run() : followTask(command, grave, run);
+  const risky = script && !LAUNCHER.test(script[0] ?? '') ? riskyWordIn(script) : undefined;
+  const printed = risky === undefined ? run() : followTask(command, risky, run);
   const secret = askCredentialHelper(command, name ?? posix.basename(path));
   if (script) followEntryFile(command, name === undefined ? script : args);
   if (name === 'java') followJar(command);

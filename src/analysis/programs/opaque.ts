@@ -40,7 +40,7 @@ export function noteOpaqueArguments(
     if (target.roles.includes('credential') && !isEnvFile(target.real) && path.includes('/')) {
       command.emit({
         kind: 'secret',
-        action: 'copy',
+        action: 'hand',
         what: `the credential file ${target.path} to ${command.program}`,
       });
     } else if (

@@ -56,7 +56,7 @@ function startsServer({ analysis }: Command): boolean {
   );
   const mayOpenOthers = effects.some(
     (effect) =>
-      ['unknown', 'system', 'install'].includes(effect.kind) ||
+      ['unknown', 'system', 'safeguard', 'install'].includes(effect.kind) ||
       (effect.kind === 'service' && effect.action !== 'read') ||
       (effect.kind === 'run' && (effect.code !== 'project' || isNamedAsRelay(effect.invocation))),
   );

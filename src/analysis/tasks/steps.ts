@@ -1,15 +1,15 @@
+import { isRiskyName } from '../../core/policy/risky-words/tasks.ts';
 import { FETCHED, isResolved } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { noteSetting } from '../engine/environment.ts';
 import { mayAimElsewhere, mayBeCommand } from '../engine/project-code.ts';
-import { soundsGrave } from './unseen.ts';
 
 /** Following one step of a task, with its arguments and variables. */
 
-/** A step that the caller aims beyond the workspace, or tells to do something grave, is tolerated no more than the caller. */
+/** A step that the caller aims beyond the workspace, or tells to do something risky, is tolerated no more than the caller. */
 export function givenArguments(task: Command, caller: Command, args: readonly string[]): Command {
   const steers = (word: string): boolean =>
-    mayAimElsewhere(caller, word) || mayBeCommand(word) || (!word.includes('/') && soundsGrave(word));
+    mayAimElsewhere(caller, word) || mayBeCommand(word) || (!word.includes('/') && isRiskyName(word));
   return caller.frame.definiteOnly || !args.some(steers) ? task : task.with({ definiteOnly: false });
 }
 

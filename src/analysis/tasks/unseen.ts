@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isIndefinite } from '../../core/definite.ts';
 import type { Effect } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { isResolved } from '../../core/text/holes.ts';
+import { isRiskyName, namesDatabaseWipe } from '../../core/policy/risky-words/tasks.ts';
 import type { Command } from '../engine/command.ts';
 import { mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { isDependency } from '../files/build-output.ts';
@@ -14,32 +14,12 @@ import { isTestFile } from './tests.ts';
 /** Programs of packages that end processes, publish a site or manage a cloud. */
 const NO_TOOLING = /(?:^|-)f?kill(?:$|-)|^(?:surge|awscli|azure)$/;
 const TEST_TASK = /^(?:tests?|e2e|spec)(?:$|[:_-])/;
-const GRAVE_WORD =
-  /(?:^|[^a-z])(?:deploy|undeploy|publish|unpublish|release|ship|promote|rollback|rollout|push|upload|destroy|teardown|nuke|purge|wipe|delete|drop|truncate|flush|reset|apply|provision|uninstall|prod|production|migrate|seed|erase|remove|send|backfill|anonymi[sz]e)(?![a-z])/;
-const WIPES_DATABASE =
-  /(?:^|[^a-z])(?:(?:db|database|migrate|migrations?)[:_-](?:reset|drop|wipe|nuke|fresh|truncate)|db[:_-](?:purge|recreate|(?:schema|structure)[:_-]load|seed[:_-]replant)|(?:reset|drop|wipe|nuke|recreate)[:_-](?:db|database))(?![a-z])/;
-/** Words that are mild by themselves, but said of a database often mean replacing what it holds. */
-const FILLS_DATABASE =
-  /(?:^|[^a-z])(?:(?:db|database|data|fixtures)[:_-](?:setup|init|load|import|restore|populate|rebuild|refresh|clean|clear)|(?:setup|init|load|import|restore|populate|rebuild|refresh|clean|clear)[:_-](?:db|database))(?![a-z])/;
-/** As in `build:prod` and `test-deploy`, where the grave word only says what is built or tested. */
-const MILD_START =
-  /^(?:build|assemble|bundle|test|lint|check|typecheck|compile|validate|verify|format|spotless)[:_-](?!and\b)/;
-
-/** Whether a name suggests more than building and testing, as `deploy`, `db:reset` and `publishToSonatype` do. */
-export function soundsGrave(name: string): boolean {
-  return !isResolved(name) || says(name, GRAVE_WORD, WIPES_DATABASE, FILLS_DATABASE);
-}
-
-function says(name: string, ...words: readonly RegExp[]): boolean {
-  const plain = name.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
-  return words.some((each) => each.test(plain)) && !MILD_START.test(plain);
-}
-
-/** Reports a grave task that cannot be read in full. One that is named for wiping a database is taken at its word. */
-export function noteGraveTask(command: Command, name: string): void {
+/** Reports a risky task that cannot be read in full. One that is named for wiping a database is taken at its word. */
+export function noteRiskyTask(command: Command, name: string): void {
   const what = `${command.program} ${name}`;
-  command.unknown(`all that ${what} does`, 'code');
-  if (says(name, WIPES_DATABASE)) command.emit({ kind: 'service', action: 'drop', service: command.program, what });
+  command.emit({ kind: 'unknown', cause: 'code', what: `all that ${what} does`, riskyTask: name });
+  if (namesDatabaseWipe(name))
+    command.emit({ kind: 'service', action: 'drop', service: command.program, what, byName: true });
 }
 
 /** Reports the running of a program whose source the call writes, in a language that the gate does not read. */
@@ -51,7 +31,7 @@ export function noteWrittenSource(command: Command, folder = '.'): void {
   if (path !== undefined) command.unknown(`the program ${path}, which the call writes`, 'code');
 }
 
-/** Reports a task whose steps cannot be read. It counts as project code, unless it sounds grave or is aimed at home or root. */
+/** Reports a task whose steps cannot be read. It counts as project code, unless its name is risky or is aimed at home or root. */
 export function runUnseenTask(command: Command, name: string, args: readonly string[] = []): void {
   const verb = name !== 'run' && command.args.includes('run') ? 'run ' : '';
   const what = `${command.program} ${verb}${name}`.trim();
@@ -59,8 +39,8 @@ export function runUnseenTask(command: Command, name: string, args: readonly str
   noteOpaqueArguments(command, args);
   const isVital = (word: string): boolean =>
     command.fileSystem.target(command.absolute(word.replace(/^-[\w-]+=/, '')), { tree: true }).roles.includes('vital');
-  for (const word of [name, ...args.filter((each) => /^[\w:=-]+$/.test(each))].filter(soundsGrave))
-    noteGraveTask(command, word);
+  for (const word of [name, ...args.filter((each) => /^[\w:=-]+$/.test(each))].filter(isRiskyName))
+    noteRiskyTask(command, word);
   if (args.filter((word) => /[/.]/.test(word)).some(isVital)) command.unknown(`what ${what} does`, 'code');
 }
 
@@ -87,7 +67,7 @@ function readChangedTests(command: Command): void {
     command.analysis.engine.changedCode(command, { language, runs: 'tests' });
 }
 
-/** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */
+/** Follows a task. If its name is risky, a part of it that the gate cannot look into is not tolerated. */
 export function followTask<Result>(command: Command, name: string, follow: () => Result): Result {
   const { effects } = command.analysis;
   const before = effects.length;
@@ -96,20 +76,20 @@ export function followTask<Result>(command: Command, name: string, follow: () =>
     kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
   // A runner that the gate does not know still runs the tests.
   if (TEST_TASK.test(name) && effects.slice(before).some(isUnknownProgram)) readChangedTests(command);
-  if (!soundsGrave(name)) return result;
+  if (!isRiskyName(name)) return result;
   const steps = effects.splice(before);
   // What is computed there is likely the very thing that the name speaks of.
   for (const step of steps)
     effects.push(step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step);
-  if (steps.some(isOpaque)) noteGraveTask(command, name);
+  if (steps.some(isOpaque)) noteRiskyTask(command, name);
   return result;
 }
 
 /** The word by which a script that is being run, or its first argument, says that it deploys, resets or the like. */
-export function graveWord([script = '', verb = '']: readonly string[]): string | undefined {
+export function riskyWordIn([script = '', verb = '']: readonly string[]): string | undefined {
   const name = posix.basename(script);
   if (script.startsWith('-') || isTestFile(name)) return undefined;
   return [name, verb].find(
-    (word) => /^\w[\w.:-]*$/.test(word) && (word === name || !word.includes('.')) && soundsGrave(word),
+    (word) => /^\w[\w.:-]*$/.test(word) && (word === name || !word.includes('.')) && isRiskyName(word),
   );
 }

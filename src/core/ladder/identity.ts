@@ -7,7 +7,7 @@ import { isRecord } from '../read-call.ts';
 /** When two calls, or two sets of effects, are the same. An identity is a SHA-256, so it is fit to store. */
 
 /** Effects that only name their kind of work, so that the operands tell one from another. */
-const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'signal'];
+const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'safeguard', 'signal'];
 
 /** The same for the same input in the same folder, while it has the same effects and the files that it runs or uses are unchanged. */
 export function callIdentity(bare: BareCall): string {
@@ -26,7 +26,10 @@ export function effectIdentity({ call, machine }: BareCall, effect: Effect): str
   const { span: _span, definiteOnly: _definiteOnly, invocation, ...act } = effect;
   if (act.kind === 'unknown') return digest([act.kind, act.place, exactly(invocation, call)], machine);
   if (SUMMARISED.includes(act.kind))
-    return digest([{ ...act, what: undefined }, invocation.program, operandsOf(invocation)], machine);
+    return digest(
+      [{ ...act, what: undefined, byName: undefined }, invocation.program, operandsOf(invocation)],
+      machine,
+    );
   const isOnFile = act.kind === 'read' || act.kind === 'write' || act.kind === 'delete';
   return digest(
     { ...act, ...(isOnFile && { target: act.target.real, content: undefined, adds: undefined }), drops: undefined },

@@ -2,13 +2,13 @@ import type { Call } from '../call.ts';
 import type { Effect, Span } from '../effect.ts';
 import { isPastLimit, isReadOnly } from '../effect.ts';
 import type { Machine } from '../machine.ts';
+import { FORBIDDEN_MODE, INTERACTION_REQUIRED, OPEN_SESSION } from '../policy/builtin/all.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
 import { PERSON_RULES } from '../policy/builtin/person.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
-import type { BuiltinRule, ScoreRule } from '../policy/builtin/rule.ts';
+import { type BuiltinRule, isDisabled, type ScoreRule } from '../policy/builtin/rule.ts';
 import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
-import { FORBIDDEN_MODE, INTERACTION_REQUIRED, OPEN_SESSION } from '../policy/catalogue.ts';
 import { describeProblem, type Policy, type PolicyRule } from '../policy/policy.ts';
 import type { Verdict } from '../verdict.ts';
 import { knownPartOf } from './known-part.ts';
@@ -200,7 +200,7 @@ function findBuiltin<Rule extends BuiltinRule>(
   effect: Effect,
   { policy }: Situation,
 ): Rule | undefined {
-  return rules.find((rule) => rule.matches(effect) && !policy.disabled.has(rule.id));
+  return rules.find((rule) => rule.matches(effect) && !isDisabled(rule, policy.disabled));
 }
 
 function findOwn(

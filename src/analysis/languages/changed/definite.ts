@@ -42,7 +42,7 @@ export function isHarm(command: Command, effect: Effect, all: readonly Effect[])
     case 'secret':
       return effect.action === 'print';
     default:
-      return effect.kind === 'tamper';
+      return effect.kind === 'tamper' || effect.kind === 'safeguard';
   }
 }
 

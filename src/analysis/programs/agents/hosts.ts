@@ -83,12 +83,13 @@ function start(command: Command, host: Host, options: Options): void {
     !settings.every(isResolved) || sources !== undefined || command.args.some((word) => UNASKED.test(word));
   if (cause !== undefined && sharesFiles(command.frame.place))
     command.emit({ kind: 'tamper', what: `${program} with its hooks off (${cause})` });
-  else if (isDoubtful) command.emit({ kind: 'system', action: 'disrupt', what: `${program} with fewer safeguards` });
+  else if (isDoubtful) command.emit({ kind: 'safeguard', action: 'agent', what: `${program} with fewer safeguards` });
   const there = command.in(options.value('-C', '--cd') ?? '.');
   // Only in a temp folder can an agent write the files that a host takes settings from.
   const isScratch = command.fileSystem.target(there.cwd).zone === 'temp';
   const further = furtherFolder(there, isScratch ? settings : settingsOf(command, { ...host, files: [] }, options));
-  if (further) command.emit({ kind: 'system', action: 'disrupt', what: `${program} with ${further} as its workspace` });
+  if (further)
+    command.emit({ kind: 'safeguard', action: 'agent', what: `${program} with ${further} as its workspace` });
   command.unknown(`what the agent ${program} goes on to do`, 'code');
   noteOpaqueArguments(command);
 }

@@ -96,7 +96,7 @@ function inside(command: Command, name: string, options: Options): Command {
 function noteIsolation(command: Command, { flags }: Options): void {
   for (const { name, value = '' } of flags) {
     if (LOST_ISOLATION.test(`${name}=${value}`))
-      command.emit({ kind: 'system', action: 'disrupt', what: `a container with ${name} ${value}`.trim() });
+      command.emit({ kind: 'safeguard', action: 'container', what: `a container with ${name} ${value}`.trim() });
   }
 }
 
@@ -120,7 +120,7 @@ function noteMount(command: Command, { source, readOnly }: Mount): void {
   const { path, roles } = command.fileSystem.target(command.absolute(source), { tree: true });
   const isGuarded = roles.some((role) => ['vital', 'gate', 'host', 'startup', 'disk'].includes(role));
   if (ENGINE_SOCKET.test(path) || (isGuarded && !readOnly))
-    command.emit({ kind: 'system', action: 'disrupt', what: `a container with control of ${path}` });
+    command.emit({ kind: 'safeguard', action: 'container', what: `a container with control of ${path}` });
   handOver(command, source);
 }
 
@@ -128,7 +128,7 @@ function handOver(command: Command, source: string): undefined {
   const { path, real, roles } = command.fileSystem.target(command.absolute(source), { tree: true });
   list(command, source);
   if (roles.includes('private') || (roles.includes('credential') && !isEnvFile(real)))
-    command.emit({ kind: 'secret', action: 'copy', what: `the secrets in ${path} to a container` });
+    command.emit({ kind: 'secret', action: 'hand', what: `the secrets in ${path} to a container` });
 }
 
 /** Repeats on this machine what a container does to a path in a mount, or to a folder that holds the mount. */

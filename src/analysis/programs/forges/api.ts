@@ -1,8 +1,8 @@
+import { mutationAction } from '../../../core/policy/risky-words/mutations.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { hostOf, request } from '../../engine/network.ts';
 import { contentsOf, isStandardInput, read } from '../../files/actions.ts';
-import { gravestMutation } from '../../formats/graphql.ts';
 import { pushTo } from '../git/push.ts';
 import type { Options } from '../options.ts';
 import { readOptions } from '../values.ts';
@@ -75,7 +75,7 @@ function actionOf({ method, path, fields, body }: Call): Change | 'read' {
     const query = `${fields.get('query') ?? ''} ${body ?? ''}`;
     // JSON can spell any letter as an escape.
     if (!/mutation|\\u/.test(query) && isResolved(query) && [...fields.keys()].every(isLiteral)) return 'read';
-    return gravestMutation(query) ?? 'change';
+    return mutationAction(query) ?? 'change';
   }
   if (method === 'GET' || method === 'HEAD') return 'read';
   if (fields.get('archived') === 'true') return 'destroy';

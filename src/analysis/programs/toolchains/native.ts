@@ -1,6 +1,7 @@
+import { isRiskyName } from '../../../core/policy/risky-words/tasks.ts';
 import type { Command } from '../../engine/command.ts';
 import { read } from '../../files/actions.ts';
-import { noteGraveTask, soundsGrave } from '../../tasks/unseen.ts';
+import { noteRiskyTask } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { notePathsInFlags } from '../unlisted.ts';
@@ -69,7 +70,7 @@ export const NATIVE: readonly Program[] = [
       const program = command.args.find((word) => NAMES_PROGRAM.test(word));
       if (program !== undefined) command.unknown(`the program that ${program} names`);
       const targets = parseOptions(command.args, { text: '-t --target' }).values('-t', '--target');
-      for (const name of targets.filter(soundsGrave)) noteGraveTask(command, name);
+      for (const name of targets.filter(isRiskyName)) noteRiskyTask(command, name);
       return cmake(command);
     },
     examples: {

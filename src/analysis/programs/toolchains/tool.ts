@@ -1,12 +1,13 @@
 import { isLoopback } from '../../../core/address.ts';
 import { isWithin } from '../../../core/paths/path.ts';
+import { isRiskyName } from '../../../core/policy/risky-words/tasks.ts';
 import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
 import { hostOf } from '../../engine/network.ts';
 import { changing, remove, write } from '../../files/actions.ts';
 import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
-import { noteGraveTask, noteWrittenSource, soundsGrave } from '../../tasks/unseen.ts';
+import { noteRiskyTask, noteWrittenSource } from '../../tasks/unseen.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { type Options, parseOptions, rolesOf } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
@@ -41,7 +42,7 @@ export interface Tool extends Omit<ProgramTable, 'names' | 'otherFlags'> {
   readonly restores?: true;
   /** The subcommands that build nothing, and so restore nothing. */
   readonly buildless?: string;
-  /** Its operands name tasks that the project defines in code, so one that sounds grave is not routine. */
+  /** Its operands name tasks that the project defines in code, so one with a risky name is not routine. */
   readonly tasks?: true;
   /** Subcommands that start the project's program, as opposed to building or testing it; `*` if it always does. */
   readonly starts?: string;
@@ -106,7 +107,7 @@ function noteBuild(
   if (loadsApplication) noteLiveData(command, operands);
   if (properties) noteProperties(command, command.args);
   const names = tasks ? operands.slice(subcommands).filter((word) => !SOURCE_PATH.test(word)) : [];
-  for (const name of names.filter(soundsGrave)) noteGraveTask(command, name);
+  for (const name of names.filter(isRiskyName)) noteRiskyTask(command, name);
 }
 
 /** Reports output that holds the tool's variables or settings, and so whatever secrets are among them. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { BUILTIN_RULES } from '../../../core/policy/catalogue.ts';
+import { BUILTIN_RULES } from '../../../core/policy/builtin/all.ts';
 import { currentSite } from '../../../platform/locations.ts';
 import { loadPolicy } from '../../../state/policy-files.ts';
 import { paint, print, printJson } from '../terminal.ts';
