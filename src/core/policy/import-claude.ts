@@ -1,7 +1,7 @@
+import { compileRule } from './compile.ts';
 import { isCompound, isFragment } from './match/command.ts';
 import { RuleError } from './match/matcher.ts';
 import { EDITORS, parseToolRule, READERS, SHELLS } from './match/tool-rule.ts';
-import { compileRule } from './parse.ts';
 import { type EffectRule, RULE_LISTS, type RuleList } from './schema.ts';
 
 /** What becomes of one of Claude Code's permission rules. */

@@ -1,8 +1,7 @@
 import type { Site } from '../call.ts';
 import { resolvePath } from '../paths/path.ts';
 import { IN_HOME, placeClassifier } from './classifier.ts';
-import type { PolicyFile } from './parse.ts';
-import { DEFAULT_POLICY, type Policy, type Scope } from './policy.ts';
+import { DEFAULT_POLICY, type Policy, type PolicyFile, type Scope } from './policy.ts';
 import type { Settings } from './schema.ts';
 
 /** The policy files that exist for a site. */

@@ -1,9 +1,9 @@
-import type { Call, GuardedMode } from '../call.ts';
+import type { GuardedMode } from '../call.ts';
+import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
-import type { Machine } from '../machine.ts';
 import type { ProgramTable } from '../program.ts';
 import type { ClassifierSettings } from './classifier.ts';
-import type { Channel, RuleEntry, Settings } from './schema.ts';
+import type { Channel, RuleEntry, RuleList, Settings } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -21,11 +21,11 @@ export interface PolicyRule {
   readonly grant?: string;
   /** Set on an entry of `softAllow`, which lifts no ask. */
   readonly soft?: boolean;
-  matches(effect: Effect, call: Call, machine: Machine): boolean;
+  matches(effect: Effect, facts: CallFacts): boolean;
   /** Whether the rule could hold for work that the gate cannot see. `siblings` are the effects of the same command. */
-  mayMatch?(effect: Effect, siblings: readonly Effect[], call: Call, machine: Machine): boolean;
+  mayMatch?(effect: Effect, siblings: readonly Effect[], facts: CallFacts): boolean;
   /** The part of a call's command line that a deny or ask rule matches as it was typed. */
-  findTyped?(call: Call): Span | undefined;
+  findTyped?(facts: CallFacts): Span | undefined;
 }
 
 export function ruleText(entry: RuleEntry): string {
@@ -41,6 +41,20 @@ export interface PolicyProblem {
 
 export function describeProblem({ file, line, message }: PolicyProblem): string {
   return `${file}:${line}: ${message}${message.endsWith('?') ? '' : '.'}`;
+}
+
+export interface PolicySource {
+  readonly scope: Scope;
+  readonly file: string;
+  /** The folder that a project policy belongs to. */
+  readonly project?: string;
+}
+
+/** What could be read of one policy file. */
+export interface PolicyFile extends PolicySource {
+  readonly rules: Readonly<Record<RuleList, readonly PolicyRule[]>>;
+  readonly settings: Settings;
+  readonly problems: readonly PolicyProblem[];
 }
 
 /** The policies of all scopes, merged. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { GENERATED_FILES } from '../../../scripts/generated-files.ts';
-import { parsePolicy } from '../../../src/core/policy/parse.ts';
+import { parsePolicy } from '../../../src/state/policy-parser.ts';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 

@@ -2,9 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { factsOf } from '../../../src/analysis/analyse-call.ts';
 import { LOCAL } from '../../../src/core/effect.ts';
+import { compileRule } from '../../../src/core/policy/compile.ts';
 import { matches, starPattern } from '../../../src/core/policy/match/wildcard.ts';
-import { compileRule } from '../../../src/core/policy/parse.ts';
 import { TOKEN, UNKNOWN, WORDS } from '../../../src/core/text/holes.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { scratchHome } from '../../support/cli.ts';
@@ -34,7 +35,7 @@ const net = (host, direction = 'fetch', carries = 'nothing') => ({ kind: 'networ
 function holds(entry, effect, overrides = {}, lists = ['deny', 'allow']) {
   const call = { ...SITE, tool: 'Bash', input: {}, ...overrides };
   const held = lists.filter((list) =>
-    compileRule(entry, { restricts: list === 'deny' }).matches(effect, call, createMachine(call)),
+    compileRule(entry, { restricts: list === 'deny' }).matches(effect, factsOf(call, createMachine(call))),
   );
   return held.length === 2 ? 'both' : (held[0] ?? 'neither');
 }

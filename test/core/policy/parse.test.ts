@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { appendRule } from '../../../src/core/policy/append.ts';
-import { parsePolicy } from '../../../src/core/policy/parse.ts';
+import { parsePolicy } from '../../../src/state/policy-parser.ts';
 
 const parse = (text) => parsePolicy(text, { scope: 'user', file: 'policy.jsonc' });
 const texts = (rules) => rules.map(({ text }) => text);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Call } from '../../call.ts';
-import { type Invocation, sharesFiles } from '../../effect.ts';
+import { type CallFacts, perCall } from '../../call-facts.ts';
+import { type Invocation, type Span, sharesFiles } from '../../effect.ts';
 import { isLiteral, WORDS } from '../../text/holes.ts';
-import { answerableFor, chainOf, type Matcher } from './matcher.ts';
+import { chainOf, type Matcher, responsibleCommands } from './matcher.ts';
 import { FLAG, optionRemover, optionsAt, type Words } from './option.ts';
 import { begin, isComplete, leap, matches, type Pattern, type Positions, starPattern, step } from './wildcard.ts';
 
@@ -45,9 +45,12 @@ export function commandMatcher(shell: string, specifier: string, restricts: bool
   const fold = (word: string): string => (shell === 'PowerShell' ? word.toLowerCase() : word);
   const forms = formsOf(specifier);
   const testsByHome = new Map<string, ((command: Words) => boolean)[]>();
-  const answers = new WeakMap<Invocation, boolean>();
+  // Many effects share one invocation, which may have as many arguments.
+  const answersIn = perCall(() => new Map<Invocation, boolean>());
 
-  const fits = (invocation: Invocation, { home, tool, platform }: Call): boolean => {
+  const fits = (invocation: Invocation, facts: CallFacts): boolean => {
+    const { home, tool, platform } = facts.call;
+    const answers = answersIn(facts);
     const known = answers.get(invocation);
     if (known !== undefined) return known;
     const { program, args, parent } = invocation;
@@ -63,23 +66,39 @@ export function commandMatcher(shell: string, specifier: string, restricts: bool
     return answer;
   };
 
-  if (restricts) return (effect, call) => chainOf(effect).some((link) => fits(link, call));
-  return (effect, call, machine) =>
-    (shell === 'PowerShell') === (call.tool === 'PowerShell') &&
-    answerableFor(effect, call, machine).some((link) => sharesFiles(link.place) && fits(link, call));
+  if (restricts) return (effect, facts) => chainOf(effect).some((link) => fits(link, facts));
+  return (effect, facts) =>
+    (shell === 'PowerShell') === (facts.call.tool === 'PowerShell') &&
+    responsibleCommands(effect, facts).some((link) => sharesFiles(link.place) && fits(link, facts));
 }
 
 /** Compares a pattern such as `curl * | sh` with the line as it was typed. */
 function lineMatcher(specifier: string): Matcher {
   const squeeze = (line: string): string => line.replace(/\s+/g, '');
   const pattern = starPattern(squeeze(specifier.replace(/:\*$/, '*')));
-  const answers = new WeakMap<Call, boolean>();
-  return (_, call) => {
-    const { command } = call.input;
-    const answer = answers.get(call) ?? (typeof command === 'string' && matches(pattern, squeeze(command)));
-    answers.set(call, answer);
-    return answer;
-  };
+  const fits = perCall(
+    ({ call: { input } }) => typeof input.command === 'string' && matches(pattern, squeeze(input.command)),
+  );
+  return (_, facts) => fits(facts);
+}
+
+/**
+ * Claude Code compares a command rule with the text of each command in a line. That finds what resolved commands do not
+ * show, such as `$HOME`, an assignment in front, `time`, or the body of a function that is never called.
+ */
+export function typedFinder(shell: string, specifier: string): (facts: CallFacts) => Span | undefined {
+  const fold = (text: string): string => (shell === 'PowerShell' ? text.toLowerCase() : text);
+  const text = fold(squeezed(specifier.replace(/:\*$/, ' *').replace(/\\(?=[()])/g, '')));
+  const patterns = [text, ...(/^[^*]* \*$/.test(text) ? [text.slice(0, -2)] : [])].map(starPattern);
+  const fits = (typed: string): boolean => patterns.some((pattern) => matches(pattern, fold(typed)));
+  const takesCompound = isCompound(specifier);
+  return (facts) =>
+    facts.typedCommands().find((typed) => (takesCompound || !typed.isCompound) && typed.texts.some(fits));
+}
+
+/** With each run of white space as one space. */
+export function squeezed(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
 }
 
 /** The word lists that a specifier stands for. A final ` *` or `:*` may also be nothing. */

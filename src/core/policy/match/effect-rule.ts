@@ -3,9 +3,16 @@ import { type Effect, isReadOnly, sharesFiles } from '../../effect.ts';
 import { isLiteral, isResolved } from '../../text/holes.ts';
 import type { EffectRule } from '../schema.ts';
 import { hostTest } from './host.ts';
-import { answerableFor, chainOf, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
+import {
+  chainOf,
+  isUnseen,
+  type Matcher,
+  type Matchers,
+  type RuleContext,
+  RuleError,
+  responsibleCommands,
+} from './matcher.ts';
 import { pathTest } from './path.ts';
-import { fileEffectsGiven, hostsGiven, isUnseen } from './unseen.ts';
 import { couldMatch, matches, starPattern } from './wildcard.ts';
 
 export function effectRuleMatchers(rule: EffectRule, context: RuleContext): Matchers {
@@ -14,8 +21,7 @@ export function effectRuleMatchers(rule: EffectRule, context: RuleContext): Matc
   if (rule.path === undefined) return { matches, mayMatch: unseenMatcher(rule) };
   return {
     matches,
-    mayMatch: (effect, _, call, machine) =>
-      fileEffectsGiven(effect, call, machine).some((given) => matches(given, call, machine)),
+    mayMatch: (effect, _, facts) => facts.possibleFileEffects(effect).some((given) => matches(given, facts)),
   };
 }
 
@@ -24,9 +30,11 @@ function unseenMatcher({ host, program, effect: kind }: EffectRule): NonNullable
   const kinds: readonly string[] = [kind ?? []].flat();
   const [isHost, isOnHost] = host === undefined ? [] : [hostTest(host, true), hostMatcher(host, true)];
   const isProgram = program === undefined ? undefined : programMatcher(program, true, false);
-  return (effect, siblings, call, machine) => {
-    if (!isUnseen(effect) || isProgram?.(effect, call, machine) === false) return false;
-    if (isHost && !isOnHost?.(effect, call, machine) && !hostsGiven(effect, siblings).some(isHost)) return false;
+  return (effect, siblings, facts) => {
+    if (!isUnseen(effect) || isProgram?.(effect, facts) === false) return false;
+    const reached = (): string[] => siblings.flatMap((other) => ('host' in other ? (other.host ?? []) : []));
+    if (isHost && !isOnHost?.(effect, facts) && ![...reached(), ...facts.hostsNamed(effect.invocation)].some(isHost))
+      return false;
     if (kinds.length === 0) return true;
     const {
       program: name,
@@ -59,7 +67,7 @@ function effectMatcher(rule: EffectRule, context: RuleContext): Matcher {
   if (!restricts) {
     tests.push((effect) => (effect.kind === 'secret' ? kinds.includes('secret') : !rule.readOnly || onlyLooks(effect)));
   }
-  return (effect, call, machine) => tests.every((test) => test(effect, call, machine));
+  return (effect, facts) => tests.every((test) => test(effect, facts));
 }
 
 /**
@@ -92,8 +100,8 @@ function programMatcher(program: string, restricts: boolean, anywhere: boolean):
   if (restricts) {
     return (effect) => chainOf(effect).some((link) => couldBe(link.program) || couldBe(posix.basename(link.program)));
   }
-  return (effect, call, machine) =>
-    answerableFor(effect, call, machine).some(
+  return (effect, facts) =>
+    responsibleCommands(effect, facts).some(
       (link) => (anywhere || sharesFiles(link.place)) && matches(pattern, link.program),
     );
 }
@@ -101,6 +109,6 @@ function programMatcher(program: string, restricts: boolean, anywhere: boolean):
 /** Unlike in `Read(...)`, one leading slash is the root. */
 function pathMatcher(path: string, context: RuleContext): Matcher {
   const test = pathTest(path.replace(/^\/+/, '//'), context);
-  return (effect, call, machine) =>
-    (effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete') && test(effect, call, machine);
+  return (effect, facts) =>
+    (effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete') && test(effect, facts);
 }

@@ -2,7 +2,6 @@ import type { Effect } from '../../effect.ts';
 import type { Machine } from '../../machine.ts';
 import type { Matcher, Matchers, RuleContext } from './matcher.ts';
 import { type FileEffect, namedPathTest, pathTest } from './path.ts';
-import { fileEffectsGiven } from './unseen.ts';
 
 /** What shows the names in a folder or the facts of a file. Other programs only test whether it is there. */
 const LISTER = /^(?:Glob|LS|g?ls|eza|exa|lsd|tree|g?find|fd|rg|g?stat|file|Get-(?:Child)?Item|mcp__.*)$/;
@@ -11,18 +10,16 @@ const LISTER = /^(?:Glob|LS|g?ls|eza|exa|lsd|tree|g?find|fd|rg|g?stat|file|Get-(
 export function fileMatchers(isRead: boolean, specifier: string, context: RuleContext): Matchers {
   const { restricts } = context;
   const [concerns, test] = [isRead ? reads : changes, pathTest(specifier, context)];
-  if (!restricts) return { matches: (effect, call, machine) => concerns(effect, false) && test(effect, call, machine) };
+  if (!restricts) return { matches: (effect, facts) => concerns(effect, false) && test(effect, facts) };
   const isNamed = namedPathTest(specifier, context);
-  const matches: Matcher = (effect, call, machine) => {
-    if (concerns(effect, true)) return test(effect, call, machine) || isNamed(effect, call, machine, 'below');
-    return isRead && listsOrFills(effect, machine) && isNamed(effect, call, machine, 'itself');
+  const matches: Matcher = (effect, facts) => {
+    if (concerns(effect, true)) return test(effect, facts) || isNamed(effect, facts, 'below');
+    return isRead && listsOrOverwrites(effect, facts.machine) && isNamed(effect, facts, 'itself');
   };
   return {
     matches,
-    mayMatch: (effect, _, call, machine) =>
-      fileEffectsGiven(effect, call, machine).some(
-        (given) => concerns(given, true) && isNamed(given, call, machine, 'below'),
-      ),
+    mayMatch: (effect, _, facts) =>
+      facts.possibleFileEffects(effect).some((given) => concerns(given, true) && isNamed(given, facts, 'below')),
   };
 }
 
@@ -32,8 +29,8 @@ function reads(effect: Effect, restricts: boolean): effect is FileEffect {
   return restricts && effect.kind === 'write' && effect.mode === 'edit';
 }
 
-/** Nor may it be listed or written. A build still fills its output folder, and the project's own scripts their files. */
-function listsOrFills(effect: Effect, machine: Machine): effect is FileEffect {
+/** A `Read` rule also stops listing and overwriting the file. Builds and the project's own scripts may still write it. */
+function listsOrOverwrites(effect: Effect, machine: Machine): effect is FileEffect {
   if (effect.kind === 'read') return !effect.definiteOnly && LISTER.test(effect.invocation.program);
   if (effect.kind !== 'write' || effect.definiteOnly) return false;
   if (effect.invocation.program === 'Write' || effect.content !== undefined) return true;

@@ -1,5 +1,6 @@
+import { foldPath } from '../../paths/path.ts';
 import { isLiteral } from '../../text/holes.ts';
-import { ANY, couldMatch, matches, type Pattern } from './wildcard.ts';
+import { ANY, couldMatch, isComplete, matches, type Pattern, type Positions } from './wildcard.ts';
 
 /** One name of a path. In an open name, glob characters and holes stand for text that is not known. */
 export interface Name {
@@ -44,4 +45,21 @@ function pieceTest(piece: string): Pattern[number] {
   const negated = /^\[[!^]/.test(piece);
   const ranges = [...piece.slice(negated ? 2 : 1, -1).matchAll(CLASS_MEMBER)];
   return (character) => ranges.some(([, low = '', high = low]) => low <= character && character <= high) !== negated;
+}
+
+/** A rule that restricts ignores letter case on every system, as Claude Code's do. */
+export function caseless(path: string): string {
+  return foldPath(path, 'darwin');
+}
+
+export function plainName(name: string): Name {
+  return { text: caseless(name), open: false };
+}
+
+/** Whether one more name completes a pattern. It is quick enough for every file of a large tree. */
+export function endTest(pattern: Pattern<Name>, positions: Positions): (name: string) => boolean {
+  if (isComplete(pattern, positions)) return () => true;
+  const last = pattern.findLastIndex((each) => each !== ANY);
+  const test = pattern[last];
+  return (name) => positions.has(last) && typeof test === 'function' && test(plainName(name));
 }

@@ -29,7 +29,7 @@ export function nameTest(tool: string, specifier: string, restricts: boolean): I
 export function parameterMatcher(specifier: string): Matcher | undefined {
   const [, parameter, value = ''] = PARAMETER.exec(specifier) ?? [];
   if (parameter === undefined) return undefined;
-  return (_, { tool, input }) =>
+  return (_, { call: { tool, input } }) =>
     (tool.startsWith('mcp__') || !CONTENT_FIELDS.includes(parameter)) && isSpelt(input[parameter], value);
 }
 

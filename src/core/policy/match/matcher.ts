@@ -1,6 +1,5 @@
-import type { Call } from '../../call.ts';
+import type { CallFacts } from '../../call-facts.ts';
 import { type Effect, type Invocation, sharesFiles } from '../../effect.ts';
-import type { Machine } from '../../machine.ts';
 import { isWithin } from '../../paths/path.ts';
 import { isResolved } from '../../text/holes.ts';
 import type { PolicyRule } from '../policy.ts';
@@ -19,6 +18,11 @@ export interface RuleContext {
 /** A rule that cannot be read. The message says why, and how to write it. */
 export class RuleError extends Error {}
 
+/** Whether an effect stands for work that the gate could not follow. */
+export function isUnseen(effect: Effect): boolean {
+  return effect.kind === 'unknown' || (effect.kind === 'run' && effect.code !== 'project');
+}
+
 /** The command that causes an effect and those that led to it, ending with the tool. */
 export function chainOf({ invocation }: Effect): Invocation[] {
   const chain: Invocation[] = [];
@@ -26,25 +30,28 @@ export function chainOf({ invocation }: Effect): Invocation[] {
   return chain;
 }
 
+type Where = Pick<CallFacts, 'call'> & Partial<Pick<CallFacts, 'machine'>>;
+
 /**
- * The commands that answer for an effect: its own, and any that opened the script or reached the place it came from.
- * A plain wrapper answers for nothing, or allowing `timeout` would allow everything.
+ * The commands whose allow rule covers an effect: its own command, and any that ran the script or opened the connection
+ * that it came from. A plain wrapper is not one, or allowing `timeout` would allow everything.
  */
-export function answerableFor(effect: Effect, call: Call, machine?: Machine): Invocation[] {
+export function responsibleCommands(effect: Effect, where: Where): Invocation[] {
   return chainOf(effect).filter((link, index, chain) => {
     const child = chain[index - 1];
     const leadsThere =
       !child || (child.file !== undefined && child.file !== link.file) || child.place.kind !== link.place.kind;
-    return leadsThere && isWhatItSeems(link, call, machine);
+    return leadsThere && namesRealProgram(link, where);
   });
 }
 
 /** `./deploy.sh` in a rule means the project's script, and `./tools/*` does not mean `./tools/../x`. */
-function isWhatItSeems({ program, cwd, place }: Invocation, { workspace, platform }: Call, machine?: Machine): boolean {
+function namesRealProgram({ program, cwd, place }: Invocation, { call, machine }: Where): boolean {
   if (!program.includes('/')) return true;
-  const strays = program.replace(/^(?:\.\.?\/)+/, '').includes('../') || !isResolved(program);
+  const { workspace, platform } = call;
+  const mayEscape = program.replace(/^(?:\.\.?\/)+/, '').includes('../') || !isResolved(program);
   const holds = (folder: string): boolean => isWithin(cwd, folder, platform);
   const isInProject = (): boolean =>
     holds(workspace) || machine?.worktrees?.counterparts(workspace).some(holds) === true;
-  return !strays && (program.startsWith('/') || !sharesFiles(place) || isInProject());
+  return !mayEscape && (program.startsWith('/') || !sharesFiles(place) || isInProject());
 }

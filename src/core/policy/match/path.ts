@@ -1,37 +1,36 @@
 import { posix } from 'node:path';
-import type { Call, Site } from '../../call.ts';
+import type { Site } from '../../call.ts';
+import { type CallFacts, perCall } from '../../call-facts.ts';
 import { type EffectOf, sharesFiles } from '../../effect.ts';
-import type { Machine } from '../../machine.ts';
 import { realPath } from '../../paths/links.ts';
 import { foldPath, portablePath } from '../../paths/path.ts';
 import { isLiteral, isResolved } from '../../text/holes.ts';
 import { memoised } from '../../util/memo.ts';
-import { exactName, globName, hasGlob, type Name } from './glob.ts';
+import { caseless, endTest, exactName, globName, hasGlob, type Name } from './glob.ts';
 import { type RuleContext, RuleError } from './matcher.ts';
-import { caseless, endTest, expandGlob, holdsMatch } from './on-disk.ts';
 import { ANY, begin, isComplete, leap, matches, type Pattern, type Positions, step } from './wildcard.ts';
 
 export type FileEffect = EffectOf<'read' | 'write' | 'delete'>;
-type PathTest = (effect: FileEffect, call: Call, machine: Machine) => boolean;
+type PathTest = (effect: FileEffect, facts: CallFacts) => boolean;
 /** With `below`, a folder that is taken whole also matches by what it holds. */
-type NamedPathTest = (effect: FileEffect, call: Call, machine: Machine, reach: 'itself' | 'below') => boolean;
+type NamedPathTest = (effect: FileEffect, facts: CallFacts, extent: 'itself' | 'below') => boolean;
 
 /** Matches a gitignore-style path: `//absolute`, `~/home`, `/project`, `./here`, or a bare name at any depth. */
 export function pathTest(specifier: string, context: RuleContext): PathTest {
   if (specifier.startsWith('!')) throw new RuleError('a path cannot be negated; write narrower rules instead');
   if (/\p{Cc}/u.test(specifier)) throw new RuleError('a backslash in quotes must be doubled');
-  const compiled = new WeakMap<Call, Pattern<Name>[]>();
-  return (effect, call, machine) => {
-    const patterns = compiled.get(call) ?? patternsOf(specifier, context, call, machine);
-    compiled.set(call, patterns);
+  const patternsIn = perCall((facts) => patternsOf(specifier, context, facts));
+  return (effect, facts) => {
+    const patterns = patternsIn(facts);
     const paths = [...new Set([effect.target.path, effect.target.real])];
     if (context.restricts) {
       return paths
         .concat(effect.target.original ?? [])
-        .some((path) => patterns.some((pattern) => couldTouch(pattern, path, effect, call, machine)));
+        .some((path) => patterns.some((pattern) => couldTouch(pattern, path, effect, facts)));
     }
     const covered = (path: string): boolean =>
-      isResolved(path) && patterns.some((pattern) => matches(pattern, namesOf(foldPath(path, call.platform), false)));
+      isResolved(path) &&
+      patterns.some((pattern) => matches(pattern, namesOf(foldPath(path, facts.call.platform), false)));
     return sharesFiles(effect.place) && effect.target.zone !== 'unresolved' && paths.every(covered);
   };
 }
@@ -42,20 +41,17 @@ export function pathTest(specifier: string, context: RuleContext): PathTest {
  */
 export function namedPathTest(specifier: string, context: RuleContext): NamedPathTest {
   const floating = specifier.replace(/^\.\/(?=[^/]+(?:\/(?:\*\*)?)?$)(?!\.\.?(?:\/|$))/, '**/');
-  const compiled = new WeakMap<Call, Pattern<Name>[]>();
-  return (effect, call, machine, reach) => {
-    const patterns = compiled.get(call) ?? patternsOf(floating, context, call, machine);
-    compiled.set(call, patterns);
+  const patternsIn = perCall((facts) => patternsOf(floating, context, facts));
+  return (effect, facts, extent) => {
+    const patterns = patternsIn(facts);
     const isHere = sharesFiles(effect.place);
-    const looksBelow = reach === 'below' && isHere && floating !== specifier && takesWhole(effect);
+    const looksBelow = extent === 'below' && isHere && floating !== specifier && takesWhole(effect);
     const named = [...new Set([effect.target.path, effect.target.real].concat(effect.target.original ?? []))];
     return patterns.some((pattern) => {
-      const found =
-        reach === 'below' ? named.flatMap((path) => matchesOf(path, pattern, effect, call, machine) ?? []) : [];
+      const found = extent === 'below' ? named.flatMap((path) => facts.expandGlob(path, effect, pattern) ?? []) : [];
       const folders = looksBelow ? [...named, ...(isListedWhole(effect.target.path) ? [] : found)] : [];
       return (
-        hasMatch([...named, ...found], pattern) ||
-        folders.some((folder) => takesMatch(pattern, folder, effect, call, machine))
+        hasMatch([...named, ...found], pattern) || folders.some((folder) => takesMatch(pattern, folder, effect, facts))
       );
     });
   };
@@ -64,21 +60,6 @@ export function namedPathTest(specifier: string, context: RuleContext): NamedPat
 /** The matches of a final `**` include all that their folders hold. */
 function isListedWhole(glob: string): boolean {
   return glob.endsWith('/**');
-}
-
-/** What a glob matches on disk; `undefined` for any other path, or if that cannot be told. */
-function matchesOf(
-  path: string,
-  pattern: Pattern<Name>,
-  effect: FileEffect,
-  call: Call,
-  machine: Machine,
-): readonly string[] | undefined {
-  if (!hasGlob(path) || !isLiteral(path) || !sharesFiles(effect.place)) return undefined;
-  // Other languages' wildcards may match a leading dot.
-  const isShells =
-    call.tool === 'Bash' && effect.invocation.args.some((word) => posix.basename(word) === posix.basename(path));
-  return expandGlob(path, pattern, machine, isShells);
 }
 
 function hasMatch(paths: readonly string[], pattern: Pattern<Name>): boolean {
@@ -91,25 +72,14 @@ function positionsAt(path: string, pattern: Pattern<Name>): Positions {
 }
 
 /** Whether a folder that an effect takes whole holds a match; `undefined` if it has too many entries to tell. */
-function takesMatch(
-  pattern: Pattern<Name>,
-  folder: string,
-  effect: FileEffect,
-  { platform }: Call,
-  machine: Machine,
-): boolean | undefined {
-  if (!takesWhole(effect) || machine.entry(folder)?.kind !== 'directory') return false;
+function takesMatch(pattern: Pattern<Name>, folder: string, effect: FileEffect, facts: CallFacts): boolean | undefined {
+  if (!takesWhole(effect) || facts.machine.entry(folder)?.kind !== 'directory') return false;
   const positions = positionsAt(folder, pattern);
   if (positions.size === 0) return false;
-  return holdsMatch(
-    pattern,
-    { folder, positions },
-    { machine, platform },
-    effect.kind === 'read' ? effect.fileFilter : undefined,
-  );
+  return facts.holdsMatch(pattern, { folder, positions }, effect.kind === 'read' ? effect.fileFilter : undefined);
 }
 
-function patternsOf(specifier: string, context: RuleContext, call: Call, machine: Machine): Pattern<Name>[] {
+function patternsOf(specifier: string, context: RuleContext, { call, machine }: CallFacts): Pattern<Name>[] {
   const { folders, glob } = anchor(specifier, context, call);
   const fold = (text: string): string => (context.restricts ? caseless(text) : foldPath(text, call.platform));
   const parts = posix
@@ -151,7 +121,7 @@ function namesOf(path: string, open: boolean): Name[] {
 }
 
 /** Whether a path is a match, could turn out to be one, or is a folder that is taken whole and holds one. */
-function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, call: Call, machine: Machine): boolean {
+function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, facts: CallFacts): boolean {
   const names = namesOf(caseless(path), true);
   let positions = begin(pattern);
   for (const name of names) {
@@ -163,15 +133,15 @@ function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, ca
   if (positions.size === 0) return false;
   // A write may make the files that its glob describes.
   const isAsOnDisk = effect.kind === 'delete' || (effect.kind === 'read' && !effect.fileFilter?.mayGrow);
-  const found = isAsOnDisk ? matchesOf(path, pattern, effect, call, machine) : undefined;
+  const found = isAsOnDisk ? facts.expandGlob(path, effect, pattern) : undefined;
   if (found) {
-    const holds = (folder: string): boolean => takesMatch(pattern, folder, effect, call, machine) ?? true;
+    const holds = (folder: string): boolean => takesMatch(pattern, folder, effect, facts) ?? true;
     return hasMatch([path, ...found], pattern) || (!isListedWhole(path) && found.some(holds));
   }
   if (isComplete(pattern, positions)) return true;
   if (!takesWhole(effect)) return false;
-  const entry = sharesFiles(effect.place) ? machine.entry(path) : undefined;
-  if (entry) return takesMatch(pattern, path, effect, call, machine) ?? true;
+  const entry = sharesFiles(effect.place) ? facts.machine.entry(path) : undefined;
+  if (entry) return takesMatch(pattern, path, effect, facts) ?? true;
   return positions.has(names.length) && !pattern.slice(0, names.length).includes(ANY);
 }
 

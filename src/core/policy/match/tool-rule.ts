@@ -1,13 +1,11 @@
 import type { Call } from '../../call.ts';
 import type { Effect } from '../../effect.ts';
 import { suggest } from '../suggest.ts';
-import { commandMatcher, isCompound } from './command.ts';
+import { commandMatcher, typedFinder } from './command.ts';
 import { changes, fileMatchers } from './file-rule.ts';
 import { hostTest } from './host.ts';
 import { nameTest, PARAMETER, parameterMatcher } from './input.ts';
-import { type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
-import { typedFinder } from './typed.ts';
-import { hostsGiven, isUnseen } from './unseen.ts';
+import { isUnseen, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
 import { matches, starPattern } from './wildcard.ts';
 
 /** A rule in Claude Code's syntax: `Tool` or `Tool(specifier)`. */
@@ -52,8 +50,8 @@ export function toolRuleMatchers({ tool, specifier }: ToolRule, context: RuleCon
   const isNamed = toolTest(tool);
   return {
     ...own,
-    matches: (effect, call, machine) =>
-      own?.matches(effect, call, machine) || (isNamed(call.tool) && (hasParameter?.(effect, call, machine) ?? false)),
+    matches: (effect, facts) =>
+      own?.matches(effect, facts) || (isNamed(facts.call.tool) && (hasParameter?.(effect, facts) ?? false)),
   };
 }
 
@@ -62,7 +60,7 @@ function ownMatchers(tool: string, specifier: string, context: RuleContext): Mat
   const { restricts } = context;
   if (SHELLS.includes(tool)) {
     if (SHELL_PARAMETER.test(specifier)) return undefined;
-    const findTyped = restricts ? typedFinder(tool, specifier, isCompound(specifier)) : undefined;
+    const findTyped = restricts ? typedFinder(tool, specifier) : undefined;
     return { matches: commandMatcher(tool, specifier, restricts), findTyped };
   }
   if (READERS.includes(tool) || EDITORS.includes(tool)) return fileMatchers(READERS.includes(tool), specifier, context);
@@ -70,7 +68,7 @@ function ownMatchers(tool: string, specifier: string, context: RuleContext): Mat
     return restricts && /^prompt\s*:/.test(specifier) ? undefined : domainMatchers(specifier, restricts);
   const hasName = nameTest(tool, specifier, restricts);
   const isTool = toolTest(tool);
-  return hasName && { matches: (_, call) => isTool(call.tool) && hasName(call.input) };
+  return hasName && { matches: (_, { call }) => isTool(call.tool) && hasName(call.input) };
 }
 
 function noSuchPattern(tool: string): RuleError {
@@ -100,7 +98,7 @@ function wholeTool(tool: string, restricts: boolean): Matcher {
     (tool === 'Read' && effect.kind === 'read' && effect.access === 'content') ||
     ((tool === 'Edit' || tool === 'Write') && changes(effect)) ||
     (tool === 'WebFetch' && effect.kind === 'network' && effect.direction !== 'connect');
-  return (effect, call) => isTool(call.tool) || (restricts && doesTheSame(effect, call));
+  return (effect, { call }) => isTool(call.tool) || (restricts && doesTheSame(effect, call));
 }
 
 /** PowerShell has rules of its own. */
@@ -119,6 +117,6 @@ function domainMatchers(specifier: string, restricts: boolean): Matchers {
       effect.kind === 'network' &&
       (restricts || (effect.direction === 'fetch' && effect.carries === 'nothing')) &&
       test(effect.host),
-    mayMatch: (effect) => isUnseen(effect) && hostsGiven(effect, []).some(test),
+    mayMatch: (effect, _, facts) => isUnseen(effect) && facts.hostsNamed(effect.invocation).some(test),
   };
 }

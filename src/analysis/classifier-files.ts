@@ -1,8 +1,8 @@
-import { Files } from '../analysis/files/files.ts';
 import type { Site } from '../core/call.ts';
 import type { Machine } from '../core/machine.ts';
 import { foldPath } from '../core/paths/path.ts';
 import { type ClassifierSettings, classifierFiles } from '../core/policy/classifier.ts';
+import { Files } from './files/files.ts';
 
 /** The machine with a model's key file known as a credential, and with that and its program guarded as a hook's scripts are. */
 export function guardingClassifier(machine: Machine, settings: ClassifierSettings, site: Site): Machine {

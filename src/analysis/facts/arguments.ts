@@ -1,12 +1,11 @@
-import type { Call } from '../../call.ts';
-import { type Effect, type Invocation, sharesFiles } from '../../effect.ts';
-import type { Machine } from '../../machine.ts';
-import { realPath } from '../../paths/links.ts';
-import { expandHome, resolvePath } from '../../paths/path.ts';
-import { isLiteral, withoutHoles } from '../../text/holes.ts';
-import { perObject } from '../../util/memo.ts';
+import type { Call } from '../../core/call.ts';
+import { type Effect, type Invocation, sharesFiles } from '../../core/effect.ts';
+import type { Machine } from '../../core/machine.ts';
+import { realPath } from '../../core/paths/links.ts';
+import { expandHome, resolvePath } from '../../core/paths/path.ts';
+import { isLiteral, withoutHoles } from '../../core/text/holes.ts';
 
-/** What a command that the gate cannot look into was given. A rule that restricts may hold for what it does with that. */
+/** The hosts and paths in the arguments of a command that the gate cannot look into. A deny or ask rule may name them. */
 
 const LONGEST_PATH = 1024;
 const PATH_FIELD = /path|file|dir|folder|source|src/i;
@@ -14,29 +13,18 @@ const INLINE_CODE = /^(?:-[cer]|--eval)$/;
 const STRING = /"[^"\n]*"|'[^'\n]*'/g;
 const ADDRESS = /(?:\/\/|@|^|=)([\w-]+(?:\.[\w-]+)+)(?=$|[:/?])|(?:\/\/|@)([\w-]+)(?=$|[:/?])/g;
 
-/** Whether an effect stands for work that the gate could not follow. */
-export function isUnseen(effect: Effect): boolean {
-  return effect.kind === 'unknown' || (effect.kind === 'run' && effect.code !== 'project');
-}
-
-/** The hosts that an effect's command connects to, or that stand among its arguments. */
-export function hostsGiven({ invocation }: Effect, siblings: readonly Effect[]): string[] {
-  const reached = siblings.flatMap((other) => ('host' in other && other.host !== undefined ? [other.host] : []));
-  return [...reached, ...hostsNamed(invocation)];
-}
-
-const hostsNamed: (invocation: Invocation) => string[] = perObject(({ args }) =>
-  args.flatMap((word, index) => {
+export function hostsNamed({ args }: Invocation): string[] {
+  return args.flatMap((word, index) => {
     if (/^(?:-h|--host(?:name)?)$/.test(args[index - 1] ?? '')) return isLiteral(word) ? [word] : [];
     return [...word.matchAll(ADDRESS)].map(([, dotted, plain]) => dotted ?? plain ?? '');
-  }),
-);
+  });
+}
 
 /**
  * What may become of each path among a command's arguments. An unknown program may read or change it. Other code that the
  * gate cannot see, such as a test runner's, is only taken to read a file that exists.
  */
-export function fileEffectsGiven(effect: Effect, call: Call, machine: Machine): Effect[] {
+export function possibleFileEffects(effect: Effect, call: Call, machine: Machine): Effect[] {
   const { invocation, place, span, definiteOnly } = effect;
   if ((effect.kind !== 'unknown' && effect.kind !== 'run') || !sharesFiles(place)) return [];
   const isUnknownProgram = effect.kind === 'unknown' && effect.cause === 'program' && !definiteOnly;

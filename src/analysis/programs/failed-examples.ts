@@ -1,7 +1,7 @@
-import { parseOptions } from '../../analysis/programs/options.ts';
-import { matchCommand } from '../../analysis/programs/patterns.ts';
-import type { Action, ProgramTable } from '../program.ts';
-import { wordsOf } from './match/command.ts';
+import { wordsOf } from '../../core/policy/match/command.ts';
+import type { Action, ProgramTable } from '../../core/program.ts';
+import { parseOptions } from './options.ts';
+import { matchCommand } from './patterns.ts';
 
 /** The examples of a program's description that it does not bear out, each with the reason. */
 export function failedExamples(

@@ -1,15 +1,17 @@
 import { posix } from 'node:path';
-import type { Changed, FileFilter } from '../../effect.ts';
-import { LIMITS } from '../../limits.ts';
-import type { Change, Child, Machine } from '../../machine.ts';
-import { ignoredBelow } from '../../paths/ignored.ts';
-import { realPath } from '../../paths/links.ts';
-import { foldPath, isWithin, type Platform } from '../../paths/path.ts';
-import { memoised, perObject } from '../../util/memo.ts';
-import { globName, hasGlob, type Name } from './glob.ts';
-import { ANY, isComplete, type Pattern, type Positions, step } from './wildcard.ts';
+import { type CallFacts, perCall, type SearchStart } from '../../core/call-facts.ts';
+import { type Changed, type Effect, type FileFilter, sharesFiles } from '../../core/effect.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Change, Child, Machine } from '../../core/machine.ts';
+import { ignoredBelow } from '../../core/paths/ignored.ts';
+import { realPath } from '../../core/paths/links.ts';
+import { isWithin } from '../../core/paths/path.ts';
+import { caseless, endTest, globName, hasGlob, type Name, plainName } from '../../core/policy/match/glob.ts';
+import { ANY, isComplete, type Pattern, step } from '../../core/policy/match/wildcard.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import { memoised } from '../../core/util/memo.ts';
 
-/** What a folder or a glob stands for on disk, for the rules that restrict. */
+/** The files that a folder or a glob stands for on disk, for deny and ask rules that name a path. */
 
 /** Fewer entries can be listed in the time that git takes to say which it ignores. */
 const ENTRIES_BEFORE_GIT = 2000;
@@ -17,46 +19,27 @@ const ENTRIES_BEFORE_GIT = 2000;
 const BULK = new Set(['.git', 'node_modules']);
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git/info/exclude'];
 
-interface Disk {
-  readonly machine: Machine;
-  readonly platform: Platform;
-}
+/** Every rule asks about the same globs. */
+const expansionsIn = perCall(() => new Map<string, readonly string[] | undefined>());
 
-/** A folder, and how much of a rule's pattern its path has used up. */
-interface Start {
-  readonly folder: string;
-  readonly positions: Positions;
-}
-
-/** A rule that restricts ignores letter case on every system, as Claude Code's do. */
-export function caseless(path: string): string {
-  return foldPath(path, 'darwin');
-}
-
-function plainName(name: string): Name {
-  return { text: caseless(name), open: false };
-}
-
-/**
- * What a glob matches, and where those paths really lead; `undefined` if its folder cannot be looked at or holds too much. With `skipsHidden`, a wildcard
- * matches no leading dot, except after `**`, which is how `find` is described.
- */
 export function expandGlob(
   glob: string,
+  effect: Effect,
   pattern: Pattern<Name>,
-  machine: Machine,
-  skipsHidden: boolean,
+  facts: CallFacts,
 ): readonly string[] | undefined {
+  if (!hasGlob(glob) || !isLiteral(glob) || !sharesFiles(effect.place)) return undefined;
+  // Other languages' wildcards may match a leading dot.
+  const skipsHidden =
+    facts.call.tool === 'Bash' && effect.invocation.args.some((word) => posix.basename(word) === posix.basename(glob));
   const skipped = [...BULK].filter((name) => !pattern.some((each) => each !== ANY && each(plainName(name))));
-  const known = expansionsOn(machine);
+  const known = expansionsIn(facts);
   const key = `${skipsHidden} ${skipped} ${glob}`;
-  if (!known.has(key)) known.set(key, expand(glob, machine, skipped, skipsHidden));
+  if (!known.has(key)) known.set(key, expand(glob, facts.machine, skipped, skipsHidden));
   return known.get(key);
 }
 
-/** Every rule asks about the same globs. */
-const expansionsOn = perObject((_: Machine) => new Map<string, readonly string[] | undefined>());
-
+/** With `skipsHidden`, a wildcard matches no leading dot, except after `**`, which is how `find` is described. */
 function expand(
   glob: string,
   machine: Machine,
@@ -105,18 +88,16 @@ function expand(
   return [...found, ...found.filter(mayLeadAway).map((path) => realPath(path, machine))];
 }
 
-/** Whether a folder holds a match that passes a filter; `undefined` if it has too many entries to tell. */
 export function holdsMatch(
   pattern: Pattern<Name>,
-  start: Start,
-  disk: Disk,
+  start: SearchStart,
+  { machine, call: { platform } }: CallFacts,
   fileFilter: FileFilter = {},
 ): boolean | undefined {
-  const { machine, platform } = disk;
-  const search = (from: Start, limit: number, ignored: readonly string[] = []): boolean | undefined =>
+  const search = (from: SearchStart, limit: number, ignored: readonly string[] = []): boolean | undefined =>
     searchFolder(pattern, from, machine, { fileFilter, limit, ignored: new Set(ignored) });
   if (!fileFilter.skipsIgnored) return search(start, LIMITS.treeEntries);
-  // Git is asked only once there is a match to explain away, or much to search.
+  // Git is asked only if a match might be an ignored file, or the folder is large.
   if (search(start, ENTRIES_BEFORE_GIT) === false) return false;
   const ignored = ignoredBelow(start.folder, machine, platform);
   const changed = fileFilter.changed && changedPaths(fileFilter.changed, start.folder, machine);
@@ -155,7 +136,7 @@ function changedPaths(
 
 function searchFolder(
   pattern: Pattern<Name>,
-  start: Start,
+  start: SearchStart,
   machine: Machine,
   {
     fileFilter,
@@ -190,14 +171,6 @@ function searchFolder(
     }
   }
   return false;
-}
-
-/** Whether one more name completes a pattern. It is quick enough for every file of a large tree. */
-export function endTest(pattern: Pattern<Name>, positions: Positions): (name: string) => boolean {
-  if (isComplete(pattern, positions)) return () => true;
-  const last = pattern.findLastIndex((each) => each !== ANY);
-  const test = pattern[last];
-  return (name) => positions.has(last) && typeof test === 'function' && test(plainName(name));
 }
 
 /** Whether a search reads a file, or enters a folder. */

@@ -1,47 +1,31 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as v from 'valibot';
-import { type Fault, membersOf, readDocument } from './document.ts';
-import { failedExamples } from './examples.ts';
-import { effectRuleMatchers } from './match/effect-rule.ts';
-import { type Matchers, type RuleContext, RuleError } from './match/matcher.ts';
-import { parseToolRule, toolRuleMatchers } from './match/tool-rule.ts';
-import { type PolicyProblem, type PolicyRule, ruleText, type Scope } from './policy.ts';
+import { failedExamples } from '../analysis/programs/failed-examples.ts';
+import { type CompiledRule, compileRule } from '../core/policy/compile.ts';
+import { type Fault, membersOf, readDocument } from '../core/policy/document.ts';
+import { type RuleContext, RuleError } from '../core/policy/match/matcher.ts';
+import { type PolicyFile, type PolicyRule, type PolicySource, ruleText } from '../core/policy/policy.ts';
 import {
   EFFECT_RULE,
   LIST_KEYS,
   type ListKey,
   POLICY_FILE,
-  type RuleEntry,
   type RuleList,
   type Settings,
   SOFT_ALLOW,
   unknownKey,
-} from './schema.ts';
-import { closest } from './suggest.ts';
-
-export interface Origin {
-  readonly scope: Scope;
-  readonly file: string;
-  /** The folder that a project policy belongs to. */
-  readonly project?: string;
-}
-
-/** What could be read of one policy file. */
-export interface PolicyFile extends Origin {
-  readonly rules: Readonly<Record<RuleList, readonly PolicyRule[]>>;
-  readonly settings: Settings;
-  readonly problems: readonly PolicyProblem[];
-}
+} from '../core/policy/schema.ts';
+import { closest } from '../core/policy/suggest.ts';
 
 const KEYS = Object.keys(POLICY_FILE.entries);
 
-export function unreadablePolicy(origin: Origin, message: string): PolicyFile {
+export function unreadablePolicy(origin: PolicySource, message: string): PolicyFile {
   const problems = [{ file: origin.file, line: 1, message }];
   return { ...origin, rules: { deny: [], ask: [], allow: [] }, settings: {}, problems };
 }
 
 /** Reads each key and each rule by itself, so that a fault in one loses no other. */
-export function parsePolicy(text: string, origin: Origin): PolicyFile {
+export function parsePolicy(text: string, origin: PolicySource): PolicyFile {
   const { root, lineAt, faults: syntax } = readDocument(text);
   const { scope, file, project } = origin;
   const faults = [...syntax];
@@ -98,9 +82,7 @@ function locate(
   return { offset, message: name ? `in "${name}": ${message}` : message };
 }
 
-type Compiled = Pick<PolicyRule, 'text' | 'entry' | 'expires'> & Matchers;
-
-function readRule(node: Node, context: RuleContext, faults: Fault[]): Compiled | undefined {
+function readRule(node: Node, context: RuleContext, faults: Fault[]): CompiledRule | undefined {
   if (node.type !== 'string' && node.type !== 'object') {
     faults.push({ offset: node.offset, message: 'a rule is text such as "Bash(git push *)", or an object in { }' });
     return undefined;
@@ -117,20 +99,4 @@ function readRule(node: Node, context: RuleContext, faults: Fault[]): Compiled |
     faults.push({ offset: node.offset, message: `in ${ruleText(result.output)}: ${error.message}` });
     return undefined;
   }
-}
-
-/** Throws a `RuleError` if the entry is no rule. */
-export function compileRule(entry: RuleEntry, context: RuleContext): Compiled {
-  if (typeof entry === 'string') return { text: entry, entry, ...toolRuleMatchers(parseToolRule(entry), context) };
-  const expires = entry.expires === undefined ? undefined : momentOf(entry.expires);
-  return { text: ruleText(entry), entry, expires, ...effectRuleMatchers(entry, context) };
-}
-
-/** Throws a `RuleError` if a text of the form `MOMENT` is no real date. */
-export function momentOf(text: string): number {
-  const [day, moment] = [text.slice(0, 10), Date.parse(text)];
-  // `Date` takes 30 February for a day in March.
-  if (Number.isNaN(moment) || !new Date(day).toJSON()?.startsWith(day))
-    throw new RuleError(`${text} is not a real date`);
-  return moment;
 }

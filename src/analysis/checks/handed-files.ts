@@ -1,14 +1,14 @@
-import { analyse } from '../../analysis/analyse.ts';
-import type { Command } from '../../analysis/engine/command.ts';
-import { Trace } from '../../analysis/engine/trace.ts';
-import { FileSystem } from '../../analysis/files/file-system.ts';
 import { partsOf } from '../../core/call.ts';
 import type { Effect, Invocation, Role } from '../../core/effect.ts';
+import type { BareCall } from '../../core/ladder/identity.ts';
 import { portablePath, resolvePath } from '../../core/paths/path.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved } from '../../core/text/holes.ts';
-import type { BareCall } from '../bare-call.ts';
+import { analyse } from '../analyse.ts';
 import { guardingClassifier } from '../classifier-files.ts';
+import type { Command } from '../engine/command.ts';
+import { Trace } from '../engine/trace.ts';
+import { FileSystem } from '../files/file-system.ts';
 
 /** What the floor keeps from being shown or changed. */
 const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];

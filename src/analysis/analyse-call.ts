@@ -1,0 +1,47 @@
+import { type Call, partsOf, subjectOf } from '../core/call.ts';
+import type { AnalysedPart, CallFacts } from '../core/call-facts.ts';
+import type { Effect, Invocation } from '../core/effect.ts';
+import type { Machine } from '../core/machine.ts';
+import type { Policy } from '../core/policy/policy.ts';
+import { once, perObject } from '../core/util/memo.ts';
+import { analyse } from './analyse.ts';
+import { guardingClassifier } from './classifier-files.ts';
+import { hostsNamed, possibleFileEffects } from './facts/arguments.ts';
+import { expandGlob, holdsMatch } from './facts/on-disk.ts';
+import { typedCommands } from './facts/typed-commands.ts';
+import { withSafeFilters } from './files/read-filters.ts';
+import { findKnownBad } from './packages/known-bad.ts';
+
+/** The entry point of the analysis: all that the ladder needs to decide on a call. A batch has a part for each of its calls. */
+export function analyseCall(call: Call, given: Machine, policy: Policy): AnalysedPart[] {
+  const machine = guardingClassifier(given, policy.classifier, call);
+  let next = 0;
+  return partsOf(call).map((part) => {
+    const offset = next;
+    next += subjectOf(part).length + 1;
+    const effects = withSafeFilters(analyse(part, machine, policy));
+    const knownBad = findKnownBad(part, effects, machine, (other) => analyse(other, machine, policy));
+    return { ...factsOf(part, machine), effects: shifted([...effects, ...knownBad], offset), offset };
+  });
+}
+
+/** For matching a rule against effects that are already known. */
+export function factsOf(call: Call, machine: Machine): CallFacts {
+  const facts: CallFacts = {
+    call,
+    machine,
+    cache: new Map(),
+    typedCommands: once(() => typedCommands(call)),
+    hostsNamed: perObject((invocation: Invocation) => hostsNamed(invocation)),
+    possibleFileEffects: (effect) => possibleFileEffects(effect, call, machine),
+    expandGlob: (glob, effect, pattern) => expandGlob(glob, effect, pattern, facts),
+    holdsMatch: (pattern, start, fileFilter) => holdsMatch(pattern, start, facts, fileFilter),
+  };
+  return facts;
+}
+
+/** Spans point into the subject of the whole call, which has a line for each part. */
+function shifted(effects: Effect[], by: number): Effect[] {
+  if (by === 0) return effects;
+  return effects.map((effect) => ({ ...effect, span: { start: effect.span.start + by, end: effect.span.end + by } }));
+}
