@@ -6,6 +6,8 @@ const PARTS = {
   'node_modules/(acorn|csv-parse|jsonc-parser|semver|smol-toml|sucrase|undici|valibot|yaml)/': '$1',
   'node_modules/@(exodus|lezer|renovatebot)/': '$1',
   'src/analysis/(languages/(?:changed|javascript|python|scan|sql)|tasks/make)/': '$1',
+  'src/core/policy/(?:match/|compile|document|schema|suggest)|src/analysis/(?:facts/|programs/failed-examples)|src/state/policy-parser':
+    'policy',
   'src/analysis/shells/zsh/': 'zsh',
   'src/analysis/programs/(?:files/looking|screen-text|text/(?:filters|grep|lines|program-text|sed))': 'core',
   'src/analysis/programs/(?:files/|text/|facts|find|launchers|parallel|shells|wrappers|xargs)': 'programs-common',
@@ -23,10 +25,10 @@ const PARTS = {
     'analysis-rare',
   'src/analysis/packages/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/state/known-bad/(?:reader|filter|format)':
     'artifacts',
-  'src/core/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
-  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
+  'src/(?:analysis/(?:engine/comments|bare-call)|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
     'stopping',
-  'src/gate/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
+  'src/gate/classifier/(?:instructions|lineage|opinion|prompt\\.|ruling|scripts)|src/analysis/checks/handed-files':
+    'classifier',
   'src/adapters/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',
   'src/state/session/(claims)': '$1',
   'src/gate/masking/(?!output)': 'masking',

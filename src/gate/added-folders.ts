@@ -4,7 +4,7 @@ import type { Machine } from '../core/machine.ts';
 import { isPattern } from '../core/paths/glob.ts';
 import type { Policy } from '../core/policy/policy.ts';
 import type { Origin } from './interface.ts';
-import { type Judgement, judge } from './judge.ts';
+import { type JudgedCall, judge } from './judge.ts';
 import type { Setting } from './setting.ts';
 
 /** Judges a call, and again with the folders on the host's command line if they could matter. A routine call reads no process. */
@@ -13,8 +13,8 @@ export async function judgeInHost(
   call: Call,
   policy: Policy,
   origin: Origin,
-): Promise<{ judgement: Judgement; machine: Machine }> {
-  const judgeWith = (added: readonly string[]): { judgement: Judgement; machine: Machine } => {
+): Promise<{ judgement: JudgedCall; machine: Machine }> {
+  const judgeWith = (added: readonly string[]): { judgement: JudgedCall; machine: Machine } => {
     const machine = setting.machineFor(call, origin, added);
     return { machine, judgement: judge(call, policy, machine) };
   };

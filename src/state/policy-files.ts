@@ -3,13 +3,13 @@ import { posix } from 'node:path';
 import type { Site } from '../core/call.ts';
 import { LIMITS } from '../core/limits.ts';
 import { mergePolicy, type PolicyFiles } from '../core/policy/merge.ts';
-import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../core/policy/parse.ts';
-import type { Policy, PolicyProblem } from '../core/policy/policy.ts';
+import type { Policy, PolicyFile, PolicyProblem, PolicySource } from '../core/policy/policy.ts';
 import { MIB } from '../core/text/units.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { Cache } from '../core/util/memo.ts';
 import { locationsOf, PLATFORM, toNative } from '../platform/locations.ts';
 import { inMainWorktree } from '../platform/workspace.ts';
+import { parsePolicy, unreadablePolicy } from './policy-parser.ts';
 import { isTrusted } from './trust.ts';
 
 /** Fixed, so that no environment variable and no field of a call can move it. */
@@ -70,7 +70,7 @@ export function misnamedPolicies(site: Site): PolicyProblem[] {
 }
 
 /** Any file, read as a policy of the given scope. `undefined` if there is none. */
-export function readPolicyFile(origin: Origin): PolicyFile | undefined {
+export function readPolicyFile(origin: PolicySource): PolicyFile | undefined {
   return read(origin)?.policy;
 }
 
@@ -108,7 +108,7 @@ function nearestPolicy(folder: string, home: string): Reading | undefined {
   }
 }
 
-function read(origin: Origin): Reading | undefined {
+function read(origin: PolicySource): Reading | undefined {
   const refuse = (message: string): Reading => ({ policy: unreadablePolicy(origin, message) });
   try {
     if (!lstatSync(origin.file, { throwIfNoEntry: false })) return undefined;

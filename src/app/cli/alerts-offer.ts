@@ -1,8 +1,8 @@
 import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
 import { appendRule } from '../../core/policy/append.ts';
-import { parsePolicy } from '../../core/policy/parse.ts';
 import { channelsOf } from '../../gate/recovery/alerts/raise.ts';
 import { currentHome, locationsOf } from '../../platform/locations.ts';
+import { parsePolicy } from '../../state/policy-parser.ts';
 import { proposeChange } from './settings-change.ts';
 import { print } from './terminal.ts';
 

@@ -1,8 +1,8 @@
 import { withValue } from '../../adapters/hosts/file-change.ts';
 import { currentSurroundings, programOnPath } from '../../adapters/hosts/installers.ts';
 import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
-import { parsePolicy } from '../../core/policy/parse.ts';
 import { currentHome, locationsOf } from '../../platform/locations.ts';
+import { parsePolicy } from '../../state/policy-parser.ts';
 import { proposeChange } from './settings-change.ts';
 import { print } from './terminal.ts';
 

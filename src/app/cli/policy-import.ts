@@ -7,11 +7,11 @@ import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
 import type { Site } from '../../core/call.ts';
 import { appendRule } from '../../core/policy/append.ts';
 import { type Candidate, claudeCandidates } from '../../core/policy/import-claude.ts';
-import { parsePolicy } from '../../core/policy/parse.ts';
 import { describeProblem, ruleText } from '../../core/policy/policy.ts';
 import { type RuleEntry, type RuleList, SOFT_ALLOW } from '../../core/policy/schema.ts';
 import { currentSite, locationsOf, toNative, toPortable } from '../../platform/locations.ts';
 import { loadPolicy, PROJECT_FILE, readProjectPolicy, requireOwnRules } from '../../state/policy-files.ts';
+import { parsePolicy } from '../../state/policy-parser.ts';
 import { showRule } from './policy-report.ts';
 import { confirm, hasTerminal, paint, print, visible } from './terminal.ts';
 

@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import type { Environment } from '../../core/environment.ts';
 import { mergePolicy } from '../../core/policy/merge.ts';
-import type { Origin, PolicyFile } from '../../core/policy/parse.ts';
+import type { PolicyFile, PolicySource } from '../../core/policy/policy.ts';
 import { describeProblem, type Policy } from '../../core/policy/policy.ts';
 import { shortened } from '../../core/text/words.ts';
 import type { Verdict } from '../../core/verdict.ts';
@@ -43,7 +43,7 @@ const REMEMBERED = { calls: 5000, sites: 20 };
 const SHOWN_LENGTH = 500;
 
 /** A policy to try in place of that of its scope. It throws if the file is missing or broken. */
-export function readDraft(origin: Origin): PolicyFile {
+export function readDraft(origin: PolicySource): PolicyFile {
   const draft = readPolicyFile(origin);
   if (!draft) throw new Error(`There is no policy file ${origin.file}.`);
   const [problem] = draft.problems;

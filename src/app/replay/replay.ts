@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import type { Environment } from '../../core/environment.ts';
-import type { PolicyFile } from '../../core/policy/parse.ts';
+import type { PolicyFile } from '../../core/policy/policy.ts';
 import { BadInput, readCall, readJsonObject } from '../../core/read-call.ts';
 import { MIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';

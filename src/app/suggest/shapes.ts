@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import { type Effect, type Invocation, sharesFiles } from '../../core/effect.ts';
 import { onlyLooks } from '../../core/policy/match/effect-rule.ts';
-import { answerableFor } from '../../core/policy/match/matcher.ts';
+import { responsibleCommands } from '../../core/policy/match/matcher.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Grant } from '../../state/approvals/grants.ts';
 
@@ -73,7 +73,7 @@ function commandTerms(words: readonly string[], readOnly: boolean, rest = ''): T
 /** The innermost command on this machine that answers for an effect. */
 function wordsBehind(effect: Effect, call: Call): string[] | undefined {
   const isCommand = ({ parent, place }: Invocation): boolean => parent !== undefined && sharesFiles(place);
-  const command = answerableFor(effect, call).find(isCommand);
+  const command = responsibleCommands(effect, { call }).find(isCommand);
   return command && [command.program, ...command.args];
 }
 

@@ -1,3 +1,4 @@
+import { factsOf } from '../../analysis/analyse-call.ts';
 import { type Call, subjectOf } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
@@ -94,7 +95,7 @@ function suggestionFor(home: string, group: readonly Case[], refused: readonly C
   if (!rule) return undefined;
 
   const touches = ({ call, unsettled }: Case): boolean =>
-    unsettled.some((effect) => rule.matches(effect, call, machineFor(home, call)));
+    unsettled.some((effect) => rule.matches(effect, factsOf(call, machineFor(home, call))));
   const frees = ({ call, policy }: Case): boolean =>
     judge(call, { ...policy, allow: [...policy.allow, rule] }, machineFor(home, call)).verdict.decision === 'allow';
   const freed = refused.some(touches) ? [] : group.filter(frees);

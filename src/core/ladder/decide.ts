@@ -1,4 +1,4 @@
-import type { Call } from '../call.ts';
+import type { AnalysedPart } from '../call-facts.ts';
 import { describeEffect } from '../describe.ts';
 import { type Effect, type Invocation, isReversible } from '../effect.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
@@ -9,14 +9,7 @@ import { once } from '../util/memo.ts';
 import { type Finding, LAYERS, strictness, type Verdict } from '../verdict.ts';
 import { climb, climbTyped, type Ruling, type Situation } from './steps.ts';
 
-interface Part {
-  readonly call: Call;
-  readonly effects: readonly Effect[];
-  /** Where its subject starts in that of the whole call. */
-  readonly offset?: number;
-}
-
-type Setting = Pick<Situation, 'policy' | 'machine' | 'now'>;
+type Setting = Pick<Situation, 'policy' | 'now'>;
 
 interface Judged {
   readonly effect: Effect;
@@ -35,7 +28,7 @@ export interface Judgement {
 }
 
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
-export function decide(parts: readonly Part[], setting: Setting): Judgement {
+export function decide(parts: readonly AnalysedPart[], setting: Setting): Judgement {
   const judged = parts.flatMap((part) => judgePart(part, setting));
   const { effect, ruling } = judged.reduce((chosen, other) =>
     compare(other.ruling, chosen.ruling) > 0 ? other : chosen,
@@ -49,9 +42,15 @@ export function decide(parts: readonly Part[], setting: Setting): Judgement {
   };
 }
 
-function judgePart({ call, effects, offset = 0 }: Part, setting: Setting): Judged[] {
+function judgePart(facts: AnalysedPart, setting: Setting): Judged[] {
+  const { call, effects, offset } = facts;
   const byCommand = once(() => groupByCommand(effects));
-  const situation = { ...setting, call, siblingsOf: ({ invocation }: Effect) => byCommand().get(invocation) ?? [] };
+  const situation = {
+    ...setting,
+    call,
+    facts,
+    siblingsOf: ({ invocation }: Effect) => byCommand().get(invocation) ?? [],
+  };
   const judged = effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
   const typed = climbTyped(situation);
   if (!typed || judged.some(({ ruling }) => compare(ruling, typed.ruling) >= 0)) return judged;

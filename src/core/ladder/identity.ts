@@ -1,10 +1,19 @@
-import type { BareCall } from '../../gate/bare-call.ts';
 import type { Call } from '../call.ts';
 import type { Effect, Invocation } from '../effect.ts';
 import type { Machine } from '../machine.ts';
 import { isRecord } from '../read-call.ts';
 
 /** When two calls, or two sets of effects, are the same. An identity is a SHA-256, so it is fit to store. */
+
+/** A call without what the agent says about it. This is what has an identity, and what a model sees. */
+export interface BareCall {
+  readonly call: Call;
+  /** Reads the call's scripts without their comments. */
+  readonly machine: Machine;
+  readonly effects: readonly Effect[];
+  /** The effects that reached the last step. */
+  readonly unsettled: readonly Effect[];
+}
 
 /** Effects that only name their kind of work, so that the operands tell one from another. */
 const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'safeguard', 'signal'];

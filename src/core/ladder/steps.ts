@@ -1,7 +1,7 @@
 import type { Call } from '../call.ts';
+import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
 import { isPastLimit, isReadOnly } from '../effect.ts';
-import type { Machine } from '../machine.ts';
 import { FORBIDDEN_MODE, INTERACTION_REQUIRED, OPEN_SESSION } from '../policy/builtin/all.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
@@ -19,7 +19,7 @@ export const THRESHOLD = 50;
 export interface Situation {
   readonly call: Call;
   readonly policy: Policy;
-  readonly machine: Machine;
+  readonly facts: CallFacts;
   /** Milliseconds since 1970. */
   readonly now: number;
   /** The effects of the same command as one, itself included. */
@@ -171,9 +171,9 @@ export function climb(effect: Effect, situation: Situation): Ruling {
 }
 
 /** The ruling of the first deny or ask rule that matches a call's line as it was typed, and the part that it matches. */
-export function climbTyped({ call, policy }: Situation): { ruling: Ruling; span: Span } | undefined {
+export function climbTyped({ facts, policy }: Situation): { ruling: Ruling; span: Span } | undefined {
   for (const rule of [...policy.deny, ...policy.ask]) {
-    const span = rule.findTyped?.(call);
+    const span = rule.findTyped?.(facts);
     if (span) return { span, ruling: policy.deny.includes(rule) ? deniedBy(rule) : askedBy(rule) };
   }
   return undefined;
@@ -203,21 +203,17 @@ function findBuiltin<Rule extends BuiltinRule>(
   return rules.find((rule) => rule.matches(effect) && !isDisabled(rule, policy.disabled));
 }
 
-function findOwn(
-  rules: readonly PolicyRule[],
-  effect: Effect,
-  { call, machine, now }: Situation,
-): PolicyRule | undefined {
+function findOwn(rules: readonly PolicyRule[], effect: Effect, { facts, now }: Situation): PolicyRule | undefined {
   if (rules.length === 0) return undefined;
-  return rules.find((rule) => isLive(rule, now) && rule.matches(effect, call, machine));
+  return rules.find((rule) => isLive(rule, now) && rule.matches(effect, facts));
 }
 
 /** Also finds a rule that could hold for what a command does out of the gate's sight. */
 function findPossible(rules: readonly PolicyRule[], effect: Effect, situation: Situation): PolicyRule | undefined {
-  const { call, machine, now, siblingsOf } = situation;
+  const { facts, now, siblingsOf } = situation;
   const own = findOwn(rules, effect, situation);
   if (own || (effect.kind !== 'unknown' && effect.kind !== 'run')) return own;
-  return rules.find((rule) => isLive(rule, now) && rule.mayMatch?.(effect, siblingsOf(effect), call, machine));
+  return rules.find((rule) => isLive(rule, now) && rule.mayMatch?.(effect, siblingsOf(effect), facts));
 }
 
 function isLive({ expires }: PolicyRule, now: number): boolean {

@@ -11,8 +11,7 @@ import { messageOf } from '../../core/util/errors.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
-import type { Judgement } from '../judge.ts';
+import type { JudgedCall } from '../judge.ts';
 import { isBackendRun, type Surroundings } from './backends/backend.ts';
 import type { Background } from './background.ts';
 import { systemPrompt } from './instructions.ts';
@@ -24,7 +23,7 @@ import { scriptsOf } from './scripts.ts';
 
 interface Case extends Omit<Surroundings, 'signal'> {
   readonly call: Call;
-  readonly judgement: Judgement;
+  readonly judgement: JudgedCall;
   readonly policy: Policy;
   readonly machine: Machine;
   readonly background: Background;
@@ -60,7 +59,7 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   const { call, judgement, policy, machine, background, home, env } = given;
   if (isBackendRun(home, call.cwd)) throw new Error("the call comes from the model's own run");
   const turns = await background.turns(signal);
-  const bare = bareCall(call, judgement, policy, machine);
+  const bare = judgement.bare();
   const scripts = scriptsOf(bare);
   const hashOf = (path: string): string | null => machine.sha256({ path }) ?? null;
   const paths = [...filesUsedBy(judgement.effects), ...scripts.map(({ path }) => path)];

@@ -2,9 +2,9 @@ import { subjectOf } from '../../core/call.ts';
 import type { PastCall, Turn } from '../../core/conversation.ts';
 import { describeEffect } from '../../core/describe.ts';
 import type { Effect } from '../../core/effect.ts';
+import type { BareCall } from '../../core/ladder/identity.ts';
 import { visible } from '../../core/text/visible.ts';
 import { createRedactor, type Redactor } from '../../state/redaction/redact.ts';
-import type { BareCall } from '../bare-call.ts';
 import type { Instructions } from './project.ts';
 import type { Script } from './scripts.ts';
 

@@ -1,13 +1,13 @@
+import { guardedFileHanded } from '../../analysis/checks/handed-files.ts';
 import { describeEffect } from '../../core/describe.ts';
 import { type Effect, isReadOnly } from '../../core/effect.ts';
+import type { Judgement } from '../../core/ladder/decide.ts';
+import type { BareCall } from '../../core/ladder/identity.ts';
 import { MODEL_RULES } from '../../core/policy/builtin/model.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved, showHoles } from '../../core/text/holes.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import type { BareCall } from '../bare-call.ts';
-import type { Judgement } from '../judge.ts';
-import { guardedFileHanded } from './handed.ts';
 import type { Pin } from './pins.ts';
 import { scriptsOf } from './scripts.ts';
 

@@ -1,6 +1,6 @@
 import type { Effect, Invocation } from '../../core/effect.ts';
+import type { BareCall } from '../../core/ladder/identity.ts';
 import { hasRole } from '../../core/policy/builtin/rule.ts';
-import type { BareCall } from '../bare-call.ts';
 
 export interface Script {
   readonly path: string;

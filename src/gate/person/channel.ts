@@ -16,8 +16,7 @@ import { openStanding, type Standing } from '../../state/approvals/block-history
 import { type Delivery, idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
 import { type Judged, storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
-import type { Judgement } from '../judge.ts';
+import type { JudgedCall } from '../judge.ts';
 import {
   answeredAtOnce,
   approvable,
@@ -30,7 +29,7 @@ import {
 } from './verdicts.ts';
 
 /** A call that the ladder has judged, and all that the person's channel needs to know of it. */
-interface Hearing extends Judgement {
+interface Hearing extends JudgedCall {
   readonly home: string;
   readonly call: Call;
   readonly origin: Presence &
@@ -63,9 +62,9 @@ export function noteConsent(home: string, session?: string, callId?: string): vo
 }
 
 async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
-  const { home, call, origin, policy, machine, verdict } = hearing;
+  const { home, call, origin, verdict } = hearing;
   const requests = openRequests(home);
-  const bare = bareCall(call, hearing, policy, machine);
+  const bare = hearing.bare();
   const key = callIdentity(bare);
   const sameEffects = once(() => effectsIdentity(bare, bare.unsettled));
   const confirms = isConfirmable(hearing) ? sameEffects() : undefined;

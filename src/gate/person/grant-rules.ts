@@ -1,8 +1,8 @@
 import type { Call, Site } from '../../core/call.ts';
 import { type Effect, isReadOnly } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
+import { compileRule } from '../../core/policy/compile.ts';
 import { onlyLooks } from '../../core/policy/match/effect-rule.ts';
-import { compileRule } from '../../core/policy/parse.ts';
 import type { Policy, PolicyRule } from '../../core/policy/policy.ts';
 import { attempt } from '../../platform/files.ts';
 import { worktreesOf } from '../../platform/workspace.ts';
@@ -40,10 +40,10 @@ export function compileGrant(home: string, grant: Grant): PolicyRule {
     line: 1,
     grant: id,
     expires: expires === undefined ? undefined : Date.parse(expires),
-    matches: (effect, call, machine) =>
+    matches: (effect, facts) =>
       revealsSecret(effect)
-        ? secrets && forSecrets.matches(effect, call, machine)
-        : (!readOnly || onlyLooks(effect)) && rule.matches(effect, call, machine),
+        ? secrets && forSecrets.matches(effect, facts)
+        : (!readOnly || onlyLooks(effect)) && rule.matches(effect, facts),
   };
 }
 

@@ -1,3 +1,4 @@
+import { factsOf } from '../../analysis/analyse-call.ts';
 import type { Call } from '../../core/call.ts';
 import type { PolicyRule } from '../../core/policy/policy.ts';
 import { createMachine } from '../../platform/machine.ts';
@@ -32,7 +33,8 @@ function outcomeOf(home: string, call: Call, rule: PolicyRule): keyof Preview | 
   const policy = loadPolicy({ ...call, home });
   const machine = createMachine(call, recall(home, call));
   const { effects, verdict } = judge(call, { ...policy, allow: [...policy.allow, rule] }, machine);
-  if (!effects.some((effect) => rule.matches(effect, call, machine))) return undefined;
+  const facts = factsOf(call, machine);
+  if (!effects.some((effect) => rule.matches(effect, facts))) return undefined;
   if (verdict.decision !== 'allow') return 'stopped';
   return judge(call, policy, machine).verdict.decision === 'allow' ? undefined : 'freed';
 }

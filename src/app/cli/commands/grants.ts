@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Site } from '../../../core/call.ts';
 import { isWithin } from '../../../core/paths/path.ts';
+import { momentOf } from '../../../core/policy/compile.ts';
 import { TOOLS } from '../../../core/policy/match/tool-rule.ts';
-import { momentOf } from '../../../core/policy/parse.ts';
 import { MOMENT } from '../../../core/policy/schema.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../core/text/units.ts';
 import { describeGrant } from '../../../gate/person/grant-rules.ts';
