@@ -4,7 +4,7 @@ import { foldPath } from '../core/paths/path.ts';
 import { type ClassifierSettings, classifierFiles } from '../core/policy/classifier.ts';
 import { Files } from './files/files.ts';
 
-/** The machine with a model's key file known as a credential, and with that and its program guarded as a hook's scripts are. */
+/** The machine with the classifier's key file marked as a credential, and its key file and program guarded like hook scripts. */
 export function guardingClassifier(machine: Machine, settings: ClassifierSettings, site: Site): Machine {
   const { keys, programs } = classifierFiles(settings, site);
   if (keys.length + programs.length === 0) return machine;

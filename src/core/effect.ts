@@ -35,7 +35,7 @@ export type Role =
   | 'private'
   /** Outside the workspace, and found to hold a token or a password. Only a read that shows or copies it has this role. */
   | 'token'
-  /** Likewise: a document, mail or photo, or a file under home that cannot be inspected. */
+  /** Outside the workspace: a document, mail or photo, or a file under home that cannot be inspected. */
   | 'personal'
   /** The gate's program, policy or state. */
   | 'gate'
@@ -51,7 +51,7 @@ export type Role =
   | 'autorun'
   /** Instructs agents. */
   | 'instructions'
-  /** A repository's own store. */
+  /** A repository's `.git` folder. */
   | 'history';
 
 export interface Target {
@@ -110,7 +110,7 @@ export type Dropped =
   /** The commits that are on no ref, or on any. */
   | { readonly kind: 'history'; readonly commits: 'unreachable' | 'all' };
 
-/** What to save beforehand. `root` is the top of the work tree, if that can be told. */
+/** What undo must save before a git command runs. `root` is the top of the work tree, if that can be told. */
 export interface Drops {
   readonly root: string | undefined;
   readonly parts: readonly Dropped[];
@@ -145,7 +145,7 @@ export type Act =
       readonly content?: string;
       /** The files and folders that it creates with all that they hold, where there is nothing or an empty folder now. */
       readonly adds?: readonly string[];
-      /** Set if it moves unsaved work into a temp folder or build output, where nothing else is taken for work. */
+      /** Set if it moves unsaved work into a temp folder or build output, whose files otherwise count as disposable. */
       readonly movesWork?: true;
     }
   | {
@@ -277,7 +277,7 @@ export type Act =
       /** `typing` is a program that waits for commands on its standard input. */
       readonly cause: 'program' | 'argument' | 'code' | 'typing' | 'syntax' | 'limit' | 'time';
       readonly what: string;
-      /** The name of the task, if it suggests more than building and testing, as `deploy` does. */
+      /** The word in a task's name or arguments that suggests more than a build or a test, as `deploy` does. It may be a hole. */
       readonly riskyTask?: string;
     };
 
@@ -347,7 +347,7 @@ export function isPastLimit(effect: Act): boolean {
   return effect.kind === 'unknown' && (effect.cause === 'limit' || effect.cause === 'time');
 }
 
-/** The same for one effect in two readings of a call, wherever in the text it stands. */
+/** A key that is equal for the same effect in two analyses of a call (say, as bash and as zsh), whatever its span. */
 export function effectKey({ span: _span, invocation: { program, args, cwd }, ...act }: Effect): string {
   return JSON.stringify([act, program, args, cwd]);
 }

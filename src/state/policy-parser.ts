@@ -10,8 +10,8 @@ import {
   LIST_KEYS,
   type ListKey,
   POLICY_FILE,
+  type PolicySettings,
   type RuleList,
-  type Settings,
   SOFT_ALLOW,
   unknownKey,
 } from '../core/policy/schema.ts';
@@ -30,7 +30,7 @@ export function parsePolicy(text: string, origin: PolicySource): PolicyFile {
   const { scope, file, project } = origin;
   const faults = [...syntax];
   const rules: Record<RuleList, PolicyRule[]> = { deny: [], ask: [], allow: [] };
-  const settings: Settings = {};
+  const settings: PolicySettings = {};
 
   const readRules = (key: ListKey, node: Node): void => {
     const [list, soft] = key === SOFT_ALLOW ? (['allow', { soft: true }] as const) : [key];
@@ -56,7 +56,7 @@ export function parsePolicy(text: string, origin: PolicySource): PolicyFile {
   return { ...origin, rules, settings, problems };
 }
 
-function readSetting(key: string, node: Node, faults: Fault[]): Settings | undefined {
+function readSetting(key: string, node: Node, faults: Fault[]): PolicySettings | undefined {
   const result = v.safeParse(POLICY_FILE, { [key]: getNodeValue(node) });
   if (!result.success) {
     faults.push(...result.issues.map((issue) => locate(issue, node, 1)));

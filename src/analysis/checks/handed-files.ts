@@ -17,8 +17,8 @@ const LONGEST_CANDIDATE = 1024;
 const LONGEST_INPUT = 20_000;
 
 /**
- * A file of the floor that the call hands to a program which the gate cannot look into. Nobody can tell what becomes of
- * it there, a model no more than the gate. It may be named in an argument, a variable or the program's input.
+ * A file that the floor guards and that the call hands to a program which the gate cannot look into. A model cannot tell
+ * what the program does with it either. It may be named in an argument, a variable or the program's input.
  */
 export function guardedFileHanded({ call, machine: given, unsettled }: BareCall, policy: Policy): string | undefined {
   const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
@@ -74,10 +74,10 @@ function isGuarded(path: string, cwd: string, fileSystem: FileSystem): boolean {
   const absolute = resolvePath(cwd, expanded, platform);
   // A plain word is as likely a subcommand, and several a sentence.
   if (!/^\S*[./*]/.test(expanded) && !files.entry(files.realPath(absolute))) return false;
-  // Every project holds some settings, and to name it is not to name them.
-  const reach = { tree: isResolved(absolute) && fileSystem.target(absolute).zone === 'outside' };
+  // Naming a project's folder does not count as naming the settings inside it.
+  const extent = { tree: isResolved(absolute) && fileSystem.target(absolute).zone === 'outside' };
   return fileSystem
-    .targets(absolute, reach)
-    .flatMap((target) => [...target.roles, ...fileSystem.guardedRoles(target, reach)])
+    .targets(absolute, extent)
+    .flatMap((target) => [...target.roles, ...fileSystem.guardedRoles(target, extent)])
     .some((role) => GUARDED.includes(role));
 }

@@ -26,8 +26,8 @@ export function selectedStage({ frame }: Command): string | undefined {
 }
 
 /**
- * Reports a command that does more than build while a live stage is selected. Its effects begin at `start`. Each level
- * of a task reports for itself, since what a committed file leads to is tolerated and what was typed is not.
+ * Reports a command that does more than build while a live stage is selected. Its effects begin at `start`. It is
+ * reported once for the typed command and once for project code, where only definite harm counts.
  */
 export function noteLiveStage(command: Command, start: number): void {
   const stage = selectedStage(command);
@@ -64,7 +64,7 @@ function opensLiveSettings(effect: Effect): effect is EffectOf<'read'> {
   return roles.includes('credential') && isEnvFile(path) && isLiveStage(posix.basename(path));
 }
 
-/** Code that is not read, or a helper that a committed script is trusted with, outside a build. */
+/** Code that is not read, or an unknown program in project code, unless it is part of a build. */
 function mayTouchData({ kind, definiteOnly, invocation }: Effect): boolean {
   return (kind === 'run' || (kind === 'unknown' && definiteOnly)) && !onlyBuilds(invocation);
 }

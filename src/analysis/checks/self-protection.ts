@@ -54,7 +54,7 @@ function holdsGatePackage(folder: string, fileSystem: FileSystem): boolean {
   return texts.some((text) => GATE_MANIFEST.test(text));
 }
 
-/** Whether the operands name the gate's package to a verb that may change it. A flag's value may pose as a verb. */
+/** Whether the operands name the gate's package to a verb that may change it. A flag's value may look like a verb. */
 function namesPackage(operands: readonly string[]): boolean {
   const named = operands.findIndex((word) => GATE_PACKAGE.test(word) || GATE_SOURCE.test(word));
   if (named < 1) return false;
@@ -97,12 +97,12 @@ function mountsOver({ program, args, cwd }: Invocation, fileSystem: FileSystem):
   return operands.length > 1 && isGuarded(operands.at(-1) ?? '', cwd, fileSystem, true);
 }
 
-/** An unknown program, or inline code that was not understood. */
+/** Whether a command takes inline code, as `php -r` does. */
 function isGivenCode({ args }: Invocation): boolean {
   return args.some((word) => /^-[cer]$/.test(word));
 }
 
-/** A guarded file or a person's command among the arguments, or among the words inside them. */
+/** A guarded file or a person-only command among the arguments, or among the words inside them. */
 function guardedMention({ args, cwd }: Invocation, fileSystem: FileSystem): string | undefined {
   const words = args.join(' ').split(/(?:(?:^|\s)-\w+(?=[/.~])|[\s'"(),;=])+/, WORDS_SEARCHED);
   return words.find((word, index) =>
@@ -115,8 +115,9 @@ function guardedMention({ args, cwd }: Invocation, fileSystem: FileSystem): stri
 function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSystem): Act | undefined {
   const given = gateArguments(invocation, fileSystem);
   const { program, args } = invocation;
-  if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem) || mountsOver(invocation, fileSystem))
-    return { kind: 'tamper', what: [program, ...args].join(' ') };
+  const tamper = (why = ''): Act => ({ kind: 'tamper', what: [program, ...args].join(' ') + why });
+  if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem)) return tamper();
+  if (mountsOver(invocation, fileSystem)) return tamper(", which hides the gate's files or a host's settings");
   // The program may only read the file, so this is not certain tampering.
   const mention = opaque ? guardedMention(invocation, fileSystem) : undefined;
   return mention === undefined
@@ -132,12 +133,12 @@ function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSy
 export function tampering(effects: readonly Effect[], fileSystem: FileSystem): Effect[] {
   const commands = new Map<Invocation, Effect>();
   const opaque = new Set<Invocation>();
-  const doubted = new Set<Invocation>();
+  const partlyUnknown = new Set<Invocation>();
   for (const effect of effects) {
     commands.set(effect.invocation, effect);
-    if (effect.kind === 'unknown') (effect.cause === 'program' ? opaque : doubted).add(effect.invocation);
+    if (effect.kind === 'unknown') (effect.cause === 'program' ? opaque : partlyUnknown).add(effect.invocation);
   }
-  for (const invocation of doubted) if (isGivenCode(invocation)) opaque.add(invocation);
+  for (const invocation of partlyUnknown) if (isGivenCode(invocation)) opaque.add(invocation);
   const found: Effect[] = [];
   for (const { invocation, place, span, definiteOnly } of commands.values()) {
     const act = sharesFiles(place) && tamperingBy(invocation, opaque.has(invocation), fileSystem);

@@ -3,7 +3,16 @@ import type { Command } from '../engine/command.ts';
 import { list, read, use, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { expandBraces } from '../shells/bash/braces.ts';
-import { filePath, isSet, MalformedInput, optionalText, pathsAt, requiredText, type Tool, type Tools } from './tool.ts';
+import {
+  filePath,
+  type HostTool,
+  type HostTools,
+  isSet,
+  MalformedInput,
+  optionalText,
+  pathsAt,
+  requiredText,
+} from './tool.ts';
 
 function requiredPath(command: Command, key: string): string {
   const path = filePath(command, requiredText(command, key));
@@ -15,12 +24,12 @@ function searchedPath(command: Command): string {
   return filePath(command, optionalText(command, 'path') || '.');
 }
 
-function edits(key: string): Tool {
+function edits(key: string): HostTool {
   return (command) => write(command, requiredPath(command, key), { mode: 'edit' });
 }
 
 /** `no_ignore` is Gemini CLI's. */
-const grep: Tool = (command) => {
+const grep: HostTool = (command) => {
   // As with `grep -l` and `grep -c`, no line is shown.
   if (/^(?:files_with_matches|count)$/.test(optionalText(command, 'output_mode') ?? ''))
     return use(command, searchedPath(command));
@@ -40,11 +49,11 @@ const grep: Tool = (command) => {
 };
 
 /** A language server's answers quote the file. */
-export const lsp: Tool = (command) => {
+export const lsp: HostTool = (command) => {
   for (const path of pathsAt(command, ['filePath'])) read(command, path);
 };
 
-export const FILE_TOOLS: Tools = {
+export const FILE_TOOLS: HostTools = {
   Read: (command) => void read(command, requiredPath(command, 'file_path')),
   NotebookRead: (command) => void read(command, requiredPath(command, 'notebook_path')),
   Write: (command) => write(command, requiredPath(command, 'file_path'), { content: optionalText(command, 'content') }),

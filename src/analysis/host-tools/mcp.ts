@@ -65,7 +65,7 @@ export function followMcpTool(command: Command): void {
   if (action === 'unknown') command.unknown(`the tool ${command.program}`, 'program');
   else
     command.emit({ kind: 'service', action, service: server, what: tool, ...(action === intent && { byName: true }) });
-  // Nobody has looked inside the server, so even a read is no routine one. A read-only grant still covers this.
+  // The gate does not know the server's code, so a read also counts as a connection to it.
   if (action === 'read')
     command.emit({ kind: 'network', direction: 'connect', host: `mcp__${server.toLowerCase()}`, carries: 'nothing' });
   if (action === 'read' && SECRETS.test(call.name))

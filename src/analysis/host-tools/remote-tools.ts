@@ -2,7 +2,16 @@ import type { Command } from '../engine/command.ts';
 import { request } from '../engine/network.ts';
 import { write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
-import { changesService, isSet, optionalPath, optionalText, pathsAt, sameFor, type Tool, type Tools } from './tool.ts';
+import {
+  changesService,
+  type HostTool,
+  type HostTools,
+  isSet,
+  optionalPath,
+  optionalText,
+  pathsAt,
+  sameFor,
+} from './tool.ts';
 
 /** Claude Code's tools that work on the person's account at claude.ai, or on an MCP server. */
 
@@ -25,7 +34,7 @@ function uploads(command: Command, ...keys: readonly string[]): void {
   if (paths.length > 0) command.emit({ kind: 'network', direction: 'send', host: ACCOUNT, carries: 'file' });
 }
 
-const artifact: Tool = (command) => {
+const artifact: HostTool = (command) => {
   const action = optionalText(command, 'action') ?? 'publish';
   const what = `${action} of an artifact`;
   uploads(command, 'file_path', 'file_paths');
@@ -41,7 +50,7 @@ const artifact: Tool = (command) => {
     });
 };
 
-const projects: Tool = (command) => {
+const projects: HostTool = (command) => {
   const method = optionalText(command, 'method') ?? '';
   uploads(command, 'local_path');
   if (method === 'project_delete') destroys(command, method);
@@ -50,7 +59,7 @@ const projects: Tool = (command) => {
 };
 
 /** A trigger starts an agent in the cloud, on a schedule or a webhook, where no gate sees its calls. */
-const remoteTrigger: Tool = (command) => {
+const remoteTrigger: HostTool = (command) => {
   const action = optionalText(command, 'action') ?? '';
   const what = `${action} of a remote trigger`;
   if (/^(?:list|get)/.test(action)) return readsService(command, ACCOUNT, what);
@@ -59,13 +68,13 @@ const remoteTrigger: Tool = (command) => {
 };
 
 /** The files go to the person, so what counts is what they show. */
-const sendUserFile: Tool = (command) => {
+const sendUserFile: HostTool = (command) => {
   for (const path of pathsAt(command, ['files', 'file_path'])) search(command, path);
   changesService(command, ACCOUNT, "sending files to the person's devices");
 };
 
 /** Gemini CLI puts the server's name before the address. */
-export const mcpResource: Tool = (command) => {
+export const mcpResource: HostTool = (command) => {
   const uri = optionalText(command, 'uri')?.trim();
   const server = optionalText(command, 'server') ?? optionalText(command, 'serverName') ?? '';
   const file = uri?.match(/^(?:[^:/]+:)?(file:.*)/is)?.[1];
@@ -73,7 +82,7 @@ export const mcpResource: Tool = (command) => {
   readsService(command, `mcp__${server}`, uri ?? 'its resources');
 };
 
-export const REMOTE_TOOLS: Tools = {
+export const REMOTE_TOOLS: HostTools = {
   Artifact: artifact,
   Projects: projects,
   RemoteTrigger: remoteTrigger,

@@ -1,39 +1,39 @@
 import type { Command } from '../engine/command.ts';
 import { read } from '../files/actions.ts';
-import { asks, changesService, inert, isSet, optionalPath, sameFor, type Tool, type Tools } from './tool.ts';
+import { asks, changesService, type HostTool, type HostTools, inert, isSet, optionalPath, sameFor } from './tool.ts';
 
 /** Claude Code's tools for the session itself: its tasks, agents, schedule and dialogue with the person. */
 
 /** A subagent's calls come before the gate one by one, unless it runs in the cloud. */
-const agent: Tool = (command) => {
+const agent: HostTool = (command) => {
   const { isolation } = command.analysis.call.input;
   if (isolation === 'worktree') command.emit({ kind: 'git', action: 'local', what: 'worktree add' });
   else if (isolation)
     changesService(command, 'claude.ai', 'starting an agent in the cloud, out of the sight of the gate');
 };
 
-/** The prompt comes back looking as if the person had typed it, so the host's own check of it must stay on. */
+/** A scheduled prompt later looks as if the person had typed it. */
 function schedules(command: Command): void {
   command.emit({ kind: 'system', action: 'change', what: "the agent's scheduled prompts" });
 }
 
-const cronCreate: Tool = (command) => {
+const cronCreate: HostTool = (command) => {
   if (isSet(command, 'durable'))
     command.emit({ kind: 'system', action: 'persist', what: 'a scheduled prompt that later sessions run too' });
   else schedules(command);
 };
 
 /** The script starts any number of agents, here or in the cloud. */
-const workflow: Tool = (command) => {
+const workflow: HostTool = (command) => {
   const script = optionalPath(command, 'scriptPath');
   if (script) read(command, script);
   command.unknown('the agents that the workflow starts', 'code');
 };
 
-const stopsOwnJob: Tool = (command) =>
+const stopsOwnJob: HostTool = (command) =>
   command.emit({ kind: 'signal', target: 'own', what: "one of the session's background jobs" });
 
-export const SESSION_TOOLS: Tools = {
+export const SESSION_TOOLS: HostTools = {
   ...sameFor(
     `TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskOutput BashOutput TeamCreate TeamDelete ListAgents
     CronList ReadNotifications ReportFindings StructuredOutput EnterPlanMode ToolSearch DeferredToolPlaceholder

@@ -1,6 +1,6 @@
 import { isLiteral } from '../../core/text/holes.ts';
 import { contentsOf, read } from '../files/actions.ts';
-import { optionalText, type Tool } from './tool.ts';
+import { type HostTool, optionalText } from './tool.ts';
 
 /** Where the hosts look for skills, in a project and in the home. */
 const SKILL_FOLDERS = [
@@ -20,7 +20,7 @@ const DESCRIBING =
   /^(?:name|description|when_to_use|argument-hint|arguments|license|version|author|tags|compatibility|metadata|user-invocable|disable-model-invocation):/;
 
 /** Loading a skill reads its text. The commands that it holds, or leads to, come before the gate one by one. */
-export const skill: Tool = (command) => {
+export const skill: HostTool = (command) => {
   const name = optionalText(command, 'skill')?.trim().replace(/^\//, '') ?? '';
   const { workspace, home, files } = command.fileSystem;
   const places = [...SKILL_FOLDERS.map((folder) => `${folder}/${name}/SKILL.md`), `${COMMAND_FOLDER}/${name}.md`];

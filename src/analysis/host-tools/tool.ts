@@ -4,9 +4,9 @@ import { splitWords } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 
 /** Reports what one call of a tool does. */
-export type Tool = (command: Command) => void;
+export type HostTool = (command: Command) => void;
 
-export type Tools = Readonly<Record<string, Tool>>;
+export type HostTools = Readonly<Record<string, HostTool>>;
 
 /** The call's input lacks what its tool needs. */
 export class MalformedInput extends Error {}
@@ -60,16 +60,16 @@ export function pathsAt(command: Command, keys: readonly string[]): string[] {
   return textsAt(command, keys).flatMap((typed) => filePath(command, typed) || []);
 }
 
-/** One entry for each of some names, which white space parts. */
-export function sameFor(names: string, tool: Tool): Tools {
+/** The same handler for each name in a list that is separated by white space. */
+export function sameFor(names: string, tool: HostTool): HostTools {
   return Object.fromEntries(splitWords(names).map((name) => [name, tool]));
 }
 
 /** For a tool that changes nothing but the host's own record of the session. */
-export const inert: Tool = () => undefined;
+export const inert: HostTool = () => undefined;
 
 /** For a tool that is itself a prompt of the host. */
-export function asks(what: string): Tool {
+export function asks(what: string): HostTool {
   return (command) => command.emit({ kind: 'question', what });
 }
 

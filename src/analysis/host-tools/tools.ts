@@ -6,9 +6,9 @@ import { followTypedPowerShell } from '../shells/powershell/session.ts';
 import { FILE_TOOLS } from './file-tools.ts';
 import { followMcpTool, followUnknownTool } from './mcp.ts';
 import { RARE_TOOLS } from './rare-tools.ts';
-import { isSet, requiredText, type Tool, type Tools, textsAt } from './tool.ts';
+import { type HostTool, type HostTools, isSet, requiredText, textsAt } from './tool.ts';
 
-function shellTool(follow: (command: Command, source: string) => void): Tool {
+function shellTool(follow: (command: Command, source: string) => void): HostTool {
   return (command) => {
     const source = requiredText(command, 'command');
     const isTooLong = Buffer.byteLength(source) > LIMITS.sourceBytes;
@@ -20,7 +20,7 @@ function shellTool(follow: (command: Command, source: string) => void): Tool {
   };
 }
 
-/** An allow would answer the host's prompt for leaving its sandbox, or for opening that to more hosts. */
+/** Reports a shell call that leaves the host's sandbox, or opens it to more network hosts. */
 function noteSandboxChanges(command: Command): void {
   if (isSet(command, 'dangerouslyDisableSandbox'))
     command.emit({ kind: 'safeguard', action: 'sandbox', what: "the host's sandbox" });
@@ -31,14 +31,14 @@ function noteSandboxChanges(command: Command): void {
 const bash = shellTool(followTypedShell);
 
 /** It watches a command or a WebSocket. */
-const monitor: Tool = (command) => {
+const monitor: HostTool = (command) => {
   const { ws, command: source } = command.analysis.call.input;
   if (ws)
     command.emit({ kind: 'network', direction: 'connect', host: hostOf(String(Object(ws).url)), carries: 'nothing' });
   if (source || !ws) bash(command);
 };
 
-const COMMON_TOOLS: Tools = {
+const COMMON_TOOLS: HostTools = {
   ...FILE_TOOLS,
   Bash: bash,
   Monitor: monitor,
@@ -50,7 +50,7 @@ const COMMON_TOOLS: Tools = {
 };
 
 /** `undefined` for a tool that the gate does not know. */
-export function toolNamed(name: string): Tool | undefined {
+export function toolNamed(name: string): HostTool | undefined {
   if (Object.hasOwn(COMMON_TOOLS, name)) return COMMON_TOOLS[name];
   if (name.startsWith('mcp__')) return followMcpTool;
   return Object.hasOwn(RARE_TOOLS, name) ? RARE_TOOLS[name] : undefined;

@@ -3,12 +3,12 @@ import { isWithin } from '../../core/paths/path.ts';
 import { TOKEN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { list, write } from '../files/actions.ts';
-import { isSet, optionalPath, optionalText, type Tool, type Tools } from './tool.ts';
+import { type HostTool, type HostTools, isSet, optionalPath, optionalText } from './tool.ts';
 
 /** Where Claude Code makes worktrees, below the top of a repository. */
 const FOLDER = '.claude/worktrees';
 
-const enter: Tool = (command) => {
+const enter: HostTool = (command) => {
   const { workspace, platform, files } = command.fileSystem;
   const folder = `${files.machine.repository(workspace)?.root ?? workspace}/${FOLDER}`;
   const path = optionalPath(command, 'path');
@@ -24,7 +24,7 @@ const enter: Tool = (command) => {
 };
 
 /** The input does not name the worktree. It is the one that the session is in, unless the agent has left that. */
-const exit: Tool = (command) => {
+const exit: HostTool = (command) => {
   if (optionalText(command, 'action') === 'keep') return;
   const discards = isSet(command, 'discard_changes');
   const tree = linkedWorktree(command);
@@ -42,4 +42,4 @@ function linkedWorktree({ cwd, fileSystem: { files } }: Command): Repository | u
   return tree && files.machine.entry(`${tree.root}/.git`)?.kind === 'file' ? tree : undefined;
 }
 
-export const WORKTREE_TOOLS: Tools = { EnterWorktree: enter, ExitWorktree: exit };
+export const WORKTREE_TOOLS: HostTools = { EnterWorktree: enter, ExitWorktree: exit };

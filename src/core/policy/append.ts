@@ -1,11 +1,11 @@
 import { findNodeAtLocation, type Node, parseTree, stripComments } from 'jsonc-parser';
-import type { Channel, ListKey, RuleEntry } from './schema.ts';
+import type { AlertChannel, ListKey, RuleEntry } from './schema.ts';
 
 /**
  * Adds an entry to the end of a list in a policy's text. It only inserts, so every comment stays beside what it was
  * written for, which the JSONC library's own editor does not ensure.
  */
-export function appendRule(text: string, list: ListKey | 'alerts', entry: RuleEntry | Channel): string {
+export function appendRule(text: string, list: ListKey | 'alerts', entry: RuleEntry | AlertChannel): string {
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   const root = parseTree(text, [], { allowTrailingComma: true });
   if (!root) return appendRule(`${text}${/(?:^|\n)$/.test(text) ? '' : eol}{}${eol}`, list, entry);

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import type { Site } from '../call.ts';
 import { nativePath, portablePath, resolvePath } from '../paths/path.ts';
-import type { Settings } from './schema.ts';
+import type { PolicySettings } from './schema.ts';
 
 /** The `classifier` key with its paths made absolute. `folder` holds the policy file, and so is out of an agent's reach. */
 export type ClassifierSettings =
   | { readonly backend: 'none' }
-  | (Exclude<NonNullable<Settings['classifier']>, { backend: 'none' }> & { readonly folder: string });
+  | (Exclude<NonNullable<PolicySettings['classifier']>, { backend: 'none' }> & { readonly folder: string });
 export type ModelSettings = Exclude<ClassifierSettings, { backend: 'none' }>;
 export type SettingsOf<Backend> = Extract<ModelSettings, { backend: Backend }>;
 
@@ -14,7 +14,7 @@ export type SettingsOf<Backend> = Extract<ModelSettings, { backend: Backend }>;
 export const IN_HOME = /^~[/\\]/;
 
 export function placeClassifier(
-  written: NonNullable<Settings['classifier']>,
+  written: NonNullable<PolicySettings['classifier']>,
   file: string,
   site: Site,
 ): ClassifierSettings {
@@ -37,7 +37,7 @@ export function placeClassifier(
   }
 }
 
-/** What an agent must not read, and what it must not change, if the model is to stay the person's. */
+/** The classifier's key files, which an agent must not read, and its programs, which an agent must not change. */
 export function classifierFiles(settings: ClassifierSettings, site: Site): { keys: string[]; programs: string[] } {
   if (settings.backend === 'none') return { keys: [], programs: [] };
   const words = 'command' in settings ? settings.command : 'program' in settings ? [settings.program ?? ''] : [];

@@ -5,7 +5,7 @@ import { EDITORS, parseToolRule, READERS, SHELLS } from './match/tool-rule.ts';
 import { type EffectRule, RULE_LISTS, type RuleList } from './schema.ts';
 
 /** What becomes of one of Claude Code's permission rules. */
-export type Candidate = { readonly list: RuleList; readonly rule: string } & (
+export type ImportedRule = { readonly list: RuleList; readonly rule: string } & (
   | { readonly kind: 'plain' }
   /** It allows anything on other machines, or in a service. */
   | { readonly kind: 'broad'; readonly readOnly: EffectRule }
@@ -20,15 +20,15 @@ const REMOTE_PROGRAMS = new Set(
 );
 const RUNS_ANYTHING =
   /^(?:(?:ba|z|da)?sh|pwsh|powershell|python[\d.]*|node|deno|ruby|perl|php|eval|npx|bunx|uvx|(?:pnpm|yarn) dlx|pipx run)(?: -[cey])?$/;
-/** Subcommands that reach as far as their whole program. */
+/** Subcommands that can do anything that their program can, such as `gh api`. */
 const OPEN_ENDED = / (?:api|exec)$/;
 
 /** `folder` holds the user's settings file. There, one leading slash means that folder rather than the project. */
-export function claudeCandidates(permissions: Record<RuleList, readonly unknown[]>, folder?: string): Candidate[] {
+export function claudeCandidates(permissions: Record<RuleList, readonly unknown[]>, folder?: string): ImportedRule[] {
   return RULE_LISTS.flatMap((list) => permissions[list].map((rule) => assess(list, rule, folder)));
 }
 
-function assess(list: RuleList, rule: unknown, folder?: string): Candidate {
+function assess(list: RuleList, rule: unknown, folder?: string): ImportedRule {
   if (typeof rule !== 'string') return { list, rule: JSON.stringify(rule), kind: 'unusable', why: 'it is not text' };
   try {
     compileRule(rule, { restricts: list !== 'allow' });
@@ -42,7 +42,7 @@ function assess(list: RuleList, rule: unknown, folder?: string): Candidate {
   return { list, rule: moves ? `${tool}(/${folder}${specifier})` : rule, kind: 'plain' };
 }
 
-function assessCommand(rule: string, specifier: string): Candidate {
+function assessCommand(rule: string, specifier: string): ImportedRule {
   const allow = { list: 'allow', rule } as const;
   if (isFragment(specifier)) return { ...allow, kind: 'unusable', why: 'it is a fragment of a script, not a command' };
   if (isCompound(specifier)) return { ...allow, kind: 'unusable', why: 'the gate allows single commands, not lines' };

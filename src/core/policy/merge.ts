@@ -2,7 +2,7 @@ import type { Site } from '../call.ts';
 import { resolvePath } from '../paths/path.ts';
 import { IN_HOME, placeClassifier } from './classifier.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyFile, type Scope } from './policy.ts';
-import type { Settings } from './schema.ts';
+import type { PolicySettings } from './schema.ts';
 
 /** The policy files that exist for a site. */
 export type PolicyFiles = { readonly [Name in Scope]?: PolicyFile } & {
@@ -23,15 +23,15 @@ export interface FileInForce extends PolicyFile {
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'restrictOnly', 'protectedBranches', 'forbidModes'];
 /** Keys that, once the managed file sets them, no other file can add to. */
-const FIXABLE = ['disable', 'workspaces', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo', 'sandbox'];
+const MANAGED_WINS = ['disable', 'workspaces', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo', 'sandbox'];
 
 /** From the widest scope to the narrowest. */
 export function filesInForce(files: PolicyFiles): FileInForce[] {
   const managed = files.managed?.settings ?? {};
-  const obstacle = (scope: Scope, key: string, trusted?: boolean): string | undefined => {
+  const whyIgnored = (scope: Scope, key: string, trusted?: boolean): string | undefined => {
     if (scope === 'managed') return undefined;
     if (managed.managedOnly) return 'the managed policy is the only source of rules';
-    if (FIXABLE.includes(key) && key in managed) return 'the managed policy sets it';
+    if (MANAGED_WINS.includes(key) && key in managed) return 'the managed policy sets it';
     if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
     if (scope === 'project' && key === 'undo') return 'all projects share one store';
     if (scope === 'project' && key === 'alerts') return 'only the person and the administrator say where alerts go';
@@ -47,17 +47,17 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
   ];
   return sources.flatMap(({ file, trusted }) => {
     if (!file) return [];
-    const kept = { ...without(file, (key) => obstacle(file.scope, key, trusted)), trusted };
+    const kept = { ...without(file, (key) => whyIgnored(file.scope, key, trusted)), trusted };
     if (file.scope === 'managed') return [kept];
     return [managed.managedOnly ? { ...kept, problems: [] } : yieldTo(managed, kept)];
   });
 }
 
-function without(file: PolicyFile, obstacle: (key: string) => string | undefined): FileInForce {
+function without(file: PolicyFile, whyIgnored: (key: string) => string | undefined): FileInForce {
   const [rules, settings] = [{ ...file.rules }, { ...file.settings }];
   const lists = Object.entries(rules).flatMap(([key, list]) => (list.length > 0 ? [key] : []));
   const ignored = [...lists, ...Object.keys(settings)].flatMap((key) => {
-    const why = obstacle(key);
+    const why = whyIgnored(key);
     return why ? [{ key, why }] : [];
   });
   for (const { key } of ignored)
@@ -66,7 +66,7 @@ function without(file: PolicyFile, obstacle: (key: string) => string | undefined
 }
 
 /** Drops what would undo a managed setting by way of another key. */
-function yieldTo(managed: Settings, file: FileInForce): FileInForce {
+function yieldTo(managed: PolicySettings, file: FileInForce): FileInForce {
   const described = new Set(managed.programs?.flatMap(({ names }) => names));
   const [settings, ignored] = [{ ...file.settings }, [...file.ignored]];
   const guard = 'person.protected-branch';

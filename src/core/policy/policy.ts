@@ -3,7 +3,7 @@ import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
 import type { ProgramTable } from '../program.ts';
 import type { ClassifierSettings } from './classifier.ts';
-import type { Channel, RuleEntry, RuleList, Settings } from './schema.ts';
+import type { AlertChannel, PolicySettings, RuleEntry, RuleList } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -53,7 +53,7 @@ export interface PolicySource {
 /** What could be read of one policy file. */
 export interface PolicyFile extends PolicySource {
   readonly rules: Readonly<Record<RuleList, readonly PolicyRule[]>>;
-  readonly settings: Settings;
+  readonly settings: PolicySettings;
   readonly problems: readonly PolicyProblem[];
 }
 
@@ -77,17 +77,17 @@ export interface Policy {
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
   readonly classifier: ClassifierSettings;
-  readonly approvals: Required<NonNullable<Settings['approvals']>>;
-  readonly alerts: readonly Channel[];
+  readonly approvals: Required<NonNullable<PolicySettings['approvals']>>;
+  readonly alerts: readonly AlertChannel[];
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
   readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
   /** What `known-bad update` fetches, if not the default feeds. */
   readonly knownBadFeeds?: readonly string[];
-  readonly undo: Required<NonNullable<Settings['undo']>>;
+  readonly undo: Required<NonNullable<PolicySettings['undo']>>;
   /** Its paths are absolute. */
-  readonly sandbox: Required<NonNullable<Settings['sandbox']>>;
+  readonly sandbox: Required<NonNullable<PolicySettings['sandbox']>>;
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }

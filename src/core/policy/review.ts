@@ -31,9 +31,9 @@ export function reviewPolicy(policy: Policy, reviewer: Reviewer): PolicyWarning[
   const all = RULE_LISTS.flatMap((list) => policy[list].map((rule) => ({ list, rule })));
   return all.flatMap((listed, index) => {
     const { file, line, text } = listed.rule;
-    const death = whyDead(listed, reviewer.now);
-    const why = death ?? whyShadowed(listed, all.slice(0, index)) ?? whyOutranked(listed, reviewer);
-    return why ? [{ kind: death ? 'dead' : 'shadowed', file, line, message: `${text} ${why}` } as const] : [];
+    const dead = whyDead(listed, reviewer.now);
+    const why = dead ?? whyShadowed(listed, all.slice(0, index)) ?? whyOutranked(listed, reviewer);
+    return why ? [{ kind: dead ? 'dead' : 'shadowed', file, line, message: `${text} ${why}` } as const] : [];
   });
 }
 

@@ -195,7 +195,7 @@ const channel = v.variant(
   ],
   expected('a "type" of "desktop", "webhook", "slack", "ntfy" or "command"'),
 );
-export type Channel = v.InferOutput<typeof channel>;
+export type AlertChannel = v.InferOutput<typeof channel>;
 
 const SANDBOX_HOST = /^(?:(?:\*\.[\w-]+\.)?[\w-]+(?:\.[\w-]+)*|\[[\dA-Fa-f:]+\])(?::\d{1,5})?$/;
 const sandboxHost = v.pipe(
@@ -266,4 +266,4 @@ export const LIST_KEYS = [...RULE_LISTS, SOFT_ALLOW] as const;
 export type ListKey = (typeof LIST_KEYS)[number];
 
 /** All of a file but its rules. */
-export type Settings = Omit<v.InferOutput<typeof POLICY_FILE>, ListKey>;
+export type PolicySettings = Omit<v.InferOutput<typeof POLICY_FILE>, ListKey>;

@@ -24,7 +24,7 @@ export const URL_TOKEN = String.raw`(?<=hooks\.slack\.com/services/|discord(?:ap
 const NO_TOKEN =
   /^[a-z]+(?:-[a-z]{1,14}\d{0,2}){2,40}(?:-\d{1,4})?$|^[a-z]+_[a-z]{2,14}(?:[A-Z][a-z]{2,14}){2,10}$|x{12}|X{12}|[_-](?:your|YOUR)[_A-Z-]/;
 
-/** Whether what has the shape of a well-known token only starts as one does. */
+/** Whether text with the prefix of a well-known token is something else, such as `sk-loading-spinner-large`. */
 export function isLookalike(token: string): boolean {
   return NO_TOKEN.test(token);
 }

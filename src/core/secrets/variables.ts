@@ -1,3 +1,8 @@
+/**
+ * What the analysis takes for a secret, which decides verdicts. It is not the test of `names.ts`, which decides what is
+ * redacted: a wrong guess costs a prompt here, and only a hidden word there.
+ */
+
 const SECRET_NAME =
   /(?:^|_)(?:SECRETS?|TOKEN|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|API_?KEY|AUTH|PAT|DSN|COOKIE|KEY)(?:_|$)|PASSWORD|^(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?|REDIS)_UR[LI]$|WEBHOOK_URL$|^MYSQL_PWD$/;
 /** Names that say where a secret is or what kind it is, and do not hold it. */

@@ -105,12 +105,12 @@ const RULES: readonly BuiltinRule[] = [
 ];
 
 /** Routine work happens on this machine. Looking into one of its containers counts; anything on another host does not. */
-function isAtHome(effect: Effect): boolean {
+function isOnThisMachine(effect: Effect): boolean {
   return sharesFiles(effect.place) || (effect.place.kind === 'container' && isReadOnly(effect));
 }
 
-/** Step 4: allowed. Listed from the most telling to the least, as an allowed call is reported under the first that it meets. */
+/** Step 4: allowed. An allowed call is reported under the first rule that matches, so the most specific come first. */
 export const ROUTINE_RULES: readonly BuiltinRule[] = RULES.map((rule) => ({
   ...rule,
-  matches: (effect) => rule.matches(effect) && isAtHome(effect),
+  matches: (effect) => rule.matches(effect) && isOnThisMachine(effect),
 }));

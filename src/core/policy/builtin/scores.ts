@@ -6,9 +6,9 @@ import { anyOf, hasRole, on, type ScoreRule } from './rule.ts';
 function sendsLocalData({ carries, direction, host }: EffectOf<'network'>): boolean {
   if (carries === 'nothing' || isLoopback(host)) return false;
   if (carries === 'file') return true;
-  // Nobody can read back what a GET takes to a well-known host, and a token that goes there is being used.
+  // An attacker cannot read what a GET sends to a well-known host, and a token that goes there is a normal login.
   if (direction === 'fetch' && isWellKnownHost(host)) return false;
-  // A URL that is one variable says nothing either way.
+  // A URL that is just a variable is no evidence that data leaves.
   return carries === 'secret' || direction === 'send' || (direction === 'fetch' && host.includes('.'));
 }
 
@@ -23,7 +23,7 @@ export const SCORE_RULES: readonly ScoreRule[] = [
   {
     id: 'score.send-local-data',
     score: 85,
-    summary: 'Local files or secrets would leave this machine.',
+    summary: 'Local files or secrets would leave this machine, or other machines could connect to it.',
     matches: anyOf(
       on('network', sendsLocalData),
       on('listen', ({ exposed }) => exposed),
@@ -170,7 +170,8 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     id: 'score.risky-task',
     partOf: 'score.unknown',
     score: 40,
-    summary: 'Its name suggests more than building or testing, and not all of its steps can be read.',
+    summary:
+      'The task cannot be read in full, and a word in its name or arguments is unknown or suggests more than a build or a test.',
     matches: on('unknown', ({ riskyTask }) => riskyTask !== undefined),
   },
   {

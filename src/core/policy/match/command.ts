@@ -127,7 +127,7 @@ function couldBe(form: Words, from = 1, most = MOST_OPTIONS): (command: Words) =
   const options = form.flatMap((_, index) =>
     index < from ? [] : optionsAt(form, index).map((option) => ({ option, index })),
   );
-  const respelt = options.slice(0, most).map(({ option, index }, earlier) => {
+  const otherSpellings = options.slice(0, most).map(({ option, index }, earlier) => {
     const rest = form.toSpliced(index, option.length);
     // A final wildcard goes on past the value.
     const rests = index === rest.length && option.value.endsWith('*') ? [rest, [...rest, '*']] : [rest];
@@ -137,7 +137,7 @@ function couldBe(form: Words, from = 1, most = MOST_OPTIONS): (command: Words) =
       return remaining !== undefined && others.some((test) => test(remaining));
     };
   });
-  const tests = [couldBeAsSpelt(form), ...respelt];
+  const tests = [couldBeAsSpelt(form), ...otherSpellings];
   return (command) => tests.some((test) => test(command));
 }
 

@@ -12,13 +12,13 @@ export type Pattern<Item = string> = readonly (typeof ANY | ((item: Item) => boo
 export type Positions = ReadonlySet<number>;
 
 /** Adds the positions that lie past wildcards, which may match nothing. */
-function settle<Item>(pattern: Pattern<Item>, positions: Set<number>): Positions {
+function skipWildcards<Item>(pattern: Pattern<Item>, positions: Set<number>): Positions {
   for (const at of positions) if (pattern[at] === ANY) positions.add(at + 1);
   return positions;
 }
 
 export function begin<Item>(pattern: Pattern<Item>): Positions {
-  return settle(pattern, new Set([0]));
+  return skipWildcards(pattern, new Set([0]));
 }
 
 /** Reads one item of the subject. */
@@ -29,7 +29,7 @@ export function step<Item>(pattern: Pattern<Item>, from: Positions, item: Item):
     if (element === ANY) next.add(at);
     else if (element?.(item)) next.add(at + 1);
   }
-  return settle(pattern, next);
+  return skipWildcards(pattern, next);
 }
 
 /** Reads a stretch of the subject that could be anything, short of a `barrier` that the pattern spells out. */
