@@ -6,7 +6,7 @@ import { currentSurroundings } from '../../adapters/hosts/installers.ts';
 import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
 import type { Site } from '../../core/call.ts';
 import { appendRule } from '../../core/policy/append.ts';
-import { type Candidate, claudeCandidates } from '../../core/policy/import-claude.ts';
+import { claudeCandidates, type ImportedRule } from '../../core/policy/import-claude.ts';
 import { describeProblem, ruleText } from '../../core/policy/policy.ts';
 import { type RuleEntry, type RuleList, SOFT_ALLOW } from '../../core/policy/schema.ts';
 import { currentSite, locationsOf, toNative, toPortable } from '../../platform/locations.ts';
@@ -27,7 +27,7 @@ interface Plan {
   /** The policy's text, if the file exists. */
   readonly before: string | undefined;
   /** Those that the policy does not hold yet. */
-  readonly candidates: readonly Candidate[];
+  readonly candidates: readonly ImportedRule[];
   /** Claude Code's allow rules that the policy holds under `allow`, where they lift asks. */
   readonly lifting: readonly string[];
 }
@@ -103,7 +103,7 @@ function plan(site: Site, { project, asWritten }: ImportOptions): Plan {
       own.flatMap(({ text, soft }) => (soft && asWritten ? [] : `${list} ${text}`)),
     ),
   );
-  const isNew = (candidate: Candidate): boolean => {
+  const isNew = (candidate: ImportedRule): boolean => {
     const forms = [candidate.rule, ...(candidate.kind === 'broad' ? [ruleText(candidate.readOnly)] : [])];
     const keys = forms.map((form) => `${candidate.list} ${form}`);
     const known = keys.some((key) => held.has(key));
@@ -119,7 +119,7 @@ function plan(site: Site, { project, asWritten }: ImportOptions): Plan {
   return { sources, file, before, candidates: candidates.filter(isNew), lifting };
 }
 
-async function choose(candidate: Candidate, asWritten: boolean, asking: boolean): Promise<Choice> {
+async function choose(candidate: ImportedRule, asWritten: boolean, asking: boolean): Promise<Choice> {
   const { list, rule } = candidate;
   const unchanged = { list, entry: rule, add: true };
   if (candidate.kind === 'unusable') return { ...unchanged, add: false, note: candidate.why };

@@ -8,7 +8,7 @@ import {
   type Scope,
 } from '../../core/policy/policy.ts';
 import { type PolicyWarning, reviewPolicy } from '../../core/policy/review.ts';
-import { RULE_LISTS, type RuleEntry, type RuleList, type Settings } from '../../core/policy/schema.ts';
+import { type PolicySettings, RULE_LISTS, type RuleEntry, type RuleList } from '../../core/policy/schema.ts';
 import { judge } from '../../gate/judge.ts';
 import { holdsAt } from '../../gate/person/grant-rules.ts';
 import { locationsOf } from '../../platform/locations.ts';
@@ -27,7 +27,7 @@ interface FileReport extends Pick<FileInForce, 'file' | 'ignored'> {
     readonly list: RuleList;
     readonly rule: RuleEntry;
   })[];
-  readonly settings: Settings;
+  readonly settings: PolicySettings;
 }
 
 /** What `gatehouse policy --json` prints. */

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Channel } from '../../core/policy/schema.ts';
+import type { AlertChannel } from '../../core/policy/schema.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { createGate } from '../../gate/gate.ts';
 import { alertFor } from '../../gate/recovery/alerts/alert.ts';
@@ -78,7 +78,7 @@ function testAlerts(home: string, session: string): Promise<Step[]> {
   return Promise.all(steps.length > 0 ? steps : [none]);
 }
 
-async function awaitDelivery(file: string, channel: Channel): Promise<Step> {
+async function awaitDelivery(file: string, channel: AlertChannel): Promise<Step> {
   const deadline = Date.now() + DELIVERY_MS;
   let left = readDelivery(file);
   for (; left && !left.failure && Date.now() < deadline; left = readDelivery(file)) await pause(POLL_MS);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeProblem } from '../../../core/policy/policy.ts';
-import type { Settings } from '../../../core/policy/schema.ts';
+import type { PolicySettings } from '../../../core/policy/schema.ts';
 import { currentSite } from '../../../platform/locations.ts';
 import { readProjectPolicy, requireOwnRules } from '../../../state/policy-files.ts';
 import { distrust, isTrusted, trust } from '../../../state/trust.ts';
@@ -44,7 +44,7 @@ async function changeTrust(revoke = false): Promise<string> {
   return `${policy.file} is trusted until it changes.`;
 }
 
-function cautionFor(classifier: Exclude<Settings['classifier'], undefined | { backend: 'none' }>): string {
+function cautionFor(classifier: Exclude<PolicySettings['classifier'], undefined | { backend: 'none' }>): string {
   if (classifier.backend === 'command') return `The gate will run this itself: ${classifier.command.join(' ')}`;
   if (classifier.backend === 'claude' || classifier.backend === 'codex')
     return `The gate will run this itself: ${classifier.program ?? classifier.backend}`;

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import type { Channel } from '../../../core/policy/schema.ts';
+import type { AlertChannel } from '../../../core/policy/schema.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
 import type { Alert } from './alert.ts';
@@ -12,14 +12,14 @@ const TIMEOUT_MS = 10_000;
 const FOLDERS = [dirname(process.execPath), '/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
 
 /** Resolves once the channel has taken the alert. The message of a failure does not hold the channel's URL. */
-export function send(channel: Channel, alert: Alert): Promise<void> {
+export function send(channel: AlertChannel, alert: Alert): Promise<void> {
   if (channel.type === 'desktop') return run(desktopStart(PLATFORM, alert));
   if (channel.type === 'command') return run({ command: channel.command, input: `${JSON.stringify(alert)}\n` });
   return post(channel.url, postFor(channel.type, alert));
 }
 
 /** A channel's name, without the path of its URL, which is its password. */
-export function nameOf(channel: Channel): string {
+export function nameOf(channel: AlertChannel): string {
   if (channel.type === 'desktop') return channel.type;
   return `${channel.type} (${channel.type === 'command' ? channel.command[0] : channel.url.split('/')[2]})`;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Channel } from '../../../core/policy/schema.ts';
+import type { AlertChannel } from '../../../core/policy/schema.ts';
 import { MIB, MINUTE_MS } from '../../../core/text/units.ts';
 import { makePrivateFolder, namesIn, PRIVATE_FILE, readJson, writeAtomically } from '../../../platform/files.ts';
 import { nameFor } from '../../../platform/hash.ts';
@@ -11,7 +11,7 @@ import type { Alert } from './alert.ts';
 /** One alert on its way to one channel. It is a file, which is removed once the channel has taken it. */
 interface Delivery {
   readonly v: 1;
-  readonly channel: Channel;
+  readonly channel: AlertChannel;
   readonly alert: Alert;
   /** Why the last try failed. */
   readonly failure?: string;
@@ -24,7 +24,7 @@ const MOST_ALERTS = 10;
 const DELIVERY_BYTES = MIB;
 
 /** Notes an alert, and says whether it is worth sending. Of hooks that raise the same one at once, one is told so. */
-export function isNews(home: string, channel: Channel, { event, session, call }: Alert): boolean {
+export function isNews(home: string, channel: AlertChannel, { event, session, call }: Alert): boolean {
   const folder = join(locationsOf(home).alerts, 'raised');
   const period = Math.floor(Date.now() / PERIOD_MS);
   const kind = nameFor(JSON.stringify([channel, event, session]));
@@ -45,7 +45,7 @@ export function isNews(home: string, channel: Channel, { event, session, call }:
 }
 
 /** Gives the delivery's file. */
-export function enqueue(home: string, channel: Channel, alert: Alert): string {
+export function enqueue(home: string, channel: AlertChannel, alert: Alert): string {
   const file = join(queueOf(home), `${Date.now()}.${randomUUID()}.json`);
   saveDelivery(file, { v: 1, channel, alert });
   return file;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { AlertEvent } from '../../../core/alert.ts';
-import type { Channel } from '../../../core/policy/schema.ts';
+import type { AlertChannel } from '../../../core/policy/schema.ts';
 import { attempt } from '../../../platform/files.ts';
 import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
@@ -9,7 +9,7 @@ import { alertFor, type Occasion } from './alert.ts';
 import { enqueue, isNews } from './queue.ts';
 
 /** The user's and the managed channels. */
-export function channelsOf(home: string): readonly Channel[] {
+export function channelsOf(home: string): readonly AlertChannel[] {
   return loadHomePolicy(home).alerts;
 }
 
