@@ -54,7 +54,7 @@ test('switching off a specific rule leaves the general one on', () => {
 });
 
 test('a verdict that rests on a name says so', () => {
-  expect(verdictOf('gradle publishToSonatype')).toMatchObject({ decision: 'pass', rule: 'score.risky-task' });
+  expect(verdictOf('npm run backfill')).toMatchObject({ decision: 'pass', rule: 'score.risky-task' });
   expect(verdictOf('npm run db:reset')).toMatchObject({
     rule: 'person.drop-database',
     reason: expect.stringContaining('going by its name'),
