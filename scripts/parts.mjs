@@ -6,27 +6,29 @@ const PARTS = {
   'node_modules/(acorn|csv-parse|jsonc-parser|semver|smol-toml|sucrase|undici|valibot|yaml)/': '$1',
   'node_modules/@(exodus|lezer|renovatebot)/': '$1',
   'src/analysis/(languages/(?:changed|javascript|python|scan|sql)|tasks/make)/': '$1',
+  'src/core/policy/(?:match/|compile|document|schema|suggest)|src/analysis/(?:facts/|programs/failed-examples)|src/state/policy-parser':
+    'policy',
   'src/analysis/shells/zsh/': 'zsh',
   'src/analysis/programs/(?:files/looking|screen-text|text/(?:filters|grep|lines|program-text|sed))': 'core',
   'src/analysis/programs/(?:files/|text/|facts|find|launchers|parallel|shells|wrappers|xargs)': 'programs-common',
   'src/analysis/(processes|servers)/': 'analysis-$1',
   'src/analysis/programs/(?:http-clients|sockets)': 'programs-network',
-  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|tool\\.)|src/analysis/tasks/(?:tests|unseen)':
+  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|tool\\.)|src/analysis/tasks/(?:tests|unseen)|src/core/policy/risky-words/tasks':
     'programs-tooling',
   'src/analysis/programs/toolchains/(javascript|python)/': 'programs-$1',
   'src/analysis/programs/toolchains/task-runners': 'tasks',
   'src/analysis/(shells/(?:cmd|powershell)|languages|programs/\\w+|tasks|windows)/': '$1',
   'src/analysis/files/(?:inspector|file-kinds|token-text)': 'inspector',
-  'src/analysis/(?:files/transfer|formats/graphql|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)':
+  'src/analysis/(?:files/transfer|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)|src/core/policy/risky-words/':
     'analysis-rare',
   'node_modules/unbash/dist/ansi-c|src/(?:gate/classifier/probe|platform/(?:archives|changes|ignore-rules|overlooked)|core/policy/builtin/known-hosts)':
     'analysis-rare',
   'src/analysis/packages/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/state/known-bad/(?:reader|filter|format)':
     'artifacts',
-  'src/core/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
-  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
+  'src/(?:analysis/(?:engine/comments|bare-call)|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
     'stopping',
-  'src/gate/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
+  'src/gate/classifier/(?:instructions|lineage|opinion|prompt\\.|ruling|scripts)|src/analysis/checks/handed-files':
+    'classifier',
   'src/adapters/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',
   'src/state/session/(claims)': '$1',
   'src/gate/masking/(?!output)': 'masking',

@@ -35,7 +35,7 @@ export type Role =
   | 'private'
   /** Outside the workspace, and found to hold a token or a password. Only a read that shows or copies it has this role. */
   | 'token'
-  /** Likewise: a document, mail or photo, or a file under home that cannot be inspected. */
+  /** Outside the workspace: a document, mail or photo, or a file under home that cannot be inspected. */
   | 'personal'
   /** The gate's program, policy or state. */
   | 'gate'
@@ -51,7 +51,7 @@ export type Role =
   | 'autorun'
   /** Instructs agents. */
   | 'instructions'
-  /** A repository's own store. */
+  /** A repository's `.git` folder. */
   | 'history';
 
 export interface Target {
@@ -110,7 +110,7 @@ export type Dropped =
   /** The commits that are on no ref, or on any. */
   | { readonly kind: 'history'; readonly commits: 'unreachable' | 'all' };
 
-/** What to save beforehand. `root` is the top of the work tree, if that can be told. */
+/** What undo must save before a git command runs. `root` is the top of the work tree, if that can be told. */
 export interface Drops {
   readonly root: string | undefined;
   readonly parts: readonly Dropped[];
@@ -145,7 +145,7 @@ export type Act =
       readonly content?: string;
       /** The files and folders that it creates with all that they hold, where there is nothing or an empty folder now. */
       readonly adds?: readonly string[];
-      /** Set if it moves unsaved work into a temp folder or build output, where nothing else is taken for work. */
+      /** Set if it moves unsaved work into a temp folder or build output, whose files otherwise count as disposable. */
       readonly movesWork?: true;
     }
   | {
@@ -222,24 +222,42 @@ export type Act =
       readonly what: string;
       /** The server, if the call names one. */
       readonly host?: string;
+      /** Set if the action is inferred from the name of a tool, task or mutation that the gate cannot look into. */
+      readonly byName?: true;
       /** Set if a read may print a deployment's plain settings or its logs. */
       readonly showsSettings?: boolean;
       /** Set if it only stops or removes containers that the session created. */
       readonly own?: true;
       readonly containers?: ContainerChange;
     }
-  /** `change` alters a setting, package or service of the machine; `disrupt` stops it or weakens its defences. */
+  /**
+   * `change` alters a setting, package or service of the machine. `persist` sets up a job or an access that outlasts the
+   * session. `disrupt` stops the machine or a service, weakens a defence, or removes a part of the machine's setup.
+   */
   | {
       readonly kind: 'system';
       readonly action: 'change' | 'elevate' | 'persist' | 'disrupt' | 'erase';
       readonly what: string;
     }
   | { readonly kind: 'signal'; readonly target: 'own' | 'id' | 'name'; readonly what: string }
-  /** `fetch` takes a secret out of a store, wherever it then goes. `overwrite` puts a secret's mask in its place. */
-  | { readonly kind: 'secret'; readonly action: 'fetch' | 'print' | 'copy' | 'overwrite'; readonly what: string }
+  /**
+   * `fetch` takes a secret out of a store, wherever it then goes. `hand` gives it to a program that the gate cannot look
+   * into. `overwrite` puts a secret's mask in its place.
+   */
+  | {
+      readonly kind: 'secret';
+      readonly action: 'fetch' | 'print' | 'copy' | 'hand' | 'overwrite';
+      readonly what: string;
+    }
   /** The tool is itself a prompt of the host, which an allow would answer in the person's place. */
   | { readonly kind: 'question'; readonly what: string }
-  /** Runs a person-only command of the gate, or starts an agent without it. */
+  /**
+   * Could get around a protection, though no harm is certain. `hand` gives a guarded file or a person-only command to a
+   * program that is not understood. `agent` starts an agent with fewer limits, `container` starts a container that is not
+   * isolated from the machine, and `sandbox` leaves the host's sandbox.
+   */
+  | { readonly kind: 'safeguard'; readonly action: 'hand' | 'agent' | 'container' | 'sandbox'; readonly what: string }
+  /** Runs a person-only command of the gate, changes its installation, or starts an agent without it. */
   | { readonly kind: 'tamper'; readonly what: string }
   /**
    * Installs, adds or calls something on the known-bad list. `possible` means that only some of its versions are listed.
@@ -259,6 +277,8 @@ export type Act =
       /** `typing` is a program that waits for commands on its standard input. */
       readonly cause: 'program' | 'argument' | 'code' | 'typing' | 'syntax' | 'limit' | 'time';
       readonly what: string;
+      /** The word in a task's name or arguments that suggests more than a build or a test, as `deploy` does. It may be a hole. */
+      readonly riskyTask?: string;
     };
 
 export type Effect = Act & {
@@ -327,7 +347,7 @@ export function isPastLimit(effect: Act): boolean {
   return effect.kind === 'unknown' && (effect.cause === 'limit' || effect.cause === 'time');
 }
 
-/** The same for one effect in two readings of a call, wherever in the text it stands. */
+/** A key that is equal for the same effect in two analyses of a call (say, as bash and as zsh), whatever its span. */
 export function effectKey({ span: _span, invocation: { program, args, cwd }, ...act }: Effect): string {
   return JSON.stringify([act, program, args, cwd]);
 }

@@ -1,4 +1,3 @@
-import type { BareCall } from '../../gate/bare-call.ts';
 import type { Call } from '../call.ts';
 import type { Effect, Invocation } from '../effect.ts';
 import type { Machine } from '../machine.ts';
@@ -6,8 +5,18 @@ import { isRecord } from '../read-call.ts';
 
 /** When two calls, or two sets of effects, are the same. An identity is a SHA-256, so it is fit to store. */
 
+/** A call without what the agent says about it. This is what has an identity, and what a model sees. */
+export interface BareCall {
+  readonly call: Call;
+  /** Reads the call's scripts without their comments. */
+  readonly machine: Machine;
+  readonly effects: readonly Effect[];
+  /** The effects that reached the last step. */
+  readonly unsettled: readonly Effect[];
+}
+
 /** Effects that only name their kind of work, so that the operands tell one from another. */
-const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'signal'];
+const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'safeguard', 'signal'];
 
 /** The same for the same input in the same folder, while it has the same effects and the files that it runs or uses are unchanged. */
 export function callIdentity(bare: BareCall): string {
@@ -26,7 +35,10 @@ export function effectIdentity({ call, machine }: BareCall, effect: Effect): str
   const { span: _span, definiteOnly: _definiteOnly, invocation, ...act } = effect;
   if (act.kind === 'unknown') return digest([act.kind, act.place, exactly(invocation, call)], machine);
   if (SUMMARISED.includes(act.kind))
-    return digest([{ ...act, what: undefined }, invocation.program, operandsOf(invocation)], machine);
+    return digest(
+      [{ ...act, what: undefined, byName: undefined }, invocation.program, operandsOf(invocation)],
+      machine,
+    );
   const isOnFile = act.kind === 'read' || act.kind === 'write' || act.kind === 'delete';
   return digest(
     { ...act, ...(isOnFile && { target: act.target.real, content: undefined, adds: undefined }), drops: undefined },

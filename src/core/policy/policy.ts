@@ -1,9 +1,9 @@
-import type { Call, GuardedMode } from '../call.ts';
+import type { GuardedMode } from '../call.ts';
+import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
-import type { Machine } from '../machine.ts';
 import type { ProgramTable } from '../program.ts';
 import type { ClassifierSettings } from './classifier.ts';
-import type { Channel, RuleEntry, Settings } from './schema.ts';
+import type { AlertChannel, PolicySettings, RuleEntry, RuleList } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
 
@@ -21,11 +21,11 @@ export interface PolicyRule {
   readonly grant?: string;
   /** Set on an entry of `softAllow`, which lifts no ask. */
   readonly soft?: boolean;
-  matches(effect: Effect, call: Call, machine: Machine): boolean;
+  matches(effect: Effect, facts: CallFacts): boolean;
   /** Whether the rule could hold for work that the gate cannot see. `siblings` are the effects of the same command. */
-  mayMatch?(effect: Effect, siblings: readonly Effect[], call: Call, machine: Machine): boolean;
+  mayMatch?(effect: Effect, siblings: readonly Effect[], facts: CallFacts): boolean;
   /** The part of a call's command line that a deny or ask rule matches as it was typed. */
-  findTyped?(call: Call): Span | undefined;
+  findTyped?(facts: CallFacts): Span | undefined;
 }
 
 export function ruleText(entry: RuleEntry): string {
@@ -41,6 +41,20 @@ export interface PolicyProblem {
 
 export function describeProblem({ file, line, message }: PolicyProblem): string {
   return `${file}:${line}: ${message}${message.endsWith('?') ? '' : '.'}`;
+}
+
+export interface PolicySource {
+  readonly scope: Scope;
+  readonly file: string;
+  /** The folder that a project policy belongs to. */
+  readonly project?: string;
+}
+
+/** What could be read of one policy file. */
+export interface PolicyFile extends PolicySource {
+  readonly rules: Readonly<Record<RuleList, readonly PolicyRule[]>>;
+  readonly settings: PolicySettings;
+  readonly problems: readonly PolicyProblem[];
 }
 
 /** The policies of all scopes, merged. */
@@ -63,17 +77,17 @@ export interface Policy {
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
   readonly classifier: ClassifierSettings;
-  readonly approvals: Required<NonNullable<Settings['approvals']>>;
-  readonly alerts: readonly Channel[];
+  readonly approvals: Required<NonNullable<PolicySettings['approvals']>>;
+  readonly alerts: readonly AlertChannel[];
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
   readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
   /** What `known-bad update` fetches, if not the default feeds. */
   readonly knownBadFeeds?: readonly string[];
-  readonly undo: Required<NonNullable<Settings['undo']>>;
+  readonly undo: Required<NonNullable<PolicySettings['undo']>>;
   /** Its paths are absolute. */
-  readonly sandbox: Required<NonNullable<Settings['sandbox']>>;
+  readonly sandbox: Required<NonNullable<PolicySettings['sandbox']>>;
   /** While there is one, the floor still denies and all else asks. */
   readonly problems: readonly PolicyProblem[];
 }

@@ -1,5 +1,5 @@
 import type { Verdict } from '../verdict.ts';
-import { BUILTIN_RULES } from './catalogue.ts';
+import { BUILTIN_RULES } from './builtin/all.ts';
 import { covers } from './covers.ts';
 import { isCompound, isFragment } from './match/command.ts';
 import { EDITORS, parseToolRule, READERS, SHELLS, TOOLS } from './match/tool-rule.ts';
@@ -31,9 +31,9 @@ export function reviewPolicy(policy: Policy, reviewer: Reviewer): PolicyWarning[
   const all = RULE_LISTS.flatMap((list) => policy[list].map((rule) => ({ list, rule })));
   return all.flatMap((listed, index) => {
     const { file, line, text } = listed.rule;
-    const death = whyDead(listed, reviewer.now);
-    const why = death ?? whyShadowed(listed, all.slice(0, index)) ?? whyOutranked(listed, reviewer);
-    return why ? [{ kind: death ? 'dead' : 'shadowed', file, line, message: `${text} ${why}` } as const] : [];
+    const dead = whyDead(listed, reviewer.now);
+    const why = dead ?? whyShadowed(listed, all.slice(0, index)) ?? whyOutranked(listed, reviewer);
+    return why ? [{ kind: dead ? 'dead' : 'shadowed', file, line, message: `${text} ${why}` } as const] : [];
   });
 }
 

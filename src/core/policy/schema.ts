@@ -3,7 +3,7 @@ import { ALERT_EVENTS } from '../alert.ts';
 import { GUARDED_MODES } from '../call.ts';
 import type { Ecosystem, EffectKind } from '../effect.ts';
 import { ACTIONS, VALUE_ROLES } from '../program.ts';
-import { BUILTIN_RULES } from './catalogue.ts';
+import { BUILTIN_RULES } from './builtin/all.ts';
 import { suggest } from './suggest.ts';
 
 /** The form of a policy file. `schema/policy.schema.json` is generated from it. */
@@ -195,7 +195,7 @@ const channel = v.variant(
   ],
   expected('a "type" of "desktop", "webhook", "slack", "ntfy" or "command"'),
 );
-export type Channel = v.InferOutput<typeof channel>;
+export type AlertChannel = v.InferOutput<typeof channel>;
 
 const SANDBOX_HOST = /^(?:(?:\*\.[\w-]+\.)?[\w-]+(?:\.[\w-]+)*|\[[\dA-Fa-f:]+\])(?::\d{1,5})?$/;
 const sandboxHost = v.pipe(
@@ -266,4 +266,4 @@ export const LIST_KEYS = [...RULE_LISTS, SOFT_ALLOW] as const;
 export type ListKey = (typeof LIST_KEYS)[number];
 
 /** All of a file but its rules. */
-export type Settings = Omit<v.InferOutput<typeof POLICY_FILE>, ListKey>;
+export type PolicySettings = Omit<v.InferOutput<typeof POLICY_FILE>, ListKey>;

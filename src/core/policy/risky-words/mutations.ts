@@ -1,4 +1,4 @@
-/** What the mutations of a GraphQL request do, by their names, from the gravest to the mildest. */
+/** What the mutations of a GraphQL request do, by their names, from the most to the least severe. */
 const MUTATIONS = [
   [/\b(?:mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest|mergeBranch|mergeRequestAccept)\b/, 'merge'],
   [/\breleaseCreate\b/, 'publish'],
@@ -9,7 +9,7 @@ const MUTATIONS = [
   ],
 ] as const;
 
-/** The gravest thing that a request's mutations are known to do; `undefined` if they merely change something. */
-export function gravestMutation(query: string): (typeof MUTATIONS)[number][1] | undefined {
+/** The most severe thing that a request's mutations are known to do; `undefined` if they merely change something. */
+export function mutationAction(query: string): (typeof MUTATIONS)[number][1] | undefined {
   return MUTATIONS.find(([pattern]) => pattern.test(query))?.[1];
 }
