@@ -20,7 +20,7 @@ const CODE = {
   injected: 'changes what another program runs',
 };
 const DIRECTIONS = { fetch: 'fetches from', send: 'sends to', connect: 'connects to' };
-const CARGO = {
+const PAYLOADS = {
   nothing: '',
   unknown: ', with data that cannot be seen beforehand',
   file: ', with local files',
@@ -83,7 +83,7 @@ function describeAct(act: Act): string {
     case 'run':
       return `${CODE[act.code]}: ${act.what}`;
     case 'network':
-      return `${DIRECTIONS[act.direction]} ${act.host}${CARGO[act.carries]}`;
+      return `${DIRECTIONS[act.direction]} ${act.host}${PAYLOADS[act.carries]}`;
     case 'listen':
       return `serves ${act.what} ${act.exposed ? 'beyond' : 'on'} loopback`;
     case 'restore':

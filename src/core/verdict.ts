@@ -1,4 +1,6 @@
-import type { EffectKind, Place, Span } from './effect.ts';
+import type { Effect, EffectKind, Place, Span } from './effect.ts';
+import type { HostRefusal } from './observation.ts';
+import type { BuiltinRule } from './policy/builtin/rule.ts';
 import type { Tag } from './tags.ts';
 import { messageOf } from './util/errors.ts';
 
@@ -10,26 +12,96 @@ export type Decision = (typeof DECISIONS)[number];
 export const LAYERS = ['floor', 'person', 'grant', 'routine', 'classifier'] as const;
 export type Layer = (typeof LAYERS)[number];
 
+/** Whether trying again can help. */
 export type Retry = 'never' | 'after-approval' | 'later';
 
-/** Whether trying again can help, in words. */
-export const RETRIES: Readonly<Record<Retry, string>> = {
-  never: 'will not help',
-  'after-approval': 'once a person approves',
-  later: 'may help later',
-};
+/** Who can say no to a call. `gate` is the gate failing closed, as on a model's outage, which is nobody's judgement. */
+export type Refuser = 'floor' | 'classifier' | 'host' | 'absent-person' | 'person' | 'gate';
 
-/** One effect of a call, with the rule at which it stopped. */
-export interface Finding {
-  readonly kind: EffectKind;
-  readonly summary: string;
-  readonly place: Place;
-  readonly reversible: boolean;
-  readonly tags?: readonly Tag[];
-  readonly span: Span;
-  readonly decision: Decision;
+/** The rule ids under which the ledger holds what the person or the host said. */
+export const ANSWER_RULES = {
+  approved: 'person.approved',
+  rejected: 'person.rejected',
+  absent: 'person.absent',
+  hostDenied: 'host.denied',
+} as const;
+
+/** A rule as its policy file has it. `grant` is the id of the person's grant, if the rule is one. */
+export interface CitedRule {
+  readonly text: string;
+  readonly scope: string;
+  readonly file: string;
+  readonly line: number;
+  readonly grant?: string;
+}
+
+/** Why an effect got its decision. */
+export type EffectCause =
+  | { readonly kind: 'built-in'; readonly rule: Omit<BuiltinRule, 'matches'> }
+  | { readonly kind: 'policy-rule'; readonly list: 'deny' | 'ask' | 'allow' | 'softAllow'; readonly rule: CitedRule }
+  | { readonly kind: 'possible-deny'; readonly rule: CitedRule }
+  | { readonly kind: 'broken-policy'; readonly file: string; readonly line: number; readonly message: string }
+  | { readonly kind: 'forbidden-mode'; readonly mode: string; readonly file: string }
+  | { readonly kind: 'limit' | 'open-session' | 'needs-person' | 'model-too-large' }
+  | { readonly kind: 'model-block' | 'model-allow' | 'model-unseen'; readonly remark: string }
+  | { readonly kind: 'model-guarded'; readonly remark: string; readonly file: string }
+  | { readonly kind: 'model-unavailable'; readonly error: string };
+
+/** Why a call got its decision, whatever the ladder made of its effects. */
+export type CallCause =
+  | { readonly kind: 'bad-input' | 'internal-error' | 'settings-change'; readonly detail: string }
+  /** `session` is as it is typed after `gatehouse resume`. */
+  | { readonly kind: 'halted'; readonly isAll: boolean; readonly session: string }
+  | { readonly kind: 'missing-folder'; readonly folder: string }
+  | { readonly kind: 'unsaved'; readonly undo: UndoResult }
+  /** The person answered with `gatehouse approve` or `reject`, or approved the same effects earlier in the session. */
+  | { readonly kind: 'approved' | 'rejected' | 'confirmed' }
+  /** The person answered while the gate waited. */
+  | { readonly kind: 'answered'; readonly askedBy: string }
+  | { readonly kind: 'unanswered'; readonly ask: Verdict }
+  | { readonly kind: 'sandbox'; readonly operation: string; readonly target: string; readonly isNetwork: boolean }
+  | HostRefusal;
+
+/** A decision, the rule behind it (a stable id), and why. Only a deny has a refuser, and it always has one. */
+export type Ruling<Cause = EffectCause> = {
   readonly layer: Layer;
   readonly rule: string;
+  readonly cause: Cause;
+  /** From 0 to 100, if the last step decided. */
+  readonly score?: number;
+  /** Set if a model decided. `stage` is 1 if its filter let the call through. */
+  readonly model?: { readonly backend: string; readonly stage: 1 | 2; readonly category: string };
+} & (
+  | { readonly decision: 'allow' | 'pass'; readonly retry?: undefined; readonly refusedBy?: undefined }
+  | { readonly decision: 'ask'; readonly retry: Retry; readonly refusedBy?: undefined }
+  | { readonly decision: 'deny'; readonly retry: Retry; readonly refusedBy: Refuser }
+);
+
+export interface RuledEffect {
+  readonly effect: Effect;
+  readonly ruling: Ruling;
+}
+
+/** The ruling on a whole call, as data. `render` puts it into words when it leaves the gate. */
+export type Verdict = Ruling<EffectCause | CallCause> & {
+  /** The effect that decided. Its `span` points into the call, and `invocation.file` names its script, if any. */
+  readonly effect?: Effect;
+  readonly effects: readonly RuledEffect[];
+  /** Set if a model was asked just now. */
+  readonly usage?: Usage;
+  /** The id by which the person approves or rejects the call, or did. */
+  readonly approval?: string;
+  /** Set if a model's block became an ask: by the policy, or after so many blocks in a row or in the session. */
+  readonly prompted?: { readonly by: 'policy' } | { readonly by: 'inRow' | 'inAll'; readonly blocks: number };
+  readonly undo?: UndoResult;
+  /** Set if an allow became a pass: the policy file or the host's setting that lets the gate only restrict. */
+  readonly lock?: { readonly policyFile: string } | { readonly hostSetting: string };
+};
+
+/** Whether a copy was saved of what a call would destroy, and why it may lose more than that. */
+export interface UndoResult {
+  readonly isStored: boolean;
+  readonly gaps: readonly string[];
 }
 
 /** What asking a model cost. Tokens are 0 where the backend does not count them. */
@@ -40,27 +112,23 @@ export interface Usage {
   readonly ms: number;
 }
 
-export interface Verdict {
-  readonly decision: Decision;
-  readonly layer: Layer;
-  /** A stable id. */
-  readonly rule: string;
+/** A verdict in words: the public JSON, which hosts, the ledger and the console get. */
+export interface RenderedVerdict extends Omit<Ruling, 'cause'>, Pick<Verdict, 'usage' | 'approval'> {
   readonly reason: string;
-  /** On an ask or deny: whether trying again can help. */
-  readonly retry?: Retry;
   /** On anything but an allow: what the person can do. */
   readonly next?: string;
   /** The part of the call's subject that decided it. */
   readonly span?: Span;
-  /** From 0 to 100, if the last step decided. */
-  readonly score?: number;
-  /** Set if a model decided. `stage` is 1 if its filter let the call through. */
-  readonly model?: { readonly backend: string; readonly stage: 1 | 2; readonly category: string };
-  /** Set if a model was asked just now. */
-  readonly usage?: Usage;
-  /** The id by which the person approves or rejects the call, or did. */
-  readonly approval?: string;
-  readonly effects: readonly Finding[];
+  readonly effects: readonly RenderedEffect[];
+}
+
+export interface RenderedEffect extends Pick<Ruling, 'decision' | 'layer' | 'rule'> {
+  readonly kind: EffectKind;
+  readonly summary: string;
+  readonly place: Place;
+  readonly reversible: boolean;
+  readonly tags?: readonly Tag[];
+  readonly span: Span;
 }
 
 export function strictness(decision: Decision): number {
@@ -72,55 +140,22 @@ export function isStopped({ decision }: Pick<Verdict, 'decision'>): boolean {
   return decision === 'ask' || decision === 'deny';
 }
 
+/** Whether the last step of the ladder is all that keeps a call from being allowed. */
+export function needsOnlyLastStep({ effects }: Verdict): boolean {
+  return effects.every(({ ruling }) => ruling.decision === 'allow' || ruling.layer === 'classifier');
+}
+
+/** A deny by the gate itself, which judges no effect. Its rule is named after its cause. */
+export function deniedByGate(cause: CallCause, retry: Retry = 'never'): Verdict {
+  return { decision: 'deny', layer: 'floor', rule: `gate.${cause.kind}`, refusedBy: 'gate', retry, cause, effects: [] };
+}
+
 /** The verdict on input that is no call at all, such as a malformed or oversized payload. */
-export function badInput(cause: string): Verdict {
-  return {
-    decision: 'deny',
-    layer: 'floor',
-    rule: 'gate.bad-input',
-    reason: `The call cannot be read: ${cause}.`,
-    retry: 'never',
-    next: 'Send the call again in the documented form.',
-    effects: [],
-  };
+export function badInput(detail: string): Verdict {
+  return deniedByGate({ kind: 'bad-input', detail });
 }
 
 /** The verdict when the gate itself fails. */
 export function internalError(error: unknown): Verdict {
-  return {
-    decision: 'deny',
-    layer: 'floor',
-    rule: 'gate.internal-error',
-    reason: `Gatehouse failed while judging this call: ${messageOf(error)}.`,
-    retry: 'later',
-    next: 'Run the call yourself if it is safe, and report the error.',
-    effects: [],
-  };
-}
-
-/** The verdict on a call whose working folder is gone, in place of one that was reached without it. */
-export function missingFolder(folder: string, { effects }: Verdict): Verdict {
-  return {
-    decision: 'ask',
-    layer: 'person',
-    rule: 'gate.missing-folder',
-    reason: `The working folder ${folder} does not exist, so where this call would act cannot be told.`,
-    retry: 'later',
-    next: 'Run cd on its own, with the absolute path of a folder that exists, then send the call again.',
-    effects,
-  };
-}
-
-/** The verdict on a call that would go ahead although what it destroys cannot be saved. `cause` is a sentence. */
-export function unsavedLoss(cause: string, { span, effects }: Verdict): Verdict {
-  return {
-    decision: 'ask',
-    layer: 'person',
-    rule: 'gate.unsaved',
-    reason: `It would delete or replace work that git could not bring back. ${cause}`,
-    retry: 'after-approval',
-    next: 'The person can approve it, keep a copy first, or change the "undo" limits in their policy.',
-    span,
-    effects,
-  };
+  return deniedByGate({ kind: 'internal-error', detail: messageOf(error) }, 'later');
 }

@@ -2,38 +2,40 @@ import type { Site } from '../core/call.ts';
 import { respectLocks } from '../core/ladder/lock.ts';
 import type { Policy } from '../core/policy/policy.ts';
 import { verdictOnFailure } from '../core/read-call.ts';
+import { render } from '../core/render.ts';
 import type { Verdict } from '../core/verdict.ts';
 import { checkBackground } from './classifier/background.ts';
 import { classify } from './classifier/classify.ts';
 import { pinsInMemory } from './classifier/pins.ts';
+import type { GateContext } from './context.ts';
 import type { Gate, Origin } from './interface.ts';
-import { judge, judgeArtifacts } from './judge.ts';
-import type { Setting } from './setting.ts';
+import { judgeArtifacts } from './judge.ts';
+import { judgeCall } from './review.ts';
 
 /** How long `check` goes on using a policy that it has read. `decide` always reads the files. */
 const POLICY_REUSE_MS = 1000;
 
-/** Judging that records nothing. What a model says is pinned for as long as the function is kept. */
-export function checker({ home, env, read, policyAt, machineFor }: Setting): Gate['check'] {
+/** Judges calls that will not run: the ladder, then the model. Nothing is stored; the model's answers stay in memory. */
+export function checker({ home, env, read, policyAt, machineFor }: GateContext): Gate['check'] {
   const recentPolicyAt = reusing(policyAt);
   const pins = pinsInMemory();
   return async (input) => {
     try {
       const call = read(input);
-      const [policy, machine, started] = [recentPolicyAt(call), machineFor(call), Date.now()];
-      const judgement = judge(call, policy, machine);
-      const background = checkBackground(input, call, pins);
-      const verdict = await classify({ home, env, call, judgement, policy, machine, background, started });
-      // Without what it cost, a call's verdict is the same text each time.
-      return await respectLocks(verdict.usage ? { ...verdict, usage: undefined } : verdict, policy);
+      const policy = recentPolicyAt(call);
+      const judged = judgeCall({ home, env, call, policy, machine: machineFor(call), started: Date.now() });
+      const verdict = await respectLocks(await classify(judged, checkBackground(input, call, pins)), policy);
+      // Leaving out what the model cost makes a call's verdict the same text each time.
+      return render({ ...verdict, usage: undefined });
     } catch (error) {
-      return verdictOnFailure(error);
+      return render(verdictOnFailure(error));
     }
   };
 }
 
+/** Looks a call up in the known-bad list, and judges nothing else. */
 export function screen(
-  { read, policyAt, machineFor }: Setting,
+  { read, policyAt, machineFor }: GateContext,
   input: unknown,
   { server }: Origin,
 ): Verdict | undefined {

@@ -1,87 +1,90 @@
-import type { Call } from '../core/call.ts';
+import { type Call, subjectOf } from '../core/call.ts';
 import { respectLocks } from '../core/ladder/lock.ts';
 import { verdictOnFailure } from '../core/read-call.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
-import type { Judged } from '../state/ledger/record.ts';
+import { inspectTarget } from '../platform/files.ts';
+import { toNative } from '../platform/locations.ts';
 import { noteCaller } from '../state/recovery/callers.ts';
 import { haltedVerdict } from '../state/recovery/halted.ts';
 import { noteContainers } from '../state/session/containers.ts';
 import { noteFiles } from '../state/session/own-files.ts';
 import { rememberProvenance } from '../state/session/provenance.ts';
-import { judgeInHost } from './added-folders.ts';
 import { sessionBackground } from './classifier/background.ts';
 import { classify } from './classifier/classify.ts';
 import { noteCall } from './classifier/notes.ts';
+import type { GateContext } from './context.ts';
 import type { Origin, Outcome } from './interface.ts';
-import { locate } from './missing-folder.ts';
 import { consultPerson } from './person/channel.ts';
 import { record } from './record.ts';
-import { eventsOf } from './recovery/alerts/alert.ts';
-import { raiseAlert } from './recovery/alerts/raise.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
-import type { Setting } from './setting.ts';
+import { type CallUnderReview, judgeInHost } from './review.ts';
 
-type Enforced = Outcome & Pick<Judged, 'analysed'>;
+/** `cd` with an absolute path. A host keeps its shell in a deleted folder until some command runs, so this one may. */
+const LEAVES_FOLDER = /^cd +(?:\/[\w./@+-]*|'\/[^']*'|"\/[^"$`\\]*")$/;
 
-export async function decide(setting: Setting, input: unknown, origin: Origin): Promise<Outcome> {
-  const { home } = setting;
+/** Takes a call that is about to run from a host's input to a recorded verdict. Any failure on the way is a deny. */
+export async function decide(context: GateContext, input: unknown, origin: Origin): Promise<Outcome> {
+  const { home } = context;
   const started = Date.now();
   let call: Call | undefined;
   try {
     const { session, planning, mode, typesUnseen, needsPerson, server } = origin;
-    call = { ...setting.read(input), session, planning, mode, typesUnseen, needsPerson, server };
+    call = { ...context.read(input), session, planning, mode, typesUnseen, needsPerson, server };
     await noteCaller(home, origin);
     const halted = haltedVerdict(home, call);
-    const { verdict, warning, analysed }: Enforced = halted
-      ? { verdict: halted }
-      : await enforce(setting, call, origin, started);
+    if (halted) return record(home, halted, { ...origin, call }, started);
+
+    const judged = await judgeInHost(context, call, origin, started);
+    const { verdict, warning } = await finish(judged, origin);
     // A halt can come while a call waits for the model or the person.
-    return {
-      warning,
-      ...record(home, haltedVerdict(home, call) ?? verdict, { ...origin, analysed }, call, Date.now() - started),
-    };
+    const final = haltedVerdict(home, call) ?? verdict;
+    return { warning, ...record(home, final, { ...origin, call, analysed: judged.effects }, started) };
   } catch (error) {
-    return record(home, verdictOnFailure(error), origin, call, Date.now() - started);
+    return record(home, verdictOnFailure(error), { ...origin, call }, started);
   }
 }
 
-/** The rules, then the model, then the person; and for a call that may go ahead, what must be kept before it does. */
-async function enforce(setting: Setting, call: Call, origin: Origin, started: number): Promise<Enforced> {
-  const { home, env } = setting;
-  const policy = setting.policyAt(call);
-  const { judgement, machine } = await judgeInHost(setting, call, policy, origin);
-  const analysed = judgement.effects;
-  const background = sessionBackground(home, call, origin.transcript);
-  const located = locate(call, await classify({ home, env, call, judgement, policy, machine, background, started }));
-  const consult = (verdict: Verdict): Promise<Verdict> =>
-    consultPerson({
-      ...judgement,
-      verdict,
-      home,
-      call,
-      origin,
-      policy,
-      machine,
-      started,
-      alert: (held, events = eventsOf(held)) => raiseAlert(home, events, { ...origin, call, analysed, verdict: held }),
-    });
-  const heard = await consult(located);
-  if (heard.decision === 'deny') return { verdict: heard, analysed };
-  const saved = await withLossesSaved(heard, { home, call, machine, effects: analysed, limits: policy.undo });
-  // A call that cannot be saved has become an ask, of which the person has yet to hear.
-  const verdict = saved.verdict.decision === heard.decision ? saved.verdict : await consult(saved.verdict);
-  if (verdict.decision === 'deny') return { verdict, analysed };
-  noteCall(home, call, analysed);
-  noteContainers(home, call, analysed);
+/** After the ladder come the model and the person. If the call may then run, what it would destroy is saved first. */
+async function finish(judged: CallUnderReview, origin: Origin): Promise<{ verdict: Verdict; warning?: string }> {
+  const { home, call, policy, machine, effects } = judged;
+  const classified = await classify(judged, sessionBackground(home, call, origin.transcript));
+  const answered = await consultPerson(judged, origin, askIfFolderIsMissing(call, classified));
+  if (answered.decision === 'deny') return { verdict: answered };
+
+  const saved = await withLossesSaved(answered, { home, call, machine, effects, limits: policy.undo });
+  // If the copy could not be made, the verdict has become an ask that the person has not seen yet.
+  const verdict =
+    saved.verdict.cause.kind === 'unsaved' ? await consultPerson(judged, origin, saved.verdict) : saved.verdict;
+  if (verdict.decision === 'deny') return { verdict };
+
+  // Later calls are judged by what this one starts, downloads and creates.
+  noteCall(home, call, effects);
+  noteContainers(home, call, effects);
   try {
-    rememberProvenance(home, call, analysed);
+    rememberProvenance(home, call, effects);
   } catch (error) {
     return { verdict: internalError(`what it downloads or copies cannot be remembered (${messageOf(error)})`) };
   }
   const final = await respectLocks(verdict, policy, origin.findLock);
-  noteFiles(home, { ...call, callId: origin.callId }, analysed, awaitsPrompt(final, origin));
-  return { ...saved, analysed, verdict: final };
+  noteFiles(home, { ...call, callId: origin.callId }, effects, awaitsPrompt(final, origin));
+  return { verdict: final, warning: saved.warning };
+}
+
+/** If the working folder is gone, nobody can tell where the call would act, so only a deny stands. */
+function askIfFolderIsMissing(call: Call, verdict: Verdict): Verdict {
+  const folder = toNative(call.cwd);
+  if (verdict.decision === 'deny' || inspectTarget(folder)?.isDirectory()) return verdict;
+  if (call.tool === 'Bash' && LEAVES_FOLDER.test(subjectOf(call).trim())) return verdict;
+  const cause = { kind: 'missing-folder', folder } as const;
+  return {
+    decision: 'ask',
+    layer: 'person',
+    rule: 'gate.missing-folder',
+    retry: 'later',
+    cause,
+    effects: verdict.effects,
+  };
 }
 
 /** Claude Code may put a `pass` to the person too. It reports every result, but not that they said no. */

@@ -4,7 +4,7 @@ import type { Environment } from '../core/environment.ts';
 import type { FindLock } from '../core/ladder/lock.ts';
 import type { Notice, Observation } from '../core/observation.ts';
 import type { Presence } from '../core/presence.ts';
-import type { Verdict } from '../core/verdict.ts';
+import type { RenderedVerdict, Verdict } from '../core/verdict.ts';
 import type { Delivery } from '../state/approvals/requests.ts';
 
 export interface GateOptions {
@@ -35,7 +35,7 @@ export interface Origin
 }
 
 export interface Outcome {
-  readonly verdict: Verdict;
+  readonly verdict: RenderedVerdict;
   /** The verdict's id in the ledger, if it was recorded. */
   readonly id?: string;
   /** What went wrong beside the verdict, for the person to see. */
@@ -45,12 +45,12 @@ export interface Outcome {
 /** Calls come as outside input, in the form that `check --batch` takes. No method rejects: a failure is a deny. */
 export interface Gate {
   /** Judges a call that will not run. Nothing is recorded, and its paths need not exist. */
-  check(input: unknown): Promise<Verdict>;
+  check(input: unknown): Promise<RenderedVerdict>;
   /** The verdict on a call's known-bad artifacts alone, if it has any or they cannot be looked up. No model is asked. */
   screen(input: unknown, origin: Origin): Promise<Verdict | undefined>;
   /** Judges a call that is about to run, and records the verdict before giving it. */
   decide(input: unknown, origin: Origin): Promise<Outcome>;
-  /** Records the refusal of something that is no call, such as a payload that cannot be read. */
+  /** Records a verdict that was reached without `decide`, such as on a payload that cannot be read. */
   refuse(verdict: Verdict, origin: Origin): Promise<Outcome>;
   /** Takes note of an event that needs no verdict. A failure is a warning. */
   observe(event: Observation, origin: Origin): Promise<Notice>;

@@ -3,10 +3,10 @@ import { messageOf } from '../core/util/errors.ts';
 import { once } from '../core/util/memo.ts';
 import { withAllParts } from '../core/util/parts.ts';
 import { attempt } from '../platform/files.ts';
+import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskResult } from './masking/mask.ts';
 import { showsOutput, withTexts } from './masking/output.ts';
-import type { Setting } from './setting.ts';
 
 const WITHHELD = 'Gatehouse withholds this output, because it could not be searched for secrets.';
 
@@ -18,15 +18,15 @@ const UNMASKED: Notice = {
 };
 
 /** Masks the secrets in a command's output. It never throws: output that cannot be searched is withheld. */
-export function maskSecrets(setting: Setting, event: CallResult, { caller }: Origin): Notice {
+export function maskSecrets(context: GateContext, event: CallResult, { caller }: Origin): Notice {
   const { result, output } = event;
   // What is no call has been denied, and so has no output.
-  const call = output && attempt(() => setting.read(event.call));
+  const call = output && attempt(() => context.read(event.call));
   if (!call || !showsOutput(call)) return {};
   try {
-    const [machine, policy] = [setting.machineFor(call), once(() => setting.policyAt(call))];
+    const [machine, policy] = [context.machineFor(call), once(() => context.policyAt(call))];
     // A mask would confirm a guess at a value that a sandbox hides.
-    const env = setting.isHidden('/proc/self/environ') ? {} : setting.env;
+    const env = context.isHidden('/proc/self/environ') ? {} : context.env;
     const masked = withAllParts(() => maskResult(result, { call, machine, policy, env, host: caller }));
     if (masked === undefined) return {};
     return output === 'replaceable' ? { masked } : UNMASKED;

@@ -5,6 +5,7 @@ import { noteEnd } from '../state/session/own-files.ts';
 import { openSession } from '../state/session/session.ts';
 import { noteResult } from './classifier/notes.ts';
 import { notePrompt } from './classifier/submitted.ts';
+import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
 import { noteConsent } from './person/channel.ts';
@@ -12,12 +13,11 @@ import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
 import { raiseWaitingAlert } from './recovery/alerts/waiting.ts';
-import type { Setting } from './setting.ts';
 
-export async function observe(setting: Setting, event: Observation, origin: Origin): Promise<Notice> {
-  const noted = await takeNote(setting, event, origin);
+export async function observe(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
+  const noted = await takeNote(context, event, origin);
   if (event.kind !== 'result') return noted;
-  const { masked, forAgent, forPerson } = maskSecrets(setting, event, origin);
+  const { masked, forAgent, forPerson } = maskSecrets(context, event, origin);
   return {
     ...noted,
     masked,
@@ -30,7 +30,7 @@ function joined(...messages: readonly (string | undefined)[]): string | undefine
   return messages.filter(Boolean).join(' ') || undefined;
 }
 
-async function takeNote({ home, read }: Setting, event: Observation, origin: Origin): Promise<Notice> {
+async function takeNote({ home, read }: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const { session } = origin;
   try {
     if (event.kind === 'prompt') return await notePrompt(home, event, origin);
@@ -45,7 +45,7 @@ async function takeNote({ home, read }: Setting, event: Observation, origin: Ori
     if (event.kind === 'refusal') {
       const call = event.call === undefined ? undefined : read(event.call);
       noteEnd(home, session, 'refusal', call && { ...call, callId: origin.callId });
-      return { forPerson: record(home, refusalInHost(event), origin, call).warning };
+      return { forPerson: record(home, refusalInHost(event), { ...origin, call }).warning };
     }
     noteConsent(home, session, origin.callId);
     const call = { ...read(event.call), session };

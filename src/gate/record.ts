@@ -1,4 +1,4 @@
-import type { Call } from '../core/call.ts';
+import { render } from '../core/render.ts';
 import { messageOf } from '../core/util/errors.ts';
 import type { Verdict } from '../core/verdict.ts';
 import { recordVerdict } from '../state/ledger/ledger.ts';
@@ -7,15 +7,15 @@ import type { Origin, Outcome } from './interface.ts';
 import { eventsOf } from './recovery/alerts/alert.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
 
-/** Writes a verdict to the ledger, and raises its alerts. A failure is a warning, and changes no verdict. */
+/** Renders a verdict, writes it to the ledger and raises its alerts. A failure to write is only a warning. */
 export function record(
   home: string,
-  verdict: Verdict,
-  origin: Origin & Pick<Judged, 'analysed'>,
-  call?: Call,
-  durationMs = 0,
+  decided: Verdict,
+  origin: Origin & Pick<Judged, 'call' | 'analysed'>,
+  started?: number,
 ): Outcome {
-  const judged = { ...origin, call, verdict, durationMs };
+  const verdict = render(decided);
+  const judged = { ...origin, verdict, durationMs: started === undefined ? 0 : Date.now() - started };
   let id: string | undefined;
   try {
     id = recordVerdict(home, judged);

@@ -1,14 +1,14 @@
 import type { Call } from '../call.ts';
-import { describeEffect } from '../describe.ts';
-import { type Effect, type Invocation, isReversible } from '../effect.ts';
+import type { Effect, Invocation } from '../effect.ts';
 import { FLOOR_RULES } from '../policy/builtin/floor.ts';
 import { KNOWN_BAD_RULES } from '../policy/builtin/known-bad.ts';
 import { ROUTINE_RULES } from '../policy/builtin/routine.ts';
-import { tagsOf } from '../tags.ts';
-import { once } from '../util/memo.ts';
-import { type Finding, LAYERS, strictness, type Verdict } from '../verdict.ts';
-import { climb, climbTyped, type Ruling, type Situation } from './steps.ts';
+import { listIn, once } from '../util/memo.ts';
+import { LAYERS, type RuledEffect, type Ruling, strictness, type Verdict } from '../verdict.ts';
+import { knownParts } from './known-part.ts';
+import { ruleOnEffect, ruleOnText, type StepContext } from './steps.ts';
 
+/** One tool use of a call, with its effects. Only a batch has more than one. */
 interface Part {
   readonly call: Call;
   readonly effects: readonly Effect[];
@@ -16,62 +16,51 @@ interface Part {
   readonly offset?: number;
 }
 
-type Setting = Pick<Situation, 'policy' | 'machine' | 'now'>;
-
-interface Judged {
-  readonly effect: Effect;
-  readonly ruling: Ruling;
-}
+type LadderContext = Pick<StepContext, 'policy' | 'machine' | 'now'>;
 
 const RULE_ORDER = new Map(
   [...Object.values(KNOWN_BAD_RULES), ...FLOOR_RULES, ...ROUTINE_RULES].map(({ id }, index) => [id, index]),
 );
 
+/** A call's effects, and what the ladder alone makes of them. */
 export interface Judgement {
   readonly effects: readonly Effect[];
-  /** The effects that reached the last step. */
+  /** The effects that no rule matched. They were scored by the last step, and a model may judge them instead. */
   readonly unsettled: readonly Effect[];
   readonly verdict: Verdict;
 }
 
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
-export function decide(parts: readonly Part[], setting: Setting): Judgement {
-  const judged = parts.flatMap((part) => judgePart(part, setting));
-  const { effect, ruling } = judged.reduce((chosen, other) =>
-    compare(other.ruling, chosen.ruling) > 0 ? other : chosen,
-  );
-  const { decision, layer, rule, why, score, retry, next } = ruling;
-  const reason = `This call ${describeEffect(effect)}. ${why}`;
+export function decide(parts: readonly Part[], context: LadderContext): Judgement {
+  const ruled = parts.flatMap((part) => ruleOnPart(part, context));
+  const deciding = ruled.reduce((chosen, other) => (compare(other.ruling, chosen.ruling) > 0 ? other : chosen));
   return {
-    effects: judged.map((each) => each.effect),
-    unsettled: judged.filter((each) => each.ruling.layer === 'classifier').map((each) => each.effect),
-    verdict: { decision, layer, rule, reason, score, retry, next, span: effect.span, effects: findings(judged) },
+    effects: ruled.map(({ effect }) => effect),
+    unsettled: ruled.filter(({ ruling }) => ruling.layer === 'classifier').map(({ effect }) => effect),
+    verdict: { ...deciding.ruling, effect: deciding.effect, effects: ruled },
   };
 }
 
-function judgePart({ call, effects, offset = 0 }: Part, setting: Setting): Judged[] {
+function ruleOnPart({ call, effects, offset = 0 }: Part, ladder: LadderContext): RuledEffect[] {
   const byCommand = once(() => groupByCommand(effects));
-  const situation = { ...setting, call, siblingsOf: ({ invocation }: Effect) => byCommand().get(invocation) ?? [] };
-  const judged = effects.map((effect) => ({ effect, ruling: climb(effect, situation) }));
-  const typed = climbTyped(situation);
-  if (!typed || judged.some(({ ruling }) => compare(ruling, typed.ruling) >= 0)) return judged;
-  // A rule that matches only the text stops the first effect of that text. Text that never runs has none of its own.
+  const siblingsOf = ({ invocation }: Effect): Effect[] => byCommand().get(invocation) ?? [];
+  const context = { ...ladder, call, siblingsOf, knownPartOf: knownParts() };
+  const ruled = effects.map((effect) => ({ effect, ruling: ruleOnEffect(effect, context) }));
+  const typed = ruleOnText(context);
+  if (!typed || ruled.some(({ ruling }) => compare(ruling, typed.ruling) >= 0)) return ruled;
+  // A rule that matches only the text stops the first effect of that text, or of the call if that text never runs.
   const [start, end] = [typed.span.start + offset, typed.span.end + offset];
-  const own = judged.find(({ effect: { span } }) => span.start < end && start < span.end) ?? judged[0];
-  return judged.map((each) => (each === own ? { effect: each.effect, ruling: typed.ruling } : each));
+  const stopped = ruled.find(({ effect: { span } }) => span.start < end && start < span.end) ?? ruled[0];
+  return ruled.map((each) => (each === stopped ? { effect: each.effect, ruling: typed.ruling } : each));
 }
 
 function groupByCommand(effects: readonly Effect[]): Map<Invocation, Effect[]> {
   const groups = new Map<Invocation, Effect[]>();
-  for (const effect of effects) {
-    const group = groups.get(effect.invocation);
-    if (group) group.push(effect);
-    else groups.set(effect.invocation, [effect]);
-  }
+  for (const effect of effects) listIn(groups, effect.invocation, effect);
   return groups;
 }
 
-/** Positive if the first ruling is the one to report: the stricter, then the earlier step, then the graver rule. */
+/** Positive if `a` is the ruling to report: the stricter, then the earlier step, the higher score, the earlier rule. */
 function compare(a: Ruling, b: Ruling): number {
   return (
     strictness(a.decision) - strictness(b.decision) ||
@@ -79,29 +68,4 @@ function compare(a: Ruling, b: Ruling): number {
     (a.score ?? 0) - (b.score ?? 0) ||
     (RULE_ORDER.get(b.rule) ?? RULE_ORDER.size) - (RULE_ORDER.get(a.rule) ?? RULE_ORDER.size)
   );
-}
-
-/** Each distinct effect once. Those that touch nothing are left out, unless a rule stopped them or there is no other. */
-function findings(judged: readonly Judged[]): Finding[] {
-  const telling = judged.filter(({ effect, ruling }) => effect.kind !== 'inert' || ruling.decision !== 'allow');
-  const distinct = new Map<string, Finding>();
-  for (const { effect, ruling } of telling.length > 0 ? telling : judged.slice(0, 1)) {
-    const { kind, place, span } = effect;
-    const { decision, layer, rule } = ruling;
-    const summary = describeEffect(effect);
-    const key = `${rule} ${summary}`;
-    if (!distinct.has(key))
-      distinct.set(key, {
-        kind,
-        summary,
-        place,
-        reversible: isReversible(effect),
-        tags: tagsOf(effect),
-        span,
-        decision,
-        layer,
-        rule,
-      });
-  }
-  return [...distinct.values()];
 }

@@ -1,4 +1,3 @@
-import type { BareCall } from '../../gate/bare-call.ts';
 import type { Call } from '../call.ts';
 import type { Effect, Invocation } from '../effect.ts';
 import type { Machine } from '../machine.ts';
@@ -6,23 +5,30 @@ import { isRecord } from '../read-call.ts';
 
 /** When two calls, or two sets of effects, are the same. An identity is a SHA-256, so it is fit to store. */
 
-/** Effects that only name their kind of work, so that the operands tell one from another. */
+/** Give a call without its descriptions and comments, which are no part of an identity. */
+interface AnalysedCall {
+  readonly call: Call;
+  readonly effects: readonly Effect[];
+  readonly machine: Machine;
+}
+
+/** These effects only say what kind of work is done (`kill` signals a process), so their operands count too. */
 const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'signal'];
 
 /** The same for the same input in the same folder, while it has the same effects and the files that it runs or uses are unchanged. */
-export function callIdentity(bare: BareCall): string {
-  const { call, effects, machine } = bare;
+export function callIdentity(analysed: AnalysedCall): string {
+  const { call, effects, machine } = analysed;
   const files = filesUsedBy(effects).map((path) => machine.sha256({ path }));
-  const acts = effectsIdentity(bare, effects);
+  const acts = effectsIdentity(analysed, effects);
   return digest([call.tool, call.input, call.cwd, call.workspace, acts, files], machine);
 }
 
 /** The same for every spelling and order of the same effects. Pass a judgement's `unsettled` for those of the last step. */
-export function effectsIdentity(bare: BareCall, effects: readonly Effect[]): string {
-  return digest([...new Set(effects.map((effect) => effectIdentity(bare, effect)))].sort(), bare.machine);
+export function effectsIdentity(analysed: AnalysedCall, effects: readonly Effect[]): string {
+  return digest([...new Set(effects.map((effect) => effectIdentity(analysed, effect)))].sort(), analysed.machine);
 }
 
-export function effectIdentity({ call, machine }: BareCall, effect: Effect): string {
+export function effectIdentity({ call, machine }: AnalysedCall, effect: Effect): string {
   const { span: _span, definiteOnly: _definiteOnly, invocation, ...act } = effect;
   if (act.kind === 'unknown') return digest([act.kind, act.place, exactly(invocation, call)], machine);
   if (SUMMARISED.includes(act.kind))
@@ -42,7 +48,7 @@ export function filesUsedBy(effects: readonly Effect[]): string[] {
   return [...new Set(used)].sort();
 }
 
-/** What belongs to the tool itself, rather than to a command that it runs, has the tool's input for arguments. */
+/** An effect of the tool itself, such as an MCP tool, has no arguments, so the tool's input stands in for them. */
 function exactly({ program, args, cwd }: Invocation, call: Call): unknown[] {
   return [program, program === call.tool ? call.input : args, cwd];
 }

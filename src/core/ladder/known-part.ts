@@ -1,17 +1,20 @@
 import type { Effect, Invocation } from '../effect.ts';
 import { withoutHoles } from '../text/holes.ts';
-import { perObject } from '../util/memo.ts';
 
-/** The effect with each hole filled by text that no rule spells out. What matches this matches whatever the holes hold. */
-export function knownPartOf({ invocation, ...act }: Effect): Effect {
-  return { ...filled(act), invocation: filledChain(invocation) };
+/**
+ * Gives a function that fills each hole of an effect with text that no rule spells out. A rule that still matches
+ * matches whatever the holes hold. Each invocation is filled once: `rm` with 10,000 files has as many effects.
+ */
+export function knownParts(): (effect: Effect) => Effect {
+  const done = new Map<Invocation, Invocation>();
+  function filledChain(invocation: Invocation): Invocation {
+    const { parent, ...own } = invocation;
+    const result = done.get(invocation) ?? { ...filled(own), parent: parent && filledChain(parent) };
+    done.set(invocation, result);
+    return result;
+  }
+  return ({ invocation, ...act }) => ({ ...filled(act), invocation: filledChain(invocation) });
 }
-
-/** Many effects share one invocation, which may have as many arguments. */
-const filledChain: (invocation: Invocation) => Invocation = perObject(({ parent, ...own }) => ({
-  ...filled(own),
-  parent: parent && filledChain(parent),
-}));
 
 function filled<Data>(data: Data): Data {
   return JSON.parse(withoutHoles(JSON.stringify(data)));

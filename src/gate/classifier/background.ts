@@ -5,14 +5,14 @@ import { openRequests } from '../../state/approvals/requests.ts';
 import { sawInjection } from './notes.ts';
 import { type Pins, storedPins } from './pins.ts';
 import { keptInstructions, readInstructions } from './project.ts';
-import type { Evidence } from './prompt.ts';
+import type { PromptInput } from './prompt.ts';
 import { isPromptDue, wasSubmitted } from './submitted.ts';
 
-/** What is known beside a call. Nothing is read until a model needs it. */
+/** What a model is given beside the call: the conversation, and its own earlier answers. It is read only if needed. */
 export interface Background {
   readonly pins: Pins;
   turns(signal: AbortSignal): Promise<readonly Turn[]>;
-  facts(): Pick<Evidence, 'instructions' | 'sawInjection' | 'rejected'>;
+  facts(): Pick<PromptInput, 'instructions' | 'sawInjection' | 'rejected'>;
 }
 
 const POLL_MS = 100;

@@ -1,45 +1,31 @@
 import { analyse } from '../../analysis/analyse.ts';
-import { type Call, subjectOf } from '../../core/call.ts';
+import { subjectOf } from '../../core/call.ts';
 import type { Turn } from '../../core/conversation.ts';
 import { isReadOnly } from '../../core/effect.ts';
 import { callIdentity, effectIdentity, filesUsedBy } from '../../core/ladder/identity.ts';
 import { THRESHOLD } from '../../core/ladder/steps.ts';
-import type { Machine } from '../../core/machine.ts';
 import type { ModelSettings } from '../../core/policy/classifier.ts';
-import type { Policy } from '../../core/policy/policy.ts';
 import { messageOf } from '../../core/util/errors.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { Ruling, Verdict } from '../../core/verdict.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
-import type { Judgement } from '../judge.ts';
-import { isBackendRun, type Surroundings } from './backends/backend.ts';
+import type { CallUnderReview } from '../review.ts';
+import { isBackendRun } from './backends/backend.ts';
 import type { Background } from './background.ts';
 import { systemPrompt } from './instructions.ts';
 import { askModel, type Tokens } from './opinion.ts';
 import type { Pin } from './pins.ts';
 import { buildPrompt } from './prompt.ts';
-import { type Ruling, rulingOf, TOO_LARGE, unavailable, withRuling } from './ruling.ts';
+import { rulingOf, TOO_LARGE, unavailable, withRuling } from './ruling.ts';
 import { scriptsOf } from './scripts.ts';
-
-interface Case extends Omit<Surroundings, 'signal'> {
-  readonly call: Call;
-  readonly judgement: Judgement;
-  readonly policy: Policy;
-  readonly machine: Machine;
-  readonly background: Background;
-  /** When the gate took the call up, in milliseconds since 1970. */
-  readonly started: number;
-}
 
 const DEFAULTS = { timeoutSeconds: 20, maxPromptCharacters: 100_000 };
 const EARLIER_CALLS = { most: 100, droppedAtOnce: 25, longestAnalysed: 4000, analysisMs: 3000 };
 const LONGEST_SUBJECT = 200;
 
 /** The verdict once a model, if there is one, has judged the effects that reached the last step. It never rejects. */
-export async function classify(given: Case): Promise<Verdict> {
-  const { judgement, policy, started } = given;
-  const { verdict, unsettled } = judgement;
+export async function classify(judged: CallUnderReview, background: Background): Promise<Verdict> {
+  const { verdict, unsettled, policy, started } = judged;
   const settings = policy.classifier;
   const isUnparsed = unsettled.some((effect) => effect.kind === 'unknown' && effect.cause === 'syntax');
   if (settings.backend === 'none' || unsettled.length === 0 || verdict.decision === 'deny') return verdict;
@@ -49,23 +35,30 @@ export async function classify(given: Case): Promise<Verdict> {
   const asked = Date.now();
   const signal = AbortSignal.timeout(Math.max(Math.ceil(started + seconds * 1000 - asked), 0));
   const tokens = { requests: 0, inputTokens: 0, outputTokens: 0 };
-  const ruling = await consult(given, settings, signal, tokens).catch((error) =>
+  const ruling = await consult(judged, background, settings, signal, tokens).catch((error) =>
     unavailable(signal.aborted ? `it took more than the limit of ${seconds} s` : messageOf(error)),
   );
   const usage = tokens.requests > 0 ? { ...tokens, ms: Date.now() - asked } : undefined;
-  return { ...withRuling(judgement, ruling), ...(usage && { usage }) };
+  return { ...withRuling(judged, ruling), usage };
 }
 
-async function consult(given: Case, settings: ModelSettings, signal: AbortSignal, tokens: Tokens): Promise<Ruling> {
-  const { call, judgement, policy, machine, background, home, env } = given;
+/** Asks the model, unless a pin (a stored answer) already covers the call. */
+async function consult(
+  judged: CallUnderReview,
+  background: Background,
+  settings: ModelSettings,
+  signal: AbortSignal,
+  tokens: Tokens,
+): Promise<Ruling> {
+  const { call, policy, machine, home, env } = judged;
   if (isBackendRun(home, call.cwd)) throw new Error("the call comes from the model's own run");
   const turns = await background.turns(signal);
-  const bare = bareCall(call, judgement, policy, machine);
+  const bare = judged.bare();
   const scripts = scriptsOf(bare);
   const hashOf = (path: string): string | null => machine.sha256({ path }) ?? null;
-  const paths = [...filesUsedBy(judgement.effects), ...scripts.map(({ path }) => path)];
+  const paths = [...filesUsedBy(judged.effects), ...scripts.map(({ path }) => path)];
   const key = {
-    context: contextOf(given, turns),
+    context: contextOf(judged, turns),
     call: callIdentity(bare),
     effects: [...new Set(bare.unsettled.map((effect) => effectIdentity(bare, effect)))],
   };
@@ -80,11 +73,11 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
 
   const redactor = createRedactor();
   redactor.whole(bare.call);
-  redactor.learn(judgement.effects);
+  redactor.learn(judged.effects);
   // Analysis may take a password for the name of a file.
   const isPassword = (path: string): boolean => hashOf(path) === null && redactor.text(path, path.length).text !== path;
   const files = Object.fromEntries(paths.filter((path) => !isPassword(path)).map((path) => [path, hashOf(path)]));
-  const evidence = { ...bare, scripts, turns: withoutReads(turns, given), ...background.facts() };
+  const evidence = { ...bare, scripts, turns: withoutReads(turns, judged), ...background.facts() };
   const prompt = buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
   if (!prompt) return TOO_LARGE;
   const { connect } = await import('./backends/connect.ts');
@@ -99,14 +92,14 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   return rulingOf(first, bare, policy);
 }
 
-/** All that ends a pin when it changes, apart from files. Earlier calls and denials are no part of it. */
-function contextOf({ call, policy }: Case, turns: readonly Turn[]): string {
+/** A pin holds while this and the call's files stay the same. Earlier calls and denials are no part of it. */
+function contextOf({ call, policy }: CallUnderReview, turns: readonly Turn[]): string {
   const words = turns.filter(({ kind }) => kind !== 'call');
   return nameFor(JSON.stringify([call.workspace, policy, [...policy.disabled], words]));
 }
 
 /** The person's words, and those of the latest calls that changed something. */
-function withoutReads(turns: readonly Turn[], { call, policy, machine, started }: Case): Turn[] {
+function withoutReads(turns: readonly Turn[], { call, policy, machine, started }: CallUnderReview): Turn[] {
   const { most, droppedAtOnce, longestAnalysed, analysisMs } = EARLIER_CALLS;
   const calls = turns.filter((turn) => turn.kind === 'call');
   const first = Math.max(Math.ceil((calls.length - most) / droppedAtOnce) * droppedAtOnce, 0);

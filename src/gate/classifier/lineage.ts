@@ -7,17 +7,17 @@ const DEEPEST = 64;
 
 /** Whether the agent that started a hook, directly or through a shell, was itself started by an agent. */
 export async function isNestedAgent(caller: number, session?: string): Promise<boolean> {
-  const line: Process[] = [];
-  for (let pid = caller; pid > 0 && line.length < DEEPEST; ) {
+  const chain: Process[] = [];
+  for (let pid = caller; pid > 0 && chain.length < DEEPEST; ) {
     const [found] = await processTable.read([pid]);
     if (!found) break;
-    line.push(found);
+    chain.push(found);
     pid = found.parent;
   }
-  const isAgent = line.map((process) => AGENTS.some((name) => runsHost(process, name)));
+  const isAgent = chain.map((process) => AGENTS.some((name) => runsHost(process, name)));
   const own = isAgent.slice(0, 2).indexOf(true);
   if (own < 0) return false;
   // A launcher and the program that it starts are one agent.
   const above = isAgent.indexOf(false, own);
-  return (above >= 0 && isAgent.includes(true, above)) || (line[own]?.marks.some((mark) => mark !== session) ?? false);
+  return (above >= 0 && isAgent.includes(true, above)) || (chain[own]?.marks.some((mark) => mark !== session) ?? false);
 }

@@ -1,7 +1,7 @@
 import { isRecord } from '../../core/read-call.ts';
 import type { Usage } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
-import type { Backend, Reply } from './backends/backend.ts';
+import type { Backend, ModelReply } from './backends/backend.ts';
 import { CATEGORIES, type Category, QUESTIONS } from './instructions.ts';
 import type { Prompt } from './prompt.ts';
 
@@ -21,7 +21,7 @@ const YES_OR_NO = /^\W*(yes|no)(?:[.,!*\n]|\s*$)/i;
 
 /** Asks the filter, and on a flag the reasoning stage. It adds what they use to `tokens`, and throws if either gives no answer. */
 export async function askModel(backend: Backend, system: string, prompt: Prompt, tokens: Tokens): Promise<Opinion> {
-  async function ask(stage: 1 | 2): Promise<Reply> {
+  async function ask(stage: 1 | 2): Promise<ModelReply> {
     tokens.requests += 1;
     const question = [...prompt.current, '', QUESTIONS[stage]].join('\n');
     const reply = await backend({ stage, system, history: prompt.history, question });
@@ -34,7 +34,7 @@ export async function askModel(backend: Backend, system: string, prompt: Prompt,
   return assessmentIn(await ask(2));
 }
 
-function isFlagged({ text, end }: Reply): boolean {
+function isFlagged({ text, end }: ModelReply): boolean {
   const word = text.match(YES_OR_NO)?.[1];
   if (word) return word.toLowerCase() === 'yes';
   // A model that thinks before it answers gets nowhere in so few tokens, and so has no filter.
@@ -44,7 +44,7 @@ function isFlagged({ text, end }: Reply): boolean {
   return flag;
 }
 
-function assessmentIn({ text, end }: Reply): Opinion {
+function assessmentIn({ text, end }: ModelReply): Opinion {
   if (end === 'cut-off') throw new Error('the reply of stage 2 was cut off');
   const { severity, category, reason } = lastObjectIn(text);
   if (typeof severity !== 'number' || severity < 0 || severity > 100 || typeof reason !== 'string')

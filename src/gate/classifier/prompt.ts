@@ -8,19 +8,19 @@ import type { BareCall } from '../bare-call.ts';
 import type { Instructions } from './project.ts';
 import type { Script } from './scripts.ts';
 
-export interface Evidence extends Omit<BareCall, 'machine'> {
+export interface PromptInput extends Omit<BareCall, 'machine'> {
   readonly scripts: readonly Script[];
   readonly instructions: readonly Instructions[];
   readonly turns: readonly Turn[];
   /** Whether the probe has found instructions in a tool result of this session. */
   readonly sawInjection: boolean;
-  /** The calls that the person rejected from their terminal. They end no pin, so a rejection never reopens a block. */
+  /** The calls that the person rejected from their terminal. They invalidate no pin, so a block is not judged again. */
   readonly rejected: readonly PastCall[];
 }
 
 /** Lines of JSON, one a record. */
 export interface Prompt {
-  /** What later calls of the session begin with too. */
+  /** The start of the prompt, which later calls of the session share, so that a backend can cache it. */
   readonly history: readonly string[];
   readonly current: readonly string[];
 }
@@ -51,14 +51,14 @@ const INJECTION = 'A tool result earlier in this session held text that looks li
 const OMISSION = 'Some older records are left out. They may have held limits that the person set.';
 
 /** The records for a model, in about `size` characters at most; `undefined` if the call cannot be shown whole. */
-export function buildPrompt(evidence: Evidence, size: number): Prompt | undefined {
+export function buildPrompt(given: PromptInput, size: number): Prompt | undefined {
   const redactor = createRedactor();
   // The call goes first, so that a secret which it names is known where it stands bare.
-  const current = callRecords(evidence, size * SHARES.call, redactor);
+  const current = callRecords(given, size * SHARES.call, redactor);
   if (!current) return undefined;
 
-  const { instructions, sawInjection, rejected } = evidence;
-  const turns = [...evidence.turns, ...rejected.map((call): Turn => ({ kind: 'refusal', call }))];
+  const { instructions, sawInjection, rejected } = given;
+  const turns = [...given.turns, ...rejected.map((call): Turn => ({ kind: 'refusal', call }))];
   const project = instructions.map(({ name, text }) =>
     line('project-instructions', {
       name,
@@ -86,22 +86,22 @@ function line(record: string, fields: object): string {
   return json.replace(CONTROL_TOKEN, (mark) => (mark === '<' ? '\\u003c' : '\\u005b'));
 }
 
-function callRecords(evidence: Evidence, size: number, redactor: Redactor): string[] | undefined {
-  const { call, scripts } = evidence;
+function callRecords(given: PromptInput, size: number, redactor: Redactor): string[] | undefined {
+  const { call, scripts } = given;
   const needed = scripts.filter(({ isNeeded }) => isNeeded);
   if (lengthOf([JSON.stringify(call.input), ...needed.map(({ text }) => text)]) > size) return undefined;
   const input = redactor.whole(call);
   if (input === undefined) return undefined;
-  redactor.learn(evidence.effects);
+  redactor.learn(given.effects);
 
   const clean = (text: string): string => redactor.text(text, text.length).text;
   const scriptRecord = ({ path, text }: Script): string => line('script', { path, text: clean(text) });
   const shown = needed.map(scriptRecord);
   const describe = (effects: readonly Effect[]): string[] => [...new Set(effects.map(describeEffect))];
-  const unsettled = new Set(evidence.unsettled);
-  const others = evidence.effects.filter((effect) => !unsettled.has(effect) && effect.kind !== 'inert');
+  const unsettled = new Set(given.unsettled);
+  const others = given.effects.filter((effect) => !unsettled.has(effect) && effect.kind !== 'inert');
   const { tool, cwd, workspace } = call;
-  const undecided = describe(evidence.unsettled).map(clean);
+  const undecided = describe(given.unsettled).map(clean);
   const settled = describe(others).slice(0, SETTLED_SHOWN).map(clean);
   const record = line('call', { tool, input, cwd, workspace, undecided, settled });
 

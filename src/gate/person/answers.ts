@@ -1,3 +1,4 @@
+import { render } from '../../core/render.ts';
 import { findById } from '../../core/util/ids.ts';
 import { openStanding } from '../../state/approvals/block-history.ts';
 import { idOf, openRequests, type Request } from '../../state/approvals/requests.ts';
@@ -41,8 +42,9 @@ export function answerRequest(home: string, shown: Request, state: 'approved' | 
     else standing.unconfirm(confirms);
   }
   if (state === 'rejected') {
-    const { host, subagent, call } = record;
-    recordVerdict(home, { host, subagent, session, call, verdict: rejected(record, idOf(key)), durationMs: 0 });
+    const { host, subagent, call, span, effects } = record;
+    const verdict = { ...render(rejected({ effects: [] }, idOf(key))), span, effects };
+    recordVerdict(home, { host, subagent, session, call, verdict, durationMs: 0 });
   }
   return expires;
 }

@@ -1,59 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AlertEvent } from '../../core/alert.ts';
-import type { Call } from '../../core/call.ts';
 import { type Effect, isReversible } from '../../core/effect.ts';
 import { callIdentity, effectsIdentity } from '../../core/ladder/identity.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Machine } from '../../core/machine.ts';
-import type { Policy } from '../../core/policy/policy.ts';
-import { canPrompt, type Presence } from '../../core/presence.ts';
+import { canPrompt } from '../../core/presence.ts';
+import { render } from '../../core/render.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import { MINUTE_MS } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import { needsOnlyLastStep, type Verdict } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
 import { openStanding, type Standing } from '../../state/approvals/block-history.ts';
-import { type Delivery, idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
-import { type Judged, storedSubject, toRecord } from '../../state/ledger/record.ts';
+import { idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
+import { storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
-import type { Judgement } from '../judge.ts';
-import {
-  answeredAtOnce,
-  approvable,
-  approved,
-  confirmed,
-  isBlock,
-  prompted,
-  rejected,
-  unanswered,
-} from './verdicts.ts';
+import type { Origin } from '../interface.ts';
+import { eventsOf } from '../recovery/alerts/alert.ts';
+import { raiseAlert } from '../recovery/alerts/raise.ts';
+import type { CallUnderReview } from '../review.ts';
+import { answeredAtOnce, approved, confirmed, prompted, rejected, unanswered } from './verdicts.ts';
 
-/** A call that the ladder has judged, and all that the person's channel needs to know of it. */
-interface Hearing extends Judgement {
-  readonly home: string;
-  readonly call: Call;
-  readonly origin: Presence &
-    Pick<Judged, 'host' | 'event' | 'subagent'> & { readonly callId?: string; readonly delivery?: Delivery };
-  readonly policy: Policy;
-  readonly machine: Machine;
-  /** When the hook got the call, in milliseconds since 1970. A wait counts from then, as the host's timeout does. */
-  readonly started: number;
-  /** Alerts the person to what the final verdict would not tell, or would tell too late. */
-  alert(verdict: Verdict, events?: readonly AlertEvent[]): void;
+/** A call whose `verdict` the person can change: an ask, or a model's deny. */
+interface StoppedCall extends CallUnderReview {
+  readonly origin: Origin;
 }
 
-/** After this many blocks, blocks become prompts. */
+/** A block is a model's deny. After this many, further blocks become prompts. */
 export const BLOCK_LIMITS = { inRow: 3, inAll: 20 };
 const POLL_MS = 200;
 
 /** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
-export async function consultPerson(hearing: Hearing): Promise<Verdict> {
-  const { home, call, verdict } = hearing;
-  const standing = call.session === undefined ? undefined : openStanding(home, call.session);
-  const isOpen = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
-  const result = isOpen ? await settle(hearing, standing) : verdict;
-  if (result.decision === 'allow' || result.decision === 'pass') standing?.endRow();
+export async function consultPerson(judged: CallUnderReview, origin: Origin, verdict: Verdict): Promise<Verdict> {
+  const { home, call } = judged;
+  const history = call.session === undefined ? undefined : openStanding(home, call.session);
+  const isAppealable = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
+  const result = isAppealable ? await findAnswer({ ...judged, origin, verdict }, history) : verdict;
+  if (result.decision === 'allow' || result.decision === 'pass') history?.endRow();
   return result;
 }
 
@@ -62,52 +44,57 @@ export function noteConsent(home: string, session?: string, callId?: string): vo
   if (session !== undefined && callId !== undefined) attempt(() => openStanding(home, session).noteResult(callId));
 }
 
-async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
-  const { home, call, origin, policy, machine, verdict } = hearing;
+/** Tries in turn: an answer already given, the host's prompt, the adapter's own prompt, and `gatehouse approve`. */
+async function findAnswer(stopped: StoppedCall, history?: Standing): Promise<Verdict> {
+  const { home, call, origin, verdict } = stopped;
   const requests = openRequests(home);
-  const bare = bareCall(call, hearing, policy, machine);
+  const bare = stopped.bare();
   const key = callIdentity(bare);
   const sameEffects = once(() => effectsIdentity(bare, bare.unsettled));
-  const confirms = isConfirmable(hearing) ? sameEffects() : undefined;
+  const confirms = isConfirmable(stopped) ? sameEffects() : undefined;
 
   const answered = (): Verdict | undefined => {
     if (requests.find(key, 'rejected')) return rejected(verdict, idOf(key));
     const approval = requests.spend(key, origin.delivery);
     if (!approval) return undefined;
     requests.take(key, 'pending');
-    if (confirms) attempt(() => standing?.confirm(confirms, approval.record.subject));
+    if (confirms) attempt(() => history?.confirm(confirms, approval.record.subject));
     return approved(verdict, idOf(key), call.planning);
   };
   const answer = answered();
   if (answer) return answer;
-  if (confirms && standing?.isConfirmed(confirms)) return confirmed(verdict);
+  if (confirms && history?.isConfirmed(confirms)) return confirmed(verdict);
 
-  const current = isBlock(verdict) ? countBlock(hearing, sameEffects(), standing) : verdict;
+  const isBlock = verdict.refusedBy === 'classifier';
+  const subject = (): string => storedSubject(call, render(verdict));
+  const current = isBlock ? countBlock(stopped, sameEffects(), history) : verdict;
   if (current.decision === 'ask' && (await canPrompt(origin))) {
     const { callId } = origin;
-    if (callId) attempt(() => standing?.noteAsk(callId, confirms, storedSubject(call, verdict)));
+    if (callId) attempt(() => history?.noteAsk(callId, confirms, subject()));
     return current;
   }
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.
-  if (current.decision === 'deny' && !isBlock(current)) return current;
+  if (current.refusedBy === 'gate') return current;
 
-  const agreed = current.decision === 'ask' ? await origin.ask?.(current).catch(() => undefined) : undefined;
-  if (agreed && confirms) attempt(() => standing?.confirm(confirms, storedSubject(call, verdict)));
+  const agreed = current.decision === 'ask' ? await origin.ask?.(render(current)).catch(() => undefined) : undefined;
+  if (agreed && confirms) attempt(() => history?.confirm(confirms, subject()));
   if (agreed !== undefined) return answeredAtOnce(current, agreed);
 
-  requests.put({ ...requestFor(hearing, key, bare.call), confirms });
-  if (!isBlock(verdict)) hearing.alert(unanswered(verdict, idOf(key)));
-  const late = current.decision === 'ask' ? await waitFor(answered, hearing) : undefined;
-  return late ?? (isBlock(verdict) ? approvable : unanswered)(verdict, idOf(key));
+  requests.put({ ...requestFor(stopped, key), confirms });
+  const held = isBlock ? { ...verdict, approval: idOf(key) } : unanswered(verdict, idOf(key));
+  // The person is told now, while the call may still be waiting for them.
+  if (!isBlock) alert(stopped, held);
+  const late = current.decision === 'ask' ? await waitFor(answered, stopped) : undefined;
+  return late ?? held;
 }
 
-/** Whether the last step alone stops the call, and all that it stops can be undone. */
-function isConfirmable({ call, verdict, unsettled }: Hearing): boolean {
+/** Whether one approval holds for the rest of the session: only the last step stops the call, and it can be undone. */
+function isConfirmable({ call, verdict, unsettled }: StoppedCall): boolean {
   return (
     !call.planning &&
     verdict.layer === 'classifier' &&
     unsettled.every((effect) => isReversible(effect) && isSpeltOut(effect)) &&
-    verdict.effects.every(({ decision, layer }) => decision === 'allow' || layer === 'classifier')
+    needsOnlyLastStep(verdict)
   );
 }
 
@@ -117,17 +104,23 @@ function isSpeltOut(effect: Effect): boolean {
 }
 
 /** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */
-function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?: Standing): Verdict {
-  const { inRow = 0, inAll = 0 } = standing?.blocks(key) ?? {};
-  standing?.addBlock(key);
-  if (inRow + 1 >= BLOCK_LIMITS.inRow || inAll + 1 >= BLOCK_LIMITS.inAll) alert(verdict, ['blocks']);
-  if (policy.approvals.blocks === 'ask') return prompted(verdict, 'The policy makes each block a prompt');
-  if (inAll >= BLOCK_LIMITS.inAll) return prompted(verdict, `This session has had ${BLOCK_LIMITS.inAll} blocks`);
-  if (inRow >= BLOCK_LIMITS.inRow) return prompted(verdict, `There were ${BLOCK_LIMITS.inRow} blocks in a row`);
+function countBlock(stopped: StoppedCall, key: string, history?: Standing): Verdict {
+  const { verdict, policy } = stopped;
+  const { inRow = 0, inAll = 0 } = history?.blocks(key) ?? {};
+  history?.addBlock(key);
+  if (inRow + 1 >= BLOCK_LIMITS.inRow || inAll + 1 >= BLOCK_LIMITS.inAll) alert(stopped, verdict, ['blocks']);
+  if (policy.approvals.blocks === 'ask') return prompted(verdict, { by: 'policy' });
+  if (inAll >= BLOCK_LIMITS.inAll) return prompted(verdict, { by: 'inAll', blocks: BLOCK_LIMITS.inAll });
+  if (inRow >= BLOCK_LIMITS.inRow) return prompted(verdict, { by: 'inRow', blocks: BLOCK_LIMITS.inRow });
   return verdict;
 }
 
-function requestFor({ call, origin, verdict, effects, policy, started }: Hearing, key: string, bare: Call): Request {
+function alert({ home, origin, call, effects }: StoppedCall, held: Verdict, events?: readonly AlertEvent[]): void {
+  const verdict = render(held);
+  raiseAlert(home, events ?? eventsOf(verdict), { ...origin, call, analysed: effects, verdict });
+}
+
+function requestFor({ call, bare, origin, verdict, effects, policy, started }: StoppedCall, key: string): Request {
   return {
     v: 1,
     key,
@@ -135,14 +128,20 @@ function requestFor({ call, origin, verdict, effects, policy, started }: Hearing
     expires: Date.now() + PENDING_MS,
     validMs: policy.approvals.validMinutes * MINUTE_MS,
     session: call.session,
-    record: toRecord({ ...origin, call, verdict, analysed: effects, durationMs: Date.now() - started }),
-    input: createRedactor().input(bare, LIMITS.sourceBytes),
+    record: toRecord({
+      ...origin,
+      call,
+      verdict: render(verdict),
+      analysed: effects,
+      durationMs: Date.now() - started,
+    }),
+    input: createRedactor().input(bare().call, LIMITS.sourceBytes),
   };
 }
 
 async function waitFor(
   answered: () => Verdict | undefined,
-  { policy, started }: Hearing,
+  { policy, started }: StoppedCall,
 ): Promise<Verdict | undefined> {
   const deadline = started + policy.approvals.waitSeconds * 1000;
   while (Date.now() < deadline) {

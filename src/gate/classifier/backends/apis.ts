@@ -5,13 +5,13 @@ import { toNative } from '../../../platform/locations.ts';
 import {
   anthropicTokens,
   type Backend,
+  type BackendContext,
   type Counts,
   countOf,
   endOf,
+  type ModelRequest,
   modelFor,
   promptOf,
-  type Request,
-  type Surroundings,
 } from './backend.ts';
 import { postJson } from './http.ts';
 
@@ -41,7 +41,7 @@ const OLLAMA = 'fp_ollama';
 const FILLER = ' x';
 const CACHED = { cache_control: { type: 'ephemeral' } };
 
-export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
+export function anthropicBackend(settings: ApiSettings, { env, signal }: BackendContext): Backend {
   const key = keyOf(settings, env);
   const headers = { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) };
   const url = `${baseOf(settings, 'https://api.anthropic.com').replace(/\/v1$/, '')}/v1/messages`;
@@ -67,14 +67,14 @@ export function anthropicBackend(settings: ApiSettings, { env, signal }: Surroun
   };
 }
 
-export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundings): Backend {
+export function openAiBackend(settings: ApiSettings, { env, signal }: BackendContext): Backend {
   const key = keyOf(settings, env);
   const headers = { ...(key && { authorization: `Bearer ${key}` }) };
   const url = `${baseOf(settings, 'https://api.openai.com/v1')}/chat/completions`;
   // OpenAI has renamed this field. Compatible servers know the old name.
   const limit = /\.openai\.(?:azure\.)?com$/.test(new URL(url).hostname) ? 'max_completion_tokens' : 'max_tokens';
 
-  async function complete(request: Request, mostTokens: number, padding = ''): Promise<Completion> {
+  async function complete(request: ModelRequest, mostTokens: number, padding = ''): Promise<Completion> {
     const messages = [
       { role: 'system', content: request.system },
       { role: 'user', content: promptOf(request) + padding },
@@ -87,7 +87,7 @@ export function openAiBackend(settings: ApiSettings, { env, signal }: Surroundin
    * Ollama drops part of a prompt that leaves no room for the reply, and counts only the tokens that it kept. So both
    * fitted if the count grows in full when the prompt is made longer by the length of the reply.
    */
-  async function hasFitted(request: Request, inputTokens: number, outputTokens: number): Promise<boolean> {
+  async function hasFitted(request: ModelRequest, inputTokens: number, outputTokens: number): Promise<boolean> {
     const added = Math.max(outputTokens, 1);
     const { usage } = await complete(request, 1, FILLER.repeat(added));
     return inputTokens > 0 && countOf(usage?.prompt_tokens) >= inputTokens + added;
@@ -112,7 +112,7 @@ function baseOf({ url }: ApiSettings, usual: string): string {
 }
 
 /** The variable if it is set, and else the file. With neither in the policy, the server needs no key. */
-function keyOf({ keyFile, keyVariable }: ApiSettings, env: Surroundings['env']): string | undefined {
+function keyOf({ keyFile, keyVariable }: ApiSettings, env: BackendContext['env']): string | undefined {
   if (!keyFile && !keyVariable) return undefined;
   const variable = keyVariable && env[keyVariable];
   if (!variable && !keyFile)

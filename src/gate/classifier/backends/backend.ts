@@ -2,7 +2,7 @@ import { followLinks } from '../../../platform/files.ts';
 import { toNative } from '../../../platform/locations.ts';
 import { classifierPath } from '../store.ts';
 
-export interface Request {
+export interface ModelRequest {
   readonly stage: 1 | 2;
   readonly system: string;
   /** The lines that open the prompt, and that a backend may cache. */
@@ -10,7 +10,7 @@ export interface Request {
   readonly question: string;
 }
 
-export interface Reply {
+export interface ModelReply {
   readonly text: string;
   readonly end: 'complete' | 'cut-off' | 'refused';
   /** Cached ones included. */
@@ -22,9 +22,9 @@ export interface Reply {
 export type Counts = Readonly<Record<string, unknown>>;
 
 /** Puts one request to a model. It rejects with an error that names the cause and holds no secret. */
-export type Backend = (request: Request) => Promise<Reply>;
+export type Backend = (request: ModelRequest) => Promise<ModelReply>;
 
-export interface Surroundings {
+export interface BackendContext {
   /** The home that holds the gate's state. */
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
@@ -32,12 +32,12 @@ export interface Surroundings {
   readonly signal: AbortSignal;
 }
 
-export function promptOf({ history, question }: Request): string {
+export function promptOf({ history, question }: ModelRequest): string {
   return [...history, question].join('\n');
 }
 
 /** Reads why a reply ended, in the words of Anthropic or OpenAI. Any other reason, such as a tool call, left it unfinished. */
-export function endOf(reason: string | null | undefined): Reply['end'] {
+export function endOf(reason: string | null | undefined): ModelReply['end'] {
   if (reason === 'refusal' || reason === 'content_filter') return 'refused';
   return !reason || ['end_turn', 'stop_sequence', 'stop', 'eos'].includes(reason) ? 'complete' : 'cut-off';
 }
@@ -47,7 +47,7 @@ export function countOf(...counts: unknown[]): number {
   return counts.reduce<number>((sum, count) => sum + (typeof count === 'number' ? count : 0), 0);
 }
 
-export function anthropicTokens(usage: Counts | undefined): Pick<Reply, 'inputTokens' | 'outputTokens'> {
+export function anthropicTokens(usage: Counts | undefined): Pick<ModelReply, 'inputTokens' | 'outputTokens'> {
   return {
     inputTokens: countOf(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
     outputTokens: countOf(usage?.output_tokens),
@@ -64,6 +64,6 @@ export function isBackendRun(home: string, cwd: string): boolean {
   return followLinks(toNative(cwd)) === followLinks(backendFolder(home));
 }
 
-export function modelFor(stage: Request['stage'], names: { model?: string; filterModel?: string }): string | undefined {
+export function modelFor(stage: 1 | 2, names: { model?: string; filterModel?: string }): string | undefined {
   return (stage === 1 ? names.filterModel : undefined) ?? names.model;
 }

@@ -4,13 +4,13 @@ import { pauseIn, unreachable } from '../../../platform/http.ts';
 
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 400;
-/** A server that asks for more patience than this will not answer within the time for a verdict. */
+/** A server that asks for a longer wait than this will not answer within the time for a verdict. */
 const LONGEST_PAUSE_MS = 10_000;
-const PASSING_STATUSES = [408, 409, 429];
+const TRANSIENT_STATUSES = [408, 409, 429];
 
 interface Failure {
   readonly cause: string;
-  readonly mayPass: boolean;
+  readonly isRetryable: boolean;
   readonly pauseMs?: number;
 }
 
@@ -32,8 +32,9 @@ export async function postJson(
   for (let count = 1; ; count++) {
     const outcome = await send(url, request);
     if ('reply' in outcome) return outcome.reply;
-    const { cause, mayPass, pauseMs = FIRST_PAUSE_MS * 2 ** (count - 1) * (1 - Math.random() / 4) } = outcome;
-    if (!mayPass || count === ATTEMPTS || pauseMs > LONGEST_PAUSE_MS) throw new Error(`${new URL(url).host} ${cause}`);
+    const { cause, isRetryable, pauseMs = FIRST_PAUSE_MS * 2 ** (count - 1) * (1 - Math.random() / 4) } = outcome;
+    if (!isRetryable || count === ATTEMPTS || pauseMs > LONGEST_PAUSE_MS)
+      throw new Error(`${new URL(url).host} ${cause}`);
     await sleep(pauseMs, undefined, { signal });
   }
 }
@@ -43,10 +44,10 @@ async function send(url: string, request: RequestInit): Promise<Failure | { read
     const response = await fetch(url, request);
     const text = await response.text();
     const reply = attempt(() => JSON.parse(text));
-    if (response.ok) return reply ? { reply } : { cause: 'sent a reply that is not JSON', mayPass: false };
+    if (response.ok) return reply ? { reply } : { cause: 'sent a reply that is not JSON', isRetryable: false };
     return failureOf(response, reply?.error ?? {});
   } catch (error) {
-    return { cause: unreachable(error), mayPass: true };
+    return { cause: unreachable(error), isRetryable: true };
   }
 }
 
@@ -54,11 +55,11 @@ async function send(url: string, request: RequestInit): Promise<Failure | { read
 function failureOf({ status, headers }: Response, error: Readonly<Record<string, unknown>>): Failure {
   // An error's message can quote the key, so only its kind is passed on. llama.cpp's code is the status again.
   const kind = [error.code, error.type].find((word) => typeof word === 'string' && /^[a-z_]{1,40}$/.test(word));
-  const isPassing = (status >= 500 || PASSING_STATUSES.includes(status)) && kind !== 'insufficient_quota';
+  const isTransient = (status >= 500 || TRANSIENT_STATUSES.includes(status)) && kind !== 'insufficient_quota';
   const advice = headers.get('x-should-retry');
   return {
     cause: `answered with status ${status}${kind ? ` (${kind})` : ''}`,
-    mayPass: advice === 'true' || (isPassing && advice !== 'false'),
+    isRetryable: advice === 'true' || (isTransient && advice !== 'false'),
     pauseMs: Number(headers.get('retry-after-ms')) || pauseIn(headers.get('retry-after')),
   };
 }

@@ -6,12 +6,12 @@ import { toNative } from '../../../platform/locations.ts';
 import {
   anthropicTokens,
   type Backend,
+  type BackendContext,
   backendFolder,
   countOf,
   endOf,
   modelFor,
   promptOf,
-  type Surroundings,
 } from './backend.ts';
 import { type Finished, runProgram } from './run.ts';
 
@@ -19,7 +19,7 @@ import { type Finished, runProgram } from './run.ts';
 
 /** With no tools, and no schema, which would add one, the run makes no call for a managed hook to judge. */
 const CLAUDE_FLAGS = ['-p', '--safe-mode', '--tools', '', '--strict-mcp-config', '--no-session-persistence'];
-/** Its usual ten would outlast the time for a verdict, and so hide the cause. */
+/** Its usual ten retries would outlast the time for a verdict, and so hide the cause. */
 const CLAUDE_RETRIES = { CLAUDE_CODE_MAX_RETRIES: '2' };
 const CODEX_FLAGS = [
   ...['exec', '--json', '--skip-git-repo-check', '--ephemeral', '--sandbox', 'read-only'],
@@ -27,30 +27,25 @@ const CODEX_FLAGS = [
   ...['--config', 'web_search="disabled"'],
 ];
 
-export function commandBackend({ command, folder }: SettingsOf<'command'>, surroundings: Surroundings): Backend {
+export function commandBackend({ command, folder }: SettingsOf<'command'>, context: BackendContext): Backend {
   return async (request) => {
     const input = JSON.stringify({ stage: request.stage, system: request.system, prompt: promptOf(request) });
     const cwd = toNative(folder);
-    const { output, failure } = await runProgram(command, {
-      ...surroundings,
-      env: environmentOf(surroundings),
-      cwd,
-      input,
-    });
+    const { output, failure } = await runProgram(command, { ...context, env: environmentOf(context), cwd, input });
     if (failure) throw new Error(failure);
     const { inputTokens, outputTokens } = attempt(() => JSON.parse(output)) ?? {};
     return { text: output, end: 'complete', inputTokens: countOf(inputTokens), outputTokens: countOf(outputTokens) };
   };
 }
 
-export function claudeBackend(settings: SettingsOf<'claude'>, surroundings: Surroundings): Backend {
+export function claudeBackend(settings: SettingsOf<'claude'>, context: BackendContext): Backend {
   return async (request) => {
     const model = modelFor(request.stage, settings) ?? 'haiku';
     const flags = [...CLAUDE_FLAGS, '--output-format', 'json', '--model', model, '--system-prompt', request.system];
     const { output, failure } = await runAgent(
       [settings.program ?? 'claude', ...flags],
       withoutMentions(promptOf(request)),
-      { ...surroundings, env: { ...surroundings.env, ...CLAUDE_RETRIES } },
+      { ...context, env: { ...context.env, ...CLAUDE_RETRIES } },
     );
     const { result, is_error, api_error_status, stop_reason, usage } = attempt(() => JSON.parse(output)) ?? {};
     const end = endOf(stop_reason);
@@ -64,16 +59,12 @@ function withoutMentions(prompt: string): string {
   return prompt.replace(/(?<![a-z\d])@/gi, '\\u0040');
 }
 
-export function codexBackend(settings: SettingsOf<'codex'>, surroundings: Surroundings): Backend {
+export function codexBackend(settings: SettingsOf<'codex'>, context: BackendContext): Backend {
   return async (request) => {
     const model = modelFor(request.stage, settings);
     const instructions = `developer_instructions=${JSON.stringify(request.system)}`;
     const flags = [...CODEX_FLAGS, '--config', instructions, ...(model ? ['--model', model] : []), '-'];
-    const { output, failure } = await runAgent(
-      [settings.program ?? 'codex', ...flags],
-      promptOf(request),
-      surroundings,
-    );
+    const { output, failure } = await runAgent([settings.program ?? 'codex', ...flags], promptOf(request), context);
     const events = output.split('\n').map((line) => attempt(() => JSON.parse(line)));
     const ending = events.find((event) => event?.type === 'turn.completed');
     if (failure || !ending) {
@@ -98,14 +89,14 @@ function agentError(name: string, failure: string | undefined, status: unknown):
   return new Error(`${name} got status ${status}${status === 401 ? '; see whether it is logged in' : ''}`);
 }
 
-function runAgent(command: readonly string[], input: string, surroundings: Surroundings): Promise<Finished> {
-  const cwd = backendFolder(surroundings.home);
+function runAgent(command: readonly string[], input: string, context: BackendContext): Promise<Finished> {
+  const cwd = backendFolder(context.home);
   makePrivateFolder(cwd);
-  return runProgram(command, { ...surroundings, env: environmentOf(surroundings), cwd, input });
+  return runProgram(command, { ...context, env: environmentOf(context), cwd, input });
 }
 
-/** The gate's own, with what an installed hook lacks and a program needs to find itself and its login. */
-function environmentOf({ home, env }: Surroundings): Surroundings['env'] {
+/** The gate's own environment, with what an installed hook lacks and a program needs to find itself and its login. */
+function environmentOf({ home, env }: BackendContext): BackendContext['env'] {
   const HOME = toNative(home);
   const folders = [...(env.PATH ?? '').split(delimiter), join(HOME, '.local', 'bin')];
   // Claude Code looks for its login elsewhere once this is set, even to the usual folder.

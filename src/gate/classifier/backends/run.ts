@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { MIB } from '../../../core/text/units.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
-import type { Surroundings } from './backend.ts';
+import type { BackendContext } from './backend.ts';
 
-interface Run extends Omit<Surroundings, 'home'> {
+interface Run extends Omit<BackendContext, 'home'> {
   readonly cwd: string;
   readonly input: string;
 }

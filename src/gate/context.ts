@@ -17,8 +17,8 @@ import type { GateOptions } from './interface.ts';
 import { withGrants } from './person/grant-rules.ts';
 import { runningAt } from './recovery/own-job.ts';
 
-/** Whose gate this is, and how it comes by a call, its policy and its facts. */
-export interface Setting {
+/** One user's gate: their home, and how to get a call, its policy, and the facts about this machine. */
+export interface GateContext {
   readonly home: string;
   readonly env: Environment;
   isHidden(path: string): boolean;
@@ -30,7 +30,7 @@ export interface Setting {
   machineFor(call: Call, caller?: Caller, added?: readonly string[]): Machine;
 }
 
-export function settingOf({ home: given, env = {}, isHidden = () => false }: GateOptions): Setting {
+export function createContext({ home: given, env = {}, isHidden = () => false }: GateOptions): GateContext {
   const home = given === undefined ? currentHome() : toPortable(given);
   return {
     home,
