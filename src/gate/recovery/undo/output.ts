@@ -6,7 +6,6 @@ import type { Machine } from '../../../core/machine.ts';
 import { MIB } from '../../../core/text/units.ts';
 import { PLATFORM, toNative, toPortable } from '../../../platform/locations.ts';
 import type { Status } from './status.ts';
-import type { Taking } from './survey.ts';
 
 /** Which files need no save because a build, an install or a run makes them again. */
 
@@ -15,6 +14,9 @@ const CACHE = /^(?:node_modules|__pycache__|\.venv|\.\w+_cache|\.DS_Store)$/;
 const LOG = /\.(?:log(?:\.\d+)?|pid)$|(?:^|\/)(?:nohup\.out$|logs?\/.*\.(?:txt|out|err|jsonl?)$)/;
 /** A deleted log is kept up to this size. */
 const LOG_BYTES = MIB;
+
+/** Whether the call builds the file, or writes over it. */
+type Handling = { readonly isBuilt?: boolean; readonly replaced?: unknown };
 
 interface Found {
   readonly path: string;
@@ -26,12 +28,12 @@ interface Found {
 
 type OutputKind = 'build' | 'log' | undefined;
 
-export function outputKind(found: Found, how: Taking, machine: Machine): OutputKind {
+export function outputKind(found: Found, how: Handling, machine: Machine): OutputKind {
   const kind = apparentKind(found, how, machine);
   return kind && holdsMisplacedWork(toPortable(found.path), machine, PLATFORM) ? undefined : kind;
 }
 
-function apparentKind(found: Found, how: Taking, machine: Machine): OutputKind {
+function apparentKind(found: Found, how: Handling, machine: Machine): OutputKind {
   const { path, stats, isNamed, status } = found;
   const isBuilt = how.isBuilt === true && isNamed;
   const isProgram = how.replaced !== undefined && stats.isFile() && machine.isCompiled(toPortable(path));
