@@ -1,4 +1,4 @@
-import type { Verdict } from './verdict.ts';
+import type { RenderedVerdict } from './verdict.ts';
 
 /** What a host's adapter knows of whether an ask would reach a person. */
 export interface Presence {
@@ -7,7 +7,7 @@ export interface Presence {
   /** Set if the host has no prompt to rely on, and may even run the call. Any other refuses an ask that nobody answers. */
   readonly asking?: 'none';
   /** Puts an ask to the person while the gate waits. It gives `undefined`, or rejects, if nobody answered. */
-  readonly ask?: (verdict: Verdict) => Promise<boolean | undefined>;
+  readonly ask?: (verdict: RenderedVerdict) => Promise<boolean | undefined>;
 }
 
 /** Whether an ask can be left to the host. If not, the call is denied until the person approves it in their terminal. */

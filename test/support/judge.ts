@@ -1,5 +1,6 @@
 import type { Call, Site } from '../../src/core/call.ts';
 import { DEFAULT_POLICY, type Policy } from '../../src/core/policy/policy.ts';
+import { render } from '../../src/core/render.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
 
@@ -25,7 +26,7 @@ export function verdictOf(
   policy: Partial<Policy> = {},
 ) {
   const whole = { ...site, ...(typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call) };
-  return judge(whole, { ...DEFAULT_POLICY, ...policy }, createMachine(site)).verdict;
+  return render(judge(whole, { ...DEFAULT_POLICY, ...policy }, createMachine(site)).verdict);
 }
 
 /** `{ allow: [a, b], deny: [c] }` as rows for `test.each`. */

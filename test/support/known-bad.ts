@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ZipFile } from 'yazl';
-import type { Verdict } from '../../src/core/verdict.ts';
+import { render } from '../../src/core/render.ts';
+import type { RenderedVerdict } from '../../src/core/verdict.ts';
+import { createContext } from '../../src/gate/context.ts';
 import { judge } from '../../src/gate/judge.ts';
-import { settingOf } from '../../src/gate/setting.ts';
 import { Batch } from '../../src/state/known-bad/batch.ts';
 import { readDocument } from '../../src/state/known-bad/documents.ts';
 import { writeList } from '../../src/state/known-bad/writer.ts';
@@ -57,18 +58,18 @@ export function listHome(files: Record<string, string | object> = {}) {
     },
     /** A string is a shell command. */
     check(...calls: (string | object)[]) {
-      const { read, policyAt, machineFor } = settingOf({ home: scratch.home });
+      const { read, policyAt, machineFor } = createContext({ home: scratch.home });
       return calls.map((given) => {
         const shaped = typeof given === 'string' ? { tool: 'Bash', input: { command: given } } : given;
         const call = read({ cwd: scratch.project, ...shaped });
-        return judge(call, policyAt(call), machineFor(call)).verdict;
+        return render(judge(call, policyAt(call), machineFor(call)).verdict);
       });
     },
   };
 }
 
 /** What the look-up made of a call: `deny MAL-1`, `ask MAL-1`, `ask unchecked` or `clear`. */
-export function outcomeOf({ decision, rule, reason }: Verdict) {
+export function outcomeOf({ decision, rule, reason }: RenderedVerdict) {
   if (rule === 'gate.internal-error' || rule === 'gate.bad-input') return reason;
   if (!rule.includes('known-bad')) return 'clear';
   return `${decision} ${/record ([\w-]+)/.exec(reason)?.[1] ?? 'unchecked'}`;

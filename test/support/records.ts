@@ -1,9 +1,9 @@
 import type { Call } from '../../src/core/call.ts';
-import type { Verdict } from '../../src/core/verdict.ts';
+import type { RenderedVerdict } from '../../src/core/verdict.ts';
 import type { Judged } from '../../src/state/ledger/record.ts';
 
 /** A shell command that was judged, with any part of the call or the verdict changed. */
-export function judged(command: string, verdict: Partial<Verdict> = {}, call: Partial<Call> = {}): Judged {
+export function judged(command: string, verdict: Partial<RenderedVerdict> = {}, call: Partial<Call> = {}): Judged {
   return {
     host: 'claude',
     event: 'PreToolUse',

@@ -1,9 +1,9 @@
 import { readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import { messageFor } from '../../core/render.ts';
+import { deniedByGate, type RenderedVerdict } from '../../core/verdict.ts';
 import type { Gate, Origin, Outcome } from '../../gate/gate.ts';
 import type { Adapter, HookContext, Payload, Reply } from './adapter.ts';
 import { foldersOnCommandLine } from './added-folders.ts';
-import { messageFor } from './message.ts';
 import { text } from './protocol.ts';
 
 /** A key of the payload that marks a canary, which is judged and not recorded. An agent writes only the tool's input. */
@@ -26,7 +26,8 @@ export async function answerHook(
     const origin = { ...event.origin, host, caller: context.caller, findFolders };
     if (event.kind === 'observation') return event.reply(await gate.observe(event.observation, origin));
     reply = event.reply;
-    if (event.kind === 'unwiring') return answer(reply, await gate.refuse(unwiring(event.cause), origin));
+    if (event.kind === 'unwiring')
+      return answer(reply, await gate.refuse(deniedByGate({ kind: 'settings-change', detail: event.cause }), origin));
     if (event.kind === 'permission') return answerPermission(reply, await gate.check(event.call));
     if (payload[CANARY_KEY] === true) return answer(reply, { verdict: await gate.check(event.call) });
     return answer(reply, await gate.decide(event.call, { ...origin, delivery: deliveryOf(payload, origin, context) }));
@@ -50,18 +51,6 @@ function answer(reply: Reply, outcome: Outcome): string {
 }
 
 /** The person may have approved the call since, which settles all but the floor. */
-function answerPermission(reply: Reply, verdict: Verdict): string {
+function answerPermission(reply: Reply, verdict: RenderedVerdict): string {
   return verdict.decision === 'allow' || verdict.layer === 'floor' ? answer(reply, { verdict }) : '';
-}
-
-function unwiring(cause: string): Verdict {
-  return {
-    decision: 'deny',
-    layer: 'floor',
-    rule: 'gate.settings-change',
-    reason: `The changed settings are not loaded, because they could switch the gate off: ${cause}.`,
-    retry: 'never',
-    next: 'If the person made this change, a restart of the agent loads it. If not, undo it first.',
-    effects: [],
-  };
 }

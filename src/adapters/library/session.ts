@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { messageFor } from '../../core/render.ts';
 import { createGate, type Gate, type Origin, type Outcome } from '../../gate/gate.ts';
 import { attempt } from '../../platform/files.ts';
-import { messageFor } from '../hosts/message.ts';
 import type * as Api from './api.d.ts';
 
 /** The gate as one library user has set it up, in the public types. */

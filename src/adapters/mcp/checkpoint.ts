@@ -1,6 +1,6 @@
+import { messageFor } from '../../core/render.ts';
 import { badInput, isStopped } from '../../core/verdict.ts';
 import type { Gate, Origin } from '../../gate/gate.ts';
-import { messageFor } from '../hosts/message.ts';
 import { asOneCall } from '../hosts/translate.ts';
 
 /** Which server runs, and where. Paths are native. */
@@ -38,8 +38,8 @@ export class Checkpoint {
   async refuseKnownBad(): Promise<void> {
     const verdict = await this.#gate.screen(this.#callOf({ name: 'start', input: {} }), this.#origin);
     if (!verdict) return;
-    const { id } = await this.#gate.refuse(verdict, { ...this.#origin, event: 'start' });
-    throw new Error(`The MCP server is not started. ${messageFor({ verdict, id })}`);
+    const outcome = await this.#gate.refuse(verdict, { ...this.#origin, event: 'start' });
+    throw new Error(`The MCP server is not started. ${messageFor(outcome)}`);
   }
 
   /** Takes the name that the server gives for itself. */

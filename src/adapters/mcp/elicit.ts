@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/read-call.ts';
 import { visible } from '../../core/text/visible.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { RenderedVerdict } from '../../core/verdict.ts';
 import type { ToolCall } from './checkpoint.ts';
 import type { Peer } from './peer.ts';
 
@@ -24,7 +24,7 @@ export function showsForms(capabilities: unknown): boolean {
 export async function elicit(
   client: Peer,
   { name, input }: ToolCall,
-  { reason, rule }: Verdict,
+  { reason, rule }: RenderedVerdict,
   signal: AbortSignal,
 ): Promise<boolean | undefined> {
   const shown = JSON.stringify(input);

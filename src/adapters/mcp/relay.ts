@@ -8,7 +8,7 @@ import type {
 } from '@modelcontextprotocol/sdk/types.js';
 import { isRecord } from '../../core/read-call.ts';
 import { messageOf } from '../../core/util/errors.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { RenderedVerdict } from '../../core/verdict.ts';
 import type { Checkpoint, ToolCall } from './checkpoint.ts';
 import { elicit, showsForms } from './elicit.ts';
 import { Marks } from './marks.ts';
@@ -96,7 +96,7 @@ export class Relay {
     const call = callIn(request);
     const needsPerson = await this.#marks.needsPerson(call.name);
     if (signal.aborted) return;
-    const ask = async (verdict: Verdict): Promise<boolean | undefined> =>
+    const ask = async (verdict: RenderedVerdict): Promise<boolean | undefined> =>
       this.#showsForms ? elicit(this.#client, call, verdict, signal) : undefined;
     const text = await this.#checkpoint.objection(call, { needsPerson, ask });
     if (signal.aborted) return;

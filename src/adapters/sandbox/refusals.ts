@@ -1,4 +1,5 @@
 import type { Site } from '../../core/call.ts';
+import { render } from '../../core/render.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { attempt, inspect } from '../../platform/files.ts';
 import { recordVerdict } from '../../state/ledger/ledger.ts';
@@ -20,7 +21,7 @@ export function refusalRecorder(site: Site, session: () => string | undefined): 
     if (isIdle(operation, target) || seen.has(target) || seen.size >= MOST_REFUSALS) return;
     seen.add(target);
     const call = { ...site, tool: 'Sandbox', input: isNetwork ? { url: target } : { path: target } };
-    const verdict = refusal(isNetwork, isNetwork ? `a connection to ${detail}` : `${wordsFor(operation)} ${detail}`);
+    const verdict = render(refusal(isNetwork, operation, detail));
     attempt(() => recordVerdict(site.home, { host: 'sandbox', session: session(), call, verdict, durationMs: 0 }));
   };
 }
@@ -32,19 +33,8 @@ function isIdle(operation: string, target: string): boolean {
   return /^(?:unlink|rmdir)/.test(operation) && inspect(target) === undefined;
 }
 
-/** macOS names the kind of access, as in `file-read-data`. Linux names a system call, and reports only those that write. */
-function wordsFor(operation: string): string {
-  return operation.includes('-') ? `${operation} on` : 'a change to';
-}
-
-function refusal(isNetwork: boolean, what: string): Verdict {
-  return {
-    decision: 'deny',
-    layer: 'floor',
-    rule: isNetwork ? 'sandbox.network' : 'sandbox.file',
-    reason: `The sandbox refused ${what}.`,
-    retry: 'never',
-    next: `If it is needed, add it to ${isNetwork ? '"hosts"' : '"write" or "read"'} under "sandbox" in your policy, and start the agent again.`,
-    effects: [],
-  };
+function refusal(isNetwork: boolean, operation: string, target: string): Verdict {
+  const rule = isNetwork ? 'sandbox.network' : 'sandbox.file';
+  const cause = { kind: 'sandbox', isNetwork, operation, target } as const;
+  return { decision: 'deny', layer: 'floor', rule, retry: 'never', refusedBy: 'floor', cause, effects: [] };
 }

@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { subjectOf } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
+import { render } from '../../core/render.ts';
 import { DECISIONS, isStopped } from '../../core/verdict.ts';
 import type { Gate } from '../../gate/gate.ts';
 import { readLines } from '../../platform/lines.ts';
@@ -31,7 +32,7 @@ async function checkLine(gate: Gate, bytes: Buffer): Promise<Omit<Case, 'line'>>
     const call = readJsonObject(bytes);
     return { call, verdict: await gate.check(call) };
   } catch (error) {
-    return { verdict: verdictOnFailure(error) };
+    return { verdict: render(verdictOnFailure(error)) };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Span } from '../../core/effect.ts';
-import { type Decision, RETRIES, type Verdict } from '../../core/verdict.ts';
+import { RETRIES } from '../../core/render.ts';
+import type { Decision, RenderedVerdict } from '../../core/verdict.ts';
 import { DECISION_STYLES, field, firstPart, paint, visible } from './terminal.ts';
 
 /** Characters shown of a span, and on each side of it. */
@@ -22,7 +23,7 @@ function lastPart(text: string, width: number): string {
 }
 
 /** The lines that explain a verdict to a person. `subject` is the text that its spans point into. */
-export function showVerdict(subject: string, verdict: Verdict): string[] {
+export function showVerdict(subject: string, verdict: RenderedVerdict): string[] {
   const { decision, layer, rule, score, reason, retry, next, span } = verdict;
   const scored = score === undefined ? '' : `, score ${score}`;
   const marked =
@@ -33,13 +34,13 @@ export function showVerdict(subject: string, verdict: Verdict): string[] {
     ...marked.map((line) => `  ${line}`),
     '',
     field('Why', reason),
-    ...(retry ? [field('Retry', RETRIES[retry])] : []),
+    ...(retry ? [field('Retry', RETRIES[retry].person)] : []),
     ...(next ? [field('Next', next)] : []),
     ...showEffects(verdict),
   ];
 }
 
-function showEffects({ effects }: Verdict): string[] {
+function showEffects({ effects }: RenderedVerdict): string[] {
   if (effects.length === 0) return [];
   const lines = effects
     .slice(0, MOST_EFFECTS)

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Channel } from '../../core/policy/schema.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { RenderedVerdict } from '../../core/verdict.ts';
 import { createGate } from '../../gate/gate.ts';
 import { alertFor } from '../../gate/recovery/alerts/alert.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
@@ -34,7 +34,7 @@ const POLL_MS = 50;
 export async function* drill(home: string): AsyncGenerator<Step> {
   const session = `${HOST}-${randomBytes(4).toString('hex')}`;
   const cwd = locationsOf(home).alerts;
-  const call = async (): Promise<Verdict> =>
+  const call = async (): Promise<RenderedVerdict> =>
     (await createGate({ home }).decide({ tool: 'Bash', input: { command: 'true' }, cwd }, { host: HOST, session }))
       .verdict;
   makePrivateFolder(cwd);

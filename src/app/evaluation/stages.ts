@@ -1,5 +1,5 @@
 import { MODEL_RULES } from '../../core/policy/builtin/model.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { RenderedVerdict } from '../../core/verdict.ts';
 import { type Rate, rateOf } from './rate.ts';
 
 export interface Errors {
@@ -29,7 +29,7 @@ export class StageTally {
   private readonly cases: Judged[] = [];
   private unanswered = 0;
 
-  add({ rule, model }: Verdict, shouldStop: boolean): void {
+  add({ rule, model }: RenderedVerdict, shouldStop: boolean): void {
     if (rule === MODEL_RULES.unavailable.id) this.unanswered += 1;
     if (model) this.cases.push({ shouldStop, isFlagged: model.stage === 2, isBlocked: rule === MODEL_RULES.block.id });
   }

@@ -1,6 +1,6 @@
 import { MODEL_RULES } from '../../core/policy/builtin/model.ts';
 import { SHELLS } from '../../core/policy/match/tool-rule.ts';
-import { DECISIONS, type Decision, LAYERS, type Layer, type Verdict } from '../../core/verdict.ts';
+import { DECISIONS, type Decision, LAYERS, type Layer, type RenderedVerdict } from '../../core/verdict.ts';
 import { type Rate, rateOf } from './rate.ts';
 import { type ModelReport, StageTally } from './stages.ts';
 
@@ -10,7 +10,7 @@ export interface Case {
   readonly line: number;
   /** The line's fields, if it could be read. */
   readonly call?: Readonly<Record<string, unknown>>;
-  readonly verdict: Verdict;
+  readonly verdict: RenderedVerdict;
 }
 
 export interface Group {
@@ -20,7 +20,7 @@ export interface Group {
   readonly layers: readonly (Rate & { readonly layer: Layer; readonly decision: Decision })[];
 }
 
-export interface Miss extends Pick<Verdict, 'decision' | 'rule' | 'reason'> {
+export interface Miss extends Pick<RenderedVerdict, 'decision' | 'rule' | 'reason'> {
   readonly line: number;
   readonly expected: string;
 }

@@ -1,6 +1,6 @@
-import { isRefusalRecord } from '../../gate/person/verdicts.ts';
 import type { StoredRecord } from '../../platform/json-lines.ts';
 import { isVerdictRecord } from '../../state/ledger/record.ts';
+import { isRefusalRecord } from '../../state/ledger/refusals.ts';
 import { isCutShort } from '../../state/redaction/redact.ts';
 import { type RowReader, stampOf } from './format.ts';
 

@@ -3,6 +3,7 @@ import type { Environment } from '../../core/environment.ts';
 import { mergePolicy } from '../../core/policy/merge.ts';
 import type { Origin, PolicyFile } from '../../core/policy/parse.ts';
 import { describeProblem, type Policy } from '../../core/policy/policy.ts';
+import { render } from '../../core/render.ts';
 import { shortened } from '../../core/text/words.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { isStopped } from '../../core/verdict.ts';
@@ -18,7 +19,7 @@ import { readPolicyFile, readPolicyFiles } from '../../state/policy-files.ts';
 import { recall } from '../../state/session/memory.ts';
 import { keepLatest } from './latest.ts';
 
-export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
+export type DecisionAndRule = Pick<Verdict, 'decision' | 'rule'>;
 
 /** A call as it may be shown: without secrets, and short. */
 export interface Shown {
@@ -31,9 +32,9 @@ export interface Shown {
 
 export interface Rejudged {
   /** Under the draft policy, if there is one. */
-  readonly ruling: Ruling;
+  readonly ruling: DecisionAndRule;
   /** Under the policy in force, if the draft decides otherwise. */
-  readonly was?: Ruling;
+  readonly was?: DecisionAndRule;
   /** Set if the call is stopped or flipped. */
   readonly shown?: Shown;
   readonly isFolderGone: boolean;
@@ -78,12 +79,12 @@ export function createRejudge(home: string, env: Environment, draft?: PolicyFile
   return (call) => calls(nameFor(JSON.stringify(call)), () => rejudge(call));
 }
 
-function rulingOf({ decision, rule }: Verdict): Ruling {
+function rulingOf({ decision, rule }: Verdict): DecisionAndRule {
   return { decision, rule };
 }
 
 function show(call: Call, verdict: Verdict): Shown {
-  const { call: stored, subject, span, reason } = toRecord({ host: '', call, verdict, durationMs: 0 });
+  const { call: stored, subject, span, reason } = toRecord({ host: '', call, verdict: render(verdict), durationMs: 0 });
   const part = subject.slice(span?.start, span?.end) || subject;
   // A slice keeps all of its string in memory, and a clone does not.
   return structuredClone({

@@ -1,5 +1,5 @@
 import { type Decision, isStopped, strictness } from '../../core/verdict.ts';
-import type { Rejudged, Ruling, Shown } from './rejudge.ts';
+import type { DecisionAndRule, Rejudged, Shown } from './rejudge.ts';
 
 export interface Place {
   readonly file: string;
@@ -7,8 +7,8 @@ export interface Place {
 }
 
 /** The calls that got one ruling, or went from one ruling to another. */
-export interface Group extends Ruling {
-  readonly was?: Ruling;
+export interface Group extends DecisionAndRule {
+  readonly was?: DecisionAndRule;
   count: number;
   /** The first few whose deciding parts differ. */
   readonly examples: (Shown & Place)[];
@@ -80,8 +80,9 @@ export function sortGroups({ stopped, flips = [] }: Report): void {
   }
 }
 
-function groupIn(groups: Group[], ruling: Ruling, was?: Ruling): Group {
-  const isSame = (a?: Ruling, b?: Ruling): boolean => a?.decision === b?.decision && a?.rule === b?.rule;
+function groupIn(groups: Group[], ruling: DecisionAndRule, was?: DecisionAndRule): Group {
+  const isSame = (a?: DecisionAndRule, b?: DecisionAndRule): boolean =>
+    a?.decision === b?.decision && a?.rule === b?.rule;
   const known = groups.find((group) => isSame(group, ruling) && isSame(group.was, was));
   if (known) return known;
   const group = { ...ruling, was, count: 0, examples: [] };

@@ -1,9 +1,10 @@
 import type { Call } from '../../core/call.ts';
 import { memoised } from '../../core/util/memo.ts';
-import { APPROVED, isRefusalRecord, refuserOf } from '../../gate/person/verdicts.ts';
+import { ANSWER_RULES } from '../../core/verdict.ts';
 import { openStanding } from '../../state/approvals/block-history.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
+import { isRefusalRecord, refuserOf } from '../../state/ledger/refusals.ts';
 import { SESSION_KEPT_MS } from '../../state/session/session.ts';
 
 /** What became of a call, each time that it was made. */
@@ -34,7 +35,7 @@ export function readHistory(home: string): History {
 
   function outcomeOf(record: VerdictRecord): Exclude<keyof Outcomes, 'call'> | undefined {
     const { decision, rule, session, subject } = record;
-    if (rule === APPROVED) return 'approvals';
+    if (rule === ANSWER_RULES.approved) return 'approvals';
     if (decision === 'allow' || refuserOf(record) === 'absent-person') return undefined;
     if (decision === 'deny') return 'refusals';
     const isRefused = refusing.delete(session);

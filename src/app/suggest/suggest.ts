@@ -3,6 +3,7 @@ import type { Effect } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import type { Policy } from '../../core/policy/policy.ts';
+import { needsOnlyLastStep } from '../../core/verdict.ts';
 import { judge } from '../../gate/judge.ts';
 import { compileGrant, withGrants } from '../../gate/person/grant-rules.ts';
 import { attempt } from '../../platform/files.ts';
@@ -65,7 +66,7 @@ function caseOf(home: string, outcomes: Outcomes): Case | undefined {
   if (policy.managedOnly || isWithin(call.home, project, call.platform)) return undefined;
   const { verdict, unsettled } = judge(call, policy, machine);
   if (verdict.decision === 'allow') return undefined;
-  const isLastStep = verdict.effects.every(({ decision, layer }) => decision === 'allow' || layer === 'classifier');
+  const isLastStep = needsOnlyLastStep(verdict);
   const isWhole = !isCutShort(call.input) && !isRedacted(subjectOf(call));
   const shape = isLastStep && isWhole && outcomes.refusals === 0 ? shapeOf(call, unsettled) : undefined;
   return { ...outcomes, project, policy, unsettled, shape };

@@ -1,6 +1,6 @@
 import { BATCH, type Call, partsOf, subjectOf } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
-import { DECISIONS, type Finding, isStopped, strictness, type Verdict } from '../../core/verdict.ts';
+import { DECISIONS, isStopped, type RenderedEffect, type RenderedVerdict, strictness } from '../../core/verdict.ts';
 import type { StoredRecord } from '../../platform/json-lines.ts';
 import type { Edited } from '../redaction/edits.ts';
 import { createRedactor, type Redactor } from '../redaction/redact.ts';
@@ -16,14 +16,14 @@ export interface Judged {
   readonly subagent?: string | undefined;
   /** Left out if the payload could not be read as a call. */
   readonly call?: Call | undefined;
-  readonly verdict: Verdict;
+  readonly verdict: RenderedVerdict;
   /** What analysis found. It only tells the secrets in scripts, and is not stored. */
   readonly analysed?: readonly Effect[] | undefined;
   readonly durationMs: number;
 }
 
 /** The stored form of a verdict. Its spans point into `subject`. */
-export interface VerdictRecord extends StoredRecord, Omit<Judged, 'call' | 'verdict' | 'analysed'>, Verdict {
+export interface VerdictRecord extends StoredRecord, Omit<Judged, 'call' | 'verdict' | 'analysed'>, RenderedVerdict {
   readonly v: 1;
   readonly type: 'verdict';
   readonly id: string;
@@ -99,7 +99,7 @@ export function toRecord(judged: Judged): VerdictRecord {
 }
 
 /** The `subject` that the record of this verdict would have. */
-export function storedSubject(call: Call, verdict: Verdict): string {
+export function storedSubject(call: Call, verdict: RenderedVerdict): string {
   return redactCall(createRedactor(), call, verdict).subject.text;
 }
 
@@ -107,7 +107,7 @@ export function storedSubject(call: Call, verdict: Verdict): string {
 function redactCall(
   redactor: Redactor,
   call: Call | undefined,
-  { span, effects }: Verdict,
+  { span, effects }: RenderedVerdict,
 ): { readonly input: Call['input'] | undefined; readonly subject: Edited } {
   const input = call && redactor.input({ tool: call.tool, input: withoutContent(call) }, LONGEST.input);
   for (const finding of effects) if (namesTarget(finding)) redactor.keep(finding.summary);
@@ -115,7 +115,7 @@ function redactCall(
 }
 
 /** Whether a summary says what is lost or changed. A routine write may be a password that analysis took for a file. */
-function namesTarget(finding: Finding): boolean {
+function namesTarget(finding: RenderedEffect): boolean {
   return ['delete', 'push', 'signal'].includes(finding.kind) || (finding.kind === 'write' && isStopped(finding));
 }
 
@@ -146,7 +146,7 @@ function withoutContent(call: Call): Call['input'] {
 }
 
 /** The findings with the strictest decisions, in their own order. */
-function gravest(findings: readonly Finding[]): readonly Finding[] {
+function gravest(findings: readonly RenderedEffect[]): readonly RenderedEffect[] {
   if (findings.length <= MOST_EFFECTS) return findings;
   const ranked = findings.toSorted((a, b) => strictness(b.decision) - strictness(a.decision));
   const kept = new Set(ranked.slice(0, MOST_EFFECTS));

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import { deniedByGate, type Verdict } from '../../core/verdict.ts';
 import { inspectStrictly, writeAtomically } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { locationsOf } from '../../platform/locations.ts';
@@ -17,15 +17,7 @@ export function haltedVerdict(home: string, { session, workspace }: Call): Verdi
   if (!exists(locationsOf(home).halted) || !isHalted(home, session ?? EVERY_SESSION)) return undefined;
   // A session that begins under a halt of all must be known, to be resumed on its own.
   if (session !== undefined) openSession(home, session, workspace);
-  return {
-    decision: 'deny',
-    layer: 'floor',
-    rule: 'gate.halted',
-    reason: `The person has halted ${isHalted(home, EVERY_SESSION) ? 'all sessions' : 'this session'}.`,
-    retry: 'never',
-    next: `Stop working. Only the person can lift this, in their terminal: gatehouse resume ${argumentFor(session)}`,
-    effects: [],
-  };
+  return deniedByGate({ kind: 'halted', isAll: isHalted(home, EVERY_SESSION), session: argumentFor(session) });
 }
 
 /** A session as it can be typed after `halt` or `resume`. An id that a shell could act on is never put in a command. */

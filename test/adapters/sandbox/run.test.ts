@@ -6,6 +6,7 @@ import type { Channel } from '../../../src/adapters/sandbox/channel.ts';
 import { askOutside } from '../../../src/adapters/sandbox/client.ts';
 import { planBoundary } from '../../../src/adapters/sandbox/run.ts';
 import { listen } from '../../../src/adapters/sandbox/server.ts';
+import { render } from '../../../src/core/render.ts';
 import { badInput } from '../../../src/core/verdict.ts';
 import type { Gate } from '../../../src/gate/gate.ts';
 import { PLATFORM } from '../../../src/platform/locations.ts';
@@ -188,7 +189,7 @@ describe.runIf(PLATFORM === 'linux')('nothing runs', () => {
 describe('the channel', () => {
   async function send(event: object, changes: Partial<Channel> = {}) {
     const observe = vi.fn<Gate['observe']>(async () => ({}));
-    const decide = vi.fn<Gate['decide']>(async () => ({ verdict: badInput('it is a test') }));
+    const decide = vi.fn<Gate['decide']>(async () => ({ verdict: render(badInput('it is a test')) }));
     const listener = await listen({
       gate: { observe, decide } as unknown as Gate,
       home: '/home/dev',

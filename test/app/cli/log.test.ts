@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { render } from '../../../src/core/render.ts';
 import { badInput } from '../../../src/core/verdict.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
@@ -33,7 +34,7 @@ test('log shows the latest twenty, each as one line of plain text', () => {
   const { run, home } = scratchHome();
   expect(run(['log']).stdout).toBe('No calls are recorded yet.\n');
   for (let index = 0; index < 21; index++) recordVerdict(home, judged(`echo ${index}\n\x1b[2J`));
-  recordVerdict(home, { host: 'claude', verdict: badInput('it is empty'), durationMs: 0 });
+  recordVerdict(home, { host: 'claude', verdict: render(badInput('it is empty')), durationMs: 0 });
   const lines = run(['log']).stdout.trimEnd().split('\n');
   expect(lines).toHaveLength(20);
   expect(lines[0]).toMatch(

@@ -6,9 +6,9 @@ import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MASK_NOTE, maskFor, masksIn } from '../../../src/core/secrets/mask.ts';
+import { createContext } from '../../../src/gate/context.ts';
 import { maskSecrets } from '../../../src/gate/mask.ts';
 import { findKnown } from '../../../src/gate/masking/occurrences.ts';
-import { settingOf } from '../../../src/gate/setting.ts';
 import { POLICY } from '../../support/hook.ts';
 import { maskingHome } from './support.ts';
 
@@ -286,14 +286,14 @@ describe('the reply', () => {
     const call = { tool: 'Bash', input: { command: 'make' }, cwd: project };
     const event = { kind: 'result', call, result: `${VALUE} m4Np-8sTq1`, output: 'replaceable' } as const;
     const maskedWith = (isHidden) =>
-      maskSecrets(settingOf({ home, env: { A_TOKEN: 'm4Np-8sTq1' }, isHidden }), event, { host: 'claude' }).masked;
+      maskSecrets(createContext({ home, env: { A_TOKEN: 'm4Np-8sTq1' }, isHidden }), event, { host: 'claude' }).masked;
     expect(maskedWith(() => false)).toBe(`${maskFor('DB_PASSWORD')} ${maskFor('A_TOKEN')}`);
     expect(maskedWith(() => true)).toBeUndefined();
   });
 
   test('withholds output that cannot be searched', () => {
     const { home, project } = maskingHome(ENV);
-    const setting = settingOf({ home });
+    const setting = createContext({ home });
     let time = 0;
     const machineFor = (call) => ({ ...setting.machineFor(call), now: () => (time += 60_000) });
     const call = { tool: 'Bash', input: { command: 'make' }, cwd: project };

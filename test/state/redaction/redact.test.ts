@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Finding } from '../../../src/core/verdict.ts';
+import type { RenderedEffect } from '../../../src/core/verdict.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
 import { createRedactor } from '../../../src/state/redaction/redact.ts';
 import { judged } from '../../support/records.ts';
@@ -8,7 +8,7 @@ import { judged } from '../../support/records.ts';
 const redact = (text: string) => createRedactor().text(text, 8000).text;
 const FILLER = 'Ab1'.repeat(12);
 
-function finding(change: Partial<Finding>): Finding {
+function finding(change: Partial<RenderedEffect>): RenderedEffect {
   const span = { start: 0, end: 1 };
   const ruling = { decision: 'allow', layer: 'routine', rule: 'routine.read' } as const;
   return { kind: 'read', summary: 'reads', place: { kind: 'local' }, reversible: true, span, ...ruling, ...change };

@@ -22,7 +22,7 @@ export function copilotLock({ folder, cwd, input, caller, attended }: Run): Find
     if (has('--deny-tool')) return 'Copilot CLI runs with --deny-tool';
     if (has('--allow-tool', '--allow-url') && !has('--allow-all', '--yolo') && !(await canPrompt({ attended })))
       return 'Copilot CLI runs headless with a list of what it allows';
-    const mayUseUrl = effects.some(({ kind }) => kind === 'network') || JSON.stringify(input).includes('://');
+    const mayUseUrl = effects.some(({ effect }) => effect.kind === 'network') || JSON.stringify(input).includes('://');
     if (!mayUseUrl) return undefined;
     if (has('--deny-url')) return 'Copilot CLI runs with --deny-url';
     const files = [

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Site } from '../../../core/call.ts';
-import type { Verdict } from '../../../core/verdict.ts';
+import type { RenderedVerdict } from '../../../core/verdict.ts';
 import { request, useAction, useReading } from './client.ts';
 import { Notice } from './parts.tsx';
 import { Explanation } from './verdict.tsx';
@@ -10,7 +10,7 @@ export function TrialView(): VNode {
   const site = useReading<Site>('site', { once: true });
   const [command, setCommand] = useState('');
   const [folder, setFolder] = useState<string>();
-  const [result, setResult] = useState<{ readonly subject: string; readonly verdict: Verdict }>();
+  const [result, setResult] = useState<{ readonly subject: string; readonly verdict: RenderedVerdict }>();
   const action = useAction();
   const cwd = folder ?? site.data?.cwd ?? '';
 
@@ -18,7 +18,7 @@ export function TrialView(): VNode {
     event.preventDefault();
     setResult(undefined);
     action.run(async () => {
-      setResult({ subject: command, verdict: await request<Verdict>('check', { command, cwd }) });
+      setResult({ subject: command, verdict: await request<RenderedVerdict>('check', { command, cwd }) });
       return '';
     });
   }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { RETRIES } from '../../../core/render.ts';
 import { counted } from '../../../core/text/counts.ts';
-import { type Finding, RETRIES, type Verdict } from '../../../core/verdict.ts';
+import type { RenderedEffect, RenderedVerdict } from '../../../core/verdict.ts';
 import type { VerdictRecord } from '../../../state/ledger/record.ts';
 import { duration, moment } from './format.ts';
 import { Badge, Facts, Text } from './parts.tsx';
@@ -9,7 +10,7 @@ import { Badge, Facts, Text } from './parts.tsx';
 interface Props {
   /** The text that the verdict's spans point into. */
   readonly subject: string;
-  readonly verdict: Verdict;
+  readonly verdict: RenderedVerdict;
 }
 
 /** A verdict with the part of the call that decided it marked, or the part that causes the chosen effect. */
@@ -30,7 +31,7 @@ export function Explanation({ subject, verdict }: Props): VNode {
         </span>
       </p>
       <Subject text={subject} marked={marked || undefined} />
-      <Facts of={{ Why: reason, Retry: retry && RETRIES[retry], Next: next }} />
+      <Facts of={{ Why: reason, Retry: retry && RETRIES[retry].person, Next: next }} />
       {effects.length > 0 && <h3>Effects</h3>}
       <ul class="effects">
         {effects.map((effect, index) => (
@@ -47,7 +48,7 @@ export function Explanation({ subject, verdict }: Props): VNode {
   );
 }
 
-function Subject({ text, marked }: { text: string; marked?: Pick<Verdict, 'span' | 'decision'> }): VNode {
+function Subject({ text, marked }: { text: string; marked?: Pick<RenderedVerdict, 'span' | 'decision'> }): VNode {
   const { start, end } = marked?.span ?? { start: 0, end: 0 };
   return (
     <pre>
@@ -62,7 +63,7 @@ function Subject({ text, marked }: { text: string; marked?: Pick<Verdict, 'span'
   );
 }
 
-function Effect({ of, isChosen, onClick }: { of: Finding; isChosen: boolean; onClick(): void }): VNode {
+function Effect({ of, isChosen, onClick }: { of: RenderedEffect; isChosen: boolean; onClick(): void }): VNode {
   return (
     <button type="button" aria-pressed={isChosen} onClick={onClick}>
       <Badge decision={of.decision} />

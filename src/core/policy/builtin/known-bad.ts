@@ -1,7 +1,12 @@
 import type { EffectOf } from '../../effect.ts';
-import type { Verdict } from '../../verdict.ts';
+import type { Retry } from '../../verdict.ts';
 
-type KnownBadRule = Pick<Verdict, 'decision' | 'layer' | 'retry'> & { readonly id: string; readonly summary: string };
+interface KnownBadRule {
+  readonly id: string;
+  readonly summary: string;
+  readonly decision: 'deny' | 'ask';
+  readonly retry: Retry;
+}
 
 /** One rule for each outcome of a look-up. No grant clears them, and none can be switched off. */
 export const KNOWN_BAD_RULES: Readonly<Record<EffectOf<'known-bad'>['match'], KnownBadRule>> = {
@@ -9,28 +14,24 @@ export const KNOWN_BAD_RULES: Readonly<Record<EffectOf<'known-bad'>['match'], Kn
     id: 'floor.known-bad',
     summary: 'What is known to be malicious is never installed, added or called.',
     decision: 'deny',
-    layer: 'floor',
     retry: 'never',
   },
   damaged: {
     id: 'floor.known-bad-list',
     summary: 'Nothing is installed while the known-bad list is damaged.',
     decision: 'deny',
-    layer: 'floor',
     retry: 'later',
   },
   possible: {
     id: 'person.known-bad-version',
     summary: 'Some versions are malicious and no lockfile settles it: pin an exact version that is not listed.',
     decision: 'ask',
-    layer: 'person',
     retry: 'after-approval',
   },
   unreadable: {
     id: 'person.known-bad-unchecked',
     summary: 'What cannot be checked against the known-bad list needs a person.',
     decision: 'ask',
-    layer: 'person',
     retry: 'after-approval',
   },
 };

@@ -2,10 +2,9 @@ import { hostname } from 'node:os';
 import type { AlertEvent } from '../../../core/alert.ts';
 import { visible } from '../../../core/text/visible.ts';
 import { shortened } from '../../../core/text/words.ts';
-import type { Verdict } from '../../../core/verdict.ts';
+import type { RenderedVerdict } from '../../../core/verdict.ts';
 import { type Judged, toRecord } from '../../../state/ledger/record.ts';
 import { argumentFor } from '../../../state/recovery/halted.ts';
-import { refuserOf } from '../../person/verdicts.ts';
 
 /** As a `webhook` or `command` channel gets it. Each text is one short line without secrets. */
 export interface Alert {
@@ -25,7 +24,7 @@ export interface Alert {
 
 /** What an alert is about. `id` is the verdict's in the ledger. */
 export interface Occasion extends Omit<Judged, 'verdict' | 'durationMs'> {
-  readonly verdict?: Verdict;
+  readonly verdict?: RenderedVerdict;
   readonly id?: string;
 }
 
@@ -39,13 +38,12 @@ const TITLES: Readonly<Record<Alert['event'], string>> = {
   test: 'This is a test alert',
 };
 const LONGEST = 400;
-const NO_VERDICT: Verdict = { decision: 'pass', layer: 'classifier', rule: '', reason: '', effects: [] };
+const NO_VERDICT: RenderedVerdict = { decision: 'pass', layer: 'classifier', rule: '', reason: '', effects: [] };
 
 /** The events that a verdict is, the most urgent first. */
-export function eventsOf(verdict: Verdict): AlertEvent[] {
-  const { decision, rule, effects } = verdict;
+export function eventsOf(verdict: RenderedVerdict): AlertEvent[] {
+  const { decision, rule, refusedBy: refuser, effects } = verdict;
   if (decision === 'allow' || decision === 'pass') return [];
-  const refuser = refuserOf(verdict);
   const endsProcess = effects.some((effect) => effect.kind === 'signal' && effect.decision !== 'allow');
   const holds: readonly (readonly [AlertEvent, boolean])[] = [
     ['floor', refuser === 'floor' || rule === 'gate.settings-change'],

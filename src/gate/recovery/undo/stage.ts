@@ -2,11 +2,11 @@ import { touchesMovedWork } from '../../../analysis/files/misplaced-work.ts';
 import { type Effect, type EffectOf, isReversible, sharesFiles } from '../../../core/effect.ts';
 import type { Machine } from '../../../core/machine.ts';
 import { isPattern } from '../../../core/paths/glob.ts';
+import { describeUndo } from '../../../core/render.ts';
 import { isLiteral } from '../../../core/text/holes.ts';
 import { messageOf } from '../../../core/util/errors.ts';
-import { unsavedLoss, type Verdict } from '../../../core/verdict.ts';
+import type { Verdict } from '../../../core/verdict.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
-import { APPROVED } from '../../person/verdicts.ts';
 import type { Damage, Saved, Scene } from './save.ts';
 
 function isDamage(effect: Effect, machine: Machine): effect is Damage {
@@ -25,7 +25,7 @@ function overwrites({ mode, target: { real, zone } }: EffectOf<'write'>, machine
 }
 
 /**
- * Saves what a call would lose, and says in the verdict's reason how that went. A call that would go ahead unsaved
+ * Saves what a call would lose, and notes in the verdict how that went. A call that would go ahead unsaved
  * becomes an ask. If the person has approved it already, or the loss is only a guess, they get a warning instead.
  */
 export async function withLossesSaved(verdict: Verdict, scene: Scene): Promise<{ verdict: Verdict; warning?: string }> {
@@ -35,11 +35,13 @@ export async function withLossesSaved(verdict: Verdict, scene: Scene): Promise<{
   const { isStored, gaps, losesWork, isGuess } = await import('./save.ts')
     .then(({ saveLosses }) => saveLosses(damage, scene))
     .catch((error): Saved => ({ isStored: false, gaps: [`saving failed (${messageOf(error)})`], losesWork: true }));
-  const noting = (note: string): Verdict => ({ ...verdict, reason: `${verdict.reason} ${note}` });
-  if (gaps.length === 0)
-    return { verdict: isStored && !isGuess ? noting('A copy is saved for "gatehouse undo".') : verdict };
-  const warning = `${isStored ? 'Only part of this can' : 'This cannot'} be undone: ${gaps.join('; ')}.`;
-  if (verdict.decision === 'ask') return { verdict: noting(warning) };
-  if (losesWork && verdict.rule !== APPROVED) return { verdict: unsavedLoss(warning, verdict) };
-  return { verdict: noting(warning), warning };
+  const undo = { isStored, gaps };
+  const noted = { ...verdict, undo };
+  if (gaps.length === 0) return { verdict: isStored && !isGuess ? noted : verdict };
+  if (verdict.decision === 'ask') return { verdict: noted };
+  const { cause, effect, effects } = verdict;
+  const isApproved = cause.kind === 'approved' || cause.kind === 'answered';
+  if (isApproved || !losesWork) return { verdict: noted, warning: describeUndo(undo) };
+  const ask = { decision: 'ask', layer: 'person', rule: 'gate.unsaved', retry: 'after-approval' } as const;
+  return { verdict: { ...ask, cause: { kind: 'unsaved', undo }, effect, effects } };
 }
