@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
+import { render } from '../../src/core/render.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
 import { loadPolicy, requireOwnRules } from '../../src/state/policy-files.ts';
@@ -28,7 +29,7 @@ function world(files = {}) {
     load,
     trustProject: () => trust(scratch.home, join(scratch.home, PROJECT), scratch.read(PROJECT)),
     verdict: (more) =>
-      judge({ ...site, tool: 'mcp__crm__sync', input: {}, ...more }, load(), createMachine(site)).verdict,
+      render(judge({ ...site, tool: 'mcp__crm__sync', input: {}, ...more }, load(), createMachine(site)).verdict),
   };
 }
 

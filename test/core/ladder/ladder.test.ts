@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
+import { render } from '../../../src/core/render.ts';
 import { judge } from '../../../src/gate/judge.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { scratchHome } from '../../support/cli.ts';
@@ -94,7 +95,7 @@ describe('the pure core', () => {
       throw new Error('the disk is on fire');
     };
     const { verdict } = judge(call('cat README.md'), DEFAULT_POLICY, { ...createMachine(NOWHERE), entry });
-    expect(verdict).toMatchObject({
+    expect(render(verdict)).toMatchObject({
       decision: 'deny',
       rule: 'gate.internal-error',
       reason: expect.stringContaining('on fire'),

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_POLICY } from '../../../../src/core/policy/policy.ts';
+import { render } from '../../../../src/core/render.ts';
 import { judge } from '../../../../src/gate/judge.ts';
 import { withLossesSaved } from '../../../../src/gate/recovery/undo/stage.ts';
 import { createMachine } from '../../../../src/platform/machine.ts';
@@ -137,7 +138,7 @@ describe('nothing is saved, and nothing asks', () => {
       effects,
       limits: DEFAULT_POLICY.undo,
     });
-    expect(verdict.reason).toContain('no copy is kept of what is erased');
+    expect(render(verdict).reason).toContain('no copy is kept of what is erased');
     expect(itemsOf((await saves())[0]?.items ?? [], 'file')).toMatchObject([{ path: at('notes/a.md') }]);
   });
 });
