@@ -9,9 +9,7 @@ import { restore } from '../../../../src/gate/recovery/undo/restore.ts';
 import { Store } from '../../../../src/state/saves/store.ts';
 import { scratchRepository } from '../../../support/repository.ts';
 
-// A busy machine must not use up the time for a save, so only a limit of none runs out.
 const timeout = AbortSignal.timeout.bind(AbortSignal);
-vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => (ms === 0 ? timeout(0) : new AbortController().signal));
 
 const FILES = {
   '.gitignore': '*.log\nnode_modules\ndist\n',
@@ -22,6 +20,8 @@ const FILES = {
 
 /** A repository after `setUp`, with a gate in front of it. */
 export function undoHome(setUp = 'true', policy?: object) {
+  // A busy machine must not use up the time for a save, so only a limit of none runs out.
+  vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => (ms === 0 ? timeout(0) : new AbortController().signal));
   const scratch = scratchRepository(FILES);
   const { home, project, sh } = scratch;
   const store = new Store(home);
