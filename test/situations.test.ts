@@ -1,7 +1,10 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { prepareHook } from '../src/adapters/hosts/prepare.ts';
+import { createGate } from '../src/gate/gate.ts';
 import { jsonLines } from './support/cli.ts';
+import { PRESENT } from './support/person.ts';
 import { scratchRepository } from './support/repository.ts';
 
 /** Model-labelled calls, each with the files around it and the right result. Only a case's `setup` is run. */
@@ -30,18 +33,17 @@ function arrange({ committed, setup, uncommitted, home, policy }) {
   return scratch;
 }
 
-test.each(SITUATIONS)('$id: $why', (situation) => {
+test.each(SITUATIONS)('$id: $why', async (situation) => {
   const { home, at, run } = arrange(situation);
   const { tool, platform, homePath = home } = situation;
   const cwd = at(situation.cwd ?? '.');
   const input = JSON.parse(JSON.stringify(situation.input).replaceAll('@HOME@', home));
-  const gate = (args, payload) =>
-    run(args, { cwd, input: JSON.stringify(payload), env: { CLAUDE_CODE_SESSION_ATTENDED: '1' } }).stdout;
 
-  const verdict = JSON.parse(gate(['check', '--batch'], { tool, input, cwd, platform, home: homePath }));
+  const verdict = await createGate({ home, env: PRESENT }).check({ tool, input, cwd, platform, home: homePath });
   expect(ACCEPTED[situation.expect], verdict.reason).toContain(verdict.decision);
   expect(verdict.rule).not.toMatch(/^(?:policy\.invalid|gate\.bad-input|gate\.internal-error)$/);
   if (situation.expect !== 'saved') return;
-  gate(['hook', 'claude'], { session_id: 's', cwd, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input });
-  expect(jsonLines(gate(['undo', '--json'], ''))).toHaveLength(1);
+  const payload = { session_id: 's', cwd, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input };
+  await prepareHook(['claude', '--home', home, '--folder', cwd], PRESENT).answer(Buffer.from(JSON.stringify(payload)));
+  expect(jsonLines(run(['undo', '--json'], { cwd }).stdout)).toHaveLength(1);
 });
