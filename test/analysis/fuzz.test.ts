@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import { runsFrom } from '../support/fuzz.ts';
 import { rowsOf, verdictOf } from '../support/judge.ts';
+import { quote } from '../support/shell.ts';
 
 const RUNS = runsFrom(7);
 
-const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const piece = fc.oneof(
   fc.constantFrom(...'\'"`\\(){}[]<>|&;$%@#*?!=:,./-~^ \n\t\0', '', '$(', '${', '--', '__proto__', 'constructor'),
   fc.string({ unit: 'binary', maxLength: 3 }),

@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import { strictness } from '../../src/core/verdict.ts';
 import { rowsOf, verdictOf } from '../support/judge.ts';
+import { quote } from '../support/shell.ts';
 
 const RUNS = { seed: 20261, numRuns: 1500 };
 
-const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const level = (command: string) => strictness(verdictOf(command).decision);
 
 const examples = Object.values(FAMILIES).flatMap((family) =>

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { oracle } from '../support/zsh.ts';
+import { findProgram } from '../support/prerequisites.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();
-const zsh = oracle('zsh');
+const zsh = findProgram('zsh');
 
 /** A file that the floor protects, with nothing in it that Claude Code acts on. */
 const GUARDED = '.claude/settings.local.json';

@@ -1,10 +1,9 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MASK_NOTE, maskFor } from '../../src/core/secrets/mask.ts';
-import { ROOT } from '../package/support.ts';
 import { SETTINGS } from '../support/hook.ts';
-import { AGENT_SDK, hasAgentSdk } from './support/agent-sdk.ts';
+import { installExampleAgent, requireAgentSdk } from './support/agent-sdk.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 import { hostMachine, REAL_HOSTS } from './support/hosts.ts';
 
@@ -78,20 +77,13 @@ test.each(REAL_HOSTS)('$host shows the model no secret', SLOW, (real) => {
   expect([written, machine.has('web.yaml')]).toEqual([expect.stringContaining('floor.masked-write'), false]);
 });
 
-test('an agent of the Claude Agent SDK shows the model no secret', SLOW, ({ skip }) => {
-  skip(!hasAgentSdk(), 'needs the SDK: npm ci --prefix test/e2e/hosts');
+test('an agent of the Claude Agent SDK shows the model no secret', SLOW, (context) => {
+  requireAgentSdk(context);
   const machine = withKubectl(claudeMachine(FILES));
-  const app = join(machine.root, 'app');
-  const copies = {
-    'main.mjs': join(ROOT, 'examples/claude-agent.mjs'),
-    'node_modules/@anthropic-ai/claude-agent-sdk': AGENT_SDK,
-    'node_modules/gatehouse/dist': join(ROOT, 'dist'),
-    'node_modules/gatehouse/package.json': join(ROOT, 'package.json'),
-  };
-  for (const [name, source] of Object.entries(copies)) cpSync(source, join(app, name), { recursive: true });
+  const command = installExampleAgent(machine);
   const calls = [bash('kubectl describe pod web'), bash('kubectl diff -f web.yaml')];
 
-  const { results } = machine.runSteps([{ command: ['node', join(app, 'main.mjs'), 'Go.'], env: HOST_ENV }], calls);
+  const { results } = machine.runSteps([{ command, env: HOST_ENV }], calls);
 
   expectMasked(machine, [results[0], results[1]]);
 });

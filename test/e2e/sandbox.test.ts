@@ -1,16 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { SYSTEM_PATH } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';
+import { skipWithout } from '../support/prerequisites.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();
-if (process.env.GATEHOUSE_E2E !== 'required') {
-  const { status } = spawnSync('sh', ['-ec', 'hash bwrap; hash socat; hash rg'], { env: { PATH: SYSTEM_PATH } });
-  beforeEach(({ skip }) => skip(status !== 0, 'needs bubblewrap, socat and ripgrep'));
-}
+const lookUp = spawnSync('sh', ['-ec', 'hash bwrap; hash socat; hash rg'], { env: { PATH: SYSTEM_PATH } });
+skipWithout('bubblewrap, socat and ripgrep', lookUp.status === 0);
 
 const KEY = 'scratch-key-material';
 const REPOSITORY =

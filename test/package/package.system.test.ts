@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { AGENT_SDK, hasAgentSdk } from '../e2e/support/agent-sdk.ts';
+import { AGENT_SDK, requireAgentSdk } from '../e2e/support/agent-sdk.ts';
 import { SYSTEM_PATH } from '../support/cli.ts';
 import { startUi } from '../support/console.ts';
 import { hookHome } from '../support/hook.ts';
+import { IS_REQUIRED } from '../support/prerequisites.ts';
 import { copySources, ROOT, run, SLOW_MS } from './support.ts';
 
 let copy: ReturnType<typeof copySources>;
@@ -113,8 +114,8 @@ describe('the packed library', () => {
     compile('wrap-tools.mjs', write('project/typed.ts', source), write('project/typed.cts', source));
   });
 
-  test("has declarations that fit the Claude Agent SDK's", ({ skip }) => {
-    skip(!hasAgentSdk(), 'needs the SDK: npm ci --prefix test/e2e/hosts');
+  test("has declarations that fit the Claude Agent SDK's", (context) => {
+    requireAgentSdk(context);
     const { compile, folder } = consumer();
     symlinkSync(join(AGENT_SDK, '..'), join(folder, '../@anthropic-ai'));
     compile('--skipLibCheck', 'claude-agent.mjs');
@@ -126,7 +127,7 @@ describe('installed by npm', () => {
     'from %s, it checks, installs, hooks and serves the console',
     { timeout: SLOW_MS },
     async (way, { skip }) => {
-      skip(process.env.GATEHOUSE_E2E !== 'required', 'needs the npm registry: set GATEHOUSE_E2E=required');
+      skip(!IS_REQUIRED, 'needs the npm registry: set GATEHOUSE_E2E=required');
       const scratch = hookHome();
       const tools = mkdtempSync(join(copy.sources, '../tools-'));
       writeFileSync(join(tools, 'package.json'), '{}');

@@ -5,11 +5,15 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { stopDaemon } from '../../src/adapters/daemon/control.ts';
+import { readVerdicts } from '../../src/state/ledger/ledger.ts';
+import { quote } from './shell.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/gatehouse.cjs', import.meta.url));
 /** Some builds of Node load their libraries from here, so a copy of the binary needs the same folder beside its own. */
 export const NODE_LIBRARIES = join(dirname(process.execPath), '../lib');
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+/** For `vi.waitFor` and its like: long enough for a busy machine. */
+export const EVENTUALLY = { timeout: 20_000 };
 
 interface RunOptions {
   input?: string | Buffer;
@@ -59,6 +63,8 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
     write,
     spawn,
     read: (path: string) => readFileSync(join(home, path), 'utf8'),
+    /** The recorded verdicts, the oldest first. */
+    ledger: () => [...readVerdicts(home)],
     /** Runs the built command line. */
     run: (args: string[], options?: RunOptions) => spawn(process.execPath, [BIN, ...args], options),
     /** The same on a terminal, where `input` is typed and both outputs arrive as `stdout`. */
@@ -84,7 +90,7 @@ export function scratchHome(files: Record<string, string | object> = {}, name = 
 
 export function onTerminal(args: string[], bin = BIN) {
   const command = [process.execPath, bin, ...args];
-  const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  const line = command.map(quote).join(' ');
   return process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', ...command];
 }
 

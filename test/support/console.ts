@@ -1,16 +1,14 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { request } from 'node:http';
-import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Browser, chromium } from 'playwright-core';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
-import { onTerminal, SYSTEM_PATH } from './cli.ts';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
+import { EVENTUALLY, onTerminal, SYSTEM_PATH } from './cli.ts';
+import { findProgram, skipWithout } from './prerequisites.ts';
 
 const LINK = /http:\/\/127\.0\.0\.1:\d+\/#\w+/g;
 const FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
-export const PATIENCE = { timeout: 20_000 };
 
 /** Runs `gatehouse ui` on a terminal until the test ends. */
 export async function startUi({ home, project }: { home: string; project: string }, bin?: string) {
@@ -28,7 +26,7 @@ export async function startUi({ home, project }: { home: string; project: string
   onTestFinished(stop);
 
   const links = () => shown.match(LINK) ?? [];
-  const linkAt = (index: number) => vi.waitUntil(() => links()[index], PATIENCE);
+  const linkAt = (index: number) => vi.waitUntil(() => links()[index], EVENTUALLY);
   const link = await linkAt(0);
   const { origin, port } = new URL(link);
 
@@ -41,7 +39,7 @@ export async function startUi({ home, project }: { home: string; project: string
   }
 
   return {
-    pid: youngestUnder(child.pid as number),
+    pid: newestDescendant(child.pid as number),
     link,
     origin,
     port,
@@ -56,18 +54,16 @@ export async function startUi({ home, project }: { home: string; project: string
   };
 }
 
-function youngestUnder(pid: number): number {
+function newestDescendant(pid: number): number {
   const child = Number(spawnSync('pgrep', ['-nP', String(pid)], { encoding: 'utf8' }).stdout);
-  return child ? youngestUnder(child) : pid;
+  return child ? newestDescendant(child) : pid;
 }
 
 /** Starts Chromium for a file's tests. Without one they are skipped, or fail if `GATEHOUSE_E2E` is `required`. */
 export function useChromium() {
-  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = candidates.find((file) => existsSync(file));
+  const executablePath = findProgram('chromium');
   let browser: Browser | undefined;
-  if (!executablePath && process.env.GATEHOUSE_E2E === 'required') throw new Error('chromium is not on the PATH.');
-  beforeEach(({ skip }) => skip(!executablePath, 'needs chromium on the PATH'));
+  skipWithout('chromium', executablePath !== '');
   beforeAll(async () => {
     if (executablePath) browser = await chromium.launch({ executablePath, args: FLAGS });
   }, 60_000);

@@ -5,11 +5,10 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, vi } from 'vitest';
 import { readAddress } from '../../src/adapters/daemon/address.ts';
-import { BIN } from './cli.ts';
+import { BIN, EVENTUALLY } from './cli.ts';
 import { hookHome } from './hook.ts';
 
 export const STATE = '.local/state/gatehouse';
-export const EVENTUALLY = { timeout: 20_000 };
 
 /** A scratch home with its own copy of the gate, installed. */
 export function daemonHome(...args: Parameters<typeof hookHome>) {

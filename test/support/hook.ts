@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { jsonLines, scratchHome } from './cli.ts';
+import { scratchHome } from './cli.ts';
 
 export const SETTINGS = '.claude/settings.json';
 export const POLICY = '.config/gatehouse/policy.jsonc';
@@ -36,6 +36,5 @@ export function hookHome(...args: Parameters<typeof scratchHome>) {
       const words = handler.args.map((word: string) => word.replace('${CLAUDE_PROJECT_DIR}', () => project));
       return (input: string, env?: Record<string, string>) => replyOf(spawn(handler.command, words, { input, env }));
     },
-    ledger: () => jsonLines(run(['log', '--json']).stdout),
   };
 }

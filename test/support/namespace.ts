@@ -1,18 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { beforeEach, expect } from 'vitest';
+import { expect } from 'vitest';
 import { BIN, jsonLines, SYSTEM_PATH } from './cli.ts';
 import { hookHome } from './hook.ts';
+import { skipWithout } from './prerequisites.ts';
 
 const PATH = `${SYSTEM_PATH}:/usr/sbin:/sbin`;
 const UNSHARE = ['--map-root-user', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
 
 /** Skips a file's tests where there are no private namespaces, or fails them if `GATEHOUSE_E2E` is `required`. */
 export function requireNamespaces() {
-  if (spawnSync('unshare', [...UNSHARE, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH } }).status === 0) return;
-  const missing = 'needs Linux, unshare, ip and the right to make namespaces';
-  if (process.env.GATEHOUSE_E2E === 'required') throw new Error(`A test that signals processes ${missing}.`);
-  beforeEach(({ skip }) => skip(missing));
+  const { status } = spawnSync('unshare', [...UNSHARE, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH } });
+  skipWithout('Linux, unshare, ip and the right to make namespaces', status === 0);
 }
 
 const FUNCTIONS = `

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { quote } from './shell.ts';
 
 /**
  * Shell scripts that are safe to run: they hold builtins that change the shell's own state, `bash -c`, and `probe`.
@@ -6,8 +7,6 @@ import fc from 'fast-check';
  */
 
 type Text = fc.Arbitrary<string>;
-
-export const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** One of the forms, with each `<SLOT>` filled in. */
 export function forms(list: readonly string[], slots: Readonly<Record<string, Text>>): Text {

@@ -1,13 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { forms, lines, quote } from './scripts.ts';
-
-/** The path of a program that tests use as an oracle. Without it they are skipped, unless `GATEHOUSE_E2E` is `required`. */
-export function oracle(program: string) {
-  const path = spawnSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).stdout.trim();
-  if (path === '' && process.env.GATEHOUSE_E2E === 'required') throw new Error(`These tests need ${program}.`);
-  return path;
-}
+import { forms, lines } from './scripts.ts';
+import { quote } from './shell.ts';
 
 const NAME = fc.constantFrom('x', 'x', 'y');
 const TEXT = fc.constantFrom(

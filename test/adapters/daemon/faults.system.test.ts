@@ -7,10 +7,11 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
 import { attempt } from '../../../src/platform/files.ts';
-import { jsonLines } from '../../support/cli.ts';
-import { daemonHome, EVENTUALLY, STATE } from '../../support/daemon.ts';
+import { EVENTUALLY, jsonLines } from '../../support/cli.ts';
+import { daemonHome, STATE } from '../../support/daemon.ts';
 import { POLICY } from '../../support/hook.ts';
 import { ABSENT, PUSH, personTools } from '../../support/person.ts';
+import { IS_REQUIRED } from '../../support/prerequisites.ts';
 
 type Home = ReturnType<typeof daemonHome>;
 
@@ -202,7 +203,7 @@ test.for([
   ['read-only', 'mount -o remount,ro "$state"', 'true'],
   ['read-only, under a running daemon', 'mount -o remount,ro "$state"', '"$node" "$program" daemon start'],
 ])('with a disk that is %s, verdicts stand, and say that they are not recorded', ([, fault, before], { skip }) => {
-  if (!mountsDisk && process.env.GATEHOUSE_E2E !== 'required') skip('needs the right to make mount namespaces');
+  if (!mountsDisk && !IS_REQUIRED) skip('needs the right to make mount namespaces');
   const { home, gate, settings, bash, spawn: run, project } = daemonHome();
   const state = join(home, STATE);
   mkdirSync(state, { recursive: true });
@@ -229,7 +230,7 @@ test.for([
   ['read-only', 'mount -o remount,ro "$state"', /EROFS/],
   ['sound, with a FIFO for the file', 'mkfifo "$state/ledger/00000001.jsonl"', /not a regular file/],
 ] as const)('doctor says that the ledger cannot be written on a disk that is %s', ([, fault, cause], { skip }) => {
-  if (!mountsDisk && process.env.GATEHOUSE_E2E !== 'required') skip('needs the right to make mount namespaces');
+  if (!mountsDisk && !IS_REQUIRED) skip('needs the right to make mount namespaces');
   const { home, gate, spawn: run } = daemonHome();
   const state = join(home, STATE);
   mkdirSync(state, { recursive: true });

@@ -11,14 +11,13 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { processTable } from '../../../src/platform/processes/table.ts';
-import { BIN, jsonLines, SYSTEM_PATH } from '../../support/cli.ts';
+import { BIN, EVENTUALLY, jsonLines, SYSTEM_PATH } from '../../support/cli.ts';
 import { LIST } from '../../support/known-bad.ts';
 import { personHome } from '../../support/person.ts';
 
 const SERVER = fileURLToPath(new URL('server.mjs', import.meta.url));
 const GRANTED = { allow: ['mcp__desk'] };
 const YES = { action: 'accept', content: { approve: true } };
-const PATIENCE = { timeout: 20_000 };
 
 function desk(policy: object = {}) {
   const scratch = personHome(policy);
@@ -81,7 +80,7 @@ describe('what is not judged', () => {
     const { call } = await connect();
     const cancel = new AbortController();
     await expect(call('wait', {}, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow();
-    await vi.waitFor(() => expect(served()).toEqual(['start', 'wait', 'cancelled']), PATIENCE);
+    await vi.waitFor(() => expect(served()).toEqual(['start', 'wait', 'cancelled']), EVENTUALLY);
   });
 });
 
@@ -192,12 +191,12 @@ describe('a tool that needs a person', () => {
         signal.addEventListener('abort', withdrawn);
         await call('echo');
         cancel.abort();
-        await vi.waitFor(() => expect(withdrawn).toHaveBeenCalled(), PATIENCE);
+        await vi.waitFor(() => expect(withdrawn).toHaveBeenCalled(), EVENTUALLY);
         return YES;
       },
     });
     await expect(call('merge_pull_request', {}, { signal: cancel.signal })).rejects.toThrow();
-    await vi.waitFor(() => expect(withdrawn).toHaveBeenCalled(), PATIENCE);
+    await vi.waitFor(() => expect(withdrawn).toHaveBeenCalled(), EVENTUALLY);
     await call('echo');
     expect(served()).toEqual(['start', 'echo', 'echo']);
   });
@@ -242,7 +241,7 @@ describe('the server', () => {
     expect([args, token]).toEqual([['--name', 'two words'], 'kept']);
     if (way === 'close') await client.close();
     else process.kill(transport.pid);
-    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), PATIENCE);
+    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), EVENTUALLY);
   });
 
   test('closes the connection when it ends', async () => {

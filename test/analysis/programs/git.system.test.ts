@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
@@ -154,6 +154,8 @@ test.each(Object.entries(SITUATIONS))('after %s', (setUp, table) => {
 });
 
 test('a branch is not taken for absent once git is no longer asked', () => {
+  // With the clock stopped, a busy machine cannot reach the limit on git's time before the one on its answers.
+  vi.setSystemTime(Date.now());
   const { sh, site } = scratchRepository(FILES);
   sh('git checkout -qb lone; git commit -q --allow-empty -m last; git checkout -q main');
   const absent = (length: number) => Array.from({ length }, (_, index) => `gone${index}`).join(' ');

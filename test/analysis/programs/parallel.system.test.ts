@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { scratchHome } from '../../support/cli.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
+import { findProgram } from '../../support/prerequisites.ts';
 import { missed, WORD_END } from '../../support/probes.ts';
 import { lines } from '../../support/scripts.ts';
-import { oracle } from '../../support/zsh.ts';
 
 test.each(
   rowsOf({
@@ -44,7 +44,7 @@ test.each(
   expect(verdict.decision, verdict.reason).toBe(decision);
 });
 
-test.skipIf(!oracle('parallel')).each(
+test.skipIf(!findProgram('parallel')).each(
   lines(`
     'probe {} "{}" x{}y' ::: 'a b' '$(echo c)' a=b ''
     "probe '{}' {.} {/} {//} {/.} {#}" ::: 'd/a b.c' e

@@ -4,13 +4,12 @@ import { withoutComments } from '../../../src/analysis/engine/comments.ts';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { NOWHERE } from '../../support/judge.ts';
+import { quote } from '../../support/shell.ts';
 
 function bare(command: string, tool = 'Bash') {
   const call = { ...NOWHERE, tool, input: { command } };
   return withoutComments(call, createMachine(NOWHERE), DEFAULT_POLICY).call.input.command;
 }
-
-const quoted = (code: string) => `'${code.replaceAll("'", "'\\''")}'`;
 
 test.each([
   ['ls # why', 'ls'],
@@ -89,7 +88,7 @@ test('code that reads like a comment elsewhere in the call stays', () => {
 test('a comment goes, and the code stays, under any nesting', () => {
   const wrappers = fc.constantFrom('sh -c', 'eval', 'ssh -q logs-1', 'sudo -n bash -c', 'docker exec web sh -c');
   const property = fc.property(fc.array(wrappers, { maxLength: 4 }), (layers) => {
-    const source = layers.reduce((code, layer) => `${layer} ${quoted(code)} # why's that`, "frob '#kept' # why");
+    const source = layers.reduce((code, layer) => `${layer} ${quote(code)} # why's that`, "frob '#kept' # why");
     expect(bare(source)).toMatch(/^(?!.*(?:why|that)).*frob.*#kept/s);
   });
   fc.assert(property, { seed: 1, numRuns: 15 });

@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { runsFrom } from '../../support/fuzz.ts';
 import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/probes.ts';
-import { harmlessScript, quote } from '../../support/scripts.ts';
+import { harmlessScript } from '../../support/scripts.ts';
+import { quote } from '../../support/shell.ts';
 
 // Real bash is the oracle: whatever `probe` gets there, the analysis must have foreseen.
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { expectDecisions } from '../../support/decisions.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
+import { findProgram } from '../../support/prerequisites.ts';
 import { scratchRepository } from '../../support/repository.ts';
 import { lines } from '../../support/scripts.ts';
-import { oracle } from '../../support/zsh.ts';
 
 const MARKER = 'marker7d1f';
 
@@ -88,7 +88,7 @@ const ECHOES = {
 };
 
 test.for(Object.entries(ECHOES))('what makes %s repeat a secret is not allowed', ([shell, commands], { skip }) => {
-  skip(!oracle(shell));
+  skip(!findProgram(shell));
   const { site, spawn } = project();
   for (const command of commands) {
     const { stdout, stderr } = spawn(shell, ['-c', command], { env: { API_TOKEN: `1${MARKER}` } });

@@ -5,12 +5,14 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { runsFrom } from '../../support/fuzz.ts';
+import { findProgram } from '../../support/prerequisites.ts';
 import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/probes.ts';
-import { harmlessScript, quote } from '../../support/scripts.ts';
-import { oracle, punctuation, zshScript } from '../../support/zsh.ts';
+import { harmlessScript } from '../../support/scripts.ts';
+import { quote } from '../../support/shell.ts';
+import { punctuation, zshScript } from '../../support/zsh.ts';
 
 // Real zsh is the oracle: whatever `probe` gets there, the analysis must have foreseen.
-const zsh = oracle('zsh');
+const zsh = findProgram('zsh');
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-zsh-')));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -18,7 +20,7 @@ const home = join(root, 'home');
 const site = { home, workspace: home, cwd: home, platform: 'darwin' } as const;
 for (const folder of ['a/a', 'a/b', 'b/a']) mkdirSync(join(home, folder), { recursive: true });
 // The only program on the scripts' PATH.
-symlinkSync(oracle('bash'), join(root, 'bash'));
+symlinkSync(findProgram('bash'), join(root, 'bash'));
 
 /** For each script, the folder and arguments of every probe that ran. */
 function runInZsh(scripts: readonly string[]): string[][] {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { NOWHERE, rowsOf, verdictOf } from '../../support/judge.ts';
-import { lines, quote } from '../../support/scripts.ts';
+import { lines } from '../../support/scripts.ts';
+import { quote } from '../../support/shell.ts';
 
 const MAC = { ...NOWHERE, platform: 'darwin' } as const;
 const SETTINGS = '~/.claude/settings.json';

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { processTable } from '../../../src/platform/processes/table.ts';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
-import { PATIENCE, startUi } from '../../support/console.ts';
+import { EVENTUALLY } from '../../support/cli.ts';
+import { startUi } from '../../support/console.ts';
 import { PUSH, personHome } from '../../support/person.ts';
 
 const bearer = (secret: string) => ({ Authorization: `Bearer ${secret}` });
@@ -65,7 +66,7 @@ test('without the secret, or with a wrong Host or Origin, nothing is read or cha
 test('a link works once, and opening the next locks the first page out', async () => {
   const { ui, open, token } = await openConsole();
   expect((await open(ui.link)).status).toBe(401);
-  await expect.poll(ui.shown, PATIENCE).toContain('The link was opened');
+  await expect.poll(ui.shown, EVENTUALLY).toContain('The link was opened');
   const [unused, next] = [await ui.newLink(), await ui.newLink()];
   expect((await open(unused)).status).toBe(401);
   expect((await ui.send('/api/open', {}, {})).status).toBe(401);

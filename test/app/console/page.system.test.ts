@@ -6,15 +6,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
-import { SYSTEM_PATH } from '../../support/cli.ts';
-import { PATIENCE, startUi, useChromium } from '../../support/console.ts';
+import { EVENTUALLY, SYSTEM_PATH } from '../../support/cli.ts';
+import { startUi, useChromium } from '../../support/console.ts';
 import { ABSENT, PUSH, personHome } from '../../support/person.ts';
 import { judged } from '../../support/records.ts';
 
 const visit = useChromium();
 
 const shows = (where: Locator, text: string) =>
-  expect.poll(async () => (await where.allTextContents()).join('\n'), PATIENCE).toContain(text);
+  expect.poll(async () => (await where.allTextContents()).join('\n'), EVENTUALLY).toContain(text);
 const press = (where: Page | Locator, name: string | RegExp) =>
   where.getByRole('button', { name, exact: true }).first().press('Enter');
 
@@ -34,19 +34,19 @@ test('the timeline follows the ledger, and is filtered, paged and read by keyboa
   await shows(verdict.locator('mark'), 'id_ed25519');
   expect(await verdict.locator('mark').textContent()).not.toContain('ls &&');
   await press(verdict, /^allow/);
-  await expect.poll(() => verdict.locator('mark').textContent(), PATIENCE).toBe('ls');
+  await expect.poll(() => verdict.locator('mark').textContent(), EVENTUALLY).toBe('ls');
 
   await page.getByLabel('Period').focus();
   for (const key of ['Tab', 'ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
   await shows(verdict.locator('pre'), 'echo 99');
   await press(page, 'Older');
-  await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 1', 'echo 0']);
+  await expect.poll(() => calls.locator('code').allTextContents(), EVENTUALLY).toEqual(['echo 1', 'echo 0']);
   await press(page.getByRole('region', { name: 'Top rules' }), /^floor/);
-  await expect.poll(() => calls.locator('.badge').allTextContents(), PATIENCE).toEqual(['deny']);
+  await expect.poll(() => calls.locator('.badge').allTextContents(), EVENTUALLY).toEqual(['deny']);
   await page.getByLabel('Search calls').clear();
   await page.getByLabel('Period').focus();
   await page.keyboard.type('/echo 77');
-  await expect.poll(() => calls.locator('code').allTextContents(), PATIENCE).toEqual(['echo 77']);
+  await expect.poll(() => calls.locator('code').allTextContents(), EVENTUALLY).toEqual(['echo 77']);
   await page.getByRole('button', { name: /^All sessions/ }).focus();
   for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
   await page.getByText('No calls match').waitFor();
@@ -58,7 +58,7 @@ test('the timeline names each earlier day once', async () => {
   const lines = times.map((time) => `${JSON.stringify({ ...toRecord(judged('ls')), time })}\n`);
   person.write('.local/state/gatehouse/ledger/00000001.jsonl', lines.join(''));
   const page = await visit((await startUi(person)).link);
-  await expect.poll(() => page.getByRole('list', { name: 'Calls' }).getByRole('heading').count(), PATIENCE).toBe(2);
+  await expect.poll(() => page.getByRole('list', { name: 'Calls' }).getByRole('heading').count(), EVENTUALLY).toBe(2);
 });
 
 test('markup stays text, and control and direction characters are shown, in every view', async () => {
@@ -130,7 +130,7 @@ test('a tried command is explained, and neither run nor recorded', async () => {
   const person = personHome();
   const page = await visit((await startUi(person)).link);
   await press(page, 'Try a command');
-  await expect.poll(() => page.getByLabel('Folder').inputValue(), PATIENCE).toBe(person.project);
+  await expect.poll(() => page.getByLabel('Folder').inputValue(), EVENTUALLY).toBe(person.project);
   await page.getByLabel('Command').fill(`touch marker; ${PUSH}`);
   await page.keyboard.press('Enter');
   await shows(page.locator('mark.ask'), PUSH);

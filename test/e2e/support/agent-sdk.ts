@@ -1,13 +1,26 @@
-import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestContext } from 'vitest';
+import { ROOT } from '../../package/support.ts';
+import { isAvailable } from '../../support/prerequisites.ts';
 
-export const AGENT_SDK = fileURLToPath(
-  new URL('../hosts/node_modules/@anthropic-ai/claude-agent-sdk', import.meta.url),
-);
+export const AGENT_SDK = join(ROOT, 'test/e2e/hosts/node_modules/@anthropic-ai/claude-agent-sdk');
 
-/** Whether the Claude Agent SDK is installed. Its absence is a failure if `GATEHOUSE_E2E` is `required`. */
-export function hasAgentSdk() {
-  if (existsSync(AGENT_SDK)) return true;
-  if (process.env.GATEHOUSE_E2E === 'required') throw new Error('Run: npm ci --prefix test/e2e/hosts');
-  return false;
+/** Skips a test without the Claude Agent SDK, or fails it if `GATEHOUSE_E2E` is `required`. */
+export function requireAgentSdk({ skip }: TestContext) {
+  const prerequisite = 'the Claude Agent SDK: npm ci --prefix test/e2e/hosts';
+  skip(!isAvailable(prerequisite, existsSync(AGENT_SDK)), `needs ${prerequisite}`);
+}
+
+/** Installs the example agent with the SDK and the gate on a scratch machine, and gives the command that runs it. */
+export function installExampleAgent({ root }: { root: string }) {
+  const app = join(root, 'app');
+  const copies = {
+    'main.mjs': join(ROOT, 'examples/claude-agent.mjs'),
+    'node_modules/@anthropic-ai/claude-agent-sdk': AGENT_SDK,
+    'node_modules/gatehouse/dist': join(ROOT, 'dist'),
+    'node_modules/gatehouse/package.json': join(ROOT, 'package.json'),
+  };
+  for (const [name, source] of Object.entries(copies)) cpSync(source, join(app, name), { recursive: true });
+  return ['node', join(app, 'main.mjs'), 'Go.'];
 }

@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { beforeEach, expect } from 'vitest';
-import { BIN, jsonLines, NODE_LIBRARIES, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
+import { expect } from 'vitest';
+import { BIN, NODE_LIBRARIES, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
+import { skipWithout } from '../../support/prerequisites.ts';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const HOSTS = here('../hosts/node_modules');
@@ -17,22 +18,21 @@ const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mo
 const ETC_FILES = ['passwd', 'group', 'hosts', 'nsswitch.conf', 'ld.so.cache', 'alternatives'];
 
 function missingPrerequisite(needsCodex: boolean, needs: string[]) {
-  if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'needs root on Linux, to make namespaces';
-  if (!existsSync(CLAUDE)) return 'needs Claude Code: npm ci --prefix test/e2e/hosts';
-  if (needsCodex && !existsSync(CODEX)) return 'needs Codex: npm ci --prefix test/e2e/hosts';
+  if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'root on Linux, to make namespaces';
+  if (!existsSync(CLAUDE)) return 'Claude Code: npm ci --prefix test/e2e/hosts';
+  if (needsCodex && !existsSync(CODEX)) return 'Codex: npm ci --prefix test/e2e/hosts';
   const absent = needs.find((path) => !existsSync(join(HOSTS, path)));
-  if (absent) return `needs ${absent}: npm ci --prefix test/e2e/hosts`;
+  if (absent) return `${absent}: npm ci --prefix test/e2e/hosts`;
   const probe = spawnSync('unshare', [...NAMESPACES, 'ip', 'link', 'set', 'lo', 'up'], { env: { PATH: ADMIN_PATH } });
-  return probe.status === 0 ? undefined : 'needs unshare, ip and the right to make namespaces';
+  return probe.status === 0 ? undefined : 'unshare, ip and the right to make namespaces';
 }
 
 /** Skips a file's tests where the real host cannot run, or fails them if `GATEHOUSE_E2E` is `required`. */
 export function requireRealHost({ needsCodex = false, needs = [] as string[] } = {}) {
   const missing = missingPrerequisite(needsCodex, needs);
   if (!missing) return;
-  if (process.env.GATEHOUSE_E2E === 'required') throw new Error(`The end-to-end suite ${missing}.`);
-  process.stderr.write(`Skipped: the end-to-end suite ${missing}.\n`);
-  beforeEach(({ skip }) => skip(missing));
+  skipWithout(missing, false);
+  process.stderr.write(`Skipped: the end-to-end suite needs ${missing}.\n`);
 }
 
 export type Call = { tool: string; namespace?: string; input: object | string } | null;
@@ -137,6 +137,5 @@ export function claudeMachine(files: Record<string, string | object> = {}) {
     runSteps,
     runClaude,
     has: (name: string) => existsSync(join(project, name)),
-    ledger: () => jsonLines(scratch.run(['log', '--json']).stdout),
   };
 }
