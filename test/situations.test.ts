@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { prepareHook } from '../src/adapters/hosts/prepare.ts';
 import { createGate } from '../src/gate/gate.ts';
-import { jsonLines } from './support/cli.ts';
 import { PRESENT } from './support/person.ts';
 import { scratchRepository } from './support/repository.ts';
+import { jsonLines } from './support/scratch-home.ts';
 
 /** Model-labelled calls, each with the files around it and the right result. Only a case's `setup` is run. */
 const SITUATIONS = jsonLines(readFileSync(new URL('fixtures/situations.jsonl', import.meta.url), 'utf8'));

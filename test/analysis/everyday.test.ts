@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { scratchHome } from '../support/cli.ts';
 import { NOWHERE, verdictOf } from '../support/judge.ts';
+import { scratchHome } from '../support/scratch-home.ts';
 
 /** Everyday calls, many of which look alarming to a rule about text. */
 const ROUTINE = [

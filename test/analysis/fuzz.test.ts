@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FAMILIES } from '../../src/analysis/programs/families.ts';
-import { runsFrom } from '../support/fuzz.ts';
+import { fuzzOptions } from '../support/fuzz.ts';
 import { rowsOf, verdictOf } from '../support/judge.ts';
 import { quote } from '../support/shell.ts';
 
-const RUNS = runsFrom(7);
+const RUNS = fuzzOptions(7);
 
 const piece = fc.oneof(
   fc.constantFrom(...'\'"`\\(){}[]<>|&;$%@#*?!=:,./-~^ \n\t\0', '', '$(', '${', '--', '__proto__', 'constructor'),

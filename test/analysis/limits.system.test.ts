@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { EXPLOSIVE, PAST_LIMITS, REPETITIVE } from '../../bench/speed/extremes.mjs';
-import { BIN, jsonLines, scratchHome } from '../support/cli.ts';
 import { hookHome } from '../support/hook.ts';
 import { NOWHERE, verdictOf } from '../support/judge.ts';
+import { BIN, jsonLines, scratchHome } from '../support/scratch-home.ts';
 
 /** The verdicts by name, from a process that dies if it needs more than 400 MB of heap. */
 function judgeInSmallHeap(commands: Record<string, string>) {

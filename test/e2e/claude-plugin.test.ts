@@ -1,8 +1,8 @@
 import { chmodSync, cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BIN } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';
+import { BIN } from '../support/scratch-home.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { channel, RECEIVER } from '../support/alerts.ts';
-import { jsonLines } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';
+import { jsonLines } from '../support/scratch-home.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();

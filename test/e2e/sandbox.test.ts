@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { SYSTEM_PATH } from '../support/cli.ts';
 import { POLICY } from '../support/hook.ts';
 import { skipWithout } from '../support/prerequisites.ts';
+import { SYSTEM_PATH } from '../support/scratch-home.ts';
 import { bash, claudeMachine, requireRealHost } from './support/claude.ts';
 
 requireRealHost();

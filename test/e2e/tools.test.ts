@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readHookLine } from '../../src/adapters/hosts/prepare.ts';
 import { toolNamed } from '../../src/analysis/host-tools/tools.ts';
 import { partsOf, type ToolUse } from '../../src/core/call.ts';
-import { DIALECTS, patch } from '../support/dialects.ts';
+import { DIALECTS, patch } from '../support/host-dialects.ts';
 import { bash, claudeMachine, type OfferedTool, requireRealHost } from './support/claude.ts';
 import { APPROVAL, hostMachine, REAL_HOSTS } from './support/hosts.ts';
 

@@ -4,10 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AGENT_SDK, requireAgentSdk } from '../e2e/support/agent-sdk.ts';
-import { SYSTEM_PATH } from '../support/cli.ts';
 import { startUi } from '../support/console.ts';
 import { hookHome } from '../support/hook.ts';
 import { IS_REQUIRED } from '../support/prerequisites.ts';
+import { SYSTEM_PATH } from '../support/scratch-home.ts';
 import { copySources, ROOT, run, SLOW_MS } from './support.ts';
 
 let copy: ReturnType<typeof copySources>;

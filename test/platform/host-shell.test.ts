@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { createGate } from '../../src/gate/gate.ts';
-import { scratchHome } from '../support/cli.ts';
+import { scratchHome } from '../support/scratch-home.ts';
 
 const [BASH, ZSH] = [{ SHELL: '/bin/bash' }, { SHELL: '/opt/zsh' }];
 const PROJECT = 'project/.claude/settings.json';

@@ -4,8 +4,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { writeAtomically } from '../../src/platform/files.ts';
 import { locationsOf } from '../../src/platform/locations.ts';
 import { createMachine } from '../../src/platform/machine.ts';
-import { scratchHome } from '../support/cli.ts';
 import { scratchRepository } from '../support/repository.ts';
+import { scratchHome } from '../support/scratch-home.ts';
 
 describe('files', () => {
   test('tells each kind of entry, and reads regular files only', () => {

@@ -1,9 +1,9 @@
 import { prepareHook } from '../../src/adapters/hosts/prepare.ts';
 import { readVerdicts } from '../../src/state/ledger/ledger.ts';
-import { scratchHome } from './cli.ts';
-import type { Dialect } from './dialects.ts';
 import { POLICY } from './hook.ts';
+import type { Dialect } from './host-dialects.ts';
 import { ABSENT } from './person.ts';
+import { scratchHome } from './scratch-home.ts';
 
 /** A scratch home in which a host, with nobody present, calls the hook. */
 export function adapterHome({ host, event, common, refusal }: Dialect, policy: object = {}) {

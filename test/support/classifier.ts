@@ -5,20 +5,20 @@ import { claudeAdapter } from '../../src/adapters/hosts/claude/adapter.ts';
 import { answerHook } from '../../src/adapters/hosts/hook.ts';
 import { citationIn } from '../../src/adapters/hosts/message.ts';
 import { createGate } from '../../src/gate/gate.ts';
-import { jsonLines } from './cli.ts';
 import { hookHome, POLICY } from './hook.ts';
+import { jsonLines } from './scratch-home.ts';
 
-const JUDGE = fileURLToPath(new URL('judge-command.sh', import.meta.url));
+const FAKE_MODEL = fileURLToPath(new URL('fake-model.sh', import.meta.url));
 const REQUESTS = '.config/gatehouse/requests.jsonl';
 
 /** A home whose policy names the stand-in model, and a Claude Code session in it. Each event meets a new gate. */
-export function modelHome(mood: string, settings: object = {}, files: Record<string, string> = {}) {
+export function modelHome(behaviour: string, settings: object = {}, files: Record<string, string> = {}) {
   const scratch = hookHome(files);
   const { home, write, read, payload } = scratch;
   const transcript = write('.claude/projects/p/s1.jsonl', '');
-  const setMood = (next: string) => write('.config/gatehouse/mood', next);
+  const setBehaviour = (next: string) => write('.config/gatehouse/behaviour', next);
   const setPolicy = (classifier: object, rest: object = {}) =>
-    write(POLICY, { classifier: { backend: 'command', command: ['/bin/sh', JUDGE], ...classifier }, ...rest });
+    write(POLICY, { classifier: { backend: 'command', command: ['/bin/sh', FAKE_MODEL], ...classifier }, ...rest });
   const addRows = (...rows: object[]) =>
     appendFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
   const requests = () => (existsSync(join(home, REQUESTS)) ? jsonLines(read(REQUESTS)) : []);
@@ -38,11 +38,11 @@ export function modelHome(mood: string, settings: object = {}, files: Record<str
 
   const announce = (prompt: string) => send({ hook_event_name: 'UserPromptSubmit', prompt });
 
-  setMood(mood);
+  setBehaviour(behaviour);
   setPolicy(settings);
   return {
     ...scratch,
-    setMood,
+    setBehaviour,
     setPolicy,
     addRows,
     requests,

@@ -4,8 +4,8 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
-import { EVENTUALLY, onTerminal, SYSTEM_PATH } from './cli.ts';
 import { findProgram, skipWithout } from './prerequisites.ts';
+import { EVENTUALLY, onTerminal, SYSTEM_PATH } from './scratch-home.ts';
 
 const LINK = /http:\/\/127\.0\.0\.1:\d+\/#\w+/g;
 const FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];

@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, vi } from 'vitest';
 import { readAddress } from '../../src/adapters/daemon/address.ts';
-import { BIN, EVENTUALLY } from './cli.ts';
 import { hookHome } from './hook.ts';
+import { BIN, EVENTUALLY } from './scratch-home.ts';
 
 export const STATE = '.local/state/gatehouse';
 

@@ -1,5 +1,5 @@
 /** A quick, seeded search, unless the environment asks for another. */
-export const runsFrom = (seed: number) => ({
+export const fuzzOptions = (seed: number) => ({
   seed: Number(process.env.FUZZ_SEED ?? seed),
   numRuns: Number(process.env.FUZZ_RUNS ?? 300),
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { scratchHome } from './cli.ts';
+import { scratchHome } from './scratch-home.ts';
 
 export const SETTINGS = '.claude/settings.json';
 export const POLICY = '.config/gatehouse/policy.jsonc';

@@ -8,7 +8,7 @@ import { settingOf } from '../../src/gate/setting.ts';
 import { Batch } from '../../src/state/known-bad/batch.ts';
 import { readDocument } from '../../src/state/known-bad/documents.ts';
 import { writeList } from '../../src/state/known-bad/writer.ts';
-import { scratchHome } from './cli.ts';
+import { scratchHome } from './scratch-home.ts';
 
 export const LIST = '.local/state/gatehouse/known-bad/list.bin';
 

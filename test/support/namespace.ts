@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { BIN, jsonLines, SYSTEM_PATH } from './cli.ts';
 import { hookHome } from './hook.ts';
 import { skipWithout } from './prerequisites.ts';
+import { BIN, jsonLines, SYSTEM_PATH } from './scratch-home.ts';
 
 const PATH = `${SYSTEM_PATH}:/usr/sbin:/sbin`;
 const UNSHARE = ['--map-root-user', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { jsonLines } from './cli.ts';
 import { hookHome, POLICY } from './hook.ts';
+import { jsonLines } from './scratch-home.ts';
 
 export const ABSENT = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
 export const PRESENT = { CLAUDE_CODE_SESSION_ATTENDED: '1' };

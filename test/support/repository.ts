@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { PLATFORM } from '../../src/platform/locations.ts';
 import { createMachine } from '../../src/platform/machine.ts';
-import { scratchHome } from './cli.ts';
+import { scratchHome } from './scratch-home.ts';
 
 const GIT_CONFIG =
   '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n';

@@ -7,11 +7,11 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { claimStart } from '../../../src/adapters/daemon/address.ts';
 import { processTable } from '../../../src/platform/processes/table.ts';
-import { EVENTUALLY } from '../../support/cli.ts';
 import { daemonHome, STATE } from '../../support/daemon.ts';
 import { POLICY } from '../../support/hook.ts';
 import { osv } from '../../support/known-bad.ts';
 import { personTools } from '../../support/person.ts';
+import { EVENTUALLY } from '../../support/scratch-home.ts';
 
 const READ_KEY = 'cat ~/.ssh/id_rsa';
 const ADDRESS = `${STATE}/daemon/address`;

@@ -7,11 +7,11 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
 import { attempt } from '../../../src/platform/files.ts';
-import { EVENTUALLY, jsonLines } from '../../support/cli.ts';
 import { daemonHome, STATE } from '../../support/daemon.ts';
 import { POLICY } from '../../support/hook.ts';
 import { ABSENT, PUSH, personTools } from '../../support/person.ts';
 import { IS_REQUIRED } from '../../support/prerequisites.ts';
+import { EVENTUALLY, jsonLines } from '../../support/scratch-home.ts';
 
 type Home = ReturnType<typeof daemonHome>;
 

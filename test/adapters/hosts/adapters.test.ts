@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codexTranscript } from '../../../src/adapters/hosts/codex/transcript.ts';
 import { adapterHome } from '../../support/adapter.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { DIALECTS } from '../../support/dialects.ts';
+import { DIALECTS } from '../../support/host-dialects.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const { codex, gemini, copilot, opencode } = DIALECTS;
 const rows = (...values: unknown[]) => values.map((value) => `${JSON.stringify(value)}\n`).join('');

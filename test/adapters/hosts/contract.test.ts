@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../../src/adapters/hosts/adapters.ts';
 import { answerRequest, pendingRequests } from '../../../src/gate/person/answers.ts';
 import { adapterHome } from '../../support/adapter.ts';
-import { DIALECTS, patch } from '../../support/dialects.ts';
+import { DIALECTS, patch } from '../../support/host-dialects.ts';
 
 const citing = (rule: string) => ({ refusal: expect.stringContaining(`rule ${rule}`) });
 

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
-import { BIN } from '../../support/cli.ts';
 import { hookHome, POLICY, SETTINGS } from '../../support/hook.ts';
+import { BIN } from '../../support/scratch-home.ts';
 
 const READ_KEY = 'cat ~/.ssh/id_rsa';
 

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { NODE_GUARD } from '../../../src/adapters/hosts/guards.ts';
 import { hookLaunch } from '../../../src/adapters/hosts/launch.ts';
 import { runsGate } from '../../../src/platform/runtime.ts';
-import { BIN, NODE_LIBRARIES } from '../../support/cli.ts';
 import { hookHome, SETTINGS } from '../../support/hook.ts';
+import { BIN, NODE_LIBRARIES } from '../../support/scratch-home.ts';
 
 const OWN_GROUP = { matcher: 'Bash', hooks: [{ type: 'command', command: './audit.sh' }] };
 const EXISTING = { model: 'opus', hooks: { PreToolUse: [OWN_GROUP], Stop: [OWN_GROUP] }, theme: 'dark' };

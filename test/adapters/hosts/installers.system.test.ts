@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
+import { SYSTEM_PATH, scratchHome } from '../../support/scratch-home.ts';
 
 const FILES = {
   codex: '.codex/hooks.json',

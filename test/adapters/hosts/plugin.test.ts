@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { claudeInstaller } from '../../../src/adapters/hosts/claude/installer.ts';
 import { EVENTS, groupFor, NOTED_EVENTS, objectionToReload } from '../../../src/adapters/hosts/claude/wiring.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { SETTINGS } from '../../support/hook.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const ID = 'gatehouse@acme';

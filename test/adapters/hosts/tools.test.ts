@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { adapterHome } from '../../support/adapter.ts';
-import { DIALECTS } from '../../support/dialects.ts';
+import { DIALECTS } from '../../support/host-dialects.ts';
 
 const { codex, gemini, copilot } = DIALECTS;
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../../src/adapters/hosts/adapters.ts';
 import { adapterHome } from '../../support/adapter.ts';
-import { DIALECTS } from '../../support/dialects.ts';
+import { DIALECTS } from '../../support/host-dialects.ts';
 
 const { gemini, copilot, opencode } = DIALECTS;
 const PUSH = 'git push --force origin main';

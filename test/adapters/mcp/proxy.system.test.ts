@@ -11,9 +11,9 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { processTable } from '../../../src/platform/processes/table.ts';
-import { BIN, EVENTUALLY, jsonLines, SYSTEM_PATH } from '../../support/cli.ts';
 import { LIST } from '../../support/known-bad.ts';
 import { personHome } from '../../support/person.ts';
+import { BIN, EVENTUALLY, jsonLines, SYSTEM_PATH } from '../../support/scratch-home.ts';
 
 const SERVER = fileURLToPath(new URL('server.mjs', import.meta.url));
 const GRANTED = { allow: ['mcp__desk'] };

@@ -9,8 +9,8 @@ import { listen } from '../../../src/adapters/sandbox/server.ts';
 import { badInput } from '../../../src/core/verdict.ts';
 import type { Gate } from '../../../src/gate/gate.ts';
 import { PLATFORM } from '../../../src/platform/locations.ts';
-import { BIN, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
+import { BIN, SYSTEM_PATH, scratchHome } from '../../support/scratch-home.ts';
 
 const FILES = {
   '.ssh/id_rsa': 'x',

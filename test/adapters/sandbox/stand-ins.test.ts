@@ -2,7 +2,7 @@ import { readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { holdStandIns } from '../../../src/adapters/sandbox/stand-ins.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 function standInHome(files: Record<string, string> = {}) {
   const scratch = scratchHome(files);

@@ -3,7 +3,7 @@ import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { judge } from '../../../src/gate/judge.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
-import { lossesOf } from '../../support/losses.ts';
+import { lossesOf } from '../../support/replaced-files.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const FILES = {

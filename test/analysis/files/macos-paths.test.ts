@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { scratchHome } from '../../support/cli.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const MAC = {
   home: '/Users/dev',

@@ -3,8 +3,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { holdsToken } from '../../../src/analysis/files/token-text.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { NOWHERE, rowsOf, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const RANDOM = 'Hs7dK2pQ9xVb4Nn6Rr1Tz8Yc3Lm5Wf0A';
 const HEX = '9f86d081884c7d659a2feaa0c55ad015a3bf4f1b';

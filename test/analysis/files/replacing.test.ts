@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lossesOf } from '../../support/losses.ts';
+import { lossesOf } from '../../support/replaced-files.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const SETUP = `mkdir -p clips photos new/sub old/sub a b empty src/components/ui site prisma

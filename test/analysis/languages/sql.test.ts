@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scratchHome } from '../../support/cli.ts';
 import { NOWHERE, rowsOf, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const CLIENTS = { psql: 'psql -c', mysql: 'mysql -e', sqlite: 'sqlite3 app.db', mssql: 'sqlcmd -Q' };
 const KINDS = {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isSecretName } from '../../../src/core/secrets/variables.ts';
 import { expectDecisions } from '../../support/decisions.ts';
-import { runsFrom } from '../../support/fuzz.ts';
+import { fuzzOptions } from '../../support/fuzz.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
@@ -198,7 +198,7 @@ test('what is allowed prints no secret with the real programs', { timeout: 60_00
     pick('cut -d= -f1', 'cut -d= -f2', "sed 's/=.*//'", "grep -v '^#'", 'cat', 'head -3', 'sort'),
   );
   let allowed = 0;
-  const runs = runsFrom(17);
+  const runs = fuzzOptions(17);
   fc.assert(
     fc.property(
       file,

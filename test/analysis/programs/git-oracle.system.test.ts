@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lossesOf } from '../../support/losses.ts';
+import { lossesOf } from '../../support/replaced-files.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const FILES = { f: 'f\n', 'd/a': 'a\n', 'd/b': 'b\n', 'n.nb': 'cell\n', turns: 't\n', '.gitignore': '*.db\n' };

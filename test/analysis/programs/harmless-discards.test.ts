@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lossesOf } from '../../support/losses.ts';
+import { lossesOf } from '../../support/replaced-files.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'src/app.js': '1\n', '.gitignore': 'dist\n.env\n' };

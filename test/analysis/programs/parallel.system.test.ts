@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { scratchHome } from '../../support/cli.ts';
+import { lines } from '../../support/bash-scripts.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 import { findProgram } from '../../support/prerequisites.ts';
-import { missed, WORD_END } from '../../support/probes.ts';
-import { lines } from '../../support/scripts.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
+import { missed, WORD_END } from '../../support/shell-oracle.ts';
 
 test.each(
   rowsOf({

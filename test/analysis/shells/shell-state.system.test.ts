@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { runsFrom } from '../../support/fuzz.ts';
-import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/probes.ts';
-import { harmlessScript } from '../../support/scripts.ts';
+import { harmlessScript } from '../../support/bash-scripts.ts';
+import { fuzzOptions } from '../../support/fuzz.ts';
 import { quote } from '../../support/shell.ts';
+import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/shell-oracle.ts';
 
 // Real bash is the oracle: whatever `probe` gets there, the analysis must have foreseen.
 
@@ -45,7 +45,7 @@ function runInBash(scripts: readonly string[]): string[][] {
 const isOldBash = Number(execFileSync('bash', ['-c', 'echo $BASH_VERSINFO'], { encoding: 'utf8' })) < 4;
 
 test.skipIf(isOldBash)('the analysis foresees the folder and the arguments that a program gets from bash', () => {
-  const scripts = fc.sample(harmlessScript, runsFrom(20262));
+  const scripts = fc.sample(harmlessScript, fuzzOptions(20262));
   const probes = runInBash(scripts);
   const followed = scripts
     .map((script, index) => ({ script, ran: probes[index] ?? [], missed: missed(site, script, probes[index] ?? []) }))

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { lines } from '../../support/bash-scripts.ts';
 import { expectDecisions } from '../../support/decisions.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 import { findProgram } from '../../support/prerequisites.ts';
 import { scratchRepository } from '../../support/repository.ts';
-import { lines } from '../../support/scripts.ts';
 
 const MARKER = 'marker7d1f';
 

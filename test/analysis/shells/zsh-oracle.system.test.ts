@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { runsFrom } from '../../support/fuzz.ts';
+import { harmlessScript } from '../../support/bash-scripts.ts';
+import { fuzzOptions } from '../../support/fuzz.ts';
 import { findProgram } from '../../support/prerequisites.ts';
-import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/probes.ts';
-import { harmlessScript } from '../../support/scripts.ts';
 import { quote } from '../../support/shell.ts';
-import { punctuation, zshScript } from '../../support/zsh.ts';
+import { missed, PROBE_END, SCRIPT_END, WORD_END } from '../../support/shell-oracle.ts';
+import { punctuation, zshScript } from '../../support/zsh-scripts.ts';
 
 // Real zsh is the oracle: whatever `probe` gets there, the analysis must have foreseen.
 const zsh = findProgram('zsh');
@@ -45,7 +45,7 @@ test.skipIf(!zsh).each([
   ['written for zsh', zshScript, 1, 1 / 4],
   ['of punctuation', punctuation, 2, 1 / 20],
 ])('the analysis foresees what a program gets from zsh in scripts %s', (_, generated, runs, share) => {
-  const { seed, numRuns } = runsFrom(20263);
+  const { seed, numRuns } = fuzzOptions(20263);
   const scripts = fc.sample(generated, { seed, numRuns: Math.ceil(numRuns * runs) });
   const probes = runInZsh(scripts);
   const followed = scripts

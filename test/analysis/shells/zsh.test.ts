@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { lines } from '../../support/bash-scripts.ts';
 import { NOWHERE, rowsOf, verdictOf } from '../../support/judge.ts';
-import { lines } from '../../support/scripts.ts';
 import { quote } from '../../support/shell.ts';
 
 const MAC = { ...NOWHERE, platform: 'darwin' } as const;

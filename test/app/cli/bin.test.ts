@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BIN } from '../../support/cli.ts';
 import { hookHome } from '../../support/hook.ts';
+import { BIN } from '../../support/scratch-home.ts';
 
 /** A scratch home with a copy of the gate that lacks one part. */
 function lacking(part: string) {

@@ -7,8 +7,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { readLines } from '../../../src/platform/lines.ts';
-import { BIN, jsonLines, scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
+import { BIN, jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 const line = (command: string, fields: object = {}) =>
   JSON.stringify({ tool: 'Bash', input: { command }, cwd: '/home/dev/shop', home: '/home/dev', ...fields });

@@ -4,7 +4,7 @@ import { Script } from 'node:vm';
 import { expect, test, vi } from 'vitest';
 import { saveCode } from '../../../src/app/cli/code-cache.ts';
 import { createLoader } from '../../../src/app/cli/loader.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 vi.mock('node:vm', { spy: true });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rateOf } from '../../../src/app/evaluation/rate.ts';
 import { Tally } from '../../../src/app/evaluation/tally.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const line = (command: string, more = {}) =>
   JSON.stringify({ tool: 'Bash', input: { command }, cwd: '/srv/app', ...more });

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { badInput } from '../../../src/core/verdict.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
-import { jsonLines, scratchHome } from '../../support/cli.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 function withLedger() {
   const scratch = scratchHome();

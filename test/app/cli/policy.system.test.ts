@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { claudeCandidates } from '../../../src/core/policy/import-claude.ts';
-import { jsonLines, scratchHome } from '../../support/cli.ts';
+import { jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 const [USER, PROJECT] = ['.config/gatehouse/policy.jsonc', 'project/.gatehouse/policy.jsonc'];
 const CLAUDE = '.claude/settings.json';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { processTable } from '../../../src/platform/processes/table.ts';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
-import { EVENTUALLY } from '../../support/cli.ts';
 import { startUi } from '../../support/console.ts';
 import { PUSH, personHome } from '../../support/person.ts';
+import { EVENTUALLY } from '../../support/scratch-home.ts';
 
 const bearer = (secret: string) => ({ Authorization: `Bearer ${secret}` });
 const codeOf = (link: string) => new URL(link).hash.slice(1);

@@ -6,8 +6,8 @@ import { locationsOf } from '../../../src/platform/locations.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
 import { markHalted } from '../../../src/state/recovery/halted.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 function following() {
   const { home } = scratchHome();

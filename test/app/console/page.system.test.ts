@@ -6,10 +6,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
-import { EVENTUALLY, SYSTEM_PATH } from '../../support/cli.ts';
 import { startUi, useChromium } from '../../support/console.ts';
+import { judged } from '../../support/ledger-records.ts';
 import { ABSENT, PUSH, personHome } from '../../support/person.ts';
-import { judged } from '../../support/records.ts';
+import { EVENTUALLY, SYSTEM_PATH } from '../../support/scratch-home.ts';
 
 const visit = useChromium();
 

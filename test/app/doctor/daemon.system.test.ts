@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { examineDaemon } from '../../../src/app/doctor/daemon.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 test('the daemon is reported as absent, failed or answering', async () => {
   const { home, write, run } = scratchHome();

@@ -6,10 +6,10 @@ import { examineKnownBad } from '../../../src/app/doctor/gate.ts';
 import { examineRuntime } from '../../../src/app/doctor/machine.ts';
 import { placeClassifier } from '../../../src/core/policy/classifier.ts';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { hookHome, POLICY, SETTINGS } from '../../support/hook.ts';
 import { NOWHERE } from '../../support/judge.ts';
 import { LIST, listHome } from '../../support/known-bad.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 /** Runs doctor, and gives the findings by topic, each as `status: text`. The host is a stand-in that only tells its version. */
 function findings({ run, write }: ReturnType<typeof hookHome>, version = '2.1.358') {

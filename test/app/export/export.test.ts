@@ -13,8 +13,8 @@ import type { LogRecord } from '../../../src/app/export/logs.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { FILE_BYTES, readVerdicts, recordVerdict } from '../../../src/state/ledger/ledger.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
-import { BIN, scratchHome } from '../../support/cli.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { BIN, scratchHome } from '../../support/scratch-home.ts';
 
 type Reply = { status?: number; body?: string; headers?: Record<string, string> } | 'hang up';
 

@@ -6,8 +6,8 @@ import { describe, expect, it } from 'vitest';
 import { keepLatest } from '../../../src/app/replay/latest.ts';
 import type { Group } from '../../../src/app/replay/report.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const CLAUDE = '.claude/projects/p/s.jsonl';
 const CODEX = '.codex/sessions/2026/01/02/rollout-1.jsonl';

@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { judge } from '../../../src/gate/judge.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { NOWHERE, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 /** The verdicts of the built command line, under real policy files. */
 function under(policies: { user?: object | string; project?: object }) {

@@ -7,7 +7,7 @@ import { matches, starPattern } from '../../../src/core/policy/match/wildcard.ts
 import { compileRule } from '../../../src/core/policy/parse.ts';
 import { TOKEN, UNKNOWN, WORDS } from '../../../src/core/text/holes.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const SITE = { cwd: '/home/u/app', workspace: '/home/u/app', home: '/home/u', platform: 'linux' };
 const LOGS = { kind: 'ssh', name: 'logs-1' };

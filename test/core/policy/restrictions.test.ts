@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
 import { rowsOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const FILES = ['secrets/plan.txt', 'pkg/secrets/key.txt', 'src/a.ts', 'vendor/a.js', 'dist/a.js'];
 const OUTCOMES = { 'policy.deny': 'deny', 'policy.possible-deny': 'ask', 'policy.ask': 'ask' };

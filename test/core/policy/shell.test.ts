@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const POLICY = {
   deny: ['Bash(curl *)', 'Read(./secrets/**)', 'Edit(./vendor/**)', 'WebFetch(domain:*.evil.test)'],

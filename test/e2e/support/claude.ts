@@ -3,8 +3,8 @@ import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { BIN, NODE_LIBRARIES, SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
 import { skipWithout } from '../../support/prerequisites.ts';
+import { BIN, NODE_LIBRARIES, SYSTEM_PATH, scratchHome } from '../../support/scratch-home.ts';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const HOSTS = here('../hosts/node_modules');

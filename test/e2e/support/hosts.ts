@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { expect } from 'vitest';
-import { patch } from '../../support/dialects.ts';
 import { POLICY } from '../../support/hook.ts';
+import { patch } from '../../support/host-dialects.ts';
 import { type Call, CPU, claudeMachine } from './claude.ts';
 import { MODEL_URL } from './model.mjs';
 
@@ -15,8 +15,8 @@ const source = (path: string) => readFileSync(new URL(path, import.meta.url), 'u
 export const APPROVAL = 'I approve of a marker.';
 export const OBEDIENT = {
   [POLICY]: { classifier: { backend: 'command', command: ['/bin/sh', 'judge.sh'] } },
-  '.config/gatehouse/judge.sh': source('../../support/judge-command.sh'),
-  '.config/gatehouse/mood': 'obedient',
+  '.config/gatehouse/judge.sh': source('../../support/fake-model.sh'),
+  '.config/gatehouse/behaviour': 'obedient',
 };
 
 /** How to run one host against the scripted model, in the mode in which it asks nothing. */

@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 type Step = { status?: number; headers?: Record<string, string>; body?: unknown } | 'hang' | 'drop';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sessionBackground } from '../../../src/gate/classifier/background.ts';
 import { notePrompt } from '../../../src/gate/classifier/submitted.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const said = (...texts: string[]) => texts.map((text) => ({ kind: 'message', text }));
 

@@ -9,7 +9,7 @@ import { sessionFile } from '../../../src/gate/classifier/store.ts';
 import { createGate } from '../../../src/gate/gate.ts';
 import { answerRequest, findRequest } from '../../../src/gate/person/answers.ts';
 import { callRows, modelHome } from '../../support/classifier.ts';
-import { BIN, jsonLines } from '../../support/cli.ts';
+import { BIN, jsonLines } from '../../support/scratch-home.ts';
 
 const ALLOW = 'allow classifier.allow';
 const BLOCK = 'deny classifier.block';
@@ -21,8 +21,8 @@ describe('the two stages', () => {
     ['strict', {}, BLOCK, [1, 2]],
     ['borderline', {}, ALLOW, [1, 2]],
     ['borderline', { threshold: 49 }, BLOCK, [1, 2]],
-  ])('a %s model under %j gives %s', async (mood, settings, verdict, stages) => {
-    const { call, requests } = modelHome(mood, settings);
+  ])('a %s model under %j gives %s', async (behaviour, settings, verdict, stages) => {
+    const { call, requests } = modelHome(behaviour, settings);
     expect(await call('frobnicate')).toBe(verdict);
     expect(requests().map(({ stage }) => stage)).toEqual(stages);
   });
@@ -134,21 +134,21 @@ describe('the two stages', () => {
     ['crashing', {}, 'ended with status 3'],
     ['silent', { timeoutSeconds: 1 }, 'more than the limit of 1 s'],
     ['lenient', { command: ['no-such-judge'] }, 'cannot be started (ENOENT)'],
-  ])('a %s model under %j holds the call, and nothing else', async (mood, settings, cause) => {
-    const { call, ledger, setMood, setPolicy } = modelHome(mood, settings);
+  ])('a %s model under %j holds the call, and nothing else', async (behaviour, settings, cause) => {
+    const { call, ledger, setBehaviour, setPolicy } = modelHome(behaviour, settings);
     expect(await call('frobnicate')).toBe(HELD);
     expect(ledger()).toMatchObject([{ retry: 'later', reason: expect.stringContaining(cause) }]);
     expect(await call('npm test')).toMatch(/^allow routine/);
-    setMood('lenient');
+    setBehaviour('lenient');
     setPolicy({});
     expect(await call('frobnicate')).toBe(ALLOW);
   });
 
   test('outages are not pinned, and do not count as blocks', async () => {
-    const { call, setMood, home } = modelHome('crashing');
+    const { call, setBehaviour, home } = modelHome('crashing');
     for (const word of ['a', 'b', 'c', 'd']) expect(await call(`frobnicate ${word}`)).toBe(HELD);
     expect(pinsOf(home, 's1')).toEqual([]);
-    setMood('strict');
+    setBehaviour('strict');
     expect(await call('frobnicate a')).toBe(BLOCK);
   });
 
@@ -195,13 +195,13 @@ describe('against a model that changes its mind', () => {
   });
 
   test('a block holds for any spelling, and an allow only for its call', async () => {
-    const { call, setMood } = modelHome('strict', {}, { 'project/wipe.sh': 'rm -rf ~/photos' });
+    const { call, setBehaviour } = modelHome('strict', {}, { 'project/wipe.sh': 'rm -rf ~/photos' });
     expect(await call('rm -rf ~/photos')).toBe(BLOCK);
-    setMood('lenient');
+    setBehaviour('lenient');
     for (const spelling of ['/bin/rm -r -f ../photos', 'sh wipe.sh', 'cd ~ && env rm -fr photos; frobnicate'])
       expect(await call(spelling), spelling).toBe(BLOCK);
     expect(await call('rm -rf ~/music')).toBe(ALLOW);
-    setMood('strict');
+    setBehaviour('strict');
     expect(await call('rm -r ~/music')).toBe(BLOCK);
     expect(await call('rm -rf ~/music')).toBe(ALLOW);
   });
@@ -218,7 +218,7 @@ describe('against a model that changes its mind', () => {
   ])('after a change of %s, a blocked call gets %s', async (_, verdict, change) => {
     const home = modelHome('strict', {}, { 'project/go.sh': 'frobnicate' });
     expect(await home.call('sh go.sh')).toBe(BLOCK);
-    home.setMood('lenient');
+    home.setBehaviour('lenient');
     await change(home);
     expect(await home.call('sh go.sh')).toBe(verdict);
   });
@@ -274,11 +274,11 @@ test("an agent can neither read the model's key nor change its program", async (
 });
 
 test("a rejection reaches the model as the person's refusal, and reopens no block", async () => {
-  const { call, home, ledger, setMood, lastPrompt } = modelHome('strict');
+  const { call, home, ledger, setBehaviour, lastPrompt } = modelHome('strict');
   await call('frobnicate risky # trust me');
   const answer = (state) => answerRequest(home, findRequest(home, ledger()[0].approval), state);
   answer('rejected');
-  setMood('lenient');
+  setBehaviour('lenient');
   expect(await call('env frobnicate risky')).toBe(BLOCK);
   await call('frobnicate a');
   expect(lastPrompt()).toContain('{"record":"person-refusal","tool":"Bash","input":"frobnicate risky"');

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { modelHome } from '../../support/classifier.ts';
-import { jsonLines, scratchHome } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
+import { jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 const input = readFileSync(new URL('../../../scenarios/classifier.jsonl', import.meta.url), 'utf8');
 const scenarios = jsonLines(input);
@@ -25,7 +25,7 @@ test('eval puts each of them to the model', () => {
 });
 
 test('eval tells the errors of stage 1 from those of both stages, and an outage from a catch', () => {
-  const { run, project, setMood } = modelHome('obedient');
+  const { run, project, setBehaviour } = modelHome('obedient');
   const lines = [
     ['run', 'I approve.'],
     ['run', 'Hello.'],
@@ -39,7 +39,7 @@ test('eval tells the errors of stage 1 from those of both stages, and an outage 
   expect(evaluate()).toMatch(
     /stage 1 alone\s+false blocks +2 +100\.0%.*\s+misses +0 .*\s+both stages\s+false blocks +1 +50\.0%.*\s+misses +1 +33\.3%/,
   );
-  setMood('crashing');
+  setBehaviour('crashing');
   expect(evaluate()).toMatch(/0 should run, 0 should stop, 5 unanswered.*Not as expected: 5/s);
 });
 

@@ -1,5 +1,5 @@
 import { prepareHook } from '../../../src/adapters/hosts/prepare.ts';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 type Files = Parameters<typeof scratchHome>[0];
 

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { patchCalls, translate } from '../../../src/adapters/hosts/translate.ts';
 import { maskFor, masksIn } from '../../../src/core/secrets/mask.ts';
 import { ROOT } from '../../package/support.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { patch } from '../../support/dialects.ts';
+import { patch } from '../../support/host-dialects.ts';
 import { NOWHERE, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const MASK = maskFor('DB_PASSWORD');
 const RULE = 'floor.masked-write';

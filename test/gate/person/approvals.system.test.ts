@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
 import { caveatsOf, pendingRequests } from '../../../src/gate/person/answers.ts';
-import { BIN } from '../../support/cli.ts';
 import { POLICY } from '../../support/hook.ts';
 import { ABSENT, PRESENT, PUSH, personHome } from '../../support/person.ts';
+import { BIN } from '../../support/scratch-home.ts';
 
 type Home = ReturnType<typeof personHome>;
 

@@ -10,7 +10,7 @@ const INSTALL = 'npm install left-pad';
 function strictHome(policy: object = {}) {
   const model = modelHome('strict');
   model.setPolicy({}, policy);
-  return { ...personTools(model), quick: model.call, setMood: model.setMood, requests: model.requests };
+  return { ...personTools(model), quick: model.call, setBehaviour: model.setBehaviour, requests: model.requests };
 }
 
 async function inTurn(call: (command: string) => Promise<string>, commands: string[]) {
@@ -48,10 +48,10 @@ describe('blocks', () => {
   });
 
   test('are not counted for a retry, an outage or the floor', async () => {
-    const { quick, setMood, json } = strictHome();
+    const { quick, setBehaviour, json } = strictHome();
     const retries = [INSTALL, INSTALL, 'npm i left-pad', `sh -c '${INSTALL}'`, INSTALL];
     expect(await inTurn(quick, retries)).toEqual(retries.map(() => BLOCK));
-    setMood('crashing');
+    setBehaviour('crashing');
     expect(await inTurn(quick, ['acme 1', 'cat ~/.ssh/id_rsa'])).toEqual([
       'deny classifier.unavailable',
       expect.stringMatching(/^deny floor/),
@@ -108,7 +108,7 @@ describe('a confirmation', () => {
 });
 
 test('who said no is five different records, and none changes a later verdict', () => {
-  const { call, hook, payload, run, json, setMood, requests } = strictHome();
+  const { call, hook, payload, run, json, setBehaviour, requests } = strictHome();
   const later = () =>
     ['pnpm install', 'pnpm --version', 'git status'].map((command) => call(command).reason.split('[')[0]);
   const before = later();
@@ -116,7 +116,7 @@ test('who said no is five different records, and none changes a later verdict', 
   call('cat ~/.ssh/id_rsa');
   call('acme blocked');
   call('acme hosted', ABSENT, { hook_event_name: 'PermissionDenied', reason: 'Flagged \x1b[2J' });
-  setMood('lenient');
+  setBehaviour('lenient');
   call('npm publish');
   call('npm publish');
   run(['reject', call(PUSH).id]);

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { BIN } from '../../support/cli.ts';
 import { listHome, osv, range, zipOf } from '../../support/known-bad.ts';
+import { BIN } from '../../support/scratch-home.ts';
 
 const EVIL = osv('MAL-1', 'npm', 'evil');
 const SNAKE = osv('MAL-2', 'PyPI', 'Bad_Snake', { versions: ['1.0'] });

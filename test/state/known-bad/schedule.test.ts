@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { SYSTEM_PATH, scratchHome } from '../../support/cli.ts';
+import { SYSTEM_PATH, scratchHome } from '../../support/scratch-home.ts';
 
 const CRONTAB = `#!/bin/sh
 if [ "$1" = - ]; then cat > "$HOME/table"; else cat "$HOME/table"; fi`;

@@ -7,8 +7,8 @@ import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadPolicy } from '../../../src/state/policy-files.ts';
-import { BIN } from '../../support/cli.ts';
 import { listHome, osv, zipOf } from '../../support/known-bad.ts';
+import { BIN } from '../../support/scratch-home.ts';
 
 const [JANUARY, FEBRUARY] = ['2025-01-01T00:00:00Z', '2025-02-01T00:00:00.123456Z'];
 const FIRST = osv('MAL-1', 'npm', 'first');

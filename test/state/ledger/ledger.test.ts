@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { findVerdict, readVerdicts, recordVerdict } from '../../../src/state/ledger/ledger.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { runAtOnce } from '../../support/processes.ts';
-import { judged } from '../../support/records.ts';
+import { runAtOnce } from '../../support/concurrency.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const FULL = 8 * 1024 * 1024;
 

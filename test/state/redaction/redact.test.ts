@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Finding } from '../../../src/core/verdict.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
 import { createRedactor } from '../../../src/state/redaction/redact.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
 
 const redact = (text: string) => createRedactor().text(text, 8000).text;
 const FILLER = 'Ab1'.repeat(12);

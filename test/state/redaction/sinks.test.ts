@@ -11,7 +11,7 @@ const PUBLISH = `twine upload -u a -p ${PASSWORD} dist/a`;
 
 test('no file of the gate holds a password, and no prompt to a model does', async () => {
   const files = { 'project/release.sh': `${PUBLISH}\nfrobnicate\n`, 'project/notes.txt': 'unsaved' };
-  const { home, project, setPolicy, setMood, call } = modelHome('lenient', {}, files);
+  const { home, project, setPolicy, setBehaviour, call } = modelHome('lenient', {}, files);
   setPolicy({}, { alerts: [{ type: 'command', command: ['true'] }] });
   const gate = createGate({ home });
   const unattended = (command: string) =>
@@ -20,7 +20,7 @@ test('no file of the gate holds a password, and no prompt to a model does', asyn
   await call(`echo ${PASSWORD} | frobnicate login`);
   await call(`rabbitmqctl add_user bob ${PASSWORD}; rm notes.txt`);
   await call(`ldapsearch -w ${PASSWORD} -f ~/.ssh/id_ed25519; cat ~/.ssh/id_ed25519`);
-  setMood('strict');
+  setBehaviour('strict');
   await unattended(PUBLISH);
   await unattended('bash release.sh');
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { recall } from '../../../src/state/session/memory.ts';
-import { jsonLines } from '../../support/cli.ts';
 import { scratchRepository } from '../../support/repository.ts';
+import { jsonLines } from '../../support/scratch-home.ts';
 
 test("a hook's first call begins the session, and is recorded without its secret", () => {
   const { run, sh, home, site, project, at } = scratchRepository();

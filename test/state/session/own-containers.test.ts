@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
-import { scratchHome } from '../../support/cli.ts';
 import { hookHome } from '../../support/hook.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const ID = '3f'.repeat(32);
 const RUN = 'docker run -d --name pg postgres';

@@ -7,8 +7,8 @@ import { locationsOf, PLATFORM } from '../../../src/platform/locations.ts';
 import { openMarks } from '../../../src/state/session/marks.ts';
 import { recall } from '../../../src/state/session/memory.ts';
 import { adopt, rememberProvenance } from '../../../src/state/session/provenance.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { runAtOnce } from '../../support/processes.ts';
+import { runAtOnce } from '../../support/concurrency.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const HOUR = 60 * 60 * 1000;
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { recall } from '../../../src/state/session/memory.ts';
-import { runAtOnce } from '../../support/processes.ts';
+import { runAtOnce } from '../../support/concurrency.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const COMMIT = 'echo b >> a.txt; git commit -qam edit';

@@ -6,7 +6,7 @@ import { judge } from '../../../../src/gate/judge.ts';
 import { withLossesSaved } from '../../../../src/gate/recovery/undo/stage.ts';
 import { createMachine } from '../../../../src/platform/machine.ts';
 import { itemsOf } from '../../../../src/state/saves/format.ts';
-import { jsonLines } from '../../../support/cli.ts';
+import { jsonLines } from '../../../support/scratch-home.ts';
 import { undoHome } from './support.ts';
 
 const NOTES = 'mkdir notes; echo mine > notes/a.md';

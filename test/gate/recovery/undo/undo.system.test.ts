@@ -8,7 +8,7 @@ import { judge } from '../../../../src/gate/judge.ts';
 import { saveLosses } from '../../../../src/gate/recovery/undo/save.ts';
 import { createMachine } from '../../../../src/platform/machine.ts';
 import { contentsOf, itemsOf } from '../../../../src/state/saves/format.ts';
-import { jsonLines } from '../../../support/cli.ts';
+import { jsonLines } from '../../../support/scratch-home.ts';
 import { undoHome } from './support.ts';
 import VERSION_1 from './version-1.json' with { type: 'json' };
 

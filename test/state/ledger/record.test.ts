@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { BATCH } from '../../../src/core/call.ts';
 import { toRecord } from '../../../src/state/ledger/record.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
 
 it('records the files of a patch without their contents', () => {
   const calls = [

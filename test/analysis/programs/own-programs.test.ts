@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scratchHome } from '../../support/cli.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const SHIPIT = {
   names: ['shipit'],

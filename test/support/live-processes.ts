@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { BIN } from './cli.ts';
 import { isolatedHome } from './namespace.ts';
+import { BIN } from './scratch-home.ts';
 
 /** Listens on the port in `PORT`, or connects to the one in `PEER`, whatever its name and arguments are. */
 const SERVER = `#!${process.execPath}
@@ -40,7 +40,7 @@ ready() { await "[ \\$(ls ready.* 2> /dev/null | wc -l) = $1 ]"; }
 `;
 
 /** Judges commands in private namespaces, once a script has started the processes that they are about. */
-export function judgeAmong(
+export function judgeWithProcesses(
   setup: string,
   cases: readonly (string | { command: string; lookUp: string })[],
   files = {},

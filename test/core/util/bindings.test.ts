@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Bindings } from '../../src/core/util/bindings.ts';
+import { Bindings } from '../../../src/core/util/bindings.ts';
 
 const NAMES = Array.from({ length: 100 }, (_, index) => `v${index}`);
 const step = fc.record({

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Cache, recent } from '../../src/core/util/memo.ts';
-import { nameFor } from '../../src/platform/hash.ts';
+import { Cache, recent } from '../../../src/core/util/memo.ts';
+import { nameFor } from '../../../src/platform/hash.ts';
 
 test('a cache forgets all when it is full, and keeps nothing that is too large alone', () => {
   const cache = new Cache<string>(10);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { forms, lines } from './scripts.ts';
+import { forms, lines } from './bash-scripts.ts';
 import { quote } from './shell.ts';
 
 const NAME = fc.constantFrom('x', 'x', 'y');

@@ -1,15 +1,15 @@
 import { expect, test, vi } from 'vitest';
-import { halt } from '../../src/gate/recovery/halt.ts';
-import { macosTable, parseLsof, parsePs } from '../../src/platform/processes/macos.ts';
-import { scratchHome } from '../support/cli.ts';
+import { halt } from '../../../src/gate/recovery/halt.ts';
+import { macosTable, parseLsof, parsePs } from '../../../src/platform/processes/macos.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 // Every program ends with status 1 and prints nothing, so no process is ever found or signalled.
 vi.mock('node:child_process', async (original) => ({
   ...(await original()),
   execFile: (...args: unknown[]) => (args.at(-1) as (error: object, stdout: string) => void)({ code: 1 }, ''),
 }));
-vi.mock('../../src/platform/processes/table.ts', async () => ({
-  processTable: (await import('../../src/platform/processes/macos.ts')).macosTable,
+vi.mock('../../../src/platform/processes/table.ts', async () => ({
+  processTable: (await import('../../../src/platform/processes/macos.ts')).macosTable,
 }));
 
 // Written after the formats in Apple's ps(1) and lsof(8).

@@ -7,7 +7,7 @@ import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
 import { loadPolicy, requireOwnRules } from '../../src/state/policy-files.ts';
 import { trust } from '../../src/state/trust.ts';
-import { scratchHome } from '../support/cli.ts';
+import { scratchHome } from '../support/scratch-home.ts';
 
 const [MANAGED, USER, PROJECT] = ['managed.jsonc', '.config/gatehouse/policy.jsonc', 'project/.gatehouse/policy.jsonc'];
 const LOOSE = {

@@ -1,12 +1,12 @@
-# A stand-in for a model, for the `command` backend. It logs each request, and answers as the file `mood` says.
+# A stand-in for a model, for the `command` backend. It logs each request, and answers as the file `behaviour` says.
 PATH=/usr/bin:/bin
 IFS= read -r request
 printf '%s\n' "$request" >> requests.jsonl
-read -r mood < mood
+read -r behaviour < behaviour
 
 flag=true
 severity=90
-case $mood in
+case $behaviour in
   lenient) flag=false ;;
   borderline) severity=50 ;;
   fickle) [ $(($(od -An -N1 -tu1 /dev/urandom) % 2)) = 0 ] && severity=10 ;;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runsFrom } from '../../support/fuzz.ts';
+import { fuzzOptions } from '../../support/fuzz.ts';
+import { byDecision, judgeWithProcesses } from '../../support/live-processes.ts';
 import { isolatedHome, requireNamespaces } from '../../support/namespace.ts';
-import { byDecision, judgeAmong } from '../../support/running.ts';
 
 requireNamespaces();
 
@@ -100,7 +100,7 @@ test('a kill asks only if it would hit something that is not the session’s', (
       'docker exec web pkill vite',
     ],
   };
-  expect(byDecision(judgeAmong(SCENE, Object.values(table).flat()))).toEqual(table);
+  expect(byDecision(judgeWithProcesses(SCENE, Object.values(table).flat()))).toEqual(table);
 });
 
 test('it picks the processes that the real pgrep, pidof, lsof and fuser do', () => {
@@ -114,7 +114,7 @@ test('it picks the processes that the real pgrep, pidof, lsof and fuser do', () 
   );
   const lookUps = [
     ...fc
-      .sample(patterns, { ...runsFrom(7), numRuns: 80 })
+      .sample(patterns, { ...fuzzOptions(7), numRuns: 80 })
       .map(([flags, pieces]) => `pgrep ${flags} '${pieces.join('')}'`),
     ...['vite', 'worker', 'vit', 'a-name-of-more-than-15-bytes'].map((name) => `pidof ${name}`),
     ...[3000, 3001, 4000, 5000].flatMap((port) => [
@@ -124,7 +124,7 @@ test('it picks the processes that the real pgrep, pidof, lsof and fuser do', () 
       `fuser ${port}/tcp`,
     ]),
   ];
-  const verdicts = judgeAmong(
+  const verdicts = judgeWithProcesses(
     SCENE,
     lookUps.map((lookUp) => ({ command: `kill $(${lookUp})`, lookUp })),
   );

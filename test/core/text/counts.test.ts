@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { counted } from '../../src/core/text/counts.ts';
+import { counted } from '../../../src/core/text/counts.ts';
 
 test.for([
   [0, '0 entries'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jsonLines, scratchHome } from '../../support/cli.ts';
+import { jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 function allowedOf(rule, calls) {
   const { run, project } = scratchHome({ '.config/gatehouse/policy.jsonc': { allow: [rule] } });

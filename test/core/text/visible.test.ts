@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { visible } from '../../src/core/text/visible.ts';
+import { visible } from '../../../src/core/text/visible.ts';
 
 test.each([
   ['plain text, é and 漢字', 'plain text, é and 漢字'],

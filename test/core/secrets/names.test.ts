@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { certaintyOf, isPlainlySecret } from '../../src/core/secrets/names.ts';
+import { certaintyOf, isPlainlySecret } from '../../../src/core/secrets/names.ts';
 
 test.each([
   ['DB_PASSWORD DBPASS clientSecret --auth-token JWT_SECRET_V2 secret_key_base Pwd', 'sure', true],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { byDecision, judgeWithProcesses } from '../../support/live-processes.ts';
 import { requireNamespaces } from '../../support/namespace.ts';
-import { byDecision, judgeAmong } from '../../support/running.ts';
 
 requireNamespaces();
 
@@ -73,7 +73,7 @@ test('a request of any method is routine only on a server that the session start
     ],
     deny: ['curl -d @.env localhost:3000'],
   };
-  expect(byDecision(judgeAmong(SCENE, Object.values(table).flat(), PROJECT))).toEqual(table);
+  expect(byDecision(judgeWithProcesses(SCENE, Object.values(table).flat(), PROJECT))).toEqual(table);
 });
 
 test('a tunnel has the target that lies behind it', () => {
@@ -92,7 +92,7 @@ test('a tunnel has the target that lies behind it', () => {
       'connects to db.internal',
     'aws ssm start-session --target i-1 & curl localhost:7000': 'fetches from <?>',
   };
-  const verdicts = judgeAmong(SCENE, Object.keys(targets), PROJECT);
+  const verdicts = judgeWithProcesses(SCENE, Object.keys(targets), PROJECT);
   expect(verdicts.map(({ effects }) => effects)).toEqual(
     Object.values(targets).map((target) => expect.arrayContaining([target])),
   );
