@@ -82,7 +82,7 @@ test('a file that really holds a mask can be edited', () => {
 });
 
 test('no file of this project holds a mask, so each can be written', () => {
-  const files = ['src', 'docs', 'test/masking'].flatMap((folder) =>
+  const files = ['src', 'docs', 'test/gate/masking'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
   );
   expect(files.flatMap(({ parentPath, name }) => masksIn(readFileSync(join(parentPath, name), 'utf8')))).toEqual([]);
