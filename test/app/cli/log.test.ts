@@ -5,8 +5,8 @@ import { render } from '../../../src/core/render.ts';
 import { badInput } from '../../../src/core/verdict.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
-import { jsonLines, scratchHome } from '../../support/cli.ts';
-import { judged } from '../../support/records.ts';
+import { judged } from '../../support/ledger-records.ts';
+import { jsonLines, scratchHome } from '../../support/scratch-home.ts';
 
 function withLedger() {
   const scratch = scratchHome();

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { patchCalls, translate } from '../../../src/adapters/hosts/translate.ts';
 import { maskFor, masksIn } from '../../../src/core/secrets/mask.ts';
 import { ROOT } from '../../package/support.ts';
-import { scratchHome } from '../../support/cli.ts';
-import { patch } from '../../support/dialects.ts';
+import { patch } from '../../support/host-dialects.ts';
 import { NOWHERE, verdictOf } from '../../support/judge.ts';
+import { scratchHome } from '../../support/scratch-home.ts';
 
 const MASK = maskFor('DB_PASSWORD');
 const RULE = 'floor.masked-write';
@@ -82,7 +82,7 @@ test('a file that really holds a mask can be edited', () => {
 });
 
 test('no file of this project holds a mask, so each can be written', () => {
-  const files = ['src', 'docs', 'test/masking'].flatMap((folder) =>
+  const files = ['src', 'docs', 'test/gate/masking'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
   );
   expect(files.flatMap(({ parentPath, name }) => masksIn(readFileSync(join(parentPath, name), 'utf8')))).toEqual([]);
