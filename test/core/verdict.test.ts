@@ -6,9 +6,9 @@ import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
 import { toRecord } from '../../src/state/ledger/record.ts';
 import { refuserOf } from '../../src/state/ledger/refusals.ts';
-import { scratchHome } from '../support/cli.ts';
+import { scratchHome } from '../support/scratch-home.ts';
 import { NOWHERE } from '../support/judge.ts';
-import { judged } from '../support/records.ts';
+import { judged } from '../support/ledger-records.ts';
 
 const judgementOf = (command: string, site = NOWHERE) =>
   judge({ ...site, tool: 'Bash', input: { command } }, DEFAULT_POLICY, createMachine(site));
