@@ -76,12 +76,6 @@ export function readRegularFile(path: string, limit: number): Buffer | undefined
   return attempt(() => withFile(path, constants.O_RDONLY, (file) => readFileSync(file)));
 }
 
-/** The value of a JSON file, which the caller has yet to check; `undefined` if it cannot be read. */
-export function readJson<Value>(path: string, limit: number): Value | undefined {
-  const content = readRegularFile(path, limit);
-  return content && attempt(() => JSON.parse(String(content)) ?? undefined);
-}
-
 /** The names in a folder; none if it does not exist. Any other failure is thrown. */
 export function namesIn(folder: string): string[] {
   try {

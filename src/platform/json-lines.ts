@@ -3,8 +3,12 @@ import { dirname } from 'node:path';
 import { MIB } from '../core/text/units.ts';
 import { attempt, inspect, makePrivateFolder, readRegularFile, withFile } from './files.ts';
 import { NEWLINE } from './lines.ts';
+import * as is from './shape.ts';
 
-/** Files of records, one JSON object a line, to which any number of processes append without a lock. */
+/**
+ * One of the two ways to store a record: a log with one JSON object a line, to which any number of processes append
+ * without a lock. The other is `json-file.ts`.
+ */
 
 /** `v` is the version of the format. A reader passes over versions and types that it does not know. */
 export interface StoredRecord {
@@ -12,8 +16,68 @@ export interface StoredRecord {
   readonly type: string;
 }
 
-const FILE_BYTES = 64 * MIB;
+type RecordOf<Type, Of extends is.Fields> = { readonly v: 1; readonly type: Type } & is.ObjectOf<Of>;
+type RecordShape<Value extends StoredRecord = StoredRecord> = is.Shape<Value> & { readonly type: string };
+
+interface JsonLog<Value> {
+  /** Oldest first; none if there is no such file. `last` reads only that many lines at the end. */
+  read(path: string, options?: { readonly last?: number; readonly onDamage?: () => void }): Value[];
+  append(path: string, record: Value): void;
+}
+
+interface Options {
+  readonly maxBytes?: number;
+  /**
+   * For a line that is not JSON, or does not fit the shape of its type. `forget-earlier` also drops the records before
+   * it, which it may have cancelled. `throw` also applies to a file that is unreadable or too large.
+   */
+  readonly ifDamaged: 'skip' | 'forget-earlier' | 'throw';
+}
+
 const RECORD_START = '{"v":';
+
+/** The shape of one type of record in a log. */
+export function logRecord<Type extends string, Of extends is.Fields>(
+  type: Type,
+  fields: Of,
+): RecordShape<RecordOf<Type, Of>> {
+  const fits = is.object({ ...fields, v: is.oneOf(1), type: is.oneOf(type) });
+  return Object.assign((value: unknown): value is RecordOf<Type, Of> => fits(value), { type });
+}
+
+/** Declares a kind of log, with a shape for each type of record in it. */
+export function jsonLog<Shapes extends RecordShape>(
+  shapes: readonly Shapes[],
+  { maxBytes = 64 * MIB, ifDamaged }: Options,
+): JsonLog<is.TypeOf<Shapes>> {
+  type Value = is.TypeOf<Shapes>;
+  const byType = new Map(shapes.map((shape) => [shape.type, shape]));
+
+  /** `unknown` stands for another version or type, which a later Gatehouse may have written. */
+  function parse(line: string): Value | 'unknown' | 'damaged' {
+    const record = parseRecord(line);
+    if (!record) return 'damaged';
+    const fits = byType.get(record.type);
+    if (!fits || record.v !== 1) return 'unknown';
+    return fits(record) ? (record as Value) : 'damaged';
+  }
+
+  return {
+    read(path, { last = Number.POSITIVE_INFINITY, onDamage } = {}) {
+      const mustRead = ifDamaged === 'throw' && inspect(path) !== undefined;
+      const content = readRegularFile(path, maxBytes);
+      const parsed = content ? linesOf(content).slice(-last).map(parse) : [];
+      const lastDamaged = parsed.lastIndexOf('damaged');
+      if (lastDamaged >= 0 || (mustRead && !content)) {
+        if (ifDamaged === 'throw') throw new Error(`${path} is damaged`);
+        onDamage?.();
+      }
+      const kept = ifDamaged === 'forget-earlier' ? parsed.slice(lastDamaged + 1) : parsed;
+      return kept.filter((record): record is Value => typeof record !== 'string');
+    },
+    append: appendRecord,
+  };
+}
 
 /** Adds a record with a single write. It throws unless all of the record was written. */
 export function appendRecord(path: string, { v, ...fields }: StoredRecord): void {
@@ -42,11 +106,4 @@ export function linesOf(content: Buffer): string[] {
     .decode(content)
     .split('\n')
     .filter((line) => line.trim() !== '');
-}
-
-/** The first-version records of one type that can still be read from a file. Not for state that must fail closed. */
-export function readRecords<Stored extends StoredRecord>(path: string, type: Stored['type']): Stored[] {
-  const content = readRegularFile(path, FILE_BYTES);
-  const records = content ? linesOf(content).map(parseRecord) : [];
-  return records.filter((record): record is Stored => record?.v === 1 && record.type === type);
 }

@@ -1,24 +1,14 @@
-import { rmSync } from 'node:fs';
 import type { Call } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { Notice } from '../../core/observation.ts';
-import { attempt, inspect } from '../../platform/files.ts';
-import { nameFor } from '../../platform/hash.ts';
-import { appendRecord } from '../../platform/json-lines.ts';
+import { attempt } from '../../platform/files.ts';
+import { keepInstructions } from '../../state/classifier/instructions.ts';
+import { addFacts, addInjection, takeFacts } from '../../state/classifier/notes.ts';
 import { looksInjected } from './probe.ts';
-import { keepInstructions } from './project.ts';
-import { readIntact, sessionFile } from './store.ts';
 import { noteLaunches } from './submitted.ts';
 
 /** What is noted of calls and their results, for a later judgement by this gate's model or by the host's. */
 
-interface Facts {
-  readonly v: 1;
-  readonly type: 'facts';
-  readonly facts: readonly string[];
-}
-
-const INJECTION_FILE = 'injection.jsonl';
 const LONGEST_FACTS = 2000;
 /** The agent chooses paths, so one that could hold a sentence is not repeated. */
 const PLAIN_PATH = /^[\w./@+-]{1,120}$/;
@@ -33,29 +23,19 @@ const INJECTION = {
 
 /** For every call that may run. It never throws: what is not noted can authorize nothing. */
 export function noteCall(home: string, call: Call, effects: readonly Effect[]): void {
-  const record: Facts = { v: 1, type: 'facts', facts: [...new Set(effects.flatMap(factsOf))] };
+  const facts = [...new Set(effects.flatMap(factsOf))];
   attempt(() => keepInstructions(home, call.session, call.workspace));
   attempt(() => noteLaunches(home, effects));
-  if (record.facts.length > 0) attempt(() => appendRecord(factsFile(home, call), record));
+  if (facts.length > 0) attempt(() => addFacts(home, call, facts));
 }
 
-/** Runs the probe on what a call returned, and gives what there is to say of both. */
+/** Checks a call's result for a prompt injection, and returns the warnings and the call's facts for the host. */
 export function noteResult(home: string, call: Call, result: unknown): Notice {
-  const file = factsFile(home, call);
-  const noted = attempt(() => readIntact<Facts>(file, 'facts').at(-1)?.facts) ?? [];
-  if (noted.length > 0) attempt(() => rmSync(file));
+  const noted = takeFacts(home, call);
   if (!looksInjected(result)) return { facts: summary(noted) };
-  attempt(() => appendRecord(sessionFile(home, call.session, INJECTION_FILE), { v: 1, type: 'injection' }));
+  attempt(() => addInjection(home, call.session));
   const { fact, ...warnings } = INJECTION;
   return { ...warnings, isInjection: true, facts: summary([fact, ...noted]) };
-}
-
-export function sawInjection(home: string, session: string | undefined): boolean {
-  return inspect(sessionFile(home, session, INJECTION_FILE)) !== undefined;
-}
-
-function factsFile(home: string, { session, tool, input }: Call): string {
-  return sessionFile(home, session, `facts-${nameFor(JSON.stringify([tool, input.command ?? input.file_path]))}.jsonl`);
 }
 
 function factsOf(effect: Effect): string[] {

@@ -1,21 +1,15 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { KIB } from '../../core/text/units.ts';
-import {
-  attempt,
-  inspect,
-  makePrivateFolder,
-  namesIn,
-  readJson,
-  removeIdle,
-  writeAtomically,
-} from '../../platform/files.ts';
+import { attempt, inspect, makePrivateFolder, namesIn, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 import { SESSION_KEPT_MS } from '../session/session.ts';
 
 /**
- * What one session has built up with the person. Each fact is a small file that is named by the identity of some
+ * A session's blocked calls, and what the person has confirmed in it. Each fact is a small file named by a hash of the
  * effects, so hooks need no lock, a retry adds nothing, and a look-up costs the same however long the session is.
  */
 
@@ -28,7 +22,7 @@ export interface Standing {
   /** How many different blocks there have been, apart from those of `key`. */
   blocks(key?: string): BlockCounts;
   addBlock(key: string): void;
-  /** Ends the row of blocks. */
+  /** Resets the count of consecutive blocks. */
   endRow(): void;
   /** Notes that the host's prompt was opened for a call, so that the call's result is a yes, which confirms `key`. */
   noteAsk(call: string, key: string | undefined, subject: string): void;
@@ -43,32 +37,30 @@ export interface Standing {
   clear(): void;
 }
 
-interface Fact {
-  readonly v: 1;
-  readonly key?: string;
-  readonly subject: string;
-}
+/** A damaged file confirms nothing. Blocks are counted by file name, so damage does not hide one. */
+const FACT_FILE = jsonFile(is.object({ v: is.oneOf(1), key: is.optional(is.matching(/^\w*$/)), subject: is.string }), {
+  maxBytes: 256 * KIB,
+  ifDamaged: 'ignore',
+});
 
-type Shelf = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
-
-const FACT_BYTES = 256 * KIB;
+type List = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
 export function openStanding(home: string, session: string): Standing {
   const root = locationsOf(home).standing;
   const folder = join(root, nameFor(session));
-  const at = (shelf: Shelf, name?: string): string => join(folder, shelf, name === undefined ? '' : `${name}.json`);
-  const filesOn = (shelf: Shelf): string[] =>
-    namesIn(at(shelf)).flatMap((name) => (name.endsWith('.json') ? [join(at(shelf), name)] : []));
-  const subjectsOn = (shelf: Shelf): string[] => filesOn(shelf).flatMap((file) => readFact(file)?.subject ?? []);
+  const at = (list: List, name?: string): string => join(folder, list, name === undefined ? '' : `${name}.json`);
+  const filesIn = (list: List): string[] =>
+    namesIn(at(list)).flatMap((name) => (name.endsWith('.json') ? [join(at(list), name)] : []));
+  const subjectsIn = (list: List): string[] => filesIn(list).flatMap((file) => FACT_FILE.read(file)?.subject ?? []);
 
   function write(file: string, key?: string, subject = ''): void {
     if (!inspect(folder)) removeIdle(root, SESSION_KEPT_MS);
-    writeAtomically(file, JSON.stringify({ v: 1, key, subject } satisfies Fact));
+    FACT_FILE.write(file, { v: 1, key, subject });
   }
 
   return {
     blocks(key) {
-      const count = (shelf: Shelf): number => filesOn(shelf).filter((file) => file !== at(shelf, key)).length;
+      const count = (list: List): number => filesIn(list).filter((file) => file !== at(list, key)).length;
       return { inRow: count('row'), inAll: count('blocks') };
     },
     addBlock(key) {
@@ -81,22 +73,17 @@ export function openStanding(home: string, session: string): Standing {
     noteAsk: (call, key, subject) => write(at('asked', nameFor(call)), key, subject),
     noteResult(call) {
       const asked = at('asked', nameFor(call));
-      const fact = readFact(asked);
+      const fact = FACT_FILE.read(asked);
       if (!fact) return;
       makePrivateFolder(at('accepted'));
       renameSync(asked, at('accepted', nameFor(call)));
       if (fact.key) write(at('confirmed', fact.key), fact.key, fact.subject);
     },
-    accepted: () => subjectsOn('accepted'),
+    accepted: () => subjectsIn('accepted'),
     confirm: (key, subject) => write(at('confirmed', key), key, subject),
     unconfirm: (key) => rmSync(at('confirmed', key), { force: true }),
-    isConfirmed: (key) => readFact(at('confirmed', key))?.key === key,
-    confirmed: () => subjectsOn('confirmed'),
+    isConfirmed: (key) => FACT_FILE.read(at('confirmed', key))?.key === key,
+    confirmed: () => subjectsIn('confirmed'),
     clear: () => rmSync(folder, { recursive: true, force: true }),
   };
-}
-
-function readFact(file: string): Fact | undefined {
-  const fact = readJson<Fact>(file, FACT_BYTES);
-  return fact?.v === 1 && /^\w*$/.test(fact.key ?? '') && typeof fact.subject === 'string' ? fact : undefined;
 }

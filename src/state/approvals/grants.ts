@@ -3,13 +3,37 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import { findById } from '../../core/util/ids.ts';
-import { attempt, namesIn, readJson, writeAtomically } from '../../platform/files.ts';
+import { attempt, namesIn } from '../../platform/files.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { type Grant, parseGrant } from './grant-format.ts';
+import * as is from '../../platform/shape.ts';
 
 /** The store of grants: one file each, which never changes. */
 
-export type { Grant };
+const isTimestamp = (value: unknown): value is string =>
+  is.string(value) && /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value));
+
+const GRANT = is.strictObject({
+  v: is.oneOf(1),
+  id: is.string,
+  time: is.string,
+  /** A rule in Claude Code's syntax, or the program and host that a policy's `allow` entry would name. */
+  subject: is.either(is.string, is.strictObject({ program: is.optional(is.string), host: is.optional(is.string) })),
+  readOnly: is.boolean,
+  /** Whether it also covers what reveals a secret. */
+  secrets: is.boolean,
+  scope: is.either(
+    is.strictObject({ kind: is.oneOf('session'), session: is.string }),
+    is.strictObject({ kind: is.oneOf('project'), project: is.string }),
+    is.strictObject({ kind: is.oneOf('always') }),
+  ),
+  /** ISO 8601. */
+  expires: is.optional(isTimestamp),
+  note: is.optional(is.string),
+});
+export type Grant = is.TypeOf<typeof GRANT>;
+
+const GRANT_FILE = jsonFile(GRANT, { maxBytes: LIMITS.policyBytes, ifDamaged: 'ignore' });
 
 export interface StoredGrant {
   readonly id: string;
@@ -31,7 +55,7 @@ export function grantFile(home: string, id: string): string {
 
 /** Stores a grant, and drops those that have expired. */
 export function addGrant(home: string, grant: Grant): void {
-  writeAtomically(grantFile(home, grant.id), `${JSON.stringify(grant)}\n`);
+  GRANT_FILE.write(grantFile(home, grant.id), grant);
   for (const stored of storedGrants(home)) if (hasExpired(stored)) rmSync(stored.file, { force: true });
 }
 
@@ -60,7 +84,6 @@ function storedGrants(home: string): StoredGrant[] {
     const id = name.match(FILE_NAME)?.[1];
     if (!id) return [];
     const file = grantFile(home, id);
-    const grant = attempt(() => parseGrant(readJson(file, LIMITS.policyBytes)));
-    return [{ id, file, grant }];
+    return [{ id, file, grant: GRANT_FILE.read(file) }];
   });
 }

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRecord } from '../../core/read-call.ts';
 import { DAY_MS, MIB } from '../../core/text/units.ts';
-import { attempt, namesIn, PRIVATE_FILE, readJson, removeIdle, writeAtomically } from '../../platform/files.ts';
+import { attempt, namesIn, PRIVATE_FILE, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
+import * as is from '../../platform/shape.ts';
+import { isVerdictRecord } from '../ledger/record.ts';
 
 /**
  * Calls that wait for the person, and the person's answers. Each is a file named by the call's identity and its state.
@@ -15,24 +18,28 @@ import { isVerdictRecord, type VerdictRecord } from '../ledger/record.ts';
 const STATES = ['pending', 'approved', 'rejected'] as const;
 type RequestState = (typeof STATES)[number];
 
-export interface Request {
-  readonly v: 1;
+const REQUEST = is.object({
+  v: is.oneOf(1),
   /** The call's identity. */
-  readonly key: string;
-  readonly state: RequestState;
+  key: is.string,
+  state: is.oneOf(...STATES),
   /** In milliseconds since 1970. */
-  readonly expires: number;
+  expires: is.number,
   /** How long an answer will hold. */
-  readonly validMs: number;
+  validMs: is.number,
   /** The session that last made the call. */
-  readonly session?: string | undefined;
+  session: is.optional(is.string),
   /** The identity of the effects that an approval confirms for that session, if it confirms any. */
-  readonly confirms?: string | undefined;
+  confirms: is.optional(is.string),
   /** The call, and the verdict that held it. */
-  readonly record: VerdictRecord;
+  record: isVerdictRecord,
   /** The call's whole input, which the record may have cut short. Secrets are redacted. */
-  readonly input: Readonly<Record<string, unknown>>;
-}
+  input: isRecord,
+});
+export type Request = is.TypeOf<typeof REQUEST>;
+
+/** A damaged file approves nothing, and the person is asked again. */
+const REQUEST_FILE = jsonFile(REQUEST, { maxBytes: 16 * MIB, ifDamaged: 'ignore' });
 
 /** A host hands each call to every hook of the gate that it has, and runs it only if none of them holds it. */
 export interface Delivery {
@@ -43,7 +50,7 @@ export interface Delivery {
 }
 
 interface RequestStore {
-  /** The unexpired request for a call, if it is in this state. A damaged file is no request. */
+  /** The unexpired request for a call, if it is in this state. */
   find(key: string, state: RequestState): Request | undefined;
   /** Removes a request and gives it, to one caller at most. */
   take(key: string, state: RequestState): Request | undefined;
@@ -56,7 +63,6 @@ interface RequestStore {
 
 /** How long a call waits for an answer, and the longest that an answer can hold. */
 export const PENDING_MS = DAY_MS;
-const REQUEST_BYTES = 16 * MIB;
 const ID_LENGTH = 12;
 
 /** What the person types. The same call always has the same id. */
@@ -82,7 +88,7 @@ export function openRequests(home: string): RequestStore {
     attempt(() => renameSync(fileOf(key, 'approved'), spent));
     const approval = readRequest(spent, key, 'approved');
     if (!approval) return undefined;
-    // A model may give two calls one id, so each hook signs for the approval. Its expiry tells it from a later one.
+    // A model may give two calls one id, so each hook leaves a receipt. The expiry tells this approval from a later one.
     const receipt = `${spent}.${approval.expires}.${nameFor(hook)}`;
     return attempt(() => {
       writeFileSync(receipt, '', { flag: 'wx', mode: PRIVATE_FILE });
@@ -95,7 +101,7 @@ export function openRequests(home: string): RequestStore {
     take,
     spend: (key, delivery) => (delivery ? share(key, delivery) : take(key, 'approved')),
     put(request) {
-      writeAtomically(fileOf(request.key, request.state), JSON.stringify(request));
+      REQUEST_FILE.write(fileOf(request.key, request.state), request);
       removeIdle(folder, PENDING_MS);
     },
     list() {
@@ -110,12 +116,6 @@ export function openRequests(home: string): RequestStore {
 }
 
 function readRequest(file: string, key: string, state: RequestState): Request | undefined {
-  const request = readJson<Request>(file, REQUEST_BYTES);
-  const isWhole =
-    request?.v === 1 &&
-    request.key === key &&
-    request.state === state &&
-    Number.isFinite(request.validMs) &&
-    isVerdictRecord(request.record ?? {});
-  return isWhole && Date.now() < request.expires ? request : undefined;
+  const request = REQUEST_FILE.read(file);
+  return request?.key === key && request.state === state && Date.now() < request.expires ? request : undefined;
 }

@@ -1,4 +1,5 @@
-import type { Listing } from '../../core/artifact.ts';
+import { ARTIFACT_KINDS } from '../../core/artifact.ts';
+import * as is from '../../platform/shape.ts';
 
 /**
  * The list is one file: a hash table that is looked up by positioned reads and never loaded.
@@ -7,7 +8,7 @@ import type { Listing } from '../../core/artifact.ts';
  *   header    JSON
  *   index     for each bucket its start within the data and its checksum, then the data's length
  *   data      the buckets, each a run of lines: key, tab, JSON
- *   filter    of the names; format 1 has none
+ *   filter    a Bloom filter of the names
  *
  * Numbers are 32 bits, little-endian. Every byte that a look-up relies on is under a checksum, so damage is an error
  * and never a miss.
@@ -15,37 +16,46 @@ import type { Listing } from '../../core/artifact.ts';
 
 export const MAGIC = 'gh-known-bad';
 export const FORMAT = 2;
-export const READABLE_FORMATS = [1, FORMAT];
 export const PREAMBLE_BYTES = MAGIC.length + 12;
 export const SLOT_BYTES = 8;
 
-export interface Entry extends Omit<Listing, 'kind'> {
+const bound = is.optional(is.string);
+/** A `Listing`, and where it came from. */
+const ENTRY = is.object({
   /** A `withdrawn` entry keeps an older copy of its record from coming back. */
-  readonly kind: Listing['kind'] | 'withdrawn';
+  kind: is.oneOf(...ARTIFACT_KINDS, 'withdrawn'),
+  name: is.string,
+  id: is.string,
+  versions: is.optional(is.array(is.string)),
+  ranges: is.optional(is.array(is.object({ from: bound, before: bound, through: bound }))),
   /** The imported path or the feed's URL. */
-  readonly source: string;
+  source: is.string,
   /** When an OSV record last changed, in milliseconds since 1970. The rows of a team's list have no such time. */
-  readonly modified?: number;
-}
+  modified: is.optional(is.number),
+});
+export type Entry = is.TypeOf<typeof ENTRY>;
 
 /** How far a feed has been read. */
-export interface FeedState {
+const FEED_STATE = is.object({
   /** When it was last found current, in milliseconds since 1970. */
-  readonly checked: number;
+  checked: is.number,
   /** The latest `modified` among its records. */
-  readonly newest?: number;
-  readonly etag?: string;
-}
+  newest: is.optional(is.number),
+  etag: is.optional(is.string),
+});
+export type FeedState = is.TypeOf<typeof FEED_STATE>;
 
-export interface Header {
+export const HEADER = is.object({
   /** Milliseconds since 1970. */
-  readonly written: number;
-  readonly buckets: number;
-  readonly dataBytes: number;
-  readonly filter?: { readonly bytes: number; readonly sha256: string };
-  readonly counts: Readonly<Partial<Record<Entry['kind'], number>>>;
-  readonly feeds: Readonly<Record<string, FeedState>>;
-}
+  written: is.number,
+  buckets: is.number,
+  dataBytes: is.number,
+  filter: is.object({ bytes: is.number, sha256: is.string }),
+  /** The number of entries of each kind. */
+  counts: is.record(is.number),
+  feeds: is.record(FEED_STATE),
+});
+export type Header = is.TypeOf<typeof HEADER>;
 
 /** 32-bit FNV-1a. It finds damage, not forgery: the floor keeps agents from writing the file. */
 export function checksum(bytes: Uint8Array, seed = 0): number {
@@ -71,7 +81,9 @@ export function splitLines(text: string): { key: string; line: string }[] {
   return (text.match(/[^\n]*\n/gy) ?? []).map((line) => ({ key: line.slice(0, line.indexOf('\t')), line }));
 }
 
-export function decode({ key, line }: { key: string; line: string }): Entry {
+/** `undefined` if the line is no entry. */
+export function decode({ key, line }: { key: string; line: string }): Entry | undefined {
   const [kind, name] = JSON.parse(key);
-  return { kind, name, ...JSON.parse(line.slice(key.length)) };
+  const entry: unknown = { kind, name, ...JSON.parse(line.slice(key.length)) };
+  return ENTRY(entry) ? entry : undefined;
 }

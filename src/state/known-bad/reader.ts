@@ -1,6 +1,6 @@
 import { constants, fstatSync, readSync } from 'node:fs';
 import { type Artifact, DamagedListError, type Listing } from '../../core/artifact.ts';
-import { isMissing, withFile } from '../../platform/files.ts';
+import { attempt, isMissing, withFile } from '../../platform/files.ts';
 import { sha256 } from '../../platform/hash.ts';
 import { mayHold } from './filter.ts';
 import {
@@ -8,11 +8,12 @@ import {
   checksum,
   decode,
   type Entry,
+  FORMAT,
+  HEADER,
   type Header,
   keyOf,
   MAGIC,
   PREAMBLE_BYTES,
-  READABLE_FORMATS,
   SLOT_BYTES,
   splitLines,
 } from './format.ts';
@@ -47,14 +48,15 @@ class ListReader {
     const preamble = this.#read(0, PREAMBLE_BYTES);
     if (preamble.toString('latin1', 0, MAGIC.length) !== MAGIC) this.#fail('it is not a list');
     const format = preamble.readUInt32LE(MAGIC.length);
-    if (!READABLE_FORMATS.includes(format)) this.#fail(`it has format ${format}, which this Gatehouse does not read`);
+    if (format !== FORMAT) this.#fail(`it has format ${format}, which this Gatehouse does not read`);
     const header = this.#read(PREAMBLE_BYTES, preamble.readUInt32LE(MAGIC.length + 4));
     if (checksum(header) !== preamble.readUInt32LE(MAGIC.length + 8)) this.#fail('its header is damaged');
-    this.header = JSON.parse(header.toString());
+    const parsed: unknown = attempt(() => JSON.parse(header.toString()));
+    this.header = HEADER(parsed) ? parsed : this.#fail('its header is damaged');
     this.#indexStart = PREAMBLE_BYTES + header.length;
     this.#dataStart = this.#indexStart + this.header.buckets * SLOT_BYTES + 4;
     const { dataBytes, filter } = this.header;
-    if (this.#dataStart + dataBytes + (filter?.bytes ?? 0) !== this.#size) this.#fail('it has the wrong length');
+    if (this.#dataStart + dataBytes + filter.bytes !== this.#size) this.#fail('it has the wrong length');
   }
 
   /** Each entry comes once, however often its artifact is named. */
@@ -64,12 +66,12 @@ class ListReader {
     const likely = artifacts.filter(({ kind, name }) => counts[kind] && (!filter || mayHold(filter, name)));
     return [...new Map(likely.map((artifact) => [keyOf(artifact), artifact.kind]))].flatMap(([key, kind]) => {
       const lines = splitLines(this.#buckets(bucketOf(key, buckets), 1));
-      return lines.filter((line) => line.key === key).map((line) => ({ ...decode(line), kind }));
+      return lines.filter((line) => line.key === key).map((line) => ({ ...this.#decode(line), kind }));
     });
   }
 
   *entries(): Generator<Entry> {
-    for (const text of this.#pages()) yield* splitLines(text).map(decode);
+    for (const text of this.#pages()) yield* splitLines(text).map((line) => this.#decode(line));
   }
 
   /** Throws if any part of the file is damaged. */
@@ -78,9 +80,12 @@ class ListReader {
     for (const _page of this.#pages());
   }
 
-  #filter(): Buffer | undefined {
+  #decode(line: { key: string; line: string }): Entry {
+    return decode(line) ?? this.#fail('a record is damaged');
+  }
+
+  #filter(): Buffer {
     const { filter } = this.header;
-    if (!filter) return undefined;
     const bytes = this.#read(this.#size - filter.bytes, filter.bytes);
     return sha256(bytes) === filter.sha256 ? bytes : this.#fail('its filter is damaged');
   }

@@ -19,7 +19,7 @@ import {
  */
 export function writeList(file: string, texts: readonly string[], feeds: Header['feeds']): void {
   const buckets = Math.max(1, texts.length);
-  const counts: Partial<Record<Entry['kind'], number>> = {};
+  const counts: Record<string, number> = {};
   const sizes = new Uint32Array(buckets);
   const names = emptyFilter(buckets);
   for (const { key, line } of lines(texts)) {

@@ -1,5 +1,6 @@
 import { BATCH, type Call, partsOf, subjectOf } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
+import { isRecord } from '../../core/read-call.ts';
 import { DECISIONS, type Finding, isStopped, strictness, type Verdict } from '../../core/verdict.ts';
 import type { StoredRecord } from '../../platform/json-lines.ts';
 import type { Edited } from '../redaction/edits.ts';
@@ -120,13 +121,14 @@ function namesTarget(finding: Finding): boolean {
 }
 
 /** Whether a stored record is a verdict in the form that this version reads. */
-export function isVerdictRecord(record: StoredRecord): record is VerdictRecord {
-  const { id, time, subject, decision, layer, rule, reason, effects } = record as VerdictRecord;
+export function isVerdictRecord(record: unknown): record is VerdictRecord {
+  if (!isRecord(record)) return false;
+  const { id, time, subject, decision, layer, rule, reason, effects } = record;
   return (
     record.v === 1 &&
     record.type === 'verdict' &&
     [id, time, subject, layer, rule, reason].every((field) => typeof field === 'string') &&
-    DECISIONS.includes(decision) &&
+    DECISIONS.some((known) => known === decision) &&
     Array.isArray(effects)
   );
 }

@@ -3,22 +3,29 @@ import { DAY_MS } from '../../core/text/units.ts';
 import { Cache } from '../../core/util/memo.ts';
 import { attempt, inspect, namesIn, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
-import { appendRecord, readRecords } from '../../platform/json-lines.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { runsHost } from '../../platform/processes/agents.ts';
-import type { Identity, Process } from '../../platform/processes/process.ts';
+import type { Process } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
+import * as is from '../../platform/shape.ts';
 
-/** A process that started a hook. */
-export interface Caller extends Identity, Pick<Process, 'leader'> {
-  readonly v: 1;
-  readonly type: 'caller';
-  readonly time: string;
-  readonly session: string;
-  readonly host: string;
+/** A process that started a hook: as a rule, the agent. */
+const CALLER = logRecord('caller', {
+  time: is.string,
+  session: is.string,
+  host: is.string,
+  /** These three are as in `Process`. */
+  pid: is.number,
+  start: is.string,
+  leader: is.number,
   /** If not, somebody ran the hook by hand, and what else that process starts says nothing of the session. */
-  readonly isAgent: boolean;
-}
+  isAgent: is.boolean,
+});
+export type Caller = is.TypeOf<typeof CALLER>;
+
+/** A halt has to work with whatever can still be read. */
+const CALLER_LOG = jsonLog([CALLER], { ifDamaged: 'skip' });
 
 interface Contact {
   readonly host: string;
@@ -41,8 +48,7 @@ export async function noteCaller(home: string, { host, session, caller }: Contac
   if (!isAgent && !found.marks.includes(session)) return strangers.set(file, true);
   const { pid, start, leader } = found;
   const time = new Date().toISOString();
-  const record: Caller = { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent };
-  attempt(() => appendRecord(file, record));
+  attempt(() => CALLER_LOG.append(file, { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent }));
   removeIdle(locationsOf(home).callers, KEPT_MS);
 }
 
@@ -50,7 +56,7 @@ export async function noteCaller(home: string, { host, session, caller }: Contac
 export function readCallers(home: string): Caller[] {
   const folder = locationsOf(home).callers;
   return (attempt(() => namesIn(folder)) ?? [])
-    .flatMap((name) => readRecords<Caller>(join(folder, name), 'caller'))
+    .flatMap((name) => CALLER_LOG.read(join(folder, name)))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 

@@ -1,52 +1,61 @@
 import { join } from 'node:path';
 import { nameFor } from '../../platform/hash.ts';
-import { appendRecord, readRecords } from '../../platform/json-lines.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import type { Connection, Identity } from '../../platform/processes/process.ts';
+import * as is from '../../platform/shape.ts';
 
 /**
  * Why a process counts as a session's: its `environment` names the session; its `output` goes to one of the session's
  * task files; an earlier halt `recorded` it; its `parent` is the agent or one of the session's processes; or it is left
  * in the `group` of one of those.
  */
-export type Evidence = 'environment' | 'output' | 'recorded' | 'parent' | 'group';
+const EVIDENCE = is.oneOf('environment', 'output', 'recorded', 'parent', 'group');
+export type Evidence = is.TypeOf<typeof EVIDENCE>;
 
 /** A session's process as it is shown and stored: without secrets, and with its connections and its call. */
-export interface Sighting extends Identity {
-  readonly session: string;
-  readonly parent: number;
+const SIGHTING = is.object({
+  session: is.string,
+  pid: is.number,
+  start: is.string,
+  parent: is.number,
   /** ISO 8601, in UTC. */
-  readonly time: string;
-  readonly command: string;
-  readonly state: 'running' | 'frozen';
-  readonly evidence: Evidence;
-  readonly spared?: string;
-  readonly connections: readonly Connection[];
-  /** `inferred` unless the call's command stands in the command line of the process or of an ancestor. */
-  readonly call?: { readonly id: string; readonly command: string; readonly inferred: boolean };
-}
+  time: is.string,
+  command: is.string,
+  state: is.oneOf('running', 'frozen'),
+  evidence: EVIDENCE,
+  /** Why a halt leaves it alone. */
+  spared: is.optional(is.string),
+  connections: is.array(
+    is.object({ protocol: is.oneOf('tcp', 'udp'), local: is.string, remote: is.optional(is.string) }),
+  ),
+  /** `inferred` unless the call's command appears in the command line of the process or of an ancestor. */
+  call: is.optional(is.object({ id: is.string, command: is.string, inferred: is.boolean })),
+});
+export type Sighting = is.TypeOf<typeof SIGHTING>;
 
 /** What the person did to a session, with the processes as they were just then. */
-export interface Intervention {
-  readonly v: 1;
-  readonly type: 'intervention';
-  readonly time: string;
-  readonly action: 'halt' | 'freeze' | 'resume';
-  readonly processes: readonly Sighting[];
-}
+const INTERVENTION = logRecord('intervention', {
+  time: is.string,
+  action: is.oneOf('halt', 'freeze', 'resume'),
+  processes: is.array(SIGHTING),
+});
+export type Intervention = is.TypeOf<typeof INTERVENTION>;
+
+/** A halt has to work with whatever can still be read. */
+const INTERVENTION_LOG = jsonLog([INTERVENTION], { ifDamaged: 'skip' });
 
 export function recordIntervention(
   home: string,
   session: string,
   { action, processes }: Pick<Intervention, 'action' | 'processes'>,
 ): void {
-  const record: Intervention = { v: 1, type: 'intervention', time: new Date().toISOString(), action, processes };
-  appendRecord(historyFile(home, session), record);
+  const time = new Date().toISOString();
+  INTERVENTION_LOG.append(historyFile(home, session), { v: 1, type: 'intervention', time, action, processes });
 }
 
 /** Oldest first. */
 export function readInterventions(home: string, session: string): Intervention[] {
-  return readRecords<Intervention>(historyFile(home, session), 'intervention');
+  return INTERVENTION_LOG.read(historyFile(home, session));
 }
 
 function historyFile(home: string, session: string): string {

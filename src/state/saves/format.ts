@@ -1,5 +1,4 @@
-import type { GitEntry } from '../../platform/git.ts';
-import type { StoredRecord } from '../../platform/json-lines.ts';
+import * as is from '../../platform/shape.ts';
 
 /** The stored form of what one call would have lost. Paths are native, absolute, free of links, and spelt as in `names.ts`. */
 
@@ -11,98 +10,75 @@ export const TAGS = 'refs/tags/';
 const SHORT_ID = 8;
 
 /** Bytes in the store. */
-export interface Content {
-  readonly sha256: string;
-  readonly size: number;
-}
+const CONTENT = is.object({ sha256: is.string, size: is.number });
+export type Content = is.TypeOf<typeof CONTENT>;
 
-export interface SavedFile {
-  readonly kind: 'file' | 'link';
-  readonly path: string;
-  readonly mode: number;
-  /** Of a link, its target. */
-  readonly content: Content;
-  /** Ids of the blobs that git had for this path. To find one of them there later is to find no newer work. */
-  readonly older: readonly string[];
+const path = is.string;
+const mode = is.number;
+/** The top of the work tree. */
+const root = is.string;
+const entry = is.object({ mode: is.string, id: is.string });
+/** Ids of the blobs that git had for the path. A restore may overwrite one of these, as it is no newer work. */
+const older = is.array(is.string);
+
+const FILE = is.object({
+  kind: is.oneOf('file', 'link'),
+  path,
+  mode,
+  /** For a link, its target. */
+  content: CONTENT,
+  older,
   /** Set if the call leaves other content here, with the mode of its write. */
-  readonly replaced?: Overwrite;
-  /** Of such a file, when it last changed, in milliseconds since 1970. */
-  readonly changed?: number;
+  replaced: is.optional(is.oneOf('edit', 'replace')),
+  /** For such a file, when it last changed, in milliseconds since 1970. */
+  changed: is.optional(is.number),
   /** Stays the same for as long as the file is not lost. */
-  readonly stamp?: string;
-}
+  stamp: is.optional(is.string),
+});
+export type SavedFile = is.TypeOf<typeof FILE>;
+export type Overwrite = NonNullable<SavedFile['replaced']>;
 
-export type Overwrite = 'edit' | 'replace';
-
-export interface SavedFolder {
-  readonly kind: 'folder';
-  readonly path: string;
-  readonly mode: number;
-}
-
-/** A committed file that goes with a deleted folder. Git has its content, so only its name is kept. */
-export interface CommittedFile {
-  readonly kind: 'committed';
-  readonly path: string;
-  readonly mode: number;
-  readonly root: string;
-  readonly entry: GitEntry;
-}
-
-export interface StagedFile {
-  readonly kind: 'staged';
-  readonly path: string;
-  readonly root: string;
-  readonly entry: GitEntry;
-  readonly content: Content;
-  readonly older: readonly string[];
-}
-
-/** A committed file that the index lacks. A staged rename is one of these and a `StagedFile`. */
-export interface StagedDeletion {
-  readonly kind: 'staged-deletion';
-  readonly path: string;
-  readonly root: string;
-  /** Whether the work tree lacks the file too. */
-  readonly isGone: boolean;
-  readonly older: readonly string[];
-}
-
-export interface Tip {
+const TIP = is.object({
   /** The full name of a branch or tag, `refs/stash`, or `HEAD` for a commit that had no name. */
-  readonly ref: string;
-  readonly id: string;
-  /** Of a stash, its message; of a commit, its subject. */
-  readonly title: string;
+  ref: is.string,
+  id: is.string,
+  /** A stash's message, or a commit's subject. */
+  title: is.string,
   /** The commit to which the call moves the ref. */
-  readonly movedTo?: string;
-}
+  movedTo: is.optional(is.string),
+});
+export type Tip = is.TypeOf<typeof TIP>;
 
-/** A git pack with the objects of `tips` that no lasting ref reaches. */
-export interface SavedCommits {
-  readonly kind: 'commits';
-  /** The top of the work tree. */
-  readonly path: string;
-  readonly tips: readonly Tip[];
-  readonly content: Content;
-}
+const ITEM = is.either(
+  FILE,
+  is.object({ kind: is.oneOf('folder'), path, mode }),
+  /** A committed file that goes with a deleted folder. Git has its content, so only its name is kept. */
+  is.object({ kind: is.oneOf('committed'), path, mode, root, entry }),
+  is.object({ kind: is.oneOf('staged'), path, root, entry, content: CONTENT, older }),
+  /** A committed file that the index lacks, as after a staged rename. With `isGone`, the work tree lacks it too. */
+  is.object({ kind: is.oneOf('staged-deletion'), path, root, isGone: is.boolean, older }),
+  /** A git pack with the objects of `tips` that no lasting ref reaches. */
+  is.object({ kind: is.oneOf('commits'), path: root, tips: is.array(TIP), content: CONTENT }),
+);
+export type Item = is.TypeOf<typeof ITEM>;
+export type ItemOf<Kind extends Item['kind']> = Item & { kind: Kind };
 
-export type Item = SavedFile | SavedFolder | CommittedFile | StagedFile | StagedDeletion | SavedCommits;
-
-export interface Save extends StoredRecord {
-  readonly type: 'save';
-  readonly id: string;
-  readonly time: string;
-  readonly session?: string;
-  readonly cwd: string;
+export const SAVE = is.object({
+  v: is.oneOf(1, VERSION),
+  type: is.oneOf('save'),
+  id: is.string,
+  time: is.string,
+  session: is.optional(is.string),
+  cwd: is.string,
   /** The call, redacted. */
-  readonly subject: string;
-  readonly items: readonly Item[];
+  subject: is.string,
+  items: is.array(ITEM),
   /** The modes of the folders above the items, for those that have to be made again. */
-  readonly parents?: Readonly<Record<string, number>>;
+  parents: is.optional(is.record(mode)),
   /** Why the call would lose more than this. */
-  readonly gaps: readonly string[];
-}
+  gaps: is.array(is.string),
+});
+export type Save = is.TypeOf<typeof SAVE>;
 
 export function shortId({ id }: Tip): string {
   return id.slice(0, SHORT_ID);
@@ -112,11 +88,8 @@ export function contentsOf(items: readonly Item[]): Content[] {
   return items.flatMap((item) => ('content' in item ? [item.content] : []));
 }
 
-export function itemsOf<Kind extends Item['kind']>(
-  items: readonly Item[],
-  ...kinds: Kind[]
-): (Item & { kind: Kind })[] {
-  return items.filter((item): item is Item & { kind: Kind } => kinds.some((kind) => kind === item.kind));
+export function itemsOf<Kind extends Item['kind']>(items: readonly Item[], ...kinds: Kind[]): ItemOf<Kind>[] {
+  return items.filter((item): item is ItemOf<Kind> => kinds.some((kind) => kind === item.kind));
 }
 
 /** The files of a save that holds nothing but what a call writes over; none for a delete or a discard. */

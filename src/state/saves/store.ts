@@ -3,11 +3,12 @@ import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import type { Policy } from '../../core/policy/policy.ts';
 import { KIB, MINUTE_MS } from '../../core/text/units.ts';
-import { attempt, inspect, makePrivateFolder, namesIn, PRIVATE_FILE, readJson } from '../../platform/files.ts';
+import { attempt, inspect, makePrivateFolder, namesIn, PRIVATE_FILE } from '../../platform/files.ts';
 import { sha256 } from '../../platform/hash.ts';
-import { parseRecord } from '../../platform/json-lines.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { type Content, overwrittenIn, type Save, VERSION } from './format.ts';
+import * as is from '../../platform/shape.ts';
+import { type Content, overwrittenIn, SAVE, type Save, VERSION } from './format.ts';
 
 /**
  * A save is a folder with a manifest and a file for each content, named by its hash. Equal content is one file on disk,
@@ -16,14 +17,20 @@ import { type Content, overwrittenIn, type Save, VERSION } from './format.ts';
 
 export type Limits = Policy['undo'];
 
-/** What the last pruning left, less what has been saved since. It is only a hint: without it, the store is pruned. */
-export interface Tally {
-  readonly limits: Limits;
-  /** In milliseconds since 1970. */
-  readonly pruned: number;
-  /** The bytes that may be added before the next pruning. */
-  readonly room: number;
-}
+/** How much may be saved before the store is next pruned. */
+const TALLY = is.object({
+  limits: is.object({ storeMiB: is.number, days: is.number }),
+  /** When it was last pruned, in milliseconds since 1970. */
+  pruned: is.number,
+  /** The bytes that may still be added. */
+  room: is.number,
+});
+type Tally = is.TypeOf<typeof TALLY>;
+
+/** It is only a hint: without it, the store is pruned. */
+const TALLY_FILE = jsonFile(TALLY, { maxBytes: KIB, ifDamaged: 'ignore' });
+/** A damaged save is listed as such, and kept for as long as any other. */
+const MANIFEST_FILE = jsonFile(SAVE, { maxBytes: Number.POSITIVE_INFINITY, ifDamaged: 'ignore' });
 
 const MANIFEST = 'save.json';
 const ID_LENGTH = 10;
@@ -96,9 +103,8 @@ export class Store {
   list(): { saves: Save[]; damaged: string[] } {
     const [saves, damaged]: [Save[], string[]] = [[], []];
     for (const id of namesIn(this.saves)) {
-      const text = attempt(() => readFileSync(join(this.saves, id, MANIFEST), 'utf8')) ?? '';
-      const save = parseRecord(text) as Save | undefined;
-      if (save && save.v <= VERSION && save.id === id && Array.isArray(save.items)) saves.push(save);
+      const save = MANIFEST_FILE.read(join(this.saves, id, MANIFEST));
+      if (save?.id === id) saves.push(save);
       else damaged.push(id);
     }
     return { saves: saves.sort((a, b) => Date.parse(b.time) - Date.parse(a.time)), damaged };
@@ -135,8 +141,8 @@ export class Store {
       if (ageOf(draft) > ABANDONED_MS) this.discard(draft);
   }
 
-  readTally(): Partial<Tally> | undefined {
-    return readJson(this.tally, KIB);
+  readTally(): Tally | undefined {
+    return TALLY_FILE.read(this.tally);
   }
 
   /** It is written in place, as a reader that meets half of it only prunes early. */

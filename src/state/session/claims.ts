@@ -11,31 +11,21 @@ import { once } from '../../core/util/memo.ts';
 import { attempt, inspect, readRegularFile } from '../../platform/files.ts';
 import { sha256 } from '../../platform/hash.ts';
 import { toNative } from '../../platform/locations.ts';
+import type { FileClaim } from './own-files-format.ts';
 
-/** What a call that is about to run makes the session's own, keeps so, or takes from it. */
-
-export interface Claim {
-  /** A file, or a folder with all below it. */
-  readonly path: string;
-  /** A file that is older than this was moved there. Left out if the path is not the session's. */
-  readonly born?: number;
-  /** Of every text that the file may then hold, if the call says. */
-  readonly digests?: readonly string[];
-  /** Set if unsaved work is moved there, and the place would pass for scratch space. */
-  readonly holdsWork?: true;
-}
+/** Works out which files a call will make the session's own, keep so, or give up. `own-files.ts` logs and checks the claims. */
 
 /** The session's files before the call. */
-export interface Holdings {
+export interface OwnedFiles {
   /** The paths that earlier calls have claimed. */
   paths(): Iterable<string>;
   /** The claim by which a file is the session's now. */
-  claimOn(path: string): Claim | undefined;
+  claimOn(path: string): FileClaim | undefined;
 }
 
 type Write = EffectOf<'write'>;
 
-interface Going {
+interface PendingCall {
   readonly call: Call;
   readonly effects: readonly Effect[];
   /** Those in the workspace and temp folders of this machine. */
@@ -43,7 +33,7 @@ interface Going {
   readonly now: number;
 }
 
-/** A longer text is known by when it was written. */
+/** A larger file is recognised by its timestamps, not by a hash. */
 const DIGESTED_BYTES = 128 * KIB;
 const DIGEST_LENGTH = 32;
 const MAX_TEXTS = 8;
@@ -52,7 +42,7 @@ const MAX_CLAIMS = 500;
 const MAX_RENEWED_FILES = 2000;
 const UNSTASHING = ['pop', 'apply', 'branch'];
 
-/** Line ends are the host's to choose. */
+/** Ignores line endings, which a host may change. */
 export function digestOf(text: string): string {
   return sha256(text.replaceAll('\r\n', '\n').trimEnd()).slice(0, DIGEST_LENGTH);
 }
@@ -62,29 +52,29 @@ export function textAt(path: string): string | undefined {
 }
 
 /** A later claim overrides an earlier one on the same path, or on a folder above it. */
-export function claimsOf(going: Going, holdings: Holdings): Claim[] {
-  const { call, effects, writes, now } = going;
+export function claimsOf(pending: PendingCall, owned: OwnedFiles): FileClaim[] {
+  const { call, effects, writes, now } = pending;
   const isMove = movesAmong(effects, writes);
   const [moves, others] = [
     writes.filter(isMove),
-    writes.filter((write) => !isMove(write)).map(withExactContent(going)),
+    writes.filter((write) => !isMove(write)).map(withExactContent(pending)),
   ];
-  const claim = (path: string, born: number | undefined): Claim => ({
+  const claim = (path: string, born: number | undefined): FileClaim => ({
     path,
     born,
     digests: born === undefined ? undefined : textsAfter(call, path, others)?.map(digestOf),
   });
   const added = new Set(others.flatMap(({ adds = [] }) => adds));
-  const changed = new Set(others.flatMap((write) => changedBy(write, holdings)));
-  for (const folder of outputFolders(effects, holdings)) (inspect(toNative(folder)) ? changed : added).add(folder);
-  // Noted so that later builds are watched.
+  const changed = new Set(others.flatMap((write) => changedBy(write, owned)));
+  for (const folder of outputFolders(effects, owned)) (inspect(toNative(folder)) ? changed : added).add(folder);
+  // A changed .gitignore is logged, so that `outputFolders` finds it at a later build.
   const rules = others.map(({ target }) => target.real).filter((path) => isIgnoreFile(path) && !added.has(path));
   const moved = new Set(
     moves.flatMap(({ adds = [], target }) => (adds.length > 0 ? adds : [patternBase(target.real)])),
   );
-  const claimed = once(() => new Set([...holdings.paths(), ...added, ...rules]));
+  const claimed = once(() => new Set([...owned.paths(), ...added, ...rules]));
   const isClaimed = (path: string): boolean => pathAndFolders(path).some((each) => claimed().has(each));
-  // An edit in place gives a moved file a new time of birth.
+  // An edit in place gives a moved file a new creation time.
   const isUnmoved = (path: string): boolean => !pathAndFolders(path).some((each) => moved.has(each));
   const work = writes.flatMap(({ adds = [], target, movesWork }) => {
     if (!movesWork) return [];
@@ -95,14 +85,14 @@ export function claimsOf(going: Going, holdings: Holdings): Claim[] {
       .filter(isUnmoved)
       .slice(0, MAX_CLAIMS)
       .map((path) => claim(path, now)),
-    // A folder that is no longer all the session's keeps its claim, which the changed files do not bear out.
+    // A folder that is no longer all the session's keeps its claim: the changed files fail the check against the disk.
     ...[...changed]
       .filter(isClaimed)
       .filter(isUnmoved)
-      .map((path) => claim(path, bornOf(path, holdings)))
+      .map((path) => claim(path, oldestClaimTime(path, owned)))
       .filter(({ path, born }) => born !== undefined || inspect(toNative(path))?.isFile()),
     ...[...moved].filter(isClaimed).map((path) => ({ path })),
-    ...work.map((path): Claim => ({ path, holdsWork: true })),
+    ...work.map((path): FileClaim => ({ path, holdsWork: true })),
   ];
 }
 
@@ -112,8 +102,8 @@ export function pathAndFolders(path: string): string[] {
 }
 
 /**
- * Tells the writes that may hold what the call takes away elsewhere, as those of `mv`, `gzip` and `cp a b && rm a` do, and
- * those that change a file which it may bring back from the stash.
+ * Recognises writes that may carry existing work: those of `mv`, `gzip` or `cp a b && rm a`, and changes to a file that
+ * the call may bring back from the stash.
  */
 function movesAmong(effects: readonly Effect[], writes: readonly Write[]): (write: Write) => boolean {
   // Emptying a file is reported as a delete too.
@@ -132,7 +122,7 @@ function movesAmong(effects: readonly Effect[], writes: readonly Write[]): (writ
 }
 
 /** Analysis only sketches what most programs print. Text is exact if a tool or `cp` writes it, or the command spells it out. */
-function withExactContent({ call, effects }: Going): (write: Write) => Write {
+function withExactContent({ call, effects }: PendingCall): (write: Write) => Write {
   const subject = subjectOf(call);
   const listsNames = effects.some((effect) => effect.kind === 'read' && effect.access === 'names');
   return (write) => {
@@ -145,7 +135,7 @@ function withExactContent({ call, effects }: Going): (write: Write) => Write {
 }
 
 /** What a write changes that exists: the path that it names, and the claimed ones that it reaches. */
-function changedBy({ target: { real }, mode }: Write, holdings: Holdings): string[] {
+function changedBy({ target: { real }, mode }: Write, owned: OwnedFiles): string[] {
   const stats = inspect(toNative(real));
   if (stats?.isFile()) return [real];
   if (!(stats || isPattern(real)) || mode === 'create' || mode === 'append') return [];
@@ -153,19 +143,19 @@ function changedBy({ target: { real }, mode }: Write, holdings: Holdings): strin
     const isFolder = inspect(toNative(path))?.isDirectory();
     return isFolder !== undefined && (isFolder || reaches(real, path));
   };
-  return [...holdings.paths()].filter((path) => overlaps(real, path) && mayReach(path));
+  return [...owned.paths()].filter((path) => overlaps(real, path) && mayReach(path));
 }
 
 /**
  * The output folders, named in an ignore file that the session wrote, that the project's tooling may now fill. Such a rule
  * makes nothing build output, but a folder that the session's build has made is its own.
  */
-function outputFolders(effects: readonly Effect[], holdings: Holdings): string[] {
+function outputFolders(effects: readonly Effect[], owned: OwnedFiles): string[] {
   const folders = effects.flatMap((effect) =>
     effect.kind === 'run' && effect.code === 'project' && sharesFiles(effect.place) ? effect.invocation.cwd : [],
   );
   if (folders.length === 0) return [];
-  return [...holdings.paths()].filter(isIgnoreFile).flatMap((path) => {
+  return [...owned.paths()].filter(isIgnoreFile).flatMap((path) => {
     const names = (textAt(path) ?? '').match(/(?<=^\/?)\w+(?=\/?\s*$)/gm)?.filter(isBuildOutput) ?? [];
     return folders.filter(isLiteral).flatMap((folder) => names.map((name) => posix.join(folder, name)));
   });
@@ -176,13 +166,13 @@ function isIgnoreFile(path: string): boolean {
 }
 
 /** When the oldest file at or below a path was claimed; `undefined` unless all of them are still the session's. */
-function bornOf(top: string, holdings: Holdings): number | undefined {
+function oldestClaimTime(top: string, owned: OwnedFiles): number | undefined {
   const pending = [top];
   let born = Date.now();
   for (const path of pending) {
     const isFolder = inspect(toNative(path))?.isDirectory();
     const names = isFolder ? attempt(() => readdirSync(toNative(path))) : [];
-    const claimed = isFolder ? born : holdings.claimOn(path)?.born;
+    const claimed = isFolder ? born : owned.claimOn(path)?.born;
     if (!names || claimed === undefined || pending.length + names.length > MAX_RENEWED_FILES) return undefined;
     born = Math.min(born, claimed);
     pending.push(...names.map((name) => `${path}/${name}`));

@@ -1,27 +1,16 @@
 import { type Call, subjectOf } from '../../core/call.ts';
 import type { Effect, Invocation, Span } from '../../core/effect.ts';
 import type { CallResult } from '../../core/observation.ts';
-import type { ContainerClaim, OwnContainer } from '../../core/running.ts';
+import type { OwnContainer } from '../../core/running.ts';
 import { isLiteral } from '../../core/text/holes.ts';
+import type { Expectation } from './container-format.ts';
 
 /**
  * When a call's result proves that it created a container. `docker run --name db` fails if the person has a `db`, and
  * `docker compose up` takes over a project that is there, so that a call went ahead proves nothing.
  */
 
-export interface Expectation {
-  /** In the order of the call. */
-  readonly claims: readonly Claim[];
-  /** Whether only the engine can have printed an id, or that it created something. */
-  readonly trustsOutput: boolean;
-}
-
-type Claim = ContainerClaim & {
-  /** Whether the call succeeds only if this command has. */
-  readonly isDecisive: boolean;
-  /** Whether the call goes on to remove it. */
-  readonly isRemoved: boolean;
-};
+type ExpectedContainer = Expectation['claims'][number];
 
 const ID_LINE = /^[\da-f]{64}$/gm;
 const REFUSAL = /is already in use|Error response from daemon: Conflict/;
@@ -47,7 +36,7 @@ export function expectationOf(call: Call, effects: readonly Effect[]): Expectati
     ([{ parent }]) => parent,
   );
   const isStraight = !commands.some(([{ program }]) => DIVERTS.test(program));
-  const claims = changes.flatMap(({ creates, span }, index): Claim[] => {
+  const claims = changes.flatMap(({ creates, span }, index): ExpectedContainer[] => {
     if (!creates) return [];
     const isDecisive =
       isStraight &&
@@ -114,7 +103,10 @@ function textsIn(result: unknown): string[] {
 }
 
 /** A project was not there before if Compose says that it created a network, and a container for every service. */
-function newProject({ keys, services, volumes }: Claim & { kind: 'project' }, output: string): OwnContainer[] {
+function newProject(
+  { keys, services, volumes }: ExpectedContainer & { kind: 'project' },
+  output: string,
+): OwnContainer[] {
   const named = (kind: string, state: string): string[] =>
     [...output.matchAll(new RegExp(`^[ ✔]*${kind} "?([\\w.-]+)"? +${state}\\b`, 'gm'))].map(([, name = '']) => name);
   const created = named('Container', 'Created');

@@ -3,29 +3,22 @@ import { join } from 'node:path';
 import type { Call } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { CallResult } from '../../core/observation.ts';
-import type { ContainerChange, OwnContainer } from '../../core/running.ts';
-import { MIB } from '../../core/text/units.ts';
-import { attempt, inspect, readJson, removeIdle, writeAtomically } from '../../platform/files.ts';
+import type { OwnContainer } from '../../core/running.ts';
+import { attempt, inspect, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
-import { appendRecord, readRecords } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { type Expectation, expectationOf, provenBy } from './container-proof.ts';
+import { CONTAINER_LOG, EXPECTATION_FILE } from './container-format.ts';
+import { expectationOf, provenBy } from './container-proof.ts';
 import { SESSION_KEPT_MS } from './session.ts';
 
 /**
- * The containers that a session has created. A call that goes ahead leaves what it is expected to create, and its result
- * settles that. What cannot be stored is not the session's.
+ * The containers that a session has created. Before a call runs, what it should create is stored, and its result
+ * confirms that or not. What cannot be stored is not the session's.
  */
-
-interface ContainerRecord extends Pick<ContainerChange, 'removes'> {
-  readonly v: 1;
-  readonly type: 'containers';
-  readonly created?: readonly OwnContainer[];
-}
 
 export function readOwnContainers(home: string, { session }: Call): OwnContainer[] {
   if (session === undefined) return [];
-  return readRecords<ContainerRecord>(logOf(home, session), 'containers').reduce<OwnContainer[]>(
+  return CONTAINER_LOG.read(logOf(home, session)).reduce<OwnContainer[]>(
     (own, { removes = [], created = [] }) => [
       ...own.filter(({ keys }) => removes !== 'all' && !keys.some((key) => removes.includes(key))),
       ...created,
@@ -41,9 +34,10 @@ export function noteContainers(home: string, call: Call, effects: readonly Effec
   if (session === undefined || changes.length === 0) return;
   const log = logOf(home, session);
   try {
-    for (const { removes = [] } of inspect(log) ? changes : []) if (removes.length > 0) append(log, { removes });
+    for (const { removes = [] } of inspect(log) ? changes : [])
+      if (removes.length > 0) CONTAINER_LOG.append(log, { v: 1, type: 'containers', removes });
     const expectation = expectationOf(call, effects);
-    if (expectation) writeAtomically(expectationFile(log, call), JSON.stringify(expectation));
+    if (expectation) EXPECTATION_FILE.write(expectationFile(log, call), expectation);
     removeIdle(locationsOf(home).containers, SESSION_KEPT_MS);
   } catch {
     attempt(() => rmSync(log));
@@ -55,18 +49,13 @@ export function confirmContainers(home: string, call: Call, result: CallResult):
   if (session === undefined || !/docker|podman/.test(String(input.command))) return;
   const log = logOf(home, session);
   const file = expectationFile(log, call);
-  const expectation = readJson<Expectation>(file, MIB);
+  const expectation = EXPECTATION_FILE.read(file);
   if (!expectation) return;
   attempt(() => {
     rmSync(file);
     const created = provenBy(expectation, result);
-    if (created.length > 0) append(log, { created });
+    if (created.length > 0) CONTAINER_LOG.append(log, { v: 1, type: 'containers', created });
   });
-}
-
-function append(log: string, change: Omit<ContainerRecord, 'v' | 'type'>): void {
-  const record: ContainerRecord = { v: 1, type: 'containers', ...change };
-  appendRecord(log, record);
 }
 
 function logOf(home: string, session: string): string {

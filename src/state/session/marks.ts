@@ -5,35 +5,34 @@ import type { Provenance } from '../../core/effect.ts';
 import { foldPath } from '../../core/paths/path.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import { DAY_MS, KIB } from '../../core/text/units.ts';
-import {
-  attempt,
-  inspect,
-  inspectStrictly,
-  isMissing,
-  namesIn,
-  readJson,
-  writeAtomically,
-} from '../../platform/files.ts';
+import { attempt, inspect, inspectStrictly, isMissing, namesIn, writeAtomically } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf, PLATFORM, toNative } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 
 /**
- * The store of marks. Each marked path has a folder named by its hash, so a look-up costs the same however many there
- * are. Each mark is a file that never changes, so hooks need no lock. Its name tells its kind, which damage cannot hide.
+ * A mark records where the files at a path came from, such as a download. Each marked path has a folder named by its
+ * hash, so a look-up costs the same however many there are. Each mark is a file that never changes, so hooks need no
+ * lock. Its kind is in its file name, where damage to the content cannot hide it.
  */
 
 /** `edited` is for what an agent has put among the person's skills, or into build output. */
 export type MarkKind = Provenance | 'adopted' | 'edited';
 
-export interface Mark {
-  readonly v: 1;
+const MARK = is.object({
+  v: is.oneOf(1),
   /** It may hold holes and glob characters. */
-  readonly path: string;
+  path: is.string,
   /** In milliseconds since 1970. */
-  readonly time: number;
-  /** Set if the mark is only for files that arrived from then on, and not for all that `path` takes in. */
-  readonly since?: number | undefined;
-}
+  time: is.number,
+  /** Set if the mark is only for files that appeared from then on, and not for everything that `path` covers. */
+  since: is.optional(is.number),
+});
+export type Mark = is.TypeOf<typeof MARK>;
+
+/** A damaged mark still counts, by its file name: see `StoredMark`. */
+const MARK_FILE = jsonFile(MARK, { maxBytes: 64 * KIB, ifDamaged: 'ignore' });
 
 export interface StoredMark {
   readonly file: string;
@@ -58,7 +57,6 @@ interface MarkStore {
 const MOST_PATHS = 10_000;
 /** A call may wait this long for approval before it creates the path that was marked for it. */
 const GRACE_MS = DAY_MS;
-const MARK_BYTES = 64 * KIB;
 const MARK_NAME = /^(downloaded|credential|adopted|edited)\.[\w-]+\.json$/;
 const LAST_SWEEP = 'swept';
 
@@ -70,7 +68,7 @@ export function knownEnds(path: string): { readonly head: string; readonly tail:
   return first < 0 ? undefined : { head: path.slice(0, first), tail: path.slice(characters.findLastIndex(isOpen) + 1) };
 }
 
-/** The path itself, or the deepest folder of it that is known. */
+/** The path under which a mark is filed: the path itself, or its deepest known folder (`/a` for `/a/*.sh`). */
 function anchorOf(path: string): string {
   const ends = knownEnds(path);
   return ends ? posix.dirname(`${ends.head}.`) : path;
@@ -99,8 +97,7 @@ export function openMarks(home: string): MarkStore {
         (stored.mark.since === undefined) === (mark.since === undefined),
     );
     const since = mark.since && Math.min(mark.since, ...earlier.map((stored) => stored.mark?.since ?? mark.time));
-    const write = (): void =>
-      writeAtomically(join(folder, `${kind}.${randomUUID()}.json`), JSON.stringify({ ...mark, since }));
+    const write = (): void => MARK_FILE.write(join(folder, `${kind}.${randomUUID()}.json`), { ...mark, since });
     try {
       write();
     } catch (error) {
@@ -146,14 +143,8 @@ function marksIn(folder: string): StoredMark[] {
   return namesIn(folder).flatMap((name) => {
     const kind = name.match(MARK_NAME)?.[1] as MarkKind | undefined;
     const file = join(folder, name);
-    return kind ? [{ file, kind, mark: readMark(file) }] : [];
+    return kind ? [{ file, kind, mark: MARK_FILE.read(file) }] : [];
   });
-}
-
-function readMark(file: string): Mark | undefined {
-  const mark = readJson<Mark>(file, MARK_BYTES);
-  const isWhole = mark?.v === 1 && typeof mark.path === 'string' && [mark.time, mark.since ?? 0].every(Number.isFinite);
-  return isWhole ? mark : undefined;
 }
 
 function remove({ file }: StoredMark): void {

@@ -2,58 +2,35 @@ import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { type Call, subjectOf } from '../../core/call.ts';
 import { type Effect, type EffectOf, sharesFiles } from '../../core/effect.ts';
-import { MIB } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
-import { attempt, inspect, readRegularFile } from '../../platform/files.ts';
+import { attempt, inspect } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
-import { appendRecord, linesOf, parseRecord } from '../../platform/json-lines.ts';
 import { locationsOf, toNative } from '../../platform/locations.ts';
-import { type Claim, claimsOf, digestOf, type Holdings, pathAndFolders, textAt } from './claims.ts';
+import type { Memory } from '../../platform/machine.ts';
+import { claimsOf, digestOf, type OwnedFiles, pathAndFolders, textAt } from './claims.ts';
+import { type CallRecord, type EndRecord, type FileClaim, OWN_FILES_LOG } from './own-files-format.ts';
 import { keepIgnoreFile } from './session.ts';
 
 /**
- * The record of the files that a session has made. A call claims paths as it goes ahead, and the disk has to bear the
- * claim out: the file was born after the call, and either holds the text that the call gave, or has not changed since the
- * call ended. A call ends with its result. Where none is seen, it ends with the session's next call, or after a while.
+ * Tracks the files that a session has created. Before a call runs, the paths that it will write are logged as claims. A
+ * claim counts only while the disk agrees: the file was created after the call began, and either holds the text that the
+ * call gave, or has not changed since the call ended. A call ends with its result or, if the host reports none, with the
+ * session's next call or a timeout.
  */
-
-interface CallRecord {
-  readonly v: 1;
-  readonly type: 'call';
-  readonly id: string;
-  /** What its result is known by. */
-  readonly keys: readonly string[];
-  readonly time: number;
-  /** When it ends if nothing else says so. */
-  readonly until: number;
-  /** Set if it was left to a prompt of the host, so that only its result shows that it ran. */
-  readonly isAsked?: true;
-  readonly claims: readonly Claim[];
-}
-
-interface EndRecord {
-  readonly v: 1;
-  readonly type: 'end';
-  readonly id: string;
-  readonly time: number;
-  readonly by: 'result' | 'refusal' | 'next-call';
-  /** How the call left the files that it named. */
-  readonly stamps: Readonly<Record<string, string | undefined>>;
-}
 
 interface Entry {
   readonly call: CallRecord;
   end?: EndRecord;
 }
 
-interface Ranked {
-  readonly claim: Claim;
+interface RankedClaim {
+  readonly claim: FileClaim;
   readonly entry: Entry;
   readonly rank: number;
 }
 
 /** A call of a session, with the host's id for it if there is one. */
-export type Occasion = Call & { readonly callId?: string };
+export type CallWithId = Call & { readonly callId?: string };
 
 /** How long a call may take when no result is seen: one that only handles files, and one that runs code or fetches. */
 const BRIEF_MS = 5000;
@@ -64,17 +41,17 @@ const LAG_MS = 10;
 const IGNORE_FILE = /\/(?:\.gitignore|info\/exclude)$/;
 /** A call that is still running is among these. */
 const RECENT_LINES = 100;
-const LOG_BYTES = 16 * MIB;
 
-/** Tells whether a file is one that the session made, and that nobody else has changed since. */
-export function ownFiles(home: string, session: string): (path: string) => boolean {
-  const holdings = once(() => holdingsIn(logOf(home, session)));
-  return (path) => holdings().claimOn(path) !== undefined;
+/** A file is the session's own if the session created it, and nobody else has changed it since. */
+export function readOwnFiles(home: string, session: string): Required<Pick<Memory, 'isOwnFile' | 'movedWork'>> {
+  const entries = once(() => readEntries(logOf(home, session)));
+  const owned = ownedFiles(entries);
+  return { isOwnFile: (path) => owned.claimOn(path) !== undefined, movedWork: once(() => movedWork(entries())) };
 }
 
-/** Where unsaved work lies that the session has moved to a place for scratch files. A folder that was made anew holds none. */
-export function movedWork(home: string, session: string): string[] {
-  return readEntries(logOf(home, session)).flatMap(({ call, end }) =>
+/** The paths in scratch space to which the session has moved unsaved work. A folder that was created anew holds none. */
+function movedWork(entries: readonly Entry[]): string[] {
+  return entries.flatMap(({ call, end }) =>
     call.claims.flatMap(({ path, holdsWork }) => {
       const stats = holdsWork && end?.by !== 'refusal' ? inspect(toNative(path)) : undefined;
       return stats && (stats.isFile() || stats.birthtimeMs <= Math.max(end?.time ?? 0, call.until)) ? path : [];
@@ -83,29 +60,34 @@ export function movedWork(home: string, session: string): string[] {
 }
 
 /** Records a call that was not denied. It never throws: what is not recorded is the person's. */
-export function noteFiles(home: string, call: Occasion, effects: readonly Effect[], isAsked: boolean): void {
+export function noteFiles(home: string, call: CallWithId, effects: readonly Effect[], isAsked: boolean): void {
   const { session } = call;
   if (session === undefined) return;
   const log = logOf(home, session);
   const writes = effects.filter((effect) => effect.kind === 'write').filter(isLocal);
-  // Deleting a file of rules takes its exceptions away.
-  const rules = effects
+  // Deleting an ignore file counts too, as that drops its `!` exceptions.
+  const ignoreFiles = effects
     .flatMap((effect) =>
       (effect.kind === 'write' || effect.kind === 'delete') && isLocal(effect) ? effect.target.real : [],
     )
     .filter((path) => IGNORE_FILE.test(path));
-  for (const path of rules) attempt(() => keepIgnoreFile(home, session, toNative(path)));
+  for (const path of ignoreFiles) attempt(() => keepIgnoreFile(home, session, toNative(path)));
   const stats = inspect(log);
   const mayClaim = stats
     ? writes.length > 0 || effects.some(({ kind }) => kind === 'run')
-    : rules.length > 0 || writes.some(({ adds, movesWork }) => adds || movesWork);
+    : ignoreFiles.length > 0 || writes.some(({ adds, movesWork }) => adds || movesWork);
   if (!mayClaim && !(stats && Date.now() - stats.mtimeMs < LONG_MS)) return;
   attempt(() => {
-    const [last] = readEntries(log, -1);
+    const [last] = readEntries(log, 1);
     const time = Date.now();
     const isTimed = last?.call.claims.some(({ born, digests }) => born !== undefined && !digests);
     if (last && isTimed && !last.end && time < last.call.until) end(log, last, 'next-call');
-    const claims = mayClaim ? claimsOf({ call, effects, writes, now: time }, holdingsIn(log)) : [];
+    const claims = mayClaim
+      ? claimsOf(
+          { call, effects, writes, now: time },
+          ownedFiles(() => readEntries(log)),
+        )
+      : [];
     if (claims.length === 0) return;
     const record: CallRecord = {
       v: 1,
@@ -117,18 +99,18 @@ export function noteFiles(home: string, call: Occasion, effects: readonly Effect
       ...(isAsked && { isAsked }),
       claims,
     };
-    appendRecord(log, record);
+    OWN_FILES_LOG.append(log, record);
   });
 }
 
-/** Records that a call has run, or that the host has refused it. A refusal that names no call is of the latest. */
-export function noteEnd(home: string, session: string | undefined, by: 'result' | 'refusal', call?: Occasion): void {
+/** Records that a call has run, or that the host has refused it. A refusal that names no call applies to the latest. */
+export function noteEnd(home: string, session: string | undefined, by: 'result' | 'refusal', call?: CallWithId): void {
   if (session === undefined) return;
   const log = logOf(home, session);
   if (!inspect(log)) return;
   const [text, id] = call ? keysOf(call) : [];
   const isMeant = ({ call: { keys } }: Entry): boolean => !call || (id && keys[1] ? keys[1] === id : keys[0] === text);
-  const entry = readEntries(log, -RECENT_LINES).findLast(isMeant);
+  const entry = readEntries(log, RECENT_LINES).findLast(isMeant);
   if (entry && (entry.end?.by ?? 'next-call') === 'next-call') attempt(() => end(log, entry, by));
 }
 
@@ -140,7 +122,7 @@ function logOf(home: string, session: string): string {
   return join(locationsOf(home).ownFiles, `${nameFor(session)}.jsonl`);
 }
 
-function keysOf(call: Occasion): string[] {
+function keysOf(call: CallWithId): string[] {
   return [`${call.tool} ${subjectOf(call)}`, ...(call.callId === undefined ? [] : [call.callId])].map(nameFor);
 }
 
@@ -153,32 +135,28 @@ function end(log: string, entry: Entry, by: EndRecord['by']): void {
     .filter(({ born, digests }) => born !== undefined && (isBrief || !digests))
     .map(({ path }) => [path, stampOf(inspect(toNative(path)))]);
   entry.end = { v: 1, type: 'end', id, time, by, stamps: Object.fromEntries(stamps) };
-  appendRecord(log, entry.end);
+  OWN_FILES_LOG.append(log, entry.end);
 }
 
 function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 }
 
-/** With `from`, only the lines from that one on are read. A damaged line may have taken a file away, so nothing before it counts. */
-function readEntries(log: string, from?: number): Entry[] {
-  const content = readRegularFile(log, LOG_BYTES);
+/** Pairs each call with its end. `last` reads only that many lines. */
+function readEntries(log: string, last?: number): Entry[] {
   const entries = new Map<string, Entry>();
-  for (const line of content ? linesOf(content).slice(from) : []) {
-    const record = parseRecord(line) as CallRecord | EndRecord | undefined;
-    if (!record) entries.clear();
-    if (record?.v !== 1) continue;
+  for (const record of OWN_FILES_LOG.read(log, { last })) {
     const entry = entries.get(record.id);
     if (record.type === 'call') entries.set(record.id, { call: record });
-    else if (record.type === 'end' && entry && record.by !== 'next-call') entry.end = record;
-    else if (record.type === 'end' && entry) entry.end ??= record;
+    else if (entry && record.by !== 'next-call') entry.end = record;
+    else if (entry) entry.end ??= record;
   }
   return [...entries.values()];
 }
 
 /** The latest claim on each path, among the calls that ran. */
-function latestClaims(entries: readonly Entry[]): Map<string, Ranked> {
-  const latest = new Map<string, Ranked>();
+function latestClaims(entries: readonly Entry[]): Map<string, RankedClaim> {
+  const latest = new Map<string, RankedClaim>();
   let rank = 0;
   for (const entry of entries) {
     const hasRun = entry.call.isAsked ? entry.end?.by === 'result' : entry.end?.by !== 'refusal';
@@ -189,22 +167,25 @@ function latestClaims(entries: readonly Entry[]): Map<string, Ranked> {
 }
 
 /** The log is read on first use, which a call that only creates files does not need. */
-function holdingsIn(log: string): Holdings {
-  const latest = once(() => latestClaims(readEntries(log)));
+function ownedFiles(entries: () => readonly Entry[]): OwnedFiles {
+  const latest = once(() => latestClaims(entries()));
   return {
     paths: () => latest().keys(),
     claimOn(path) {
       const [found] = pathAndFolders(path)
         .flatMap((each) => latest().get(each) ?? [])
         .sort((a, b) => b.rank - a.rank);
-      return found && isBorneOut(found, path) ? found.claim : undefined;
+      return found && matchesDisk(found, path) ? found.claim : undefined;
     },
   };
 }
 
-function isBorneOut({ claim: { born, digests, path: claimed }, entry: { call, end } }: Ranked, path: string): boolean {
+function matchesDisk(
+  { claim: { born, digests, path: claimed }, entry: { call, end } }: RankedClaim,
+  path: string,
+): boolean {
   const stats = born === undefined ? undefined : inspect(toNative(path));
-  // Some file systems do not keep the time of birth.
+  // Some file systems record no creation time.
   if (!stats || born === undefined || (stats.birthtimeMs || stats.mtimeMs) < born - LAG_MS) return false;
   // While a prompt waited, the person may have changed the file that the call went on to change.
   if (call.isAsked && !digests && born < call.time && (end?.time ?? 0) > call.until) return false;

@@ -9,18 +9,19 @@ import { HOUR_MS } from '../../core/text/units.ts';
 import { memoised, once } from '../../core/util/memo.ts';
 import { CLOCK_TICK_MS, followLinks, inspect } from '../../platform/files.ts';
 import { PLATFORM, toNative, toPortable } from '../../platform/locations.ts';
+import type { Memory } from '../../platform/machine.ts';
 import { worktreesOf } from '../../platform/workspace.ts';
 import { knownEnds, type Mark, type MarkKind, openMarks, type StoredMark } from './marks.ts';
 
-/** How long after a call a file can appear and still be put down to it. */
+/** How long after a call a file can appear and still be attributed to it. */
 const ARRIVAL_MS = HOUR_MS;
 const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 
 /**
  * Marks what the effects download, copy from a credential, or add to a skill or to build output. It throws if that cannot be stored.
  *
- * A mark takes in all below its path. That would be too much where the path is not fully known, or is a folder that
- * holds everything else too (the workspace, home, temp), so there it takes in only the files that then arrive.
+ * A mark covers everything below its path. That would be too much where the path is not fully known, or is a folder that
+ * holds everything else too (the workspace, home, temp), so there it covers only the files that appear after the call.
  */
 export function rememberProvenance(home: string, site: Site, effects: readonly Effect[]): void {
   const time = Date.now();
@@ -50,15 +51,18 @@ function changesTrustedCode({ target: { real, zone, roles }, mode, content }: Ef
   return zone === 'workspace' && isByHand && /\.(?:[cm]?[jt]s|py|sh)$/.test(real) && isBuildOutput(real);
 }
 
-/** Answers `Machine.provenance` for one call. Without a workspace, no folder is taken for the project. */
+/** What the marks say about paths, for one call. Without a workspace, no folder is taken for the project. */
 export function provenanceReader(
   home: string,
   workspace?: string,
   worktrees?: Worktrees,
-): (path: string) => Provenance | undefined {
+): Required<Pick<Memory, 'provenance' | 'isAgentsEdit' | 'credentialCopies'>> {
   const store = openMarks(home);
   const hasMarks = once(store.exists);
   const marksAt = memoised(store.at);
+  /** A damaged mark covers everything below its anchor. */
+  const marksCovering = (path: string, anchor: string): StoredMark[] =>
+    marksAt(anchor).filter(({ mark }) => !mark || covers(mark, path));
   const projects = once(() => (workspace === undefined ? [] : spellings(workspace)));
 
   /** Whether a download is the project itself. A worktree is no download, unless something was fetched into it. */
@@ -75,7 +79,7 @@ export function provenanceReader(
     let adoptedAt = Number.NEGATIVE_INFINITY;
     let found: Provenance | undefined;
     for (const anchor of pathAndParents(path)) {
-      const marks = marksAt(anchor).filter(({ mark }) => !mark || takesIn(mark, path));
+      const marks = marksCovering(path, anchor);
       adoptedAt = Math.max(adoptedAt, ...marks.map(adoptionTime));
       if (marks.some(({ kind }) => kind === 'credential')) return 'credential';
       const counts = (mark: Mark): boolean => mark.time > adoptedAt && !isProject(mark, path);
@@ -84,17 +88,18 @@ export function provenanceReader(
     return found;
   }
 
-  return (path) => (hasMarks() ? spellings(path).map(provenanceOf).find(Boolean) : undefined);
+  return {
+    provenance: (path) => (hasMarks() ? spellings(path).map(provenanceOf).find(Boolean) : undefined),
+    isAgentsEdit: (path) =>
+      hasMarks() &&
+      [...pathAndParents(path)].some((anchor) => marksCovering(path, anchor).some(({ kind }) => kind === 'edited')),
+    credentialCopies: once(() =>
+      store.all().flatMap(({ kind, mark }) => (kind === 'credential' && mark ? mark.path : [])),
+    ),
+  };
 }
 
-/** Answers `Machine.isAgentsEdit`. */
-export function isAgentsEdit(home: string, path: string): boolean {
-  const store = openMarks(home);
-  const counts = ({ kind, mark }: StoredMark): boolean => kind === 'edited' && (!mark || takesIn(mark, path));
-  return store.exists() && [...pathAndParents(path)].some((anchor) => store.at(anchor).some(counts));
-}
-
-/** Takes what was downloaded to a path so far for the person's own. Gives `false` if nothing there was marked. */
+/** From now on, treats what has been downloaded to a path as the person's own. Returns `false` if nothing there was marked. */
 export function adopt(home: string, named: string): boolean {
   const path = toPortable(followLinks(toNative(named)));
   const store = openMarks(home);
@@ -103,7 +108,7 @@ export function adopt(home: string, named: string): boolean {
   const damaged = store.at(path).filter(({ mark }) => !mark);
   const inside = [...below, ...damaged].filter(isDownload);
   inside.forEach(store.remove);
-  const isMarkedAbove = provenanceReader(home)(path) === 'downloaded';
+  const isMarkedAbove = provenanceReader(home).provenance(path) === 'downloaded';
   if (isMarkedAbove) store.add([['adopted', { v: 1, path, time: Date.now() }]]);
   return inside.length > 0 || isMarkedAbove;
 }
@@ -120,8 +125,8 @@ function adoptionTime({ kind, mark }: StoredMark): number {
   return kind === 'adopted' && mark ? mark.time : Number.NEGATIVE_INFINITY;
 }
 
-/** Whether a mark is for a path that lies at or below its anchor. */
-function takesIn(mark: Mark, path: string): boolean {
+/** Whether a mark applies to `path`, which is at or below the mark's anchor. */
+function covers(mark: Mark, path: string): boolean {
   const ends = knownEnds(foldPath(mark.path, PLATFORM));
   const folded = foldPath(path, PLATFORM);
   if (ends && !(folded.startsWith(ends.head) && `${folded}/`.includes(`${ends.tail}/`, ends.head.length))) return false;

@@ -2,40 +2,37 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Site } from '../../core/call.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { DAY_MS, MIB } from '../../core/text/units.ts';
-import { once } from '../../core/util/memo.ts';
-import {
-  attempt,
-  followLinks,
-  inspect,
-  inspectTarget,
-  namesIn,
-  readRegularFile,
-  removeIdle,
-} from '../../platform/files.ts';
+import { DAY_MS } from '../../core/text/units.ts';
+import { attempt, followLinks, inspect, inspectTarget, namesIn, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { type Beginning, readIgnoreFile } from '../../platform/ignore-rules.ts';
-import { appendRecord, linesOf, parseRecord } from '../../platform/json-lines.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { locationsOf, toNative, toPortable } from '../../platform/locations.ts';
 import type { StartCommit } from '../../platform/repository.ts';
+import * as is from '../../platform/shape.ts';
 import { type Checkout, checkoutOf } from '../../platform/workspace.ts';
 
-/** A line of a session's log. Where hooks that ran at once wrote the same fact, the first line holds. */
-type SessionRecord = { readonly v: 1; readonly time: string } & (
-  | {
-      readonly type: 'start';
-      readonly session: string;
-      readonly workspace: string;
-      /** `null` if the workspace then lay in none. */
-      readonly checkout?: Checkout | null;
-    }
+const time = is.string;
+const RECORDS = [
+  logRecord('start', {
+    time,
+    session: is.string,
+    workspace: is.string,
+    /** `null` if the workspace was then in no repository. */
+    checkout: is.optional(is.nullable(is.object({ root: is.string, store: is.optional(is.string) }))),
+  }),
   /** The person has added a folder in the host. */
-  | { readonly type: 'folder'; readonly path: string }
+  logRecord('folder', { time, path: is.string }),
   /** `commit` is `null` if the repository had none when the session began. */
-  | { readonly type: 'repository'; readonly store: string; readonly commit: string | null }
+  logRecord('repository', { time, store: is.string, commit: is.nullable(is.string) }),
   /** What an ignore file held when the session began. */
-  | { readonly type: 'ignore-file'; readonly path: string; readonly text: string }
-);
+  logRecord('ignore-file', { time, path: is.string, text: is.string }),
+];
+type SessionRecord = is.TypeOf<(typeof RECORDS)[number]>;
+type StartRecord = Extract<SessionRecord, { type: 'start' }>;
+
+/** A session's log. If concurrent hooks write the same fact, the first line wins. For damage, see `openSession`. */
+const SESSION_LOG = jsonLog(RECORDS, { ifDamaged: 'skip' });
 
 interface Log {
   readonly records: readonly SessionRecord[];
@@ -46,8 +43,9 @@ interface Session {
   /** Whether this is the session's first event. */
   readonly isNew: boolean;
   readonly startCommit: StartCommit;
-  /** The checkout that holds the starting folder, unless it has come to reach further than when the session began. */
+  /** The checkout that holds the starting folder, unless a repository above that folder has appeared or changed since. */
   checkout(): Checkout | undefined;
+  beginning(): Beginning;
   addedFolders(): string[];
   addFolder(path: string): void;
 }
@@ -59,9 +57,8 @@ export interface SessionStart {
   readonly began: string;
 }
 
-/** How long all that is stored of a session outlasts its last change. */
+/** How long a session's data is kept after its last change. */
 export const SESSION_KEPT_MS = 30 * DAY_MS;
-const LOG_BYTES = 64 * MIB;
 /** A longer id is stored cut short. */
 export const LONGEST_ID = 200;
 
@@ -75,7 +72,7 @@ export function openSession(home: string, id: string, workspace: string): Sessio
   const file = logOf(home, id);
   const stats = inspect(file);
   const now = new Date();
-  const append = (record: SessionRecord): void => attempt(() => appendRecord(file, record));
+  const append = (record: SessionRecord): void => attempt(() => SESSION_LOG.append(file, record));
 
   if (!stats) {
     const checkout = checkoutOf(site) ?? null;
@@ -83,15 +80,20 @@ export function openSession(home: string, id: string, workspace: string): Sessio
     removeIdle(folder, SESSION_KEPT_MS);
   } else if (now.getTime() - stats.mtimeMs > DAY_MS) attempt(() => utimesSync(file, now, now));
 
+  let loaded: Log | undefined;
+  function log(): Log {
+    loaded ??= readLog(file);
+    return loaded;
+  }
+  const start = (): StartRecord | undefined => startIn(log().records);
+
   const startCommit: StartCommit = (store, head) => {
-    const pinIn = ({ records }: Log): string | null | undefined =>
-      records.flatMap((record) => (record.type === 'repository' && record.store === store ? [record.commit] : []))[0];
-    const log = readLog(file);
-    const pin = pinIn(log);
-    const start = log.records.find(({ type }) => type === 'start');
-    if (pin !== undefined || !start || log.isDamaged) return pin ?? undefined;
+    const pinned = (): string | null | undefined =>
+      log().records.flatMap((each) => (each.type === 'repository' && each.store === store ? [each.commit] : []))[0];
+    const began = start()?.time;
+    if (pinned() !== undefined || began === undefined || log().isDamaged) return pinned() ?? undefined;
     // One call can create a repository and commit to it, before the gate first sees it.
-    const isYounger = Math.floor(inspect(store)?.birthtimeMs ?? 0) > Date.parse(start.time);
+    const isYounger = Math.floor(inspect(store)?.birthtimeMs ?? 0) > Date.parse(began);
     append({
       v: 1,
       time: now.toISOString(),
@@ -99,28 +101,32 @@ export function openSession(home: string, id: string, workspace: string): Sessio
       store,
       commit: (isYounger ? undefined : head()) ?? null,
     });
-    return pinIn(readLog(file)) ?? undefined;
+    // Another hook may have pinned a commit first.
+    loaded = readLog(file);
+    return pinned() ?? undefined;
   };
-  const records = once(() => readLog(file).records);
   return {
     isNew: !stats,
     startCommit,
     checkout() {
       const found = checkoutOf(site);
-      const start = records().find((record) => record.type === 'start');
-      const pinned = start?.workspace === workspace ? start.checkout : undefined;
+      const pinned = start()?.workspace === workspace ? start()?.checkout : undefined;
       if (!found || pinned === undefined || (pinned?.root === found.root && pinned.store === found.store)) return found;
       const isMadeHere = found.store === `${toPortable(followLinks(toNative(workspace)))}/.git`;
       return isMadeHere ? found : undefined;
     },
-    addedFolders: () => records().flatMap((record) => (record.type === 'folder' ? record.path : [])),
+    beginning: () => beginningIn(log().records),
+    addedFolders: () => log().records.flatMap((record) => (record.type === 'folder' ? record.path : [])),
     addFolder: (path) => append({ v: 1, time: now.toISOString(), type: 'folder', path }),
   };
 }
 
-export function beginningOf(home: string, id: string): Beginning {
-  const { records } = readLog(logOf(home, id));
-  const start = records.find(({ type }) => type === 'start');
+function startIn(records: readonly SessionRecord[]): StartRecord | undefined {
+  return records.find((record) => record.type === 'start');
+}
+
+function beginningIn(records: readonly SessionRecord[]): Beginning {
+  const start = startIn(records);
   return {
     time: start && Date.parse(start.time),
     ignoreFile: (path) =>
@@ -130,16 +136,16 @@ export function beginningOf(home: string, id: string): Beginning {
 
 /** Keeps the rules of an ignore file that the session is about to change, unless they are newer than the session. */
 export function keepIgnoreFile(home: string, id: string, path: string): void {
-  const { time = 0, ignoreFile } = beginningOf(home, id);
-  if (ignoreFile(path) !== undefined || (inspectTarget(path)?.ctimeMs ?? Number.POSITIVE_INFINITY) > time) return;
-  const record: SessionRecord = {
+  const file = logOf(home, id);
+  const { time: began = 0, ignoreFile } = beginningIn(SESSION_LOG.read(file));
+  if (ignoreFile(path) !== undefined || (inspectTarget(path)?.ctimeMs ?? Number.POSITIVE_INFINITY) > began) return;
+  SESSION_LOG.append(file, {
     v: 1,
     time: new Date().toISOString(),
     type: 'ignore-file',
     path,
     text: readIgnoreFile(path),
-  };
-  appendRecord(logOf(home, id), record);
+  });
 }
 
 function logOf(home: string, id: string): string {
@@ -150,7 +156,7 @@ function logOf(home: string, id: string): string {
 export function listSessions(home: string): SessionStart[] {
   const folder = locationsOf(home).sessions;
   const starts = namesIn(folder).flatMap((name): SessionStart[] => {
-    const start = readLog(join(folder, name)).records.find((record) => record.type === 'start');
+    const start = startIn(SESSION_LOG.read(join(folder, name)));
     return start ? [{ id: start.session, workspace: start.workspace, began: start.time }] : [];
   });
   return starts.sort((a, b) => b.began.localeCompare(a.began));
@@ -173,10 +179,7 @@ export function findSession({ home, cwd, platform }: Site, typed?: string): Sess
 }
 
 function readLog(file: string): Log {
-  const content = readRegularFile(file, LOG_BYTES);
-  const parsed = content ? linesOf(content).map(parseRecord) : [];
-  return {
-    records: parsed.filter((record): record is SessionRecord => record?.v === 1),
-    isDamaged: parsed.includes(undefined),
-  };
+  let isDamaged = false;
+  const records = SESSION_LOG.read(file, { onDamage: () => (isDamaged = true) });
+  return { records, isDamaged };
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type Alert, alertFor } from '../../../src/gate/recovery/alerts/alert.ts';
+import { alertFor } from '../../../src/gate/recovery/alerts/alert.ts';
 import { desktopStart, postFor } from '../../../src/gate/recovery/alerts/formats.ts';
-import { queuedFiles, readDelivery } from '../../../src/gate/recovery/alerts/queue.ts';
+import { type Alert, DELIVERY_FILE, queuedFiles } from '../../../src/state/alerts/queue.ts';
 import { trust } from '../../../src/state/trust.ts';
 import { channel, RECEIVER } from '../../support/alerts.ts';
 import { modelHome } from '../../support/classifier.ts';
@@ -17,7 +17,7 @@ describe('what is queued', () => {
   function queueHome(policy: object = {}) {
     const scratch = modelHome('strict');
     scratch.write(POLICY, { alerts: [COMMAND], ...policy });
-    const queued = () => queuedFiles(scratch.home).map((file) => readDelivery(file)?.alert);
+    const queued = () => queuedFiles(scratch.home).map((file) => DELIVERY_FILE.read(file)?.alert);
     return { ...scratch, queued, events: () => queued().map((alert) => alert?.event) };
   }
   const bash = (command: string) => ({ tool_name: 'Bash', tool_input: { command } });

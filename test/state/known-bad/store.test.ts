@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DamagedListError, TEST_RECORD } from '../../../src/core/artifact.ts';
@@ -7,7 +6,7 @@ import { encode } from '../../../src/state/known-bad/format.ts';
 import { knownBadList } from '../../../src/state/known-bad/look-up.ts';
 import { findDamage } from '../../../src/state/known-bad/store.ts';
 import { writeList } from '../../../src/state/known-bad/writer.ts';
-import { LIST, listHome } from '../../support/known-bad.ts';
+import { listHome } from '../../support/known-bad.ts';
 
 const npm = (name: string) => ({ kind: 'npm', name }) as const;
 /** Enough further names that a look-up goes through the filter. */
@@ -56,14 +55,6 @@ test.each([0, CROWD.length])('no changed byte or lost end turns a record into a 
       expect([names.length, 'refused']).toContain(found);
     }
   }
-});
-
-test('a list of format 1 is read, and added to', () => {
-  const old = readFileSync(fileURLToPath(new URL('../../fixtures/known-bad-format-1.bin', import.meta.url)));
-  const home = listHome({ [LIST]: old });
-  expect(knownBadList(home.list).find([...CROWD, npm('evil')])).toMatchObject([{ id: 'MAL-1' }]);
-  home.importFile('team.csv', 'type,name\nnpm,ours');
-  expect(home.listed()).toEqual(['npm evil all MAL-1', 'npm ours all team.csv']);
 });
 
 test('the test record holds with no list on disk', () => {

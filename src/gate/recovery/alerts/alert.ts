@@ -3,25 +3,10 @@ import type { AlertEvent } from '../../../core/alert.ts';
 import { visible } from '../../../core/text/visible.ts';
 import { shortened } from '../../../core/text/words.ts';
 import type { Verdict } from '../../../core/verdict.ts';
+import type { Alert } from '../../../state/alerts/queue.ts';
 import { type Judged, toRecord } from '../../../state/ledger/record.ts';
 import { argumentFor } from '../../../state/recovery/halted.ts';
 import { refuserOf } from '../../person/verdicts.ts';
-
-/** As a `webhook` or `command` channel gets it. Each text is one short line without secrets. */
-export interface Alert {
-  readonly v: 1;
-  readonly event: AlertEvent | 'test';
-  /** ISO 8601, in UTC. */
-  readonly time: string;
-  /** Fixed for each event, so it holds nothing that an agent wrote. */
-  readonly title: string;
-  readonly machine: string;
-  readonly session?: string;
-  readonly call?: string;
-  readonly reason?: string;
-  /** The commands to run next, the likeliest first. */
-  readonly next: readonly string[];
-}
 
 /** What an alert is about. `id` is the verdict's in the ledger. */
 export interface Occasion extends Omit<Judged, 'verdict' | 'durationMs'> {

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import type { Channel } from '../../../core/policy/schema.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
-import type { Alert } from './alert.ts';
+import type { Alert } from '../../../state/alerts/queue.ts';
 import { desktopStart, type Post, postFor, type Start } from './formats.ts';
 
 const TIMEOUT_MS = 10_000;

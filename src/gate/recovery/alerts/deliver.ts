@@ -3,8 +3,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { DAY_MS } from '../../../core/text/units.ts';
 import { messageOf } from '../../../core/util/errors.ts';
+import { DELIVERY_FILE, queuedFiles } from '../../../state/alerts/queue.ts';
 import { send } from './channels.ts';
-import { queuedFiles, readDelivery, saveDelivery } from './queue.ts';
 
 /** The waits between one delivery's tries. What fails them all is tried again with the next alert. */
 const RETRY_SECONDS = [1, 5, 30, 120];
@@ -22,14 +22,14 @@ export async function deliverQueued(home: string): Promise<void> {
 }
 
 async function deliver(file: string, tries = 0): Promise<void> {
-  const delivery = readDelivery(file);
+  const delivery = DELIVERY_FILE.read(file);
   try {
     if (delivery && Date.now() - Date.parse(delivery.alert.time) < KEPT_MS)
       await send(delivery.channel, delivery.alert);
     rmSync(file, { force: true });
   } catch (error) {
-    if (!delivery || !readDelivery(file)) return;
-    saveDelivery(file, { ...delivery, failure: messageOf(error) });
+    if (!delivery || !DELIVERY_FILE.read(file)) return;
+    DELIVERY_FILE.write(file, { ...delivery, failure: messageOf(error) });
     const seconds = RETRY_SECONDS[tries];
     if (seconds === undefined) return;
     await pause(seconds * 1000);

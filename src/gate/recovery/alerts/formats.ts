@@ -1,5 +1,5 @@
 import type { Platform } from '../../../core/paths/path.ts';
-import type { Alert } from './alert.ts';
+import type { Alert } from '../../../state/alerts/queue.ts';
 
 /** How an alert is put to each kind of channel, so that an agent's text stays text there. */
 

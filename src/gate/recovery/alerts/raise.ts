@@ -4,9 +4,9 @@ import type { Channel } from '../../../core/policy/schema.ts';
 import { attempt } from '../../../platform/files.ts';
 import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
+import { enqueue, isNews } from '../../../state/alerts/queue.ts';
 import { loadHomePolicy } from '../../../state/policy-files.ts';
 import { alertFor, type Occasion } from './alert.ts';
-import { enqueue, isNews } from './queue.ts';
 
 /** The user's and the managed channels. */
 export function channelsOf(home: string): readonly Channel[] {

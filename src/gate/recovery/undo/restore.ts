@@ -9,17 +9,7 @@ import { memoised } from '../../../core/util/memo.ts';
 import { attempt, PRIVATE_FILE } from '../../../platform/files.ts';
 import { toNative } from '../../../platform/locations.ts';
 import { blobId, isBlob } from '../../../platform/work-tree.ts';
-import {
-  type CommittedFile,
-  type Item,
-  itemsOf,
-  type Save,
-  type SavedCommits,
-  type SavedFile,
-  type SavedFolder,
-  type StagedDeletion,
-  type StagedFile,
-} from '../../../state/saves/format.ts';
+import { type Item, type ItemOf, itemsOf, type Save, type SavedFile } from '../../../state/saves/format.ts';
 import { type Limits, Store } from '../../../state/saves/store.ts';
 import { Checkout } from './checkout.ts';
 import { statsOf, toBytes } from './names.ts';
@@ -88,7 +78,7 @@ class Restoring {
     this.steps.push({ ...result, what });
   }
 
-  async commits({ path, tips, content }: SavedCommits): Promise<void> {
+  async commits({ path, tips, content }: ItemOf<'commits'>): Promise<void> {
     const checkout = this.checkoutAt(path);
     let unpacked: Promise<unknown> | undefined;
     // The oldest stash goes back first, so that they end up in their old order.
@@ -132,7 +122,7 @@ class Restoring {
     return replaced;
   }
 
-  async folder({ path, mode }: SavedFolder): Promise<Result> {
+  async folder({ path, mode }: ItemOf<'folder'>): Promise<Result> {
     await this.clearCommitted(path);
     if (statsOf(path))
       return this.folders.narrow(path, mode) ? { status: 'restored', detail: 'its mode' } : { status: 'present' };
@@ -173,7 +163,7 @@ class Restoring {
     return { status: 'restored' };
   }
 
-  async staged(item: StagedFile): Promise<Result> {
+  async staged(item: ItemOf<'staged'>): Promise<Result> {
     const { path, root, entry, content } = item;
     const checkout = this.checkoutAt(root);
     const now = await checkout.entry(path);
@@ -186,7 +176,7 @@ class Restoring {
   }
 
   /** The file itself goes only if git has its content. */
-  async stagedDeletion(item: StagedDeletion): Promise<Result> {
+  async stagedDeletion(item: ItemOf<'staged-deletion'>): Promise<Result> {
     const { path, root, isGone, older } = item;
     const checkout = this.checkoutAt(root);
     const now = await checkout.entry(path);
@@ -206,7 +196,7 @@ class Restoring {
   }
 
   /** Has git check out the files that are missing, through an index of their own. */
-  async committed(items: readonly CommittedFile[]): Promise<void> {
+  async committed(items: readonly ItemOf<'committed'>[]): Promise<void> {
     const missing = items.filter(({ path }) => !statsOf(path));
     for (const root of new Set(missing.map((item) => item.root))) {
       const own = missing.filter((item) => item.root === root);
@@ -239,7 +229,7 @@ class Restoring {
     return isEqual || bytes.length === 0 || item.older.some((id) => isBlob(bytes, id)) ? 'older' : 'newer';
   }
 
-  private async hasNewerEntry(item: StagedFile | StagedDeletion): Promise<boolean> {
+  private async hasNewerEntry(item: ItemOf<'staged'> | ItemOf<'staged-deletion'>): Promise<boolean> {
     const { root, path, older } = item;
     const checkout = this.checkoutAt(root);
     const now = await checkout.entry(path);

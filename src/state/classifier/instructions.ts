@@ -1,22 +1,17 @@
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import { followLinks, inspect, readRegularFile } from '../../platform/files.ts';
-import { appendRecord } from '../../platform/json-lines.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { toNative } from '../../platform/locations.ts';
-import { createRedactor } from '../../state/redaction/redact.ts';
-import { pruneStore, readIntact, sessionFile } from './store.ts';
+import * as is from '../../platform/shape.ts';
+import { createRedactor } from '../redaction/redact.ts';
+import { pruneStore, sessionFile } from './folder.ts';
 
 /** A file in which a project instructs agents. */
-export interface Instructions {
-  readonly name: string;
-  readonly text: string;
-}
+const INSTRUCTIONS = is.object({ name: is.string, text: is.string });
+export type Instructions = is.TypeOf<typeof INSTRUCTIONS>;
 
-interface Snapshot {
-  readonly v: 1;
-  readonly type: 'instructions';
-  readonly files: readonly Instructions[];
-}
+const SNAPSHOT_LOG = jsonLog([logRecord('instructions', { files: is.array(INSTRUCTIONS) })], { ifDamaged: 'throw' });
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'GEMINI.md'];
 const SNAPSHOT = 'instructions.jsonl';
@@ -38,8 +33,7 @@ export function readInstructions(workspace: string): Instructions[] {
 export function keepInstructions(home: string, session: string | undefined, workspace: string): void {
   const file = sessionFile(home, session, SNAPSHOT);
   if (session === undefined || inspect(file)) return;
-  const snapshot: Snapshot = { v: 1, type: 'instructions', files: readInstructions(workspace) };
-  appendRecord(file, snapshot);
+  SNAPSHOT_LOG.append(file, { v: 1, type: 'instructions', files: readInstructions(workspace) });
   pruneStore(home);
 }
 
@@ -49,5 +43,5 @@ export function keptInstructions(
   workspace: string,
 ): readonly Instructions[] {
   keepInstructions(home, session, workspace);
-  return readIntact<Snapshot>(sessionFile(home, session, SNAPSHOT), 'instructions')[0]?.files ?? [];
+  return SNAPSHOT_LOG.read(sessionFile(home, session, SNAPSHOT))[0]?.files ?? [];
 }

@@ -1,29 +1,51 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Channel } from '../../../core/policy/schema.ts';
-import { MIB, MINUTE_MS } from '../../../core/text/units.ts';
-import { makePrivateFolder, namesIn, PRIVATE_FILE, readJson, writeAtomically } from '../../../platform/files.ts';
-import { nameFor } from '../../../platform/hash.ts';
-import { locationsOf } from '../../../platform/locations.ts';
-import type { Alert } from './alert.ts';
+import { safeParse } from 'valibot';
+import { ALERT_EVENTS } from '../../core/alert.ts';
+import { type Channel, channel as channelSchema } from '../../core/policy/schema.ts';
+import { MIB, MINUTE_MS } from '../../core/text/units.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../platform/files.ts';
+import { nameFor } from '../../platform/hash.ts';
+import { jsonFile } from '../../platform/json-file.ts';
+import { locationsOf } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 
-/** One alert on its way to one channel. It is a file, which is removed once the channel has taken it. */
-interface Delivery {
-  readonly v: 1;
-  readonly channel: Channel;
-  readonly alert: Alert;
-  /** Why the last try failed. */
-  readonly failure?: string;
-}
+/** As a `webhook` or `command` channel gets it. Each text is one short line without secrets. */
+const ALERT = is.object({
+  v: is.oneOf(1),
+  event: is.oneOf(...ALERT_EVENTS, 'test'),
+  /** ISO 8601, in UTC. */
+  time: is.string,
+  /** Fixed for each event, so it holds nothing that an agent wrote. */
+  title: is.string,
+  machine: is.string,
+  session: is.optional(is.string),
+  call: is.optional(is.string),
+  reason: is.optional(is.string),
+  /** The commands to run next, the likeliest first. */
+  next: is.array(is.string),
+});
+export type Alert = is.TypeOf<typeof ALERT>;
+
+/** One alert on its way to one channel. The file is removed once the channel has taken it, or if it is damaged. */
+export const DELIVERY_FILE = jsonFile(
+  is.object({
+    v: is.oneOf(1),
+    channel: (value): value is Channel => safeParse(channelSchema, value).success,
+    alert: ALERT,
+    /** Why the last try failed. */
+    failure: is.optional(is.string),
+  }),
+  { maxBytes: MIB, ifDamaged: 'ignore' },
+);
 
 /** Time is cut into periods, and an alert is a repeat if it was raised in this one or the one before. */
 const PERIOD_MS = 5 * MINUTE_MS;
 /** Of one event, session and channel within those two periods. */
 const MOST_ALERTS = 10;
-const DELIVERY_BYTES = MIB;
 
-/** Notes an alert, and says whether it is worth sending. Of hooks that raise the same one at once, one is told so. */
+/** Notes an alert, and returns whether to send it. If several hooks raise the same one at once, only one gets `true`. */
 export function isNews(home: string, channel: Channel, { event, session, call }: Alert): boolean {
   const folder = join(locationsOf(home).alerts, 'raised');
   const period = Math.floor(Date.now() / PERIOD_MS);
@@ -44,10 +66,10 @@ export function isNews(home: string, channel: Channel, { event, session, call }:
   }
 }
 
-/** Gives the delivery's file. */
+/** Returns the path of the delivery's file. */
 export function enqueue(home: string, channel: Channel, alert: Alert): string {
   const file = join(queueOf(home), `${Date.now()}.${randomUUID()}.json`);
-  saveDelivery(file, { v: 1, channel, alert });
+  DELIVERY_FILE.write(file, { v: 1, channel, alert });
   return file;
 }
 
@@ -57,16 +79,6 @@ export function queuedFiles(home: string): string[] {
     .filter((name) => name.endsWith('.json'))
     .sort()
     .map((name) => join(queueOf(home), name));
-}
-
-export function saveDelivery(file: string, delivery: Delivery): void {
-  writeAtomically(file, JSON.stringify(delivery));
-}
-
-/** `undefined` if it is gone or damaged. */
-export function readDelivery(file: string): Delivery | undefined {
-  const delivery = readJson<Delivery>(file, DELIVERY_BYTES);
-  return delivery?.v === 1 && delivery.channel && delivery.alert ? delivery : undefined;
 }
 
 function queueOf(home: string): string {

@@ -1,28 +1,34 @@
 import { rmSync } from 'node:fs';
-import { appendRecord } from '../../platform/json-lines.ts';
-import type { Opinion } from './opinion.ts';
-import { readIntact, sessionFile } from './store.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
+import * as is from '../../platform/shape.ts';
+import { sessionFile } from './folder.ts';
 
 /**
- * A model's opinion, kept so that it is not asked twice. The first pin that covers a call holds, so processes that
- * asked at the same time agree without a lock: each adds its own, and then takes the first.
+ * A pin is a model's cached opinion, kept so that it is not asked twice. The first pin that covers a call wins, so
+ * processes that asked at the same time agree without a lock: each adds its own, and then takes the first.
  */
-export interface Pin extends Opinion {
-  readonly v: 1;
-  readonly type: 'pin';
+const PIN = logRecord('pin', {
   /** ISO 8601, in UTC. */
-  readonly time: string;
+  time: is.string,
   /** The call's command, path or URL, without secrets. */
-  readonly subject: string;
-  readonly blocks: boolean;
-  /** Stands for the policy and the person's words. */
-  readonly context: string;
+  subject: is.string,
+  /** These four are the model's `Opinion`. */
+  stage: is.oneOf(1, 2),
+  severity: is.number,
+  category: is.string,
+  reason: is.string,
+  blocks: is.boolean,
+  /** A hash of the policy and the person's words. */
+  context: is.string,
   /** The identity of the call, and of each effect that the model judged. */
-  readonly call: string;
-  readonly effects: readonly string[];
+  call: is.string,
+  effects: is.array(is.string),
   /** The SHA-256 of each file involved, by path; `null` where there was none. */
-  readonly files: Readonly<Record<string, string | null>>;
-}
+  files: is.record(is.nullable(is.string)),
+});
+export type Pin = is.TypeOf<typeof PIN>;
+
+const PIN_LOG = jsonLog([PIN], { ifDamaged: 'throw' });
 
 export interface Pins {
   /** Oldest first. */
@@ -35,7 +41,7 @@ const MOST_IN_MEMORY = 10_000;
 
 /** Oldest first, with those that a later policy or message has ended. It throws if their file is damaged. */
 export function pinsOf(home: string, session: string | undefined): Pin[] {
-  return readIntact<Pin>(sessionFile(home, session, FILE), 'pin');
+  return PIN_LOG.read(sessionFile(home, session, FILE));
 }
 
 export function clearPins(home: string, session: string): void {
@@ -45,7 +51,7 @@ export function clearPins(home: string, session: string): void {
 export function storedPins(home: string, session: string | undefined): Pins {
   return {
     under: (context) => pinsOf(home, session).filter((pin) => pin.context === context),
-    add: (pin) => appendRecord(sessionFile(home, session, FILE), pin),
+    add: (pin) => PIN_LOG.append(sessionFile(home, session, FILE), pin),
   };
 }
 
