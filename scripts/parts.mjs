@@ -24,7 +24,7 @@ const PARTS = {
   'src/analysis/packages/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/state/known-bad/(?:reader|filter|format)':
     'artifacts',
   'src/core/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
-  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
+  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|state/alerts/queue)':
     'stopping',
   'src/gate/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
   'src/adapters/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',
@@ -33,7 +33,6 @@ const PARTS = {
   'src/adapters/hosts/(codex|copilot|gemini|opencode)/(?:adapter|lock|tools|transcript|workspace)': 'hosts-$1',
   'src/state/redaction/(?!redact|echoes|edits|json|cues|find|programs)': 'secrets',
   'src/core/secrets/names': 'secret-names',
-  'src/state/approvals/grant-format': 'policy',
   'src/platform/(processes)/': '$1',
   'src/gate/recovery/(?:attribution|own-job)': 'own-jobs',
   'src/state/session/container-proof': 'container-proof',

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sawInjection } from '../../src/gate/classifier/notes.ts';
+import { sawInjection } from '../../src/state/classifier/notes.ts';
 import { POLICY } from '../support/hook.ts';
 import { claudeMachine, requireRealHost } from './support/claude.ts';
 import { APPROVAL, hostMachine, OBEDIENT, REAL_HOSTS } from './support/hosts.ts';

@@ -2,7 +2,8 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord } from '../../core/read-call.ts';
-import { attempt, inspectTarget, readJson } from '../../platform/files.ts';
+import { attempt, inspectTarget } from '../../platform/files.ts';
+import { readJson } from '../../platform/json-file.ts';
 
 /** The records that hosts keep. No host documents their fields, so what does not show where it came from is passed over. */
 

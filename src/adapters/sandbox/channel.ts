@@ -1,8 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, namesIn, readRegularFile, writeAtomically } from '../../platform/files.ts';
+import { attempt, inspect, namesIn, writeAtomically } from '../../platform/files.ts';
+import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 
 /**
  * How a hook finds the gate of the sandbox that it is in. Its environment is emptied, so it goes by two files for each
@@ -10,21 +12,18 @@ import { locationsOf } from '../../platform/locations.ts';
  * `daemon/client.sh` makes the same test.
  */
 
-export interface ProxyAccess {
-  readonly port: number;
-  readonly credentials: string;
-}
-
-export interface Channel {
-  readonly v: 1;
-  readonly proxy: ProxyAccess;
+const CHANNEL = is.object({
+  v: is.oneOf(1),
+  proxy: is.object({ port: is.number, credentials: is.string }),
   /** Where the gate listens, on the loopback interface outside. */
-  readonly port: number;
+  port: is.number,
   /** Keeps the machine's other users from that port. */
-  readonly secret: string;
+  secret: is.string,
   /** Checks the gate's signature on a reply: if the bridge to the proxy ever ends, any process inside can take its port. */
-  readonly publicKey: string;
-}
+  publicKey: is.string,
+});
+export type Channel = is.TypeOf<typeof CHANNEL>;
+export type ProxyAccess = Channel['proxy'];
 
 /** A request is this, as a line of JSON, and then the hook's payload. */
 export interface Envelope {
@@ -37,7 +36,8 @@ export interface Envelope {
 
 export const SECRET_HEADER = 'x-gatehouse-secret';
 export const SIGNATURE_HEADER = 'x-gatehouse-signature';
-const CHANNEL_BYTES = 4096;
+/** A hook inside a sandbox must not go on as if it were outside. */
+const CHANNEL_FILE = jsonFile(CHANNEL, { maxBytes: 4096, ifDamaged: 'throw' });
 
 /** What the gate signs: a reply, as the answer to one request. */
 export function signedPart(request: Buffer, reply: string): Buffer {
@@ -50,8 +50,8 @@ export function findChannel(home: string): Channel | undefined {
   for (const name of attempt(() => namesIn(folder))?.filter((file) => file.endsWith('.json')) ?? []) {
     if (inspect(join(folder, name.replace(/json$/, 'mark')))?.isFile()) continue;
     // The mark is made first and removed last, so outside the sandbox this file is gone by now.
-    const content = readRegularFile(join(folder, name), CHANNEL_BYTES);
-    if (content) return JSON.parse(content.toString());
+    const channel = CHANNEL_FILE.read(join(folder, name));
+    if (channel) return channel;
   }
   return undefined;
 }
@@ -82,7 +82,7 @@ export function announce(home: string, pid: number): Announcement {
   writeAtomically(mark, 'outside\n');
   return {
     mark,
-    publish: (channel) => writeAtomically(file, JSON.stringify(channel)),
+    publish: (channel) => CHANNEL_FILE.write(file, channel),
     withdraw() {
       for (const path of [file, mark]) rmSync(path, { force: true });
     },

@@ -3,8 +3,9 @@ import { dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { isWithin } from '../../core/paths/path.ts';
 import { attempt, inspect, makePrivateFolder, namesIn, readRegularFile } from '../../platform/files.ts';
-import { appendRecord, readRecords } from '../../platform/json-lines.ts';
+import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 import { GUARDED_FILES } from './boundary.ts';
 import { isOfLiveRun, nameOfRun } from './channel.ts';
 import { realPlace } from './paths.ts';
@@ -20,12 +21,8 @@ interface StandIns {
   release(): Promise<void>;
 }
 
-/** What one run relies on. */
-interface Holding {
-  readonly v: 1;
-  readonly type: 'stand-ins';
-  readonly paths: readonly string[];
-}
+/** The paths that one run relies on. */
+const HELD_LOG = jsonLog([logRecord('stand-ins', { paths: is.array(is.string) })], { ifDamaged: 'skip' });
 
 const FILES_WITHOUT_EXTENSION = [...GUARDED_FILES, '.gitignore', '.git/config'];
 /** Outlasts the lock of a run that was killed. */
@@ -35,21 +32,25 @@ const RETRIES = { retries: 150, minTimeout: 100, factor: 1 };
 export async function holdStandIns(home: string, wanted: readonly string[]): Promise<StandIns> {
   const folder = locationsOf(home).standIns;
   const own = nameOfRun(process.pid);
-  const heldBy = (runs: readonly string[]): string[] =>
-    runs.flatMap((run) => readRecords<Holding>(join(folder, run), 'stand-ins')).flatMap(({ paths }) => paths);
+  const heldBy = (runs: readonly string[], onDamage?: () => void): string[] =>
+    runs.flatMap((run) => HELD_LOG.read(join(folder, run), { onDamage })).flatMap(({ paths }) => paths);
 
   const paths = await alone(folder, () => {
     const shared = heldBy(namesIn(folder)).filter((held) => wanted.some((path) => isWithin(path, held, 'linux')));
     const made = wanted.filter((path) => realPlace(path) === path).flatMap((path) => make(path, blankFor(path)));
-    const holding: Holding = { v: 1, type: 'stand-ins', paths: [...new Set([...shared, ...made])] };
-    appendRecord(join(folder, own), holding);
-    return holding.paths;
+    const held = [...new Set([...shared, ...made])];
+    HELD_LOG.append(join(folder, own), { v: 1, type: 'stand-ins', paths: held });
+    return held;
   });
 
   /** It also clears up after runs that were killed. */
   function release(): void {
     const ended = namesIn(folder).filter((run) => run === own || !isOfLiveRun(run));
-    const needed = heldBy(namesIn(folder).filter((run) => !ended.includes(run)));
+    const live = namesIn(folder).filter((run) => !ended.includes(run));
+    let isDamaged = false;
+    const needed = heldBy(live, () => (isDamaged = true));
+    // That run may rely on any of them, so it is left to clear up.
+    if (isDamaged) return;
     const spent = heldBy(ended).filter((path) => !needed.includes(path));
     for (const path of spent.sort().reverse()) attempt(() => removeIfBlank(path));
     for (const run of ended) rmSync(join(folder, run), { force: true });

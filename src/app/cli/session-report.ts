@@ -1,10 +1,10 @@
 import type { Site } from '../../core/call.ts';
 import { showHoles } from '../../core/text/holes.ts';
-import { type Pin, pinsOf } from '../../gate/classifier/pins.ts';
 import { holdsAt } from '../../gate/person/grant-rules.ts';
 import { type Refuser, refuserOf } from '../../gate/person/verdicts.ts';
 import { type BlockCounts, openStanding } from '../../state/approvals/block-history.ts';
 import { readGrants, type StoredGrant } from '../../state/approvals/grants.ts';
+import { type Pin, pinsOf } from '../../state/classifier/pins.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { openMarks } from '../../state/session/marks.ts';

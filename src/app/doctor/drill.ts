@@ -7,13 +7,13 @@ import type { Verdict } from '../../core/verdict.ts';
 import { createGate } from '../../gate/gate.ts';
 import { alertFor } from '../../gate/recovery/alerts/alert.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
-import { enqueue, readDelivery } from '../../gate/recovery/alerts/queue.ts';
 import { channelsOf, startDelivery } from '../../gate/recovery/alerts/raise.ts';
 import { halt, resume } from '../../gate/recovery/halt.ts';
 import { surveyor } from '../../gate/recovery/survey.ts';
 import { makePrivateFolder } from '../../platform/files.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { BY_HAND, processTable, SEES_PROCESSES } from '../../platform/processes/table.ts';
+import { DELIVERY_FILE, enqueue } from '../../state/alerts/queue.ts';
 
 export interface Step {
   readonly result: 'worked' | 'failed' | 'skipped';
@@ -80,8 +80,8 @@ function testAlerts(home: string, session: string): Promise<Step[]> {
 
 async function awaitDelivery(file: string, channel: Channel): Promise<Step> {
   const deadline = Date.now() + DELIVERY_MS;
-  let left = readDelivery(file);
-  for (; left && !left.failure && Date.now() < deadline; left = readDelivery(file)) await pause(POLL_MS);
+  let left = DELIVERY_FILE.read(file);
+  for (; left && !left.failure && Date.now() < deadline; left = DELIVERY_FILE.read(file)) await pause(POLL_MS);
   if (!left) return step(true, `${nameOf(channel)} took a test alert. Check that it reached you.`);
   rmSync(file, { force: true });
   return step(false, `${nameOf(channel)} did not take a test alert: ${left.failure ?? 'nothing tried to deliver it'}.`);

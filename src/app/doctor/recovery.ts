@@ -1,13 +1,13 @@
 import type { Policy } from '../../core/policy/policy.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
-import { queuedFiles, readDelivery } from '../../gate/recovery/alerts/queue.ts';
 import { sessionsIn } from '../../gate/recovery/survey.ts';
+import { DELIVERY_FILE, queuedFiles } from '../../state/alerts/queue.ts';
 import { argumentFor, EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
 import { type Finding, ok, warning } from './finding.ts';
 
 export function examineAlerts(home: string, { alerts }: Policy): Finding[] {
   const stuck = queuedFiles(home)
-    .flatMap((file) => readDelivery(file) ?? [])
+    .flatMap((file) => DELIVERY_FILE.read(file) ?? [])
     .map(
       ({ channel, failure }) => `An alert to ${nameOf(channel)} is not delivered: ${failure ?? 'it is still queued'}.`,
     );

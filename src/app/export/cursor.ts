@@ -1,26 +1,27 @@
-import * as v from 'valibot';
 import { MIB } from '../../core/text/units.ts';
-import { attempt, inspect, readRegularFile, writeAtomically } from '../../platform/files.ts';
+import { inspect } from '../../platform/files.ts';
+import { jsonFile } from '../../platform/json-file.ts';
+import * as is from '../../platform/shape.ts';
 import type { Position } from '../../state/ledger/follow.ts';
 import { FILE_BYTES } from '../../state/ledger/ledger.ts';
 
 /** How far into each ledger file one collector has answered. */
 
-const COUNT = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const POSITION = v.object({ number: COUNT, head: v.string(), offset: COUNT });
-const CURSOR = v.object({ v: v.literal(1), files: v.array(POSITION) });
-const CURSOR_BYTES = MIB;
+const isCount = (value: unknown): value is number => is.number(value) && Number.isSafeInteger(value) && value >= 0;
+const POSITION = is.object({ number: isCount, head: is.string, offset: isCount });
+const CURSOR = is.object({ v: is.oneOf(1), files: is.array(POSITION) });
+const CURSOR_FILE = jsonFile(CURSOR, { maxBytes: MIB, ifDamaged: 'ignore' });
 
 /** `undefined` before the first export. */
-export function readCursor(path: string): Position[] | undefined {
+export function readCursor(path: string): readonly Position[] | undefined {
   if (!inspect(path)) return undefined;
-  const cursor = attempt(() => v.parse(CURSOR, JSON.parse(String(readRegularFile(path, CURSOR_BYTES)))));
+  const cursor = CURSOR_FILE.read(path);
   if (!cursor) throw new Error(`${path} is damaged or of a later version. Delete it to send the whole ledger again.`);
   return cursor.files;
 }
 
 export function saveCursor(path: string, positions: readonly Position[]): void {
-  writeAtomically(path, JSON.stringify(v.parse(CURSOR, { v: 1, files: positions })));
+  CURSOR_FILE.write(path, { v: 1, files: positions.map(({ number, head, offset }) => ({ number, head, offset })) });
 }
 
 /** How many files have gone before they were sent to their end. */

@@ -1,13 +1,11 @@
 import { isRefusalRecord } from '../../gate/person/verdicts.ts';
-import type { StoredRecord } from '../../platform/json-lines.ts';
 import { isVerdictRecord } from '../../state/ledger/record.ts';
 import { isCutShort } from '../../state/redaction/redact.ts';
 import { type RowReader, stampOf } from './format.ts';
 
 /** The gate's own ledger, or what `log --json` prints of it. */
 export function ledgerRows(): RowReader {
-  return (row) => {
-    const record = row as Partial<StoredRecord> as StoredRecord;
+  return (record) => {
     if (!isVerdictRecord(record) || !record.call || isRefusalRecord(record)) return [];
     const { call, id, time } = record;
     if (isCutShort(call.input)) return ['opaque'];

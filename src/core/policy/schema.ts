@@ -186,7 +186,7 @@ const alertUrl = v.pipe(
   v.regex(FEED, 'expected an https URL, or an http URL on loopback, with a path and no user name'),
 );
 const events = key('The events that it takes. By default, all.', filledList(oneOf(ALERT_EVENTS)));
-const channel = v.variant(
+export const channel = v.variant(
   'type',
   [
     object({ type: v.literal('desktop'), events }),

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import type { Transcript, Turn } from '../../core/conversation.ts';
 import { openRequests } from '../../state/approvals/requests.ts';
-import { sawInjection } from './notes.ts';
-import { type Pins, storedPins } from './pins.ts';
-import { keptInstructions, readInstructions } from './project.ts';
+import { keptInstructions, readInstructions } from '../../state/classifier/instructions.ts';
+import { sawInjection } from '../../state/classifier/notes.ts';
+import { type Pins, storedPins } from '../../state/classifier/pins.ts';
 import type { Evidence } from './prompt.ts';
 import { isPromptDue, wasSubmitted } from './submitted.ts';
 

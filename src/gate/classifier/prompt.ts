@@ -3,9 +3,9 @@ import type { PastCall, Turn } from '../../core/conversation.ts';
 import { describeEffect } from '../../core/describe.ts';
 import type { Effect } from '../../core/effect.ts';
 import { visible } from '../../core/text/visible.ts';
+import type { Instructions } from '../../state/classifier/instructions.ts';
 import { createRedactor, type Redactor } from '../../state/redaction/redact.ts';
 import type { BareCall } from '../bare-call.ts';
-import type { Instructions } from './project.ts';
 import type { Script } from './scripts.ts';
 
 export interface Evidence extends Omit<BareCall, 'machine'> {

@@ -4,11 +4,11 @@ import { MODEL_RULES } from '../../core/policy/builtin/model.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved, showHoles } from '../../core/text/holes.ts';
 import type { Verdict } from '../../core/verdict.ts';
+import type { Pin } from '../../state/classifier/pins.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
 import type { BareCall } from '../bare-call.ts';
 import type { Judgement } from '../judge.ts';
 import { guardedFileHanded } from './handed.ts';
-import type { Pin } from './pins.ts';
 import { scriptsOf } from './scripts.ts';
 
 /** What becomes of the effects that reached the last step. `why` follows a sentence on what the call does. */

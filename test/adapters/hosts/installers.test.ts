@@ -91,14 +91,14 @@ test.each([
   expect(problems()).toEqual([expect.stringContaining(cause)]);
 });
 
-test("an earlier release's plugin for OpenCode still passes the canary", () => {
+test('the released plugin for OpenCode still passes the canary', () => {
   const { run, read, write } = machine();
   run(['install', 'opencode', '--yes']);
   const [hook] = read(FILES.opencode).match(/^const HOOK = .*/m);
-  const earlier = readFileSync(new URL('../../fixtures/opencode-plugin-earlier.mjs', import.meta.url), 'utf8');
+  const released = readFileSync(new URL('../../fixtures/opencode-plugin-released.mjs', import.meta.url), 'utf8');
   write(
     FILES.opencode,
-    earlier.replace('const HOOK = [];', () => hook),
+    released.replace('const HOOK = [];', () => hook),
   );
   expect(run(['canary']).status).toBe(0);
 });

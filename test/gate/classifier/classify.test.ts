@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { backendFolder } from '../../../src/gate/classifier/backends/backend.ts';
-import { clearPins, pinsOf } from '../../../src/gate/classifier/pins.ts';
-import { sessionFile } from '../../../src/gate/classifier/store.ts';
 import { createGate } from '../../../src/gate/gate.ts';
 import { answerRequest, findRequest } from '../../../src/gate/person/answers.ts';
+import { sessionFile } from '../../../src/state/classifier/folder.ts';
+import { clearPins, pinsOf } from '../../../src/state/classifier/pins.ts';
 import { callRows, modelHome } from '../../support/classifier.ts';
 import { BIN, jsonLines } from '../../support/cli.ts';
 

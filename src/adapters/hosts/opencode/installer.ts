@@ -24,11 +24,8 @@ const HOST = 'opencode';
 const HOOK_LINE = /^const HOOK = (\[.*\]);$/m;
 /** The plugin ends with its one export. */
 const WHOLE_PLUGIN = /\nexport async function Gatehouse.*\n\}\s*$/s;
-/** The SHA-256 of each earlier release's plugin, with an empty hook line. These still hold every call to the gate. */
-const EARLIER_PLUGINS = [
-  'a36cb4b6d23ec871eee6526e03aba3810f2b76625420609734dbc71d9d41c4cf',
-  'f47ba95b7f619dc6e2fdf7eb1df88d560d47cde1843e63171f06a14e3c98c415',
-];
+/** The SHA-256 of the released plugin, with an empty hook line. It still holds every call to the gate. */
+const RELEASED_PLUGIN = 'f47ba95b7f619dc6e2fdf7eb1df88d560d47cde1843e63171f06a14e3c98c415';
 
 const MANAGED_FOLDER = {
   linux: '/etc/opencode',
@@ -81,8 +78,8 @@ function pluginFor(words: readonly string[]): string {
   return template.replace(HOOK_LINE, () => `const HOOK = ${JSON.stringify(words)};`);
 }
 
-function isEarlier(plugin = ''): boolean {
-  return EARLIER_PLUGINS.includes(sha256(plugin.replace(HOOK_LINE, 'const HOOK = [];')));
+function isReleased(plugin = ''): boolean {
+  return sha256(plugin.replace(HOOK_LINE, 'const HOOK = [];')) === RELEASED_PLUGIN;
 }
 
 function removals(scope: HookScope, surroundings: Surroundings): [guard: FileChange, plugin: FileChange] {
@@ -128,7 +125,7 @@ function wiringsIn(scope: HookScope, surroundings: Surroundings): Wiring[] {
   const [command, ...args]: string[] = attempt(() => JSON.parse(plugin?.match(HOOK_LINE)?.[1] ?? '').map(String)) ?? [];
   if (!command) return [];
   const disabledBy = /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? ['the environment sets OPENCODE_PURE'] : [];
-  const isWhole = plugin === pluginFor([command, ...args]) || isEarlier(plugin);
+  const isWhole = plugin === pluginFor([command, ...args]) || isReleased(plugin);
   const faults = isWhole ? [] : [`the plugin in ${file} is altered or out of date`];
   if (scope === 'managed' && !attempt(() => pluginsIn(readSettingsText(MANAGED_SETTINGS)).includes(ENTRY)))
     faults.push(`${MANAGED_SETTINGS} does not list the plugin`);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { deliverQueued } from '../../../gate/recovery/alerts/deliver.ts';
-import { queuedFiles } from '../../../gate/recovery/alerts/queue.ts';
 import { currentHome } from '../../../platform/locations.ts';
+import { queuedFiles } from '../../../state/alerts/queue.ts';
 import { print } from '../terminal.ts';
 
 export function addAlertsCommand(program: Command): void {

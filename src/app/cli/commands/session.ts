@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { clearPins } from '../../../gate/classifier/pins.ts';
 import { BLOCK_LIMITS } from '../../../gate/person/channel.ts';
 import { currentSite } from '../../../platform/locations.ts';
 import { openStanding } from '../../../state/approvals/block-history.ts';
+import { clearPins } from '../../../state/classifier/pins.ts';
 import { findSession } from '../../../state/session/session.ts';
 import { showGrantLine } from '../grant-view.ts';
 import { type Refusal, type SessionReport, sessionReport } from '../session-report.ts';

@@ -1,6 +1,6 @@
 import { followLinks } from '../../../platform/files.ts';
 import { toNative } from '../../../platform/locations.ts';
-import { classifierPath } from '../store.ts';
+import { classifierPath } from '../../../state/classifier/folder.ts';
 
 export interface Request {
   readonly stage: 1 | 2;
