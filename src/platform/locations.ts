@@ -29,32 +29,31 @@ export function currentSite(): Site {
   return { cwd, workspace: cwd, home: currentHome(), platform: PLATFORM };
 }
 
-/** Native paths of what the gate keeps for one user. */
-interface Locations {
-  readonly config: string;
-  readonly userPolicy: string;
-  readonly state: string;
-  readonly ledger: string;
-  readonly exports: string;
-  readonly sessions: string;
-  readonly ownFiles: string;
-  readonly provenance: string;
-  readonly knownBad: string;
-  readonly classifier: string;
-  readonly trust: string;
-  readonly callers: string;
-  readonly containers: string;
-  readonly halted: string;
-  readonly alerts: string;
-  readonly interventions: string;
-  readonly daemon: string;
-  readonly undo: string;
-  readonly sandboxes: string;
-  readonly standIns: string;
-  readonly approvals: string;
-  readonly grants: string;
-  readonly standing: string;
-}
+/** The folders of the state, each with the module that declares its records by `jsonFile` or `jsonLog`. */
+const FOLDERS = {
+  ledger: 'ledger', // state/ledger/
+  sessions: 'sessions', // state/session/session.ts
+  ownFiles: 'own-files', // state/session/own-files-format.ts
+  containers: 'containers', // state/session/container-format.ts
+  provenance: 'provenance', // state/session/marks.ts
+  approvals: 'approvals', // state/approvals/requests.ts
+  grants: 'grants', // state/approvals/grants.ts
+  approvalHistory: 'standing', // state/approvals/history.ts
+  trust: 'trust', // state/policy/trust.ts
+  classifier: 'classifier', // state/classifier/
+  hookParents: 'callers', // state/recovery/hook-parents.ts
+  halted: 'halted', // state/recovery/halted.ts
+  interventions: 'interventions', // state/recovery/interventions.ts
+  alerts: 'alerts', // state/alerts/queue.ts
+  undo: 'undo', // state/saves/
+  daemon: 'daemon', // adapters/daemon/address.ts
+  sandboxes: 'sandboxes', // adapters/sandbox/channel.ts
+  standIns: 'stand-ins', // adapters/sandbox/stand-ins.ts
+  exports: 'exports', // app/export/cursor.ts
+};
+
+/** Native paths of what the gate keeps for one user. `knownBad` is a file, in the format of `state/known-bad/`. */
+type Locations = Readonly<Record<keyof typeof FOLDERS | 'config' | 'userPolicy' | 'state' | 'knownBad', string>>;
 
 const HOME_CHARACTERS = 1000;
 
@@ -62,30 +61,12 @@ const HOME_CHARACTERS = 1000;
 export const locationsOf = recent((home): Locations => {
   const config = join(toNative(home), '.config', 'gatehouse');
   const state = join(toNative(home), '.local', 'state', 'gatehouse');
-  const inState = (...names: string[]): string => [state, ...names].join(sep);
+  const folders = Object.fromEntries(Object.entries(FOLDERS).map(([key, name]) => [key, state + sep + name]));
   return {
+    ...(folders as typeof FOLDERS),
     config,
     userPolicy: join(config, 'policy.jsonc'),
     state,
-    ledger: inState('ledger'),
-    exports: inState('exports'),
-    sessions: inState('sessions'),
-    ownFiles: inState('own-files'),
-    provenance: inState('provenance'),
-    knownBad: inState('known-bad', 'list.bin'),
-    classifier: inState('classifier'),
-    trust: inState('trust'),
-    callers: inState('callers'),
-    containers: inState('containers'),
-    halted: inState('halted'),
-    alerts: inState('alerts'),
-    interventions: inState('interventions'),
-    daemon: inState('daemon'),
-    undo: inState('undo'),
-    sandboxes: inState('sandboxes'),
-    standIns: inState('stand-ins'),
-    approvals: inState('approvals'),
-    grants: inState('grants'),
-    standing: inState('standing'),
+    knownBad: join(state, 'known-bad', 'list.bin'),
   };
 }, HOME_CHARACTERS);

@@ -8,14 +8,14 @@ import { BY_HAND, SEES_PROCESSES } from '../../platform/processes/table.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { isHalted } from '../../state/recovery/halted.ts';
-import type { Sighting } from '../../state/recovery/history.ts';
-import { type Intervention, readInterventions } from '../../state/recovery/history.ts';
+import type { ProcessReport } from '../../state/recovery/interventions.ts';
+import { type Intervention, readInterventions } from '../../state/recovery/interventions.ts';
 import type { SessionStart } from '../../state/session/session.ts';
-import { sightingsOf } from './sightings.ts';
-import { surveyor } from './survey.ts';
+import { describeProcesses } from './describe-processes.ts';
+import { processScanner } from './scan.ts';
 
 /** The gate sees a call before it runs, so what a call did is always `inferred`, from its text. */
-export interface Entry {
+export interface IncidentEntry {
   readonly basis: 'seen' | 'inferred';
   readonly text: string;
   /** ISO 8601, in UTC. */
@@ -26,7 +26,7 @@ export interface Entry {
 
 export type Topic = 'timeline' | 'downloads' | 'hosts' | 'outside' | 'persistence' | 'processes' | 'credentials';
 
-export interface Incident extends Readonly<Record<Topic, readonly Entry[]>> {
+export interface Incident extends Readonly<Record<Topic, readonly IncidentEntry[]>> {
   readonly v: 1;
   readonly session: string;
   readonly workspace: string;
@@ -54,7 +54,7 @@ export async function investigate(home: string, { id: session, workspace, began 
   const records: VerdictRecord[] = [];
   for (const record of verdicts) if (record.session === session) records.push(record);
   const history = readInterventions(home, session);
-  const live = await sightingsOf(home, (await surveyor(home, [session])()).members);
+  const live = await describeProcesses(home, (await processScanner(home, [session])()).members);
   const halted = history.flatMap(({ processes }) => processes);
   const downloads = effectsWith('download', records);
   const ranForeignCode = effectsWith('foreign-code', records).length > 0;
@@ -88,20 +88,20 @@ export async function investigate(home: string, { id: session, workspace, began 
   };
 }
 
-function callEntry({ id, time, decision, rule, subject }: VerdictRecord): Entry & { readonly time: string } {
+function callEntry({ id, time, decision, rule, subject }: VerdictRecord): IncidentEntry & { readonly time: string } {
   return { basis: 'seen', time, call: id, text: `${decision} (${rule}): ${subject}` };
 }
 
-function interventionEntry({ time, action }: Intervention): Entry & { readonly time: string } {
+function interventionEntry({ time, action }: Intervention): IncidentEntry & { readonly time: string } {
   return { basis: 'seen', time, text: `The person ${INTERVENTIONS[action]} the session.` };
 }
 
 /** The effects of calls that may have run. One that was denied stands in the timeline only. */
-function effectsWith(tag: Tag, records: readonly VerdictRecord[]): Entry[] {
+function effectsWith(tag: Tag, records: readonly VerdictRecord[]): IncidentEntry[] {
   const entries = records.flatMap(({ id, time, decision, effects }) =>
     effects
       .filter(({ tags }) => decision !== 'deny' && tags?.includes(tag))
-      .map(({ summary }): Entry => {
+      .map(({ summary }): IncidentEntry => {
         const text = decision === 'ask' ? `${summary}, if the person agreed` : summary;
         return { basis: 'inferred', time, call: id, text };
       }),
@@ -109,19 +109,19 @@ function effectsWith(tag: Tag, records: readonly VerdictRecord[]): Entry[] {
   return distinct(entries);
 }
 
-function connectionEntries({ pid, connections }: Sighting): Entry[] {
+function connectionEntries({ pid, connections }: ProcessReport): IncidentEntry[] {
   return connections.map((connection) => ({
     basis: 'seen',
     text: `process ${pid}: ${describeConnection(connection)}`,
   }));
 }
 
-function processEntry({ pid, time, command, evidence }: Sighting, fate: string): Entry {
+function processEntry({ pid, time, command, evidence }: ProcessReport, fate: string): IncidentEntry {
   return { basis: evidence === 'group' ? 'inferred' : 'seen', time, text: `${pid} ${fate}: ${command}` };
 }
 
 /** By the time of a file's last change of status, which a program cannot set back as it can that of its content. */
-function changedStartupFiles(home: string, workspace: string, began: string): Entry[] {
+function changedStartupFiles(home: string, workspace: string, began: string): IncidentEntry[] {
   const roots = { home: toNative(home), workspace: toNative(workspace), system: '/' };
   const places = (['home', 'workspace', 'system'] as const).flatMap((root) =>
     STARTUP[root].split(/\s+/).map((path) => join(roots[root], path)),
@@ -132,14 +132,14 @@ function changedStartupFiles(home: string, workspace: string, began: string): En
       ? names.filter((name) => !name.endsWith('.sample')).map((name) => join(place, name))
       : place;
   });
-  return [...new Set(paths)].flatMap((path): Entry[] => {
+  return [...new Set(paths)].flatMap((path): IncidentEntry[] => {
     const changed = inspect(path)?.ctime;
     if (!changed || changed.getTime() < Date.parse(began)) return [];
     return [{ basis: 'seen', time: changed.toISOString(), text: `${path} was changed, by the session or anyone else` }];
   });
 }
 
-function storesInReach(home: string, workspace: string): Entry[] {
+function storesInReach(home: string, workspace: string): IncidentEntry[] {
   return [...credentialStores(toNative(home), toNative(workspace)), "any secret in the agent's environment"].map(
     (store) => ({
       basis: 'inferred',
@@ -149,7 +149,7 @@ function storesInReach(home: string, workspace: string): Entry[] {
 }
 
 /** The first of those with the same text. */
-function distinct(entries: readonly Entry[]): Entry[] {
+function distinct(entries: readonly IncidentEntry[]): IncidentEntry[] {
   const texts = new Set<string>();
   return entries.filter(({ text }) => !texts.has(text) && texts.add(text));
 }

@@ -36,7 +36,7 @@ const REQUEST = is.object({
   /** The call's whole input, which the record may have cut short. Secrets are redacted. */
   input: isRecord,
 });
-export type Request = is.TypeOf<typeof REQUEST>;
+export type ApprovalRequest = is.TypeOf<typeof REQUEST>;
 
 /** A damaged file approves nothing, and the person is asked again. */
 const REQUEST_FILE = jsonFile(REQUEST, { maxBytes: 16 * MIB, ifDamaged: 'ignore' });
@@ -51,14 +51,14 @@ export interface Delivery {
 
 interface RequestStore {
   /** The unexpired request for a call, if it is in this state. */
-  find(key: string, state: RequestState): Request | undefined;
+  find(key: string, state: RequestState): ApprovalRequest | undefined;
   /** Removes a request and gives it, to one caller at most. */
-  take(key: string, state: RequestState): Request | undefined;
+  take(key: string, state: RequestState): ApprovalRequest | undefined;
   /** Spends an approval on one call. Each hook that the call is delivered to gets it, once. */
-  spend(key: string, delivery?: Delivery): Request | undefined;
-  put(request: Request): void;
+  spend(key: string, delivery?: Delivery): ApprovalRequest | undefined;
+  put(request: ApprovalRequest): void;
   /** All unexpired requests, oldest first. */
-  list(): Request[];
+  list(): ApprovalRequest[];
 }
 
 /** How long a call waits for an answer, and the longest that an answer can hold. */
@@ -75,7 +75,7 @@ export function openRequests(home: string): RequestStore {
   const fileOf = (key: string, state: RequestState): string => join(folder, `${key}.${state}.json`);
   const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
 
-  function take(key: string, state: RequestState): Request | undefined {
+  function take(key: string, state: RequestState): ApprovalRequest | undefined {
     const taken = join(folder, `${randomUUID()}.taken`);
     attempt(() => renameSync(fileOf(key, state), taken));
     const request = readRequest(taken, key, state);
@@ -83,7 +83,7 @@ export function openRequests(home: string): RequestStore {
     return request;
   }
 
-  function share(key: string, { event, hook }: Delivery): Request | undefined {
+  function share(key: string, { event, hook }: Delivery): ApprovalRequest | undefined {
     const spent = join(folder, `${key}.${nameFor(event)}.spent`);
     attempt(() => renameSync(fileOf(key, 'approved'), spent));
     const approval = readRequest(spent, key, 'approved');
@@ -115,7 +115,7 @@ export function openRequests(home: string): RequestStore {
   };
 }
 
-function readRequest(file: string, key: string, state: RequestState): Request | undefined {
+function readRequest(file: string, key: string, state: RequestState): ApprovalRequest | undefined {
   const request = REQUEST_FILE.read(file);
   return request?.key === key && request.state === state && Date.now() < request.expires ? request : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Entry, encode, keyOf } from './format.ts';
+import { encode, keyOf, type ListEntry } from './format.ts';
 import type { OsvRecord } from './osv.ts';
 
 /** Problems past this many are counted, not kept. */
@@ -11,7 +11,7 @@ interface Change {
 }
 
 /** An OSV record is replaced as a whole. A team's rows only add up, as two lists may well use the same id. */
-export function identityOf(entry: Entry): string {
+export function identityOf(entry: ListEntry): string {
   return entry.modified === undefined ? `${keyOf(entry)}${JSON.stringify([entry.id, entry.versions])}` : entry.id;
 }
 

@@ -33,7 +33,7 @@ const ENTRY = is.object({
   /** When an OSV record last changed, in milliseconds since 1970. The rows of a team's list have no such time. */
   modified: is.optional(is.number),
 });
-export type Entry = is.TypeOf<typeof ENTRY>;
+export type ListEntry = is.TypeOf<typeof ENTRY>;
 
 /** How far a feed has been read. */
 const FEED_STATE = is.object({
@@ -64,7 +64,7 @@ export function checksum(bytes: Uint8Array, seed = 0): number {
   return hash >>> 0;
 }
 
-export function keyOf({ kind, name }: Pick<Entry, 'kind' | 'name'>): string {
+export function keyOf({ kind, name }: Pick<ListEntry, 'kind' | 'name'>): string {
   return JSON.stringify([kind, name]);
 }
 
@@ -72,7 +72,7 @@ export function bucketOf(key: string, buckets: number): number {
   return checksum(Buffer.from(key)) % buckets;
 }
 
-export function encode({ kind, name, ...rest }: Entry): string {
+export function encode({ kind, name, ...rest }: ListEntry): string {
   return [keyOf({ kind, name }), '\t', JSON.stringify(rest), '\n'].join('');
 }
 
@@ -82,7 +82,7 @@ export function splitLines(text: string): { key: string; line: string }[] {
 }
 
 /** `undefined` if the line is no entry. */
-export function decode({ key, line }: { key: string; line: string }): Entry | undefined {
+export function decode({ key, line }: { key: string; line: string }): ListEntry | undefined {
   const [kind, name] = JSON.parse(key);
   const entry: unknown = { kind, name, ...JSON.parse(line.slice(key.length)) };
   return ENTRY(entry) ? entry : undefined;

@@ -7,11 +7,11 @@ import {
   bucketOf,
   checksum,
   decode,
-  type Entry,
   FORMAT,
   HEADER,
   type Header,
   keyOf,
+  type ListEntry,
   MAGIC,
   PREAMBLE_BYTES,
   SLOT_BYTES,
@@ -70,7 +70,7 @@ class ListReader {
     });
   }
 
-  *entries(): Generator<Entry> {
+  *entries(): Generator<ListEntry> {
     for (const text of this.#pages()) yield* splitLines(text).map((line) => this.#decode(line));
   }
 
@@ -80,7 +80,7 @@ class ListReader {
     for (const _page of this.#pages());
   }
 
-  #decode(line: { key: string; line: string }): Entry {
+  #decode(line: { key: string; line: string }): ListEntry {
     return decode(line) ?? this.#fail('a record is damaged');
   }
 

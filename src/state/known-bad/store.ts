@@ -4,7 +4,7 @@ import { lock } from 'proper-lockfile';
 import { DamagedListError } from '../../core/artifact.ts';
 import { makePrivateFolder, namesIn } from '../../platform/files.ts';
 import { type Batch, identityOf } from './batch.ts';
-import { type Entry, encode, type FeedState, type Header } from './format.ts';
+import { encode, type FeedState, type Header, type ListEntry } from './format.ts';
 import { readList } from './reader.ts';
 import { writeList } from './writer.ts';
 
@@ -25,7 +25,7 @@ export interface Merge {
 export function mergeBatch(file: string, batch: Batch, { replaces, feed }: Merge = {}): Promise<void> {
   return exclusively(file, () => {
     const outdated = new Set<string>();
-    const isKept = (entry: Entry): boolean => {
+    const isKept = (entry: ListEntry): boolean => {
       if (replaces && entry.source === batch.source) return false;
       const identity = identityOf(entry);
       const change = batch.changes.get(identity);
@@ -42,7 +42,7 @@ export function mergeBatch(file: string, batch: Batch, { replaces, feed }: Merge
 }
 
 /** Removes the entries that match, and returns how many. A feed that is named by `source` is forgotten too. */
-export function removeEntries(file: string, matches: (entry: Entry) => boolean, source: string): Promise<number> {
+export function removeEntries(file: string, matches: (entry: ListEntry) => boolean, source: string): Promise<number> {
   return exclusively(file, () => {
     const { texts, feeds, dropped } = keep(file, (entry) => !matches(entry));
     const { [source]: _forgotten, ...others } = feeds;
@@ -68,7 +68,7 @@ interface Kept {
   readonly dropped: number;
 }
 
-function keep(file: string, isKept: (entry: Entry) => boolean): Kept {
+function keep(file: string, isKept: (entry: ListEntry) => boolean): Kept {
   const texts: string[] = [];
   let dropped = 0;
   const feeds = readList(file, (list) => {

@@ -4,9 +4,9 @@ import { addName, emptyFilter } from './filter.ts';
 import {
   bucketOf,
   checksum,
-  type Entry,
   FORMAT,
   type Header,
+  type ListEntry,
   MAGIC,
   PREAMBLE_BYTES,
   SLOT_BYTES,
@@ -23,7 +23,7 @@ export function writeList(file: string, texts: readonly string[], feeds: Header[
   const sizes = new Uint32Array(buckets);
   const names = emptyFilter(buckets);
   for (const { key, line } of lines(texts)) {
-    const [kind, name]: [Entry['kind'], string] = JSON.parse(key);
+    const [kind, name]: [ListEntry['kind'], string] = JSON.parse(key);
     addName(names, name);
     const bucket = bucketOf(key, buckets);
     counts[kind] = (counts[kind] ?? 0) + 1;

@@ -12,7 +12,7 @@ import { isVerdictRecord, type VerdictRecord } from './record.ts';
 
 export interface Position {
   readonly number: number;
-  /** Stands for the file's first bytes, as a ledger that is deleted starts its numbers again. */
+  /** A hash of the file's first bytes. The number is not enough: a ledger that is deleted starts again at 1. */
   readonly head: string;
   /** How many bytes the reader is done with. */
   offset: number;
@@ -22,7 +22,7 @@ interface FilePosition extends Position {
   readonly file: string;
 }
 
-/** Enough to take in the first record's random id. */
+/** Enough to include the first record's random id. */
 const HEAD_BYTES = 64;
 
 /** Where a reader stands in each file that the ledger has now, given where it stood. */

@@ -7,7 +7,7 @@ import { locationsOf } from '../../platform/locations.ts';
 import { isVerdictRecord, type Judged, toRecord, type VerdictRecord } from './record.ts';
 
 /**
- * The ledger is a row of numbered files. None is ever renamed or rewritten: a writer that finds the last one full
+ * The ledger is a series of numbered files. None is ever renamed or rewritten: a writer that finds the last one full
  * starts the next, and all who do so at once agree on its name.
  */
 

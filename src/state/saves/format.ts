@@ -60,8 +60,8 @@ const ITEM = is.either(
   /** A git pack with the objects of `tips` that no lasting ref reaches. */
   is.object({ kind: is.oneOf('commits'), path: root, tips: is.array(TIP), content: CONTENT }),
 );
-export type Item = is.TypeOf<typeof ITEM>;
-export type ItemOf<Kind extends Item['kind']> = Item & { kind: Kind };
+export type SavedItem = is.TypeOf<typeof ITEM>;
+export type ItemOf<Kind extends SavedItem['kind']> = SavedItem & { kind: Kind };
 
 export const SAVE = is.object({
   v: is.oneOf(1, VERSION),
@@ -84,11 +84,11 @@ export function shortId({ id }: Tip): string {
   return id.slice(0, SHORT_ID);
 }
 
-export function contentsOf(items: readonly Item[]): Content[] {
+export function contentsOf(items: readonly SavedItem[]): Content[] {
   return items.flatMap((item) => ('content' in item ? [item.content] : []));
 }
 
-export function itemsOf<Kind extends Item['kind']>(items: readonly Item[], ...kinds: Kind[]): ItemOf<Kind>[] {
+export function itemsOf<Kind extends SavedItem['kind']>(items: readonly SavedItem[], ...kinds: Kind[]): ItemOf<Kind>[] {
   return items.filter((item): item is ItemOf<Kind> => kinds.some((kind) => kind === item.kind));
 }
 

@@ -15,7 +15,7 @@ import { type Content, overwrittenIn, SAVE, type Save, VERSION } from './format.
  * hard-linked through a pool. A save thus owns all that it needs, and processes can add and remove saves without a lock.
  */
 
-export type Limits = Policy['undo'];
+export type UndoLimits = Policy['undo'];
 
 /** How much may be saved before the store is next pruned. */
 const TALLY = is.object({
@@ -52,7 +52,7 @@ function succeeds(operation: () => void): boolean {
   }
 }
 
-export class Store {
+export class SaveStore {
   readonly home: string;
   private readonly saves: string;
   private readonly drafts: string;

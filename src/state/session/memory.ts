@@ -13,7 +13,7 @@ import { openSession, SESSION_KEPT_MS } from './session.ts';
  * Loads what earlier calls have stored under `home`, for use in one call. Each file is read when it is first needed.
  * A new session id starts that session, at the commit that its workspace is on. Without an id, nothing is written.
  */
-export function recall(home: string, site: Site, sessionId?: string): Memory {
+export function loadMemory(home: string, site: Site, sessionId?: string): Memory {
   const session = sessionId === undefined ? undefined : openSession(home, sessionId, site.workspace);
   const worktrees = worktreesOf(site, session?.checkout);
   const knownBad = knownBadList(locationsOf(home).knownBad);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { alertFor } from '../../../src/gate/recovery/alerts/alert.ts';
-import { desktopStart, postFor } from '../../../src/gate/recovery/alerts/formats.ts';
+import { desktopCommand, postFor } from '../../../src/gate/recovery/alerts/formats.ts';
 import { type Alert, DELIVERY_FILE, queuedFiles } from '../../../src/state/alerts/queue.ts';
 import { trust } from '../../../src/state/trust.ts';
 import { channel, RECEIVER } from '../../support/alerts.ts';
@@ -138,11 +138,11 @@ describe("an agent's text", () => {
       const ntfy = postFor('ntfy', alert);
       expect(ntfy.headers).toEqual(postFor('ntfy', alertOn('ls')).headers);
       expect(ntfy.body.match(/^\w+:/gm)).toEqual(['Next:', 'Or:', 'Call:', 'Session:', 'Machine:']);
-      expect(desktopStart('linux', alert).command.at(-1)?.replaceAll('\\\\', '')).not.toMatch(/[<>\\]/);
-      expect(desktopStart('darwin', alert).command.slice(0, -1)).toEqual(
-        desktopStart('darwin', alertOn('ls')).command.slice(0, -1),
+      expect(desktopCommand('linux', alert).command.at(-1)?.replaceAll('\\\\', '')).not.toMatch(/[<>\\]/);
+      expect(desktopCommand('darwin', alert).command.slice(0, -1)).toEqual(
+        desktopCommand('darwin', alertOn('ls')).command.slice(0, -1),
       );
-      expect(desktopStart('win32', alert).command).toEqual(desktopStart('win32', alertOn('ls')).command);
+      expect(desktopCommand('win32', alert).command).toEqual(desktopCommand('win32', alertOn('ls')).command);
     });
     fc.assert(holds, { seed: 6, numRuns: 50 });
   });

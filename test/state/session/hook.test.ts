@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { recall } from '../../../src/state/session/memory.ts';
+import { loadMemory } from '../../../src/state/session/memory.ts';
 import { jsonLines } from '../../support/cli.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
@@ -13,6 +13,6 @@ test("a hook's first call begins the session, and is recorded without its secret
   const { stdout } = run(['log', '--json']);
   expect(jsonLines(stdout)).toMatchObject([{ host: 'claude', session: 'one', subject: 'TOKEN=[redacted] ls' }]);
   expect(stdout).not.toContain('hunter2');
-  const repository = createMachine(site, recall(home, site, 'one')).repository(project);
+  const repository = createMachine(site, loadMemory(home, site, 'one')).repository(project);
   expect(repository?.isPristine(at('a.txt'))).toBe(false);
 });

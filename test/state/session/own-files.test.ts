@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { createGate, type Origin } from '../../../src/gate/gate.ts';
 import { locationsOf } from '../../../src/platform/locations.ts';
-import { Store } from '../../../src/state/saves/store.ts';
+import { SaveStore } from '../../../src/state/saves/store.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const FILES = { 'a.txt': 'a\n', 'src/app.js': '1\n', '.gitignore': 'dist\n', 'web/.gitignore': '/out\n' };
@@ -123,7 +123,7 @@ describe('deleting', () => {
       rule: 'routine.own-files',
       reason: expect.stringContaining('A copy is saved'),
     });
-    expect(JSON.stringify(new Store(home).list())).toContain(at('app/[id]/page.js'));
+    expect(JSON.stringify(new SaveStore(home).list())).toContain(at('app/[id]/page.js'));
     appendFileSync(at('new.js'), 'mine\n');
     expect(await verdictOn('rm new.js')).toBe('ask');
   });
@@ -213,7 +213,7 @@ describe('an ignore rule', () => {
     for (const command of ['rm -rf build', 'rm build/x', 'git clean -fdX'])
       expect(await verdictOn(command)).toBe('ask');
     await decide('Bash', { command: 'rm -rf build' });
-    expect(JSON.stringify(new Store(home).list())).toContain(at('build/x'));
+    expect(JSON.stringify(new SaveStore(home).list())).toContain(at('build/x'));
     expect(await verdictOn('rm -rf dist coverage target web/out')).toBe('allow');
   });
 

@@ -5,7 +5,7 @@ import { type Effect, LOCAL, type Place, type Provenance } from '../../../src/co
 import { TOKEN } from '../../../src/core/text/holes.ts';
 import { locationsOf, PLATFORM } from '../../../src/platform/locations.ts';
 import { openMarks } from '../../../src/state/session/marks.ts';
-import { recall } from '../../../src/state/session/memory.ts';
+import { loadMemory } from '../../../src/state/session/memory.ts';
 import { adopt, rememberProvenance } from '../../../src/state/session/provenance.ts';
 import { scratchHome } from '../../support/cli.ts';
 import { runAtOnce } from '../../support/processes.ts';
@@ -36,7 +36,7 @@ function scratchMarks() {
     mark: (path: string, provenance?: Provenance, place?: Place) =>
       rememberProvenance(home, site, [writeOf(join(home, path), provenance, place)]),
     of: (path: string, workspace = 'project') =>
-      recall(home, { ...site, workspace: join(home, workspace) }).provenance(join(home, path)),
+      loadMemory(home, { ...site, workspace: join(home, workspace) }).provenance(join(home, path)),
   };
 }
 
@@ -109,10 +109,10 @@ describe('a mark', () => {
     mark('gone');
     mark('kept');
     write('kept', '');
-    recall(home, site, 'today');
+    loadMemory(home, site, 'today');
     expect(of('gone')).toBe('downloaded');
     shiftClock(25 * HOUR);
-    recall(home, site, 'tomorrow');
+    loadMemory(home, site, 'tomorrow');
     expect([of('gone'), of('kept')]).toEqual([undefined, 'downloaded']);
   });
 });

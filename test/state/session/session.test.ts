@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locationsOf } from '../../../src/platform/locations.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { recall } from '../../../src/state/session/memory.ts';
+import { loadMemory } from '../../../src/state/session/memory.ts';
 import { runAtOnce } from '../../support/processes.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
@@ -16,9 +16,9 @@ function scratchSessions() {
   return {
     ...scratch,
     logs: () => readdirSync(folder).map((name) => join(folder, name)),
-    begin: (session: string) => recall(home, site, session),
+    begin: (session: string) => loadMemory(home, site, session),
     isPristine: (session?: string, path = 'a.txt') =>
-      createMachine(site, recall(home, site, session))
+      createMachine(site, loadMemory(home, site, session))
         .repository(at(path))
         ?.isPristine(at(path)),
   };

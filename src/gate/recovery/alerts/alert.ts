@@ -9,7 +9,7 @@ import { argumentFor } from '../../../state/recovery/halted.ts';
 import { refuserOf } from '../../person/verdicts.ts';
 
 /** What an alert is about. `id` is the verdict's in the ledger. */
-export interface Occasion extends Omit<Judged, 'verdict' | 'durationMs'> {
+export interface AlertContext extends Omit<Judged, 'verdict' | 'durationMs'> {
   readonly verdict?: Verdict;
   readonly id?: string;
 }
@@ -41,8 +41,8 @@ export function eventsOf(verdict: Verdict): AlertEvent[] {
   return holds.flatMap(([event, isSo]) => (isSo ? [event] : []));
 }
 
-export function alertFor(event: Alert['event'], { verdict = NO_VERDICT, id, ...occasion }: Occasion): Alert {
-  const { time, session, subject, reason } = toRecord({ ...occasion, verdict, durationMs: 0 });
+export function alertFor(event: Alert['event'], { verdict = NO_VERDICT, id, ...context }: AlertContext): Alert {
+  const { time, session, subject, reason } = toRecord({ ...context, verdict, durationMs: 0 });
   const argument = argumentFor(session);
   const next = [
     event === 'termination' && `ps ${argument}`.replace(' --all', ''),

@@ -6,14 +6,14 @@ import type { Channel } from '../../../core/policy/schema.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
 import type { Alert } from '../../../state/alerts/queue.ts';
-import { desktopStart, type Post, postFor, type Start } from './formats.ts';
+import { desktopCommand, type NotifierCommand, type Post, postFor } from './formats.ts';
 
 const TIMEOUT_MS = 10_000;
 const FOLDERS = [dirname(process.execPath), '/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
 
 /** Resolves once the channel has taken the alert. The message of a failure does not hold the channel's URL. */
 export function send(channel: Channel, alert: Alert): Promise<void> {
-  if (channel.type === 'desktop') return run(desktopStart(PLATFORM, alert));
+  if (channel.type === 'desktop') return run(desktopCommand(PLATFORM, alert));
   if (channel.type === 'command') return run({ command: channel.command, input: `${JSON.stringify(alert)}\n` });
   return post(channel.url, postFor(channel.type, alert));
 }
@@ -33,7 +33,7 @@ async function post(url: string, request: Post): Promise<void> {
   if (!response.ok) throw new Error(`it answered with status ${response.status}`);
 }
 
-async function run({ command: [program = '', ...args], env, input }: Start): Promise<void> {
+async function run({ command: [program = '', ...args], env, input }: NotifierCommand): Promise<void> {
   const child = spawn(program, args, {
     env: { ...(PLATFORM === 'win32' ? {} : { PATH: FOLDERS.join(':'), HOME: homedir() }), ...env },
     stdio: ['pipe', 'ignore', 'ignore'],

@@ -9,7 +9,7 @@ export interface Post {
 }
 
 /** A program that is started without a shell. */
-export interface Start {
+export interface NotifierCommand {
   readonly command: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string;
@@ -43,7 +43,7 @@ export function postFor(type: 'webhook' | 'slack' | 'ntfy', alert: Alert): Post 
   return { headers: JSON_TYPE, body: JSON.stringify({ text: alert.title, blocks, unfurl_links: false }) };
 }
 
-export function desktopStart(platform: Platform, alert: Alert): Start {
+export function desktopCommand(platform: Platform, alert: Alert): NotifierCommand {
   const { title } = alert;
   const text = linesOf(alert).join('\n');
   switch (platform) {

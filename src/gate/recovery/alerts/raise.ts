@@ -6,7 +6,7 @@ import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
 import { enqueue, isNews } from '../../../state/alerts/queue.ts';
 import { loadHomePolicy } from '../../../state/policy-files.ts';
-import { alertFor, type Occasion } from './alert.ts';
+import { type AlertContext, alertFor } from './alert.ts';
 
 /** The user's and the managed channels. */
 export function channelsOf(home: string): readonly Channel[] {
@@ -14,12 +14,12 @@ export function channelsOf(home: string): readonly Channel[] {
 }
 
 /** Queues one alert for each channel, as the first of `events` that it takes. It neither waits nor throws. */
-export function raiseAlert(home: string, events: readonly AlertEvent[], occasion: Occasion): void {
+export function raiseAlert(home: string, events: readonly AlertEvent[], context: AlertContext): void {
   if (events.length === 0) return;
   attempt(() => {
     const queued = channelsOf(home).flatMap((channel) => {
       const event = events.find((candidate) => channel.events?.includes(candidate) ?? true);
-      const alert = event && alertFor(event, occasion);
+      const alert = event && alertFor(event, context);
       return alert && isNews(home, channel, alert) ? enqueue(home, channel, alert) : [];
     });
     if (queued.length > 0) startDelivery(home);

@@ -2,14 +2,14 @@ import { MINUTE_MS } from '../../../core/text/units.ts';
 import { attempt } from '../../../platform/files.ts';
 import { readVerdicts } from '../../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../../state/ledger/record.ts';
-import { eventsOf, type Occasion } from './alert.ts';
+import { type AlertContext, eventsOf } from './alert.ts';
 import { channelsOf, raiseAlert } from './raise.ts';
 
 /** An older call is not taken for the one that waits. */
 const LOOK_BACK_MS = 5 * MINUTE_MS;
 
 /** Alerts the person to a prompt of the host that they have left unanswered. The host does not say for which call. */
-export function raiseWaitingAlert(home: string, { host, session }: Occasion): void {
+export function raiseWaitingAlert(home: string, { host, session }: AlertContext): void {
   const record = attempt(() => (channelsOf(home).length > 0 ? lastLeftToHost(home, session) : undefined));
   if (!record) {
     raiseAlert(home, ['approval'], { host, session });

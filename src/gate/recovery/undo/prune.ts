@@ -2,11 +2,11 @@ import { DAY_MS, HOUR_MS, MIB } from '../../../core/text/units.ts';
 import { memoised, once } from '../../../core/util/memo.ts';
 import { toNative } from '../../../platform/locations.ts';
 import { contentsOf, itemsOf, overwrittenIn, type Save, type SavedFile } from '../../../state/saves/format.ts';
-import { footprint, type Limits, type Store } from '../../../state/saves/store.ts';
-import { Checkout } from './checkout.ts';
+import { footprint, type SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
+import { GitClient } from './git-client.ts';
 import { statsOf } from './names.ts';
+import { fileStamp } from './save-builder.ts';
 import { refsOf, stashesOf } from './save-commits.ts';
-import { fileStamp } from './saving.ts';
 
 /**
  * What a save is worth, from most to least. No save takes the room of one that is worth more.
@@ -26,7 +26,7 @@ const MAX_REVISIONS = 5000;
 const GIT_MS = 1000;
 
 /** Counts a new save against the limits. Only if they may be passed, or once an hour, does it read the other saves. */
-export async function makeRoom(store: Store, save: Save, limits: Limits): Promise<void> {
+export async function makeRoom(store: SaveStore, save: Save, limits: UndoLimits): Promise<void> {
   const { limits: counted, pruned = 0, room = 0 } = store.readTally() ?? {};
   const left = room - costOf(save, new Set());
   const isSame = counted?.storeMiB === limits.storeMiB && counted.days === limits.days;
@@ -35,7 +35,7 @@ export async function makeRoom(store: Store, save: Save, limits: Limits): Promis
 }
 
 /** Removes what is too old, and the saves for which there is no room: those worth least, and of them the oldest. */
-export async function prune(store: Store, limits: Limits): Promise<void> {
+export async function prune(store: SaveStore, limits: UndoLimits): Promise<void> {
   const [keptMs, capacity] = [limits.days * DAY_MS, limits.storeMiB * MIB];
   const { saves: all, damaged } = store.list();
   const isOld = ({ time }: Save): boolean => Date.now() - Date.parse(time) > keptMs;
@@ -49,7 +49,7 @@ export async function prune(store: Store, limits: Limits): Promise<void> {
 }
 
 /** Gives the room that the remaining saves take. The newest of each rank always stays: its call may be about to run. */
-function evict(store: Store, byRank: ReadonlyMap<Rank, readonly Save[]>, capacity: number): number {
+function evict(store: SaveStore, byRank: ReadonlyMap<Rank, readonly Save[]>, capacity: number): number {
   const stored = new Set<string>();
   let used = 0;
   for (const [rank, saves] of byRank) {
@@ -103,9 +103,9 @@ async function ranked(saves: readonly Save[], home: string): Promise<Map<Rank, S
 /** Tells from the disk whether nothing that a save holds has been lost. What cannot be told counts as lost. */
 function intactTest(home: string): (save: Save) => Promise<boolean> {
   const signal = once(() => AbortSignal.timeout(GIT_MS));
-  const checkoutAt = memoised((root) => new Checkout(toNative(home), root, signal()));
+  const repoAt = memoised((root) => new GitClient(toNative(home), root, signal()));
   const tipsAt = memoised(async (root) =>
-    (await Promise.all([refsOf, stashesOf].map((of) => of(checkoutAt(root))))).flat(),
+    (await Promise.all([refsOf, stashesOf].map((of) => of(repoAt(root))))).flat(),
   );
 
   async function isIntact({ items }: Save): Promise<boolean> {
@@ -114,7 +114,7 @@ function intactTest(home: string): (save: Save) => Promise<boolean> {
       if (!stats || fileStamp(stats, replaced) !== stamp) return false;
     }
     for (const item of itemsOf(items, 'staged', 'staged-deletion')) {
-      const now = await checkoutAt(item.root).entry(item.path);
+      const now = await repoAt(item.root).entry(item.path);
       if (now?.id !== (item.kind === 'staged' ? item.entry.id : undefined)) return false;
     }
     for (const { path, tips } of itemsOf(items, 'commits')) {

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, realpathSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { itemsOf, type Save } from '../../../state/saves/format.ts';
 import { asText, childrenOf, fromBytes, statsOf, toBytes } from './names.ts';
-import { modeOf } from './saving.ts';
+import { modeOf } from './save-builder.ts';
 
 const OWNER = 0o700;
 const OTHERS = 0o077;
@@ -33,7 +33,7 @@ export class Folders {
     if (mode !== undefined) this.made.push([path, mode]);
   }
 
-  /** Closes a folder that was made again with more rights for others than it had. Says whether it did. */
+  /** Tightens the mode of a folder that was recreated with wider permissions than it had. Returns whether it did. */
   narrow(path: string, mode: number): boolean {
     const stats = statsOf(path);
     const extra = stats && isFolder(path) ? stats.mode & ~mode & OTHERS : 0;

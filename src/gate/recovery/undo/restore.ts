@@ -9,68 +9,68 @@ import { memoised } from '../../../core/util/memo.ts';
 import { attempt, PRIVATE_FILE } from '../../../platform/files.ts';
 import { toNative } from '../../../platform/locations.ts';
 import { blobId, isBlob } from '../../../platform/work-tree.ts';
-import { type Item, type ItemOf, itemsOf, type Save, type SavedFile } from '../../../state/saves/format.ts';
-import { type Limits, Store } from '../../../state/saves/store.ts';
-import { Checkout } from './checkout.ts';
+import { type ItemOf, itemsOf, type Save, type SavedFile, type SavedItem } from '../../../state/saves/format.ts';
+import { SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
+import { GitClient } from './git-client.ts';
 import { statsOf, toBytes } from './names.ts';
 import { restoreTip } from './restore-commits.ts';
 import { Folders } from './restore-folders.ts';
-import { bytesAt, modeOf, Saving } from './saving.ts';
+import { bytesAt, modeOf, SaveBuilder } from './save-builder.ts';
 import { labelOf, tipLabel } from './summary.ts';
 
-export interface Step {
+export interface RestoreStep {
   /** `present` was never lost, or is back already; `newer` was left alone, as other work is in its place. */
   readonly status: 'restored' | 'present' | 'newer' | 'failed';
   readonly what: string;
   readonly detail?: string;
 }
 
-type Result = Omit<Step, 'what'>;
+type Result = Omit<RestoreStep, 'what'>;
 
 interface Request {
   readonly home: string;
-  readonly limits: Limits;
+  readonly limits: UndoLimits;
   readonly save: Save;
   /** Which of the save's items. */
-  readonly items: readonly Item[];
+  readonly items: readonly SavedItem[];
   /** Replace newer work, after saving it. */
   readonly force: boolean;
 }
 
-/** What a replaced file holds is the call's own doing if it was written within this time of the save. */
+/** What a replaced file holds is attributed to the call if it was written within this time of the save. */
 const CALL_MS = 10 * MINUTE_MS;
 
-/** Puts saved items back. `replaced` is a new save, with what they have taken the place of. */
-export async function restore(request: Request): Promise<{ steps: Step[]; replaced?: Save }> {
-  const restoring = new Restoring(request);
+/** Puts saved items back. `replaced` is a new save, with what they overwrote. */
+export async function restore(request: Request): Promise<{ steps: RestoreStep[]; replaced?: Save }> {
+  const restorer = new Restorer(request);
   const { items } = request;
   // Moving a branch back changes files, so that comes first. Git is asked for files last, as its store may be among the saved ones.
-  for (const item of itemsOf(items, 'commits')) await restoring.commits(item);
-  const replaced = await restoring.saveWhatGivesWay();
+  for (const item of itemsOf(items, 'commits')) await restorer.commits(item);
+  const replaced = await restorer.saveWhatIsReplaced();
   // What git has put back may stand where a saved file or folder was.
   for (const item of itemsOf(items, 'staged-deletion'))
-    await restoring.step(labelOf(item), () => restoring.stagedDeletion(item));
-  for (const item of itemsOf(items, 'folder')) await restoring.step(labelOf(item), () => restoring.folder(item));
-  for (const item of itemsOf(items, 'file', 'link')) await restoring.step(labelOf(item), () => restoring.file(item));
-  for (const item of itemsOf(items, 'staged')) await restoring.step(labelOf(item), () => restoring.staged(item));
-  await restoring.committed(itemsOf(items, 'committed'));
-  restoring.folders.finish();
-  return { steps: restoring.steps, replaced };
+    await restorer.step(labelOf(item), () => restorer.stagedDeletion(item));
+  for (const item of itemsOf(items, 'folder')) await restorer.step(labelOf(item), () => restorer.folder(item));
+  for (const item of itemsOf(items, 'file', 'link')) await restorer.step(labelOf(item), () => restorer.file(item));
+  for (const item of itemsOf(items, 'staged')) await restorer.step(labelOf(item), () => restorer.staged(item));
+  await restorer.committed(itemsOf(items, 'committed'));
+  restorer.folders.finish();
+  return { steps: restorer.steps, replaced };
 }
 
-class Restoring {
-  readonly steps: Step[] = [];
+class Restorer {
+  readonly steps: RestoreStep[] = [];
   readonly folders: Folders;
   /** The files whose present content has been saved, and so may be replaced. */
   private readonly secured = new Set<string>();
   private readonly request: Request;
-  private readonly store: Store;
-  private readonly checkoutAt = memoised((root) => new Checkout(toNative(this.request.home), root));
+  private readonly store: SaveStore;
+  private readonly repoAt = memoised((root) => new GitClient(toNative(this.request.home), root));
 
   constructor(request: Request) {
     this.request = request;
     this.folders = new Folders(request.save);
-    this.store = new Store(request.home);
+    this.store = new SaveStore(request.home);
   }
 
   async step(what: string, action: () => Promise<Result>): Promise<void> {
@@ -79,46 +79,46 @@ class Restoring {
   }
 
   async commits({ path, tips, content }: ItemOf<'commits'>): Promise<void> {
-    const checkout = this.checkoutAt(path);
+    const repo = this.repoAt(path);
     let unpacked: Promise<unknown> | undefined;
     // The oldest stash goes back first, so that they end up in their old order.
     for (const tip of [...tips].reverse())
       await this.step(tipLabel(tip), async () => {
-        unpacked ??= checkout.run(['index-pack', '--stdin'], {
+        unpacked ??= repo.run(['index-pack', '--stdin'], {
           input: this.store.read(this.request.save, content),
         });
         await unpacked;
-        const detail = await restoreTip(checkout, tip);
+        const detail = await restoreTip(repo, tip);
         return { status: detail ? 'restored' : 'present', detail };
       });
   }
 
   /** Saves what the call itself wrote, and with `force` all newer work. Throws before any file is overwritten, unless that is safe. */
-  async saveWhatGivesWay(): Promise<Save | undefined> {
+  async saveWhatIsReplaced(): Promise<Save | undefined> {
     const { home, limits, save, items, force } = this.request;
-    const saving = new Saving(home, { ...limits, callMiB: limits.storeMiB });
+    const builder = new SaveBuilder(home, { ...limits, callMiB: limits.storeMiB });
     for (const item of itemsOf(items, 'file', 'link')) {
       const stats = statsOf(item.path);
       if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;
       if (!force && !(item.replaced && stats.mtimeMs - Date.parse(save.time) < CALL_MS)) continue;
-      await saving.attempt(item.path, async () => {
+      await builder.attempt(item.path, async () => {
         if ((await this.compare(item, stats)) !== 'newer') return;
         // So that restoring this new save takes the restore back.
         const older = [blobId(this.store.read(save, item.content))];
-        await saving.keepFile(item.path, stats, { older });
+        await builder.keepFile(item.path, stats, { older });
         this.secured.add(item.path);
       });
     }
     for (const item of force ? itemsOf(items, 'staged', 'staged-deletion') : []) {
       if (await this.hasNewerEntry(item).catch(() => false))
-        await saving.attempt(item.path, () => saving.keepStaged(this.checkoutAt(item.root), item.path, []));
+        await builder.attempt(item.path, () => builder.keepStaged(this.repoAt(item.root), item.path, []));
     }
-    const replaced = saving.finish({
+    const replaced = builder.finish({
       cwd: save.cwd,
       subject: `gatehouse undo restore ${save.id}${force ? ' --force' : ''}`,
     });
-    if (saving.losesWork)
-      throw new Error(`No file was overwritten, as the newer work is not safe: ${saving.shortGaps().join('; ')}.`);
+    if (builder.losesWork)
+      throw new Error(`No file was overwritten, as the newer work is not safe: ${builder.shortGaps().join('; ')}.`);
     return replaced;
   }
 
@@ -136,7 +136,7 @@ class Restoring {
     if (!stats?.isFile()) return;
     let root = dirname(path);
     while (!statsOf(join(root, '.git')) && root !== dirname(root)) root = dirname(root);
-    const entry = await this.checkoutAt(root).entry(path, 'HEAD');
+    const entry = await this.repoAt(root).entry(path, 'HEAD');
     this.folders.make(dirname(path));
     if (entry && isBlob(await bytesAt(path, stats), entry.id)) await rm(toBytes(path));
   }
@@ -165,28 +165,28 @@ class Restoring {
 
   async staged(item: ItemOf<'staged'>): Promise<Result> {
     const { path, root, entry, content } = item;
-    const checkout = this.checkoutAt(root);
-    const now = await checkout.entry(path);
+    const repo = this.repoAt(root);
+    const now = await repo.entry(path);
     if (now?.id === entry.id && now.mode === entry.mode) return { status: 'present' };
     if (!this.request.force && (await this.hasNewerEntry(item))) return { status: 'newer' };
     const input = this.store.read(this.request.save, content);
-    await checkout.run(['hash-object', '-w', '--no-filters', '--stdin'], { input });
-    await checkout.setEntries([{ path, entry }]);
+    await repo.run(['hash-object', '-w', '--no-filters', '--stdin'], { input });
+    await repo.setEntries([{ path, entry }]);
     return { status: 'restored' };
   }
 
   /** The file itself goes only if git has its content. */
   async stagedDeletion(item: ItemOf<'staged-deletion'>): Promise<Result> {
     const { path, root, isGone, older } = item;
-    const checkout = this.checkoutAt(root);
-    const now = await checkout.entry(path);
+    const repo = this.repoAt(root);
+    const now = await repo.entry(path);
     if (!this.request.force && (await this.hasNewerEntry(item))) return { status: 'newer' };
     if (!now) return { status: 'present' };
     const stats = isGone ? statsOf(path) : undefined;
     const bytes = stats && !stats.isDirectory() ? await bytesAt(path, stats) : undefined;
     const isCommitted = bytes !== undefined && older.some((id) => isBlob(bytes, id));
     if (stats && !isCommitted && !this.request.force) return { status: 'newer' };
-    await checkout.setEntries([{ path, entry: { ...now, mode: '0' } }]);
+    await repo.setEntries([{ path, entry: { ...now, mode: '0' } }]);
     if (isCommitted) {
       this.folders.make(dirname(path));
       await rm(toBytes(path));
@@ -200,14 +200,14 @@ class Restoring {
     const missing = items.filter(({ path }) => !statsOf(path));
     for (const root of new Set(missing.map((item) => item.root))) {
       const own = missing.filter((item) => item.root === root);
-      const checkout = this.checkoutAt(root);
+      const repo = this.repoAt(root);
       // Git would give the folders a mode of its own. One that cannot be made shows below, as a file that is missing.
       for (const { path } of own) attempt(() => this.folders.make(dirname(path)));
       const scratch = await mkdtemp(join(tmpdir(), 'gatehouse-undo-'));
       const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-      const complaint = await checkout
+      const complaint = await repo
         .setEntries(own, env)
-        .then(() => checkout.run(['checkout-index', '--all'], { env }))
+        .then(() => repo.run(['checkout-index', '--all'], { env }))
         .then(() => undefined, messageOf);
       await rm(scratch, { recursive: true });
       for (const item of own)
@@ -231,9 +231,9 @@ class Restoring {
 
   private async hasNewerEntry(item: ItemOf<'staged'> | ItemOf<'staged-deletion'>): Promise<boolean> {
     const { root, path, older } = item;
-    const checkout = this.checkoutAt(root);
-    const now = await checkout.entry(path);
+    const repo = this.repoAt(root);
+    const now = await repo.entry(path);
     const known = item.kind === 'staged' ? [item.entry.id, ...older] : older;
-    return now ? !known.includes(now.id) : checkout.hasConflict(path);
+    return now ? !known.includes(now.id) : repo.hasConflict(path);
   }
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../../../core/util/errors.ts';
 import { unsavedLoss, type Verdict } from '../../../core/verdict.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
 import { APPROVED } from '../../person/verdicts.ts';
-import type { Damage, Saved, Scene } from './save.ts';
+import type { Damage, Saved, SaveRequest } from './save.ts';
 
 function isDamage(effect: Effect, machine: Machine): effect is Damage {
   if (!sharesFiles(effect.place)) return false;
@@ -28,12 +28,15 @@ function overwrites({ mode, target: { real, zone } }: EffectOf<'write'>, machine
  * Saves what a call would lose, and says in the verdict's reason how that went. A call that would go ahead unsaved
  * becomes an ask. If the person has approved it already, or the loss is only a guess, they get a warning instead.
  */
-export async function withLossesSaved(verdict: Verdict, scene: Scene): Promise<{ verdict: Verdict; warning?: string }> {
-  if (scene.limits.callMiB === 0) return { verdict };
-  const damage = scene.effects.filter((effect) => isDamage(effect, scene.machine));
+export async function withLossesSaved(
+  verdict: Verdict,
+  request: SaveRequest,
+): Promise<{ verdict: Verdict; warning?: string }> {
+  if (request.limits.callMiB === 0) return { verdict };
+  const damage = request.effects.filter((effect) => isDamage(effect, request.machine));
   if (damage.every((effect) => effect.kind !== 'write' && isReversible(effect))) return { verdict };
   const { isStored, gaps, losesWork, isGuess } = await import('./save.ts')
-    .then(({ saveLosses }) => saveLosses(damage, scene))
+    .then(({ saveLosses }) => saveLosses(damage, request))
     .catch((error): Saved => ({ isStored: false, gaps: [`saving failed (${messageOf(error)})`], losesWork: true }));
   const noting = (note: string): Verdict => ({ ...verdict, reason: `${verdict.reason} ${note}` });
   if (gaps.length === 0)

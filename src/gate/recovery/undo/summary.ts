@@ -1,10 +1,18 @@
 import { counted } from '../../../core/text/counts.ts';
-import { contentsOf, type Item, itemsOf, type Save, STASH, shortId, type Tip } from '../../../state/saves/format.ts';
+import {
+  contentsOf,
+  itemsOf,
+  type Save,
+  type SavedItem,
+  STASH,
+  shortId,
+  type Tip,
+} from '../../../state/saves/format.ts';
 import { asText } from './names.ts';
 
-/** Saves in words. */
+/** Describes saves for the person. */
 
-const NOTES: Readonly<Record<Item['kind'], string>> = {
+const NOTES: Readonly<Record<SavedItem['kind'], string>> = {
   file: '',
   link: ' (link)',
   folder: '/',
@@ -15,7 +23,7 @@ const NOTES: Readonly<Record<Item['kind'], string>> = {
 };
 const REF_KINDS: Readonly<Record<string, string>> = { heads: 'branch', tags: 'tag', remotes: 'remote branch' };
 
-export function labelOf({ kind, path }: Item): string {
+export function labelOf({ kind, path }: SavedItem): string {
   return `${asText(path)}${NOTES[kind]}`;
 }
 

@@ -6,7 +6,7 @@ import { DEFAULT_POLICY } from '../../../../src/core/policy/policy.ts';
 import { createGate } from '../../../../src/gate/gate.ts';
 import type { Origin } from '../../../../src/gate/interface.ts';
 import { restore } from '../../../../src/gate/recovery/undo/restore.ts';
-import { Store } from '../../../../src/state/saves/store.ts';
+import { SaveStore } from '../../../../src/state/saves/store.ts';
 import { scratchRepository } from '../../../support/repository.ts';
 
 // A busy machine must not use up the time for a save, so only a limit of none runs out.
@@ -24,7 +24,7 @@ const FILES = {
 export function undoHome(setUp = 'true', policy?: object) {
   const scratch = scratchRepository(FILES);
   const { home, project, sh } = scratch;
-  const store = new Store(home);
+  const store = new SaveStore(home);
   const saves = async () => store.list().saves;
   if (policy) scratch.write('.config/gatehouse/policy.jsonc', policy);
   sh(setUp);

@@ -17,12 +17,12 @@ const MAX_NAMES = 100;
 
 export class TooLarge extends Error {}
 
-/** One git work tree, for saving and restoring: git runs in the background, and takes and gives bytes. */
-export class Checkout {
+/** Runs git in one work tree, for saving and restoring: asynchronously, with input and output as bytes. */
+export class GitClient {
   readonly root: string;
   readonly tree: WorkTree | undefined;
   /** The names that listings are limited to; none for the whole work tree. */
-  readonly scope: readonly string[];
+  readonly pathspecs: readonly string[];
   private readonly home: string;
   private readonly signal: AbortSignal | undefined;
   private readonly listings = new Map<string | undefined, Promise<ReadonlyMap<string, GitEntry>>>();
@@ -37,7 +37,7 @@ export class Checkout {
     const names = paths.map((path) => this.nameOf(path));
     // An argument cannot hold a name that is not UTF-8.
     const canName = names.length <= MAX_NAMES && names.every((name) => name !== '' && !isGarbled(asText(name)));
-    this.scope = canName ? names : [];
+    this.pathspecs = canName ? names : [];
   }
 
   /** Rejects with git's own complaint, or with `TooLarge`. */
@@ -52,7 +52,8 @@ export class Checkout {
         { ...options, encoding: 'buffer', maxBuffer: maxBytes },
         (error, stdout, stderr) => {
           if (!error) resolve(stdout);
-          else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') reject(new TooLarge('git has too much to say'));
+          else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+            reject(new TooLarge('the output of git is too large'));
           else reject(new Error(`git ${args[0]} failed: ${String(stderr).trim().split('\n')[0]}`));
         },
       );
@@ -116,10 +117,10 @@ export class Checkout {
 
   private async list(revision: string | undefined): Promise<ReadonlyMap<string, GitEntry>> {
     if (revision === undefined)
-      return filesIn('index', fromBytes(await this.run(['ls-files', '--stage', '-z', '--', ...this.scope])));
+      return filesIn('index', fromBytes(await this.run(['ls-files', '--stage', '-z', '--', ...this.pathspecs])));
     if (revision.startsWith('-')) return new Map();
     // A revision that cannot be read, such as `HEAD` before the first commit, holds nothing.
-    const output = await this.run(['ls-tree', '-r', '-z', revision, '--', ...this.scope]).catch(() => undefined);
+    const output = await this.run(['ls-tree', '-r', '-z', revision, '--', ...this.pathspecs]).catch(() => undefined);
     return filesIn('tree', output ? fromBytes(output) : '');
   }
 }

@@ -9,11 +9,11 @@ import * as is from '../../platform/shape.ts';
  * task files; an earlier halt `recorded` it; its `parent` is the agent or one of the session's processes; or it is left
  * in the `group` of one of those.
  */
-const EVIDENCE = is.oneOf('environment', 'output', 'recorded', 'parent', 'group');
-export type Evidence = is.TypeOf<typeof EVIDENCE>;
+const ATTRIBUTION = is.oneOf('environment', 'output', 'recorded', 'parent', 'group');
+export type Attribution = is.TypeOf<typeof ATTRIBUTION>;
 
 /** A session's process as it is shown and stored: without secrets, and with its connections and its call. */
-const SIGHTING = is.object({
+const PROCESS_REPORT = is.object({
   session: is.string,
   pid: is.number,
   start: is.string,
@@ -22,7 +22,7 @@ const SIGHTING = is.object({
   time: is.string,
   command: is.string,
   state: is.oneOf('running', 'frozen'),
-  evidence: EVIDENCE,
+  evidence: ATTRIBUTION,
   /** Why a halt leaves it alone. */
   spared: is.optional(is.string),
   connections: is.array(
@@ -31,13 +31,13 @@ const SIGHTING = is.object({
   /** `inferred` unless the call's command appears in the command line of the process or of an ancestor. */
   call: is.optional(is.object({ id: is.string, command: is.string, inferred: is.boolean })),
 });
-export type Sighting = is.TypeOf<typeof SIGHTING>;
+export type ProcessReport = is.TypeOf<typeof PROCESS_REPORT>;
 
 /** What the person did to a session, with the processes as they were just then. */
 const INTERVENTION = logRecord('intervention', {
   time: is.string,
   action: is.oneOf('halt', 'freeze', 'resume'),
-  processes: is.array(SIGHTING),
+  processes: is.array(PROCESS_REPORT),
 });
 export type Intervention = is.TypeOf<typeof INTERVENTION>;
 

@@ -8,14 +8,14 @@ import { createGit, type Git, type GitEntry } from '../../../platform/git.ts';
 import { toNative, toPortable } from '../../../platform/locations.ts';
 import { isBlob } from '../../../platform/work-tree.ts';
 import type { Overwrite } from '../../../state/saves/format.ts';
-import { Checkout } from './checkout.ts';
+import { GitClient } from './git-client.ts';
 import { asText, childrenOf, isGarbled, pathsReadAs, statsOf, strictStatsOf } from './names.ts';
 import { outputKind } from './output.ts';
-import { bytesAt, modeOf, type Saving } from './saving.ts';
-import { Status } from './status.ts';
+import { bytesAt, modeOf, type SaveBuilder } from './save-builder.ts';
+import { GitStatus } from './status.ts';
 
 /** What a call does to some paths. By default it deletes them, with all that is below. */
-export interface Taking {
+export interface Impact {
   /** `index` and `source` are those of a git discard. */
   readonly index?: boolean;
   readonly source?: string;
@@ -29,21 +29,21 @@ export interface Taking {
    * It picks its own files below a folder. `most` leaves out the folders and large files that git ignores, as a search
    * does. `sources` leaves out all that is ignored or large, as a formatter does, and is only a guess.
    */
-  readonly reach?: 'most' | 'sources';
+  readonly picks?: 'most' | 'sources';
   /** The project's own tooling writes them. */
   readonly isBuilt?: boolean;
   /** Which of the files below count. */
   readonly only?: (path: string) => boolean;
 }
 
-interface Claim {
+interface AffectedPath {
   readonly path: string;
-  readonly how: Taking;
+  readonly how: Impact;
 }
 
-/** A claim in the work tree that holds it, if one does. */
-interface Walk extends Claim {
-  readonly status: Status | undefined;
+/** An affected path, with the status of its work tree if it is in one. */
+interface Walk extends AffectedPath {
+  readonly status: GitStatus | undefined;
   /** Git has said that nothing is unsaved here, so to stop early loses nothing. */
   readonly isClean?: boolean;
 }
@@ -65,54 +65,54 @@ function isInside(path: string, folder: string): boolean {
 }
 
 /** Deletes and discards come first, as they know most about a path, and guesses last. */
-function turnOf({ how }: Claim): number {
-  return how.reach ? 2 : how.replaced ? 1 : 0;
+function orderOf({ how }: AffectedPath): number {
+  return how.picks ? 2 : how.replaced ? 1 : 0;
 }
 
 /** Finds what git could not bring back among some paths, and saves it. */
-export class Survey {
-  private readonly saving: Saving;
+export class LossFinder {
+  private readonly builder: SaveBuilder;
   private readonly home: string;
   private readonly machine: Machine;
   private readonly git: Git;
   /** Ends the search early enough to leave time for saving what it has found. */
   private readonly signal: AbortSignal;
-  private readonly claims: Claim[] = [];
+  private readonly affected: AffectedPath[] = [];
   private readonly walks = once(() => this.plan());
-  private readonly spared: Claim[] = [];
+  private readonly spared: AffectedPath[] = [];
   private readonly seen = new Set<string>();
   /** Folders of which only the changes have been visited. */
   private readonly skimmed: Walk[] = [];
   private readonly unsaved: Unsaved[] = [];
-  private readonly staged = new Map<string, { checkout: Checkout; older: string[] }>();
+  private readonly staged = new Map<string, { repo: GitClient; older: string[] }>();
 
-  constructor(saving: Saving, { home, machine }: { home: string; machine: Machine }, signal: AbortSignal) {
+  constructor(builder: SaveBuilder, { home, machine }: { home: string; machine: Machine }, signal: AbortSignal) {
     this.signal = signal;
-    this.saving = saving;
+    this.builder = builder;
     this.machine = machine;
     this.home = toNative(home);
     this.git = createGit(this.home).git;
   }
 
-  /** Takes in paths of the gate's own form, and all below them. */
-  add(paths: readonly string[], how: Taking): void {
-    for (const path of paths) this.claims.push({ path: located(path), how });
+  /** Adds paths, in portable form, with everything below them. */
+  add(paths: readonly string[], how: Impact): void {
+    for (const path of paths) this.affected.push({ path: located(path), how });
   }
 
   /** Keeps paths out of the save, whatever else the call does to them. */
-  spare(paths: readonly string[], how: Taking): void {
+  spare(paths: readonly string[], how: Impact): void {
     for (const path of paths) this.spared.push({ path: located(path), how });
   }
 
   async save(): Promise<void> {
-    const { saving } = this;
+    const { builder } = this;
     for (const walk of this.walks().filter(({ how }) => !how.isHarmless)) {
-      if (walk.how.index) await saving.attempt(walk.path, () => this.noteStaged(walk));
+      if (walk.how.index) await builder.attempt(walk.path, () => this.noteStaged(walk));
       for (const path of pathsReadAs(walk.path)) await this.visit(path, { ...walk, path });
     }
     await this.keepUnsaved();
-    for (const [path, { checkout, older }] of this.staged)
-      await saving.attempt(path, () => saving.keepStaged(checkout, path, older));
+    for (const [path, { repo, older }] of this.staged)
+      await builder.attempt(path, () => builder.keepStaged(repo, path, older));
   }
 
   /** Notes the committed files that go with what is saved, as far as the time that is left allows. */
@@ -125,27 +125,29 @@ export class Survey {
 
   /** Small files go first, so that one huge file does not crowd out the sources beside it. */
   private async keepUnsaved(): Promise<void> {
-    const { saving } = this;
-    const written = new Map(this.claims.flatMap(({ path, how }) => (how.replaced && !how.reach ? [[path, how]] : [])));
+    const { builder } = this;
+    const written = new Map(
+      this.affected.flatMap(({ path, how }) => (how.replaced && !how.picks ? [[path, how]] : [])),
+    );
     for (const { path, stats, older, walk } of this.unsaved.splice(0).sort((a, b) => a.stats.size - b.stats.size)) {
       const { how, isClean } = walk;
-      if (how.isMoved && !saving.hasRoomFor(stats.size)) continue;
+      if (how.isMoved && !builder.hasRoomFor(stats.size)) continue;
       // What is deleted and then written anew comes back as a replaced file does.
       const replaced = how.isMoved ? 'edit' : (how.replaced ?? written.get(path)?.replaced);
-      const isGuess = isClean || how.reach === 'sources';
-      await saving.attempt(path, () => saving.keepFile(path, stats, { older, replaced }), { isGuess });
+      const isGuess = isClean || how.picks === 'sources';
+      await builder.attempt(path, () => builder.keepFile(path, stats, { older, replaced }), { isGuess });
     }
   }
 
-  /** All claims in one work tree share one set of questions to git. */
+  /** All paths in one work tree share one `git status`. */
   private plan(): Walk[] {
-    const claims = this.claims.toSorted((a, b) => turnOf(a) - turnOf(b));
-    const roots = claims.map(({ path }) => (IN_STORE.test(path) ? undefined : this.rootOf(dirname(path))));
+    const affected = this.affected.toSorted((a, b) => orderOf(a) - orderOf(b));
+    const roots = affected.map(({ path }) => (IN_STORE.test(path) ? undefined : this.rootOf(dirname(path))));
     const paths = new Map<string, string[]>();
-    for (const [at, { path }] of claims.entries()) if (roots[at] !== undefined) listIn(paths, roots[at], path);
-    const statuses = new Map<string | undefined, Status>();
+    for (const [at, { path }] of affected.entries()) if (roots[at] !== undefined) listIn(paths, roots[at], path);
+    const statuses = new Map<string | undefined, GitStatus>();
     for (const [root, named] of paths) statuses.set(root, this.statusOf(root, named));
-    return claims.map((claim, at) => ({ ...claim, status: statuses.get(roots[at]) }));
+    return affected.map((each, at) => ({ ...each, status: statuses.get(roots[at]) }));
   }
 
   private rootOf(folder: string): string | undefined {
@@ -153,18 +155,18 @@ export class Survey {
     return root && toNative(root);
   }
 
-  private statusOf(root: string, paths?: readonly string[]): Status {
-    return new Status(this.git, new Checkout(this.home, root, this.saving.signal, paths));
+  private statusOf(root: string, paths?: readonly string[]): GitStatus {
+    return new GitStatus(this.git, new GitClient(this.home, root, this.builder.signal, paths));
   }
 
   private async visit(path: string, walk: Walk): Promise<void> {
     const { how, isClean } = walk;
     const isUntouched = basename(path) === '.git' && path !== walk.path && (how.replaced || how.isHarmless);
     if (isUntouched || this.seen.has(path) || this.isSpared(path)) return;
-    const isGuess = how.reach === 'sources';
-    if (isClean && (this.saving.signal?.aborted || this.seen.size >= MAX_PATHS)) return;
+    const isGuess = how.picks === 'sources';
+    if (isClean && (this.builder.signal?.aborted || this.seen.size >= MAX_PATHS)) return;
     if (this.seen.size >= MAX_PATHS) {
-      this.saving.addGap(`it is too large to save (the limit is ${MAX_PATHS} files)`, isGuess);
+      this.builder.addGap(`it is too large to save (the limit is ${MAX_PATHS} files)`, isGuess);
       return;
     }
     const look = async (): Promise<void> => {
@@ -173,11 +175,11 @@ export class Survey {
       else if (stats?.isFile() || stats?.isSymbolicLink()) await this.visitFile(path, stats, walk);
     };
     if (isClean) await look().catch(() => undefined);
-    else await this.saving.attempt(path, look, { signal: this.signal, isGuess });
+    else await this.builder.attempt(path, look, { signal: this.signal, isGuess });
   }
 
   private isSpared(path: string): boolean {
-    return this.spared.some((claim) => isInside(asText(path), claim.path) && (claim.how.only?.(path) ?? true));
+    return this.spared.some((each) => isInside(asText(path), each.path) && (each.how.only?.(path) ?? true));
   }
 
   private async visitFolder(path: string, stats: Stats, outer: Walk): Promise<void> {
@@ -188,11 +190,11 @@ export class Survey {
     const status = isRoot ? this.statusOf(path) : isStore ? undefined : outer.status;
     if (!how.replaced && !how.only) {
       this.seen.add(path);
-      this.saving.add({ kind: 'folder', path, mode: modeOf(stats) });
+      this.builder.add({ kind: 'folder', path, mode: modeOf(stats) });
     }
     const walk = { ...outer, status };
     if (walk.isClean || !status?.changes() || status.changeAt(path)) await this.enter(path, walk);
-    else await this.skim(path, walk, [...(status.changes()?.keys() ?? []), join(status.checkout.root, '.git')]);
+    else await this.skim(path, walk, [...(status.changes()?.keys() ?? []), join(status.repo.root, '.git')]);
   }
 
   /** Git has named what is unsaved, which spares a walk through all that is committed. */
@@ -211,7 +213,7 @@ export class Survey {
     const status = IN_STORE.test(path) ? undefined : walk.status;
     if (how.only?.(path) === false || (how.replaced && stats.size === 0)) return;
     // Among many files, git's status is quicker than a look at each.
-    if (how.replaced && status?.checkout.scope.length === 0 && !status.changeAt(path)) return;
+    if (how.replaced && status?.repo.pathspecs.length === 0 && !status.changeAt(path)) return;
     if (this.isLeftOut(path, stats, { ...walk, status })) return;
     this.seen.add(path);
     if (how.replaced) {
@@ -220,9 +222,9 @@ export class Survey {
     }
     const entry = await this.committedEntry(path, status);
     if (status && entry)
-      this.saving.add({ kind: 'committed', path, mode: modeOf(stats), root: status.checkout.root, entry });
+      this.builder.add({ kind: 'committed', path, mode: modeOf(stats), root: status.repo.root, entry });
     else if (!how.isHarmless || how.isMoved)
-      this.unsaved.push({ path, stats, older: status ? await olderBlobs(status.checkout, path, how) : [], walk });
+      this.unsaved.push({ path, stats, older: status ? await olderBlobs(status.repo, path, how) : [], walk });
   }
 
   private isLeftOut(path: string, stats: Stats, { path: named, how, status }: Walk): boolean {
@@ -230,37 +232,37 @@ export class Survey {
     const isMovedFile = how.isMoved && path === named && stats.isFile();
     if (how.isHarmless) return !isMovedFile && (!status || status.changeAt(path) !== undefined);
     const output = outputKind({ path, stats, isNamed: path === named, status }, how, this.machine);
-    if (output === 'log' && !how.replaced) this.saving.addGap('a large log that git ignores is not kept', true);
+    if (output === 'log' && !how.replaced) this.builder.addGap('a large log that git ignores is not kept', true);
     if (output) return true;
-    if (!how.reach || path === named) return false;
+    if (!how.picks || path === named) return false;
     const isIgnored = (at: string): boolean => {
       const change = status?.changeAt(at);
       return typeof change === 'object' && change.worktree === 'ignored';
     };
     const [isHidden, isLarge] = [isIgnored(path) && !isIgnored(named), stats.isFile() && stats.size > SMALL_BYTES];
-    return how.reach === 'sources' ? isHidden || isLarge : isHidden && (isLarge || stats.isDirectory());
+    return how.picks === 'sources' ? isHidden || isLarge : isHidden && (isLarge || stats.isDirectory());
   }
 
-  private async committedEntry(path: string, status: Status | undefined): Promise<GitEntry | undefined> {
-    return status && !status.changeAt(path) ? status.checkout.entry(path, 'HEAD') : undefined;
+  private async committedEntry(path: string, status: GitStatus | undefined): Promise<GitEntry | undefined> {
+    return status && !status.changeAt(path) ? status.repo.entry(path, 'HEAD') : undefined;
   }
 
-  /** The question of every routine edit. A small file takes one git process, or none once it has been edited. */
-  private async isCommitted(path: string, stats: Stats, status: Status | undefined): Promise<boolean> {
+  /** Every routine edit asks this. A small file takes one git process, or none once it has been edited. */
+  private async isCommitted(path: string, stats: Stats, status: GitStatus | undefined): Promise<boolean> {
     if (!status || stats.size > SMALL_BYTES) return (await this.committedEntry(path, status)) !== undefined;
-    if (status.checkout.scope.length === 1 && status.isNewerThanIndex(stats.mtimeMs)) return false;
-    const entry = await status.checkout.entry(path, 'HEAD');
+    if (status.repo.pathspecs.length === 1 && status.isNewerThanIndex(stats.mtimeMs)) return false;
+    const entry = await status.repo.entry(path, 'HEAD');
     return entry !== undefined && isBlob(await bytesAt(path, stats), entry.id);
   }
 
   private async noteStaged({ path: text, how, status }: Walk): Promise<void> {
     const change = status?.changeAt(text);
     if (!status || change === 'unknown' || !change?.staged || this.isSpared(text)) return;
-    const { checkout } = status;
-    const known = isGarbled(text) ? [await checkout.files(), await checkout.files('HEAD')] : [];
-    const paths = known.flatMap((files) => [...files.keys()].map((name) => join(checkout.root, name)));
+    const { repo } = status;
+    const known = isGarbled(text) ? [await repo.files(), await repo.files('HEAD')] : [];
+    const paths = known.flatMap((files) => [...files.keys()].map((name) => join(repo.root, name)));
     for (const path of isGarbled(text) ? paths.filter((path) => asText(path) === text) : [text])
-      this.staged.set(path, { checkout, older: await olderBlobs(checkout, path, how) });
+      this.staged.set(path, { repo, older: await olderBlobs(repo, path, how) });
   }
 }
 
@@ -272,8 +274,8 @@ function located(path: string): string {
 }
 
 /** A listing that fails only makes a later restore more careful. */
-async function olderBlobs(checkout: Checkout, path: string, { source = 'HEAD' }: Taking): Promise<string[]> {
+async function olderBlobs(repo: GitClient, path: string, { source = 'HEAD' }: Impact): Promise<string[]> {
   const revisions = [undefined, 'HEAD', source];
-  const entries = await Promise.all(revisions.map((revision) => checkout.entry(path, revision).catch(() => undefined)));
+  const entries = await Promise.all(revisions.map((revision) => repo.entry(path, revision).catch(() => undefined)));
   return [...new Set(entries.flatMap((entry) => entry?.id ?? []))];
 }

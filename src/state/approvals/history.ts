@@ -18,7 +18,7 @@ export interface BlockCounts {
   readonly inAll: number;
 }
 
-export interface Standing {
+export interface ApprovalHistory {
   /** How many different blocks there have been, apart from those of `key`. */
   blocks(key?: string): BlockCounts;
   addBlock(key: string): void;
@@ -45,8 +45,8 @@ const FACT_FILE = jsonFile(is.object({ v: is.oneOf(1), key: is.optional(is.match
 
 type List = 'row' | 'blocks' | 'asked' | 'accepted' | 'confirmed';
 
-export function openStanding(home: string, session: string): Standing {
-  const root = locationsOf(home).standing;
+export function openApprovalHistory(home: string, session: string): ApprovalHistory {
+  const root = locationsOf(home).approvalHistory;
   const folder = join(root, nameFor(session));
   const at = (list: List, name?: string): string => join(folder, list, name === undefined ? '' : `${name}.json`);
   const filesIn = (list: List): string[] =>

@@ -11,7 +11,7 @@ import { processTable } from '../../platform/processes/table.ts';
 import * as is from '../../platform/shape.ts';
 
 /** A process that started a hook: as a rule, the agent. */
-const CALLER = logRecord('caller', {
+const HOOK_PARENT = logRecord('caller', {
   time: is.string,
   session: is.string,
   host: is.string,
@@ -22,46 +22,46 @@ const CALLER = logRecord('caller', {
   /** If not, somebody ran the hook by hand, and what else that process starts says nothing of the session. */
   isAgent: is.boolean,
 });
-export type Caller = is.TypeOf<typeof CALLER>;
+export type HookParent = is.TypeOf<typeof HOOK_PARENT>;
 
 /** A halt has to work with whatever can still be read. */
-const CALLER_LOG = jsonLog([CALLER], { ifDamaged: 'skip' });
+const PARENT_LOG = jsonLog([HOOK_PARENT], { ifDamaged: 'skip' });
 
-interface Contact {
+interface HookEvent {
   readonly host: string;
   readonly session?: string;
   readonly caller?: number;
 }
 
 const KEPT_MS = 90 * DAY_MS;
-/** Callers that were looked at and have nothing to do with their session, by the file that they would have had. */
-const strangers = new Cache<true>(10_000);
+/** Parents that turned out to have nothing to do with their session, by the file that they would have had. */
+const unrelated = new Cache<true>(10_000);
 
 /** Notes which process runs a session, once for each. It never rejects: without the note, less is attributed. */
-export async function noteCaller(home: string, { host, session, caller }: Contact): Promise<void> {
+export async function noteHookParent(home: string, { host, session, caller }: HookEvent): Promise<void> {
   if (session === undefined || caller === undefined) return;
   const file = fileFor(home, session, caller);
-  if (strangers.get(file) || inspect(file)) return;
+  if (unrelated.get(file) || inspect(file)) return;
   const [found] = await processTable.read([caller]).catch(() => []);
   if (!found) return;
   const isAgent = runsHost(found, host) || holdsSandbox(found);
-  if (!isAgent && !found.marks.includes(session)) return strangers.set(file, true);
+  if (!isAgent && !found.marks.includes(session)) return unrelated.set(file, true);
   const { pid, start, leader } = found;
   const time = new Date().toISOString();
-  attempt(() => CALLER_LOG.append(file, { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent }));
-  removeIdle(locationsOf(home).callers, KEPT_MS);
+  attempt(() => PARENT_LOG.append(file, { v: 1, type: 'caller', time, session, host, pid, start, leader, isAgent }));
+  removeIdle(locationsOf(home).hookParents, KEPT_MS);
 }
 
 /** Oldest first. */
-export function readCallers(home: string): Caller[] {
-  const folder = locationsOf(home).callers;
+export function readHookParents(home: string): HookParent[] {
+  const folder = locationsOf(home).hookParents;
   return (attempt(() => namesIn(folder)) ?? [])
-    .flatMap((name) => CALLER_LOG.read(join(folder, name)))
+    .flatMap((name) => PARENT_LOG.read(join(folder, name)))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 function fileFor(home: string, session: string, pid: number): string {
-  return join(locationsOf(home).callers, `${nameFor(session)}.${pid}.jsonl`);
+  return join(locationsOf(home).hookParents, `${nameFor(session)}.${pid}.jsonl`);
 }
 
 /** `gatehouse run` stands for its agent. Nothing leaves its process tree, so all in the sandbox is the session's. */

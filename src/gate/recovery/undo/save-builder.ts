@@ -7,14 +7,14 @@ import { readRegularFile } from '../../../platform/files.ts';
 import { hasBlobId } from '../../../platform/work-tree.ts';
 import {
   type Content,
-  type Item,
   itemsOf,
   type Overwrite,
   type Save,
   type SavedFile,
+  type SavedItem,
 } from '../../../state/saves/format.ts';
-import { footprint, type Limits, Store } from '../../../state/saves/store.ts';
-import { type Checkout, TooLarge } from './checkout.ts';
+import { footprint, SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
+import { type GitClient, TooLarge } from './git-client.ts';
 import { asText, statsOf, toBytes } from './names.ts';
 
 /** An allowance for an item's line in the manifest. */
@@ -45,22 +45,22 @@ interface Attempt {
   readonly isGuess?: boolean;
 }
 
-/** One save in the making: what it holds so far, what it had to leave out, and the room and time that are left. */
-export class Saving {
+/** Builds one save. It tracks what it holds so far, what it had to leave out, and the room and time that are left. */
+export class SaveBuilder {
   readonly signal: AbortSignal | undefined;
   /** Whether something that the call is known to destroy has been left out. */
   losesWork = false;
   private readonly gaps = new Set<string>();
   private readonly steps = new Map<AbortSignal | undefined, number>();
   private room: number;
-  private readonly items: Item[] = [];
-  private readonly store: Store;
+  private readonly items: SavedItem[] = [];
+  private readonly store: SaveStore;
   private readonly draft: string;
   private readonly limitMiB: number;
 
-  constructor(home: string, { callMiB, storeMiB }: Limits, signal?: AbortSignal) {
+  constructor(home: string, { callMiB, storeMiB }: UndoLimits, signal?: AbortSignal) {
     this.signal = signal;
-    this.store = new Store(home);
+    this.store = new SaveStore(home);
     this.draft = this.store.newDraft();
     this.limitMiB = Math.min(callMiB, storeMiB);
     this.room = this.limitMiB * MIB;
@@ -77,7 +77,7 @@ export class Saving {
     this.losesWork ||= !isHarmless;
   }
 
-  add(item: Item): void {
+  add(item: SavedItem): void {
     this.room -= ITEM_BYTES;
     this.items.push(item);
   }
@@ -116,18 +116,18 @@ export class Saving {
     });
   }
 
-  async keepStaged(checkout: Checkout, path: string, older: readonly string[]): Promise<void> {
-    const entry = await checkout.entry(path);
+  async keepStaged(repo: GitClient, path: string, older: readonly string[]): Promise<void> {
+    const entry = await repo.entry(path);
     if (!entry) {
-      if (older.length > 0 && !(await checkout.hasConflict(path)))
-        this.add({ kind: 'staged-deletion', path, root: checkout.root, isGone: !statsOf(path), older });
+      if (older.length > 0 && !(await repo.hasConflict(path)))
+        this.add({ kind: 'staged-deletion', path, root: repo.root, isGone: !statsOf(path), older });
       return;
     }
     // Most staged files are unchanged since, and reading one is far quicker than starting git.
     const onDisk = readRegularFile(path, this.room);
     const isSame = onDisk !== undefined && hasBlobId(onDisk, entry.id);
-    const content = this.keep(isSame ? onDisk : await checkout.run(['cat-file', 'blob', entry.id], this.within()));
-    this.add({ kind: 'staged', path, root: checkout.root, entry, content, older });
+    const content = this.keep(isSame ? onDisk : await repo.run(['cat-file', 'blob', entry.id], this.within()));
+    this.add({ kind: 'staged', path, root: repo.root, entry, content, older });
   }
 
   /** Does one part of the work, if `signal` leaves time. A failure becomes a gap, and the other parts go on. */

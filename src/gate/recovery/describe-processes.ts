@@ -4,22 +4,22 @@ import { lineOf } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
-import type { Sighting } from '../../state/recovery/history.ts';
+import type { ProcessReport } from '../../state/recovery/interventions.ts';
 import { redactArguments } from '../../state/redaction/redact.ts';
-import type { Member } from './attribution.ts';
+import type { SessionProcess } from './attribution.ts';
 
 const LONGEST_COMMAND = 16_000;
-/** How much earlier than the truth a system may put a start. */
+/** How much too early the system may report a process's start time. */
 const CLOCK_SLACK_MS = process.platform === 'linux' ? 20 : 1000;
 
-/** It works without the ledger, and then names no calls. */
-export async function sightingsOf(home: string, members: readonly Member[]): Promise<Sighting[]> {
+/** Describes processes for the person, each with the call that started it. Without the ledger, it names no calls. */
+export async function describeProcesses(home: string, members: readonly SessionProcess[]): Promise<ProcessReport[]> {
   const sessions = [...new Set(members.map(({ session }) => session))];
   const calls = new Map(sessions.map((session) => [session, attempt(() => commandsOf(home, session)) ?? []]));
-  const sightings: Sighting[] = [];
+  const reports: ProcessReport[] = [];
   for (const member of members) {
     const { session, pid, start, parent, startedAt, args, isStopped, evidence, spared } = member;
-    sightings.push({
+    reports.push({
       session,
       pid,
       start,
@@ -33,7 +33,7 @@ export async function sightingsOf(home: string, members: readonly Member[]): Pro
       call: callOf(member, members, calls.get(session) ?? []),
     });
   }
-  return sightings;
+  return reports;
 }
 
 function commandLine(args: readonly string[]): string {
@@ -47,8 +47,12 @@ function commandsOf(home: string, session: string): VerdictRecord[] {
   );
 }
 
-/** The last call before the oldest process of its line began: by choice one that quotes that process, or names it. */
-function callOf(member: Member, members: readonly Member[], calls: readonly VerdictRecord[]): Sighting['call'] {
+/** The last call before the process's oldest ancestor in the session began, preferably one whose text matches that ancestor. */
+function callOf(
+  member: SessionProcess,
+  members: readonly SessionProcess[],
+  calls: readonly VerdictRecord[],
+): ProcessReport['call'] {
   const { args, startedAt } = lineOf(member.pid, members).at(-1) ?? member;
   const line = commandLine(args);
   const earlier = calls.filter(({ time }) => Date.parse(time) <= startedAt + CLOCK_SLACK_MS);
