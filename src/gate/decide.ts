@@ -4,8 +4,7 @@ import { verdictOnFailure } from '../core/read-call.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
 import type { Judged } from '../state/ledger/record.ts';
-import { noteCaller } from '../state/recovery/callers.ts';
-import { haltedVerdict } from '../state/recovery/halted.ts';
+import { noteHookParent } from '../state/recovery/hook-parents.ts';
 import { noteContainers } from '../state/session/containers.ts';
 import { noteFiles } from '../state/session/own-files.ts';
 import { rememberProvenance } from '../state/session/provenance.ts';
@@ -19,6 +18,7 @@ import { consultPerson } from './person/channel.ts';
 import { record } from './record.ts';
 import { eventsOf } from './recovery/alerts/alert.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
+import { haltedVerdict } from './recovery/halted-verdict.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
 import type { Setting } from './setting.ts';
 
@@ -31,7 +31,7 @@ export async function decide(setting: Setting, input: unknown, origin: Origin): 
   try {
     const { session, planning, mode, typesUnseen, needsPerson, server } = origin;
     call = { ...setting.read(input), session, planning, mode, typesUnseen, needsPerson, server };
-    await noteCaller(home, origin);
+    await noteHookParent(home, origin);
     const halted = haltedVerdict(home, call);
     const { verdict, warning, analysed }: Enforced = halted
       ? { verdict: halted }

@@ -12,7 +12,7 @@ import { currentHome, PLATFORM, toPortable } from '../platform/locations.ts';
 import { createMachine, hiding } from '../platform/machine.ts';
 import { readPolicyFiles } from '../state/policy-files.ts';
 import { readOwnContainers } from '../state/session/containers.ts';
-import { recall } from '../state/session/memory.ts';
+import { loadMemory } from '../state/session/memory.ts';
 import type { GateOptions } from './interface.ts';
 import { withGrants } from './person/grant-rules.ts';
 import { runningAt } from './recovery/own-job.ts';
@@ -39,7 +39,7 @@ export function settingOf({ home: given, env = {}, isHidden = () => false }: Gat
     read: (input) => readCall(input, { home, platform: PLATFORM }),
     policyAt: (site) => withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site),
     machineFor(call, caller, added = []) {
-      const recalled = recall(home, call, call.session);
+      const recalled = loadMemory(home, call, call.session);
       const addedFolders = (): string[] => [
         ...added.map((folder) => resolvePath(call.workspace, expandHome(folder, call.home), call.platform)),
         ...(recalled.addedFolders?.() ?? []),

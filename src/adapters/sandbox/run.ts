@@ -14,7 +14,7 @@ import { createMachine } from '../../platform/machine.ts';
 import { lineOf } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
-import { recall } from '../../state/session/memory.ts';
+import { loadMemory } from '../../state/session/memory.ts';
 import { agentOf } from './agents.ts';
 import { type Boundary, boundaryFor, neededFiles, ownFolders } from './boundary.ts';
 import { announce } from './channel.ts';
@@ -34,7 +34,7 @@ export function planBoundary(program: string, site: Site, env: Environment): Bou
   const [problem] = policy.problems;
   if (problem)
     throw new Error(`The sandbox is set up from the policy, which has an error. ${describeProblem(problem)}`);
-  const machine = createMachine(site, recall(site.home, site), env);
+  const machine = createMachine(site, loadMemory(site.home, site), env);
   return boundaryFor({ site, policy, machine, env, agent: agentOf(program) });
 }
 

@@ -1,4 +1,4 @@
-import type { Entry, Incident, Topic } from '../../gate/recovery/incident.ts';
+import type { Incident, IncidentEntry, Topic } from '../../gate/recovery/incident.ts';
 import { firstPart, localTime, paint, visible } from './terminal.ts';
 
 const HEADINGS: readonly (readonly [Topic, string])[] = [
@@ -18,7 +18,7 @@ const NOTHING = 'Nothing was found.';
 const WIDTH = 300;
 
 export function incidentAsText(incident: Incident): string[] {
-  const row = ({ basis, time, call, text }: Entry): string =>
+  const row = ({ basis, time, call, text }: IncidentEntry): string =>
     `  ${[basis.padEnd('inferred'.length), time && localTime(time), call, firstPart(text, WIDTH)].filter(Boolean).join('  ')}`;
   return [
     paint('bold', `Session ${visible(incident.session)}`),
@@ -33,7 +33,7 @@ export function incidentAsText(incident: Incident): string[] {
 }
 
 export function incidentAsMarkdown(incident: Incident): string[] {
-  const item = ({ basis, time, call, text }: Entry): string =>
+  const item = ({ basis, time, call, text }: IncidentEntry): string =>
     `- ${[`**${basis}**`, time, call && `call ${code(call)}`].filter(Boolean).join(', ')}: ${code(text)}`;
   return [
     `# Session ${code(incident.session)}`,

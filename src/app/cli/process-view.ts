@@ -1,11 +1,11 @@
 import { describeConnection } from '../../platform/processes/process.ts';
-import type { Sighting } from '../../state/recovery/history.ts';
+import type { ProcessReport } from '../../state/recovery/interventions.ts';
 import { firstPart, localTime, paint, visible } from './terminal.ts';
 
 const WIDTH = 100;
 
 /** The lines for one process, led by what it is doing or what was done to it. */
-export function showProcess(sighting: Sighting, status: string): string[] {
+export function showProcess(sighting: ProcessReport, status: string): string[] {
   const { pid, time, command, evidence, spared, call, connections } = sighting;
   const details = [
     `started ${localTime(time)}, known by its ${evidence === 'recorded' ? 'record' : evidence}`,

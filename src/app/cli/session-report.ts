@@ -2,8 +2,8 @@ import type { Site } from '../../core/call.ts';
 import { showHoles } from '../../core/text/holes.ts';
 import { holdsAt } from '../../gate/person/grant-rules.ts';
 import { type Refuser, refuserOf } from '../../gate/person/verdicts.ts';
-import { type BlockCounts, openStanding } from '../../state/approvals/block-history.ts';
 import { readGrants, type StoredGrant } from '../../state/approvals/grants.ts';
+import { type BlockCounts, openApprovalHistory } from '../../state/approvals/history.ts';
 import { type Pin, pinsOf } from '../../state/classifier/pins.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
@@ -31,7 +31,7 @@ export interface SessionReport extends SessionStart {
 
 export function sessionReport(site: Site, session: SessionStart): SessionReport {
   const { home } = site;
-  const standing = openStanding(home, session.id);
+  const standing = openApprovalHistory(home, session.id);
   const there = { ...site, workspace: session.workspace };
   return {
     ...session,

@@ -1,6 +1,6 @@
 import { agentOf } from '../../gate/recovery/attribution.ts';
-import { sightingsOf } from '../../gate/recovery/sightings.ts';
-import { sessionsIn, surveyor } from '../../gate/recovery/survey.ts';
+import { describeProcesses } from '../../gate/recovery/describe-processes.ts';
+import { processScanner, sessionsIn } from '../../gate/recovery/scan.ts';
 import { BY_HAND, SEES_PROCESSES } from '../../platform/processes/table.ts';
 import { EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
 import { listSessions } from '../../state/session/session.ts';
@@ -12,14 +12,14 @@ const LATEST = 10;
 /** The sessions with what they are running, the latest first. */
 export async function readProcesses(home: string): Promise<Processes> {
   const ids = sessionsIn(home, EVERY_SESSION);
-  const { scene, members } = await surveyor(home, ids)();
-  const sightings = await sightingsOf(home, members);
+  const { snapshot, members } = await processScanner(home, ids)();
+  const sightings = await describeProcesses(home, members);
   const workspaces = new Map(listSessions(home).map(({ id, workspace }) => [id, workspace]));
   const sessions = ids.toReversed().map((id) => ({
     id,
     workspace: workspaces.get(id),
     isHalted: isHalted(home, id),
-    agent: agentOf(id, scene)?.pid,
+    agent: agentOf(id, snapshot)?.pid,
     processes: sightings.filter(({ session }) => session === id),
   }));
   return {

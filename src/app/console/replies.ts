@@ -1,8 +1,8 @@
 import type { Decision, Layer } from '../../core/verdict.ts';
 import type { StoredGrant } from '../../state/approvals/grants.ts';
-import type { Request } from '../../state/approvals/requests.ts';
+import type { ApprovalRequest } from '../../state/approvals/requests.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
-import type { Sighting } from '../../state/recovery/history.ts';
+import type { ProcessReport } from '../../state/recovery/interventions.ts';
 
 /** What the server tells the page. Both ship together, so none of this is a public format. */
 
@@ -59,7 +59,7 @@ export interface Activity {
   readonly charts: Charts;
 }
 
-export interface Waiting extends Pick<Request, 'key' | 'record' | 'input' | 'confirms'> {
+export interface Waiting extends Pick<ApprovalRequest, 'key' | 'record' | 'input' | 'confirms'> {
   readonly id: string;
   readonly caveats: readonly string[];
 }
@@ -75,7 +75,7 @@ interface SessionProcesses {
   readonly isHalted: boolean;
   /** The id of the agent's process, if it is running. */
   readonly agent?: number;
-  readonly processes: readonly Sighting[];
+  readonly processes: readonly ProcessReport[];
 }
 
 export interface Processes {

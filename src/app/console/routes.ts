@@ -11,7 +11,7 @@ import { readGrants, revokeGrant } from '../../state/approvals/grants.ts';
 import { idOf } from '../../state/approvals/requests.ts';
 import { findVerdict } from '../../state/ledger/ledger.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
-import { EVERY_SESSION, type Scope } from '../../state/recovery/halted.ts';
+import { EVERY_SESSION, type HaltTarget } from '../../state/recovery/halted.ts';
 import { followActivity } from './activity.ts';
 import { readProcesses } from './processes.ts';
 import type { Grants, Waiting } from './replies.ts';
@@ -53,7 +53,7 @@ async function bodyOf<Body>({ req }: Context, schema: v.GenericSchema<Body>): Pr
   return v.parse(schema, await req.json());
 }
 
-async function scopeOf(c: Context): Promise<Scope> {
+async function scopeOf(c: Context): Promise<HaltTarget> {
   const scope = await bodyOf(c, SCOPE);
   return 'session' in scope ? scope.session : EVERY_SESSION;
 }

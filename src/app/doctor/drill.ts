@@ -9,7 +9,7 @@ import { alertFor } from '../../gate/recovery/alerts/alert.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
 import { channelsOf, startDelivery } from '../../gate/recovery/alerts/raise.ts';
 import { halt, resume } from '../../gate/recovery/halt.ts';
-import { surveyor } from '../../gate/recovery/survey.ts';
+import { processScanner } from '../../gate/recovery/scan.ts';
 import { makePrivateFolder } from '../../platform/files.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { BY_HAND, processTable, SEES_PROCESSES } from '../../platform/processes/table.ts';
@@ -43,7 +43,7 @@ export async function* drill(home: string): AsyncGenerator<Step> {
   const pid = SEES_PROCESSES ? startOrphan(session) : undefined;
   if (pid === undefined) yield { result: 'skipped', text: BY_HAND };
   else {
-    const { members } = await surveyor(home, [session])();
+    const { members } = await processScanner(home, [session])();
     const isFound = members.some((member) => member.pid === pid);
     yield step(isFound, `A detached process, ${pid}, is traced to the session ${session}.`);
   }

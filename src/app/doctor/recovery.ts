@@ -1,6 +1,6 @@
 import type { Policy } from '../../core/policy/policy.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
-import { sessionsIn } from '../../gate/recovery/survey.ts';
+import { sessionsIn } from '../../gate/recovery/scan.ts';
 import { DELIVERY_FILE, queuedFiles } from '../../state/alerts/queue.ts';
 import { argumentFor, EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
 import { type Finding, ok, warning } from './finding.ts';

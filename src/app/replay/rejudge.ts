@@ -15,7 +15,7 @@ import { toNative } from '../../platform/locations.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { toRecord } from '../../state/ledger/record.ts';
 import { readPolicyFile, readPolicyFiles } from '../../state/policy-files.ts';
-import { recall } from '../../state/session/memory.ts';
+import { loadMemory } from '../../state/session/memory.ts';
 import { keepLatest } from './latest.ts';
 
 export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
@@ -63,7 +63,7 @@ export function createRejudge(home: string, env: Environment, draft?: PolicyFile
         withGrants(mergePolicy({ ...files, ...changed }, call), home, call);
       return { inForce: policyWith({}), drafted: draft && policyWith({ [draft.scope]: draft }) };
     });
-    const machine = withHostShell(createMachine(call, recall(home, call), env), call, env);
+    const machine = withHostShell(createMachine(call, loadMemory(home, call), env), call, env);
     const before = judge(call, inForce, machine).verdict;
     const verdict = drafted ? judge(call, drafted, machine).verdict : before;
     const isFlipped = verdict.decision !== before.decision;

@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import { memoised } from '../../core/util/memo.ts';
 import { APPROVED, isRefusalRecord, refuserOf } from '../../gate/person/verdicts.ts';
-import { openStanding } from '../../state/approvals/block-history.ts';
+import { openApprovalHistory } from '../../state/approvals/history.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { SESSION_KEPT_MS } from '../../state/session/session.ts';
@@ -27,7 +27,7 @@ const MOST_CALLS = 5000;
 /** The latest calls that needed somebody, as far back as answers at a host's prompt are kept. */
 export function readHistory(home: string): History {
   const calls = new Map<string, Outcomes>();
-  const acceptedIn = memoised((session) => openStanding(home, session).accepted());
+  const acceptedIn = memoised((session) => openApprovalHistory(home, session).accepted());
   /** Sessions in which the person refused a call that the host did not name. It is taken for the one before. */
   const refusing = new Set<string | undefined>();
   let [asks, approved] = [0, 0];

@@ -10,7 +10,7 @@ import { createMachine } from '../../platform/machine.ts';
 import { newGrant } from '../../state/approvals/grants.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
 import { isCutShort, isRedacted } from '../../state/redaction/redact.ts';
-import { recall } from '../../state/session/memory.ts';
+import { loadMemory } from '../../state/session/memory.ts';
 import { type Outcomes, readHistory } from './history.ts';
 import { type Shape, shapeOf, sharedTerms, type Terms } from './shapes.ts';
 
@@ -104,7 +104,7 @@ function suggestionFor(home: string, group: readonly Case[], refused: readonly C
 }
 
 function machineFor(home: string, call: Call): Machine {
-  return createMachine(call, recall(home, call));
+  return createMachine(call, loadMemory(home, call));
 }
 
 function tally(cases: readonly Case[]): Pick<Suggestion, 'saved' | 'approvals' | 'passes'> {

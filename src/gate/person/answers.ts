@@ -1,24 +1,24 @@
 import { findById } from '../../core/util/ids.ts';
-import { openStanding } from '../../state/approvals/block-history.ts';
-import { idOf, openRequests, type Request } from '../../state/approvals/requests.ts';
+import { openApprovalHistory } from '../../state/approvals/history.ts';
+import { type ApprovalRequest, idOf, openRequests } from '../../state/approvals/requests.ts';
 import { recordVerdict } from '../../state/ledger/ledger.ts';
 import { isRedacted } from '../../state/redaction/redact.ts';
 import { rejected } from './verdicts.ts';
 
 /** The requests that the person can see: for each call, its answer if it has one. */
-function listRequests(home: string): Request[] {
+function listRequests(home: string): ApprovalRequest[] {
   const requests = openRequests(home).list();
   const answered = new Set(requests.flatMap(({ key, state }) => (state === 'pending' ? [] : [key])));
   return requests.filter(({ key, state }) => state !== 'pending' || !answered.has(key));
 }
 
 /** Those that still wait for an answer. */
-export function pendingRequests(home: string): Request[] {
+export function pendingRequests(home: string): ApprovalRequest[] {
   return listRequests(home).filter(({ state }) => state === 'pending');
 }
 
 /** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
-export function findRequest(home: string, typed: string): Request {
+export function findRequest(home: string, typed: string): ApprovalRequest {
   const found = findById(listRequests(home), typed, ({ key }) => key);
   if (!found) {
     throw new Error(`No call with the id "${typed}" is waiting: it may have run or expired. See "gatehouse pending".`);
@@ -27,7 +27,7 @@ export function findRequest(home: string, typed: string): Request {
 }
 
 /** Gives the person's answer, in place of any earlier one, and tells when it expires. */
-export function answerRequest(home: string, shown: Request, state: 'approved' | 'rejected'): number {
+export function answerRequest(home: string, shown: ApprovalRequest, state: 'approved' | 'rejected'): number {
   const requests = openRequests(home);
   const request = requests.take(shown.key, shown.state);
   if (!request) throw new Error(`${idOf(shown.key)} has run, expired or been answered in the meantime.`);
@@ -36,7 +36,7 @@ export function answerRequest(home: string, shown: Request, state: 'approved' | 
   requests.put({ ...request, state, expires });
 
   if (session !== undefined && confirms) {
-    const standing = openStanding(home, session);
+    const standing = openApprovalHistory(home, session);
     if (state === 'approved') standing.confirm(confirms, record.subject);
     else standing.unconfirm(confirms);
   }
@@ -48,7 +48,7 @@ export function answerRequest(home: string, shown: Request, state: 'approved' | 
 }
 
 /** What a person should know before approving, besides the call itself. */
-export function caveatsOf({ input, confirms }: Pick<Request, 'input' | 'confirms'>): string[] {
+export function caveatsOf({ input, confirms }: Pick<ApprovalRequest, 'input' | 'confirms'>): string[] {
   return [
     isRedacted(input) &&
       'What looks like a secret is hidden. The agent chose that text, and it could be a host, a file or a program.',

@@ -12,8 +12,8 @@ import { MINUTE_MS } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
-import { openStanding, type Standing } from '../../state/approvals/block-history.ts';
-import { type Delivery, idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
+import { type ApprovalHistory, openApprovalHistory } from '../../state/approvals/history.ts';
+import { type ApprovalRequest, type Delivery, idOf, openRequests, PENDING_MS } from '../../state/approvals/requests.ts';
 import { type Judged, storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
 import { bareCall } from '../bare-call.ts';
@@ -50,7 +50,7 @@ const POLL_MS = 200;
 /** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
 export async function consultPerson(hearing: Hearing): Promise<Verdict> {
   const { home, call, verdict } = hearing;
-  const standing = call.session === undefined ? undefined : openStanding(home, call.session);
+  const standing = call.session === undefined ? undefined : openApprovalHistory(home, call.session);
   const isOpen = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
   const result = isOpen ? await settle(hearing, standing) : verdict;
   if (result.decision === 'allow' || result.decision === 'pass') standing?.endRow();
@@ -59,10 +59,11 @@ export async function consultPerson(hearing: Hearing): Promise<Verdict> {
 
 /** A call has run. If the gate had asked about it, somebody said yes at the host's prompt. */
 export function noteConsent(home: string, session?: string, callId?: string): void {
-  if (session !== undefined && callId !== undefined) attempt(() => openStanding(home, session).noteResult(callId));
+  if (session !== undefined && callId !== undefined)
+    attempt(() => openApprovalHistory(home, session).noteResult(callId));
 }
 
-async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
+async function settle(hearing: Hearing, standing?: ApprovalHistory): Promise<Verdict> {
   const { home, call, origin, policy, machine, verdict } = hearing;
   const requests = openRequests(home);
   const bare = bareCall(call, hearing, policy, machine);
@@ -117,7 +118,7 @@ function isSpeltOut(effect: Effect): boolean {
 }
 
 /** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */
-function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?: Standing): Verdict {
+function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?: ApprovalHistory): Verdict {
   const { inRow = 0, inAll = 0 } = standing?.blocks(key) ?? {};
   standing?.addBlock(key);
   if (inRow + 1 >= BLOCK_LIMITS.inRow || inAll + 1 >= BLOCK_LIMITS.inAll) alert(verdict, ['blocks']);
@@ -127,7 +128,11 @@ function countBlock({ verdict, policy, alert }: Hearing, key: string, standing?:
   return verdict;
 }
 
-function requestFor({ call, origin, verdict, effects, policy, started }: Hearing, key: string, bare: Call): Request {
+function requestFor(
+  { call, origin, verdict, effects, policy, started }: Hearing,
+  key: string,
+  bare: Call,
+): ApprovalRequest {
   return {
     v: 1,
     key,

@@ -5,7 +5,7 @@ import type { Grant } from '../../state/approvals/grants.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
-import { recall } from '../../state/session/memory.ts';
+import { loadMemory } from '../../state/session/memory.ts';
 import { judge } from '../judge.ts';
 import { compileGrant, holdsAt } from './grant-rules.ts';
 
@@ -30,7 +30,7 @@ export function previewGrant(home: string, grant: Grant): Preview {
 
 function outcomeOf(home: string, call: Call, rule: PolicyRule): keyof Preview | undefined {
   const policy = loadPolicy({ ...call, home });
-  const machine = createMachine(call, recall(home, call));
+  const machine = createMachine(call, loadMemory(home, call));
   const { effects, verdict } = judge(call, { ...policy, allow: [...policy.allow, rule] }, machine);
   if (!effects.some((effect) => rule.matches(effect, call, machine))) return undefined;
   if (verdict.decision !== 'allow') return 'stopped';

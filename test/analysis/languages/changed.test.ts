@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { judge } from '../../../src/gate/judge.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { recall } from '../../../src/state/session/memory.ts';
+import { loadMemory } from '../../../src/state/session/memory.ts';
 import { expectDecisions } from '../../support/decisions.ts';
 import { rowsOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';
@@ -142,7 +142,7 @@ test('a function of a changed module counts where a test is seen to call it', ()
 
 function inSession({ home, site }: ReturnType<typeof project>) {
   return (command: string) => {
-    const machine = createMachine(site, recall(home, site, 'one'));
+    const machine = createMachine(site, loadMemory(home, site, 'one'));
     return judge({ ...site, tool: 'Bash', input: { command } }, DEFAULT_POLICY, machine).verdict.decision;
   };
 }

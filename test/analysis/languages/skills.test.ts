@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { judge } from '../../../src/gate/judge.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
-import { recall } from '../../../src/state/session/memory.ts';
+import { loadMemory } from '../../../src/state/session/memory.ts';
 import { rememberProvenance } from '../../../src/state/session/provenance.ts';
 import { verdictOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';
@@ -15,7 +15,7 @@ test("what an agent wrote into a skill is not the person's in a later session", 
     judge(
       { ...site, tool: 'Bash', input: { command } },
       DEFAULT_POLICY,
-      createMachine(site, recall(home, site, session)),
+      createMachine(site, loadMemory(home, site, session)),
     );
   for (const path of ['.claude/skills/a/installed.sh', '.claude/skills/a/SKILL.md', 'project/b/run.sh'])
     write(path, hidden);
@@ -61,7 +61,7 @@ test.each([
     judge(
       { ...site, ...(typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call) },
       DEFAULT_POLICY,
-      createMachine(site, recall(home, site, 'one')),
+      createMachine(site, loadMemory(home, site, 'one')),
     );
   write('project/dist/cli.js', 'a');
   rememberProvenance(home, site, run(step).effects);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { answerRequest, caveatsOf, findRequest, pendingRequests } from '../../../gate/person/answers.ts';
 import { currentHome } from '../../../platform/locations.ts';
-import { idOf, type Request } from '../../../state/approvals/requests.ts';
+import { type ApprovalRequest, idOf } from '../../../state/approvals/requests.ts';
 import { showRecordLine } from '../record-view.ts';
 import { confirm, field, localTime, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
 import { showVerdict } from '../verdict-view.ts';
@@ -61,7 +61,7 @@ function reject(id: string): void {
   print(`Rejected ${idOf(request.key)}. Until ${localTime(expires)}, an agent that makes this call is told so.`);
 }
 
-function showRequest({ record, input, confirms }: Request): string[] {
+function showRequest({ record, input, confirms }: ApprovalRequest): string[] {
   const { subject, call, host, session, time } = record;
   return [
     ...showVerdict(subject, { ...record, retry: undefined, next: undefined }),

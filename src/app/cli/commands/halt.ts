@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { describeProcesses } from '../../../gate/recovery/describe-processes.ts';
 import { halt, resume } from '../../../gate/recovery/halt.ts';
-import { sightingsOf } from '../../../gate/recovery/sightings.ts';
-import { sessionsIn, surveyor } from '../../../gate/recovery/survey.ts';
+import { processScanner, sessionsIn } from '../../../gate/recovery/scan.ts';
 import { currentHome, currentSite } from '../../../platform/locations.ts';
 import { BY_HAND, SEES_PROCESSES } from '../../../platform/processes/table.ts';
-import { argumentFor, EVERY_SESSION, isHalted, type Scope } from '../../../state/recovery/halted.ts';
+import { argumentFor, EVERY_SESSION, type HaltTarget, isHalted } from '../../../state/recovery/halted.ts';
 import { findSession } from '../../../state/session/session.ts';
 import { showProcess } from '../process-view.ts';
 import { print, requireTerminal, visible, warn } from '../terminal.ts';
@@ -37,20 +37,20 @@ export function addHaltCommands(program: Command): void {
     .action(runResume);
 }
 
-function scopeOf(typed: string | undefined, { all = false }: Options): Scope {
+function scopeOf(typed: string | undefined, { all = false }: Options): HaltTarget {
   if (all === (typed !== undefined))
     throw new Error('Give either a session or --all. "gatehouse ps" lists the sessions.');
   return typed === undefined ? EVERY_SESSION : findSession(currentSite(), typed).id;
 }
 
-function nameOf(scope: Scope): string {
+function nameOf(scope: HaltTarget): string {
   return scope === EVERY_SESSION ? 'every session' : `session ${visible(scope)}`;
 }
 
-async function preview(scope: Scope, { freeze }: Options): Promise<void> {
+async function preview(scope: HaltTarget, { freeze }: Options): Promise<void> {
   const home = currentHome();
-  const { members } = await surveyor(home, sessionsIn(home, scope))();
-  const sightings = await sightingsOf(home, members);
+  const { members } = await processScanner(home, sessionsIn(home, scope))();
+  const sightings = await describeProcesses(home, members);
   const fate = freeze ? 'to freeze' : 'to end';
   print(
     `Nothing was changed. The gate would deny every call of ${nameOf(scope)}.`,
@@ -59,7 +59,7 @@ async function preview(scope: Scope, { freeze }: Options): Promise<void> {
   if (sightings.length === 0) print(SEES_PROCESSES ? NONE_FOUND : BY_HAND);
 }
 
-async function runHalt(scope: Scope, { freeze }: Options): Promise<void> {
+async function runHalt(scope: HaltTarget, { freeze }: Options): Promise<void> {
   const { denies, processes, problems } = await halt(currentHome(), scope, freeze ? 'freeze' : 'halt');
   const argument = argumentFor(scope === EVERY_SESSION ? undefined : scope);
   if (denies) print(`The gate now denies every call of ${nameOf(scope)}.`);

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { describeVersions } from '../../../analysis/packages/describe.ts';
 import { artifact } from '../../../analysis/packages/names.ts';
 import { counted } from '../../../core/text/counts.ts';
-import type { Entry } from '../../../state/known-bad/format.ts';
+import type { ListEntry } from '../../../state/known-bad/format.ts';
 import { readList } from '../../../state/known-bad/reader.ts';
 import { REFRESH_HOURS } from '../../../state/known-bad/schedule.ts';
 import { describeAge, listStatus } from '../../../state/known-bad/status.ts';
@@ -80,13 +80,13 @@ function list(text: string | undefined, { json }: Output): void {
 
 async function remove(what: string): Promise<void> {
   const path = resolve(what);
-  const matches = (entry: Entry): boolean =>
+  const matches = (entry: ListEntry): boolean =>
     [entry.id, entry.source].includes(what) || entry.source === path || isNamed(entry, what);
   const count = await removeEntries(listFile(), matches, what);
   if (count === 0) throw new Error(`Nothing on the list has the id, name or source ${what}.`);
   print(`Removed ${counted(count, 'entry', 'entries')}.`);
 }
 
-function isNamed({ kind, name }: Entry, text: string): boolean {
+function isNamed({ kind, name }: ListEntry, text: string): boolean {
   return kind !== 'withdrawn' && artifact(kind, text).name === name;
 }

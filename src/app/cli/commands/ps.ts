@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { agentOf } from '../../../gate/recovery/attribution.ts';
-import { sightingsOf } from '../../../gate/recovery/sightings.ts';
-import { sessionsIn, surveyor } from '../../../gate/recovery/survey.ts';
+import { describeProcesses } from '../../../gate/recovery/describe-processes.ts';
+import { processScanner, sessionsIn } from '../../../gate/recovery/scan.ts';
 import { currentHome, currentSite } from '../../../platform/locations.ts';
 import { BY_HAND, SEES_PROCESSES } from '../../../platform/processes/table.ts';
 import { EVERY_SESSION, isHalted } from '../../../state/recovery/halted.ts';
@@ -24,15 +24,15 @@ export function addPsCommand(program: Command): void {
 async function ps(typed: string | undefined, { json }: { readonly json?: boolean }): Promise<void> {
   const home = currentHome();
   const sessions = sessionsIn(home, typed === undefined ? EVERY_SESSION : findSession(currentSite(), typed).id);
-  const { scene, members } = await surveyor(home, sessions)();
-  const sightings = await sightingsOf(home, members);
+  const { snapshot, members } = await processScanner(home, sessions)();
+  const sightings = await describeProcesses(home, members);
   if (!SEES_PROCESSES) warn(BY_HAND);
   if (json) return sightings.forEach(printJson);
 
   if (sessions.length === 0) print('No session has called the gate yet.');
   for (const session of sessions) {
     const own = sightings.filter((sighting) => sighting.session === session);
-    const agent = agentOf(session, scene);
+    const agent = agentOf(session, snapshot);
     if (own.length === 0 && !agent && !sessions.slice(-LATEST).includes(session)) continue;
     const facts = [
       isHalted(home, session) && paint('red', 'halted'),

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { BLOCK_LIMITS } from '../../../gate/person/channel.ts';
 import { currentSite } from '../../../platform/locations.ts';
-import { openStanding } from '../../../state/approvals/block-history.ts';
+import { openApprovalHistory } from '../../../state/approvals/history.ts';
 import { clearPins } from '../../../state/classifier/pins.ts';
 import { findSession } from '../../../state/session/session.ts';
 import { showGrantLine } from '../grant-view.ts';
@@ -39,7 +39,7 @@ function reset(id?: string): void {
   const site = currentSite();
   const session = findSession(site, id);
   clearPins(site.home, session.id);
-  openStanding(site.home, session.id).clear();
+  openApprovalHistory(site.home, session.id).clear();
   print(visible(`Session ${session.id} has no pinned verdicts, blocks or confirmations now. Grants stay.`));
 }
 

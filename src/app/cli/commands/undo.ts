@@ -5,12 +5,12 @@ import { counted } from '../../../core/text/counts.ts';
 import { findById } from '../../../core/util/ids.ts';
 import { asText } from '../../../gate/recovery/undo/names.ts';
 import { prune } from '../../../gate/recovery/undo/prune.ts';
-import { restore, type Step } from '../../../gate/recovery/undo/restore.ts';
+import { type RestoreStep, restore } from '../../../gate/recovery/undo/restore.ts';
 import { labelOf, sizeOf, summarise, tipLabel } from '../../../gate/recovery/undo/summary.ts';
 import { currentHome, currentSite, PLATFORM, toPortable } from '../../../platform/locations.ts';
 import { loadPolicy } from '../../../state/policy-files.ts';
-import { type Item, overwrittenIn, type Save } from '../../../state/saves/format.ts';
-import { type Limits, Store } from '../../../state/saves/store.ts';
+import { overwrittenIn, type Save, type SavedItem } from '../../../state/saves/format.ts';
+import { SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
 import { localTime, paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
 
 const EXAMPLES = `
@@ -22,7 +22,7 @@ Examples:
   gatehouse undo restore last src/parser.ts --force`;
 
 const ID = 'a save\'s id, the start of one, or "last"';
-const STYLES: Readonly<Record<Step['status'], Style>> = {
+const STYLES: Readonly<Record<RestoreStep['status'], Style>> = {
   restored: 'green',
   present: 'dim',
   newer: 'yellow',
@@ -53,13 +53,13 @@ export function addUndoCommand(program: Command): void {
 }
 
 /** A broken policy must not stand in the way of a recovery, nor shorten what is kept. */
-function limitsInForce(): { limits: Limits; isSure: boolean } {
+function limitsInForce(): { limits: UndoLimits; isSure: boolean } {
   const { undo, problems } = loadPolicy(currentSite());
   return { limits: undo, isSure: problems.length === 0 };
 }
 
 async function list({ json, all, path }: { json?: boolean; all?: boolean; path?: string }): Promise<void> {
-  const store = new Store(currentHome());
+  const store = new SaveStore(currentHome());
   const { limits, isSure } = limitsInForce();
   if (isSure) await prune(store, limits);
   const { saves: stored, damaged } = store.list();
@@ -97,7 +97,7 @@ function headline(save: Save): string {
 }
 
 function find(typed: string): Save {
-  const { saves } = new Store(currentHome()).list();
+  const { saves } = new SaveStore(currentHome()).list();
   const save = typed.trim().toLowerCase() === 'last' ? saves[0] : findById(saves, typed, ({ id }) => id);
   if (!save) throw new Error(`There is no save "${typed}". "gatehouse undo" lists them.`);
   return save;
@@ -113,12 +113,12 @@ function show(id: string): void {
   print(headline(save), lines.map((line) => `  ${visible(line)}`).join('\n'));
 }
 
-function itemsAt(items: readonly Item[], typed: string): Item[] {
+function itemsAt(items: readonly SavedItem[], typed: string): SavedItem[] {
   const folder = toPortable(resolve(typed));
   return items.filter(({ path }) => isWithin(toPortable(asText(path)), folder, PLATFORM));
 }
 
-function chosen({ id, items }: Save, paths: readonly string[]): readonly Item[] {
+function chosen({ id, items }: Save, paths: readonly string[]): readonly SavedItem[] {
   const found = paths.flatMap((typed) => {
     const below = itemsAt(items, typed);
     if (below.length === 0)
@@ -146,7 +146,7 @@ async function restoreSave(id: string, paths: string[], { force = false }: { for
 }
 
 function forget(typed: string): void {
-  const store = new Store(currentHome());
+  const store = new SaveStore(currentHome());
   const { saves, damaged } = store.list();
   const ids = typed === 'all' ? [...saves.map(({ id }) => id), ...damaged] : [find(typed).id];
   for (const id of ids) store.remove(id);

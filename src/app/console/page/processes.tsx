@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { counted } from '../../../core/text/counts.ts';
 import type { Halt } from '../../../gate/recovery/halt.ts';
 import { describeConnection } from '../../../platform/processes/process.ts';
-import type { Sighting } from '../../../state/recovery/history.ts';
+import type { ProcessReport } from '../../../state/recovery/interventions.ts';
 import type { Processes } from '../replies.ts';
 import { type Action, request, useAction, useReading } from './client.ts';
 import { moment, projectName } from './format.ts';
@@ -74,7 +74,7 @@ function Switch({ session, isHalted, action }: { session?: string; isHalted: boo
   );
 }
 
-function Process({ of }: { of: Sighting }): VNode {
+function Process({ of }: { of: ProcessReport }): VNode {
   const { pid, state, time, command, call, connections, spared } = of;
   const facts = {
     Process: `${pid}, ${state}, started ${moment(time)}`,
