@@ -5,8 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
-import { loadPolicy, requireOwnRules } from '../../src/state/policy-files.ts';
-import { trust } from '../../src/state/trust.ts';
+import { loadPolicy, requireOwnRules } from '../../src/state/policy/files.ts';
+import { trust } from '../../src/state/policy/trust.ts';
 import { scratchHome } from '../support/cli.ts';
 
 const [MANAGED, USER, PROJECT] = ['managed.jsonc', '.config/gatehouse/policy.jsonc', 'project/.gatehouse/policy.jsonc'];

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { alertFor } from '../../../src/gate/recovery/alerts/alert.ts';
 import { desktopCommand, postFor } from '../../../src/gate/recovery/alerts/formats.ts';
 import { type Alert, DELIVERY_FILE, queuedFiles } from '../../../src/state/alerts/queue.ts';
-import { trust } from '../../../src/state/trust.ts';
+import { trust } from '../../../src/state/policy/trust.ts';
 import { channel, RECEIVER } from '../../support/alerts.ts';
 import { modelHome } from '../../support/classifier.ts';
 import { hookHome, POLICY } from '../../support/hook.ts';

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { loadPolicy } from '../../../src/state/policy-files.ts';
+import { loadPolicy } from '../../../src/state/policy/files.ts';
 import { BIN } from '../../support/cli.ts';
 import { listHome, osv, zipOf } from '../../support/known-bad.ts';
 

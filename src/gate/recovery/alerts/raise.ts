@@ -5,7 +5,7 @@ import { attempt } from '../../../platform/files.ts';
 import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
 import { enqueue, isNews } from '../../../state/alerts/queue.ts';
-import { loadHomePolicy } from '../../../state/policy-files.ts';
+import { loadHomePolicy } from '../../../state/policy/files.ts';
 import { type AlertContext, alertFor } from './alert.ts';
 
 /** The user's and the managed channels. */

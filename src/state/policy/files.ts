@@ -1,15 +1,15 @@
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Site } from '../core/call.ts';
-import { LIMITS } from '../core/limits.ts';
-import { mergePolicy, type PolicyFiles } from '../core/policy/merge.ts';
-import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../core/policy/parse.ts';
-import type { Policy, PolicyProblem } from '../core/policy/policy.ts';
-import { MIB } from '../core/text/units.ts';
-import { messageOf } from '../core/util/errors.ts';
-import { Cache } from '../core/util/memo.ts';
-import { locationsOf, PLATFORM, toNative } from '../platform/locations.ts';
-import { inMainWorktree } from '../platform/workspace.ts';
+import type { Site } from '../../core/call.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { mergePolicy, type PolicyFiles } from '../../core/policy/merge.ts';
+import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../../core/policy/parse.ts';
+import type { Policy, PolicyProblem } from '../../core/policy/policy.ts';
+import { MIB } from '../../core/text/units.ts';
+import { messageOf } from '../../core/util/errors.ts';
+import { Cache } from '../../core/util/memo.ts';
+import { locationsOf, PLATFORM, toNative } from '../../platform/locations.ts';
+import { inMainWorktree } from '../../platform/workspace.ts';
 import { isTrusted } from './trust.ts';
 
 /** Fixed, so that no environment variable and no field of a call can move it. */

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIMITS } from '../core/limits.ts';
-import { sha256 } from '../platform/hash.ts';
-import { jsonFile } from '../platform/json-file.ts';
-import { locationsOf } from '../platform/locations.ts';
-import * as is from '../platform/shape.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { sha256 } from '../../platform/hash.ts';
+import { jsonFile } from '../../platform/json-file.ts';
+import { locationsOf } from '../../platform/locations.ts';
+import * as is from '../../platform/shape.ts';
 
 /** The project policies that the person has accepted: one record for each file, holding the hash of its content. */
 
