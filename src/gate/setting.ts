@@ -10,7 +10,7 @@ import { foldersInSettings } from '../platform/host-files.ts';
 import { type Caller, withHostShell } from '../platform/host-shell.ts';
 import { currentHome, PLATFORM, toPortable } from '../platform/locations.ts';
 import { createMachine, hiding } from '../platform/machine.ts';
-import { readPolicyFiles } from '../state/policy-files.ts';
+import { readPolicyFiles } from '../state/policy/files.ts';
 import { readOwnContainers } from '../state/session/containers.ts';
 import { loadMemory } from '../state/session/memory.ts';
 import type { GateOptions } from './interface.ts';

@@ -13,7 +13,7 @@ import { locationsOf } from '../../platform/locations.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { lineOf } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
-import { loadPolicy } from '../../state/policy-files.ts';
+import { loadPolicy } from '../../state/policy/files.ts';
 import { loadMemory } from '../../state/session/memory.ts';
 import { agentOf } from './agents.ts';
 import { type Boundary, boundaryFor, neededFiles, ownFolders } from './boundary.ts';

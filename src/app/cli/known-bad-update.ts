@@ -10,7 +10,7 @@ import { readPath } from '../../state/known-bad/sources.ts';
 import { listStatus } from '../../state/known-bad/status.ts';
 import { findDamage, mergeBatch } from '../../state/known-bad/store.ts';
 import { DEFAULT_FEEDS, updateFeed } from '../../state/known-bad/update.ts';
-import { loadHomePolicy } from '../../state/policy-files.ts';
+import { loadHomePolicy } from '../../state/policy/files.ts';
 import { progressLine } from './progress.ts';
 import { confirm, print, visible, warn } from './terminal.ts';
 

@@ -11,7 +11,7 @@ import { parsePolicy } from '../../core/policy/parse.ts';
 import { describeProblem, ruleText } from '../../core/policy/policy.ts';
 import { type RuleEntry, type RuleList, SOFT_ALLOW } from '../../core/policy/schema.ts';
 import { currentSite, locationsOf, toNative, toPortable } from '../../platform/locations.ts';
-import { loadPolicy, PROJECT_FILE, readProjectPolicy, requireOwnRules } from '../../state/policy-files.ts';
+import { loadPolicy, PROJECT_FILE, readProjectPolicy, requireOwnRules } from '../../state/policy/files.ts';
 import { showRule } from './policy-report.ts';
 import { confirm, hasTerminal, paint, print, visible } from './terminal.ts';
 

@@ -14,7 +14,7 @@ import { holdsAt } from '../../gate/person/grant-rules.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { readGrants, type StoredGrant } from '../../state/approvals/grants.ts';
-import { misnamedPolicies, readPolicyFiles } from '../../state/policy-files.ts';
+import { misnamedPolicies, readPolicyFiles } from '../../state/policy/files.ts';
 import { showGrantLine } from './grant-view.ts';
 import { paint, visible } from './terminal.ts';
 import { showDecision } from './verdict-view.ts';

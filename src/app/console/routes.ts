@@ -10,7 +10,7 @@ import { attempt } from '../../platform/files.ts';
 import { readGrants, revokeGrant } from '../../state/approvals/grants.ts';
 import { idOf } from '../../state/approvals/requests.ts';
 import { findVerdict } from '../../state/ledger/ledger.ts';
-import { loadPolicy } from '../../state/policy-files.ts';
+import { loadPolicy } from '../../state/policy/files.ts';
 import { EVERY_SESSION, type HaltTarget } from '../../state/recovery/halted.ts';
 import { followActivity } from './activity.ts';
 import { readProcesses } from './processes.ts';

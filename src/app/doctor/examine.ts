@@ -1,7 +1,7 @@
 import { currentSurroundings, installersFor } from '../../adapters/hosts/installers.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { currentSite, locationsOf } from '../../platform/locations.ts';
-import { loadPolicy } from '../../state/policy-files.ts';
+import { loadPolicy } from '../../state/policy/files.ts';
 import { examineClassifier } from './classifier.ts';
 import { examineDaemon } from './daemon.ts';
 import { type Finding, problem } from './finding.ts';

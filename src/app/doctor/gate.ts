@@ -11,7 +11,7 @@ import { locationsOf } from '../../platform/locations.ts';
 import { describeAge, listStatus } from '../../state/known-bad/status.ts';
 import { findDamage } from '../../state/known-bad/store.ts';
 import { FILE_BYTES, ledgerFiles } from '../../state/ledger/ledger.ts';
-import { misnamedPolicies } from '../../state/policy-files.ts';
+import { misnamedPolicies } from '../../state/policy/files.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 
 const STALE_MS = 7 * DAY_MS;

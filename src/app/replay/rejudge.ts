@@ -14,7 +14,7 @@ import { withHostShell } from '../../platform/host-shell.ts';
 import { toNative } from '../../platform/locations.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { toRecord } from '../../state/ledger/record.ts';
-import { readPolicyFile, readPolicyFiles } from '../../state/policy-files.ts';
+import { readPolicyFile, readPolicyFiles } from '../../state/policy/files.ts';
 import { loadMemory } from '../../state/session/memory.ts';
 import { keepLatest } from './latest.ts';
 

@@ -8,7 +8,7 @@ import { compileGrant, withGrants } from '../../gate/person/grant-rules.ts';
 import { attempt } from '../../platform/files.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { newGrant } from '../../state/approvals/grants.ts';
-import { loadPolicy } from '../../state/policy-files.ts';
+import { loadPolicy } from '../../state/policy/files.ts';
 import { isCutShort, isRedacted } from '../../state/redaction/redact.ts';
 import { loadMemory } from '../../state/session/memory.ts';
 import { type Outcomes, readHistory } from './history.ts';

@@ -4,7 +4,7 @@ import { createMachine } from '../../platform/machine.ts';
 import type { Grant } from '../../state/approvals/grants.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
-import { loadPolicy } from '../../state/policy-files.ts';
+import { loadPolicy } from '../../state/policy/files.ts';
 import { loadMemory } from '../../state/session/memory.ts';
 import { judge } from '../judge.ts';
 import { compileGrant, holdsAt } from './grant-rules.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
-import { trust } from '../../../src/state/trust.ts';
+import { trust } from '../../../src/state/policy/trust.ts';
 import { undoHome } from '../../gate/recovery/undo/support.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 import { scratchRepository } from '../../support/repository.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createGate } from '../../../src/gate/gate.ts';
 import { withGrants } from '../../../src/gate/person/grant-rules.ts';
-import { loadPolicy } from '../../../src/state/policy-files.ts';
+import { loadPolicy } from '../../../src/state/policy/files.ts';
 import { POLICY } from '../../support/hook.ts';
 import { PRESENT, PUSH, personHome } from '../../support/person.ts';
 

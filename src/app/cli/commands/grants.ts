@@ -11,7 +11,7 @@ import { currentHome, currentSite } from '../../../platform/locations.ts';
 import { createMachine } from '../../../platform/machine.ts';
 import { addGrant, type Grant, newGrant, readGrants, revokeGrant } from '../../../state/approvals/grants.ts';
 import type { VerdictRecord } from '../../../state/ledger/record.ts';
-import { loadPolicy } from '../../../state/policy-files.ts';
+import { loadPolicy } from '../../../state/policy/files.ts';
 import { findSession } from '../../../state/session/session.ts';
 import { describeReach, GRANTS_VOID, showGrantLine } from '../grant-view.ts';
 import { confirm, field, firstPart, paint, print, printJson, requireTerminal } from '../terminal.ts';

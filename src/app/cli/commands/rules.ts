@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { BUILTIN_RULES } from '../../../core/policy/catalogue.ts';
 import { currentSite } from '../../../platform/locations.ts';
-import { loadPolicy } from '../../../state/policy-files.ts';
+import { loadPolicy } from '../../../state/policy/files.ts';
 import { paint, print, printJson } from '../terminal.ts';
 
 export function addRulesCommand(program: Command): void {

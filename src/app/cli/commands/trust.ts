@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { describeProblem } from '../../../core/policy/policy.ts';
 import type { Settings } from '../../../core/policy/schema.ts';
 import { currentSite } from '../../../platform/locations.ts';
-import { readProjectPolicy, requireOwnRules } from '../../../state/policy-files.ts';
-import { distrust, isTrusted, trust } from '../../../state/trust.ts';
+import { readProjectPolicy, requireOwnRules } from '../../../state/policy/files.ts';
+import { distrust, isTrusted, trust } from '../../../state/policy/trust.ts';
 import { confirm, paint, print, requireTerminal, visible } from '../terminal.ts';
 
 const HELP = `

@@ -8,7 +8,7 @@ import { prune } from '../../../gate/recovery/undo/prune.ts';
 import { type RestoreStep, restore } from '../../../gate/recovery/undo/restore.ts';
 import { labelOf, sizeOf, summarise, tipLabel } from '../../../gate/recovery/undo/summary.ts';
 import { currentHome, currentSite, PLATFORM, toPortable } from '../../../platform/locations.ts';
-import { loadPolicy } from '../../../state/policy-files.ts';
+import { loadPolicy } from '../../../state/policy/files.ts';
 import { overwrittenIn, type Save, type SavedItem } from '../../../state/saves/format.ts';
 import { SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
 import { localTime, paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
