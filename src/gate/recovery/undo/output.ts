@@ -5,7 +5,7 @@ import { holdsMisplacedWork } from '../../../analysis/files/misplaced-work.ts';
 import type { Machine } from '../../../core/machine.ts';
 import { MIB } from '../../../core/text/units.ts';
 import { PLATFORM, toNative, toPortable } from '../../../platform/locations.ts';
-import type { Impact } from './loss-finder.ts';
+import type { Impact } from './impact.ts';
 import type { GitStatus } from './status.ts';
 
 /** Which files need no save because a build, an install or a run makes them again. */
