@@ -35,7 +35,6 @@ const PARTS = {
   'src/adapters/hosts/(codex|copilot|gemini|opencode)/(?:adapter|lock|tools|transcript|workspace)': 'hosts-$1',
   'src/state/redaction/(?!redact|echoes|edits|json|cues|find|programs)': 'secrets',
   'src/core/secrets/names': 'secret-names',
-  'src/state/approvals/grant-format': 'policy',
   'src/platform/(processes)/': '$1',
   'src/gate/recovery/(?:attribution|own-job)': 'own-jobs',
   'src/state/session/container-proof': 'container-proof',

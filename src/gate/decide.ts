@@ -5,8 +5,7 @@ import { messageOf } from '../core/util/errors.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
 import { inspectTarget } from '../platform/files.ts';
 import { toNative } from '../platform/locations.ts';
-import { noteCaller } from '../state/recovery/callers.ts';
-import { haltedVerdict } from '../state/recovery/halted.ts';
+import { noteHookParent } from '../state/recovery/hook-parents.ts';
 import { noteContainers } from '../state/session/containers.ts';
 import { noteFiles } from '../state/session/own-files.ts';
 import { rememberProvenance } from '../state/session/provenance.ts';
@@ -17,6 +16,7 @@ import type { GateContext } from './context.ts';
 import type { Origin, Outcome } from './interface.ts';
 import { consultPerson } from './person/channel.ts';
 import { record } from './record.ts';
+import { haltedVerdict } from './recovery/halted-verdict.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
 import { type CallUnderReview, judgeInHost } from './review.ts';
 
@@ -31,7 +31,7 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
   try {
     const { session, planning, mode, typesUnseen, needsPerson, server } = origin;
     call = { ...context.read(input), session, planning, mode, typesUnseen, needsPerson, server };
-    await noteCaller(home, origin);
+    await noteHookParent(home, origin);
     const halted = haltedVerdict(home, call);
     if (halted) return record(home, halted, { ...origin, call }, started);
 

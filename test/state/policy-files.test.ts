@@ -6,8 +6,8 @@ import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
 import { render } from '../../src/core/render.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
-import { loadPolicy, requireOwnRules } from '../../src/state/policy-files.ts';
-import { trust } from '../../src/state/trust.ts';
+import { loadPolicy, requireOwnRules } from '../../src/state/policy/files.ts';
+import { trust } from '../../src/state/policy/trust.ts';
 import { scratchHome } from '../support/scratch-home.ts';
 
 const [MANAGED, USER, PROJECT] = ['managed.jsonc', '.config/gatehouse/policy.jsonc', 'project/.gatehouse/policy.jsonc'];

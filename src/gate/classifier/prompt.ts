@@ -4,8 +4,8 @@ import { describeEffect } from '../../core/describe.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { BareCall } from '../../core/ladder/identity.ts';
 import { visible } from '../../core/text/visible.ts';
+import type { Instructions } from '../../state/classifier/instructions.ts';
 import { createRedactor, type Redactor } from '../../state/redaction/redact.ts';
-import type { Instructions } from './project.ts';
 import type { Script } from './scripts.ts';
 
 export interface PromptInput extends Omit<BareCall, 'machine'> {

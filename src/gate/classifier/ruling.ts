@@ -7,8 +7,8 @@ import { MODEL_RULES } from '../../core/policy/builtin/model.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import type { Ruling, Verdict } from '../../core/verdict.ts';
+import type { Pin } from '../../state/classifier/pins.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import type { Pin } from './pins.ts';
 import { scriptsOf } from './scripts.ts';
 
 const ASKED = { decision: 'ask', layer: 'classifier', retry: 'after-approval' } as const;

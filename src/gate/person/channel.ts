@@ -10,8 +10,8 @@ import { MINUTE_MS } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
 import { needsOnlyLastStep, type Verdict } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
-import { openStanding, type Standing } from '../../state/approvals/block-history.ts';
-import { idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
+import { openApprovalHistory, type ApprovalHistory } from '../../state/approvals/history.ts';
+import { PENDING_MS, idOf, openRequests, type ApprovalRequest } from '../../state/approvals/requests.ts';
 import { storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
 import type { Origin } from '../interface.ts';
@@ -32,7 +32,7 @@ const POLL_MS = 200;
 /** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
 export async function consultPerson(judged: CallUnderReview, origin: Origin, verdict: Verdict): Promise<Verdict> {
   const { home, call } = judged;
-  const history = call.session === undefined ? undefined : openStanding(home, call.session);
+  const history = call.session === undefined ? undefined : openApprovalHistory(home, call.session);
   const isAppealable = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
   const result = isAppealable ? await findAnswer({ ...judged, origin, verdict }, history) : verdict;
   if (result.decision === 'allow' || result.decision === 'pass') history?.endRow();
@@ -41,11 +41,12 @@ export async function consultPerson(judged: CallUnderReview, origin: Origin, ver
 
 /** A call has run. If the gate had asked about it, somebody said yes at the host's prompt. */
 export function noteConsent(home: string, session?: string, callId?: string): void {
-  if (session !== undefined && callId !== undefined) attempt(() => openStanding(home, session).noteResult(callId));
+  if (session !== undefined && callId !== undefined)
+    attempt(() => openApprovalHistory(home, session).noteResult(callId));
 }
 
 /** Tries in turn: an answer already given, the host's prompt, the adapter's own prompt, and `gatehouse approve`. */
-async function findAnswer(stopped: StoppedCall, history?: Standing): Promise<Verdict> {
+async function findAnswer(stopped: StoppedCall, history?: ApprovalHistory): Promise<Verdict> {
   const { home, call, origin, verdict } = stopped;
   const requests = openRequests(home);
   const bare = stopped.bare();
@@ -104,7 +105,7 @@ function isSpeltOut(effect: Effect): boolean {
 }
 
 /** Counts a block, and gives it as a prompt if it is to be one. A block of the same effects counts once. */
-function countBlock(stopped: StoppedCall, key: string, history?: Standing): Verdict {
+function countBlock(stopped: StoppedCall, key: string, history?: ApprovalHistory): Verdict {
   const { verdict, policy } = stopped;
   const { inRow = 0, inAll = 0 } = history?.blocks(key) ?? {};
   history?.addBlock(key);
@@ -120,7 +121,7 @@ function alert({ home, origin, call, effects }: StoppedCall, held: Verdict, even
   raiseAlert(home, events ?? eventsOf(verdict), { ...origin, call, analysed: effects, verdict });
 }
 
-function requestFor({ call, bare, origin, verdict, effects, policy, started }: StoppedCall, key: string): Request {
+function requestFor({ call, bare, origin, verdict, effects, policy, started }: StoppedCall, key: string): ApprovalRequest {
   return {
     v: 1,
     key,

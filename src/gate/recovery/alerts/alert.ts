@@ -3,27 +3,12 @@ import type { AlertEvent } from '../../../core/alert.ts';
 import { visible } from '../../../core/text/visible.ts';
 import { shortened } from '../../../core/text/words.ts';
 import type { RenderedVerdict } from '../../../core/verdict.ts';
+import type { Alert } from '../../../state/alerts/queue.ts';
 import { type Judged, toRecord } from '../../../state/ledger/record.ts';
 import { argumentFor } from '../../../state/recovery/halted.ts';
 
-/** As a `webhook` or `command` channel gets it. Each text is one short line without secrets. */
-export interface Alert {
-  readonly v: 1;
-  readonly event: AlertEvent | 'test';
-  /** ISO 8601, in UTC. */
-  readonly time: string;
-  /** Fixed for each event, so it holds nothing that an agent wrote. */
-  readonly title: string;
-  readonly machine: string;
-  readonly session?: string;
-  readonly call?: string;
-  readonly reason?: string;
-  /** The commands to run next, the likeliest first. */
-  readonly next: readonly string[];
-}
-
 /** What an alert is about. `id` is the verdict's in the ledger. */
-export interface Occasion extends Omit<Judged, 'verdict' | 'durationMs'> {
+export interface AlertContext extends Omit<Judged, 'verdict' | 'durationMs'> {
   readonly verdict?: RenderedVerdict;
   readonly id?: string;
 }
@@ -54,8 +39,8 @@ export function eventsOf(verdict: RenderedVerdict): AlertEvent[] {
   return holds.flatMap(([event, isSo]) => (isSo ? [event] : []));
 }
 
-export function alertFor(event: Alert['event'], { verdict = NO_VERDICT, id, ...occasion }: Occasion): Alert {
-  const { time, session, subject, reason } = toRecord({ ...occasion, verdict, durationMs: 0 });
+export function alertFor(event: Alert['event'], { verdict = NO_VERDICT, id, ...context }: AlertContext): Alert {
+  const { time, session, subject, reason } = toRecord({ ...context, verdict, durationMs: 0 });
   const argument = argumentFor(session);
   const next = [
     event === 'termination' && `ps ${argument}`.replace(' --all', ''),

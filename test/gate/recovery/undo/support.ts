@@ -6,7 +6,7 @@ import { DEFAULT_POLICY } from '../../../../src/core/policy/policy.ts';
 import { createGate } from '../../../../src/gate/gate.ts';
 import type { Origin } from '../../../../src/gate/interface.ts';
 import { restore } from '../../../../src/gate/recovery/undo/restore.ts';
-import { Store } from '../../../../src/state/saves/store.ts';
+import { SaveStore } from '../../../../src/state/saves/store.ts';
 import { scratchRepository } from '../../../support/repository.ts';
 
 const timeout = AbortSignal.timeout.bind(AbortSignal);
@@ -24,7 +24,7 @@ export function undoHome(setUp = 'true', policy?: object) {
   vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => (ms === 0 ? timeout(0) : new AbortController().signal));
   const scratch = scratchRepository(FILES);
   const { home, project, sh } = scratch;
-  const store = new Store(home);
+  const store = new SaveStore(home);
   const saves = async () => store.list().saves;
   if (policy) scratch.write('.config/gatehouse/policy.jsonc', policy);
   sh(setUp);

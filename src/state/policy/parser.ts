@@ -1,10 +1,10 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import * as v from 'valibot';
-import { failedExamples } from '../analysis/programs/failed-examples.ts';
-import { type CompiledRule, compileRule } from '../core/policy/compile.ts';
-import { type Fault, membersOf, readDocument } from '../core/policy/document.ts';
-import { type RuleContext, RuleError } from '../core/policy/match/matcher.ts';
-import { type PolicyFile, type PolicyRule, type PolicySource, ruleText } from '../core/policy/policy.ts';
+import { failedExamples } from '../../analysis/programs/failed-examples.ts';
+import { type CompiledRule, compileRule } from '../../core/policy/compile.ts';
+import { type Fault, membersOf, readDocument } from '../../core/policy/document.ts';
+import { type RuleContext, RuleError } from '../../core/policy/match/matcher.ts';
+import { type PolicyFile, type PolicyRule, type PolicySource, ruleText } from '../../core/policy/policy.ts';
 import {
   EFFECT_RULE,
   LIST_KEYS,
@@ -14,8 +14,8 @@ import {
   type RuleList,
   SOFT_ALLOW,
   unknownKey,
-} from '../core/policy/schema.ts';
-import { closest } from '../core/policy/suggest.ts';
+} from '../../core/policy/schema.ts';
+import { closest } from '../../core/policy/suggest.ts';
 
 const KEYS = Object.keys(POLICY_FILE.entries);
 
