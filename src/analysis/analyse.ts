@@ -37,16 +37,16 @@ export function analyse(call: Call, machine: Machine, settings: Settings, trace?
 
 function analyseAs(reading: Reading, call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
   const analysis = new Analysis(call, machine, settings, ENGINE, reading);
-  const { effects } = analysis;
   analysis.trace = trace;
   follow(analysis);
+  const effects = [...analysis.effects.soFar];
   if (analysis.substitutions === 'work' && effects.some(mayDamageFiles)) {
     const failing = analysis.again();
     failing.substitutions = 'fail';
     follow(failing);
     effects.push(
-      ...furtherDamage(effects, failing.effects, analysis.fileSystem(LOCAL)),
-      ...failing.effects.filter(isPastLimit),
+      ...furtherDamage(effects, failing.effects.soFar, analysis.fileSystem(LOCAL)),
+      ...failing.effects.soFar.filter(isPastLimit),
     );
   }
   if (analysis.revisions.length > 0)
@@ -59,11 +59,11 @@ function analyseAs(reading: Reading, call: Call, machine: Machine, settings: Set
   return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeOf(call), kind: 'inert' }];
 }
 
-function reread(analysis: Analysis, changedScripts: Analysis['changedScripts']): Effect[] {
+function reread(analysis: Analysis, changedScripts: Analysis['changedScripts']): readonly Effect[] {
   const next = analysis.again();
   next.changedScripts = changedScripts;
   follow(next);
-  return next.effects;
+  return next.effects.soFar;
 }
 
 /** The call itself, as the cause of an effect. */
@@ -88,7 +88,7 @@ function follow(analysis: Analysis): void {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.
     if (!(error instanceof Exhausted || error instanceof MalformedInput)) throw error;
-    analysis.effects.push({
+    analysis.effects.add({
       ...whole,
       kind: 'unknown',
       cause: error instanceof Exhausted ? error.resource : 'syntax',

@@ -9,6 +9,7 @@ import type { ShellKind } from '../shells/bash/dialect.ts';
 import type { Reading } from '../shells/bash/reading.ts';
 import type { Revision } from './authorship.ts';
 import type { Command } from './command.ts';
+import { EffectLog } from './effect-log.ts';
 import type { Trace } from './trace.ts';
 
 /** What a policy tells the analysis. These are facts about the user's world, not rules. */
@@ -53,7 +54,7 @@ const ENTRIES_PER_STEP = 32;
 
 /** The state that all parts of one call's analysis share. */
 export class Analysis {
-  readonly effects: Effect[] = [];
+  readonly effects = new EffectLog();
   /** The real paths of all that the effects delete, folded. */
   readonly deleted = new Set<string>();
   /** Follows each background job once more. */

@@ -6,6 +6,7 @@ import { Bindings } from '../../core/util/bindings.ts';
 import type { FileSystem } from '../files/file-system.ts';
 import type { ShellKind } from '../shells/bash/dialect.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
+import type { Recording } from './effect-log.ts';
 import { followSource } from './script.ts';
 import type { FindComments } from './trace.ts';
 
@@ -24,8 +25,8 @@ export interface Frame {
   readonly stdin: string | undefined;
   /** The file that `<` has opened as that input. */
   readonly stdinFile?: string | undefined;
-  /** Where the effects start of what produces that input while the command runs. */
-  readonly stdinStart?: number | undefined;
+  /** The effects of whatever produces that input, such as the earlier commands of a pipeline. */
+  readonly upstream?: Recording | undefined;
   /** The file that `>` empties for the output of the command, or of one around it. */
   readonly stdoutFile?: string | undefined;
   readonly span: Span;
@@ -80,7 +81,7 @@ export class Command {
   with(changes: Partial<Frame>): Command {
     const { invocation, cwd, place, env, stdin, stdoutFile, span, file, definiteOnly, depth, succeeded } = this.frame;
     const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
-    const stdinStart = 'stdin' in changes ? undefined : this.frame.stdinStart;
+    const upstream = 'stdin' in changes ? undefined : this.frame.upstream;
     // Spelt out, every frame has one shape for V8. A spread gives each copy its own, which slows all that reads them.
     const frame = {
       invocation,
@@ -89,7 +90,7 @@ export class Command {
       env,
       stdin,
       stdinFile,
-      stdinStart,
+      upstream,
       stdoutFile,
       span,
       file,
@@ -142,7 +143,7 @@ export class Command {
   emit(act: Act): void {
     const { place, span, invocation, definiteOnly } = this.frame;
     this.analysis.spend();
-    this.analysis.effects.push({ place, span, invocation, definiteOnly, ...act });
+    this.analysis.effects.add({ place, span, invocation, definiteOnly, ...act });
     if (act.kind === 'delete') this.analysis.deleted.add(foldPath(act.target.real, this.analysis.call.platform));
   }
 

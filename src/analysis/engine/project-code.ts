@@ -11,6 +11,7 @@ import { lossOf } from '../files/loss.ts';
 import type { Analysis } from './analysis.ts';
 import { authorshipOf, changesTargets, newStatements, originalText } from './authorship.ts';
 import type { Command } from './command.ts';
+import type { Recording } from './effect-log.ts';
 import { hostOf } from './network.ts';
 
 /**
@@ -33,7 +34,7 @@ const computedIn = perObject((_: Analysis) => new Set<Effect | undefined>());
 /** Reports project code whose target or text is computed, and so could come from what the call hands in. */
 export function reportComputed(command: Command, what: string): void {
   command.unknown(what, 'code');
-  computedIn(command.analysis).add(command.analysis.effects.at(-1));
+  computedIn(command.analysis).add(command.analysis.effects.soFar.at(-1));
 }
 
 /** Whether a value could aim code at something beyond the workspace: it is not known, or names such a thing. */
@@ -125,14 +126,12 @@ function writtenInput(caller: Command, script: Target, effects: readonly Effect[
 
 /**
  * Takes for the agent's those effects of a project script that the caller's arguments, variables, folder or input
- * may have caused. They begin at `start`. A word that the script itself holds, such as the name of a task, steers nothing.
+ * may have caused. A word that the script itself holds, such as the name of a task, steers nothing.
  */
-export function attributeToCaller(caller: Command, script: Target, source: string, start: number): void {
-  const { effects } = caller.analysis;
-  const doubtful = [...effects.entries()]
-    .slice(start)
-    .filter(([, effect]) => effect.definiteOnly && isIndefinite(effect));
-  if (doubtful.length === 0) return;
+export function attributeToCaller(caller: Command, script: Target, source: string, recording: Recording): void {
+  const effects = recording.effects();
+  const isDoubtful = (effect: Effect): boolean => effect.definiteOnly && isIndefinite(effect);
+  if (!effects.some(isDoubtful)) return;
   const { env, stdin, invocation: own } = caller.frame;
   const variables = [...env].filter(([name, value]) => !SEARCH_PATH.test(name) && !value.includes(SECRET));
   const args = caller.args.filter((word) => posix.normalize(caller.absolute(word)) !== script.path);
@@ -144,7 +143,7 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
     word !== '' && isResolved(word) && words.has(word) && !source.includes(word);
   const takesHanded = ({ args }: Invocation): boolean => args.some(isHanded);
   const isElsewhere = mayAimElsewhere(caller, caller.cwd);
-  const written = once(() => writtenInput(caller, script, effects.slice(start), source));
+  const written = once(() => writtenInput(caller, script, effects, source));
   const paths = handed.flatMap((value) => value.split(/[\s,"']+/)).filter((part) => /^~|^\/\w/.test(part));
   const isFed = once(() =>
     [...paths, ...written()].some((value) => mayAimElsewhere(caller, value) || mayBeCommand(value)),
@@ -168,7 +167,9 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
     if (isAimed || (effect.invocation !== own && takesHanded(effect.invocation))) return true;
     return (effect.kind === 'delete' || isComputed) && isTargetChosen(effect);
   };
-  for (const [index, effect] of doubtful) if (isSteered(effect)) effects[index] = { ...effect, definiteOnly: false };
+  recording.rewrite((effect) =>
+    isDoubtful(effect) && isSteered(effect) ? { ...effect, definiteOnly: false } : effect,
+  );
 }
 
 /** A delete of a computed path in project code is an unknown helper like any other: there is nothing to save or to ask about. */

@@ -133,10 +133,10 @@ function followTexts(command: Command, { target, sources, authorship, isImported
   const definiteOnly = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
   const script = command.with({ file: target.path, definiteOnly });
   const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;
-  const start = effects.length;
+  const recording = effects.record();
   const outputs = texts.map((source) => followSource(script, source, follow));
   if (definiteOnly && !isImported && !command.frame.definiteOnly)
-    attributeToCaller(command, target, texts.join('\n'), start);
+    attributeToCaller(command, target, texts.join('\n'), recording);
   return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);
 }
 

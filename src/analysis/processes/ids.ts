@@ -43,7 +43,7 @@ export function filteredIds(command: Command): string | undefined {
 
 /** The commands that lead up to this one, if they stand in the call's own text with nothing but a `|` between them. */
 function stagesBefore({ frame, analysis }: Command): Invocation[] {
-  const effects = analysis.effects.slice(frame.stdinStart ?? analysis.effects.length);
+  const effects = frame.upstream?.effects() ?? [];
   const stages = [...new Map(effects.map(({ invocation, span }) => [invocation, span]))];
   const text = subjectOf(analysis.call);
   const isPlain = stages.every(([{ program }, { start, end }], index) => {

@@ -31,10 +31,10 @@ export function picksOnlyOwn(command: Command, select: Selection, args = command
 function runsSoon({ frame, analysis }: Command): boolean {
   for (let outer: Invocation | undefined = frame.invocation; outer; outer = outer.parent)
     if (REPEATER.test(outer.program)) return false;
-  analysis.spend(analysis.effects.length);
+  analysis.spend(analysis.effects.soFar.length);
   const text = subjectOf(analysis.call);
   const isJob = ({ end }: Span): boolean => end < frame.span.start && /^\s*&(?!&)/.test(text.slice(end));
-  const waits = analysis.effects.flatMap(({ invocation: { program, args }, span }) =>
+  const waits = analysis.effects.soFar.flatMap(({ invocation: { program, args }, span }) =>
     program === 'sleep' && !isJob(span) ? args : [],
   );
   return !frame.repeats && waits.reduce((sum, wait) => sum + Number(wait.replace(/s$/, '')), 0) <= LONG_WAIT_SECONDS;

@@ -49,7 +49,7 @@ function servesItself({ fileSystem }: Command, running: Running, pid: number): b
 
 /** Whether the call has put project code in the background, and done nothing that could open a port to anything else. */
 function startsServer({ analysis }: Command): boolean {
-  const { effects, jobs } = analysis;
+  const effects = analysis.effects.soFar;
   analysis.spend(effects.length);
   const serves = effects.some(
     (effect) => effect.kind === 'listen' || (effect.kind === 'run' && effect.code === 'project'),
@@ -60,7 +60,7 @@ function startsServer({ analysis }: Command): boolean {
       (effect.kind === 'service' && effect.action !== 'read') ||
       (effect.kind === 'run' && (effect.code !== 'project' || isNamedAsRelay(effect.invocation))),
   );
-  return jobs.length > 0 && serves && !mayOpenOthers;
+  return analysis.jobs.length > 0 && serves && !mayOpenOthers;
 }
 
 /** A server that is given another host's address, as in `http-server -P URL`, may pass requests on to it. */
@@ -77,7 +77,7 @@ const forwardsIn = perObject(({ program, args }: Invocation) => forwardsOf([prog
 
 /** One whose port is not known counts for every port that is free. An ssh that runs a command has ended by then. */
 function startedForward(command: Command, port: number): Forward | undefined {
-  const { effects } = command.analysis;
+  const effects = command.analysis.effects.soFar;
   const forwards = [...new Set(effects.map(({ invocation }) => invocation))]
     .filter((invocation) => invocation.place.kind === 'local' && staysOpen(invocation))
     .flatMap(forwardsIn);

@@ -89,19 +89,18 @@ function readChangedTests(command: Command): void {
 
 /** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */
 export function followTask<Result>(command: Command, name: string, follow: () => Result): Result {
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   const result = follow();
   const isOpaque = ({ kind, invocation }: Effect): boolean =>
     kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
   // A runner that the gate does not know still runs the tests.
-  if (TEST_TASK.test(name) && effects.slice(before).some(isUnknownProgram)) readChangedTests(command);
+  if (TEST_TASK.test(name) && recording.effects().some(isUnknownProgram)) readChangedTests(command);
   if (!soundsGrave(name)) return result;
-  const steps = effects.splice(before);
   // What is computed there is likely the very thing that the name speaks of.
-  for (const step of steps)
-    effects.push(step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step);
-  if (steps.some(isOpaque)) noteGraveTask(command, name);
+  recording.rewrite((step) =>
+    step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step,
+  );
+  if (recording.effects().some(isOpaque)) noteGraveTask(command, name);
   return result;
 }
 

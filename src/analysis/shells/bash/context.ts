@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { derivedFrom } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
+import type { Recording } from '../../engine/effect-log.ts';
 import { print } from '../../files/actions.ts';
 import type { Dialect } from './dialect.ts';
 import type { Function as FunctionNode, Runnable } from './parse.ts';
@@ -51,8 +52,8 @@ export interface Context {
   readonly interpreter: Interpreter;
   /** Set if this shell is read as zsh. */
   readonly zsh: Dialect | undefined;
-  /** For a simple command in a pipeline, where the effects of that pipeline start. Its commands run at the same time. */
-  readonly pipelineStart?: number | undefined;
+  /** For a simple command in a pipeline, the effects of that pipeline. Its commands run at the same time. */
+  readonly pipeline?: Recording | undefined;
 }
 
 /** A command that changes the shell itself. Those that do not, such as `echo`, are programs like any other. */
@@ -81,7 +82,7 @@ export function amended(context: Context, changes: Partial<Context>): Context {
     failures: context.failures,
     interpreter: context.interpreter,
     zsh: context.zsh,
-    pipelineStart: context.pipelineStart,
+    pipeline: context.pipeline,
   };
   return Object.assign(copy satisfies Record<keyof Context, unknown>, changes);
 }

@@ -30,7 +30,7 @@ import {
   type While,
   type Word,
 } from './parse.ts';
-import { pipeRecorder, recordInput } from './pipes.ts';
+import { noteInputFile, pipeTracker } from './pipes.ts';
 import { redirected } from './redirect.ts';
 import { runSimpleCommand } from './simple-command.ts';
 import { ends, join, merge, type Outcome, type State } from './state.ts';
@@ -152,9 +152,9 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
   const { shell, failures } = context;
   shell.analysis.spend();
   const earlier = failures.length;
-  const start = shell.analysis.effects.length;
+  const recording = shell.analysis.effects.record();
   const outcomes = runByKind(node, state, context);
-  if (node.type === 'Command') recordInput(node, start, state, shell);
+  if (node.type === 'Command') noteInputFile(node, recording, state, shell);
   if (failures.length === earlier) return outcomes;
   return merge([...outcomes, ...ends(failures.splice(earlier).reduce(join, state), 'either', 'abandon')]);
 }
@@ -266,24 +266,24 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   }
   let { stdin } = context.shell;
   let last: Outcome[] = [];
-  const start = context.shell.analysis.effects.length;
-  const record = pipeRecorder(context.shell.analysis, state);
+  const upstream = context.shell.analysis.effects.record();
+  const notePipe = pipeTracker(context.shell.analysis, state);
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
     const { output, certain } = index < commands.length - 1 ? { output: capture, certain: true } : context;
-    const pipelineStart = command.type === 'Command' ? start : undefined;
+    const pipeline = command.type === 'Command' ? upstream : undefined;
     last = runNode(
       context.zsh?.piped(command, index > 0, index < commands.length - 1) ?? command,
       state,
       amended(context, {
         output,
         certain,
-        pipelineStart,
+        pipeline,
         looping: false,
-        shell: context.shell.with({ stdin, stdinStart: start }),
+        shell: context.shell.with({ stdin, upstream }),
       }),
     );
-    record(command);
+    notePipe(command);
     finish(last, state.traps, context);
     stdin = capture.text;
   }

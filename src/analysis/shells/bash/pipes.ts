@@ -1,6 +1,7 @@
 import type { Effect, Invocation } from '../../../core/effect.ts';
 import type { Analysis } from '../../engine/analysis.ts';
 import type { Command } from '../../engine/command.ts';
+import type { Recording } from '../../engine/effect-log.ts';
 import type { Command as CommandNode, Redirection, Runnable } from './parse.ts';
 import type { State } from './state.ts';
 
@@ -25,12 +26,12 @@ function isInputFile(redirection: Redirection): boolean {
 }
 
 /** Notes a pipeline in `Analysis.pipes`. Call the result after each of its commands. */
-export function pipeRecorder({ effects, pipes }: Analysis, state: State): (node: Runnable) => void {
-  let start = effects.length;
+export function pipeTracker({ effects, pipes }: Analysis, state: State): (node: Runnable) => void {
+  let recording = effects.record();
   let previous: Invocation | undefined;
   return (node) => {
-    const plain = plainProgram(node, effects.slice(start), state);
-    start = effects.length;
+    const plain = plainProgram(node, recording.effects(), state);
+    recording = effects.record();
     if (previous && plain) pipes.set(previous, plain);
     const printsToPipe =
       node.type === 'Command' && node.redirects.every((each) => isInputFile(each) || movesOnlyErrors(each));
@@ -38,10 +39,15 @@ export function pipeRecorder({ effects, pipes }: Analysis, state: State): (node:
   };
 }
 
-/** Notes `PROGRAM < FILE` there, once it has caused the effects from `start` on. zsh would join several inputs. */
-export function recordInput(node: CommandNode, start: number, state: State, { analysis, stdin }: Command): void {
+/** Notes `PROGRAM < FILE` in `Analysis.pipes`, given its effects. Several inputs do not count, since zsh joins them. */
+export function noteInputFile(
+  node: CommandNode,
+  recording: Recording,
+  state: State,
+  { analysis, stdin }: Command,
+): void {
   if (stdin !== undefined || !node.redirects.some(isInputFile)) return;
-  const caused = analysis.effects.slice(start);
+  const caused = recording.effects();
   const plain = plainProgram(node, caused, state);
   const inputs = node.redirects.filter((each) => each.type !== 'Redirect' || each.operator.startsWith('<'));
   const [read, ...others] = caused.filter(({ kind, invocation }) => kind === 'read' && invocation !== plain);

@@ -1,5 +1,6 @@
 import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command, Frame } from '../../engine/command.ts';
+import type { Recording } from '../../engine/effect-log.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import { amended, at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
@@ -14,7 +15,7 @@ interface Opened {
   readonly capture: Capture;
 }
 
-type Input = Pick<Frame, 'stdin' | 'stdinFile' | 'stdinStart'>;
+type Input = Pick<Frame, 'stdin' | 'stdinFile' | 'upstream'>;
 
 /** Runs `body` with its input and output redirected, and reports the files that this opens. A silent body prints nothing. */
 export function redirected(
@@ -25,7 +26,7 @@ export function redirected(
   isSilent = false,
 ): Outcome[] {
   if (redirections.length === 0) return body(context);
-  const start = startOf(context);
+  const recording = whileOpen(context);
   const opened: Opened[] = [];
   const outputs = new Map<number, Output>([[1, context.output]]);
   const inputs = new Map<number, Input>();
@@ -38,7 +39,10 @@ export function redirected(
     if (redirection.type === 'Redirect' && !redirection.operator.startsWith('<')) {
       outputs.set(number ?? 1, joinOutput(number ?? 1, outputOf(redirection, expander, shell, { outputs, opened })));
     } else {
-      inputs.set(number ?? 0, { stdinStart: start, ...joinInput(number ?? 0, inputOf(redirection, expander, shell)) });
+      inputs.set(number ?? 0, {
+        upstream: recording,
+        ...joinInput(number ?? 0, inputOf(redirection, expander, shell)),
+      });
     }
     if (expander.state !== state || Number.isNaN(number)) shell.unknown('a redirection that sets a variable');
   }
@@ -49,11 +53,11 @@ export function redirected(
     amended(context, {
       shell: context.shell.with({ stdoutFile, ...inputs.get(0) }),
       output,
-      pipelineStart: undefined,
+      pipeline: undefined,
       certain: output !== context.output || context.certain,
     }),
   );
-  if (emptied) noteEmptiedInput(emptied.shell, emptied.path, start);
+  if (emptied) noteEmptiedInput(emptied.shell, emptied.path, recording);
   for (const file of opened)
     fill(file, output, !isSilent && (file.capture === output || file.capture === outputs.get(2)));
   // If a file cannot be opened, the body does not run.
@@ -105,9 +109,9 @@ function opensFile(redirection: Redirection): boolean {
   );
 }
 
-/** Where the effects start that happen while the files are open. */
-function startOf({ pipelineStart, shell }: Context): number {
-  return pipelineStart ?? shell.analysis.effects.length;
+/** Records what happens while the files are open. The commands of a pipeline all run at the same time. */
+function whileOpen({ pipeline, shell }: Context): Recording {
+  return pipeline ?? shell.analysis.effects.record();
 }
 
 function inputOf(redirection: Redirection, expander: Expander, shell: Command): Input {

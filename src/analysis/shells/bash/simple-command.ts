@@ -59,7 +59,7 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
     const [expanded, ready] = declares ? withDeclared(node, argv, state, inner) : [state, state];
     const outcomes = runWithAssignments(argv, assignments, ready, inner);
     // An earlier command may have used up an input that it shares.
-    const mayBeAtEnd = argv[0] === 'read' && !isFed && inner.pipelineStart === undefined;
+    const mayBeAtEnd = argv[0] === 'read' && !isFed && inner.pipeline === undefined;
     if (mayBeAtEnd && isResolved(inner.shell.stdin ?? UNKNOWN)) {
       const atEnd = runWithAssignments(
         argv,

@@ -43,11 +43,10 @@ export function substitute(
   context: Context,
 ): string {
   const { analysis } = context.shell;
-  const { effects } = analysis;
-  const before = effects.length;
+  const recording = analysis.effects.record();
   if (/^\$\{/.test(part.text)) context.shell.unknown('a substitution that runs in the current shell');
   const text = captureScript(part.script, state, context).replace(/(?<!\n)\n+$/, '');
-  const caused = effects.slice(before);
+  const caused = recording.effects();
   if (mayPrintNothing(part.text, text, caused, state, context)) {
     if (analysis.substitutions === 'fail') return '';
     analysis.substitutions = 'work';
@@ -55,13 +54,12 @@ export function substitute(
   const onlyReads =
     caused.every(({ kind }) => kind === 'read' || kind === 'inert') &&
     !/>/.test(part.text.replaceAll('2>/dev/null', ''));
-  if (!onlyReads) return text;
+  if (!onlyReads || !context.assigning) return text;
   // `KEY=$(grep KEY .env | cut -d= -f2)` shows no more than `source .env` does: the value is a secret from here on.
   let loadsSecrets = false;
-  for (const [index, effect] of caused.entries()) {
-    if (!context.assigning || !showsEnvFile(effect)) continue;
+  for (const effect of caused.filter(showsEnvFile)) {
     loadsSecrets ||= !showsNoSecret(analysis, effect);
-    effects[before + index] = { ...effect, access: 'use' };
+    analysis.effects.replace(effect, { ...effect, access: 'use' });
   }
   return loadsSecrets ? SECRET : text;
 }
@@ -91,8 +89,10 @@ function lacksFile(effect: Effect, { analysis, fileSystem: { files } }: Command)
   if (effect.kind !== 'read' && effect.kind !== 'write') return false;
   const path = effect.kind === 'read' ? effect.target.real : posix.dirname(effect.target.real);
   if (files.machine.entry(path)) return false;
-  analysis.spend(analysis.effects.length >> 4);
-  return !analysis.effects.some((each) => each.kind === 'write' && each.mode === 'create' && each.target.real === path);
+  analysis.spend(analysis.effects.soFar.length >> 4);
+  return !analysis.effects.soFar.some(
+    (each) => each.kind === 'write' && each.mode === 'create' && each.target.real === path,
+  );
 }
 
 /** The path that `<(...)` or `>(...)` stands for. */

@@ -132,12 +132,11 @@ class Shell {
 
   /** A batch file shares its variables and folder with the one that calls it. */
   private external(command: Command, text: string, name: string, moved: string[]): string {
-    const { effects } = command.analysis;
-    const before = effects.length;
+    const recording = command.analysis.effects.record();
     const printed = runCommand(command, text, name, text.slice(name.length));
     const startsBatch = ({ kind, invocation }: Effect): boolean =>
       kind === 'read' && /\.(?:bat|cmd)$/i.test(invocation.program);
-    if (effects.slice(before).some(startsBatch)) {
+    if (recording.effects().some(startsBatch)) {
       this.env = this.env.withAll(Array.from(this.env, ([variable, value]) => [variable, derivedFrom(value)]));
       moved.push(command.cwd, `/${UNKNOWN}`);
     }

@@ -44,13 +44,12 @@ export function findCmdlet(
 
 export function runCmdlet(context: Context, cmdlet: Cmdlet, args: readonly Given[]): Value {
   const { command, scope } = context;
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   const call = new Bound(context, cmdlet, args);
   const output = call.isOn('WhatIf') ? [] : (cmdlet.run(call) ?? []);
   for (const name of call.filledVariables()) scope.set(command, name, derived(output, call.derived()));
   // Rules see a command through its effects, so even one that does nothing leaves one.
-  if (effects.length === before) command.emit({ kind: 'inert' });
+  if (recording.effects().length === 0) command.emit({ kind: 'inert' });
   return output;
 }
 
