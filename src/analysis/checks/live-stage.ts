@@ -3,6 +3,7 @@ import type { Effect, EffectOf, Invocation } from '../../core/effect.ts';
 import { isEnvFile } from '../../core/secrets/variables.ts';
 import { splitWords } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
+import type { Recording } from '../engine/effect-log.ts';
 
 const LIVE_STAGE = /(?:^|[^a-z])(?:prod|production|staging)(?![a-z])/i;
 const STAGE_VARIABLES = splitWords(`
@@ -26,13 +27,13 @@ export function selectedStage({ frame }: Command): string | undefined {
 }
 
 /**
- * Reports a command that does more than build while a live stage is selected. Its effects begin at `start`. Each level
+ * Reports a command that does more than build while a live stage is selected. `recording` has its effects. Each level
  * of a task reports for itself, since what a committed file leads to is tolerated and what was typed is not.
  */
-export function noteLiveStage(command: Command, start: number): void {
+export function noteLiveStage(command: Command, recording: Recording): void {
   const stage = selectedStage(command);
   if (stage === undefined) return;
-  const effects = command.analysis.effects.slice(start);
+  const effects = recording.effects();
   const isReported = effects.some(
     ({ kind, definiteOnly }) => kind === 'unknown' && definiteOnly === command.frame.definiteOnly,
   );

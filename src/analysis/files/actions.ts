@@ -7,6 +7,7 @@ import { isWithin } from '../../core/paths/path.ts';
 import { mayTakeCredentials } from '../../core/secrets/variables.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
+import type { Recording } from '../engine/effect-log.ts';
 import type { Reach } from './file-system.ts';
 import { noteEditedStore, noteListedStores } from './git-store.ts';
 import { lossOf, movedTo, originsOf } from './loss.ts';
@@ -191,14 +192,14 @@ export function overwrite(command: Command, path: string): void {
 }
 
 /**
- * For a file that is emptied as soon as it is opened: reports the loss if an effect from `start` on still has to read
+ * For a file that is emptied as soon as it is opened: reports the loss if an effect of `readers` still has to read
  * it, as in `sort f > f` and `sort f | tee f`.
  */
-export function noteEmptiedInput(command: Command, path: string, start: number): void {
+export function noteEmptiedInput(command: Command, path: string, readers: Recording): void {
   const { real, zone } = command.fileSystem.target(command.absolute(path));
   const isRead = (effect: Effect): boolean =>
     effect.kind === 'read' && effect.access === 'content' && effect.target.real === real;
-  if (zone === 'workspace' && command.analysis.effects.slice(start).some(isRead)) write(command, path, { content: '' });
+  if (zone === 'workspace' && readers.effects().some(isRead)) write(command, path, { content: '' });
 }
 
 interface Removing {

@@ -91,7 +91,7 @@ function mayGrow({ fileSystem: { files }, analysis }: Command, from: string): bo
   const folder = patternBase(from);
   return (
     drafts.some(({ kind, origins }) => kind !== 'directory' && (!origins || !isPattern(from))) ||
-    analysis.effects.some(({ kind, invocation }) => kind === 'run' && `${folder}/`.startsWith(invocation.cwd))
+    analysis.effects.soFar.some(({ kind, invocation }) => kind === 'run' && `${folder}/`.startsWith(invocation.cwd))
   );
 }
 

@@ -11,6 +11,7 @@ export function showsEnvFile(effect: Effect): effect is EffectOf<'read'> {
 
 /** Turns each read that shows only the names or plain settings of an env file into a use of it. */
 export function settleEnvReads(analysis: Analysis): void {
-  for (const [index, effect] of analysis.effects.entries())
-    if (showsEnvFile(effect) && showsNoSecret(analysis, effect)) analysis.effects[index] = { ...effect, access: 'use' };
+  for (const effect of analysis.effects.soFar)
+    if (showsEnvFile(effect) && showsNoSecret(analysis, effect))
+      analysis.effects.replace(effect, { ...effect, access: 'use' });
 }

@@ -31,7 +31,7 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const command = caller.child(name ?? path, args);
   const { effects, trace } = caller.analysis;
   trace?.programs.set(command.frame.invocation, command);
-  const before = effects.length;
+  const recording = effects.record();
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
   // A launcher's own table knows its verbs.
@@ -41,9 +41,9 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   if (script) followEntryFile(command, name === undefined ? script : args);
   if (name === 'java') followJar(command);
   noteScaffolding(command, posix.basename(command.program), args);
-  if (command.frame.env.size > 0) noteLiveStage(command, before);
+  if (command.frame.env.size > 0) noteLiveStage(command, recording);
   // Rules see a command through its effects, so even one that does nothing leaves one.
-  if (effects.length === before) command.emit({ kind: 'inert' });
+  if (recording.effects().length === 0) command.emit({ kind: 'inert' });
   return secret ?? ownIdsFrom(command) ?? printed ?? derivedFrom(command.stdin, ...args);
 }
 
@@ -126,7 +126,9 @@ function runFile(command: Command, path: string): string {
   if (opened) return printed;
   noteOpaqueArguments(command);
   // A file that cannot be opened and is not the project's is also taken for what its name says.
-  const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
+  const last = effects.soFar.findLast(
+    ({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run',
+  );
   if (!(last?.kind === 'run' && last.code === 'project'))
     findHandler(command, name)?.(command.child(name, command.args));
   // A dependency's program is judged like a task that cannot be read.

@@ -23,7 +23,7 @@ export function searchScreen(command: Command, patterns: readonly string[], path
   const { analysis, frame, fileSystem } = command;
   const isWritten = paths.some((path) => fileSystem.files.draft(fileSystem.files.realPath(command.absolute(path))));
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
-  const earlier = analysis.effects.slice(isWritten ? 0 : frame.stdinStart);
+  const earlier = isWritten || !frame.upstream ? analysis.effects.soFar : frame.upstream.effects();
   analysis.spend(earlier.length >> 7);
   if (earlier.some((effect) => effect.kind === 'secret' && effect.what === SCREEN))
     command.emit({ kind: 'secret', action: 'print', what: 'the secrets in a terminal or the clipboard' });

@@ -64,11 +64,11 @@ function asSimpleCommands(source: string): string {
 /** Simple commands read the same in these shells, so their code is followed for harm. The rest is another language, not an error. */
 function otherShell(command: Command): string | undefined {
   if (command.args.join(' ') !== '--version') command.unknown(`code in ${command.program}`, 'code');
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   const printed = shell(command, asSimpleCommands);
-  for (const effect of effects.splice(before))
-    effects.push(effect.kind === 'unknown' && effect.cause === 'syntax' ? { ...effect, cause: 'code' } : effect);
+  recording.rewrite((effect) =>
+    effect.kind === 'unknown' && effect.cause === 'syntax' ? { ...effect, cause: 'code' } : effect,
+  );
   return printed;
 }
 

@@ -30,12 +30,12 @@ const STRACE_FLAGS = { switch: '-f -c -t -T -r -y -v -q', text: '-e -s', list: '
 function traceCalls(caller: Command): string {
   const { options, command } = readOptions(caller, STRACE_FLAGS, { stopAtOperand: true });
   const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = effects.record();
   const printed = options.operands.length > 0 ? command.run(options.operands) : UNKNOWN;
   const inFull = options.has('-v') || options.values('-e').some((filter) => filter.startsWith('abbrev'));
   print(command, inFull ? SECRET : options.operands.join(' '));
-  for (const effect of effects.slice(before))
-    if (effect.kind === 'read' && effect.access === 'use') effects.push({ ...effect, access: 'content' });
+  for (const effect of recording.effects())
+    if (effect.kind === 'read' && effect.access === 'use') effects.add({ ...effect, access: 'content' });
   return printed;
 }
 

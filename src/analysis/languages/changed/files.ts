@@ -99,7 +99,7 @@ function readFile(command: Command, loading: Loading, candidate: Candidate, sour
   if (sure.length + latent.length === 0) return !isCutShort;
   const harm = mayLoad() ? reachedHarm(command, loading, candidate, { sure, latent }) : [];
   if (harm.length > 0) command.emit({ kind: 'read', target: fileSystem.target(path), access: 'use' });
-  analysis.effects.push(...harm);
+  for (const effect of harm) analysis.effects.add(effect);
   return false;
 }
 

@@ -156,14 +156,14 @@ function follow(
   loading: Loading,
   { path, source, isTest, alsoFollows }: File,
   argv: readonly string[],
-): Harm & { effects: Effect[] } {
+): Harm & { effects: readonly Effect[] } {
   const fakes = isTest ? fakesIn(source) : [];
   const { env, cwd } = caller.frame;
   const command = caller.with({
     env: fakes.includes('home') ? env.with('HOME', UNKNOWN) : env,
     cwd: fakes.includes('folder') ? `/${UNKNOWN}` : cwd,
   });
-  const read = (alone: Start['alone']): Effect[] =>
+  const read = (alone: Start['alone']): readonly Effect[] =>
     effectsOf(command, loading, { source: withoutHoles(source), path, argv, alone, alsoFollows });
   const isReal = (effect: Effect): boolean => {
     if (!isOwn(effect)) return !fakes.includes('programs');
@@ -187,7 +187,11 @@ function follow(
 }
 
 /** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves drafts behind. */
-function effectsOf(caller: Command, { language }: Loading, start: Start & { readonly path: string }): Effect[] {
+function effectsOf(
+  caller: Command,
+  { language }: Loading,
+  start: Start & { readonly path: string },
+): readonly Effect[] {
   const analysis = caller.analysis.again();
   const interpreter = language === 'python' ? 'python3' : 'node';
   const frame = { ...caller.frame, file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
@@ -198,5 +202,5 @@ function effectsOf(caller: Command, { language }: Loading, start: Start & { read
     if (!(error instanceof Exhausted) || error.resource === 'time') throw error;
     command.unknown(TOO_LARGE, 'code');
   }
-  return analysis.effects;
+  return analysis.effects.soFar;
 }

@@ -27,7 +27,7 @@ export function furtherFolder(start: Command, settings: readonly string[]): stri
 function repositoriesOf({ fileSystem, cwd, analysis }: Command): string[] {
   const { machine } = fileSystem.files;
   const { real } = fileSystem.target(cwd);
-  const makers = analysis.effects.flatMap((effect) =>
+  const makers = analysis.effects.soFar.flatMap((effect) =>
     effect.kind === 'git' && effect.action === 'rewrite' ? (MAKES_WORKTREE.exec(effect.what)?.[1] ?? []) : [],
   );
   const root = machine.repository(real)?.root;

@@ -67,7 +67,7 @@ function landingsIn(command: Command, archive: string, folder: string, how: Unpa
   const { real } = fileSystem.target(command.absolute(source));
   // An earlier step may have made the archive anew, or moved files into the folder.
   const isStale =
-    command.analysis.effects.some(({ kind }) => kind === 'run' || kind === 'unknown') ||
+    command.analysis.effects.soFar.some(({ kind }) => kind === 'run' || kind === 'unknown') ||
     files.draftsAbove(real).some(({ kind }) => kind !== 'directory') ||
     files.draftsBelow(folder).some(([, { origins }]) => origins);
   const names = isStale ? undefined : files.machine.members?.(real, format);

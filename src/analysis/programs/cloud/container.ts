@@ -46,10 +46,9 @@ export function runContainer({ command, options }: Line): string {
   const argv = [...options.values('--entrypoint').slice(-1).filter(Boolean), ...args];
   // Arguments that start with a flag go to the image's own program.
   if (argv[0]?.startsWith('-') ?? true) return UNKNOWN;
-  const { effects } = command.analysis;
-  const start = effects.length;
+  const recording = command.analysis.effects.record();
   const printed = inside(command, options.value('--name') ?? image, options).run(argv);
-  for (const effect of effects.slice(start)) for (const mount of mounts) reachThrough(command, mount, effect);
+  for (const effect of recording.effects()) for (const mount of mounts) reachThrough(command, mount, effect);
   return printed;
 }
 

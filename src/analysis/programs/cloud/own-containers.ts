@@ -27,9 +27,10 @@ const LIKE_AN_ID = /^(?=.*\d|.{12})[\da-f]+$/;
 
 /** Adds what is known of its containers to the effect that the table has reported for a line. */
 function amend({ analysis: { effects }, frame }: Command, facts: Facts): undefined {
-  const index = effects.findLastIndex(({ kind, invocation }) => kind === 'service' && invocation === frame.invocation);
-  const effect = effects[index];
-  if (effect?.kind === 'service') effects[index] = { ...effect, ...facts };
+  const effect = effects.soFar.findLast(
+    ({ kind, invocation }) => kind === 'service' && invocation === frame.invocation,
+  );
+  if (effect?.kind === 'service') effects.replace(effect, { ...effect, ...facts });
 }
 
 /** The engine, unless the line may name another. Root has a store of its own in podman. */
@@ -43,7 +44,7 @@ function engineOf({ command: { program, args, frame } }: Line): string | undefin
 
 /** What earlier calls created, and what this one must have created to get to a command. */
 function ownSoFar(command: Command): OwnContainer[] {
-  const { effects } = command.analysis;
+  const effects = command.analysis.effects.soFar;
   command.analysis.spend(effects.length);
   let own = [...(command.fileSystem.files.machine.ownContainers?.() ?? [])];
   for (const effect of effects) {

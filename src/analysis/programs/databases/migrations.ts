@@ -12,12 +12,11 @@ type Description = Pick<ProgramTable, 'commands' | 'flags'>;
 
 /** Each of them loads settings or migrations that are code. */
 function follow(command: Command, description: Description): string {
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   // Some spell long flags with one dash.
   const args = command.args.map((argument) => argument.replace(/^-(?=[a-zA-Z]{3})/, '--'));
   applyTable(command, { names: [], ...description }, args);
-  if (effects.length > before) command.runsProjectCode();
+  if (recording.effects().length > 0) command.runsProjectCode();
   return UNKNOWN;
 }
 

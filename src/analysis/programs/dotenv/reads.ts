@@ -21,7 +21,7 @@ const MARKS = ['\uFEFF', '\xEF\xBB\xBF'];
  * command that reads it and the pipe behind that.
  */
 export function showsNoSecret(analysis: Analysis, read: Read): boolean {
-  const { effects } = analysis;
+  const effects = analysis.effects.soFar;
   const fileSystem = analysis.fileSystem(read.place);
   const steps = stepsOf(read, analysis);
   if (!steps.some(({ narrows }) => narrows)) return false;

@@ -7,7 +7,7 @@ import { lossOf } from '../../files/loss.ts';
 import { backUp, copy, landingPaths, link, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
-import { inputStart } from '../text/lines.ts';
+import { recordInput } from '../text/lines.ts';
 import { readOptions } from '../values.ts';
 import { withHome } from '../words.ts';
 
@@ -74,7 +74,7 @@ function isKept(command: Command, { flags }: Options, path: string): boolean {
   const { analysis, fileSystem } = command;
   const onlyYields = flags.length > 0 && flags.every(({ name }) => name === '-n' || name === '--no-clobber');
   const { real } = fileSystem.target(command.absolute(path));
-  return onlyYields && analysis.effects.every(isReadOnly) && fileSystem.files.entry(real)?.kind === 'file';
+  return onlyYields && analysis.effects.soFar.every(isReadOnly) && fileSystem.files.entry(real)?.kind === 'file';
 }
 
 /** Of these flags the last one counts. */
@@ -130,10 +130,10 @@ function dd(command: Command): string {
       .map((argument) => withHome(command, argument.slice(name.length + 1)))
       .at(-1);
   const [source = '-', destination] = [operand('if'), operand('of')];
-  const start = inputStart(command);
+  const readers = recordInput(command);
   const content = read(command, source);
   if (destination === undefined) return derivedFrom(content);
-  if (!operand('conv')?.includes('notrunc')) noteEmptiedInput(command, destination, start);
+  if (!operand('conv')?.includes('notrunc')) noteEmptiedInput(command, destination, readers);
   // Filling a file from a device destroys it as surely as emptying it does.
   if (source.startsWith('/dev/')) write(command, destination, { content: '' });
   write(command, destination, { content: derivedFrom(content) });

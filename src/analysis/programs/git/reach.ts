@@ -44,7 +44,7 @@ function ofLog([tip = 'HEAD', ...others]: readonly string[], options: Options): 
 
 /** The changes that a patch shows; `undefined` if that cannot be told, as after the call has itself changed the repository. */
 export function changesShown(git: Git, options: Options, revisions: readonly string[]): Changed | undefined {
-  const earlier = git.command.analysis.effects.filter(({ kind }) => kind === 'git' || kind === 'unknown');
+  const earlier = git.command.analysis.effects.soFar.filter(({ kind }) => kind === 'git' || kind === 'unknown');
   const stages = earlier.map((effect) => effect.kind === 'git' && effect.what === 'git add');
   if (!git.repository || stages.includes(false) || options.uncertain.length > 0) return undefined;
   if (!revisions.every(isLiteral) || revisions.length > MOST_COMMITS) return undefined;

@@ -146,7 +146,7 @@ function repair(git: Git, { operands }: Options): void {
 function prune(git: Git): void {
   const { effects } = git.command.analysis;
   const listed = git.command.fileSystem.files.machine.worktrees?.listed() ?? [];
-  const isMoved = effects.some(
+  const isMoved = effects.soFar.some(
     (effect) => effect.kind === 'delete' && effect.invocation.program === 'mv' && listed.includes(effect.target.real),
   );
   if (isMoved) git.rewrite('of a worktree that was moved');

@@ -5,7 +5,7 @@ import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { type AwkAction, printsNothing, scanAwk } from './awk-program.ts';
-import { firstFields, inputOf, inputStart } from './lines.ts';
+import { firstFields, inputOf, recordInput } from './lines.ts';
 import { patternsBetweenSlashes, searchPatches } from './patches.ts';
 import { followProgram } from './program-text.ts';
 
@@ -49,12 +49,12 @@ function awk(command: Command): string {
 
   searchPatches(command, patternsBetweenSlashes(texts), paths);
   const libraries = options.values('-i', '--include');
-  const start = inputStart(command);
+  const readers = recordInput(command);
   const text = inputOf(command, paths);
   const input = derivedFrom(text, ...command.args);
   const added = followProgram(command, { texts, files }, (source, script) => {
     const actions = scanAwk(source, (steps) => script.analysis.spend(steps));
-    for (const action of actions) if (action.kind === 'write') noteEmptiedInput(script, action.text, start);
+    for (const action of actions) if (action.kind === 'write') noteEmptiedInput(script, action.text, readers);
     // What one action takes in, any other may pass on.
     const sources = actions.filter(({ kind }) => kind === 'read' || kind === 'environment');
     const known = derivedFrom(input, ...sources.map((action) => perform(script, action, input)));

@@ -7,7 +7,7 @@ import { search } from '../../files/search.ts';
 import { NO_FLAGS } from '../options.ts';
 import type { Handler, Program } from '../program.ts';
 import { readOptions } from '../values.ts';
-import { firstFields, inputOf, inputStart, measure, orStandardInput, selected } from './lines.ts';
+import { firstFields, inputOf, measure, orStandardInput, recordInput, selected } from './lines.ts';
 
 const OPEN = { otherFlags: 'harmless' } as const;
 const HEAD_FLAGS = { text: '-n --lines -c --bytes --pid', switch: '-# -f -F -q -r' };
@@ -51,9 +51,9 @@ function filterWithOutput(flags: Flags, filter: (text: string) => string): Handl
 
 /** For `FILTER [INPUT [OUTPUT]]`, which empties its output before it reads. */
 function filterInto(command: Command, operands: readonly string[], filter: (text: string) => string): string {
-  const start = inputStart(command);
+  const readers = recordInput(command);
   const text = inputOf(command, operands.slice(0, 1));
-  for (const path of operands.slice(1)) noteEmptiedInput(command, path, start);
+  for (const path of operands.slice(1)) noteEmptiedInput(command, path, readers);
   return deliver(command, filter(text), operands.slice(1));
 }
 
@@ -166,7 +166,7 @@ export const FILTERS: readonly Program[] = [
       const content = command.stdin ?? UNKNOWN;
       const mode = options.has('-a', '--append') ? 'append' : 'replace';
       for (const path of options.operands) {
-        if (mode === 'replace') noteEmptiedInput(command, path, inputStart(command));
+        if (mode === 'replace') noteEmptiedInput(command, path, recordInput(command));
         write(command, path, { mode, content });
       }
       return content;

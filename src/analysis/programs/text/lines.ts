@@ -2,6 +2,7 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { isEnvFile } from '../../../core/secrets/variables.ts';
 import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
+import type { Recording } from '../../engine/effect-log.ts';
 import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { list, read, use } from '../../files/actions.ts';
 
@@ -23,9 +24,9 @@ export function inputOf(command: Command, paths: readonly string[]): string {
     .join('');
 }
 
-/** Where the effects start that make a filter's input. Ask before it reads its own files. */
-export function inputStart({ frame, analysis }: Command): number {
-  return frame.stdinStart ?? analysis.effects.length;
+/** Records the effects that make a filter's input. Ask before it reads its own files. */
+export function recordInput({ frame, analysis }: Command): Recording {
+  return frame.upstream ?? analysis.effects.record();
 }
 
 /** Reads a file only to count, hash or compare it, which is harmless even if it cannot be told which file it is. */

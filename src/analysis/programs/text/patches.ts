@@ -4,7 +4,7 @@ import { isLiteral } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { isStandardInput } from '../../files/actions.ts';
 import { namesSecrets } from '../../files/search.ts';
-import { inputStart, orStandardInput } from './lines.ts';
+import { orStandardInput, recordInput } from './lines.ts';
 
 const WALKS_HISTORY = /^(?:log|whatchanged)$/;
 const SHOWS_CHANGE = /^(?:show|diff)$/;
@@ -19,7 +19,7 @@ const judged = new WeakSet<Invocation>();
 export function searchPatches(command: Command, patterns: readonly string[], paths: readonly string[]): void {
   const sought = patterns.find(hasSecretShape) ?? patterns.find(namesSecrets);
   if (sought === undefined) return;
-  const earlier = command.analysis.effects.slice(sourcesStart(command, paths));
+  const earlier = inputSources(command, paths);
   command.analysis.spend(earlier.length >> 7);
   const sources = earlier
     .filter(readsContent)
@@ -36,22 +36,21 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
 }
 
 /**
- * Where the effects start that a filter's input may come from. A file that the call wrote, or text that no file gave,
+ * The effects that a filter's input may come from. A file that the call wrote, or text that no file gave,
  * as from a variable, may hold whatever the call has read so far.
  */
-function sourcesStart(command: Command, paths: readonly string[]): number {
+function inputSources(command: Command, paths: readonly string[]): readonly Effect[] {
   const { analysis, fileSystem } = command;
   const isWritten = (real: string): boolean => fileSystem.files.draftsBelow(real).length > 0;
-  if (paths.some((path) => isWritten(fileSystem.files.realPath(command.absolute(path))))) return 0;
+  if (paths.some((path) => isWritten(fileSystem.files.realPath(command.absolute(path))))) return analysis.effects.soFar;
   if (command.stdin === undefined || isLiteral(command.stdin) || !orStandardInput(paths).some(isStandardInput))
-    return analysis.effects.length;
-  const start = inputStart(command);
-  const piped = analysis.effects.slice(start);
+    return [];
+  const piped = recordInput(command).effects();
   const isRelayed = piped.every(({ kind }) => kind === 'inert');
   const readsWritten = piped
     .filter(readsContent)
     .some(({ invocation, target }) => invocation.program !== 'git' && isWritten(target.real));
-  return isRelayed || readsWritten ? 0 : start;
+  return isRelayed || readsWritten ? analysis.effects.soFar : piped;
 }
 
 function readsContent(effect: Effect): effect is EffectOf<'read'> {
