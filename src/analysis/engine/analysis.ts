@@ -75,6 +75,7 @@ export class Analysis {
   readonly reading: Reading;
   private readonly machine: Machine;
   private readonly fileSystems = new Map<string, FileSystem>();
+  private readonly states = new Map<new () => object, object>();
   private steps = 0;
   private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
@@ -114,6 +115,16 @@ export class Analysis {
   private readonly owe = (steps: number): void => {
     this.steps += steps;
   };
+
+  /**
+   * This analysis's one instance of a class, made on first use. It is where a handler keeps what it must remember from
+   * one command of the call to the next, such as the branch that git has switched to.
+   */
+  state<State extends object>(type: new () => State): State {
+    const state = (this.states.get(type) as State | undefined) ?? new type();
+    this.states.set(type, state);
+    return state;
+  }
 
   /** A number that no other part of this analysis has, to name a file that the call would make up a name for. */
   uniqueNumber(): number {

@@ -6,9 +6,8 @@ import { isPattern } from '../../core/paths/glob.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
-import { once, perObject } from '../../core/util/memo.ts';
+import { once } from '../../core/util/memo.ts';
 import { lossOf } from '../files/loss.ts';
-import type { Analysis } from './analysis.ts';
 import { authorshipOf, changesTargets, newStatements, originalText } from './authorship.ts';
 import type { Command } from './command.ts';
 import type { Recording } from './effect-log.ts';
@@ -29,12 +28,12 @@ const LARGEST_INPUT = 16 * KIB;
 const SEARCH_PATH = /^(?:\w*PATH|HOME|PWD|OLDPWD)$/;
 
 /** The `unknown` effects that stand for running computed code, or changing a computed path. */
-const computedIn = perObject((_: Analysis) => new Set<Effect | undefined>());
+class ComputedEffects extends Set<Effect | undefined> {}
 
 /** Reports project code whose target or text is computed, and so could come from what the call hands in. */
 export function reportComputed(command: Command, what: string): void {
   command.unknown(what, 'code');
-  computedIn(command.analysis).add(command.analysis.effects.soFar.at(-1));
+  command.analysis.state(ComputedEffects).add(command.analysis.effects.soFar.at(-1));
 }
 
 /** Whether a value could aim code at something beyond the workspace: it is not known, or names such a thing. */
@@ -161,7 +160,7 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
   };
 
   const isSteered = (effect: Effect): boolean => {
-    const isComputed = computedIn(caller.analysis).has(effect);
+    const isComputed = caller.analysis.state(ComputedEffects).has(effect);
     if (effect.kind === 'unknown' && !isComputed)
       return effect.invocation !== own && isHanded(effect.invocation.program);
     if (isAimed || (effect.invocation !== own && takesHanded(effect.invocation))) return true;

@@ -3,7 +3,6 @@ import { isLoopback } from '../../core/address.ts';
 import type { Invocation } from '../../core/effect.ts';
 import type { Running } from '../../core/running.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
-import { perObject } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
 import { runningAt } from '../engine/running.ts';
 import { type Forward, forwardsOf } from './forwards.ts';
@@ -73,14 +72,21 @@ function isNamedAsRelay({ program, args, parent }: Invocation): boolean {
   return [program, ...args].some(hintsAtRelay) || (parent !== undefined && isNamedAsRelay(parent));
 }
 
-const forwardsIn = perObject(({ program, args }: Invocation) => forwardsOf([program, ...args]));
+/** The forwards that each command of the call opens. Every request to loopback asks about all commands before it. */
+class StartedForwards extends Map<Invocation, readonly Forward[]> {
+  of(invocation: Invocation): readonly Forward[] {
+    const forwards = this.get(invocation) ?? forwardsOf([invocation.program, ...invocation.args]);
+    this.set(invocation, forwards);
+    return forwards;
+  }
+}
 
 /** One whose port is not known counts for every port that is free. An ssh that runs a command has ended by then. */
 function startedForward(command: Command, port: number): Forward | undefined {
   const effects = command.analysis.effects.soFar;
   const forwards = [...new Set(effects.map(({ invocation }) => invocation))]
     .filter((invocation) => invocation.place.kind === 'local' && staysOpen(invocation))
-    .flatMap(forwardsIn);
+    .flatMap((invocation) => command.analysis.state(StartedForwards).of(invocation));
   const unplaced = forwards.find((forward) => forward.port === undefined);
   return (
     forwards.find((forward) => forward.port === port) ??

@@ -86,6 +86,7 @@ function newState(shell: Command, parameters: readonly string[], flags: readonly
     exitsOnError: false,
     traces: false,
     verbose: false,
+    joins: undefined,
   };
   return withTracing(state, [...(state.env.get('SHELLOPTS')?.split(':') ?? []), ...flags]);
 }

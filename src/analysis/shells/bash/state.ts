@@ -60,6 +60,18 @@ export interface State {
   readonly traces: boolean;
   /** `set -v` may be on: code is printed as it is read. */
   readonly verbose: boolean;
+  /** A cache that `join` keeps. */
+  joins: Joins | undefined;
+}
+
+/**
+ * The states that were last joined into one, the latest first. The exits of a long script pile up in one state, which soon
+ * differs from the next exit in every variable. Comparing that exit with the one before it is much quicker.
+ */
+interface Joins {
+  /** A changed copy of this state inherits the record, but does not cover the same states. */
+  readonly into: State;
+  readonly states: readonly State[];
 }
 
 export type Status = 'ok' | 'failed' | 'either';
@@ -189,16 +201,10 @@ export function merge(outcomes: readonly Outcome[]): Outcome[] {
   });
 }
 
-/**
- * The states that were last joined into one, the latest first. The ways out of a long script pile up in one state, which
- * ends up unlike the next in every variable. That next one is still much like the one before it, which is covered already.
- */
-const covered = new WeakMap<State, readonly State[]>();
-
 /** A state that covers both. It is the first itself if that already does. */
 export function join(a: State, b: State): State {
   if (a === b) return a;
-  const earlier = covered.get(a) ?? [];
+  const earlier = a.joins?.into === a ? a.joins.states : [];
   const known = [...earlier, a];
   let joined = a;
   for (const name of b.variables.namesUnlike(known.map(({ variables }) => variables))) {
@@ -206,7 +212,7 @@ export function join(a: State, b: State): State {
     if (variable) joined = replaced(joined, name, variable);
   }
   joined = joinRest(joined, b, known);
-  covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
+  joined.joins = { into: joined, states: [b, ...earlier.slice(0, MAX_STATES - 1)] };
   return joined;
 }
 

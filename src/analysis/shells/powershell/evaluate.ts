@@ -22,9 +22,6 @@ const KEEPING_TYPE =
 const NUMERIC = /^(?:[-*/%]|\.\.|unary [-+]|-b(?:and|x?or)|-sh[lr])$/;
 const HARMLESS_SETTING = /^(?:console::(?:output|input)encoding|net\.servicepointmanager::securityprotocol)$/;
 
-/** The values that are arrays however few items they have. */
-const ARRAYS = new WeakSet<Value>();
-
 /** Works out the values of expressions and statements, and reports what that does. */
 export class Evaluator {
   private readonly scope: Scope;
@@ -219,7 +216,7 @@ function checkCast(command: Command, type: string, value: Value): void {
 /** `+` joins texts, adds numbers and extends arrays. */
 function add(left: Value, right: Value): Value {
   const [only, ...others] = left;
-  if (only === undefined || others.length > 0 || ARRAYS.has(left)) return asArray([...left, ...right]);
+  if (only === undefined || others.length > 0 || left.isArray) return asArray([...left, ...right]);
   if (isNumber(only) && right.every(isNumber)) return [TOKEN];
   const isText = typeof only === 'string' || only.kind === 'file';
   return isText && right.every((item) => typeof item === 'string')
@@ -233,7 +230,5 @@ function uncertain(output: Value): Value {
 }
 
 function asArray(items: Value): Value {
-  const array = [...items];
-  ARRAYS.add(array);
-  return array;
+  return Object.assign([...items], { isArray: true });
 }

@@ -19,7 +19,10 @@ export interface Table {
   summary: Value;
 }
 
-export type Value = readonly Item[];
+export interface Value extends ReadonlyArray<Item> {
+  /** Set for an array such as `@('a')`, which stays one however few items it has. */
+  readonly isArray?: boolean;
+}
 
 export const TRUE = 'True';
 /** An unknown value that is known to be text, and so no file that a cmdlet would open. */
