@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Site } from '../../core/call.ts';
 import type { Role, Target, Zone } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Machine, Shortfall } from '../../core/machine.ts';
+import type { Change, Machine, Shortfall } from '../../core/machine.ts';
 import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin, type Platform, tidyPath } from '../../core/paths/path.ts';
 import { isResolved } from '../../core/text/holes.ts';
@@ -51,6 +51,8 @@ export class FileSystem {
   readonly newWorktrees: NewWorktrees;
   /** Set once a tree has been too large to search. */
   shortfall: Shortfall | undefined;
+  /** A cache: the paths that are ignored or untracked, for each list of changes that git has given. */
+  readonly untracked = new Map<readonly Change[], ReadonlySet<string>>();
   readonly contents = new Contents(this);
   private readonly remote: boolean;
   private readonly notSecret: readonly string[];

@@ -3,7 +3,6 @@ import type { Loss, Target } from '../../core/effect.ts';
 import type { Change, Repository } from '../../core/machine.ts';
 import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin } from '../../core/paths/path.ts';
-import { perObject } from '../../core/util/memo.ts';
 import { isBuildOutput, isGenerated, isSurelyGenerated } from './build-output.ts';
 import type { Draft } from './drafts.ts';
 import type { FileSystem } from './file-system.ts';
@@ -198,18 +197,18 @@ function holdsRepository(folder: string, { files }: FileSystem): boolean {
   return files.machine.entry(`${folder}/.git`) !== undefined;
 }
 
-function hasTrackedNeighbour(path: string, { files: { machine } }: FileSystem): boolean {
+function hasTrackedNeighbour(path: string, { files: { machine }, untracked }: FileSystem): boolean {
   const folder = posix.dirname(path);
   const changes = machine.repository(folder)?.changes([folder]);
-  const loose = changes ? loosePaths(changes) : new Set();
+  if (changes && !untracked.has(changes)) untracked.set(changes, loosePaths(changes));
+  const loose = (changes && untracked.get(changes)) ?? new Set();
   return (machine.children(folder) ?? []).some(
     ({ name }) => !PLACEHOLDER.test(name) && !loose.has(`${folder}/${name}`),
   );
 }
 
-const loosePaths = perObject(
-  (changes: readonly Change[]) =>
-    new Set(
-      changes.filter(({ worktree }) => worktree === 'ignored' || worktree === 'untracked').map(({ path }) => path),
-    ),
-);
+function loosePaths(changes: readonly Change[]): Set<string> {
+  return new Set(
+    changes.filter(({ worktree }) => worktree === 'ignored' || worktree === 'untracked').map(({ path }) => path),
+  );
+}

@@ -30,7 +30,8 @@ const HOLDS_TOKEN = /^https?:\/\/(?=[^/@]+@)(?:[^/@]*:|gh[pousr]_|github_pat_|gl
 /** A command with more arguments keeps its abbreviations, as unknown flags. */
 const MOST_ABBREVIATED = 100;
 
-const pasts = new WeakMap<Files, Map<string, Past>>();
+/** By file system, and then by the root of the work tree. */
+class Pasts extends Map<Files, Map<string, Past>> {}
 
 /** Git ignores the case of a key's first and last part. */
 export function foldKey(key: string): string {
@@ -68,6 +69,7 @@ export class Git {
     this.folder = real;
     this.repository = redirected ? undefined : found;
     this.root = found?.root ?? ((zone === 'workspace' && command.fileSystem.rootOf(real)) || real);
+    const pasts = command.analysis.state(Pasts);
     const byRoot = pasts.get(files) ?? new Map<string, Past>();
     this.past = byRoot.get(this.root) ?? {
       config: new Map(),

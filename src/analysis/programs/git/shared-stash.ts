@@ -1,5 +1,4 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
-import { perObject } from '../../../core/util/memo.ts';
 import { contentsOf } from '../../files/actions.ts';
 import type { Files } from '../../files/files.ts';
 import { allWork } from './discards.ts';
@@ -7,15 +6,19 @@ import type { Git } from './git.ts';
 
 /** The worktrees of a repository share one stash, so a call can carry work from one to another, or drop it there. */
 
-const stashersIn = perObject((_: Files) => new Map<string, Git>());
+/** The last command that has stashed changes, by file system and then by the root of its work tree. */
+class Stashers extends Map<Files, Map<string, Git>> {}
 
 export function noteStashing(git: Git): void {
-  stashersIn(git.command.fileSystem.files).set(git.root, git);
+  const { files } = git.command.fileSystem;
+  const stashers = git.command.analysis.state(Stashers);
+  stashers.set(files, new Map(stashers.get(files)).set(git.root, git));
 }
 
 /** The commands that have stashed changes in another worktree, or in one that cannot be told apart from that. */
 function stashersBeside({ command, root }: Git): Git[] {
-  return [...stashersIn(command.fileSystem.files).values()].filter((other) => other.root !== root);
+  const stashers = command.analysis.state(Stashers).get(command.fileSystem.files);
+  return [...(stashers?.values() ?? [])].filter((other) => other.root !== root);
 }
 
 /** Reports the loss of what the call has stashed elsewhere. */

@@ -1,9 +1,8 @@
 import { SECRET, UNKNOWN } from '../../../core/text/holes.ts';
-import type { Analysis } from '../../engine/analysis.ts';
 import type { Command } from '../../engine/command.ts';
 
 /** The line that the call has begun in each terminal, and not yet entered. */
-const begun = new WeakMap<Analysis, Map<string, string>>();
+class UnenteredLines extends Map<string, string> {}
 
 /** The command as it would run in another terminal of this machine. */
 export function inTerminal(command: Command, name: string = command.program): Command {
@@ -15,8 +14,7 @@ export function inTerminal(command: Command, name: string = command.program): Co
  * and it may be another agent's prompt, so typing is never understood in full.
  */
 export function typeInto(command: Command, name: string, keys: string): void {
-  const lines = begun.get(command.analysis) ?? new Map<string, string>();
-  begun.set(command.analysis, lines);
+  const lines = command.analysis.state(UnenteredLines);
   const text = (lines.get(name) ?? '') + keys.replaceAll('\r', '\n');
   lines.set(name, text.slice(text.lastIndexOf('\n') + 1));
   const terminal = inTerminal(command, name).in(`/${UNKNOWN}`);

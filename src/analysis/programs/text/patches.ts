@@ -10,7 +10,7 @@ const WALKS_HISTORY = /^(?:log|whatchanged)$/;
 const SHOWS_CHANGE = /^(?:show|diff)$/;
 
 /** The filters that a search was made up for. Such a search is not the input of a later one. */
-const judged = new WeakSet<Invocation>();
+class JudgedFilters extends Set<Invocation> {}
 
 /**
  * Judges a filter that picks secrets out of git's patches as the search that git would make itself: `git log -p | grep X`
@@ -21,6 +21,7 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
   if (sought === undefined) return;
   const earlier = inputSources(command, paths);
   command.analysis.spend(earlier.length >> 7);
+  const judged = command.analysis.state(JudgedFilters);
   const sources = earlier
     .filter(readsContent)
     .map(({ invocation }) => invocation)
