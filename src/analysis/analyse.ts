@@ -1,14 +1,12 @@
-import { type Call, subjectOf } from '../core/call.ts';
-import { type Effect, isPastLimit, LOCAL } from '../core/effect.ts';
+import type { Call } from '../core/call.ts';
+import type { Effect } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';
 import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
-import { Analysis, type Engine, Exhausted, type Settings } from './engine/analysis.ts';
-import { effectsOfChanges } from './engine/authorship.ts';
+import { Analysis, type Engine, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
 import { Command } from './engine/command.ts';
-import { furtherDamage, mayDamageFiles } from './engine/failed-substitutions.ts';
 import { withoutComputedDeletes } from './engine/project-code.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
@@ -16,8 +14,8 @@ import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
 import { readChangedCode } from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
+import { type Findings, inEveryReading, merged } from './readings.ts';
 import { followShell } from './shells/bash/interpreter.ts';
-import { inEveryReading, type Reading } from './shells/bash/reading.ts';
 
 const ENGINE: Engine = {
   execute,
@@ -32,53 +30,28 @@ function isOverflow(error: unknown): boolean {
 
 /** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
 export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
-  return inEveryReading(call, machine, (reading) => analyseAs(reading, call, machine, settings, trace));
+  const findings = inEveryReading(call, machine, (reading, shells) => {
+    const analysis = new Analysis(call, machine, settings, ENGINE, reading, shells);
+    if (reading.isMain) analysis.trace = trace;
+    follow(analysis);
+    return analysis;
+  });
+  const effects = merged(findings.map((each) => checked(call, machine, each)));
+  return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeCall(call), kind: 'inert' }];
 }
 
-function analyseAs(reading: Reading, call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
-  const analysis = new Analysis(call, machine, settings, ENGINE, reading);
-  analysis.trace = trace;
-  follow(analysis);
-  const effects = [...analysis.effects.soFar];
-  if (analysis.substitutions === 'work' && effects.some(mayDamageFiles)) {
-    const failing = analysis.again();
-    failing.substitutions = 'fail';
-    follow(failing);
-    effects.push(
-      ...furtherDamage(effects, failing.effects.soFar, analysis.fileSystem(LOCAL)),
-      ...failing.effects.soFar.filter(isPastLimit),
-    );
-  }
-  if (analysis.revisions.length > 0)
-    effects.push(...effectsOfChanges(reread(analysis, 'present'), reread(analysis, 'original'), analysis.revisions));
-  for (const shortfall of [machine.gitShortfall?.(), analysis.fileSystem(LOCAL).shortfall])
-    if (shortfall) effects.push({ ...wholeOf(call), kind: 'unknown', ...shortfall });
+/** Adds the effects that only show in the call as a whole. */
+function checked(call: Call, machine: Machine, { effects: found, fileSystem }: Findings): Effect[] {
+  const effects = [...found];
   effects.push(...runsOnLiveData(effects));
-  effects.push(...tampering(effects, analysis.fileSystem(LOCAL)));
+  effects.push(...tampering(effects, fileSystem));
   effects.push(...maskedWrites(call, effects, machine));
-  return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeOf(call), kind: 'inert' }];
-}
-
-function reread(analysis: Analysis, changedScripts: Analysis['changedScripts']): readonly Effect[] {
-  const next = analysis.again();
-  next.changedScripts = changedScripts;
-  follow(next);
-  return next.effects.soFar;
-}
-
-/** The call itself, as the cause of an effect. */
-function wholeOf(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'definiteOnly'> {
-  return {
-    place: LOCAL,
-    span: { start: 0, end: subjectOf(call).length },
-    invocation: { program: call.tool, args: [], cwd: call.cwd, place: LOCAL },
-    definiteOnly: false,
-  };
+  return effects;
 }
 
 function follow(analysis: Analysis): void {
   const { cwd } = analysis.call;
-  const whole = wholeOf(analysis.call);
+  const whole = wholeCall(analysis.call);
   try {
     followTool(
       new Command(analysis, { cwd, env: Bindings.empty(), stdin: undefined, file: undefined, depth: 0, ...whole }),
@@ -88,6 +61,7 @@ function follow(analysis: Analysis): void {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.
     if (!(error instanceof Exhausted || error instanceof MalformedInput)) throw error;
+    analysis.isExhausted = error instanceof Exhausted;
     analysis.effects.add({
       ...whole,
       kind: 'unknown',

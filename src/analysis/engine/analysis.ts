@@ -1,15 +1,13 @@
-import type { Call } from '../../core/call.ts';
-import { type Effect, type Invocation, type Place, sharesFiles } from '../../core/effect.ts';
+import { type Call, subjectOf } from '../../core/call.ts';
+import { type Effect, type Invocation, LOCAL, type Place, sharesFiles } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';
 import type { Loading } from '../languages/changed/files.ts';
-import type { ShellKind } from '../shells/bash/dialect.ts';
-import type { Reading } from '../shells/bash/reading.ts';
-import type { Revision } from './authorship.ts';
 import type { Command } from './command.ts';
 import { EffectLog } from './effect-log.ts';
+import type { Alternatives, Reading, ShellKind } from './reading.ts';
 import type { Trace } from './trace.ts';
 
 /** What a policy tells the analysis. These are facts about the user's world, not rules. */
@@ -52,7 +50,17 @@ const STEPS_PER_CLOCK_READ = 256;
 /** A folder is listed once, but each pattern or search goes through its entries again. */
 const ENTRIES_PER_STEP = 32;
 
-/** The state that all parts of one call's analysis share. */
+/** The call itself, as the cause of an effect. */
+export function wholeCall(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'definiteOnly'> {
+  return {
+    place: LOCAL,
+    span: { start: 0, end: subjectOf(call).length },
+    invocation: { program: call.tool, args: [], cwd: call.cwd, place: LOCAL },
+    definiteOnly: false,
+  };
+}
+
+/** The state of one reading of a call, which all of its commands share. */
 export class Analysis {
   readonly effects = new EffectLog();
   /** The real paths of all that the effects delete, folded. */
@@ -62,17 +70,13 @@ export class Analysis {
   /** For a command of a pipeline, or the read of `< FILE`: the program that takes all of that text. */
   readonly pipes = new Map<Invocation | Effect, Invocation>();
   trace: Trace | undefined;
-  /** Whether a substitution that may fail is taken to work, or to print nothing; `none` until one is met. */
-  substitutions: 'none' | 'work' | 'fail' = 'none';
-  isFirstReading = true;
-  /** How a script that has changed is read: as project code, or as if typed, in its present or its original text. */
-  changedScripts: 'project' | 'present' | 'original' = 'project';
-  /** The changed scripts that were met. */
-  readonly revisions: Revision[] = [];
+  /** Set once the analysis has run out of steps or time. */
+  isExhausted = false;
+  readonly alternatives: Alternatives;
   readonly call: Call;
   readonly settings: Settings;
   readonly engine: Engine;
-  readonly reading: Reading;
+  reading: Reading;
   private readonly machine: Machine;
   private readonly fileSystems = new Map<string, FileSystem>();
   private readonly states = new Map<new () => object, object>();
@@ -80,24 +84,41 @@ export class Analysis {
   private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
 
-  constructor(call: Call, machine: Machine, settings: Settings, engine: Engine, reading: Reading) {
+  constructor(
+    call: Call,
+    machine: Machine,
+    settings: Settings,
+    engine: Engine,
+    reading: Reading,
+    shells: Set<ShellKind>,
+  ) {
     this.call = call;
     this.machine = machine;
     this.settings = settings;
     this.engine = engine;
     this.reading = reading;
+    this.alternatives = { shells, hasFallibleSubstitution: false, revisions: [] };
   }
 
-  /** A fresh analysis of the same call, for another look at it. */
-  again(machine: Machine = this.machine, reading: Reading = this.reading): Analysis {
-    const next = new Analysis(this.call, machine, this.settings, this.engine, reading);
-    next.isFirstReading = false;
-    return next;
+  /** A fresh analysis of the same call, with files and steps of its own. */
+  again(): Analysis {
+    const reading = { ...this.reading, isMain: false };
+    return new Analysis(this.call, this.machine, this.settings, this.engine, reading, this.alternatives.shells);
   }
 
   /** The same on a machine of which nothing can be seen, so that what it finds depends on the code alone. */
   blind(): Analysis {
-    return this.again(this.unseenMachine(), { deadline: this.reading.deadline, isZsh: () => false });
+    const reading = { ...this.reading, zsh: [], isMain: false };
+    return new Analysis(this.call, this.unseenMachine(), this.settings, this.engine, reading, new Set());
+  }
+
+  /** Follows a part of the call under other assumptions than the rest. */
+  assuming<Result>(changes: Partial<Reading>, follow: () => Result): Result {
+    const outer = this.reading;
+    this.reading = { ...outer, ...changes };
+    const result = follow();
+    this.reading = outer;
+    return result;
   }
 
   /** Accounts for work, so that no input can keep the gate busy. */

@@ -6,6 +6,7 @@ import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
 import type { Command } from './command.ts';
+import type { Revision } from './reading.ts';
 
 /** Who wrote a file of code: the project or the person before the session began, the agent since, or both. */
 
@@ -52,12 +53,6 @@ export function originalText({ fileSystem: { files } }: Command, real: string): 
 
 /** What hides a part of a script, and so perhaps its changed lines, in both readings. */
 const UNREAD = /does not parse|too large|cannot be read/;
-
-/** The two texts of a script that has changed. */
-export interface Revision {
-  readonly before: string;
-  readonly after: string;
-}
 
 /**
  * What the changed lines of scripts do. The call is followed with each of them as it is and as it was, both as if

@@ -4,9 +4,9 @@ import { anchorPath, foldPath, portablePath, tidyPath } from '../../core/paths/p
 import { isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { Bindings } from '../../core/util/bindings.ts';
 import type { FileSystem } from '../files/file-system.ts';
-import type { ShellKind } from '../shells/bash/dialect.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import type { Recording } from './effect-log.ts';
+import type { ShellKind } from './reading.ts';
 import { followSource } from './script.ts';
 import type { FindComments } from './trace.ts';
 

@@ -79,7 +79,7 @@ function isWritten({ fileSystem }: Command, { real, zone }: Target): boolean {
   return zone !== 'workspace' || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
 }
 
-interface Reading {
+interface FollowOptions {
   readonly encoding?: Encoding | undefined;
   /** Default: who has written the file. */
   readonly authorship?: Authorship;
@@ -90,7 +90,7 @@ function followTarget(
   command: Command,
   target: Target,
   follow: Follow,
-  { encoding, authorship: known, isImported = false }: Reading,
+  { encoding, authorship: known, isImported = false }: FollowOptions,
 ): string {
   const { files } = command.fileSystem;
   const { real, path, zone } = target;
@@ -127,9 +127,10 @@ interface Script {
 
 /** Follows a script by who wrote it: as project code, or as if it were typed. */
 function followTexts(command: Command, { target, sources, authorship, isImported }: Script, follow: Follow): string {
-  const { changedScripts, revisions, effects } = command.analysis;
+  const { reading, alternatives, effects } = command.analysis;
+  const { changedScripts } = reading;
   const original = authorship === 'changed' ? originalText(command, target.real) : undefined;
-  if (original !== undefined) revisions.push({ before: original, after: sources.join('\n') });
+  if (original !== undefined) alternatives.revisions.push({ before: original, after: sources.join('\n') });
   const definiteOnly = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
   const script = command.with({ file: target.path, definiteOnly });
   const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;

@@ -4,12 +4,6 @@ import type { Expander } from './expand.ts';
 import type { CommandNode, Function as FunctionNode, ParsedScript, Command as SimpleCommand } from './parse.ts';
 import type { Exported, Outcome, State, Value } from './state.ts';
 
-/**
- * Which shell runs a text: `sh` or Bash, zsh by its name, a person's own shell (as under `ssh` or `flock -c`), or the one
- * that the host runs calls in.
- */
-export type ShellKind = 'sh' | 'zsh' | 'login' | 'host';
-
 /** Runs a command line whose words are expanded. */
 export type RunArguments = (
   argv: readonly string[],

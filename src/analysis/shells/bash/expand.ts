@@ -306,7 +306,7 @@ export class Expander {
     if (mayFail(operation, values)) this.noteFailure();
     // `${x:?}` guards against a substitution that has failed.
     const refusesEmpty = operation.type === 'Default' && operation.operator === ':?';
-    if (refusesEmpty && values.join('') === '' && this.context.shell.analysis.substitutions === 'fail')
+    if (refusesEmpty && values.join('') === '' && this.context.shell.analysis.reading.substitutionsFail)
       return [UNKNOWN];
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);

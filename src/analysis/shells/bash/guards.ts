@@ -22,14 +22,12 @@ export function checkedAssignment(
   { shell: { analysis, frame }, tested }: Context,
   assign: () => State,
 ): Outcome[] | undefined {
-  if (analysis.substitutions !== 'fail' || !(tested || state.exitsOnError) || others.length > 0) return undefined;
+  if (!analysis.reading.substitutionsFail || !(tested || state.exitsOnError) || others.length > 0) return undefined;
   const [, program] = (assignment?.value.type === 'Word' && PRINTS_OR_FAILS.exec(assignment.value.text)) || [];
   const isListed = program !== undefined && !state.functions.has(program);
   if (!isListed && !frame.definiteOnly) return undefined;
   const failed = assign();
-  analysis.substitutions = 'work';
-  const worked = assign();
-  analysis.substitutions = 'fail';
+  const worked = analysis.assuming({ substitutionsFail: false }, assign);
   // Project code is trusted to get a value from a helper that succeeds.
   if (!isListed && variableOf(worked, assignment?.name ?? '')?.values.every(isResolved)) return ends(failed);
   return [...ends(worked, 'ok'), ...ends(failed, 'failed')];
@@ -37,7 +35,7 @@ export function checkedAssignment(
 
 /** A test such as `[ -n "$x" ]` or `[[ -d $x ]]` sends an empty value one way. On the other, the value is not known. */
 export function testOfEmptyValue(node: Command | TestCommand, state: State, { shell }: Context): Outcome[] | undefined {
-  if (shell.analysis.substitutions !== 'fail') return undefined;
+  if (!shell.analysis.reading.substitutionsFail) return undefined;
   const [, negation, operator, name] = simpleTestIn(node) ?? [];
   if (name === undefined || variableOf(state, name)?.values.join('') !== '') return undefined;
   const holds = (operator === 'z') !== Boolean(negation);

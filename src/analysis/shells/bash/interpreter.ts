@@ -2,6 +2,7 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
+import type { ShellKind } from '../../engine/reading.ts';
 import { print } from '../../files/actions.ts';
 import { ZSH } from '../zsh/dialect.ts';
 import { isInfallible } from './arithmetic.ts';
@@ -10,7 +11,7 @@ import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
 import { matchesCase, statusOfExpression, takesKnownPath } from './conditions.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
-import type { Dialect, ShellKind } from './dialect.ts';
+import type { Dialect } from './dialect.ts';
 import { Expander } from './expand.ts';
 import { afterCondition, afterLine, afterLoop, afterRound, proceed, type Run, repeat, unroll } from './flow.ts';
 import { testOfEmptyValue } from './guards.ts';
@@ -32,6 +33,7 @@ import {
 } from './parse.ts';
 import { noteInputFile, pipeTracker } from './pipes.ts';
 import { redirected } from './redirect.ts';
+import { isSameInZsh } from './same-in-zsh.ts';
 import { runSimpleCommand } from './simple-command.ts';
 import { ends, join, merge, type Outcome, type State } from './state.ts';
 import { withTracing } from './tracing.ts';
@@ -69,7 +71,8 @@ export function followShell(
 }
 
 function dialectOf({ analysis }: Command, kind: ShellKind, source: string): Dialect | undefined {
-  return analysis.reading.isZsh(kind, source) ? ZSH : undefined;
+  if (kind !== 'sh' && !isSameInZsh(source)) analysis.alternatives.shells.add(kind);
+  return analysis.reading.zsh.includes(kind) ? ZSH : undefined;
 }
 
 function newState(shell: Command, parameters: readonly string[], flags: readonly string[]): State {

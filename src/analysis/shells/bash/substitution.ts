@@ -48,8 +48,8 @@ export function substitute(
   const text = captureScript(part.script, state, context).replace(/(?<!\n)\n+$/, '');
   const caused = recording.effects();
   if (mayPrintNothing(part.text, text, caused, state, context)) {
-    if (analysis.substitutions === 'fail') return '';
-    analysis.substitutions = 'work';
+    if (analysis.reading.substitutionsFail) return '';
+    analysis.alternatives.hasFallibleSubstitution = true;
   }
   const onlyReads =
     caused.every(({ kind }) => kind === 'read' || kind === 'inert') &&
