@@ -117,7 +117,7 @@ function mayHideHarm({ source }: Start): boolean {
 export function followCode(command: Command, language: Language, start: Start): string {
   // The readings that compare a changed script with its original need the project's code only for what it is handed.
   const steers = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
-  if (command.frame.definiteOnly && command.analysis.changedScripts !== 'project' && !given(start).some(steers))
+  if (command.frame.definiteOnly && command.analysis.reading.changedScripts !== 'project' && !given(start).some(steers))
     return UNKNOWN;
   const project = projectWorkOf(command.analysis);
   if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.definiteOnly });
@@ -208,7 +208,7 @@ export class Run {
 
   /** Whether this is one of two readings of a changed script, whose effects are compared. */
   get isCompared(): boolean {
-    return this.command.analysis.changedScripts !== 'project';
+    return this.command.analysis.reading.changedScripts !== 'project';
   }
 
   /** Whether that code is surely not the program that was started. */

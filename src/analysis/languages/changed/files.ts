@@ -49,7 +49,7 @@ const readIn = perObject((_: Analysis) => ({ harmless: new Set<string>(), bytes:
 export function readChangedCode(command: Command, loading: Loading): void {
   const { analysis, fileSystem } = command;
   const { real, zone } = fileSystem.target(loading.entry ?? command.cwd);
-  if (!analysis.isFirstReading || zone !== 'workspace' || !fileSystem.inspectable) return;
+  if (!analysis.reading.isMain || zone !== 'workspace' || !fileSystem.inspectable) return;
   const { ending, acts } = LANGUAGES[loading.language];
   const { files } = fileSystem;
   const repository = files.machine.repository(real);
