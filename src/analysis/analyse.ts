@@ -5,9 +5,10 @@ import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
-import { Analysis, type Engine, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
-import { Command } from './engine/command.ts';
+import { Analysis, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
+import { Command, type Interpreters } from './engine/command.ts';
 import { withoutComputedDeletes } from './engine/project-code.ts';
+import { followSource } from './engine/script.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
 import { MalformedInput } from './host-tools/tool.ts';
@@ -17,10 +18,12 @@ import { execute } from './programs/execute.ts';
 import { type Findings, inEveryReading, merged } from './readings.ts';
 import { followShell } from './shells/bash/interpreter.ts';
 
-const ENGINE: Engine = {
+const INTERPRETERS: Interpreters = {
   execute,
-  shell: followShell,
-  changedCode: (caller, loading) => readChangedCode(caller, loading),
+  shell: (caller, source, parameters, kind) =>
+    followSource(caller, source, (text, inner) => followShell(inner, text, parameters, kind)),
+  interpret: followShell,
+  readChangedCode: (caller, loading) => readChangedCode(caller, loading),
 };
 
 /** V8 bounds the depth of calls, the arguments of one, and the length of a text. */
@@ -31,7 +34,7 @@ function isOverflow(error: unknown): boolean {
 /** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
 export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
   const findings = inEveryReading(call, machine, (reading, shells) => {
-    const analysis = new Analysis(call, machine, settings, ENGINE, reading, shells);
+    const analysis = new Analysis(call, machine, settings, reading, shells);
     if (reading.isMain) analysis.trace = trace;
     follow(analysis);
     return analysis;
@@ -54,7 +57,14 @@ function follow(analysis: Analysis): void {
   const whole = wholeCall(analysis.call);
   try {
     followTool(
-      new Command(analysis, { cwd, env: Bindings.empty(), stdin: undefined, file: undefined, depth: 0, ...whole }),
+      new Command(INTERPRETERS, analysis, {
+        cwd,
+        env: Bindings.empty(),
+        stdin: undefined,
+        file: undefined,
+        depth: 0,
+        ...whole,
+      }),
     );
     settleEnvReads(analysis);
   } catch (thrown) {

@@ -4,8 +4,6 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';
-import type { Loading } from '../languages/changed/files.ts';
-import type { Command } from './command.ts';
 import { EffectLog } from './effect-log.ts';
 import type { Alternatives, Reading, ShellKind } from './reading.ts';
 import type { Trace } from './trace.ts';
@@ -16,21 +14,6 @@ export interface Settings {
   readonly notSecret: readonly string[];
   readonly workspaces: readonly string[];
   readonly programs: readonly ProgramTable[];
-}
-
-/** The ways in which one command leads to others. The first two return what is printed. */
-export interface Engine {
-  execute(caller: Command, argv: readonly string[]): string;
-  /** `parameters` are `$0`, `$1` and so on. `flags` are those that the shell is started with. */
-  shell(
-    caller: Command,
-    source: string,
-    parameters: readonly string[],
-    kind?: ShellKind,
-    flags?: readonly string[],
-  ): string;
-  /** Reads the new and changed files that an application or its tests would load. */
-  changedCode(caller: Command, loading: Loading): void;
 }
 
 /** Ends an analysis that has run out of steps or time. */
@@ -75,7 +58,6 @@ export class Analysis {
   readonly alternatives: Alternatives;
   readonly call: Call;
   readonly settings: Settings;
-  readonly engine: Engine;
   reading: Reading;
   private readonly machine: Machine;
   private readonly fileSystems = new Map<string, FileSystem>();
@@ -84,18 +66,10 @@ export class Analysis {
   private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
 
-  constructor(
-    call: Call,
-    machine: Machine,
-    settings: Settings,
-    engine: Engine,
-    reading: Reading,
-    shells: Set<ShellKind>,
-  ) {
+  constructor(call: Call, machine: Machine, settings: Settings, reading: Reading, shells: Set<ShellKind>) {
     this.call = call;
     this.machine = machine;
     this.settings = settings;
-    this.engine = engine;
     this.reading = reading;
     this.alternatives = { shells, hasFallibleSubstitution: false, revisions: [] };
   }
@@ -103,13 +77,13 @@ export class Analysis {
   /** A fresh analysis of the same call, with files and steps of its own. */
   again(): Analysis {
     const reading = { ...this.reading, isMain: false };
-    return new Analysis(this.call, this.machine, this.settings, this.engine, reading, this.alternatives.shells);
+    return new Analysis(this.call, this.machine, this.settings, reading, this.alternatives.shells);
   }
 
   /** The same on a machine of which nothing can be seen, so that what it finds depends on the code alone. */
   blind(): Analysis {
     const reading = { ...this.reading, zsh: [], isMain: false };
-    return new Analysis(this.call, this.unseenMachine(), this.settings, this.engine, reading, new Set());
+    return new Analysis(this.call, this.unseenMachine(), this.settings, reading, new Set());
   }
 
   /** Follows a part of the call under other assumptions than the rest. */

@@ -1,48 +1,34 @@
-import { type Act, type Invocation, type Place, type Span, sharesFiles } from '../../core/effect.ts';
+import { type Act, type Place, sharesFiles } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { anchorPath, foldPath, portablePath, tidyPath } from '../../core/paths/path.ts';
 import { isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { Bindings } from '../../core/util/bindings.ts';
 import type { FileSystem } from '../files/file-system.ts';
+import type { Loading } from '../languages/start.ts';
 import { type Analysis, REMOTE_HOME } from './analysis.ts';
-import type { Recording } from './effect-log.ts';
+import type { Frame } from './frame.ts';
 import type { ShellKind } from './reading.ts';
-import { followSource } from './script.ts';
 import type { FindComments } from './trace.ts';
 
 const SHORT_PATH = 1024;
 /** What it costs to reach the nesting limit, which a script that starts itself twice would do without end. */
 const TOO_DEEP_STEPS = 1000;
 
-/** The circumstances in which a command runs. */
-export interface Frame {
-  readonly invocation: Invocation;
-  readonly cwd: string;
-  readonly place: Place;
-  /** The variables that the call has set. The rest of the environment is not known. */
-  readonly env: Bindings<string>;
-  /** What is piped or redirected in, if anything. */
-  readonly stdin: string | undefined;
-  /** The file that `<` has opened as that input. */
-  readonly stdinFile?: string | undefined;
-  /** The effects of whatever produces that input, such as the earlier commands of a pipeline. */
-  readonly upstream?: Recording | undefined;
-  /** The file that `>` empties for the output of the command, or of one around it. */
-  readonly stdoutFile?: string | undefined;
-  readonly span: Span;
-  /** The script or task file being followed, and whether it is committed and unchanged. */
-  readonly file: string | undefined;
-  readonly definiteOnly: boolean;
-  readonly depth: number;
-  readonly succeeded?: Succeeded | undefined;
-  /** Set inside a loop that may go on for any time. */
-  readonly repeats?: boolean | undefined;
-}
-
-/** The commands of the call that must have succeeded for a point to be reached, the latest first. */
-interface Succeeded {
-  readonly span: Span;
-  readonly earlier: Succeeded | undefined;
+/**
+ * The parts of the analysis that a command hands work to. They all import `Command`, so `analyse.ts` supplies them. The
+ * methods of `Command` with the same names describe them.
+ */
+export interface Interpreters {
+  execute(caller: Command, argv: readonly string[]): string;
+  shell(caller: Command, source: string, parameters: readonly string[], kind: ShellKind): string;
+  interpret(
+    caller: Command,
+    source: string,
+    parameters: readonly string[],
+    kind?: ShellKind,
+    flags?: readonly string[],
+  ): string;
+  readChangedCode(caller: Command, loading: Loading): void;
 }
 
 /**
@@ -52,8 +38,10 @@ interface Succeeded {
 export class Command {
   readonly analysis: Analysis;
   readonly frame: Frame;
+  private readonly interpreters: Interpreters;
 
-  constructor(analysis: Analysis, frame: Frame) {
+  constructor(interpreters: Interpreters, analysis: Analysis, frame: Frame) {
+    this.interpreters = interpreters;
     this.analysis = analysis;
     this.frame = frame;
   }
@@ -99,7 +87,11 @@ export class Command {
       succeeded,
       repeats: this.frame.repeats,
     };
-    return new Command(this.analysis, Object.assign(frame satisfies Record<keyof Frame, unknown>, changes));
+    return new Command(
+      this.interpreters,
+      this.analysis,
+      Object.assign(frame satisfies Record<keyof Frame, unknown>, changes),
+    );
   }
 
   /** The same command, working in another folder. */
@@ -117,6 +109,11 @@ export class Command {
   child(program: string, args: readonly string[]): Command {
     const { cwd, place, file, invocation: parent } = this.frame;
     return this.with({ invocation: { program, args, cwd, place, parent, file } });
+  }
+
+  /** The same command as part of another analysis, such as `Analysis.again` gives. */
+  within(analysis: Analysis): Command {
+    return new Command(this.interpreters, analysis, this.frame);
   }
 
   /** Whether this command runs only if the other has succeeded, as after `&&`. */
@@ -169,14 +166,32 @@ export class Command {
   /** Follows a program that this command starts, and returns what it prints. */
   run(argv: readonly string[]): string {
     const inner = this.deeper();
-    return inner ? this.analysis.engine.execute(inner, argv) : UNKNOWN;
+    return inner ? inner.execute(argv) : UNKNOWN;
+  }
+
+  /** The same without a further level of nesting, for a shell that runs its own commands. */
+  execute(argv: readonly string[]): string {
+    return this.interpreters.execute(this, argv);
   }
 
   /** Follows shell source that this command runs, and returns what it prints. `parameters` start at `$0`. */
   shell(source: string, parameters: readonly string[] = ['sh'], kind?: ShellKind): string {
     const { place } = this.frame;
     const shell = kind ?? (place.kind === 'ssh' || place.kind === 'terminal' ? 'login' : 'sh');
-    return followSource(this, source, (text, inner) => this.analysis.engine.shell(inner, text, parameters, shell));
+    return this.interpreters.shell(this, source, parameters, shell);
+  }
+
+  /**
+   * The last step of `shell`, for source that `followSource` or `followFile` has already checked for size, holes and nesting.
+   * `flags` are those that the shell is started with.
+   */
+  interpret(source: string, parameters: readonly string[], kind?: ShellKind, flags?: readonly string[]): string {
+    return this.interpreters.interpret(this, source, parameters, kind, flags);
+  }
+
+  /** Reads the new and changed files that an application or its tests would load. */
+  readChangedCode(loading: Loading): void {
+    this.interpreters.readChangedCode(this, loading);
   }
 
   /** The same command one level deeper; past the nesting limit it reports that instead. */

@@ -1,5 +1,6 @@
 import type { Invocation, Span } from '../../core/effect.ts';
-import type { Command } from './command.ts';
+import type { FileSystem } from '../files/file-system.ts';
+import type { Frame } from './frame.ts';
 
 /** Where the comments of some code are, in order. */
 export type FindComments = (text: string) => Span[];
@@ -14,9 +15,14 @@ export interface Source {
   readonly file: string | undefined;
 }
 
+/** A program that the call starts, with its input, its variables and the files that it sees. */
+export interface StartedProgram {
+  readonly frame: Frame;
+  readonly fileSystem: FileSystem;
+}
+
 /** What an analysis met on its way. Only a call that goes to a model or a person needs it. */
 export class Trace {
   readonly sources: Source[] = [];
-  /** Each program that is started, with its input and variables. */
-  readonly programs = new Map<Invocation, Command>();
+  readonly programs = new Map<Invocation, StartedProgram>();
 }

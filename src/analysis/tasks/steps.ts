@@ -25,7 +25,7 @@ export function runStep(task: Command, source: string, args: readonly string[] =
   if (isResolved(source) || source.includes(FETCHED)) return task.shell(source, parameters);
   task.unknown(`a value that ${task.program} puts into a step`, 'code');
   const inner = task.deeper();
-  return inner ? inner.analysis.engine.shell(inner, source, parameters) : source;
+  return inner ? inner.interpret(source, parameters) : source;
 }
 
 /** Follows a step with the interpreter that the task file names, if that is no shell. */

@@ -45,6 +45,5 @@ export function followWrittenTests(command: Command, language: TestLanguage): vo
     if (interpreter) command.run([interpreter, path]);
     else command.unknown(`the test ${path}, which the call writes`, 'code');
   }
-  if (language === 'javascript' || language === 'python')
-    command.analysis.engine.changedCode(command, { language, runs: 'tests' });
+  if (language === 'javascript' || language === 'python') command.readChangedCode({ language, runs: 'tests' });
 }

@@ -83,8 +83,7 @@ function isUnknownProgram(effect: Effect): boolean {
 }
 
 function readChangedTests(command: Command): void {
-  for (const language of ['javascript', 'python'] as const)
-    command.analysis.engine.changedCode(command, { language, runs: 'tests' });
+  for (const language of ['javascript', 'python'] as const) command.readChangedCode({ language, runs: 'tests' });
 }
 
 /** Follows a task. If its name sounds grave, a part of it that the gate cannot look into is not tolerated. */

@@ -3,9 +3,17 @@ import { derivedFrom } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import type { Recording } from '../../engine/effect-log.ts';
 import { print } from '../../files/actions.ts';
-import type { Dialect } from './dialect.ts';
-import type { Function as FunctionNode, Runnable } from './parse.ts';
-import type { Outcome, State } from './state.ts';
+import type {
+  CommandNode,
+  Function as FunctionNode,
+  HereDoc,
+  ParsedScript,
+  Runnable,
+  Command as SimpleCommand,
+  SyntaxNode,
+  Word,
+} from './parse.ts';
+import type { Exported, Outcome, State, Value } from './state.ts';
 
 /** Where a command's standard output goes. */
 export interface Output {
@@ -64,6 +72,51 @@ export interface Interpreter {
   subshell(node: Runnable, state: State, context: Context): Outcome[];
   /** Runs text in the current shell, as `eval` does. */
   source(source: string, state: State, context: Context): Outcome[];
+}
+
+/** Turns words into the text that a command receives, and follows the commands inside them. */
+export interface WordExpander {
+  /** Expansions such as `${x:=1}` and `$((i++))` change it. */
+  state: State;
+  /** The arguments that a word becomes. */
+  fields(word: Word): string[];
+  /** A word as one text, as in an assignment. */
+  text(word: Word): string;
+  hereDocument(document: HereDoc): string;
+  /** Follows an arithmetic expression or a test. */
+  evaluate(root: SyntaxNode | undefined): void;
+  /** The text of an array's subscript. */
+  subscript(index: Word): string;
+}
+
+/** Runs a command line whose words are expanded. */
+export type RunArguments = (
+  argv: readonly string[],
+  state: State,
+  context: Context,
+  seesFunctions: boolean,
+) => Outcome[];
+
+export type DialectBuiltin = (command: Command, state: State, context: Context, run: RunArguments) => Outcome[];
+
+/** The points at which the interpreter asks what a shell does differently from Bash. */
+export interface Dialect {
+  /** Reports what it cannot read. `keepsPositions` says whether positions in the tree are those of the source. */
+  parse(source: string, context: Context): { readonly script: ParsedScript; readonly keepsPositions: boolean };
+  expander(state: State, context: Context): WordExpander;
+  lookUp(name: string, state: State, context: Context): readonly string[];
+  isArray(name: string, state: State): boolean;
+  assign(state: State, context: Context, name: string, value: Value, exported?: Exported): State;
+  /** An assignment inside arithmetic. */
+  assignNumber(state: State, context: Context, name: string): State;
+  /** What a simple command runs, given its expanded words. */
+  commandLine(node: SimpleCommand, words: readonly string[], state: State, context: Context): readonly string[];
+  /** A command of a pipeline, given on which sides it has a pipe. */
+  piped(node: CommandNode, reads: boolean, writes: boolean): CommandNode;
+  builtin(name: string): DialectBuiltin | undefined;
+  afterDefinition(node: FunctionNode, state: State, context: Context): State;
+  /** `before` is the state in which the function was called. */
+  afterFunction(outcomes: Outcome[], before: State, context: Context): Outcome[];
 }
 
 /** Spelt out for the same reason as in `Command.with`. */

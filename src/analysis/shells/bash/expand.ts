@@ -26,7 +26,7 @@ import {
   refuseSubscripts,
 } from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
-import type { Context } from './context.ts';
+import type { Context, WordExpander } from './context.ts';
 import { elementOf, isPlainNumber, lookUp, mayFail, operandsOf, operate } from './parameters.ts';
 import {
   type ArithmeticExpansionPart,
@@ -56,9 +56,8 @@ const ONLY_ZSH = /^\$\{#?(?:\$\{|\([^)eP%#~]*\))/;
 
 const boundaryOf = recent((separators) => new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
 
-/** Turns words into the text that a command receives, and follows the commands inside them. */
-export class Expander {
-  /** Expansions such as `${x:=1}` and `$((i++))` change it. */
+/** Expands words as Bash does. */
+export class Expander implements WordExpander {
   state: State;
   protected readonly context: Context;
   private testsSecret = false;
@@ -69,11 +68,10 @@ export class Expander {
   }
 
   /** The one for the shell that is being read. */
-  static of(state: State, context: Context): Expander {
+  static of(state: State, context: Context): WordExpander {
     return context.zsh?.expander(state, context) ?? new Expander(state, context);
   }
 
-  /** The arguments that a word becomes. */
   fields(word: Word): string[] {
     if (!word.parts && !word.text.includes('~')) return [word.value];
     // In zsh the parentheses hold qualifiers, of which one runs a command.
@@ -83,7 +81,6 @@ export class Expander {
     return hasBraces ? this.braces(word).flatMap(fieldsOf) : fieldsOf(word);
   }
 
-  /** A word as one text, as in an assignment. */
   text(word: Word): string {
     return joined(this.word(word));
   }
@@ -94,7 +91,6 @@ export class Expander {
     return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
   }
 
-  /** Follows an arithmetic expression or a test. */
   evaluate(root: SyntaxNode | undefined): void {
     const nodes = root ? inOrderOfEvaluation(root) : [];
     const isConditional = nodes.some(mayStopShort);
@@ -108,7 +104,6 @@ export class Expander {
       for (const name of MATCHES) this.state = withVariable(this.state, name, anyElements([SECRET]));
   }
 
-  /** The text of an array's subscript. */
   subscript(index: Word): string {
     const text = this.text(index);
     if (text !== '@' && text !== '*' && !isPlainNumber(text))

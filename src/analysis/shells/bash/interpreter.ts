@@ -10,8 +10,8 @@ import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
 import { matchesCase, statusOfExpression, takesKnownPath } from './conditions.ts';
+import type { Dialect } from './context.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
-import type { Dialect } from './dialect.ts';
 import { Expander } from './expand.ts';
 import { afterCondition, afterLine, afterLoop, afterRound, proceed, type Run, repeat, unroll } from './flow.ts';
 import { testOfEmptyValue } from './guards.ts';
@@ -28,6 +28,7 @@ import {
   type Runnable,
   type Select,
   type Statement,
+  type SyntaxNode,
   type While,
   type Word,
 } from './parse.ts';
@@ -219,7 +220,7 @@ function running(node: Runnable): Run {
   return (state, context) => runNode(node, state, context);
 }
 
-function evaluated(expressions: readonly Parameters<Expander['evaluate']>[0][], state: State, context: Context): State {
+function evaluated(expressions: readonly (SyntaxNode | undefined)[], state: State, context: Context): State {
   const expander = Expander.of(state, context);
   for (const expression of expressions) expander.evaluate(expression);
   return expander.state;

@@ -1,7 +1,9 @@
 import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
-import type { Command, Frame } from '../../engine/command.ts';
+import type { Command } from '../../engine/command.ts';
 import type { Recording } from '../../engine/effect-log.ts';
+import type { Frame } from '../../engine/frame.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
+import type { WordExpander } from './context.ts';
 import { amended, at, Capture, type Context, commandIn, type Output, TERMINAL } from './context.ts';
 import { Expander } from './expand.ts';
 import type { Redirect, Redirection } from './parse.ts';
@@ -114,7 +116,7 @@ function whileOpen({ pipeline, shell }: Context): Recording {
   return pipeline ?? shell.analysis.effects.record();
 }
 
-function inputOf(redirection: Redirection, expander: Expander, shell: Command): Input {
+function inputOf(redirection: Redirection, expander: WordExpander, shell: Command): Input {
   if (redirection.type === 'HereDoc') return { stdin: expander.hereDocument(redirection) };
   if (redirection.type === 'HereString')
     return { stdin: `${redirection.target ? expander.text(redirection.target) : ''}\n` };
@@ -127,7 +129,7 @@ function inputOf(redirection: Redirection, expander: Expander, shell: Command): 
 
 function outputOf(
   { operator, target }: Redirect,
-  expander: Expander,
+  expander: WordExpander,
   shell: Command,
   { outputs, opened }: { readonly outputs: ReadonlyMap<number, Output>; readonly opened: Opened[] },
 ): Output {

@@ -6,6 +6,7 @@ import { reportUnseenCode } from '../../engine/script.ts';
 import { expandAssignment } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
 import { takesKnownPath } from './conditions.ts';
+import type { WordExpander } from './context.ts';
 import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import { checkedAssignment } from './guards.ts';
@@ -152,7 +153,7 @@ function noteArrays({ args }: CommandNode, argv: readonly string[], state: State
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */
-function asArgument({ text, value, pos }: Assignment, expander: Expander): string {
+function asArgument({ text, value, pos }: Assignment, expander: WordExpander): string {
   const expanded =
     value.type === 'Word'
       ? expander.text(value)
@@ -211,7 +212,7 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
     command.emit({ kind: 'inert' });
     return builtin(command, state, context);
   }
-  const printed = shell.analysis.engine.execute(shell, argv);
+  const printed = shell.execute(argv);
   context.output.write(searched(command, state) ?? printed, command, context.certain);
   if (takesKnownPath(context) && (name === 'true' || name === 'false'))
     return ends(state, name === 'true' ? 'ok' : 'failed');

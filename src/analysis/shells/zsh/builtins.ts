@@ -6,8 +6,8 @@ import { print as printSecrets } from '../../files/actions.ts';
 import { afterNumber } from '../bash/arithmetic.ts';
 import { setVariable } from '../bash/assign.ts';
 import { BUILTINS, DECLARATIONS } from '../bash/builtins.ts';
+import type { DialectBuiltin } from '../bash/context.ts';
 import { amended, type Context } from '../bash/context.ts';
-import type { DialectBuiltin } from '../bash/dialect.ts';
 import { repeat as repeatedly } from '../bash/flow.ts';
 import { anywhere } from '../bash/folders.ts';
 import { decodeEscapes } from '../bash/printing.ts';
@@ -256,7 +256,7 @@ const exec: DialectBuiltin = (command, state, context, run) => {
   const [name = ''] = command.args;
   if (state.functions.has(name) || BUILTINS.has(name) || ZSH_BUILTINS.has(name))
     return run(command.args, state, context, true);
-  context.output.write(command.analysis.engine.execute(command, ['exec', ...command.args]), command, context.certain);
+  context.output.write(command.execute(['exec', ...command.args]), command, context.certain);
   return ends(state);
 };
 

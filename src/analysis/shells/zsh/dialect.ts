@@ -1,6 +1,6 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import { BUILTINS, DECLARATIONS } from '../bash/builtins.ts';
-import type { Dialect } from '../bash/dialect.ts';
+import type { Dialect } from '../bash/context.ts';
 import type { Redirect, Redirection } from '../bash/parse.ts';
 import { type State, variableOf } from '../bash/state.ts';
 import { ZSH_BUILTINS } from './builtins.ts';

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import { quoted } from '../../../core/text/words.ts';
+import type { Dialect, RunArguments } from '../bash/context.ts';
 import { amended, type Context } from '../bash/context.ts';
-import type { Dialect, RunArguments } from '../bash/dialect.ts';
 import { ends, merge, type Outcome } from '../bash/state.ts';
 
 /** The functions and traps that zsh runs by itself. */

@@ -1,6 +1,5 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
-import type { Context } from '../bash/context.ts';
-import type { Dialect } from '../bash/dialect.ts';
+import type { Context, Dialect } from '../bash/context.ts';
 import { operandsOf } from '../bash/parameters.ts';
 import {
   type Command,

@@ -1,8 +1,8 @@
 import { derivedFrom, isResolved, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import { wordSet } from '../../../core/text/words.ts';
 import { afterNumber } from '../bash/arithmetic.ts';
+import type { Dialect } from '../bash/context.ts';
 import { amended, type Context, commandIn } from '../bash/context.ts';
-import type { Dialect } from '../bash/dialect.ts';
 import { isPlainNumber, lookUp as lookUpInBash } from '../bash/parameters.ts';
 import { noteAssignment } from '../bash/settings.ts';
 import {
