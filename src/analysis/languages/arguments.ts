@@ -1,5 +1,6 @@
 import { isLiteral } from '../../core/text/holes.ts';
-import type { Run, Start } from './run.ts';
+import type { Run } from './run.ts';
+import type { Start } from './start.ts';
 import { lastName, type Node } from './tree.ts';
 
 /**

@@ -16,6 +16,7 @@ import { invoke } from './invoke.ts';
 import { INTRINSIC, type Language, PastLimit } from './language.ts';
 import { isFollowed } from './modules.ts';
 import { type Module, type Region, Scope, Variable } from './scope.ts';
+import type { Start } from './start.ts';
 import { boundNames, type Node } from './tree.ts';
 import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union, type Value } from './values.ts';
 
@@ -36,24 +37,6 @@ const STEPS_PER_TOKEN = 0.35;
 export const TOO_LARGE = 'code that is too large to follow';
 
 class TooMuchWork extends Error {}
-
-/** How an interpreter was started. */
-export interface Start {
-  readonly source: string;
-  /** The script, as typed; `undefined` for code that stands in the call. */
-  readonly path?: string | undefined;
-  /** The arguments as the code sees them. */
-  readonly argv: readonly string[];
-  /** The value of the code is printed. */
-  readonly printsResult?: boolean;
-  /**
-   * The file is read by itself, as a module or a test that other code loads. `loaded` is what loading it and running its
-   * tests does; `whole` also takes each of its functions to be called.
-   */
-  readonly alone?: 'loaded' | 'whole';
-  /** A module that is read though project code imports it. */
-  readonly alsoFollows?: string | undefined;
-}
 
 interface Loaded {
   readonly tree: Node;
@@ -140,7 +123,7 @@ export function followCode(command: Command, language: Language, start: Start): 
   if (!start.alone && run?.unread.size !== 0) {
     const entry = start.path && posix.resolve(command.absolute(start.path));
     const imported = [...(run?.unread ?? [])].filter(isResolved);
-    command.analysis.engine.changedCode(command, { language: language.name, runs: 'entry', entry, imported, start });
+    command.readChangedCode({ language: language.name, runs: 'entry', entry, imported, start });
   }
   return printed;
 }

@@ -147,6 +147,6 @@ function runScript(script: Command, path: string, source: string): string {
   const interpreter = /^\uFEFF?#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
   const isShell = !interpreter || interpreter.some((word) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(word));
   const kind = (interpreter ?? [path]).some((word) => /(?:^|[/.])zsh$/.test(word)) ? 'zsh' : 'sh';
-  if (isShell) return script.analysis.engine.shell(script, source, [path, ...script.args], kind, interpreter);
+  if (isShell) return script.interpret(source, [path, ...script.args], kind, interpreter);
   return script.run([...interpreter, path, ...script.args]);
 }

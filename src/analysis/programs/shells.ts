@@ -29,7 +29,7 @@ function shell(command: Command, toBash = (source: string): string => source): s
   const following =
     (parameters: readonly string[]): Follow =>
     (source, script) =>
-      script.analysis.engine.shell(script, toBash(source), parameters, kind, flags);
+      script.interpret(toBash(source), parameters, kind, flags);
   if (options.has('-c'))
     return first === undefined
       ? ''

@@ -1,6 +1,5 @@
 import { analyse } from '../../analysis/analyse.ts';
-import type { Command } from '../../analysis/engine/command.ts';
-import { Trace } from '../../analysis/engine/trace.ts';
+import { type StartedProgram, Trace } from '../../analysis/engine/trace.ts';
 import { FileSystem } from '../../analysis/files/file-system.ts';
 import { partsOf } from '../../core/call.ts';
 import type { Effect, Invocation, Role } from '../../core/effect.ts';
@@ -50,8 +49,8 @@ function keyOf({ program, args, cwd }: Invocation): string {
   return JSON.stringify([program, args, cwd]);
 }
 
-function besideArguments(command: Command | undefined): string[] {
-  return command ? [...new Map(command.frame.env).values(), command.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
+function besideArguments(command: StartedProgram | undefined): string[] {
+  return command ? [...new Map(command.frame.env).values(), command.frame.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
 }
 
 function stringsIn(value: unknown): string[] {

@@ -7,22 +7,11 @@ import type { Analysis } from '../../engine/analysis.ts';
 import type { Command } from '../../engine/command.ts';
 import { isBuildOutput, isDependency } from '../../files/build-output.ts';
 import { isRunnerSettings, isTestFile } from '../../tasks/tests.ts';
-import type { Start } from '../run.ts';
+import type { Loading } from '../start.ts';
 import { type Harm, harmIn, harmOnTheWay, harmUnderTest } from './harm.ts';
 import { importersOf } from './importers.ts';
 
 /** Finds the new and changed files that an application or its tests would load, and reports their definite harm. */
-
-export interface Loading {
-  readonly language: 'javascript' | 'python';
-  /** An entry file or inline code, a test runner, or a framework that finds the application's modules by itself. */
-  readonly runs: 'entry' | 'tests' | 'framework';
-  readonly entry?: string | undefined;
-  /** Files that are seen to be loaded. */
-  readonly imported?: readonly string[];
-  /** How the entry file was started. */
-  readonly start?: Start;
-}
 
 const LANGUAGES = {
   javascript: {

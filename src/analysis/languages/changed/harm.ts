@@ -4,14 +4,14 @@ import { MIB } from '../../../core/text/units.ts';
 import { Cache } from '../../../core/util/memo.ts';
 import { Exhausted } from '../../engine/analysis.ts';
 import { authorshipOf, originalText } from '../../engine/authorship.ts';
-import { Command } from '../../engine/command.ts';
+import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
 import { JAVASCRIPT } from '../javascript/language.ts';
 import { PYTHON } from '../python/language.ts';
-import { followCode, type Start, TOO_LARGE } from '../run.ts';
+import { followCode, TOO_LARGE } from '../run.ts';
+import type { Loading, Start } from '../start.ts';
 import { isGrave, isHarm, isOwn, isWorst } from './definite.ts';
 import { fakesIn, isGivenFakeHome } from './fakes.ts';
-import type { Loading } from './files.ts';
 
 /** The definite harm in one new or changed file, which is read by itself. */
 
@@ -139,8 +139,8 @@ function isApplication(path: string): boolean {
   return /\/(?:src|lib|app|dist)\/.*\.(?:py|[cm]?[jt]sx?)$/.test(path);
 }
 
-function readBlind({ analysis, frame }: Command, loading: Loading, file: File, argv: readonly string[]): Reading {
-  const { sure, latent, effects } = follow(new Command(analysis.blind(), frame), loading, file, argv);
+function readBlind(command: Command, loading: Loading, file: File, argv: readonly string[]): Reading {
+  const { sure, latent, effects } = follow(command.within(command.analysis.blind()), loading, file, argv);
   const scripts = effects.flatMap((effect) =>
     effect.kind === 'read' && effect.access === 'use' ? effect.target.path : [],
   );
@@ -194,8 +194,8 @@ function effectsOf(
 ): readonly Effect[] {
   const analysis = caller.analysis.again();
   const interpreter = language === 'python' ? 'python3' : 'node';
-  const frame = { ...caller.frame, file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
-  const command = new Command(analysis, frame).child(interpreter, [start.path]);
+  const frame = { file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
+  const command = caller.within(analysis).with(frame).child(interpreter, [start.path]);
   try {
     print(command, followCode(command, language === 'python' ? PYTHON : JAVASCRIPT, start));
   } catch (error) {

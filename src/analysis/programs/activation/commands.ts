@@ -49,7 +49,7 @@ function mayPrintSecrets(command: Command, path: string): void {
 
 export function followEnvrc(command: Command): string | undefined {
   const path = nearestFile(command, ['.envrc']);
-  if (path !== undefined) followFile(command, path, (source, file) => file.analysis.engine.shell(file, source, [path]));
+  if (path !== undefined) followFile(command, path, (source, file) => file.interpret(source, [path]));
   return path;
 }
 
@@ -97,7 +97,7 @@ function conda(command: Command): undefined {
   const scripts = `${command.in(folder).cwd}/etc/conda/activate.d`;
   const { files } = command.fileSystem;
   if (files.entry(scripts) || files.draftsBelow(scripts).length > 0)
-    followFile(command, `${scripts}/*.sh`, (source, file) => file.analysis.engine.shell(file, source, ['sh']));
+    followFile(command, `${scripts}/*.sh`, (source, file) => file.interpret(source, ['sh']));
 }
 
 /** A switch in the project puts its own folder on the `PATH`. */

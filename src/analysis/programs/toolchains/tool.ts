@@ -119,7 +119,7 @@ function noteWrittenCode(command: Command, { starts, tests, framework }: Tool, o
   if (tests || operands.some((word) => TEST_TASK.test(word)))
     followWrittenTests(command, tests ?? framework ?? 'other');
   else if (framework && STARTS.test(operands[0] ?? 'dev'))
-    command.analysis.engine.changedCode(command, { language: framework, runs: 'framework' });
+    command.readChangedCode({ language: framework, runs: 'framework' });
 }
 
 function noteOutputs(command: Command, { outputs, clears }: Tool, options: Options): void {
