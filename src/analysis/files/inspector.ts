@@ -15,9 +15,9 @@ import {
   type Surroundings,
   suggestsLogin,
 } from './file-kinds.ts';
-import type { FileSystem } from './file-system.ts';
 import { namesInHome } from './roles.ts';
 import { holdsToken, type TextKind } from './token-text.ts';
+import type { FileSystemView } from './view.ts';
 
 /** How a program goes through many files. */
 export interface Sought {
@@ -47,7 +47,7 @@ const MOST_TOKENS = 20;
 
 /** Looks into the files outside the workspace that one call reads. */
 export class Inspector {
-  private readonly fileSystem: FileSystem;
+  private readonly fileSystem: FileSystemView;
   private readonly left = memoised(() => ({ ...BUDGET }));
   private readonly opened = new Map<string, Opened>();
   private readonly namesOf = memoised((folder) => namesInHome(folder, this.fileSystem.home));
@@ -62,7 +62,7 @@ export class Inspector {
     return kind && !isStray ? { kind, depth } : this.rootOf(posix.dirname(folder));
   });
 
-  constructor(fileSystem: FileSystem) {
+  constructor(fileSystem: FileSystemView) {
     this.fileSystem = fileSystem;
   }
 

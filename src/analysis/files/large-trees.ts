@@ -3,9 +3,9 @@ import type { Target } from '../../core/effect.ts';
 import { isPattern, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin } from '../../core/paths/path.ts';
 import { memoised } from '../../core/util/memo.ts';
-import type { FileSystem } from './file-system.ts';
 import { mayGiveRole, rolesBelow, rolesOf } from './roles.ts';
 import type { Found } from './scan.ts';
+import type { FileSystemView } from './view.ts';
 
 /** Keeps the search for guarded files in a large tree quick, without missing one. */
 
@@ -24,7 +24,10 @@ export function mayHideGuarded({ real, zone, roles }: Target): boolean {
 }
 
 /** Those of some files that could have a role or a zone of their own, and so have to be placed one by one. */
-export function notable({ files, home, workspace, platform }: FileSystem, found: readonly Found[]): readonly Found[] {
+export function notable(
+  { files, home, workspace, platform }: FileSystemView,
+  found: readonly Found[],
+): readonly Found[] {
   if (found.length <= FEW_FILES) return found;
   const copies = (files.machine.credentialCopies?.() ?? []).map(patternBase);
   const { gate, host } = files.machine.guardedPaths;

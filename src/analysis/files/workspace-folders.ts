@@ -3,14 +3,14 @@ import type { Machine } from '../../core/machine.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { startsOf } from './drafts.ts';
-import type { FileSystem } from './file-system.ts';
 import { tempPart } from './roles.ts';
+import type { FileSystemView } from './view.ts';
 
 /**
  * The real paths of those added folders that count. One that holds the home or is a temp folder itself does not. Nor does
  * one that is missing, or is reached through a link that an agent could have made: it could then lead anywhere.
  */
-export function addedFolders(named: readonly string[], fileSystem: FileSystem, machine: Machine): string[] {
+export function addedFolders(named: readonly string[], fileSystem: FileSystemView, machine: Machine): string[] {
   const { home, workspace, platform } = fileSystem;
   const found = named
     .map((path) => ({ path, real: realPath(path, machine) }))

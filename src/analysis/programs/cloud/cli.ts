@@ -112,7 +112,7 @@ function applyCli(
     inputs,
   });
   const line = { command, words, options, whole, action };
-  noteSettings(line);
+  noteSettings(line.command, line.whole, line.action);
   const [general, particular] = [cli.also?.(line), subcommand?.also?.(line)];
   return action === 'reveal' ? printed : (particular ?? general ?? printed);
 }

@@ -1,4 +1,6 @@
-import type { Line } from './cli.ts';
+import type { Action } from '../../../core/program.ts';
+import type { Command } from '../../engine/command.ts';
+import type { Options } from '../options.ts';
 
 const SHOWING_VERB =
   /^(?:describe(?:-.*)?|diff|show|inspect|export|history|view-last-applied|logs?(?::.*)?|logging|tail|(?:get|download)-.*(?:log|logs|template|output|configuration|parameters?|portion)(?:-.*)?)$/;
@@ -6,7 +8,7 @@ const SHOWING_VERB =
 const SHOWING_PROGRAM = /^(?:stern|kubetail|argocd|helm)$/;
 
 /** Reports a read that may print a deployment's plain settings or its logs, either of which can hold a secret. */
-export function noteSettings({ command, whole, action }: Line): void {
+export function noteSettings(command: Command, whole: Options, action: Action): void {
   const { program } = command;
   const shows =
     SHOWING_PROGRAM.test(program) ||
