@@ -1,8 +1,7 @@
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import { environmentValue, noteSetting } from '../engine/environment.ts';
 import { print } from '../files/actions.ts';
-import { INTRINSIC } from './language.ts';
-import type { Run } from './run.ts';
+import { INTRINSIC, type Run } from './language.ts';
 import {
   type Api,
   api,

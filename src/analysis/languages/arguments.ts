@@ -1,5 +1,5 @@
 import { isLiteral } from '../../core/text/holes.ts';
-import type { Run } from './run.ts';
+import type { Run } from './language.ts';
 import type { Start } from './start.ts';
 import { lastName, type Node } from './tree.ts';
 

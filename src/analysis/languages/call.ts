@@ -1,16 +1,12 @@
 import { derivedFrom, isResolved, UNKNOWN } from '../../core/text/holes.ts';
-import type { Command } from '../engine/command.ts';
 import { flatten, memberOf, textsOf } from './access.ts';
-import { INTRINSIC } from './language.ts';
-import type { Run } from './run.ts';
+import { type Call, INTRINSIC, type Report, type Run } from './language.ts';
 import { type Arguments, allOf, combinations, isNull, positional, texts, union, type Value } from './values.ts';
 
-/** One call of a library function, as its behaviour sees it. */
-export class Call {
+export class LibraryCall implements Call {
   readonly run: Run;
   readonly name: string;
   readonly args: Arguments;
-  /** Identifies the place in the code. */
   readonly site: object;
 
   constructor(run: Run, name: string, args: Arguments, site: object) {
@@ -20,19 +16,16 @@ export class Call {
     this.site = site;
   }
 
-  /** An argument by position or by any of its names; `undefined` if it is surely not given. */
   argument(index: number, ...names: readonly string[]): Value | undefined {
     const { positional: listed, named, more } = this.args;
     const given = listed[index] ?? names.map((name) => named.get(name)).find((value) => value !== undefined);
     return given ?? (more && texts(flatten(this.run, more)));
   }
 
-  /** The strings that an argument may be. */
   texts(index: number, ...names: readonly string[]): string[] {
     return textsOf(this.run, this.argument(index, ...names) ?? texts(UNKNOWN));
   }
 
-  /** A setting that is given by name, or in a record among the later arguments. */
   option(...names: readonly string[]): Value | undefined {
     const { positional: listed, named, more } = this.args;
     const records = listed.flatMap((value, index) => value.filter(({ kind }) => index > 0 && kind === 'record'));
@@ -44,12 +37,10 @@ export class Call {
     return value.length > 0 ? value : undefined;
   }
 
-  /** Whether a setting may be on. */
   mayBe(...names: readonly string[]): boolean {
     return this.option(...names)?.some((item) => item.kind !== 'constant' || item.text !== 'false') ?? false;
   }
 
-  /** A hole for what the arguments hold, from a position on. Functions among them are called with the rest. */
   derived({ from = 0, escapes = false, also = '' } = {}): string {
     const all = allOf(this.args, from);
     const data = all.filter(({ kind }) => kind !== 'function' && kind !== 'api');
@@ -60,7 +51,6 @@ export class Call {
     return derivedFrom(flatten(this.run, all, { escapes, given }), also);
   }
 
-  /** Text on its way out, with whatever may have become part of it unseen. Project code is spared that doubt. */
   outgoing(text: string): string {
     if (this.run.isProjectCode) return text;
     return isResolved(text) ? text : text + textsOf(this.run, this.run.heap.read(this.run.spilled)).join('');
@@ -70,7 +60,6 @@ export class Call {
     return this.run.invoke(callee, positional(...args), this.site);
   }
 
-  /** Calls the functions among the arguments, as a function that works in the background does when it is done. */
   callBack(result: Value): Value {
     const { functions } = this.run.language;
     const callbacks = allOf(this.args).filter(
@@ -80,11 +69,7 @@ export class Call {
     return result;
   }
 
-  /**
-   * Reports an effect for each combination of the given texts, in each folder that the process may be in. An effect
-   * that was already reported is not reported again, unless `key` differs. Returns what the effects return.
-   */
-  perform(lists: readonly (readonly string[])[], effect: Effect, key = ''): string[] {
+  perform(lists: readonly (readonly string[])[], effect: Report, key = ''): string[] {
     const { run, site, name } = this;
     if (lists.some((list) => list.length === 0)) run.unknown(`an argument of ${name}`);
     if (this.args.more) run.unknown(`the further arguments of ${name}`);
@@ -93,6 +78,3 @@ export class Call {
     );
   }
 }
-
-// biome-ignore lint/suspicious/noConfusingVoidType: an effect that has no result needs no return statement.
-type Effect = (command: Command, ...texts: string[]) => string | void;

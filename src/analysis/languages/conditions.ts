@@ -1,7 +1,7 @@
 import { isPattern } from '../../core/paths/glob.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import { isSubcommand, maySelect, PARSED, switchedOn } from './arguments.ts';
-import type { Run } from './run.ts';
+import type { Run } from './language.ts';
 import { lastName, type Node, type NodeOf } from './tree.ts';
 import { type Item, isNull, union, type Value } from './values.ts';
 

@@ -3,8 +3,8 @@ import { elementsOf, flatten, memberOf, membersOf, resolveApi, setMember, spill,
 import { isSubcommand, maySelect } from './arguments.ts';
 import { choose, fallBack, isAmong } from './conditions.ts';
 import { invokeMethod } from './invoke.ts';
+import type { Run } from './language.ts';
 import { operate } from './operators.ts';
-import type { Run } from './run.ts';
 import { Scope } from './scope.ts';
 import type { Field, Node, NodeOf } from './tree.ts';
 import {

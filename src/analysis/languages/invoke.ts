@@ -4,9 +4,8 @@ import { noteOpaqueArguments } from '../programs/opaque.ts';
 import { soundsGrave } from '../tasks/unseen.ts';
 import { flatten, memberOf, partsOf, textsOf } from './access.ts';
 import { maySelect } from './arguments.ts';
-import { Call } from './call.ts';
-import { INTRINSIC } from './language.ts';
-import type { Run } from './run.ts';
+import { LibraryCall } from './call.ts';
+import { INTRINSIC, type Run } from './language.ts';
 import { boundNames, type Parameter } from './tree.ts';
 import {
   type Api,
@@ -57,7 +56,7 @@ export function invokeMethod(run: Run, item: Item, name: string, args: Arguments
     run,
     rivals.filter(({ kind }) => kind === 'api' || kind === 'function'),
   );
-  return method(new Call(run, name, { ...args, positional: [[item], ...args.positional] }, site));
+  return method(new LibraryCall(run, name, { ...args, positional: [[item], ...args.positional] }, site));
 }
 
 /** Whether a method call sets up a subcommand that the arguments do not name, as `program.command('x').action(f)` may. */
@@ -95,7 +94,7 @@ function invokeApi(run: Run, item: Api, args: Arguments, site: object): Value {
   const behaviour = run.language.functions.get(item.name);
   if (!behaviour) return opaque(run, item.name, args, texts(item.subject ?? ''));
   const object: Value[] = item.subject === undefined ? [] : [texts(item.subject)];
-  return behaviour(new Call(run, item.name, { ...args, positional: [...object, ...args.positional] }, site));
+  return behaviour(new LibraryCall(run, item.name, { ...args, positional: [...object, ...args.positional] }, site));
 }
 
 /** A call that is not understood. As with an unknown program, its result is not taken for a secret. */

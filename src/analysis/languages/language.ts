@@ -1,9 +1,12 @@
 import { splitWords } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
 import type { FindComments } from '../engine/trace.ts';
-import type { Call } from './call.ts';
-import type { Run } from './run.ts';
+import type { EmptiedFiles } from './emptied.ts';
+import type { Heap } from './heap.ts';
+import type { Module, Region, Scope, Variable } from './scope.ts';
+import type { Start } from './start.ts';
 import type { Node } from './tree.ts';
-import type { Value } from './values.ts';
+import type { Arguments, Cell, Closure, Value } from './values.ts';
 
 /** Reports what a library function does, and returns its result. The object of a method is its first argument. */
 export type Behaviour = (call: Call) => Value;
@@ -36,6 +39,98 @@ export interface Language {
   /** The library function that a member of unknown data is taken for, if only one type has such a member. */
   assumed?(member: string): string | undefined;
 }
+
+/** One interpreter process under analysis. `run.ts` implements it. */
+export interface Run {
+  readonly language: Language;
+  readonly start: Start;
+  readonly main: Module;
+  /** The command that the code being evaluated belongs to. */
+  readonly command: Command;
+  readonly heap: Heap;
+  readonly cwd: Variable;
+  /** The environment variables that the code has set. */
+  readonly environment: Map<string, string>;
+  /** Folders that the code has added to the search for modules. */
+  readonly searchPath: Set<string>;
+  /** The lists that the code has put in place of its arguments. */
+  readonly replacedArguments: Cell;
+  /** Secrets and downloads that were put where they cannot be followed, and so may be part of any output. */
+  readonly spilled: Cell;
+  /** The modules of the project that are loaded and not read. */
+  readonly unread: Set<string>;
+  readonly printed: Set<string>;
+  /** The functions met in this pass, with their results by arguments. */
+  readonly functions: Map<Closure, Map<string, Value>>;
+  readonly running: Set<Closure>;
+  readonly emptied: EmptiedFiles;
+  /** Whether only definite harm counts in the code being evaluated, and so only the ways that it can take. */
+  readonly isProjectCode: boolean;
+  /** Whether this is one of two readings of a changed script, whose effects are compared. */
+  readonly isCompared: boolean;
+  /** Whether that code is surely not the program that was started. */
+  readonly isImported: boolean;
+  /** How many different writes there have been. A file may read or run differently after each. */
+  writes: number;
+  /** Whether data that is not known may be the content of a file. */
+  hasReadFile: boolean;
+  /** What the function being evaluated returns or yields. */
+  returned: Value[];
+  scope: Scope;
+  region: Region;
+  spend(work: number): void;
+  /** Goes a level into the code, or with -1 back out. */
+  descend(levels: 1 | -1): void;
+  evaluate(node: Node): Value;
+  /** Runs text as code, apart from the variables around it. */
+  evaluateText(source: string, site: object): void;
+  bind(target: Node, value: Value): void;
+  invoke(callee: Value, args: Arguments, site: object): Value;
+  /** Runs a file of code as a module, and returns what it exports. */
+  load(path: string): Value;
+  /** Evaluates code that may not run, or with `repeats` may run again. */
+  branch<Result>(work: () => Result, options?: { repeats?: boolean; scope?: Scope }): Result;
+  get(variable: Variable): Value;
+  set(variable: Variable, value: Value): void;
+  /** Adds to a variable from code that may run at any time. */
+  share(variable: Variable, value: Value): void;
+  /** In a loop or a function, a write may come before what stands ahead of it in the code. */
+  noteWrite(): void;
+  /** Reports code that is not accounted for. */
+  unknown(what: string): Value;
+}
+
+/** One call of a library function, as its behaviour sees it. `call.ts` implements it. */
+export interface Call {
+  readonly run: Run;
+  readonly name: string;
+  readonly args: Arguments;
+  /** Identifies the place in the code. */
+  readonly site: object;
+  /** An argument by position or by any of its names; `undefined` if it is surely not given. */
+  argument(index: number, ...names: readonly string[]): Value | undefined;
+  /** The strings that an argument may be. */
+  texts(index: number, ...names: readonly string[]): string[];
+  /** A setting that is given by name, or in a record among the later arguments. */
+  option(...names: readonly string[]): Value | undefined;
+  /** Whether a setting may be on. */
+  mayBe(...names: readonly string[]): boolean;
+  /** A hole for what the arguments hold, from a position on. Functions among them are called with the rest. */
+  derived(options?: { from?: number; escapes?: boolean; also?: string }): string;
+  /** Text on its way out, with whatever may have become part of it unseen. Project code is spared that doubt. */
+  outgoing(text: string): string;
+  invoke(callee: Value, ...args: readonly Value[]): Value;
+  /** Calls the functions among the arguments, as a function that works in the background does when it is done. */
+  callBack(result: Value): Value;
+  /**
+   * Reports an effect for each combination of the given texts, in each folder that the process may be in. An effect
+   * that was already reported is not reported again, unless `key` differs. Returns what the effects return.
+   */
+  perform(lists: readonly (readonly string[])[], effect: Report, key?: string): string[];
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: an effect that has no result needs no return statement.
+export type Report = (command: Command, ...texts: string[]) => string | void;
 
 /** A look-up table, built on first use. In a key, `os.remove|unlink open` lists three names. */
 export class Table<Entry> {

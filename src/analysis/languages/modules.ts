@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { contentsOf } from '../files/actions.ts';
-import type { Run } from './run.ts';
+import type { Run } from './language.ts';
 
 const LONGEST_PACKAGE_NAME = 256;
 

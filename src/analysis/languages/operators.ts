@@ -1,6 +1,6 @@
 import { derivedFrom, isLiteral, TOKEN } from '../../core/text/holes.ts';
 import { elementsOf, flatten, textsOf } from './access.ts';
-import type { Run } from './run.ts';
+import type { Run } from './language.ts';
 import type { NodeOf } from './tree.ts';
 import { api, combinations, type Item, isCollection, MAX_ALTERNATIVES, texts, union, type Value } from './values.ts';
 

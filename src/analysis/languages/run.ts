@@ -13,7 +13,7 @@ import { EmptiedFiles } from './emptied.ts';
 import { bind, evaluate } from './evaluate.ts';
 import { Heap } from './heap.ts';
 import { invoke } from './invoke.ts';
-import { INTRINSIC, type Language, PastLimit } from './language.ts';
+import { INTRINSIC, type Language, PastLimit, type Run } from './language.ts';
 import { isFollowed } from './modules.ts';
 import { type Module, type Region, Scope, Variable } from './scope.ts';
 import type { Start } from './start.ts';
@@ -104,10 +104,10 @@ export function followCode(command: Command, language: Language, start: Start): 
     return UNKNOWN;
   const project = projectWorkOf(command.analysis);
   if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.definiteOnly });
-  let run: Run | undefined;
+  let run: Process | undefined;
   let printed = UNKNOWN;
   try {
-    run = new Run(command, language, start);
+    run = new Process(command, language, start);
     printed = run.toEnd();
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof TooMuchWork)) throw error;
@@ -128,33 +128,23 @@ export function followCode(command: Command, language: Language, start: Start): 
   return printed;
 }
 
-/** The state of one interpreter process under analysis. */
-export class Run {
+class Process implements Run {
   readonly language: Language;
   readonly start: Start;
   readonly main: Module;
   readonly heap = new Heap((item) => flatten(this, [item], { escapes: true }));
   readonly cwd = new Variable();
-  /** The environment variables that the code has set. */
   readonly environment = new Map<string, string>();
-  /** Folders that the code has added to the search for modules. */
   readonly searchPath = new Set<string>();
-  /** The lists that the code has put in place of its arguments. */
   readonly replacedArguments = new Cell();
-  /** Secrets and downloads that were put where they cannot be followed, and so may be part of any output. */
   readonly spilled = new Cell();
-  /** The modules of the project that are loaded and not read. */
   readonly unread = new Set<string>();
   readonly printed = new Set<string>();
-  /** The functions met in this pass, with their results by arguments. */
   readonly functions = new Map<Closure, Map<string, Value>>();
   readonly running = new Set<Closure>();
-  /** How many different writes there have been. A file may read or run differently after each. */
   writes = 0;
   readonly emptied = new EmptiedFiles();
-  /** Whether data that is not known may be the content of a file. */
   hasReadFile = false;
-  /** What the function being evaluated returns or yields. */
   returned: Value[] = [];
   scope: Scope;
   region: Region = { open: false, repeat: this };
@@ -179,22 +169,18 @@ export class Run {
     this.main = this.scope.module;
   }
 
-  /** The command that the code being evaluated belongs to. */
   get command(): Command {
     return this.scope.module.command;
   }
 
-  /** Whether only definite harm counts in the code being evaluated, and so only the ways that it can take. */
   get isProjectCode(): boolean {
     return this.command.frame.definiteOnly;
   }
 
-  /** Whether this is one of two readings of a changed script, whose effects are compared. */
   get isCompared(): boolean {
     return this.command.analysis.reading.changedScripts !== 'project';
   }
 
-  /** Whether that code is surely not the program that was started. */
   get isImported(): boolean {
     return this.isProjectCode && (this.scope.module !== this.main || this.start.alone !== undefined);
   }
@@ -215,13 +201,11 @@ export class Run {
     if (this.budget.work > this.limit) throw new TooMuchWork();
   }
 
-  /** Goes a level into the code, or with -1 back out. */
   descend(levels: 1 | -1): void {
     this.depth += levels;
     if (this.depth > MAX_DEPTH) throw new PastLimit(`its code is nested past the limit of ${MAX_DEPTH} levels`);
   }
 
-  // These three let the parts that the evaluator imports call back into it.
   evaluate(node: Node): Value {
     return evaluate(this, node);
   }
@@ -234,13 +218,11 @@ export class Run {
     return invoke(this, callee, args, site);
   }
 
-  /** In a loop or a function, a write may come before what stands ahead of it in the code. */
   noteWrite(): void {
     this.writes++;
     if (this.region.repeat !== this) this.heap.isSettled = false;
   }
 
-  /** Reports code that is not accounted for. */
   unknown(what: string): Value {
     const { command } = this;
     // A new line may do the same as an old one, so there each time counts.
@@ -250,7 +232,6 @@ export class Run {
     return DATA;
   }
 
-  /** Evaluates code that may not run, or with `repeats` may run again. */
   branch<Result>(work: () => Result, { repeats = false, scope = this.scope } = {}): Result {
     const outer = { region: this.region, scope: this.scope };
     this.region = { open: true, repeat: repeats ? {} : outer.region.repeat };
@@ -272,14 +253,12 @@ export class Run {
     if (!variable.isSurelySet) variable.home = this.region;
   }
 
-  /** Adds to a variable from code that may run at any time. */
   share(variable: Variable, value: Value): void {
     if (!variable.shared) this.heap.isSettled = false;
     variable.shared = true;
     this.heap.add(variable, value);
   }
 
-  /** Runs a file of code as a module, and returns what it exports. */
   load(path: string): Value {
     const { files } = this.command.fileSystem;
     const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
@@ -287,7 +266,6 @@ export class Run {
     return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
   }
 
-  /** Runs text as code, apart from the variables around it. */
   evaluateText(source: string, site: object): void {
     const isHandedIn = this.start.argv.includes(source);
     const command = (isHandedIn ? this.command.with({ definiteOnly: false }) : this.command).deeper();

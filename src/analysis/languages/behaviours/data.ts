@@ -2,9 +2,8 @@ import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../../core/te
 import { print } from '../../files/actions.ts';
 import { elementsOf, flatten, keysOf, memberOf, noteQuoted, spill, textsOf } from '../access.ts';
 import { maySelect } from '../arguments.ts';
-import type { Call } from '../call.ts';
 import { membership } from '../conditions.ts';
-import { type Behaviour, INTRINSIC } from '../language.ts';
+import { type Behaviour, type Call, INTRINSIC } from '../language.ts';
 import { allOf, combinations, DATA, isCollection, NULL, texts, union, type Value } from '../values.ts';
 
 /** Behaviours that touch nothing outside the process. */

@@ -8,8 +8,7 @@ import { lossOf } from '../../files/loss.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
 import { isTestFile } from '../../tasks/tests.ts';
 import { noteQuoted, textsOf } from '../access.ts';
-import type { Call } from '../call.ts';
-import type { Behaviour, Property } from '../language.ts';
+import type { Behaviour, Call, Property } from '../language.ts';
 import { api, DATA, texts, union } from '../values.ts';
 import { notFollowed } from './data.ts';
 

@@ -1,8 +1,7 @@
 import { FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import { request } from '../../engine/network.ts';
 import { partsOf, textsOf } from '../access.ts';
-import type { Call } from '../call.ts';
-import type { Behaviour } from '../language.ts';
+import type { Behaviour, Call } from '../language.ts';
 import { texts, type Value } from '../values.ts';
 import { READER } from './files.ts';
 

@@ -4,9 +4,7 @@ import { derivedFrom, isLiteral, isResolved, UNKNOWN } from '../../../core/text/
 import type { Command } from '../../engine/command.ts';
 import { environmentValue } from '../../engine/environment.ts';
 import { textsOf } from '../access.ts';
-import type { Call } from '../call.ts';
-import type { Behaviour } from '../language.ts';
-import type { Run } from '../run.ts';
+import type { Behaviour, Call, Run } from '../language.ts';
 import { api, combinations, texts, type Value } from '../values.ts';
 
 /** Behaviours that compute paths. */

@@ -3,8 +3,7 @@ import type { Command } from '../../engine/command.ts';
 import { noteSetting } from '../../engine/environment.ts';
 import { reportUnseenCode } from '../../engine/script.ts';
 import { flatten, noteQuoted, setVariable, textsOf, variableOf } from '../access.ts';
-import type { Call } from '../call.ts';
-import { type Behaviour, INTRINSIC } from '../language.ts';
+import { type Behaviour, type Call, INTRINSIC } from '../language.ts';
 import { api, combinations, DATA, type Item, NULL, texts, union, type Value } from '../values.ts';
 import { WRITER, writeTo } from './files.ts';
 

@@ -5,8 +5,7 @@ import type { Command } from '../../engine/command.ts';
 import { resolveApi } from '../access.ts';
 import { ownFolder } from '../behaviours/paths.ts';
 import { runsHidden } from '../behaviours/processes.ts';
-import type { Call } from '../call.ts';
-import type { Behaviour } from '../language.ts';
+import type { Behaviour, Call } from '../language.ts';
 import { importPackage, mayExist, reportUnseenFolder } from '../modules.ts';
 import { api, texts, union, type Value } from '../values.ts';
 

@@ -5,8 +5,7 @@ import { foldersOf, namesIn, readFile, rename, writeTo } from '../behaviours/fil
 import { send } from '../behaviours/network.ts';
 import { parentOf as folderOf, nameOf, pathFrom } from '../behaviours/paths.ts';
 import { commandLines, launch } from '../behaviours/processes.ts';
-import type { Call } from '../call.ts';
-import { type Behaviour, INTRINSIC } from '../language.ts';
+import { type Behaviour, type Call, INTRINSIC } from '../language.ts';
 import { resolvePath } from '../operators.ts';
 import { api, combinations, DATA, type Item, isNull, NULL, texts, union, type Value } from '../values.ts';
 

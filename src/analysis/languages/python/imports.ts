@@ -4,9 +4,8 @@ import { membersOf, resolveApi, setMember, textsOf } from '../access.ts';
 import { elements } from '../behaviours/data.ts';
 import { ownFolder } from '../behaviours/paths.ts';
 import { runsHidden } from '../behaviours/processes.ts';
-import type { Behaviour } from '../language.ts';
+import type { Behaviour, Run } from '../language.ts';
 import { importPackage, mayExist, reportUnseenFolder } from '../modules.ts';
-import type { Run } from '../run.ts';
 import { isCollection, NULL, union, type Value } from '../values.ts';
 
 const MANIFESTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', 'Pipfile'];
