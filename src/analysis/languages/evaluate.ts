@@ -5,7 +5,6 @@ import { choose, fallBack, isAmong } from './conditions.ts';
 import { invokeMethod } from './invoke.ts';
 import type { Run } from './language.ts';
 import { operate } from './operators.ts';
-import { Scope } from './scope.ts';
 import type { Field, Node, NodeOf } from './tree.ts';
 import {
   type Arguments,
@@ -19,6 +18,7 @@ import {
   isNull,
   MAX_ALTERNATIVES,
   NULL,
+  Scope,
   texts,
   union,
   type Value,

@@ -3,10 +3,9 @@ import type { Command } from '../engine/command.ts';
 import type { FindComments } from '../engine/trace.ts';
 import type { EmptiedFiles } from './emptied.ts';
 import type { Heap } from './heap.ts';
-import type { Module, Region, Scope, Variable } from './scope.ts';
 import type { Start } from './start.ts';
 import type { Node } from './tree.ts';
-import type { Arguments, Cell, Closure, Value } from './values.ts';
+import type { Arguments, Cell, Closure, Module, Region, Scope, Value, Variable } from './values.ts';
 
 /** Reports what a library function does, and returns its result. The object of a method is its first argument. */
 export type Behaviour = (call: Call) => Value;

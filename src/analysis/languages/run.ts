@@ -15,10 +15,23 @@ import { Heap } from './heap.ts';
 import { invoke } from './invoke.ts';
 import { INTRINSIC, type Language, PastLimit, type Run } from './language.ts';
 import { isFollowed } from './modules.ts';
-import { type Module, type Region, Scope, Variable } from './scope.ts';
 import type { Start } from './start.ts';
 import { boundNames, type Node } from './tree.ts';
-import { type Arguments, api, Cell, type Closure, DATA, positional, texts, union, type Value } from './values.ts';
+import {
+  type Arguments,
+  api,
+  Cell,
+  type Closure,
+  DATA,
+  type Module,
+  positional,
+  type Region,
+  Scope,
+  texts,
+  union,
+  type Value,
+  Variable,
+} from './values.ts';
 
 const MAX_PASSES = 12;
 /** Definite harm shows early. Later passes only turn values that keep growing into holes. */
