@@ -67,31 +67,8 @@ export class Command {
   }
 
   with(changes: Partial<Frame>): Command {
-    const { invocation, cwd, place, env, stdin, stdoutFile, span, file, definiteOnly, depth, succeeded } = this.frame;
-    const stdinFile = 'stdin' in changes ? undefined : this.frame.stdinFile;
-    const upstream = 'stdin' in changes ? undefined : this.frame.upstream;
-    // Spelt out, every frame has one shape for V8. A spread gives each copy its own, which slows all that reads them.
-    const frame = {
-      invocation,
-      cwd,
-      place,
-      env,
-      stdin,
-      stdinFile,
-      upstream,
-      stdoutFile,
-      span,
-      file,
-      definiteOnly,
-      depth,
-      succeeded,
-      repeats: this.frame.repeats,
-    };
-    return new Command(
-      this.interpreters,
-      this.analysis,
-      Object.assign(frame satisfies Record<keyof Frame, unknown>, changes),
-    );
+    const input = 'stdin' in changes && { stdinFile: undefined, upstream: undefined };
+    return new Command(this.interpreters, this.analysis, { ...this.frame, ...input, ...changes });
   }
 
   /** The same command, working in another folder. */

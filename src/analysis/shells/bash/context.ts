@@ -119,25 +119,8 @@ export interface Dialect {
   afterFunction(outcomes: Outcome[], before: State, context: Context): Outcome[];
 }
 
-/** Spelt out for the same reason as in `Command.with`. */
 export function amended(context: Context, changes: Partial<Context>): Context {
-  const copy = {
-    shell: context.shell,
-    output: context.output,
-    certain: context.certain,
-    typed: context.typed,
-    tested: context.tested,
-    assigning: context.assigning,
-    calling: context.calling,
-    looping: context.looping,
-    outerLocals: context.outerLocals,
-    prefixed: context.prefixed,
-    failures: context.failures,
-    interpreter: context.interpreter,
-    zsh: context.zsh,
-    pipeline: context.pipeline,
-  };
-  return Object.assign(copy satisfies Record<keyof Context, unknown>, changes);
+  return { ...context, ...changes };
 }
 
 /** The context narrowed to one node, so that effects point at it. */

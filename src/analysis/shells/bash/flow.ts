@@ -9,9 +9,6 @@ export type Run = (state: State, context: Context) => Outcome[];
  * none seems to reach is followed all the same, so that a wrong belief about a status hides nothing. In project code it is not.
  */
 export function proceed(outcomes: readonly Outcome[], when: Status, context: Context, run: Run): Outcome[] {
-  const only = outcomes.length === 1 ? outcomes[0] : undefined;
-  // Nearly every step follows from one outcome, and always runs.
-  if (only && !only.jump && when === 'either') return merge(run(only.state, context));
   const other = when === 'ok' ? 'failed' : 'ok';
   const entering = new Set<State>();
   const passing: Outcome[] = [];
