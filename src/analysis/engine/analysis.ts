@@ -46,11 +46,11 @@ export function wholeCall(call: Call): Pick<Effect, 'place' | 'span' | 'invocati
 /** The state of one reading of a call, which all of its commands share. */
 export class Analysis {
   readonly effects = new EffectLog();
-  /** The real paths of all that the effects delete, folded. */
+  /** The real paths of all that the call has deleted, in the form that `foldPath` gives. */
   readonly deleted = new Set<string>();
-  /** Follows each background job once more. */
+  /** For each background job, a function that follows it again. */
   readonly jobs: (() => void)[] = [];
-  /** For a command of a pipeline, or the read of `< FILE`: the program that takes all of that text. */
+  /** Maps a command of a pipeline, or the read of `< FILE`, to the program that receives all of its text. */
   readonly pipes = new Map<Invocation | Effect, Invocation>();
   trace: Trace | undefined;
   /** Set once the analysis has run out of steps or time. */
@@ -121,7 +121,7 @@ export class Analysis {
     return state;
   }
 
-  /** A number that no other part of this analysis has, to name a file that the call would make up a name for. */
+  /** A number that is unique in this analysis, for naming a file whose real name is random, as with `mktemp`. */
   uniqueNumber(): number {
     return ++this.names;
   }

@@ -51,7 +51,7 @@ export function originalText({ fileSystem: { files } }: Command, real: string): 
   return text && withoutHoles(text.replace(/^\uFEFF/, ''));
 }
 
-/** What hides a part of a script, and so perhaps its changed lines, in both readings. */
+/** Matches an `unknown` effect for a part of a script that was not read. Both readings have it, yet it may hide changed lines. */
 const UNREAD = /does not parse|too large|cannot be read/;
 
 /**

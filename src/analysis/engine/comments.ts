@@ -4,7 +4,7 @@ import type { Machine } from '../../core/machine.ts';
 import { withoutHoles } from '../../core/text/holes.ts';
 import { analyse } from '../analyse.ts';
 import type { Settings } from './analysis.ts';
-import { type Source, Trace } from './trace.ts';
+import { Trace, type TracedCode } from './trace.ts';
 
 /**
  * Takes the comments out of a call and of the files that it runs. The analysis says which code there is, so no wrapper,
@@ -21,11 +21,11 @@ export interface Bare {
 /** The call's inputs and scripts, each by its original text. */
 type Texts = ReadonlyMap<string, string>;
 
-interface Commented extends Source {
+interface Commented extends TracedCode {
   readonly comments: readonly Span[];
 }
 
-interface Reading {
+interface Survey {
   readonly sources: readonly Commented[];
   /** What is done, apart from handing code on. */
   readonly behaviour: string;
@@ -44,11 +44,11 @@ const PARTS = [/.+/gs, /[\p{L}\p{N}][\p{L}\p{N} .,:!?-]*/gu, /[\p{L}\p{N}]+/gu];
 
 export function withoutComments(call: Call, machine: Machine, settings: Settings): Bare {
   const deadline = machine.now() + MOST_MS;
-  const read = (texts: Texts): Reading => readingOf(rewritten(call, machine, texts), settings);
-  let reading = read(new Map());
-  if (commented(reading).size === 0 || machine.now() > deadline) return { call, machine };
-  let texts: Texts = withoutOwnComments(textsOf(call, machine, reading.sources), reading.sources);
-  reading = read(texts);
+  const read = (texts: Texts): Survey => surveyOf(rewritten(call, machine, texts), settings);
+  let survey = read(new Map());
+  if (commented(survey).size === 0 || machine.now() > deadline) return { call, machine };
+  let texts: Texts = withoutOwnComments(textsOf(call, machine, survey.sources), survey.sources);
+  survey = read(texts);
 
   let tries = 0;
   const mayTry = (): boolean => tries < MOST_TRIES && machine.now() < deadline;
@@ -59,18 +59,18 @@ export function withoutComments(call: Call, machine: Machine, settings: Settings
       const proposed = new Map(texts).set(original, text.slice(0, at) + to + text.slice(at + from.length));
       const after = read(proposed);
       tries += 1;
-      if (after.behaviour === reading.behaviour && after.lettersInComments <= reading.lettersInComments - letters)
-        [texts, reading] = [proposed, after];
+      if (after.behaviour === survey.behaviour && after.lettersInComments <= survey.lettersInComments - letters)
+        [texts, survey] = [proposed, after];
       if (!mayTry()) return;
     }
   }
 
-  for (const text of commented(reading).keys()) {
-    const comments = mayTry() && commented(reading).get(text);
+  for (const text of commented(survey).keys()) {
+    const comments = mayTry() && commented(survey).get(text);
     if (comments) replace(text.trim(), cut(text, comments).trim());
   }
   for (const pattern of PARTS) {
-    const comments = [...commented(reading)].flatMap(([text, spans]) => spans.map((span) => textAt(text, span)));
+    const comments = [...commented(survey)].flatMap(([text, spans]) => spans.map((span) => textAt(text, span)));
     for (const part of new Set(comments.flatMap((comment) => comment.match(pattern) ?? [])))
       if (lettersIn(part) > 0) replace(part, gapFor(part));
   }
@@ -87,13 +87,13 @@ function placesOf(part: string, texts: Texts): (readonly [original: string, at: 
   });
 }
 
-function textsOf({ input }: Call, machine: Machine, sources: readonly Source[]): string[] {
+function textsOf({ input }: Call, machine: Machine, sources: readonly TracedCode[]): string[] {
   const files = new Set(sources.flatMap(({ file }) => file ?? []));
   const texts = [...Object.values(input), ...[...files].map((file) => machine.readText(file))];
   return texts.filter((text) => typeof text === 'string');
 }
 
-/** A text that is itself parsed, and in one way only, needs no trial. */
+/** Cuts the comments from each text that was parsed as a whole and in only one way. Such cuts need no check. */
 function withoutOwnComments(texts: readonly string[], sources: readonly Commented[]): Texts {
   return new Map(
     texts.map((text) => {
@@ -115,7 +115,7 @@ function rewritten(call: Call, machine: Machine, texts: Texts): Bare {
   };
 }
 
-function readingOf({ call, machine }: Bare, settings: Settings): Reading {
+function surveyOf({ call, machine }: Bare, settings: Settings): Survey {
   const trace = new Trace();
   const effects = analyse(call, machine, settings, trace);
   const sources = withComments(trace.sources);
@@ -123,7 +123,7 @@ function readingOf({ call, machine }: Bare, settings: Settings): Reading {
   return { sources, behaviour: behaviourOf(effects, trace), lettersInComments: letters.reduce((a, b) => a + b, 0) };
 }
 
-function withComments(sources: readonly Source[]): Commented[] {
+function withComments(sources: readonly TracedCode[]): Commented[] {
   const parsed = new Set(sources.flatMap(({ text, findComments }) => (findComments ? [text] : [])));
   const known = new Map<string, Pick<Commented, 'findComments' | 'comments'>>();
   return sources.flatMap((source) => {
@@ -143,7 +143,7 @@ function likelyComments(text: string): Span[] {
   return [...text.matchAll(LIKELY_COMMENT)].map(({ index, 0: found }) => ({ start: index, end: index + found.length }));
 }
 
-function commented({ sources }: Reading): Map<string, readonly Span[]> {
+function commented({ sources }: Survey): Map<string, readonly Span[]> {
   return new Map(sources.flatMap(({ text, comments }) => (comments.length > 0 ? [[text, comments]] : [])));
 }
 
@@ -174,7 +174,7 @@ function cut(text: string, comments: readonly Span[]): string {
   return kept.join('') + text.slice(comments.at(-1)?.end ?? 0);
 }
 
-/** A comment with two ends keeps apart what stands around it. */
+/** What replaces a comment. A block comment leaves whitespace, so that the tokens around it do not join. */
 function gapFor(comment: string): string {
   if (!/^(?:\/\*|<#)/.test(comment)) return '';
   return comment.startsWith('/') && comment.includes('\n') ? '\n' : ' ';

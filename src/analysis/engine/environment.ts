@@ -143,7 +143,7 @@ function pointsElsewhere(name: string, value: string): boolean {
   );
 }
 
-/** A name without a dot is a container's. */
+/** Whether a database address is on another machine. A host name without a dot is taken for a local container. */
 function isRemoteServer(address: string): boolean {
   if (/^(?:file|sqlite\d?):|^[./]|^\w+:\/\/\/|^$/.test(address)) return false;
   const host = hostOf(address.replace(/\/\/[^/]*@/, '//'));

@@ -25,7 +25,7 @@ const FETCHING = /^(?:GET|HEAD)$/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
 /** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
 const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
-/** A cloud machine is handed its credentials by these. */
+/** The metadata services from which a cloud machine gets its credentials. */
 const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
 
 /** The host of a URL or of `user@host:port`, in lower case; a hole if programs could disagree on it. */
@@ -82,7 +82,7 @@ function loopbackPortIn(url: string): number | undefined {
   return portOf(/:([^:\]@]+)$/.exec(authority)?.[1] ?? WEB_PORTS.get(scheme.toLowerCase()));
 }
 
-/** What a request is known to do beyond changing something. A development server's data is nobody's; a local database's may be. */
+/** What a request is known to do beyond changing something. On loopback only a database counts, since a development server's data is disposable. */
 function consequenceOf({ url, method = '', data = [] }: Request, host: string): ServiceAction | undefined {
   if (MERGE.test(url)) return 'merge';
   if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;

@@ -14,8 +14,8 @@ import type { Recording } from './effect-log.ts';
 import { hostOf } from './network.ts';
 
 /**
- * In code that the project already had, only definite harm counts. What the call hands to that code is still the
- * agent's, and so is whatever it may steer.
+ * In code that the project already had, only definite harm counts. But the agent chooses that code's arguments and
+ * input, so whatever they may control counts in full: `./clean.sh ~` is judged as the agent's own delete.
  */
 
 /** Programs that do harm when a wrapper that the gate does not know is told to run them. */
@@ -124,8 +124,8 @@ function writtenInput(caller: Command, script: Target, effects: readonly Effect[
 }
 
 /**
- * Takes for the agent's those effects of a project script that the caller's arguments, variables, folder or input
- * may have caused. A word that the script itself holds, such as the name of a task, steers nothing.
+ * Clears `definiteOnly` on those effects of a project script that the caller's arguments, variables, folder or input may
+ * have caused, so that they count as the agent's. A word that the script itself contains, such as a task's name, is ignored.
  */
 export function attributeToCaller(caller: Command, script: Target, source: string, recording: Recording): void {
   const effects = recording.effects();

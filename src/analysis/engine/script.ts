@@ -159,7 +159,7 @@ function isBuiltEntryFile(command: Command, real: string): boolean {
   );
 }
 
-/** Such a script is unknown, as a program would be. It is not hidden, unless it could be an open descriptor or a file that the call has made. */
+/** Whether a path is like `$DIR/build.sh`. That counts as an unknown program and not as hidden code, unless it could be an open descriptor or a file that the call has made. */
 function isNamedInUnknownFolder({ fileSystem }: Command, path: string): boolean {
   const name = posix.basename(path);
   const isFile = isLiteral(name) && !/^(?:\d+|stdin)$/.test(name);

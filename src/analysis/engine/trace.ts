@@ -6,7 +6,7 @@ import type { Frame } from './frame.ts';
 export type FindComments = (text: string) => Span[];
 
 /** Code that an analysis came to, wherever it stood and however it was put together. */
-export interface Source {
+export interface TracedCode {
   readonly text: string;
   /** Set if the gate has a parser for its language. */
   readonly findComments: FindComments | undefined;
@@ -23,6 +23,6 @@ export interface StartedProgram {
 
 /** What an analysis met on its way. Only a call that goes to a model or a person needs it. */
 export class Trace {
-  readonly sources: Source[] = [];
+  readonly sources: TracedCode[] = [];
   readonly programs = new Map<Invocation, StartedProgram>();
 }

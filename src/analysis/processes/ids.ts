@@ -7,7 +7,7 @@ import { contentsOf } from '../files/actions.ts';
 import { listed } from './listings.ts';
 import { picksOnlyOwn } from './selections.ts';
 
-/** How ids of the session's own processes reach `kill`: from a file, or through filters. */
+/** How the ids of the session's own processes get to `kill`: from a file, or through filters. */
 
 /** Any number of ids, all of them the session's. */
 export const OWN_IDS = `${OWN_PID}\n`;

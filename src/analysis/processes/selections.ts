@@ -27,7 +27,7 @@ export function picksOnlyOwn(command: Command, select: Selection, args = command
   return running && select(args, running)?.every(running.isOwn);
 }
 
-/** A look-up says nothing of what will be running much later. */
+/** Whether a command runs soon enough that the present list of processes still applies. */
 function runsSoon({ frame, analysis }: Command): boolean {
   for (let outer: Invocation | undefined = frame.invocation; outer; outer = outer.parent)
     if (REPEATER.test(outer.program)) return false;
@@ -105,7 +105,7 @@ export const killall: Selection = (args, running) => {
 
 const PIDOF_FLAGS = { switch: '-s -x' };
 
-/** The two programs of this name differ in what they compare, so all of it counts. */
+/** The two implementations of `pidof` compare different fields, so a match on any of them counts. */
 export const pidof: Selection = (args, running) => {
   const names = plainNames(understood(args, PIDOF_FLAGS));
   const isNamed = (path = ''): boolean => names?.includes(posix.basename(path.replace(/^-/, ''))) ?? false;
@@ -122,7 +122,7 @@ export const pidof: Selection = (args, running) => {
 };
 
 interface PortRange {
-  /** Both, if it is left out. */
+  /** Default: both TCP and UDP. */
   readonly protocol?: string | undefined;
   /** Separated by commas. */
   readonly ports: string;
@@ -149,7 +149,7 @@ function holdersOf(
 
 const LSOF_LINE = /^(?: -[tnPw]+| -[tnPw]*i ?[46]?(?:tcp|udp)?(?:@[\w.]+)?:[\d,]+| -[tnPw]*s ?tcp:listen)+$/;
 
-/** It lists the clients of a port too, such as the person's browser, unless it is told to take listeners. */
+/** `lsof` lists the clients of a port too, such as the person's browser, unless it is told to take listeners. */
 export const lsof: Selection = (args, running) => {
   const line = args
     .map((argument) => ` ${argument.replace(/tcp|udp|listen/gi, (word) => word.toLowerCase())}`)

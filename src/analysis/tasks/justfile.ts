@@ -127,12 +127,12 @@ class Justfile {
       this.delegate(name, args);
       return;
     }
-    const scope = new Map<string, string>();
+    const locals = new Map<string, string>();
     const exported = new Set(this.exported);
     for (const [index, parameter] of recipe.parameters.entries()) {
       const [, marks = '', key = '', usual = "''"] = /^([+*$]*)([\w-]+)(?:\s*=\s*(.*))?/s.exec(parameter) ?? [];
       const given = /[+*]/.test(marks) ? args.slice(index).join(' ') : args[index];
-      scope.set(key, given || this.evaluate(usual, scope));
+      locals.set(key, given || this.evaluate(usual, locals));
       if (marks.includes('$')) exported.add(key);
     }
     for (const term of recipe.dependencies.replaceAll('::', '--in--').match(TERM) ?? []) {
@@ -140,12 +140,12 @@ class Justfile {
       if (need !== '&')
         this.follow(
           need.replaceAll('--in--', '::'),
-          values.map((value) => this.evaluate(value, scope)),
+          values.map((value) => this.evaluate(value, locals)),
         );
     }
-    const names = this.settings.has('export') ? [...this.expressions.keys(), ...scope.keys()] : [...exported];
-    const settings = names.map((each) => [each, scope.get(each) ?? this.variable(each)] as const);
-    this.perform(recipe, withSettings(this.folderFor(recipe), settings), scope, args);
+    const names = this.settings.has('export') ? [...this.expressions.keys(), ...locals.keys()] : [...exported];
+    const settings = names.map((each) => [each, locals.get(each) ?? this.variable(each)] as const);
+    this.perform(recipe, withSettings(this.folderFor(recipe), settings), locals, args);
   }
 
   private folderFor({ attributes }: Recipe): Command {
@@ -154,13 +154,13 @@ class Justfile {
     return this.task.in(this.evaluate(own ?? this.settings.get('working-directory') ?? "'.'"));
   }
 
-  private perform({ body, attributes }: Recipe, task: Command, scope: Values, args: readonly string[]): void {
+  private perform({ body, attributes }: Recipe, task: Command, locals: Values, args: readonly string[]): void {
     const indent = /^\s*/.exec(body[0] ?? '')?.[0] ?? '';
     const lines = body.map((line) =>
       line
         .replace(indent, '')
         .replace(/\{\{\{\{|\{\{((?:(?!\{\{).)*?)\}\}/gs, (_, inner?: string) =>
-          inner === undefined ? '{{' : this.evaluate(inner, scope),
+          inner === undefined ? '{{' : this.evaluate(inner, locals),
         ),
     );
     const strings = (text = ''): string[] =>
@@ -193,32 +193,32 @@ class Justfile {
   }
 
   /** Strings, names and calls joined by `+` and `/` have a value. In anything else, commands are still followed. */
-  private evaluate(expression: string, scope: Values = new Map()): string {
+  private evaluate(expression: string, locals: Values = new Map()): string {
     this.task.analysis.spend(1 + (expression.length >> 6));
     const all: string[] = expression.match(TERM) ?? [];
     const terms = all.includes('#') ? all.slice(0, all.indexOf('#')) : all;
-    const values = terms.map((term) => (term === '+' ? '' : term === '/' ? '/' : this.term(term, scope)));
+    const values = terms.map((term) => (term === '+' ? '' : term === '/' ? '/' : this.term(term, locals)));
     const isChain = terms.every((term, index) => index % 2 === 0 || term === '+' || term === '/');
     const value = isChain ? values.join('') : UNKNOWN;
     this.task.analysis.spend(value.length >> 8);
     return value;
   }
 
-  private term(term: string, scope: Values): string {
+  private term(term: string, locals: Values): string {
     const [, mark, text = ''] = /^('''|"""|```|['"`])(.*)\1$/s.exec(term) ?? [];
     if (mark?.startsWith('`')) return runStep(this.task, text).trimEnd();
     if (mark?.startsWith('"'))
       return text.replace(/\\(.)/gs, (_, letter: string) => ({ n: '\n', t: '\t' })[letter] ?? letter);
     if (mark) return text;
     const [, name, inner] = /^([\w-]*)\((.*)\)$/s.exec(term) ?? [];
-    if (inner === undefined) return scope.get(term) ?? (this.expressions.has(term) ? this.variable(term) : UNKNOWN);
+    if (inner === undefined) return locals.get(term) ?? (this.expressions.has(term) ? this.variable(term) : UNKNOWN);
     const parts = (inner.match(TERM) ?? [])
       .map((each) => (each === ',' ? '\0' : each))
       .join(' ')
       .split('\0');
     return this.call(
       name ?? '',
-      parts.map((part) => this.evaluate(part, scope)),
+      parts.map((part) => this.evaluate(part, locals)),
     );
   }
 

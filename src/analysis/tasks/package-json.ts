@@ -63,7 +63,7 @@ function manifestsAt(command: Command, folder: string): unknown[] {
     try {
       return parseJson(text);
     } catch {
-      // Following a script reports such a file; here it only declares nothing.
+      // Following a script reports such a file; here it simply has no dependencies.
       return undefined;
     }
   });

@@ -16,10 +16,10 @@ const PARAMETER = /\b[a-z_]\w*|(?<=\$\{?)(?:\d+|[@*])/gi;
 /** The target of a plain assignment, which is not read. */
 const TARGET = /(?<=^|,) *\w+ *=(?!=)/g;
 const ASSIGNS = /(?:^|[^=!<>]|<<|>>)=(?!=)|\+\+|--/;
-/** A pattern may be any file's name, and a word beside a hole any variable's. */
+/** Text that could name any variable: a glob, or a word next to a hole. */
 const ANY_NAME = new RegExp(`[*?]|[a-z_]\\d*${TOKEN}|${TOKEN}\\d*[a-z_]`, 'i');
 const INFALLIBLE = /^ *(?:[a-z_]\w* *= *)?(?:0|[1-9]\d*)(?: *[-+*] *(?:0|[1-9]\d*))* *$/i;
-/** Only here is a `]` sure to end its subscript. Any other may be quoted, or close an inner one. */
+/** A subscript without quotes, expansions or nesting, the only kind in which the first `]` surely ends it. */
 const PLAIN_SUBSCRIPT = /\[[^[\]'"\\$`]*\]/g;
 const SUBSCRIPT_COMMAND = /^[^[]*\[.*(?:\$\(|`)/s;
 
@@ -72,7 +72,7 @@ export function inOrderOfEvaluation(root: SyntaxNode): SyntaxNode[] {
   return [...nodes.filter(isExpanded), ...nodes.filter((node) => !isExpanded(node))];
 }
 
-/** A test such as `-eq` or `-v`, whose words are more than text. */
+/** A test such as `-eq` or `-v`, which evaluates its operands as numbers or names. */
 export function readsOwnWords(node: SyntaxNode): boolean {
   return (node.type === 'TestBinary' || node.type === 'TestUnary') && /^-(?:eq|ne|[lg][te]|v)$/.test(node.operator);
 }
@@ -98,7 +98,7 @@ function targetOf(node: SyntaxNode): string | undefined {
   return target && (target.type === 'ArithmeticWord' ? target.value : UNKNOWN);
 }
 
-/** Text that assigns is not parsed, so any name in it may be the one. */
+/** Text that contains an assignment is not parsed, so every name in it is taken to be assigned. */
 function withAssignmentsIn(texts: readonly string[], state: State, context: Context): State {
   const names = texts.flatMap((text) => (ASSIGNS.test(text) && text.match(NAME)) || []);
   return names.reduce((current, name) => withNumber(current, name, context), state);

@@ -30,20 +30,20 @@ export function setVariable(state: State, context: Context, name: string, value:
 }
 
 function reportUnseenName(state: State, context: Context, name: string): void {
-  // The error for what is no name quotes it.
+  // Bash's error for an invalid name prints it.
   print(context.shell, name);
   if (/\$\(|`/.test(name)) reportUnseenCode(context.shell, name, 'a command inside a subscript');
   else commandIn(state, context).unknown(isLiteral(name) ? `the variable ${name}` : 'which variable is set');
 }
 
 /** An assignment whose words are expanded, and which is yet to be made. */
-export type Setting = (state: State, exported?: boolean) => State;
+export type PendingAssignment = (state: State, exported?: boolean) => State;
 
 export function expandAssignment(
   { name, value, append, index }: Assignment,
   state: State,
   context: Context,
-): [State, Setting] {
+): [State, PendingAssignment] {
   const expander = Expander.of(state, amended(context, { assigning: true }));
   const isList = value.type === 'ArrayValue';
   const added = isList ? value.elements.flatMap((element) => expander.fields(element)) : [expander.text(value)];
@@ -56,7 +56,7 @@ export function expandAssignment(
   );
   // An element cannot be a list, and all of them cannot be set at once.
   if (index && (isList || subscript === '@' || subscript === '*')) context.failures.push(expanded);
-  const set: Setting = (current, exported) => {
+  const set: PendingAssignment = (current, exported) => {
     const before =
       append || index ? (context.zsh?.lookUp(name, current, context) ?? lookUp(name, current, context.shell)) : [];
     const all = before.concat(added);

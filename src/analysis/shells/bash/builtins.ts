@@ -38,7 +38,7 @@ import {
 } from './state.ts';
 import { withTracing } from './tracing.ts';
 
-/** Which of two variables of one name a command reaches, and which stays, is not followed. */
+/** Reports a command on a shadowed variable. The analysis does not track which of the two it changes. */
 function reportHidden(command: Command, name: string, { outerLocals, prefixed }: Context): void {
   if (prefixed.includes(name) || outerLocals.some((locals) => locals.has(name)))
     command.unknown(`which variable ${name} is meant by ${command.program}`);
@@ -96,7 +96,7 @@ function followFunctions(names: readonly string[], state: State, context: Contex
   return ends(state);
 }
 
-/** Unless `-f` names it, a function may stay: a variable of the same name goes in its place. */
+/** Unless `-f` names it, a function may stay: `unset` removes a variable of the same name first. */
 function withoutFunctions(names: readonly string[], isSure: boolean, state: State): State {
   const areKnown = names.every(isLiteral);
   let { functions } = state;
@@ -149,7 +149,7 @@ const shift: Builtin = ({ analysis, args: [count = '1'] }, state) => {
   analysis.spend(state.parameters.length >> 7);
   const [name = '', ...rest] = state.parameters;
   if (!/^\d+$/.test(count) || !rest.every(isResolved)) return ends({ ...state, parameters: [derivedFrom(...rest)] });
-  // Asked for more than there are, bash shifts none.
+  // If the count exceeds the number of parameters, bash shifts none.
   return ends(Number(count) > rest.length ? state : { ...state, parameters: [name, ...rest.slice(Number(count))] });
 };
 
@@ -166,7 +166,7 @@ const printfBuiltin: Builtin = (command, state, context) => {
   return ends(state, 'ok');
 };
 
-/** Runs code in this shell, by way of a function that finds each text that it may be. */
+/** Runs code in the current shell, as `eval` and `source` do, once for each text that the code may have. */
 function inThisShell(
   state: State,
   context: Context,
@@ -181,7 +181,7 @@ function inThisShell(
   return ends(takesKnownPath(context) ? withSwitchesOpen(state) : state);
 }
 
-/** Code that is not seen may set the switches by which project code picks its way. */
+/** Forgets the variables that project code branches on, since unread code may have set them. */
 function withSwitchesOpen(state: State): State {
   return [...state.variables]
     .filter(([, { values }]) => values.length === 1 && /^(?:|[01]|true|false|yes|no)$/.test(values[0] ?? ''))
@@ -272,7 +272,7 @@ const test: Builtin = (command, state, context) => {
   const { args } = command;
   if (args.some((argument) => argument.includes(WORDS)))
     command.unknown('unquoted, unseen text in a test, in which bash would run a command');
-  // The error for what is no number quotes it.
+  // The error for an invalid number prints it.
   if (args.some((argument) => /^-(?:eq|ne|[lg][te])$/.test(argument))) print(command, args.join(' '));
   refuseSubscripts(args, context);
   const names = args.filter((_, index) => args[index - 1] === '-v' || mayBeFlag(args[index - 1] ?? ''));
@@ -307,7 +307,7 @@ function leavesLoop(jump: 'break' | 'continue'): Builtin {
   ];
 }
 
-/** Given more, bash gives up all that it was running, and may go on with a later line. */
+/** Wraps a builtin that takes one argument at most. Given more, bash aborts what it was running, and may go on with a later line. */
 function withOneArgument(builtin: Builtin): Builtin {
   return (command, state, context) => {
     const { program, args } = command;

@@ -22,7 +22,7 @@ function isExact(text: string): boolean {
   return isLiteral(text) && !isPattern(text);
 }
 
-/** Such words match under `nocasematch`. Flags are told apart all the same. */
+/** Whether two words differ only in case, and so would match under `nocasematch`. Flags such as `-v` and `-V` do not count. */
 function differsInCase(a: string, b: string): boolean {
   return a !== b && !a.startsWith('-') && a.toLowerCase() === b.toLowerCase();
 }

@@ -44,7 +44,7 @@ export interface Context {
   readonly typed: boolean;
   /** Inside a condition, where `set -e` does not apply. */
   readonly tested: boolean;
-  /** Inside the value of an assignment, which nobody sees. */
+  /** Inside the value of an assignment, where output is captured and not shown. */
   readonly assigning: boolean;
   /** The functions that are running. */
   readonly calling: readonly FunctionNode[];

@@ -46,7 +46,7 @@ import { substitute, substituteProcess } from './substitution.ts';
 export type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
 export const BREAK = 'break';
 
-/** As a number, `$n` or `${n:-0}` says no more than the name does. */
+/** `$n` or `${n:-0}`, which in arithmetic mean the same as the bare name `n`. */
 const MERE_PARAMETER = /^("?)\$(?:\w+|\{\w+(?::?-\d+)?\})\1$/;
 
 /** Where Bash and zsh keep what `=~` has matched. */
@@ -67,7 +67,7 @@ export class Expander implements WordExpander {
     this.context = context;
   }
 
-  /** The one for the shell that is being read. */
+  /** The expander for the current dialect. */
   static of(state: State, context: Context): WordExpander {
     return context.zsh?.expander(state, context) ?? new Expander(state, context);
   }
@@ -307,7 +307,7 @@ export class Expander implements WordExpander {
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
     const operand = (word: Word): string => {
       const text = this.text(word);
-      // That of `${x:?message}` is printed.
+      // The message of `${x:?message}` is printed.
       if (operation.type === 'Default' && operation.operator.endsWith('?')) print(this.context.shell, text);
       return text;
     };
@@ -348,7 +348,7 @@ export class Expander implements WordExpander {
 
 /** Unquoted, unknown text may become several arguments. */
 function loosened(text: string, separators: string): string {
-  // Split at a digit, the id of a process names others.
+  // If `IFS` holds a digit, a process id splits into the ids of other processes.
   if (/\d/.test(separators) && text.includes(OWN_PID)) return loosened(text.replaceAll(OWN_PID, UNKNOWN), separators);
   // Any separator but a blank also ends an empty field.
   const makesEmpty = /\S/.test(separators) && text.split(boundaryOf(separators)).slice(0, -1).includes('');

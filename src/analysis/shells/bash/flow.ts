@@ -5,8 +5,8 @@ import { ends, join, merge, type Outcome, type State, type Status } from './stat
 export type Run = (state: State, context: Context) => Outcome[];
 
 /**
- * Runs a next step from every outcome that reaches it: all that go on, or those with the given status. A step that
- * none seems to reach is followed all the same, so that a wrong belief about a status hides nothing. In project code it is not.
+ * Runs a next step from every outcome that reaches it: all that go on, or those with the given status. Outside
+ * project code, a step that seems unreachable is followed too, so that a wrongly predicted status hides nothing.
  */
 export function proceed(outcomes: readonly Outcome[], when: Status, context: Context, run: Run): Outcome[] {
   const other = when === 'ok' ? 'failed' : 'ok';
@@ -79,7 +79,7 @@ export function unroll(start: State, context: Context, body: Run): Outcome[] {
   }
 }
 
-/** Joining only ever forgets, so a loop's state settles after few rounds. */
+/** Joining states only loses information, so a loop's state settles after few rounds. */
 const MAX_ROUNDS = 6;
 
 /** Runs a body that may run any number of times, until another round could show nothing new. */

@@ -51,7 +51,7 @@ export const cd: Builtin = (command, state, context) => {
   return changeFolder(command, state, operands.length > 1 ? UNKNOWN : physical || '.');
 };
 
-/** After a command that turns or edits the stack. */
+/** The outcomes of a command that rotates or edits the directory stack, after which the folder is unknown. */
 export function anywhere(state: State): Outcome[] {
   return ends({ ...movedTo(ANY_FOLDERS.cwd, state), folders: ANY_FOLDERS });
 }

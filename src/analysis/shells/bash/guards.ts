@@ -33,7 +33,7 @@ export function checkedAssignment(
   return [...ends(worked, 'ok'), ...ends(failed, 'failed')];
 }
 
-/** A test such as `[ -n "$x" ]` or `[[ -d $x ]]` sends an empty value one way. On the other, the value is not known. */
+/** A test such as `[ -n "$x" ]` or `[[ -d $x ]]` has a known result for an empty value. In the other branch the value becomes unknown. */
 export function testOfEmptyValue(node: Command | TestCommand, state: State, { shell }: Context): Outcome[] | undefined {
   if (!shell.analysis.reading.substitutionsFail) return undefined;
   const [, negation, operator, name] = simpleTestIn(node) ?? [];

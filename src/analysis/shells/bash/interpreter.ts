@@ -40,7 +40,7 @@ import { ends, join, merge, type Outcome, type State } from './state.ts';
 import { withTracing } from './tracing.ts';
 
 /**
- * Follows a shell program without running it. Every branch is taken, and where the shell could stand in several ways,
+ * Follows a shell program without running it. Every branch is taken, and where the shell could be in several states,
  * what comes next is followed from each.
  */
 

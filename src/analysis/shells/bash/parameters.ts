@@ -47,7 +47,7 @@ export function lookUp(name: string, state: State, shell: Command): readonly str
   return [value === SECRET && name !== name.toUpperCase() ? UNKNOWN : value];
 }
 
-/** A `$0` with a hole stands for any parameters at all, and a last one that may split for any further ones. */
+/** A positional parameter. If `$0` has a hole, all are unknown; if the last may split into words, so are all after it. */
 function positional(name: string, parameters: readonly string[]): readonly string[] {
   const isUnknown = !isResolved(parameters[0] ?? '');
   const isOpenEnded = isUnknown || parameters.some((parameter) => parameter.includes(WORDS));
@@ -56,7 +56,7 @@ function positional(name: string, parameters: readonly string[]): readonly strin
   return [elementOf(parameters, Number(name)) ?? (isOpenEnded ? UNKNOWN : '')];
 }
 
-/** An element that may be any number of words leaves open which one stands where from there on. */
+/** An element of an array. After one that may expand to any number of words, positions are unknown. */
 export function elementOf(values: readonly string[], index: number): string | undefined {
   const isPlaced = !values.slice(0, index + 1).some((value) => value.includes(WORDS));
   return isPlaced ? values[index] : derivedFrom(...values);
@@ -69,7 +69,7 @@ export function operate(value: string, operation: ParameterOperation, text: (wor
   if (operation.type === 'Default') return withDefault(value, operation.operator, first);
   const isWorkable =
     isResolved(value) &&
-    // What is left of a process's id is another's.
+    // A trimmed process id would name another process.
     !value.includes(OWN_PID) &&
     value.length <= LONGEST_OPERAND &&
     operands.every((operand) => isLiteral(operand) && operand.length <= LONGEST_OPERAND);
@@ -140,7 +140,7 @@ function replace(value: string, operator: string, text: string, replacement: str
   return operator === '/' ? value.replace(text, () => replacement) : undefined;
 }
 
-/** A value that stands for many can only have a fixed end taken off, and never one that may be a whole name. */
+/** Trims a glob, which stands for many values. Only a literal prefix or suffix can be removed, and not one that may be a whole name. */
 function trimPattern(value: string, operator: string, end: string): string | undefined {
   if (isPattern(end)) return undefined;
   const left = trim(value, operator, end);

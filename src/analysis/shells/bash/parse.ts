@@ -35,7 +35,7 @@ const SUBSTITUTION = /[`({]/;
 
 /** The parser reads a text again at each level around it, so a node counts once more for each so many characters. */
 const NODE_CHARACTERS = 64;
-/** No more than four nodes come of a character. */
+/** A character yields at most four nodes, so a source this short cannot pass the limit. */
 const SHORT_SOURCE = LIMITS.shellNodes / 4;
 
 const TOO_LARGE = `it has more than the limit of ${LIMITS.shellNodes} commands, words and expansions`;

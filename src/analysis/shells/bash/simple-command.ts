@@ -174,7 +174,7 @@ function madeLocal(words: readonly string[], before: State): State {
   return words.reduce((state, word) => {
     const name = /^\w+(?==|$)/.exec(word)?.[0];
     if (name === undefined || state.locals.get(name)?.isSure) return state;
-    // It starts empty in bash, and as the outer one in dash.
+    // A local starts empty in bash, and with the outer value in dash.
     const outer = variableOf(state, name);
     const hiding = withLocal(state, name);
     return outer ? shadowed(hiding, name, derivedFrom(...outer.values)) : hiding;

@@ -19,7 +19,7 @@ export type Exported = boolean | 'maybe';
 /** What a local variable hides until its function returns. */
 export interface Local {
   readonly outer: Variable | undefined;
-  /** Whether it was made local on every way here. */
+  /** Whether it was made local on every path that leads here. */
   readonly isSure: boolean;
 }
 
@@ -36,7 +36,7 @@ export const ANY_FOLDERS: Pushed = {
   },
 };
 
-/** One way that a shell may stand. States are never changed, so a command that changes nothing returns the same one. */
+/** One possible state of a shell. States are never changed, so a command that changes nothing returns the same one. */
 export interface State {
   readonly cwd: string;
   /** The stack of `pushd`. */
@@ -201,7 +201,7 @@ export function merge(outcomes: readonly Outcome[]): Outcome[] {
   });
 }
 
-/** A state that covers both. It is the first itself if that already does. */
+/** A state that covers both. Returns `a` itself if it already does. */
 export function join(a: State, b: State): State {
   if (a === b) return a;
   const earlier = a.joins?.into === a ? a.joins.states : [];
@@ -216,7 +216,7 @@ export function join(a: State, b: State): State {
   return joined;
 }
 
-/** All but the variables. `a` covers the `known` states. */
+/** Joins everything but the variables. `a` already covers the `known` states. */
 function joinRest(a: State, b: State, known: readonly State[]): State {
   let { functions } = a;
   for (const name of b.functions.namesUnlike(known.map((state) => state.functions))) {
@@ -271,7 +271,7 @@ function joinVariables(a: Variable | undefined, b: Variable | undefined): Variab
   return { values, exported: left === right ? left : 'maybe', mayBeArray: Boolean(a?.mayBeArray || b?.mayBeArray) };
 }
 
-/** It is the first itself if that covers both. */
+/** Returns `a` itself if it already covers both. */
 function joinLocals(a: Local | undefined, b: Local | undefined): Local | undefined {
   const outer = a && b ? joinVariables(a.outer, b.outer) : (a ?? b)?.outer;
   const isSure = Boolean(a?.isSure && b?.isSure);

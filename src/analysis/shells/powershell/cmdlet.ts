@@ -1,7 +1,7 @@
 import { isResolved } from '../../../core/text/holes.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
-import type { Scope } from './scope.ts';
+import type { SessionState } from './state.ts';
 import { derived, joined, TRUE, textOf, type Value } from './values.ts';
 
 /** What is known of a cmdlet. Lists are separated by spaces, and `Path|LP` is a parameter with another name. */
@@ -14,9 +14,9 @@ export interface Cmdlet {
   readonly switches?: string;
   /** States that no unlisted parameter changes what is reported. */
   readonly otherParameters?: 'harmless';
-  /** Its script blocks are its work. For any other cmdlet, one stands for the value that it computes. */
+  /** It exists to run script blocks, as `ForEach-Object` does. Other cmdlets take a block for the value that it computes. */
   readonly runsBlocks?: true;
-  /** It changes the location, so it is followed once and not in each folder where the session may stand. */
+  /** It changes the location, so it is followed once and not in each folder that the session may be in. */
   readonly moves?: true;
   /** Reports the effects and returns the output. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a cmdlet without output needs no return statement.
@@ -27,9 +27,9 @@ export interface Cmdlet {
 export type Given =
   { readonly name: string; readonly value: Value | undefined } | { readonly name?: undefined; readonly value: Value };
 
-export interface Context {
+export interface CmdletContext {
   readonly command: Command;
-  readonly scope: Scope;
+  readonly state: SessionState;
   /** What comes through the pipeline. */
   readonly input: Value | undefined;
   /** What the script blocks among the arguments put out. */
@@ -72,17 +72,17 @@ function find(own: readonly Parameter[], typed: string): Parameter | undefined {
 }
 
 /** A call of a cmdlet, with its arguments bound to parameters. */
-export class Bound implements Context {
+export class Bound implements CmdletContext {
   readonly command: Command;
-  readonly scope: Scope;
+  readonly state: SessionState;
   readonly input: Value | undefined;
   readonly blockOutput: Value;
-  readonly follow: Context['follow'];
+  readonly follow: CmdletContext['follow'];
   private readonly bound = new Map<string, Value>();
 
-  constructor(context: Context, cmdlet: Cmdlet, args: readonly Given[]) {
+  constructor(context: CmdletContext, cmdlet: Cmdlet, args: readonly Given[]) {
     this.command = context.command;
-    this.scope = context.scope;
+    this.state = context.state;
     this.input = context.input;
     this.blockOutput = context.blockOutput;
     this.follow = context.follow;

@@ -1,7 +1,7 @@
 import { isResolved, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { callMethod, callStatic, isDataType, noteConversion, property } from './members.ts';
-import type { Scope } from './scope.ts';
+import type { SessionState } from './state.ts';
 import type { Node, Stage, Step } from './syntax.ts';
 import { derived, interpolated, isNumber, joined, lines, present, type Table, textOf, type Value } from './values.ts';
 
@@ -24,11 +24,11 @@ const HARMLESS_SETTING = /^(?:console::(?:output|input)encoding|net\.servicepoin
 
 /** Works out the values of expressions and statements, and reports what that does. */
 export class Evaluator {
-  private readonly scope: Scope;
+  private readonly state: SessionState;
   private readonly runner: Runner;
 
-  constructor(scope: Scope, runner: Runner) {
-    this.scope = scope;
+  constructor(state: SessionState, runner: Runner) {
+    this.state = state;
     this.runner = runner;
   }
 
@@ -49,25 +49,25 @@ export class Evaluator {
 
   /** Follows a loop's body with each item in a variable. */
   each(command: Command, name: string, items: Value, body: () => Value): Value {
-    const { scope } = this;
+    const { state } = this;
     const round = (item: Value[number]): Value => {
-      if (name === '_') return scope.binding(name, [item], () => scope.maybe(body));
-      scope.set(command, name, [item]);
-      return scope.maybe(body);
+      if (name === '_') return state.binding(name, [item], () => state.maybe(body));
+      state.set(command, name, [item]);
+      return state.maybe(body);
     };
     const few = items.length > MAX_ITEMS || items.length === 0 ? derived(items) : items;
-    return scope.repeatedly(command, () => few.map(present).flatMap(round));
+    return state.repeatedly(command, () => few.map(present).flatMap(round));
   }
 
   private compute(command: Command, node: Node): Value {
-    const { scope } = this;
+    const { state } = this;
     switch (node.kind) {
       case 'text':
         return [node.value];
       case 'template':
         return [node.parts.map((part) => interpolated(this.value(command, part))).join('')];
       case 'variable':
-        return scope.get(command, node.name);
+        return state.get(command, node.name);
       case 'type':
         return [UNKNOWN];
       case 'block':
@@ -90,14 +90,14 @@ export class Evaluator {
       case 'pipeline':
         return this.runner.pipeline(command, node.stages);
       case 'branches':
-        return uncertain(node.bodies.flatMap((body) => scope.maybe(() => this.statements(command, body))));
+        return uncertain(node.bodies.flatMap((body) => state.maybe(() => this.statements(command, body))));
       case 'loop': {
         const body = (): Value => this.statements(command, node.body);
-        if (!node.over) return uncertain(scope.repeatedly(command, body));
+        if (!node.over) return uncertain(state.repeatedly(command, body));
         return uncertain(this.each(command, node.variable ?? '_', this.value(command, node.over), body));
       }
       case 'function':
-        scope.define(node.name, node.block);
+        state.define(node.name, node.block);
         return [];
     }
   }
@@ -127,7 +127,7 @@ export class Evaluator {
   }
 
   private access(caller: Command, object: Node, steps: readonly Step[]): Value {
-    const { scope, runner } = this;
+    const { state, runner } = this;
     return steps.reduce(
       (value, { name, args: nodes }, index) => {
         if (!nodes) return property(caller, value, name);
@@ -135,11 +135,11 @@ export class Evaluator {
         if (name === '[]') return derived(value);
         if (name.startsWith('invoke')) runner.applyBlocks(caller, value, undefined);
         const isStatic = object.kind === 'type' && index === 0;
-        const results = scope
+        const results = state
           .situate(caller)
           .flatMap((command) =>
             isStatic
-              ? callStatic(command, scope, `${object.name}::${name}`, args)
+              ? callStatic(command, state, `${object.name}::${name}`, args)
               : callMethod(command, value, name, args),
           );
         return [...new Set(results)];
@@ -152,14 +152,14 @@ export class Evaluator {
     const [first = [], ...rest] = operands.map((node, index) => {
       // After `-and`, `??` and the like, an operand may not be evaluated.
       const evaluate = (): Value => this.runner.applyBlocks(command, this.value(command, node), undefined);
-      return index === 0 ? this.value(command, node) : this.scope.maybe(evaluate);
+      return index === 0 ? this.value(command, node) : this.state.maybe(evaluate);
     });
     const converts = operands.find(
       (node, index) => operators[index - 1] === '-as' && !(node.kind === 'type' && isDataType(node.name)),
     );
     if (converts) command.unknown('a conversion with -as', 'code');
     if (operators.some((operator) => operator.endsWith('match')))
-      this.scope.set(command, 'matches', derived(first, rest.flat()));
+      this.state.set(command, 'matches', derived(first, rest.flat()));
     const addsToNumber = operators[0] === '+' && first.length === 1 && first.every(isNumber);
     if (addsToNumber || operators.some((operator) => NUMERIC.test(operator)))
       noteConversion(command, [first, ...rest].flat());
@@ -183,7 +183,7 @@ export class Evaluator {
   }
 
   assign(command: Command, target: Node, value: Value): void {
-    if (target.kind === 'variable') this.scope.set(command, target.name, value);
+    if (target.kind === 'variable') this.state.set(command, target.name, value);
     else if (target.kind === 'group') for (const each of target.body) this.assign(command, each, derived(value));
     else if (target.kind === 'cast') {
       checkCast(command, target.type, value);
@@ -203,7 +203,7 @@ export class Evaluator {
       owner.summary = derived(owner.summary, value);
     } else {
       command.unknown(`setting the member ${key}`, 'code');
-      if (object.kind === 'variable') this.scope.set(command, object.name, derived(value, this.value(command, object)));
+      if (object.kind === 'variable') this.state.set(command, object.name, derived(value, this.value(command, object)));
     }
   }
 }

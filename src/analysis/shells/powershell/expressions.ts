@@ -47,7 +47,7 @@ export class Expressions {
     return operators.length > 0 ? { kind: 'operation', operators, operands } : first;
   }
 
-  /** What stands between commas, up to and with the closing parenthesis. A parameter's default value is an assignment. */
+  /** What stands between commas, up to and including the closing parenthesis. A parameter's default value is an assignment. */
   list(): Node[] {
     const { scanner } = this;
     const items: Node[] = [];

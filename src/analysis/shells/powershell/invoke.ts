@@ -2,7 +2,7 @@ import { derivedFrom, isResolved, UNKNOWN, WORDS } from '../../../core/text/hole
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
 import { splitLine } from '../../windows/command-line.ts';
-import { Bound, type Cmdlet, type Context, type Given } from './cmdlet.ts';
+import { Bound, type Cmdlet, type CmdletContext, type Given } from './cmdlet.ts';
 import { CHANGING } from './cmdlets/changing.ts';
 import { filePath, withHome } from './cmdlets/drives.ts';
 import { LOCATIONS } from './cmdlets/locations.ts';
@@ -42,12 +42,12 @@ export function findCmdlet(
   return CMDLETS.get(name);
 }
 
-export function runCmdlet(context: Context, cmdlet: Cmdlet, args: readonly Given[]): Value {
-  const { command, scope } = context;
+export function runCmdlet(context: CmdletContext, cmdlet: Cmdlet, args: readonly Given[]): Value {
+  const { command, state } = context;
   const recording = command.analysis.effects.record();
   const call = new Bound(context, cmdlet, args);
   const output = call.isOn('WhatIf') ? [] : (cmdlet.run(call) ?? []);
-  for (const name of call.filledVariables()) scope.set(command, name, derived(output, call.derived()));
+  for (const name of call.filledVariables()) state.set(command, name, derived(output, call.derived()));
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (recording.effects().length === 0) command.emit({ kind: 'inert' });
   return output;

@@ -7,12 +7,12 @@ import { reportUnseenCode } from '../../engine/script.ts';
 import { list, print, write } from '../../files/actions.ts';
 import { readFiles, removeFiles, transferFiles, windowsPath } from '../../windows/files.ts';
 import { storeVariable, variableValue } from '../../windows/settings.ts';
-import type { Scope } from './scope.ts';
+import type { SessionState } from './state.ts';
 import { derived, type Item, isTable, joined, textOf, type Value } from './values.ts';
 
 /** Properties, methods and types of .NET. A method or type that is not listed is unknown code. */
 
-/** Making one of these touches nothing, unlike making a `StreamWriter`. */
+/** Types whose constructors have no side effects, unlike that of `StreamWriter`. */
 const DATA_TYPE =
   /^(?:string|char|bool|boolean|byte|u?int(?:16|32|64)?|long|double|float|decimal|datetime|timespan|guid|version|uri|regex|array|hashtable|ordered|object|psobject|pscustomobject|switch|xml|void|parameter|alias|validate\w+|text\.(?:stringbuilder|utf8encoding)|collections\.[\w.]+)(?:\[(?:string|int|object|psobject|pscustomobject|[, ])*\])?$/;
 const PURE_METHOD =
@@ -96,7 +96,7 @@ export function callMethod(command: Command, object: Value, name: string, args: 
 }
 
 /** `member` is as in `io.file::delete`. */
-export function callStatic(command: Command, scope: Scope, member: string, args: readonly Value[]): Value {
+export function callStatic(command: Command, state: SessionState, member: string, args: readonly Value[]): Value {
   const texts = args.map((value) => joined(value, '\n'));
   const [first = UNKNOWN, second = UNKNOWN, third] = texts;
   const method = /^io\.(?:file|directory)::(.*)/.exec(member)?.[1];
@@ -114,11 +114,11 @@ export function callStatic(command: Command, scope: Scope, member: string, args:
       return [below === undefined ? UNKNOWN : command.fileSystem.home + below];
     }
     case 'environment::getenvironmentvariable':
-      return isResolved(first) ? scope.get(command, `env:${first.toLowerCase()}`) : [WHOLE_ENVIRONMENT];
+      return isResolved(first) ? state.get(command, `env:${first.toLowerCase()}`) : [WHOLE_ENVIRONMENT];
     case 'environment::getenvironmentvariables':
       return [WHOLE_ENVIRONMENT];
     case 'environment::setenvironmentvariable':
-      if (third === undefined || /^process$/i.test(third)) scope.set(command, `env:${first.toLowerCase()}`, [second]);
+      if (third === undefined || /^process$/i.test(third)) state.set(command, `env:${first.toLowerCase()}`, [second]);
       else storeVariable(command, first);
       return [];
     case 'console::write':

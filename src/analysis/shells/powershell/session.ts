@@ -10,7 +10,7 @@ import { filePath } from './cmdlets/drives.ts';
 import { Evaluator, type Runner } from './evaluate.ts';
 import { findCmdlet, runCmdlet, runNative, wordsOf } from './invoke.ts';
 import { parsePowerShell } from './parse.ts';
-import { Scope } from './scope.ts';
+import { SessionState } from './state.ts';
 import type { Argument, Block, Node, Stage } from './syntax.ts';
 import { derived, heldBy, type Item, isBlock, isTable, joined, TRUE, textOf, type Value } from './values.ts';
 
@@ -33,14 +33,14 @@ export function followPowerShell(command: Command, source: string, words: readon
 
 /** Runs pipelines, functions and scripts. */
 class Session implements Runner {
-  private readonly scope: Scope;
+  private readonly state: SessionState;
   private readonly evaluator: Evaluator;
   /** Whether the outermost source is the call's own text. */
   private readonly isTyped: boolean;
 
   constructor(command: Command, isTyped: boolean) {
-    this.scope = new Scope(command);
-    this.evaluator = new Evaluator(this.scope, this);
+    this.state = new SessionState(command);
+    this.evaluator = new Evaluator(this.state, this);
     this.isTyped = isTyped;
   }
 
@@ -52,7 +52,7 @@ class Session implements Runner {
       command.unknown(`PowerShell that cannot be read: ${error}`, command.frame.definiteOnly ? 'code' : 'syntax');
     const { file } = command.frame;
     const folder = file === undefined ? UNKNOWN : posix.dirname(command.absolute(file));
-    return this.scope.binding('psscriptroot', [folder], () => this.enter(command, script, args, input));
+    return this.state.binding('psscriptroot', [folder], () => this.enter(command, script, args, input));
   }
 
   pipeline(caller: Command, stages: readonly Stage[]): Value {
@@ -83,7 +83,7 @@ class Session implements Runner {
       const content = OUTPUT.test(operator) ? `${joined(output, '\n')}\n` : UNKNOWN;
       const mode = operator.endsWith('>>') ? 'append' : 'replace';
       for (const path of this.evaluator.value(caller, target))
-        for (const command of this.scope.situate(caller))
+        for (const command of this.state.situate(caller))
           write(command, filePath(command, textOf(path)), { mode, content });
     }
     return redirections.some(({ operator }) => OUTPUT.test(operator)) ? [] : output;
@@ -94,12 +94,12 @@ class Session implements Runner {
     return head.flatMap((callee) => {
       if (isBlock(callee)) return this.block(command, callee, args, input);
       const name = textOf(callee);
-      const definitions = this.scope.definitions(name.toLowerCase());
+      const definitions = this.state.definitions(name.toLowerCase());
       const output = definitions.filter(isBlock).flatMap((block) => this.block(command, block, args, input));
       const found = findCmdlet(command, name, args);
       // An alias wins over a function of its name.
       if (definitions.every(isBlock) && !found) return output;
-      const places = this.scope.situate(command).slice(0, found?.cmdlet.moves ? 1 : undefined);
+      const places = this.state.situate(command).slice(0, found?.cmdlet.moves ? 1 : undefined);
       const outputs = places.flatMap((each) => this.named(each, name, args, input));
       return [...output, ...(places.length > 1 ? new Set(outputs) : outputs)];
     });
@@ -120,7 +120,7 @@ class Session implements Runner {
     const follow = (source: string): Value => [
       followSource(command, source, (text, inner) => this.script(inner, text, [])),
     ];
-    return runCmdlet({ command, scope: this.scope, input, blockOutput, follow }, cmdlet, computed);
+    return runCmdlet({ command, state: this.state, input, blockOutput, follow }, cmdlet, computed);
   }
 
   private external(command: Command, typed: string, args: readonly Given[], input: Value | undefined): Value {
@@ -142,13 +142,13 @@ class Session implements Runner {
   }
 
   private script(command: Command, source: string, args: readonly Given[], input?: Value): string {
-    const output = this.scope.maybe(() => this.source(command, source, args, input));
+    const output = this.state.maybe(() => this.source(command, source, args, input));
     return joined(this.applyBlocks(command, output, undefined), '\n');
   }
 
   private argument(command: Command, node: Argument): Given[] {
     if (node.kind === 'verbatim')
-      return [{ value: splitLine(expandVariables(this.scope.situate(command)[0] ?? command, node.text)) }];
+      return [{ value: splitLine(expandVariables(this.state.situate(command)[0] ?? command, node.text)) }];
     if (node.kind === 'parameter')
       return [{ name: node.name, value: node.value && this.evaluator.value(command, node.value) }];
     const value = this.evaluator.value(command, node.value);
@@ -162,7 +162,7 @@ class Session implements Runner {
 
   private block(caller: Command, block: Block, args: readonly Given[], input?: Value): Value {
     const command = caller.deeper();
-    return command ? this.scope.maybe(() => this.enter(command, block, args, input)) : [UNKNOWN];
+    return command ? this.state.maybe(() => this.enter(command, block, args, input)) : [UNKNOWN];
   }
 
   /** Binds the arguments of a script or function, and follows its body. */
@@ -188,11 +188,11 @@ class Session implements Runner {
           : (byName ?? derived(all, byDefault, input));
       this.evaluator.assign(command, parameter.kind === 'assignment' ? parameter.target : parameter, value);
     }
-    const { scope, evaluator } = this;
+    const { state, evaluator } = this;
     const rest = isPositional && parameters.length === 0 ? all : derived(all);
     const run = (): Value => evaluator.statements(command, body);
-    return scope.binding('args', rest, () =>
-      scope.binding('input', input ?? [UNKNOWN], () => (input ? scope.binding('_', derived(input), run) : run())),
+    return state.binding('args', rest, () =>
+      state.binding('input', input ?? [UNKNOWN], () => (input ? state.binding('_', derived(input), run) : run())),
     );
   }
 }

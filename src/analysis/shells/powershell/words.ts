@@ -4,7 +4,7 @@ import { type Node, text } from './syntax.ts';
 
 /** Strings, variables and bare words. PowerShell takes typographic quotes for plain ones. */
 
-/** Parses what follows `$(`, up to and with the closing parenthesis. */
+/** Parses what follows `$(`, up to and including the closing parenthesis. */
 type Subexpression = () => Node;
 
 const SINGLE = /['\u2018-\u201B]/y;

@@ -91,7 +91,7 @@ function changingFolder(name: string): DialectBuiltin {
   return (command, state, context, run) => {
     const args = command.args.filter((argument) => !/^-[qs]+$/.test(argument));
     const [old, replacement] = args.filter((argument) => !/^-[LP-]$/.test(argument));
-    // The error for a folder without the old text quotes that.
+    // If the folder does not contain OLD, the error of `cd OLD NEW` prints it.
     if (replacement !== undefined) printSecrets(command, old ?? '');
     const edits = name === 'cd' && old !== undefined && replacement !== undefined && isLiteral(state.cwd + old);
     const given = edits ? [state.cwd.replace(old, () => replacement)] : args;

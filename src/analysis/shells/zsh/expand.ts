@@ -102,7 +102,7 @@ export class ZshExpander extends Expander {
     }
   }
 
-  /** No quotes keep a substitution in a number from running. */
+  /** In arithmetic, zsh runs a substitution even if it is quoted. */
   protected override number(text: string): void {
     if (/\$\(|`/.test(text)) this.followEmbedded(text);
     super.number(text);

@@ -102,7 +102,7 @@ function editsOf(node: SyntaxNode, source: string): Edit[] {
     case 'DoubleQuoted':
     case 'HereDocBody':
       return [...inText(node, source), ...(node.parts ?? []).flatMap(withPlainQuotes)];
-    // Brackets keep no operator inside the word, as they do before an `=` in Bash.
+    // In Bash an operator between the brackets of `a[…]=` is part of the word. In zsh it is not.
     case 'Assignment':
       return node.index && holds(node.index, /[;&|<>\n]/) ? [inserting(node.pos + node.name.length, '\\')] : [];
     case 'ArrayValue':

@@ -4,7 +4,7 @@ import { splitWords } from '../../../core/text/words.ts';
 import { runStepWith, withSettings } from '../steps.ts';
 import { stemOf, withStem } from './functions.ts';
 import { generalForm, type Makefile, plain, type Rule } from './makefile.ts';
-import { escaped, NO_SCOPE, type Scope } from './variables.ts';
+import { type Definitions, escaped, NO_LOCALS } from './variables.ts';
 
 /** A pattern rule does the same for each file, so a large build is followed for this many. */
 const MAX_USES = 25;
@@ -41,18 +41,18 @@ export class Build {
     return this.makefile.naming.get(plain(target))?.some(({ targets }) => targets.includes(target)) ?? false;
   }
 
-  make(typed: string, inherited: Scope = NO_SCOPE, chain: readonly Rule[] = []): void {
+  make(typed: string, inherited: Definitions = NO_LOCALS, chain: readonly Rule[] = []): void {
     const target = plain(typed);
     if (this.visited.has(target)) return;
     this.visited.add(target);
-    const { command, general, scoped } = this.makefile;
-    command.analysis.spend(1 + ((general.length + scoped.length) >> 6));
+    const { command, general, targetSpecific } = this.makefile;
+    command.analysis.spend(1 + ((general.length + targetSpecific.length) >> 6));
     if (!isLiteral(target) || target.includes('$')) command.unknown(`the target ${target}`, 'code');
-    const scope = this.scopeOf(target, inherited);
+    const locals = this.localsOf(target, inherited);
     const uses = this.usesFor(target, chain);
     const needsOf = ({ rule, stem }: Use): string[] => rule.prerequisites.map((each) => withStem(each, stem));
     for (const use of uses)
-      for (const need of needsOf(use)) this.make(need, scope, use.isImplicit ? [...chain, use.rule] : chain);
+      for (const need of needsOf(use)) this.make(need, locals, use.isImplicit ? [...chain, use.rule] : chain);
     for (const use of uses.filter(({ rule }) => rule.recipe.length > 0)) {
       const all = [...new Set([use, ...uses].flatMap(needsOf))].join(' ');
       const automatic = { '@': target, '<': splitWords(all)[0] ?? '', '^': all, '+': all, '?': all, '*': use.stem };
@@ -61,7 +61,7 @@ export class Build {
         [`${name}D`, escaped(posix.dirname(value))] as const,
         [`${name}F`, escaped(posix.basename(value))] as const,
       ]);
-      this.follow(use.rule.recipe, new Map([...scope, ...parts]));
+      this.follow(use.rule.recipe, new Map([...locals, ...parts]));
     }
   }
 
@@ -84,32 +84,32 @@ export class Build {
     return [...explicit, ...implicit];
   }
 
-  private scopeOf(target: string, inherited: Scope): Scope {
-    const { scoped, variables } = this.makefile;
-    const scope = new Map(inherited);
-    for (const { targets, assignment } of scoped) {
+  private localsOf(target: string, inherited: Definitions): Definitions {
+    const { targetSpecific, variables } = this.makefile;
+    const locals = new Map(inherited);
+    for (const { targets, assignment } of targetSpecific) {
       if (targets.every((each) => stemOf(each, target) === undefined)) continue;
       const { name, operator, text, exported } = assignment;
-      scope.set(name, variables.assigned(name, operator, text, scope));
+      locals.set(name, variables.assigned(name, operator, text, locals));
       if (exported) variables.exported.add(name);
     }
-    return scope;
+    return locals;
   }
 
-  private follow(recipe: readonly string[], scope: Scope): void {
+  private follow(recipe: readonly string[], locals: Definitions): void {
     const { variables } = this.makefile;
     const steps = recipe
       .filter((step) => !this.dryRun || /^[\s@-]*\+|\$[({]MAKE[)}]|\$[({](?:shell|file|eval) /.test(step))
-      .flatMap((step) => variables.expand(step, scope).split(/(?<!\\)\n/))
+      .flatMap((step) => variables.expand(step, locals).split(/(?<!\\)\n/))
       .map((step) => step.replace(/^[\s@+-]+/, ''));
-    if (this.dryRun) for (const step of recipe) variables.expand(step, scope);
+    if (this.dryRun) for (const step of recipe) variables.expand(step, locals);
     const exportsAll = variables.exported.has('*') || this.has('.EXPORT_ALL_VARIABLES');
     const settings = [
       ...new Set([...(exportsAll ? variables.values.keys() : variables.inherited), ...variables.exported]),
     ]
       .filter((name) => /^\w+$/.test(name) && !/^(?:SHELL|MAKE\w*)$/.test(name))
-      .map((name) => [name, variables.valueOf(name, scope)] as const);
-    const shell = splitWords(`${variables.valueOf('SHELL', scope)} ${variables.valueOf('.SHELLFLAGS', scope)}`);
+      .map((name) => [name, variables.valueOf(name, locals)] as const);
+    const shell = splitWords(`${variables.valueOf('SHELL', locals)} ${variables.valueOf('.SHELLFLAGS', locals)}`);
     for (const step of this.has('.ONESHELL') ? [steps.join('\n')] : steps) {
       const key = JSON.stringify([step, shell, settings, this.makefile.command.frame.definiteOnly]);
       if (step !== '' && !this.followed.has(key))

@@ -32,7 +32,7 @@ export function substitute(from = '', to = '', text = ''): string {
 
 type TextFunction = (...args: string[]) => string;
 
-/** These keep a hole where it stands. */
+/** Functions that work word by word, and so can leave a hole in place. */
 export const MAPPING: Readonly<Record<string, TextFunction>> = {
   addprefix: (prefix = '', text = '') => each(text, (word) => prefix + word),
   addsuffix: (suffix = '', text = '') => each(text, (word) => word + suffix),

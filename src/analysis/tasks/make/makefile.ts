@@ -8,7 +8,7 @@ import type { Command } from '../../engine/command.ts';
 import { fileIn, followTaskFile } from '../files.ts';
 import { runStep } from '../steps.ts';
 import { indexOutside, splitArguments } from './functions.ts';
-import { escaped, type Host, type Scope, Variables } from './variables.ts';
+import { type Definitions, type Expansions, escaped, Variables } from './variables.ts';
 
 export interface Rule {
   readonly targets: readonly string[];
@@ -27,7 +27,7 @@ interface Assignment {
 
 /** What the runs of one call of make share. */
 interface Session {
-  /** Takes a side on a condition that cannot be settled beforehand. */
+  /** Chooses a result for a condition that cannot be settled beforehand. */
   decide(condition: string): boolean;
   /** What each `$(shell)` printed, so that it is followed once. */
   readonly printed: Map<string, string>;
@@ -42,24 +42,24 @@ const DEFINE = /^(?:(?:override|export)\s+)*define\s+(\S+?)\s*(:{1,3}=|[?+!]?=)?
 const PLAIN_SETTINGS = /^(?:[ \t]*(?:#.*|(?:export )?\w+ ?=[^$\n]*)?(?:\n|$))*$/;
 
 /** The rules and variables of a makefile and of those that it includes, with every condition settled one way. */
-export class Makefile implements Host {
+export class Makefile implements Expansions {
   readonly rules: Rule[] = [];
   /** The rules by each target that they name, in its plain form. */
   readonly naming = new Map<string, Rule[]>();
   /** The rules that may make a target which they do not name. */
   readonly general: Rule[] = [];
   /** The assignments that hold for one target and what it needs. */
-  readonly scoped: { readonly targets: readonly string[]; readonly assignment: Assignment }[] = [];
+  readonly targetSpecific: { readonly targets: readonly string[]; readonly assignment: Assignment }[] = [];
   readonly files: string[] = [];
   readonly variables: Variables;
-  /** It stays committed while every file that has set a variable or a recipe is. */
+  /** The command for recipes. It keeps `definiteOnly` as long as every file that has set a variable or a recipe is unchanged. */
   command: Command;
   private readonly session: Session;
   private readonly overrides: Map<string, string>;
   private reading: Command;
   private rule: Rule | undefined;
 
-  constructor(command: Command, overrides: Scope, session: Session) {
+  constructor(command: Command, overrides: Definitions, session: Session) {
     this.command = command;
     this.reading = command;
     this.session = session;
@@ -182,7 +182,7 @@ export class Makefile implements Host {
     const assignment = parseAssignment(head.trim()) && parseAssignment(rest.trim());
     if (assignment) {
       this.distrust();
-      this.scoped.push({ targets, assignment });
+      this.targetSpecific.push({ targets, assignment });
       return;
     }
     const [needs = '', pattern] = variables.expand(head).split(':').reverse();

@@ -26,7 +26,7 @@ function writer(names: string, mode: Writing['mode'], passesOn = false): Cmdlet 
     const value = call.piped('Value');
     const content = value.length > 0 ? `${joined(value, '\n')}\n` : '';
     const paths = call.has('Path') ? call.value('Path') : (call.input ?? []);
-    if (call.has('Variable')) call.scope.set(call.command, (call.text('Variable') ?? '').toLowerCase(), value);
+    if (call.has('Variable')) call.state.set(call.command, (call.text('Variable') ?? '').toLowerCase(), value);
     else
       eachFile(
         call,

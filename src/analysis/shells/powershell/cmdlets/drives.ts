@@ -37,13 +37,13 @@ export function eachFile(call: Bound, use: Use, items: Value, act: (path: string
 }
 
 function onOtherDrive(call: Bound, use: Use, path: string): Value | undefined {
-  const { command, scope } = call;
+  const { command, state } = call;
   const name = /^env:[\\/]?(\w+)$/i.exec(path)?.[1]?.toLowerCase();
   if (use === 'read') {
-    if (/^env:/i.test(path)) return name === undefined ? [WHOLE_ENVIRONMENT] : scope.get(command, `env:${name}`);
+    if (/^env:/i.test(path)) return name === undefined ? [WHOLE_ENVIRONMENT] : state.get(command, `env:${name}`);
     if (REGISTRY.test(path)) return [readRegistry(command, call.has('Recurse') ? `${path}\\*` : path)];
   } else if (name !== undefined) {
-    return void scope.set(command, `env:${name}`, use === 'set' ? derived(call.piped('Value')) : []);
+    return void state.set(command, `env:${name}`, use === 'set' ? derived(call.piped('Value')) : []);
   } else if (REGISTRY.test(path)) return void changeRegistry(command, path, use);
   command.unknown(`the drive of ${path}`);
   return [UNKNOWN];

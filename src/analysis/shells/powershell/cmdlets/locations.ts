@@ -10,14 +10,14 @@ import { file, filePath, OTHER_DRIVE, PATH } from './drives.ts';
 /** Cmdlets that change the working folder or compute a path. */
 
 function setLocation(call: Bound): void {
-  const { command, scope } = call;
+  const { command, state } = call;
   const isPush = /^push/i.test(command.program);
   const path = joined(call.piped('Path')) || (isPush ? '.' : '~');
-  if (isPush) scope.push();
+  if (isPush) state.push();
   const isElsewhere = OTHER_DRIVE.test(path) || /^[-+]$/.test(path) || isPattern(path);
   if (isElsewhere) command.unknown(`the location ${path}`);
-  scope.moveTo(
-    scope.situate(command).flatMap((each) => foldersAfter(each, isElsewhere ? UNKNOWN : filePath(each, path))),
+  state.moveTo(
+    state.situate(command).flatMap((each) => foldersAfter(each, isElsewhere ? UNKNOWN : filePath(each, path))),
   );
 }
 
@@ -29,7 +29,7 @@ function parentOf(command: Command, typed: string): string {
 
 export const LOCATIONS: readonly Cmdlet[] = [
   { names: 'Set-Location sl cd chdir Push-Location pushd', positional: PATH, moves: true, run: setLocation },
-  { names: 'Pop-Location popd', moves: true, run: ({ scope }) => scope.pop() },
+  { names: 'Pop-Location popd', moves: true, run: ({ state }) => state.pop() },
   { names: 'Get-Location gl pwd', run: ({ command }) => [file(command, command.cwd)] },
   {
     names: 'Join-Path',

@@ -33,10 +33,10 @@ function forEach(call: Bound): Value {
 }
 
 function setVariable(call: Bound): void {
-  const isPlain = /^set|^sv$/i.test(call.command.program) && !call.has('Scope');
+  const isPlain = /^set|^sv$/i.test(call.command.program) && !call.has('SessionState');
   for (const name of call.texts('Name')) {
     if (/[*?[]/.test(name)) call.command.unknown(`the variables ${name}`, 'code');
-    call.scope.set(call.command, name.toLowerCase(), isPlain ? call.piped('Value') : derived(call.piped('Value')));
+    call.state.set(call.command, name.toLowerCase(), isPlain ? call.piped('Value') : derived(call.piped('Value')));
   }
 }
 
@@ -103,7 +103,7 @@ export const OBJECTS: readonly Cmdlet[] = [
   {
     names: 'Set-Variable set sv New-Variable nv Clear-Variable clv Remove-Variable rv',
     positional: 'Name Value',
-    named: 'Scope',
+    named: 'SessionState',
     run: setVariable,
   },
 ];

@@ -37,7 +37,7 @@ function selectString(call: Bound): Value {
   const files = [...call.value('Path'), ...piped.filter((item) => typeof item !== 'string')];
   // Unknown objects may be files too.
   if (piped.includes(UNKNOWN)) call.command.unknown('the files that Select-String may be handed');
-  const patterns = call.has('NotMatch') || call.has('Context') ? undefined : call.texts('Pattern');
+  const patterns = call.has('NotMatch') || call.has('CmdletContext') ? undefined : call.texts('Pattern');
   return lines(
     derived(
       piped,
@@ -84,7 +84,7 @@ export const READING: readonly Cmdlet[] = [
   {
     names: 'Select-String sls',
     positional: `Pattern ${PATH}`,
-    named: 'Include Exclude Context Encoding InputObject',
+    named: 'Include Exclude CmdletContext Encoding InputObject',
     switches: 'SimpleMatch CaseSensitive Quiet List NotMatch AllMatches Raw NoEmphasis',
     run: selectString,
   },

@@ -125,7 +125,7 @@ export const SYSTEM: readonly Cmdlet[] = [
       Get-NetIPAddress Get-NetAdapter Get-CimInstance gcim Get-WmiObject gwmi Get-AppxPackage`,
     positional: 'Name|ClassName|Class',
     named:
-      'Filter Query Property Namespace LocalPort RemotePort LocalAddress State OwningProcess AddressFamily CommandType Module PSProvider Scope TaskName DriveLetter Id',
+      'Filter Query Property Namespace LocalPort RemotePort LocalAddress State OwningProcess AddressFamily CommandType Module PSProvider SessionState TaskName DriveLetter Id',
     switches: 'All List ListAvailable Syntax',
     run: ({ command }) => lines([/Win32_Environment/i.test(command.args.join(' ')) ? WHOLE_ENVIRONMENT : UNKNOWN]),
   },
@@ -149,7 +149,7 @@ export const SYSTEM: readonly Cmdlet[] = [
     kind: 'install',
     ecosystem: 'other',
     spec,
-    scope: 'global',
+    state: 'global',
   })),
   reports('Publish-Module Publish-Script Publish-PSResource', (what) => ({
     kind: 'service',

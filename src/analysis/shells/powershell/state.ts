@@ -20,7 +20,7 @@ const SCOPE = /^(?:global|script|local|private|using|variable):/;
 const [LOCATION, PUSHED] = [':location', ':pushed'];
 
 /** The variables, functions and location of a PowerShell session. All scopes are one: what an inner one sets is unknown after it. */
-export class Scope {
+export class SessionState {
   private values = Bindings.empty<Value>();
   /** What a program that the session starts would see. */
   private env: Bindings<string>;
@@ -32,7 +32,7 @@ export class Scope {
     this.put(LOCATION, [cwd]);
   }
 
-  /** The command as it would run now, in each folder where the session may stand. */
+  /** The command as it would run now, in each folder that the session may be in. */
   situate(command: Command): Command[] {
     return this.folders(LOCATION).map((cwd) => command.with({ cwd, env: this.env }));
   }
