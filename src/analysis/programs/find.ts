@@ -32,7 +32,7 @@ const VALUED =
 const MAX_GROUPS = 32;
 
 /** Where a search starts, and whether it keeps to what lies directly in those folders. */
-interface Reach {
+interface SearchArea {
   readonly starts: readonly string[];
   readonly isShallow?: boolean;
 }
@@ -40,7 +40,7 @@ interface Reach {
 /** A pattern that finds the same names in one folder as it does for a shell, whose wildcards skip a leading dot. */
 const SHELL_PATTERN = /^[\w.-]+[*?][\w.*?-]*$/;
 
-function found({ analysis }: Command, { starts, isShallow }: Reach, names: Names): string[] {
+function found({ analysis }: Command, { starts, isShallow }: SearchArea, names: Names): string[] {
   analysis.spend((starts.length * (names?.length ?? 1)) >> 2);
   return starts.flatMap((start) => {
     const folder = start.replace(/(?<!\/)\/+$/, '');
@@ -95,12 +95,12 @@ class Expression {
   /** A program may have filled what a test found empty. */
   private hasExecuted = false;
   private readonly command: Command;
-  private readonly reach: Reach;
+  private readonly area: SearchArea;
   private readonly pending: string[];
 
-  constructor(command: Command, reach: Reach, words: readonly string[]) {
+  constructor(command: Command, area: SearchArea, words: readonly string[]) {
     this.command = command;
-    this.reach = reach;
+    this.area = area;
     this.pending = words.toReversed();
   }
 
@@ -142,16 +142,16 @@ class Expression {
     const test = VALUED.test(word) ? `${word} ${this.value()}` : word;
     if (test === '-type d') return { names, holdsNothing: 'folder' };
     if (/^-(?:empty|size 0c?)$/.test(test)) return { names, holdsNothing: holdsNothing ?? 'empty' };
-    if (word === '-print' || word === '-print0') this.print(asLines(found(this.command, this.reach, names)));
+    if (word === '-print' || word === '-print0') this.print(asLines(found(this.command, this.area, names)));
     else if (test === word && !BARE.has(word)) this.act(word, match);
     return match;
   }
 
   private act(word: string, { names, holdsNothing }: Match): void {
-    const paths = found(this.command, this.reach, names);
+    const paths = found(this.command, this.area, names);
     if (word === '-delete') {
       const isHarmless =
-        holdsNothing && !this.hasExecuted && this.reach.starts.every((start) => canTidy(this.command, start));
+        holdsNothing && !this.hasExecuted && this.area.starts.every((start) => canTidy(this.command, start));
       for (const path of paths)
         if (isHarmless) removeEmpty(this.command, path, holdsNothing);
         else remove(this.command, path, { tree: true });
@@ -208,11 +208,11 @@ function find(command: Command): string {
     command.unknown('where the links that find follows lead');
   for (const start of starts) list(command, start);
   const isShallow = words[0] === '-maxdepth' && words[1] === '1' && !words.includes('-maxdepth', 1);
-  const reach = { starts, isShallow };
+  const area = { starts, isShallow };
   noteFind(command, starts, words);
-  const expression = new Expression(command, reach, words);
+  const expression = new Expression(command, area, words);
   const { names } = expression.group({ names: undefined });
-  return expression.printed ?? asLines(found(command, reach, names));
+  return expression.printed ?? asLines(found(command, area, names));
 }
 
 const FD_FLAGS = {

@@ -9,7 +9,7 @@ import { readOptions } from '../../values.ts';
 import { noteRegistries, runPreferring } from '../installed.ts';
 import { helpful, joinFlags, restore, splitVerb, toolHandler } from '../tool.ts';
 
-type Scope = EffectOf<'install'>['scope'];
+type InstallScope = EffectOf<'install'>['scope'];
 
 export const PYTHON_BINARIES = '.venv/bin';
 const INDEXES = ['-i', '--index-url', '--extra-index-url', '--index', '--default-index', '-f', '--find-links'];
@@ -39,7 +39,7 @@ const UV = joinFlags(PIP, {
 const UV_FLAGS: Flags = { ...UV, edit: '-t --target --prefix' };
 
 /** Installs each package, and the dependencies of each local project. */
-function installAll(command: Command, specs: readonly string[], scope: Scope): void {
+function installAll(command: Command, specs: readonly string[], scope: InstallScope): void {
   for (const spec of specs) {
     const isFolder = /^(?:\.|\/|[\w-]+\/)/.test(spec) && !/\.(?:whl|zip|gz)$|:\/\//.test(spec);
     const project = command.in(spec.replace(/^([^[]*)\[.*\]$/, '$1'));
