@@ -33,7 +33,7 @@ export interface Interpreters {
 
 /**
  * One command under analysis, as a program handler sees it: its arguments and circumstances, and the means to report
- * what it does. File effects are in `files/actions.ts`, scripts in `script.ts`.
+ * what it does. File effects are in `files/actions.ts`, scripts in `scripts/follow.ts`.
  */
 export class Command {
   readonly analysis: Analysis;
