@@ -17,14 +17,14 @@ const PARTS = {
   'src/analysis/programs/toolchains/task-runners': 'tasks',
   'src/analysis/(shells/(?:cmd|powershell)|languages|programs/\\w+|tasks|windows)/': '$1',
   'src/analysis/files/(?:inspector|file-kinds|token-text)': 'inspector',
-  'src/analysis/(?:files/transfer|formats/graphql|engine/network|host-tools/(?:mcp|rare-tools)|programs/version-control)':
+  'src/analysis/(?:files/transfer|formats/graphql|host-tools/(?:mcp|rare-tools)|programs/version-control)':
     'analysis-rare',
   'node_modules/unbash/dist/ansi-c|src/(?:gate/classifier/probe|platform/(?:archives|changes|ignore-rules|overlooked)|core/policy/builtin/known-hosts)':
     'analysis-rare',
   'src/analysis/packages/(?!known-bad|leads|agents/(?:commands|places)|other-installers)|src/state/known-bad/(?:reader|filter|format)':
     'artifacts',
   'src/core/policy/(?:match/|document|examples|parse|schema|suggest)': 'policy',
-  'src/(?:analysis/engine/comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
+  'src/(?:analysis/strip-comments|gate/bare-call|core/ladder/identity|state/approvals/requests|gate/person/verdicts|gate/recovery/alerts/queue)':
     'stopping',
   'src/gate/classifier/(?:handed|instructions|lineage|opinion|prompt\\.|ruling|scripts)': 'classifier',
   'src/adapters/hosts/(?:claude/(?:maskable|wiring)|rows|translate)': 'hosts-rare',

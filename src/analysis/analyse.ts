@@ -7,8 +7,6 @@ import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
 import { Analysis, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
 import { Command, type Interpreters } from './engine/command.ts';
-import { withoutComputedDeletes } from './engine/project-code.ts';
-import { followSource } from './engine/script.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
 import { MalformedInput } from './host-tools/tool.ts';
@@ -16,6 +14,8 @@ import { followTool } from './host-tools/tools.ts';
 import { readChangedCode } from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
 import { type Findings, inEveryReading, merged } from './readings.ts';
+import { followSource } from './scripts/follow.ts';
+import { withoutComputedDeletes } from './scripts/project-code.ts';
 import { followShell } from './shells/bash/interpreter.ts';
 
 const INTERPRETERS: Interpreters = {

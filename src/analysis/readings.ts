@@ -3,9 +3,9 @@ import { type Effect, effectKey, isPastLimit, LOCAL } from '../core/effect.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Machine } from '../core/machine.ts';
 import { type Analysis, wholeCall } from './engine/analysis.ts';
-import { effectsOfChanges } from './engine/authorship.ts';
 import type { Reading, ShellKind } from './engine/reading.ts';
 import type { FileSystem } from './files/file-system.ts';
+import { effectsOfChanges } from './scripts/authorship.ts';
 
 /**
  * Some facts cannot be known before a call runs: whether its shell is zsh, and whether a `$(...)` fails. Others only show by

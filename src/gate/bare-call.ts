@@ -1,4 +1,4 @@
-import { type Bare, withoutComments } from '../analysis/engine/comments.ts';
+import { type Bare, withoutComments } from '../analysis/strip-comments.ts';
 import { BATCH, type Call, partsOf, type ToolUse } from '../core/call.ts';
 import { isPastLimit } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';

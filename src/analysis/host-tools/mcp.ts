@@ -3,12 +3,12 @@ import { matchesText } from '../../core/paths/glob.ts';
 import { withoutHoles } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
-import { request } from '../engine/network.ts';
 import { list, read, remove, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { copy, move } from '../files/transfer.ts';
 import { runSql } from '../languages/sql.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { request } from '../servers/requests.ts';
 import { gravest, type Intent, intentOf, wordsOf } from './mcp-name.ts';
 import { hostPath } from './tool.ts';
 

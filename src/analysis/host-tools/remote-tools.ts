@@ -1,7 +1,7 @@
 import type { Command } from '../engine/command.ts';
-import { request } from '../engine/network.ts';
 import { write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
+import { request } from '../servers/requests.ts';
 import { changesService, isSet, optionalPath, optionalText, pathsAt, sameFor, type Tool, type Tools } from './tool.ts';
 
 /** Claude Code's tools that work on the person's account at claude.ai, or on an MCP server. */

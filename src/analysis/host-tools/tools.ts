@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { Command } from '../engine/command.ts';
-import { hostOf, request } from '../engine/network.ts';
+import { hostOf, request } from '../servers/requests.ts';
 import { followTypedShell } from '../shells/bash/interpreter.ts';
 import { followTypedPowerShell } from '../shells/powershell/session.ts';
 import { FILE_TOOLS } from './file-tools.ts';

@@ -1,6 +1,6 @@
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
-import { environmentValue, noteSetting } from '../engine/environment.ts';
 import { print } from '../files/actions.ts';
+import { environmentValue, noteSetting } from '../shells/environment.ts';
 import { INTRINSIC, type Run } from './language.ts';
 import {
   type Api,

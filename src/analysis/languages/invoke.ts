@@ -1,6 +1,6 @@
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
-import { mayAimElsewhere, mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { mayAimElsewhere, mayBeCommand, mayDeleteWork } from '../scripts/project-code.ts';
 import { soundsGrave } from '../tasks/unseen.ts';
 import { flatten, memberOf, partsOf, textsOf } from './access.ts';
 import { maySelect } from './arguments.ts';

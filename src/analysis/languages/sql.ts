@@ -3,8 +3,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { expandHome } from '../../core/paths/path.ts';
 import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { request } from '../engine/network.ts';
 import { read, write } from '../files/actions.ts';
+import { request } from '../servers/requests.ts';
 import { examine, type Finding } from './sql/statement.ts';
 import { type Dialect, LEXICONS, type Piece, splitSql, sqlComments } from './sql/tokens.ts';
 

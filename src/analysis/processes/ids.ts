@@ -2,9 +2,9 @@ import { subjectOf } from '../../core/call.ts';
 import type { Invocation } from '../../core/effect.ts';
 import { isLiteral, OWN_PID } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { runningAt } from '../engine/running.ts';
 import { contentsOf } from '../files/actions.ts';
 import { listed } from './listings.ts';
+import { runningAt } from './running.ts';
 import { picksOnlyOwn } from './selections.ts';
 
 /** How the ids of the session's own processes get to `kill`: from a file, or through filters. */

@@ -4,9 +4,9 @@ import type { Invocation, Span } from '../../core/effect.ts';
 import type { OpenSocket, Running, RunningProcess } from '../../core/running.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { portOf, runningAt } from '../engine/running.ts';
 import { type Options, parseOptions } from '../programs/options.ts';
 import { matcherOf } from './patterns.ts';
+import { portOf, runningAt } from './running.ts';
 
 /**
  * Which processes a command line picks by name or port. A selection may take in more than the program would, as when it

@@ -1,7 +1,7 @@
 import { isLoopback } from '../../core/address.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { hostOf } from '../engine/network.ts';
+import { hostOf } from '../servers/requests.ts';
 
 const ADDRESS_FLAG = /^--?(host(?:name)?|ip|addr(?:ess)?|(?:bind|listen)(?:[-_](?:host|ip|addr(?:ess)?))?)(?:=(.*))?$/s;
 const IP_ADDRESS = /^(?:\d+(?:\.\d+){3}|\[?[\da-f]*:[\da-f]*:[\da-f:]*\]?)$/i;

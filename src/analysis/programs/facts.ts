@@ -1,7 +1,7 @@
 import { derivedFrom, isLiteral, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../engine/environment.ts';
 import { read } from '../files/actions.ts';
+import { environmentValue, foundOnPath, inherited, WHOLE_ENVIRONMENT } from '../shells/environment.ts';
 import { NO_FLAGS, parseOptions } from './options.ts';
 import type { Program } from './program.ts';
 import { readOptions } from './values.ts';

@@ -1,6 +1,6 @@
 import { derivedFrom, SECRET } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue } from '../engine/environment.ts';
+import { environmentValue } from '../shells/environment.ts';
 
 /** The language of jq, which other programs take filters in too. */
 

@@ -3,8 +3,8 @@ import { isPattern } from '../../core/paths/glob.ts';
 import { derivedFrom, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
-import { reportUnseenCode } from '../engine/script.ts';
 import { print, read } from '../files/actions.ts';
+import { reportUnseenCode } from '../scripts/follow.ts';
 import type { Options } from './options.ts';
 import { readOptions } from './values.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from '../engine/command.ts';
-import { type Follow, followFile, followSource } from '../engine/script.ts';
 import { read, use } from '../files/actions.ts';
+import { type Follow, followFile, followSource } from '../scripts/follow.ts';
 import { isHarmlessOption } from '../shells/zsh/options.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';

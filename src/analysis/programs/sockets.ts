@@ -1,10 +1,10 @@
 import { isLoopback } from '../../core/address.ts';
 import { FETCHED, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { hostOf, payloadOf } from '../engine/network.ts';
-import { portOf } from '../engine/running.ts';
 import { read } from '../files/actions.ts';
+import { portOf } from '../processes/running.ts';
 import { hostBehind } from '../servers/loopback.ts';
+import { hostOf, payloadOf } from '../servers/requests.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';

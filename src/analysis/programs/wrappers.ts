@@ -1,8 +1,8 @@
 import type { Flags } from '../../core/program.ts';
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { noteSetting, WHOLE_ENVIRONMENT } from '../engine/environment.ts';
 import { print, write } from '../files/actions.ts';
+import { noteSetting, WHOLE_ENVIRONMENT } from '../shells/environment.ts';
 import { NO_FLAGS } from './options.ts';
 import type { Examples, Program } from './program.ts';
 import { readOptions } from './values.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/text/holes.ts';
-import { portOf } from '../engine/running.ts';
+import { portOf } from '../processes/running.ts';
 import { NO_FLAGS, parseOptions } from '../programs/options.ts';
 
 /** What lies behind a tunnel, proxy or port-forward, by its command line. */

@@ -4,7 +4,7 @@ import type { Invocation } from '../../core/effect.ts';
 import type { Running } from '../../core/running.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { runningAt } from '../engine/running.ts';
+import { runningAt } from '../processes/running.ts';
 import { type Forward, forwardsOf } from './forwards.ts';
 
 /** What answers on a port of this machine's loopback interface. */

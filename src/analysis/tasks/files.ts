@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Invocation } from '../../core/effect.ts';
 import { Exhausted } from '../engine/analysis.ts';
 import type { Command } from '../engine/command.ts';
-import { followFile } from '../engine/script.ts';
 import { withAncestors } from '../packages/files.ts';
+import { followFile } from '../scripts/follow.ts';
 
 /** Finding and reading the file of a task runner. */
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isLiteral, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue } from '../engine/environment.ts';
+import { environmentValue } from '../shells/environment.ts';
 import { fileIn, followTaskFile } from './files.ts';
 import { givenArguments, runScriptStep, runStep, runStepWith, shebangOf, withSettings } from './steps.ts';
 import { followTask } from './unseen.ts';

@@ -1,7 +1,7 @@
 import { FETCHED, isResolved } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { noteSetting } from '../engine/environment.ts';
-import { mayAimElsewhere, mayBeCommand } from '../engine/project-code.ts';
+import { mayAimElsewhere, mayBeCommand } from '../scripts/project-code.ts';
+import { noteSetting } from '../shells/environment.ts';
 import { soundsGrave } from './unseen.ts';
 
 /** Following one step of a task, with its arguments and variables. */

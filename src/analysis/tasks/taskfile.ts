@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue } from '../engine/environment.ts';
 import { parseYaml } from '../formats/yaml.ts';
 import { at, entriesOf, textAt } from '../packages/data.ts';
+import { environmentValue } from '../shells/environment.ts';
 import { fileIn, followTaskFile, listOf, parsed } from './files.ts';
 import { givenArguments, runStep, withSettings } from './steps.ts';
 import { followTask } from './unseen.ts';

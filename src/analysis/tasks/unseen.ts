@@ -4,9 +4,9 @@ import type { Effect } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { isDependency } from '../files/build-output.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { mayBeCommand, mayDeleteWork } from '../scripts/project-code.ts';
 import { isTestFile } from './tests.ts';
 
 /** Judging a task that cannot be read in full, which goes mostly by its name. */

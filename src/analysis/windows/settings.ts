@@ -1,7 +1,7 @@
 import { nativePath } from '../../core/paths/path.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue, noteSetting } from '../engine/environment.ts';
+import { environmentValue, noteSetting } from '../shells/environment.ts';
 
 /** Environment variables, whose names ignore case, and the registry. */
 

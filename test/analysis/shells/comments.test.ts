@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withoutComments } from '../../../src/analysis/engine/comments.ts';
+import { withoutComments } from '../../../src/analysis/strip-comments.ts';
 import { DEFAULT_POLICY } from '../../../src/core/policy/policy.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { NOWHERE } from '../../support/judge.ts';

@@ -1,5 +1,5 @@
 import { FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
-import { request } from '../../engine/network.ts';
+import { request } from '../../servers/requests.ts';
 import { partsOf, textsOf } from '../access.ts';
 import type { Behaviour, Call } from '../language.ts';
 import { texts, type Value } from '../values.ts';

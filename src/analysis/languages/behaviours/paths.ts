@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isPattern } from '../../../core/paths/glob.ts';
 import { derivedFrom, isLiteral, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { environmentValue } from '../../engine/environment.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import { textsOf } from '../access.ts';
 import type { Behaviour, Call, Run } from '../language.ts';
 import { api, combinations, texts, type Value } from '../values.ts';

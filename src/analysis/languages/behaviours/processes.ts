@@ -1,7 +1,7 @@
 import { derivedFrom, isLiteral, SECRET, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { noteSetting } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { noteSetting } from '../../shells/environment.ts';
 import { flatten, noteQuoted, setVariable, textsOf, variableOf } from '../access.ts';
 import { type Behaviour, type Call, INTRINSIC } from '../language.ts';
 import { api, combinations, DATA, type Item, NULL, texts, union, type Value } from '../values.ts';

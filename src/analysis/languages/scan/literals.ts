@@ -1,9 +1,9 @@
 import { expandHome } from '../../../core/paths/path.ts';
 import { derivedFrom, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { environmentValue } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { remove } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import type { Scan, Token } from './scanner.ts';
 
 /** Arguments that can be read off Perl or Ruby source: strings, environment variables and the home folder. */

@@ -1,8 +1,8 @@
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { wordSet } from '../../../core/text/words.ts';
-import { environmentValue } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { read, write } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import { calling, deletes, evaluates, runs, STRING, stringValue } from './literals.ts';
 import { type Scan, sticky, type Token } from './scanner.ts';
 

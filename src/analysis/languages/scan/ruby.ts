@@ -1,7 +1,7 @@
 import { isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { wordSet } from '../../../core/text/words.ts';
-import { environmentValue } from '../../engine/environment.ts';
 import { list, read, write } from '../../files/actions.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import { argumentsAfter, calling, deletes, evaluates, runs, stringValue } from './literals.ts';
 import { type Scan, sticky, type Token } from './scanner.ts';
 

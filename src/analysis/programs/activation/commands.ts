@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { isLiteral, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followFile, reportUnseenCode } from '../../engine/script.ts';
 import { contentsOf } from '../../files/actions.ts';
 import { withAncestors } from '../../packages/files.ts';
+import { followFile, reportUnseenCode } from '../../scripts/follow.ts';
 import { nearestFile } from '../../tasks/files.ts';
 import { isUntouched } from './scripts.ts';
 

@@ -4,8 +4,8 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { isWithin } from '../../../core/paths/path.ts';
 import { isLiteral } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { type Follow, followSource } from '../../engine/script.ts';
 import { contentsOf } from '../../files/actions.ts';
+import { type Follow, followSource } from '../../scripts/follow.ts';
 import { isStockActivation } from './virtualenv.ts';
 
 /** The scripts that a shell sources to use a version manager or a virtual environment. */

@@ -1,6 +1,6 @@
 import { derivedFrom } from '../../../core/text/holes.ts';
-import { request } from '../../engine/network.ts';
 import { read } from '../../files/actions.ts';
+import { request } from '../../servers/requests.ts';
 import type { Line } from './cli.ts';
 
 /** For flags that take files or URLs, several at once and each perhaps after `KEY=`. */

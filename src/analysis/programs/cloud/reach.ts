@@ -1,8 +1,8 @@
 import { isLoopback } from '../../../core/address.ts';
 import type { Action } from '../../../core/program.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf, payloadOf, request } from '../../engine/network.ts';
 import { use } from '../../files/actions.ts';
+import { hostOf, payloadOf, request } from '../../servers/requests.ts';
 import type { Flag, Options } from '../options.ts';
 
 /** The ways in which a command line points a client away from its usual server and settings. */

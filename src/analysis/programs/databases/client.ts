@@ -1,11 +1,11 @@
 import { isLoopback } from '../../../core/address.ts';
 import { derivedFrom, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf } from '../../engine/network.ts';
-import { portOf } from '../../engine/running.ts';
 import { contentsOf, isStandardInput, read, write } from '../../files/actions.ts';
 import { type Database, reportAction, runSql } from '../../languages/sql.ts';
+import { portOf } from '../../processes/running.ts';
 import { hostBehind } from '../../servers/loopback.ts';
+import { hostOf } from '../../servers/requests.ts';
 import { withHome } from '../words.ts';
 
 /** What database clients share: finding the server, and finding the statements. */

@@ -1,8 +1,8 @@
 import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { contentsOf, read, write } from '../../files/actions.ts';
 import { reportAction } from '../../languages/sql.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { reachServer } from './client.ts';

@@ -1,8 +1,8 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { use } from '../../files/actions.ts';
 import { type Database, reportAction, runSql } from '../../languages/sql.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import type { Options } from '../options.ts';
 import type { Handler, Program } from '../program.ts';
 import { readOptions } from '../values.ts';

@@ -1,8 +1,8 @@
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf, request } from '../../engine/network.ts';
 import { contentsOf, isStandardInput, read } from '../../files/actions.ts';
 import { gravestMutation } from '../../formats/graphql.ts';
+import { hostOf, request } from '../../servers/requests.ts';
 import { pushTo } from '../git/push.ts';
 import type { Options } from '../options.ts';
 import { readOptions } from '../values.ts';

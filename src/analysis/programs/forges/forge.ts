@@ -1,8 +1,8 @@
 import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { payloadOf } from '../../engine/network.ts';
 import { read } from '../../files/actions.ts';
+import { payloadOf } from '../../servers/requests.ts';
 import { Git } from '../git/git.ts';
 import { variablesIn } from '../jq-filter.ts';
 import { type Options, parseOptions } from '../options.ts';

@@ -1,7 +1,7 @@
 import { isLiteral, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { isHarmlessCommand } from '../../engine/environment.ts';
 import { read, write } from '../../files/actions.ts';
+import { isHarmlessCommand } from '../../shells/environment.ts';
 import type { Options } from '../options.ts';
 import { foldKey, type Git, hasAny, type Subcommands, strict } from './git.ts';
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isLiteral, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf, payloadOf } from '../../engine/network.ts';
 import { use, write } from '../../files/actions.ts';
+import { hostOf, payloadOf } from '../../servers/requests.ts';
 import { changeConfig, noteOverride } from './config.ts';
 import { type Git, lenient, type Subcommands, verbs } from './git.ts';
 

@@ -1,10 +1,10 @@
 import { derivedFrom, isResolved, mayBeFlag, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followFile, followSource } from '../../engine/script.ts';
 import { read, use, write } from '../../files/actions.ts';
 import { opens, PERL } from '../../languages/scan/perl.ts';
 import { RUBY, RUBY_LIBRARIES } from '../../languages/scan/ruby.ts';
 import { Scan, type Token } from '../../languages/scan/scanner.ts';
+import { followFile, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Handler, Program } from '../program.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from '../../engine/command.ts';
-import { followFile, followSource } from '../../engine/script.ts';
+import { followFile, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';

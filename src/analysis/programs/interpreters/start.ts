@@ -1,10 +1,10 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followFile, followOwnProgram, followSource } from '../../engine/script.ts';
 import { isStandardInput } from '../../files/actions.ts';
 import type { Language } from '../../languages/language.ts';
 import { followCode } from '../../languages/run.ts';
 import type { Start } from '../../languages/start.ts';
+import { followFile, followOwnProgram, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 
 /** Marks a script as a program that the project declares. */

@@ -1,8 +1,8 @@
 import { isLoopback } from '../../../core/address.ts';
 import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { payloadOf } from '../../engine/network.ts';
 import { contentsOf, use, write } from '../../files/actions.ts';
+import { payloadOf } from '../../servers/requests.ts';
 import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
 

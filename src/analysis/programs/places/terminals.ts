@@ -1,8 +1,8 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { write } from '../../files/actions.ts';
 import { decodeEscapes } from '../../shells/bash/printing.ts';
+import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';

@@ -1,7 +1,7 @@
 import { SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followSource } from '../../engine/script.ts';
 import { list, write } from '../../files/actions.ts';
+import { followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';

@@ -1,7 +1,7 @@
 import { derivedFrom, isResolved, TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf, payloadOf } from '../../engine/network.ts';
 import { read, use, write } from '../../files/actions.ts';
+import { hostOf, payloadOf } from '../../servers/requests.ts';
 import type { Program } from '../program.ts';
 import { measure } from '../text/lines.ts';
 import { readOptions } from '../values.ts';

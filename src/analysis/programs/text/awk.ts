@@ -1,7 +1,7 @@
 import { derivedFrom, isResolved, SECRET } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { environmentValue } from '../../engine/environment.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { type AwkAction, printsNothing, scanAwk } from './awk-program.ts';

@@ -1,9 +1,9 @@
 import type { Flags } from '../../../core/program.ts';
 import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { environmentValue } from '../../engine/environment.ts';
 import { noteEmptiedInput, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import { NO_FLAGS } from '../options.ts';
 import type { Handler, Program } from '../program.ts';
 import { readOptions } from '../values.ts';

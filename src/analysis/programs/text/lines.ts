@@ -3,8 +3,8 @@ import { isEnvFile } from '../../../core/secrets/variables.ts';
 import { derivedFrom, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import type { Recording } from '../../engine/effect-log.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { list, read, use } from '../../files/actions.ts';
+import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
 
 /** What filters read, and how much stays known of a text that passes through one. */
 

@@ -1,7 +1,7 @@
 import { derivedFrom, isResolved } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { type Follow, followFile, reportUnseenCode } from '../../engine/script.ts';
 import { read } from '../../files/actions.ts';
+import { type Follow, followFile, reportUnseenCode } from '../../scripts/follow.ts';
 
 /**
  * Follows the program of a small language such as sed's: the texts that stand in the call, and the files that it names.

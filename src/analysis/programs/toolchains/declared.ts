@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { originalText } from '../../engine/authorship.ts';
 import type { Command } from '../../engine/command.ts';
 import { at, entriesOf, parseJson, textAt, textsOf, valuesOf } from '../../packages/data.ts';
 import { withAncestors } from '../../packages/files.ts';
+import { originalText } from '../../scripts/authorship.ts';
 
 /**
  * The programs that a project declares: its own entry points, and its dependencies. A name that the session has added

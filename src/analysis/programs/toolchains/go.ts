@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Flags } from '../../../core/program.ts';
 import { TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { inherited } from '../../engine/environment.ts';
+import { inherited } from '../../shells/environment.ts';
 import { noteWrittenSource, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { noteKnownPathsInFlags } from '../unlisted.ts';

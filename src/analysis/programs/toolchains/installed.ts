@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { isLoopback } from '../../../core/address.ts';
 import { isLiteral } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf } from '../../engine/network.ts';
 import { withAncestors } from '../../packages/files.ts';
+import { hostOf } from '../../servers/requests.ts';
 import { declaresNodePackage, declaresPythonPackage } from './declared.ts';
 
 /** The programs that a project's dependencies bring, and the registries that they come from. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Command } from '../../engine/command.ts';
-import { followFile } from '../../engine/script.ts';
 import { read } from '../../files/actions.ts';
 import { at, parseJson } from '../../packages/data.ts';
+import { followFile } from '../../scripts/follow.ts';
 import { followTaskFile, listOf, nearestFile, parsed } from '../../tasks/files.ts';
 import { givenArguments, runWithArguments } from '../../tasks/steps.ts';
 import { followTask, runUnseenTask } from '../../tasks/unseen.ts';

@@ -1,9 +1,9 @@
 import { nativePath, portablePath } from '../../../core/paths/path.ts';
 import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { request } from '../../engine/network.ts';
 import { list, use, write } from '../../files/actions.ts';
 import { copy } from '../../files/transfer.ts';
+import { request } from '../../servers/requests.ts';
 import { readFiles, removeFiles, transferFiles, windowsPath } from '../../windows/files.ts';
 import type { Program } from '../program.ts';
 import { readSwitches } from './switches.ts';

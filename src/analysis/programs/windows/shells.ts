@@ -1,6 +1,6 @@
 import { isLiteral, UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followFile, followSource, reportUnseenCode } from '../../engine/script.ts';
+import { followFile, followSource, reportUnseenCode } from '../../scripts/follow.ts';
 import { followCmd } from '../../shells/cmd/interpreter.ts';
 import { followPowerShell } from '../../shells/powershell/session.ts';
 import { joinLine } from '../../windows/command-line.ts';

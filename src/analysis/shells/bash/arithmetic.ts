@@ -1,5 +1,5 @@
 import { isResolved, SECRET, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import type { Context } from './context.ts';
 import { lookUp } from './parameters.ts';
 import { forEachChild, type SyntaxNode } from './parse.ts';

@@ -1,6 +1,6 @@
 import { isLiteral, isResolved, SECRET } from '../../../core/text/holes.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import { afterNumber } from './arithmetic.ts';
 import { amended, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';

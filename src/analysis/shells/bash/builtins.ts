@@ -9,11 +9,11 @@ import {
   WORDS,
 } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
-import { followFile, followSource } from '../../engine/script.ts';
 import { print, read as readFile } from '../../files/actions.ts';
 import { followSetupScript } from '../../programs/activation/scripts.ts';
 import { parseOptions } from '../../programs/options.ts';
+import { followFile, followSource } from '../../scripts/follow.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { afterName, afterNumber, refuseSubscripts } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { statusOfTest, takesKnownPath } from './conditions.ts';

@@ -13,8 +13,8 @@ import {
   WORDS,
 } from '../../../core/text/holes.ts';
 import { recent } from '../../../core/util/memo.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import {
   afterName,
   afterNumber,

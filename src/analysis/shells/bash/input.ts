@@ -1,6 +1,6 @@
 import { derivedFrom, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { parseOptions } from '../../programs/options.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import { setVariable } from './assign.ts';
 import type { Builtin } from './context.ts';
 import { anyElements, DEFAULT_SEPARATORS, ends, separatorsOf } from './state.ts';

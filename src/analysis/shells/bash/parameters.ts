@@ -11,7 +11,7 @@ import {
   WORDS,
 } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { inherited } from '../../engine/environment.ts';
+import { inherited } from '../environment.ts';
 import type { ParameterOperation, Word } from './parse.ts';
 import { type State, variableOf } from './state.ts';
 

@@ -1,6 +1,6 @@
 import { TOKEN } from '../../../core/text/holes.ts';
-import { noteSetting } from '../../engine/environment.ts';
 import { print } from '../../files/actions.ts';
+import { noteSetting } from '../environment.ts';
 import { type Context, commandIn } from './context.ts';
 import { isPlainNumber } from './parameters.ts';
 import type { State, Value } from './state.ts';

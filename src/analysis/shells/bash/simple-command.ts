@@ -1,8 +1,8 @@
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
-import { foundOnPath } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { foundOnPath } from '../environment.ts';
 import { expandAssignment } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
 import { takesKnownPath } from './conditions.ts';

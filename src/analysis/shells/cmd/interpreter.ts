@@ -4,12 +4,12 @@ import { nativePath } from '../../../core/paths/path.ts';
 import { derivedFrom, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 import type { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
-import { followSource } from '../../engine/script.ts';
 import { read, write } from '../../files/actions.ts';
+import { followSource } from '../../scripts/follow.ts';
 import { expandVariables, joinLine, splitLine } from '../../windows/command-line.ts';
 import { fewFolders, foldersAfter, windowsPath } from '../../windows/files.ts';
 import { setVariable, variableValue } from '../../windows/settings.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { BUILTINS, readLine } from './builtins.ts';
 import { LineParser, type Segment } from './parse.ts';
 

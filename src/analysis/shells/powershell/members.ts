@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { derivedFrom, FOUND_PIDS, isResolved, OWN_PID, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
-import { request } from '../../engine/network.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { list, print, write } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { request } from '../../servers/requests.ts';
 import { readFiles, removeFiles, transferFiles, windowsPath } from '../../windows/files.ts';
 import { storeVariable, variableValue } from '../../windows/settings.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import type { SessionState } from './state.ts';
 import { derived, type Item, isTable, joined, textOf, type Value } from './values.ts';
 

@@ -1,8 +1,7 @@
 import { derivedFrom, FETCHED, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print as printSecrets } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import { afterNumber } from '../bash/arithmetic.ts';
 import { setVariable } from '../bash/assign.ts';
 import { BUILTINS, DECLARATIONS } from '../bash/builtins.ts';
@@ -13,6 +12,7 @@ import { anywhere } from '../bash/folders.ts';
 import { decodeEscapes } from '../bash/printing.ts';
 import { anyElements, ends, merge, type Outcome, type State } from '../bash/state.ts';
 import { withTracing } from '../bash/tracing.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { afterFolderChange } from './hooks.ts';
 import { isHarmlessOption } from './options.ts';
 import { isSpecial, withType } from './variables.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import { amended, Capture, commandIn } from '../bash/context.ts';
 import { BREAK, Expander, joined, type Piece } from '../bash/expand.ts';
 import { elementOf, operandsOf } from '../bash/parameters.ts';

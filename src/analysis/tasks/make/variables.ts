@@ -4,8 +4,8 @@ import { expandHome } from '../../../core/paths/path.ts';
 import { derivedFrom, isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
-import { environmentValue } from '../../engine/environment.ts';
 import { read, write } from '../../files/actions.ts';
+import { environmentValue } from '../../shells/environment.ts';
 import { INSPECTING, indexOutside, MAPPING, splitArguments, substitute } from './functions.ts';
 
 /** Variables by name, as text that is expanded when it is used. */

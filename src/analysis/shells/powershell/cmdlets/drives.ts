@@ -3,9 +3,9 @@ import { isPattern } from '../../../../core/paths/glob.ts';
 import { expandHome } from '../../../../core/paths/path.ts';
 import { UNKNOWN } from '../../../../core/text/holes.ts';
 import type { Command } from '../../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../../engine/environment.ts';
 import { windowsPath } from '../../../windows/files.ts';
 import { changeRegistry, readRegistry } from '../../../windows/settings.ts';
+import { WHOLE_ENVIRONMENT } from '../../environment.ts';
 import type { Bound } from '../cmdlet.ts';
 import { derived, type Item, textOf, type Value } from '../values.ts';
 

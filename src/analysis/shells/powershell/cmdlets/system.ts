@@ -1,12 +1,12 @@
 import type { Act } from '../../../../core/effect.ts';
 import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../../../core/text/holes.ts';
-import { WHOLE_ENVIRONMENT } from '../../../engine/environment.ts';
-import { request } from '../../../engine/network.ts';
 import { write } from '../../../files/actions.ts';
 import { landingPaths } from '../../../files/transfer.ts';
+import { request } from '../../../servers/requests.ts';
 import { followWrittenTests } from '../../../tasks/tests.ts';
 import { splitLine } from '../../../windows/command-line.ts';
 import { readFiles } from '../../../windows/files.ts';
+import { WHOLE_ENVIRONMENT } from '../../environment.ts';
 import type { Bound, Cmdlet } from '../cmdlet.ts';
 import { isDataType } from '../members.ts';
 import { heldBy, isFile, isTable, joined, lines, textOf, type Value } from '../values.ts';

@@ -1,5 +1,5 @@
 import type { Running } from '../../core/running.ts';
-import type { Command } from './command.ts';
+import type { Command } from '../engine/command.ts';
 
 /** What runs where a command does. A call whose workspace does not exist was made on some other machine. */
 export function runningAt({ frame, fileSystem }: Command): Running | undefined {

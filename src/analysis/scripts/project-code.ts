@@ -7,11 +7,11 @@ import { isWithin } from '../../core/paths/path.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
+import type { Recording } from '../engine/effect-log.ts';
 import { lossOf } from '../files/loss.ts';
+import { hostOf } from '../servers/requests.ts';
 import { authorshipOf, changesTargets, newStatements, originalText } from './authorship.ts';
-import type { Command } from './command.ts';
-import type { Recording } from './effect-log.ts';
-import { hostOf } from './network.ts';
 
 /**
  * In code that the project already had, only definite harm counts. But the agent chooses that code's arguments and

@@ -1,11 +1,11 @@
 import { isLoopback } from '../../core/address.ts';
 import type { EffectOf, ServiceAction } from '../../core/effect.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { read } from '../files/actions.ts';
 import { gravestMutation } from '../formats/graphql.ts';
-import { hostBehind, isOwnServer } from '../servers/loopback.ts';
-import type { Command } from './command.ts';
-import { portOf } from './running.ts';
+import { portOf } from '../processes/running.ts';
+import { hostBehind, isOwnServer } from './loopback.ts';
 
 interface Request {
   readonly url: string;

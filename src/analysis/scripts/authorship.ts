@@ -5,8 +5,8 @@ import { isWithin } from '../../core/paths/path.ts';
 import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
-import type { Command } from './command.ts';
-import type { Revision } from './reading.ts';
+import type { Command } from '../engine/command.ts';
+import type { Revision } from '../engine/reading.ts';
 
 /** Who wrote a file of code: the project or the person before the session began, the agent since, or both. */
 

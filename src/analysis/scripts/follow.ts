@@ -5,11 +5,11 @@ import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
+import type { Command } from '../engine/command.ts';
 import { contentsOf, isStandardInput } from '../files/actions.ts';
 import { isBuildOutput, isDependency } from '../files/build-output.ts';
 import { isEntryFile } from '../programs/toolchains/declared.ts';
 import { type Authorship, addsDeleteOrRun, authorshipOf, isInstalledSkill, originalText } from './authorship.ts';
-import type { Command } from './command.ts';
 import { attributeToCaller, reportComputed } from './project-code.ts';
 
 /** Analyses one possible text of a script, as the given command, and returns what it prints. */

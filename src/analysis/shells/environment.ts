@@ -3,9 +3,9 @@ import { isLoopback } from '../../core/address.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { isSecretName } from '../../core/secrets/variables.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { isDependency } from '../files/build-output.ts';
-import type { Command } from './command.ts';
-import { hostOf } from './network.ts';
+import { hostOf } from '../servers/requests.ts';
 
 /** Environment variables: what an unset one holds, and what setting one does to the programs that see it. */
 

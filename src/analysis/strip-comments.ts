@@ -1,10 +1,10 @@
-import type { Call } from '../../core/call.ts';
-import type { Effect, Invocation, Span } from '../../core/effect.ts';
-import type { Machine } from '../../core/machine.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
-import { analyse } from '../analyse.ts';
-import type { Settings } from './analysis.ts';
-import { Trace, type TracedCode } from './trace.ts';
+import type { Call } from '../core/call.ts';
+import type { Effect, Invocation, Span } from '../core/effect.ts';
+import type { Machine } from '../core/machine.ts';
+import { withoutHoles } from '../core/text/holes.ts';
+import { analyse } from './analyse.ts';
+import type { Settings } from './engine/analysis.ts';
+import { Trace, type TracedCode } from './engine/trace.ts';
 
 /**
  * Takes the comments out of a call and of the files that it runs. The analysis says which code there is, so no wrapper,
