@@ -149,7 +149,7 @@ export const SYSTEM: readonly Cmdlet[] = [
     kind: 'install',
     ecosystem: 'other',
     spec,
-    state: 'global',
+    scope: 'global',
   })),
   reports('Publish-Module Publish-Script Publish-PSResource', (what) => ({
     kind: 'service',
