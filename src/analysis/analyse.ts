@@ -1,28 +1,29 @@
-import { type Call, subjectOf } from '../core/call.ts';
-import { type Effect, isPastLimit, LOCAL } from '../core/effect.ts';
+import type { Call } from '../core/call.ts';
+import type { Effect } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';
 import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
-import { Analysis, type Engine, Exhausted, type Settings } from './engine/analysis.ts';
-import { effectsOfChanges } from './engine/authorship.ts';
-import { Command } from './engine/command.ts';
-import { furtherDamage, mayDamageFiles } from './engine/failed-substitutions.ts';
-import { withoutComputedDeletes } from './engine/project-code.ts';
+import { Analysis, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
+import { Command, type Interpreters } from './engine/command.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
 import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
 import { readChangedCode } from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
+import { type Findings, inEveryReading, merged } from './readings.ts';
+import { followSource } from './scripts/follow.ts';
+import { withoutComputedDeletes } from './scripts/project-code.ts';
 import { followShell } from './shells/bash/interpreter.ts';
-import { inEveryReading, type Reading } from './shells/bash/reading.ts';
 
-const ENGINE: Engine = {
+const INTERPRETERS: Interpreters = {
   execute,
-  shell: followShell,
-  changedCode: (caller, loading) => readChangedCode(caller, loading),
+  shell: (caller, source, parameters, kind) =>
+    followSource(caller, source, (text, inner) => followShell(inner, text, parameters, kind)),
+  interpret: followShell,
+  readChangedCode: (caller, loading) => readChangedCode(caller, loading),
 };
 
 /** V8 bounds the depth of calls, the arguments of one, and the length of a text. */
@@ -32,63 +33,46 @@ function isOverflow(error: unknown): boolean {
 
 /** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
 export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
-  return inEveryReading(call, machine, (reading) => analyseAs(reading, call, machine, settings, trace));
+  const findings = inEveryReading(call, machine, (reading, shells) => {
+    const analysis = new Analysis(call, machine, settings, reading, shells);
+    if (reading.isMain) analysis.trace = trace;
+    follow(analysis);
+    return analysis;
+  });
+  const effects = merged(findings.map((each) => checked(call, machine, each)));
+  return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeCall(call), kind: 'inert' }];
 }
 
-function analyseAs(reading: Reading, call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
-  const analysis = new Analysis(call, machine, settings, ENGINE, reading);
-  const { effects } = analysis;
-  analysis.trace = trace;
-  follow(analysis);
-  if (analysis.substitutions === 'work' && effects.some(mayDamageFiles)) {
-    const failing = analysis.again();
-    failing.substitutions = 'fail';
-    follow(failing);
-    effects.push(
-      ...furtherDamage(effects, failing.effects, analysis.fileSystem(LOCAL)),
-      ...failing.effects.filter(isPastLimit),
-    );
-  }
-  if (analysis.revisions.length > 0)
-    effects.push(...effectsOfChanges(reread(analysis, 'present'), reread(analysis, 'original'), analysis.revisions));
-  for (const shortfall of [machine.gitShortfall?.(), analysis.fileSystem(LOCAL).shortfall])
-    if (shortfall) effects.push({ ...wholeOf(call), kind: 'unknown', ...shortfall });
+/** Adds the effects that only show in the call as a whole. */
+function checked(call: Call, machine: Machine, { effects: found, fileSystem }: Findings): Effect[] {
+  const effects = [...found];
   effects.push(...runsOnLiveData(effects));
-  effects.push(...tampering(effects, analysis.fileSystem(LOCAL)));
+  effects.push(...tampering(effects, fileSystem));
   effects.push(...maskedWrites(call, effects, machine));
-  return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeOf(call), kind: 'inert' }];
-}
-
-function reread(analysis: Analysis, changedScripts: Analysis['changedScripts']): Effect[] {
-  const next = analysis.again();
-  next.changedScripts = changedScripts;
-  follow(next);
-  return next.effects;
-}
-
-/** The call itself, as the cause of an effect. */
-function wholeOf(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'definiteOnly'> {
-  return {
-    place: LOCAL,
-    span: { start: 0, end: subjectOf(call).length },
-    invocation: { program: call.tool, args: [], cwd: call.cwd, place: LOCAL },
-    definiteOnly: false,
-  };
+  return effects;
 }
 
 function follow(analysis: Analysis): void {
   const { cwd } = analysis.call;
-  const whole = wholeOf(analysis.call);
+  const whole = wholeCall(analysis.call);
   try {
     followTool(
-      new Command(analysis, { cwd, env: Bindings.empty(), stdin: undefined, file: undefined, depth: 0, ...whole }),
+      new Command(INTERPRETERS, analysis, {
+        cwd,
+        env: Bindings.empty(),
+        stdin: undefined,
+        file: undefined,
+        depth: 0,
+        ...whole,
+      }),
     );
     settleEnvReads(analysis);
   } catch (thrown) {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.
     if (!(error instanceof Exhausted || error instanceof MalformedInput)) throw error;
-    analysis.effects.push({
+    analysis.isExhausted = error instanceof Exhausted;
+    analysis.effects.add({
       ...whole,
       kind: 'unknown',
       cause: error instanceof Exhausted ? error.resource : 'syntax',

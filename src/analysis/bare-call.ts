@@ -3,7 +3,7 @@ import { type Effect, isPastLimit } from '../core/effect.ts';
 import type { BareCall } from '../core/ladder/identity.ts';
 import type { Machine } from '../core/machine.ts';
 import type { Policy } from '../core/policy/policy.ts';
-import { withoutComments } from './engine/comments.ts';
+import { withoutComments } from './strip-comments.ts';
 
 /** Tools whose `description` is a remark to the person. For any other tool it is an argument. */
 const DESCRIBED_TOOLS = ['Bash', 'Monitor', 'PowerShell', 'Agent', 'Task'];

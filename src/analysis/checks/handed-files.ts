@@ -1,3 +1,4 @@
+import type { StartedProgram } from '../../analysis/engine/trace.ts';
 import { partsOf } from '../../core/call.ts';
 import type { Effect, Invocation, Role } from '../../core/effect.ts';
 import type { BareCall } from '../../core/ladder/identity.ts';
@@ -6,7 +7,6 @@ import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import { analyse } from '../analyse.ts';
 import { guardingClassifier } from '../classifier-files.ts';
-import type { Command } from '../engine/command.ts';
 import { Trace } from '../engine/trace.ts';
 import { FileSystem } from '../files/file-system.ts';
 
@@ -50,8 +50,8 @@ function keyOf({ program, args, cwd }: Invocation): string {
   return JSON.stringify([program, args, cwd]);
 }
 
-function besideArguments(command: Command | undefined): string[] {
-  return command ? [...new Map(command.frame.env).values(), command.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
+function besideArguments(command: StartedProgram | undefined): string[] {
+  return command ? [...new Map(command.frame.env).values(), command.frame.stdin?.slice(0, LONGEST_INPUT) ?? ''] : [];
 }
 
 function stringsIn(value: unknown): string[] {

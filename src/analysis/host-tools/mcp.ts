@@ -4,12 +4,12 @@ import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/ri
 import { withoutHoles } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
-import { request } from '../engine/network.ts';
 import { list, read, remove, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { copy, move } from '../files/transfer.ts';
 import { runSql } from '../languages/sql.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { request } from '../servers/requests.ts';
 import { hostPath } from './tool.ts';
 
 /** A text anywhere in the input, with the words of the nearest key, joined by `_`. */

@@ -1,17 +1,8 @@
 import type { Command } from '../engine/command.ts';
-import { request } from '../engine/network.ts';
 import { write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
-import {
-  changesService,
-  type HostTool,
-  type HostTools,
-  isSet,
-  optionalPath,
-  optionalText,
-  pathsAt,
-  sameFor,
-} from './tool.ts';
+import { request } from '../servers/requests.ts';
+import { changesService, isSet, optionalPath, optionalText, pathsAt, sameFor, type HostTool, type HostTools } from './tool.ts';
 
 /** Claude Code's tools that work on the person's account at claude.ai, or on an MCP server. */
 

@@ -2,12 +2,12 @@ import { subjectOf } from '../../core/call.ts';
 import type { Invocation } from '../../core/effect.ts';
 import { isLiteral, OWN_PID } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { runningAt } from '../engine/running.ts';
 import { contentsOf } from '../files/actions.ts';
 import { listed } from './listings.ts';
+import { runningAt } from './running.ts';
 import { picksOnlyOwn } from './selections.ts';
 
-/** How ids of the session's own processes reach `kill`: from a file, or through filters. */
+/** How the ids of the session's own processes get to `kill`: from a file, or through filters. */
 
 /** Any number of ids, all of them the session's. */
 export const OWN_IDS = `${OWN_PID}\n`;
@@ -43,7 +43,7 @@ export function filteredIds(command: Command): string | undefined {
 
 /** The commands that lead up to this one, if they stand in the call's own text with nothing but a `|` between them. */
 function stagesBefore({ frame, analysis }: Command): Invocation[] {
-  const effects = analysis.effects.slice(frame.stdinStart ?? analysis.effects.length);
+  const effects = frame.upstream?.effects() ?? [];
   const stages = [...new Map(effects.map(({ invocation, span }) => [invocation, span]))];
   const text = subjectOf(analysis.call);
   const isPlain = stages.every(([{ program }, { start, end }], index) => {

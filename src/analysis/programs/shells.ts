@@ -1,6 +1,6 @@
 import type { Command } from '../engine/command.ts';
-import { type Follow, followFile, followSource } from '../engine/script.ts';
 import { read, use } from '../files/actions.ts';
+import { type Follow, followFile, followSource } from '../scripts/follow.ts';
 import { isHarmlessOption } from '../shells/zsh/options.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';
@@ -29,7 +29,7 @@ function shell(command: Command, toBash = (source: string): string => source): s
   const following =
     (parameters: readonly string[]): Follow =>
     (source, script) =>
-      script.analysis.engine.shell(script, toBash(source), parameters, kind, flags);
+      script.interpret(toBash(source), parameters, kind, flags);
   if (options.has('-c'))
     return first === undefined
       ? ''
@@ -64,11 +64,11 @@ function asSimpleCommands(source: string): string {
 /** Simple commands read the same in these shells, so their code is followed for harm. The rest is another language, not an error. */
 function otherShell(command: Command): string | undefined {
   if (command.args.join(' ') !== '--version') command.unknown(`code in ${command.program}`, 'code');
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   const printed = shell(command, asSimpleCommands);
-  for (const effect of effects.splice(before))
-    effects.push(effect.kind === 'unknown' && effect.cause === 'syntax' ? { ...effect, cause: 'code' } : effect);
+  recording.rewrite((effect) =>
+    effect.kind === 'unknown' && effect.cause === 'syntax' ? { ...effect, cause: 'code' } : effect,
+  );
   return printed;
 }
 

@@ -3,9 +3,8 @@ import { isLoopback } from '../../core/address.ts';
 import type { Invocation } from '../../core/effect.ts';
 import type { Running } from '../../core/running.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
-import { perObject } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
-import { runningAt } from '../engine/running.ts';
+import { runningAt } from '../processes/running.ts';
 import { type Forward, forwardsOf } from './forwards.ts';
 
 /** What answers on a port of this machine's loopback interface. */
@@ -49,7 +48,7 @@ function servesItself({ fileSystem }: Command, running: Running, pid: number): b
 
 /** Whether the call has put project code in the background, and done nothing that could open a port to anything else. */
 function startsServer({ analysis }: Command): boolean {
-  const { effects, jobs } = analysis;
+  const effects = analysis.effects.soFar;
   analysis.spend(effects.length);
   const serves = effects.some(
     (effect) => effect.kind === 'listen' || (effect.kind === 'run' && effect.code === 'project'),
@@ -60,7 +59,7 @@ function startsServer({ analysis }: Command): boolean {
       (effect.kind === 'service' && effect.action !== 'read') ||
       (effect.kind === 'run' && (effect.code !== 'project' || isNamedAsRelay(effect.invocation))),
   );
-  return jobs.length > 0 && serves && !mayOpenOthers;
+  return analysis.jobs.length > 0 && serves && !mayOpenOthers;
 }
 
 /** A server that is given another host's address, as in `http-server -P URL`, may pass requests on to it. */
@@ -73,14 +72,21 @@ function isNamedAsRelay({ program, args, parent }: Invocation): boolean {
   return [program, ...args].some(hintsAtRelay) || (parent !== undefined && isNamedAsRelay(parent));
 }
 
-const forwardsIn = perObject(({ program, args }: Invocation) => forwardsOf([program, ...args]));
+/** The forwards that each command of the call opens. Every request to loopback asks about all commands before it. */
+class StartedForwards extends Map<Invocation, readonly Forward[]> {
+  of(invocation: Invocation): readonly Forward[] {
+    const forwards = this.get(invocation) ?? forwardsOf([invocation.program, ...invocation.args]);
+    this.set(invocation, forwards);
+    return forwards;
+  }
+}
 
 /** One whose port is not known counts for every port that is free. An ssh that runs a command has ended by then. */
 function startedForward(command: Command, port: number): Forward | undefined {
-  const { effects } = command.analysis;
+  const effects = command.analysis.effects.soFar;
   const forwards = [...new Set(effects.map(({ invocation }) => invocation))]
     .filter((invocation) => invocation.place.kind === 'local' && staysOpen(invocation))
-    .flatMap(forwardsIn);
+    .flatMap((invocation) => command.analysis.state(StartedForwards).of(invocation));
   const unplaced = forwards.find((forward) => forward.port === undefined);
   return (
     forwards.find((forward) => forward.port === port) ??

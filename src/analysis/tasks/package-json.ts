@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { matchesText } from '../../core/paths/glob.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { environmentValue } from '../engine/environment.ts';
 import { contentsOf } from '../files/actions.ts';
 import { at, entriesOf, parseJson, textAt } from '../packages/data.ts';
 import { Files, withAncestors } from '../packages/files.ts';
 import { memberGlobs } from '../packages/registries/npm.ts';
 import { workspaceOf } from '../packages/workspace.ts';
+import { environmentValue } from '../shells/environment.ts';
 import { followTaskFile, nearestFile, parsed } from './files.ts';
 import { givenArguments, runWithArguments, withVariables } from './steps.ts';
 import { followTask } from './unseen.ts';
@@ -63,7 +63,7 @@ function manifestsAt(command: Command, folder: string): unknown[] {
     try {
       return parseJson(text);
     } catch {
-      // Following a script reports such a file; here it only declares nothing.
+      // Following a script reports such a file; here it simply has no dependencies.
       return undefined;
     }
   });

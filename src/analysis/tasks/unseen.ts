@@ -4,9 +4,9 @@ import type { Effect } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { isRiskyName, namesDatabaseWipe } from '../../core/policy/risky-words/tasks.ts';
 import type { Command } from '../engine/command.ts';
-import { mayBeCommand, mayDeleteWork } from '../engine/project-code.ts';
 import { isDependency } from '../files/build-output.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { mayBeCommand, mayDeleteWork } from '../scripts/project-code.ts';
 import { isTestFile } from './tests.ts';
 
 /** Judging a task that cannot be read in full, which goes mostly by its name. */
@@ -63,25 +63,23 @@ function isUnknownProgram(effect: Effect): boolean {
 }
 
 function readChangedTests(command: Command): void {
-  for (const language of ['javascript', 'python'] as const)
-    command.analysis.engine.changedCode(command, { language, runs: 'tests' });
+  for (const language of ['javascript', 'python'] as const) command.readChangedCode({ language, runs: 'tests' });
 }
 
 /** Follows a task. If its name is risky, a part of it that the gate cannot look into is not tolerated. */
 export function followTask<Result>(command: Command, name: string, follow: () => Result): Result {
-  const { effects } = command.analysis;
-  const before = effects.length;
+  const recording = command.analysis.effects.record();
   const result = follow();
   const isOpaque = ({ kind, invocation }: Effect): boolean =>
     kind === 'unknown' || (kind === 'run' && invocation !== command.frame.invocation);
   // A runner that the gate does not know still runs the tests.
-  if (TEST_TASK.test(name) && effects.slice(before).some(isUnknownProgram)) readChangedTests(command);
+  if (TEST_TASK.test(name) && recording.effects().some(isUnknownProgram)) readChangedTests(command);
   if (!isRiskyName(name)) return result;
-  const steps = effects.splice(before);
   // What is computed there is likely the very thing that the name speaks of.
-  for (const step of steps)
-    effects.push(step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step);
-  if (steps.some(isOpaque)) noteRiskyTask(command, name);
+  recording.rewrite((step) =>
+    step.kind !== 'unknown' && isIndefinite(step) ? { ...step, definiteOnly: false } : step,
+  );
+  if (recording.effects().some(isOpaque)) noteRiskyTask(command, name);
   return result;
 }
 

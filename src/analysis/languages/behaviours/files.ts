@@ -2,14 +2,13 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { isEnvFile } from '../../../core/secrets/variables.ts';
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { reportComputed } from '../../engine/project-code.ts';
 import { list, overwrite, read, remove, use, type Writing, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
 import { copy, landingPaths, link, move } from '../../files/transfer.ts';
+import { reportComputed } from '../../scripts/project-code.ts';
 import { isTestFile } from '../../tasks/tests.ts';
 import { noteQuoted, textsOf } from '../access.ts';
-import type { Call } from '../call.ts';
-import type { Behaviour, Property } from '../language.ts';
+import type { Behaviour, Call, Property } from '../language.ts';
 import { api, DATA, texts, union } from '../values.ts';
 import { notFollowed } from './data.ts';
 

@@ -7,22 +7,11 @@ import type { Analysis } from '../../engine/analysis.ts';
 import type { Command } from '../../engine/command.ts';
 import { isBuildOutput, isDependency } from '../../files/build-output.ts';
 import { isRunnerSettings, isTestFile } from '../../tasks/tests.ts';
-import type { Start } from '../run.ts';
+import type { Loading } from '../start.ts';
 import { type Harm, harmIn, harmOnTheWay, harmUnderTest } from './harm.ts';
 import { importersOf } from './importers.ts';
 
 /** Finds the new and changed files that an application or its tests would load, and reports their definite harm. */
-
-export interface Loading {
-  readonly language: 'javascript' | 'python';
-  /** An entry file or inline code, a test runner, or a framework that finds the application's modules by itself. */
-  readonly runs: 'entry' | 'tests' | 'framework';
-  readonly entry?: string | undefined;
-  /** Files that are seen to be loaded. */
-  readonly imported?: readonly string[];
-  /** How the entry file was started. */
-  readonly start?: Start;
-}
 
 const LANGUAGES = {
   javascript: {
@@ -49,7 +38,7 @@ const readIn = perObject((_: Analysis) => ({ harmless: new Set<string>(), bytes:
 export function readChangedCode(command: Command, loading: Loading): void {
   const { analysis, fileSystem } = command;
   const { real, zone } = fileSystem.target(loading.entry ?? command.cwd);
-  if (!analysis.isFirstReading || zone !== 'workspace' || !fileSystem.inspectable) return;
+  if (!analysis.reading.isMain || zone !== 'workspace' || !fileSystem.inspectable) return;
   const { ending, acts } = LANGUAGES[loading.language];
   const { files } = fileSystem;
   const repository = files.machine.repository(real);
@@ -99,7 +88,7 @@ function readFile(command: Command, loading: Loading, candidate: Candidate, sour
   if (sure.length + latent.length === 0) return !isCutShort;
   const harm = mayLoad() ? reachedHarm(command, loading, candidate, { sure, latent }) : [];
   if (harm.length > 0) command.emit({ kind: 'read', target: fileSystem.target(path), access: 'use' });
-  analysis.effects.push(...harm);
+  for (const effect of harm) analysis.effects.add(effect);
   return false;
 }
 

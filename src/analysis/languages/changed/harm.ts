@@ -3,15 +3,15 @@ import { UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
 import { MIB } from '../../../core/text/units.ts';
 import { Cache } from '../../../core/util/memo.ts';
 import { Exhausted } from '../../engine/analysis.ts';
-import { authorshipOf, originalText } from '../../engine/authorship.ts';
-import { Command } from '../../engine/command.ts';
+import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
+import { authorshipOf, originalText } from '../../scripts/authorship.ts';
 import { JAVASCRIPT } from '../javascript/language.ts';
 import { PYTHON } from '../python/language.ts';
-import { followCode, type Start, TOO_LARGE } from '../run.ts';
+import { followCode, TOO_LARGE } from '../run.ts';
+import type { Loading, Start } from '../start.ts';
 import { isGrave, isHarm, isOwn, isWorst } from './definite.ts';
 import { fakesIn, isGivenFakeHome } from './fakes.ts';
-import type { Loading } from './files.ts';
 
 /** The definite harm in one new or changed file, which is read by itself. */
 
@@ -139,8 +139,8 @@ function isApplication(path: string): boolean {
   return /\/(?:src|lib|app|dist)\/.*\.(?:py|[cm]?[jt]sx?)$/.test(path);
 }
 
-function readBlind({ analysis, frame }: Command, loading: Loading, file: File, argv: readonly string[]): Reading {
-  const { sure, latent, effects } = follow(new Command(analysis.blind(), frame), loading, file, argv);
+function readBlind(command: Command, loading: Loading, file: File, argv: readonly string[]): Reading {
+  const { sure, latent, effects } = follow(command.within(command.analysis.blind()), loading, file, argv);
   const scripts = effects.flatMap((effect) =>
     effect.kind === 'read' && effect.access === 'use' ? effect.target.path : [],
   );
@@ -156,14 +156,14 @@ function follow(
   loading: Loading,
   { path, source, isTest, alsoFollows }: File,
   argv: readonly string[],
-): Harm & { effects: Effect[] } {
+): Harm & { effects: readonly Effect[] } {
   const fakes = isTest ? fakesIn(source) : [];
   const { env, cwd } = caller.frame;
   const command = caller.with({
     env: fakes.includes('home') ? env.with('HOME', UNKNOWN) : env,
     cwd: fakes.includes('folder') ? `/${UNKNOWN}` : cwd,
   });
-  const read = (alone: Start['alone']): Effect[] =>
+  const read = (alone: Start['alone']): readonly Effect[] =>
     effectsOf(command, loading, { source: withoutHoles(source), path, argv, alone, alsoFollows });
   const isReal = (effect: Effect): boolean => {
     if (!isOwn(effect)) return !fakes.includes('programs');
@@ -187,16 +187,20 @@ function follow(
 }
 
 /** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves drafts behind. */
-function effectsOf(caller: Command, { language }: Loading, start: Start & { readonly path: string }): Effect[] {
+function effectsOf(
+  caller: Command,
+  { language }: Loading,
+  start: Start & { readonly path: string },
+): readonly Effect[] {
   const analysis = caller.analysis.again();
   const interpreter = language === 'python' ? 'python3' : 'node';
-  const frame = { ...caller.frame, file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
-  const command = new Command(analysis, frame).child(interpreter, [start.path]);
+  const frame = { file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
+  const command = caller.within(analysis).with(frame).child(interpreter, [start.path]);
   try {
     print(command, followCode(command, language === 'python' ? PYTHON : JAVASCRIPT, start));
   } catch (error) {
     if (!(error instanceof Exhausted) || error.resource === 'time') throw error;
     command.unknown(TOO_LARGE, 'code');
   }
-  return analysis.effects;
+  return analysis.effects.soFar;
 }

@@ -4,8 +4,8 @@ import { isRiskyName } from '../../../core/policy/risky-words/tasks.ts';
 import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
-import { hostOf } from '../../engine/network.ts';
 import { changing, remove, write } from '../../files/actions.ts';
+import { hostOf } from '../../servers/requests.ts';
 import { followWrittenTests, type TestLanguage } from '../../tasks/tests.ts';
 import { noteRiskyTask, noteWrittenSource } from '../../tasks/unseen.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
@@ -120,7 +120,7 @@ function noteWrittenCode(command: Command, { starts, tests, framework }: Tool, o
   if (tests || operands.some((word) => TEST_TASK.test(word)))
     followWrittenTests(command, tests ?? framework ?? 'other');
   else if (framework && STARTS.test(operands[0] ?? 'dev'))
-    command.analysis.engine.changedCode(command, { language: framework, runs: 'framework' });
+    command.readChangedCode({ language: framework, runs: 'framework' });
 }
 
 function noteOutputs(command: Command, { outputs, clears }: Tool, options: Options): void {

@@ -1,10 +1,19 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { derivedFrom } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
+import type { Recording } from '../../engine/effect-log.ts';
 import { print } from '../../files/actions.ts';
-import type { Dialect } from './dialect.ts';
-import type { Function as FunctionNode, Runnable } from './parse.ts';
-import type { Outcome, State } from './state.ts';
+import type {
+  CommandNode,
+  Function as FunctionNode,
+  HereDoc,
+  ParsedScript,
+  Runnable,
+  Command as SimpleCommand,
+  SyntaxNode,
+  Word,
+} from './parse.ts';
+import type { Exported, Outcome, State, Value } from './state.ts';
 
 /** Where a command's standard output goes. */
 export interface Output {
@@ -35,7 +44,7 @@ export interface Context {
   readonly typed: boolean;
   /** Inside a condition, where `set -e` does not apply. */
   readonly tested: boolean;
-  /** Inside the value of an assignment, which nobody sees. */
+  /** Inside the value of an assignment, where output is captured and not shown. */
   readonly assigning: boolean;
   /** The functions that are running. */
   readonly calling: readonly FunctionNode[];
@@ -51,8 +60,8 @@ export interface Context {
   readonly interpreter: Interpreter;
   /** Set if this shell is read as zsh. */
   readonly zsh: Dialect | undefined;
-  /** For a simple command in a pipeline, where the effects of that pipeline start. Its commands run at the same time. */
-  readonly pipelineStart?: number | undefined;
+  /** For a simple command in a pipeline, the effects of that pipeline. Its commands run at the same time. */
+  readonly pipeline?: Recording | undefined;
 }
 
 /** A command that changes the shell itself. Those that do not, such as `echo`, are programs like any other. */
@@ -65,25 +74,53 @@ export interface Interpreter {
   source(source: string, state: State, context: Context): Outcome[];
 }
 
-/** Spelt out for the same reason as in `Command.with`. */
+/** Turns words into the text that a command receives, and follows the commands inside them. */
+export interface WordExpander {
+  /** Expansions such as `${x:=1}` and `$((i++))` change it. */
+  state: State;
+  /** The arguments that a word becomes. */
+  fields(word: Word): string[];
+  /** A word as one text, as in an assignment. */
+  text(word: Word): string;
+  hereDocument(document: HereDoc): string;
+  /** Follows an arithmetic expression or a test. */
+  evaluate(root: SyntaxNode | undefined): void;
+  /** The text of an array's subscript. */
+  subscript(index: Word): string;
+}
+
+/** Runs a command line whose words are expanded. */
+export type RunArguments = (
+  argv: readonly string[],
+  state: State,
+  context: Context,
+  seesFunctions: boolean,
+) => Outcome[];
+
+export type DialectBuiltin = (command: Command, state: State, context: Context, run: RunArguments) => Outcome[];
+
+/** The points at which the interpreter asks what a shell does differently from Bash. */
+export interface Dialect {
+  /** Reports what it cannot read. `keepsPositions` says whether positions in the tree are those of the source. */
+  parse(source: string, context: Context): { readonly script: ParsedScript; readonly keepsPositions: boolean };
+  expander(state: State, context: Context): WordExpander;
+  lookUp(name: string, state: State, context: Context): readonly string[];
+  isArray(name: string, state: State): boolean;
+  assign(state: State, context: Context, name: string, value: Value, exported?: Exported): State;
+  /** An assignment inside arithmetic. */
+  assignNumber(state: State, context: Context, name: string): State;
+  /** What a simple command runs, given its expanded words. */
+  commandLine(node: SimpleCommand, words: readonly string[], state: State, context: Context): readonly string[];
+  /** A command of a pipeline, given on which sides it has a pipe. */
+  piped(node: CommandNode, reads: boolean, writes: boolean): CommandNode;
+  builtin(name: string): DialectBuiltin | undefined;
+  afterDefinition(node: FunctionNode, state: State, context: Context): State;
+  /** `before` is the state in which the function was called. */
+  afterFunction(outcomes: Outcome[], before: State, context: Context): Outcome[];
+}
+
 export function amended(context: Context, changes: Partial<Context>): Context {
-  const copy = {
-    shell: context.shell,
-    output: context.output,
-    certain: context.certain,
-    typed: context.typed,
-    tested: context.tested,
-    assigning: context.assigning,
-    calling: context.calling,
-    looping: context.looping,
-    outerLocals: context.outerLocals,
-    prefixed: context.prefixed,
-    failures: context.failures,
-    interpreter: context.interpreter,
-    zsh: context.zsh,
-    pipelineStart: context.pipelineStart,
-  };
-  return Object.assign(copy satisfies Record<keyof Context, unknown>, changes);
+  return { ...context, ...changes };
 }
 
 /** The context narrowed to one node, so that effects point at it. */

@@ -13,8 +13,8 @@ import {
   WORDS,
 } from '../../../core/text/holes.ts';
 import { recent } from '../../../core/util/memo.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import {
   afterName,
   afterNumber,
@@ -26,7 +26,7 @@ import {
   refuseSubscripts,
 } from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
-import type { Context } from './context.ts';
+import type { Context, WordExpander } from './context.ts';
 import { elementOf, isPlainNumber, lookUp, mayFail, operandsOf, operate } from './parameters.ts';
 import {
   type ArithmeticExpansionPart,
@@ -46,7 +46,7 @@ import { substitute, substituteProcess } from './substitution.ts';
 export type Piece = { readonly text: string; readonly splits: boolean } | typeof BREAK;
 export const BREAK = 'break';
 
-/** As a number, `$n` or `${n:-0}` says no more than the name does. */
+/** `$n` or `${n:-0}`, which in arithmetic mean the same as the bare name `n`. */
 const MERE_PARAMETER = /^("?)\$(?:\w+|\{\w+(?::?-\d+)?\})\1$/;
 
 /** Where Bash and zsh keep what `=~` has matched. */
@@ -56,9 +56,8 @@ const ONLY_ZSH = /^\$\{#?(?:\$\{|\([^)eP%#~]*\))/;
 
 const boundaryOf = recent((separators) => new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]`));
 
-/** Turns words into the text that a command receives, and follows the commands inside them. */
-export class Expander {
-  /** Expansions such as `${x:=1}` and `$((i++))` change it. */
+/** Expands words as Bash does. */
+export class Expander implements WordExpander {
   state: State;
   protected readonly context: Context;
   private testsSecret = false;
@@ -68,12 +67,11 @@ export class Expander {
     this.context = context;
   }
 
-  /** The one for the shell that is being read. */
-  static of(state: State, context: Context): Expander {
+  /** The expander for the current dialect. */
+  static of(state: State, context: Context): WordExpander {
     return context.zsh?.expander(state, context) ?? new Expander(state, context);
   }
 
-  /** The arguments that a word becomes. */
   fields(word: Word): string[] {
     if (!word.parts && !word.text.includes('~')) return [word.value];
     // In zsh the parentheses hold qualifiers, of which one runs a command.
@@ -83,7 +81,6 @@ export class Expander {
     return hasBraces ? this.braces(word).flatMap(fieldsOf) : fieldsOf(word);
   }
 
-  /** A word as one text, as in an assignment. */
   text(word: Word): string {
     return joined(this.word(word));
   }
@@ -94,7 +91,6 @@ export class Expander {
     return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
   }
 
-  /** Follows an arithmetic expression or a test. */
   evaluate(root: SyntaxNode | undefined): void {
     const nodes = root ? inOrderOfEvaluation(root) : [];
     const isConditional = nodes.some(mayStopShort);
@@ -108,7 +104,6 @@ export class Expander {
       for (const name of MATCHES) this.state = withVariable(this.state, name, anyElements([SECRET]));
   }
 
-  /** The text of an array's subscript. */
   subscript(index: Word): string {
     const text = this.text(index);
     if (text !== '@' && text !== '*' && !isPlainNumber(text))
@@ -306,13 +301,13 @@ export class Expander {
     if (mayFail(operation, values)) this.noteFailure();
     // `${x:?}` guards against a substitution that has failed.
     const refusesEmpty = operation.type === 'Default' && operation.operator === ':?';
-    if (refusesEmpty && values.join('') === '' && this.context.shell.analysis.substitutions === 'fail')
+    if (refusesEmpty && values.join('') === '' && this.context.shell.analysis.reading.substitutionsFail)
       return [UNKNOWN];
     if (operation.type === 'Slice' && isList) return [derivedFrom(...values).replace(UNKNOWN, WORDS)];
     const isTempDefault = operation.type === 'Default' && parameter === 'TMPDIR' && !variableOf(this.state, parameter);
     const operand = (word: Word): string => {
       const text = this.text(word);
-      // That of `${x:?message}` is printed.
+      // The message of `${x:?message}` is printed.
       if (operation.type === 'Default' && operation.operator.endsWith('?')) print(this.context.shell, text);
       return text;
     };
@@ -353,7 +348,7 @@ export class Expander {
 
 /** Unquoted, unknown text may become several arguments. */
 function loosened(text: string, separators: string): string {
-  // Split at a digit, the id of a process names others.
+  // If `IFS` holds a digit, a process id splits into the ids of other processes.
   if (/\d/.test(separators) && text.includes(OWN_PID)) return loosened(text.replaceAll(OWN_PID, UNKNOWN), separators);
   // Any separator but a blank also ends an empty field.
   const makesEmpty = /\S/.test(separators) && text.split(boundaryOf(separators)).slice(0, -1).includes('');

@@ -2,6 +2,7 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
+import type { ShellKind } from '../../engine/reading.ts';
 import { print } from '../../files/actions.ts';
 import { ZSH } from '../zsh/dialect.ts';
 import { isInfallible } from './arithmetic.ts';
@@ -9,8 +10,8 @@ import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
 import { shellComments } from './comments.ts';
 import { matchesCase, statusOfExpression, takesKnownPath } from './conditions.ts';
+import type { Dialect } from './context.ts';
 import { amended, at, Capture, type Context, commandIn, type Interpreter, type Output, TERMINAL } from './context.ts';
-import type { Dialect, ShellKind } from './dialect.ts';
 import { Expander } from './expand.ts';
 import { afterCondition, afterLine, afterLoop, afterRound, proceed, type Run, repeat, unroll } from './flow.ts';
 import { testOfEmptyValue } from './guards.ts';
@@ -27,17 +28,19 @@ import {
   type Runnable,
   type Select,
   type Statement,
+  type SyntaxNode,
   type While,
   type Word,
 } from './parse.ts';
-import { pipeRecorder, recordInput } from './pipes.ts';
+import { noteInputFile, pipeTracker } from './pipes.ts';
 import { redirected } from './redirect.ts';
+import { isSameInZsh } from './same-in-zsh.ts';
 import { runSimpleCommand } from './simple-command.ts';
 import { ends, join, merge, type Outcome, type State } from './state.ts';
 import { withTracing } from './tracing.ts';
 
 /**
- * Follows a shell program without running it. Every branch is taken, and where the shell could stand in several ways,
+ * Follows a shell program without running it. Every branch is taken, and where the shell could be in several states,
  * what comes next is followed from each.
  */
 
@@ -69,7 +72,8 @@ export function followShell(
 }
 
 function dialectOf({ analysis }: Command, kind: ShellKind, source: string): Dialect | undefined {
-  return analysis.reading.isZsh(kind, source) ? ZSH : undefined;
+  if (kind !== 'sh' && !isSameInZsh(source)) analysis.alternatives.shells.add(kind);
+  return analysis.reading.zsh.includes(kind) ? ZSH : undefined;
 }
 
 function newState(shell: Command, parameters: readonly string[], flags: readonly string[]): State {
@@ -86,6 +90,7 @@ function newState(shell: Command, parameters: readonly string[], flags: readonly
     exitsOnError: false,
     traces: false,
     verbose: false,
+    joins: undefined,
   };
   return withTracing(state, [...(state.env.get('SHELLOPTS')?.split(':') ?? []), ...flags]);
 }
@@ -152,9 +157,9 @@ function runNode(node: Runnable, state: State, context: Context): Outcome[] {
   const { shell, failures } = context;
   shell.analysis.spend();
   const earlier = failures.length;
-  const start = shell.analysis.effects.length;
+  const recording = shell.analysis.effects.record();
   const outcomes = runByKind(node, state, context);
-  if (node.type === 'Command') recordInput(node, start, state, shell);
+  if (node.type === 'Command') noteInputFile(node, recording, state, shell);
   if (failures.length === earlier) return outcomes;
   return merge([...outcomes, ...ends(failures.splice(earlier).reduce(join, state), 'either', 'abandon')]);
 }
@@ -215,7 +220,7 @@ function running(node: Runnable): Run {
   return (state, context) => runNode(node, state, context);
 }
 
-function evaluated(expressions: readonly Parameters<Expander['evaluate']>[0][], state: State, context: Context): State {
+function evaluated(expressions: readonly (SyntaxNode | undefined)[], state: State, context: Context): State {
   const expander = Expander.of(state, context);
   for (const expression of expressions) expander.evaluate(expression);
   return expander.state;
@@ -266,24 +271,24 @@ function runPipeline({ commands, prefixes }: Pipeline, state: State, context: Co
   }
   let { stdin } = context.shell;
   let last: Outcome[] = [];
-  const start = context.shell.analysis.effects.length;
-  const record = pipeRecorder(context.shell.analysis, state);
+  const upstream = context.shell.analysis.effects.record();
+  const notePipe = pipeTracker(context.shell.analysis, state);
   for (const [index, command] of commands.entries()) {
     const capture = new Capture();
     const { output, certain } = index < commands.length - 1 ? { output: capture, certain: true } : context;
-    const pipelineStart = command.type === 'Command' ? start : undefined;
+    const pipeline = command.type === 'Command' ? upstream : undefined;
     last = runNode(
       context.zsh?.piped(command, index > 0, index < commands.length - 1) ?? command,
       state,
       amended(context, {
         output,
         certain,
-        pipelineStart,
+        pipeline,
         looping: false,
-        shell: context.shell.with({ stdin, stdinStart: start }),
+        shell: context.shell.with({ stdin, upstream }),
       }),
     );
-    record(command);
+    notePipe(command);
     finish(last, state.traps, context);
     stdin = capture.text;
   }

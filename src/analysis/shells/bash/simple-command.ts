@@ -1,11 +1,12 @@
 import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
-import { foundOnPath } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
+import { foundOnPath } from '../environment.ts';
 import { expandAssignment } from './assign.ts';
 import { BUILTINS, DECLARATIONS } from './builtins.ts';
 import { takesKnownPath } from './conditions.ts';
+import type { WordExpander } from './context.ts';
 import { amended, at, type Context, commandIn } from './context.ts';
 import { Expander } from './expand.ts';
 import { checkedAssignment } from './guards.ts';
@@ -59,7 +60,7 @@ export function runSimpleCommand(node: CommandNode, before: State, outer: Contex
     const [expanded, ready] = declares ? withDeclared(node, argv, state, inner) : [state, state];
     const outcomes = runWithAssignments(argv, assignments, ready, inner);
     // An earlier command may have used up an input that it shares.
-    const mayBeAtEnd = argv[0] === 'read' && !isFed && inner.pipelineStart === undefined;
+    const mayBeAtEnd = argv[0] === 'read' && !isFed && inner.pipeline === undefined;
     if (mayBeAtEnd && isResolved(inner.shell.stdin ?? UNKNOWN)) {
       const atEnd = runWithAssignments(
         argv,
@@ -152,7 +153,7 @@ function noteArrays({ args }: CommandNode, argv: readonly string[], state: State
 }
 
 /** `alias`, `eval` and `let` take words that the parser reads as assignments. */
-function asArgument({ text, value, pos }: Assignment, expander: Expander): string {
+function asArgument({ text, value, pos }: Assignment, expander: WordExpander): string {
   const expanded =
     value.type === 'Word'
       ? expander.text(value)
@@ -173,7 +174,7 @@ function madeLocal(words: readonly string[], before: State): State {
   return words.reduce((state, word) => {
     const name = /^\w+(?==|$)/.exec(word)?.[0];
     if (name === undefined || state.locals.get(name)?.isSure) return state;
-    // It starts empty in bash, and as the outer one in dash.
+    // A local starts empty in bash, and with the outer value in dash.
     const outer = variableOf(state, name);
     const hiding = withLocal(state, name);
     return outer ? shadowed(hiding, name, derivedFrom(...outer.values)) : hiding;
@@ -211,7 +212,7 @@ function runArguments(argv: readonly string[], state: State, context: Context, s
     command.emit({ kind: 'inert' });
     return builtin(command, state, context);
   }
-  const printed = shell.analysis.engine.execute(shell, argv);
+  const printed = shell.execute(argv);
   context.output.write(searched(command, state) ?? printed, command, context.certain);
   if (takesKnownPath(context) && (name === 'true' || name === 'false'))
     return ends(state, name === 'true' ? 'ok' : 'failed');

@@ -19,7 +19,7 @@ export type Exported = boolean | 'maybe';
 /** What a local variable hides until its function returns. */
 export interface Local {
   readonly outer: Variable | undefined;
-  /** Whether it was made local on every way here. */
+  /** Whether it was made local on every path that leads here. */
   readonly isSure: boolean;
 }
 
@@ -36,7 +36,7 @@ export const ANY_FOLDERS: Pushed = {
   },
 };
 
-/** One way that a shell may stand. States are never changed, so a command that changes nothing returns the same one. */
+/** One possible state of a shell. States are never changed, so a command that changes nothing returns the same one. */
 export interface State {
   readonly cwd: string;
   /** The stack of `pushd`. */
@@ -60,6 +60,18 @@ export interface State {
   readonly traces: boolean;
   /** `set -v` may be on: code is printed as it is read. */
   readonly verbose: boolean;
+  /** A cache that `join` keeps. */
+  joins: Joins | undefined;
+}
+
+/**
+ * The states that were last joined into one, the latest first. The exits of a long script pile up in one state, which soon
+ * differs from the next exit in every variable. Comparing that exit with the one before it is much quicker.
+ */
+interface Joins {
+  /** A changed copy of this state inherits the record, but does not cover the same states. */
+  readonly into: State;
+  readonly states: readonly State[];
 }
 
 export type Status = 'ok' | 'failed' | 'either';
@@ -189,16 +201,10 @@ export function merge(outcomes: readonly Outcome[]): Outcome[] {
   });
 }
 
-/**
- * The states that were last joined into one, the latest first. The ways out of a long script pile up in one state, which
- * ends up unlike the next in every variable. That next one is still much like the one before it, which is covered already.
- */
-const covered = new WeakMap<State, readonly State[]>();
-
-/** A state that covers both. It is the first itself if that already does. */
+/** A state that covers both. Returns `a` itself if it already does. */
 export function join(a: State, b: State): State {
   if (a === b) return a;
-  const earlier = covered.get(a) ?? [];
+  const earlier = a.joins?.into === a ? a.joins.states : [];
   const known = [...earlier, a];
   let joined = a;
   for (const name of b.variables.namesUnlike(known.map(({ variables }) => variables))) {
@@ -206,11 +212,11 @@ export function join(a: State, b: State): State {
     if (variable) joined = replaced(joined, name, variable);
   }
   joined = joinRest(joined, b, known);
-  covered.set(joined, [b, ...earlier.slice(0, MAX_STATES - 1)]);
+  joined.joins = { into: joined, states: [b, ...earlier.slice(0, MAX_STATES - 1)] };
   return joined;
 }
 
-/** All but the variables. `a` covers the `known` states. */
+/** Joins everything but the variables. `a` already covers the `known` states. */
 function joinRest(a: State, b: State, known: readonly State[]): State {
   let { functions } = a;
   for (const name of b.functions.namesUnlike(known.map((state) => state.functions))) {
@@ -265,7 +271,7 @@ function joinVariables(a: Variable | undefined, b: Variable | undefined): Variab
   return { values, exported: left === right ? left : 'maybe', mayBeArray: Boolean(a?.mayBeArray || b?.mayBeArray) };
 }
 
-/** It is the first itself if that covers both. */
+/** Returns `a` itself if it already covers both. */
 function joinLocals(a: Local | undefined, b: Local | undefined): Local | undefined {
   const outer = a && b ? joinVariables(a.outer, b.outer) : (a ?? b)?.outer;
   const isSure = Boolean(a?.isSure && b?.isSure);

@@ -1,18 +1,18 @@
 import { derivedFrom, FETCHED, isLiteral, isResolved, TOKEN, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
-import { reportUnseenCode } from '../../engine/script.ts';
 import { print as printSecrets } from '../../files/actions.ts';
+import { reportUnseenCode } from '../../scripts/follow.ts';
 import { afterNumber } from '../bash/arithmetic.ts';
 import { setVariable } from '../bash/assign.ts';
 import { BUILTINS, DECLARATIONS } from '../bash/builtins.ts';
+import type { DialectBuiltin } from '../bash/context.ts';
 import { amended, type Context } from '../bash/context.ts';
-import type { DialectBuiltin } from '../bash/dialect.ts';
 import { repeat as repeatedly } from '../bash/flow.ts';
 import { anywhere } from '../bash/folders.ts';
 import { decodeEscapes } from '../bash/printing.ts';
 import { anyElements, ends, merge, type Outcome, type State } from '../bash/state.ts';
 import { withTracing } from '../bash/tracing.ts';
+import { WHOLE_ENVIRONMENT } from '../environment.ts';
 import { afterFolderChange } from './hooks.ts';
 import { isHarmlessOption } from './options.ts';
 import { isSpecial, withType } from './variables.ts';
@@ -91,7 +91,7 @@ function changingFolder(name: string): DialectBuiltin {
   return (command, state, context, run) => {
     const args = command.args.filter((argument) => !/^-[qs]+$/.test(argument));
     const [old, replacement] = args.filter((argument) => !/^-[LP-]$/.test(argument));
-    // The error for a folder without the old text quotes that.
+    // If the folder does not contain OLD, the error of `cd OLD NEW` prints it.
     if (replacement !== undefined) printSecrets(command, old ?? '');
     const edits = name === 'cd' && old !== undefined && replacement !== undefined && isLiteral(state.cwd + old);
     const given = edits ? [state.cwd.replace(old, () => replacement)] : args;
@@ -256,7 +256,7 @@ const exec: DialectBuiltin = (command, state, context, run) => {
   const [name = ''] = command.args;
   if (state.functions.has(name) || BUILTINS.has(name) || ZSH_BUILTINS.has(name))
     return run(command.args, state, context, true);
-  context.output.write(command.analysis.engine.execute(command, ['exec', ...command.args]), command, context.certain);
+  context.output.write(command.execute(['exec', ...command.args]), command, context.certain);
   return ends(state);
 };
 

@@ -6,16 +6,16 @@ import { isPattern } from '../../core/paths/glob.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
-import { once, perObject } from '../../core/util/memo.ts';
+import { once } from '../../core/util/memo.ts';
+import type { Command } from '../engine/command.ts';
+import type { Recording } from '../engine/effect-log.ts';
 import { lossOf } from '../files/loss.ts';
-import type { Analysis } from './analysis.ts';
+import { hostOf } from '../servers/requests.ts';
 import { authorshipOf, changesTargets, newStatements, originalText } from './authorship.ts';
-import type { Command } from './command.ts';
-import { hostOf } from './network.ts';
 
 /**
- * In code that the project already had, only definite harm counts. What the call hands to that code is still the
- * agent's, and so is whatever it may steer.
+ * In code that the project already had, only definite harm counts. But the agent chooses that code's arguments and
+ * input, so whatever they may control counts in full: `./clean.sh ~` is judged as the agent's own delete.
  */
 
 /** Programs that do harm when a wrapper that the gate does not know is told to run them. */
@@ -28,12 +28,12 @@ const LARGEST_INPUT = 16 * KIB;
 const SEARCH_PATH = /^(?:\w*PATH|HOME|PWD|OLDPWD)$/;
 
 /** The `unknown` effects that stand for running computed code, or changing a computed path. */
-const computedIn = perObject((_: Analysis) => new Set<Effect | undefined>());
+class ComputedEffects extends Set<Effect | undefined> {}
 
 /** Reports project code whose target or text is computed, and so could come from what the call hands in. */
 export function reportComputed(command: Command, what: string): void {
   command.unknown(what, 'code');
-  computedIn(command.analysis).add(command.analysis.effects.at(-1));
+  command.analysis.state(ComputedEffects).add(command.analysis.effects.soFar.at(-1));
 }
 
 /** Whether a value could aim code at something beyond the workspace: it is not known, or names such a thing. */
@@ -124,15 +124,13 @@ function writtenInput(caller: Command, script: Target, effects: readonly Effect[
 }
 
 /**
- * Takes for the agent's those effects of a project script that the caller's arguments, variables, folder or input
- * may have caused. They begin at `start`. A word that the script itself holds, such as the name of a task, steers nothing.
+ * Clears `definiteOnly` on those effects of a project script that the caller's arguments, variables, folder or input may
+ * have caused, so that they count as the agent's. A word that the script itself contains, such as a task's name, is ignored.
  */
-export function attributeToCaller(caller: Command, script: Target, source: string, start: number): void {
-  const { effects } = caller.analysis;
-  const doubtful = [...effects.entries()]
-    .slice(start)
-    .filter(([, effect]) => effect.definiteOnly && isIndefinite(effect));
-  if (doubtful.length === 0) return;
+export function attributeToCaller(caller: Command, script: Target, source: string, recording: Recording): void {
+  const effects = recording.effects();
+  const isDoubtful = (effect: Effect): boolean => effect.definiteOnly && isIndefinite(effect);
+  if (!effects.some(isDoubtful)) return;
   const { env, stdin, invocation: own } = caller.frame;
   const variables = [...env].filter(([name, value]) => !SEARCH_PATH.test(name) && !value.includes(SECRET));
   const args = caller.args.filter((word) => posix.normalize(caller.absolute(word)) !== script.path);
@@ -144,7 +142,7 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
     word !== '' && isResolved(word) && words.has(word) && !source.includes(word);
   const takesHanded = ({ args }: Invocation): boolean => args.some(isHanded);
   const isElsewhere = mayAimElsewhere(caller, caller.cwd);
-  const written = once(() => writtenInput(caller, script, effects.slice(start), source));
+  const written = once(() => writtenInput(caller, script, effects, source));
   const paths = handed.flatMap((value) => value.split(/[\s,"']+/)).filter((part) => /^~|^\/\w/.test(part));
   const isFed = once(() =>
     [...paths, ...written()].some((value) => mayAimElsewhere(caller, value) || mayBeCommand(value)),
@@ -162,13 +160,15 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
   };
 
   const isSteered = (effect: Effect): boolean => {
-    const isComputed = computedIn(caller.analysis).has(effect);
+    const isComputed = caller.analysis.state(ComputedEffects).has(effect);
     if (effect.kind === 'unknown' && !isComputed)
       return effect.invocation !== own && isHanded(effect.invocation.program);
     if (isAimed || (effect.invocation !== own && takesHanded(effect.invocation))) return true;
     return (effect.kind === 'delete' || isComputed) && isTargetChosen(effect);
   };
-  for (const [index, effect] of doubtful) if (isSteered(effect)) effects[index] = { ...effect, definiteOnly: false };
+  recording.rewrite((effect) =>
+    isDoubtful(effect) && isSteered(effect) ? { ...effect, definiteOnly: false } : effect,
+  );
 }
 
 /** A delete of a computed path in project code is an unknown helper like any other: there is nothing to save or to ask about. */

@@ -5,7 +5,8 @@ import { isWithin } from '../../core/paths/path.ts';
 import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
-import type { Command } from './command.ts';
+import type { Command } from '../engine/command.ts';
+import type { Revision } from '../engine/reading.ts';
 
 /** Who wrote a file of code: the project or the person before the session began, the agent since, or both. */
 
@@ -50,14 +51,8 @@ export function originalText({ fileSystem: { files } }: Command, real: string): 
   return text && withoutHoles(text.replace(/^\uFEFF/, ''));
 }
 
-/** What hides a part of a script, and so perhaps its changed lines, in both readings. */
+/** Matches an `unknown` effect for a part of a script that was not read. Both readings have it, yet it may hide changed lines. */
 const UNREAD = /does not parse|too large|cannot be read/;
-
-/** The two texts of a script that has changed. */
-export interface Revision {
-  readonly before: string;
-  readonly after: string;
-}
 
 /**
  * What the changed lines of scripts do. The call is followed with each of them as it is and as it was, both as if

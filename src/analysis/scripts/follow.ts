@@ -5,11 +5,11 @@ import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
+import type { Command } from '../engine/command.ts';
 import { contentsOf, isStandardInput } from '../files/actions.ts';
 import { isBuildOutput, isDependency } from '../files/build-output.ts';
 import { isEntryFile } from '../programs/toolchains/declared.ts';
 import { type Authorship, addsDeleteOrRun, authorshipOf, isInstalledSkill, originalText } from './authorship.ts';
-import type { Command } from './command.ts';
 import { attributeToCaller, reportComputed } from './project-code.ts';
 
 /** Analyses one possible text of a script, as the given command, and returns what it prints. */
@@ -79,7 +79,7 @@ function isWritten({ fileSystem }: Command, { real, zone }: Target): boolean {
   return zone !== 'workspace' || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
 }
 
-interface Reading {
+interface FollowOptions {
   readonly encoding?: Encoding | undefined;
   /** Default: who has written the file. */
   readonly authorship?: Authorship;
@@ -90,7 +90,7 @@ function followTarget(
   command: Command,
   target: Target,
   follow: Follow,
-  { encoding, authorship: known, isImported = false }: Reading,
+  { encoding, authorship: known, isImported = false }: FollowOptions,
 ): string {
   const { files } = command.fileSystem;
   const { real, path, zone } = target;
@@ -127,16 +127,17 @@ interface Script {
 
 /** Follows a script by who wrote it: as project code, or as if it were typed. */
 function followTexts(command: Command, { target, sources, authorship, isImported }: Script, follow: Follow): string {
-  const { changedScripts, revisions, effects } = command.analysis;
+  const { reading, alternatives, effects } = command.analysis;
+  const { changedScripts } = reading;
   const original = authorship === 'changed' ? originalText(command, target.real) : undefined;
-  if (original !== undefined) revisions.push({ before: original, after: sources.join('\n') });
+  if (original !== undefined) alternatives.revisions.push({ before: original, after: sources.join('\n') });
   const definiteOnly = authorship === 'unchanged' || (authorship === 'changed' && changedScripts === 'project');
   const script = command.with({ file: target.path, definiteOnly });
   const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;
-  const start = effects.length;
+  const recording = effects.record();
   const outputs = texts.map((source) => followSource(script, source, follow));
   if (definiteOnly && !isImported && !command.frame.definiteOnly)
-    attributeToCaller(command, target, texts.join('\n'), start);
+    attributeToCaller(command, target, texts.join('\n'), recording);
   return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);
 }
 
@@ -158,7 +159,7 @@ function isBuiltEntryFile(command: Command, real: string): boolean {
   );
 }
 
-/** Such a script is unknown, as a program would be. It is not hidden, unless it could be an open descriptor or a file that the call has made. */
+/** Whether a path is like `$DIR/build.sh`. That counts as an unknown program and not as hidden code, unless it could be an open descriptor or a file that the call has made. */
 function isNamedInUnknownFolder({ fileSystem }: Command, path: string): boolean {
   const name = posix.basename(path);
   const isFile = isLiteral(name) && !/^(?:\d+|stdin)$/.test(name);

@@ -2,10 +2,10 @@ import { isLoopback } from '../../core/address.ts';
 import type { EffectOf, ServiceAction } from '../../core/effect.ts';
 import { mutationAction } from '../../core/policy/risky-words/mutations.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
 import { read } from '../files/actions.ts';
-import { hostBehind, isOwnServer } from '../servers/loopback.ts';
-import type { Command } from './command.ts';
-import { portOf } from './running.ts';
+import { portOf } from '../processes/running.ts';
+import { hostBehind, isOwnServer } from './loopback.ts';
 
 interface Request {
   readonly url: string;
@@ -27,7 +27,7 @@ const FETCHING = /^(?:GET|HEAD)$/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
 /** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
 const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
-/** A cloud machine is handed its credentials by these. */
+/** The metadata services from which a cloud machine gets its credentials. */
 const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
 
 /** The host of a URL or of `user@host:port`, in lower case; a hole if programs could disagree on it. */
@@ -91,7 +91,7 @@ function loopbackPortIn(url: string): number | undefined {
   return portOf(/:([^:\]@]+)$/.exec(authority)?.[1] ?? WEB_PORTS.get(scheme.toLowerCase()));
 }
 
-/** What a request is known to do beyond changing something. A development server's data is nobody's; a local database's may be. */
+/** What a request is known to do beyond changing something. On loopback only a database counts, since a development server's data is disposable. */
 function consequenceOf({ url, method = '', data = [] }: Request, host: string): ServiceAction | undefined {
   if (MERGE.test(url)) return 'merge';
   if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;
