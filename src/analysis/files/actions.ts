@@ -20,8 +20,6 @@ const OTHER_TERMINAL = /^\/dev\/(?:pts\/|tty.)/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 const PUBLIC_PEM = /ce?rt|chain|bundle|root|pub|csr|crl|dhparam|(?:^|[^a-z])ca[^a-z]/i;
 const MAX_VERSIONS = 8;
-/** A change has its path looked up several times over, and makes all later look-ups start afresh. */
-const CHANGE_STEPS = 20;
 
 /** What stands for `<(...)` or `>(...)` is this, and a number. */
 export const PIPE = '/tmp/pipe.';
@@ -225,7 +223,7 @@ export function print(command: Command, text: string): void {
 /** The targets of a change, with the roles that matter for one. */
 export function changing(command: Command, path: string, reach: Reach, change: Mode | 'delete'): Target[] {
   const { fileSystem } = command;
-  command.analysis.spend(CHANGE_STEPS);
+  command.analysis.budget.change();
   return fileSystem.targets(command.absolute(path), reach).map((target) => {
     // Unpacking or copying into home adds to it; only a delete or a change of permissions is sure to reach all that it holds.
     const adds =

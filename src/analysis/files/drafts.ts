@@ -1,6 +1,7 @@
 import type { Loss, Provenance } from '../../core/effect.ts';
 import { covers, isPattern, segmentsOf } from '../../core/paths/glob.ts';
 import { listIn } from '../../core/util/memo.ts';
+import type { Budget } from '../engine/budget.ts';
 import { endsOf } from './path-index.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
@@ -19,9 +20,6 @@ export interface Draft {
   /** The paths from which the call has moved files here. */
   readonly origins?: readonly string[];
 }
-
-/** Is told of the steps that a look-up takes, where they grow with what the call has done so far. */
-export type Owe = (steps: number) => void;
 
 interface Slot {
   readonly path: string;
@@ -50,11 +48,11 @@ export class Drafts {
   /** What is at and below each short path, oldest first. The root is the empty text. */
   private readonly held = new Map<string, Slot[]>();
   private readonly patterns = new Map<string, Patterns>();
-  private readonly owe: Owe;
+  private readonly budget: Budget | undefined;
   private longest = 0;
 
-  constructor(owe: Owe) {
-    this.owe = owe;
+  constructor(budget?: Budget) {
+    this.budget = budget;
   }
 
   get isEmpty(): boolean {
@@ -83,7 +81,7 @@ export class Drafts {
   /** The drafts at and below a path that has no final slash. */
   below(folder: string): [string, Draft][] {
     const near = this.held.get(folder.length <= SHORT_PATH ? folder : '') ?? [];
-    this.owe(near.length >> 5);
+    this.budget?.items(near.length);
     return near
       .filter(({ path }) => (path[folder.length] ?? '/') === '/' && path.startsWith(folder))
       .map(({ path, draft }) => [path, draft]);
@@ -111,14 +109,14 @@ export class Drafts {
       const patterns = this.patterns.get(folder);
       if (!patterns) return [];
       const [name = ''] = path.slice(folder.length + 1).split('/', 1);
-      this.owe(patterns.lengths.length >> 5);
+      this.budget?.items(patterns.lengths.length);
       return patterns.lengths
         .filter(([head, tail]) => head + tail <= name.length)
         .flatMap(
           ([head, tail]) => patterns.byEnds.get(`${name.slice(0, head)}/${name.slice(name.length - tail)}`) ?? [],
         );
     });
-    this.owe(near.length >> 5);
+    this.budget?.items(near.length);
     const names = near.length > 0 ? segmentsOf(path) : [];
     return near
       .filter(({ segments }) => covers(segments, names))

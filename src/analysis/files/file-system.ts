@@ -7,8 +7,9 @@ import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin, type Platform, tidyPath } from '../../core/paths/path.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import { once } from '../../core/util/memo.ts';
+import type { Budget } from '../engine/budget.ts';
 import { Contents } from './contents.ts';
-import { type Owe, startsOf } from './drafts.ts';
+import { startsOf } from './drafts.ts';
 import { Files } from './files.ts';
 import { mayHideGuarded, notable } from './large-trees.ts';
 import { type NewWorktree, NewWorktrees } from './new-worktrees.ts';
@@ -16,8 +17,6 @@ import { namesInHome, rolesBelow, rolesOf, tempPart } from './roles.ts';
 import { isObscure, longNames } from './windows-names.ts';
 import { addedFolders } from './workspace-folders.ts';
 
-/** A pattern is tried on every name that has a role, where a plain path is looked up. */
-const STEPS = { path: 1 / 2, pattern: 3 };
 /** The entries that are looked at where no guarded file is at stake. Past them, the target counts as unresolved. */
 const GLANCE = 20_000;
 
@@ -37,7 +36,7 @@ interface Options {
   readonly notSecret: readonly string[];
   /** The folders that the policy adds to the workspace. */
   readonly workspaces?: readonly string[];
-  readonly owe?: Owe;
+  readonly budget?: Budget;
 }
 
 /** One file system, here or elsewhere, and what its paths mean to the person. */
@@ -59,17 +58,17 @@ export class FileSystem {
   private readonly joined: string[] = [];
   /** The worktrees that the call moves, or makes outside the workspace, with the folders whose files they get. */
   private readonly copies = new Map<string, string>();
-  private readonly owe: Owe | undefined;
+  private readonly budget: Budget | undefined;
   private readonly placed = new Map<string, { readonly version: number; readonly target: Target }>();
 
   constructor(site: Site, machine: Machine, options: Options) {
     this.newWorktrees = new NewWorktrees(site.platform);
-    this.files = new Files(machine, site.platform, options.owe);
+    this.files = new Files(machine, site.platform, options.budget);
     this.platform = site.platform;
     this.home = this.files.realPath(site.home);
     this.workspace = this.files.realPath(site.workspace);
     this.remote = options.remote;
-    this.owe = options.owe;
+    this.budget = options.budget;
     this.notSecret = options.notSecret
       .flatMap((path) => [this.files.realPath(path), ...(machine.worktrees?.counterparts(path) ?? [])])
       .map((path) => foldPath(path, site.platform));
@@ -132,7 +131,7 @@ export class FileSystem {
     const key = reach.tree || reach.link ? `${reach.tree} ${reach.link} ${typed}` : typed;
     const known = this.placed.get(key);
     if (known?.version === version) return known.target;
-    this.owe?.(isPattern(typed) ? STEPS.pattern : STEPS.path);
+    this.budget?.step(typed);
     const target = this.place(typed, reach);
     this.placed.set(key, { version, target });
     return target;

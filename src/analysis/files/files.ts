@@ -5,7 +5,8 @@ import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from '..
 import { realPath } from '../../core/paths/links.ts';
 import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
 import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
-import { type Draft, Drafts, type Owe, SHORT_PATH } from './drafts.ts';
+import type { Budget } from '../engine/budget.ts';
+import { type Draft, Drafts, SHORT_PATH } from './drafts.ts';
 import { Moves } from './moves.ts';
 import { type Found, type Listing, scan } from './scan.ts';
 
@@ -30,17 +31,23 @@ export class Files {
   private readonly moves: Moves;
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
-  private readonly owe: Owe;
+  private readonly budget: Budget | undefined;
   /** Nothing is on disk or drafted at a longer path, which spares a deep one a look-up for each of its folders. */
   private longest: number;
 
-  constructor(machine: Machine, platform: Platform, owe: Owe = () => {}) {
-    this.owe = owe;
+  constructor(machine: Machine, platform: Platform, budget?: Budget) {
+    this.budget = budget;
     this.longest = LONGEST_PATH[platform];
-    this.machine = machine;
+    // A folder is read once, but each pattern or search goes through its entries again.
+    const children: Machine['children'] = (folder) => {
+      const found = machine.children(folder);
+      budget?.items(found?.length ?? 0);
+      return found;
+    };
+    this.machine = budget ? { ...machine, children } : machine;
     this.platform = platform;
-    this.drafts = new Drafts(owe);
-    this.moves = new Moves(platform, owe);
+    this.drafts = new Drafts(budget);
+    this.moves = new Moves(platform, budget);
   }
 
   draft(path: string): Draft | undefined {
@@ -102,6 +109,7 @@ export class Files {
   }
 
   entry(path: string): Entry | undefined {
+    this.budget?.text(path);
     // A link may have been carried there, and it would take too long to find out.
     if (path.length > this.longest) return this.moves.count > 0 ? UNTOLD_LINK : undefined;
     // These links lead elsewhere for the command than they do for the gate.
@@ -134,7 +142,7 @@ export class Files {
   realPath(path: string): string {
     const known = this.resolved.get(path);
     if (known !== undefined) return known;
-    this.owe(1 + (path.length >> 7));
+    this.budget?.step();
     const real = this.inFolder(path) ?? realPath(path, this);
     this.resolved.set(path, real);
     return real;

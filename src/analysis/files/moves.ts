@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { foldPath, type Platform } from '../../core/paths/path.ts';
 import { listIn } from '../../core/util/memo.ts';
-import { type Owe, startsOf } from './drafts.ts';
+import type { Budget } from '../engine/budget.ts';
+import { startsOf } from './drafts.ts';
 
 /** Each move can double the places that a path may have come from. */
 const MAX_ORIGINS = 64;
@@ -13,11 +14,11 @@ export class Moves {
   private readonly arrivals = new Map<string, { readonly to: string; readonly turns: Map<string, number[]> }>();
   private longest = 0;
   private readonly platform: Platform;
-  private readonly owe: Owe;
+  private readonly budget: Budget | undefined;
 
-  constructor(platform: Platform, owe: Owe) {
+  constructor(platform: Platform, budget?: Budget) {
     this.platform = platform;
-    this.owe = owe;
+    this.budget = budget;
   }
 
   add(from: string, to: string): void {
@@ -37,6 +38,7 @@ export class Moves {
       for (const [origin, turn] of this.stepsBack(later, left.get(later) ?? 0)) {
         if (turn <= (left.get(origin) ?? -1)) continue;
         if (left.set(origin, turn).size > MAX_ORIGINS) return undefined;
+        this.budget?.step(origin);
         pending.push(origin);
       }
     }
@@ -48,8 +50,8 @@ export class Moves {
     for (const folder of [...startsOf(foldPath(path, this.platform), this.longest), '/']) {
       const arrival = this.arrivals.get(folder);
       if (!arrival) continue;
+      this.budget?.items(arrival.turns.size);
       for (const [from, turns] of arrival.turns) {
-        this.owe(1 / 8 + path.length / 256);
         const turn = turns.findLast((each) => each < before);
         if (turn !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), turn];
       }

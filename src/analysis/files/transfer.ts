@@ -14,7 +14,6 @@ import { rolesOf } from './roles.ts';
 /** Copies, moves and links: what is known of a file goes with it to its new path. */
 
 const SMALL_FILE = 64 * KIB;
-const STEPS_PER_PATH = 1 / 16;
 
 /** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
 export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
@@ -34,7 +33,7 @@ export function landingPaths(command: Command, source: string, destination: stri
 function mayBeGone({ analysis, fileSystem }: Command, folder: string): boolean {
   const { real } = fileSystem.target(folder, { link: true });
   const names = segmentsOf(foldPath(real, analysis.call.platform));
-  analysis.spend(analysis.deleted.size * STEPS_PER_PATH);
+  analysis.budget.items(analysis.deleted.size);
   return [...analysis.deleted].some((path) => covers(segmentsOf(path), names));
 }
 

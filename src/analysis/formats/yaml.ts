@@ -1,6 +1,6 @@
 import { isScalar, Lexer, Parser, parseDocument, visit } from 'yaml';
 import { LIMITS } from '../../core/limits.ts';
-import { Exhausted } from '../engine/analysis.ts';
+import { Exhausted } from '../engine/budget.ts';
 
 const MAX_DEPTH = 100;
 const MAX_ERRORS = 100;

@@ -6,7 +6,7 @@ import type { Machine } from '../../core/machine.ts';
 import { isResolved, showHoles } from '../../core/text/holes.ts';
 import { MIB } from '../../core/text/units.ts';
 import { memoised } from '../../core/util/memo.ts';
-import { Exhausted } from '../engine/analysis.ts';
+import { Exhausted } from '../engine/budget.ts';
 import { parseYaml } from '../formats/yaml.ts';
 import { parseJson } from './data.ts';
 

@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
 import { quoted } from '../../core/text/words.ts';
 import { listIn, once } from '../../core/util/memo.ts';
-import { Exhausted } from '../engine/analysis.ts';
+import { Exhausted } from '../engine/budget.ts';
 import { calledSkill } from './agents/bundles.ts';
 import { commandRequests } from './agents/commands.ts';
 import type { Context } from './agents/context.ts';

@@ -24,7 +24,7 @@ export function splitLine(line: string): string[] {
 export function expandVariables(command: Command, line: string): string {
   return line.replace(/%([a-z_][\w()]*)(:[^%]*)?%/gi, (_, name: string, edit?: string) => {
     const value = variableValue(command, name.toUpperCase() === 'CD' ? 'PWD' : name);
-    command.analysis.spend(Math.ceil(value.length / 64));
+    command.analysis.budget.step(value);
     return edit === undefined && isResolved(value) ? value : derivedFrom(value) + WORDS;
   });
 }

@@ -14,7 +14,6 @@ import { Bindings } from '../../../src/core/util/bindings.ts';
 /** Each structure that spares a long command work, set against the plain way to the same answer. */
 
 const RUNS = { seed: 7, numRuns: 400 };
-const free = () => {};
 const pathOf = (...names: string[]) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((segments) => `/${segments.join('/')}`);
 
@@ -36,7 +35,7 @@ test('drafts are found above and below a path as by a look at each', () => {
     TOKEN,
   );
   const property = fc.property(fc.array(path, { maxLength: 30, size: 'max' }), fc.array(path), (written, asked) => {
-    const [drafts, plain] = [new Drafts(free), new Map<string, Draft>()];
+    const [drafts, plain] = [new Drafts(), new Map<string, Draft>()];
     for (const [index, key] of written.entries()) {
       const draft = { kind: 'file', contents: [`${index}`] } as const;
       drafts.set(key, draft);
@@ -56,7 +55,7 @@ test('drafts are found above and below a path as by a look at each', () => {
 test('a path is traced back as by undoing each move in turn', () => {
   const path = pathOf('a', 'b');
   const property = fc.property(fc.array(fc.tuple(path, path), { maxLength: 40, size: 'max' }), path, (pairs, asked) => {
-    const moves = new Moves('linux', free);
+    const moves = new Moves('linux');
     for (const [from, to] of pairs) moves.add(from, to);
     const origins = new Set([asked]);
     for (const [from, to] of pairs.toReversed())

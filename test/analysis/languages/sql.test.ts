@@ -97,7 +97,7 @@ test.each(['psql -f reset.sql', 'psql < reset.sql', 'cat reset.sql | psql', "psq
 );
 
 test('SQL past the limit of steps is asked about', () => {
-  expect(kindOf(`select ${'a,'.repeat(400_000)}1`)).toBe('gate.limit');
+  expect(kindOf('select 1;'.repeat(110_000))).toBe('gate.limit');
 });
 
 test('quoted text is never a statement, and never hides the next one', () => {
