@@ -5,8 +5,9 @@ import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
-import { Analysis, type Engine, Exhausted, type Settings } from './engine/analysis.ts';
+import { Analysis, type Engine, type Settings } from './engine/analysis.ts';
 import { effectsOfChanges } from './engine/authorship.ts';
+import { Exhausted } from './engine/budget.ts';
 import { Command } from './engine/command.ts';
 import { furtherDamage, mayDamageFiles } from './engine/failed-substitutions.ts';
 import { withoutComputedDeletes } from './engine/project-code.ts';
@@ -94,5 +95,7 @@ function follow(analysis: Analysis): void {
       cause: error instanceof Exhausted ? error.resource : 'syntax',
       what: error.message,
     });
+  } finally {
+    analysis.budget.lift();
   }
 }

@@ -20,8 +20,8 @@ export const LIMITS = {
   policyBytes: MIB,
   /** Shells, scripts, functions and substitutions inside one another. */
   nesting: 32,
-  /** Commands, expanded words and parsed code in one call. */
-  steps: 100_000,
+  /** The work of following one call. `Budget` says what each unit counts. */
+  work: { steps: 100_000, characters: 25_000_000, items: 4_000_000, changes: 5000 },
   /** The entries and the folders of a tree that is searched for guarded files. */
   treeEntries: 500_000,
   treeFolders: 50_000,

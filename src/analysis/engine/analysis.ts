@@ -1,6 +1,5 @@
 import type { Call } from '../../core/call.ts';
 import { type Effect, type Invocation, type Place, sharesFiles } from '../../core/effect.ts';
-import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';
@@ -8,6 +7,7 @@ import type { Loading } from '../languages/changed/files.ts';
 import type { ShellKind } from '../shells/bash/dialect.ts';
 import type { Reading } from '../shells/bash/reading.ts';
 import type { Revision } from './authorship.ts';
+import { Budget } from './budget.ts';
 import type { Command } from './command.ts';
 import type { Trace } from './trace.ts';
 
@@ -34,22 +34,8 @@ export interface Engine {
   changedCode(caller: Command, loading: Loading): void;
 }
 
-/** Ends an analysis that has run out of steps or time. */
-export class Exhausted extends Error {
-  readonly resource: 'limit' | 'time';
-
-  constructor(resource: 'limit' | 'time', message: string) {
-    super(message);
-    this.resource = resource;
-  }
-}
-
 /** Stands for the home folder on another host or in a container. */
 export const REMOTE_HOME = '/home/remote';
-
-const STEPS_PER_CLOCK_READ = 256;
-/** A folder is listed once, but each pattern or search goes through its entries again. */
-const ENTRIES_PER_STEP = 32;
 
 /** The state that all parts of one call's analysis share. */
 export class Analysis {
@@ -72,10 +58,9 @@ export class Analysis {
   readonly settings: Settings;
   readonly engine: Engine;
   readonly reading: Reading;
+  readonly budget = new Budget(() => this.machine.now() > this.reading.deadline);
   private readonly machine: Machine;
   private readonly fileSystems = new Map<string, FileSystem>();
-  private steps = 0;
-  private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
 
   constructor(call: Call, machine: Machine, settings: Settings, engine: Engine, reading: Reading) {
@@ -98,22 +83,6 @@ export class Analysis {
     return this.again(this.unseenMachine(), { deadline: this.reading.deadline, isZsh: () => false });
   }
 
-  /** Accounts for work, so that no input can keep the gate busy. */
-  spend(steps = 1): void {
-    this.steps += steps;
-    if (this.steps > LIMITS.steps)
-      throw new Exhausted('limit', `it takes more than the limit of ${LIMITS.steps} steps to follow`);
-    if (this.steps < this.nextClockRead) return;
-    this.nextClockRead = this.steps + STEPS_PER_CLOCK_READ;
-    if (this.machine.now() > this.reading.deadline)
-      throw new Exhausted('time', `it takes more than the limit of ${LIMITS.verdictMs / 1000} s to follow`);
-  }
-
-  /** Accounts for work that has to be finished. The next `spend` ends the analysis if it was too much. */
-  private readonly owe = (steps: number): void => {
-    this.steps += steps;
-  };
-
   /** A number that no other part of this analysis has, to name a file that the call would make up a name for. */
   uniqueNumber(): number {
     return ++this.names;
@@ -129,14 +98,9 @@ export class Analysis {
   }
 
   private here(): FileSystem {
-    const children: Machine['children'] = (folder) => {
-      const found = this.machine.children(folder);
-      this.owe((found?.length ?? 0) / ENTRIES_PER_STEP);
-      return found;
-    };
     const { notSecret, workspaces } = this.settings;
-    const options = { remote: false, notSecret, workspaces, owe: this.owe };
-    return new FileSystem(this.call, { ...this.machine, children }, options);
+    const options = { remote: false, notSecret, workspaces, budget: this.budget };
+    return new FileSystem(this.call, this.machine, options);
   }
 
   private unseenMachine(): Machine {
@@ -158,6 +122,6 @@ export class Analysis {
   private elsewhere(): FileSystem {
     const machine = this.unseenMachine();
     const site = { cwd: REMOTE_HOME, home: REMOTE_HOME, workspace: REMOTE_HOME, platform: 'linux' } as const;
-    return new FileSystem(site, machine, { remote: true, notSecret: [], owe: this.owe });
+    return new FileSystem(site, machine, { remote: true, notSecret: [], budget: this.budget });
   }
 }

@@ -9,10 +9,6 @@ import { type Analysis, REMOTE_HOME } from './analysis.ts';
 import { followSource } from './script.ts';
 import type { FindComments } from './trace.ts';
 
-const SHORT_PATH = 1024;
-/** What it costs to reach the nesting limit, which a script that starts itself twice would do without end. */
-const TOO_DEEP_STEPS = 1000;
-
 /** The circumstances in which a command runs. */
 export interface Frame {
   readonly invocation: Invocation;
@@ -121,7 +117,7 @@ export class Command {
   /** Whether this command runs only if the other has succeeded, as after `&&`. */
   follows({ frame: { span, depth } }: Command): boolean {
     for (let step = this.frame.succeeded; step && depth === 0; step = step.earlier) {
-      this.analysis.spend();
+      this.analysis.budget.items(1);
       if (step.span.start === span.start && step.span.end === span.end) return true;
     }
     return false;
@@ -132,22 +128,19 @@ export class Command {
     const { platform } = this.fileSystem;
     const portable = portablePath(anchorPath(path, this.cwd, platform), platform);
     const base = portable.startsWith('/') ? '' : `${isResolved(portable.charAt(0)) ? this.cwd : ''}/`;
-    const whole = base + portable;
-    // Each folder on the way is looked up by its whole path.
-    if (whole.length > SHORT_PATH)
-      this.analysis.spend(Math.floor((whole.length * whole.split('/').length) / SHORT_PATH));
-    return whole;
+    return base + portable;
   }
 
   emit(act: Act): void {
     const { place, span, invocation, definiteOnly } = this.frame;
-    this.analysis.spend();
+    this.analysis.budget.step();
     this.analysis.effects.push({ place, span, invocation, definiteOnly, ...act });
     if (act.kind === 'delete') this.analysis.deleted.add(foldPath(act.target.real, this.analysis.call.platform));
   }
 
   /** Notes code that the command runs, so that its comments can be kept from a model. */
   noteSource(text: string, findComments?: FindComments): void {
+    this.analysis.budget.text(text);
     this.analysis.trace?.sources.push({ text, findComments, invocation: this.frame.invocation, file: this.frame.file });
   }
 
@@ -182,7 +175,6 @@ export class Command {
   deeper(): Command | undefined {
     if (this.frame.depth < LIMITS.nesting) return this.with({ depth: this.frame.depth + 1 });
     this.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
-    this.analysis.spend(TOO_DEEP_STEPS);
     return undefined;
   }
 }

@@ -27,7 +27,6 @@ export function followSource(command: Command, source: string, follow: Follow): 
     command.unknown('the code is longer than the limit of 1 MiB', 'limit');
     return UNKNOWN;
   }
-  command.analysis.spend(Math.ceil(source.length / 256));
   command.noteSource(source);
   if (!isResolved(source)) reportUnseenCode(command, source, `the code given to ${command.program}`);
   if (!isResolved(source) && !/\w/.test(source)) return derivedFrom(source);

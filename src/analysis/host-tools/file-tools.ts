@@ -27,7 +27,7 @@ const grep: Tool = (command) => {
   const globs = splitWords(optionalText(command, 'glob')).filter((glob) => !glob.startsWith('!'));
   const type = optionalText(command, 'type');
   const include = globs
-    .flatMap((glob) => expandBraces(glob, (steps) => command.analysis.spend(steps)))
+    .flatMap((glob) => expandBraces(glob, command.analysis.budget))
     .flatMap((glob) => glob.split(','));
   search(command, searchedPath(command), {
     patterns: [requiredText(command, 'pattern')],

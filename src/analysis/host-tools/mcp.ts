@@ -95,7 +95,7 @@ function notePush({ command, name, server, intent, args }: McpCall): void {
 }
 
 function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Argument[] {
-  command.analysis.spend();
+  command.analysis.budget.step();
   if (typeof value === 'string') return [{ key, value: withoutHoles(value) }];
   if (typeof value !== 'object' || value === null) return [];
   if (depth > LIMITS.nesting) {

@@ -29,9 +29,6 @@ const MAX_WORK = 400_000;
 const PROJECT_WORK = 100_000;
 /** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
 const MAX_DEPTH = 400;
-const STEPS_PER_WORK = 0.05;
-/** All the tokens that a call may have leave it steps for the commands around its code. */
-const STEPS_PER_TOKEN = 0.35;
 
 export const TOO_LARGE = 'code that is too large to follow';
 
@@ -79,7 +76,7 @@ function parse(analysis: Analysis, language: Language, source: string, path: str
     tokens.read += count;
     if (tokens.read > LIMITS.codeTokens)
       throw new PastLimit(`its code is past the limit of ${LIMITS.codeTokens} tokens`);
-    analysis.spend(count * STEPS_PER_TOKEN);
+    analysis.budget.items(count);
   };
   meter(0);
   const key = `${language.name} ${path} ${source}`;
@@ -227,7 +224,7 @@ export class Run {
   }
 
   spend(work: number): void {
-    this.command.analysis.spend((work * STEPS_PER_WORK * this.limit) / MAX_WORK);
+    this.command.analysis.budget.items(work);
     this.budget.work += work;
     if (this.budget.work > this.limit) throw new TooMuchWork();
   }

@@ -6,7 +6,7 @@ import type { Command } from '../engine/command.ts';
 import { request } from '../engine/network.ts';
 import { read, write } from '../files/actions.ts';
 import { examine, type Finding } from './sql/statement.ts';
-import { type Dialect, LEXICONS, type Piece, splitSql, sqlComments } from './sql/tokens.ts';
+import { type Dialect, LEXICONS, splitSql, sqlComments } from './sql/tokens.ts';
 
 export interface Database {
   /** If it is not known, the text is read in every dialect, and all that any of them finds counts. */
@@ -23,7 +23,6 @@ export interface Database {
 }
 
 const URL = /^[a-z][a-z\d]+:\/\//i;
-const TOKENS_PER_STEP = 2;
 const LONGEST_QUOTE = 120;
 
 /** Reports what SQL does to a database and to the machine that serves it. Returns what it prints. */
@@ -34,7 +33,6 @@ export function runSql(caller: Command, source: string, database: Database = {})
   }
   const command = caller.deeper();
   if (!command) return UNKNOWN;
-  command.analysis.spend(Math.ceil(source.length / 256));
   const what = `the SQL given to ${command.program}`;
   // A fetched value inside a string, such as an id, is data, though it could break out of its quotes.
   if (source.replace(/'[^']*'/g, '').includes(FETCHED)) command.emit({ kind: 'run', code: 'downloaded', what });
@@ -46,11 +44,12 @@ export function runSql(caller: Command, source: string, database: Database = {})
   command.noteSource(source, (text) => sqlComments(text, lexicons));
   for (const lexicon of lexicons) {
     for (const piece of splitSql(source, lexicon)) {
-      command.analysis.spend(stepsFor(piece));
+      command.analysis.budget.step();
       if (piece.kind === 'meta') {
         if (isNew(piece.text)) printed.push(followMeta(command, piece.text, database));
         continue;
       }
+      command.analysis.budget.items(piece.tokens.length);
       // A dump holds thousands of statements of one kind, and the first stands for them all.
       const findings = examine(piece.tokens, lexicon).filter((finding) => isNew(JSON.stringify(finding)));
       const quote = piece.text.trim().replace(/\s+/g, ' ').slice(0, LONGEST_QUOTE);
@@ -59,10 +58,6 @@ export function runSql(caller: Command, source: string, database: Database = {})
     }
   }
   return derivedFrom(source, ...printed);
-}
-
-function stepsFor(piece: Piece): number {
-  return piece.kind === 'meta' ? 1 : Math.ceil(piece.tokens.length / TOKENS_PER_STEP);
 }
 
 function followMeta(command: Command, line: string, { meta }: Database): string | undefined {

@@ -20,12 +20,10 @@ import { noteScaffolding } from './scaffolders.ts';
 import { entryPoint } from './toolchains/declared.ts';
 
 const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
-/** A handler goes over its arguments several times, and a variable can hand it the same long text again and again. */
-const CHARACTERS_PER_STEP = 16;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
-  caller.analysis.spend(args.reduce((sum, { length }) => sum + length, typed.length) / CHARACTERS_PER_STEP);
+  caller.analysis.budget.step([typed, ...args].join(' '));
   const path = located(caller, portablePath(typed, caller.fileSystem.platform));
   const name = installedName(caller, path);
   const command = caller.child(name ?? path, args);

@@ -41,7 +41,7 @@ interface Reach {
 const SHELL_PATTERN = /^[\w.-]+[*?][\w.*?-]*$/;
 
 function found({ analysis }: Command, { starts, isShallow }: Reach, names: Names): string[] {
-  analysis.spend((starts.length * (names?.length ?? 1)) >> 2);
+  analysis.budget.items(starts.length * (names?.length ?? 1));
   return starts.flatMap((start) => {
     const folder = start.replace(/(?<!\/)\/+$/, '');
     const itself = /(?:^|\/)\.{0,2}$/.test(start) ? [] : [start];

@@ -62,7 +62,7 @@ function sourcesOf(command: Command, options: Options, listed: readonly string[]
 function combinations({ analysis }: Command, sources: readonly (readonly string[])[]): string[][] {
   return sources.reduce<string[][]>(
     (earlier, source) => {
-      analysis.spend(earlier.length * source.length);
+      analysis.budget.items(earlier.length * source.length);
       return earlier.flatMap((inputs) => (source.length > 0 ? source : ['']).map((input) => [...inputs, input]));
     },
     [[]],

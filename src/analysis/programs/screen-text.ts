@@ -24,7 +24,7 @@ export function searchScreen(command: Command, patterns: readonly string[], path
   const isWritten = paths.some((path) => fileSystem.files.draft(fileSystem.files.realPath(command.absolute(path))));
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
   const earlier = analysis.effects.slice(isWritten ? 0 : frame.stdinStart);
-  analysis.spend(earlier.length >> 7);
+  analysis.budget.items(earlier.length);
   if (earlier.some((effect) => effect.kind === 'secret' && effect.what === SCREEN))
     command.emit({ kind: 'secret', action: 'print', what: 'the secrets in a terminal or the clipboard' });
 }

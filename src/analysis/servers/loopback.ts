@@ -50,7 +50,7 @@ function servesItself({ fileSystem }: Command, running: Running, pid: number): b
 /** Whether the call has put project code in the background, and done nothing that could open a port to anything else. */
 function startsServer({ analysis }: Command): boolean {
   const { effects, jobs } = analysis;
-  analysis.spend(effects.length);
+  analysis.budget.items(effects.length);
   const serves = effects.some(
     (effect) => effect.kind === 'listen' || (effect.kind === 'run' && effect.code === 'project'),
   );

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Invocation } from '../../core/effect.ts';
-import { Exhausted } from '../engine/analysis.ts';
+import { Exhausted } from '../engine/budget.ts';
 import type { Command } from '../engine/command.ts';
 import { followFile } from '../engine/script.ts';
 import { withAncestors } from '../packages/files.ts';
@@ -10,7 +10,6 @@ import { withAncestors } from '../packages/files.ts';
 /** The first of these files in the command's folder, whether it is on disk or the call may have put it there. */
 export function fileIn(command: Command, names: readonly string[], folder = command.cwd): string | undefined {
   const { files } = command.fileSystem;
-  command.analysis.spend(names.length);
   const paths = names.map((name) => posix.resolve(folder, name));
   const mayAppear = (path: string): boolean =>
     files.draftsAbove(files.realPath(path)).some(({ kind, built }) => kind !== 'directory' && !built);

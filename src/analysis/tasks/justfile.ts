@@ -52,7 +52,7 @@ class Justfile {
     let attributes = '';
     if (!file.frame.definiteOnly) this.task = this.task.with({ definiteOnly: false });
     for (const [line] of text.matchAll(LINE)) {
-      file.analysis.spend();
+      file.analysis.budget.step();
       if (/^\s*$|^#/.test(line)) continue;
       if (/^\s/.test(line) && recipe) recipe.body.push(line);
       else if (line.startsWith('[')) attributes += line;
@@ -194,13 +194,13 @@ class Justfile {
 
   /** Strings, names and calls joined by `+` and `/` have a value. In anything else, commands are still followed. */
   private evaluate(expression: string, scope: Values = new Map()): string {
-    this.task.analysis.spend(1 + (expression.length >> 6));
+    this.task.analysis.budget.step(expression);
     const all: string[] = expression.match(TERM) ?? [];
     const terms = all.includes('#') ? all.slice(0, all.indexOf('#')) : all;
     const values = terms.map((term) => (term === '+' ? '' : term === '/' ? '/' : this.term(term, scope)));
     const isChain = terms.every((term, index) => index % 2 === 0 || term === '+' || term === '/');
     const value = isChain ? values.join('') : UNKNOWN;
-    this.task.analysis.spend(value.length >> 8);
+    this.task.analysis.budget.text(value);
     return value;
   }
 

@@ -42,7 +42,7 @@ function define(task: Command, table: unknown, outer: Values): Map<string, strin
     const line = textAt(value, 'sh');
     if (line !== undefined) values.set(name, runStep(task, fill(task, line, values)).trim());
     else values.set(name, typeof value === 'object' ? UNKNOWN : fill(task, String(value), values));
-    task.analysis.spend(1 + ((values.get(name)?.length ?? 0) >> 8));
+    task.analysis.budget.step(values.get(name));
   }
   return values;
 }

@@ -3,7 +3,7 @@ import { tokenizer } from 'acorn';
 import { type Transform, transform } from 'sucrase';
 import type { Span } from '../../../core/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
-import { Exhausted } from '../../engine/analysis.ts';
+import { Exhausted } from '../../engine/budget.ts';
 import { INTRINSIC, type Meter, PastLimit } from '../language.ts';
 import {
   assign,

@@ -83,7 +83,7 @@ function shadowsIn(run: Run, folder: string): string[] {
   const { files } = run.command.fileSystem;
   const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
   const present = (files.machine.children(folder) ?? []).map(({ name }) => name);
-  run.command.analysis.spend(written.length / 4 + present.length / 32);
+  run.command.analysis.budget.items(written.length);
   const names = new Set([...written, ...present].map((name) => name.replace(/\.(?:pyc?|so)$/, '')));
   return [...names].filter(
     (name) => (isLibrary(run, name) || HELPERS.test(name)) && !BUILT_IN.test(name) && !name.startsWith('__'),

@@ -1,6 +1,6 @@
 import type { Span } from '../../../core/effect.ts';
 import { UNKNOWN } from '../../../core/text/holes.ts';
-import { Exhausted } from '../../engine/analysis.ts';
+import { Exhausted } from '../../engine/budget.ts';
 import { INTRINSIC, type Meter } from '../language.ts';
 import {
   assign,

@@ -23,7 +23,6 @@ export interface Token {
 type Expectation = 'value' | 'operator' | 'either';
 
 const MAX_DEPTH = 8;
-const STEPS_PER_TOKEN = 0.1;
 const LONGEST_QUOTE = 40;
 
 export class Scan {
@@ -57,13 +56,13 @@ export class Scan {
     let doubt: string | undefined;
     this.depth++;
     for (let position = 0; position < source.length && this.depth < MAX_DEPTH; ) {
-      this.command.analysis.spend(STEPS_PER_TOKEN);
+      this.command.analysis.budget.items(1);
       const [token, match] = this.tokenAt(source, position, expected);
       const isPlain =
         token && match && token.handle?.(match, this) !== false && !(token.startsValue && expected === 'either');
       const text = match?.[0] ?? source.charAt(position);
       // An escaped quote stands alone only after a string that does not end, and was searched to the end like it.
-      if (source[position - 1] === '\\' && /^["'`/]$/.test(text)) this.command.analysis.spend(source.length >> 10);
+      if (source[position - 1] === '\\' && /^["'`/]$/.test(text)) this.command.analysis.budget.text(source);
       if (!isPlain) doubt ??= text.slice(0, LONGEST_QUOTE);
       const next: Token['next'] = token?.next ?? 'value';
       if (next !== 'same') expected = typeof next === 'function' ? next(text) : next;

@@ -44,7 +44,7 @@ function engineOf({ command: { program, args, frame } }: Line): string | undefin
 /** What earlier calls created, and what this one must have created to get to a command. */
 function ownSoFar(command: Command): OwnContainer[] {
   const { effects } = command.analysis;
-  command.analysis.spend(effects.length);
+  command.analysis.budget.items(effects.length);
   let own = [...(command.fileSystem.files.machine.ownContainers?.() ?? [])];
   for (const effect of effects) {
     const { creates, removes } = (effect.kind === 'service' && effect.containers) || {};

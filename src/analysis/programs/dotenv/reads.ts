@@ -25,7 +25,7 @@ export function showsNoSecret(analysis: Analysis, read: Read): boolean {
   const fileSystem = analysis.fileSystem(read.place);
   const steps = stepsOf(read, analysis);
   if (!steps.some(({ narrows }) => narrows)) return false;
-  analysis.spend(effects.length >> 4);
+  analysis.budget.items(effects.length);
   const index = effects.indexOf(read);
   if (effects.some((effect, at) => mayChange(effect, read, at < index, fileSystem))) return false;
   return pathsOf(read, fileSystem)?.every((path) => isCleanAfter(steps, open(path, fileSystem), analysis)) ?? false;
@@ -88,7 +88,7 @@ function isCleanAfter(steps: readonly Step[], file: EnvFile | undefined, analysi
   if (!file) return false;
   let lines: EnvFile['secretLines'] | undefined = file.secretLines;
   for (const step of steps) {
-    analysis.spend(lines.length);
+    analysis.budget.items(lines.length);
     lines = step.apply({ ...file, secretLines: lines });
     if (!lines) return false;
   }

@@ -100,7 +100,7 @@ export class Git {
     const { switches } = this.past;
     const sure = switches.findLastIndex(({ by }) => by !== undefined && this.command.follows(by));
     const possible = switches.slice(Math.max(sure, 0)).map(({ branch }) => branch);
-    this.command.analysis.spend(possible.length);
+    this.command.analysis.budget.items(possible.length);
     return [...new Set(sure === -1 ? [this.repository?.branch() ?? UNKNOWN, ...possible] : possible)];
   }
 

@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
+import type { Budget } from '../../engine/budget.ts';
 
 /** What an awk program does besides reading its input and printing. `text` is a hole unless it is a plain string. */
 export interface AwkAction {
@@ -16,9 +17,6 @@ const BLANK_TEXT = /^\(?(?:"%s",)?"(?: |\\[nt])*"\)?$/;
 const ENDS_STATEMENT = /^[;}\n]?$/;
 /** Stands for the parenthesis that ends the head of an `if` or a loop, after which a statement starts. */
 const END_OF_HEAD = ';';
-const STEPS_PER_TOKEN = 1 / 128;
-
-type Spend = (steps: number) => void;
 
 /** The tokens without spaces and comments; `undefined` if a string or regular expression does not end. */
 function tokenize(source: string, regex: RegExp): string[] | undefined {
@@ -55,11 +53,11 @@ function findOperator(
   tokens: readonly string[],
   start: number,
   operators: readonly string[],
-  spend: Spend,
+  budget?: Budget,
 ): number | undefined {
   let depth = 0;
   for (let index = start; depth >= 0 && !ENDS_STATEMENT.test(tokens[index] ?? ''); index++) {
-    spend(STEPS_PER_TOKEN);
+    budget?.items(1);
     const token = tokens[index] ?? '';
     if (depth === 0 && operators.includes(token)) return index;
     if (token === '(' || token === '[') depth++;
@@ -68,10 +66,10 @@ function findOperator(
   return undefined;
 }
 
-function actionAt(tokens: readonly string[], index: number, spend: Spend): AwkAction | undefined {
+function actionAt(tokens: readonly string[], index: number, budget?: Budget): AwkAction | undefined {
   const token = tokens[index] ?? '';
   const redirection = (operators: readonly string[]): AwkAction | undefined => {
-    const at = findOperator(tokens, index + 1, operators, spend);
+    const at = findOperator(tokens, index + 1, operators, budget);
     if (at === undefined) return undefined;
     const text = stringAt(tokens, at + 1);
     if (tokens[at] !== '>') return { kind: tokens[at] === '<' ? 'read' : 'append', text };
@@ -111,13 +109,13 @@ export function printsNothing(source: string): boolean {
 }
 
 /** The actions of a program, in every way that an awk may read it. */
-export function scanAwk(source: string, spend: Spend = () => {}): AwkAction[] {
+export function scanAwk(source: string, budget?: Budget): AwkAction[] {
   const readings = [REGEX, SHORTEST_REGEX].flatMap((regex) => {
     const tokens = tokenize(source, regex);
     return tokens ? [tokens] : [];
   });
   if (readings.length === 0) return [{ kind: 'unknown', text: 'text that does not end' }];
-  const actions = readings.flatMap((tokens) => tokens.flatMap((_, index) => actionAt(tokens, index, spend) ?? []));
+  const actions = readings.flatMap((tokens) => tokens.flatMap((_, index) => actionAt(tokens, index, budget) ?? []));
   const distinct = new Map(actions.map((action) => [`${action.kind} ${action.text}`, action]));
   // A file stays open, so a blank line among other text empties nothing.
   return [...distinct.values()].filter(({ kind, text }) => kind !== 'empty' || !distinct.has(`write ${text}`));

@@ -53,7 +53,7 @@ function awk(command: Command): string {
   const text = inputOf(command, paths);
   const input = derivedFrom(text, ...command.args);
   const added = followProgram(command, { texts, files }, (source, script) => {
-    const actions = scanAwk(source, (steps) => script.analysis.spend(steps));
+    const actions = scanAwk(source, script.analysis.budget);
     for (const action of actions) if (action.kind === 'write') noteEmptiedInput(script, action.text, start);
     // What one action takes in, any other may pass on.
     const sources = actions.filter(({ kind }) => kind === 'read' || kind === 'environment');

@@ -20,7 +20,7 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
   const sought = patterns.find(hasSecretShape) ?? patterns.find(namesSecrets);
   if (sought === undefined) return;
   const earlier = command.analysis.effects.slice(sourcesStart(command, paths));
-  command.analysis.spend(earlier.length >> 7);
+  command.analysis.budget.items(earlier.length);
   const sources = earlier
     .filter(readsContent)
     .map(({ invocation }) => invocation)

@@ -17,7 +17,6 @@ export function followProgram(
   if (!isResolved(source) && [...source].every((character) => !isResolved(character)))
     reportUnseenCode(command, source, what);
   else if (!isResolved(source)) command.unknown(what, 'code');
-  command.analysis.spend(Math.ceil(source.length / 256));
   command.noteSource(source);
   const fromFiles = files.map((path) => {
     // A syntax error quotes the line that has it.

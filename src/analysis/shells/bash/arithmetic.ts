@@ -116,7 +116,7 @@ function withValuesRead(text: string, state: State, { shell }: Context): string[
     for (const name of new Set(each.replace(TARGET, '').match(PARAMETER))) {
       const isGiven = /^[\d@*]|^_$/.test(name) || isShellsOwn(name) || variableOf(state, name);
       const values = lookUp(name, state, shell).filter((value) => isGiven || value === SECRET);
-      shell.analysis.spend(values.reduce((steps, { length }) => steps + (8 + length) / 64, 1 / 8));
+      shell.analysis.budget.step(values.join(''));
       for (const value of values) texts.add(value);
     }
   }

@@ -23,8 +23,7 @@ export function setVariable(state: State, context: Context, name: string, value:
   const exporting = exported || ALWAYS_EXPORTED.has(name) || undefined;
   const after =
     context.zsh?.assign(state, context, name, value, exporting) ?? withVariable(state, name, value, exporting);
-  const [first = ''] = typeof value === 'string' ? [value] : value;
-  context.shell.analysis.spend(((variableOf(after, name)?.values.length ?? 0) >> 7) + (first.length >> 11));
+  context.shell.analysis.budget.items(variableOf(after, name)?.values.length ?? 0);
   noteAssignment(name, value, state, context);
   return after;
 }

@@ -1,10 +1,12 @@
 import { TOKEN } from '../../../core/text/holes.ts';
+import type { Budget } from '../../engine/budget.ts';
 
 /** A longer sequence is followed once, as one harmless word. */
 const MAX_SEQUENCE = 64;
 const SEQUENCE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.(-?\d+))?$/i;
 /** Quoted and substituted stretches, in which braces and commas are plain text, and then single characters. */
 const PIECES = /\\.|\$'(?:\\.|[^'\\])*'|'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\$\{[^}]*\}|\$\([^)]*\)|[^\\'"`${},]+|./gs;
+const UNCLOSED = /^['"`$]$/;
 
 interface Group {
   readonly before: string;
@@ -12,14 +14,16 @@ interface Group {
   readonly after: string;
 }
 
-/** The words that a word's source text becomes. `spend` is told of each, and ends an expansion that is too large. */
-export function expandBraces(source: string, spend: (steps: number) => void): string[] {
+/** The words that a word's source text becomes. */
+export function expandBraces(source: string, budget: Budget): string[] {
   const words: string[] = [];
   const pending = [source];
   for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
-    // Each stretch that does not end is searched to the end of the word.
-    spend(1 + (word.length >> 4) * (1 + (word.length >> 10)));
-    const group = firstGroup(word.match(PIECES) ?? [], spend);
+    budget.step(word);
+    const pieces = word.match(PIECES) ?? [];
+    // A quote or substitution that does not end was searched to the end of the word.
+    for (const piece of pieces) if (UNCLOSED.test(piece)) budget.text(word);
+    const group = firstGroup(pieces, budget);
     if (!group) words.push(word);
     else
       for (const alternative of group.alternatives.toReversed()) pending.push(group.before + alternative + group.after);
@@ -27,9 +31,9 @@ export function expandBraces(source: string, spend: (steps: number) => void): st
   return words;
 }
 
-function firstGroup(pieces: readonly string[], spend: (steps: number) => void): Group | undefined {
+function firstGroup(pieces: readonly string[], budget: Budget): Group | undefined {
   for (let open = pieces.indexOf('{'); open >= 0; open = pieces.indexOf('{', open + 1)) {
-    spend(pieces.length >> 4);
+    budget.items(pieces.length);
     const found = closeGroup(pieces, open);
     const alternatives = found && (found.parts.length > 1 ? found.parts : sequence(found.parts[0] ?? ''));
     if (alternatives)

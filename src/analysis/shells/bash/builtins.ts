@@ -146,7 +146,7 @@ const set: Builtin = (command, state, context) => {
 };
 
 const shift: Builtin = ({ analysis, args: [count = '1'] }, state) => {
-  analysis.spend(state.parameters.length >> 7);
+  analysis.budget.items(state.parameters.length);
   const [name = '', ...rest] = state.parameters;
   if (!/^\d+$/.test(count) || !rest.every(isResolved)) return ends({ ...state, parameters: [derivedFrom(...rest)] });
   // Asked for more than there are, bash shifts none.

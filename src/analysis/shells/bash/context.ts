@@ -93,6 +93,6 @@ export function at(context: Context, { pos, end }: { readonly pos: number; reado
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */
 export function commandIn(state: State, { shell }: Context): Command {
-  shell.analysis.spend();
+  shell.analysis.budget.step();
   return shell.with({ cwd: state.cwd, env: state.env });
 }

@@ -151,7 +151,7 @@ export class Expander {
   }
 
   protected braces(word: Word): Word[] {
-    const sources = expandBraces(word.text, (steps) => this.context.shell.analysis.spend(steps));
+    const sources = expandBraces(word.text, this.context.shell.analysis.budget);
     return sources.flatMap((source) => {
       const { script, excess } = parseShell(`: ${source.replace(/^#/, '\\#')}`);
       if (excess) this.context.shell.unknown(excess, 'limit');
@@ -239,9 +239,9 @@ export class Expander {
     return pieces;
   }
 
-  /** `x=$x$x` doubles a value each time, so long ones cost steps. */
+  /** `x=$x$x` doubles a value each time, so its length is charged. */
   private bounded(text: string): string {
-    this.context.shell.analysis.spend(text.length >> 8);
+    this.context.shell.analysis.budget.text(text);
     return text.length > LIMITS.sourceBytes ? derivedFrom(text) : text;
   }
 
@@ -346,7 +346,7 @@ export class Expander {
       }
     }
     close();
-    this.context.shell.analysis.spend(fields.length >> 2);
+    this.context.shell.analysis.budget.items(fields.length);
     return fields;
   }
 }

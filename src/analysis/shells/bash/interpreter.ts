@@ -150,7 +150,7 @@ function inSubshell(state: State, context: Context, run: Run): Outcome[] {
 
 function runNode(node: Runnable, state: State, context: Context): Outcome[] {
   const { shell, failures } = context;
-  shell.analysis.spend();
+  shell.analysis.budget.step();
   const earlier = failures.length;
   const start = shell.analysis.effects.length;
   const outcomes = runByKind(node, state, context);

@@ -91,7 +91,7 @@ function lacksFile(effect: Effect, { analysis, fileSystem: { files } }: Command)
   if (effect.kind !== 'read' && effect.kind !== 'write') return false;
   const path = effect.kind === 'read' ? effect.target.real : posix.dirname(effect.target.real);
   if (files.machine.entry(path)) return false;
-  analysis.spend(analysis.effects.length >> 4);
+  analysis.budget.items(analysis.effects.length);
   return !analysis.effects.some((each) => each.kind === 'write' && each.mode === 'create' && each.target.real === path);
 }
 

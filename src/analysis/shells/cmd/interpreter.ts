@@ -61,7 +61,7 @@ class Shell {
     }
     let [printed, stdin] = ['', this.command.stdin];
     for (const segment of this.parser.parse(line)) {
-      this.command.analysis.spend();
+      this.command.analysis.budget.step();
       const moved: string[] = [];
       const outputs = this.folders.map((cwd) =>
         this.segment(this.command.with({ cwd, env: this.env, stdin }), segment, moved),

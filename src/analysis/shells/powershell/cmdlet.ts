@@ -102,7 +102,7 @@ export class Bound implements Context {
     for (const [index, value] of unnamed.entries()) {
       // An argument too many is an error, unless a parameter was misread. It is then taken for the main one.
       const name = (free[index] ?? positional[0])?.name ?? '';
-      this.command.analysis.spend(this.value(name).length >> 4);
+      this.command.analysis.budget.items(this.value(name).length);
       this.bound.set(name, [...this.value(name), ...value]);
     }
   }

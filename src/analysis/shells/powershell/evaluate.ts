@@ -14,7 +14,6 @@ export interface Runner {
 }
 
 const MAX_ITEMS = 64;
-const CHARACTERS_PER_STEP = 256;
 /** Any other type may turn a value into another text, as `[char]126` does. */
 const KEEPING_TYPE =
   /^(?:string|array|hashtable|ordered|pscustomobject|psobject|object|parameter|validate\w+)(?:\[\])?$/;
@@ -45,8 +44,8 @@ export class Evaluator {
 
   value(command: Command, node: Node): Value {
     const value = this.compute(command, node);
-    const size = value.reduce((sum, item) => sum + textOf(item).length, 0);
-    command.analysis.spend(1 + Math.floor(value.length / 8 + size / CHARACTERS_PER_STEP));
+    command.analysis.budget.step(value.map(textOf).join(' '));
+    command.analysis.budget.items(value.length);
     return value;
   }
 

@@ -50,7 +50,7 @@ export function isPlainProperty(name: string): boolean {
 }
 
 export function property(command: Command, object: Value, name: string): Value {
-  command.analysis.spend(object.length);
+  command.analysis.budget.items(object.length);
   if (/^scriptblock$|[*?]/.test(name)) command.unknown(`the property ${name}, which may hold code`, 'code');
   return object.flatMap((item) => propertyOf(item, name));
 }

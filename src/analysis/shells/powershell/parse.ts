@@ -1,4 +1,5 @@
 import type { Span } from '../../../core/effect.ts';
+import type { Budget } from '../../engine/budget.ts';
 import { Expressions } from './expressions.ts';
 import { Scanner, TooDeep } from './scanner.ts';
 import { type Argument, type Block, type Node, type Redirection, type Stage, text } from './syntax.ts';
@@ -23,8 +24,8 @@ const REDIRECTION = /[1-6*]?>>?/y;
 const MERGE = /[2-6*]>&1/y;
 
 /** Reads the part of PowerShell that scripts and agents commonly use. Anything else is an error. */
-export function parsePowerShell(source: string, spend: (steps: number) => void): Parsed {
-  const scanner = new Scanner(source, spend);
+export function parsePowerShell(source: string, budget: Budget): Parsed {
+  const scanner = new Scanner(source, budget);
   const parameters: Node[] = [];
   const body: Node[] = [];
   const script: Block = { kind: 'block', parameters, body, source };

@@ -1,10 +1,10 @@
 import type { Span } from '../../../core/effect.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { Budget } from '../../engine/budget.ts';
 
 /** Ends the parse of a script that nests past the limit. */
 export class TooDeep extends Error {}
 
-const STEPS_PER_LOOK = 1 / 64;
 const SPACE = /[^\S\r\n]+|\u0085|`(?:\r\n|\s)/y;
 const COMMENT = /<#[\s\S]*?#>|#(?!requires\s.*-[mpa])[^\r\n]*/iy;
 const LINE_ENDS = /[\r\n]+/y;
@@ -17,11 +17,11 @@ export class Scanner {
   error: string | undefined;
   readonly comments: Span[] = [];
   private depth = 0;
-  private readonly spend: (steps: number) => void;
+  private readonly budget: Budget;
 
-  constructor(source: string, spend: (steps: number) => void) {
+  constructor(source: string, budget: Budget) {
     this.source = source;
-    this.spend = spend;
+    this.budget = budget;
   }
 
   get ended(): boolean {
@@ -30,7 +30,7 @@ export class Scanner {
 
   /** Whether a sticky pattern matches here. */
   sees(pattern: RegExp): boolean {
-    this.spend(STEPS_PER_LOOK);
+    this.budget.items(1);
     pattern.lastIndex = this.position;
     return pattern.test(this.source);
   }

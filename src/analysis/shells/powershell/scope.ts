@@ -104,7 +104,7 @@ export class Scope {
   repeatedly(command: Command, part: () => Value): Value {
     for (;;) {
       const before = this.values;
-      command.analysis.spend();
+      command.analysis.budget.step();
       const output = this.maybe(part);
       const isSettled = this.values
         .namesUnlike([before])

@@ -45,7 +45,7 @@ class Session implements Runner {
   }
 
   source(command: Command, source: string, args: readonly Given[], input?: Value): Value {
-    const { script, error, tooDeep, comments } = parsePowerShell(source, (steps) => command.analysis.spend(steps));
+    const { script, error, tooDeep, comments } = parsePowerShell(source, command.analysis.budget);
     command.noteSource(source, () => comments);
     if (tooDeep) command.unknown(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
     else if (error !== undefined)

@@ -293,7 +293,7 @@ export class ZshExpander extends Expander {
   private forEachElement(word: Word, list: ParameterExpansionPart): string[] {
     const elements = this.braced(list, false).filter((piece) => piece !== BREAK);
     return elements.flatMap(({ text: value }) => {
-      this.context.shell.analysis.spend();
+      this.context.shell.analysis.budget.step();
       const element = { type: 'SingleQuoted', pos: list.pos, end: list.end, text: "''", value } as const;
       const parts = word.parts?.map((part) => (part === list ? element : part));
       return this.fieldsOf({ type: 'Word', pos: word.pos, end: word.end, text: word.text, value: word.value, parts });

@@ -20,7 +20,7 @@ export function leadingModifiers(text: string): string {
 export function modified(value: string, modifiers: string, shell: Command): string {
   let result: string | undefined = value;
   for (let rest = modifiers; rest !== ''; ) {
-    shell.analysis.spend();
+    shell.analysis.budget.step();
     const [whole, prefixes, , letter, , old = '', replacement = ''] = NEXT.exec(rest) ?? [];
     if (whole === undefined || result === undefined || !isResolved(result)) return derivedFrom(value);
     rest = rest.slice(whole.length);

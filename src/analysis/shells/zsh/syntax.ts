@@ -32,7 +32,6 @@ const NOTHING = `\${0+}`;
 const OPEN_SUBSCRIPT = `[${UNKNOWN}]`;
 const LONGEST_SUBSCRIPT = 256;
 const MAX_ROUNDS = 32;
-const CHARACTERS_PER_STEP = 64;
 
 /** All spellings of writing and appending: `&` before or after for both streams, and `!` or `|` to clobber. */
 const WRITING = /&?>>?&?[!|]?/y;
@@ -46,7 +45,7 @@ export const parse: Dialect['parse'] = (source, context: Context) => {
   const { shell } = context;
   let [text, keepsPositions] = [source, true];
   for (let round = 0; ; round++) {
-    shell.analysis.spend(text.length / CHARACTERS_PER_STEP);
+    shell.analysis.budget.text(text);
     const { script, error, excess } = parseShell(text);
     const edits = excess ? [] : editsIn(script, text);
     if (edits.length > 0 && round < MAX_ROUNDS) {

@@ -46,7 +46,7 @@ export class Build {
     if (this.visited.has(target)) return;
     this.visited.add(target);
     const { command, general, scoped } = this.makefile;
-    command.analysis.spend(1 + ((general.length + scoped.length) >> 6));
+    command.analysis.budget.items(general.length + scoped.length);
     if (!isLiteral(target) || target.includes('$')) command.unknown(`the target ${target}`, 'code');
     const scope = this.scopeOf(target, inherited);
     const uses = this.usesFor(target, chain);

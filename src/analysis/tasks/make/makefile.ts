@@ -92,7 +92,7 @@ export class Makefile implements Host {
     const lines = text.split(/(?<!\\)\n/).reverse();
     const branches: Branch[] = [];
     for (let raw = lines.pop(); raw !== undefined; raw = lines.pop()) {
-      this.command.analysis.spend();
+      this.command.analysis.budget.step();
       const isLive = isCounted(branches);
       if (this.rule && raw.startsWith(this.variables.values.get('.RECIPEPREFIX')?.charAt(0) || '\t')) {
         if (isLive) this.addStep(raw.slice(1));

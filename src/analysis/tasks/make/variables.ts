@@ -78,7 +78,7 @@ export class Variables {
   expand(text: string, scope: Scope = NO_SCOPE): string {
     if (!text.includes('$')) return text;
     const { command } = this.host;
-    command.analysis.spend(1 + (text.length >> 8));
+    command.analysis.budget.step(text);
     if (this.depth >= LIMITS.nesting) {
       command.unknown(`its variables nest deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
       return UNKNOWN;
@@ -91,7 +91,7 @@ export class Variables {
       const close = opener === '(' || opener === '{' ? indexOutside(text, opener === '(' ? ')' : '}', start + 2) : -1;
       const body = close < 0 ? opener : text.slice(start + 2, close);
       const value = body === '$' || body === '' ? '$' : this.reference(body, scope);
-      command.analysis.spend((close < 0 && '({'.includes(opener) ? text.length : value.length) >> 8);
+      command.analysis.budget.text(close < 0 && '({'.includes(opener) ? text : value);
       result += text.slice(position, start) + value;
       position = close < 0 ? start + 2 : close + 1;
     }
