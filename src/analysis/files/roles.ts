@@ -1,4 +1,5 @@
 import type { Role } from '../../core/effect.ts';
+import { compileGlob } from '../../core/paths/glob.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { once, recent } from '../../core/util/memo.ts';
@@ -147,15 +148,20 @@ class PathShape {
   }
 }
 
-const nameWithRole = once(() => {
+const namesWithRole = once(() => {
   const anywhere = ANYWHERE.candidates(undefined).flatMap(({ segments }) => segments.slice(0, 1));
-  const sources = [...NAMES, ...anywhere].map(({ text }) => text.replaceAll('.', '\\.').replaceAll('*', '.*'));
-  return new RegExp(`^(?:${sources.join('|')}|gatehouse)$`, 'is');
+  const names = [...NAMES, ...anywhere, ...split('gatehouse')];
+  return {
+    exact: new Set(names.map(({ text }) => text)),
+    patterns: [...new Set(names.filter(({ ends }) => ends).map(({ text }) => text))].map((text) => compileGlob(text)),
+  };
 });
 
 /** Whether a name can give a path a role in a folder that leads to no known path. Quick enough for every file of a large tree. */
 export function mayGiveRole(name: string): boolean {
-  return nameWithRole().test(name);
+  const { exact, patterns } = namesWithRole();
+  const lower = name.toLowerCase();
+  return exact.has(lower) || patterns.some(({ test }) => test(lower));
 }
 
 export const isCredentialName = recent((name) => {

@@ -1,4 +1,5 @@
-import { TOKEN } from '../text/holes.ts';
+import { isLiteral, TOKEN } from '../text/holes.ts';
+import { ANY, matches, type Pattern } from '../text/wildcard.ts';
 import { memoised, recent } from '../util/memo.ts';
 
 /**
@@ -7,16 +8,30 @@ import { memoised, recent } from '../util/memo.ts';
  */
 
 const WILDCARD = new RegExp(`[*?[${TOKEN}]|[+@!]\\(`);
+/** The characters of the patterns whose compiled form is cached. */
+const CACHED_CHARACTERS = 10_000;
+
+/**
+ * Both have `*`, `?` and classes such as `[a-z]`. A shell adds groups such as `@(a|b)`, which are taken to match any text,
+ * and named classes, taken to match any character. In `gitignore`, a backslash escapes the next character.
+ */
+type Syntax = 'shell' | 'gitignore';
+
 const GROUP = /[?*+@!]\([^)]*\)/y;
-const CLASS = /\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]/y;
-const PATTERN_CHARACTERS = 10_000;
+const ESCAPE = /\\./suy;
+const CLASSES: Readonly<Record<Syntax, RegExp>> = {
+  shell: /\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]/y,
+  gitignore: /\[[!^]?[^\]]+\]/y,
+};
 
-/** A wildcard for any run of characters, or a test of one character. */
-type Element = '*' | ((character: string) => boolean);
+export interface Glob {
+  readonly pattern: Pattern;
+  test(text: string): boolean;
+}
 
-const elementsOfShort = recent(compile, PATTERN_CHARACTERS);
-/** A pattern that is too long to keep is still tried on many names in a row. */
-let lastLong: WeakRef<{ readonly pattern: string; readonly elements: Element[] }> | undefined;
+const shortGlob = recent(compileGlob, CACHED_CHARACTERS);
+/** A pattern that is too long to cache is still tried on many names in a row. */
+let lastLong: WeakRef<{ readonly source: string; readonly glob: Glob }> | undefined;
 
 export function isPattern(text: string): boolean {
   return WILDCARD.test(text);
@@ -32,19 +47,9 @@ export function patternBase(path: string): string {
   return wildcard < 0 ? path : path.slice(0, path.lastIndexOf('/', wildcard)) || '/';
 }
 
-/** Whether a pattern could match the text. Takes time in proportion to the product of the two lengths at worst. */
+/** Whether a shell pattern could match the text. */
 export function matchesText(pattern: string, text: string): boolean {
-  const elements = elementsOf(pattern);
-  const characters = [...text];
-  let [element, character, retryElement, retryCharacter] = [0, 0, -1, 0];
-  while (character < characters.length) {
-    const current = elements[element];
-    if (current === '*') [retryElement, retryCharacter] = [++element, character];
-    else if (current?.(characters[character] ?? '')) [element, character] = [element + 1, character + 1];
-    else if (retryElement < 0) return false;
-    else [element, character] = [retryElement, ++retryCharacter];
-  }
-  return element + Number(elements[element] === '*') === elements.length;
+  return cachedGlob(pattern).test(text);
 }
 
 /** Whether one segment of a path could name a file. As in a shell, only a leading dot matches a leading dot. */
@@ -71,45 +76,58 @@ export function covers(segments: readonly string[], names: readonly string[]): b
   return deep < 0 || names.slice(deep).some((name) => matchesText(segments.at(-1) ?? '', name));
 }
 
-function elementsOf(pattern: string): Element[] {
-  if (pattern.length <= PATTERN_CHARACTERS) return elementsOfShort(pattern);
+function cachedGlob(source: string): Glob {
+  if (source.length <= CACHED_CHARACTERS) return shortGlob(source);
   const last = lastLong?.deref();
-  if (last?.pattern === pattern) return last.elements;
-  const elements = compile(pattern);
-  lastLong = new WeakRef({ pattern, elements });
-  return elements;
+  if (last?.source === source) return last.glob;
+  const glob = compileGlob(source);
+  lastLong = new WeakRef({ source, glob });
+  return glob;
 }
 
-/** No two wildcards follow one another in the result. */
-function compile(pattern: string): Element[] {
-  return piecesOf(pattern)
-    .map(memoised(toElement))
-    .filter((element, index, all) => element !== '*' || all[index - 1] !== '*');
+/** A slash is a character like any other, so a caller that matches paths splits them into names first. */
+export function compileGlob(source: string, syntax: Syntax = 'shell'): Glob {
+  const pattern = tokenise(source, syntax)
+    .map(memoised((token) => toElement(token, syntax)))
+    .filter((element, index, all) => element !== ANY || all[index - 1] !== ANY);
+  // Most texts lack the first literal part of the pattern, which a string search finds out far more quickly.
+  const literal = /^[*?]*([\w./-]*)/.exec(source)?.[1] ?? '';
+  return { pattern, test: (text) => text.includes(literal) && matches(pattern, text) };
 }
 
-/** Groups, classes and single characters. Nothing is searched for a closing bracket that is known not to come. */
-function piecesOf(pattern: string): string[] {
-  const pieces: string[] = [];
-  const [groupsEnd, classesEnd] = [pattern.lastIndexOf(')'), pattern.lastIndexOf(']')];
-  for (let index = 0; index < pattern.length; ) {
-    GROUP.lastIndex = CLASS.lastIndex = index;
-    const piece =
-      (index < groupsEnd && GROUP.exec(pattern)?.[0]) ||
-      (index < classesEnd && CLASS.exec(pattern)?.[0]) ||
-      String.fromCodePoint(pattern.codePointAt(index) ?? 0);
-    pieces.push(piece);
-    index += piece.length;
+/** Groups, classes, escapes and single characters. Searching past the last closing bracket would take quadratic time. */
+function tokenise(source: string, syntax: Syntax): string[] {
+  const tokens: string[] = [];
+  const [groupsEnd, classesEnd] = [source.lastIndexOf(')'), source.lastIndexOf(']')];
+  for (let index = 0; index < source.length; ) {
+    const read = (form: RegExp): string | undefined => {
+      form.lastIndex = index;
+      return form.exec(source)?.[0];
+    };
+    const token =
+      (syntax === 'shell' ? index < groupsEnd && read(GROUP) : read(ESCAPE)) ||
+      (index < classesEnd && read(CLASSES[syntax])) ||
+      String.fromCodePoint(source.codePointAt(index) ?? 0);
+    tokens.push(token);
+    index += token.length;
   }
-  return pieces;
+  return tokens;
 }
 
-function toElement(source: string): Element {
-  if (source === '*' || source === TOKEN || (source.length > 1 && source.endsWith(')'))) return '*';
-  if (source === '?') return () => true;
-  if (source.length < 3) return (character) => character === source;
-  if (source.includes('[:')) return () => true;
-  const negated = source[1] === '!' || source[1] === '^';
-  const ranges = source.slice(negated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
-  return (character) =>
-    negated !== ranges.some((range) => range.charAt(0) <= character && character <= range.slice(-1));
+function toElement(token: string, syntax: Syntax): Pattern[number] {
+  if (token === '*') return ANY;
+  const isClass = token.length > 2 && token.startsWith('[');
+  if (syntax === 'shell') {
+    if (token === TOKEN || (token.length > 1 && token.endsWith(')'))) return ANY;
+    if (token === '?' || (isClass && token.includes('[:'))) return () => true;
+  }
+  // A rule is matched against paths that may themselves be patterns. Its `?` does not cover a longer run of characters.
+  if (token === '?') return (character) => character !== '*' && isLiteral(character);
+  if (!isClass) {
+    const literal = token.replace(/^\\(?=.)/s, '');
+    return (character) => character === literal;
+  }
+  const negated = token[1] === '!' || token[1] === '^';
+  const ranges = [...token.slice(negated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gsu)];
+  return (character) => negated !== ranges.some(([, low = '', high = low]) => low <= character && character <= high);
 }

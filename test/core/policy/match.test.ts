@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LOCAL } from '../../../src/core/effect.ts';
-import { matches, starPattern } from '../../../src/core/policy/match/wildcard.ts';
 import { compileRule } from '../../../src/core/policy/parse.ts';
 import { TOKEN, UNKNOWN, WORDS } from '../../../src/core/text/holes.ts';
+import { matches, starPattern } from '../../../src/core/text/wildcard.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { scratchHome } from '../../support/cli.ts';
 

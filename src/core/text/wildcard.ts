@@ -1,6 +1,6 @@
 /**
- * Wildcard matching without backtracking. The subject is read once, while a set of positions in the pattern is carried
- * along, so the time is linear in the subject. Items are characters, or the names that make up a path.
+ * The matcher behind every glob and wildcard rule. Items are characters, or the names that make up a path. Matching takes
+ * time in proportion to the product of the two lengths at worst, so no pattern can make it backtrack exponentially.
  */
 
 /** Any number of items. */
@@ -8,17 +8,43 @@ export const ANY = Symbol('any');
 
 export type Pattern<Item = string> = readonly (typeof ANY | ((item: Item) => boolean))[];
 
-/** How much of a pattern the subject may have used up so far. */
+const SURROGATE = /[\uD800-\uDFFF]/;
+
+/** Whether the pattern matches the whole subject. A string is matched by code point. */
+export function matches<Item>(pattern: Pattern<Item>, subject: ArrayLike<Item>): boolean {
+  const items = typeof subject === 'string' && SURROGATE.test(subject) ? Array.from<Item>(subject) : subject;
+  // After a mismatch, only the latest wildcard needs to take one more item.
+  let [at, index, retryAt, retryIndex] = [0, 0, -1, 0];
+  while (index < items.length) {
+    const element = pattern[at];
+    if (element === ANY) {
+      if (++at === pattern.length) return true;
+      retryAt = at;
+      retryIndex = index;
+    } else if (element?.(items[index] as Item)) {
+      at++;
+      index++;
+    } else if (retryAt < 0) return false;
+    else {
+      at = retryAt;
+      index = ++retryIndex;
+    }
+  }
+  while (pattern[at] === ANY) at++;
+  return at === pattern.length;
+}
+
+/** For a subject that is read item by item, or is partly unknown: how much of the pattern it may have matched so far. */
 export type Positions = ReadonlySet<number>;
 
 /** Adds the positions that lie past wildcards, which may match nothing. */
-function settle<Item>(pattern: Pattern<Item>, positions: Set<number>): Positions {
+function skipWildcards<Item>(pattern: Pattern<Item>, positions: Set<number>): Positions {
   for (const at of positions) if (pattern[at] === ANY) positions.add(at + 1);
   return positions;
 }
 
 export function begin<Item>(pattern: Pattern<Item>): Positions {
-  return settle(pattern, new Set([0]));
+  return skipWildcards(pattern, new Set([0]));
 }
 
 /** Reads one item of the subject. */
@@ -29,7 +55,7 @@ export function step<Item>(pattern: Pattern<Item>, from: Positions, item: Item):
     if (element === ANY) next.add(at);
     else if (element?.(item)) next.add(at + 1);
   }
-  return settle(pattern, next);
+  return skipWildcards(pattern, next);
 }
 
 /** Reads a stretch of the subject that could be anything, short of a `barrier` that the pattern spells out. */
@@ -44,16 +70,6 @@ export function leap<Item>(pattern: Pattern<Item>, from: Positions, barrier?: It
 
 export function isComplete<Item>(pattern: Pattern<Item>, positions: Positions): boolean {
   return positions.has(pattern.length);
-}
-
-export function matches<Item>(pattern: Pattern<Item>, subject: Iterable<Item>): boolean {
-  const open = pattern.at(-1) === ANY;
-  let positions = begin(pattern);
-  for (const item of subject) {
-    if (positions.size === 0 || (open && isComplete(pattern, positions))) break;
-    positions = step(pattern, positions, item);
-  }
-  return isComplete(pattern, positions);
 }
 
 /** A pattern in which `*` is any text and all else stands for itself. */
