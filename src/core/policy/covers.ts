@@ -1,7 +1,7 @@
+import { matches, starPattern } from '../text/wildcard.ts';
 import { isCompound } from './match/command.ts';
 import { hostTest } from './match/host.ts';
 import { EDITORS, parseToolRule, READERS, SHELLS, type ToolRule, toolTest } from './match/tool-rule.ts';
-import { matches, starPattern } from './match/wildcard.ts';
 import type { EffectRule, RuleEntry } from './schema.ts';
 
 /** Whether one rule matches all that another does. It goes by their text, and answers no when in doubt. */

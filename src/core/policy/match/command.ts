@@ -2,9 +2,18 @@ import { posix } from 'node:path';
 import type { Call } from '../../call.ts';
 import { type Invocation, sharesFiles } from '../../effect.ts';
 import { isLiteral, WORDS } from '../../text/holes.ts';
+import {
+  begin,
+  isComplete,
+  leap,
+  matches,
+  type Pattern,
+  type Positions,
+  starPattern,
+  step,
+} from '../../text/wildcard.ts';
 import { answerableFor, chainOf, type Matcher } from './matcher.ts';
 import { FLAG, optionRemover, optionsAt, type Words } from './option.ts';
-import { begin, isComplete, leap, matches, type Pattern, type Positions, starPattern, step } from './wildcard.ts';
 
 /** Stands between arguments. Unlike a space, it cannot occur inside one. */
 const GAP = '\0';

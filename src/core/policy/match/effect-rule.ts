@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { type Effect, isReadOnly, sharesFiles } from '../../effect.ts';
 import { isLiteral, isResolved } from '../../text/holes.ts';
+import { couldMatch, matches, starPattern } from '../../text/wildcard.ts';
 import type { EffectRule } from '../schema.ts';
 import { hostTest } from './host.ts';
 import { answerableFor, chainOf, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
 import { pathTest } from './path.ts';
 import { fileEffectsGiven, hostsGiven, isUnseen } from './unseen.ts';
-import { couldMatch, matches, starPattern } from './wildcard.ts';
 
 export function effectRuleMatchers(rule: EffectRule, context: RuleContext): Matchers {
   const matches = effectMatcher(rule, context);

@@ -1,6 +1,6 @@
 import { isLiteral } from '../../text/holes.ts';
+import { ANY, couldMatch, matches, type Pattern, starPattern } from '../../text/wildcard.ts';
 import { RuleError } from './matcher.ts';
-import { ANY, couldMatch, matches, type Pattern, starPattern } from './wildcard.ts';
 
 const HOST = /^(?:[\w*-]+(?:\.[\w*-]+)*|[\da-f]*:[\da-f]*:[\da-f:.]*)$/;
 

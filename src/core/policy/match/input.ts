@@ -1,6 +1,6 @@
 import type { Call } from '../../call.ts';
+import { matches, starPattern } from '../../text/wildcard.ts';
 import type { Matcher } from './matcher.ts';
-import { matches, starPattern } from './wildcard.ts';
 
 /** Rules on a tool's input, rather than on what it does. */
 

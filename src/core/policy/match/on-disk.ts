@@ -5,9 +5,9 @@ import type { Change, Child, Machine } from '../../machine.ts';
 import { ignoredBelow } from '../../paths/ignored.ts';
 import { realPath } from '../../paths/links.ts';
 import { foldPath, isWithin, type Platform } from '../../paths/path.ts';
+import { ANY, isComplete, type Pattern, type Positions, step } from '../../text/wildcard.ts';
 import { memoised, perObject } from '../../util/memo.ts';
 import { globName, hasGlob, type Name } from './glob.ts';
-import { ANY, isComplete, type Pattern, type Positions, step } from './wildcard.ts';
 
 /** What a folder or a glob stands for on disk, for the rules that restrict. */
 

@@ -1,5 +1,5 @@
 import { isLiteral } from '../../text/holes.ts';
-import { couldMatch, starPattern } from './wildcard.ts';
+import { couldMatch, starPattern } from '../../text/wildcard.ts';
 
 /** A flag with its value, in any of its spellings: `--name value`, `--name=value`, `-n value`, `-nvalue`, `-xn value`. */
 

@@ -5,11 +5,11 @@ import type { Machine } from '../../machine.ts';
 import { realPath } from '../../paths/links.ts';
 import { foldPath, portablePath } from '../../paths/path.ts';
 import { isLiteral, isResolved } from '../../text/holes.ts';
+import { ANY, begin, isComplete, leap, matches, type Pattern, type Positions, step } from '../../text/wildcard.ts';
 import { memoised } from '../../util/memo.ts';
 import { exactName, globName, hasGlob, type Name } from './glob.ts';
 import { type RuleContext, RuleError } from './matcher.ts';
 import { caseless, endTest, expandGlob, holdsMatch } from './on-disk.ts';
-import { ANY, begin, isComplete, leap, matches, type Pattern, type Positions, step } from './wildcard.ts';
 
 export type FileEffect = EffectOf<'read' | 'write' | 'delete'>;
 type PathTest = (effect: FileEffect, call: Call, machine: Machine) => boolean;

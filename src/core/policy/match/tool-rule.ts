@@ -1,5 +1,6 @@
 import type { Call } from '../../call.ts';
 import type { Effect } from '../../effect.ts';
+import { matches, starPattern } from '../../text/wildcard.ts';
 import { suggest } from '../suggest.ts';
 import { commandMatcher, isCompound } from './command.ts';
 import { changes, fileMatchers } from './file-rule.ts';
@@ -8,7 +9,6 @@ import { nameTest, PARAMETER, parameterMatcher } from './input.ts';
 import { type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
 import { typedFinder } from './typed.ts';
 import { hostsGiven, isUnseen } from './unseen.ts';
-import { matches, starPattern } from './wildcard.ts';
 
 /** A rule in Claude Code's syntax: `Tool` or `Tool(specifier)`. */
 export interface ToolRule {

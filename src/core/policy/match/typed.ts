@@ -1,8 +1,8 @@
 import { forEachChild, parseShell, type SyntaxNode } from '../../../analysis/shells/bash/parse.ts';
 import type { Call } from '../../call.ts';
 import type { Span } from '../../effect.ts';
+import { matches, starPattern } from '../../text/wildcard.ts';
 import { perObject } from '../../util/memo.ts';
-import { matches, starPattern } from './wildcard.ts';
 
 /**
  * Claude Code compares a command rule with the text of each command in a line. That finds what resolved commands do not
