@@ -5,7 +5,7 @@ import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { mayTakeCredentials } from '../../core/secrets/variables.ts';
-import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../core/text/holes.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import type { Reach } from './file-system.ts';
 import { noteEditedStore, noteListedStores } from './git-store.ts';
@@ -93,7 +93,7 @@ export function contentsOf(command: Command, path: string, encoding?: Encoding):
   const text = files.machine.readText(real, encoding);
   if (text === undefined) return [...drafted, UNKNOWN];
   // Shells skip a NUL. What other programs make of one is not known.
-  return [...drafted, withoutHoles(text.replaceAll('\0', '')), ...(text.includes('\0') ? [UNKNOWN] : [])];
+  return [...drafted, text.replaceAll('\0', ''), ...(text.includes('\0') ? [UNKNOWN] : [])];
 }
 
 type Mode = EffectOf<'write'>['mode'];

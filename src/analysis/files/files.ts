@@ -4,17 +4,17 @@ import type { Entry, Machine } from '../../core/machine.ts';
 import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from '../../core/paths/glob.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
-import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
+import { isLiteral } from '../../core/text/holes.ts';
 import type { Budget } from '../engine/budget.ts';
 import { type Draft, Drafts, SHORT_PATH } from './drafts.ts';
 import { Moves } from './moves.ts';
+import { UNKNOWN_LINK } from './outside-text.ts';
 import { type Found, type Listing, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;
 /** Fewer than can be listed in the time that git takes to start. */
 const GLANCED_ENTRIES = 300;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
-const UNTOLD_LINK: Entry = { kind: 'link', target: `/${UNKNOWN}` };
 
 /** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
 export class Files {
@@ -111,9 +111,9 @@ export class Files {
   entry(path: string): Entry | undefined {
     this.budget?.text(path);
     // A link may have been carried there, and it would take too long to find out.
-    if (path.length > this.longest) return this.moves.count > 0 ? UNTOLD_LINK : undefined;
+    if (path.length > this.longest) return this.moves.count > 0 ? UNKNOWN_LINK : undefined;
     // These links lead elsewhere for the command than they do for the gate.
-    if (PER_PROCESS.test(path)) return UNTOLD_LINK;
+    if (PER_PROCESS.test(path)) return UNKNOWN_LINK;
     const found = this.linkOrStored(path) ?? this.carriedLink(path);
     if (found) return found;
     const draft = this.draft(path);
@@ -131,7 +131,7 @@ export class Files {
     const origins = this.moves.originsOf(path);
     return origins
       ? origins.map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link')
-      : UNTOLD_LINK;
+      : UNKNOWN_LINK;
   }
 
   isDirectory(path: string): boolean {

@@ -1,5 +1,6 @@
 import { isScalar, Lexer, Parser, parseDocument, visit } from 'yaml';
 import { LIMITS } from '../../core/limits.ts';
+import { withoutEscapedHoles } from '../../core/text/holes.ts';
 import { Exhausted } from '../engine/budget.ts';
 
 const MAX_DEPTH = 100;
@@ -13,7 +14,7 @@ export function parseYaml(text: string, { merge }: { readonly merge?: true } = {
     throw new Error(`${cause} on line ${text.slice(0, offset).split('\n').length}`);
   };
   // The library would compare each key with every other, and quote a whole line for each error.
-  const document = parseDocument(text, {
+  const document = parseDocument(withoutEscapedHoles(text), {
     ...(merge && { merge }),
     logLevel: 'error',
     uniqueKeys: false,

@@ -1,9 +1,11 @@
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
+import { withoutEscapedHoles } from '../../core/text/holes.ts';
 
 /** Safe ways into parsed files, whose shape is whatever somebody wrote. */
 
 /** Comments and trailing commas are taken. Throws an error that names the cause. */
-export function parseJson(text: string): unknown {
+export function parseJson(source: string): unknown {
+  const text = withoutEscapedHoles(source);
   try {
     return JSON.parse(text);
   } catch {

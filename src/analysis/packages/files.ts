@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import type { Invocation } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
@@ -7,6 +6,7 @@ import { isResolved, showHoles } from '../../core/text/holes.ts';
 import { MIB } from '../../core/text/units.ts';
 import { memoised } from '../../core/util/memo.ts';
 import { Exhausted } from '../engine/budget.ts';
+import { parseToml } from '../formats/toml.ts';
 import { parseYaml } from '../formats/yaml.ts';
 import { parseJson } from './data.ts';
 

@@ -1,7 +1,10 @@
 /**
  * Analysis works on plain strings. Where part of a string cannot be known before the call runs, it holds a
  * *hole*: one Unicode noncharacter that says what is known about the missing part. Holes survive slicing and
- * joining, so `--out=$X.log` needs no special care in any program model.
+ * joining, so `--out=$X.log` needs no special care in any handler.
+ *
+ * Text from outside must not pose as a hole. `analyse` converts the call and the machine as they enter, and code that
+ * decodes an escape uses `characterOf`, `withoutEscapedHoles` or `decodedLiteral`.
  */
 
 /** Any text, within one argument. */
@@ -20,6 +23,13 @@ export const OWN_PID = '\uFDD5';
 export const FOUND_PIDS = '\uFDD6';
 /** The id of a container that the call itself created. */
 export const OWN_CONTAINER = '\uFDD7';
+
+/** Takes the place of a hole's character in text from outside. */
+export const REPLACEMENT = '\uFFFD';
+
+/** No reader of a call or a machine goes this deep into its data. */
+const MAX_DEPTH = 100;
+const LAST_CODE_POINT = 0x10ffff;
 
 const HOLE = /[\uFDD0-\uFDD7]/;
 const HOLES = /[\uFDD0-\uFDD7]/g;
@@ -56,7 +66,38 @@ function carriesMore(text = ''): boolean {
 
 /** Text from outside, made unable to pose as a hole. */
 export function withoutHoles(text: string): string {
-  return text.replace(HOLES, '\uFFFD');
+  return text.replace(HOLES, REPLACEMENT);
+}
+
+/** The same for every string and key in plain data. Data without holes is returned as it is. */
+export function withoutHolesIn<Data>(data: Data, depth = 0): Data {
+  if (!hasHoles(data, depth)) return data;
+  if (typeof data === 'string') return withoutHoles(data) as Data;
+  const convert = (value: unknown): unknown => withoutHolesIn(value, depth + 1);
+  if (Array.isArray(data)) return data.map(convert) as Data;
+  return Object.fromEntries(Object.entries(data as object).map((entry) => entry.map(convert)));
+}
+
+function hasHoles(data: unknown, depth: number): boolean {
+  if (typeof data === 'string') return !isLiteral(data);
+  if (typeof data !== 'object' || data === null || depth > MAX_DEPTH) return false;
+  return (Array.isArray(data) ? data : Object.entries(data).flat()).some((value) => hasHoles(value, depth + 1));
+}
+
+/** The character that an escape such as `\u0041` names. It is never a hole. */
+export function characterOf(code: number): string {
+  return code >= 0 && code <= LAST_CODE_POINT ? withoutHoles(String.fromCodePoint(code)) : REPLACEMENT;
+}
+
+/** Prepares source for a library that decodes escapes: its own holes stay, and no escape in it makes another. */
+export function withoutEscapedHoles(source: string): string {
+  return source.replace(/(\\u\{?0*)fdd[0-7]/gi, '$1fffd');
+}
+
+/** The value that a parser has decoded from a string literal, with no holes but those of its source. */
+export function decodedLiteral(source: string, value: string): string {
+  if (isLiteral(source)) return withoutHoles(value);
+  return withoutEscapedHoles(source) === source ? value : derivedFrom(source);
 }
 
 /** The text as a person should see it. */
