@@ -1,6 +1,7 @@
 import { type Call, subjectOf } from '../core/call.ts';
 import { type Effect, isPastLimit, LOCAL } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';
+import { withoutHolesIn } from '../core/text/holes.ts';
 import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
@@ -13,6 +14,7 @@ import { furtherDamage, mayDamageFiles } from './engine/failed-substitutions.ts'
 import { withoutComputedDeletes } from './engine/project-code.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
+import { machineWithoutHoles } from './files/outside-text.ts';
 import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
 import { readChangedCode } from './languages/changed/files.ts';
@@ -32,7 +34,8 @@ function isOverflow(error: unknown): boolean {
 }
 
 /** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
-export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
+export function analyse(given: Call, outside: Machine, settings: Settings, trace?: Trace): Effect[] {
+  const [call, machine] = [withoutHolesIn(given), machineWithoutHoles(outside)];
   return inEveryReading(call, machine, (reading) => analyseAs(reading, call, machine, settings, trace));
 }
 

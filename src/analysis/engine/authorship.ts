@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { isIndefinite } from '../../core/definite.ts';
 import { type Effect, effectKey, isPastLimit, type Target } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
 import type { Command } from './command.ts';
@@ -47,7 +46,7 @@ export function authorshipOf(command: Command, target: Target): Authorship {
 export function originalText({ fileSystem: { files } }: Command, real: string): string | undefined {
   const repository = files.machine.repository(real);
   const text = repository?.isPristine(real) ? files.machine.readText(real) : repository?.textAtStart(real);
-  return text && withoutHoles(text.replace(/^\uFEFF/, ''));
+  return text?.replace(/^\uFEFF/, '');
 }
 
 /** What hides a part of a script, and so perhaps its changed lines, in both readings. */

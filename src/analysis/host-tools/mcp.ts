@@ -1,6 +1,5 @@
 import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { request } from '../engine/network.ts';
@@ -96,7 +95,7 @@ function notePush({ command, name, server, intent, args }: McpCall): void {
 
 function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Argument[] {
   command.analysis.budget.step();
-  if (typeof value === 'string') return [{ key, value: withoutHoles(value) }];
+  if (typeof value === 'string') return [{ key, value }];
   if (typeof value !== 'object' || value === null) return [];
   if (depth > LIMITS.nesting) {
     command.unknown(`the input nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');

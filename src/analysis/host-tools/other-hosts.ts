@@ -1,5 +1,4 @@
 import { isRecord } from '../../core/read-call.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
 import { read, write } from '../files/actions.ts';
 import { lsp } from './file-tools.ts';
 import { mcpResource, readsService } from './remote-tools.ts';
@@ -11,7 +10,7 @@ import { asks, hostPath, inert, pathsAt, sameFor, type Tool, type Tools } from '
 const sendInput: Tool = (command) => {
   for (const item of [command.analysis.call.input.items].flat()) {
     const path = isRecord(item) && typeof item.path === 'string' ? item.path : '';
-    if (path && !path.includes('://')) read(command, hostPath(command, withoutHoles(path)));
+    if (path && !path.includes('://')) read(command, hostPath(command, path));
   }
 };
 

@@ -1,5 +1,4 @@
 import { expandHome } from '../../core/paths/path.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 
@@ -15,7 +14,7 @@ export function optionalText({ analysis: { call } }: Command, key: string): stri
   const value = call.input[key];
   if (value === undefined || value === null) return undefined;
   if (typeof value !== 'string') throw new MalformedInput(`"${key}" in the input of ${call.tool} is not text`);
-  return withoutHoles(value);
+  return value;
 }
 
 export function requiredText(command: Command, key: string): string {
@@ -51,7 +50,7 @@ export function textsAt({ analysis: { call } }: Command, keys: readonly string[]
   return keys.flatMap((key) =>
     [call.input[key] ?? []].flat().map((value) => {
       if (typeof value !== 'string') throw new MalformedInput(`"${key}" in the input of ${call.tool} is not text`);
-      return withoutHoles(value);
+      return value;
     }),
   );
 }

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import { matchesText } from '../../core/paths/glob.ts';
 import { FETCHED, isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { environmentValue } from '../engine/environment.ts';
 import { contentsOf } from '../files/actions.ts';
+import { parseToml } from '../formats/toml.ts';
 import { at, entriesOf, textAt, textsOf } from '../packages/data.ts';
 import { withAncestors } from '../packages/files.ts';
 import { fileIn, followTaskFile, listOf, parsed } from './files.ts';

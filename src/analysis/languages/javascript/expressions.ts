@@ -1,5 +1,5 @@
 import type * as Es from 'acorn';
-import { derivedFrom, isLiteral, UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
+import { decodedLiteral, isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import { INTRINSIC } from '../language.ts';
 import {
   assign,
@@ -184,5 +184,5 @@ export function keyOf(key: Es.AnyNode): string {
 
 /** An escape cannot make a hole. */
 function cooked(value: string, raw = ''): Node {
-  return text(isLiteral(raw) ? withoutHoles(value) : /\\u\{?0*fdd/i.test(raw) ? derivedFrom(raw) : value);
+  return text(decodedLiteral(raw, value));
 }

@@ -1,6 +1,5 @@
-import { UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
+import { characterOf, UNKNOWN } from '../../../core/text/holes.ts';
 
-const LAST_CODE_POINT = 0x10ffff;
 const ESCAPE =
   /\\(?:\r?\n|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|N\{[^\\}]*\}|.)/gs;
 const SIMPLE: Readonly<Record<string, string>> = {
@@ -36,8 +35,7 @@ export function unescaped(text: string, { isRaw }: Quoting): string {
     if (body.endsWith('\n')) return '';
     if (body.startsWith('N{')) return UNKNOWN;
     if (/^[0-7]/.test(body)) return String.fromCodePoint(Number.parseInt(body, 8));
-    if (/^[xuU]./.test(body))
-      return withoutHoles(String.fromCodePoint(Math.min(Number.parseInt(body.slice(1), 16), LAST_CODE_POINT)));
+    if (/^[xuU]./.test(body)) return characterOf(Number.parseInt(body.slice(1), 16));
     return SIMPLE[body] ?? sequence;
   });
 }

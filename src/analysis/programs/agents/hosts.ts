@@ -1,5 +1,5 @@
 import { type Invocation, sharesFiles } from '../../../core/effect.ts';
-import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
+import { characterOf, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { contentsOf } from '../../files/actions.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
@@ -65,7 +65,7 @@ function settingsOf(command: Command, host: Host, options: Options): string[] {
   const found = host.files.flatMap((file) => contentsOf(folder, file));
   const disabled = options.values('--disable').map((feature) => `${feature}=false`);
   return [...given, ...found, ...disabled].map((text) =>
-    text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16))),
+    text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => characterOf(Number.parseInt(code, 16))),
   );
 }
 

@@ -1,5 +1,5 @@
 import { isSecretName } from '../../../core/secrets/variables.ts';
-import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
+import { characterOf, derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import { splitWords } from '../../../core/text/words.ts';
 import type { Command } from '../../engine/command.ts';
 import { noteSetting, WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
@@ -45,7 +45,7 @@ function sendKeys({ command, options }: Step): void {
   const hasText = operands.some((key) => !EDITING_KEY.test(key) && !Object.hasOwn(KEYS, key.toLowerCase()));
   const typed = operands.map((key) => {
     if (options.has('-l')) return key;
-    if (options.has('-H') || /^0x[\da-f]+$/i.test(key)) return String.fromCharCode(Number.parseInt(key, 16));
+    if (options.has('-H') || /^0x[\da-f]+$/i.test(key)) return characterOf(Number.parseInt(key, 16));
     if (Object.hasOwn(KEYS, key.toLowerCase())) return KEYS[key.toLowerCase()];
     if (!EDITING_KEY.test(key)) return key;
     // Among text, a key that moves or deletes makes the line another than it seems.

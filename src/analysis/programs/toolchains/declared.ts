@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import { originalText } from '../../engine/authorship.ts';
 import type { Command } from '../../engine/command.ts';
+import { parseToml } from '../../formats/toml.ts';
 import { at, entriesOf, parseJson, textAt, textsOf, valuesOf } from '../../packages/data.ts';
 import { withAncestors } from '../../packages/files.ts';
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
 import { matchesName } from '../../../core/paths/glob.ts';
 import {
+  decodedLiteral,
   derivedFrom,
   FETCHED,
   isLiteral,
@@ -197,8 +198,9 @@ export class Expander {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
-      case 'AnsiCQuoted':
         return [{ text: part.value.replace(/\0.*/s, ''), splits: false }];
+      case 'AnsiCQuoted':
+        return [{ text: decodedLiteral(part.text, part.value).replace(/\0.*/s, ''), splits: false }];
       case 'Glob':
       case 'ExtendedGlob':
       case 'BraceExpansion': {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../core/limits.ts';
-import { derivedFrom, isLiteral, TOKEN, withoutHoles } from '../../../core/text/holes.ts';
+import { characterOf, derivedFrom, isLiteral, TOKEN } from '../../../core/text/holes.ts';
 
 /** What `echo` and `printf` print. It matters when the text is then run or taken for a path. */
 
@@ -24,7 +24,7 @@ export function decodeEscapes(text: string): string {
       if (letter !== undefined) return ESCAPES[letter] ?? whole;
       const code =
         octal === undefined ? Number.parseInt(byte ?? short ?? long ?? '', 16) : Number.parseInt(octal, 8) % 256;
-      return withoutHoles(String.fromCodePoint(Math.min(code, 0x10ffff)));
+      return characterOf(code);
     },
   );
 }

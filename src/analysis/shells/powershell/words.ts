@@ -1,4 +1,4 @@
-import { withoutHoles } from '../../../core/text/holes.ts';
+import { characterOf } from '../../../core/text/holes.ts';
 import type { Scanner } from './scanner.ts';
 import { type Node, text } from './syntax.ts';
 
@@ -93,5 +93,5 @@ function piece(scanner: Scanner, subexpression: Subexpression, plain: RegExp): N
 }
 
 function character(hex: string): string {
-  return withoutHoles(String.fromCodePoint(Number.parseInt(hex, 16)));
+  return characterOf(Number.parseInt(hex, 16));
 }

@@ -1,5 +1,15 @@
 import { posix } from 'node:path';
-import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
+import {
+  characterOf,
+  decodedLiteral,
+  derivedFrom,
+  isLiteral,
+  isResolved,
+  SECRET,
+  TOKEN,
+  UNKNOWN,
+  WORDS,
+} from '../../../core/text/holes.ts';
 import { reportUnseenCode } from '../../engine/script.ts';
 import { print } from '../../files/actions.ts';
 import { amended, Capture, commandIn } from '../bash/context.ts';
@@ -88,7 +98,7 @@ export class ZshExpander extends Expander {
       case 'ParameterExpansion':
         return this.braced(part, quoted);
       case 'AnsiCQuoted':
-        return [{ text: decoded(part.text, part.value), splits: false }];
+        return [{ text: decoded(part.text, decodedLiteral(part.text, part.value)), splits: false }];
       case 'CommandExpansion': {
         const splitsAtNul = !quoted && separatorsOf(this.state) === DEFAULT_SEPARATORS;
         return super
@@ -345,8 +355,5 @@ function withRange(field: string): string[] {
   const [first, last] = [from.charCodeAt(0), to.charCodeAt(0)];
   const length = Math.abs(last - first) + 1;
   if (length > 128) return [before + WORDS + after];
-  return Array.from(
-    { length },
-    (_, step) => before + String.fromCharCode(first + step * Math.sign(last - first)) + after,
-  );
+  return Array.from({ length }, (_, step) => before + characterOf(first + step * Math.sign(last - first)) + after);
 }
