@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Effect, EffectOf, FileFilter, Provenance, Role, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { mayTakeCredentials } from '../../core/secrets/variables.ts';
+import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import type { Reach } from './file-system.ts';

@@ -1,6 +1,12 @@
-const UTF8 = new TextDecoder();
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** Bytes as UTF-8 text. A leading byte order mark is dropped, and an invalid sequence becomes U+FFFD. */
-export function decodeText(bytes: Uint8Array): string {
-  return UTF8.decode(bytes);
+/**
+ * How the program that will read the bytes takes them: as UTF-8, or as their byte order mark says, which PowerShell and
+ * pip do. A shell ignores the mark, so to honour it there would hide what the shell runs.
+ */
+export type Encoding = 'utf-8' | 'by-mark';
+
+/** Bytes as text. A leading byte order mark is dropped, and an invalid sequence becomes U+FFFD. */
+export function decodeText(bytes: Uint8Array, encoding: Encoding = 'utf-8'): string {
+  return encoding === 'by-mark' ? legacyHookDecode(bytes) : new TextDecoder().decode(bytes);
 }
