@@ -1,6 +1,7 @@
 import type { KnownBadList } from './artifact.ts';
 import type { Provenance } from './effect.ts';
 import type { OwnContainer, Running } from './running.ts';
+import type { Encoding } from './text/decode.ts';
 
 export type Entry =
   | { readonly kind: 'file'; readonly size: number }
@@ -80,9 +81,6 @@ export interface Worktrees {
   /** The roots that the repository lists, whether or not they are its worktrees. */
   listed(): readonly string[];
 }
-
-/** How a program reads text: as UTF-8, or as a byte order mark says, which PowerShell and pip do. */
-export type Encoding = 'utf-8' | 'by-mark';
 
 export interface Shortfall {
   readonly cause: 'limit' | 'time';

@@ -1,6 +1,7 @@
 import { BATCH, type Call, type Site, type ToolUse } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { PLATFORMS, type Platform, portablePath, resolvePath } from './paths/path.ts';
+import { decodeText } from './text/decode.ts';
 import { withoutHoles } from './text/holes.ts';
 import { MIB } from './text/units.ts';
 import { badInput, internalError, type Verdict } from './verdict.ts';
@@ -33,7 +34,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function readJsonObject(bytes: Uint8Array): Record<string, unknown> {
   if (bytes.length > LIMITS.payloadBytes)
     throw new BadInput(`it is over the limit of ${LIMITS.payloadBytes / MIB} MiB`);
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeText(bytes);
   if (text.trim() === '') throw new BadInput('it is empty');
   const value = parseJson(text);
   if (!isRecord(value)) throw new BadInput('it is not a JSON object');

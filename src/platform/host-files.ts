@@ -4,6 +4,7 @@ import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import { expandHome, resolvePath } from '../core/paths/path.ts';
+import { decodeText } from '../core/text/decode.ts';
 import { recent } from '../core/util/memo.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
@@ -68,7 +69,7 @@ export function foldersInSettings(host: string, site: Site, env: Environment, re
 function foldersListed(files: readonly string[], section: string, key: string, { home, workspace }: Site): string[] {
   return [...new Set(files)].flatMap((file) => {
     const content = readRegularFile(file, LIMITS.sourceBytes);
-    const listed: unknown = content?.includes(key) && parse(new TextDecoder().decode(content))?.[section]?.[key];
+    const listed: unknown = content?.includes(key) && parse(decodeText(content))?.[section]?.[key];
     return (Array.isArray(listed) ? listed : [])
       .filter((folder) => typeof folder === 'string' && folder !== '')
       .map((folder) => resolvePath(workspace, expandHome(folder, home), PLATFORM));
@@ -84,7 +85,7 @@ function movedFiles(env: Environment): string[] {
 
 function wordsInHooks(file: string): string[] {
   const content = readRegularFile(file, LIMITS.sourceBytes);
-  return content ? wordsInSettings(new TextDecoder().decode(content)) : [];
+  return content ? wordsInSettings(decodeText(content)) : [];
 }
 
 const wordsInSettings = recent((text) => {

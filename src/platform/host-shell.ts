@@ -6,6 +6,7 @@ import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Machine } from '../core/machine.ts';
+import { decodeText } from '../core/text/decode.ts';
 import { once } from '../core/util/memo.ts';
 import { attempt, inspectTarget, namesIn, readRegularFile } from './files.ts';
 
@@ -109,6 +110,6 @@ function withParents(folder: string): string[] {
 /** Most settings name no shell, even by an escape, and need not be parsed. */
 function environmentIn(file: string): Record<string, unknown> {
   const content = readRegularFile(file, LIMITS.payloadBytes);
-  const text = content ? new TextDecoder().decode(content) : '';
+  const text = content ? decodeText(content) : '';
   return /SHELL"|\\u00[45]/.test(text) ? Object(parse(text)?.env) : {};
 }

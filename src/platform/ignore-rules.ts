@@ -1,4 +1,5 @@
 import { join, posix, resolve } from 'node:path';
+import { decodeText } from '../core/text/decode.ts';
 import { MIB } from '../core/text/units.ts';
 import { inspectTarget, readRegularFile } from './files.ts';
 import { type Git, pathspecsFor, WITH_MAGIC } from './git.ts';
@@ -27,7 +28,7 @@ interface Source {
 }
 
 export function readIgnoreFile(path: string): string {
-  return new TextDecoder().decode(readRegularFile(path, MIB));
+  return decodeText(readRegularFile(path, MIB) ?? new Uint8Array());
 }
 
 /** The user's own ignore file; `undefined` if the setting that names it may be newer than the session. */

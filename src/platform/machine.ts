@@ -1,6 +1,5 @@
 import { constants, type Dirent, existsSync, readdirSync, readlinkSync, readSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { KnownBadList } from '../core/artifact.ts';
 import type { Site } from '../core/call.ts';
 import type { Provenance } from '../core/effect.ts';
@@ -8,6 +7,7 @@ import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../core/machine.ts';
 import { firmlinkTarget, LONGEST_PATH } from '../core/paths/path.ts';
+import { decodeText, type Encoding } from '../core/text/decode.ts';
 import { memoised, once } from '../core/util/memo.ts';
 import { listArchive } from './archives.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
@@ -88,10 +88,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     return path.length <= longest && (parent === '' || entry(parent)) ? entryAt(toNative(path)) : undefined;
   });
 
-  const texts = {
-    'utf-8': textReader((bytes) => new TextDecoder().decode(bytes)),
-    'by-mark': textReader((bytes) => legacyHookDecode(bytes)),
-  };
+  const texts = { 'utf-8': textReader('utf-8'), 'by-mark': textReader('by-mark') };
 
   return {
     entry,
@@ -127,10 +124,10 @@ export function hiding(machine: Machine, isHidden: (path: string) => boolean): M
   return { ...machine, readText: (path, encoding) => (isHidden(path) ? undefined : machine.readText(path, encoding)) };
 }
 
-function textReader(decode: (bytes: Uint8Array) => string): (path: string) => string | undefined {
+function textReader(encoding: Encoding): (path: string) => string | undefined {
   return memoised((path) => {
     const content = readRegularFile(toNative(path), LIMITS.payloadBytes);
-    return content && decode(content);
+    return content && decodeText(content, encoding);
   });
 }
 

@@ -5,6 +5,7 @@ import { LIMITS } from '../core/limits.ts';
 import { mergePolicy, type PolicyFiles } from '../core/policy/merge.ts';
 import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../core/policy/parse.ts';
 import type { Policy, PolicyProblem } from '../core/policy/policy.ts';
+import { decodeText } from '../core/text/decode.ts';
 import { MIB } from '../core/text/units.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { Cache } from '../core/util/memo.ts';
@@ -115,7 +116,7 @@ function read(origin: Origin): Reading | undefined {
     const stats = statSync(origin.file);
     if (!stats.isFile()) return refuse('it is not a regular file');
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
-    const text = new TextDecoder().decode(readSaved(origin.file));
+    const text = decodeText(readSaved(origin.file));
     const key = JSON.stringify([origin, text]);
     const policy = parsed.get(key) ?? parsePolicy(text, origin);
     parsed.set(key, policy);

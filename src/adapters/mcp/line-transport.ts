@@ -3,6 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { LIMITS } from '../../core/limits.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { MIB } from '../../core/text/units.ts';
 import { readLines } from '../../platform/lines.ts';
 
@@ -62,7 +63,7 @@ export class LineTransport implements Transport {
       if (bytes.length > LIMITS.payloadBytes)
         return this.onerror?.(new Error(`it is larger than the limit of ${LIMITS.payloadBytes / MIB} MiB`));
       try {
-        this.onmessage?.(JSONRPCMessageSchema.parse(parse(new TextDecoder().decode(bytes))));
+        this.onmessage?.(JSONRPCMessageSchema.parse(parse(decodeText(bytes))));
       } catch (error) {
         this.onerror?.(error as Error);
       }

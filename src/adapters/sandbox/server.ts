@@ -8,6 +8,7 @@ import { LOOPBACK } from '../../core/address.ts';
 import type { Transcript, Turn } from '../../core/conversation.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord } from '../../core/read-call.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { MIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import type { Gate } from '../../gate/gate.ts';
@@ -51,7 +52,7 @@ export async function listen(outside: Outside): Promise<Listener> {
     if (!(Number(request.headers['content-length']) <= REQUEST_BYTES)) throw new Error('the event is too large');
     const body = await buffer(request);
     const end = body.indexOf(NEWLINE);
-    const { args, env } = v.parse(ENVELOPE, JSON.parse(body.toString('utf8', 0, end)));
+    const { args, env } = v.parse(ENVELOPE, JSON.parse(decodeText(body.subarray(0, Math.max(end, 0)))));
     const { adapter, context } = readHookLine(args, env);
     const reply = await answerHook(gate, adapter, body.subarray(end + 1), {
       ...context,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
+import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
 import { contentsOf, isStandardInput } from '../files/actions.ts';

@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { subjectOf } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { DECISIONS, isStopped } from '../../core/verdict.ts';
 import type { Gate } from '../../gate/gate.ts';
 import { readLines } from '../../platform/lines.ts';
@@ -20,7 +21,7 @@ export async function* checkLines(gate: Gate, input: Readable = process.stdin): 
   let line = 0;
   for await (const bytes of readLines(input, LIMITS.payloadBytes)) {
     line += 1;
-    if (bytes.length <= LIMITS.payloadBytes && bytes.toString().trim() === '') continue;
+    if (bytes.length <= LIMITS.payloadBytes && decodeText(bytes).trim() === '') continue;
     yield { line, ...(await checkLine(gate, bytes)) };
     if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
   }

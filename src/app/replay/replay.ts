@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { Environment } from '../../core/environment.ts';
 import type { PolicyFile } from '../../core/policy/parse.ts';
 import { BadInput, readCall, readJsonObject } from '../../core/read-call.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { MIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { nameFor } from '../../platform/hash.ts';
@@ -93,5 +94,5 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
 }
 
 function isBlank(line: Buffer): boolean {
-  return !line.includes('{') && line.toString().trim() === '';
+  return !line.includes('{') && decodeText(line).trim() === '';
 }

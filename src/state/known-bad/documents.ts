@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Options, parse as parseCsv } from 'csv-parse/sync';
 import { parseJson } from '../../analysis/packages/data.ts';
 import { isRecord } from '../../core/read-call.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import type { Batch } from './batch.ts';
 import { isOsv, readOsv } from './osv.ts';
@@ -24,7 +25,7 @@ const DEFAULT_HEADER = ['ecosystem', 'name', 'version', 'id'];
 /** Reads one JSON or CSV file into a batch. What cannot be read becomes a problem of the batch, and the rest counts. */
 export function readDocument(batch: Batch, name: string, bytes: Buffer): void {
   noting(batch, name, () => {
-    const text = new TextDecoder().decode(bytes);
+    const text = decodeText(bytes);
     if (/\.jsonc?$/i.test(name) || /^\s*[{[]/.test(text)) readJson(batch, name, text);
     else readCsv(batch, name, bytes);
   });

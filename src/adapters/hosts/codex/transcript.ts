@@ -1,5 +1,6 @@
 import { constants, readSync } from 'node:fs';
 import type { Transcript, Turn } from '../../../core/conversation.ts';
+import { decodeText } from '../../../core/text/decode.ts';
 import { KIB } from '../../../core/text/units.ts';
 import { attempt, withFile } from '../../../platform/files.ts';
 import { text } from '../protocol.ts';
@@ -23,7 +24,7 @@ export function startingFolder(file: string): string | undefined {
   const head = Buffer.allocUnsafe(FIRST_ROW_BYTES);
   const length = attempt(() => withFile(file, constants.O_RDONLY, (open) => readSync(open, head))) ?? 0;
   const end = head.subarray(0, length).indexOf('\n');
-  const { type, payload }: Row = attempt(() => JSON.parse(head.toString('utf8', 0, Math.max(end, 0)))) ?? {};
+  const { type, payload }: Row = attempt(() => JSON.parse(decodeText(head.subarray(0, Math.max(end, 0))))) ?? {};
   return type === 'session_meta' ? text(payload?.cwd) : undefined;
 }
 

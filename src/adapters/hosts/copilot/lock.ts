@@ -3,6 +3,7 @@ import { parse } from 'jsonc-parser';
 import type { FindLock } from '../../../core/ladder/lock.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { canPrompt, type Presence } from '../../../core/presence.ts';
+import { decodeText } from '../../../core/text/decode.ts';
 import { readRegularFile } from '../../../platform/files.ts';
 import { hostFlags } from '../command-line.ts';
 
@@ -36,5 +37,5 @@ export function copilotLock({ folder, cwd, input, caller, attended }: Run): Find
 
 function deniesUrls(file: string): boolean {
   const bytes = readRegularFile(file, LIMITS.policyBytes);
-  return bytes?.includes('deniedUrls') === true && parse(new TextDecoder().decode(bytes))?.deniedUrls?.length > 0;
+  return bytes?.includes('deniedUrls') === true && parse(decodeText(bytes))?.deniedUrls?.length > 0;
 }

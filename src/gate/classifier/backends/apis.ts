@@ -1,4 +1,5 @@
 import type { SettingsOf } from '../../../core/policy/classifier.ts';
+import { decodeText } from '../../../core/text/decode.ts';
 import { KIB } from '../../../core/text/units.ts';
 import { readRegularFile } from '../../../platform/files.ts';
 import { toNative } from '../../../platform/locations.ts';
@@ -119,7 +120,7 @@ function keyOf({ keyFile, keyVariable }: ApiSettings, env: Surroundings['env']):
     throw new Error(`${keyVariable} is not set; an installed hook has no variables, and needs "keyFile"`);
   const content = variable ? Buffer.from(variable) : readRegularFile(toNative(keyFile ?? ''), KEY_BYTES);
   if (!content) throw new Error(`the key file ${keyFile} cannot be read`);
-  const key = new TextDecoder().decode(content).trim();
+  const key = decodeText(content).trim();
   if (!/^[!-~]+$/.test(key)) throw new Error(`${variable ? keyVariable : keyFile} must hold the key and nothing else`);
   return key;
 }
