@@ -7,7 +7,7 @@ import { mayTakeCredentials } from '../../core/secrets/variables.ts';
 import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import type { Reach } from './file-system.ts';
+import type { TargetOptions } from './file-system.ts';
 import { noteEditedStore, noteListedStores } from './git-store.ts';
 import { lossOf, movedTo, originsOf } from './loss.ts';
 
@@ -208,8 +208,8 @@ interface Removing {
 
 export function remove(command: Command, path: string, { tree = false, erases = false }: Removing = {}): void {
   if (path === '') return;
-  const reach = { tree: tree || isPattern(path), link: !erases };
-  for (const target of changing(command, path, reach, 'delete')) {
+  const options = { tree: tree || isPattern(path), link: !erases };
+  for (const target of changing(command, path, options, 'delete')) {
     emitDelete(command, target, erases);
     noteListedStores(command, target);
   }
@@ -221,14 +221,14 @@ export function print(command: Command, text: string): void {
 }
 
 /** The targets of a change, with the roles that matter for one. */
-export function changing(command: Command, path: string, reach: Reach, change: Mode | 'delete'): Target[] {
+export function changing(command: Command, path: string, options: TargetOptions, change: Mode | 'delete'): Target[] {
   const { fileSystem } = command;
   command.analysis.budget.change();
-  return fileSystem.targets(command.absolute(path), reach).map((target) => {
+  return fileSystem.targets(command.absolute(path), options).map((target) => {
     // Unpacking or copying into home adds to it; only a delete or a change of permissions is sure to reach all that it holds.
     const adds =
       change !== 'delete' && change !== 'attributes' && isWithin(fileSystem.home, target.real, fileSystem.platform);
-    const roles: Role[] = adds ? [] : [...target.roles, ...fileSystem.guardedRoles(target, reach)];
+    const roles: Role[] = adds ? [] : [...target.roles, ...fileSystem.guardedRoles(target, options)];
     return { ...target, roles: [...new Set(roles)] };
   });
 }

@@ -14,21 +14,21 @@ import { movedTo } from './loss.ts';
 const MAX_REPLACED = 300;
 const MAX_COMPARED = 20_000;
 
-type Route = readonly [source: string, destination: string];
+type Transfer = readonly [source: string, destination: string];
 
-export function fewOf(paths: string[]): string[] | undefined {
+export function unlessTooMany(paths: string[]): string[] | undefined {
   return paths.length > MAX_REPLACED ? undefined : paths;
 }
 
-/** What lands on a file that is there, and what is new. */
-export type Landings = Pick<Writing, 'replaces' | 'adds'>;
+/** The existing files that a copy or move replaces, and the paths that it adds. */
+export type Collisions = Pick<Writing, 'replaces' | 'adds'>;
 
-/** Of some files that are put into a folder. A new folder stands for all that is below it. */
-export function landingsOf({ machine }: Files, paths: readonly string[]): Landings {
+/** Sorts the paths that are about to be written into existing and new. A new folder stands for everything below it. */
+export function collisionsOf({ machine }: Files, paths: readonly string[]): Collisions {
   const topmostNew = (path: string): string =>
     machine.entry(posix.dirname(path)) ? path : topmostNew(posix.dirname(path));
   return {
-    replaces: fewOf(paths.filter((path) => machine.entry(path))),
+    replaces: unlessTooMany(paths.filter((path) => machine.entry(path))),
     adds: [...new Set(paths.filter((path) => !machine.entry(path)).map(topmostNew))],
   };
 }
@@ -37,48 +37,48 @@ export function landingsOf({ machine }: Files, paths: readonly string[]): Landin
  * The files that bringing `source` to exactly `destination` would replace and add; neither if that is the destination
  * itself, or cannot be told. With `merges` a folder is merged into one that is there, and else it stops at that.
  */
-export function landingsOfTransfer(
+export function collisionsOfTransfer(
   command: Command,
   source: string,
   destination: string,
   { merges }: { readonly merges: boolean },
-): Landings {
+): Collisions {
   const { files } = command.fileSystem;
-  const [from, to] = realRoute(command, source, destination);
+  const [from, to] = realTransfer(command, source, destination);
   const isMany = isPattern(to) || files.entry(to)?.kind === 'directory';
   // What the call itself puts among the sources is not on disk yet.
   if (!isMany || mayGrow(command, from)) return {};
-  const pending = routesOf(files, from, to);
+  const pending = transfersOf(files, from, to);
   if (!pending?.length) return {};
   const replaced: string[] = [];
   const adds: string[] = [];
-  for (const [each, landing] of pending) {
-    const real = files.realPath(landing);
+  for (const [each, destinationPath] of pending) {
+    const real = files.realPath(destinationPath);
     const kind = files.entry(real)?.kind;
     const holdsMoved = movedTo(real, command.fileSystem).some((origin) => origin !== each);
-    if (holdsMoved || (kind !== 'directory' && files.machine.entry(real))) replaced.push(landing);
+    if (holdsMoved || (kind !== 'directory' && files.machine.entry(real))) replaced.push(destinationPath);
     else if (kind !== 'directory') adds.push(real);
     else if (merges && kind === 'directory')
       for (const { name } of files.machine.children(each) ?? [])
-        pending.push([`${each}/${name}`, `${landing}/${name}`]);
+        pending.push([`${each}/${name}`, `${destinationPath}/${name}`]);
     if (pending.length > MAX_COMPARED) return {};
   }
-  return { replaces: fewOf([...new Set(replaced)]), adds };
+  return { replaces: unlessTooMany([...new Set(replaced)]), adds };
 }
 
-/** The sources of a move that would land on one another, as in a loop with one name for all. */
-export function collapsing(command: Command, source: string, destination: string): string[] {
+/** The sources of a move that would overwrite one another, as in `for f in *; do mv $f out; done`. */
+export function sourcesWithSameDestination(command: Command, source: string, destination: string): string[] {
   const { files, platform } = command.fileSystem;
-  const [from, to] = realRoute(command, source, destination);
+  const [from, to] = realTransfer(command, source, destination);
   // A name with a hole, such as today's date, may be the same each time.
   if (isPattern(from) && to.includes(TOKEN) && !to.includes('*')) return [from];
-  const byLanding = new Map<string, string[]>();
-  for (const [each, landing] of isPattern(from) ? (routesOf(files, from, to) ?? []) : [])
-    if (files.entry(each)?.kind === 'file') listIn(byLanding, foldPath(landing, platform), each);
-  return fewOf([...byLanding.values()].filter(({ length }) => length > 1).flat()) ?? [from];
+  const byDestination = new Map<string, string[]>();
+  for (const [each, destinationPath] of isPattern(from) ? (transfersOf(files, from, to) ?? []) : [])
+    if (files.entry(each)?.kind === 'file') listIn(byDestination, foldPath(destinationPath, platform), each);
+  return unlessTooMany([...byDestination.values()].filter(({ length }) => length > 1).flat()) ?? [from];
 }
 
-function realRoute(command: Command, source: string, destination: string): Route {
+function realTransfer(command: Command, source: string, destination: string): Transfer {
   const real = (path: string): string => command.fileSystem.target(command.absolute(path)).real;
   return [real(source), real(destination)];
 }
@@ -95,8 +95,8 @@ function mayGrow({ fileSystem: { files }, analysis }: Command, from: string): bo
   );
 }
 
-/** Each path that a source names, with where it lands; `undefined` if the destination does not say. */
-function routesOf(files: Files, from: string, to: string): Route[] | undefined {
+/** Each path that a source names, with its destination; `undefined` if the destination does not say. */
+function transfersOf(files: Files, from: string, to: string): Transfer[] | undefined {
   const sources = isLiteral(from + to) ? files.matches(from, { hidden: true }) : undefined;
   if (!isPattern(to)) return sources?.map((each) => [each, to]);
   const [folder, name] = [posix.dirname(to), posix.basename(to)];

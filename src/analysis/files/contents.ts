@@ -3,13 +3,13 @@ import { LIMITS } from '../../core/limits.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { once } from '../../core/util/memo.ts';
 import type { FileSystem } from './file-system.ts';
-import { Inspector, type Sought } from './inspector.ts';
+import { Inspector, type SearchQuery } from './inspector.ts';
 import { scan } from './scan.ts';
 
-/** Of a tree's files, this many are told apart, from the top down. The rest cannot be inspected. */
-export const MOST_FILES = 50_000;
+/** At most this many files of a tree are inspected, from the top down. */
+export const MAX_FILES = 50_000;
 
-/** Gives reads outside the workspace the roles that only a file's content shows. No list holds every tool's login. */
+/** Finds the roles of files outside the workspace from their content, since no list of paths covers every tool's login file. */
 export class Contents {
   private readonly fileSystem: FileSystem;
   private readonly inspector = once(() => new Inspector(this.fileSystem));
@@ -27,19 +27,19 @@ export class Contents {
    * A target that stands for some files, marked if one is personal, and a target for each that holds a token. With `tree`,
    * a folder among them is taken whole.
    */
-  of(whole: Target, paths: readonly string[], { tree, sought }: { tree?: boolean; sought?: Sought }): Target[] {
+  of(whole: Target, paths: readonly string[], { tree, query }: { tree?: boolean; query?: SearchQuery }): Target[] {
     const { fileSystem } = this;
     if (whole.roles.includes('credential') || whole.roles.includes('private')) return [whole];
     const all = tree ? paths.flatMap((path) => this.filesAt(path)) : paths;
     const open = all
-      .slice(0, MOST_FILES)
+      .slice(0, MAX_FILES)
       .filter((path) => this.isOutside(path) && !fileSystem.isDeclaredNotSecret(path));
     if (open.length === 0) return [whole];
-    const { tokens, isPersonal } = this.inspector().survey(open, sought);
+    const { tokens, isPersonal } = this.inspector().inspectAll(open, query);
     if (tokens[0] === whole.real) return [marked(whole, 'token')];
-    const isCut = all.length > MOST_FILES && this.matter(whole.real);
+    const isTruncated = all.length > MAX_FILES && this.matter(whole.real);
     return [
-      isPersonal || isCut ? marked(whole, 'personal') : whole,
+      isPersonal || isTruncated ? marked(whole, 'personal') : whole,
       ...tokens.map((path) => marked(fileSystem.target(path), 'token')),
     ];
   }

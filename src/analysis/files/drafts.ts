@@ -12,10 +12,10 @@ export interface Draft {
   readonly contents: readonly string[];
   /** Whether the project's own build wrote it. */
   readonly built?: boolean;
-  /** Its name was made up as it was created, so whatever knows the name finds it there. */
+  /** It has a fresh name, as from `mktemp`, so no file on disk can be in its place. */
   readonly unique?: boolean;
   readonly provenance?: Provenance;
-  /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
+  /** What deleting it would lose, where git's status does not apply: it was moved here, or already overwritten. */
   readonly loss?: Loss;
   /** The paths from which the call has moved files here. */
   readonly origins?: readonly string[];
@@ -32,9 +32,9 @@ interface Pattern {
   readonly segments: readonly string[];
 }
 
-/** The patterns whose first wildcard is in one folder, by the fixed text at the two ends of the name that holds it. */
+/** The patterns whose first wildcard is in one folder, indexed by literal prefix and suffix: `a*.ts` is under `a/.ts`. */
 interface Patterns {
-  /** How long those ends are, once for each pair of lengths. */
+  /** The distinct pairs of prefix and suffix lengths. */
   readonly lengths: (readonly [head: number, tail: number])[];
   readonly byEnds: Map<string, Pattern[]>;
 }
@@ -42,7 +42,7 @@ interface Patterns {
 /** Short enough to follow by recursion, or to list under each of its folders. */
 export const SHORT_PATH = 512;
 
-/** Drafts by folded path. A look-up costs what it finds, however many others there are. */
+/** Drafts by folded path. The time of a look-up depends on the number of results, not on the size of the index. */
 export class Drafts {
   private readonly slots = new Map<string, Slot>();
   /** What is at and below each short path, oldest first. The root is the empty text. */

@@ -88,7 +88,7 @@ export function kindElsewhere(path: string, name: string): FileKind {
   return /^(?:\/private)?\/etc\//.test(path) || SETTINGS.test(name) ? 'settings' : 'code';
 }
 
-export interface Surroundings {
+export interface HomeFacts {
   /** The innermost project or repository that holds the file, with the number of names that lead to it from the home. */
   readonly root: () => { readonly kind: 'project' | 'repository'; readonly depth: number } | undefined;
   /** `false` if the home cannot be looked at, so that any folder in it may be a project. */
@@ -96,7 +96,7 @@ export interface Surroundings {
 }
 
 /** The kind of a file, by the names that lead to it from a home. */
-export function kindInHome(names: readonly string[], { root, isVisible }: Surroundings): FileKind {
+export function kindInHome(names: readonly string[], { root, isVisible }: HomeFacts): FileKind {
   const path = names.join('/');
   const [top = '', name = ''] = [names[0], names.at(-1)];
   if (SETTINGS_FOLDER.test(top) && !PERSONAL_FOLDER.test(top)) return kindAmongSettings(path, top, name);

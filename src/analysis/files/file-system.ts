@@ -11,16 +11,16 @@ import type { Budget } from '../engine/budget.ts';
 import { Contents } from './contents.ts';
 import { startsOf } from './drafts.ts';
 import { Files } from './files.ts';
-import { mayHideGuarded, notable } from './large-trees.ts';
+import { mayHideGuarded, possiblyGuarded } from './large-trees.ts';
 import { type NewWorktree, NewWorktrees } from './new-worktrees.ts';
 import { namesInHome, rolesBelow, rolesOf, tempPart } from './roles.ts';
-import { isObscure, longNames } from './windows-names.ts';
+import { isAmbiguous, longNames } from './windows-names.ts';
 import { addedFolders } from './workspace-folders.ts';
 
-/** The entries that are looked at where no guarded file is at stake. Past them, the target counts as unresolved. */
-const GLANCE = 20_000;
+/** How far a pattern is expanded if it cannot match a guarded file. Past this, the target counts as unresolved. */
+const SHALLOW_SEARCH_ENTRIES = 20_000;
 
-export interface Reach {
+export interface TargetOptions {
   /** The path is taken with all that is below it. */
   readonly tree?: boolean;
   /** A final symbolic link is itself the target, as for `rm`. */
@@ -31,7 +31,7 @@ export interface Reach {
   readonly unshown?: boolean;
 }
 
-interface Options {
+interface FileSystemOptions {
   readonly remote: boolean;
   readonly notSecret: readonly string[];
   /** The folders that the policy adds to the workspace. */
@@ -39,7 +39,7 @@ interface Options {
   readonly budget?: Budget;
 }
 
-/** One file system, here or elsewhere, and what its paths mean to the person. */
+/** A local or remote file system. It gives each path a zone, such as the workspace, and roles, such as credential. */
 export class FileSystem {
   readonly files: Files;
   readonly platform: Platform;
@@ -59,9 +59,9 @@ export class FileSystem {
   /** The worktrees that the call moves, or makes outside the workspace, with the folders whose files they get. */
   private readonly copies = new Map<string, string>();
   private readonly budget: Budget | undefined;
-  private readonly placed = new Map<string, { readonly version: number; readonly target: Target }>();
+  private readonly classified = new Map<string, { readonly version: number; readonly target: Target }>();
 
-  constructor(site: Site, machine: Machine, options: Options) {
+  constructor(site: Site, machine: Machine, options: FileSystemOptions) {
     this.newWorktrees = new NewWorktrees(site.platform);
     this.files = new Files(machine, site.platform, options.budget);
     this.platform = site.platform;
@@ -94,13 +94,13 @@ export class FileSystem {
   /** Takes a folder into the workspace for the rest of the call. */
   addFolder(real: string): void {
     this.joined.push(real);
-    this.placed.clear();
+    this.classified.clear();
   }
 
   /** From now on, a rule about a path in `source` also holds for the same path in `root`. */
   noteCopy(root: string, source: string): void {
     this.copies.set(root, this.originalOf(source) ?? source);
-    this.placed.clear();
+    this.classified.clear();
   }
 
   private originalOf(real: string): string | undefined {
@@ -125,31 +125,31 @@ export class FileSystem {
     return this.files.machine.entry(this.home)?.kind === 'directory';
   }
 
-  /** Places an absolute path, in which `..` and a trailing slash still stand as typed. */
-  target(typed: string, reach: Reach = {}): Target {
+  /** Resolves an absolute path and finds its zone and roles. `..` and a trailing slash must still be as typed. */
+  target(typed: string, options: TargetOptions = {}): Target {
     const { version } = this.files;
-    const key = reach.tree || reach.link ? `${reach.tree} ${reach.link} ${typed}` : typed;
-    const known = this.placed.get(key);
+    const key = options.tree || options.link ? `${options.tree} ${options.link} ${typed}` : typed;
+    const known = this.classified.get(key);
     if (known?.version === version) return known.target;
     this.budget?.step(typed);
-    const target = this.place(typed, reach);
-    this.placed.set(key, { version, target });
+    const target = this.classify(typed, options);
+    this.classified.set(key, { version, target });
     return target;
   }
 
-  private place(typed: string, reach: Reach): Target {
+  private classify(typed: string, options: TargetOptions): Target {
     const path = tidyPath(typed);
-    const keepsLink = reach.link && !/\/\.{0,2}$/.test(typed);
+    const keepsLink = options.link && !/\/\.{0,2}$/.test(typed);
     const real = keepsLink
       ? posix.join(this.files.realPath(posix.dirname(typed)), posix.basename(typed))
       : this.files.realPath(typed);
     // `..` after a hole or a `**` leads to a folder that normalising gets wrong. Several lines are a list, of which any may be meant.
     const resolved = isResolved(typed) && isResolved(real) && !/\n|\*\*\/(?:(?!\*\*\/).)*\.\./.test(typed);
-    const obscure = this.platform === 'win32' && isObscure(this.rootOf(real) ? this.relative(real) : real);
-    const zone = resolved && !obscure ? this.zone(real, reach) : 'unresolved';
+    const ambiguous = this.platform === 'win32' && isAmbiguous(this.rootOf(real) ? this.relative(real) : real);
+    const zone = resolved && !ambiguous ? this.zone(real, options) : 'unresolved';
     const roles = new Set<Role>();
-    for (const name of [path, ...(real === path ? [] : [real]), ...(obscure ? longNames(real) : [])])
-      for (const role of this.roles(name, zone, reach)) roles.add(role);
+    for (const name of [path, ...(real === path ? [] : [real]), ...(ambiguous ? longNames(real) : [])])
+      for (const role of this.roles(name, zone, options)) roles.add(role);
     if (this.files.provenance(real) === 'credential') roles.add('credential');
     if (this.isDeclaredNotSecret(real)) roles.delete('credential');
     if (zone === 'outside' && roles.has('instructions') && !this.instructsAgent(path, real))
@@ -158,26 +158,30 @@ export class FileSystem {
     return { path, real, zone, roles: [...roles], ...(original && { original }) };
   }
 
-  /** The target for a path, and for a pattern also those of its matches that it does not speak for. */
-  targets(typed: string, reach: Reach = {}): Target[] {
-    const whole = this.target(typed, reach);
+  /** The target for a path. A pattern also gets one for each match with another zone or a further role. */
+  targets(typed: string, options: TargetOptions = {}): Target[] {
+    const whole = this.target(typed, options);
     if (whole.zone === 'unresolved') return [whole];
-    if (!isPattern(whole.real)) return reach.content ? this.contents.of(whole, [whole.real], reach) : [whole];
-    const isThorough = !reach.unshown && mayHideGuarded(whole);
+    if (!isPattern(whole.real)) return options.content ? this.contents.of(whole, [whole.real], options) : [whole];
+    const isThorough = !options.unshown && mayHideGuarded(whole);
     // What `find -name '*.json'` hands on may start with a dot.
-    const hidden = reach.content && !whole.real.endsWith('/*');
-    const { found, isComplete } = this.files.expand(whole.real, isThorough ? LIMITS.treeEntries : GLANCE, hidden);
+    const hidden = options.content && !whole.real.endsWith('/*');
+    const { found, isComplete } = this.files.expand(
+      whole.real,
+      isThorough ? LIMITS.treeEntries : SHALLOW_SEARCH_ENTRIES,
+      hidden,
+    );
     if (!isComplete && isThorough) this.noteTooLarge(whole.real);
     const suffix = typed.endsWith('/') ? '/' : '';
     const differs = ({ zone, roles }: Target): boolean =>
       zone !== whole.zone || roles.some((role) => !whole.roles.includes(role));
-    const placed = notable(this, found).map(({ path }) => this.target(path + suffix, reach));
-    const others = [...placed.filter(differs), ...(isComplete ? [] : [{ ...whole, zone: 'unresolved' } as const])];
-    if (!reach.content) return [whole, ...others];
+    const classified = possiblyGuarded(this, found).map(({ path }) => this.target(path + suffix, options));
+    const others = [...classified.filter(differs), ...(isComplete ? [] : [{ ...whole, zone: 'unresolved' } as const])];
+    if (!options.content) return [whole, ...others];
     // All that a final `**` matches is listed already.
-    const tree = reach.tree && !whole.real.endsWith('/**');
+    const tree = options.tree && !whole.real.endsWith('/**');
     const plain = found.filter(({ kind }) => kind === 'file' || (tree && kind === 'directory')).map(({ path }) => path);
-    const linked = placed.filter(({ path, real }) => path !== real).map(({ real }) => real);
+    const linked = classified.filter(({ path, real }) => path !== real).map(({ real }) => real);
     // A name with a `[` in it is taken for a pattern, and does not match itself.
     const itself = found.length === 0 ? [whole.real] : [];
     return [...this.contents.of(whole, [...itself, ...linked, ...plain], { tree }), ...others];
@@ -198,14 +202,14 @@ export class FileSystem {
     return real.slice(this.rootOf(real)?.length).replace(/^\//, '');
   }
 
-  zone(real: string, { link }: Reach = {}): Zone {
+  zone(real: string, { link }: TargetOptions = {}): Zone {
     if (this.remote) return 'remote';
     const root = this.rootOf(real);
     // What the person added is the content of a folder. A link in the folder's place would add any other.
     if (link && root?.length === real.length && root !== this.workspace && this.added().includes(root))
       return 'outside';
     if (root !== undefined) return 'workspace';
-    if (tempPart(this.asUsual(real), this.home) === 'none') return 'outside';
+    if (tempPart(this.inDefaultLocation(real), this.home) === 'none') return 'outside';
     // A home or workspace that lies in a temp folder is no scratch space, and neither is what holds it.
     const homeIsInTemp = tempPart(this.home, this.home) !== 'none';
     const guarded = [...(homeIsInTemp ? [this.home] : []), this.workspace, ...this.added()];
@@ -214,30 +218,30 @@ export class FileSystem {
       : 'temp';
   }
 
-  /** A path in a host's folder that was moved, as it would be spelt in the usual one. */
-  private asUsual(path: string): string {
+  /** Maps a path in a relocated host folder, such as `$CODEX_HOME`, to the same path in the default folder. */
+  private inDefaultLocation(path: string): string {
     const moved = this.files.machine.movedFolders?.find((folder) => isWithin(path, folder.path, this.platform));
     return moved ? `${this.home}/${moved.usual}${path.slice(moved.path.length)}` : path;
   }
 
-  /** Whether a file outside the workspace instructs this agent. Another project's does not, nor what a link only names so. */
+  /** Whether this agent loads an instruction file outside the workspace. It loads no other project's, and a link's own name is not enough. */
   private instructsAgent(path: string, real: string): boolean {
     const isRead = (name: string): boolean =>
-      namesInHome(this.asUsual(name), this.home)?.[0]?.startsWith('.') ||
+      namesInHome(this.inDefaultLocation(name), this.home)?.[0]?.startsWith('.') ||
       isWithin(this.workspace, posix.dirname(name), this.platform);
     return [path, real].some(isRead) && this.roles(patternBase(real), 'outside', {}).includes('instructions');
   }
 
-  private roles(path: string, zone: Zone, { tree }: Reach): readonly Role[] {
-    const usual = this.asUsual(path);
+  private roles(path: string, zone: Zone, { tree }: TargetOptions): readonly Role[] {
+    const usual = this.inDefaultLocation(path);
     const own = usual === path ? rolesOf(path, this.home) : [path, usual].flatMap((each) => rolesOf(each, this.home));
     const roles = tree && isResolved(path) ? [...own, ...rolesBelow(path, this.home)] : own;
     // A settings file in a scratch folder governs no run yet.
     return zone === 'temp' ? roles.map((role) => (role === 'host' ? 'autorun' : role)) : roles;
   }
 
-  /** The roles that the machine itself reports for a path that is about to change. */
-  guardedRoles({ real, zone }: Target, { tree }: Reach): Role[] {
+  /** The roles of a path that depend on this installation: the gate's own files and the hosts' hook scripts. */
+  guardedRoles({ real, zone }: Target, { tree }: TargetOptions): Role[] {
     if (zone === 'unresolved') return [];
     const path = foldPath(real, this.platform);
     const root = (zone === 'workspace' && this.rootOf(real)) || this.workspace;

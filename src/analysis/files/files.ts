@@ -9,11 +9,11 @@ import type { Budget } from '../engine/budget.ts';
 import { type Draft, Drafts, SHORT_PATH } from './drafts.ts';
 import { Moves } from './moves.ts';
 import { UNKNOWN_LINK } from './outside-text.ts';
-import { type Found, type Listing, scan } from './scan.ts';
+import { type Found, type ScanResult, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;
 /** Fewer than can be listed in the time that git takes to start. */
-const GLANCED_ENTRIES = 300;
+const QUICK_SEARCH_ENTRIES = 300;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
 
 /** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
@@ -24,7 +24,7 @@ export class Files {
   rewrites = 0;
   /** The `.git` folders whose files are among the names that the call has listed. */
   readonly listedStores = new Set<string>();
-  /** How many drafts have been put. What was worked out from them holds while this stands. */
+  /** Grows with each change. A cached result is valid while this stays the same. */
   version = 0;
   private readonly platform: Platform;
   private readonly drafts: Drafts;
@@ -70,7 +70,7 @@ export class Files {
     this.forgetLinks();
   }
 
-  /** For when a path may have come to lead elsewhere. */
+  /** Clears the cached real paths, after a change that may redirect one. */
   forgetLinks(): void {
     this.resolved.clear();
     this.version++;
@@ -93,7 +93,7 @@ export class Files {
     return this.drafts.isEmpty ? [] : this.drafts.above(foldPath(path, this.platform));
   }
 
-  /** The drafts that a path or pattern takes with it, by path. Each starts as that one is spelt, and the rest is folded. */
+  /** The drafts that a path or pattern takes with it, by path. Each keeps the letter case of the given path, and the rest is case-folded. */
   draftsBelow(path: string): [string, Draft][] {
     const base = patternBase(path).replace(/\/$/, '');
     const key = foldPath(base, this.platform);
@@ -148,7 +148,7 @@ export class Files {
     return real;
   }
 
-  /** Paths share their folders, so one whose own name is no link takes a single look. */
+  /** Resolves a path from its folder's cached real path; `undefined` if it is a link or too long for that. */
   private inFolder(path: string): string | undefined {
     const slash = path.lastIndexOf('/');
     if (slash < 0 || path.length > SHORT_PATH) return undefined;
@@ -167,13 +167,13 @@ export class Files {
     return isComplete ? found : undefined;
   }
 
-  /** Whether a path, or anything below it, may pass a test. It takes a glance, and says yes of a larger folder. */
+  /** Whether a path, or anything below it, may pass a test. A folder that is too large for a quick search counts as passing. */
   mayHold(path: string, test: (path: string) => boolean): boolean {
     const pending = [path];
     let seen = 0;
     for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
       for (const { name, kind } of this.machine.children(folder) ?? []) {
-        if (++seen > GLANCED_ENTRIES || test(`${folder}/${name}`)) return true;
+        if (++seen > QUICK_SEARCH_ENTRIES || test(`${folder}/${name}`)) return true;
         if (kind === 'directory' && name !== '.git') pending.push(`${folder}/${name}`);
       }
     }
@@ -190,7 +190,7 @@ export class Files {
   }
 
   /** The same, as far as it gets by looking at about `limit` entries for each wildcard. */
-  expand(pattern: string, limit: number, hidden = false): Listing {
+  expand(pattern: string, limit: number, hidden = false): ScanResult {
     const base = patternBase(pattern);
     let found = this.existing(base);
     let isComplete = true;
@@ -212,7 +212,7 @@ export class Files {
     return { found, isComplete };
   }
 
-  private below(folder: Found, limit: number, next: string | undefined): Listing {
+  private below(folder: Found, limit: number, next: string | undefined): ScanResult {
     // A bare `*` after `**` comes from a shell or a search that stays out of `.git`.
     const isEntered = ({ kind, name }: Found): boolean => kind === 'directory' && !(name === '.git' && next === '*');
     const { found, isComplete } = scan(this.machine, folder.path, limit);

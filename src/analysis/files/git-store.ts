@@ -4,7 +4,7 @@ import { isWithin } from '../../core/paths/path.ts';
 import type { Command } from '../engine/command.ts';
 import { lossOf } from './loss.ts';
 
-/** Changes that break a repository's store. They count as replacing it. */
+/** Changes that corrupt a repository's `.git` folder (its store). They count as replacing it. */
 
 /** The files that only git can edit, unlike settings, hooks and messages. */
 const DATA =
@@ -12,7 +12,7 @@ const DATA =
 
 /** For an edit, whose path may name such a file. */
 export function noteEditedStore(command: Command, target: Target): void {
-  if (DATA.test(target.real)) breaks(command, target);
+  if (DATA.test(target.real)) reportDamage(command, target);
 }
 
 /** For a change that may be fed from a listing of the call that went into `.git`, as `find . -type f` does. */
@@ -21,9 +21,9 @@ export function noteListedStores(command: Command, { real, zone }: Target): void
   if (zone !== 'unresolved' && !real.includes('/**')) return;
   for (const store of fileSystem.files.listedStores)
     if (zone === 'unresolved' || isWithin(store, patternBase(real), fileSystem.platform))
-      breaks(command, fileSystem.target(store));
+      reportDamage(command, fileSystem.target(store));
 }
 
-function breaks(command: Command, target: Target): void {
+function reportDamage(command: Command, target: Target): void {
   if (lossOf(target, command.fileSystem) !== 'nothing') command.emit({ kind: 'write', target, mode: 'replace' });
 }

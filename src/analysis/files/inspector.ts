@@ -6,28 +6,28 @@ import { memoised } from '../../core/util/memo.ts';
 import {
   type FileKind,
   folderKind,
+  type HomeFacts,
   isImage,
   isPublicFolder,
   isSettings,
   isSource,
   kindElsewhere,
   kindInHome,
-  type Surroundings,
   suggestsLogin,
 } from './file-kinds.ts';
 import type { FileSystem } from './file-system.ts';
 import { namesInHome } from './roles.ts';
 import { holdsToken, type TextKind } from './token-text.ts';
 
-/** How a program goes through many files. */
-export interface Sought {
+/** What a program such as `grep -r` searches many files for. */
+export interface SearchQuery {
   /** The regular expressions whose lines it prints. Left out if it takes everything. */
   readonly patterns?: readonly string[] | undefined;
   /** It looks for no secret, so source files are not worth opening. */
   readonly skipsCode?: boolean;
 }
 
-interface Survey {
+interface Inspection {
   /** The first few files that hold a token. */
   readonly tokens: readonly string[];
   /** Whether a file is personal, or lies in a home and could not be inspected. */
@@ -43,7 +43,7 @@ interface Opened {
 /** What one call opens. Logins, other settings and the rest each have this much, so that none crowds out another. */
 const BUDGET = { files: 2000, bytes: 8 * MIB };
 const FILE_BYTES = 4 * MIB;
-const MOST_TOKENS = 20;
+const MAX_TOKENS = 20;
 
 /** Looks into the files outside the workspace that one call reads. */
 export class Inspector {
@@ -51,7 +51,7 @@ export class Inspector {
   private readonly left = memoised(() => ({ ...BUDGET }));
   private readonly opened = new Map<string, Opened>();
   private readonly namesOf = memoised((folder) => namesInHome(folder, this.fileSystem.home));
-  private readonly rootOf: (folder: string) => ReturnType<Surroundings['root']> = memoised((folder) => {
+  private readonly rootOf: (folder: string) => ReturnType<HomeFacts['root']> = memoised((folder) => {
     const depth = this.namesOf(folder)?.length;
     if (!depth) return undefined;
     const kind = folderKind(
@@ -71,19 +71,19 @@ export class Inspector {
     return isPublicFolder(folder, this.namesOf(folder));
   }
 
-  survey(paths: readonly string[], sought?: Sought): Survey {
+  inspectAll(paths: readonly string[], query?: SearchQuery): Inspection {
     const tokens: string[] = [];
     let isPersonal = false;
     for (const path of paths) {
-      const found = this.inspect(path, sought);
-      if (found === 'token' && tokens.push(path) === MOST_TOKENS) break;
+      const found = this.inspect(path, query);
+      if (found === 'token' && tokens.push(path) === MAX_TOKENS) break;
       isPersonal ||= found === 'personal';
     }
-    // Git may explain a token away, and those that were not looked for remain.
-    return { tokens, isPersonal: isPersonal || tokens.length === MOST_TOKENS };
+    // Past the limit there may be further tokens, which count even if git ignores all the files found so far.
+    return { tokens, isPersonal: isPersonal || tokens.length === MAX_TOKENS };
   }
 
-  private inspect(path: string, sought: Sought | undefined): 'token' | 'personal' | undefined {
+  private inspect(path: string, query: SearchQuery | undefined): 'token' | 'personal' | undefined {
     const { workspace, platform } = this.fileSystem;
     const folder = posix.dirname(path);
     const name = posix.basename(path).toLowerCase();
@@ -92,13 +92,13 @@ export class Inspector {
     const kind = names
       ? kindInHome([...names, name], { root: () => this.rootOf(folder), isVisible: this.fileSystem.seesHome })
       : kindElsewhere(path, name);
-    if (kind === 'code' && (isImage(name) || (sought?.skipsCode && isSource(name)))) return undefined;
+    if (kind === 'code' && (isImage(name) || (query?.skipsCode && isSource(name)))) return undefined;
     const file = this.open(path, kind, suggestsLogin(name) && !isSource(name));
     if (file === 'absent') return undefined;
-    const isShown = (text: string): boolean => sought?.patterns?.some((pattern) => mayMatch(pattern, text)) ?? true;
+    const isShown = (text: string): boolean => query?.patterns?.some((pattern) => mayMatch(pattern, text)) ?? true;
     if (file?.hasToken && isShown(file.text)) return 'token';
     // A search for lines prints none of a binary file.
-    const isUnseen = !file || (file.isBinary && !sought?.patterns);
+    const isUnseen = !file || (file.isBinary && !query?.patterns);
     return (kind === 'personal' || (isUnseen && names)) && !isWithin(path, workspace, platform)
       ? 'personal'
       : undefined;

@@ -23,8 +23,11 @@ export function mayHideGuarded({ real, zone, roles }: Target): boolean {
   return zone !== 'outside' || (isPattern(name) ? MAY_END_SECRET.test(name.slice(-32)) : mayGiveRole(name));
 }
 
-/** Those of some files that could have a role or a zone of their own, and so have to be placed one by one. */
-export function notable({ files, home, workspace, platform }: FileSystem, found: readonly Found[]): readonly Found[] {
+/** The files that could have a role or a zone of their own. Only these need the slow classification of each path. */
+export function possiblyGuarded(
+  { files, home, workspace, platform }: FileSystem,
+  found: readonly Found[],
+): readonly Found[] {
   if (found.length <= FEW_FILES) return found;
   const copies = (files.machine.credentialCopies?.() ?? []).map(patternBase);
   const { gate, host } = files.machine.guardedPaths;

@@ -18,7 +18,7 @@ const OUTPUT_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 /** What is committed to keep an output folder in place. */
 const PLACEHOLDER = /^\.|^readme/i;
 
-/** The gravest of some losses. */
+/** The worst of some losses. */
 export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
   return GRAVEST_FIRST.find((loss) => losses.includes(loss)) ?? 'nothing';
 }
@@ -142,7 +142,7 @@ function lossInTemp(real: string, fileSystem: FileSystem): Loss {
   return worstLoss([...named, ...storesBelow(named, fileSystem)].map((path) => lossInRepository(path, fileSystem)));
 }
 
-/** The `.git` of each repository in some folders, nearest first, as far as a glance goes. */
+/** The `.git` of each repository in some folders, nearest first, as far as a quick search finds them. */
 export function storesBelow(folders: readonly string[], { files: { machine } }: FileSystem): string[] {
   const pending = [...folders];
   const stores: string[] = [];

@@ -2,7 +2,7 @@ import type { Machine } from '../../core/machine.ts';
 import { isWithin, type Platform } from '../../core/paths/path.ts';
 import { isSurelyGenerated } from './build-output.ts';
 
-/** Work that lies where a name or a place would make it pass for build output or scratch files. */
+/** Unsaved work in a build or temp folder, where it would be mistaken for disposable files. */
 
 /** Whether a path is, holds or lies in unsaved work that the session has moved there. */
 export function touchesMovedWork(path: string, machine: Machine, platform: Platform): boolean {

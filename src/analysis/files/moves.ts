@@ -10,8 +10,8 @@ const MAX_ORIGINS = 64;
 /** What the call has moved or copied whole, so that a path can be traced back. */
 export class Moves {
   count = 0;
-  /** By folded destination and then by source, the turns at which it happened. */
-  private readonly arrivals = new Map<string, { readonly to: string; readonly turns: Map<string, number[]> }>();
+  /** The sequence numbers of the moves, by case-folded destination and then by source. */
+  private readonly arrivals = new Map<string, { readonly to: string; readonly moves: Map<string, number[]> }>();
   private longest = 0;
   private readonly platform: Platform;
   private readonly budget: Budget | undefined;
@@ -23,21 +23,21 @@ export class Moves {
 
   add(from: string, to: string): void {
     const key = foldPath(to, this.platform);
-    const arrival = this.arrivals.get(key) ?? { to, turns: new Map() };
+    const arrival = this.arrivals.get(key) ?? { to, moves: new Map() };
     this.arrivals.set(key, arrival);
     this.longest = Math.max(this.longest, key.length);
-    listIn(arrival.turns, from, this.count++);
+    listIn(arrival.moves, from, this.count++);
   }
 
   /** The other paths at which a file may have been, the latest first; `undefined` if there are too many to tell. */
   originsOf(path: string): string[] | undefined {
-    /** The last turn at which the file may have left each. */
+    /** For each path, the last move by which the file may have left it. */
     const left = new Map([[path, this.count]]);
     const pending = [path];
     for (const later of pending) {
-      for (const [origin, turn] of this.stepsBack(later, left.get(later) ?? 0)) {
-        if (turn <= (left.get(origin) ?? -1)) continue;
-        if (left.set(origin, turn).size > MAX_ORIGINS) return undefined;
+      for (const [origin, move] of this.sourcesOf(later, left.get(later) ?? 0)) {
+        if (move <= (left.get(origin) ?? -1)) continue;
+        if (left.set(origin, move).size > MAX_ORIGINS) return undefined;
         this.budget?.step(origin);
         pending.push(origin);
       }
@@ -45,15 +45,15 @@ export class Moves {
     return [...left.keys()].slice(1).sort((a, b) => (left.get(b) ?? 0) - (left.get(a) ?? 0));
   }
 
-  /** Each path from which a file may have come straight to this one, and the last such turn before a given one. */
-  private *stepsBack(path: string, before: number): Generator<[string, number]> {
+  /** Each path from which a file may have come straight to this one, and the last such move before a given one. */
+  private *sourcesOf(path: string, before: number): Generator<[string, number]> {
     for (const folder of [...startsOf(foldPath(path, this.platform), this.longest), '/']) {
       const arrival = this.arrivals.get(folder);
       if (!arrival) continue;
-      this.budget?.items(arrival.turns.size);
-      for (const [from, turns] of arrival.turns) {
-        const turn = turns.findLast((each) => each < before);
-        if (turn !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), turn];
+      this.budget?.items(arrival.moves.size);
+      for (const [from, moves] of arrival.moves) {
+        const move = moves.findLast((each) => each < before);
+        if (move !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), move];
       }
     }
   }

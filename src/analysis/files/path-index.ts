@@ -5,13 +5,13 @@ import { listIn, memoised } from '../../core/util/memo.ts';
 
 interface Segment {
   readonly text: string;
-  /** For a pattern, the fixed text at its two ends, which rules out most names at a glance. */
+  /** A pattern's literal prefix and suffix, which rule out most names quickly. */
   readonly ends: readonly [string, string] | undefined;
 }
 
 export type Segments = readonly Segment[];
 
-/** How a path stands to a known one: at or below it, or a folder above it. */
+/** Where a path lies relative to a known one: at or below it, or a folder above it. */
 export type Relation = 'within' | 'above';
 
 const DRIVE = '?';
@@ -40,7 +40,7 @@ function couldBe(segment: Segment, known: Segment): boolean {
   );
 }
 
-/** For names that hold in any folder: `.env*` is aimed at one, but `*.json` only might meet one, which a listing settles. */
+/** For names that have a role in any folder. `.env*` counts as naming one. `*.json` does not: its matches on disk are checked instead. */
 export function aimsAt(segment: Segment, known: Segment): boolean {
   return segment.ends?.[0] ? couldBe(segment, known) : fits(known, segment);
 }

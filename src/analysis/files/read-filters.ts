@@ -4,25 +4,25 @@ import { isLiteral } from '../../core/text/holes.ts';
 
 const IGNORE_FILE = /(?:\/\.\w*ignore|\/git\/ignore|\/info\/exclude)$/i;
 /** Past this many writes, any glob is taken to meet one. */
-const MOST_WRITES = 100;
+const MAX_WRITES = 100;
 
 /** What is on disk now says nothing about a call that may itself change it, so there its reads take more files. */
 export function withSafeFilters(effects: readonly Effect[]): readonly Effect[] {
-  const isAtStake = (effect: Effect): effect is EffectOf<'read'> =>
+  const dependsOnDisk = (effect: Effect): effect is EffectOf<'read'> =>
     effect.kind === 'read' &&
     (effect.fileFilter?.skipsIgnored === true ||
       effect.fileFilter?.skipsHidden === true ||
       isPattern(effect.target.real));
-  if (!effects.some(isAtStake)) return effects;
+  if (!effects.some(dependsOnDisk)) return effects;
   const unignores = effects.some(mayUnignore);
   const written = effects.flatMap((effect) => (effect.kind === 'write' ? effect.target.real : []));
   const changesGlobbing = effects.some((effect) => effect.kind === 'unknown' && /glob/i.test(effect.what));
   const mayGrow = (glob: string): boolean =>
     changesGlobbing ||
-    written.length > MOST_WRITES ||
+    written.length > MAX_WRITES ||
     written.some((path) => !isLiteral(path) || overlaps(glob, patternBase(path)));
   return effects.map((effect) => {
-    if (!isAtStake(effect)) return effect;
+    if (!dependsOnDisk(effect)) return effect;
     const { real } = effect.target;
     const fileFilter: FileFilter = {
       ...effect.fileFilter,

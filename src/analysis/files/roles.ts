@@ -37,16 +37,16 @@ const HOME_CHARACTERS = 256;
 const EVERYTHING = /^(?:\*+|\.\*|\?\*|\*\.\*|\.\[[!^]\.\]\*|\.\?+\*)$/;
 
 /** The roles of a path itself. */
-export const rolesOf = asking((shape, path): readonly Role[] =>
+export const rolesOf = cachedByPath((shape, path): readonly Role[] =>
   shape
     .readings()
     .flatMap((each) => each.roles())
     .concat(INSTALLED_GATE.test(path) ? ['gate'] : []),
 );
 /** The roles of the known paths that would lie below a path. */
-export const rolesBelow = asking((shape) => shape.readings().flatMap((each) => each.rolesBelow()));
+export const rolesBelow = cachedByPath((shape) => shape.readings().flatMap((each) => each.rolesBelow()));
 /** `root` for a temp folder itself, or all that is in it. */
-export const tempPart = asking((shape) => shape.temp());
+export const tempPart = cachedByPath((shape) => shape.temp());
 
 /** What follows the home folder in a path, in lower case; `undefined` if it lies in nobody's home. */
 export function namesInHome(path: string, home: string): string[] | undefined {
@@ -54,7 +54,7 @@ export function namesInHome(path: string, home: string): string[] | undefined {
 }
 
 /** An agent names the same paths again and again, so the answers are kept. */
-function asking<Answer extends NonNullable<unknown>>(
+function cachedByPath<Answer extends NonNullable<unknown>>(
   question: (shape: PathShape, path: string) => Answer,
 ): (path: string, home: string) => Answer {
   const inHome = recent((home) => {
@@ -110,7 +110,7 @@ class PathShape {
     return (temp.inHome ? whole.inHome : whole.segments)?.length === temp.folder.length ? 'root' : 'inside';
   }
 
-  /** `folder/*` is as good as the folder. */
+  /** Treats `folder/*` as the folder itself. */
   private whole(): PathShape {
     const end = this.segments.findLastIndex(({ text }) => !EVERYTHING.test(text)) + 1;
     return end === this.segments.length ? this : new PathShape(this.segments.slice(0, end), this.home);

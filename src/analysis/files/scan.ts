@@ -6,7 +6,7 @@ export interface Found extends Child {
   readonly path: string;
 }
 
-export interface Listing {
+export interface ScanResult {
   readonly found: Found[];
   /** `false` if the search ended at its limit. */
   readonly isComplete: boolean;
@@ -18,7 +18,7 @@ const NEVER_SEARCHED = new Set(['.git', 'node_modules', '.venv', 'venv']);
  * What is below a folder, without following links or entering dependencies. It goes level by level, so that what it has
  * found when it passes `limit` entries is what lies nearest the top, where most guarded files do.
  */
-export function scan(machine: Machine, top: string, limit: number, enter?: (folder: Found) => boolean): Listing {
+export function scan(machine: Machine, top: string, limit: number, enter?: (folder: Found) => boolean): ScanResult {
   const found: Found[] = [];
   const folders = [posix.join(top, '.')];
   for (const folder of folders) {

@@ -9,10 +9,10 @@ import { derivedFrom, isLiteral } from '../../core/text/holes.ts';
 import { once } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
 import { read } from './actions.ts';
-import { MOST_FILES } from './contents.ts';
-import { notable } from './large-trees.ts';
+import { MAX_FILES } from './contents.ts';
+import { possiblyGuarded } from './large-trees.ts';
 import { isCredentialName } from './roles.ts';
-import { type Found, type Listing, scan } from './scan.ts';
+import { type Found, type ScanResult, scan } from './scan.ts';
 
 export interface Search {
   /** The regular expressions looked for. Leave it out if everything is read, as by `tar`. */
@@ -92,8 +92,8 @@ export function search(command: Command, named: string, options: Search = {}): s
     command.emit({ kind: 'read', target: { ...target, roles }, access: 'content' });
     return text;
   }
-  if (broad) reachCredentials(command, target, options);
-  if (fileSystem.contents.matter(target.real)) reachContents(command, target, options, broad);
+  if (broad) reportCredentials(command, target, options);
+  if (fileSystem.contents.matter(target.real)) reportContents(command, target, options, broad);
   return text;
 }
 
@@ -123,22 +123,22 @@ function takes({ include = [], exclude = [], skipsHidden }: Search, name: string
 }
 
 /** The files that a search reads below a folder, or below those that a pattern names. */
-function filesBelow(command: Command, top: string, options: Search, limit: number): Listing {
+function filesBelow(command: Command, top: string, options: Search, limit: number): ScanResult {
   const { files, platform } = command.fileSystem;
   const { skipsHidden, skipsIgnored, excludeFolders = [] } = options;
   const ignored = once(() => new Set(ignoredBelow(patternBase(top), files.machine, platform)));
   const mayEnter = ({ name }: Found): boolean =>
     !(skipsHidden && name.startsWith('.')) && !isNamed(excludeFolders, name);
-  const listingOf = (folder: string): Listing => {
+  const listingOf = (folder: string): ScanResult => {
     if (!skipsIgnored) return scan(files.machine, folder, limit, mayEnter);
     let entered = 0;
-    const glance = scan(
+    const quickScan = scan(
       files.machine,
       folder,
       ENTRIES_BEFORE_GIT,
       (each) => mayEnter(each) && ++entered <= FOLDERS_BEFORE_GIT,
     );
-    if (glance.isComplete && entered <= FOLDERS_BEFORE_GIT) return glance;
+    if (quickScan.isComplete && entered <= FOLDERS_BEFORE_GIT) return quickScan;
     return scan(files.machine, folder, limit, (each) => mayEnter(each) && !ignored().has(each.path));
   };
   const tops = isPattern(top) ? files.expand(top.replace(/\/\*\*$/, ''), limit) : undefined;
@@ -160,13 +160,13 @@ export function credentialsBelow(command: Command, folder: string, options: Sear
   return [real, ...fileSystem.files.sourcesOf(real)].flatMap((top) => {
     const { found, isComplete } = filesBelow(command, top, options, LIMITS.treeEntries);
     if (!isComplete) fileSystem.noteTooLarge(top);
-    return notable(fileSystem, found)
+    return possiblyGuarded(fileSystem, found)
       .map(({ path }) => path)
       .filter((path) => fileSystem.target(path).roles.includes('credential'));
   });
 }
 
-function reachCredentials(command: Command, { real }: Target, options: Search): void {
+function reportCredentials(command: Command, { real }: Target, options: Search): void {
   const { inspectable, workspace, platform } = command.fileSystem;
   const mayPrint = (what: string): void => command.emit({ kind: 'secret', action: 'print', what });
   if (!inspectable && real === workspace && takes(options, '.env')) mayPrint(`any credential file below ${real}`);
@@ -178,12 +178,12 @@ function reachCredentials(command: Command, { real }: Target, options: Search): 
 }
 
 /** Reports the personal files that a search reads, and the files with a token from which it could print a line. */
-function reachContents(command: Command, target: Target, options: Search, broad: boolean): void {
-  const { found, isComplete } = filesBelow(command, target.real, options, broad ? LIMITS.treeEntries : MOST_FILES);
+function reportContents(command: Command, target: Target, options: Search, broad: boolean): void {
+  const { found, isComplete } = filesBelow(command, target.real, options, broad ? LIMITS.treeEntries : MAX_FILES);
   const [whole = target, ...tokens] = command.fileSystem.contents.of(
     { ...target, roles: isComplete ? [] : ['personal'] },
     found.map(({ path }) => path),
-    { sought: { patterns: options.patterns, skipsCode: !broad } },
+    { query: { patterns: options.patterns, skipsCode: !broad } },
   );
   const shown = tokens.filter(({ real }) => !isIgnored(command, real, target.real, options));
   for (const each of whole.roles.length > 0 ? [whole, ...shown] : shown)

@@ -5,7 +5,7 @@ import type { Command } from '../engine/command.ts';
 import type { Options } from '../programs/options.ts';
 import type { Search } from './search.ts';
 
-/** Whether the names that a search prints take in the files of `.git`. A change that is fed from them reaches those too. */
+/** Tracks whether a search lists files inside `.git` (the store). If so, `find . | xargs sed -i` edits those files too. */
 
 /** They stand for all the files in a store. */
 const SAMPLES = [

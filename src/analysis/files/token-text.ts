@@ -14,7 +14,7 @@ const IN_COMMAND =
 
 const QUOTE = String.raw`(?:\\?["'])?`;
 const BLANKS = '[ \\t]{0,20}';
-/** What ties a name to its value in the usual formats of settings and in code. */
+/** The separator between a name and its value in the usual formats of settings and in code. */
 const TIE = [
   // The `value` beside a `name`, and the first entry of a list or a map
   String.raw`${QUOTE}[\s,]{1,40}${QUOTE}value${QUOTE} ?[:=]${BLANKS}`,
@@ -27,7 +27,7 @@ const TIE = [
   String.raw`(?:</key>\s{0,40}<string)?>`,
   String.raw`[ \t]{1,20}`,
 ].join('|');
-/** The end of a name from its telling word on, its tie, any quote, and the value. */
+/** The end of a name from its keyword (such as `token`) on, the separator, any quote, and the value. */
 const NAMED = new RegExp(
   String.raw`((?:token|secret|pass(?:w(?:or)?d|phrase)?|credential|key|auth|session|cookie|pwd?|psk|pat|jwt|access|refresh)s?([\w-]{0,24}))(${TIE})(\\?["'\x60])?(?=([^\s"'\x60<\\,;]{6,200}))`,
   'gi',
@@ -88,13 +88,13 @@ function isReal(value: string, kind: TextKind): boolean {
   return !PLACEHOLDER.test(value) && (kind === 'settings' || !COUNTING.test(value));
 }
 
-interface Setting {
+interface NamedValue {
   readonly name: string;
   readonly value: string;
   readonly isQuoted: boolean;
   /** Whether more than blanks stands between the two. */
   readonly isAssigned: boolean;
-  /** Whether the name goes on after its telling word, as `pattern` does after `pat`. */
+  /** Whether the name goes on after its keyword, as `pattern` does after `pat`. */
   readonly goesOn: boolean;
   readonly isComment: boolean;
 }
@@ -103,7 +103,7 @@ function isNamedSecret(match: RegExpExecArray, kind: TextKind): boolean {
   const { 1: ending = '', 2: rest, 3: tie = '', 4: quote, 5: value = '', index, input } = match;
   if ((kind === 'code' && !looksRandom(value)) || !isReal(value, kind)) return false;
   const line = input.slice(Math.max(index - LOOK_BACK, 0), index + ending.length).replace(/^.*\n/s, '');
-  const setting: Setting = {
+  const named: NamedValue = {
     name: /[\w.-]*$/.exec(line)?.[0] ?? '',
     value,
     isQuoted: quote !== undefined,
@@ -111,18 +111,18 @@ function isNamedSecret(match: RegExpExecArray, kind: TextKind): boolean {
     goesOn: rest !== '',
     isComment: /^\s*(?:#|\/\/|;|-- )/.test(line),
   };
-  return !OTHER_NAME.test(setting.name) && (isChosenPassword(setting, kind) || isGeneratedSecret(setting, kind));
+  return !OTHER_NAME.test(named.name) && (isChosenPassword(named, kind) || isGeneratedSecret(named, kind));
 }
 
 /** A password as people make them up, which may read as a word, a number, a variable or a call. */
-function isChosenPassword({ name, value, isQuoted, isAssigned, isComment }: Setting, kind: TextKind): boolean {
+function isChosenPassword({ name, value, isQuoted, isAssigned, isComment }: NamedValue, kind: TextKind): boolean {
   if (kind === 'code' || isComment || !isAssigned || !PASSWORD_NAME.test(name) || !isPlainlySecret(name)) return false;
   if (kind === 'config') return MIXED_PASSWORD.test(value);
   const isWord = /^[a-z]+\d{0,4}[!?]?$/.test(value) && !MODE.test(value);
   return isWord || (isQuoted && /^\d+$|^\$[a-z]+\d{2}\w*$|^\w+\([^)]+$/.test(value));
 }
 
-function isGeneratedSecret({ name, value, isQuoted, isAssigned, goesOn }: Setting, kind: TextKind): boolean {
+function isGeneratedSecret({ name, value, isQuoted, isAssigned, goesOn }: NamedValue, kind: TextKind): boolean {
   const isBase64 = /^[\w+/=-]{32,}$/.test(value) && !/^\/\w+\/|^sha/.test(value) && looksRandom(value);
   if (REFERENCE.test(value) && !isBase64) return false;
   if (!isPlainlySecret(name)) {

@@ -7,7 +7,7 @@ import { KIB } from '../../core/text/units.ts';
 import type { Command } from '../engine/command.ts';
 import { asEntry, changing, contentsOf, overwrite, read, remove, write } from './actions.ts';
 import { isBuildOutput } from './build-output.ts';
-import { collapsing, type Landings, landingsOfTransfer } from './collisions.ts';
+import { type Collisions, collisionsOfTransfer, sourcesWithSameDestination } from './collisions.ts';
 import { lossOf, originsOf, worstLoss } from './loss.ts';
 import { rolesOf } from './roles.ts';
 
@@ -16,7 +16,7 @@ import { rolesOf } from './roles.ts';
 const SMALL_FILE = 64 * KIB;
 
 /** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
-export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
+export function destinationPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
   const { files } = command.fileSystem;
   const inside = `${destination.replace(/\/$/, '')}/${posix.basename(source)}`;
   const absolute = command.absolute(destination);
@@ -56,8 +56,12 @@ export function copy(
     write(command, destination, { content: read(command, source) });
     return;
   }
-  const landings = landingsOfTransfer(command, source, destination, { merges: tree });
-  arrive(command, take(command, source, tree), destination, { tree, ...landings, ...(yields && { replaces: [] }) });
+  const collisions = collisionsOfTransfer(command, source, destination, { merges: tree });
+  writeDestination(command, take(command, source, tree), destination, {
+    tree,
+    ...collisions,
+    ...(yields && { replaces: [] }),
+  });
   if (keepsLinks) carryLinks(command, source, destination);
 }
 
@@ -68,8 +72,8 @@ export function backUp(command: Command, path: string, backup: string): void {
   if (exists(path) && exists(backup)) overwrite(command, backup);
 }
 
-/** Takes in a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
-export function takeUnseen(command: Command, source: string): Provenance | undefined {
+/** Reads a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
+export function readWithoutShowing(command: Command, source: string): Provenance | undefined {
   return provenanceOf(command, take(command, source, true));
 }
 
@@ -87,9 +91,9 @@ function take(command: Command, source: string, tree: boolean): Target[] {
 export function move(command: Command, source: string, destination: string, { yields = false } = {}): void {
   const { fileSystem } = command;
   const targets = changing(command, source, { tree: true, link: true }, 'delete');
-  const handOver = handingOver(command, targets);
-  const landings = landingsOfTransfer(command, source, destination, { merges: false });
-  if (!yields) for (const path of collapsing(command, source, destination)) overwrite(command, path);
+  const passOnLoss = trackMovedWork(command, targets);
+  const collisions = collisionsOfTransfer(command, source, destination, { merges: false });
+  if (!yields) for (const path of sourcesWithSameDestination(command, source, destination)) overwrite(command, path);
   const arrival = fileSystem.target(command.absolute(destination));
   const isScratch = arrival.zone === 'temp' || isBuildOutput(fileSystem.relative(arrival.real));
   const movesWork = isScratch && targets.some((target) => losesWork(lossOf(target, fileSystem)));
@@ -107,18 +111,18 @@ export function move(command: Command, source: string, destination: string, { yi
   const earlier = fileSystem.files.draft(arrival.real);
   const others = earlier?.origins?.filter((origin) => origin !== targets[0]?.real);
   if (earlier) fileSystem.files.put(arrival.real, { ...earlier, origins: others });
-  arrive(command, targets, destination, {
+  writeDestination(command, targets, destination, {
     tree,
-    ...landings,
+    ...collisions,
     ...(yields && { replaces: [] }),
     ...(movesWork && { movesWork }),
   });
-  handOver(destination);
+  passOnLoss(destination);
   carryLinks(command, source, destination);
 }
 
-/** Takes note of the work in some files that are about to go. The result passes it on to the path that has been written with it. */
-export function handingOver(command: Command, sources: readonly Target[]): (destination: string) => void {
+/** Records the unsaved work in files that are about to be moved. Call the result with the destination once that is written. */
+export function trackMovedWork(command: Command, sources: readonly Target[]): (destination: string) => void {
   const { fileSystem } = command;
   const lost = sources.map((target) => lossOf(target, fileSystem));
   const origins = sources.flatMap((target) => [target.real, ...originsOf(target, fileSystem)]);
@@ -161,16 +165,16 @@ export function link(command: Command, target: string, path: string, { hard = fa
   fileSystem.files.put(made.real, { kind: 'link', contents: [linked] });
 }
 
-interface Arrival extends Landings {
+interface Destination extends Collisions {
   readonly tree: boolean;
   readonly movesWork?: true;
 }
 
-function arrive(
+function writeDestination(
   command: Command,
   sources: readonly Target[],
   destination: string,
-  { tree, ...landings }: Arrival,
+  { tree, ...collisions }: Destination,
 ): void {
   const { files } = command.fileSystem;
   const provenance = provenanceOf(command, sources);
@@ -181,7 +185,7 @@ function arrive(
   const kind = tree && entry?.kind !== 'file' ? 'tree' : 'file';
   const built = files.draft(real)?.built;
   for (const content of contents.length > 0 ? contents : [UNKNOWN])
-    write(command, destination, { kind, content, provenance, built, ...landings });
+    write(command, destination, { kind, content, provenance, built, ...collisions });
   if (kind === 'tree') for (const path of settingsBelow(command, real)) write(command, `${destination}/${path}`);
 }
 

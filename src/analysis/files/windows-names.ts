@@ -8,7 +8,7 @@ const DEVICE = /^\/(?:\?|GLOBALROOT|Volume\{[^/]*)\//i;
 const MAX_SHORT_NAMES = 4;
 
 /** Whether a path has a short name in it, or goes through another machine or a device. */
-export function isObscure(path: string): boolean {
+export function isAmbiguous(path: string): boolean {
   return path.startsWith(`${NETWORK_ROOT}/`) || DEVICE.test(path) || path.search(SHORT_NAME) >= 0;
 }
 

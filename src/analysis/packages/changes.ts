@@ -4,14 +4,14 @@ import type { Machine } from '../../core/machine.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
 import { listIn } from '../../core/util/memo.ts';
 import { at, textAt, valuesOf } from './data.ts';
-import type { Change, Changes } from './files.ts';
+import type { Changes, FileChange } from './files.ts';
 
 /**
  * What a call's effects do to files, as the effect at an index finds them. An installer's own changes are left out
  * once its turn has passed: what it adds has been looked up.
  */
 export function changesBefore(effects: readonly Effect[], call: Call, machine: Machine): (index: number) => Changes {
-  const byPath = new Map<string, Change[]>();
+  const byPath = new Map<string, FileChange[]>();
   const installsAt = new Map<Invocation, number>();
   for (const [index, effect] of effects.entries()) {
     const { kind, invocation } = effect;
@@ -25,7 +25,7 @@ export function changesBefore(effects: readonly Effect[], call: Call, machine: M
     );
 }
 
-function changesBy(effect: Effect, call: Call, machine: Machine): Omit<Change, 'index' | 'invocation'>[] {
+function changesBy(effect: Effect, call: Call, machine: Machine): Omit<FileChange, 'index' | 'invocation'>[] {
   if (!sharesFiles(effect.place)) return [];
   if (effect.kind === 'delete') return [{ path: effect.target.path, content: undefined }];
   if (effect.kind !== 'write' || effect.mode === 'attributes' || effect.mode === 'create') return [];

@@ -11,7 +11,7 @@ import { parseYaml } from '../formats/yaml.ts';
 import { parseJson } from './data.ts';
 
 /** What a call does to a file before the look-up's turn. */
-export interface Change {
+export interface FileChange {
   readonly path: string;
   /** `undefined` deletes the file. */
   readonly content: string | undefined;
@@ -22,14 +22,14 @@ export interface Change {
 }
 
 /** The changes to a path, in their order. */
-export type Changes = (path: string) => readonly Change[];
+export type Changes = (path: string) => readonly FileChange[];
 
 /** The files as a command will find them. What exists and cannot be read is noted, never passed over. */
-export class Files {
+export class PackageFiles {
   /** Sentences that each name a file and a cause. */
   readonly problems = new Set<string>();
   /** The changes that have borne on an answer. */
-  readonly consulted = new Set<Change>();
+  readonly consulted = new Set<FileChange>();
   readonly #machine: Machine;
   readonly #changes: Changes;
 
@@ -91,7 +91,7 @@ export class Files {
 
   readonly yaml = memoised((path): unknown => this.#parse(path, 'YAML', (text) => parseYaml(text)));
 
-  #changesOf(path: string): readonly Change[] {
+  #changesOf(path: string): readonly FileChange[] {
     const changes = this.#changes(path);
     for (const change of changes) this.consulted.add(change);
     return changes;

@@ -1,14 +1,14 @@
 import { isRegistry, type KnownBadList, type Listing } from '../../core/artifact.ts';
 import { artifact, withParents } from './names.ts';
-import type { Request } from './request.ts';
+import type { PackageRequest } from './request.ts';
 import { type Overlap, overlap } from './versions/overlap.ts';
 
 export interface Hit extends Overlap {
-  readonly request: Request;
+  readonly request: PackageRequest;
 }
 
 /** The requests that could bring in something listed. */
-export function lookUp(asked: readonly Request[], list: KnownBadList): Hit[] {
+export function lookUp(asked: readonly PackageRequest[], list: KnownBadList): Hit[] {
   if (asked.length === 0) return [];
   const requests = asked.filter(({ kind }) => kind !== 'url');
   if (requests.length < asked.length && list.covers('url')) {
@@ -30,6 +30,6 @@ export function lookUp(asked: readonly Request[], list: KnownBadList): Hit[] {
 }
 
 /** A URL matches a listing of itself or of anything above it. */
-function withSourcesAbove(source: Request): Request[] {
+function withSourcesAbove(source: PackageRequest): PackageRequest[] {
   return withParents(artifact('url', source.name).name).map((name) => ({ ...source, name }));
 }

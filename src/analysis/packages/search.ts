@@ -8,18 +8,18 @@ import { listIn, once } from '../../core/util/memo.ts';
 import { Exhausted } from '../engine/budget.ts';
 import { calledSkill } from './agents/bundles.ts';
 import { commandRequests } from './agents/commands.ts';
-import type { Context } from './agents/context.ts';
+import type { ExtensionContext } from './agents/context.ts';
 import { calledServer } from './agents/servers.ts';
 import { writeRequests } from './agents/writes.ts';
 import { changesBefore } from './changes.ts';
 import { textAt } from './data.ts';
 import { actOf } from './describe.ts';
-import { type Changes, Files } from './files.ts';
+import { type Changes, PackageFiles } from './files.ts';
 import type { Lead } from './leads.ts';
 import { type Hit, lookUp } from './look-up.ts';
 import { packagesNamedBy } from './other-installers.ts';
 import { installRequests, restoreHits } from './packages.ts';
-import { type Request, sourceRequests } from './request.ts';
+import { type PackageRequest, sourceRequests } from './request.ts';
 
 /** A lockfile can match thousands of records; the worst few explain the verdict. */
 const HITS_REPORTED = 20;
@@ -39,7 +39,7 @@ function withDeadline(machine: Machine): Machine {
 }
 
 /** Follows the leads of one call to the listed artifacts. */
-export class Search {
+export class KnownBadSearch {
   readonly #call: Call;
   readonly #machine: Machine;
   readonly #list: KnownBadList;
@@ -83,7 +83,7 @@ export class Search {
       : lookUp(this.#requests(lead, index), this.#list);
   }
 
-  #requests(lead: Exclude<Lead, { kind: 'restore' }>, index: number): Request[] {
+  #requests(lead: Exclude<Lead, { kind: 'restore' }>, index: number): PackageRequest[] {
     switch (lead.kind) {
       case 'install':
         return installRequests(lead.effect);
@@ -107,11 +107,11 @@ export class Search {
     if (!this.#list.covers(effect.ecosystem) && !this.#list.covers('url')) return [];
     const adding = this.#siblings(effect).filter((other) => other.kind === 'install' && other.scope === 'project');
     const named = effect.file ? [] : requestsOfInstalls(adding);
-    const hitsIn = (files: Files): Hit[] => restoreHits(effect, named, this.#list, files);
+    const hitsIn = (files: PackageFiles): Hit[] => restoreHits(effect, named, this.#list, files);
 
     // A step that changes a file may fail or be skipped, so the states before it count too.
     const changes = this.#changes()(index);
-    const last = new Files(this.#machine, changes);
+    const last = new PackageFiles(this.#machine, changes);
     const hits = hitsIn(last);
     const steps = [...last.consulted].sort((a, b) => a.index - b.index);
     const earlier = steps
@@ -122,14 +122,14 @@ export class Search {
             changes(path).filter((each) => each.index < step.index && last.consulted.has(each)),
       );
     for (const problem of last.problems) problems.add(problem);
-    return [...hits, ...earlier.flatMap((state) => hitsIn(new Files(this.#machine, state)))];
+    return [...hits, ...earlier.flatMap((state) => hitsIn(new PackageFiles(this.#machine, state)))];
   }
 
-  #written(effect: EffectOf<'write'>, index: number): Request[] {
+  #written(effect: EffectOf<'write'>, index: number): PackageRequest[] {
     return writeRequests(effect, this.#siblings(effect), this.#context(index).files, this.#context(index + 1));
   }
 
-  #called(): Request[] {
+  #called(): PackageRequest[] {
     const { tool, input } = this.#call;
     if (tool !== 'Skill') return calledServer(this.#call, this.#context(0));
     const skill = textAt(input, 'skill') ?? textAt(input, 'command') ?? textAt(input, 'name') ?? '';
@@ -137,12 +137,17 @@ export class Search {
   }
 
   /** The world as the effect at `index` finds it. */
-  #context(index: number): Context {
-    const launched = (words: readonly string[]): Request[] => {
+  #context(index: number): ExtensionContext {
+    const launched = (words: readonly string[]): PackageRequest[] => {
       const command = words.map(quoted).join(' ');
       return requestsOfInstalls(this.#analyse({ ...this.#call, tool: 'Bash', input: { command } }));
     };
-    return { site: this.#call, files: new Files(this.#machine, this.#changes()(index)), list: this.#list, launched };
+    return {
+      site: this.#call,
+      files: new PackageFiles(this.#machine, this.#changes()(index)),
+      list: this.#list,
+      launched,
+    };
   }
 
   #siblings({ invocation }: Effect): readonly Effect[] {
@@ -154,7 +159,7 @@ export class Search {
   }
 }
 
-function requestsOfInstalls(effects: readonly Effect[]): Request[] {
+function requestsOfInstalls(effects: readonly Effect[]): PackageRequest[] {
   return effects.flatMap((effect) => (effect.kind === 'install' ? installRequests(effect) : []));
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { matchesText } from '../../core/paths/glob.ts';
-import { type Files, withAncestors } from './files.ts';
+import { type PackageFiles, withAncestors } from './files.ts';
 
 /** How far `**` is followed. */
 const DEEPEST = 6;
@@ -12,7 +12,11 @@ interface Workspace {
 }
 
 /** The workspace that a project belongs to, or else the project alone. `globsOf` gives the members that a folder declares. */
-export function workspaceOf(project: string, files: Files, globsOf: (folder: string) => readonly string[]): Workspace {
+export function workspaceOf(
+  project: string,
+  files: PackageFiles,
+  globsOf: (folder: string) => readonly string[],
+): Workspace {
   for (const root of withAncestors(project)) {
     const globs = globsOf(root);
     const matching = (some: readonly string[]): string[] =>
@@ -25,7 +29,7 @@ export function workspaceOf(project: string, files: Files, globsOf: (folder: str
   return { root: project, folders: [project] };
 }
 
-function expand(folder: string, [segment, ...rest]: readonly string[], files: Files, depth: number): string[] {
+function expand(folder: string, [segment, ...rest]: readonly string[], files: PackageFiles, depth: number): string[] {
   if (segment === undefined) return [folder];
   if (!/[*?[{]/.test(segment)) return expand(posix.resolve(folder, segment), rest, files, depth);
   const names = files.names(folder, 'directory').filter((name) => name !== 'node_modules' && !name.startsWith('.'));

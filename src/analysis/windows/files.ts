@@ -5,7 +5,7 @@ import { derivedFrom, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { read, remove } from '../files/actions.ts';
 import { search } from '../files/search.ts';
-import { copy, landingPaths, move } from '../files/transfer.ts';
+import { copy, destinationPaths, move } from '../files/transfer.ts';
 
 /** Files as PowerShell, cmd and Windows programs name them. */
 
@@ -57,7 +57,7 @@ export function removeFiles(command: Command, path: string): void {
 export function transferFiles(command: Command, how: 'copy' | 'move', source: string, destination: string): void {
   const tree = command.fileSystem.files.isDirectory(command.absolute(source)) || !/[^/]\.\w+$/.test(source);
   for (const each of withDotFiles(command, source)) {
-    for (const landing of landingPaths(command, each, destination)) {
+    for (const landing of destinationPaths(command, each, destination)) {
       if (how === 'move') move(command, each, landing);
       else copy(command, each, landing, { tree });
     }

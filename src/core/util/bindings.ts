@@ -1,6 +1,6 @@
 type Entry<Value> = readonly [name: string, value: Value];
 
-/** The root holds the name with the number 0. Any other number spells out the way down to its name. */
+/** The root holds the name with the number 0. The digits of any other number give the path down to its node. */
 interface Node<Value> {
   readonly entry: Entry<Value> | undefined;
   readonly below: readonly Tree<Value>[];
@@ -11,7 +11,7 @@ type Tree<Value> = Node<Value> | undefined;
 const WIDTH = 8;
 
 /**
- * Values by name that never change. A version shares all but one path of its tree with the one that it was made from,
+ * An immutable map from names to values. A version shares all but one path of its tree with the one that it was made from,
  * so making it costs little, and so does telling how the two differ. The order of the names means nothing.
  */
 export class Bindings<Value extends NonNullable<unknown>> implements Iterable<Entry<Value>> {

@@ -9,12 +9,12 @@ import { findInUrls } from './shapes.ts';
 
 /** Picks the secret values out of credential files and variables, and leaves the plain settings. */
 
-export interface Known {
+export interface KnownSecret {
   readonly label: string;
   readonly value: string;
 }
 
-export type Variable = readonly [name: string, value: string];
+export type EnvVariable = readonly [name: string, value: string];
 
 const VARIABLE =
   /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|: )[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|([^\r\n]*))/gms;
@@ -32,7 +32,7 @@ const BARE_FORMS: readonly (readonly [file: RegExp, form: RegExp])[] = [
   [/token$|\.key$/, /^\s*(\S+)\s*$/g],
 ];
 
-export function secretsInFile(path: string, text: string): Known[] {
+export function secretsInFile(path: string, text: string): KnownSecret[] {
   if (isEnvFile(path)) return secretsAmong(variablesIn(text), isGenerated);
   const name = posix.basename(path);
   const bare = BARE_FORMS.flatMap(([file, form]) => (file.test(name) ? [...text.matchAll(form)] : []));
@@ -43,21 +43,21 @@ export function secretsInFile(path: string, text: string): Known[] {
 }
 
 /** The variables of an env file. A value that loaders read in different ways is listed for each. */
-export function variablesIn(text: string): Variable[] {
+export function variablesIn(text: string): EnvVariable[] {
   return [...text.matchAll(VARIABLE)].flatMap(([, name = '', double, single, backquoted, bare = '']) => {
     const written = double ?? single ?? backquoted ?? bare.replace(/\s#.*/s, '').trim();
     const unescaped = double?.replace(/\\(.)/gs, (_, letter) => (letter === 'n' ? '\n' : letter)) ?? written;
     const uncommented = bare === '' ? written : written.replace(/#.*/s, '');
-    return [...new Set([written, unescaped, uncommented])].map((value): Variable => [name, value]);
+    return [...new Set([written, unescaped, uncommented])].map((value): EnvVariable => [name, value]);
   });
 }
 
 /** `looksSecret` tells a secret by its value, whatever its name. */
 export function secretsAmong(
-  variables: readonly Variable[],
+  variables: readonly EnvVariable[],
   looksSecret: (value: string) => boolean = () => false,
-): Known[] {
-  const isSecret = ([name, value]: Variable): boolean => {
+): KnownSecret[] {
+  const isSecret = ([name, value]: EnvVariable): boolean => {
     if (isUrl(value)) return SECRET_URL.test(name) && /^https:.*[\w-]{20}/.test(value);
     if (IDENTIFIER.test(name)) return false;
     if (namesSecret(name) || looksSecret(value)) return true;
@@ -78,7 +78,7 @@ export function secretsAmong(
 }
 
 /** The secrets in a document, a URL or a connection string. */
-function secretsWithin(text: string, isWanted: (name: string) => boolean): Known[] {
+function secretsWithin(text: string, isWanted: (name: string) => boolean): KnownSecret[] {
   return [...findInUrls(text), ...namedValues(text, isWanted)].flatMap(({ label, start, end }) => {
     const value = text.slice(start, end);
     const readings = new Set([value, attempt(() => decodeURIComponent(value)) ?? value]);

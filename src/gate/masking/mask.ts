@@ -7,17 +7,17 @@ import type { Machine } from '../../core/machine.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { maskFor } from '../../core/secrets/mask.ts';
 import { once } from '../../core/util/memo.ts';
-import type { Known } from './known.ts';
+import type { KnownSecret } from './known.ts';
 import { findNamed } from './named.ts';
 import { findKnown } from './occurrences.ts';
 import { isOutputFile, withTexts } from './output.ts';
-import { type Found, SHORTEST_SECRET } from './secret.ts';
+import { type FoundSecret, SHORTEST_SECRET } from './secret.ts';
 import { findShapes } from './shapes.ts';
 import { credentialFiles, secretsOf, secretsOfHost } from './sources.ts';
 
 const SHOWS_DIFFS = ['git', 'gh', 'glab'];
 
-export interface Surroundings {
+export interface MaskOptions {
   readonly call: Call;
   readonly machine: Machine;
   readonly env: Environment;
@@ -28,9 +28,9 @@ export interface Surroundings {
 }
 
 /** A call's result with its secrets masked; `undefined` if it holds none. It throws if it runs out of time. */
-export function maskResult(result: unknown, { call, machine, env, host, policy }: Surroundings): unknown {
+export function maskResult(result: unknown, { call, machine, env, host, policy }: MaskOptions): unknown {
   const deadline = machine.now() + LIMITS.verdictMs;
-  const known = once((): (Known & { file?: string })[] => [
+  const known = once((): (KnownSecret & { file?: string })[] => [
     ...credentialFiles(call, machine).flatMap((file) => secretsOf(file, machine).map((each) => ({ ...each, file }))),
     ...secretsOfHost(env, host, machine),
   ]);
@@ -69,7 +69,7 @@ function showsOnlySource(effects: readonly Effect[]): boolean {
 }
 
 /** Secrets that overlap get one mask, with the label of the first. */
-function withMasks(text: string, found: readonly Found[]): string {
+function withMasks(text: string, found: readonly FoundSecret[]): string {
   let masked = '';
   let done = 0;
   for (const { start, end, label } of found.toSorted((a, b) => a.start - b.start)) {

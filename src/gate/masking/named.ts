@@ -1,9 +1,9 @@
 import { looksRandom } from '../../core/secrets/tokens.ts';
-import { type Found, isMaskable, isUrl, mayNameSecret, namesSecret, SECRET_WORD } from './secret.ts';
+import { type FoundSecret, isMaskable, isUrl, mayNameSecret, namesSecret, SECRET_WORD } from './secret.ts';
 
 /** Values that stand beside a name, as settings and logs show them. The time is linear in the text. */
 
-export interface Named extends Found {
+export interface Named extends FoundSecret {
   readonly value: string;
   /** Set if it reads as well as a word of a sentence, or as an expression in code. */
   readonly isDoubtful: boolean;
@@ -64,7 +64,7 @@ const REPORTED = [
 const PLAIN_WORD = /^(?:[A-Z]?[a-z]{1,14}|(?:[A-Z][a-z]{2,14}){2,4}|[A-Z_]{1,24})$/;
 
 /** The values beside plainly secret names, and the random ones beside names that speak of a secret. */
-export function findNamed(text: string): Found[] {
+export function findNamed(text: string): FoundSecret[] {
   const plain = text.replace(COLOUR, ({ length }) => ' '.repeat(length));
   return namedValues(plain, (name) => namesSecret(name) || mayNameSecret(name)).filter(isSecret);
 }
@@ -104,7 +104,7 @@ function assignedValue(text: string, { 0: lead, 1: name = '', index }: RegExpExe
   const startsLine = LINE_START.test(before);
   const pattern = isVariable && startsLine && sign.startsWith(':') ? REST_OF_LINE : patternAfter(before);
   const read = valueAt(text, index + lead.length, pattern, name.replace(/^-+/, ''));
-  // So `kubectl describe` lines values up, and no code does.
+  // `kubectl describe` aligns values this way, and source code does not.
   if (pattern === REST_OF_LINE && sign.startsWith(':  ')) return read;
   // Test runners put this before the name of each test.
   if (name === 'PASS' && sign.startsWith(':')) return { ...read, isDoubtful: true };

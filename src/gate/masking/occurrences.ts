@@ -1,5 +1,5 @@
-import type { Known } from './known.ts';
-import type { Found } from './secret.ts';
+import type { KnownSecret } from './known.ts';
+import type { FoundSecret } from './secret.ts';
 
 /** Finds a known value in a text: as it is, or escaped for a URL or JSON, or in base64. */
 
@@ -9,7 +9,7 @@ const BASE64_SHIFTS = [0, 1, 2];
 /** The characters at each end that may also hold bits of a neighbouring byte. */
 const BASE64_EDGE = 2;
 
-export function findKnown(text: string, { label, value }: Known): Found[] {
+export function findKnown(text: string, { label, value }: KnownSecret): FoundSecret[] {
   const plain = [...escaped(value)].flatMap((spelling) => occurrences(text, spelling, label));
   const encoded = [...inBase64(value)].flatMap((spelling) => occurrences(text, spelling, label));
   return [...plain, ...encoded.map((found) => withEdges(text, found))];
@@ -47,14 +47,14 @@ function inBase64(value: string): Set<string> {
   );
 }
 
-function occurrences(text: string, spelling: string, label: string): Found[] {
-  const found: Found[] = [];
+function occurrences(text: string, spelling: string, label: string): FoundSecret[] {
+  const found: FoundSecret[] = [];
   for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length))
     found.push({ start, end: start + spelling.length, label });
   return found;
 }
 
-function withEdges(text: string, found: Found): Found {
+function withEdges(text: string, found: FoundSecret): FoundSecret {
   let { start, end } = found;
   while (found.start - start < BASE64_EDGE && BASE64_CHARACTER.test(text.charAt(start - 1))) start--;
   while (end - found.end < BASE64_EDGE && BASE64_CHARACTER.test(text.charAt(end))) end++;

@@ -2,17 +2,17 @@ import type { Span } from '../../core/effect.ts';
 import { certaintyOf, isPlainlySecret } from '../../core/secrets/names.ts';
 import { wordSet } from '../../core/text/words.ts';
 
-/** What counts as a secret in output. A wrong mask hides what an agent needs, so this is narrower than the ledger's idea. */
+/** What counts as a secret in output. A wrong mask hides what an agent needs, so this is narrower than what the ledger redacts. */
 
 /** A secret in a text. `label` goes into its mask. */
-export interface Found extends Span {
+export interface FoundSecret extends Span {
   readonly label: string;
 }
 
 /** A shorter value would also turn up by chance. */
 export const SHORTEST_SECRET = 8;
 
-/** Every name of a secret holds one of these. A look for them spares most texts the patterns, which are slow to compile. */
+/** Every name of a secret holds one of these. Searching for them first avoids compiling the slow patterns for most texts. */
 export const SECRET_WORD = /pass|pw|psk|secret|token|key|auth|cred|cookie|salt|pepper|_pat\b/i;
 
 /** Cursors, and the names of Kubernetes secrets. */

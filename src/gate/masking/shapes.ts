@@ -1,5 +1,5 @@
 import { isLookalike, KNOWN_TOKEN, URL_TOKEN } from '../../core/secrets/tokens.ts';
-import { type Found, isMaskable } from './secret.ts';
+import { type FoundSecret, isMaskable } from './secret.ts';
 
 /** Secrets that show by their shape alone. The time is linear in the text. */
 
@@ -19,11 +19,11 @@ const KEY_LINE = /(?:(?!-----).){0,200}?[A-Za-z0-9+/=]{40}[A-Za-z0-9+/=]*/sy;
 const KEY_END = /(?:(?!-----).){0,300}(?=-----END )/sy;
 const SHORT_KEY = /(?:\s|\\[rn]){1,80}[A-Za-z0-9+/=]{16}(?:[A-Za-z0-9+/=\s]|\\[rn]){0,300}(?=-----END )/y;
 
-export function findShapes(text: string): Found[] {
+export function findShapes(text: string): FoundSecret[] {
   return [...tokens(text), ...privateKeys(text), ...findInUrls(text)];
 }
 
-export function findInUrls(text: string): Found[] {
+export function findInUrls(text: string): FoundSecret[] {
   if (!text.includes('@') && !text.includes('hooks')) return [];
   return IN_URLS.flatMap(([label, pattern]) =>
     [...text.matchAll(pattern)].flatMap(({ indices }) => {
@@ -33,7 +33,7 @@ export function findInUrls(text: string): Found[] {
   );
 }
 
-function tokens(text: string): Found[] {
+function tokens(text: string): FoundSecret[] {
   const plain = text.replace(ESCAPE, ({ length }) => ' '.repeat(length));
   return [...plain.matchAll(TOKEN)]
     .filter(([token]) => !isLookalike(token))
@@ -41,7 +41,7 @@ function tokens(text: string): Found[] {
 }
 
 /** The body of each key, even one that is cut off. Source code that only names the first line has none. */
-function privateKeys(text: string): Found[] {
+function privateKeys(text: string): FoundSecret[] {
   const endOf = (pattern: RegExp, from: number): number => {
     pattern.lastIndex = from;
     return pattern.test(text) ? pattern.lastIndex : from;

@@ -9,7 +9,7 @@ import { isPattern, matchesName } from '../../core/paths/glob.ts';
 import { expandHome, isWithin, resolvePath } from '../../core/paths/path.ts';
 import { isEnvFile } from '../../core/secrets/variables.ts';
 import { splitWords } from '../../core/text/words.ts';
-import { type Known, secretsAmong, secretsInFile, type Variable, variablesIn } from './known.ts';
+import { type EnvVariable, type KnownSecret, secretsAmong, secretsInFile, variablesIn } from './known.ts';
 
 /** Where known values come from. They are read anew for each result, and kept nowhere. */
 
@@ -17,7 +17,7 @@ import { type Known, secretsAmong, secretsInFile, type Variable, variablesIn } f
 const SEARCHED = { depth: 2, folders: 100 };
 const UNSEARCHED =
   /^(?:\.(?!devcontainer$|docker$|secrets$).*|node_modules|vendor|venv|dist|build|target|coverage|docs?)$/;
-/** A look at these spares most names the full test. */
+/** A quick filter, so that most names skip the full test. */
 const CREDENTIAL_HINT = /env|vars|key|credential|secret|account|token|netrc|npmrc|pypirc|pgpass/i;
 const LOGIN_FILE = /\/\.(?:npmrc|netrc|pypirc|pgpass|git-credentials|vault-token)$/;
 const HOME_FILES = splitWords(KNOWN_PATHS.credential)
@@ -45,7 +45,7 @@ export function credentialFiles(call: Call, machine: Machine): string[] {
 }
 
 /** The secrets of one credential file. What a template beside it also holds is no secret. */
-export function secretsOf(path: string, machine: Machine): Known[] {
+export function secretsOf(path: string, machine: Machine): KnownSecret[] {
   const secrets = secretsInFile(path, textOf(path, machine));
   if (secrets.length === 0 || !isEnvFile(path)) return secrets;
   const folder = posix.dirname(path);
@@ -57,13 +57,13 @@ export function secretsOf(path: string, machine: Machine): Known[] {
 }
 
 /** A user's hook starts with an empty environment. Linux also shows it that of the host, which started it. */
-export function secretsOfHost(env: Environment, host: number | undefined, machine: Machine): Known[] {
+export function secretsOfHost(env: Environment, host: number | undefined, machine: Machine): KnownSecret[] {
   const entries = (host && machine.readText(`/proc/${host}/environ`)?.split('\0')) || [];
-  const inherited = entries.flatMap((entry): Variable[] => {
+  const inherited = entries.flatMap((entry): EnvVariable[] => {
     const sign = entry.indexOf('=');
     return sign > 0 ? [[entry.slice(0, sign), entry.slice(sign + 1)]] : [];
   });
-  return secretsAmong([...inherited, ...Object.entries(env).map(([name, value = '']): Variable => [name, value])]);
+  return secretsAmong([...inherited, ...Object.entries(env).map(([name, value = '']): EnvVariable => [name, value])]);
 }
 
 /** From the call's folder up to the workspace, and then down from there, the nearest first. */
@@ -95,7 +95,7 @@ function filesAt(folder: string, [segment, ...rest]: readonly string[], machine:
   return fitting.flatMap((name) => filesAt(`${folder}/${name}`, rest, machine));
 }
 
-/** Nothing of a folder, a pipe or a file too large to hold settings. */
+/** Empty for a folder, a pipe or a file too large to hold settings. */
 function textOf(path: string, machine: Machine): string {
   const entry = machine.entry(path);
   const isTooLarge = entry?.kind === 'file' && entry.size > LIMITS.sourceBytes;

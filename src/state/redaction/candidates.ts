@@ -1,16 +1,16 @@
 import type { Certainty } from '../../core/secrets/names.ts';
-import { type Part, partOf, textOf, type Word } from './words.ts';
+import { partOf, textOf, type Word, type WordRange } from './words.ts';
 
 /** A part of a command that stands where a secret would. */
-export interface Candidate extends Part {
+export interface SecretCandidate extends WordRange {
   readonly certainty: Certainty;
 }
 
-export function sure(part: Part): Candidate {
+export function sure(part: WordRange): SecretCandidate {
   return { ...part, certainty: 'sure' };
 }
 
-export function maybe(part: Part): Candidate {
+export function maybe(part: WordRange): SecretCandidate {
   return { ...part, certainty: 'maybe' };
 }
 
@@ -19,7 +19,7 @@ export function isFlag({ text }: Word): boolean {
 }
 
 /** What follows the first such sign, as in `user:password`. */
-export function after(sign: string, part: Part): Part[] {
+export function after(sign: string, part: WordRange): WordRange[] {
   const text = textOf(part);
   const index = text.indexOf(sign);
   const host = sign === '/' ? text.lastIndexOf('@') : -1;

@@ -1,8 +1,8 @@
 import { type Certainty, certaintyOf, isSecretFile } from '../../core/secrets/names.ts';
 import { quoted } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
-import { VALUE_FIELD } from './cues.ts';
 import type { Secret } from './find.ts';
+import { VALUE_FIELD } from './prefilter.ts';
 import { searchText } from './search.ts';
 import { canBeSecret } from './values.ts';
 

@@ -1,14 +1,14 @@
 import type { Span } from '../../core/effect.ts';
 import { KNOWN_TOKEN } from '../../core/secrets/tokens.ts';
-import { mayHoldSecret } from './cues.ts';
+import { mayHoldSecret } from './prefilter.ts';
 import { searchText } from './search.ts';
 
 export interface Secret {
   /** As a program would get it. */
   readonly value: string;
-  /** Where it is spelt. Quotes within it split it into several. */
+  /** Where it is in the text. Quotes within it split it into several. */
   readonly spans: readonly Span[];
-  /** Set if little but its look speaks for it. */
+  /** Set if only its shape suggests that it is a secret. */
   readonly isGuess?: boolean;
 }
 

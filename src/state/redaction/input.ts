@@ -1,9 +1,9 @@
 import { isSecretFile, type Naming } from '../../core/secrets/names.ts';
-import { type Candidate, isFlag, maybe, sure } from './candidates.ts';
+import { isFlag, maybe, type SecretCandidate, sure } from './candidates.ts';
 import { inputOf, linesOf, outputOf, programOf } from './streams.ts';
-import { type Command, partOf, textOf } from './words.ts';
+import { type LooseCommand, partOf, textOf } from './words.ts';
 
-/** Secrets that a command is fed, or that it puts in a file. */
+/** Secrets in a command's standard input, or in text that it writes to a file. */
 
 const READS_SECRET =
   /^--?(?:[\w-]*(?:pass(?:word|phrase)?|token|secret|key)-?(?:stdin|fd)|with-token|stdinpass)\b|^(?:log-?in|sign-?in|auth|unlock)$/;
@@ -17,7 +17,7 @@ const LONGEST_LEAD = 80;
 const MOST_FILES = 8;
 
 /** The input of a command that says that it reads a secret. To any other, a lone word may be one. */
-export function fed(command: Command, naming: Naming): Candidate[] {
+export function fed(command: LooseCommand, naming: Naming): SecretCandidate[] {
   const lines = inputOf(command).flatMap(linesOf);
   const texts = command.words.map(({ text }) => text);
   if (lines.length === 0 || texts.length === 0 || texts.includes('chpasswd')) return [];
@@ -32,8 +32,8 @@ export function fed(command: Command, naming: Naming): Candidate[] {
   return isFilter || lines.length > MOST_ANSWERS ? [] : lines.map(maybe);
 }
 
-/** The arguments of `printf` that its format puts after a telling name. */
-export function formatted({ words: [program, format, ...args] }: Command, naming: Naming): Candidate[] {
+/** The arguments of `printf` that its format puts after a secret-like name. */
+export function formatted({ words: [program, format, ...args] }: LooseCommand, naming: Naming): SecretCandidate[] {
   if (program?.text !== 'printf' || !format) return [];
   return format.text
     .split(/%[sbq]/)
@@ -45,8 +45,8 @@ export function formatted({ words: [program, format, ...args] }: Command, naming
     });
 }
 
-/** What goes into a file with a telling name. A line that is a setting is left to the rules for those. */
-export function written(command: Command): Candidate[] {
+/** What goes into a file with a secret-like name. A line that is a setting is left to the rules for those. */
+export function written(command: LooseCommand): SecretCandidate[] {
   const [program, ...operands] = command.words.filter(({ text }) => text !== 'sudo');
   const copies = program && /^(?:tee|out-file|set-content|add-content)$/.test(programOf(program));
   const files = [...command.files, ...(copies ? operands.filter((word) => !isFlag(word)) : [])].slice(0, MOST_FILES);

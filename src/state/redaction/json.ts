@@ -1,7 +1,7 @@
-import { mayBeCommand, mayNameSecret } from './cues.ts';
 import { CUT } from './edits.ts';
 import { isSecretField, secretsInArguments } from './fields.ts';
 import type { Secret } from './find.ts';
+import { mayBeCommand, mayNameSecret } from './prefilter.ts';
 
 const DEEPEST = 8;
 /** What a value costs of a budget besides its text. */

@@ -1,15 +1,15 @@
-import { after, type Candidate, isFlag, sure } from './candidates.ts';
-import { type Entry, entriesFor } from './programs.ts';
+import { after, isFlag, type SecretCandidate, sure } from './candidates.ts';
+import { entriesFor, type SecretArguments } from './programs.ts';
 import { inputOf, linesOf, programOf } from './streams.ts';
-import { type Command, type Part, partOf, textOf, type Word } from './words.ts';
+import { type LooseCommand, partOf, textOf, type Word, type WordRange } from './words.ts';
 
 const MOST_ENTRIES = 12;
 /** Flags whose value is no operand. */
 const TAKES_VALUE = /^(?:--(?:name|vault-id|role)|-[hpCmUuW])$/;
 
-/** The places that the table gives for each program among the first `count` words, so also behind any wrapper. */
-export function listed(command: Command, count: number): Candidate[] {
-  const programs = new Map<Entry, number>();
+/** The secrets that `programs.ts` lists for any program among the first `count` words, which covers wrappers such as `sudo`. */
+export function listed(command: LooseCommand, count: number): SecretCandidate[] {
+  const programs = new Map<SecretArguments, number>();
   for (const [index, word] of command.words.slice(0, count).entries()) {
     for (const entry of entriesFor(programOf(word))) if (!programs.has(entry)) programs.set(entry, index);
   }
@@ -30,9 +30,9 @@ function spells(text: string, name: string): boolean {
 }
 
 /** `start` is the index of the first argument after the subcommands. */
-function partsAt(place: string, args: readonly Word[], start: number, command: Command): Part[] {
+function partsAt(place: string, args: readonly Word[], start: number, command: LooseCommand): WordRange[] {
   const [, where = '', form, sign] = /^(.+?)([+_]?)([:%,/=>]?)$/.exec(place) ?? [];
-  let parts: Part[];
+  let parts: WordRange[];
   if (where === '<')
     parts = inputOf(command)
       .flatMap(linesOf)
@@ -53,8 +53,8 @@ function partsAt(place: string, args: readonly Word[], start: number, command: C
 }
 
 /** Only the first, unless the flag is long: a later `-p` belongs to the program that this one runs. */
-function flagValues(flag: string, form: string | undefined, args: readonly Word[]): Part[] {
-  const values = args.flatMap((word, index): Part[] => {
+function flagValues(flag: string, form: string | undefined, args: readonly Word[]): WordRange[] {
+  const values = args.flatMap((word, index): WordRange[] => {
     const text = flag.startsWith('/') ? word.text.toLowerCase() : word.text;
     const next = args[index + 1];
     if (text === flag) return form !== '+' && next && !isFlag(next) ? [partOf(next)] : [];

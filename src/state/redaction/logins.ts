@@ -1,7 +1,7 @@
 import { wordSet } from '../../core/text/words.ts';
-import { after, type Candidate, isFlag, maybe } from './candidates.ts';
+import { after, isFlag, maybe, type SecretCandidate } from './candidates.ts';
 import { programOf } from './streams.ts';
-import { type Part, partOf, textOf, type Word } from './words.ts';
+import { partOf, textOf, type Word, type WordRange } from './words.ts';
 
 /** What a program that is in no table is likely to take as a password. */
 
@@ -31,7 +31,7 @@ const NEAR = 8;
 const LONGEST = 100;
 
 /** `-u name:value`, and `-p value` beside a user or after `login`. */
-export function loginFlags(words: readonly Word[]): Candidate[] {
+export function loginFlags(words: readonly Word[]): SecretCandidate[] {
   const texts = words.map(({ text }) => text);
   const logsIn = texts.some((text) => LOGIN.test(text));
   const [program = ''] = words.filter(({ text }) => !/=|^sudo$/.test(text)).map(programOf);
@@ -40,7 +40,10 @@ export function loginFlags(words: readonly Word[]): Candidate[] {
   // For MySQL's programs, the word after a bare `-p` is a database.
   const isUsual = !isContainer && !texts.some((text) => /^(?:mysql|mariadb)/.test(text));
   const hasUser = logsIn || (isUsual && texts.some((text) => USER_FLAG.test(text)));
-  const rated = (part: Part, isSure: boolean): Candidate => ({ ...part, certainty: isSure ? 'sure' : 'maybe' });
+  const rated = (part: WordRange, isSure: boolean): SecretCandidate => ({
+    ...part,
+    certainty: isSure ? 'sure' : 'maybe',
+  });
   return words.flatMap((word, index) => {
     const flag = LOGIN_FLAG.exec(word.text)?.[0];
     const value = flag && flagValue(flag, word, words[index + 1]);
@@ -52,13 +55,13 @@ export function loginFlags(words: readonly Word[]): Candidate[] {
   });
 }
 
-function flagValue(flag: string, word: Word, next: Word | undefined): Part | undefined {
+function flagValue(flag: string, word: Word, next: Word | undefined): WordRange | undefined {
   if (flag !== word.text) return partOf(word, flag.length);
   return next && !isFlag(next) ? partOf(next) : undefined;
 }
 
 /** A word that looks like a password, in a command that speaks of passwords or accounts. A typical one, in any. */
-export function inContext(words: readonly Word[]): Candidate[] {
+export function inContext(words: readonly Word[]): SecretCandidate[] {
   if (words.some(({ text }) => ABOUT_THINGS.test(text))) return [];
   const context = words.findIndex(
     ({ text }) => text.length < LONGEST && ACCOUNTS.test(text) && !/[\s=]|:\/\//.test(text),

@@ -1,8 +1,8 @@
 import type { Certainty, Naming } from '../../core/secrets/names.ts';
-import { after, type Candidate, isFlag, sure } from './candidates.ts';
+import { after, isFlag, type SecretCandidate, sure } from './candidates.ts';
 import { inputOf, linesOf } from './streams.ts';
 import { looksLikePassword } from './values.ts';
-import { type Command, type Part, partOf, type Word } from './words.ts';
+import { type LooseCommand, partOf, type Word, type WordRange } from './words.ts';
 
 /** Secrets that the words of any command name as such. */
 
@@ -27,7 +27,7 @@ interface Position {
 }
 
 /** `NAME=value`, `--name=value`, `--flag=name=value`, `/name:value` and `Header-Name:value`. The value ends where another setting starts. */
-export function assigned(word: Word, before: Word | undefined, naming: Naming): Candidate[] {
+export function assigned(word: Word, before: Word | undefined, naming: Naming): SecretCandidate[] {
   const [head = '', name = '', slashed] = ASSIGNMENT.exec(word.text) ?? [];
   const told = word.substitutions.has(head.length) ? name.replace(/-file$/, '') : name;
   const certainty = head !== '' && !head.includes('://') && naming(slashed ?? told);
@@ -41,7 +41,7 @@ export function assigned(word: Word, before: Word | undefined, naming: Naming): 
 }
 
 /** `--password value`, `config set api_key value`, `set-password bob value`, `the password is value`. */
-export function afterNames(words: readonly Word[], naming: Naming): Candidate[] {
+export function afterNames(words: readonly Word[], naming: Naming): SecretCandidate[] {
   let isSetting = false;
   return words.flatMap((word, index) => {
     const wasSetting = isSetting;
@@ -66,7 +66,7 @@ function isKey(words: readonly Word[], index: number): boolean {
   return !isProse && /^[a-z.]/.test(words[0]?.text ?? '') && near.some((text) => /^-|\w[./]\w|^user$/.test(text));
 }
 
-function afterName(word: Word, following: readonly Word[], { naming, isSet, isFirst }: Position): Candidate[] {
+function afterName(word: Word, following: readonly Word[], { naming, isSet, isFirst }: Position): SecretCandidate[] {
   const { text } = word;
   const [next, second] = following;
   if (!next) return [];
@@ -79,12 +79,12 @@ function afterName(word: Word, following: readonly Word[], { naming, isSet, isFi
   return certainty === 'sure' ? afterWord(text, following, isFirst) : [];
 }
 
-function asValue(word: Word | undefined, certainty: Certainty | undefined): Candidate[] {
+function asValue(word: Word | undefined, certainty: Certainty | undefined): SecretCandidate[] {
   return word && certainty && !isFlag(word) ? [{ ...partOf(word), certainty }] : [];
 }
 
 /** After a name that is no flag and follows no `set`: a subcommand, a line of settings, or prose. */
-function afterWord(name: string, following: readonly Word[], isFirst: boolean): Candidate[] {
+function afterWord(name: string, following: readonly Word[], isFirst: boolean): SecretCandidate[] {
   const [next, second] = following;
   if (!/pass|pw|auth.?token|api.?key|^auth$/i.test(name))
     return STORE.test(name) ? [] : asValue(/^(?:is|to)$/.test(next?.text ?? '') ? second : next, 'maybe');
@@ -102,13 +102,13 @@ function afterWord(name: string, following: readonly Word[], isFirst: boolean): 
 }
 
 /** `secret set NAME value`, in the spellings of the many stores. */
-export function stored(command: Command): Candidate[] {
+export function stored(command: LooseCommand): SecretCandidate[] {
   const { words } = command;
   const store = words.findIndex(({ text }) => STORE.test(text) && !text.startsWith('-'));
   const verb = words.findIndex(({ text }, index) => Math.abs(index - store) <= 2 && STORING.test(text));
   if (store < 0 || verb < 0) return [];
   const rest = words.slice(Math.max(verb, store) + 1);
-  const values = rest.flatMap((word, index): Part[] => {
+  const values = rest.flatMap((word, index): WordRange[] => {
     const before = rest[index - 1];
     if (before && isFlag(before) && !isFlag(word)) return VALUE_FLAG.test(before.text) ? [partOf(word)] : [];
     if (word.text.startsWith('--from-literal=')) return after('=', partOf(word, '--from-literal='.length));

@@ -1,7 +1,7 @@
 import { once } from '../../core/util/memo.ts';
 
 /**
- * Where programs take a secret that no name gives away. A key is the program's names, and then the subcommands that
+ * Where programs take a secret in an argument whose name does not say so. A key is the program's names, and then the subcommands that
  * must follow, each with its alternatives. A short flag there also counts within a cluster.
  * A value lists the places:
  *
@@ -112,13 +112,13 @@ const PROGRAMS: Readonly<Record<string, string>> = {
   'convertto-securestring': '1 -String <',
 };
 
-export interface Entry {
+export interface SecretArguments {
   readonly subcommands: readonly (readonly string[])[];
   readonly places: readonly string[];
 }
 
 const entries = once(() => {
-  const index = new Map<string, Entry[]>();
+  const index = new Map<string, SecretArguments[]>();
   for (const [key, places] of Object.entries(PROGRAMS)) {
     const [names = [], ...subcommands] = key.split(' ').map((word) => word.split('|'));
     for (const name of names) index.set(name, [...(index.get(name) ?? []), { subcommands, places: places.split(' ') }]);
@@ -127,6 +127,6 @@ const entries = once(() => {
 });
 
 /** `name` is in lower case. */
-export function entriesFor(name: string): readonly Entry[] {
+export function entriesFor(name: string): readonly SecretArguments[] {
   return entries().get(name) ?? [];
 }

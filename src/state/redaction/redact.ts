@@ -2,10 +2,10 @@ import type { ToolUse } from '../../core/call.ts';
 import type { Effect, Invocation, Span } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { memoised, recent } from '../../core/util/memo.ts';
-import { Echoes } from './echoes.ts';
 import { CUT, cutsFor, type Edited, edited } from './edits.ts';
 import { findSecrets, type Secret } from './find.ts';
 import { type Cleaner, cleanJson, fitsDepth } from './json.ts';
+import { KnownSecrets } from './known-secrets.ts';
 
 const REDACTED = '[redacted]';
 
@@ -29,9 +29,9 @@ export interface Redactor {
   whole(call: ToolUse): unknown;
   /** Takes note of the secrets in the scripts that a call runs, which the summaries of its effects may repeat. */
   learn(effects: readonly Effect[]): void;
-  /** Says that a text names what the call acts on. A value that stands bare in it is no secret, whatever the call calls it. */
+  /** Says that a text names what the call acts on. A value that appears unmarked in it is no secret, whatever the call calls it. */
   keep(text: string): void;
-  /** Whether it has removed a value from a place where nothing marked it as a secret, or little but its look. */
+  /** Whether it has removed a value from a place where nothing marked it as a secret, or only its shape did. */
   hasGuessed(): boolean;
 }
 
@@ -52,10 +52,10 @@ export function redactArguments(args: readonly string[], limit: number): string 
 
 /**
  * Makes text fit to store. A secret that it has seen once is also removed from all later text, where it may stand
- * without the name that gave it away, so pass a call before what was derived from it.
+ * without the name that revealed it, so pass a call before what was derived from it.
  */
 export function createRedactor(): Redactor {
-  const echoes = new Echoes();
+  const knownSecrets = new KnownSecrets();
   const secretsInLong = memoised(findSecrets);
   const secretsIn = (text: string): Secret[] => (text.length > SHORT_TEXT ? secretsInLong : secretsInShort)(text);
   let guessed = false;
@@ -65,26 +65,26 @@ export function createRedactor(): Redactor {
     const searched = original.slice(0, Math.min(focus + limit, LIMITS.sourceBytes + limit) + OVERLAP);
     const secrets = [...given, ...secretsIn(searched)];
     const marked = secrets.flatMap(({ spans }) => spans);
-    const learnt = secrets.filter(({ value }) => echoes.learn(value));
-    if (acts || learnt.length > 0) echoes.spareOperands(searched, marked, acts ? undefined : learnt);
-    const bare = echoes.in(searched, marked);
+    const learnt = secrets.filter(({ value }) => knownSecrets.learn(value));
+    if (acts || learnt.length > 0) knownSecrets.spareOperands(searched, marked, acts ? undefined : learnt);
+    const bare = knownSecrets.in(searched, marked);
     guessed ||= bare.length > 0 || hasGuess(secrets);
     if (cuts.length + marked.length + bare.length === 0) return { text: original, move: (span) => span };
     return edited(original, [...cuts, ...[...marked, ...bare].map((span: Span) => ({ ...span, text: REDACTED }))]);
   }
 
-  /** A field may repeat a secret that only a later one gives away, so a value that has secrets is walked again. */
+  /** A field may repeat a secret that only a later one reveals, so a value that has secrets is walked again. */
   function value(root: unknown, limit: number, tool = ''): unknown {
-    const known = echoes.size;
+    const known = knownSecrets.size;
     const cleaner: Cleaner = {
       text: (text, room, given, acts) => redact(text, room, 0, given, acts).text,
       secret(found) {
-        echoes.learn(found);
+        knownSecrets.learn(found);
         return REDACTED;
       },
     };
     const cleaned = cleanJson(root, limit, tool, cleaner);
-    return echoes.size === known ? cleaned : cleanJson(root, limit, tool, cleaner);
+    return knownSecrets.size === known ? cleaned : cleanJson(root, limit, tool, cleaner);
   }
 
   return {
@@ -96,8 +96,8 @@ export function createRedactor(): Redactor {
       for (const { program, args } of scriptedCommands(effects)) value([program, ...args], LONGEST_COMMAND);
     },
     keep(text) {
-      if (echoes.size > 0)
-        echoes.spareAll(
+      if (knownSecrets.size > 0)
+        knownSecrets.spareAll(
           text,
           secretsIn(text).flatMap(({ spans }) => spans),
         );

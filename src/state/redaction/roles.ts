@@ -1,11 +1,11 @@
 import type { Naming } from '../../core/secrets/names.ts';
 import { wordSet } from '../../core/text/words.ts';
-import { type Candidate, maybe } from './candidates.ts';
+import { maybe, type SecretCandidate } from './candidates.ts';
 import { fed, formatted, written } from './input.ts';
 import { listed } from './listed.ts';
 import { inContext, loginFlags } from './logins.ts';
 import { afterNames, assigned, stored } from './named.ts';
-import type { Command, Word } from './words.ts';
+import type { LooseCommand, Word } from './words.ts';
 
 /** Programs whose words are files, patterns, revisions or text, whatever they look like. */
 const PLAIN =
@@ -17,7 +17,7 @@ const WRAPPER = /^(?:sudo|xargs|do|then|command|time|-exec|--)$/;
 const NAMES_SECRETS = /^(?:gcloud|pulumi|docker|podman)$/;
 
 /** The words of a command, and the lines of its input, whose role is that of a secret. */
-export function candidatesIn(command: Command, given: Naming): Candidate[] {
+export function candidatesIn(command: LooseCommand, given: Naming): SecretCandidate[] {
   const all = command.words;
   const namesSecrets = NAMES_SECRETS.test(all[0]?.text ?? '');
   const naming: Naming = (name) => (namesSecrets && name === '--secret' ? undefined : given(name));

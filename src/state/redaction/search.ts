@@ -1,15 +1,15 @@
 import type { Span } from '../../core/effect.ts';
 import { type Certainty, certaintyOf, type Naming } from '../../core/secrets/names.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
-import type { Candidate } from './candidates.ts';
-import { mayHoldSecret } from './cues.ts';
+import type { SecretCandidate } from './candidates.ts';
 import type { Secret } from './find.ts';
-import { idiomsIn } from './idioms.ts';
+import { patternMatchesIn } from './patterns.ts';
+import { mayHoldSecret } from './prefilter.ts';
 import { candidatesIn } from './roles.ts';
 import { settingsIn } from './settings.ts';
 import { linesOf, outputOf } from './streams.ts';
 import { canBeSecret } from './values.ts';
-import { type Command, commandOf, partOf, readCommands, spansOf, textOf, type Word, wordAt } from './words.ts';
+import { commandOf, type LooseCommand, partOf, readCommands, spansOf, textOf, type Word, wordAt } from './words.ts';
 
 /** Quotes within quotes. */
 const DEEPEST = 8;
@@ -71,7 +71,7 @@ class Search {
 
   /** What patterns find, without a look at commands. */
   match(text: string): Secret[] {
-    return [...settingsIn(text, this.naming), ...idiomsIn(text, this.naming)].flatMap((match) =>
+    return [...settingsIn(text, this.naming), ...patternMatchesIn(text, this.naming)].flatMap((match) =>
       this.accept({ ...partOf(wordAt(text, beforeNextCommand(text, match))), certainty: match.certainty }, text),
     );
   }
@@ -89,7 +89,7 @@ class Search {
   }
 
   /** What of a candidate is a secret. Variables and substitutions stay, as a reader needs to see them. */
-  private accept(candidate: Candidate, text: string): Secret[] {
+  private accept(candidate: SecretCandidate, text: string): Secret[] {
     const { word, start, end, certainty } = candidate;
     const value = textOf(candidate);
     const [, opening, fallback] = DEFAULTED.exec(value) ?? [];
@@ -108,7 +108,7 @@ class Search {
   }
 
   /** `$(echo value | base64)` holds a secret where the word around it would. */
-  private printedInto({ word, start, end, certainty }: Candidate, text: string): Secret[] {
+  private printedInto({ word, start, end, certainty }: SecretCandidate, text: string): Secret[] {
     const found: Secret[][] = [];
     for (let index = start; index < end && word.substitutions.size > 0; index++) {
       const lines = (word.substitutions.get(index) ?? []).flatMap((command) => outputOf(command)).flatMap(linesOf);
@@ -118,7 +118,7 @@ class Search {
   }
 
   /** Within quotes, a variable on its own is most likely an argument. */
-  private noteRun({ words, feeders }: Command, depth: number): void {
+  private noteRun({ words, feeders }: LooseCommand, depth: number): void {
     const [program, ...args] = words.map(({ text }) => text).filter((text) => !/^\w+=/.test(text));
     if (program === undefined || args[0] === '=') return;
     const isRunner = RUNS_TEXT.test(program);
@@ -150,7 +150,7 @@ function oneWord(value: string, certainty: Certainty): Certainty {
 }
 
 /** `["mysql", "-u", "root", "-pvalue"]` as the command that it is. */
-function listsIn(text: string): Command[] {
+function listsIn(text: string): LooseCommand[] {
   const lists: Span[][] = [];
   let last = Number.NEGATIVE_INFINITY;
   for (const { 0: string, index } of text.matchAll(STRING)) {

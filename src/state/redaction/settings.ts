@@ -1,6 +1,6 @@
 import type { Span } from '../../core/effect.ts';
 import type { Certainty, Naming } from '../../core/secrets/names.ts';
-import { groupOf, type Match } from './idioms.ts';
+import { groupOf, type PatternMatch } from './patterns.ts';
 
 /**
  * Secrets in settings and code of any language, by the name that stands before them. The time is linear in the text:
@@ -46,7 +46,7 @@ const END_OF_SED = /\/[gi]?$/;
 const END_OF_ITEM = /,(?:[\w.-]{1,80}=.*|\\.*)?$|\]{1,4}$/;
 const LOOK_BACK = 80;
 
-export function settingsIn(text: string, naming: Naming): Match[] {
+export function settingsIn(text: string, naming: Naming): PatternMatch[] {
   let covered = 0;
   return [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
     if (index < covered) return [];
@@ -66,7 +66,7 @@ export function settingsIn(text: string, naming: Naming): Match[] {
   });
 }
 
-/** A telling name in a text. */
+/** A secret-like name in a text. */
 interface Site {
   readonly text: string;
   readonly name: string;
@@ -88,7 +88,7 @@ function quotedAt(text: string, start: number | undefined): Span | undefined {
   return match ? groupOf(match) : undefined;
 }
 
-function quotedValue({ text, before, end, certainty }: Site, start: number | undefined): Match | undefined {
+function quotedValue({ text, before, end, certainty }: Site, start: number | undefined): PatternMatch | undefined {
   // In `grep "password=" file`, the quote after the name ends a string.
   const quote = text.charAt(start ?? -1);
   if (/["']/.test(quote) && !/["']/.test(text.charAt(end)) && isOpen(before, quote)) return undefined;
@@ -103,7 +103,7 @@ function bareValue(
   { text, name, before, end: nameEnd, certainty }: Site,
   start: number,
   isPaired: boolean,
-): Match | undefined {
+): PatternMatch | undefined {
   const bare = endOf(BARE, text, start);
   if (bare === undefined || text[bare] === '(') return undefined;
   const startsLine = LINE_START.test(before);

@@ -1,4 +1,4 @@
-import { type Command, type Part, partOf, textOf, type Word } from './words.ts';
+import { type LooseCommand, partOf, textOf, type Word, type WordRange } from './words.ts';
 
 /** The text that a call spells out and sends down a pipe or into a substitution. */
 
@@ -15,13 +15,13 @@ export function programOf({ text }: Word): string {
 }
 
 /** What a command reads. */
-export function inputOf({ input, feeders }: Command, depth = 0): Part[] {
+export function inputOf({ input, feeders }: LooseCommand, depth = 0): WordRange[] {
   const piped = depth < LONGEST_PIPE ? feeders.flatMap((feeder) => outputOf(feeder, depth + 1)) : [];
   return [...input.map((word) => partOf(word)), ...piped].slice(0, MOST_PARTS);
 }
 
 /** What a command prints. Any program but a printer is taken for a filter, such as `base64`. */
-export function outputOf(command: Command, depth = 0): Part[] {
+export function outputOf(command: LooseCommand, depth = 0): WordRange[] {
   const { words } = command;
   const printer = words.slice(0, 2).findIndex((word) => PRINTERS.test(programOf(word)));
   // In PowerShell, a string on its own prints itself.
@@ -33,7 +33,7 @@ export function outputOf(command: Command, depth = 0): Part[] {
 }
 
 /** The lines that are not blank, also where `\n` stands for their ends. */
-export function linesOf(part: Part): Part[] {
+export function linesOf(part: WordRange): WordRange[] {
   return [...textOf(part).matchAll(/(?:\\[nr]|\s)*((?:[^\r\n\\]|\\(?![nr]))*)/dg)].flatMap(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return start < end ? [partOf(part.word, part.start + start, part.start + end)] : [];

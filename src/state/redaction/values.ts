@@ -1,6 +1,6 @@
 import type { Certainty } from '../../core/secrets/names.ts';
 
-/** What a value's own shape says. Whatever names it, text that shows what a call does is never taken for a secret. */
+/** Tests of a value's shape. Text that shows what a call does is never treated as a secret, whatever name it is given. */
 
 const KEYWORD = /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|for|to|is|-|\d\d?,?)$/i;
 /** A variable, a format, a template or a mask. */

@@ -14,21 +14,21 @@ export interface Word {
   readonly starts: number[];
   readonly ends: number[];
   /** The commands of each substitution, by the index of its hole. */
-  readonly substitutions: Map<number, readonly Command[]>;
+  readonly substitutions: Map<number, readonly LooseCommand[]>;
 }
 
-export interface Command {
+export interface LooseCommand {
   readonly words: Word[];
   /** Its here-documents and here-strings. */
   readonly input: Word[];
   /** The files that its output is redirected to. */
   readonly files: Word[];
   /** The commands that are piped into it. */
-  readonly feeders: readonly Command[];
+  readonly feeders: readonly LooseCommand[];
 }
 
 /** A range of a word's text. */
-export interface Part extends Span {
+export interface WordRange extends Span {
   readonly word: Word;
 }
 
@@ -44,7 +44,7 @@ const QUOTE = /"|\$?'/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 
 /** All commands, those in substitutions included. */
-export function readCommands(text: string): Command[] {
+export function readCommands(text: string): LooseCommand[] {
   const reader = new Reader(text);
   reader.list('', 0);
   return reader.commands;
@@ -57,20 +57,20 @@ export function wordAt(text: string, span: Span): Word {
   return word;
 }
 
-export function commandOf(words: Word[] = [], feeders: readonly Command[] = []): Command {
+export function commandOf(words: Word[] = [], feeders: readonly LooseCommand[] = []): LooseCommand {
   return { words, input: [], files: [], feeders };
 }
 
-export function partOf(word: Word, start = 0, end = word.text.length): Part {
+export function partOf(word: Word, start = 0, end = word.text.length): WordRange {
   return { word, start, end };
 }
 
-export function textOf({ word, start, end }: Part): string {
+export function textOf({ word, start, end }: WordRange): string {
   return word.text.slice(start, end);
 }
 
 /** Where a part is spelt, without the quotes and substitutions within it. */
-export function spansOf({ word, start, end }: Part): Span[] {
+export function spansOf({ word, start, end }: WordRange): Span[] {
   const spans: { start: number; end: number }[] = [];
   for (let index = start; index < end; index++) {
     if (word.substitutions.has(index)) continue;
@@ -104,21 +104,21 @@ function isEscape(after: string, quote: string): boolean {
 }
 
 class Reader {
-  readonly commands: Command[] = [];
+  readonly commands: LooseCommand[] = [];
   private readonly text: string;
   private at = 0;
   /** Here-documents whose bodies start on the next line. */
-  private documents: { readonly delimiter: string; readonly command: Command }[] = [];
+  private documents: { readonly delimiter: string; readonly command: LooseCommand }[] = [];
 
   constructor(text: string) {
     this.text = text;
   }
 
   /** Reads up to and including `closer`, and gives the last commands whose output is not piped on. */
-  list(closer: string, depth: number): Command[] {
-    const ended: Command[] = [];
+  list(closer: string, depth: number): LooseCommand[] {
+    const ended: LooseCommand[] = [];
     let command = commandOf();
-    let group: Command[] = [];
+    let group: LooseCommand[] = [];
     const end = (isPiped: boolean): void => {
       const isEmpty = command.words.length + command.input.length + command.files.length === 0;
       if (isEmpty && group.length === 0) return;
@@ -153,7 +153,7 @@ class Reader {
     return taken;
   }
 
-  private redirection(command: Command, closer: string, depth: number): boolean {
+  private redirection(command: LooseCommand, closer: string, depth: number): boolean {
     const operator = this.take(REDIRECTION);
     if (!operator) return false;
     this.take(BLANK);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { at, entriesOf, textAt, valuesOf } from '../data.ts';
-import { askedBy, type Request, request, sourceRequests } from '../request.ts';
-import type { Context } from './context.ts';
+import { askedBy, type PackageRequest, request, sourceRequests } from '../request.ts';
+import type { ExtensionContext } from './context.ts';
 import { HOST_FOLDERS } from './places.ts';
 
 /** Skills and plugins: folders that a host loads. */
@@ -10,20 +10,20 @@ import { HOST_FOLDERS } from './places.ts';
 const FILES_HASHED = 500;
 
 /** A URL, a git remote, GitHub's `owner/repo`, or a local path. */
-export function fromSource(source: string, cwd: string, context: Context): Request[] {
+export function fromSource(source: string, cwd: string, context: ExtensionContext): PackageRequest[] {
   const path = posix.resolve(cwd, source);
   if (context.files.exists(path) || /^[./]/.test(source)) return fromPath(path, context);
   return sourceRequests(/^[\w-]+\/[^:]*$/.test(source) ? `github:${source}` : source);
 }
 
 /** The name that a skill gives itself. */
-export function declaredSkill(text: string): Request[] {
+export function declaredSkill(text: string): PackageRequest[] {
   const name = /^--- *\r?\n(?:(?!---).*\r?\n)*?name:\s*["']?([^"'\r\n]+)/.exec(text)?.[1];
   return name ? [request('skill', name.trim())] : [];
 }
 
 /** What a file or folder on this machine says of itself: its names, its git remotes and the hashes of its files. */
-export function fromPath(path: string, { files, list }: Context): Request[] {
+export function fromPath(path: string, { files, list }: ExtensionContext): PackageRequest[] {
   const inside = (name: string): string => posix.join(path, name);
   const manifests = ['.claude-plugin/plugin.json', 'gemini-extension.json'].map((name) => files.json(inside(name)));
   const remotes = [...files.text(inside('.git/config')).matchAll(/^[ \t]*url\s*=\s*(\S+)/gm)];
@@ -39,7 +39,7 @@ export function fromPath(path: string, { files, list }: Context): Request[] {
 }
 
 /** A skill as the `Skill` tool names it: `name`, or `plugin:name`. */
-export function calledSkill(called: string, context: Context): Request[] {
+export function calledSkill(called: string, context: ExtensionContext): PackageRequest[] {
   const { site, files } = context;
   const full = called.trim().replace(/^\/|\s.*/gs, '');
   const [name = '', plugin] = full.split(':').reverse();
@@ -61,7 +61,7 @@ export function calledSkill(called: string, context: Context): Request[] {
 }
 
 /** `name` or `name@marketplace`, with what Claude Code has on file about its source and content. */
-export function pluginRequests(spec: string, context: Context): Request[] {
+export function pluginRequests(spec: string, context: ExtensionContext): PackageRequest[] {
   const { site, files } = context;
   const [name = '', wanted] = spec.split('@');
   const stored = (file: string): unknown => files.json(posix.join(site.home, '.claude/plugins', file));

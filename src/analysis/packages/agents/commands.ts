@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Invocation } from '../../../core/effect.ts';
 import { recent } from '../../../core/util/memo.ts';
 import { parseJson } from '../data.ts';
-import { askedBy, type Request, request, sourceRequests } from '../request.ts';
+import { askedBy, type PackageRequest, request, sourceRequests } from '../request.ts';
 import { fromSource, pluginRequests } from './bundles.ts';
-import type { Context } from './context.ts';
+import type { ExtensionContext } from './context.ts';
 import { readServers, serverRequests, serversIn } from './servers.ts';
 
 /** The command lines that add a skill, a plugin or an MCP server, or that clone a source. */
@@ -24,7 +24,7 @@ export function mayAdd({ program, args }: Invocation): boolean {
   return isAgentTool(program) || (RUNNERS.test(program) && args.some(isAgentTool));
 }
 
-export function commandRequests({ program, args, cwd }: Invocation, context: Context): Request[] {
+export function commandRequests({ program, args, cwd }: Invocation, context: ExtensionContext): PackageRequest[] {
   const [tool = '', ...words] = RUNNERS.test(program) ? args.slice(args.findIndex(isAgentTool)) : [program, ...args];
   const name = toolName(tool);
   if (HOSTS.test(name)) return [...hostCommand(words, cwd, context), ...hostFlags(words, cwd, context)];
@@ -56,7 +56,7 @@ function operands(words: readonly string[]): string[] {
   return words.filter((word, index) => !word.startsWith('-') && !VALUED.test(words[index - 1] ?? ''));
 }
 
-function hostCommand(words: readonly string[], cwd: string, context: Context): Request[] {
+function hostCommand(words: readonly string[], cwd: string, context: ExtensionContext): PackageRequest[] {
   const topic = words.find((word) => /^(?:mcp|plugins?|extensions?|skills?)$/.test(word));
   const rest = topic ? words.slice(words.indexOf(topic) + 1) : [];
   const [first, second] = operands(rest);
@@ -72,7 +72,7 @@ function hostCommand(words: readonly string[], cwd: string, context: Context): R
 }
 
 /** `NAME URL`, `NAME JSON`, `NAME --url URL` or `NAME [--] COMMAND…`. `--env` takes any number of `KEY=value` words. */
-function addedServer(words: readonly string[], context: Context): Request[] {
+function addedServer(words: readonly string[], context: ExtensionContext): PackageRequest[] {
   const cut = words.includes('--') ? words.indexOf('--') : words.length;
   const [own, rest] = [words.slice(0, cut), words.slice(cut + 1)];
   const [name, target] = operands(own).filter((word) => !/^\w+=|^[\w-]+: /.test(word));
@@ -84,7 +84,7 @@ function addedServer(words: readonly string[], context: Context): Request[] {
 }
 
 /** Flags that load a plugin or servers for one run. */
-function hostFlags(words: readonly string[], cwd: string, context: Context): Request[] {
+function hostFlags(words: readonly string[], cwd: string, context: ExtensionContext): PackageRequest[] {
   return words.flatMap((word, index) => {
     const [, flag, value = words[index + 1] ?? ''] = /^--(plugin-dir|mcp-config)(?:=(.*))?$/s.exec(word) ?? [];
     if (flag !== 'mcp-config') return flag ? fromSource(value, cwd, context) : [];
@@ -110,7 +110,7 @@ function jsonArgument(text: string): unknown {
 }
 
 /** A source, perhaps with `@skill`, and then the names of skills, with or without `--skill`. */
-function skillSources(words: readonly string[], cwd: string, context: Context): Request[] {
+function skillSources(words: readonly string[], cwd: string, context: ExtensionContext): PackageRequest[] {
   if (words.includes('--list') || words.includes('-l')) return [];
   const values = words.map((word) => word.replace(/^--skill=/, '')).filter((word) => !word.startsWith('-'));
   return values.flatMap((value) => [

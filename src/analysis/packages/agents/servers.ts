@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Call } from '../../../core/call.ts';
 import { at, entriesOf, textAt, textsOf } from '../data.ts';
-import type { Files } from '../files.ts';
+import type { PackageFiles } from '../files.ts';
 import { artifact } from '../names.ts';
-import { askedBy, type Request, request, sourceRequests } from '../request.ts';
+import { askedBy, type PackageRequest, request, sourceRequests } from '../request.ts';
 import { pluginRequests } from './bundles.ts';
-import type { Context } from './context.ts';
+import type { ExtensionContext } from './context.ts';
 import { SERVER_FILES } from './places.ts';
 
 /** Bounds the ways in which a tool's name is split. */
@@ -20,12 +20,15 @@ export function serversIn(config: unknown, workspace: string): Server[] {
   return tables.flatMap(entriesOf);
 }
 
-export function readServers(path: string, files: Files, workspace: string): Server[] {
+export function readServers(path: string, files: PackageFiles, workspace: string): Server[] {
   return serversIn(path.endsWith('.toml') ? files.toml(path) : files.json(path), workspace);
 }
 
 /** A server by its name, its URL, the packages that its command fetches, and the files that it runs. */
-export function serverRequests([name, settings]: Server, { site, files, list, launched }: Context): Request[] {
+export function serverRequests(
+  [name, settings]: Server,
+  { site, files, list, launched }: ExtensionContext,
+): PackageRequest[] {
   const command = textAt(settings, 'command');
   const words = command ? [command, ...textsOf(at(settings, 'args'))] : [];
   const addresses = [...words, ...['url', 'httpUrl', 'serverUrl'].map((key) => textAt(settings, key) ?? '')];
@@ -39,7 +42,7 @@ export function serverRequests([name, settings]: Server, { site, files, list, la
 }
 
 /** The server behind `mcp__server__tool`. Either name may hold `__`, so each way to split them is tried. */
-export function calledServer({ tool, server }: Call, context: Context): Request[] {
+export function calledServer({ tool, server }: Call, context: ExtensionContext): PackageRequest[] {
   const { site, files } = context;
   const parts = tool.slice('mcp__'.length).split('__', MOST_PARTS);
   const names = parts.map((_, end) => parts.slice(0, end + 1).join('__')).slice(0, Math.max(1, parts.length - 1));
@@ -59,7 +62,7 @@ export function calledServer({ tool, server }: Call, context: Context): Request[
 }
 
 /** A plugin's server is called `plugin_PLUGIN_SERVER`. */
-function bundledServer(name: string, context: Context): Request[] {
+function bundledServer(name: string, context: ExtensionContext): PackageRequest[] {
   const words = name.startsWith('plugin_') ? name.split('_', MOST_PARTS).slice(1) : [];
   const splits = words
     .slice(1)

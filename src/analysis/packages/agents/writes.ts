@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Effect, EffectOf } from '../../../core/effect.ts';
-import type { Files } from '../files.ts';
-import { askedBy, type Request, request } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, request } from '../request.ts';
 import { declaredSkill, fromPath } from './bundles.ts';
-import type { Context } from './context.ts';
+import type { ExtensionContext } from './context.ts';
 import { BUNDLE_PATH } from './places.ts';
 import { readServers, serverRequests } from './servers.ts';
 
@@ -11,9 +11,9 @@ import { readServers, serverRequests } from './servers.ts';
 export function writeRequests(
   { target }: EffectOf<'write'>,
   siblings: readonly Effect[],
-  before: Files,
-  context: Context,
-): Request[] {
+  before: PackageFiles,
+  context: ExtensionContext,
+): PackageRequest[] {
   const { files, site } = context;
   const path = target.real;
   const [, folder, name] = BUNDLE_PATH.exec(target.path) ?? BUNDLE_PATH.exec(path) ?? [];

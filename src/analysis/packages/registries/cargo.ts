@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { at, entriesOf, textAt, textsOf, valuesOf } from '../data.ts';
-import type { Files } from '../files.ts';
-import { askedBy, type RegistryReader, type Request, request, sourceRequests } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, type RegistryReader, request, sourceRequests } from '../request.ts';
 import { workspaceOf } from '../workspace.ts';
 
 const MANIFEST = 'Cargo.toml';
@@ -33,14 +33,14 @@ export const CARGO: RegistryReader = {
 };
 
 /** `cargo update NAME --precise VERSION` picks a version, whether or not the manifest names the package. */
-function chosen(args: readonly string[]): Request[] {
+function chosen(args: readonly string[]): PackageRequest[] {
   const words = args.flatMap((word) => word.split('='));
   const version = words.find((_, index) => words[index - 1] === '--precise');
   const names = version ? words.filter((word) => word !== 'update' && word !== version && /^\w/.test(word)) : [];
   return names.map((name) => request('crates', name.replace(/@.*/s, ''), { version }));
 }
 
-function dependencies(path: string, files: Files): Request[] {
+function dependencies(path: string, files: PackageFiles): PackageRequest[] {
   const manifest = files.toml(path);
   const shared = at(manifest, 'workspace', 'dependencies');
   const holders = [manifest, ...valuesOf(at(manifest, 'target'))];
@@ -61,7 +61,7 @@ function dependencies(path: string, files: Files): Request[] {
 }
 
 /** A package without a source is one of the workspace's own. */
-function pin(entry: unknown): Request[] {
+function pin(entry: unknown): PackageRequest[] {
   const [name, version, source] = [textAt(entry, 'name'), textAt(entry, 'version'), textAt(entry, 'source')];
   if (!name || !source) return [];
   return source.startsWith('git+') ? sourceRequests(source) : [request('crates', name, { version })];

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Files } from '../files.ts';
-import { askedBy, type RegistryReader, type Request, request, sourceRequests } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, type RegistryReader, request, sourceRequests } from '../request.ts';
 
 /** A Gemfile is Ruby. What is read are the calls whose arguments are spelled out. */
 const DECLARATION =
@@ -9,7 +9,7 @@ const DECLARATION =
 /** The file name of a gem, which may end in a platform. */
 const ARCHIVE = /^(.+?)-(\d[\w.]*)(?:-|$)/;
 
-function gem(name: string, constraint = ''): Request {
+function gem(name: string, constraint = ''): PackageRequest {
   const version = /^\s*(?:=\s*)?(\d[\w.]*)\s*$/.exec(constraint)?.[1];
   return request('rubygems', name, version ? { version } : { constraint });
 }
@@ -38,7 +38,7 @@ export const GEMS: RegistryReader = {
   },
 };
 
-function dependencies(path: string, files: Files): Request[] {
+function dependencies(path: string, files: PackageFiles): PackageRequest[] {
   const requests = [...files.text(path).matchAll(DECLARATION)].flatMap(([, name = '', rest = '']) => {
     const [, option, source = ''] = /\b(git|github|path)(?::|\s*=>)\s*["']([^"']+)/.exec(rest) ?? [];
     if (option) return option === 'path' ? [] : sourceRequests(option === 'git' ? source : `github:${source}`);
@@ -49,7 +49,7 @@ function dependencies(path: string, files: Files): Request[] {
 }
 
 /** Pins are indented by four spaces, and may end in a platform. */
-function pins(lock: string): Request[] {
+function pins(lock: string): PackageRequest[] {
   return lock.split(/^(?=[A-Z])/m).flatMap((section) => {
     if (section.startsWith('GIT')) return sourceRequests(/remote: (\S+)/.exec(section)?.[1] ?? '');
     if (!section.startsWith('GEM')) return [];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Files } from '../files.ts';
+import type { PackageFiles } from '../files.ts';
 import { withParents } from '../names.ts';
-import { askedBy, type RegistryReader, type Request, request, sourceRequests } from '../request.ts';
+import { askedBy, type PackageRequest, type RegistryReader, request, sourceRequests } from '../request.ts';
 import { workspaceOf } from '../workspace.ts';
 
 /** These may download modules, but build and run none. */
@@ -23,17 +23,17 @@ export const GO: RegistryReader = {
     );
     // Tidying is how the sums of a removed module go away.
     const withSums = !invocation.args.includes('tidy');
-    const stays = ({ name }: Request): boolean => !invocation.args.includes(`${name}@none`);
+    const stays = ({ name }: PackageRequest): boolean => !invocation.args.includes(`${name}@none`);
     return { declared: folders.flatMap((each) => modules(each, withSums, files)).filter(stays) };
   },
 };
 
-function module(path = '', version = ''): Request[] {
+function module(path = '', version = ''): PackageRequest[] {
   return version ? [request('go', path, { version: version.replace(/^v/, '') }), ...sourceRequests(path)] : [];
 }
 
 /** `go.mod` pins what it requires. `go.sum` adds the modules that an older `go.mod` leaves out. */
-function modules(folder: string, withSums: boolean, files: Files): Request[] {
+function modules(folder: string, withSums: boolean, files: PackageFiles): PackageRequest[] {
   const [manifest, sums] = [posix.join(folder, 'go.mod'), posix.join(folder, 'go.sum')];
   const text = files.text(manifest);
   const [required, replaced] = [directives(text, 'require'), directives(text, 'replace')];

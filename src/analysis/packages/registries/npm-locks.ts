@@ -1,13 +1,13 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { asText, at, entriesOf, textAt, valuesOf } from '../data.ts';
-import type { Files } from '../files.ts';
-import type { Request } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import type { PackageRequest } from '../request.ts';
 import { npmDependency, npmSource, npmSpec } from './npm-spec.ts';
 
-type LockReader = (path: string, files: Files) => Request[];
+type LockReader = (path: string, files: PackageFiles) => PackageRequest[];
 
 /** What is fetched is the `resolved` URL, whatever name and version stand beside it. */
-function pinned(name: string, version: string | undefined, resolved = ''): Request[] {
+function pinned(name: string, version: string | undefined, resolved = ''): PackageRequest[] {
   const isAsStated = resolved.endsWith(`/${name}/-/${name.slice(name.indexOf('/') + 1)}-${version}.tgz`);
   if (isAsStated)
     return [
@@ -23,7 +23,7 @@ const MODULES = 'node_modules/';
 const packageLock: LockReader = (path, files) => {
   const lock = files.json(path);
   const packages: Record<string, unknown> = Object(at(lock, 'packages'));
-  const pins: Request[] = [];
+  const pins: PackageRequest[] = [];
   for (const folder of Object.keys(packages)) {
     const start = folder.lastIndexOf(MODULES);
     if (start >= 0) pins.push(...lockEntry(folder.slice(start + MODULES.length), packages[folder]));
@@ -31,20 +31,20 @@ const packageLock: LockReader = (path, files) => {
   return pins.length > 0 ? pins : nested(lock);
 };
 
-function nested(parent: unknown): Request[] {
+function nested(parent: unknown): PackageRequest[] {
   return entriesOf(at(parent, 'dependencies')).flatMap(([name, entry]) => [
     ...lockEntry(name, entry),
     ...nested(entry),
   ]);
 }
 
-function lockEntry(folder: string, entry: unknown): Request[] {
+function lockEntry(folder: string, entry: unknown): PackageRequest[] {
   const { name, version, resolved }: Record<string, unknown> = Object(entry);
   return pinned(asText(name) ?? folder, asText(version), asText(resolved));
 }
 
 /** The first entries of a lockfile, as many as the limit allows. That there are more is a problem. */
-function limited<Entry>(entries: Iterable<Entry>, path: string, files: Files): Entry[] {
+function limited<Entry>(entries: Iterable<Entry>, path: string, files: PackageFiles): Entry[] {
   const kept: Entry[] = [];
   for (const entry of entries) {
     if (kept.length === LIMITS.lockEntries) {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Invocation } from '../../../core/effect.ts';
 import { at, entriesOf, textsOf, valuesOf } from '../data.ts';
-import type { Files } from '../files.ts';
-import { askedBy, type RegistryReader, type Request } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, type RegistryReader } from '../request.ts';
 import { workspaceOf } from '../workspace.ts';
 import { NPM_LOCKS } from './npm-locks.ts';
 import { npmDependency, npmSpec } from './npm-spec.ts';
@@ -48,7 +48,7 @@ export const NPM: RegistryReader = {
 };
 
 /** Some updates leave the declared range for the newest version, and Bun's adds a named package that is missing. */
-function afterUpdate(declared: readonly Request[], { program, args }: Invocation): readonly Request[] {
+function afterUpdate(declared: readonly PackageRequest[], { program, args }: Invocation): readonly PackageRequest[] {
   const start = args.findIndex((word) => /^(?:up|update|upgrade)$/.test(word));
   if (start < 0) return declared;
   const named = args.slice(start + 1).filter((word) => !word.startsWith('-'));
@@ -64,13 +64,13 @@ function afterUpdate(declared: readonly Request[], { program, args }: Invocation
   ];
 }
 
-export function memberGlobs(folder: string, files: Files): string[] {
+export function memberGlobs(folder: string, files: PackageFiles): string[] {
   const workspaces = at(files.json(posix.join(folder, MANIFEST)), 'workspaces');
   const pnpm = at(files.yaml(posix.join(folder, PNPM_WORKSPACE)), 'packages');
   return [...textsOf(at(workspaces, 'packages') ?? workspaces), ...textsOf(pnpm)];
 }
 
-function dependencies(path: string, files: Files): Request[] {
+function dependencies(path: string, files: PackageFiles): PackageRequest[] {
   const manifest = files.json(path);
   const targets = new Map(SECTIONS.flatMap((section) => entriesOf(at(manifest, section))));
   return askedBy(
@@ -79,7 +79,7 @@ function dependencies(path: string, files: Files): Request[] {
   );
 }
 
-function denoImports(path: string, files: Files): Request[] {
+function denoImports(path: string, files: PackageFiles): PackageRequest[] {
   const specs = textsOf(at(files.json(path), 'imports')).flatMap(
     (target) => /^npm:\/?((?:@[^/]+\/)?[^/]+)/.exec(target)?.[1] ?? [],
   );
@@ -87,7 +87,7 @@ function denoImports(path: string, files: Files): Request[] {
 }
 
 /** Overrides and catalogs, which set versions for the whole workspace. */
-function sharedVersions(settings: unknown): Request[] {
+function sharedVersions(settings: unknown): PackageRequest[] {
   const holders = [settings, at(settings, 'pnpm'), at(settings, 'workspaces')];
   const tables = holders.flatMap((holder) => [
     ...['overrides', 'resolutions', 'catalog'].map((key) => at(holder, key)),
@@ -97,7 +97,7 @@ function sharedVersions(settings: unknown): Request[] {
 }
 
 /** A key may be a path to the package (`a/b`, `a>b@1`); npm nests instead, with `.` for the parent itself. */
-function overrides(table: unknown, parent: string): Request[] {
+function overrides(table: unknown, parent: string): PackageRequest[] {
   return entriesOf(table).flatMap(([key, target]) => {
     const name = key === '.' ? parent : (/((?:@[^/@>]+\/)?[^/@>]+)(?:@[^/]*)?$/.exec(key)?.[1] ?? key);
     if (typeof target !== 'string') return overrides(target, name);

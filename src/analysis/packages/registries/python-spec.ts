@@ -1,4 +1,4 @@
-import { type Request, request, sourceRequests } from '../request.ts';
+import { type PackageRequest, request, sourceRequests } from '../request.ts';
 import type { Wanted } from '../versions/overlap.ts';
 
 const NAMED = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:@\s*)?(.*)$/is;
@@ -7,7 +7,7 @@ const URL = /^(?:[a-z][a-z0-9+]*:\/\/|git@)/i;
 const ARCHIVE = /(?:^|\/)(?:([\w.]+)-(\d[^/-]*)-[^/]*\.whl|([\w.-]+)-(\d[^/-]*)\.(?:tar\.gz|zip))(?:[?#]|$)/;
 
 /** A requirement such as `requests[socks]>=2; os_name == "nt"`, `name@1.2` as uvx and Poetry take it, a URL or an archive. */
-export function pythonSpec(spec: string): Request[] {
+export function pythonSpec(spec: string): PackageRequest[] {
   const text = spec.replace(/;.*/s, '').trim();
   if (URL.test(text) || (ARCHIVE.test(text) && !/^[^/]*@/.test(text))) return pythonSource(text);
   const [, name, target = ''] = NAMED.exec(text) ?? [];
@@ -21,7 +21,7 @@ export function pythonWanted(constraint: string): Wanted {
   return version ? { version } : { constraint: constraint.trim() };
 }
 
-export function pythonSource(source: string): Request[] {
+export function pythonSource(source: string): PackageRequest[] {
   const [, wheel, wheelVersion, name = wheel, version = wheelVersion] = ARCHIVE.exec(source) ?? [];
   return [...(name ? [request('pypi', name, { version })] : []), ...(URL.test(source) ? sourceRequests(source) : [])];
 }

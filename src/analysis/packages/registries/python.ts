@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { at, entriesOf, textAt, textsOf, valuesOf } from '../data.ts';
-import type { Files } from '../files.ts';
-import { askedBy, type RegistryReader, type Request, type Restore, request } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, type RegistryReader, type Restore, request } from '../request.ts';
 import { workspaceOf } from '../workspace.ts';
 import { pythonSource, pythonSpec, pythonWanted } from './python-spec.ts';
 import { readRequirements } from './requirements.ts';
@@ -42,12 +42,12 @@ export const PYTHON: RegistryReader = {
 };
 
 /** `-r` also takes a `pyproject.toml` or a `pylock.toml`. */
-function namedFile(file: string, files: Files): Request[] {
+function namedFile(file: string, files: PackageFiles): PackageRequest[] {
   if (!file.endsWith('.toml')) return readRequirements(file, files);
   return posix.basename(file) === MANIFEST ? dependencies(posix.dirname(file), files) : pins(files.toml(file));
 }
 
-function dependencies(folder: string, files: Files): Request[] {
+function dependencies(folder: string, files: PackageFiles): PackageRequest[] {
   const path = posix.join(folder, MANIFEST);
   const manifest = files.toml(path);
   const [poetry, uv] = [at(manifest, 'tool', 'poetry'), at(manifest, 'tool', 'uv')];
@@ -75,7 +75,7 @@ function dependencies(folder: string, files: Files): Request[] {
 }
 
 /** Those that `setup.cfg` lists, and those that `setup.py` spells out. */
-function setupRequirements(folder: string, files: Files): Request[] {
+function setupRequirements(folder: string, files: PackageFiles): PackageRequest[] {
   const [config, script] = [posix.join(folder, 'setup.cfg'), posix.join(folder, 'setup.py')];
   const block = /^install_requires *[=:](.*(?:\r?\n[ \t].*)*)/m.exec(files.text(config))?.[1] ?? '';
   const list = /install_requires\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)/.exec(files.text(script))?.[1] ?? '';
@@ -89,7 +89,7 @@ function setupRequirements(folder: string, files: Files): Request[] {
 }
 
 /** `name = "^1"`, `name = { version = "^1" }` or a list of such tables, as Poetry and Pipenv write them. */
-function tableEntry([name, value]: [string, unknown]): Request[] {
+function tableEntry([name, value]: [string, unknown]): PackageRequest[] {
   return [value].flat().flatMap((choice) => {
     const url = urlOf(choice);
     if (url) return pythonSource(url);
@@ -110,14 +110,14 @@ function isLocal(source: unknown): boolean {
 }
 
 /** Every table but these is a category of packages, in the manifest and in the lockfile alike. */
-function pipfile(content: unknown): Request[] {
+function pipfile(content: unknown): PackageRequest[] {
   const categories = entriesOf(content).filter(
     ([key]) => !['source', 'requires', 'scripts', 'pipenv', '_meta'].includes(key),
   );
   return categories.flatMap(([, table]) => entriesOf(table).flatMap(tableEntry));
 }
 
-function pins(lock: unknown): Request[] {
+function pins(lock: unknown): PackageRequest[] {
   return valuesOf(at(lock, 'package') ?? at(lock, 'packages')).flatMap((entry) => {
     const [name, version, source] = [textAt(entry, 'name'), textAt(entry, 'version'), at(entry, 'source')];
     const type = textAt(source, 'type');

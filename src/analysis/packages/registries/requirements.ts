@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Files } from '../files.ts';
-import { askedBy, type Request, sourceRequests } from '../request.ts';
+import type { PackageFiles } from '../files.ts';
+import { askedBy, type PackageRequest, sourceRequests } from '../request.ts';
 import { pythonSpec, pythonWanted } from './python-spec.ts';
 
 const OPTION = /^(?:-([rce])|--([rce])(?:equirements?|onstraints?|ditable))[\s=]*['"]?(.*?)['"]?$/s;
@@ -9,7 +9,7 @@ const OPTION = /^(?:-([rce])|--([rce])(?:equirements?|onstraints?|ditable))[\s=]
 const MOST_CLAUSES = 16;
 
 interface Line {
-  readonly request: Request;
+  readonly request: PackageRequest;
   /** From a constraints file, which installs nothing by itself. */
   readonly onlyLimits: boolean;
   /** Under an environment marker, so that it may not apply. */
@@ -17,7 +17,7 @@ interface Line {
 }
 
 /** What a requirements file asks for, with its includes, and narrowed by its constraints. */
-export function readRequirements(path: string, files: Files): Request[] {
+export function readRequirements(path: string, files: PackageFiles): PackageRequest[] {
   const lines = linesOf(path, false, files, new Set());
   const limits = new Map<string, Set<string>>();
   for (const { request, conditional } of lines) {
@@ -33,7 +33,7 @@ export function readRequirements(path: string, files: Files): Request[] {
   });
 }
 
-function linesOf(path: string, onlyLimits: boolean, files: Files, seen: Set<string>): Line[] {
+function linesOf(path: string, onlyLimits: boolean, files: PackageFiles, seen: Set<string>): Line[] {
   if (seen.has(`${onlyLimits}${path}`)) return [];
   seen.add(`${onlyLimits}${path}`);
   const text = files

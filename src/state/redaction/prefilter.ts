@@ -8,17 +8,17 @@ const WORDS =
 const FORMS =
   /(?<!cat |<)<<|<<[^\n]{0,200}\||(?:echo|printf) [^\n|;&]{1,200}\|(?!\|)|:[^\s@]{1,200}@|[\s"']-[a-z]{0,4}u\W{0,3}[^\s:]{0,200}[:;,%]|\s-u.{0,200}\s-p|\s-p.{0,200}\s-u|--email|[\s"']-[pw][\s"',]{0,8}[^\s/]{0,40}[\d!@#%^&$]|\w!|,p=/is;
 const CAPITALIZED = /[\s"':;,][A-Z](?:[a-z\d][\w-]{0,30}\d|\w{0,40}[@#$&]\w|\d)/;
-/** A path says nothing, unless something is written or set there, or it is a script with arguments. */
+/** A path alone is no sign of a secret, unless something is written or set there, or it is a script with arguments. */
 const PATH =
   /(?<![^\s"'])(?:[A-Z]:|[\w~.*@${}-]{0,80})\/[\w./*@-]{0,400}(?<!\.(?:sh|py|js)(?= [\w"']))(?=[\s"',;)]|$)/g;
 const WRITES = /(?<![\d-])>(?! ?\/dev\/)|\b(?:tee|put|set|write|sed) |-content|out-file/i;
-/** Nor does a search for words. */
+/** Nor is a search for words. */
 const SEARCH = /\b(?:e?grep|rg)(?: (?:[\w.*/-]{1,200}|--\w{1,20}=|"[^"=:$`]{0,400}"|'[^'=:]{0,400}')){1,12}/g;
 const LONGEST_LABEL = 1000;
 const MOST_ARGUMENTS = 1000;
 
 export function mayHoldSecret(text: string): boolean {
-  // Any name or role stands apart from its value.
+  // A secret and the name or flag that marks it are always separated by some character.
   if (!/[\s=:(<>]/.test(text)) return false;
   const rest = WRITES.test(text) ? text : text.replace(SEARCH, '').replace(PATH, '');
   if (WORDS.test(rest) || FORMS.test(text) || CAPITALIZED.test(rest)) return true;

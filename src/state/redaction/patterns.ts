@@ -3,7 +3,7 @@ import type { Certainty, Naming } from '../../core/secrets/names.ts';
 
 /** Secrets in URLs, headers, SQL and calls of functions. Each pattern looks a bounded way ahead. */
 
-export interface Match extends Span {
+export interface PatternMatch extends Span {
   readonly certainty: Certainty;
 }
 
@@ -97,7 +97,7 @@ const SHAPES: readonly (readonly [RegExp, Certainty])[] = (
   ] satisfies [RegExp | string, Certainty][]
 ).map(([pattern, certainty]) => [new RegExp(pattern, 'dgi'), certainty]);
 
-export function idiomsIn(text: string, naming: Naming): Match[] {
+export function patternMatchesIn(text: string, naming: Naming): PatternMatch[] {
   const shaped = SHAPES.flatMap(([shape, certainty]) =>
     [...text.matchAll(shape)].map((match) => ({ ...groupOf(match), certainty })),
   );
@@ -111,9 +111,9 @@ export function groupOf({ indices }: RegExpMatchArray): Span {
 }
 
 /** A string that code passes or assigns, on a line that speaks of passwords or of logging in. */
-function nearby(text: string): Match[] {
+function nearby(text: string): PatternMatch[] {
   return [...text.matchAll(/[(,=[] ?[bNu]?(?:"([^"\s]{6,200})"|'([^'\s]{6,200})')(?!:)/dg)].flatMap(
-    (match): Match[] => {
+    (match): PatternMatch[] => {
       const line =
         text
           .slice(Math.max(match.index - 120, 0), match.index)
@@ -126,8 +126,8 @@ function nearby(text: string): Match[] {
   );
 }
 
-/** The values that SQL inserts into a column with a telling name. */
-function inserted(text: string, naming: Naming): Match[] {
+/** The values that SQL inserts into a column with a secret-like name. */
+function inserted(text: string, naming: Naming): PatternMatch[] {
   return [...text.matchAll(/\(([\w\s,"`]{1,500})\)\s{0,40}values\s{0,40}(\([^;]{1,4000})/dgi)].flatMap((statement) => {
     const columns = (statement[1] ?? '').split(',').map((column) => naming(column.trim()));
     const [offset = 0] = statement.indices?.[2] ?? [];
@@ -151,11 +151,11 @@ function stringsInRows(rows: string): (Span & { column: number })[] {
 }
 
 /** The entries of a Kubernetes secret, whatever their names. */
-function secretData(text: string): Match[] {
+function secretData(text: string): PatternMatch[] {
   if (!/kind: Secret\b|stringData/.test(text)) return [];
   const blocks = text.matchAll(/^(?:stringData|data):\r?\n(?:[ \t].*\r?\n?)+|"stringData": ?\{[^{}]*/gm);
   return [...blocks].flatMap(({ 0: block, index }) =>
-    [...block.matchAll(/[\w"]:(?: ?"| '?)([^\s"'{|>][^\s"']*)/dg)].map((entry): Match => {
+    [...block.matchAll(/[\w"]:(?: ?"| '?)([^\s"'{|>][^\s"']*)/dg)].map((entry): PatternMatch => {
       const { start, end } = groupOf(entry);
       return { start: index + start, end: index + end, certainty: 'sure' };
     }),

@@ -16,14 +16,14 @@ const ACTS_ON =
   /(?:[;&|]\s*|:\/\/|\b(?:rm|rmdir|mv|shred|p?kill(?:all)?|drop(?:db)?|delete|destroy|terminate|truncate|uninstall|push|ssh)[\s-][^\n;|&]*)$/i;
 
 /**
- * The secrets that were met so far, to find them again where nothing marks them. A call can name any of its words as a
- * secret, so those that show what it does are spared.
+ * The secrets seen so far, so that they are also redacted where no name marks them. An agent could label any word as a
+ * secret to hide it from the ledger, so words that show what a call does are spared.
  */
-export class Echoes {
+export class KnownSecrets {
   private readonly known = new Set<string>();
   private readonly spared = new Set<string>();
 
-  /** It never falls. */
+  /** It only grows. */
   get size(): number {
     return this.known.size;
   }
@@ -40,7 +40,7 @@ export class Echoes {
     return this.bare(text, marked).flatMap(([, spans]) => spans);
   }
 
-  /** Spares each value that stands bare in a text. */
+  /** Spares each value that appears unmarked in a text. */
   spareAll(text: string, marked: readonly Span[]): void {
     for (const [value, spans] of this.bare(text, marked)) if (spans.length > 0) this.spared.add(value);
   }
