@@ -31,7 +31,7 @@ const PARTS = {
   'src/state/session/(claims)': '$1',
   'src/gate/masking/(?!output)': 'masking',
   'src/adapters/hosts/(codex|copilot|gemini|opencode)/(?:adapter|lock|tools|transcript|workspace)': 'hosts-$1',
-  'src/state/redaction/(?!redact|echoes|edits|json|cues|find|programs)': 'secrets',
+  'src/state/redaction/(?!redact|known-secrets|edits|json|prefilter|find|programs)': 'secrets',
   'src/core/secrets/names': 'secret-names',
   'src/state/approvals/grant-format': 'policy',
   'src/platform/(processes)/': '$1',

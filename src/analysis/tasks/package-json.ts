@@ -5,7 +5,7 @@ import type { Command } from '../engine/command.ts';
 import { environmentValue } from '../engine/environment.ts';
 import { contentsOf } from '../files/actions.ts';
 import { at, entriesOf, parseJson, textAt } from '../packages/data.ts';
-import { Files, withAncestors } from '../packages/files.ts';
+import { PackageFiles, withAncestors } from '../packages/files.ts';
 import { memberGlobs } from '../packages/registries/npm.ts';
 import { workspaceOf } from '../packages/workspace.ts';
 import { followTaskFile, nearestFile, parsed } from './files.ts';
@@ -83,7 +83,7 @@ export function declares(command: Command, name: string): boolean {
  */
 export function inMembers(command: Command, selectors: readonly string[] = []): Command[] {
   const { files } = command.fileSystem;
-  const stored = new Files(files.machine);
+  const stored = new PackageFiles(files.machine);
   const project = stored.nearest(command.cwd, MANIFEST) ?? command.cwd;
   const { root, folders } = workspaceOf(project, stored, (folder) => memberGlobs(folder, stored));
   const drafted = files

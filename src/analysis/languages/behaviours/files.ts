@@ -5,7 +5,7 @@ import type { Command } from '../../engine/command.ts';
 import { reportComputed } from '../../engine/project-code.ts';
 import { list, overwrite, read, remove, use, type Writing, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
-import { copy, landingPaths, link, move } from '../../files/transfer.ts';
+import { copy, destinationPaths, link, move } from '../../files/transfer.ts';
 import { isTestFile } from '../../tasks/tests.ts';
 import { noteQuoted, textsOf } from '../access.ts';
 import type { Call } from '../call.ts';
@@ -245,14 +245,14 @@ function transferring(effect: (command: Command, source: string, destination: st
 }
 
 export const copyFile = transferring((command, source, destination) => {
-  for (const path of landingPaths(command, source, destination)) copy(command, source, path);
+  for (const path of destinationPaths(command, source, destination)) copy(command, source, path);
 });
 export const copyTree = transferring((command, source, destination) =>
   copy(command, source, destination, { tree: true }),
 );
 export const rename = transferring(move);
 export const moveInto = transferring((command, source, destination) => {
-  for (const path of landingPaths(command, source, destination)) move(command, source, path);
+  for (const path of destinationPaths(command, source, destination)) move(command, source, path);
 });
 
 /** Unpacks an archive into the folder that is given at `index`, or else the working one. What else it does is not followed. */

@@ -4,7 +4,7 @@ import { isPattern } from '../../../core/paths/glob.ts';
 import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { changing, overwrite, write } from '../../files/actions.ts';
-import { handingOver } from '../../files/transfer.ts';
+import { trackMovedWork } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { inputOf } from '../text/lines.ts';
@@ -38,7 +38,7 @@ interface Conversion {
 function convert(command: Command, path: string, { options, resultOf, provenance }: Conversion): void {
   const isKept = options.has('-k', '--keep') || (options.has('-o') && !options.has('--rm'));
   const gone = isKept || path === '-' ? [] : changing(command, path, { link: true }, 'delete');
-  const handOver = handingOver(command, gone);
+  const handOver = trackMovedWork(command, gone);
   // Without `--force` they stop at a file that is in the way.
   const replaces = options.has('-f', '--force') ? inTheWay(command, path, resultOf) : [];
   // With `--name`, the archive says what its file is called.

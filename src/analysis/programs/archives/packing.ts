@@ -5,11 +5,11 @@ import { isPattern, overlaps, segmentsOf } from '../../../core/paths/glob.ts';
 import { derivedFrom, FETCHED, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { isPlain, isStandardInput, read, write } from '../../files/actions.ts';
-import { type Landings, landingsOf } from '../../files/collisions.ts';
+import { type Collisions, collisionsOf } from '../../files/collisions.ts';
 import { lossOf } from '../../files/loss.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { credentialsBelow, search } from '../../files/search.ts';
-import { takeUnseen } from '../../files/transfer.ts';
+import { readWithoutShowing } from '../../files/transfer.ts';
 
 /** What every archiver does, whatever its flags are called. An archive named `-` is standard input or output. */
 
@@ -26,7 +26,7 @@ export function pack(
     return content;
   }
   const provenances = sources.map((source) => {
-    const provenance = takeUnseen(command, source);
+    const provenance = readWithoutShowing(command, source);
     return provenance !== 'credential' &&
       credentialsBelow(command, source, { exclude, excludeFolders: exclude }).length > 0
       ? 'credential'
@@ -40,7 +40,7 @@ export function pack(
 
 /** Opens an archive without showing it, and returns where it came from. */
 export function open(command: Command, archive: string): Provenance | undefined {
-  if (!isStandardInput(archive)) return takeUnseen(command, archive);
+  if (!isStandardInput(archive)) return readWithoutShowing(command, archive);
   if (command.stdin?.includes(SECRET)) return 'credential';
   return command.stdin?.includes(FETCHED) ? 'downloaded' : undefined;
 }
@@ -57,7 +57,7 @@ interface Unpacking {
 }
 
 /** The files on disk that unpacking would replace and add, as far as that can be told. */
-function landingsIn(command: Command, archive: string, folder: string, how: Unpacking): Landings {
+function landingsIn(command: Command, archive: string, folder: string, how: Unpacking): Collisions {
   const { fileSystem } = command;
   const { files } = fileSystem;
   const { format, strip = 0, members = [] } = how;
@@ -78,7 +78,7 @@ function landingsIn(command: Command, archive: string, folder: string, how: Unpa
     .map((name) => segmentsOf(name).slice(strip === Number.POSITIVE_INFINITY ? -1 : strip))
     .filter((segments) => segments.length > 0)
     .map((segments) => posix.join(folder, posix.join('/', ...segments)));
-  return paths ? landingsOf(files, paths) : {};
+  return paths ? collisionsOf(files, paths) : {};
 }
 
 /** Unpacks into a folder. */
@@ -92,7 +92,7 @@ export function unpack(command: Command, archive: string, folder: string, how: U
   const holdsWork =
     target.zone === 'workspace' &&
     (target.real === fileSystem.rootOf(target.real) || lossOf(target, fileSystem) !== 'nothing');
-  const { replaces, adds }: Landings = isPlain(target) ? landingsIn(command, archive, target.real, how) : {};
+  const { replaces, adds }: Collisions = isPlain(target) ? landingsIn(command, archive, target.real, how) : {};
   for (const [index, path] of paths.entries())
     write(destination, path, { kind: 'tree', provenance, adds, replaces: replaces && (index === 0 ? replaces : []) });
   const isOpenEnded = paths.some((path) => isPattern(path) || posix.resolve('/', path) === '/');

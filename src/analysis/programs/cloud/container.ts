@@ -8,7 +8,7 @@ import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
 import { environmentValue, noteSetting } from '../../engine/environment.ts';
 import { list, read, remove, write } from '../../files/actions.ts';
-import { landingPaths } from '../../files/transfer.ts';
+import { destinationPaths } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import { applyRole } from '../values.ts';
 import type { Line, Subcommand } from './cli.ts';
@@ -75,7 +75,7 @@ export function copyAcross(kind: 'container' | 'pod'): (line: Line) => string | 
     const target = there(name).fileSystem.target(there(name).absolute(path), { tree: true });
     there(name).emit({ kind: 'read', target, access: 'use' });
     const content = target.roles.includes('credential') ? SECRET : FETCHED;
-    for (const landing of to ? [] : landingPaths(command, path, destination))
+    for (const landing of to ? [] : destinationPaths(command, path, destination))
       write(command, landing, { content, kind: 'tree' });
     return '';
   };

@@ -1,7 +1,7 @@
 import { FETCHED } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { remove, write } from '../../files/actions.ts';
-import { landingPaths } from '../../files/transfer.ts';
+import { destinationPaths } from '../../files/transfer.ts';
 import { applyRole } from '../values.ts';
 import type { Line } from './cli.ts';
 
@@ -44,6 +44,6 @@ export function transfer({ command, words, options }: Line, how: Transfer): stri
 function download(command: Command, source: string, destination: string, tree: boolean): void {
   command.emit({ kind: 'network', direction: 'fetch', host: command.program, carries: 'nothing' });
   if (destination === '-') return;
-  for (const path of tree ? [destination] : landingPaths(command, source, destination))
+  for (const path of tree ? [destination] : destinationPaths(command, source, destination))
     write(command, path, { content: FETCHED, kind: tree ? 'tree' : 'file' });
 }

@@ -4,7 +4,7 @@ import { derivedFrom } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { noteEmptiedInput, read, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
-import { backUp, copy, landingPaths, link, move } from '../../files/transfer.ts';
+import { backUp, copy, destinationPaths, link, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { inputStart } from '../text/lines.ts';
@@ -40,7 +40,7 @@ function routes(command: Command, options: Options): (readonly [source: string, 
   const landings = (source: string): string[] => {
     if (options.has('-T', '--no-target-directory')) return [destination];
     if (options.has('--parents')) return [`${destination}/${source}`];
-    const inside = landingPaths(command, source, destination, folder !== undefined || sources.length > 1);
+    const inside = destinationPaths(command, source, destination, folder !== undefined || sources.length > 1);
     // BSD's cp copies what is in `folder/`, and not the folder.
     const spills = command.program === 'cp' && source.endsWith('/') && command.fileSystem.platform === 'darwin';
     return spills ? [...inside, destination] : inside;

@@ -5,7 +5,7 @@ import { derivedFrom, isResolved, SECRET, UNKNOWN } from '../../../core/text/hol
 import { remove, write } from '../../files/actions.ts';
 import { isCredentialName } from '../../files/roles.ts';
 import { credentialsBelow } from '../../files/search.ts';
-import { landingPaths, move } from '../../files/transfer.ts';
+import { destinationPaths, move } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import { allWork, discardAll, discardUnstashed, scopeOf, trackedChanges } from './discards.ts';
 import {
@@ -285,7 +285,7 @@ export const WORK: Subcommands = {
     const destination = options.operands.at(-1) ?? UNKNOWN;
     const sources = isDryRun(options) ? [] : options.operands.slice(0, -1);
     for (const source of sources)
-      for (const path of landingPaths(command, source, destination, sources.length > 1)) {
+      for (const path of destinationPaths(command, source, destination, sources.length > 1)) {
         const overwrites = options.has('-f', '--force') && path.toLowerCase() !== source.toLowerCase();
         if (overwrites) remove(command, path);
         move(command, source, path);

@@ -9,7 +9,7 @@ import { changing, write } from '../../files/actions.ts';
 import { isGenerated } from '../../files/build-output.ts';
 import { startsOf } from '../../files/drafts.ts';
 import type { NewWorktree } from '../../files/new-worktrees.ts';
-import { handingOver, move } from '../../files/transfer.ts';
+import { move, trackMovedWork } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import { removeWorkTree } from './discards.ts';
 import { type Git, type Subcommand, strict, verbs } from './git.ts';
@@ -121,7 +121,7 @@ function relocate(git: Git, { operands: [from = UNKNOWN, to = UNKNOWN] }: Option
     move(command, from, to);
     return;
   }
-  const handOver = handingOver(command, [source]);
+  const handOver = trackMovedWork(command, [source]);
   fileSystem.addFolder(place.real);
   write(command, to, { mode: 'create', kind: 'tree' });
   handOver(to);

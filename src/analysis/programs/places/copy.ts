@@ -3,7 +3,7 @@ import { FETCHED, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { contentsOf, list, read, remove, write } from '../../files/actions.ts';
 import { search } from '../../files/search.ts';
-import { copy, landingPaths } from '../../files/transfer.ts';
+import { copy, destinationPaths } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
@@ -52,7 +52,7 @@ function transfer(command: Command, from: End, to: End, { tree, exclude }: Manne
 
 /** Where each source lands. */
 function landings(from: End, to: End, isFolder: boolean): End[] {
-  return landingPaths(to.side, from.path, to.path, isFolder).map((path) => ({ side: to.side, path }));
+  return destinationPaths(to.side, from.path, to.path, isFolder).map((path) => ({ side: to.side, path }));
 }
 
 const SCP_FLAGS = {

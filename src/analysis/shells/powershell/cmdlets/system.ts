@@ -3,7 +3,7 @@ import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../.
 import { WHOLE_ENVIRONMENT } from '../../../engine/environment.ts';
 import { request } from '../../../engine/network.ts';
 import { write } from '../../../files/actions.ts';
-import { landingPaths } from '../../../files/transfer.ts';
+import { destinationPaths } from '../../../files/transfer.ts';
 import { followWrittenTests } from '../../../tasks/tests.ts';
 import { splitLine } from '../../../windows/command-line.ts';
 import { readFiles } from '../../../windows/files.ts';
@@ -54,7 +54,7 @@ function transferInBackground(call: Bound): void {
   const destination = filePath(command, call.text('Destination') ?? '.');
   for (const url of call.has('Source') ? call.texts('Source') : [UNKNOWN]) {
     if (!/^https?:/i.test(url)) command.unknown(`the transfer of ${url}`);
-    for (const path of landingPaths(command, url, destination))
+    for (const path of destinationPaths(command, url, destination))
       write(command, path, { content: request(command, { url }) });
   }
 }
