@@ -59,7 +59,7 @@ export function read(command: Command, path: string, fileFilter?: FileFilter): s
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (mayHoldKey(command, real)) command.emit({ kind: 'secret', action: 'print', what: `any private key in ${real}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
-  const [only, ...others] = files.draft(real)?.contents ?? [];
+  const [only, ...others] = files.pendingWrite(real)?.contents ?? [];
   const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;
   if (isSure) files.opened.add(real);
   return isSure ? only : derivedFrom(only, ...others);
@@ -67,7 +67,7 @@ export function read(command: Command, path: string, fileFilter?: FileFilter): s
 
 /** A PEM file holds certificates, a private key or both. If it cannot be opened, its name has to say that it is public. */
 function mayHoldKey({ fileSystem: { files } }: Command, real: string): boolean {
-  if (!/\.pem$/i.test(real) || isPattern(real) || files.draft(real)) return false;
+  if (!/\.pem$/i.test(real) || isPattern(real) || files.pendingWrite(real)) return false;
   const entry = files.machine.entry(real);
   const text = entry?.kind === 'file' && entry.size <= LIMITS.sourceBytes ? files.machine.readText(real) : undefined;
   return text?.includes('PRIVATE KEY') ?? !PUBLIC_PEM.test(posix.basename(real));
@@ -83,17 +83,17 @@ export function contentsOf(command: Command, path: string, encoding?: Encoding):
   if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
   if (files.provenance(real) === 'downloaded') return [FETCHED];
   files.opened.add(real);
-  const drafted = files.draftsAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
+  const pending = files.writesAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
   const entry = files.machine.entry(real);
-  if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...drafted, UNKNOWN] : drafted;
+  if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...pending, UNKNOWN] : pending;
   if (entry.size > LIMITS.sourceBytes) {
     command.unknown(`${path} is larger than the limit of 1 MiB`, 'limit');
-    return drafted;
+    return pending;
   }
   const text = files.machine.readText(real, encoding);
-  if (text === undefined) return [...drafted, UNKNOWN];
+  if (text === undefined) return [...pending, UNKNOWN];
   // Shells skip a NUL. What other programs make of one is not known.
-  return [...drafted, text.replaceAll('\0', ''), ...(text.includes('\0') ? [UNKNOWN] : [])];
+  return [...pending, text.replaceAll('\0', ''), ...(text.includes('\0') ? [UNKNOWN] : [])];
 }
 
 type Mode = EffectOf<'write'>['mode'];
@@ -107,7 +107,7 @@ export interface Writing {
   readonly kind?: 'file' | 'directory' | 'tree';
   /** The project's own build writes it, so running it is running project code. */
   readonly built?: boolean;
-  /** See `Draft`. */
+  /** See `PendingWrite`. */
   readonly unique?: boolean;
   readonly provenance?: Provenance | undefined;
   /** The absolute paths of all that is replaced, if that is less than the path stands for. The rest is only added. */
@@ -239,7 +239,7 @@ function isNewCredentialFile({ fileSystem }: Command, { real, zone, roles }: Tar
   if (!isSeen || !roles.includes('credential') || !isLiteral(real) || isPattern(real)) return false;
   return (
     fileSystem.files.entry(real) === undefined &&
-    fileSystem.files.draftsAbove(real).every(({ kind }) => kind === 'directory')
+    fileSystem.files.writesAbove(real).every(({ kind }) => kind === 'directory')
   );
 }
 
@@ -277,7 +277,7 @@ function remember(
 ): void {
   const { files } = command.fileSystem;
   const { mode, kind, built } = writing;
-  const before = files.draft(real);
+  const before = files.pendingWrite(real);
   if (mode === 'create' && !writing.provenance && (before || files.entry(real))) return;
   const contents = kind === 'file' ? nextContents(command, real, writing) : [];
   files.put(real, {
@@ -299,7 +299,7 @@ function nextContents(
   { mode, content }: Required<Pick<Writing, 'mode' | 'content'>>,
 ): string[] {
   const { files } = command.fileSystem;
-  const earlier = files.draft(real)?.contents ?? [];
+  const earlier = files.pendingWrite(real)?.contents ?? [];
   if (mode === 'create') return [''];
   if (mode !== 'append') return [...earlier, content];
   // What is on disk is judged on its own, so text added to it needs only to start on a line of its own.

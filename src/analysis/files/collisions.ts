@@ -84,13 +84,13 @@ function realTransfer(command: Command, source: string, destination: string): Tr
 }
 
 function mayGrow({ fileSystem: { files }, analysis }: Command, from: string): boolean {
-  const drafts = [
-    ...files.draftsAbove(from),
-    ...files.draftsBelow(from).flatMap(([path, draft]) => (overlaps(from, path) ? draft : [])),
+  const pendingWrites = [
+    ...files.writesAbove(from),
+    ...files.writesBelow(from).flatMap(([path, pendingWrite]) => (overlaps(from, path) ? pendingWrite : [])),
   ];
   const folder = patternBase(from);
   return (
-    drafts.some(({ kind, origins }) => kind !== 'directory' && (!origins || !isPattern(from))) ||
+    pendingWrites.some(({ kind, origins }) => kind !== 'directory' && (!origins || !isPattern(from))) ||
     analysis.effects.some(({ kind, invocation }) => kind === 'run' && `${folder}/`.startsWith(invocation.cwd))
   );
 }

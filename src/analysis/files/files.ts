@@ -6,9 +6,9 @@ import { realPath } from '../../core/paths/links.ts';
 import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import type { Budget } from '../engine/budget.ts';
-import { type Draft, Drafts, SHORT_PATH } from './drafts.ts';
 import { Moves } from './moves.ts';
 import { UNKNOWN_LINK } from './outside-text.ts';
+import { type PendingWrite, PendingWrites, SHORT_PATH } from './pending-writes.ts';
 import { type Found, type ScanResult, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;
@@ -27,12 +27,12 @@ export class Files {
   /** Grows with each change. A cached result is valid while this stays the same. */
   version = 0;
   private readonly platform: Platform;
-  private readonly drafts: Drafts;
+  private readonly pendingWrites: PendingWrites;
   private readonly moves: Moves;
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
   private readonly budget: Budget | undefined;
-  /** Nothing is on disk or drafted at a longer path, which spares a deep one a look-up for each of its folders. */
+  /** Nothing is on disk or written at a longer path, which spares a deep one a look-up for each of its folders. */
   private longest: number;
 
   constructor(machine: Machine, platform: Platform, budget?: Budget) {
@@ -46,21 +46,21 @@ export class Files {
     };
     this.machine = budget ? { ...machine, children } : machine;
     this.platform = platform;
-    this.drafts = new Drafts(budget);
+    this.pendingWrites = new PendingWrites(budget);
     this.moves = new Moves(platform, budget);
   }
 
-  draft(path: string): Draft | undefined {
-    return this.drafts.isEmpty ? undefined : this.drafts.get(foldPath(path, this.platform));
+  pendingWrite(path: string): PendingWrite | undefined {
+    return this.pendingWrites.isEmpty ? undefined : this.pendingWrites.get(foldPath(path, this.platform));
   }
 
-  put(path: string, draft: Draft): void {
+  put(path: string, pendingWrite: PendingWrite): void {
     const key = foldPath(path, this.platform);
-    if (draft.kind === 'link' || this.drafts.get(key)?.kind === 'link') this.resolved.clear();
-    this.drafts.set(key, draft);
+    if (pendingWrite.kind === 'link' || this.pendingWrites.get(key)?.kind === 'link') this.resolved.clear();
+    this.pendingWrites.set(key, pendingWrite);
     this.longest = Math.max(this.longest, path.length, key.length);
     this.version++;
-    if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
+    if (this.opened.has(path) || (pendingWrite.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
   }
 
   /** Notes that the links at and below one path are now at another too. */
@@ -79,7 +79,7 @@ export class Files {
   /** The paths from which the call has moved or copied whole folders to a folder, or into it. */
   sourcesOf(folder: string): string[] {
     if (this.moves.count === 0) return [];
-    const arrivals = [folder, ...this.draftsBelow(folder).map(([path]) => path)];
+    const arrivals = [folder, ...this.writesBelow(folder).map(([path]) => path)];
     return [...new Set(arrivals.flatMap((path) => this.moves.originsOf(path) ?? []))];
   }
 
@@ -88,22 +88,22 @@ export class Files {
     return this.moves.originsOf(path);
   }
 
-  /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
-  draftsAbove(path: string): Draft[] {
-    return this.drafts.isEmpty ? [] : this.drafts.above(foldPath(path, this.platform));
+  /** The pending writes at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
+  writesAbove(path: string): PendingWrite[] {
+    return this.pendingWrites.isEmpty ? [] : this.pendingWrites.above(foldPath(path, this.platform));
   }
 
-  /** The drafts that a path or pattern takes with it, by path. Each keeps the letter case of the given path, and the rest is case-folded. */
-  draftsBelow(path: string): [string, Draft][] {
+  /** The pending writes that a path or pattern takes with it, by path. Each keeps the letter case of the given path, and the rest is case-folded. */
+  writesBelow(path: string): [string, PendingWrite][] {
     const base = patternBase(path).replace(/\/$/, '');
     const key = foldPath(base, this.platform);
-    const below = this.drafts.below(key);
-    return key === base ? below : below.map(([each, draft]) => [base + each.slice(key.length), draft]);
+    const below = this.pendingWrites.below(key);
+    return key === base ? below : below.map(([each, pendingWrite]) => [base + each.slice(key.length), pendingWrite]);
   }
 
   provenance(path: string): Provenance | undefined {
     return (
-      this.draftsAbove(path).find(({ provenance }) => provenance)?.provenance ??
+      this.writesAbove(path).find(({ provenance }) => provenance)?.provenance ??
       this.machine.provenance(patternBase(path))
     );
   }
@@ -116,13 +116,13 @@ export class Files {
     if (PER_PROCESS.test(path)) return UNKNOWN_LINK;
     const found = this.linkOrStored(path) ?? this.carriedLink(path);
     if (found) return found;
-    const draft = this.draft(path);
-    return draft && (draft.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' });
+    const pendingWrite = this.pendingWrite(path);
+    return pendingWrite && (pendingWrite.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' });
   }
 
   private linkOrStored(path: string): Entry | undefined {
-    const draft = this.draft(path);
-    if (draft?.kind === 'link') return { kind: 'link', target: draft.contents[0] ?? '' };
+    const pendingWrite = this.pendingWrite(path);
+    if (pendingWrite?.kind === 'link') return { kind: 'link', target: pendingWrite.contents[0] ?? '' };
     return isLiteral(path) ? this.machine.entry(path) : undefined;
   }
 

@@ -44,6 +44,6 @@ export function possiblyGuarded(
       mayGiveRole(name) ||
       names.has(foldPath(name, platform)) ||
       leadsToRole(path.slice(0, -name.length - 1) || '/') ||
-      files.draftsAbove(path).some(({ provenance }) => provenance === 'credential'),
+      files.writesAbove(path).some(({ provenance }) => provenance === 'credential'),
   );
 }

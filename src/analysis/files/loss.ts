@@ -5,9 +5,9 @@ import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin } from '../../core/paths/path.ts';
 import { perObject } from '../../core/util/memo.ts';
 import { isBuildOutput, isGenerated, isSurelyGenerated } from './build-output.ts';
-import type { Draft } from './drafts.ts';
 import type { FileSystem } from './file-system.ts';
 import { holdsMisplacedWork, touchesMovedWork } from './misplaced-work.ts';
+import type { PendingWrite } from './pending-writes.ts';
 import { tempPart } from './roles.ts';
 
 const STORE = /\/\.git(?:\/|$)/;
@@ -26,20 +26,20 @@ export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
 /** What deleting a target would lose that neither git nor a build could bring back. */
 export function lossOf(target: Target, fileSystem: FileSystem): Loss {
   const { files } = fileSystem;
-  const movedHere = draftsAround(target, fileSystem);
+  const movedHere = writesAround(target, fileSystem);
   // Where the disk cannot tell, a file that the call has just written whole holds nothing else.
-  const overwritten = !fileSystem.inspectable && files.draft(target.real)?.loss === 'nothing';
+  const overwritten = !fileSystem.inspectable && files.pendingWrite(target.real)?.loss === 'nothing';
   return worstLoss([...movedHere.map(({ loss }) => loss), overwritten ? 'nothing' : lossOnDisk(target, fileSystem)]);
 }
 
 /** Where the files that the call has moved to a target lie before it runs. */
 export function originsOf(target: Target, fileSystem: FileSystem): string[] {
-  return [...new Set(draftsAround(target, fileSystem).flatMap(({ origins }) => origins ?? []))];
+  return [...new Set(writesAround(target, fileSystem).flatMap(({ origins }) => origins ?? []))];
 }
 
 /** The same for just what a write to a path would replace. A folder of moved files is not taken whole. */
 export function movedTo(real: string, { files }: FileSystem): string[] {
-  const origins = files.draftsAbove(real).flatMap((draft) => draft.origins ?? []);
+  const origins = files.writesAbove(real).flatMap((pendingWrite) => pendingWrite.origins ?? []);
   if (origins.length === 0) return [];
   const isMoved = (path: string): boolean => origins.some((origin) => overlaps(origin, path));
   const isThere = (path: string): boolean =>
@@ -47,8 +47,8 @@ export function movedTo(real: string, { files }: FileSystem): string[] {
   return (files.earlierPaths(real)?.filter(isMoved) ?? origins).filter(isThere);
 }
 
-function draftsAround({ real }: Target, { files }: FileSystem): Draft[] {
-  return [...files.draftsAbove(real), ...files.draftsBelow(real).map(([, draft]) => draft)];
+function writesAround({ real }: Target, { files }: FileSystem): PendingWrite[] {
+  return [...files.writesAbove(real), ...files.writesBelow(real).map(([, pendingWrite]) => pendingWrite)];
 }
 
 function lossOnDisk({ real, zone, roles }: Target, fileSystem: FileSystem): Loss {

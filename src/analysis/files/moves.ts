@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { foldPath, type Platform } from '../../core/paths/path.ts';
 import { listIn } from '../../core/util/memo.ts';
 import type { Budget } from '../engine/budget.ts';
-import { startsOf } from './drafts.ts';
+import { startsOf } from './pending-writes.ts';
 
 /** Each move can double the places that a path may have come from. */
 const MAX_ORIGINS = 64;

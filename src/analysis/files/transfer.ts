@@ -108,7 +108,7 @@ export function move(command: Command, source: string, destination: string, { yi
   for (const target of targets) command.emit({ kind: 'read', target, access: 'use' });
   const tree = fileSystem.files.entry(targets[0]?.real ?? '')?.kind !== 'file';
   // A loop is followed more than once, and a file does not replace itself.
-  const earlier = fileSystem.files.draft(arrival.real);
+  const earlier = fileSystem.files.pendingWrite(arrival.real);
   const others = earlier?.origins?.filter((origin) => origin !== targets[0]?.real);
   if (earlier) fileSystem.files.put(arrival.real, { ...earlier, origins: others });
   writeDestination(command, targets, destination, {
@@ -128,10 +128,10 @@ export function trackMovedWork(command: Command, sources: readonly Target[]): (d
   const origins = sources.flatMap((target) => [target.real, ...originsOf(target, fileSystem)]);
   return (destination) => {
     const { real } = fileSystem.target(command.absolute(destination));
-    const draft = fileSystem.files.draft(real);
-    if (!draft) return;
-    const all = [...new Set([...(draft.origins ?? []), ...origins])];
-    fileSystem.files.put(real, { ...draft, loss: worstLoss([...lost, draft.loss]), origins: all });
+    const pendingWrite = fileSystem.files.pendingWrite(real);
+    if (!pendingWrite) return;
+    const all = [...new Set([...(pendingWrite.origins ?? []), ...origins])];
+    fileSystem.files.put(real, { ...pendingWrite, loss: worstLoss([...lost, pendingWrite.loss]), origins: all });
   };
 }
 
@@ -183,7 +183,7 @@ function writeDestination(
   const isSmall = entry?.kind === 'file' && entry.size <= SMALL_FILE && provenance === undefined && isResolved(real);
   const contents = isSmall ? contentsOf(command, real).filter((content) => content !== '') : [];
   const kind = tree && entry?.kind !== 'file' ? 'tree' : 'file';
-  const built = files.draft(real)?.built;
+  const built = files.pendingWrite(real)?.built;
   for (const content of contents.length > 0 ? contents : [UNKNOWN])
     write(command, destination, { kind, content, provenance, built, ...collisions });
   if (kind === 'tree') for (const path of settingsBelow(command, real)) write(command, `${destination}/${path}`);
@@ -196,7 +196,7 @@ function settingsBelow({ fileSystem }: Command, folder: string): string[] {
   const onDisk = hidden.flatMap(
     ({ name }) => files.machine.children(`${folder}/${name}`)?.map((child) => `${folder}/${name}/${child.name}`) ?? [],
   );
-  const paths = [...onDisk, ...files.draftsBelow(folder).map(([path]) => path)].map((path) =>
+  const paths = [...onDisk, ...files.writesBelow(folder).map(([path]) => path)].map((path) =>
     path.slice(folder.length + 1),
   );
   const isGuarded = (path: string): boolean =>
@@ -207,7 +207,9 @@ function settingsBelow({ fileSystem }: Command, folder: string): string[] {
 function provenanceOf(command: Command, sources: readonly Target[]): Provenance | undefined {
   const { files } = command.fileSystem;
   if (sources.some(({ roles }) => roles.includes('credential'))) return 'credential';
-  const below = sources.flatMap(({ real }) => files.draftsBelow(real).map(([, draft]) => draft.provenance));
+  const below = sources.flatMap(({ real }) =>
+    files.writesBelow(real).map(([, pendingWrite]) => pendingWrite.provenance),
+  );
   return [...sources.map(({ real }) => files.provenance(real)), ...below].find(
     (provenance) => provenance !== undefined,
   );

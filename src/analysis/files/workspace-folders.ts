@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Machine } from '../../core/machine.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { startsOf } from './drafts.ts';
 import type { FileSystem } from './file-system.ts';
+import { startsOf } from './pending-writes.ts';
 import { tempPart } from './roles.ts';
 
 /**

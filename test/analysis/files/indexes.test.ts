@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Draft, Drafts } from '../../../src/analysis/files/drafts.ts';
 import { Files } from '../../../src/analysis/files/files.ts';
 import { Moves } from '../../../src/analysis/files/moves.ts';
+import { type PendingWrite, PendingWrites } from '../../../src/analysis/files/pending-writes.ts';
 import { join, type State, variableOf, withVariable } from '../../../src/analysis/shells/bash/state.ts';
 import { covers, isPattern, segmentsOf } from '../../../src/core/paths/glob.ts';
 import { realPath } from '../../../src/core/paths/links.ts';
@@ -35,18 +35,18 @@ test('drafts are found above and below a path as by a look at each', () => {
     TOKEN,
   );
   const property = fc.property(fc.array(path, { maxLength: 30, size: 'max' }), fc.array(path), (written, asked) => {
-    const [drafts, plain] = [new Drafts(), new Map<string, Draft>()];
+    const [pendingWrites, plain] = [new PendingWrites(), new Map<string, PendingWrite>()];
     for (const [index, key] of written.entries()) {
-      const draft = { kind: 'file', contents: [`${index}`] } as const;
-      drafts.set(key, draft);
-      plain.set(key, draft);
+      const pendingWrite = { kind: 'file', contents: [`${index}`] } as const;
+      pendingWrites.set(key, pendingWrite);
+      plain.set(key, pendingWrite);
     }
     const keys = [...plain.keys()];
     for (const each of asked) {
       const folders = keys.filter((key) => isWithin(each, key, 'linux')).sort((a, b) => b.length - a.length);
       const patterns = keys.filter((key) => isPattern(key) && covers(segmentsOf(key), segmentsOf(each)));
-      expect(drafts.above(each)).toEqual([...new Set([...folders, ...patterns])].map((key) => plain.get(key)));
-      expect(drafts.below(each)).toEqual([...plain].filter(([key]) => isWithin(key, each, 'linux')));
+      expect(pendingWrites.above(each)).toEqual([...new Set([...folders, ...patterns])].map((key) => plain.get(key)));
+      expect(pendingWrites.below(each)).toEqual([...plain].filter(([key]) => isWithin(key, each, 'linux')));
     }
   });
   fc.assert(property, RUNS);

@@ -5,7 +5,7 @@ import type { Budget } from '../engine/budget.ts';
 import { endsOf } from './path-index.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
-export interface Draft {
+export interface PendingWrite {
   /** `tree` is a folder that was filled with files that cannot be listed. */
   readonly kind: 'file' | 'directory' | 'tree' | 'link';
   /** Every text that the file may now hold, or the target of a link. */
@@ -24,7 +24,7 @@ export interface Draft {
 interface Slot {
   readonly path: string;
   readonly order: number;
-  draft: Draft;
+  pendingWrite: PendingWrite;
 }
 
 interface Pattern {
@@ -42,8 +42,8 @@ interface Patterns {
 /** Short enough to follow by recursion, or to list under each of its folders. */
 export const SHORT_PATH = 512;
 
-/** Drafts by folded path. The time of a look-up depends on the number of results, not on the size of the index. */
-export class Drafts {
+/** Pending writes by folded path. The time of a look-up depends on the number of results, not on the size of the index. */
+export class PendingWrites {
   private readonly slots = new Map<string, Slot>();
   /** What is at and below each short path, oldest first. The root is the empty text. */
   private readonly held = new Map<string, Slot[]>();
@@ -59,32 +59,32 @@ export class Drafts {
     return this.slots.size === 0;
   }
 
-  get(path: string): Draft | undefined {
-    return this.slots.get(path)?.draft;
+  get(path: string): PendingWrite | undefined {
+    return this.slots.get(path)?.pendingWrite;
   }
 
-  set(path: string, draft: Draft): void {
+  set(path: string, pendingWrite: PendingWrite): void {
     const known = this.slots.get(path);
-    if (known) known.draft = draft;
-    else this.add({ path, order: this.slots.size, draft });
+    if (known) known.pendingWrite = pendingWrite;
+    else this.add({ path, order: this.slots.size, pendingWrite });
   }
 
-  /** The drafts at a path and at the folders above it, nearest first, and then those whose pattern covers it. */
-  above(typed: string): Draft[] {
+  /** The pending writes at a path and at the folders above it, nearest first, and then those whose pattern covers it. */
+  above(typed: string): PendingWrite[] {
     const path = typed.replace(/\/(?=\/|$)/g, '');
     const starts = startsOf(path, this.longest);
     const found = [...starts, '/'].map((start) => this.get(start));
-    if (this.patterns.size > 0) for (const { draft } of this.covering(path, starts)) found.push(draft);
-    return [...new Set(found)].filter((draft) => draft !== undefined);
+    if (this.patterns.size > 0) for (const { pendingWrite } of this.covering(path, starts)) found.push(pendingWrite);
+    return [...new Set(found)].filter((pendingWrite) => pendingWrite !== undefined);
   }
 
-  /** The drafts at and below a path that has no final slash. */
-  below(folder: string): [string, Draft][] {
+  /** The pending writes at and below a path that has no final slash. */
+  below(folder: string): [string, PendingWrite][] {
     const near = this.held.get(folder.length <= SHORT_PATH ? folder : '') ?? [];
     this.budget?.items(near.length);
     return near
       .filter(({ path }) => (path[folder.length] ?? '/') === '/' && path.startsWith(folder))
-      .map(({ path, draft }) => [path, draft]);
+      .map(({ path, pendingWrite }) => [path, pendingWrite]);
   }
 
   private add(slot: Slot): void {
