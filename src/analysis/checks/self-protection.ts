@@ -50,7 +50,7 @@ function gateArguments({ program, args, cwd }: Invocation, fileSystem: FileSyste
 function holdsGatePackage(folder: string, fileSystem: FileSystem): boolean {
   const { files } = fileSystem;
   const { real } = fileSystem.target(`${folder}/package.json`);
-  const texts = [files.machine.readText(real) ?? '', ...(files.draft(real)?.contents ?? [])];
+  const texts = [files.machine.readText(real) ?? '', ...(files.pendingWrite(real)?.contents ?? [])];
   return texts.some((text) => GATE_MANIFEST.test(text));
 }
 

@@ -24,7 +24,7 @@ export function isInstalledSkill({ fileSystem }: Command, { path, real }: Target
   const isInFolder = SKILL_FOLDERS.some((folder) => isWithin(path, `${home}/${folder}`, platform));
   // An agent may edit a skill's instructions, also in an earlier session.
   if (!isInFolder || /\.md$/i.test(real) || !files.machine.entry(real) || files.provenance(real)) return false;
-  if ([path, real].some((name) => files.draftsAbove(name).length > 0)) return false;
+  if ([path, real].some((name) => files.writesAbove(name).length > 0)) return false;
   const links: string[] = [];
   for (let step = path; step.length > home.length; step = posix.dirname(step))
     if (files.entry(step)?.kind === 'link') links.push(step);
@@ -34,7 +34,7 @@ export function isInstalledSkill({ fileSystem }: Command, { path, real }: Target
 export function authorshipOf(command: Command, target: Target): Authorship {
   const { files } = command.fileSystem;
   const { real, zone } = target;
-  if (files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return 'new';
+  if (files.writesAbove(real).some(({ kind }) => kind !== 'directory')) return 'new';
   if (zone !== 'workspace') return isInstalledSkill(command, target) ? 'unchanged' : 'new';
   const repository = files.machine.repository(real);
   if (repository?.isPristine(real)) return 'unchanged';

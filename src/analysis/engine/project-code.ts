@@ -108,12 +108,12 @@ function writtenInput(caller: Command, script: Target, effects: readonly Effect[
   return reads.flatMap(({ target, access }) => {
     const { real, zone, roles } = target;
     if (real === script.real || roles.length > 0 || (zone !== 'workspace' && zone !== 'temp')) return [];
-    const drafted = files.draft(real)?.contents;
+    const pending = files.pendingWrite(real)?.contents;
     const entry = files.machine.entry(real);
     const isStored = entry?.kind === 'file' && entry.size <= LARGEST_INPUT;
-    if (!drafted && (!isStored || authorshipOf(caller, target) === 'unchanged')) return [];
+    if (!pending && (!isStored || authorshipOf(caller, target) === 'unchanged')) return [];
     const before = originalText(caller, real) ?? '';
-    const after = drafted?.join('\n') ?? files.machine.readText(real) ?? '';
+    const after = pending?.join('\n') ?? files.machine.readText(real) ?? '';
     const together = { before: `${before}\n${source}`, after: `${after}\n${source}` };
     if (access === 'use') return changesTargets(together, 'delete') || changesTargets(together, 'run') ? UNKNOWN : [];
     return newStatements({ before, after })

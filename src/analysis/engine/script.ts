@@ -52,7 +52,7 @@ export function followFile(command: Command, path: string, follow: Follow, encod
   if (!isPattern(target.real) || fileSystem.files.entry(target.real))
     return followTarget(command, target, follow, { encoding });
   const matches = fileSystem.files.matches(target.real);
-  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || fileSystem.files.draftsBelow(target.real).length > 0) {
+  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || fileSystem.files.writesBelow(target.real).length > 0) {
     reportUnseenCode(command, UNKNOWN, path);
     return UNKNOWN;
   }
@@ -75,7 +75,7 @@ export function followOwnProgram(command: Command, path: string, follow: Follow)
 }
 
 function isWritten({ fileSystem }: Command, { real, zone }: Target): boolean {
-  return zone !== 'workspace' || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
+  return zone !== 'workspace' || fileSystem.files.writesAbove(real).some(({ kind }) => kind !== 'directory');
 }
 
 interface Reading {
@@ -102,14 +102,15 @@ function followTarget(
     reportUnseenCode(command, zone === 'unresolved' ? path : FETCHED, path);
     return UNKNOWN;
   }
-  const drafts = files.draftsAbove(real).filter(({ kind }) => kind !== 'directory');
-  if (drafts.length > 0 && drafts.every(({ built }) => built)) return runsOpaque(command, target, 'project');
+  const pendingWrites = files.writesAbove(real).filter(({ kind }) => kind !== 'directory');
+  if (pendingWrites.length > 0 && pendingWrites.every(({ built }) => built))
+    return runsOpaque(command, target, 'project');
   const entry = files.entry(real);
   const origin = zone === 'workspace' || isInstalledSkill(command, target) ? 'project' : 'outside';
-  if (zone === 'remote' || (drafts.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
+  if (zone === 'remote' || (pendingWrites.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
     return runsOpaque(command, target, origin);
   // What a build has made of the project's own entry file is the application, and no script of the agent's.
-  const isBuilt = zone === 'workspace' && drafts.length === 0 && isBuiltEntryFile(command, real);
+  const isBuilt = zone === 'workspace' && pendingWrites.length === 0 && isBuiltEntryFile(command, real);
   if (isBuilt && entry?.kind === 'file' && entry.size > LARGEST_BUNDLE) return runsOpaque(command, target, 'project');
   const sources = contentsOf(command, real, encoding);
   if (sources.length === 0) return runsOpaque(command, target, origin);

@@ -10,7 +10,7 @@ const LONGEST_PACKAGE_NAME = 256;
 export function mayExist({ fileSystem }: Command, path: string): boolean {
   const { files } = fileSystem;
   const real = files.realPath(path);
-  return files.entry(real)?.kind === 'file' || files.draftsAbove(real).some(({ kind }) => kind === 'file');
+  return files.entry(real)?.kind === 'file' || files.writesAbove(real).some(({ kind }) => kind === 'file');
 }
 
 /** Folders of scripts, whose files are no application even where one imports another. */
@@ -27,7 +27,7 @@ export function isFollowed(run: Run, path: string): boolean {
   if (fileSystem.files.provenance(real) === 'downloaded' || path === run.start.alsoFollows) return true;
   // Nor are imports a part of the lines of a script that have changed.
   if (run.start.alone || run.isCompared) return false;
-  if (!run.isProjectCode || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return true;
+  if (!run.isProjectCode || fileSystem.files.writesAbove(real).some(({ kind }) => kind !== 'directory')) return true;
   if (zone !== 'workspace') return true;
   const folder = SCRIPTS.exec(fileSystem.relative(real))?.[0];
   return folder !== undefined && fileSystem.relative(run.main.path ?? '').startsWith(folder);
@@ -39,7 +39,7 @@ export function reportUnseenFolder(command: Command, folder: string): void {
   const { real, zone } = command.fileSystem.target(folder);
   const what = `${command.program} in ${real}`;
   if (files.provenance(real) === 'downloaded') command.emit({ kind: 'run', code: 'downloaded', what });
-  else if (zone === 'unresolved' || files.draftsAbove(real).some(({ kind, built }) => kind === 'tree' && !built))
+  else if (zone === 'unresolved' || files.writesAbove(real).some(({ kind, built }) => kind === 'tree' && !built))
     command.unknown(`the modules that ${what} would find`, 'code');
 }
 

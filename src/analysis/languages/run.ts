@@ -296,7 +296,7 @@ export class Run {
   /** Runs a file of code as a module, and returns what it exports. */
   load(path: string): Value {
     const { files } = this.command.fileSystem;
-    const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
+    const version = `${path} ${files.pendingWrite(files.realPath(path))?.contents.length}`;
     const modules = this.files.get(version) ?? this.open(path, version);
     return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
   }

@@ -67,10 +67,10 @@ function installedName(command: Command, path: string): string | undefined {
   if (!path.includes('/')) return unsuffixed(path);
   const bare = (file: string): string => unsuffixed(posix.basename(file));
   const target = command.fileSystem.target(command.absolute(path));
-  if (files.draftsAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
+  if (files.writesAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
     return undefined;
   const isInstalled = (file: string): boolean => isProgramFolder(command, posix.dirname(file));
-  if (isInstalled(target.path) && files.draft(target.path) === undefined) return bare(target.path);
+  if (isInstalled(target.path) && files.pendingWrite(target.path) === undefined) return bare(target.path);
   if (isInstalled(target.real)) return bare(target.real);
   const isKnownDependency =
     target.zone === 'workspace' && isDependency(target.path) && findHandler(command, bare(path)) !== undefined;
@@ -104,7 +104,7 @@ function runLauncherOrFile(command: Command, path: string): string | undefined {
   if (!LAUNCHER.test(path)) return runFile(command, path);
   const { files } = command.fileSystem;
   const { real, zone } = command.fileSystem.target(command.absolute(path));
-  const isUntouched = zone === 'workspace' && files.draftsAbove(real).length === 0 && !files.provenance(real);
+  const isUntouched = zone === 'workspace' && files.writesAbove(real).length === 0 && !files.provenance(real);
   if (!(isUntouched && /w(?:\.bat)?$/.test(path) && files.machine.repository(real)?.isPristine(real)))
     runFile(command, path);
   return runInstalled(command.child(posix.basename(path), command.args));

@@ -21,7 +21,9 @@ export function searchScreen(command: Command, patterns: readonly string[], path
   const isName = (part: string): boolean => part.length < LONGEST_NAME && SECRET_NAME.test(part);
   if (!patterns.some((pattern) => hasSecretShape(pattern) || pattern.split(/\\?\|/).some(isName))) return;
   const { analysis, frame, fileSystem } = command;
-  const isWritten = paths.some((path) => fileSystem.files.draft(fileSystem.files.realPath(command.absolute(path))));
+  const isWritten = paths.some((path) =>
+    fileSystem.files.pendingWrite(fileSystem.files.realPath(command.absolute(path))),
+  );
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
   const earlier = analysis.effects.slice(isWritten ? 0 : frame.stdinStart);
   analysis.budget.items(earlier.length);

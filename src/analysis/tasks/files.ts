@@ -12,7 +12,7 @@ export function fileIn(command: Command, names: readonly string[], folder = comm
   const { files } = command.fileSystem;
   const paths = names.map((name) => posix.resolve(folder, name));
   const mayAppear = (path: string): boolean =>
-    files.draftsAbove(files.realPath(path)).some(({ kind, built }) => kind !== 'directory' && !built);
+    files.writesAbove(files.realPath(path)).some(({ kind, built }) => kind !== 'directory' && !built);
   return paths.find((path) => files.entry(files.realPath(path))?.kind === 'file') ?? paths.find(mayAppear);
 }
 

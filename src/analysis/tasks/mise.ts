@@ -102,7 +102,7 @@ class Project {
     const stored = files.isDirectory(folder) ? (files.walk(folder) ?? []) : [];
     const paths = [
       ...stored.flatMap(({ kind, path }) => (kind === 'directory' ? [] : path)),
-      ...files.draftsBelow(folder).flatMap(([path, { kind }]) => (kind === 'directory' ? [] : path)),
+      ...files.writesBelow(folder).flatMap(([path, { kind }]) => (kind === 'directory' ? [] : path)),
     ];
     return [...new Set(paths)].filter((path) => {
       const name = posix

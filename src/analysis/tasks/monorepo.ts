@@ -44,7 +44,7 @@ export function followTargets(command: Command, name: string, followed = new Set
   const root = command.in(config === undefined ? top : posix.dirname(config));
   const stored = files.walk(root.cwd, (child) => !child.name.startsWith('.'))?.map(({ path }) => path);
   if (!stored) command.unknown('the projects of a workspace that is too large to search', 'code');
-  const paths = [...(stored ?? []), ...files.draftsBelow(root.cwd).map(([path]) => path)];
+  const paths = [...(stored ?? []), ...files.writesBelow(root.cwd).map(([path]) => path)];
   let found = false;
   const projects = paths.filter((each) => each.endsWith('/project.json'));
   for (const path of new Set(config === undefined ? projects : [config, ...projects])) {

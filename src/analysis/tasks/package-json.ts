@@ -86,10 +86,10 @@ export function inMembers(command: Command, selectors: readonly string[] = []): 
   const stored = new PackageFiles(files.machine);
   const project = stored.nearest(command.cwd, MANIFEST) ?? command.cwd;
   const { root, folders } = workspaceOf(project, stored, (folder) => memberGlobs(folder, stored));
-  const drafted = files
-    .draftsBelow(root)
+  const pending = files
+    .writesBelow(root)
     .flatMap(([path]) => (path.endsWith(`/${MANIFEST}`) ? posix.dirname(path) : []));
-  const members = [...new Set([...folders, ...drafted])].filter(
+  const members = [...new Set([...folders, ...pending])].filter(
     (folder) => folder === root || files.entry(posix.join(folder, MANIFEST)),
   );
   const fits = (folder: string, selector: string): boolean => {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { FETCHED } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import type { Draft } from '../files/drafts.ts';
+import type { PendingWrite } from '../files/pending-writes.ts';
 
 const TEST_FILE =
   /(?:^|[/._-])(?:tests?|spec|cy|bench)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest)\.py$|[a-z]tests?\.(?:java|kt|scala|cs|php|swift)$|\/(?:tests?|__tests__|spec)\//i;
@@ -35,13 +35,15 @@ export function isTestFile(path: string): boolean {
 export function followWrittenTests(command: Command, language: TestLanguage): void {
   const { ending, interpreter } = LANGUAGES[language];
   const { files } = command.fileSystem;
-  const isGiven = (draft: Draft): boolean =>
+  const isGiven = (pendingWrite: PendingWrite): boolean =>
     command.args.some(
-      (word) => files.draft(posix.normalize(command.absolute(word.replace(/^-[\w-]+=|::.*/g, '')))) === draft,
+      (word) =>
+        files.pendingWrite(posix.normalize(command.absolute(word.replace(/^-[\w-]+=|::.*/g, '')))) === pendingWrite,
     );
-  for (const [path, draft] of files.draftsBelow(command.cwd)) {
-    if (!ending.test(path) || !draft.contents.some((text) => /\w/.test(text) || text.includes(FETCHED))) continue;
-    if (!isTestFile(path.slice(command.cwd.length)) && !RUNNER_SETTINGS.test(path) && !isGiven(draft)) continue;
+  for (const [path, pendingWrite] of files.writesBelow(command.cwd)) {
+    if (!ending.test(path) || !pendingWrite.contents.some((text) => /\w/.test(text) || text.includes(FETCHED)))
+      continue;
+    if (!isTestFile(path.slice(command.cwd.length)) && !RUNNER_SETTINGS.test(path) && !isGiven(pendingWrite)) continue;
     if (interpreter) command.run([interpreter, path]);
     else command.unknown(`the test ${path}, which the call writes`, 'code');
   }

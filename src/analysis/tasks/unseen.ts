@@ -46,7 +46,7 @@ export function noteGraveTask(command: Command, name: string): void {
 export function noteWrittenSource(command: Command, folder = '.'): void {
   const [path] =
     command.fileSystem.files
-      .draftsBelow(command.in(folder).cwd)
+      .writesBelow(command.in(folder).cwd)
       .find(([each, { built }]) => !built && /\.(?:go|rs|java|kts?|scala|cs|swift|dart|zig)$/.test(each)) ?? [];
   if (path !== undefined) command.unknown(`the program ${path}, which the call writes`, 'code');
 }

@@ -56,7 +56,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
   const root = repository?.root ?? fileSystem.workspace;
   const named = loading.runs === 'tests' ? namedFiles(command, ending) : [];
   const direct = [...named, ...(loading.imported ?? [])];
-  const drafted = files.draftsBelow(root).flatMap(([path, { kind }]) => (kind === 'file' ? path : []));
+  const pending = files.writesBelow(root).flatMap(([path, { kind }]) => (kind === 'file' ? path : []));
   const changed = repository?.changedSinceStart(direct);
   if (repository && !changed) command.with({ definiteOnly: false }).unknown('which files have changed', 'code');
   const read = readIn(analysis);
@@ -65,7 +65,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
   const isMadeByTools = (path: string): boolean =>
     isDependency(posix.relative(root, path)) || (isBuilt(root, path) && !listed().has(path));
 
-  for (const path of new Set([...(changed ?? direct), ...drafted])) {
+  for (const path of new Set([...(changed ?? direct), ...pending])) {
     if (!ending.test(path) || path === loading.entry || read.harmless.has(path) || isMadeByTools(path)) continue;
     const sources = textsAt(command, path).filter((text) => acts.test(text));
     read.bytes += sources.reduce((sum, { length }) => sum + length, 0);
@@ -73,7 +73,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
       command.with({ definiteOnly: false }).unknown('more than 4 MiB of new and changed code', 'code');
       return;
     }
-    if (readFile(command, loading, { root, path, ending, named }, sources) && !files.draft(path))
+    if (readFile(command, loading, { root, path, ending, named }, sources) && !files.pendingWrite(path))
       read.harmless.add(path);
   }
 }
@@ -134,7 +134,7 @@ function isTestIn(root: string, path: string): boolean {
 
 function textsAt({ fileSystem: { files } }: Command, path: string): string[] {
   const stored = files.machine.entry(files.realPath(path))?.kind === 'file' ? files.machine.readText(path) : undefined;
-  return [...(files.draft(path)?.contents ?? []), ...(stored === undefined ? [] : [stored])];
+  return [...(files.pendingWrite(path)?.contents ?? []), ...(stored === undefined ? [] : [stored])];
 }
 
 /** The files that a test runner is told to run. None stands for all that it finds. */

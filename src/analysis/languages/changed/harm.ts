@@ -186,7 +186,7 @@ function follow(
   };
 }
 
-/** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves drafts behind. */
+/** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves pending writes behind. */
 function effectsOf(caller: Command, { language }: Loading, start: Start & { readonly path: string }): Effect[] {
   const analysis = caller.analysis.again();
   const interpreter = language === 'python' ? 'python3' : 'node';

@@ -29,10 +29,10 @@ function indexOf({ fileSystem: { files } }: Command, root: string, ending: RegEx
   const stored = files.walk(root, ({ name }) => !isBuildOutput(name))?.map(({ path }) => path);
   if (!stored) return undefined;
   const index = new Map<string, string[]>();
-  for (const path of [...stored, ...files.draftsBelow(root).map(([each]) => each)].filter((each) =>
+  for (const path of [...stored, ...files.writesBelow(root).map(([each]) => each)].filter((each) =>
     ending.test(each),
   )) {
-    const text = [files.machine.readText(path) ?? '', ...(files.draft(path)?.contents ?? [])].join('\n');
+    const text = [files.machine.readText(path) ?? '', ...(files.pendingWrite(path)?.contents ?? [])].join('\n');
     for (const name of new Set(importedBy(path, text))) listIn(index, name, path);
   }
   return index;

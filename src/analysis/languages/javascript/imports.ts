@@ -66,7 +66,7 @@ function loadPackage({ run }: Call, specifier: string, folder: string): Value {
   const installed = `${folder}/node_modules/${specifier}`;
   const { files } = run.command.fileSystem;
   run.heap.at(run, installed, () => reportUnseenFolder(run.command, installed));
-  const written = filesFor(run.command, installed).filter((file) => files.draft(file)?.kind === 'file');
+  const written = filesFor(run.command, installed).filter((file) => files.pendingWrite(file)?.kind === 'file');
   for (const file of written) run.load(file);
   const described = DESCRIBED.get(specifier);
   if (!described) importPackage(run, name, ['package.json']);

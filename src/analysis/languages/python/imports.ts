@@ -74,14 +74,14 @@ function isLibrary({ language }: Run, name: string): boolean {
 function importShadows(run: Run): void {
   const { files } = run.command.fileSystem;
   for (const folder of searchFolders(run, 'struct')) {
-    const names = run.heap.at(run, `in ${folder} after ${files.version} drafts`, () => shadowsIn(run, folder));
+    const names = run.heap.at(run, `in ${folder} after ${files.version} pendingWrites`, () => shadowsIn(run, folder));
     for (const name of names) moduleAt(run, `${folder}/${name}`);
   }
 }
 
 function shadowsIn(run: Run, folder: string): string[] {
   const { files } = run.command.fileSystem;
-  const written = files.draftsBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
+  const written = files.writesBelow(folder).map(([path]) => posix.relative(folder, path).replace(/\/.*/, ''));
   const present = (files.machine.children(folder) ?? []).map(({ name }) => name);
   run.command.analysis.budget.items(written.length);
   const names = new Set([...written, ...present].map((name) => name.replace(/\.(?:pyc?|so)$/, '')));

@@ -67,8 +67,8 @@ function miseFilesIn({ fileSystem: { files } }: Command, folder: string): string
   const stored = MISE_FOLDERS.flatMap((inner) =>
     (files.machine.children(posix.join(folder, inner)) ?? []).map(({ name }) => posix.join(folder, inner, name)),
   );
-  const drafted = files.draftsBelow(folder).map(([path]) => path);
-  return [...new Set([...stored, ...drafted])].filter((path) => MISE_FILE.test(posix.relative(folder, path)));
+  const pending = files.writesBelow(folder).map(([path]) => path);
+  return [...new Set([...stored, ...pending])].filter((path) => MISE_FILE.test(posix.relative(folder, path)));
 }
 
 /** Its settings can run commands, load files and extend the `PATH`. */
@@ -96,7 +96,7 @@ function conda(command: Command): undefined {
   command.in(folder).runsProjectCode(`the environment ${folder}`);
   const scripts = `${command.in(folder).cwd}/etc/conda/activate.d`;
   const { files } = command.fileSystem;
-  if (files.entry(scripts) || files.draftsBelow(scripts).length > 0)
+  if (files.entry(scripts) || files.writesBelow(scripts).length > 0)
     followFile(command, `${scripts}/*.sh`, (source, file) => file.analysis.engine.shell(file, source, ['sh']));
 }
 
@@ -105,7 +105,7 @@ function opam(command: Command): undefined {
   const { files } = command.fileSystem;
   const local = withAncestors(command.cwd).map((folder) => posix.join(folder, '_opam'));
   if (local.some((folder) => files.entry(folder))) command.runsProjectCode('the local switch of opam');
-  if (local.some((folder) => files.draftsBelow(folder).length > 0)) reportUnseenCode(command, UNKNOWN, 'a new switch');
+  if (local.some((folder) => files.writesBelow(folder).length > 0)) reportUnseenCode(command, UNKNOWN, 'a new switch');
 }
 
 /** For a command that prints a folder, which matters only in a substitution. The guess is judged as the real one would be. */
@@ -115,7 +115,7 @@ function printsFolder(folder: (command: Command) => string): Manager['more'] {
 
 function virtualEnvironment({ fileSystem: { files, home }, cwd }: Command): string {
   const local = posix.join(cwd, '.venv');
-  const isLocal = files.entry(local) || files.draftsBelow(local).length > 0;
+  const isLocal = files.entry(local) || files.writesBelow(local).length > 0;
   return isLocal ? local : `${home}/.virtualenvs/${TOKEN}`;
 }
 

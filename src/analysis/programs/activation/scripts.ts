@@ -26,7 +26,7 @@ const SYSTEM_PROGRAM =
 
 /** Whether the call has written nothing at or below a path, and nothing there is known to be a download. */
 export function isUntouched({ fileSystem: { files } }: Command, real: string): boolean {
-  return files.draftsAbove(real).length + files.draftsBelow(real).length === 0 && !files.provenance(real);
+  return files.writesAbove(real).length + files.writesBelow(real).length === 0 && !files.provenance(real);
 }
 
 function isManagers({ fileSystem: { home, platform } }: Command, { path, zone }: Target): boolean {
@@ -43,7 +43,7 @@ export function followSetupScript(command: Command, path: string, follow: Follow
   const { files } = fileSystem;
   const target = fileSystem.target(command.absolute(path));
   const { real, zone } = target;
-  const isTouched = files.draftsAbove(real).some(({ kind }) => kind !== 'directory') || files.provenance(real);
+  const isTouched = files.writesAbove(real).some(({ kind }) => kind !== 'directory') || files.provenance(real);
   if (isTouched || zone === 'unresolved' || isPattern(real)) return false;
   const entry = files.machine.entry(real);
   if (isManagers(command, target)) {
@@ -58,18 +58,18 @@ export function followSetupScript(command: Command, path: string, follow: Follow
   const folder = posix.dirname(real);
   const isHere = (root: string): boolean => {
     const found = files.realPath(command.absolute(root));
-    return found === posix.dirname(folder) || (!files.entry(found) && files.draftsBelow(found).length === 0);
+    return found === posix.dirname(folder) || (!files.entry(found) && files.writesBelow(found).length === 0);
   };
   const texts = contentsOf(command, real);
   if (!texts.every((text) => isLiteral(text) && isStockActivation(text, isHere))) {
     for (const text of texts) followSource(command.with({ file: path, definiteOnly: false }), text, follow);
     return true;
   }
-  const drafted = files.draftsBelow(folder).flatMap(([each, { built }]) => (built ? [] : posix.basename(each)));
+  const pending = files.writesBelow(folder).flatMap(([each, { built }]) => (built ? [] : posix.basename(each)));
   const planted = (files.machine.children(folder) ?? [])
     .map(({ name }) => name)
     .filter((name) => SYSTEM_PROGRAM.test(name));
-  for (const name of [...drafted, ...planted])
+  for (const name of [...pending, ...planted])
     command.emit({ kind: 'run', code: 'injected', what: `${folder}/${name} in PATH` });
   if (zone === 'workspace') command.emit({ kind: 'run', code: 'project', what: path });
   return true;

@@ -68,8 +68,8 @@ function landingsIn(command: Command, archive: string, folder: string, how: Unpa
   // An earlier step may have made the archive anew, or moved files into the folder.
   const isStale =
     command.analysis.effects.some(({ kind }) => kind === 'run' || kind === 'unknown') ||
-    files.draftsAbove(real).some(({ kind }) => kind !== 'directory') ||
-    files.draftsBelow(folder).some(([, { origins }]) => origins);
+    files.writesAbove(real).some(({ kind }) => kind !== 'directory') ||
+    files.writesBelow(folder).some(([, { origins }]) => origins);
   const names = isStale ? undefined : files.machine.members?.(real, format);
   const isTaken = (name: string): boolean =>
     members.length === 0 || members.some((member) => isPattern(member) || overlaps(posix.join(member), name));

@@ -58,7 +58,7 @@ function load(command: Command, path: string): void {
   use(command, path);
   const { files } = command.fileSystem;
   const { real, zone } = command.fileSystem.target(command.absolute(path));
-  const isMadeUp = files.draftsAbove(real).length > 0 || files.provenance(real) === 'downloaded';
+  const isMadeUp = files.writesAbove(real).length > 0 || files.provenance(real) === 'downloaded';
   if (isMadeUp || zone === 'temp' || zone === 'unresolved' || /^(?:-$|\/dev\/)/.test(path))
     command.unknown(`the settings that ${command.program} takes from ${path}`);
 }

@@ -63,7 +63,11 @@ function noteOverwrite(command: Command, source: string, path: string): void {
   const { fileSystem } = command;
   const from = fileSystem.target(command.absolute(source));
   const to = fileSystem.target(command.absolute(path));
-  if (from.zone === 'temp' || fileSystem.files.draft(from.real) || fileSystem.files.entry(to.real)?.kind !== 'file')
+  if (
+    from.zone === 'temp' ||
+    fileSystem.files.pendingWrite(from.real) ||
+    fileSystem.files.entry(to.real)?.kind !== 'file'
+  )
     return;
   if (lossOf(to, fileSystem) === 'unsaved')
     command.unknown(`whether the unsaved work in ${path} is meant to be replaced`);

@@ -72,9 +72,10 @@ const TABLE: Forge['table'] = {
 
 const sendsBody: Detail = (command, options) => {
   for (const path of options.values('-F', '--body-file', '--notes-file', '--recover')) {
-    // Prose in a temp folder is a draft that was written to be sent, as it could have been with `--body`.
+    // Prose in a temp folder is a pending write that was written to be sent, as it could have been with `--body`.
     const { zone, real } = command.fileSystem.target(command.absolute(path));
-    if (zone === 'temp' && /\.(?:md|txt)$/.test(real) && !command.fileSystem.files.draft(real)) read(command, path);
+    if (zone === 'temp' && /\.(?:md|txt)$/.test(real) && !command.fileSystem.files.pendingWrite(real))
+      read(command, path);
     else sendFile(command, path, HOST);
   }
 };

@@ -5,8 +5,8 @@ import { isWithin } from '../../../core/paths/path.ts';
 import { isLiteral, isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import { changing, overwrite, remove, write } from '../../files/actions.ts';
 import { isBuildOutput } from '../../files/build-output.ts';
-import type { Draft } from '../../files/drafts.ts';
 import { isUnsaved, lossOfAll, originsOf, worstLoss } from '../../files/loss.ts';
+import type { PendingWrite } from '../../files/pending-writes.ts';
 import type { Options } from '../options.ts';
 import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
 import { bring, revisionOf } from './incoming.ts';
@@ -110,20 +110,20 @@ function isWrittenByCall(git: Git, path: string): boolean {
   const { real } = fileSystem.target(isResolved(path) ? git.command.absolute(path) : git.root);
   const { files } = fileSystem;
   // What is moved there may be the person's, and a new ignore rule changes what `git clean -X` takes.
-  const isNew = (file: string, { kind, origins }: Draft): boolean =>
+  const isNew = (file: string, { kind, origins }: PendingWrite): boolean =>
     kind === 'file' &&
     !origins &&
     isLiteral(file) &&
     !isPattern(file) &&
     !IGNORE_FILE.test(file) &&
     !files.machine.entry(file);
-  const holdsWork = ([file, draft]: [string, Draft]): boolean =>
-    draft.kind !== 'directory' &&
-    !draft.built &&
-    !git.past.checkedOut.has(draft) &&
-    !isNew(file, draft) &&
+  const holdsWork = ([file, pendingWrite]: [string, PendingWrite]): boolean =>
+    pendingWrite.kind !== 'directory' &&
+    !pendingWrite.built &&
+    !git.past.checkedOut.has(pendingWrite) &&
+    !isNew(file, pendingWrite) &&
     !isBuildOutput(fileSystem.relative(file));
-  return files.draftsBelow(real).some(holdsWork);
+  return files.writesBelow(real).some(holdsWork);
 }
 
 /** What the call has moved below a path still lies at its old one while the call is judged, and has to be saved there. */
@@ -173,8 +173,8 @@ function checkOutPaths(git: Git, paths: readonly string[], source: string | unde
 function takeFromRevision({ command, past }: Git, path: string): void {
   const { fileSystem } = command;
   write(command, path, { mode: 'edit' });
-  const draft = fileSystem.files.draft(fileSystem.target(command.absolute(path)).real);
-  if (draft && !draft.origins) past.checkedOut.add(draft);
+  const pendingWrite = fileSystem.files.pendingWrite(fileSystem.target(command.absolute(path)).real);
+  if (pendingWrite && !pendingWrite.origins) past.checkedOut.add(pendingWrite);
 }
 
 /** Whether the lone operand of `checkout` is a path. Git prefers a revision; with no facts, the word's looks decide. */
@@ -313,7 +313,8 @@ export function removeWorkTree(git: Git, path: string, force: boolean): void {
   const isLost = (change: Change): boolean =>
     (force || change.worktree === 'ignored' || change.overlooked === true) &&
     (change.staged || isUnsaved(change, change.path, command.fileSystem));
-  const isNew = target !== undefined && files.machine.entry(target.real) === undefined && files.draft(target.real);
+  const isNew =
+    target !== undefined && files.machine.entry(target.real) === undefined && files.pendingWrite(target.real);
   const lost = changes?.filter(isLost).map((change) => change.path);
   if (isNew) remove(command, path, { tree: true });
   else if (lost)

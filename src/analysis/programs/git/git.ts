@@ -4,8 +4,8 @@ import type { Repository } from '../../../core/machine.ts';
 import type { Flags } from '../../../core/program.ts';
 import { isLiteral, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import type { Draft } from '../../files/drafts.ts';
 import type { Files } from '../../files/files.ts';
+import type { PendingWrite } from '../../files/pending-writes.ts';
 import { type Flag, type Options, parseOptions } from '../options.ts';
 import type { Printed } from '../program.ts';
 import { readOptions } from '../values.ts';
@@ -20,7 +20,7 @@ interface Past {
   /** The commands that stash all changes, and whether they take untracked files too. */
   readonly stashes: { readonly by: Command; readonly untracked: boolean }[];
   /** The files as the call has checked them out from a revision. */
-  readonly checkedOut: Set<Draft>;
+  readonly checkedOut: Set<PendingWrite>;
   /** What may have gained something to lose. With `staged` alone, that is among the changes that git lists already. */
   readonly grown: Set<'staged' | 'changes' | 'commits' | 'stashes'>;
 }

@@ -3,7 +3,7 @@ import type { Difference } from '../../../core/machine.ts';
 import { isWithin } from '../../../core/paths/path.ts';
 import { isLiteral } from '../../../core/text/holes.ts';
 import { changing, overwrite } from '../../files/actions.ts';
-import { startsOf } from '../../files/drafts.ts';
+import { startsOf } from '../../files/pending-writes.ts';
 import type { Git } from './git.ts';
 import { selected } from './pathspec.ts';
 

@@ -114,7 +114,7 @@ function filesBelow(git: Git, folder: string): string[] {
     .filter(({ worktree }) => worktree === 'ignored')
     .map(({ path }) => path);
   const hidesSecret = ignored.some((path) => path.startsWith(`${here}/`) && isSecret(path));
-  const isAsOnDisk = git.past.grown.size === 0 && fileSystem.files.draftsBelow(here).length === 0;
+  const isAsOnDisk = git.past.grown.size === 0 && fileSystem.files.writesBelow(here).length === 0;
   const children = hidesSecret && isAsOnDisk ? fileSystem.files.machine.children(here) : undefined;
   const base = folder.replace(/\/$/, '');
   if (!children) return [`${base}/**`];

@@ -72,7 +72,7 @@ function commits(git: Git, options: Options): void {
   if (options.has('--no-verify')) git.rewrite('skips the hooks');
   if (options.flags.some(({ value }) => value?.includes(SECRET)))
     command.emit({ kind: 'secret', action: 'copy', what: 'a secret into the repository' });
-  for (const [hook, { kind }] of command.fileSystem.files.draftsBelow(git.fromRoot('.git/hooks')))
+  for (const [hook, { kind }] of command.fileSystem.files.writesBelow(git.fromRoot('.git/hooks')))
     if (kind === 'file') command.run([hook]);
   git.past.grown.add('commits');
   git.local();

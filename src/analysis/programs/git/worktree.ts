@@ -7,8 +7,8 @@ import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import { once } from '../../../core/util/memo.ts';
 import { changing, write } from '../../files/actions.ts';
 import { isGenerated } from '../../files/build-output.ts';
-import { startsOf } from '../../files/drafts.ts';
 import type { NewWorktree } from '../../files/new-worktrees.ts';
+import { startsOf } from '../../files/pending-writes.ts';
 import { move, trackMovedWork } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
 import { removeWorkTree } from './discards.ts';
@@ -27,7 +27,7 @@ function placeFor(git: Git, path: string): Target | undefined {
   const [target] = changing(command, path, { tree: true }, 'create');
   if (!target || target.roles.length > 0 || isPattern(target.real)) return undefined;
   if (command.fileSystem.zone(git.root) !== 'workspace' || files.provenance(git.root)) return undefined;
-  const isFilled = files.draftsBelow(target.real).some(([, { kind }]) => kind !== 'directory');
+  const isFilled = files.writesBelow(target.real).some(([, { kind }]) => kind !== 'directory');
   const isThere = files.machine.entry(target.real) !== undefined;
   if (isFilled || (isThere && files.machine.children(target.real)?.length !== 0)) return undefined;
   if (target.zone === 'workspace' || target.zone === 'temp') return target;

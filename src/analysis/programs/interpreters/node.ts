@@ -95,7 +95,7 @@ function toolAt({ fileSystem }: Command, path: string): string | undefined {
   const { files, platform } = fileSystem;
   const isGate = files.machine.guardedPaths.gate.some((guarded) => isWithin(path, guarded, platform));
   if (isGate || /^gatehouse\.c?js$/.test(posix.basename(path))) return 'gatehouse';
-  if (files.provenance(path) || files.draftsAbove(path).some(({ kind }) => kind !== 'directory')) return undefined;
+  if (files.provenance(path) || files.writesAbove(path).some(({ kind }) => kind !== 'directory')) return undefined;
   const [, inBin, name, file] =
     /^(?=.*\/[^/.][^/]*$).*\/node_modules\/(?:\.bin\/([^/]+)$|(?:@[^/]+\/)?([^/]+)\/(?:.*\/)?([^/.]+))/s.exec(path) ??
     [];

@@ -41,7 +41,7 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
  */
 function sourcesStart(command: Command, paths: readonly string[]): number {
   const { analysis, fileSystem } = command;
-  const isWritten = (real: string): boolean => fileSystem.files.draftsBelow(real).length > 0;
+  const isWritten = (real: string): boolean => fileSystem.files.writesBelow(real).length > 0;
   if (paths.some((path) => isWritten(fileSystem.files.realPath(command.absolute(path))))) return 0;
   if (command.stdin === undefined || isLiteral(command.stdin) || !orStandardInput(paths).some(isStandardInput))
     return analysis.effects.length;

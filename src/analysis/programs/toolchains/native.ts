@@ -35,7 +35,8 @@ function compile(command: Command): void {
   for (const path of options.operands) read(command, path);
   for (const path of options.operands.filter((each) => /\.(?:c|cc|cpp|cxx|m|mm|s)$/i.test(each))) {
     command.in(path).runsProjectCode();
-    if (command.fileSystem.files.draft(command.in(path).cwd)) command.unknown(`${path}, which the call writes`, 'code');
+    if (command.fileSystem.files.pendingWrite(command.in(path).cwd))
+      command.unknown(`${path}, which the call writes`, 'code');
   }
   const outputs = options.values('-o', '--output');
   for (const path of outputs.length > 0 ? outputs : ['a.out']) writeOutput(command, path);

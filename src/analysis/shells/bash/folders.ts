@@ -3,7 +3,7 @@ import { foldPath, isWithin } from '../../../core/paths/path.ts';
 import { isResolved, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
-import { startsOf } from '../../files/drafts.ts';
+import { startsOf } from '../../files/pending-writes.ts';
 import { parseOptions } from '../../programs/options.ts';
 import type { Builtin } from './context.ts';
 import { lookUp } from './parameters.ts';
@@ -34,7 +34,7 @@ function surelyExists({ fileSystem, analysis, cwd }: Command, folder: string): b
     return false;
   if (
     (files.machine.entry(real)?.kind === 'directory' && !fileSystem.newWorktrees.holding(real)) ||
-    files.draft(real)?.unique
+    files.pendingWrite(real)?.unique
   )
     return true;
   return ['/tmp', cwd, home, workspace].some((known) => isWithin(known, folder, platform));

@@ -166,11 +166,11 @@ export class Variables {
     const { command } = this.host;
     const { files, home } = command.fileSystem;
     const absolute = command.in(expandHome(pattern, home)).cwd;
-    const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
+    const pending = files.writesBelow(absolute).length > 0 ? [pattern] : [];
     const found = files
       .matches(absolute)
       ?.map((path) => (/^[/~]/.test(pattern) ? path : posix.relative(command.cwd, path)));
-    return [...(found ?? [UNKNOWN]), ...drafted];
+    return [...(found ?? [UNKNOWN]), ...pending];
   }
 
   private file(target: string, content: string): string {

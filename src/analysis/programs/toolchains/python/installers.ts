@@ -60,12 +60,12 @@ export function installRequirements(command: Command, paths: readonly string[]):
     const text = read(command, path);
     const { real, zone } = fileSystem.target(command.absolute(path));
     const isRemote = path.includes('://');
-    if (isRemote || isStandardInput(path) || (isPipe(path) && fileSystem.files.draft(real))) {
+    if (isRemote || isStandardInput(path) || (isPipe(path) && fileSystem.files.pendingWrite(real))) {
       installAll(command, isRemote ? [path] : (text.match(/^[^#\s].*/gm) ?? []), 'project');
       continue;
     }
     restore(command, 'pypi', path);
-    if (zone !== 'workspace' || fileSystem.files.draft(real)) command.unknown(`the packages in ${path}`);
+    if (zone !== 'workspace' || fileSystem.files.pendingWrite(real)) command.unknown(`the packages in ${path}`);
     command.in(path).runsProjectCode();
   }
 }
