@@ -24,6 +24,7 @@ const CHARGES_PER_CLOCK_READ = 256;
 export class Budget {
   private readonly used: Record<Unit, number> = { steps: 0, characters: 0, items: 0, changes: 0 };
   private readonly isLate: () => boolean;
+  private exceeded: Unit | undefined;
   private charges = 0;
   private isLifted = false;
 
@@ -60,8 +61,12 @@ export class Budget {
   private charge(unit: Unit, amount: number): void {
     if (this.isLifted) return;
     this.used[unit] += amount;
-    if (this.used[unit] > LIMITS.work[unit])
-      throw new Exhausted('limit', `it takes more than the limit of ${LIMITS.work[unit]} ${unit} to follow`);
+    // Every later charge throws too, in case a `catch` around a parser has swallowed the first error.
+    if (this.used[unit] > LIMITS.work[unit]) this.exceeded ??= unit;
+    if (this.exceeded) {
+      const limit = `${LIMITS.work[this.exceeded]} ${this.exceeded}`;
+      throw new Exhausted('limit', `it takes more than the limit of ${limit} to follow`);
+    }
     if (++this.charges % CHARGES_PER_CLOCK_READ === 0 && this.isLate())
       throw new Exhausted('time', `it takes more than the limit of ${LIMITS.verdictMs / 1000} s to follow`);
   }
