@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { foldPath, type Platform } from '../../core/paths/path.ts';
+import { foldPath, type Platform, tidyPath } from '../../core/paths/path.ts';
 import { listIn } from '../../core/util/memo.ts';
 import type { Budget } from '../engine/budget.ts';
 import { startsOf } from './pending-writes.ts';
@@ -51,9 +50,10 @@ export class Moves {
       const arrival = this.arrivals.get(folder);
       if (!arrival) continue;
       this.budget?.items(arrival.moves.size);
+      const rest = folder === '/' ? path : path.slice(arrival.to.length);
       for (const [from, moves] of arrival.moves) {
         const move = moves.findLast((each) => each < before);
-        if (move !== undefined) yield [posix.join(from, path.slice(arrival.to.length)), move];
+        if (move !== undefined) yield [tidyPath(from + rest), move];
       }
     }
   }
