@@ -34,9 +34,11 @@ export class Moves {
     const left = new Map([[path, this.count]]);
     const pending = [path];
     for (const later of pending) {
+      this.budget?.step(later);
       for (const [origin, move] of this.sourcesOf(later, left.get(later) ?? 0)) {
         if (move <= (left.get(origin) ?? -1)) continue;
         if (left.set(origin, move).size > MAX_ORIGINS) return undefined;
+        // The caller will look this path up.
         this.budget?.step(origin);
         pending.push(origin);
       }
