@@ -1,14 +1,17 @@
 import type { Call } from '../core/call.ts';
 import type { Effect } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';
+import { withoutHolesIn } from '../core/text/holes.ts';
 import { Bindings } from '../core/util/bindings.ts';
 import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
-import { Analysis, Exhausted, type Settings, wholeCall } from './engine/analysis.ts';
+import { Analysis, type Settings, wholeCall } from './engine/analysis.ts';
+import { Exhausted } from './engine/budget.ts';
 import { Command, type Interpreters } from './engine/command.ts';
 import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
+import { machineWithoutHoles } from './files/outside-text.ts';
 import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
 import { readChangedCode } from './languages/changed/files.ts';
@@ -32,7 +35,8 @@ function isOverflow(error: unknown): boolean {
 }
 
 /** What a call would do: at least one effect. It runs nothing and decides nothing. It fills in a `trace`, if it is given one. */
-export function analyse(call: Call, machine: Machine, settings: Settings, trace?: Trace): Effect[] {
+export function analyse(given: Call, outside: Machine, settings: Settings, trace?: Trace): Effect[] {
+  const [call, machine] = [withoutHolesIn(given), machineWithoutHoles(outside)];
   const findings = inEveryReading(call, machine, (reading, shells) => {
     const analysis = new Analysis(call, machine, settings, reading, shells);
     if (reading.isMain) analysis.trace = trace;
@@ -78,5 +82,7 @@ function follow(analysis: Analysis): void {
       cause: error instanceof Exhausted ? error.resource : 'syntax',
       what: error.message,
     });
+  } finally {
+    analysis.budget.lift();
   }
 }

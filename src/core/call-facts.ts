@@ -2,7 +2,7 @@ import type { Call } from './call.ts';
 import type { Effect, FileFilter, Invocation, Span } from './effect.ts';
 import type { Machine } from './machine.ts';
 import type { Name } from './policy/match/glob.ts';
-import type { Pattern, Positions } from './policy/match/wildcard.ts';
+import type { Pattern, Positions } from './text/wildcard.ts';
 
 /** One command of a shell call, as it was typed and before anything is expanded. */
 export interface TypedCommand extends Span {

@@ -1,3 +1,4 @@
+import { decodeText } from '../core/text/decode.ts';
 import { attempt, inspect, readRegularFile, writeAtomically } from './files.ts';
 import type { Shape } from './shape.ts';
 
@@ -32,5 +33,5 @@ export function jsonFile<Value>(fits: Shape<Value>, { maxBytes, ifDamaged }: Opt
 /** The value of any JSON file; `undefined` if it cannot be read. */
 export function readJson(path: string, maxBytes: number): unknown {
   const content = readRegularFile(path, maxBytes);
-  return content && attempt(() => JSON.parse(new TextDecoder().decode(content)) ?? undefined);
+  return content && attempt(() => JSON.parse(decodeText(content)) ?? undefined);
 }

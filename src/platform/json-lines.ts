@@ -1,3 +1,4 @@
+import { decodeText } from '../core/text/decode.ts';
 import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MIB } from '../core/text/units.ts';
@@ -102,8 +103,7 @@ export function parseRecord(line: string): StoredRecord | undefined {
 
 /** The lines of a file's content, without blank ones. */
 export function linesOf(content: Buffer): string[] {
-  return new TextDecoder()
-    .decode(content)
+  return decodeText(content)
     .split('\n')
     .filter((line) => line.trim() !== '');
 }

@@ -1,9 +1,9 @@
-import { type Call, subjectOf } from '../../core/call.ts';
-import { type Effect, type Invocation, LOCAL, type Place, sharesFiles } from '../../core/effect.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { subjectOf, type Call } from '../../core/call.ts';
+import { LOCAL, sharesFiles, type Effect, type Invocation, type Place } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';
+import { Budget } from './budget.ts';
 import { EffectLog } from './effect-log.ts';
 import type { Alternatives, Reading, ShellKind } from './reading.ts';
 import type { Trace } from './trace.ts';
@@ -16,22 +16,8 @@ export interface Settings {
   readonly programs: readonly ProgramTable[];
 }
 
-/** Ends an analysis that has run out of steps or time. */
-export class Exhausted extends Error {
-  readonly resource: 'limit' | 'time';
-
-  constructor(resource: 'limit' | 'time', message: string) {
-    super(message);
-    this.resource = resource;
-  }
-}
-
 /** Stands for the home folder on another host or in a container. */
 export const REMOTE_HOME = '/home/remote';
-
-const STEPS_PER_CLOCK_READ = 256;
-/** A folder is listed once, but each pattern or search goes through its entries again. */
-const ENTRIES_PER_STEP = 32;
 
 /** The call itself, as the cause of an effect. */
 export function wholeCall(call: Call): Pick<Effect, 'place' | 'span' | 'invocation' | 'definiteOnly'> {
@@ -46,6 +32,7 @@ export function wholeCall(call: Call): Pick<Effect, 'place' | 'span' | 'invocati
 /** The state of one reading of a call, which all of its commands share. */
 export class Analysis {
   readonly effects = new EffectLog();
+  readonly budget = new Budget(() => this.machine.now() > this.reading.deadline);
   /** The real paths of all that the call has deleted, in the form that `foldPath` gives. */
   readonly deleted = new Set<string>();
   /** For each background job, a function that follows it again. */
@@ -62,8 +49,6 @@ export class Analysis {
   private readonly machine: Machine;
   private readonly fileSystems = new Map<string, FileSystem>();
   private readonly states = new Map<new () => object, object>();
-  private steps = 0;
-  private nextClockRead = STEPS_PER_CLOCK_READ;
   private names = 0;
 
   constructor(call: Call, machine: Machine, settings: Settings, reading: Reading, shells: Set<ShellKind>) {
@@ -95,22 +80,6 @@ export class Analysis {
     return result;
   }
 
-  /** Accounts for work, so that no input can keep the gate busy. */
-  spend(steps = 1): void {
-    this.steps += steps;
-    if (this.steps > LIMITS.steps)
-      throw new Exhausted('limit', `it takes more than the limit of ${LIMITS.steps} steps to follow`);
-    if (this.steps < this.nextClockRead) return;
-    this.nextClockRead = this.steps + STEPS_PER_CLOCK_READ;
-    if (this.machine.now() > this.reading.deadline)
-      throw new Exhausted('time', `it takes more than the limit of ${LIMITS.verdictMs / 1000} s to follow`);
-  }
-
-  /** Accounts for work that has to be finished. The next `spend` ends the analysis if it was too much. */
-  private readonly owe = (steps: number): void => {
-    this.steps += steps;
-  };
-
   /**
    * This analysis's one instance of a class, made on first use. It is where a handler keeps what it must remember from
    * one command of the call to the next, such as the branch that git has switched to.
@@ -136,14 +105,9 @@ export class Analysis {
   }
 
   private here(): FileSystem {
-    const children: Machine['children'] = (folder) => {
-      const found = this.machine.children(folder);
-      this.owe((found?.length ?? 0) / ENTRIES_PER_STEP);
-      return found;
-    };
     const { notSecret, workspaces } = this.settings;
-    const options = { remote: false, notSecret, workspaces, owe: this.owe };
-    return new FileSystem(this.call, { ...this.machine, children }, options);
+    const options = { remote: false, notSecret, workspaces, budget: this.budget };
+    return new FileSystem(this.call, this.machine, options);
   }
 
   private unseenMachine(): Machine {
@@ -165,6 +129,6 @@ export class Analysis {
   private elsewhere(): FileSystem {
     const machine = this.unseenMachine();
     const site = { cwd: REMOTE_HOME, home: REMOTE_HOME, workspace: REMOTE_HOME, platform: 'linux' } as const;
-    return new FileSystem(site, machine, { remote: true, notSecret: [], owe: this.owe });
+    return new FileSystem(site, machine, { remote: true, notSecret: [], budget: this.budget });
   }
 }

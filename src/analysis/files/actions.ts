@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import type { Effect, EffectOf, FileFilter, Provenance, Role, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { mayTakeCredentials } from '../../core/secrets/variables.ts';
-import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN, withoutHoles } from '../../core/text/holes.ts';
+import type { Encoding } from '../../core/text/decode.ts';
+import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import type { Recording } from '../engine/effect-log.ts';
-import type { Reach } from './file-system.ts';
+import type { TargetOptions } from './file-system.ts';
 import { noteEditedStore, noteListedStores } from './git-store.ts';
 import { lossOf, movedTo, originsOf } from './loss.ts';
 
@@ -21,8 +21,6 @@ const OTHER_TERMINAL = /^\/dev\/(?:pts\/|tty.)/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/;
 const PUBLIC_PEM = /ce?rt|chain|bundle|root|pub|csr|crl|dhparam|(?:^|[^a-z])ca[^a-z]/i;
 const MAX_VERSIONS = 8;
-/** A change has its path looked up several times over, and makes all later look-ups start afresh. */
-const CHANGE_STEPS = 20;
 
 /** What stands for `<(...)` or `>(...)` is this, and a number. */
 export const PIPE = '/tmp/pipe.';
@@ -62,7 +60,7 @@ export function read(command: Command, path: string, fileFilter?: FileFilter): s
     command.emit({ kind: 'secret', action: 'print', what: `any credential file below ${workspace}` });
   if (mayHoldKey(command, real)) command.emit({ kind: 'secret', action: 'print', what: `any private key in ${real}` });
   if (files.provenance(real) === 'downloaded') return FETCHED;
-  const [only, ...others] = files.draft(real)?.contents ?? [];
+  const [only, ...others] = files.pendingWrite(real)?.contents ?? [];
   const isSure = only !== undefined && others.length === 0 && files.machine.entry(real) === undefined;
   if (isSure) files.opened.add(real);
   return isSure ? only : derivedFrom(only, ...others);
@@ -70,7 +68,7 @@ export function read(command: Command, path: string, fileFilter?: FileFilter): s
 
 /** A PEM file holds certificates, a private key or both. If it cannot be opened, its name has to say that it is public. */
 function mayHoldKey({ fileSystem: { files } }: Command, real: string): boolean {
-  if (!/\.pem$/i.test(real) || isPattern(real) || files.draft(real)) return false;
+  if (!/\.pem$/i.test(real) || isPattern(real) || files.pendingWrite(real)) return false;
   const entry = files.machine.entry(real);
   const text = entry?.kind === 'file' && entry.size <= LIMITS.sourceBytes ? files.machine.readText(real) : undefined;
   return text?.includes('PRIVATE KEY') ?? !PUBLIC_PEM.test(posix.basename(real));
@@ -86,17 +84,17 @@ export function contentsOf(command: Command, path: string, encoding?: Encoding):
   if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
   if (files.provenance(real) === 'downloaded') return [FETCHED];
   files.opened.add(real);
-  const drafted = files.draftsAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
+  const pending = files.writesAbove(real).flatMap(({ kind, contents }) => (kind === 'tree' ? [UNKNOWN] : contents));
   const entry = files.machine.entry(real);
-  if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...drafted, UNKNOWN] : drafted;
+  if (entry?.kind !== 'file') return entry?.kind === 'other' ? [...pending, UNKNOWN] : pending;
   if (entry.size > LIMITS.sourceBytes) {
     command.unknown(`${path} is larger than the limit of 1 MiB`, 'limit');
-    return drafted;
+    return pending;
   }
   const text = files.machine.readText(real, encoding);
-  if (text === undefined) return [...drafted, UNKNOWN];
+  if (text === undefined) return [...pending, UNKNOWN];
   // Shells skip a NUL. What other programs make of one is not known.
-  return [...drafted, withoutHoles(text.replaceAll('\0', '')), ...(text.includes('\0') ? [UNKNOWN] : [])];
+  return [...pending, text.replaceAll('\0', ''), ...(text.includes('\0') ? [UNKNOWN] : [])];
 }
 
 type Mode = EffectOf<'write'>['mode'];
@@ -110,7 +108,7 @@ export interface Writing {
   readonly kind?: 'file' | 'directory' | 'tree';
   /** The project's own build writes it, so running it is running project code. */
   readonly built?: boolean;
-  /** See `Draft`. */
+  /** See `PendingWrite`. */
   readonly unique?: boolean;
   readonly provenance?: Provenance | undefined;
   /** The absolute paths of all that is replaced, if that is less than the path stands for. The rest is only added. */
@@ -211,8 +209,8 @@ interface Removing {
 
 export function remove(command: Command, path: string, { tree = false, erases = false }: Removing = {}): void {
   if (path === '') return;
-  const reach = { tree: tree || isPattern(path), link: !erases };
-  for (const target of changing(command, path, reach, 'delete')) {
+  const options = { tree: tree || isPattern(path), link: !erases };
+  for (const target of changing(command, path, options, 'delete')) {
     emitDelete(command, target, erases);
     noteListedStores(command, target);
   }
@@ -224,14 +222,14 @@ export function print(command: Command, text: string): void {
 }
 
 /** The targets of a change, with the roles that matter for one. */
-export function changing(command: Command, path: string, reach: Reach, change: Mode | 'delete'): Target[] {
+export function changing(command: Command, path: string, options: TargetOptions, change: Mode | 'delete'): Target[] {
   const { fileSystem } = command;
-  command.analysis.spend(CHANGE_STEPS);
-  return fileSystem.targets(command.absolute(path), reach).map((target) => {
+  command.analysis.budget.change();
+  return fileSystem.targets(command.absolute(path), options).map((target) => {
     // Unpacking or copying into home adds to it; only a delete or a change of permissions is sure to reach all that it holds.
     const adds =
       change !== 'delete' && change !== 'attributes' && isWithin(fileSystem.home, target.real, fileSystem.platform);
-    const roles: Role[] = adds ? [] : [...target.roles, ...fileSystem.guardedRoles(target, reach)];
+    const roles: Role[] = adds ? [] : [...target.roles, ...fileSystem.guardedRoles(target, options)];
     return { ...target, roles: [...new Set(roles)] };
   });
 }
@@ -242,7 +240,7 @@ function isNewCredentialFile({ fileSystem }: Command, { real, zone, roles }: Tar
   if (!isSeen || !roles.includes('credential') || !isLiteral(real) || isPattern(real)) return false;
   return (
     fileSystem.files.entry(real) === undefined &&
-    fileSystem.files.draftsAbove(real).every(({ kind }) => kind === 'directory')
+    fileSystem.files.writesAbove(real).every(({ kind }) => kind === 'directory')
   );
 }
 
@@ -280,7 +278,7 @@ function remember(
 ): void {
   const { files } = command.fileSystem;
   const { mode, kind, built } = writing;
-  const before = files.draft(real);
+  const before = files.pendingWrite(real);
   if (mode === 'create' && !writing.provenance && (before || files.entry(real))) return;
   const contents = kind === 'file' ? nextContents(command, real, writing) : [];
   files.put(real, {
@@ -302,7 +300,7 @@ function nextContents(
   { mode, content }: Required<Pick<Writing, 'mode' | 'content'>>,
 ): string[] {
   const { files } = command.fileSystem;
-  const earlier = files.draft(real)?.contents ?? [];
+  const earlier = files.pendingWrite(real)?.contents ?? [];
   if (mode === 'create') return [''];
   if (mode !== 'append') return [...earlier, content];
   // What is on disk is judged on its own, so text added to it needs only to start on a line of its own.

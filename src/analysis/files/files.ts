@@ -4,16 +4,17 @@ import type { Entry, Machine } from '../../core/machine.ts';
 import { isPattern, matchesName, matchesText, patternBase, segmentsOf } from '../../core/paths/glob.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { foldPath, LONGEST_PATH, type Platform } from '../../core/paths/path.ts';
-import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
-import { type Draft, Drafts, type Owe, SHORT_PATH } from './drafts.ts';
+import { isLiteral } from '../../core/text/holes.ts';
+import type { Budget } from '../engine/budget.ts';
 import { Moves } from './moves.ts';
-import { type Found, type Listing, scan } from './scan.ts';
+import { UNKNOWN_LINK } from './outside-text.ts';
+import { type PendingWrite, PendingWrites, SHORT_PATH } from './pending-writes.ts';
+import { type Found, type ScanResult, scan } from './scan.ts';
 
 const MAX_ENTRIES = 20_000;
 /** Fewer than can be listed in the time that git takes to start. */
-const GLANCED_ENTRIES = 300;
+const QUICK_SEARCH_ENTRIES = 300;
 const PER_PROCESS = /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?(?:cwd|fd\/[^/]+)$/;
-const UNTOLD_LINK: Entry = { kind: 'link', target: `/${UNKNOWN}` };
 
 /** The file system as the call would find it at this point: the machine, overlaid with the call's own changes. */
 export class Files {
@@ -23,37 +24,43 @@ export class Files {
   rewrites = 0;
   /** The `.git` folders whose files are among the names that the call has listed. */
   readonly listedStores = new Set<string>();
-  /** How many drafts have been put. What was worked out from them holds while this stands. */
+  /** Grows with each change. A cached result is valid while this stays the same. */
   version = 0;
   private readonly platform: Platform;
-  private readonly drafts: Drafts;
+  private readonly pendingWrites: PendingWrites;
   private readonly moves: Moves;
   /** Real paths, for as long as no link changes. */
   private readonly resolved = new Map<string, string>();
-  private readonly owe: Owe;
-  /** Nothing is on disk or drafted at a longer path, which spares a deep one a look-up for each of its folders. */
+  private readonly budget: Budget | undefined;
+  /** Nothing is on disk or written at a longer path, which spares a deep one a look-up for each of its folders. */
   private longest: number;
 
-  constructor(machine: Machine, platform: Platform, owe: Owe = () => {}) {
-    this.owe = owe;
+  constructor(machine: Machine, platform: Platform, budget?: Budget) {
+    this.budget = budget;
     this.longest = LONGEST_PATH[platform];
-    this.machine = machine;
+    // A folder is read once, but each pattern or search goes through its entries again.
+    const children: Machine['children'] = (folder) => {
+      const found = machine.children(folder);
+      budget?.items(found?.length ?? 0);
+      return found;
+    };
+    this.machine = budget ? { ...machine, children } : machine;
     this.platform = platform;
-    this.drafts = new Drafts(owe);
-    this.moves = new Moves(platform, owe);
+    this.pendingWrites = new PendingWrites(budget);
+    this.moves = new Moves(platform, budget);
   }
 
-  draft(path: string): Draft | undefined {
-    return this.drafts.isEmpty ? undefined : this.drafts.get(foldPath(path, this.platform));
+  pendingWrite(path: string): PendingWrite | undefined {
+    return this.pendingWrites.isEmpty ? undefined : this.pendingWrites.get(foldPath(path, this.platform));
   }
 
-  put(path: string, draft: Draft): void {
+  put(path: string, pendingWrite: PendingWrite): void {
     const key = foldPath(path, this.platform);
-    if (draft.kind === 'link' || this.drafts.get(key)?.kind === 'link') this.resolved.clear();
-    this.drafts.set(key, draft);
+    if (pendingWrite.kind === 'link' || this.pendingWrites.get(key)?.kind === 'link') this.resolved.clear();
+    this.pendingWrites.set(key, pendingWrite);
     this.longest = Math.max(this.longest, path.length, key.length);
     this.version++;
-    if (this.opened.has(path) || (draft.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
+    if (this.opened.has(path) || (pendingWrite.kind === 'tree' && this.opened.size > 0)) this.rewrites++;
   }
 
   /** Notes that the links at and below one path are now at another too. */
@@ -63,7 +70,7 @@ export class Files {
     this.forgetLinks();
   }
 
-  /** For when a path may have come to lead elsewhere. */
+  /** Clears the cached real paths, after a change that may redirect one. */
   forgetLinks(): void {
     this.resolved.clear();
     this.version++;
@@ -72,7 +79,7 @@ export class Files {
   /** The paths from which the call has moved or copied whole folders to a folder, or into it. */
   sourcesOf(folder: string): string[] {
     if (this.moves.count === 0) return [];
-    const arrivals = [folder, ...this.draftsBelow(folder).map(([path]) => path)];
+    const arrivals = [folder, ...this.writesBelow(folder).map(([path]) => path)];
     return [...new Set(arrivals.flatMap((path) => this.moves.originsOf(path) ?? []))];
   }
 
@@ -81,40 +88,41 @@ export class Files {
     return this.moves.originsOf(path);
   }
 
-  /** The drafts at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
-  draftsAbove(path: string): Draft[] {
-    return this.drafts.isEmpty ? [] : this.drafts.above(foldPath(path, this.platform));
+  /** The pending writes at a path and at the folders above it, nearest first. One that was written as a pattern covers its matches. */
+  writesAbove(path: string): PendingWrite[] {
+    return this.pendingWrites.isEmpty ? [] : this.pendingWrites.above(foldPath(path, this.platform));
   }
 
-  /** The drafts that a path or pattern takes with it, by path. Each starts as that one is spelt, and the rest is folded. */
-  draftsBelow(path: string): [string, Draft][] {
+  /** The pending writes that a path or pattern takes with it, by path. Each keeps the letter case of the given path, and the rest is case-folded. */
+  writesBelow(path: string): [string, PendingWrite][] {
     const base = patternBase(path).replace(/\/$/, '');
     const key = foldPath(base, this.platform);
-    const below = this.drafts.below(key);
-    return key === base ? below : below.map(([each, draft]) => [base + each.slice(key.length), draft]);
+    const below = this.pendingWrites.below(key);
+    return key === base ? below : below.map(([each, pendingWrite]) => [base + each.slice(key.length), pendingWrite]);
   }
 
   provenance(path: string): Provenance | undefined {
     return (
-      this.draftsAbove(path).find(({ provenance }) => provenance)?.provenance ??
+      this.writesAbove(path).find(({ provenance }) => provenance)?.provenance ??
       this.machine.provenance(patternBase(path))
     );
   }
 
   entry(path: string): Entry | undefined {
+    this.budget?.text(path);
     // A link may have been carried there, and it would take too long to find out.
-    if (path.length > this.longest) return this.moves.count > 0 ? UNTOLD_LINK : undefined;
+    if (path.length > this.longest) return this.moves.count > 0 ? UNKNOWN_LINK : undefined;
     // These links lead elsewhere for the command than they do for the gate.
-    if (PER_PROCESS.test(path)) return UNTOLD_LINK;
+    if (PER_PROCESS.test(path)) return UNKNOWN_LINK;
     const found = this.linkOrStored(path) ?? this.carriedLink(path);
     if (found) return found;
-    const draft = this.draft(path);
-    return draft && (draft.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' });
+    const pendingWrite = this.pendingWrite(path);
+    return pendingWrite && (pendingWrite.kind === 'file' ? { kind: 'file', size: 0 } : { kind: 'directory' });
   }
 
   private linkOrStored(path: string): Entry | undefined {
-    const draft = this.draft(path);
-    if (draft?.kind === 'link') return { kind: 'link', target: draft.contents[0] ?? '' };
+    const pendingWrite = this.pendingWrite(path);
+    if (pendingWrite?.kind === 'link') return { kind: 'link', target: pendingWrite.contents[0] ?? '' };
     return isLiteral(path) ? this.machine.entry(path) : undefined;
   }
 
@@ -123,7 +131,7 @@ export class Files {
     const origins = this.moves.originsOf(path);
     return origins
       ? origins.map((origin) => this.linkOrStored(origin)).find((entry) => entry?.kind === 'link')
-      : UNTOLD_LINK;
+      : UNKNOWN_LINK;
   }
 
   isDirectory(path: string): boolean {
@@ -134,13 +142,13 @@ export class Files {
   realPath(path: string): string {
     const known = this.resolved.get(path);
     if (known !== undefined) return known;
-    this.owe(1 + (path.length >> 7));
+    this.budget?.step();
     const real = this.inFolder(path) ?? realPath(path, this);
     this.resolved.set(path, real);
     return real;
   }
 
-  /** Paths share their folders, so one whose own name is no link takes a single look. */
+  /** Resolves a path from its folder's cached real path; `undefined` if it is a link or too long for that. */
   private inFolder(path: string): string | undefined {
     const slash = path.lastIndexOf('/');
     if (slash < 0 || path.length > SHORT_PATH) return undefined;
@@ -159,13 +167,13 @@ export class Files {
     return isComplete ? found : undefined;
   }
 
-  /** Whether a path, or anything below it, may pass a test. It takes a glance, and says yes of a larger folder. */
+  /** Whether a path, or anything below it, may pass a test. A folder that is too large for a quick search counts as passing. */
   mayHold(path: string, test: (path: string) => boolean): boolean {
     const pending = [path];
     let seen = 0;
     for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
       for (const { name, kind } of this.machine.children(folder) ?? []) {
-        if (++seen > GLANCED_ENTRIES || test(`${folder}/${name}`)) return true;
+        if (++seen > QUICK_SEARCH_ENTRIES || test(`${folder}/${name}`)) return true;
         if (kind === 'directory' && name !== '.git') pending.push(`${folder}/${name}`);
       }
     }
@@ -182,7 +190,7 @@ export class Files {
   }
 
   /** The same, as far as it gets by looking at about `limit` entries for each wildcard. */
-  expand(pattern: string, limit: number, hidden = false): Listing {
+  expand(pattern: string, limit: number, hidden = false): ScanResult {
     const base = patternBase(pattern);
     let found = this.existing(base);
     let isComplete = true;
@@ -204,7 +212,7 @@ export class Files {
     return { found, isComplete };
   }
 
-  private below(folder: Found, limit: number, next: string | undefined): Listing {
+  private below(folder: Found, limit: number, next: string | undefined): ScanResult {
     // A bare `*` after `**` comes from a shell or a search that stays out of `.git`.
     const isEntered = ({ kind, name }: Found): boolean => kind === 'directory' && !(name === '.git' && next === '*');
     const { found, isComplete } = scan(this.machine, folder.path, limit);

@@ -23,8 +23,8 @@ export function mayHideGuarded({ real, zone, roles }: Target): boolean {
   return zone !== 'outside' || (isPattern(name) ? MAY_END_SECRET.test(name.slice(-32)) : mayGiveRole(name));
 }
 
-/** Those of some files that could have a role or a zone of their own, and so have to be placed one by one. */
-export function notable(
+/** The files that could have a role or a zone of their own. Only these need the slow classification of each path. */
+export function possiblyGuarded(
   { files, home, workspace, platform }: FileSystemView,
   found: readonly Found[],
 ): readonly Found[] {
@@ -44,6 +44,6 @@ export function notable(
       mayGiveRole(name) ||
       names.has(foldPath(name, platform)) ||
       leadsToRole(path.slice(0, -name.length - 1) || '/') ||
-      files.draftsAbove(path).some(({ provenance }) => provenance === 'credential'),
+      files.writesAbove(path).some(({ provenance }) => provenance === 'credential'),
   );
 }

@@ -4,9 +4,9 @@ import type { Change, Repository } from '../../core/machine.ts';
 import { isPattern, overlaps, patternBase } from '../../core/paths/glob.ts';
 import { foldPath, isWithin } from '../../core/paths/path.ts';
 import { isBuildOutput, isGenerated, isSurelyGenerated } from './build-output.ts';
-import type { Draft } from './drafts.ts';
 import type { FileSystem } from './file-system.ts';
 import { holdsMisplacedWork, touchesMovedWork } from './misplaced-work.ts';
+import type { PendingWrite } from './pending-writes.ts';
 import { tempPart } from './roles.ts';
 
 const STORE = /\/\.git(?:\/|$)/;
@@ -17,7 +17,7 @@ const OUTPUT_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 /** What is committed to keep an output folder in place. */
 const PLACEHOLDER = /^\.|^readme/i;
 
-/** The gravest of some losses. */
+/** The worst of some losses. */
 export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
   return GRAVEST_FIRST.find((loss) => losses.includes(loss)) ?? 'nothing';
 }
@@ -25,20 +25,20 @@ export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
 /** What deleting a target would lose that neither git nor a build could bring back. */
 export function lossOf(target: Target, fileSystem: FileSystem): Loss {
   const { files } = fileSystem;
-  const movedHere = draftsAround(target, fileSystem);
+  const movedHere = writesAround(target, fileSystem);
   // Where the disk cannot tell, a file that the call has just written whole holds nothing else.
-  const overwritten = !fileSystem.inspectable && files.draft(target.real)?.loss === 'nothing';
+  const overwritten = !fileSystem.inspectable && files.pendingWrite(target.real)?.loss === 'nothing';
   return worstLoss([...movedHere.map(({ loss }) => loss), overwritten ? 'nothing' : lossOnDisk(target, fileSystem)]);
 }
 
 /** Where the files that the call has moved to a target lie before it runs. */
 export function originsOf(target: Target, fileSystem: FileSystem): string[] {
-  return [...new Set(draftsAround(target, fileSystem).flatMap(({ origins }) => origins ?? []))];
+  return [...new Set(writesAround(target, fileSystem).flatMap(({ origins }) => origins ?? []))];
 }
 
 /** The same for just what a write to a path would replace. A folder of moved files is not taken whole. */
 export function movedTo(real: string, { files }: FileSystem): string[] {
-  const origins = files.draftsAbove(real).flatMap((draft) => draft.origins ?? []);
+  const origins = files.writesAbove(real).flatMap((pendingWrite) => pendingWrite.origins ?? []);
   if (origins.length === 0) return [];
   const isMoved = (path: string): boolean => origins.some((origin) => overlaps(origin, path));
   const isThere = (path: string): boolean =>
@@ -46,8 +46,8 @@ export function movedTo(real: string, { files }: FileSystem): string[] {
   return (files.earlierPaths(real)?.filter(isMoved) ?? origins).filter(isThere);
 }
 
-function draftsAround({ real }: Target, { files }: FileSystem): Draft[] {
-  return [...files.draftsAbove(real), ...files.draftsBelow(real).map(([, draft]) => draft)];
+function writesAround({ real }: Target, { files }: FileSystem): PendingWrite[] {
+  return [...files.writesAbove(real), ...files.writesBelow(real).map(([, pendingWrite]) => pendingWrite)];
 }
 
 function lossOnDisk({ real, zone, roles }: Target, fileSystem: FileSystem): Loss {
@@ -141,7 +141,7 @@ function lossInTemp(real: string, fileSystem: FileSystem): Loss {
   return worstLoss([...named, ...storesBelow(named, fileSystem)].map((path) => lossInRepository(path, fileSystem)));
 }
 
-/** The `.git` of each repository in some folders, nearest first, as far as a glance goes. */
+/** The `.git` of each repository in some folders, nearest first, as far as a quick search finds them. */
 export function storesBelow(folders: readonly string[], { files: { machine } }: FileSystem): string[] {
   const pending = [...folders];
   const stores: string[] = [];

@@ -7,17 +7,16 @@ import { KIB } from '../../core/text/units.ts';
 import type { Command } from '../engine/command.ts';
 import { asEntry, changing, contentsOf, overwrite, read, remove, write } from './actions.ts';
 import { isBuildOutput } from './build-output.ts';
-import { collapsing, type Landings, landingsOfTransfer } from './collisions.ts';
+import { type Collisions, collisionsOfTransfer, sourcesWithSameDestination } from './collisions.ts';
 import { lossOf, originsOf, worstLoss } from './loss.ts';
 import { rolesOf } from './roles.ts';
 
 /** Copies, moves and links: what is known of a file goes with it to its new path. */
 
 const SMALL_FILE = 64 * KIB;
-const STEPS_PER_PATH = 1 / 16;
 
 /** The paths that `source` may get when it is copied or moved to `destination`, which may or may not be a folder. */
-export function landingPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
+export function destinationPaths(command: Command, source: string, destination: string, isFolder = false): string[] {
   const { files } = command.fileSystem;
   const inside = `${destination.replace(/\/$/, '')}/${posix.basename(source)}`;
   const absolute = command.absolute(destination);
@@ -34,7 +33,7 @@ export function landingPaths(command: Command, source: string, destination: stri
 function mayBeGone({ analysis, fileSystem }: Command, folder: string): boolean {
   const { real } = fileSystem.target(folder, { link: true });
   const names = segmentsOf(foldPath(real, analysis.call.platform));
-  analysis.spend(analysis.deleted.size * STEPS_PER_PATH);
+  analysis.budget.items(analysis.deleted.size);
   return [...analysis.deleted].some((path) => covers(segmentsOf(path), names));
 }
 
@@ -57,8 +56,12 @@ export function copy(
     write(command, destination, { content: read(command, source) });
     return;
   }
-  const landings = landingsOfTransfer(command, source, destination, { merges: tree });
-  arrive(command, take(command, source, tree), destination, { tree, ...landings, ...(yields && { replaces: [] }) });
+  const collisions = collisionsOfTransfer(command, source, destination, { merges: tree });
+  writeDestination(command, take(command, source, tree), destination, {
+    tree,
+    ...collisions,
+    ...(yields && { replaces: [] }),
+  });
   if (keepsLinks) carryLinks(command, source, destination);
 }
 
@@ -69,8 +72,8 @@ export function backUp(command: Command, path: string, backup: string): void {
   if (exists(path) && exists(backup)) overwrite(command, backup);
 }
 
-/** Takes in a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
-export function takeUnseen(command: Command, source: string): Provenance | undefined {
+/** Reads a file or folder without showing it, as an archiver does. Returns what limits the use of anything made from it. */
+export function readWithoutShowing(command: Command, source: string): Provenance | undefined {
   return provenanceOf(command, take(command, source, true));
 }
 
@@ -88,9 +91,9 @@ function take(command: Command, source: string, tree: boolean): Target[] {
 export function move(command: Command, source: string, destination: string, { yields = false } = {}): void {
   const { fileSystem } = command;
   const targets = changing(command, source, { tree: true, link: true }, 'delete');
-  const handOver = handingOver(command, targets);
-  const landings = landingsOfTransfer(command, source, destination, { merges: false });
-  if (!yields) for (const path of collapsing(command, source, destination)) overwrite(command, path);
+  const passOnLoss = trackMovedWork(command, targets);
+  const collisions = collisionsOfTransfer(command, source, destination, { merges: false });
+  if (!yields) for (const path of sourcesWithSameDestination(command, source, destination)) overwrite(command, path);
   const arrival = fileSystem.target(command.absolute(destination));
   const isScratch = arrival.zone === 'temp' || isBuildOutput(fileSystem.relative(arrival.real));
   const movesWork = isScratch && targets.some((target) => losesWork(lossOf(target, fileSystem)));
@@ -105,30 +108,30 @@ export function move(command: Command, source: string, destination: string, { yi
   for (const target of targets) command.emit({ kind: 'read', target, access: 'use' });
   const tree = fileSystem.files.entry(targets[0]?.real ?? '')?.kind !== 'file';
   // A loop is followed more than once, and a file does not replace itself.
-  const earlier = fileSystem.files.draft(arrival.real);
+  const earlier = fileSystem.files.pendingWrite(arrival.real);
   const others = earlier?.origins?.filter((origin) => origin !== targets[0]?.real);
   if (earlier) fileSystem.files.put(arrival.real, { ...earlier, origins: others });
-  arrive(command, targets, destination, {
+  writeDestination(command, targets, destination, {
     tree,
-    ...landings,
+    ...collisions,
     ...(yields && { replaces: [] }),
     ...(movesWork && { movesWork }),
   });
-  handOver(destination);
+  passOnLoss(destination);
   carryLinks(command, source, destination);
 }
 
-/** Takes note of the work in some files that are about to go. The result passes it on to the path that has been written with it. */
-export function handingOver(command: Command, sources: readonly Target[]): (destination: string) => void {
+/** Records the unsaved work in files that are about to be moved. Call the result with the destination once that is written. */
+export function trackMovedWork(command: Command, sources: readonly Target[]): (destination: string) => void {
   const { fileSystem } = command;
   const lost = sources.map((target) => lossOf(target, fileSystem));
   const origins = sources.flatMap((target) => [target.real, ...originsOf(target, fileSystem)]);
   return (destination) => {
     const { real } = fileSystem.target(command.absolute(destination));
-    const draft = fileSystem.files.draft(real);
-    if (!draft) return;
-    const all = [...new Set([...(draft.origins ?? []), ...origins])];
-    fileSystem.files.put(real, { ...draft, loss: worstLoss([...lost, draft.loss]), origins: all });
+    const pendingWrite = fileSystem.files.pendingWrite(real);
+    if (!pendingWrite) return;
+    const all = [...new Set([...(pendingWrite.origins ?? []), ...origins])];
+    fileSystem.files.put(real, { ...pendingWrite, loss: worstLoss([...lost, pendingWrite.loss]), origins: all });
   };
 }
 
@@ -162,16 +165,16 @@ export function link(command: Command, target: string, path: string, { hard = fa
   fileSystem.files.put(made.real, { kind: 'link', contents: [linked] });
 }
 
-interface Arrival extends Landings {
+interface Destination extends Collisions {
   readonly tree: boolean;
   readonly movesWork?: true;
 }
 
-function arrive(
+function writeDestination(
   command: Command,
   sources: readonly Target[],
   destination: string,
-  { tree, ...landings }: Arrival,
+  { tree, ...collisions }: Destination,
 ): void {
   const { files } = command.fileSystem;
   const provenance = provenanceOf(command, sources);
@@ -180,9 +183,9 @@ function arrive(
   const isSmall = entry?.kind === 'file' && entry.size <= SMALL_FILE && provenance === undefined && isResolved(real);
   const contents = isSmall ? contentsOf(command, real).filter((content) => content !== '') : [];
   const kind = tree && entry?.kind !== 'file' ? 'tree' : 'file';
-  const built = files.draft(real)?.built;
+  const built = files.pendingWrite(real)?.built;
   for (const content of contents.length > 0 ? contents : [UNKNOWN])
-    write(command, destination, { kind, content, provenance, built, ...landings });
+    write(command, destination, { kind, content, provenance, built, ...collisions });
   if (kind === 'tree') for (const path of settingsBelow(command, real)) write(command, `${destination}/${path}`);
 }
 
@@ -193,7 +196,7 @@ function settingsBelow({ fileSystem }: Command, folder: string): string[] {
   const onDisk = hidden.flatMap(
     ({ name }) => files.machine.children(`${folder}/${name}`)?.map((child) => `${folder}/${name}/${child.name}`) ?? [],
   );
-  const paths = [...onDisk, ...files.draftsBelow(folder).map(([path]) => path)].map((path) =>
+  const paths = [...onDisk, ...files.writesBelow(folder).map(([path]) => path)].map((path) =>
     path.slice(folder.length + 1),
   );
   const isGuarded = (path: string): boolean =>
@@ -204,7 +207,9 @@ function settingsBelow({ fileSystem }: Command, folder: string): string[] {
 function provenanceOf(command: Command, sources: readonly Target[]): Provenance | undefined {
   const { files } = command.fileSystem;
   if (sources.some(({ roles }) => roles.includes('credential'))) return 'credential';
-  const below = sources.flatMap(({ real }) => files.draftsBelow(real).map(([, draft]) => draft.provenance));
+  const below = sources.flatMap(({ real }) =>
+    files.writesBelow(real).map(([, pendingWrite]) => pendingWrite.provenance),
+  );
   return [...sources.map(({ real }) => files.provenance(real)), ...below].find(
     (provenance) => provenance !== undefined,
   );

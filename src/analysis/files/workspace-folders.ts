@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Machine } from '../../core/machine.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { startsOf } from './drafts.ts';
+import { startsOf } from './pending-writes.ts';
 import { tempPart } from './roles.ts';
 import type { FileSystemView } from './view.ts';
 

@@ -1,7 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
-import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/risky-words/tools.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
+import { intentOf, mostSevere, type Intent, wordsOf } from '../../core/policy/risky-words/tools.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { list, read, remove, write } from '../files/actions.ts';
@@ -96,8 +95,8 @@ function notePush({ command, name, server, intent, args }: McpCall): void {
 }
 
 function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Argument[] {
-  command.analysis.spend();
-  if (typeof value === 'string') return [{ key, value: withoutHoles(value) }];
+  command.analysis.budget.step();
+  if (typeof value === 'string') return [{ key, value }];
   if (typeof value !== 'object' || value === null) return [];
   if (depth > LIMITS.nesting) {
     command.unknown(`the input nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');

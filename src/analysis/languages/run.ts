@@ -43,9 +43,6 @@ const MAX_WORK = 400_000;
 const PROJECT_WORK = 100_000;
 /** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
 const MAX_DEPTH = 400;
-const STEPS_PER_WORK = 0.05;
-/** All the tokens that a call may have leave it steps for the commands around its code. */
-const STEPS_PER_TOKEN = 0.35;
 
 export const TOO_LARGE = 'code that is too large to follow';
 
@@ -75,7 +72,7 @@ function parse(analysis: Analysis, language: Language, source: string, path: str
     tokens.read += count;
     if (tokens.read > LIMITS.codeTokens)
       throw new PastLimit(`its code is past the limit of ${LIMITS.codeTokens} tokens`);
-    analysis.spend(count * STEPS_PER_TOKEN);
+    analysis.budget.items(count);
   };
   meter(0);
   const key = `${language.name} ${path} ${source}`;
@@ -209,7 +206,7 @@ class Process implements Run {
   }
 
   spend(work: number): void {
-    this.command.analysis.spend((work * STEPS_PER_WORK * this.limit) / MAX_WORK);
+    this.command.analysis.budget.items(work);
     this.budget.work += work;
     if (this.budget.work > this.limit) throw new TooMuchWork();
   }
@@ -274,7 +271,7 @@ class Process implements Run {
 
   load(path: string): Value {
     const { files } = this.command.fileSystem;
-    const version = `${path} ${files.draft(files.realPath(path))?.contents.length}`;
+    const version = `${path} ${files.pendingWrite(files.realPath(path))?.contents.length}`;
     const modules = this.files.get(version) ?? this.open(path, version);
     return modules.length > 0 ? union(...modules.map((module) => this.enter(module))) : api(INTRINSIC.project);
   }

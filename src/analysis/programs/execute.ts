@@ -20,12 +20,10 @@ import { noteScaffolding } from './scaffolders.ts';
 import { entryPoint } from './toolchains/declared.ts';
 
 const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
-/** A handler goes over its arguments several times, and a variable can hand it the same long text again and again. */
-const CHARACTERS_PER_STEP = 16;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
-  caller.analysis.spend(args.reduce((sum, { length }) => sum + length, typed.length) / CHARACTERS_PER_STEP);
+  caller.analysis.budget.step([typed, ...args].join(' '));
   const path = located(caller, portablePath(typed, caller.fileSystem.platform));
   const name = installedName(caller, path);
   const command = caller.child(name ?? path, args);
@@ -69,10 +67,10 @@ function installedName(command: Command, path: string): string | undefined {
   if (!path.includes('/')) return unsuffixed(path);
   const bare = (file: string): string => unsuffixed(posix.basename(file));
   const target = command.fileSystem.target(command.absolute(path));
-  if (files.draftsAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
+  if (files.writesAbove(target.real).some(({ kind }) => kind !== 'directory') || files.provenance(target.real))
     return undefined;
   const isInstalled = (file: string): boolean => isProgramFolder(command, posix.dirname(file));
-  if (isInstalled(target.path) && files.draft(target.path) === undefined) return bare(target.path);
+  if (isInstalled(target.path) && files.pendingWrite(target.path) === undefined) return bare(target.path);
   if (isInstalled(target.real)) return bare(target.real);
   const isKnownDependency =
     target.zone === 'workspace' && isDependency(target.path) && findHandler(command, bare(path)) !== undefined;
@@ -106,7 +104,7 @@ function runLauncherOrFile(command: Command, path: string): string | undefined {
   if (!LAUNCHER.test(path)) return runFile(command, path);
   const { files } = command.fileSystem;
   const { real, zone } = command.fileSystem.target(command.absolute(path));
-  const isUntouched = zone === 'workspace' && files.draftsAbove(real).length === 0 && !files.provenance(real);
+  const isUntouched = zone === 'workspace' && files.writesAbove(real).length === 0 && !files.provenance(real);
   if (!(isUntouched && /w(?:\.bat)?$/.test(path) && files.machine.repository(real)?.isPristine(real)))
     runFile(command, path);
   return runInstalled(command.child(posix.basename(path), command.args));

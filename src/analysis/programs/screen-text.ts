@@ -21,10 +21,12 @@ export function searchScreen(command: Command, patterns: readonly string[], path
   const isName = (part: string): boolean => part.length < LONGEST_NAME && SECRET_NAME.test(part);
   if (!patterns.some((pattern) => hasSecretShape(pattern) || pattern.split(/\\?\|/).some(isName))) return;
   const { analysis, frame, fileSystem } = command;
-  const isWritten = paths.some((path) => fileSystem.files.draft(fileSystem.files.realPath(command.absolute(path))));
+  const isWritten = paths.some((path) =>
+    fileSystem.files.pendingWrite(fileSystem.files.realPath(command.absolute(path))),
+  );
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
   const earlier = isWritten || !frame.upstream ? analysis.effects.soFar : frame.upstream.effects();
-  analysis.spend(earlier.length >> 7);
+  analysis.budget.items(earlier.length);
   if (earlier.some((effect) => effect.kind === 'secret' && effect.what === SCREEN))
     command.emit({ kind: 'secret', action: 'print', what: 'the secrets in a terminal or the clipboard' });
 }

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { isIndefinite } from '../../core/definite.ts';
 import { type Effect, effectKey, isPastLimit, type Target } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { withoutHoles } from '../../core/text/holes.ts';
 import { splitWords } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
@@ -26,7 +25,7 @@ export function isInstalledSkill({ fileSystem }: Command, { path, real }: Target
   const isInFolder = SKILL_FOLDERS.some((folder) => isWithin(path, `${home}/${folder}`, platform));
   // An agent may edit a skill's instructions, also in an earlier session.
   if (!isInFolder || /\.md$/i.test(real) || !files.machine.entry(real) || files.provenance(real)) return false;
-  if ([path, real].some((name) => files.draftsAbove(name).length > 0)) return false;
+  if ([path, real].some((name) => files.writesAbove(name).length > 0)) return false;
   const links: string[] = [];
   for (let step = path; step.length > home.length; step = posix.dirname(step))
     if (files.entry(step)?.kind === 'link') links.push(step);
@@ -36,7 +35,7 @@ export function isInstalledSkill({ fileSystem }: Command, { path, real }: Target
 export function authorshipOf(command: Command, target: Target): Authorship {
   const { files } = command.fileSystem;
   const { real, zone } = target;
-  if (files.draftsAbove(real).some(({ kind }) => kind !== 'directory')) return 'new';
+  if (files.writesAbove(real).some(({ kind }) => kind !== 'directory')) return 'new';
   if (zone !== 'workspace') return isInstalledSkill(command, target) ? 'unchanged' : 'new';
   const repository = files.machine.repository(real);
   if (repository?.isPristine(real)) return 'unchanged';
@@ -48,7 +47,7 @@ export function authorshipOf(command: Command, target: Target): Authorship {
 export function originalText({ fileSystem: { files } }: Command, real: string): string | undefined {
   const repository = files.machine.repository(real);
   const text = repository?.isPristine(real) ? files.machine.readText(real) : repository?.textAtStart(real);
-  return text && withoutHoles(text.replace(/^\uFEFF/, ''));
+  return text?.replace(/^\uFEFF/, '');
 }
 
 /** Matches an `unknown` effect for a part of a script that was not read. Both readings have it, yet it may hide changed lines. */

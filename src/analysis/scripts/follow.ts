@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Encoding } from '../../core/machine.ts';
 import { isPattern } from '../../core/paths/glob.ts';
+import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
 import type { Command } from '../engine/command.ts';
@@ -27,7 +27,6 @@ export function followSource(command: Command, source: string, follow: Follow): 
     command.unknown('the code is longer than the limit of 1 MiB', 'limit');
     return UNKNOWN;
   }
-  command.analysis.spend(Math.ceil(source.length / 256));
   command.noteSource(source);
   if (!isResolved(source)) reportUnseenCode(command, source, `the code given to ${command.program}`);
   if (!isResolved(source) && !/\w/.test(source)) return derivedFrom(source);
@@ -53,7 +52,7 @@ export function followFile(command: Command, path: string, follow: Follow, encod
   if (!isPattern(target.real) || fileSystem.files.entry(target.real))
     return followTarget(command, target, follow, { encoding });
   const matches = fileSystem.files.matches(target.real);
-  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || fileSystem.files.draftsBelow(target.real).length > 0) {
+  if (!matches || matches.length > MAX_SCRIPTS_PER_PATTERN || fileSystem.files.writesBelow(target.real).length > 0) {
     reportUnseenCode(command, UNKNOWN, path);
     return UNKNOWN;
   }
@@ -76,7 +75,7 @@ export function followOwnProgram(command: Command, path: string, follow: Follow)
 }
 
 function isWritten({ fileSystem }: Command, { real, zone }: Target): boolean {
-  return zone !== 'workspace' || fileSystem.files.draftsAbove(real).some(({ kind }) => kind !== 'directory');
+  return zone !== 'workspace' || fileSystem.files.writesAbove(real).some(({ kind }) => kind !== 'directory');
 }
 
 interface FollowOptions {
@@ -103,14 +102,15 @@ function followTarget(
     reportUnseenCode(command, zone === 'unresolved' ? path : FETCHED, path);
     return UNKNOWN;
   }
-  const drafts = files.draftsAbove(real).filter(({ kind }) => kind !== 'directory');
-  if (drafts.length > 0 && drafts.every(({ built }) => built)) return runsOpaque(command, target, 'project');
+  const pendingWrites = files.writesAbove(real).filter(({ kind }) => kind !== 'directory');
+  if (pendingWrites.length > 0 && pendingWrites.every(({ built }) => built))
+    return runsOpaque(command, target, 'project');
   const entry = files.entry(real);
   const origin = zone === 'workspace' || isInstalledSkill(command, target) ? 'project' : 'outside';
-  if (zone === 'remote' || (drafts.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
+  if (zone === 'remote' || (pendingWrites.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
     return runsOpaque(command, target, origin);
   // What a build has made of the project's own entry file is the application, and no script of the agent's.
-  const isBuilt = zone === 'workspace' && drafts.length === 0 && isBuiltEntryFile(command, real);
+  const isBuilt = zone === 'workspace' && pendingWrites.length === 0 && isBuiltEntryFile(command, real);
   if (isBuilt && entry?.kind === 'file' && entry.size > LARGEST_BUNDLE) return runsOpaque(command, target, 'project');
   const sources = contentsOf(command, real, encoding);
   if (sources.length === 0) return runsOpaque(command, target, origin);

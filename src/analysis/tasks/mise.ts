@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import { matchesText } from '../../core/paths/glob.ts';
 import { FETCHED, isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { contentsOf } from '../files/actions.ts';
+import { parseToml } from '../formats/toml.ts';
 import { at, entriesOf, textAt, textsOf } from '../packages/data.ts';
 import { withAncestors } from '../packages/files.ts';
 import { environmentValue } from '../shells/environment.ts';
@@ -102,7 +102,7 @@ class Project {
     const stored = files.isDirectory(folder) ? (files.walk(folder) ?? []) : [];
     const paths = [
       ...stored.flatMap(({ kind, path }) => (kind === 'directory' ? [] : path)),
-      ...files.draftsBelow(folder).flatMap(([path, { kind }]) => (kind === 'directory' ? [] : path)),
+      ...files.writesBelow(folder).flatMap(([path, { kind }]) => (kind === 'directory' ? [] : path)),
     ];
     return [...new Set(paths)].filter((path) => {
       const name = posix

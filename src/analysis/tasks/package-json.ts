@@ -4,7 +4,7 @@ import { isLiteral } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { contentsOf } from '../files/actions.ts';
 import { at, entriesOf, parseJson, textAt } from '../packages/data.ts';
-import { Files, withAncestors } from '../packages/files.ts';
+import { PackageFiles, withAncestors } from '../packages/files.ts';
 import { memberGlobs } from '../packages/registries/npm.ts';
 import { workspaceOf } from '../packages/workspace.ts';
 import { environmentValue } from '../shells/environment.ts';
@@ -83,13 +83,13 @@ export function declares(command: Command, name: string): boolean {
  */
 export function inMembers(command: Command, selectors: readonly string[] = []): Command[] {
   const { files } = command.fileSystem;
-  const stored = new Files(files.machine);
+  const stored = new PackageFiles(files.machine);
   const project = stored.nearest(command.cwd, MANIFEST) ?? command.cwd;
   const { root, folders } = workspaceOf(project, stored, (folder) => memberGlobs(folder, stored));
-  const drafted = files
-    .draftsBelow(root)
+  const pending = files
+    .writesBelow(root)
     .flatMap(([path]) => (path.endsWith(`/${MANIFEST}`) ? posix.dirname(path) : []));
-  const members = [...new Set([...folders, ...drafted])].filter(
+  const members = [...new Set([...folders, ...pending])].filter(
     (folder) => folder === root || files.entry(posix.join(folder, MANIFEST)),
   );
   const fits = (folder: string, selector: string): boolean => {

@@ -1,3 +1,4 @@
+import { decodeText } from '../../core/text/decode.ts';
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import { followLinks, inspect, readRegularFile } from '../../platform/files.ts';
@@ -24,7 +25,7 @@ export function readInstructions(workspace: string): Instructions[] {
     const content = file.startsWith(root) && file.endsWith('.md') && readRegularFile(file, LIMITS.sourceBytes);
     if (!content) return [];
     return [
-      { name: file.slice(root.length), text: createRedactor().text(new TextDecoder().decode(content), LONGEST).text },
+      { name: file.slice(root.length), text: createRedactor().text(decodeText(content), LONGEST).text },
     ];
   });
 }

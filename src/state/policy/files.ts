@@ -3,15 +3,14 @@ import { posix } from 'node:path';
 import type { Site } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { mergePolicy, type PolicyFiles } from '../../core/policy/merge.ts';
-import { parsePolicy, unreadablePolicy } from './parser.ts';
-import { type PolicyFile } from '../../core/policy/policy.ts';
-import type { Policy, PolicyProblem } from '../../core/policy/policy.ts';
+import type { Policy, PolicyFile, PolicyProblem, PolicySource } from '../../core/policy/policy.ts';
 import { MIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { Cache } from '../../core/util/memo.ts';
 import { PLATFORM, locationsOf, toNative } from '../../platform/locations.ts';
 import { inMainWorktree } from '../../platform/workspace.ts';
-import type { PolicySource } from '../../core/policy/policy.ts';
+import { decodeText } from '../../core/text/decode.ts';
+import { parsePolicy, unreadablePolicy } from './parser.ts';
 import { isTrusted } from './trust.ts';
 
 /** Fixed, so that no environment variable and no field of a call can move it. */
@@ -117,7 +116,7 @@ function read(origin: PolicySource): Reading | undefined {
     const stats = statSync(origin.file);
     if (!stats.isFile()) return refuse('it is not a regular file');
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
-    const text = new TextDecoder().decode(readSaved(origin.file));
+    const text = decodeText(readSaved(origin.file));
     const key = JSON.stringify([origin, text]);
     const policy = parsed.get(key) ?? parsePolicy(text, origin);
     parsed.set(key, policy);

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Draft, Drafts } from '../../../src/analysis/files/drafts.ts';
 import { Files } from '../../../src/analysis/files/files.ts';
 import { Moves } from '../../../src/analysis/files/moves.ts';
+import { type PendingWrite, PendingWrites } from '../../../src/analysis/files/pending-writes.ts';
 import { join, type State, variableOf, withVariable } from '../../../src/analysis/shells/bash/state.ts';
 import { covers, isPattern, segmentsOf } from '../../../src/core/paths/glob.ts';
 import { realPath } from '../../../src/core/paths/links.ts';
@@ -14,7 +14,6 @@ import { Bindings } from '../../../src/core/util/bindings.ts';
 /** Each structure that spares a long command work, set against the plain way to the same answer. */
 
 const RUNS = { seed: 7, numRuns: 400 };
-const free = () => {};
 const pathOf = (...names: string[]) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((segments) => `/${segments.join('/')}`);
 
@@ -36,18 +35,18 @@ test('drafts are found above and below a path as by a look at each', () => {
     TOKEN,
   );
   const property = fc.property(fc.array(path, { maxLength: 30, size: 'max' }), fc.array(path), (written, asked) => {
-    const [drafts, plain] = [new Drafts(free), new Map<string, Draft>()];
+    const [pendingWrites, plain] = [new PendingWrites(), new Map<string, PendingWrite>()];
     for (const [index, key] of written.entries()) {
-      const draft = { kind: 'file', contents: [`${index}`] } as const;
-      drafts.set(key, draft);
-      plain.set(key, draft);
+      const pendingWrite = { kind: 'file', contents: [`${index}`] } as const;
+      pendingWrites.set(key, pendingWrite);
+      plain.set(key, pendingWrite);
     }
     const keys = [...plain.keys()];
     for (const each of asked) {
       const folders = keys.filter((key) => isWithin(each, key, 'linux')).sort((a, b) => b.length - a.length);
       const patterns = keys.filter((key) => isPattern(key) && covers(segmentsOf(key), segmentsOf(each)));
-      expect(drafts.above(each)).toEqual([...new Set([...folders, ...patterns])].map((key) => plain.get(key)));
-      expect(drafts.below(each)).toEqual([...plain].filter(([key]) => isWithin(key, each, 'linux')));
+      expect(pendingWrites.above(each)).toEqual([...new Set([...folders, ...patterns])].map((key) => plain.get(key)));
+      expect(pendingWrites.below(each)).toEqual([...plain].filter(([key]) => isWithin(key, each, 'linux')));
     }
   });
   fc.assert(property, RUNS);
@@ -56,7 +55,7 @@ test('drafts are found above and below a path as by a look at each', () => {
 test('a path is traced back as by undoing each move in turn', () => {
   const path = pathOf('a', 'b');
   const property = fc.property(fc.array(fc.tuple(path, path), { maxLength: 40, size: 'max' }), path, (pairs, asked) => {
-    const moves = new Moves('linux', free);
+    const moves = new Moves('linux');
     for (const [from, to] of pairs) moves.add(from, to);
     const origins = new Set([asked]);
     for (const [from, to] of pairs.toReversed())

@@ -5,8 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { factsOf } from '../../../src/analysis/analyse-call.ts';
 import { LOCAL } from '../../../src/core/effect.ts';
 import { compileRule } from '../../../src/core/policy/compile.ts';
-import { matches, starPattern } from '../../../src/core/policy/match/wildcard.ts';
 import { TOKEN, UNKNOWN, WORDS } from '../../../src/core/text/holes.ts';
+import { matches, starPattern } from '../../../src/core/text/wildcard.ts';
 import { createMachine } from '../../../src/platform/machine.ts';
 import { scratchHome } from '../../support/scratch-home.ts';
 

@@ -4,7 +4,7 @@ import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../../core/text/hole
 import type { Command } from '../../engine/command.ts';
 import { list, overwrite, read, remove, use, type Writing, write } from '../../files/actions.ts';
 import { lossOf } from '../../files/loss.ts';
-import { copy, landingPaths, link, move } from '../../files/transfer.ts';
+import { copy, destinationPaths, link, move } from '../../files/transfer.ts';
 import { reportComputed } from '../../scripts/project-code.ts';
 import { isTestFile } from '../../tasks/tests.ts';
 import { noteQuoted, textsOf } from '../access.ts';
@@ -244,14 +244,14 @@ function transferring(effect: (command: Command, source: string, destination: st
 }
 
 export const copyFile = transferring((command, source, destination) => {
-  for (const path of landingPaths(command, source, destination)) copy(command, source, path);
+  for (const path of destinationPaths(command, source, destination)) copy(command, source, path);
 });
 export const copyTree = transferring((command, source, destination) =>
   copy(command, source, destination, { tree: true }),
 );
 export const rename = transferring(move);
 export const moveInto = transferring((command, source, destination) => {
-  for (const path of landingPaths(command, source, destination)) move(command, source, path);
+  for (const path of destinationPaths(command, source, destination)) move(command, source, path);
 });
 
 /** Unpacks an archive into the folder that is given at `index`, or else the working one. What else it does is not followed. */

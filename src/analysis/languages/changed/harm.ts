@@ -2,7 +2,7 @@ import type { Effect } from '../../../core/effect.ts';
 import { UNKNOWN, withoutHoles } from '../../../core/text/holes.ts';
 import { MIB } from '../../../core/text/units.ts';
 import { Cache } from '../../../core/util/memo.ts';
-import { Exhausted } from '../../engine/analysis.ts';
+import { Exhausted } from '../../engine/budget.ts';
 import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
 import { authorshipOf, originalText } from '../../scripts/authorship.ts';
@@ -186,7 +186,7 @@ function follow(
   };
 }
 
-/** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves drafts behind. */
+/** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves pending writes behind. */
 function effectsOf(
   caller: Command,
   { language }: Loading,

@@ -20,7 +20,7 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
   const sought = patterns.find(hasSecretShape) ?? patterns.find(namesSecrets);
   if (sought === undefined) return;
   const earlier = inputSources(command, paths);
-  command.analysis.spend(earlier.length >> 7);
+  command.analysis.budget.items(earlier.length);
   const judged = command.analysis.state(JudgedFilters);
   const sources = earlier
     .filter(readsContent)
@@ -42,7 +42,7 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
  */
 function inputSources(command: Command, paths: readonly string[]): readonly Effect[] {
   const { analysis, fileSystem } = command;
-  const isWritten = (real: string): boolean => fileSystem.files.draftsBelow(real).length > 0;
+  const isWritten = (real: string): boolean => fileSystem.files.writesBelow(real).length > 0;
   if (paths.some((path) => isWritten(fileSystem.files.realPath(command.absolute(path))))) return analysis.effects.soFar;
   if (command.stdin === undefined || isLiteral(command.stdin) || !orStandardInput(paths).some(isStandardInput))
     return [];

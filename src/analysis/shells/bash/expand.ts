@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
 import { matchesName } from '../../../core/paths/glob.ts';
 import {
+  decodedLiteral,
   derivedFrom,
   FETCHED,
   isLiteral,
@@ -146,7 +147,7 @@ export class Expander implements WordExpander {
   }
 
   protected braces(word: Word): Word[] {
-    const sources = expandBraces(word.text, (steps) => this.context.shell.analysis.spend(steps));
+    const sources = expandBraces(word.text, this.context.shell.analysis.budget);
     return sources.flatMap((source) => {
       const { script, excess } = parseShell(`: ${source.replace(/^#/, '\\#')}`);
       if (excess) this.context.shell.unknown(excess, 'limit');
@@ -192,8 +193,9 @@ export class Expander implements WordExpander {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
-      case 'AnsiCQuoted':
         return [{ text: part.value.replace(/\0.*/s, ''), splits: false }];
+      case 'AnsiCQuoted':
+        return [{ text: decodedLiteral(part.text, part.value).replace(/\0.*/s, ''), splits: false }];
       case 'Glob':
       case 'ExtendedGlob':
       case 'BraceExpansion': {
@@ -234,9 +236,9 @@ export class Expander implements WordExpander {
     return pieces;
   }
 
-  /** `x=$x$x` doubles a value each time, so long ones cost steps. */
+  /** `x=$x$x` doubles a value each time, so its length is charged. */
   private bounded(text: string): string {
-    this.context.shell.analysis.spend(text.length >> 8);
+    this.context.shell.analysis.budget.text(text);
     return text.length > LIMITS.sourceBytes ? derivedFrom(text) : text;
   }
 
@@ -341,7 +343,7 @@ export class Expander implements WordExpander {
       }
     }
     close();
-    this.context.shell.analysis.spend(fields.length >> 2);
+    this.context.shell.analysis.budget.items(fields.length);
     return fields;
   }
 }

@@ -155,7 +155,7 @@ function inSubshell(state: State, context: Context, run: Run): Outcome[] {
 
 function runNode(node: Runnable, state: State, context: Context): Outcome[] {
   const { shell, failures } = context;
-  shell.analysis.spend();
+  shell.analysis.budget.step();
   const earlier = failures.length;
   const recording = shell.analysis.effects.record();
   const outcomes = runByKind(node, state, context);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { derivedFrom, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
+import { SECRET, TOKEN, UNKNOWN, WORDS, characterOf, decodedLiteral, derivedFrom, isLiteral, isResolved } from '../../../core/text/holes.ts';
 import { print } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../scripts/follow.ts';
 import { amended, Capture, commandIn } from '../bash/context.ts';
@@ -88,7 +88,7 @@ export class ZshExpander extends Expander {
       case 'ParameterExpansion':
         return this.braced(part, quoted);
       case 'AnsiCQuoted':
-        return [{ text: decoded(part.text, part.value), splits: false }];
+        return [{ text: decoded(part.text, decodedLiteral(part.text, part.value)), splits: false }];
       case 'CommandExpansion': {
         const splitsAtNul = !quoted && separatorsOf(this.state) === DEFAULT_SEPARATORS;
         return super
@@ -293,7 +293,7 @@ export class ZshExpander extends Expander {
   private forEachElement(word: Word, list: ParameterExpansionPart): string[] {
     const elements = this.braced(list, false).filter((piece) => piece !== BREAK);
     return elements.flatMap(({ text: value }) => {
-      this.context.shell.analysis.spend();
+      this.context.shell.analysis.budget.step();
       const element = { type: 'SingleQuoted', pos: list.pos, end: list.end, text: "''", value } as const;
       const parts = word.parts?.map((part) => (part === list ? element : part));
       return this.fieldsOf({ type: 'Word', pos: word.pos, end: word.end, text: word.text, value: word.value, parts });
@@ -345,8 +345,5 @@ function withRange(field: string): string[] {
   const [first, last] = [from.charCodeAt(0), to.charCodeAt(0)];
   const length = Math.abs(last - first) + 1;
   if (length > 128) return [before + WORDS + after];
-  return Array.from(
-    { length },
-    (_, step) => before + String.fromCharCode(first + step * Math.sign(last - first)) + after,
-  );
+  return Array.from({ length }, (_, step) => before + characterOf(first + step * Math.sign(last - first)) + after);
 }

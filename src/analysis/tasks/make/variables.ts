@@ -78,7 +78,7 @@ export class Variables {
   expand(text: string, locals: Definitions = NO_LOCALS): string {
     if (!text.includes('$')) return text;
     const { command } = this.expansions;
-    command.analysis.spend(1 + (text.length >> 8));
+    command.analysis.budget.step(text);
     if (this.depth >= LIMITS.nesting) {
       command.unknown(`its variables nest deeper than the limit of ${LIMITS.nesting} levels`, 'limit');
       return UNKNOWN;
@@ -91,7 +91,7 @@ export class Variables {
       const close = opener === '(' || opener === '{' ? indexOutside(text, opener === '(' ? ')' : '}', start + 2) : -1;
       const body = close < 0 ? opener : text.slice(start + 2, close);
       const value = body === '$' || body === '' ? '$' : this.reference(body, locals);
-      command.analysis.spend((close < 0 && '({'.includes(opener) ? text.length : value.length) >> 8);
+      command.analysis.budget.text(close < 0 && '({'.includes(opener) ? text : value);
       result += text.slice(position, start) + value;
       position = close < 0 ? start + 2 : close + 1;
     }
@@ -166,11 +166,11 @@ export class Variables {
     const { command } = this.expansions;
     const { files, home } = command.fileSystem;
     const absolute = command.in(expandHome(pattern, home)).cwd;
-    const drafted = files.draftsBelow(absolute).length > 0 ? [pattern] : [];
+    const pending = files.writesBelow(absolute).length > 0 ? [pattern] : [];
     const found = files
       .matches(absolute)
       ?.map((path) => (/^[/~]/.test(pattern) ? path : posix.relative(command.cwd, path)));
-    return [...(found ?? [UNKNOWN]), ...drafted];
+    return [...(found ?? [UNKNOWN]), ...pending];
   }
 
   private file(target: string, content: string): string {

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { type CallFacts, perCall } from '../../call-facts.ts';
 import { type Invocation, type Span, sharesFiles } from '../../effect.ts';
 import { isLiteral, WORDS } from '../../text/holes.ts';
-import { chainOf, type Matcher, responsibleCommands } from './matcher.ts';
+import { begin, isComplete, leap, matches, starPattern, step, type Pattern, type Positions } from '../../text/wildcard.ts';
+import { chainOf, responsibleCommands, type Matcher } from './matcher.ts';
 import { FLAG, optionRemover, optionsAt, type Words } from './option.ts';
-import { begin, isComplete, leap, matches, type Pattern, type Positions, starPattern, step } from './wildcard.ts';
 
 /** Stands between arguments. Unlike a space, it cannot occur inside one. */
 const GAP = '\0';

@@ -1,12 +1,12 @@
 import type { Call } from '../../call.ts';
 import type { Effect } from '../../effect.ts';
+import { matches, starPattern } from '../../text/wildcard.ts';
 import { suggest } from '../suggest.ts';
 import { commandMatcher, typedFinder } from './command.ts';
 import { changes, fileMatchers } from './file-rule.ts';
 import { hostTest } from './host.ts';
 import { nameTest, PARAMETER, parameterMatcher } from './input.ts';
-import { isUnseen, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
-import { matches, starPattern } from './wildcard.ts';
+import { RuleError, isUnseen, type Matcher, type Matchers, type RuleContext } from './matcher.ts';
 
 /** A rule in Claude Code's syntax: `Tool` or `Tool(specifier)`. */
 export interface ToolRule {

@@ -1,7 +1,7 @@
 import type { Act } from '../../../../core/effect.ts';
 import { FOUND_PIDS, isResolved, OWN_PID, SECRET, TOKEN, UNKNOWN } from '../../../../core/text/holes.ts';
 import { write } from '../../../files/actions.ts';
-import { landingPaths } from '../../../files/transfer.ts';
+import { destinationPaths } from '../../../files/transfer.ts';
 import { request } from '../../../servers/requests.ts';
 import { followWrittenTests } from '../../../tasks/tests.ts';
 import { splitLine } from '../../../windows/command-line.ts';
@@ -54,7 +54,7 @@ function transferInBackground(call: Bound): void {
   const destination = filePath(command, call.text('Destination') ?? '.');
   for (const url of call.has('Source') ? call.texts('Source') : [UNKNOWN]) {
     if (!/^https?:/i.test(url)) command.unknown(`the transfer of ${url}`);
-    for (const path of landingPaths(command, url, destination))
+    for (const path of destinationPaths(command, url, destination))
       write(command, path, { content: request(command, { url }) });
   }
 }

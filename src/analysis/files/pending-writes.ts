@@ -1,32 +1,30 @@
 import type { Loss, Provenance } from '../../core/effect.ts';
 import { covers, isPattern, segmentsOf } from '../../core/paths/glob.ts';
 import { listIn } from '../../core/util/memo.ts';
+import type { Budget } from '../engine/budget.ts';
 import { endsOf } from './path-index.ts';
 
 /** What the call has put at a path so far. The step may not run, so the file on disk stays possible too. */
-export interface Draft {
+export interface PendingWrite {
   /** `tree` is a folder that was filled with files that cannot be listed. */
   readonly kind: 'file' | 'directory' | 'tree' | 'link';
   /** Every text that the file may now hold, or the target of a link. */
   readonly contents: readonly string[];
   /** Whether the project's own build wrote it. */
   readonly built?: boolean;
-  /** Its name was made up as it was created, so whatever knows the name finds it there. */
+  /** It has a fresh name, as from `mktemp`, so no file on disk can be in its place. */
   readonly unique?: boolean;
   readonly provenance?: Provenance;
-  /** What deleting it would lose, if that is not for git to say: it was moved here, or already overwritten. */
+  /** What deleting it would lose, where git's status does not apply: it was moved here, or already overwritten. */
   readonly loss?: Loss;
   /** The paths from which the call has moved files here. */
   readonly origins?: readonly string[];
 }
 
-/** Is told of the steps that a look-up takes, where they grow with what the call has done so far. */
-export type Owe = (steps: number) => void;
-
 interface Slot {
   readonly path: string;
   readonly order: number;
-  draft: Draft;
+  pendingWrite: PendingWrite;
 }
 
 interface Pattern {
@@ -34,9 +32,9 @@ interface Pattern {
   readonly segments: readonly string[];
 }
 
-/** The patterns whose first wildcard is in one folder, by the fixed text at the two ends of the name that holds it. */
+/** The patterns whose first wildcard is in one folder, indexed by literal prefix and suffix: `a*.ts` is under `a/.ts`. */
 interface Patterns {
-  /** How long those ends are, once for each pair of lengths. */
+  /** The distinct pairs of prefix and suffix lengths. */
   readonly lengths: (readonly [head: number, tail: number])[];
   readonly byEnds: Map<string, Pattern[]>;
 }
@@ -44,49 +42,49 @@ interface Patterns {
 /** Short enough to follow by recursion, or to list under each of its folders. */
 export const SHORT_PATH = 512;
 
-/** Drafts by folded path. A look-up costs what it finds, however many others there are. */
-export class Drafts {
+/** Pending writes by folded path. The time of a look-up depends on the number of results, not on the size of the index. */
+export class PendingWrites {
   private readonly slots = new Map<string, Slot>();
   /** What is at and below each short path, oldest first. The root is the empty text. */
   private readonly held = new Map<string, Slot[]>();
   private readonly patterns = new Map<string, Patterns>();
-  private readonly owe: Owe;
+  private readonly budget: Budget | undefined;
   private longest = 0;
 
-  constructor(owe: Owe) {
-    this.owe = owe;
+  constructor(budget?: Budget) {
+    this.budget = budget;
   }
 
   get isEmpty(): boolean {
     return this.slots.size === 0;
   }
 
-  get(path: string): Draft | undefined {
-    return this.slots.get(path)?.draft;
+  get(path: string): PendingWrite | undefined {
+    return this.slots.get(path)?.pendingWrite;
   }
 
-  set(path: string, draft: Draft): void {
+  set(path: string, pendingWrite: PendingWrite): void {
     const known = this.slots.get(path);
-    if (known) known.draft = draft;
-    else this.add({ path, order: this.slots.size, draft });
+    if (known) known.pendingWrite = pendingWrite;
+    else this.add({ path, order: this.slots.size, pendingWrite });
   }
 
-  /** The drafts at a path and at the folders above it, nearest first, and then those whose pattern covers it. */
-  above(typed: string): Draft[] {
+  /** The pending writes at a path and at the folders above it, nearest first, and then those whose pattern covers it. */
+  above(typed: string): PendingWrite[] {
     const path = typed.replace(/\/(?=\/|$)/g, '');
     const starts = startsOf(path, this.longest);
     const found = [...starts, '/'].map((start) => this.get(start));
-    if (this.patterns.size > 0) for (const { draft } of this.covering(path, starts)) found.push(draft);
-    return [...new Set(found)].filter((draft) => draft !== undefined);
+    if (this.patterns.size > 0) for (const { pendingWrite } of this.covering(path, starts)) found.push(pendingWrite);
+    return [...new Set(found)].filter((pendingWrite) => pendingWrite !== undefined);
   }
 
-  /** The drafts at and below a path that has no final slash. */
-  below(folder: string): [string, Draft][] {
+  /** The pending writes at and below a path that has no final slash. */
+  below(folder: string): [string, PendingWrite][] {
     const near = this.held.get(folder.length <= SHORT_PATH ? folder : '') ?? [];
-    this.owe(near.length >> 5);
+    this.budget?.items(near.length);
     return near
       .filter(({ path }) => (path[folder.length] ?? '/') === '/' && path.startsWith(folder))
-      .map(({ path, draft }) => [path, draft]);
+      .map(({ path, pendingWrite }) => [path, pendingWrite]);
   }
 
   private add(slot: Slot): void {
@@ -111,14 +109,14 @@ export class Drafts {
       const patterns = this.patterns.get(folder);
       if (!patterns) return [];
       const [name = ''] = path.slice(folder.length + 1).split('/', 1);
-      this.owe(patterns.lengths.length >> 5);
+      this.budget?.items(patterns.lengths.length);
       return patterns.lengths
         .filter(([head, tail]) => head + tail <= name.length)
         .flatMap(
           ([head, tail]) => patterns.byEnds.get(`${name.slice(0, head)}/${name.slice(name.length - tail)}`) ?? [],
         );
     });
-    this.owe(near.length >> 5);
+    this.budget?.items(near.length);
     const names = near.length > 0 ? segmentsOf(path) : [];
     return near
       .filter(({ segments }) => covers(segments, names))
