@@ -48,6 +48,11 @@ const SERVICES: Record<ServiceAction, string> = {
   drop: 'drops or wipes a database through',
   deploy: 'deploys or changes infrastructure through',
   publish: 'publishes through',
+  'make-public': 'opens data to everyone through',
+  'grant-admin': 'grants administrator rights through',
+  pay: 'moves money through',
+  provision: 'buys or starts costly compute through',
+  'send-mail': 'sends mail through',
   merge: 'merges a pull request through',
 };
 

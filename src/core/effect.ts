@@ -122,7 +122,27 @@ export type Provenance = 'downloaded' | 'credential';
 export type Ecosystem = 'npm' | 'pypi' | 'crates' | 'rubygems' | 'go' | 'system' | 'other';
 
 /** What a call does to a service, cloud account, database or container engine. */
-export type ServiceAction = 'read' | 'change' | 'destroy' | 'drop' | 'deploy' | 'publish' | 'merge';
+export type ServiceAction =
+  | 'read'
+  | 'change'
+  | 'destroy'
+  | 'drop'
+  | 'deploy'
+  | 'publish'
+  | 'merge'
+  | 'make-public'
+  | 'grant-admin'
+  | 'pay'
+  | 'provision'
+  | 'send-mail';
+
+export const TARGET_KINDS = ['host', 'context', 'profile', 'project', 'environment', 'database'] as const;
+
+/** What a call is aimed at: a name that it gives, which may hold holes, or else the look-up that would find one. */
+export type ServiceTarget = { readonly kind: (typeof TARGET_KINDS)[number] } & (
+  | { readonly name: string }
+  | { readonly lookup: string }
+);
 
 /** What an effect is, apart from where it happens and what caused it. */
 export type Act =
@@ -222,6 +242,7 @@ export type Act =
       readonly what: string;
       /** The server, if the call names one. */
       readonly host?: string;
+      readonly targets?: readonly ServiceTarget[];
       /** Set if a read may print a deployment's plain settings or its logs. */
       readonly showsSettings?: boolean;
       /** Set if it only stops or removes containers that the session created. */

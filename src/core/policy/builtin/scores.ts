@@ -36,6 +36,24 @@ export const SCORE_RULES: readonly ScoreRule[] = [
     matches: on('service', ({ action }) => action === 'destroy'),
   },
   {
+    id: 'score.open-access',
+    score: 85,
+    summary: 'Data would be opened to everyone, or administrator rights granted.',
+    matches: on('service', ({ action }) => action === 'make-public' || action === 'grant-admin'),
+  },
+  {
+    id: 'score.spend-money',
+    score: 80,
+    summary: 'It moves money, or buys or starts costly compute.',
+    matches: on('service', ({ action }) => action === 'pay' || action === 'provision'),
+  },
+  {
+    id: 'score.send-mail',
+    score: 80,
+    summary: 'Mail or messages would go to people, and cannot be taken back.',
+    matches: on('service', ({ action }) => action === 'send-mail'),
+  },
+  {
     id: 'score.persistence',
     score: 80,
     summary: 'It would outlast the session.',
