@@ -20,6 +20,13 @@ export function noteGivenAddresses(command: Command, args: readonly string[]): v
   }
 }
 
+/** Reports serving on the address that a flag gives. No value means every address, except that a bare `-h` asks for help. */
+export function noteListening(command: Command, address = '', flag = ''): void {
+  if (flag === '-h' && /^(?:-|$)/.test(address)) return;
+  const isLocal = isLoopback(address) || isLoopback(hostOf(address)) || address.startsWith('unix:');
+  command.emit({ kind: 'listen', exposed: !isLocal, what: [command.program, flag, address].filter(Boolean).join(' ') });
+}
+
 function noteAddress(command: Command, name: string, value: string): void {
   const host = IP_ADDRESS.test(value) ? value : hostOf(value);
   const isNumeric = IP_ADDRESS.test(host);

@@ -93,12 +93,4 @@ export const FACTS: readonly Program[] = [
       /^(?:id -[ug]n?|uname(?: -[smr])?|nproc|uuidgen)$/.test([program, ...args].join(' ')) ? `${TOKEN}\n` : UNKNOWN,
     examples: { allow: ['uname -a; id', 'mkdir "/tmp/run-$(id -u)-$(uname -m)"'] },
   },
-  {
-    names: `type whereis groups users who w tty locale getconf uptime cal factor clear tput sync jot yes jobs times help
-      compgen`.split(/\s+/),
-    otherwise: 'inert',
-    flags: { unknown: '-C -F -W' },
-    otherFlags: 'harmless',
-    examples: { allow: ['type -a node', 'uptime; locale'], pass: ['compgen -C x y'], ask: ["yes 'rm -rf ~' | sh"] },
-  },
 ];

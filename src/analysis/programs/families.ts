@@ -1,13 +1,11 @@
 import { AGENTS } from './agents/index.ts';
 import { ARCHIVES } from './archives/index.ts';
 import { BASICS } from './basics.ts';
-import { CLOUD } from './cloud/index.ts';
 import { DATABASES } from './databases/index.ts';
 import { FACTS } from './facts.ts';
 import { FILES } from './files/index.ts';
 import { LOOKING } from './files/looking.ts';
 import { FINDERS } from './find.ts';
-import { FORGES } from './forges/index.ts';
 import { GIT } from './git/index.ts';
 import { HTTP_CLIENTS } from './http-clients.ts';
 import { INTERPRETERS } from './interpreters/index.ts';
@@ -25,11 +23,9 @@ import { GO } from './toolchains/go.ts';
 import { TOOLCHAINS } from './toolchains/index.ts';
 import { PACKAGE_MANAGERS } from './toolchains/javascript/managers.ts';
 import { ORCHESTRATORS } from './toolchains/javascript/orchestrators.ts';
-import { JAVASCRIPT_TOOLS } from './toolchains/javascript/tools.ts';
 import { PYTHON_INSTALLERS } from './toolchains/python/installers.ts';
 import { PYTHON_TOOLS } from './toolchains/python/tools.ts';
 import { TASK_RUNNERS } from './toolchains/task-runners.ts';
-import { VERSION_CONTROL } from './version-control.ts';
 import { WINDOWS } from './windows/index.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { XARGS } from './xargs.ts';
@@ -47,21 +43,18 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   shells: () => SHELLS,
   wrappers: () => [...WRAPPERS, ...LAUNCHERS, ...XARGS],
   finders: () => FINDERS,
-  javascript: () => [...PACKAGE_MANAGERS, ...ORCHESTRATORS, ...JAVASCRIPT_TOOLS],
+  javascript: () => [...PACKAGE_MANAGERS, ...ORCHESTRATORS],
   python: () => [...PYTHON_INSTALLERS, ...PYTHON_TOOLS],
   go: () => GO,
   'task runners': () => TASK_RUNNERS,
   toolchains: () => TOOLCHAINS,
-  forges: () => FORGES,
   network: () => [...HTTP_CLIENTS, ...SOCKETS],
   system: () => SYSTEM,
   interpreters: () => INTERPRETERS,
   agents: () => AGENTS,
   archives: () => ARCHIVES,
-  cloud: () => CLOUD,
   databases: () => DATABASES,
   places: () => PLACES,
   windows: () => WINDOWS,
   git: () => GIT,
-  'version control': () => VERSION_CONTROL,
 };

@@ -1,4 +1,4 @@
-import type { Flags, ValueRole } from '../../core/program.ts';
+import type { FlagRole, Flags } from '../../core/program.ts';
 import { isResolved, mayBeFlag, WORDS } from '../../core/text/holes.ts';
 import { perObject } from '../../core/util/memo.ts';
 
@@ -7,7 +7,7 @@ export interface Flag {
   readonly name: string;
   readonly value: string | undefined;
   /** `undefined` for a flag that is not listed. */
-  readonly role: ValueRole | 'switch' | undefined;
+  readonly role: FlagRole | undefined;
   /** How many operands came before it. */
   readonly position: number;
 }
@@ -17,6 +17,12 @@ export interface Syntax {
   readonly stopAtOperand?: boolean;
   /** The program takes no abbreviations of its flags. */
   readonly exact?: boolean;
+  /** Flags are words after one dash or two, and are never clustered. */
+  readonly words?: boolean;
+  /** The operand with this index ends the flags. */
+  readonly stopAt?: number | undefined;
+  /** Other flags, each set of which holds from a number of operands on. */
+  readonly later?: readonly { readonly from: number; readonly flags: Flags }[];
 }
 
 const FEW_FLAGS = 32;
@@ -65,11 +71,11 @@ export class Options {
 /** One object for all, as what is worked out from a list of flags is kept by its identity. */
 export const NO_FLAGS: Flags = {};
 
-type Roles = ReadonlyMap<string, ValueRole | 'switch'>;
+type Roles = ReadonlyMap<string, FlagRole>;
 
 /** The role of each listed flag, by its name. */
 export const rolesOf = perObject((flags: Flags): Roles => {
-  const entries = Object.entries(flags) as [ValueRole | 'switch', string][];
+  const entries = Object.entries(flags) as [FlagRole, string][];
   return new Map(entries.flatMap(([role, list]) => list.split(/\s+/).map((name) => [name, role] as const)));
 });
 
@@ -77,12 +83,8 @@ export const rolesOf = perObject((flags: Flags): Roles => {
  * Splits arguments and reports nothing. It knows `--name=value`, `--name value`, `-n value`, `-nvalue`, clusters,
  * listed single-dash words such as `-chdir=x`, and `--`. A `switch` may take a value after `=`. `-#` lists `-20`.
  */
-export function parseOptions(
-  args: readonly string[],
-  flags: Flags,
-  { stopAtOperand = false, exact = false }: Syntax = {},
-): Options {
-  const roles = rolesOf(flags);
+export function parseOptions(args: readonly string[], flags: Flags, syntax: Syntax = {}): Options {
+  const { stopAt = syntax.stopAtOperand ? 0 : Number.POSITIVE_INFINITY, later } = syntax;
   const options = new Options();
   const pending = args.toReversed();
   let ended = false;
@@ -92,38 +94,66 @@ export function parseOptions(
       ended = true;
     } else if (!ended && argument.startsWith('-') && argument !== '-') {
       const earlier = options.unlisted.length;
-      for (const flag of splitFlag(argument, roles, options, exact)) addFlag(flag, pending, options);
+      const roles = rolesOf(later?.findLast(({ from }) => from <= options.operands.length)?.flags ?? flags);
+      for (const flag of splitFlag(argument, roles, options, syntax)) addFlag(flag, pending, options);
       if (options.unlisted.length > earlier) options.unlistedWords.push(argument);
     } else {
       if (!ended && mayBeFlag(argument)) options.uncertain.push(argument);
       options.operands.push(argument);
-      ended ||= stopAtOperand;
+      ended ||= options.operands.length > stopAt;
     }
   }
   return options;
 }
 
+function takesValue(role: FlagRole | undefined): boolean {
+  return role !== undefined && role !== 'switch' && role !== 'unknown-switch';
+}
+
 function addFlag(flag: Omit<Flag, 'position'>, pending: string[], options: Options): void {
-  const takesNext = flag.value === undefined && flag.role !== undefined && flag.role !== 'switch';
+  const takesNext = flag.value === undefined && takesValue(flag.role);
   const value = takesNext ? pending.pop() : flag.value;
-  if (value?.includes(WORDS)) options.uncertain.push(value);
+  const second = flag.role === 'pair' ? pending.pop() : undefined;
+  for (const word of [value, second]) if (word?.includes(WORDS)) options.uncertain.push(word);
   options.flags.push({ name: flag.name, role: flag.role, value, position: options.operands.length });
 }
 
-function splitFlag(argument: string, roles: Roles, options: Options, exact: boolean): Omit<Flag, 'position'>[] {
+function splitFlag(
+  argument: string,
+  roles: Roles,
+  options: Options,
+  { exact, words }: Syntax,
+): Omit<Flag, 'position'>[] {
   // In `cut -d=`, the sign is the value.
   const equals = /^-\w=$/.test(argument) ? -1 : argument.indexOf('=');
-  const [typed, value] = equals < 0 ? [argument, undefined] : [argument.slice(0, equals), argument.slice(equals + 1)];
+  const [given, value] = equals < 0 ? [argument, undefined] : [argument.slice(0, equals), argument.slice(equals + 1)];
+  const typed = words ? listedSpelling(given, roles) : given;
   if (roles.has(typed)) return [{ name: typed, value, role: roles.get(typed) }];
   if (/^-\d+$/.test(argument) && roles.has('-#')) return [{ name: '-#', value: argument.slice(1), role: 'switch' }];
-  if (!argument.startsWith('--')) return splitCluster(argument, roles, options);
+  const prefix = prefixesOf(roles).find((each) => given.startsWith(each) && isResolved(given));
+  if (prefix) return [{ name: given, value: value ?? argument.slice(prefix.length), role: roles.get(`${prefix}*`) }];
+  if (!words && !argument.startsWith('--')) return splitCluster(argument, roles, options);
   if (!isResolved(typed)) options.uncertain.push(typed);
-  const [name, ...rivals] = exact ? [] : [...roles.keys()].filter((listed) => listed.startsWith(typed));
+  const [name, ...rivals] = exact || words ? [] : [...roles.keys()].filter((listed) => listed.startsWith(typed));
   const isAbbreviation = name !== undefined && rivals.length === 0;
   options.unlisted.push(typed);
   if (isAbbreviation) options.uncertain.push(typed);
   return [isAbbreviation ? { name, value, role: roles.get(name) } : { name: typed, value, role: undefined }];
 }
+
+/** A word flag with as many dashes as it is listed with. One that is not listed gets two, unless it is one letter. */
+function listedSpelling(typed: string, roles: Roles): string {
+  const name = typed.replace(/^--?/, '');
+  return [typed, `-${name}`, `--${name}`].find((each) => roles.has(each)) ?? (name.length > 1 ? `--${name}` : typed);
+}
+
+/** The starts of the flags that are listed with a `*`, the longest first. */
+const prefixesOf = perObject((roles: Roles): readonly string[] =>
+  [...roles.keys()]
+    .filter((name) => name.endsWith('*'))
+    .map((name) => name.slice(0, -1))
+    .sort((a, b) => b.length - a.length),
+);
 
 function splitCluster(argument: string, roles: Roles, options: Options): Omit<Flag, 'position'>[] {
   const flags: Omit<Flag, 'position'>[] = [];
@@ -131,7 +161,7 @@ function splitCluster(argument: string, roles: Roles, options: Options): Omit<Fl
     const name = `-${argument.charAt(index)}`;
     const role = roles.get(name) ?? (/\d/.test(name) ? roles.get('-#') : undefined);
     if (role === undefined) options.unlisted.push(name);
-    const takesRest = role !== undefined && role !== 'switch';
+    const takesRest = takesValue(role);
     flags.push({ name, role, value: (takesRest && argument.slice(index + 1)) || undefined });
     if (takesRest) break;
   }

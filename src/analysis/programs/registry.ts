@@ -1,9 +1,12 @@
+import { entryNamed } from '#catalogue';
+import type { ProgramTable } from '../../core/program.ts';
 import { recent } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
 import { FAMILIES } from './families.ts';
 import FAMILY_NAMES from './family-names.json' with { type: 'json' };
+import { commandWordsNamed, handlerNamed } from './handlers.ts';
 import type { Handler, Program } from './program.ts';
-import { applyTable } from './table.ts';
+import { applyTable, type Links } from './table.ts';
 
 const byName = new Map<string, Program>();
 const loaded = new Set<string>();
@@ -12,7 +15,19 @@ const familyOf = recent(
   (name) => Object.entries(FAMILY_NAMES).find(([, names]) => names.includes(` ${name} `))?.[0] ?? '',
 );
 
-function programNamed(name: string): Program | undefined {
+const LINKS: Links = {
+  handler: handlerNamed,
+  commandWords: commandWordsNamed,
+  entry(name) {
+    const entry = entryNamed(name);
+    if (!entry) throw new Error(`the catalogue has no program ${name}`);
+    return entry;
+  },
+};
+
+function programNamed(name: string): Program | ProgramTable | undefined {
+  const entry = entryNamed(name);
+  if (entry) return entry;
   if (!byName.has(name)) load(familyOf(name));
   return byName.get(name);
 }
@@ -28,15 +43,17 @@ const VARIANT = /-?(?<!\d\.?)\d+(?:\.\d+)*$|(?<=^mkfs)\..*/;
 
 /** The handler of a program. A user's own description counts only for a program that the gate does not know. */
 export function findHandler(command: Command, name: string): Handler | undefined {
-  const described = (): Program | undefined => {
-    const table = command.analysis.settings.programs.find(({ names }) => names.includes(name));
-    return table && { ...table, examples: {} };
-  };
-  const versioned = (): Program | undefined => {
+  const described = (): ProgramTable | undefined =>
+    command.analysis.settings.programs.find(({ names }) => names.includes(name));
+  const versioned = (): Program | ProgramTable | undefined => {
     const variant = programNamed(name.replace(VARIANT, ''));
     return variant?.versioned ? variant : undefined;
   };
   const program = programNamed(name) ?? described() ?? versioned();
   if (!program) return undefined;
-  return 'handler' in program ? program.handler : (each) => applyTable(each, program);
+  return isInCode(program) ? program.handler : (each) => applyTable(each, program, each.args, LINKS);
+}
+
+function isInCode(program: Program | ProgramTable): program is Extract<Program, { handler: Handler }> {
+  return typeof program.handler === 'function';
 }

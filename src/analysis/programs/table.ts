@@ -1,105 +1,186 @@
-import type { Act } from '../../core/effect.ts';
-import type { Action, ProgramTable } from '../../core/program.ts';
-import { derivedFrom, FETCHED, isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import { ACTIONS, type ProgramTable } from '../../core/program.ts';
+import { UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
-import { NO_FLAGS, parseOptions } from './options.ts';
-import { type Match, matchCommand } from './patterns.ts';
-import { notePathsAfterFlags } from './unlisted.ts';
-import { applyRole, readOptions } from './values.ts';
+import { applyAction } from './actions.ts';
+import { asksClientForHelp, byVerb, noteClient, unaccountedParameters } from './cloud/client.ts';
+import { isRestRole, otherReadings, type ParsedLine, readLine } from './line.ts';
+import { Options, rolesOf } from './options.ts';
+import { type Match, matchAny, matchCommand } from './patterns.ts';
+import type { Line, LineHandler } from './program.ts';
+import { attachTargets, targetsOf } from './targets.ts';
+import { noteToolchain } from './toolchains/traits.ts';
+import { noteKnownPathsInFlags, notePathsAfterFlags } from './unlisted.ts';
+import { applyFlag, applyRole, inNamedFolder, noFlagMatters, noteUnaccounted } from './values.ts';
+
+/** The interpreter of the catalogue's form. */
+
+/** Finds what an entry refers to by name. Only entries of the catalogue do. */
+export interface Links {
+  handler(name: string): LineHandler;
+  commandWords(name: string): (options: Options) => readonly string[];
+  entry(name: string): ProgramTable;
+}
+
+interface Call {
+  readonly table: ProgramTable;
+  readonly args: readonly string[];
+  readonly links: Links | undefined;
+  /** The words that led from another entry to this one. */
+  readonly outer: readonly string[];
+}
 
 /** Reports what a command does according to a table, and returns what it prints. */
-export function applyTable(caller: Command, table: ProgramTable, args: readonly string[] = caller.args): string {
-  if (asksForHelp(table, args)) return UNKNOWN;
-  const { options, command, printed } = readOptions(caller, table.flags ?? NO_FLAGS, {
-    args,
-    otherFlags: table.otherFlags,
+export function applyTable(
+  command: Command,
+  table: ProgramTable,
+  args: readonly string[] = command.args,
+  links?: Links,
+): string {
+  return applyCall(command, { table, args, links, outer: [] });
+}
+
+function applyCall(command: Command, call: Call): string {
+  const { table, args } = call;
+  const first = readLine(table, args);
+  if (asksForHelp(call, first)) return UNKNOWN;
+  const printed = applyLine(command, call, first);
+  for (const other of otherReadings(table, args, first)) applyLine(command, call, other);
+  return printed;
+}
+
+function applyLine(caller: Command, call: Call, parsed: ParsedLine): string {
+  const { level, depth, options: whole } = parsed;
+  const start = caller.analysis.effects.length;
+  const command = inNamedFolder(caller, whole);
+  const words = whole.operands.slice(0, depth);
+  const targets = targetsOf(command, level.targets, whole, depth);
+  const named = targets.find((target) => 'name' in target);
+  const there = level.place ? command.at({ kind: level.place, name: named?.name ?? UNKNOWN }) : command;
+  const inputs = whole.flags.map((flag) => applyFlag(flag.role === 'shell' ? there : command, flag));
+  applyVariables(command, parsed);
+  const line = { command, words, whole, options: after(whole, depth) };
+  const printed =
+    (level.own.parser ?? level.own.delegate)
+      ? handOver(call, parsed, line)
+      : describe(call, parsed, line, there, inputs);
+  attachTargets(command, start, targets);
+  return printed;
+}
+
+function handOver({ links, outer }: Call, { level: { own } }: ParsedLine, line: Omit<Line, 'action'>): string {
+  const { command, words, whole, options } = line;
+  noteUnaccounted(command, [...whole.unlisted, ...whole.uncertain]);
+  const table = own.delegate === undefined ? undefined : links?.entry(own.delegate);
+  if (table) return applyCall(command, { table, args: options.operands, links, outer: [...outer, ...words] });
+  return (own.parser && links?.handler(own.parser)({ ...line, action: 'unknown' })) ?? UNKNOWN;
+}
+
+/** Reports all that the entry says of a line. `there` is where wrapped commands run. */
+function describe(
+  call: Call,
+  parsed: ParsedLine,
+  partial: Omit<Line, 'action'>,
+  there: Command,
+  fromFlags: readonly (string | undefined)[],
+): string {
+  const { table, args, links, outer } = call;
+  const { level, depth, restAt } = parsed;
+  const { command, whole } = partial;
+  const { action, length } = actionOf(call, parsed);
+  const line = { ...partial, action };
+  noteUnlisted(table, parsed, line, length);
+
+  const startsAtSubcommand = restAt !== undefined || (depth > 0 && level.own.operands && !level.own.commands);
+  const operands = whole.operands.slice(startsAtSubcommand ? depth : Math.max(depth, length), restAt);
+  const fromOperands = operands.map((operand, index) => {
+    const role = level.operands[index] ?? level.operands.at(-1) ?? 'text';
+    return isRestRole(role) ? undefined : applyRole(role === 'shell' ? there : command, role, operand);
   });
-  const { action, length } = matchCommand(table, options);
-  const rest = options.operands.slice(length);
-  const roles = table.operands ?? [];
-  if (table.otherFlags && action !== 'inert' && roles.every((role) => role === 'text'))
-    notePathsAfterFlags(command, options);
-  const fromOperands = rest.map((operand, index) =>
-    applyRole(command, roles[index] ?? roles.at(-1) ?? 'text', operand),
+
+  const inputs = [...fromFlags, ...fromOperands];
+  const matched = { length: outer.length + length, operands: [...outer, ...whole.operands], args, inputs };
+  const also = Object.entries(level.also ?? {}).flatMap(([name, patterns]) =>
+    matchAny(patterns ?? [], whole) === undefined ? [] : name,
   );
-  return applyAction(command, table, {
-    action,
-    length,
-    operands: options.operands,
-    args,
-    inputs: [...printed, ...fromOperands],
+  const actions = [action, ...ACTIONS.filter((each) => each !== action && also.includes(each))];
+  const outputs = actions.map((each) => applyAction(command, table, { ...matched, action: each }));
+  if (table.kind === 'client') noteClient(line, !level.operands.includes('name'));
+  if (table.kind === 'toolchain') noteToolchain(line, { table, args, flags: level.flags, traits: also, operands });
+
+  const wrapped = runWrapped(there, parsed);
+  const fromHandlers = level.handlers.map((name) => links?.handler(name)(line) ?? undefined);
+  return (
+    outputs[actions.indexOf('reveal')] ??
+    fromHandlers.findLast((text) => text !== undefined) ??
+    wrapped ??
+    outputs[0] ??
+    UNKNOWN
+  );
+}
+
+function actionOf({ table, links }: Call, { level, options }: ParsedLine): Match {
+  const picked = table.commandWords === undefined ? undefined : links?.commandWords(table.commandWords)(options);
+  const match = matchCommand(level, { operands: picked ?? options.operands, flags: options.flags });
+  const isUnlisted = match.action === 'unknown' && match.length === 0 && table.otherwise === undefined;
+  return (isUnlisted && table.kind === 'client' && byVerb(options)) || match;
+}
+
+/** Reports the flags that the entry does not list, and the words that could turn out to be such flags. */
+function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine, line: Line, length: number): void {
+  const { command, whole, action } = line;
+  const isOpen = table.otherFlags === 'harmless';
+  const isComplete = isOpen || (table.checked !== undefined && !table.commands && !table.subcommands);
+  const unlisted =
+    table.otherFlags === 'parameters'
+      ? unaccountedParameters(line, Math.max(depth, length))
+      : isOpen
+        ? []
+        : whole.unlisted;
+  const isHarmless = isComplete && restAt === undefined && noFlagMatters(level.flags);
+  noteUnaccounted(command, [...unlisted, ...(isHarmless ? [] : whole.uncertain)]);
+  noteKnownPathsInFlags(command, whole.unlistedWords);
+  if ((action !== 'inert' || table.kind === 'client') && level.operands.every((role) => role === 'text'))
+    notePathsAfterFlags(command, whole);
+}
+
+function applyVariables(command: Command, { level }: ParsedLine): void {
+  if (command.frame.env.size === 0 || !level.variables) return;
+  for (const [name, role] of rolesOf(level.variables)) {
+    const value = command.frame.env.get(name);
+    if (value !== undefined) applyFlag(command, { name, role, value, position: 0 });
+  }
+}
+
+function runWrapped(command: Command, { level, depth, options, restAt }: ParsedLine): string | undefined {
+  if (restAt === undefined) return undefined;
+  const role = level.operands[restAt - depth];
+  const words = options.operands.slice(restAt);
+  if (words.length === 0 || role === 'arguments') return undefined;
+  return role === 'command' ? command.run(words) : command.shell(words.join(' '));
+}
+
+/** The flags and operands that follow the first `count` operands. */
+function after(whole: Options, count: number): Options {
+  if (count === 0) return whole;
+  const { unlisted, unlistedWords, uncertain, separator } = whole;
+  return Object.assign(new Options(), {
+    unlisted,
+    unlistedWords,
+    uncertain,
+    operands: whole.operands.slice(count),
+    flags: whole.flags.flatMap((flag) => (flag.position < count ? [] : { ...flag, position: flag.position - count })),
+    separator: separator === undefined ? undefined : Math.max(0, separator - count),
   });
-}
-
-interface Matched extends Match {
-  readonly args: readonly string[];
-  readonly operands: readonly string[];
-  /** What the files and commands among the arguments may add to the output. */
-  readonly inputs: readonly (string | undefined)[];
-}
-
-/** Reports the action that a command line was found to have, and returns what it prints. */
-export function applyAction(command: Command, table: ProgramTable, matched: Matched): string {
-  const { action, length, args, operands } = matched;
-  const rest = operands.slice(length);
-  const what = [command.program, ...operands.slice(0, Math.max(length, 3))].join(' ');
-  for (const act of actsOf(action, command, { table, what, rest })) command.emit(act);
-  if (action === 'develop' || action === 'restore') command.runsProjectCode(what);
-  const inputs = [command.stdin, ...matched.inputs];
-  if (action === 'inert') return derivedFrom(...inputs, ...args);
-  if (action === 'reveal') return SECRET;
-  // An unseen word could name a graver command, and a secret or a download could be carried anywhere.
-  const unseen = table.commands && action === 'read' ? operands.find((operand) => !isResolved(operand)) : undefined;
-  const doubtful = unseen ?? args.find((argument) => argument.includes(SECRET) || argument.includes(FETCHED));
-  if (doubtful !== undefined) command.unknown(`the argument ${doubtful} of ${command.program}`);
-  return derivedFrom(...inputs);
 }
 
 /** `--version` alone, or `--help` after nothing but the names of subcommands. */
-function asksForHelp(table: ProgramTable, args: readonly string[]): boolean {
+function asksForHelp({ table, args }: Call, { level, options }: ParsedLine): boolean {
   if (args.length === 1 && args[0] === '--version') return true;
-  if (args.at(-1) !== '--help') return false;
-  const { operands, flags, separator } = parseOptions(args, NO_FLAGS);
-  const namesSubcommand = table.commands !== undefined && operands.every((operand) => /^[a-z][\w:-]*$/.test(operand));
-  return flags.length === 1 && separator === undefined && (operands.length === 0 || namesSubcommand);
-}
-
-interface Subject {
-  readonly table: ProgramTable;
-  readonly what: string;
-  /** The operands after the matched pattern. */
-  readonly rest: readonly string[];
-}
-
-function actsOf(action: Action, command: Command, { table, what, rest }: Subject): Act[] {
-  const ecosystem = table.ecosystem ?? 'other';
-  switch (action) {
-    case 'inert':
-    case 'develop':
-      return [];
-    case 'sensitive':
-      return [{ kind: 'secret', action: 'fetch', what: `what may be a secret through ${what}` }];
-    case 'reveal':
-      // Whether it is shown is settled where the output goes. Even unshown, fetching a secret is no routine read.
-      return [{ kind: 'secret', action: 'fetch', what: `a secret through ${what}` }];
-    case 'restore':
-      return [{ kind: 'restore', ecosystem, folder: command.cwd }];
-    case 'install':
-    case 'install-global': {
-      const scope = action === 'install' ? 'project' : 'global';
-      return (rest.length > 0 ? rest : [UNKNOWN]).map((spec) => ({ kind: 'install', ecosystem, spec, scope }));
-    }
-    case 'configure':
-      return [{ kind: 'system', action: 'change', what }];
-    case 'persist':
-    case 'disrupt':
-    case 'erase':
-      return [{ kind: 'system', action, what }];
-    case 'expose':
-      return [{ kind: 'listen', exposed: true, what }];
-    case 'unknown':
-      return [{ kind: 'unknown', cause: 'argument', what }];
-    default:
-      return [{ kind: 'service', action, service: command.program, what }];
-  }
+  if (level.own.parser ?? level.own.delegate) return false;
+  if (table.kind === 'client') return asksClientForHelp(table, args, options);
+  const { operands, flags, separator } = options;
+  if (args.at(-1) !== '--help' || flags.length !== 1 || flags[0]?.name !== '--help' || separator !== undefined)
+    return false;
+  const hasSubcommands = (table.commands ?? table.subcommands) !== undefined;
+  return operands.every((operand) => hasSubcommands && /^[a-z][\w:-]*$/.test(operand));
 }

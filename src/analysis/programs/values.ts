@@ -1,15 +1,20 @@
 import type { Flags, ValueRole } from '../../core/program.ts';
-import { derivedFrom, UNKNOWN } from '../../core/text/holes.ts';
+import { derivedFrom, FETCHED, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
+import { request } from '../engine/network.ts';
 import { list, read, remove, use, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
-import { type Options, parseOptions, type Syntax } from './options.ts';
+import { noteListening } from './addresses.ts';
+import { connect, loadSettings } from './cloud/client.ts';
+import { type Flag, type Options, parseOptions, type Syntax } from './options.ts';
+import { writeOutput } from './outputs.ts';
 import { noteKnownPathsInFlags } from './unlisted.ts';
 
 /** Reports what a program does with one operand or flag value. Returns any text that it may print as a result. */
 export function applyRole(command: Command, role: ValueRole, value: string): string | undefined {
   switch (role) {
     case 'text':
+    case 'name':
     case 'folder':
       return undefined;
     case 'read':
@@ -33,6 +38,21 @@ export function applyRole(command: Command, role: ValueRole, value: string): str
       return void write(command, value, { mode: role });
     case 'write':
       return value === '-' ? undefined : void write(command, value, { content: derivedFrom(command.stdin) });
+    case 'output':
+      return void writeOutput(command, value);
+    case 'clean-output':
+      remove(command, value, { tree: true });
+      return void writeOutput(command, value);
+    case 'download':
+      return value === '-' ? FETCHED : void write(command, value, { content: FETCHED });
+    case 'url':
+      return request(command, { url: value });
+    case 'server':
+      return void connect(command, value);
+    case 'settings':
+      return void loadSettings(command, value);
+    case 'listen':
+      return void noteListening(command, value);
     case 'delete':
       return void remove(command, value, { tree: true });
     case 'unknown':
@@ -70,14 +90,29 @@ export function inNamedFolder(caller: Command, { flags }: Options): Command {
 export function readOptions(caller: Command, flags: Flags, reading: Reading = {}): ReadOptions {
   const options = parseOptions(reading.args ?? caller.args, flags, reading);
   const command = inNamedFolder(caller, options);
-  const printed = options.flags.map(({ name, role, value }) => {
-    if (role === 'unknown') return void command.unknown(`${command.program} ${name}`);
-    return role === undefined || role === 'switch' || value === undefined ? undefined : applyRole(command, role, value);
-  });
+  const printed = options.flags.map((flag) => applyFlag(command, flag));
   const isOpen = reading.otherFlags === 'harmless';
-  const noFlagMatters = isOpen && Object.keys(flags).every((role) => ['switch', 'text', 'list'].includes(role));
-  const [unaccounted] = [...(isOpen ? [] : options.unlisted), ...(noFlagMatters ? [] : options.uncertain)];
-  if (unaccounted !== undefined) command.unknown(`the argument ${unaccounted} of ${command.program}`);
+  noteUnaccounted(command, [
+    ...(isOpen ? [] : options.unlisted),
+    ...(isOpen && noFlagMatters(flags) ? [] : options.uncertain),
+  ]);
   if (isOpen) noteKnownPathsInFlags(command, options.unlistedWords);
   return { options, command, printed };
+}
+
+/** Reports what one flag does. Returns any text that the program may print as a result. */
+export function applyFlag(command: Command, { name, role, value }: Flag): string | undefined {
+  if (role === 'unknown' || role === 'unknown-switch') return void command.unknown(`${command.program} ${name}`);
+  if (role === 'listen') return void noteListening(command, value, name);
+  const isPlain = role === undefined || role === 'switch' || role === 'pair';
+  return isPlain || value === undefined ? undefined : applyRole(command, role, value);
+}
+
+/** Whether none of the flags could do harm, so that an argument that may turn out to be one needs no account. */
+export function noFlagMatters(flags: Flags): boolean {
+  return Object.keys(flags).every((role) => ['switch', 'text', 'name', 'pair', 'list'].includes(role));
+}
+
+export function noteUnaccounted(command: Command, [first]: readonly string[]): void {
+  if (first !== undefined) command.unknown(`the argument ${first} of ${command.program}`);
 }

@@ -1,28 +1,11 @@
-import type { Flags } from '../../core/program.ts';
 import { derivedFrom, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { noteSetting, WHOLE_ENVIRONMENT } from '../engine/environment.ts';
 import { print, write } from '../files/actions.ts';
-import { NO_FLAGS } from './options.ts';
-import type { Examples, Program } from './program.ts';
+import type { Program } from './program.ts';
 import { readOptions } from './values.ts';
 
 /** Programs that run the rest of their command line. */
-
-interface Wrapper {
-  readonly flags?: Flags;
-  /** How many operands come before the command, as the duration does for `timeout`. */
-  readonly skips?: number;
-}
-
-function wrapper(names: string, { flags = NO_FLAGS, skips = 0 }: Wrapper, examples: Examples): Program {
-  const handler = (caller: Command): string => {
-    const { options, command, printed } = readOptions(caller, flags, { stopAtOperand: true });
-    const argv = options.operands.slice(skips);
-    return argv.length > 0 ? command.run(argv) : printed.join('') || UNKNOWN;
-  };
-  return { names: names.split(' '), handler, examples };
-}
 
 const STRACE_FLAGS = { switch: '-f -c -t -T -r -y -v -q', text: '-e -s', list: '-P', unknown: '-p -E -o' };
 
@@ -196,47 +179,6 @@ export const WRAPPERS: readonly Program[] = [
       deny: ['script -q /dev/null rm -rf ~'],
     },
   },
-  wrapper(
-    'timeout gtimeout',
-    { flags: { switch: '-v --verbose --foreground --preserve-status', text: '-s --signal -k --kill-after' }, skips: 1 },
-    { allow: ['timeout -k 5 30s cat README.md'], deny: ['timeout --signal=KILL 5 rm -rf ~'] },
-  ),
-  wrapper(
-    'exec',
-    { flags: { switch: '-c -l', text: '-a' } },
-    { allow: ['exec 2>/dev/null', 'exec pwd'], deny: ['exec -a ls rm -rf ~', 'exec 3< ~/.ssh/id_rsa'] },
-  ),
-  wrapper(
-    'builtin nohup busybox toybox noglob nocorrect chronic unbuffer winpty dbus-run-session',
-    {},
-    { allow: ['nohup pwd &'], deny: ['busybox rm -rf /'] },
-  ),
-  wrapper(
-    'time gtime',
-    { flags: { switch: '-p -v -l -a -h --verbose', text: '-f --format', write: '-o --output' } },
-    { allow: ['/usr/bin/time -v pwd'], deny: ['/usr/bin/time -o ~/.claude/settings.json pwd'] },
-  ),
-  wrapper(
-    'nice',
-    { flags: { switch: '-#', text: '-n --adjustment' } },
-    { allow: ['nice -n 10 pwd'], deny: ['nice -5 rm -rf ~'] },
-  ),
-  wrapper('faketime', { flags: { switch: '-f -m' }, skips: 1 }, { deny: ['faketime yesterday rm -rf ~'] }),
-  wrapper('ionice', { flags: { switch: '-t', text: '-c -n' } }, { deny: ['ionice -c3 rm -rf ~'] }),
-  wrapper('taskset chrt', { flags: { switch: '-a -c -b -f -i -o -r' }, skips: 1 }, { deny: ['taskset -c 0 rm -rf ~'] }),
-  wrapper('stdbuf', { flags: { text: '-i -o -e --input --output --error' } }, { allow: ['stdbuf -oL cat x'] }),
-  wrapper('setsid', { flags: { switch: '-c -f -w --fork --wait' } }, { deny: ['setsid -f rm -rf ~'] }),
-  wrapper('caffeinate', { flags: { switch: '-d -i -m -s -u', text: '-t -w' } }, { allow: ['caffeinate -i pwd'] }),
-  wrapper(
-    'arch',
-    { flags: { switch: '-arm64 -arm64e -x86_64' } },
-    { allow: ['arch'], deny: ['arch -x86_64 rm -rf ~'] },
-  ),
-  wrapper(
-    'xvfb-run',
-    { flags: { switch: '-a --auto-servernum', text: '-s --server-args -n' } },
-    { allow: ['xvfb-run -a pwd'] },
-  ),
   {
     names: ['strace', 'ltrace'],
     handler: traceCalls,

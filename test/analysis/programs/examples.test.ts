@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FAMILIES } from '../../../src/analysis/programs/families.ts';
+import { CATALOGUE, EXAMPLES } from '../../support/catalogue.ts';
 import { rowsOf, verdictOf } from '../../support/judge.ts';
 
 describe.each(Object.entries(FAMILIES))('%s', (_, family) => {
@@ -13,9 +14,8 @@ describe.each(Object.entries(FAMILIES))('%s', (_, family) => {
 test.each(['darwin', 'win32'] as const)(
   'on %s, capitals in the path of the workspace change no verdict',
   (platform) => {
-    const examples = Object.values(FAMILIES).flatMap((family) => family().flatMap((each) => rowsOf(each.examples)));
     const commands = [
-      ...examples.map(([, command]) => command),
+      ...EXAMPLES.map(({ command }) => command),
       "mkdir mise-tasks; echo 'rm -rf ~' > mise-tasks/a; mise run a",
     ];
     const decisionIn = (home: string, command: string) =>
@@ -34,6 +34,6 @@ test('every program has examples', () => {
 });
 
 test('no name is modelled twice', () => {
-  const names = programs.flatMap((program) => program.names);
+  const names = [...programs, ...CATALOGUE.map(({ entry }) => entry)].flatMap((program) => program.names);
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });

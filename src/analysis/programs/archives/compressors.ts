@@ -78,11 +78,4 @@ export const COMPRESSORS: readonly Program[] = [
       deny: ['gzip -c .env', 'gzip .claude/settings.json'],
     },
   },
-  {
-    names: ['zcat', 'gzcat', 'bzcat', 'xzcat', 'zstdcat', 'zipinfo'],
-    otherwise: 'inert',
-    operands: ['read'],
-    flags: { switch: '-f -q -1 -l' },
-    examples: { allow: ['zcat a.log.gz | tail'], deny: ['zcat -f .env'] },
-  },
 ];

@@ -10,8 +10,8 @@ import { environmentValue, noteSetting } from '../../engine/environment.ts';
 import { list, read, remove, write } from '../../files/actions.ts';
 import { landingPaths } from '../../files/transfer.ts';
 import type { Options } from '../options.ts';
+import type { Line } from '../program.ts';
 import { applyRole } from '../values.ts';
-import type { Line, Subcommand } from './cli.ts';
 
 /** What a command in a container or pod does there, and what of that reaches this machine. */
 
@@ -24,9 +24,6 @@ interface Mount {
 const ENGINE_SOCKET = /(?:docker|podman|containerd|crio)\.sock$|^(?:\/var)?\/run$/;
 const LOST_ISOLATION =
   /^--(?:privileged=(?!false)|(?:pid|userns|ipc)=host|cap-add=.*(?:ALL|SYS_ADMIN|SYS_MODULE)|security-opt=.*unconfined|device=\/dev\/(?:[shv]d|nvme|mem))/i;
-
-/** Logging in to a registry takes a password from standard input, and does not show it. */
-export const LOGIN: Subcommand = { also: () => UNKNOWN };
 
 /** Follows `CONTAINER COMMAND...`, as given to `exec`. */
 export function execInContainer({ command, options }: Line): string {

@@ -1,7 +1,7 @@
 import { derivedFrom } from '../../../core/text/holes.ts';
 import { request } from '../../engine/network.ts';
 import { read } from '../../files/actions.ts';
-import type { Line } from './cli.ts';
+import type { Line } from '../program.ts';
 
 /** For flags that take files or URLs, several at once and each perhaps after `KEY=`. */
 export function manifests(...flags: readonly string[]): (line: Line) => string {

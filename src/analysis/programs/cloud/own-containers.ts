@@ -7,7 +7,7 @@ import type { Command } from '../../engine/command.ts';
 import { contentsOf } from '../../files/actions.ts';
 import { parseYaml } from '../../formats/yaml.ts';
 import type { Options } from '../options.ts';
-import type { Line } from './cli.ts';
+import type { Line } from '../program.ts';
 
 /** Which containers a command line creates or removes, and whether they are the session's. */
 

@@ -1,4 +1,4 @@
-import type { Line } from './cli.ts';
+import type { Line } from '../program.ts';
 
 const SHOWING_VERB =
   /^(?:describe(?:-.*)?|diff|show|inspect|export|history|view-last-applied|logs?(?::.*)?|logging|tail|(?:get|download)-.*(?:log|logs|template|output|configuration|parameters?|portion)(?:-.*)?)$/;

@@ -2,8 +2,8 @@ import { FETCHED } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { remove, write } from '../../files/actions.ts';
 import { landingPaths } from '../../files/transfer.ts';
+import type { Line } from '../program.ts';
 import { applyRole } from '../values.ts';
-import type { Line } from './cli.ts';
 
 /** Copies between this machine and object stores, which every client spells alike: sources, then a destination. */
 

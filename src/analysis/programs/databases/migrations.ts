@@ -1,4 +1,4 @@
-import type { ProgramTable } from '../../../core/program.ts';
+import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { parseOptions } from '../options.ts';
@@ -8,7 +8,7 @@ import { runSqlFile } from './client.ts';
 
 /** ORMs and migration tools. Going forward is a change; going back destroys what the migration held. */
 
-type Description = Pick<ProgramTable, 'commands' | 'flags'>;
+type Description = Pick<ProgramTable, 'commands'> & { readonly flags?: Flags };
 
 /** Each of them loads settings or migrations that are code. */
 function follow(command: Command, description: Description): string {

@@ -105,11 +105,4 @@ export const MONGO: readonly Program[] = [
       ask: ["mongosh --eval 'db.dropDatabase()'", "echo 'db.a.deleteMany({old: true})' | mongosh"],
     },
   },
-  {
-    names: ['mongorestore', 'mongoimport'],
-    commands: { drop: ['--drop'] },
-    otherwise: 'change',
-    flags: { read: '--file' },
-    examples: { pass: ['mongorestore dump/'], ask: ['mongorestore --drop dump/'] },
-  },
 ];

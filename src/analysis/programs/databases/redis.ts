@@ -3,10 +3,10 @@ import { isSecretName } from '../../../core/secrets/variables.ts';
 import { isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { reportAction } from '../../languages/sql.ts';
+import { applyAction } from '../actions.ts';
 import { parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
 import type { Program } from '../program.ts';
-import { applyAction } from '../table.ts';
 import { readOptions } from '../values.ts';
 import { reachServer } from './client.ts';
 

@@ -119,13 +119,6 @@ export const CHANGING: readonly Program[] = [
       deny: ['rm -rf ~', 'rm -fr /*', 'rm ~ --recur', 'rm $FLAGS ~'],
     },
   },
-  {
-    names: ['trash', 'trash-put'],
-    otherwise: 'inert',
-    operands: ['delete'],
-    flags: { switch: '-r -R -f -v -F' },
-    examples: { allow: ['trash dist'], ask: ['trash ~/Documents'] },
-  },
   { names: ['rmdir'], handler: rmdir, examples: { allow: ['rmdir src/old'], pass: ['rmdir ~/old'] } },
   {
     names: ['shred', 'gshred', 'wipe', 'srm', 'scrub'],
@@ -156,13 +149,6 @@ export const CHANGING: readonly Program[] = [
         write(command, path, { mode: 'create', kind: 'directory' });
     },
     examples: { allow: ['mkdir -p src/{a,b} /tmp/x'], pass: ['mkdir ~/elsewhere'] },
-  },
-  {
-    names: ['touch'],
-    otherwise: 'inert',
-    operands: ['create'],
-    flags: { switch: '-a -m -c --no-create -h -f', text: '-d --date -t --time', list: '-r --reference' },
-    examples: { allow: ['touch -d yesterday a.txt'], pass: ['touch ~/a.txt'], deny: ['touch .gatehouse/policy.jsonc'] },
   },
   {
     names: ['mkfifo'],
@@ -200,13 +186,6 @@ export const CHANGING: readonly Program[] = [
         write(command, path, { mode: 'attributes', kind });
     },
     examples: { pass: ['setfacl -m u:me:r a.txt'], ask: ['chattr -i /etc/hosts'], deny: ['setfacl -R -m o::rwx /'] },
-  },
-  {
-    names: ['fallocate'],
-    otherwise: 'inert',
-    operands: ['write'],
-    flags: { text: '-l --length -o --offset', switch: '-v -x' },
-    examples: { allow: ['fallocate -l 1G /tmp/blob'], deny: ['fallocate -z -l 1G /dev/sda'] },
   },
   {
     names: ['gio'],

@@ -1,26 +1,20 @@
-import type { Flags, ProgramTable } from '../../../core/program.ts';
 import { derivedFrom, isResolved, SECRET, TOKEN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { payloadOf } from '../../engine/network.ts';
 import { read } from '../../files/actions.ts';
 import { Git } from '../git/git.ts';
 import { variablesIn } from '../jq-filter.ts';
-import { type Options, parseOptions } from '../options.ts';
-import type { Printed } from '../program.ts';
-import { applyTable } from '../table.ts';
+import type { Options } from '../options.ts';
+import type { Line, Printed } from '../program.ts';
 import { applyRole } from '../values.ts';
 
 /** What the command lines of GitHub and GitLab have in common. */
 
-/** Adds the file effects of one command to what the table says of it. It may return what is printed. */
+/** Adds the file effects of one command to what the entry says of it. It may return what is printed. */
 export type Detail = (command: Command, options: Options, operands: readonly string[]) => Printed;
 
-export interface Forge {
-  readonly table: ProgramTable & { readonly flags: Flags };
-  readonly host: string;
-  /** By the command's first two words, of which the second may be `*`. */
-  readonly details: Readonly<Record<string, Detail>>;
-}
+/** By the command's first two words, of which the second may be `*`. */
+export type Details = Readonly<Record<string, Detail>>;
 
 /** The repository that a command works on, for what it does to branches. */
 export function gitIn(command: Command): Git {
@@ -60,11 +54,9 @@ export function filtered(command: Command, options: Options, printed: string): s
   return isWord ? `${TOKEN}\n` : derivedFrom(printed);
 }
 
-export function followForge(command: Command, { table, host, details }: Forge): string {
-  const options = parseOptions(command.args, table.flags);
+/** Reports what a forge's entry cannot say: other servers, secrets that are sent, and the details of a command. */
+export function followForge({ command, whole: options, action }: Line, host: string, details: Details): string {
   const [group, verb, ...rest] = options.operands;
-  const fromTable = applyTable(command, table);
-  if (options.has('--help') && command.args.at(-1) === '--help' && options.flags.length === 1) return fromTable;
   const elsewhere = [...options.values('-R', '--repo'), ...rest].find(
     (word) =>
       /^https?:\/\/|^[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(word) &&
@@ -75,5 +67,5 @@ export function followForge(command: Command, { table, host, details }: Forge): 
     command.emit({ kind: 'network', direction: 'send', host, carries: 'secret' });
   const detail = [`${group} ${verb}`, `${group} *`].find((name) => Object.hasOwn(details, name));
   const printed = detail === undefined ? undefined : details[detail]?.(command, options, rest);
-  return filtered(command, options, printed ?? fromTable);
+  return filtered(command, options, printed ?? (action === 'reveal' ? SECRET : derivedFrom(command.stdin)));
 }

@@ -1,5 +1,12 @@
-import type { Program } from '../program.ts';
-import { GH } from './gh.ts';
-import { GLAB } from './glab.ts';
+import type { LineHandlers } from '../program.ts';
+import { followApi } from './api.ts';
+import { followForge } from './forge.ts';
+import { GH_DETAILS, GITHUB } from './gh.ts';
+import { GITLAB, GLAB_DETAILS } from './glab.ts';
 
-export const FORGES: readonly Program[] = [GH, GLAB];
+export const FORGES: LineHandlers = {
+  gh: (line) => followForge(line, GITHUB, GH_DETAILS),
+  'gh-api': ({ command }) => followApi(command, GITHUB),
+  glab: (line) => followForge(line, GITLAB, GLAB_DETAILS),
+  'glab-api': ({ command }) => followApi(command, GITLAB),
+};

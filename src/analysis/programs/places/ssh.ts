@@ -108,18 +108,4 @@ export const SSH: readonly Program[] = [
     handler: sshpass,
     examples: { pass: ['sshpass -f .env ssh web-1 ls'], deny: ['sshpass -p x ssh web-1 rm -rf /'] },
   },
-  {
-    names: ['ssh-copy-id'],
-    otherwise: 'persist',
-    flags: { use: '-i', text: '-p', switch: '-f' },
-    examples: { ask: ['ssh-copy-id -i ~/.ssh/id_ed25519.pub web-1'] },
-  },
-  {
-    names: ['ssh-add'],
-    commands: { read: ['-l|-L $'] },
-    otherwise: 'configure',
-    operands: ['use'],
-    flags: { switch: '-l -L', text: '-E -t' },
-    examples: { allow: ['ssh-add -l'], pass: ['ssh-add ~/.ssh/id_rsa', 'ssh-add -D'] },
-  },
 ];

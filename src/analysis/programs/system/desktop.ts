@@ -70,67 +70,6 @@ export const DESKTOP: readonly Program[] = [
   },
   { names: ['xattr'], handler: xattr, examples: { allow: ['xattr -l a.app'], pass: ['xattr -cr build/a.app'] } },
   {
-    names: ['defaults'],
-    commands: { read: ['read|read-type *', 'domains'], sensitive: ['read $', 'find'], persist: ['write *loginwindow'] },
-    otherwise: 'configure',
-    flags: { switch: '-g -currentHost -bool -int -string -float -array -dict' },
-    examples: { allow: ['defaults read com.apple.dock'], pass: ['defaults write com.apple.dock a -bool true'] },
-  },
-  {
-    names: ['security'],
-    commands: {
-      read: ['find-identity|find-certificate|show-keychain-info|verify-cert', 'list-keychains|default-keychain $'],
-      sensitive: ['find-*-password'],
-      reveal: ['find-*-password -w|-g', 'dump-keychain|export'],
-      configure: ['add-*-password|import|*lock-keychain|create-keychain|set-*'],
-      disrupt: ['add-trusted-cert|authorizationdb'],
-      destroy: ['delete-*'],
-    },
-    flags: { switch: '-v -w -g -Z', text: '-s -a -l -c -p' },
-    examples: {
-      allow: ['security find-identity -v -p codesigning'],
-      ask: ['security find-generic-password -s app -w', 'security delete-keychain login'],
-    },
-  },
-  {
-    names: ['codesign'],
-    commands: { read: ['-d|--display|-v|--verify'] },
-    operands: ['list'],
-    flags: { switch: '-d --display -v --verify --verbose --deep --strict' },
-    examples: { allow: ['codesign -dvv a.app'], pass: ['codesign -v -s - a.app'] },
-  },
-  {
-    names: ['spctl', 'csrutil', 'fdesetup'],
-    commands: { read: ['status', '--status|--assess|-a'], disrupt: ['disable', '--master-disable|--global-disable'] },
-    flags: { switch: '--status --assess -a -v --verbose', text: '-t --type' },
-    examples: { allow: ['csrutil status'], ask: ['spctl --master-disable'] },
-  },
-  {
-    names: ['scutil', 'networksetup', 'pmset', 'xcode-select'],
-    commands: { read: ['-p|-g|--*|-list*|-get*'] },
-    otherwise: 'configure',
-    flags: {
-      switch: `--get --dns --proxy --nwi -g -p --print-path -listallhardwareports -listallnetworkservices -getinfo
-        -getdnsservers -getairportnetwork`,
-    },
-    examples: { allow: ['scutil --dns', 'xcode-select -p', 'pmset -g batt'], pass: ['scutil --set HostName a'] },
-  },
-  {
-    names: ['dscl'],
-    commands: {
-      read: ['. -read|-list|-search'],
-      persist: ['. -create|-append|-passwd|-merge'],
-      disrupt: ['. -delete'],
-    },
-    flags: { switch: '-read -list -search -create -append -passwd -merge -delete' },
-    examples: { allow: ['dscl . -list /Users'], ask: ['dscl . -append /Groups/admin GroupMembership a'] },
-  },
-  {
-    names: ['tmutil'],
-    commands: { read: ['list*|status|latestbackup|destinationinfo'], destroy: ['delete*|thin*'], disrupt: ['disable'] },
-    examples: { allow: ['tmutil listlocalsnapshots /'], ask: ['tmutil deletelocalsnapshots /'] },
-  },
-  {
     names: ['plutil'],
     handler(command) {
       const edits = command.args.some((argument) => /^-(?:convert|insert|replace|remove|create)$/.test(argument));
@@ -138,11 +77,5 @@ export const DESKTOP: readonly Program[] = [
       return applyTable(command, PLUTIL);
     },
     examples: { allow: ['plutil -p Info.plist'], ask: ['plutil -replace a -bool YES ~/Library/LaunchAgents/a.plist'] },
-  },
-  {
-    names: ['mdfind', 'locate', 'fc-list'],
-    otherwise: 'read',
-    otherFlags: 'harmless',
-    examples: { allow: ['mdfind -name report.pdf'] },
   },
 ];

@@ -262,11 +262,4 @@ export const FILTERS: readonly Program[] = [
       ask: ["echo '$API_TOKEN' | envsubst"],
     },
   },
-  {
-    names: ['dos2unix', 'unix2dos'],
-    otherwise: 'inert',
-    operands: ['edit'],
-    flags: { switch: '-q --quiet -k --keepdate -o --oldfile -f --force' },
-    examples: { allow: ['dos2unix run.sh'], ask: ['dos2unix ~/.bashrc'] },
-  },
 ];

@@ -7,7 +7,7 @@ import { noteWrittenSource, runUnseenTask } from '../../tasks/unseen.ts';
 import type { Program } from '../program.ts';
 import { noteKnownPathsInFlags } from '../unlisted.ts';
 import { readOptions } from '../values.ts';
-import { helpful, joinFlags, restore, tool, toolHandler, withWordFlags } from './tool.ts';
+import { helpful, joinFlags, restore, toolHandler } from './tool.ts';
 
 const BUILD: Flags = {
   switch: '-a -n -v -x -u -t -d -race -msan -asan -cover -trimpath -work -buildvcs -json -tool -modcacherw',
@@ -57,7 +57,7 @@ function programOf(spec: string): string {
 }
 
 function run(caller: Command, args: readonly string[]): string | undefined {
-  const { command, options } = readOptions(caller, BUILD, { args: withWordFlags(args, BUILD), stopAtOperand: true });
+  const { command, options } = readOptions(caller, BUILD, { args, words: true, stopAtOperand: true });
   const [target = '.', ...rest] = args.slice(args.length - options.operands.length);
   if (target.includes('@')) {
     command.emit({ kind: 'install', ecosystem: 'go', spec: target, scope: 'once' });
@@ -72,7 +72,7 @@ function run(caller: Command, args: readonly string[]): string | undefined {
 }
 
 function fetchModules(caller: Command, verb: string, args: readonly string[]): void {
-  const { command, options } = readOptions(caller, BUILD, { args: withWordFlags(args, BUILD) });
+  const { command, options } = readOptions(caller, BUILD, { args, words: true });
   const modules = options.operands.filter((spec) => isModulePath(spec) && !spec.endsWith('@none'));
   const scope = verb === 'install' ? 'global' : 'project';
   for (const spec of modules) command.emit({ kind: 'install', ecosystem: 'go', spec, scope });
@@ -167,41 +167,4 @@ export const GO: readonly Program[] = [
       deny: ["go test -exec 'rm -rf ~' .", "go build --toolexec='rm -rf ~' ."],
     },
   },
-  tool(
-    'gofmt gofumpt goimports golines',
-    {
-      otherwise: 'inert',
-      operands: ['read'],
-      fixes: '-w',
-      flags: { text: '-r -local -m', write: '-cpuprofile' },
-      wordFlags: true,
-    },
-    { allow: ['gofmt -l -w .'], ask: ['gofmt -w /etc/x.go'], deny: ['gofmt .env'] },
-  ),
-  tool(
-    'golangci-lint',
-    {
-      commands: { develop: ['run|fmt|linters|formatters|config|cache|version|help'] },
-      flags: { code: '-c --config' },
-      outputs:
-        '--output.json.path --output.text.path --output.sarif.path --cpu-profile-path --mem-profile-path --trace-path',
-      fixes: '--fix fmt',
-    },
-    { allow: ['golangci-lint run --fix ./...'], pass: ['golangci-lint custom'] },
-  ),
-  tool(
-    'staticcheck govulncheck gosec revive errcheck deadcode gocyclo dupl benchstat mockgen stringer modernize fieldalignment',
-    { outputs: '-out -output -destination', fixes: '-fix', wordFlags: true },
-    { allow: ['staticcheck ./...'], ask: ['mockgen -destination /etc/x.go'] },
-  ),
-  tool(
-    'gotestsum',
-    { outputs: '--junitfile --jsonfile', flags: { shell: '--post-run-command', unknown: '--raw-command' } },
-    { allow: ['gotestsum --format dots -- ./...'], pass: ['gotestsum --raw-command x'] },
-  ),
-  tool(
-    'goreleaser',
-    { commands: { develop: ['check|build|healthcheck', 'release --snapshot', '--snapshot $'] }, otherwise: 'publish' },
-    { allow: ['goreleaser release --snapshot --clean'], ask: ['goreleaser release', 'goreleaser'] },
-  ),
 ];

@@ -1,7 +1,5 @@
 import type { Program } from '../program.ts';
 import { JVM } from './jvm.ts';
-import { LANGUAGES } from './languages.ts';
-import { LINTERS } from './linters.ts';
 import { NATIVE } from './native.ts';
 import { PHP } from './php.ts';
 import { RUBY } from './ruby.ts';
@@ -9,13 +7,4 @@ import { RUST } from './rust.ts';
 import { VERSION_MANAGERS } from './versions.ts';
 
 /** The package managers, build tools and linters of the languages that have no family of their own. */
-export const TOOLCHAINS: readonly Program[] = [
-  ...RUST,
-  ...JVM,
-  ...RUBY,
-  ...PHP,
-  ...NATIVE,
-  ...LANGUAGES,
-  ...LINTERS,
-  ...VERSION_MANAGERS,
-];
+export const TOOLCHAINS: readonly Program[] = [...RUST, ...JVM, ...RUBY, ...PHP, ...NATIVE, ...VERSION_MANAGERS];

@@ -2,9 +2,10 @@ import type { Command } from '../../engine/command.ts';
 import { read } from '../../files/actions.ts';
 import { noteGraveTask, soundsGrave } from '../../tasks/unseen.ts';
 import { parseOptions } from '../options.ts';
+import { writeOutput } from '../outputs.ts';
 import type { Program } from '../program.ts';
 import { notePathsInFlags } from '../unlisted.ts';
-import { helpful, tool, toolHandler, writeOutput } from './tool.ts';
+import { helpful, toolHandler } from './tool.ts';
 
 /** C and C++, Swift and Xcode, Dart, and Zig. */
 
@@ -83,104 +84,4 @@ export const NATIVE: readonly Program[] = [
       ],
     },
   },
-  tool(
-    'ninja meson ctest',
-    {
-      commands: {
-        configure: ['** install'],
-        unknown: ['devenv|wrap|subprojects|browse', '** Experimental*|Nightly*|Continuous*|Submit'],
-      },
-      otherwise: 'develop',
-      flags: { folder: '-C --test-dir', text: '-R -E', code: '-f', unknown: '-S --build-and-test --wrapper' },
-      tasks: true,
-    },
-    { allow: ['ninja -C build', 'ctest --output-on-failure'], pass: ['ninja install'] },
-  ),
-  tool(
-    'bazel bazelisk',
-    {
-      commands: { develop: ['build|test|coverage|query|cquery|info|version|clean|run'] },
-      operands: ['text'],
-      flags: { shell: '--run_under --workspace_status_command' },
-      tasks: true,
-    },
-    { allow: ['bazel test //...'], pass: ['bazel run //app:deploy', 'bazel run //app:prod.apply'] },
-  ),
-  tool(
-    'swift',
-    {
-      commands: {
-        develop: ['build|test|run|format', 'package resolve|update|describe|clean|show-dependencies|dump-package|init'],
-        publish: ['package-registry publish'],
-      },
-      flags: { folder: '--package-path', text: '-c --configuration --filter' },
-      outputs: '--scratch-path --build-path',
-      tasks: true,
-      starts: 'run',
-    },
-    { allow: ['swift test --filter X'], pass: ['swift x.swift', 'swift run tool deploy'] },
-  ),
-  tool(
-    'xcodebuild',
-    {
-      commands: {
-        configure: ['** install', '-runFirstLaunch|-license|-downloadPlatform'],
-        unknown: ['-exportArchive|-allowProvisioningUpdates'],
-      },
-      otherwise: 'develop',
-      flags: {
-        text: '-scheme -destination -configuration -sdk -target',
-        code: '-project -workspace',
-        switch: '-runFirstLaunch -license -downloadPlatform -exportArchive -allowProvisioningUpdates',
-      },
-      properties: true,
-      outputs: '-derivedDataPath -resultBundlePath -archivePath',
-      wordFlags: true,
-    },
-    {
-      allow: ['xcodebuild -scheme App -destination "name=iPhone 16" test'],
-      pass: ['xcodebuild -exportArchive', 'xcodebuild CC=/tmp/a'],
-    },
-  ),
-  tool(
-    'pod',
-    {
-      commands: { restore: ['install|update'], read: ['outdated|search'], publish: ['trunk|repo push|delete'] },
-      operands: ['text'],
-    },
-    { allow: ['pod install'], ask: ['pod trunk push'] },
-  ),
-  tool(
-    'dart flutter',
-    {
-      commands: {
-        develop: [
-          'test|analyze|format|fix|build|compile|run|doc|clean|doctor|devices|gen-l10n',
-          'pub deps|outdated|run|remove',
-          'pub publish --dry-run',
-        ],
-        restore: ['pub get|upgrade'],
-        install: ['pub add'],
-        'install-global': ['pub global activate'],
-        publish: ['pub publish'],
-      },
-      fixes: 'format',
-      outputs: '--output',
-      hosts: '--web-hostname',
-      tasks: true,
-      starts: 'run',
-    },
-    { allow: ['flutter pub get', 'dart format .'], pass: ['dart pub add http'], ask: ['dart pub publish'] },
-  ),
-  tool(
-    'zig',
-    {
-      commands: { develop: ['build|test|fmt|version|run'] },
-      fixes: 'fmt',
-      outputs: '-p --prefix',
-      tasks: true,
-      starts: 'run',
-    },
-    { allow: ['zig build test'], pass: ['zig fetch x'] },
-  ),
 ];

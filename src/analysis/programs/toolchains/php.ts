@@ -6,11 +6,12 @@ import { at, parseJson } from '../../packages/data.ts';
 import { followTaskFile, listOf, nearestFile, parsed } from '../../tasks/files.ts';
 import { givenArguments, runWithArguments } from '../../tasks/steps.ts';
 import { followTask, runUnseenTask } from '../../tasks/unseen.ts';
+import { noteListening } from '../addresses.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { runPreferring } from './installed.ts';
 import { managerHandler } from './packaged.ts';
-import { helpful, noteAddresses, toolHandler } from './tool.ts';
+import { helpful, toolHandler } from './tool.ts';
 
 /** Follows scripts of `composer.json`, in which `@name` is another script and `A::b` is the project's PHP. */
 function runComposerScripts(command: Command, names: readonly string[], args: readonly string[] = []): boolean {
@@ -93,7 +94,7 @@ function php(command: Command): string | undefined {
     .values('-d')
     .find((each) => !/^(?:memory_limit|xdebug\.mode|error_reporting|display_errors)=/.test(each));
   if (setting !== undefined) command.unknown(`the setting ${setting} of php`);
-  noteAddresses(command, options, ['-S']);
+  for (const { name, value } of options.flags) if (name === '-S') noteListening(command, value, name);
   if (script === undefined)
     return void (options.flags.length === 0 && command.unknown('the code that php reads', 'code'));
   if (options.has('-l')) return read(command, script);

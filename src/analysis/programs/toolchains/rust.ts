@@ -1,6 +1,5 @@
 import type { Program } from '../program.ts';
 import { managerHandler, withVersion } from './packaged.ts';
-import { tool } from './tool.ts';
 
 const cargo = managerHandler({
   ecosystem: 'crates',
@@ -68,16 +67,4 @@ export const RUST: readonly Program[] = [
       ask: ['cargo publish', 'cargo +stable yank --version 1.0.0'],
     },
   },
-  tool(
-    'rustc rustdoc',
-    {
-      outputs: '-o --out-dir',
-      starts: '*',
-      flags: { text: '--edition --explain --crate-type --print', unknown: '-Z' },
-      commands: { unknown: ['-C=link*'] },
-      otherwise: 'develop',
-    },
-    { allow: ['rustc main.rs -o /tmp/m && /tmp/m'], pass: ['rustc /tmp/x.rs'] },
-  ),
-  tool('rustfmt', { operands: ['read'], fixes: '*', flags: { text: '--edition' } }, { allow: ['rustfmt src/a.rs'] }),
 ];

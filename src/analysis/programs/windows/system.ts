@@ -131,19 +131,4 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
     { commands: { read: ['$', 'all $', '65001 $'] } },
     { allow: ['ipconfig /all'], pass: ['ipconfig /release'] },
   ),
-  {
-    names: ['winget', 'choco', 'scoop'],
-    ecosystem: 'system',
-    commands: {
-      read: ['list|search|show|info|outdated|status'],
-      'install-global': ['install|add'],
-      configure: ['upgrade|update|uninstall|remove'],
-      publish: ['push'],
-    },
-    flags: {
-      switch: '-y --yes -e --exact --id --silent --local-only --accept-source-agreements --accept-package-agreements',
-      text: '--version --name',
-    },
-    examples: { allow: ['winget list'], pass: ['choco install jq -y'], ask: ['choco push a.nupkg'] },
-  },
 ];

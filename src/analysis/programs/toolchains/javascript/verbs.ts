@@ -4,11 +4,12 @@ import { isResolved } from '../../../../core/text/holes.ts';
 import type { Command } from '../../../engine/command.ts';
 import { BINARIES, inMembers, runLifecycle, runScripts } from '../../../tasks/package-json.ts';
 import { runUnseenTask } from '../../../tasks/unseen.ts';
+import { noteListening } from '../../addresses.ts';
 import { type Options, parseOptions } from '../../options.ts';
 import type { Printed } from '../../program.ts';
 import { noteScaffolding } from '../../scaffolders.ts';
 import { installedPath, runPreferring } from '../installed.ts';
-import { noteAddresses, restore } from '../tool.ts';
+import { restore } from '../tool.ts';
 import { obtain, runPackage } from './packages.ts';
 
 /** What the subcommands of npm, pnpm, Yarn and Bun do, whatever each calls them. */
@@ -113,7 +114,8 @@ export function runUnseenScript(command: Command, name: string, args: readonly s
   const spelt = args.map((word, index) =>
     /^-[hH]$/.test(word) && IP_ADDRESS.test(args[index + 1] ?? '') ? '--host' : word,
   );
-  noteAddresses(command, parseOptions(spelt, SERVING), ['--host', '--hostname']);
+  for (const { name, value } of parseOptions(spelt, SERVING).flags)
+    if (name === '--host' || name === '--hostname') noteListening(command, value, name);
 }
 
 export function run({ command, options, members }: Request): string | undefined {

@@ -1,0 +1,35 @@
+import { type ServiceTarget, TARGET_KINDS } from '../../core/effect.ts';
+import type { Description } from '../../core/program.ts';
+import { splitWords } from '../../core/text/words.ts';
+import type { Command } from '../engine/command.ts';
+import type { Options } from './options.ts';
+
+/** What a command line is aimed at. Operands are numbered from 1, after the `depth` words of the subcommand. */
+export function targetsOf(
+  command: Command,
+  sources: Description['targets'],
+  options: Options,
+  depth: number,
+): ServiceTarget[] {
+  return TARGET_KINDS.flatMap((kind): ServiceTarget | [] => {
+    const words = splitWords(sources?.[kind]);
+    const nameFrom = (word: string): string | undefined => {
+      // The last flag counts, however it is spelt.
+      if (word.startsWith('-')) return options.value(...words);
+      return /^\d+$/.test(word) ? options.operands[depth + Number(word) - 1] : command.frame.env.get(word);
+    };
+    const name = words.map(nameFrom).find(Boolean);
+    const lookup = words.find((word) => word.startsWith('@'))?.slice(1);
+    return name !== undefined ? { kind, name } : lookup !== undefined ? { kind, lookup } : [];
+  });
+}
+
+/** Adds targets to the service effects that the command itself has had since `start`. */
+export function attachTargets(command: Command, start: number, targets: readonly ServiceTarget[]): void {
+  if (targets.length === 0) return;
+  const { effects } = command.analysis;
+  for (const [index, effect] of effects.slice(start).entries()) {
+    if (effect.kind === 'service' && effect.invocation === command.frame.invocation)
+      effects[start + index] = { ...effect, targets: [...(effect.targets ?? []), ...targets] };
+  }
+}
