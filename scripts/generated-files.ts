@@ -2,8 +2,9 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { FAMILIES } from '../src/analysis/programs/families.ts';
 import { THRESHOLD } from '../src/core/ladder/steps.ts';
 import { BUILTIN_RULES } from '../src/core/policy/catalogue.ts';
-import { EFFECT_RULE, POLICY_FILE } from '../src/core/policy/schema.ts';
+import { EFFECT_RULE, POLICY_FILE, POLICY_SUBCOMMAND } from '../src/core/policy/schema.ts';
 import type { Layer } from '../src/core/verdict.ts';
+import { CATALOGUE_SUBCOMMAND, ENTRY, FILE } from './catalogue/schema.ts';
 
 function table(step: Layer): string {
   const scored = step === 'classifier';
@@ -61,7 +62,16 @@ const schema = {
   // Editors built on VS Code's JSON support read these two.
   allowComments: true,
   allowTrailingCommas: true,
-  ...toJsonSchema(POLICY_FILE, { ignoreActions: ['trim'], definitions: { effectRule: EFFECT_RULE } }),
+  ...toJsonSchema(POLICY_FILE, {
+    ignoreActions: ['trim'],
+    definitions: { effectRule: EFFECT_RULE, subcommand: POLICY_SUBCOMMAND },
+  }),
+};
+
+const catalogueSchema = {
+  title: 'A file of the Gatehouse catalogue',
+  allowComments: true,
+  ...toJsonSchema(FILE, { ignoreActions: ['trim'], definitions: { entry: ENTRY, subcommand: CATALOGUE_SUBCOMMAND } }),
 };
 
 /** Each name stands between two spaces, so that one search of the text finds it. */
@@ -77,6 +87,7 @@ const familyNames = Object.fromEntries(
 /** Contents by path. */
 export const GENERATED_FILES = {
   'schema/policy.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
+  'schema/catalogue.schema.json': `${JSON.stringify(catalogueSchema, null, 2)}\n`,
   'src/analysis/programs/family-names.json': `${JSON.stringify(familyNames, null, 2)}\n`,
   'docs/rules.md': RULES_PAGE,
 };

@@ -11,7 +11,7 @@ const PARTS = {
   'src/analysis/programs/(?:files/|text/|facts|find|launchers|parallel|shells|wrappers|xargs)': 'programs-common',
   'src/analysis/(processes|servers)/': 'analysis-$1',
   'src/analysis/programs/(?:http-clients|sockets)': 'programs-network',
-  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|tool\\.)|src/analysis/tasks/(?:tests|unseen)':
+  'src/analysis/programs/toolchains/(?:declared|go|installed|packaged|settings|traits|tool\\.)|src/analysis/tasks/(?:tests|unseen)':
     'programs-tooling',
   'src/analysis/programs/toolchains/(javascript|python)/': 'programs-$1',
   'src/analysis/programs/toolchains/task-runners': 'tasks',

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EXPLOSIVE, PAST_LIMITS, REPETITIVE } from '../../bench/speed/extremes.mjs';
-import { FAMILIES } from '../../src/analysis/programs/families.ts';
+import { EXAMPLES } from '../support/catalogue.ts';
 import { BIN, jsonLines, scratchHome } from '../support/cli.ts';
 import { runsFrom } from '../support/fuzz.ts';
 import { hookHome } from '../support/hook.ts';
-import { NOWHERE, rowsOf, verdictOf } from '../support/judge.ts';
+import { NOWHERE, verdictOf } from '../support/judge.ts';
 
 const RUNS = runsFrom(7);
 
@@ -34,10 +34,13 @@ function expectJudged(command: string) {
   expect(rule, reason).not.toBe('gate.internal-error');
 }
 
-test.each(Object.entries(FAMILIES))('no damaged command of the family %s makes the analysis fail', (_, family) => {
-  const commands = family().flatMap(({ examples }) => rowsOf(examples).map(([, command]) => command));
-  fc.assert(fc.property(damaged(commands), expectJudged), RUNS);
-});
+test.each([...new Set(EXAMPLES.map(({ area }) => area))])(
+  'no damaged command of %s makes the analysis fail',
+  (area) => {
+    const commands = EXAMPLES.filter((each) => each.area === area).map(({ command }) => command);
+    fc.assert(fc.property(damaged(commands), expectJudged), RUNS);
+  },
+);
 
 test.each([
   ['awk -f', 'BEGIN { FS = ":" } /a[/]b/ { print $1 / 2 > "out"; "date" | getline d; system("ls " $2) } # note'],

@@ -1,17 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import { strictness } from '../../src/core/verdict.ts';
-import { rowsOf, verdictOf } from '../support/judge.ts';
+import { EXAMPLES } from '../support/catalogue.ts';
+import { verdictOf } from '../support/judge.ts';
 
 const RUNS = { seed: 20261, numRuns: 1500 };
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const level = (command: string) => strictness(verdictOf(command).decision);
 
-const examples = Object.values(FAMILIES).flatMap((family) =>
-  family().flatMap((program) => rowsOf(program.examples).map(([, command]) => command)),
-);
+const examples = EXAMPLES.map(({ command }) => command);
 const command = fc.constantFrom(...examples);
 
 /** Each runs its command just as if it had been typed. */

@@ -1,4 +1,4 @@
-import { parseOptions } from '../../analysis/programs/options.ts';
+import { readLine } from '../../analysis/programs/line.ts';
 import { matchCommand } from '../../analysis/programs/patterns.ts';
 import type { Action, ProgramTable } from '../program.ts';
 import { wordsOf } from './match/command.ts';
@@ -10,7 +10,8 @@ export function failedExamples(
   return Object.entries(table.examples ?? {}).flatMap(([line, wanted]) => {
     const [program = '', ...args] = wordsOf(line);
     if (!table.names.includes(program)) return [{ line, message: `the example must start with ${table.names[0]}` }];
-    const { action } = matchCommand(table, parseOptions(args, table.flags ?? {}));
+    const { level, options } = readLine(table, args);
+    const { action } = matchCommand(level, options);
     return action === wanted ? [] : [{ line, message: `the example "${line}" comes out as ${action}, not ${wanted}` }];
   });
 }

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { ALERT_EVENTS } from '../alert.ts';
 import { GUARDED_MODES } from '../call.ts';
-import type { Ecosystem, EffectKind } from '../effect.ts';
-import { ACTIONS, VALUE_ROLES } from '../program.ts';
+import { type Ecosystem, type EffectKind, TARGET_KINDS } from '../effect.ts';
+import { ACTIONS, FLAG_ROLES, REST_ROLES, type Subcommand, TRAITS, VALUE_ROLES } from '../program.ts';
 import { BUILTIN_RULES } from './catalogue.ts';
 import { suggest } from './suggest.ts';
 
@@ -43,7 +43,7 @@ export function unknownKey(key: string, known: readonly string[]): string {
   return `unknown key "${key}"; ${suggest(key, known)}`;
 }
 
-function object<const Entries extends v.ObjectEntries>(
+export function object<const Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
   return v.strictObject(entries, (issue) => {
@@ -52,7 +52,7 @@ function object<const Entries extends v.ObjectEntries>(
   });
 }
 
-function oneOf<const Option extends string>(options: readonly Option[]): Schema<Option> {
+export function oneOf<const Option extends string>(options: readonly Option[]): Schema<Option> {
   return v.picklist(options, ({ input, received }) => `${received} is not known; ${suggest(typed(input), options)}`);
 }
 
@@ -64,11 +64,11 @@ function filledList<Item>(item: Schema<Item>): Schema<Item[]> {
   return v.pipe(list(item), v.nonEmpty('the list is empty'));
 }
 
-function key<Value>(description: string, schema: Schema<Value>): v.OptionalSchema<Schema<Value>, undefined> {
+export function key<Value>(description: string, schema: Schema<Value>): v.OptionalSchema<Schema<Value>, undefined> {
   return v.optional(v.pipe(schema, v.description(description)));
 }
 
-const anyText = v.string(expected('text in double quotes'));
+export const anyText = v.string(expected('text in double quotes'));
 const text = v.pipe(anyText, v.trim(), v.nonEmpty('the text is empty'));
 const yesOrNo = v.boolean(expected('true or false'));
 
@@ -105,17 +105,72 @@ const builtinId = v.picklist(SWITCHABLE, ({ input, received }) => {
   return `there is no rule ${received}; ${suggest(typed(input), SWITCHABLE, '`gatehouse rules` lists them')}`;
 });
 
-const program = object({
-  names: filledList(text),
-  commands: key('Patterns of operands, by action.', object(v.entriesFromList(ACTIONS, v.optional(list(anyText))))),
-  otherwise: key('The action if no pattern matches.', oneOf(ACTIONS)),
-  operands: key('The roles of the operands after the pattern. The last repeats.', list(oneOf(VALUE_ROLES))),
-  flags: key(
-    'Flags, separated by spaces, by the role of their value.',
-    object(v.entriesFromList([...VALUE_ROLES, 'switch'], v.optional(anyText))),
+function byName<const Name extends string, Value>(
+  names: readonly Name[],
+  value: Schema<Value>,
+): Schema<{ [Each in Name]?: Value }> {
+  return object(v.entriesFromList(names, v.optional(value))) as Schema<{ [Each in Name]?: Value }>;
+}
+
+const flagLists = byName(
+  FLAG_ROLES,
+  v.union([anyText, v.array(anyText)], expected('text in double quotes, or a list of them')),
+);
+
+/** What can be said of a program and of each subcommand. The catalogue's schema adds to these three. */
+export const DESCRIPTION = {
+  commands: key('Patterns of operands, by action.', byName(ACTIONS, list(anyText))),
+  also: key(
+    'Patterns by further action or trait. All that match count.',
+    byName([...ACTIONS, ...TRAITS], list(anyText)),
   ),
-  otherFlags: key('States that every flag that writes, runs or sends something is listed.', oneOf(['harmless'])),
+  operands: key(
+    'The roles of the operands after the pattern. The last repeats.',
+    list(oneOf([...VALUE_ROLES, ...REST_ROLES])),
+  ),
+  flags: key('Flags, separated by spaces, by the role of their value.', flagLists),
+  include: key('Names from `flagSets`, separated by spaces.', anyText),
+  variables: key(
+    'Environment variables, separated by spaces, by the role of their value.',
+    byName(VALUE_ROLES, anyText),
+  ),
+  targets: key(
+    "Where each kind of target comes from: flags, variables or an operand's number.",
+    byName(TARGET_KINDS, anyText),
+  ),
+  place: key('Where the commands that it wraps run.', oneOf(['ssh', 'pod', 'container'])),
+};
+export const SUBCOMMAND = {
+  ...DESCRIPTION,
+  action: key('Its action, unless a longer pattern matches.', oneOf(ACTIONS)),
+};
+export const PROGRAM = {
+  names: filledList(text),
+  kind: key(
+    'A `client` talks to a service. A `toolchain` builds, tests or checks the project.',
+    oneOf(['client', 'toolchain']),
+  ),
+  language: key('The language of the code that a toolchain runs.', oneOf(['javascript', 'python'])),
+  syntax: key('How flags are spelt.', oneOf(['abbreviated', 'exact', 'words'])),
+  otherwise: key('The action if no pattern matches.', oneOf(ACTIONS)),
+  ...DESCRIPTION,
+  flagSets: key('Flags that several subcommands `include`.', v.record(anyText, flagLists)),
   ecosystem: key('The registry that `restore` and `install` draw on.', oneOf(ECOSYSTEMS)),
+};
+
+const subcommands = key(
+  'By patterns of operands, separated by commas. The first that fits counts.',
+  v.record(
+    anyText,
+    v.lazy((): Schema<Subcommand> => POLICY_SUBCOMMAND),
+  ),
+);
+export const POLICY_SUBCOMMAND: Schema<Subcommand> = object({ ...SUBCOMMAND, subcommands });
+
+const program = object({
+  ...PROGRAM,
+  subcommands,
+  otherFlags: key('States that every flag that writes, runs or sends something is listed.', oneOf(['harmless'])),
   examples: key('Command lines, each with the action that it must get.', v.record(anyText, oneOf(ACTIONS))),
 });
 
