@@ -1,4 +1,5 @@
-// Builds dist/catalogue/, the module `#catalogue`: an index of names, and a compact JSON file for each entry.
+// Builds dist/catalogue/, the module `#catalogue`: `index.cjs` loads a compact JSON file for each entry that is asked for,
+// and `all.cjs` holds them all, for whatever imports or bundles the source.
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,41 +23,50 @@ export async function buildCatalogue() {
   const entries = listed.map(({ entry }) => entry);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const names = entries.filter(describesProgram).flatMap(({ examples: _examples, secrets: _secrets, ...table }) => {
+  const programs = entries.filter(describesProgram).map(({ examples: _examples, secrets: _secrets, ...table }) => {
     const json = JSON.stringify(table);
     // A process that outlives an update then fails to find an entry, rather than loading one of another version.
-    const hash = createHash('sha256').update(json).digest('hex').slice(0, HASH_LENGTH);
-    writeFileSync(join(folder, `${hash}.json`), json);
-    return table.names.map((name) => `/${name}/${hash} `);
+    return { names: table.names, json, hash: createHash('sha256').update(json).digest('hex').slice(0, HASH_LENGTH) };
   });
+  for (const { hash, json } of programs) writeFileSync(join(folder, `${hash}.json`), json);
   const secrets = entries.flatMap(({ names, secrets = {} }) =>
     Object.entries(secrets).map(([words, places]) => [
       [names.join('|').toLowerCase(), words].join(' ').replace(/ \*\*$/, ''),
       places,
     ]),
   );
-  writeFileSync(join(folder, 'index.cjs'), indexOf(names.join(''), secrets));
+  const index = indexOf(programs, secrets);
+  const texts = JSON.stringify(Object.fromEntries(programs.map(({ hash, json }) => [hash, json])));
+  writeFileSync(join(folder, 'index.cjs'), index + LOAD_FROM_FILE);
+  writeFileSync(
+    join(folder, 'all.cjs'),
+    `${index}const TEXTS = ${texts};\nconst load = (hash) => JSON.parse(TEXTS[hash]);\n`,
+  );
   return listed;
 }
 
 /** The names are one string, which costs a hook far less to load than an object. No program's name holds a slash. */
-function indexOf(names, secrets) {
+function indexOf(programs, secrets) {
+  const names = programs.flatMap(({ names, hash }) => names.map((name) => ` /${name}/${hash}`)).join('');
   return `'use strict';
-const NAMES = ${JSON.stringify(` ${names}`)};
+const NAMES = ${JSON.stringify(names)};
 const loaded = new Map();
 exports.entryNamed = (name) => {
-  if (loaded.has(name)) return loaded.get(name);
-  const start = name.includes('/') ? -1 : NAMES.indexOf(' /' + name + '/');
-  if (start < 0) return undefined;
-  const hash = NAMES.substr(start + name.length + 3, ${HASH_LENGTH});
-  try {
-    loaded.set(name, require('./' + hash + '.json'));
-  } catch (error) {
-    globalThis.gatehouseLoadFailure = error;
-    throw error;
-  }
+  const start = loaded.has(name) || name.includes('/') ? -1 : NAMES.indexOf(' /' + name + '/');
+  if (start >= 0) loaded.set(name, load(NAMES.substr(start + name.length + 3, ${HASH_LENGTH})));
   return loaded.get(name);
 };
 exports.SECRET_PLACES = ${JSON.stringify(secrets)};
 `;
 }
+
+/** `src/core/util/parts.ts` reads the failure, so that no `catch` on the way can hide it. */
+const LOAD_FROM_FILE = `function load(hash) {
+  try {
+    return require('./' + hash + '.json');
+  } catch (error) {
+    globalThis.gatehouseLoadFailure = error;
+    throw error;
+  }
+}
+`;

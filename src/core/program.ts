@@ -165,7 +165,11 @@ export interface Description {
   readonly also?: Patterns<Action | Trait>;
   /** The roles of the operands that follow the subcommand. The last role repeats. Default: `text`. */
   readonly operands?: readonly OperandRole[];
+  /** The role of the last operand, if it differs, as a destination's does. */
+  readonly lastOperand?: ValueRole;
   readonly flags?: FlagLists;
+  /** Paths and URLs that it works on without being given them, separated by spaces, by role. */
+  readonly implicit?: { readonly [Role in ValueRole]?: string };
   /** Names from the entry's `flagSets`, separated by spaces. */
   readonly include?: string;
   /** Environment variables, separated by spaces, by the role of their value. */

@@ -16,10 +16,12 @@ import { matchAny, mayTakeNext } from './patterns.ts';
 
 /** A program or one of its subcommands, with all that it inherits. Its patterns start at the first operand. */
 export interface Level
-  extends Pick<ProgramTable, 'commands' | 'also' | 'otherwise' | 'variables' | 'targets' | 'place'> {
+  extends Pick<ProgramTable, 'commands' | 'also' | 'otherwise' | 'lastOperand' | 'targets' | 'place'> {
   /** What the entry says at this level alone. */
   readonly own: Subcommand;
   readonly flags: Flags;
+  readonly variables: Flags;
+  readonly implicit: Flags;
   readonly operands: readonly OperandRole[];
   /** From the program's down to the subcommand's. */
   readonly handlers: readonly string[];
@@ -64,6 +66,8 @@ function levelOf(table: ProgramTable, own: Subcommand, paths: readonly string[],
     otherwise: table.otherwise,
     flags: [...sets, own.flags ?? NO_FLAGS].reduce<Flags>(overrideFlags, parent?.flags ?? NO_FLAGS),
     operands: own.operands ?? parent?.operands ?? [],
+    lastOperand: own.lastOperand ?? (own.operands ? undefined : parent?.lastOperand),
+    implicit: overrideFlags(parent?.implicit ?? NO_FLAGS, own.implicit ?? NO_FLAGS),
     variables: overrideFlags(parent?.variables ?? NO_FLAGS, own.variables ?? NO_FLAGS),
     targets: { ...parent?.targets, ...own.targets },
     place: own.place ?? parent?.place,

@@ -11,6 +11,7 @@ import { attachTargets, targetsOf } from './targets.ts';
 import { noteToolchain } from './toolchains/traits.ts';
 import { noteKnownPathsInFlags, notePathsAfterFlags } from './unlisted.ts';
 import { applyFlag, applyRole, inNamedFolder, noFlagMatters, noteUnaccounted } from './values.ts';
+import { withHome } from './words.ts';
 
 /** The interpreter of the catalogue's form. */
 
@@ -93,11 +94,12 @@ function describe(
   const startsAtSubcommand = restAt !== undefined || (depth > 0 && level.own.operands && !level.own.commands);
   const operands = whole.operands.slice(startsAtSubcommand ? depth : Math.max(depth, length), restAt);
   const fromOperands = operands.map((operand, index) => {
-    const role = level.operands[index] ?? level.operands.at(-1) ?? 'text';
+    const last = index === operands.length - 1 ? level.lastOperand : undefined;
+    const role = last ?? level.operands[index] ?? level.operands.at(-1) ?? 'text';
     return isRestRole(role) ? undefined : applyRole(role === 'shell' ? there : command, role, operand);
   });
 
-  const inputs = [...fromFlags, ...fromOperands];
+  const inputs = [...fromFlags, ...fromOperands, ...applyImplicit(command, parsed)];
   const matched = { length: outer.length + length, operands: [...outer, ...whole.operands], args, inputs };
   const also = Object.entries(level.also ?? {}).flatMap(([name, patterns]) =>
     matchAny(patterns ?? [], whole) === undefined ? [] : name,
@@ -144,11 +146,17 @@ function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine,
 }
 
 function applyVariables(command: Command, { level }: ParsedLine): void {
-  if (command.frame.env.size === 0 || !level.variables) return;
+  if (command.frame.env.size === 0) return;
   for (const [name, role] of rolesOf(level.variables)) {
     const value = command.frame.env.get(name);
     if (value !== undefined) applyFlag(command, { name, role, value, position: 0 });
   }
+}
+
+function applyImplicit(command: Command, { level }: ParsedLine): (string | undefined)[] {
+  return [...rolesOf(level.implicit)].map(([name, role]) =>
+    applyFlag(command, { name, role, value: withHome(command, name), position: 0 }),
+  );
 }
 
 function runWrapped(command: Command, { level, depth, options, restAt }: ParsedLine): string | undefined {

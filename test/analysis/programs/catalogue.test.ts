@@ -66,12 +66,16 @@ describe('the form', () => {
       },
       run: { action: 'inert', flags: { text: '-u' }, operands: ['text', 'command'] },
       ssh: { action: 'change', place: 'ssh', targets: { host: '1' }, operands: ['name', 'script'] },
+      join: { action: 'inert', operands: ['read'], lastOperand: 'write' },
+      '-v': { implicit: { create: '~/.shipit/log' } },
       get: { action: 'read', operands: ['url', 'download'] },
     },
   };
 
   test.each([
-    ['shipit -v status --set a b --tag-x=1', 'allow read environment=@shipit-env'],
+    ['shipit status --set a b --tag-x=1', 'allow read environment=@shipit-env'],
+    ['shipit -v status', 'pass read write:~/.shipit/log'],
+    ['shipit join a b c', 'allow read:a read:b write:c !read:c'],
     ['shipit status --other', 'pass read unknown'],
     ['shipit other', 'pass unknown'],
     ['shipit user ls -o users.txt', 'allow read write:users.txt'],
