@@ -128,6 +128,8 @@ export const DESCRIPTION = {
     'The roles of the operands after the pattern. The last repeats.',
     list(oneOf([...VALUE_ROLES, ...REST_ROLES])),
   ),
+  lastOperand: key('The role of the last operand, if it differs.', oneOf(VALUE_ROLES)),
+  implicit: key('Paths and URLs that it works on without being given them, by role.', byName(VALUE_ROLES, anyText)),
   flags: key('Flags, separated by spaces, by the role of their value.', flagLists),
   include: key('Names from `flagSets`, separated by spaces.', anyText),
   variables: key(
