@@ -1,5 +1,5 @@
-// Builds dist/catalogue/, the module `#catalogue`: `index.cjs` loads a compact JSON file for each entry that is asked for,
-// and `all.cjs` holds them all, for whatever imports or bundles the source.
+// Builds the module `#catalogue` in two forms. In the program it is an index of names, which loads a compact JSON file
+// from dist/catalogue/ for each entry that a call needs. `all.mjs` there holds every entry, for whatever imports the source.
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,13 +10,9 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const folder = join(root, 'dist/catalogue');
 const HASH_LENGTH = 10;
 
-/** Keeps the catalogue out of the bundle. A relative path spares a hook the search for `package.json`. */
-export const externalCatalogue = {
-  name: 'external-catalogue',
-  resolveId: (id) => (id === '#catalogue' ? { id: './catalogue/index.cjs', external: true } : null),
-};
+const ID = '\0catalogue';
 
-/** Returns the entries, each with its file. */
+/** Returns the entries, each with its file, and a plugin that gives the bundler the index. */
 export async function buildCatalogue() {
   const { describesProgram, readCatalogue } = await importTypeScript(join(root, 'scripts/catalogue/read.ts'));
   const listed = readCatalogue(join(root, 'catalogue'));
@@ -37,33 +33,34 @@ export async function buildCatalogue() {
   );
   const index = indexOf(programs, secrets);
   const texts = JSON.stringify(Object.fromEntries(programs.map(({ hash, json }) => [hash, json])));
-  writeFileSync(join(folder, 'index.cjs'), index + LOAD_FROM_FILE);
-  writeFileSync(
-    join(folder, 'all.cjs'),
-    `${index}const TEXTS = ${texts};\nconst load = (hash) => JSON.parse(TEXTS[hash]);\n`,
-  );
-  return listed;
+  const loadFromText = `const TEXTS = ${texts};\nconst load = (hash) => JSON.parse(TEXTS[hash]);\n`;
+  writeFileSync(join(folder, 'all.mjs'), index + loadFromText);
+  const plugin = {
+    name: 'catalogue',
+    resolveId: (id) => (id === '#catalogue' ? ID : null),
+    load: (id) => (id === ID ? index + LOAD_FROM_FILE : null),
+  };
+  return { listed, plugin };
 }
 
 /** The names are one string, which costs a hook far less to load than an object. No program's name holds a slash. */
 function indexOf(programs, secrets) {
   const names = programs.flatMap(({ names, hash }) => names.map((name) => ` /${name}/${hash}`)).join('');
-  return `'use strict';
-const NAMES = ${JSON.stringify(names)};
+  return `const NAMES = ${JSON.stringify(names)};
 const loaded = new Map();
-exports.entryNamed = (name) => {
+export const entryNamed = (name) => {
   const start = loaded.has(name) || name.includes('/') ? -1 : NAMES.indexOf(' /' + name + '/');
   if (start >= 0) loaded.set(name, load(NAMES.substr(start + name.length + 3, ${HASH_LENGTH})));
   return loaded.get(name);
 };
-exports.SECRET_PLACES = ${JSON.stringify(secrets)};
+export const SECRET_PLACES = ${JSON.stringify(secrets)};
 `;
 }
 
 /** `src/core/util/parts.ts` reads the failure, so that no `catch` on the way can hide it. */
 const LOAD_FROM_FILE = `function load(hash) {
   try {
-    return require('./' + hash + '.json');
+    return JSON.parse(require('node:fs').readFileSync(__dirname + '/catalogue/' + hash + '.json', 'utf8'));
   } catch (error) {
     globalThis.gatehouseLoadFailure = error;
     throw error;

@@ -6,7 +6,7 @@ import { importTypeScript } from '../typescript.mjs';
 import { buildCatalogue } from './build.mjs';
 
 const wanted = process.argv.slice(2);
-const listed = await buildCatalogue().catch((error) => {
+const { listed } = await buildCatalogue().catch((error) => {
   console.error(error.message);
   process.exit(1);
 });

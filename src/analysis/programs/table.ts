@@ -139,10 +139,10 @@ function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine,
         ? []
         : whole.unlisted;
   const isHarmless = isComplete && restAt === undefined && noFlagMatters(level.flags);
-  noteUnaccounted(command, [...unlisted, ...(isHarmless ? [] : whole.uncertain)]);
   noteKnownPathsInFlags(command, whole.unlistedWords);
   if ((action !== 'inert' || table.kind === 'client') && level.operands.every((role) => role === 'text'))
     notePathsAfterFlags(command, whole);
+  noteUnaccounted(command, [...unlisted, ...(isHarmless ? [] : whole.uncertain)]);
 }
 
 function applyVariables(command: Command, { level }: ParsedLine): void {

@@ -7,6 +7,7 @@ import { levelsOf, readCatalogue } from '../../../scripts/catalogue/read.ts';
 import { commandWordsNamed, handlerNamed } from '../../../src/analysis/programs/handlers.ts';
 import type { ProgramTable } from '../../../src/core/program.ts';
 import { CATALOGUE, EXAMPLES } from '../../support/catalogue.ts';
+import { hookHome } from '../../support/hook.ts';
 import { verdictOf } from '../../support/judge.ts';
 
 test.each(CATALOGUE.map(({ file, entry }) => [file, entry] as const))('%s', (_, entry) => {
@@ -46,6 +47,14 @@ test('a made-up flag leaves few allowed examples allowed', () => {
   expect(share('catalogue/').ratio, listing.filter((line) => line.startsWith('catalogue/')).join('\n')).toBeLessThan(
     0.1,
   );
+});
+
+test('the built hook loads an entry and its handler', () => {
+  const { hook, bash } = hookHome();
+  expect(hook(bash('timeout 5 helm list'))).toMatchObject({ decision: 'allow' });
+  expect(hook(bash('helm template chart --set-file key=.env'))).toMatchObject({
+    reason: expect.stringContaining('.env'),
+  });
 });
 
 describe('the form', () => {
