@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build as buildPage } from 'esbuild';
 import { build } from 'rolldown';
-import { buildCatalogue, externalCatalogue } from './catalogue/build.mjs';
+import { buildCatalogue } from './catalogue/build.mjs';
 import { noticesOf } from './notices.mjs';
 import { lazyImports, partOf } from './parts.mjs';
 
@@ -49,14 +49,14 @@ const OUTPUT = {
 };
 
 rmSync(dist, { recursive: true, force: true });
-await buildCatalogue();
+const catalogue = await buildCatalogue();
 const program = await build({
   ...INPUT,
   input: ENTRIES,
   // The sandbox's runtime stays a package, as it has programs of its own.
   external: ['@anthropic-ai/sandbox-runtime'],
   preserveEntrySignatures: 'allow-extension',
-  plugins: [externalCatalogue, lazyImports],
+  plugins: [catalogue.plugin, lazyImports],
   output: {
     ...OUTPUT,
     codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: partOf, debugName: 'parts' }] },
