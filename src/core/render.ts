@@ -1,7 +1,7 @@
 import { describeEffect } from './describe.ts';
 import { isReversible } from './effect.ts';
-import { MODEL_RULES } from './policy/builtin/model.ts';
 import { INTERACTION_REQUIRED, OPEN_SESSION } from './policy/builtin/all.ts';
+import { MODEL_RULES } from './policy/builtin/model.ts';
 import { describeProblem } from './policy/policy.ts';
 import { tagsOf } from './tags.ts';
 import { showHoles } from './text/holes.ts';

@@ -1,6 +1,6 @@
-import { decodeText } from '../core/text/decode.ts';
 import { constants, fstatSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { decodeText } from '../core/text/decode.ts';
 import { MIB } from '../core/text/units.ts';
 import { attempt, inspect, makePrivateFolder, readRegularFile, withFile } from './files.ts';
 import { NEWLINE } from './lines.ts';

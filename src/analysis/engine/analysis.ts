@@ -1,5 +1,5 @@
-import { subjectOf, type Call } from '../../core/call.ts';
-import { LOCAL, sharesFiles, type Effect, type Invocation, type Place } from '../../core/effect.ts';
+import { type Call, subjectOf } from '../../core/call.ts';
+import { type Effect, type Invocation, LOCAL, type Place, sharesFiles } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';

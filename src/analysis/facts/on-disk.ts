@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import { perCall, type CallFacts, type SearchStart } from '../../core/call-facts.ts';
-import { sharesFiles, type Changed, type Effect, type FileFilter } from '../../core/effect.ts';
+import { type CallFacts, perCall, type SearchStart } from '../../core/call-facts.ts';
+import { type Changed, type Effect, type FileFilter, sharesFiles } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Change, Child, Machine } from '../../core/machine.ts';
 import { ignoredBelow } from '../../core/paths/ignored.ts';
 import { realPath } from '../../core/paths/links.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { caseless, endTest, globName, hasGlob, plainName, type Name } from '../../core/policy/match/glob.ts';
-import { ANY, isComplete, step, type Pattern } from '../../core/text/wildcard.ts';
+import { caseless, endTest, globName, hasGlob, type Name, plainName } from '../../core/policy/match/glob.ts';
 import { isLiteral } from '../../core/text/holes.ts';
+import { ANY, isComplete, type Pattern, step } from '../../core/text/wildcard.ts';
 import { memoised } from '../../core/util/memo.ts';
 
 /** The files that a folder or a glob stands for on disk, for deny and ask rules that name a path. */

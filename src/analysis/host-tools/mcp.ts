@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
-import { intentOf, mostSevere, type Intent, wordsOf } from '../../core/policy/risky-words/tools.ts';
+import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/risky-words/tools.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { list, read, remove, write } from '../files/actions.ts';

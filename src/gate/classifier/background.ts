@@ -4,7 +4,7 @@ import type { Transcript, Turn } from '../../core/conversation.ts';
 import { openRequests } from '../../state/approvals/requests.ts';
 import { keptInstructions, readInstructions } from '../../state/classifier/instructions.ts';
 import { sawInjection } from '../../state/classifier/notes.ts';
-import { storedPins, type Pins } from '../../state/classifier/pins.ts';
+import { type Pins, storedPins } from '../../state/classifier/pins.ts';
 import type { PromptInput } from './prompt.ts';
 import { isPromptDue, wasSubmitted } from './submitted.ts';
 

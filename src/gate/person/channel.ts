@@ -10,8 +10,8 @@ import { MINUTE_MS } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
 import { needsOnlyLastStep, type Verdict } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
-import { openApprovalHistory, type ApprovalHistory } from '../../state/approvals/history.ts';
-import { PENDING_MS, idOf, openRequests, type ApprovalRequest } from '../../state/approvals/requests.ts';
+import { type ApprovalHistory, openApprovalHistory } from '../../state/approvals/history.ts';
+import { type ApprovalRequest, idOf, openRequests, PENDING_MS } from '../../state/approvals/requests.ts';
 import { storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
 import type { Origin } from '../interface.ts';
@@ -121,7 +121,10 @@ function alert({ home, origin, call, effects }: StoppedCall, held: Verdict, even
   raiseAlert(home, events ?? eventsOf(verdict), { ...origin, call, analysed: effects, verdict });
 }
 
-function requestFor({ call, bare, origin, verdict, effects, policy, started }: StoppedCall, key: string): ApprovalRequest {
+function requestFor(
+  { call, bare, origin, verdict, effects, policy, started }: StoppedCall,
+  key: string,
+): ApprovalRequest {
   return {
     v: 1,
     key,

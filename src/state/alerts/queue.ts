@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AlertChannel } from '../../core/policy/schema.ts';
+import { safeParse } from 'valibot';
 import { ALERT_EVENTS } from '../../core/alert.ts';
+import type { AlertChannel } from '../../core/policy/schema.ts';
 import { channel as channelSchema } from '../../core/policy/schema.ts';
 import { MIB, MINUTE_MS } from '../../core/text/units.ts';
-import { PRIVATE_FILE, makePrivateFolder, namesIn } from '../../platform/files.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { jsonFile } from '../../platform/json-file.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import * as is from '../../platform/shape.ts';
-import { safeParse } from 'valibot';
 
 /** As a `webhook` or `command` channel gets it. Each text is one short line without secrets. */
 const ALERT = is.object({

@@ -1,6 +1,6 @@
-import { decodeText } from '../../core/text/decode.ts';
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { followLinks, inspect, readRegularFile } from '../../platform/files.ts';
 import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { toNative } from '../../platform/locations.ts';
@@ -24,9 +24,7 @@ export function readInstructions(workspace: string): Instructions[] {
   return [...new Set(NAMES.map((name) => followLinks(join(root, name))))].flatMap((file) => {
     const content = file.startsWith(root) && file.endsWith('.md') && readRegularFile(file, LIMITS.sourceBytes);
     if (!content) return [];
-    return [
-      { name: file.slice(root.length), text: createRedactor().text(decodeText(content), LONGEST).text },
-    ];
+    return [{ name: file.slice(root.length), text: createRedactor().text(decodeText(content), LONGEST).text }];
   });
 }
 

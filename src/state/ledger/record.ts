@@ -1,7 +1,7 @@
 import { BATCH, type Call, partsOf, subjectOf } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import { isRecord } from '../../core/read-call.ts';
-import { DECISIONS, isStopped, strictness, type RenderedEffect, type RenderedVerdict } from '../../core/verdict.ts';
+import { DECISIONS, isStopped, type RenderedEffect, type RenderedVerdict, strictness } from '../../core/verdict.ts';
 import type { StoredRecord } from '../../platform/json-lines.ts';
 import type { Edited } from '../redaction/edits.ts';
 import { createRedactor, type Redactor } from '../redaction/redact.ts';

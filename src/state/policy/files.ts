@@ -4,12 +4,12 @@ import type { Site } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { mergePolicy, type PolicyFiles } from '../../core/policy/merge.ts';
 import type { Policy, PolicyFile, PolicyProblem, PolicySource } from '../../core/policy/policy.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { MIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { Cache } from '../../core/util/memo.ts';
-import { PLATFORM, locationsOf, toNative } from '../../platform/locations.ts';
+import { locationsOf, PLATFORM, toNative } from '../../platform/locations.ts';
 import { inMainWorktree } from '../../platform/workspace.ts';
-import { decodeText } from '../../core/text/decode.ts';
 import { parsePolicy, unreadablePolicy } from './parser.ts';
 import { isTrusted } from './trust.ts';
 

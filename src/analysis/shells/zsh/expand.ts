@@ -1,5 +1,15 @@
 import { posix } from 'node:path';
-import { SECRET, TOKEN, UNKNOWN, WORDS, characterOf, decodedLiteral, derivedFrom, isLiteral, isResolved } from '../../../core/text/holes.ts';
+import {
+  characterOf,
+  decodedLiteral,
+  derivedFrom,
+  isLiteral,
+  isResolved,
+  SECRET,
+  TOKEN,
+  UNKNOWN,
+  WORDS,
+} from '../../../core/text/holes.ts';
 import { print } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../scripts/follow.ts';
 import { amended, Capture, commandIn } from '../bash/context.ts';

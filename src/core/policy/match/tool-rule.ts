@@ -6,7 +6,7 @@ import { commandMatcher, typedFinder } from './command.ts';
 import { changes, fileMatchers } from './file-rule.ts';
 import { hostTest } from './host.ts';
 import { nameTest, PARAMETER, parameterMatcher } from './input.ts';
-import { RuleError, isUnseen, type Matcher, type Matchers, type RuleContext } from './matcher.ts';
+import { isUnseen, type Matcher, type Matchers, type RuleContext, RuleError } from './matcher.ts';
 
 /** A rule in Claude Code's syntax: `Tool` or `Tool(specifier)`. */
 export interface ToolRule {

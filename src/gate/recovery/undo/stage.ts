@@ -7,7 +7,7 @@ import { isLiteral } from '../../../core/text/holes.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import type { Verdict } from '../../../core/verdict.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
-import type { Damage, SaveRequest, Saved } from './save.ts';
+import type { Damage, Saved, SaveRequest } from './save.ts';
 
 function isDamage(effect: Effect, machine: Machine): effect is Damage {
   if (!sharesFiles(effect.place)) return false;
