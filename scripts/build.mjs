@@ -1,11 +1,12 @@
-// Builds dist/: the program in parts, the console's page, and the files that are shipped as they are.
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Builds dist/: the program, the hook in parts, the console's page, and the files that are shipped as they are.
+import { createHash } from 'node:crypto';
+import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build as buildPage } from 'esbuild';
 import { build } from 'rolldown';
 import { noticesOf } from './notices.mjs';
-import { lazyImports, partOf } from './parts.mjs';
+import { splitAtDeferredImports } from './parts.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -13,13 +14,13 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 const ENTRIES = {
   cli: 'src/app/cli/program.ts',
-  hook: 'src/app/cli/hook.ts',
   daemon: 'src/adapters/daemon/main.ts',
   worker: 'src/adapters/daemon/worker.ts',
   library: 'src/adapters/library/index.ts',
   console: 'src/app/console/server.ts',
   mcp: 'src/adapters/mcp/serve.ts',
 };
+const HOOK = join(root, 'src/adapters/hook/main.ts');
 const COPIES = {
   'claude-plugin.sh': 'src/adapters/hosts/claude/plugin.sh',
   'client.sh': 'src/adapters/daemon/client.sh',
@@ -32,45 +33,69 @@ const INPUT = {
   platform: 'node',
   // The UMD build of jsonc-parser hides its imports from a bundler.
   resolve: { mainFields: ['module', 'main'] },
+  // The sandbox's runtime stays a package, as it has programs of its own.
+  external: ['@anthropic-ai/sandbox-runtime'],
   transform: { target: 'node20', define: { GATEHOUSE_VERSION: JSON.stringify(version) } },
+  experimental: { importDefer: true },
+  // Otherwise V8 compiles every deferred module at once.
+  optimization: { pifeForModuleWrappers: false },
+  preserveEntrySignatures: 'allow-extension',
 };
 const OUTPUT = {
   dir: dist,
   format: 'cjs',
   strict: true,
   entryFileNames: '[name].cjs',
-  // A process that outlives an update then fails to find a part, rather than loading one of another version.
+  // A process that outlives an update then fails to find a file, rather than loading one of another version.
   chunkFileNames: '[name]-[hash].cjs',
-  // A hook reads all of each part, and ASCII quickest. Top-level names are kept, for stack traces and profiles.
+  // Node reads ASCII quickest. Top-level names are kept, for stack traces and profiles.
   minify: { mangle: { toplevel: false }, codegen: { asciiOnly: true } },
-  minifyInternalExports: false,
   comments: false,
 };
 
 rmSync(dist, { recursive: true, force: true });
-const program = await build({
+// Each of these reads all that a verdict can need when it starts. `import defer` only puts off running a module.
+const program = await build({ ...INPUT, input: ENTRIES, output: OUTPUT });
+
+const { plugin, groups } = splitAtDeferredImports(HOOK);
+const hook = await build({
   ...INPUT,
-  input: ENTRIES,
-  // The sandbox's runtime stays a package, as it has programs of its own.
-  external: ['@anthropic-ai/sandbox-runtime'],
-  preserveEntrySignatures: 'allow-extension',
-  plugins: [lazyImports],
+  input: { main: HOOK },
+  plugins: [plugin],
   output: {
     ...OUTPUT,
-    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: partOf, debugName: 'parts' }] },
+    dir: join(dist, 'hook'),
+    entryFileNames: '[name].js',
+    chunkFileNames: 'shared.[name].js',
+    codeSplitting: { groups },
+    minify: { codegen: { asciiOnly: true } },
+    minifyInternalExports: true,
+    dynamicImportInCjs: false,
+    // `src/adapters/hook/loader.ts` calls each part as a function. One that is empty or cut off fails to load.
+    postBanner: '(function (module, exports, require, __dirname) {',
+    postFooter: '})',
   },
 });
-// The executable shares no part, since it is what loads them. A real import() would start Node's slower module loader.
+// Named for its content, for the same reason as the chunks above.
+const hookCode = hook.output.map(({ code }) => code).join('');
+const hookFolder = `hook-${createHash('sha256').update(hookCode).digest('hex').slice(0, 8)}`;
+renameSync(join(dist, 'hook'), join(dist, hookFolder));
+
 await build({
   ...INPUT,
-  input: { gatehouse: 'src/app/cli/bin.ts' },
-  external: ['./program.ts'],
-  plugins: [lazyImports],
-  output: { ...OUTPUT, dynamicImportInCjs: false, paths: { [join(root, ENTRIES.cli)]: './cli.cjs' } },
+  input: { gatehouse: 'src/app/bin.ts' },
+  external: ['./cli/program.ts'],
+  transform: { target: 'node20', define: { HOOK_FOLDER: JSON.stringify(hookFolder) } },
+  output: {
+    ...OUTPUT,
+    // A real import() would start Node's slower module loader.
+    dynamicImportInCjs: false,
+    paths: { [join(root, ENTRIES.cli)]: './cli.cjs' },
+    // As one block, an executable that is cut off is a syntax error, and not a shorter program that succeeds.
+    postBanner: '{(()=>{',
+    postFooter: '})()}',
+  },
 });
-// As one block, an executable that is cut off is a syntax error, and not a shorter program that succeeds.
-const executable = join(dist, 'gatehouse.cjs');
-writeFileSync(executable, readFileSync(executable, 'utf8').replace(/\n(.*)/s, '\n{(()=>{$1})()}\n'));
 for (const [name, source] of Object.entries(COPIES)) copyFileSync(join(root, source), join(dist, name));
 
 const pageFolder = join(root, 'src/app/console/page');
@@ -87,7 +112,7 @@ const page = await buildPage({
 });
 
 const bundled = [
-  ...program.output.flatMap(({ moduleIds }) => moduleIds),
+  ...[...program.output, ...hook.output].flatMap(({ moduleIds }) => moduleIds),
   ...Object.keys(page.metafile.inputs).map((input) => resolve(pageFolder, input)),
 ];
 writeFileSync(join(dist, 'NOTICES.txt'), noticesOf(bundled));

@@ -6,23 +6,23 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 // Node 20 cannot import TypeScript.
-const { outputFiles } = await build({
-  entryPoints: [join(root, 'scripts/generated-files.ts')],
-  bundle: true,
-  write: false,
-  format: 'cjs',
+const { output } = await build({
+  input: join(root, 'scripts/generated-files.ts'),
   platform: 'node',
-  mainFields: ['module', 'main'],
+  resolve: { mainFields: ['module', 'main'] },
+  experimental: { importDefer: true },
+  write: false,
+  output: { format: 'cjs', codeSplitting: false },
 });
-const bundle = { exports: {} };
-compileFunction(outputFiles[0].text, ['module', 'require'])(bundle, createRequire(import.meta.url));
+const generated = {};
+compileFunction(output[0].code, ['exports', 'require'])(generated, createRequire(import.meta.url));
 
-for (const [path, content] of Object.entries(bundle.exports.GENERATED_FILES)) {
+for (const [path, content] of Object.entries(generated.GENERATED_FILES)) {
   mkdirSync(dirname(join(root, path)), { recursive: true });
   writeFileSync(join(root, path), content);
 }

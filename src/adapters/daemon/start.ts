@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import defer * as childProcess from 'node:child_process';
 import { dirname, join } from 'node:path';
 import type { Runtime } from '../../platform/runtime.ts';
 
@@ -10,7 +10,8 @@ const EAGER = ['--always-sparkplug', '--no-lazy-feedback-allocation'];
 /** Starts a daemon, for whoever holds the claim. It outlives its starter, and inherits nothing of it. */
 export function spawnDaemon(home: string, { node, program }: Runtime): void {
   const options = { cwd: '/', env: { HOME: home, MALLOC_ARENA_MAX: '1' }, detached: true, stdio: 'ignore' } as const;
-  spawn(node, [...THRIFTY, ...EAGER, join(dirname(program), 'daemon.cjs'), program], options)
+  childProcess
+    .spawn(node, [...THRIFTY, ...EAGER, join(dirname(program), 'daemon.cjs'), program], options)
     // The claim runs out, and a later hook tries again.
     .on('error', () => {})
     .unref();

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
+import defer * as readline from 'node:readline';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord } from '../../core/read-call.ts';
 import { attempt, inspectTarget, readJson } from '../../platform/files.ts';
@@ -9,7 +9,10 @@ import { attempt, inspectTarget, readJson } from '../../platform/files.ts';
 /** The objects of a JSON Lines file, if there is one. The host may still be writing the last. */
 export async function* readRows<Row>(file: string, signal?: AbortSignal): AsyncGenerator<Row> {
   if (!inspectTarget(file)?.isFile()) return;
-  for await (const line of createInterface({ input: createReadStream(file, { signal }), crlfDelay: Infinity })) {
+  for await (const line of readline.createInterface({
+    input: createReadStream(file, { signal }),
+    crlfDelay: Infinity,
+  })) {
     const row = attempt(() => JSON.parse(line));
     if (isRecord(row)) yield row as Row;
   }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, inspect, namesIn, readRegularFile, writeAtomically } from '../../platform/files.ts';
@@ -41,7 +41,7 @@ const CHANNEL_BYTES = 4096;
 
 /** What the gate signs: a reply, as the answer to one request. */
 export function signedPart(request: Buffer, reply: string): Buffer {
-  return Buffer.concat([createHash('sha256').update(request).digest(), Buffer.from(reply)]);
+  return Buffer.concat([crypto.createHash('sha256').update(request).digest(), Buffer.from(reply)]);
 }
 
 /** The channel of the sandbox that this process is in, if it is in one. */
@@ -58,7 +58,7 @@ export function findChannel(home: string): Channel | undefined {
 
 /** How the names of a run's files begin. */
 export function nameOfRun(pid: number): string {
-  return `${pid}-${randomBytes(4).toString('hex')}`;
+  return `${pid}-${crypto.randomBytes(4).toString('hex')}`;
 }
 
 export function isOfLiveRun(name: string): boolean {

@@ -1,10 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
-import { locationsOf } from '../../../src/platform/locations.ts';
-import { BIN } from '../../support/cli.ts';
 import { hookHome, POLICY, SETTINGS } from '../../support/hook.ts';
 
 const READ_KEY = 'cat ~/.ssh/id_rsa';
@@ -179,28 +176,4 @@ describe('a settings change', () => {
   ])('that leaves the hook alone gets no reply (%#)', (change) => {
     expect(replyTo(change)).toBeUndefined();
   });
-});
-
-test('a routine call loads just the parts that it needs, and keeps their compiled code', () => {
-  const { hook, bash, home } = hookHome();
-  hook(bash('ls | wc -l'));
-  const cached = readdirSync(join(locationsOf(home).state, 'code-cache')).map((name) =>
-    name.replace(/(?:-[\w-]{8})?\.cjs.*/, ''),
-  );
-  expect(cached.sort()).toEqual(['core', 'hook', 'processes']);
-});
-
-test('each part of the program loads whole, whichever is needed first', () => {
-  const parts = readdirSync(dirname(BIN)).filter((name) => /-[\w-]{8}\.cjs$/.test(name));
-  expect(parts.length).toBeGreaterThan(20);
-  const script = `for (const part of process.argv.slice(1)) {
-    for (const loaded of Object.keys(require.cache)) delete require.cache[loaded];
-    require('./' + part);
-  }`;
-  // Node warns of a module that is used before it has loaded.
-  const { status, stderr } = spawnSync(process.execPath, ['-e', script, ...parts], {
-    cwd: dirname(BIN),
-    encoding: 'utf8',
-  });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
 });

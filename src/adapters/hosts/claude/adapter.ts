@@ -3,10 +3,10 @@ import { toPortable } from '../../../platform/locations.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload, Reply } from '../adapter.ts';
 import { eventOf, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
 import { claudeLocks } from './lock.ts';
-import { maskableReply } from './maskable.ts';
+import defer * as masking from './maskable.ts';
 import { ATTENDED, HOST, PROJECT_PLACEHOLDER } from './names.ts';
 import { claudeTranscript } from './transcript.ts';
-import { objectionToReload } from './wiring.ts';
+import defer * as wiring from './wiring.ts';
 
 export const GUARDED_MODES = new Map<unknown, GuardedMode>([
   ['bypassPermissions', 'bypass'],
@@ -42,7 +42,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
   const observed = observing(origin, noticeReply(event));
   const reply: Reply = (answer) =>
-    (answer.needsMasking ? maskableReply(payload, context, project) : permissionReply(event))(answer);
+    (answer.needsMasking ? masking.maskableReply(payload, context, project) : permissionReply(event))(answer);
 
   switch (event) {
     case 'PreToolUse':
@@ -50,7 +50,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     case 'PreSkillShellCommand':
       return { kind: 'call', call, origin: { ...origin, asking: 'none' }, reply };
     case 'ConfigChange': {
-      const cause = objectionToReload(context, project, payload.source === 'user_settings');
+      const cause = wiring.objectionToReload(context, project, payload.source === 'user_settings');
       return cause ? { kind: 'unwiring', cause, origin, reply: blockingReply } : { kind: 'other' };
     }
     case 'UserPromptSubmit':

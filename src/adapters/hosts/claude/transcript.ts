@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import defer * as timers from 'node:timers/promises';
 import type { PastCall, Transcript, Turn } from '../../../core/conversation.ts';
 import { isRecord } from '../../../core/read-call.ts';
 import { toPortable } from '../../../platform/locations.ts';
@@ -43,7 +43,7 @@ export function claudeTranscript({ file, callId, agentId }: Whereabouts): Transc
     let main = await readTurns(file, signal);
     for (const pause of LAG_PAUSES_MS) {
       if (!awaited || main.ids.has(awaited)) break;
-      await sleep(pause, undefined, { signal });
+      await timers.setTimeout(pause, undefined, { signal });
       main = await readTurns(file, signal);
     }
     if (!agentId || !/^[\w-]+$/.test(agentId)) return main.turns;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { parse } from 'jsonc-parser';
+import defer * as jsonc from 'jsonc-parser';
 import type { FindLock } from '../../../core/ladder/lock.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { canPrompt, type Presence } from '../../../core/presence.ts';
@@ -36,5 +36,5 @@ export function copilotLock({ folder, cwd, input, caller, attended }: Run): Find
 
 function deniesUrls(file: string): boolean {
   const bytes = readRegularFile(file, LIMITS.policyBytes);
-  return bytes?.includes('deniedUrls') === true && parse(new TextDecoder().decode(bytes))?.deniedUrls?.length > 0;
+  return bytes?.includes('deniedUrls') === true && jsonc.parse(new TextDecoder().decode(bytes))?.deniedUrls?.length > 0;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Transcript, Turn } from '../../../core/conversation.ts';
 import { text } from '../protocol.ts';
 import { readRows, readValue } from '../rows.ts';
-import { valueAt } from '../settings-file.ts';
+import defer * as settingsFile from '../settings-file.ts';
 
 interface Row {
   readonly type?: string;
@@ -56,7 +56,7 @@ export async function isInTerminal(whereabouts: Whereabouts): Promise<boolean> {
     if (!UNASSISTED.includes(data.allowAllPermissionMode ?? 'off')) return false;
   }
   const open = readValue(join(whereabouts.folder, 'open-sessions-state.json'));
-  const seen = Date.parse(String(valueAt(open, [whereabouts.session, 'refreshedAt'])));
+  const seen = Date.parse(String(settingsFile.valueAt(open, [whereabouts.session, 'refreshedAt'])));
   return seen >= started && PROMPTING_MODES.includes(mode);
 }
 

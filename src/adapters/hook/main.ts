@@ -1,13 +1,13 @@
 import { readSync, writeSync } from 'node:fs';
-import { claimStart } from '../../adapters/daemon/address.ts';
-import { spawnDaemon } from '../../adapters/daemon/start.ts';
-import { writeReply } from '../../adapters/daemon/wire.ts';
-import { prepareHook } from '../../adapters/hosts/prepare.ts';
-import { findChannel } from '../../adapters/sandbox/channel.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { KIB } from '../../core/text/units.ts';
 import { attempt } from '../../platform/files.ts';
 import { ownRuntime } from '../../platform/runtime.ts';
+import { claimStart } from '../daemon/address.ts';
+import { spawnDaemon } from '../daemon/start.ts';
+import { writeReply } from '../daemon/wire.ts';
+import { prepareHook } from '../hosts/prepare.ts';
+import { findChannel } from '../sandbox/channel.ts';
 import { saveCode } from './code-cache.ts';
 import type { Loader } from './loader.ts';
 
@@ -25,7 +25,7 @@ export async function runHook(words: readonly string[], loader: Loader): Promise
   const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
   const [payload, channel] = [await readPayload(), findChannel(home)];
   const reply = channel
-    ? await import('../../adapters/sandbox/client.ts').then(({ askOutside }) =>
+    ? await import('../sandbox/client.ts').then(({ askOutside }) =>
         askOutside(channel, { args, env: process.env }, payload),
       )
     : await answer(payload);

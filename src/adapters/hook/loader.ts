@@ -1,14 +1,14 @@
 import { closeSync, lstatSync, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
- * Loads the parts of the program with the code that V8 compiled for them before. This file is compiled anew for each hook,
- * so it does no more than that, and `code-cache.ts` writes the caches.
+ * Loads the parts of the built hook (see `scripts/parts.mjs`) with V8's code cache. This file is compiled anew for each
+ * hook, so it does no more than that, and `code-cache.ts` writes the caches.
  *
- * A cache is V8's data, and one byte that counts how often it was renewed. It is executable, so it lies in the gate's
- * state, which the floor guards. V8 notices neither damage nor another source of the same length, and a checksum would
- * cost a hook milliseconds. So a cache is sealed instead: its time of modification is set to the time at which its part
- * last changed.
+ * A cache file is V8's data, and one byte that counts how often it was renewed. It is executable, so it lies in the
+ * gate's state, which the floor guards. V8 notices neither damage nor another source of the same length, and a checksum
+ * would cost a hook milliseconds. Instead, a cache's mtime is set to its part's ctime, so a write to either shows.
  */
 
 export interface Part {
@@ -30,31 +30,37 @@ export interface Loader {
 
 /** V8 takes a cache only from its own version, under the same options. A hook has either the client's or none. */
 const ENGINE = `${process.version}.${process.arch}.${process.execArgv.length}`;
-const OPENING = '(function (module, exports, require, __dirname) {';
-const CLOSING = '\n})';
 /** Enough for any part that a call needs. Only the pages that are written to cost anything. */
-const ROOM_BYTES = 2 ** 21;
+const BUFFER_BYTES = 2 ** 21;
 
-/** Fresh memory costs more than reading into it, so every file is read into the same. */
-let room = Buffer.allocUnsafeSlow(ROOM_BYTES);
+/** Fresh memory costs more than reading into it, so every file is read into the same buffer. */
+let buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
 
-export function createLoader(programFolder: string, cacheFolder: string): Loader {
+/**
+ * `fail` must end the process. An error would be thrown at a part's first use, where a `catch` that is meant for a file
+ * that does not parse could swallow it, and the call be judged without that part.
+ */
+export function createLoader(partsFolder: string, cacheFolder: string, fail: (error: unknown) => never): Loader {
   const parts = new Map<string, Part>();
 
   function load<Exports>(name: string): Exports {
-    return (parts.get(name) ?? start(name)).module.exports as Exports;
+    try {
+      return (parts.get(name) ?? start(name)).module.exports as Exports;
+    } catch (error) {
+      return fail(error);
+    }
   }
 
   function start(name: string): Part {
-    const filename = `${programFolder}/${name}`;
+    const filename = `${partsFolder}/${name}`;
     const source = statSync(filename);
-    const text = read(filename, source.size, OPENING, CLOSING).toString('latin1');
+    const text = read(filename, source.size).toString('latin1');
     const cacheFile = `${cacheFolder}/${name}.${source.ino}.${ENGINE}`;
     const { cachedData, cache } = readCache(cacheFile, source);
     const script = new Script(text, { filename, cachedData });
     const part = { module: { exports: {} }, script, source, cacheFile, cache };
     parts.set(name, part);
-    script.runInThisContext()(part.module, part.module.exports, requireFromPart, programFolder);
+    script.runInThisContext()(part.module, part.module.exports, requireFromPart, dirname(partsFolder));
     return part;
   }
 
@@ -78,17 +84,14 @@ function readCache(file: string, source: Stats): Pick<Part, 'cache'> & { readonl
   }
 }
 
-/** A file's bytes between two ASCII texts, until the next is read. It throws unless the file still has that size. */
-function read(path: string, size: number, before = '', after = ''): Buffer {
-  const length = before.length + size + after.length;
-  if (room.length <= length) room = Buffer.allocUnsafeSlow(length + 1);
+/** A file's bytes, valid until the next is read. It throws unless the file still has that size. */
+function read(path: string, size: number): Buffer {
+  if (buffer.length <= size) buffer = Buffer.allocUnsafeSlow(size + 1);
   const file = openSync(path, 'r');
   try {
-    if (readSync(file, room, before.length, size + 1, 0) !== size) throw new Error(`${path} changed while it was read`);
+    if (readSync(file, buffer, 0, size + 1, 0) !== size) throw new Error(`${path} changed while it was read`);
   } finally {
     closeSync(file);
   }
-  room.write(before);
-  room.write(after, before.length + size);
-  return room.subarray(0, length);
+  return buffer.subarray(0, size);
 }

@@ -2,22 +2,24 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { expect, test, vi } from 'vitest';
-import { saveCode } from '../../../src/app/cli/code-cache.ts';
-import { createLoader } from '../../../src/app/cli/loader.ts';
+import { saveCode } from '../../../src/adapters/hook/code-cache.ts';
+import { createLoader } from '../../../src/adapters/hook/loader.ts';
 import { scratchHome } from '../../support/cli.ts';
 
 vi.mock('node:vm', { spy: true });
 
+const part = (code: string) => `(function (module, exports, require) { ${code} })`;
+
 function program() {
-  const { home, write } = scratchHome({ 'dist/main.cjs': "exports.word = require('./part.cjs').word;" });
+  const { home, write } = scratchHome({ 'dist/main.cjs': part("exports.word = require('./part.cjs').word;") });
   const folder = join(home, 'cache');
-  const say = (word: string) => write('dist/part.cjs', `exports.word = '${word}';`);
+  const say = (word: string) => write('dist/part.cjs', part(`exports.word = '${word}';`));
   say('old');
 
   /** What the program says, and for each of its two parts whether V8 was given a cache. */
   function run() {
     vi.mocked(Script).mockClear();
-    const loader = createLoader(join(home, 'dist'), folder);
+    const loader = createLoader(join(home, 'dist'), folder, (error) => expect.unreachable(String(error)));
     const { word } = loader.load<{ word: string }>('main.cjs');
     saveCode(loader);
     return [word, ...vi.mocked(Script).mock.calls.map(([, options]) => options.cachedData !== undefined)];
