@@ -1,38 +1,38 @@
-import { AGENTS } from './agents/index.ts';
-import { ARCHIVES } from './archives/index.ts';
+import defer * as agents from './agents/index.ts';
+import defer * as archives from './archives/index.ts';
 import { BASICS } from './basics.ts';
-import { CLOUD } from './cloud/index.ts';
-import { DATABASES } from './databases/index.ts';
-import { FACTS } from './facts.ts';
-import { FILES } from './files/index.ts';
+import defer * as cloud from './cloud/index.ts';
+import defer * as databases from './databases/index.ts';
+import defer * as facts from './facts.ts';
+import defer * as files from './files/index.ts';
 import { LOOKING } from './files/looking.ts';
-import { FINDERS } from './find.ts';
-import { FORGES } from './forges/index.ts';
-import { GIT } from './git/index.ts';
-import { HTTP_CLIENTS } from './http-clients.ts';
-import { INTERPRETERS } from './interpreters/index.ts';
-import { LAUNCHERS } from './launchers.ts';
-import { PLACES } from './places/index.ts';
+import defer * as finders from './find.ts';
+import defer * as forges from './forges/index.ts';
+import defer * as git from './git/index.ts';
+import defer * as httpClients from './http-clients.ts';
+import defer * as interpreters from './interpreters/index.ts';
+import defer * as launchers from './launchers.ts';
+import defer * as places from './places/index.ts';
 import type { Program } from './program.ts';
-import { SHELLS } from './shells.ts';
-import { SOCKETS } from './sockets.ts';
-import { SYSTEM } from './system/index.ts';
+import defer * as shells from './shells.ts';
+import defer * as sockets from './sockets.ts';
+import defer * as system from './system/index.ts';
 import { FILTERS } from './text/filters.ts';
 import { SEARCHERS } from './text/grep.ts';
-import { TEXT } from './text/index.ts';
+import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
-import { GO } from './toolchains/go.ts';
-import { TOOLCHAINS } from './toolchains/index.ts';
-import { PACKAGE_MANAGERS } from './toolchains/javascript/managers.ts';
-import { ORCHESTRATORS } from './toolchains/javascript/orchestrators.ts';
-import { JAVASCRIPT_TOOLS } from './toolchains/javascript/tools.ts';
-import { PYTHON_INSTALLERS } from './toolchains/python/installers.ts';
-import { PYTHON_TOOLS } from './toolchains/python/tools.ts';
-import { TASK_RUNNERS } from './toolchains/task-runners.ts';
-import { VERSION_CONTROL } from './version-control.ts';
-import { WINDOWS } from './windows/index.ts';
-import { WRAPPERS } from './wrappers.ts';
-import { XARGS } from './xargs.ts';
+import defer * as go from './toolchains/go.ts';
+import defer * as toolchains from './toolchains/index.ts';
+import defer * as packageManagers from './toolchains/javascript/managers.ts';
+import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
+import defer * as javascriptTools from './toolchains/javascript/tools.ts';
+import defer * as pythonInstallers from './toolchains/python/installers.ts';
+import defer * as pythonTools from './toolchains/python/tools.ts';
+import defer * as taskRunners from './toolchains/task-runners.ts';
+import defer * as versionControl from './version-control.ts';
+import defer * as windows from './windows/index.ts';
+import defer * as wrappers from './wrappers.ts';
+import defer * as xargs from './xargs.ts';
 
 /**
  * Every program that the gate knows, by family. `family-names.json` is generated from this, so that a hook can load just
@@ -41,27 +41,31 @@ import { XARGS } from './xargs.ts';
 export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   basics: () => BASICS,
   readers: () => [...LOOKING, ...FILTERS, ...SEARCHERS, SED],
-  files: () => FILES,
-  text: () => TEXT,
-  facts: () => FACTS,
-  shells: () => SHELLS,
-  wrappers: () => [...WRAPPERS, ...LAUNCHERS, ...XARGS],
-  finders: () => FINDERS,
-  javascript: () => [...PACKAGE_MANAGERS, ...ORCHESTRATORS, ...JAVASCRIPT_TOOLS],
-  python: () => [...PYTHON_INSTALLERS, ...PYTHON_TOOLS],
-  go: () => GO,
-  'task runners': () => TASK_RUNNERS,
-  toolchains: () => TOOLCHAINS,
-  forges: () => FORGES,
-  network: () => [...HTTP_CLIENTS, ...SOCKETS],
-  system: () => SYSTEM,
-  interpreters: () => INTERPRETERS,
-  agents: () => AGENTS,
-  archives: () => ARCHIVES,
-  cloud: () => CLOUD,
-  databases: () => DATABASES,
-  places: () => PLACES,
-  windows: () => WINDOWS,
-  git: () => GIT,
-  'version control': () => VERSION_CONTROL,
+  files: () => files.FILES,
+  text: () => text.TEXT,
+  facts: () => facts.FACTS,
+  shells: () => shells.SHELLS,
+  wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
+  finders: () => finders.FINDERS,
+  javascript: () => [
+    ...packageManagers.PACKAGE_MANAGERS,
+    ...orchestrators.ORCHESTRATORS,
+    ...javascriptTools.JAVASCRIPT_TOOLS,
+  ],
+  python: () => [...pythonInstallers.PYTHON_INSTALLERS, ...pythonTools.PYTHON_TOOLS],
+  go: () => go.GO,
+  'task runners': () => taskRunners.TASK_RUNNERS,
+  toolchains: () => toolchains.TOOLCHAINS,
+  forges: () => forges.FORGES,
+  network: () => [...httpClients.HTTP_CLIENTS, ...sockets.SOCKETS],
+  system: () => system.SYSTEM,
+  interpreters: () => interpreters.INTERPRETERS,
+  agents: () => agents.AGENTS,
+  archives: () => archives.ARCHIVES,
+  cloud: () => cloud.CLOUD,
+  databases: () => databases.DATABASES,
+  places: () => places.PLACES,
+  windows: () => windows.WINDOWS,
+  git: () => git.GIT,
+  'version control': () => versionControl.VERSION_CONTROL,
 };
