@@ -2,20 +2,22 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { buildSync } from 'esbuild';
+import { build } from 'rolldown';
 
 /** Runs a script in several processes at once, and gives what each printed. It imports from `src/`, and knows its number as `worker`. */
 export async function runAtOnce(count: number, folder: string, script: string) {
   const outfile = join(folder, 'worker.cjs');
-  buildSync({
-    stdin: {
-      contents: `const worker = Number(process.argv[2]);\n${script}`,
-      resolveDir: fileURLToPath(new URL('../../src', import.meta.url)),
-    },
-    outfile,
-    bundle: true,
+  const input = fileURLToPath(new URL('../../src/worker.js', import.meta.url));
+  const source = `const worker = Number(process.argv[2]);\n${script}`;
+  await build({
+    input,
+    plugins: [
+      { name: 'script', resolveId: (id) => (id === input ? id : null), load: (id) => (id === input ? source : null) },
+    ],
     platform: 'node',
-    mainFields: ['module', 'main'],
+    resolve: { mainFields: ['module', 'main'] },
+    experimental: { importDefer: true },
+    output: { file: outfile, format: 'cjs', codeSplitting: false },
   });
   const runs = Array.from({ length: count }, (_, worker) =>
     promisify(execFile)(process.execPath, [outfile, String(worker)], { env: {} }),
