@@ -14,7 +14,7 @@ import type { Trace } from './engine/trace.ts';
 import { settleEnvReads } from './files/env-reads.ts';
 import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
-import { readChangedCode } from './languages/changed/files.ts';
+import defer * as changedCode from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
 import { followShell } from './shells/bash/interpreter.ts';
 import { inEveryReading, type Reading } from './shells/bash/reading.ts';
@@ -22,7 +22,7 @@ import { inEveryReading, type Reading } from './shells/bash/reading.ts';
 const ENGINE: Engine = {
   execute,
   shell: followShell,
-  changedCode: (caller, loading) => readChangedCode(caller, loading),
+  changedCode: (caller, loading) => changedCode.readChangedCode(caller, loading),
 };
 
 /** V8 bounds the depth of calls, the arguments of one, and the length of a text. */

@@ -7,7 +7,6 @@ import { isPastLimit } from '../core/effect.ts';
 import { decide, type Judgement } from '../core/ladder/decide.ts';
 import type { Machine } from '../core/machine.ts';
 import type { Policy } from '../core/policy/policy.ts';
-import { withAllParts } from '../core/util/parts.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
 import { guardingClassifier } from './classifier-files.ts';
 
@@ -16,7 +15,7 @@ export type { Judgement };
 /** The pure core: call to effects, effects to verdict. It never throws; a fault inside it is a deny. */
 export function judge(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
-    return withAllParts(() => judgeEffects(call, policy, machine));
+    return judgeEffects(call, policy, machine);
   } catch (error) {
     return { effects: [], unsettled: [], verdict: internalError(error) };
   }

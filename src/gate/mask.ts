@@ -1,10 +1,9 @@
 import type { CallResult, Notice } from '../core/observation.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { once } from '../core/util/memo.ts';
-import { withAllParts } from '../core/util/parts.ts';
 import { attempt } from '../platform/files.ts';
 import type { Origin } from './interface.ts';
-import { maskResult } from './masking/mask.ts';
+import defer * as masking from './masking/mask.ts';
 import { showsOutput, withTexts } from './masking/output.ts';
 import type { Setting } from './setting.ts';
 
@@ -27,7 +26,7 @@ export function maskSecrets(setting: Setting, event: CallResult, { caller }: Ori
     const [machine, policy] = [setting.machineFor(call), once(() => setting.policyAt(call))];
     // A mask would confirm a guess at a value that a sandbox hides.
     const env = setting.isHidden('/proc/self/environ') ? {} : setting.env;
-    const masked = withAllParts(() => maskResult(result, { call, machine, policy, env, host: caller }));
+    const masked = masking.maskResult(result, { call, machine, policy, env, host: caller });
     if (masked === undefined) return {};
     return output === 'replaceable' ? { masked } : UNMASKED;
   } catch (error) {

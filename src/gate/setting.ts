@@ -15,7 +15,7 @@ import { readOwnContainers } from '../state/session/containers.ts';
 import { recall } from '../state/session/memory.ts';
 import type { GateOptions } from './interface.ts';
 import { withGrants } from './person/grant-rules.ts';
-import { runningAt } from './recovery/own-job.ts';
+import defer * as ownJobs from './recovery/own-job.ts';
 
 /** Whose gate this is, and how it comes by a call, its policy and its facts. */
 export interface Setting {
@@ -45,7 +45,7 @@ export function settingOf({ home: given, env = {}, isHidden = () => false }: Gat
         ...(recalled.addedFolders?.() ?? []),
         ...foldersInSettings(caller?.host ?? 'claude', call, env, recalled.worktrees?.main()),
       ];
-      const running = once(() => runningAt(home, call));
+      const running = once(() => ownJobs.runningAt(home, call));
       const ownContainers = once(() => readOwnContainers(home, call));
       const memory = { running, ownContainers, ...recalled, addedFolders };
       return hiding(withHostShell(createMachine(call, memory, env), call, env, caller), isHidden);

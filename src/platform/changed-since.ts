@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { withoutFilters } from './changes.ts';
+import defer * as gitChanges from './changes.ts';
 import { entriesOf, type Git, overriding, readSettings } from './git.ts';
 import { toPortable } from './locations.ts';
 import { holdsBlob, type WorkTree } from './work-tree.ts';
@@ -19,7 +19,7 @@ const DIFFERING = /(?<=^|\0)(?:\? |([^H?]) \d+ (\w+) \d\t)([^\0]+)/g;
  */
 export function changedSince(git: Git, tree: WorkTree, commit: string | undefined): ChangedFiles | undefined {
   const settings = readSettings(git, tree);
-  const noFilters = settings && withoutFilters(settings);
+  const noFilters = settings && gitChanges.withoutFilters(settings);
   if (!noFilters) return undefined;
   const listing = git(tree, [...overriding(noFilters), ...LISTING, ...TESTS.map((name) => `--exclude=!${name}`)]);
   const index = commit === 'HEAD' ? undefined : { files: [join(tree.gitDir, 'index')] };

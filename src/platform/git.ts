@@ -1,4 +1,5 @@
-import { type SpawnOptions, spawnSync } from 'node:child_process';
+import type { SpawnOptions } from 'node:child_process';
+import defer * as childProcess from 'node:child_process';
 import { dirname, normalize } from 'node:path';
 import { LIMITS } from '../core/limits.ts';
 import type { Shortfall } from '../core/machine.ts';
@@ -89,7 +90,7 @@ export function createGit(home: string): GitOfCall {
     const launch = gitLaunch(home, tree, args);
     if (launch === undefined) return undefined;
     const started = Date.now();
-    const { status, error, stdout } = spawnSync(launch.program, launch.args, {
+    const { status, error, stdout } = childProcess.spawnSync(launch.program, launch.args, {
       ...launch.options,
       stdio: ['ignore', 'pipe', 'ignore'],
       encoding: 'utf8',

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { sha256 as quickSha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { recent } from '../core/util/memo.ts';
@@ -7,7 +7,7 @@ const NAME_LENGTH = 32;
 
 /** The digest, in hexadecimal. */
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return crypto.createHash('sha256').update(content).digest('hex');
 }
 
 /**

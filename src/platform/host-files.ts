@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { parse } from 'jsonc-parser';
+import defer * as jsonc from 'jsonc-parser';
 import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
@@ -68,7 +68,7 @@ export function foldersInSettings(host: string, site: Site, env: Environment, re
 function foldersListed(files: readonly string[], section: string, key: string, { home, workspace }: Site): string[] {
   return [...new Set(files)].flatMap((file) => {
     const content = readRegularFile(file, LIMITS.sourceBytes);
-    const listed: unknown = content?.includes(key) && parse(new TextDecoder().decode(content))?.[section]?.[key];
+    const listed: unknown = content?.includes(key) && jsonc.parse(new TextDecoder().decode(content))?.[section]?.[key];
     return (Array.isArray(listed) ? listed : [])
       .filter((folder) => typeof folder === 'string' && folder !== '')
       .map((folder) => resolvePath(workspace, expandHome(folder, home), PLATFORM));
@@ -88,7 +88,7 @@ function wordsInHooks(file: string): string[] {
 }
 
 const wordsInSettings = recent((text) => {
-  const groups = Object.values<{ hooks?: unknown } | undefined>(parse(text)?.hooks ?? {}).flat();
+  const groups = Object.values<{ hooks?: unknown } | undefined>(jsonc.parse(text)?.hooks ?? {}).flat();
   return [...new Set(hookWords(groups.flatMap((group) => group?.hooks ?? [])))];
 });
 

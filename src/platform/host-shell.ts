@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { parse } from 'jsonc-parser';
+import defer * as jsonc from 'jsonc-parser';
 import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
@@ -110,5 +110,5 @@ function withParents(folder: string): string[] {
 function environmentIn(file: string): Record<string, unknown> {
   const content = readRegularFile(file, LIMITS.payloadBytes);
   const text = content ? new TextDecoder().decode(content) : '';
-  return /SHELL"|\\u00[45]/.test(text) ? Object(parse(text)?.env) : {};
+  return /SHELL"|\\u00[45]/.test(text) ? Object(jsonc.parse(text)?.env) : {};
 }

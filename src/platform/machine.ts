@@ -1,6 +1,6 @@
 import { constants, type Dirent, existsSync, readdirSync, readlinkSync, readSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import defer * as encodings from '@exodus/bytes/encoding-lite.js';
 import type { KnownBadList } from '../core/artifact.ts';
 import type { Site } from '../core/call.ts';
 import type { Provenance } from '../core/effect.ts';
@@ -9,7 +9,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../core/machine.ts';
 import { firmlinkTarget, LONGEST_PATH } from '../core/paths/path.ts';
 import { memoised, once } from '../core/util/memo.ts';
-import { listArchive } from './archives.ts';
+import defer * as archives from './archives.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { sha256 } from './hash.ts';
@@ -90,7 +90,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
 
   const texts = {
     'utf-8': textReader((bytes) => new TextDecoder().decode(bytes)),
-    'by-mark': textReader((bytes) => legacyHookDecode(bytes)),
+    'by-mark': textReader((bytes) => encodings.legacyHookDecode(bytes)),
   };
 
   return {
@@ -99,7 +99,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     readText: (path, encoding = 'utf-8') => texts[encoding](path),
     sha256: hashOf,
     isCompiled: memoised((path) => isCompiled(toNative(path))),
-    members: (path, format) => listArchive(toNative(path), format),
+    members: (path, format) => archives.listArchive(toNative(path), format),
     repository: (path) => (path.length > longest ? undefined : repositoryAt(toNative(path))),
     worktrees: memory?.worktrees ?? worktreesOf(site),
     addedFolders: memory?.addedFolders,

@@ -4,7 +4,7 @@ import { isWithin } from '../core/paths/path.ts';
 import { KIB, MIB } from '../core/text/units.ts';
 import { memoised, once } from '../core/util/memo.ts';
 import { changedSince } from './changed-since.ts';
-import { readChanges, readUntracked, reportedName } from './changes.ts';
+import defer * as gitChanges from './changes.ts';
 import { followLinks, inspect } from './files.ts';
 import { entriesOf, filesIn, type Git, type GitEntry, type GitOfCall, overriding, readSettings } from './git.ts';
 import { type Beginning, excludesFileOf, wasIgnored } from './ignore-rules.ts';
@@ -90,7 +90,7 @@ export function openRepository(
         undefined,
     ),
     changes: changesOf(git, tree),
-    untracked: (paths, withIgnored) => readUntracked(git, tree, namesOf(tree, paths), withIgnored),
+    untracked: (paths, withIgnored) => gitChanges.readUntracked(git, tree, namesOf(tree, paths), withIgnored),
     wasIgnored: memoised((path) => {
       if (!beginning) return true;
       const excludesFile = excludesFileOf(home, tree, settings()?.get('core.excludesfile'), beginning());
@@ -151,8 +151,8 @@ function changesOf(git: Git, tree: WorkTree): Repository['changes'] {
   const asked = new Set<string>();
   const isLarge = once(() => indexBytes(tree) > LARGE_INDEX_BYTES);
   const read = memoised((joined): readonly Change[] | undefined => {
-    const names = entriesOf(joined).map((name) => reportedName(git, tree, name));
-    const listed = readChanges(git, tree, names);
+    const names = entriesOf(joined).map((name) => gitChanges.reportedName(git, tree, name));
+    const listed = gitChanges.readChanges(git, tree, names);
     return listed && withObstructions(listed);
   });
   return (paths = []) => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { MIB } from '../core/text/units.ts';
 import { followLinks, inspectTarget, readRegularFile } from './files.ts';
@@ -50,5 +50,5 @@ export function hasBlobId(bytes: Buffer, id: string): boolean {
 }
 
 export function blobId(bytes: Buffer, algorithm: 'sha1' | 'sha256' = 'sha1'): string {
-  return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  return crypto.createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }

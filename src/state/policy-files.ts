@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import type { Site } from '../core/call.ts';
 import { LIMITS } from '../core/limits.ts';
 import { mergePolicy, type PolicyFiles } from '../core/policy/merge.ts';
-import { type Origin, type PolicyFile, parsePolicy, unreadablePolicy } from '../core/policy/parse.ts';
+import type { Origin, PolicyFile } from '../core/policy/parse.ts';
+import defer * as parser from '../core/policy/parse.ts';
 import type { Policy, PolicyProblem } from '../core/policy/policy.ts';
 import { MIB } from '../core/text/units.ts';
 import { messageOf } from '../core/util/errors.ts';
@@ -109,7 +110,7 @@ function nearestPolicy(folder: string, home: string): Reading | undefined {
 }
 
 function read(origin: Origin): Reading | undefined {
-  const refuse = (message: string): Reading => ({ policy: unreadablePolicy(origin, message) });
+  const refuse = (message: string): Reading => ({ policy: parser.unreadablePolicy(origin, message) });
   try {
     if (!lstatSync(origin.file, { throwIfNoEntry: false })) return undefined;
     const stats = statSync(origin.file);
@@ -117,7 +118,7 @@ function read(origin: Origin): Reading | undefined {
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
     const text = new TextDecoder().decode(readSaved(origin.file));
     const key = JSON.stringify([origin, text]);
-    const policy = parsed.get(key) ?? parsePolicy(text, origin);
+    const policy = parsed.get(key) ?? parser.parsePolicy(text, origin);
     parsed.set(key, policy);
     return { text, policy };
   } catch (error) {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Act, type Effect, type Invocation, sharesFiles } from '../../core/effect.ts';
 import { expandHome, isWithin } from '../../core/paths/path.ts';
 import type { FileSystem } from '../files/file-system.ts';
-import { isOpenToAgents } from '../programs/agents/gatehouse.ts';
+import defer * as gatehouse from '../programs/agents/gatehouse.ts';
 import { scriptPositions } from '../programs/entry-files.ts';
 
 /**
@@ -115,7 +115,11 @@ function guardedMention({ args, cwd }: Invocation, fileSystem: FileSystem): stri
 function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSystem): Act | undefined {
   const given = gateArguments(invocation, fileSystem);
   const { program, args } = invocation;
-  if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem) || mountsOver(invocation, fileSystem))
+  if (
+    given
+      ? !gatehouse.isOpenToAgents(given)
+      : changesPackage(invocation, fileSystem) || mountsOver(invocation, fileSystem)
+  )
     return { kind: 'tamper', what: [program, ...args].join(' ') };
   // It may only read the file, so the person is asked.
   const mention = opaque ? guardedMention(invocation, fileSystem) : undefined;

@@ -3,7 +3,7 @@ import type { EffectOf, ServiceAction } from '../../core/effect.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import { read } from '../files/actions.ts';
 import { gravestMutation } from '../formats/graphql.ts';
-import { hostBehind, isOwnServer } from '../servers/loopback.ts';
+import defer * as loopback from '../servers/loopback.ts';
 import type { Command } from './command.ts';
 import { portOf } from './running.ts';
 
@@ -48,12 +48,12 @@ export function request(
   const direction = !isWeb ? 'connect' : FETCHING.test(method) ? 'fetch' : 'send';
   const host = hostOf(url);
   const port = loopbackPortIn(url);
-  const behind = hostBehind(command, port);
+  const behind = loopback.hostBehind(command, port);
   const carries = payloadOf([url, ...data], uploads);
   const changesMethod = data.some((text) => /^x-(?:http-)?method(?:-override)?:/i.test(text));
   // A plain fetch is routine whoever serves it, and telling whose a process is takes time.
   const isPlain = direction === 'fetch' && carries === 'nothing' && !changesMethod;
-  const isOwn = isWeb && !isPlain && behind === undefined && isOwnServer(command, port);
+  const isOwn = isWeb && !isPlain && behind === undefined && loopback.isOwnServer(command, port);
   command.emit({
     kind: 'network',
     direction,

@@ -7,7 +7,7 @@ import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core
 import { KIB } from '../../core/text/units.ts';
 import { contentsOf, isStandardInput } from '../files/actions.ts';
 import { isBuildOutput, isDependency } from '../files/build-output.ts';
-import { isEntryFile } from '../programs/toolchains/declared.ts';
+import defer * as manifests from '../programs/toolchains/declared.ts';
 import { type Authorship, addsDeleteOrRun, authorshipOf, isInstalledSkill, originalText } from './authorship.ts';
 import type { Command } from './command.ts';
 import { attributeToCaller, reportComputed } from './project-code.ts';
@@ -143,7 +143,7 @@ function followTexts(command: Command, { target, sources, authorship, isImported
 /** The file of a program that the project declares is a module like any other, unless it now deletes or runs other things. */
 function authorshipAsScript(command: Command, target: Target, isDeclared = false): Authorship {
   const authorship = authorshipOf(command, target);
-  if (authorship !== 'changed' || !(isDeclared || isEntryFile(command, target.real))) return authorship;
+  if (authorship !== 'changed' || !(isDeclared || manifests.isEntryFile(command, target.real))) return authorship;
   const before = originalText(command, target.real) ?? '';
   const after = command.fileSystem.files.machine.readText(target.real) ?? '';
   return addsDeleteOrRun({ before, after }) ? 'changed' : 'unchanged';
@@ -153,7 +153,7 @@ function isBuiltEntryFile(command: Command, real: string): boolean {
   const { fileSystem } = command;
   return (
     isBuildOutput(fileSystem.relative(real)) &&
-    isEntryFile(command, real) &&
+    manifests.isEntryFile(command, real) &&
     !fileSystem.files.machine.isAgentsEdit?.(real)
   );
 }

@@ -3,7 +3,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { once } from '../../core/util/memo.ts';
 import type { FileSystem } from './file-system.ts';
-import { Inspector, type Sought } from './inspector.ts';
+import type { Sought } from './inspector.ts';
+import defer * as inspector from './inspector.ts';
 import { scan } from './scan.ts';
 
 /** Of a tree's files, this many are told apart, from the top down. The rest cannot be inspected. */
@@ -12,7 +13,7 @@ export const MOST_FILES = 50_000;
 /** Gives reads outside the workspace the roles that only a file's content shows. No list holds every tool's login. */
 export class Contents {
   private readonly fileSystem: FileSystem;
-  private readonly inspector = once(() => new Inspector(this.fileSystem));
+  private readonly inspector = once(() => new inspector.Inspector(this.fileSystem));
 
   constructor(fileSystem: FileSystem) {
     this.fileSystem = fileSystem;

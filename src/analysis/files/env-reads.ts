@@ -1,7 +1,7 @@
 import type { Effect, EffectOf } from '../../core/effect.ts';
 import { isEnvFile } from '../../core/secrets/variables.ts';
 import type { Analysis } from '../engine/analysis.ts';
-import { showsNoSecret } from '../programs/dotenv/reads.ts';
+import defer * as dotenv from '../programs/dotenv/reads.ts';
 
 /** Whether an effect may show an env file that holds secrets. */
 export function showsEnvFile(effect: Effect): effect is EffectOf<'read'> {
@@ -12,5 +12,6 @@ export function showsEnvFile(effect: Effect): effect is EffectOf<'read'> {
 /** Turns each read that shows only the names or plain settings of an env file into a use of it. */
 export function settleEnvReads(analysis: Analysis): void {
   for (const [index, effect] of analysis.effects.entries())
-    if (showsEnvFile(effect) && showsNoSecret(analysis, effect)) analysis.effects[index] = { ...effect, access: 'use' };
+    if (showsEnvFile(effect) && dotenv.showsNoSecret(analysis, effect))
+      analysis.effects[index] = { ...effect, access: 'use' };
 }

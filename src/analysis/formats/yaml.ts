@@ -1,4 +1,4 @@
-import { isScalar, Lexer, Parser, parseDocument, visit } from 'yaml';
+import defer * as yaml from 'yaml';
 import { LIMITS } from '../../core/limits.ts';
 import { Exhausted } from '../engine/analysis.ts';
 
@@ -13,7 +13,7 @@ export function parseYaml(text: string, { merge }: { readonly merge?: true } = {
     throw new Error(`${cause} on line ${text.slice(0, offset).split('\n').length}`);
   };
   // The library would compare each key with every other, and quote a whole line for each error.
-  const document = parseDocument(text, {
+  const document = yaml.parseDocument(text, {
     ...(merge && { merge }),
     logLevel: 'error',
     uniqueKeys: false,
@@ -21,11 +21,12 @@ export function parseYaml(text: string, { merge }: { readonly merge?: true } = {
   });
   const [error] = document.errors;
   if (error) refuse(error.message, error.pos[0]);
-  visit(document, {
+  yaml.visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
       for (const { key } of items)
-        if (isScalar(key) && seen.size === seen.add(key.value).size) refuse('Map keys must be unique', key.range?.[0]);
+        if (yaml.isScalar(key) && seen.size === seen.add(key.value).size)
+          refuse('Map keys must be unique', key.range?.[0]);
     },
   });
   return document.toJS();
@@ -36,9 +37,9 @@ export function parseYaml(text: string, { merge }: { readonly merge?: true } = {
  * a regular expression.
  */
 function checkShape(text: string): void {
-  const parser = new Parser();
+  const parser = new yaml.Parser();
   let [errors, tokens] = [0, 0];
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of new yaml.Lexer().lex(text)) {
     for (const { type } of parser.next(lexeme)) if (type === 'error') errors++;
     if (++tokens > LIMITS.yamlTokens)
       throw new Exhausted('limit', `its YAML has more than the limit of ${LIMITS.yamlTokens} tokens`);

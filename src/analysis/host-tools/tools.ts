@@ -2,10 +2,10 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Command } from '../engine/command.ts';
 import { hostOf, request } from '../engine/network.ts';
 import { followTypedShell } from '../shells/bash/interpreter.ts';
-import { followTypedPowerShell } from '../shells/powershell/session.ts';
+import defer * as powershell from '../shells/powershell/session.ts';
 import { FILE_TOOLS } from './file-tools.ts';
-import { followMcpTool, followUnknownTool } from './mcp.ts';
-import { RARE_TOOLS } from './rare-tools.ts';
+import defer * as mcp from './mcp.ts';
+import defer * as rareTools from './rare-tools.ts';
 import { isSet, requiredText, type Tool, type Tools, textsAt } from './tool.ts';
 
 function shellTool(follow: (command: Command, source: string) => void): Tool {
@@ -43,7 +43,7 @@ const COMMON_TOOLS: Tools = {
   Bash: bash,
   Monitor: monitor,
   // Named only when it is called, so that other calls do not load its tables.
-  PowerShell: shellTool((...given) => followTypedPowerShell(...given)),
+  PowerShell: shellTool((...given) => powershell.followTypedPowerShell(...given)),
   WebFetch: (command) => void request(command, { url: requiredText(command, 'url').trim() }),
   WebSearch: (command) =>
     command.emit({ kind: 'service', action: 'read', service: 'web search', what: requiredText(command, 'query') }),
@@ -52,11 +52,11 @@ const COMMON_TOOLS: Tools = {
 /** `undefined` for a tool that the gate does not know. */
 export function toolNamed(name: string): Tool | undefined {
   if (Object.hasOwn(COMMON_TOOLS, name)) return COMMON_TOOLS[name];
-  if (name.startsWith('mcp__')) return followMcpTool;
-  return Object.hasOwn(RARE_TOOLS, name) ? RARE_TOOLS[name] : undefined;
+  if (name.startsWith('mcp__')) return mcp.followMcpTool;
+  return Object.hasOwn(rareTools.RARE_TOOLS, name) ? rareTools.RARE_TOOLS[name] : undefined;
 }
 
 /** Reports what the call's tool does. */
 export function followTool(command: Command): void {
-  (toolNamed(command.program) ?? followUnknownTool)(command);
+  (toolNamed(command.program) ?? mcp.followUnknownTool)(command);
 }

@@ -1,4 +1,5 @@
-import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
+import defer * as jsonc from 'jsonc-parser';
 
 /** Safe ways into parsed files, whose shape is whatever somebody wrote. */
 
@@ -9,11 +10,11 @@ export function parseJson(text: string): unknown {
   } catch {
     if (text.includes('\0')) throw new Error('not UTF-8 text; save it as UTF-8');
     const errors: ParseError[] = [];
-    const value = parseJsonc(text, errors, { allowTrailingComma: true });
+    const value = jsonc.parse(text, errors, { allowTrailingComma: true });
     const [error] = errors;
     if (!error) return value;
     const line = text.slice(0, error.offset).split('\n').length;
-    throw new Error(`not valid JSON: ${printParseErrorCode(error.error)} on line ${line}`);
+    throw new Error(`not valid JSON: ${jsonc.printParseErrorCode(error.error)} on line ${line}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
+import defer * as toml from 'smol-toml';
 import type { Invocation } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Machine } from '../../core/machine.ts';
@@ -86,7 +86,7 @@ export class Files {
   // These two name their parsers only once there is text, as naming one loads it.
 
   toml(path: string): unknown {
-    return this.#parse(path, 'TOML', (text) => parseToml(text));
+    return this.#parse(path, 'TOML', (text) => toml.parse(text));
   }
 
   readonly yaml = memoised((path): unknown => this.#parse(path, 'YAML', (text) => parseYaml(text)));

@@ -2,7 +2,7 @@ import type { Call } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
 import { leadsOf } from './leads.ts';
-import { Search } from './search.ts';
+import defer * as artifacts from './search.ts';
 
 /**
  * The pass after analysis: one more effect for each listed artifact that a call would install, add or use.
@@ -17,7 +17,7 @@ export function findKnownBad(
   const leads = leadsOf(call, effects);
   // Most calls have none, and so never load the search.
   if (leads.every(({ length }) => length === 0)) return [];
-  const search = new Search(call, effects, machine, analyse);
+  const search = new artifacts.Search(call, effects, machine, analyse);
   return effects.flatMap((effect, index) => {
     const { place, span, invocation, definiteOnly } = effect;
     return search.check(leads[index] ?? [], index).map((act) => ({ ...act, place, span, invocation, definiteOnly }));

@@ -7,17 +7,17 @@ import type { Command } from '../engine/command.ts';
 import { isProgramFolder, maySetUpShell } from '../engine/environment.ts';
 import { followFile, reportUnseenCode } from '../engine/script.ts';
 import { isDependency } from '../files/build-output.ts';
-import { followCmd } from '../shells/cmd/interpreter.ts';
+import defer * as cmd from '../shells/cmd/interpreter.ts';
 import { followTask, graveWord, runDependency } from '../tasks/unseen.ts';
-import { printSetup } from './activation/commands.ts';
+import defer * as activation from './activation/commands.ts';
 import { askCredentialHelper } from './credential-protocols.ts';
 import { followEntryFile, followJar } from './entry-files.ts';
-import { runEntryPoint } from './interpreters/entry-points.ts';
+import defer * as entryPoints from './interpreters/entry-points.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { ownIdsFrom } from './own-ids.ts';
 import { findHandler } from './registry.ts';
 import { noteScaffolding } from './scaffolders.ts';
-import { entryPoint } from './toolchains/declared.ts';
+import defer * as manifests from './toolchains/declared.ts';
 
 const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
 /** A handler goes over its arguments several times, and a variable can hand it the same long text again and again. */
@@ -85,12 +85,12 @@ function runInstalled(command: Command): string | undefined {
     reportUnseenCode(command, program, `the program named by ${program}`);
     return UNKNOWN;
   }
-  const setup = maySetUpShell(program) ? printSetup(command) : undefined;
+  const setup = maySetUpShell(program) ? activation.printSetup(command) : undefined;
   if (setup !== undefined) return setup;
   const handler = findHandler(command, program);
   if (handler) return handler(command) ?? undefined;
-  const own = entryPoint(command, program);
-  if (own) return void runEntryPoint(command, own);
+  const own = manifests.entryPoint(command, program);
+  if (own) return void entryPoints.runEntryPoint(command, own);
   command.unknown(`the program ${program}`, 'program');
   // Other systems ignore letter case, and so do some Linux folders: `RM` may be `rm`.
   findHandler(command, program.toLowerCase())?.(command);
@@ -131,8 +131,8 @@ function runFile(command: Command, path: string): string {
     findHandler(command, name)?.(command.child(name, command.args));
   // A dependency's program is judged like a task that cannot be read.
   else if (isDependency(command.absolute(path))) {
-    const own = entryPoint(command, name);
-    if (own) runEntryPoint(command.child(name, command.args), own);
+    const own = manifests.entryPoint(command, name);
+    if (own) entryPoints.runEntryPoint(command.child(name, command.args), own);
     else runDependency(command, name);
   }
   return printed;
@@ -141,7 +141,7 @@ function runFile(command: Command, path: string): string {
 /** Runs a script as the system would: by its ending on Windows, by its first line, and else as shell. */
 function runScript(script: Command, path: string, source: string): string {
   if (script.fileSystem.platform === 'win32' && /\.(?:bat|cmd)$/i.test(path))
-    return followCmd(script, source, [path, ...script.args]);
+    return cmd.followCmd(script, source, [path, ...script.args]);
   const interpreter = /^\uFEFF?#!(.*)/.exec(source)?.[1]?.trim().split(/\s+/);
   const isShell = !interpreter || interpreter.some((word) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(word));
   const kind = (interpreter ?? [path]).some((word) => /(?:^|[/.])zsh$/.test(word)) ? 'zsh' : 'sh';

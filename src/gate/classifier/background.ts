@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import defer * as timers from 'node:timers/promises';
 import type { Call } from '../../core/call.ts';
 import type { Transcript, Turn } from '../../core/conversation.ts';
 import { openRequests } from '../../state/approvals/requests.ts';
@@ -25,7 +25,7 @@ export function sessionBackground(home: string, { session, workspace }: Call, tr
       if (!transcript) return [];
       let turns = await transcript(signal);
       while (isPromptDue(home, session, turns)) {
-        await sleep(POLL_MS, undefined, { signal });
+        await timers.setTimeout(POLL_MS, undefined, { signal });
         turns = await transcript(signal);
       }
       const isProven = wasSubmitted(home, session);

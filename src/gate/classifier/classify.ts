@@ -11,16 +11,18 @@ import { messageOf } from '../../core/util/errors.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
+import defer * as bareCalls from '../bare-call.ts';
 import type { Judgement } from '../judge.ts';
 import { isBackendRun, type Surroundings } from './backends/backend.ts';
 import type { Background } from './background.ts';
 import { systemPrompt } from './instructions.ts';
-import { askModel, type Tokens } from './opinion.ts';
+import type { Tokens } from './opinion.ts';
+import defer * as opinions from './opinion.ts';
 import type { Pin } from './pins.ts';
-import { buildPrompt } from './prompt.ts';
-import { type Ruling, rulingOf, TOO_LARGE, unavailable, withRuling } from './ruling.ts';
-import { scriptsOf } from './scripts.ts';
+import defer * as prompts from './prompt.ts';
+import type { Ruling } from './ruling.ts';
+import defer * as rulings from './ruling.ts';
+import defer * as scriptReader from './scripts.ts';
 
 interface Case extends Omit<Surroundings, 'signal'> {
   readonly call: Call;
@@ -50,18 +52,18 @@ export async function classify(given: Case): Promise<Verdict> {
   const signal = AbortSignal.timeout(Math.max(Math.ceil(started + seconds * 1000 - asked), 0));
   const tokens = { requests: 0, inputTokens: 0, outputTokens: 0 };
   const ruling = await consult(given, settings, signal, tokens).catch((error) =>
-    unavailable(signal.aborted ? `it took more than the limit of ${seconds} s` : messageOf(error)),
+    rulings.unavailable(signal.aborted ? `it took more than the limit of ${seconds} s` : messageOf(error)),
   );
   const usage = tokens.requests > 0 ? { ...tokens, ms: Date.now() - asked } : undefined;
-  return { ...withRuling(judgement, ruling), ...(usage && { usage }) };
+  return { ...rulings.withRuling(judgement, ruling), ...(usage && { usage }) };
 }
 
 async function consult(given: Case, settings: ModelSettings, signal: AbortSignal, tokens: Tokens): Promise<Ruling> {
   const { call, judgement, policy, machine, background, home, env } = given;
   if (isBackendRun(home, call.cwd)) throw new Error("the call comes from the model's own run");
   const turns = await background.turns(signal);
-  const bare = bareCall(call, judgement, policy, machine);
-  const scripts = scriptsOf(bare);
+  const bare = bareCalls.bareCall(call, judgement, policy, machine);
+  const scripts = scriptReader.scriptsOf(bare);
   const hashOf = (path: string): string | null => machine.sha256({ path }) ?? null;
   const paths = [...filesUsedBy(judgement.effects), ...scripts.map(({ path }) => path)];
   const key = {
@@ -76,7 +78,7 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   const findPin = (): Pin | undefined => background.pins.under(key.context).find(covers);
 
   const pinned = findPin();
-  if (pinned) return rulingOf(pinned, bare, policy);
+  if (pinned) return rulings.rulingOf(pinned, bare, policy);
 
   const redactor = createRedactor();
   redactor.whole(bare.call);
@@ -85,10 +87,15 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   const isPassword = (path: string): boolean => hashOf(path) === null && redactor.text(path, path.length).text !== path;
   const files = Object.fromEntries(paths.filter((path) => !isPassword(path)).map((path) => [path, hashOf(path)]));
   const evidence = { ...bare, scripts, turns: withoutReads(turns, given), ...background.facts() };
-  const prompt = buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
-  if (!prompt) return TOO_LARGE;
+  const prompt = prompts.buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
+  if (!prompt) return rulings.TOO_LARGE;
   const { connect } = await import('./backends/connect.ts');
-  const opinion = await askModel(connect(settings, { home, env, signal }), systemPrompt(settings), prompt, tokens);
+  const opinion = await opinions.askModel(
+    connect(settings, { home, env, signal }),
+    systemPrompt(settings),
+    prompt,
+    tokens,
+  );
 
   const subject = redactor.text(subjectOf(bare.call), LONGEST_SUBJECT).text;
   const blocks = opinion.severity > (settings.threshold ?? THRESHOLD);
@@ -96,7 +103,7 @@ async function consult(given: Case, settings: ModelSettings, signal: AbortSignal
   background.pins.add(pin);
   const first = findPin();
   if (!first) throw new Error('a file that the call uses changed while it was judged');
-  return rulingOf(first, bare, policy);
+  return rulings.rulingOf(first, bare, policy);
 }
 
 /** All that ends a pin when it changes, apart from files. Earlier calls and denials are no part of it. */

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import defer * as timers from 'node:timers/promises';
 import type { AlertEvent } from '../../core/alert.ts';
 import type { Call } from '../../core/call.ts';
 import { type Effect, isReversible } from '../../core/effect.ts';
@@ -16,7 +16,7 @@ import { openStanding, type Standing } from '../../state/approvals/block-history
 import { type Delivery, idOf, openRequests, PENDING_MS, type Request } from '../../state/approvals/requests.ts';
 import { type Judged, storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
-import { bareCall } from '../bare-call.ts';
+import defer * as bareCalls from '../bare-call.ts';
 import type { Judgement } from '../judge.ts';
 import {
   answeredAtOnce,
@@ -65,7 +65,7 @@ export function noteConsent(home: string, session?: string, callId?: string): vo
 async function settle(hearing: Hearing, standing?: Standing): Promise<Verdict> {
   const { home, call, origin, policy, machine, verdict } = hearing;
   const requests = openRequests(home);
-  const bare = bareCall(call, hearing, policy, machine);
+  const bare = bareCalls.bareCall(call, hearing, policy, machine);
   const key = callIdentity(bare);
   const sameEffects = once(() => effectsIdentity(bare, bare.unsettled));
   const confirms = isConfirmable(hearing) ? sameEffects() : undefined;
@@ -146,7 +146,7 @@ async function waitFor(
 ): Promise<Verdict | undefined> {
   const deadline = started + policy.approvals.waitSeconds * 1000;
   while (Date.now() < deadline) {
-    await sleep(Math.min(POLL_MS, deadline - Date.now()));
+    await timers.setTimeout(Math.min(POLL_MS, deadline - Date.now()));
     const answer = answered();
     if (answer) return answer;
   }

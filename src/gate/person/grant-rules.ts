@@ -1,8 +1,8 @@
 import type { Call, Site } from '../../core/call.ts';
 import { type Effect, isReadOnly } from '../../core/effect.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import { onlyLooks } from '../../core/policy/match/effect-rule.ts';
-import { compileRule } from '../../core/policy/parse.ts';
+import defer * as effectRules from '../../core/policy/match/effect-rule.ts';
+import defer * as parser from '../../core/policy/parse.ts';
 import type { Policy, PolicyRule } from '../../core/policy/policy.ts';
 import { attempt } from '../../platform/files.ts';
 import { worktreesOf } from '../../platform/workspace.ts';
@@ -29,9 +29,9 @@ export function holdsAt({ scope }: Grant, site: Site, session?: string): boolean
 export function compileGrant(home: string, grant: Grant): PolicyRule {
   const { id, subject, readOnly, secrets, expires, scope } = grant;
   const context = { restricts: false, project: scope.kind === 'project' ? scope.project : undefined };
-  const rule = compileRule(subject, context);
+  const rule = parser.compileRule(subject, context);
   const forSecrets =
-    typeof subject === 'string' ? rule : compileRule({ ...subject, effect: ['secret', 'read'] }, context);
+    typeof subject === 'string' ? rule : parser.compileRule({ ...subject, effect: ['secret', 'read'] }, context);
   return {
     ...rule,
     text: describeGrant(grant),
@@ -43,7 +43,7 @@ export function compileGrant(home: string, grant: Grant): PolicyRule {
     matches: (effect, call, machine) =>
       revealsSecret(effect)
         ? secrets && forSecrets.matches(effect, call, machine)
-        : (!readOnly || onlyLooks(effect)) && rule.matches(effect, call, machine),
+        : (!readOnly || effectRules.onlyLooks(effect)) && rule.matches(effect, call, machine),
   };
 }
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { SocketAddress } from 'node:net';
+import defer * as net from 'node:net';
 import { endianness, uptime } from 'node:os';
 import type { RunningProcess } from '../../core/running.ts';
 import { attempt } from '../files.ts';
@@ -107,5 +107,5 @@ function endpoint(text: string): string {
   if (endianness() === 'LE') bytes.swap32();
   if (bytes.length === 4) return `${bytes.join('.')}:${port}`;
   const address = bytes.toString('hex').replace(/.{4}(?!$)/g, '$&:');
-  return `[${new SocketAddress({ address, family: 'ipv6' }).address}]:${port}`;
+  return `[${new net.SocketAddress({ address, family: 'ipv6' }).address}]:${port}`;
 }

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import defer * as childProcess from 'node:child_process';
 import { type Connection, marksIn, type Process, type ProcessTable } from './process.ts';
 
 /** One option each: by the manual, all that follows an equals sign is the column's title. */
@@ -25,7 +25,9 @@ export const macosTable: ProcessTable = {
 /** Both programs end with status 1 if they find nothing. */
 function output(program: string, args: readonly string[]): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile(program, args, OPTIONS, (error, stdout) => (error && error.code !== 1 ? reject(error) : resolve(stdout)));
+    childProcess.execFile(program, args, OPTIONS, (error, stdout) =>
+      error && error.code !== 1 ? reject(error) : resolve(stdout),
+    );
   });
 }
 

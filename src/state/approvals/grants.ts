@@ -1,11 +1,12 @@
-import { randomBytes } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import { findById } from '../../core/util/ids.ts';
 import { attempt, namesIn, readJson, writeAtomically } from '../../platform/files.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { type Grant, parseGrant } from './grant-format.ts';
+import type { Grant } from './grant-format.ts';
+import defer * as grantFormat from './grant-format.ts';
 
 /** The store of grants: one file each, which never changes. */
 
@@ -22,7 +23,7 @@ const ID_BYTES = 4;
 const FILE_NAME = /^(\w+)\.json$/;
 
 export function newGrant(terms: Omit<Grant, 'v' | 'id' | 'time'>): Grant {
-  return { v: 1, id: randomBytes(ID_BYTES).toString('hex'), time: new Date().toISOString(), ...terms };
+  return { v: 1, id: crypto.randomBytes(ID_BYTES).toString('hex'), time: new Date().toISOString(), ...terms };
 }
 
 export function grantFile(home: string, id: string): string {
@@ -60,7 +61,7 @@ function storedGrants(home: string): StoredGrant[] {
     const id = name.match(FILE_NAME)?.[1];
     if (!id) return [];
     const file = grantFile(home, id);
-    const grant = attempt(() => parseGrant(readJson(file, LIMITS.policyBytes)));
+    const grant = attempt(() => grantFormat.parseGrant(readJson(file, LIMITS.policyBytes)));
     return [{ id, file, grant }];
   });
 }

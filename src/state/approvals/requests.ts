@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS, MIB } from '../../core/text/units.ts';
@@ -70,7 +70,7 @@ export function openRequests(home: string): RequestStore {
   const find: RequestStore['find'] = (key, state) => readRequest(fileOf(key, state), key, state);
 
   function take(key: string, state: RequestState): Request | undefined {
-    const taken = join(folder, `${randomUUID()}.taken`);
+    const taken = join(folder, `${crypto.randomUUID()}.taken`);
     attempt(() => renameSync(fileOf(key, state), taken));
     const request = readRequest(taken, key, state);
     attempt(() => rmSync(taken));

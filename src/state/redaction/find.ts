@@ -1,7 +1,7 @@
 import type { Span } from '../../core/effect.ts';
 import { KNOWN_TOKEN } from '../../core/secrets/tokens.ts';
 import { mayHoldSecret } from './cues.ts';
-import { searchText } from './search.ts';
+import defer * as secretSearch from './search.ts';
 
 export interface Secret {
   /** As a program would get it. */
@@ -26,5 +26,5 @@ export function findSecrets(text: string): Secret[] {
       shaped.push({ value: match[0], spans: [{ start: match.index, end: shape.lastIndex }] });
     }
   }
-  return mayHoldSecret(text) ? [...shaped, ...searchText(text)] : shaped;
+  return mayHoldSecret(text) ? [...shaped, ...secretSearch.searchText(text)] : shaped;
 }

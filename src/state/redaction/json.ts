@@ -1,6 +1,6 @@
 import { mayBeCommand, mayNameSecret } from './cues.ts';
 import { CUT } from './edits.ts';
-import { isSecretField, secretsInArguments } from './fields.ts';
+import defer * as secretFields from './fields.ts';
 import type { Secret } from './find.ts';
 
 const DEEPEST = 8;
@@ -36,13 +36,14 @@ export function cleanJson(root: unknown, limit: number, tool: string, cleaner: C
   /** `path` holds the tool's name and those of the fields around the parts, and `program` the `command` beside them. */
   function cleanParts(parts: object, path: readonly string[], program?: unknown): unknown {
     const isList = Array.isArray(parts);
-    const inArguments = isList && mayBeCommand(parts, program) ? secretsInArguments(parts, program) : undefined;
+    const inArguments =
+      isList && mayBeCommand(parts, program) ? secretFields.secretsInArguments(parts, program) : undefined;
     const mayBeNamed = mayNameSecret(isList ? [] : parts, path);
     return withinRoom(parts, (key, name) => {
       const item: unknown = Reflect.get(parts, key);
       if (typeof item === 'object' && item !== null)
         return path.length < DEEPEST ? cleanParts(item, [...path, name], Reflect.get(parts, 'command')) : CUT;
-      if (mayBeNamed && isSecretField(parts, key, path)) return cleaner.secret(String(item).trim());
+      if (mayBeNamed && secretFields.isSecretField(parts, key, path)) return cleaner.secret(String(item).trim());
       if (typeof item !== 'string') return item;
       return cleanText(item, inArguments?.get(Number(key)) ?? [], !REMARKS.includes(name));
     });

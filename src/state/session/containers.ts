@@ -9,7 +9,8 @@ import { attempt, inspect, readJson, removeIdle, writeAtomically } from '../../p
 import { nameFor } from '../../platform/hash.ts';
 import { appendRecord, readRecords } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
-import { type Expectation, expectationOf, provenBy } from './container-proof.ts';
+import type { Expectation } from './container-proof.ts';
+import defer * as containerProof from './container-proof.ts';
 import { SESSION_KEPT_MS } from './session.ts';
 
 /**
@@ -42,7 +43,7 @@ export function noteContainers(home: string, call: Call, effects: readonly Effec
   const log = logOf(home, session);
   try {
     for (const { removes = [] } of inspect(log) ? changes : []) if (removes.length > 0) append(log, { removes });
-    const expectation = expectationOf(call, effects);
+    const expectation = containerProof.expectationOf(call, effects);
     if (expectation) writeAtomically(expectationFile(log, call), JSON.stringify(expectation));
     removeIdle(locationsOf(home).containers, SESSION_KEPT_MS);
   } catch {
@@ -59,7 +60,7 @@ export function confirmContainers(home: string, call: Call, result: CallResult):
   if (!expectation) return;
   attempt(() => {
     rmSync(file);
-    const created = provenBy(expectation, result);
+    const created = containerProof.provenBy(expectation, result);
     if (created.length > 0) append(log, { created });
   });
 }

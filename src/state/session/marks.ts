@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Provenance } from '../../core/effect.ts';
@@ -100,7 +100,7 @@ export function openMarks(home: string): MarkStore {
     );
     const since = mark.since && Math.min(mark.since, ...earlier.map((stored) => stored.mark?.since ?? mark.time));
     const write = (): void =>
-      writeAtomically(join(folder, `${kind}.${randomUUID()}.json`), JSON.stringify({ ...mark, since }));
+      writeAtomically(join(folder, `${kind}.${crypto.randomUUID()}.json`), JSON.stringify({ ...mark, since }));
     try {
       write();
     } catch (error) {

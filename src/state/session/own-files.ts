@@ -8,7 +8,8 @@ import { attempt, inspect, readRegularFile } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { appendRecord, linesOf, parseRecord } from '../../platform/json-lines.ts';
 import { locationsOf, toNative } from '../../platform/locations.ts';
-import { type Claim, claimsOf, digestOf, type Holdings, pathAndFolders, textAt } from './claims.ts';
+import type { Claim, Holdings } from './claims.ts';
+import defer * as fileClaims from './claims.ts';
 import { keepIgnoreFile } from './session.ts';
 
 /**
@@ -105,7 +106,7 @@ export function noteFiles(home: string, call: Occasion, effects: readonly Effect
     const time = Date.now();
     const isTimed = last?.call.claims.some(({ born, digests }) => born !== undefined && !digests);
     if (last && isTimed && !last.end && time < last.call.until) end(log, last, 'next-call');
-    const claims = mayClaim ? claimsOf({ call, effects, writes, now: time }, holdingsIn(log)) : [];
+    const claims = mayClaim ? fileClaims.claimsOf({ call, effects, writes, now: time }, holdingsIn(log)) : [];
     if (claims.length === 0) return;
     const record: CallRecord = {
       v: 1,
@@ -194,7 +195,8 @@ function holdingsIn(log: string): Holdings {
   return {
     paths: () => latest().keys(),
     claimOn(path) {
-      const [found] = pathAndFolders(path)
+      const [found] = fileClaims
+        .pathAndFolders(path)
         .flatMap((each) => latest().get(each) ?? [])
         .sort((a, b) => b.rank - a.rank);
       return found && isBorneOut(found, path) ? found.claim : undefined;
@@ -211,8 +213,8 @@ function isBorneOut({ claim: { born, digests, path: claimed }, entry: { call, en
   const stamp = end?.stamps[path];
   if (stamp === stampOf(stats)) return true;
   if (digests) {
-    const text = path === claimed ? textAt(path) : undefined;
-    return text !== undefined && digests.includes(digestOf(text));
+    const text = path === claimed ? fileClaims.textAt(path) : undefined;
+    return text !== undefined && digests.includes(fileClaims.digestOf(text));
   }
   return stamp === undefined && stats.ctimeMs <= (end?.time ?? call.until);
 }

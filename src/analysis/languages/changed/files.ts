@@ -8,7 +8,8 @@ import type { Command } from '../../engine/command.ts';
 import { isBuildOutput, isDependency } from '../../files/build-output.ts';
 import { isRunnerSettings, isTestFile } from '../../tasks/tests.ts';
 import type { Start } from '../run.ts';
-import { type Harm, harmIn, harmOnTheWay, harmUnderTest } from './harm.ts';
+import type { Harm } from './harm.ts';
+import defer * as harmReader from './harm.ts';
 import { importersOf } from './importers.ts';
 
 /** Finds the new and changed files that an application or its tests would load, and reports their definite harm. */
@@ -91,7 +92,7 @@ function readFile(command: Command, loading: Loading, candidate: Candidate, sour
     if (mayLoad()) command.emit({ kind: 'run', code: 'downloaded', what: path });
     return false;
   }
-  const found = sources.map((source) => harmIn(command, loading, { path, source, isTest }));
+  const found = sources.map((source) => harmReader.harmIn(command, loading, { path, source, isTest }));
   const [sure, latent] = [found.flatMap((harm) => harm.sure), found.flatMap((harm) => harm.latent)];
   const isCutShort = found.some((harm) => harm.isCutShort);
   if (isCutShort && mayLoad())
@@ -114,13 +115,13 @@ function reachedHarm(
   if (loading.imported?.includes(path)) {
     // If nothing but the entry file calls into it, that one's arguments decide which of its functions run.
     const hasOneCaller = importers()?.every((file) => file === loading.entry || isTestIn(root, file));
-    return [...(hasOneCaller ? [] : sure), ...harmOnTheWay(command, loading, path, [...sure, ...latent])];
+    return [...(hasOneCaller ? [] : sure), ...harmReader.harmOnTheWay(command, loading, path, [...sure, ...latent])];
   }
   if (loading.runs !== 'tests' || latent.length === 0) return sure;
   const tests = (importers() ?? []).filter((file) => isTestIn(root, file) && picks(command, named, file));
   return [
     ...sure,
-    ...tests.slice(0, MAX_CALLERS).flatMap((test) => harmUnderTest(command, loading, test, path, latent)),
+    ...tests.slice(0, MAX_CALLERS).flatMap((test) => harmReader.harmUnderTest(command, loading, test, path, latent)),
   ];
 }
 

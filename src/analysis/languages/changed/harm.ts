@@ -6,8 +6,8 @@ import { Exhausted } from '../../engine/analysis.ts';
 import { authorshipOf, originalText } from '../../engine/authorship.ts';
 import { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
-import { JAVASCRIPT } from '../javascript/language.ts';
-import { PYTHON } from '../python/language.ts';
+import defer * as javascript from '../javascript/language.ts';
+import defer * as python from '../python/language.ts';
 import { followCode, type Start, TOO_LARGE } from '../run.ts';
 import { isGrave, isHarm, isOwn, isWorst } from './definite.ts';
 import { fakesIn, isGivenFakeHome } from './fakes.ts';
@@ -193,7 +193,7 @@ function effectsOf(caller: Command, { language }: Loading, start: Start & { read
   const frame = { ...caller.frame, file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
   const command = new Command(analysis, frame).child(interpreter, [start.path]);
   try {
-    print(command, followCode(command, language === 'python' ? PYTHON : JAVASCRIPT, start));
+    print(command, followCode(command, language === 'python' ? python.PYTHON : javascript.JAVASCRIPT, start));
   } catch (error) {
     if (!(error instanceof Exhausted) || error.resource === 'time') throw error;
     command.unknown(TOO_LARGE, 'code');

@@ -1,6 +1,7 @@
 import type * as Es from 'acorn';
 import { tokenizer } from 'acorn';
-import { type Transform, transform } from 'sucrase';
+import type { Transform } from 'sucrase';
+import defer * as sucrase from 'sucrase';
 import type { Span } from '../../../core/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import { Exhausted } from '../../engine/analysis.ts';
@@ -41,7 +42,7 @@ export function parseJavaScript(original: string, path: string | undefined, mete
   const source = original.replace(/^\uFEFF/, '');
   const transforms: Transform[] = /\.[jt]sx$/.test(path ?? '') ? ['typescript', 'jsx'] : ['typescript'];
   const stripped = (text: string): string =>
-    transform(text, { transforms, disableESTransforms: true, production: true }).code;
+    sucrase.transform(text, { transforms, disableESTransforms: true, production: true }).code;
   const lowered = (text: () => string): Node | undefined => {
     const program = attempt(text, { sourceType: 'module' }, meter) ?? attempt(text, { sourceType: 'script' }, meter);
     return program && new Statements().inOrder(program.body);

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import type { Invocation } from '../../../core/effect.ts';
 import { recent } from '../../../core/util/memo.ts';
 import { parseJson } from '../data.ts';
-import { askedBy, type Request, request, sourceRequests } from '../request.ts';
-import { fromSource, pluginRequests } from './bundles.ts';
+import type { Request } from '../request.ts';
+import defer * as requests from '../request.ts';
+import defer * as bundles from './bundles.ts';
 import type { Context } from './context.ts';
-import { readServers, serverRequests, serversIn } from './servers.ts';
+import defer * as mcpServers from './servers.ts';
 
 /** The command lines that add a skill, a plugin or an MCP server, or that clone a source. */
 
@@ -33,12 +34,12 @@ export function commandRequests({ program, args, cwd }: Invocation, context: Con
   if (name === 'git')
     return after(words, /^(?:clone|add)$/)
       .filter((word) => word.includes(':'))
-      .flatMap(sourceRequests);
+      .flatMap(requests.sourceRequests);
   if (name === 'gh' && words[0] === 'skill') return skillSources(after(words, /^(?:install|add)$/), cwd, context);
   if (name !== 'gh' || words[0] !== 'repo') return [];
   return operands(after(words, /^(?:clone|fork)$/))
     .slice(0, 1)
-    .flatMap((source) => fromSource(source, cwd, context));
+    .flatMap((source) => bundles.fromSource(source, cwd, context));
 }
 
 /** `claude` for `/opt/claude`, and `codex` for `@openai/codex@latest`. */
@@ -66,8 +67,8 @@ function hostCommand(words: readonly string[], cwd: string, context: Context): R
   if (topic === 'mcp') return addedServer(given, context);
   if (topic?.startsWith('skill')) return skillSources(given, cwd, context);
   return operands(given).flatMap((each) => {
-    if (!/[/:]|^\./.test(each)) return pluginRequests(each, context);
-    return [request('plugin', lastName(each)), ...fromSource(each, cwd, context)];
+    if (!/[/:]|^\./.test(each)) return bundles.pluginRequests(each, context);
+    return [requests.request('plugin', lastName(each)), ...bundles.fromSource(each, cwd, context)];
   });
 }
 
@@ -80,22 +81,26 @@ function addedServer(words: readonly string[], context: Context): Request[] {
   const [server = '', command, ...args] = all.filter((word) => word !== undefined);
   const url = own.find((word) => word.startsWith('--url='))?.slice('--url='.length);
   const settings = command?.trim().startsWith('{') ? jsonArgument(command) : { command, args, url };
-  return serverRequests([server, settings], context);
+  return mcpServers.serverRequests([server, settings], context);
 }
 
 /** Flags that load a plugin or servers for one run. */
 function hostFlags(words: readonly string[], cwd: string, context: Context): Request[] {
   return words.flatMap((word, index) => {
     const [, flag, value = words[index + 1] ?? ''] = /^--(plugin-dir|mcp-config)(?:=(.*))?$/s.exec(word) ?? [];
-    if (flag !== 'mcp-config') return flag ? fromSource(value, cwd, context) : [];
+    if (flag !== 'mcp-config') return flag ? bundles.fromSource(value, cwd, context) : [];
     const { files, site } = context;
     const path = posix.resolve(cwd, value);
     if (value.trim().startsWith('{')) {
-      return serversIn(jsonArgument(value), site.workspace).flatMap((server) => serverRequests(server, context));
+      return mcpServers
+        .serversIn(jsonArgument(value), site.workspace)
+        .flatMap((server) => mcpServers.serverRequests(server, context));
     }
-    return askedBy(
+    return requests.askedBy(
       path,
-      readServers(path, files, site.workspace).flatMap((server) => serverRequests(server, context)),
+      mcpServers
+        .readServers(path, files, site.workspace)
+        .flatMap((server) => mcpServers.serverRequests(server, context)),
     );
   });
 }
@@ -114,8 +119,8 @@ function skillSources(words: readonly string[], cwd: string, context: Context): 
   if (words.includes('--list') || words.includes('-l')) return [];
   const values = words.map((word) => word.replace(/^--skill=/, '')).filter((word) => !word.startsWith('-'));
   return values.flatMap((value) => [
-    request('skill', lastName(value)),
-    ...(/[/:]|^\./.test(value) ? fromSource(value, cwd, context) : []),
+    requests.request('skill', lastName(value)),
+    ...(/[/:]|^\./.test(value) ? bundles.fromSource(value, cwd, context) : []),
   ]);
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Command } from '../../engine/command.ts';
 import { mayExist } from '../../languages/modules.ts';
-import { PYTHON } from '../../languages/python/language.ts';
+import defer * as python from '../../languages/python/language.ts';
 import { followTask, graveWord, runUnseenTask } from '../../tasks/unseen.ts';
 import type { EntryPoint } from '../toolchains/declared.ts';
 import { runScript } from './start.ts';
@@ -18,6 +18,7 @@ export function runEntryPoint(command: Command, { folder, target, language }: En
   command.runsProjectCode();
   if (language === 'javascript')
     return void command.run([/\.[cm]?[jt]sx?$/.test(file) ? 'node' : 'env', file, ...args]);
-  const follow = (): string => runScript(command, PYTHON, file, [file, ...args], { main: /^[\w.]+/.exec(main)?.[0] });
+  const follow = (): string =>
+    runScript(command, python.PYTHON, file, [file, ...args], { main: /^[\w.]+/.exec(main)?.[0] });
   followTask(command, graveWord([program, ...args]) ?? program, follow);
 }

@@ -4,7 +4,7 @@ import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { use } from '../../files/actions.ts';
 import { filesFor } from '../../languages/javascript/imports.ts';
-import { JAVASCRIPT } from '../../languages/javascript/language.ts';
+import defer * as javascript from '../../languages/javascript/language.ts';
 import { reportUnseenFolder } from '../../languages/modules.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
@@ -48,7 +48,7 @@ function node(caller: Command): string | undefined {
   );
   for (const name of preloads.filter((each) => !REPORTERS.test(each))) {
     if (LOADERS.test(name)) command.runsProjectCode(name);
-    else runInline(command, JAVASCRIPT, { source: `require(${JSON.stringify(name)})`, argv: ['node'] });
+    else runInline(command, javascript.JAVASCRIPT, { source: `require(${JSON.stringify(name)})`, argv: ['node'] });
   }
   const task = options.value('--run');
   if (task !== undefined) return command.run(['npm', 'run', task, '--', ...operands]);
@@ -62,7 +62,7 @@ function node(caller: Command): string | undefined {
 
 function runCode(command: Command, source: string, args: readonly string[], printsResult: boolean): string {
   reportUnseenFolder(command, command.cwd);
-  return runInline(command, JAVASCRIPT, { source, argv: ['node', ...args], printsResult });
+  return runInline(command, javascript.JAVASCRIPT, { source, argv: ['node', ...args], printsResult });
 }
 
 function runTests(command: Command, files: readonly string[]): void {
@@ -87,7 +87,7 @@ function runFile(command: Command, [script = '-', ...args]: readonly string[]): 
     command.unknown(`the main file of ${script}`, 'code');
     noteOpaqueArguments(command, args);
   }
-  return derivedFrom(...files.map((file) => runScript(command, JAVASCRIPT, file, ['node', file, ...args])));
+  return derivedFrom(...files.map((file) => runScript(command, javascript.JAVASCRIPT, file, ['node', file, ...args])));
 }
 
 /** The program that a script is, if it is the gate or an installed package that the call has not touched. */

@@ -6,7 +6,7 @@ import type { Command } from '../../engine/command.ts';
 import { reportUnseenCode } from '../../engine/script.ts';
 import { write } from '../../files/actions.ts';
 import { mayExist, reportUnseenFolder } from '../../languages/modules.ts';
-import { PYTHON } from '../../languages/python/language.ts';
+import defer * as pythonLanguage from '../../languages/python/language.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Handler, Program } from '../program.ts';
@@ -97,11 +97,11 @@ function python(caller: Command): string | undefined {
   const [source, module, script] = [options.value('-c'), options.value('-m'), rest[0] ?? '-'];
   const isFile = source === undefined && module === undefined && script !== '-';
   if (!isFile && !options.has('-I', '-P')) reportUnseenFolder(command, command.cwd);
-  if (source !== undefined) return runInline(command, PYTHON, { source, argv: ['-c', ...rest] });
+  if (source !== undefined) return runInline(command, pythonLanguage.PYTHON, { source, argv: ['-c', ...rest] });
   if (module !== undefined) return runModule(command, module, rest);
   if (posix.basename(script) === 'manage.py') command.run(['django-admin', ...rest.slice(1)]);
   const isFolder = command.fileSystem.files.isDirectory(command.absolute(script));
-  return runScript(command, PYTHON, isFolder ? `${script}/__main__.py` : script, rest);
+  return runScript(command, pythonLanguage.PYTHON, isFolder ? `${script}/__main__.py` : script, rest);
 }
 
 function isBeforeScript(word: string, index: number, args: readonly string[]): boolean {
@@ -111,7 +111,7 @@ function isBeforeScript(word: string, index: number, args: readonly string[]): b
 function runModule(command: Command, module: string, args: readonly string[]): string | undefined {
   if (!isLiteral(module) || !/^[\w.-]+$/.test(module))
     return void reportUnseenCode(command, module, `the module ${module}`);
-  runInline(command, PYTHON, { source: 'import runpy', argv: [] });
+  runInline(command, pythonLanguage.PYTHON, { source: 'import runpy', argv: [] });
   const path = module.replaceAll('.', '/');
   const [root = module] = module.split('.');
   const places = [`${path}.py`, `${path}/__main__.py`].flatMap((file) => [file, `src/${file}`]);
@@ -120,9 +120,9 @@ function runModule(command: Command, module: string, args: readonly string[]): s
   const shadows = [`${root}.py`, `${root}/__init__.py`].filter(
     (file) => file !== own && mayExist(command, command.absolute(file)),
   );
-  for (const file of shadows) runScript(command, PYTHON, file, []);
+  for (const file of shadows) runScript(command, pythonLanguage.PYTHON, file, []);
   const isPackage = ['', 'src/'].some((top) => mayExist(command, command.absolute(`${top}${root}/__init__.py`)));
-  if (own) return runScript(command, PYTHON, own, [own, ...args], isPackage ? {} : undefined);
+  if (own) return runScript(command, pythonLanguage.PYTHON, own, [own, ...args], isPackage ? {} : undefined);
   noteScaffolding(command, module, args);
   const handler = MODULES.get(module);
   if (handler) return handler(command.child(module, args)) ?? undefined;

@@ -5,7 +5,7 @@ import type { Command } from '../../engine/command.ts';
 import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { isStandardInput, read } from '../../files/actions.ts';
 import { type Search, search } from '../../files/search.ts';
-import { noteGrep } from '../../files/store-listings.ts';
+import defer * as storeListings from '../../files/store-listings.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { searchScreen } from '../screen-text.ts';
@@ -67,7 +67,7 @@ function splitOperands(command: Command, options: Options): Pick<Query, 'pattern
 function run(command: Command, query: Query): string {
   const { patterns, options, recursive, prints } = query;
   const paths = recursive && query.paths.length === 0 ? ['.'] : query.paths;
-  noteGrep(command, { ...query, paths }, options);
+  storeListings.noteGrep(command, { ...query, paths }, options);
   if (prints !== 'lines') {
     for (const path of paths) measure(command, path);
     if (prints === 'names') return paths.map((path) => namesBelow(command, path, query)).join('');

@@ -1,7 +1,7 @@
 import { derivedFrom, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { read, use, write } from '../../files/actions.ts';
-import { copy } from '../../files/transfer.ts';
+import defer * as transfers from '../../files/transfer.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
 import { inputOf, selected, showsOnlyNames } from './lines.ts';
@@ -40,7 +40,7 @@ function perform(command: Command, { kind, text }: SedAction, input: () => strin
 function editInPlace(command: Command, path: string, suffix: string, content: string): void {
   use(command, path);
   if (/[*/]/.test(suffix)) command.unknown(`the backup name ${suffix}`);
-  else if (suffix !== '') copy(command, path, path + suffix);
+  else if (suffix !== '') transfers.copy(command, path, path + suffix);
   write(command, path, { mode: 'edit', content });
 }
 

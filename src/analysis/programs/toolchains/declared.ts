@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
+import defer * as toml from 'smol-toml';
 import { originalText } from '../../engine/authorship.ts';
 import type { Command } from '../../engine/command.ts';
 import { at, entriesOf, parseJson, textAt, textsOf, valuesOf } from '../../packages/data.ts';
@@ -29,7 +29,7 @@ function declared(
   const answer = (text: string | undefined, folder: string): string | undefined => {
     if (!text || !plain(text).includes(plain(name))) return undefined;
     try {
-      return find(file.endsWith('.json') ? parseJson(text) : file.endsWith('.toml') ? parseToml(text) : text, folder);
+      return find(file.endsWith('.json') ? parseJson(text) : file.endsWith('.toml') ? toml.parse(text) : text, folder);
     } catch {
       // A manifest that does not parse declares nothing.
       return undefined;

@@ -12,7 +12,7 @@ import type { Command } from '../../engine/command.ts';
 import { WHOLE_ENVIRONMENT } from '../../engine/environment.ts';
 import { followFile, followSource } from '../../engine/script.ts';
 import { print, read as readFile } from '../../files/actions.ts';
-import { followSetupScript } from '../../programs/activation/scripts.ts';
+import defer * as activation from '../../programs/activation/scripts.ts';
 import { parseOptions } from '../../programs/options.ts';
 import { afterName, afterNumber, refuseSubscripts } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
@@ -197,7 +197,7 @@ const source: Builtin = (command, state, context) => {
   const isSecret = command.fileSystem.target(command.absolute(path)).roles.includes('credential');
   if (isSecret && (state.traces || state.verbose)) readFile(command, path);
   const outcomes = inThisShell(entry, context, (follow) =>
-    followSetupScript(command, path, follow) ? '' : followFile(command, path, follow),
+    activation.followSetupScript(command, path, follow) ? '' : followFile(command, path, follow),
   );
   return merge(
     outcomes.map(({ state: after, jump }) => {

@@ -3,7 +3,7 @@ import { derivedFrom, isLiteral, isResolved, UNKNOWN, WORDS } from '../../../cor
 import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
-import { ZSH } from '../zsh/dialect.ts';
+import defer * as zshDialect from '../zsh/dialect.ts';
 import { isInfallible } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
@@ -69,7 +69,7 @@ export function followShell(
 }
 
 function dialectOf({ analysis }: Command, kind: ShellKind, source: string): Dialect | undefined {
-  return analysis.reading.isZsh(kind, source) ? ZSH : undefined;
+  return analysis.reading.isZsh(kind, source) ? zshDialect.ZSH : undefined;
 }
 
 function newState(shell: Command, parameters: readonly string[], flags: readonly string[]): State {

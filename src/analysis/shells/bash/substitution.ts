@@ -4,7 +4,7 @@ import { derivedFrom, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../co
 import type { Command } from '../../engine/command.ts';
 import { PIPE } from '../../files/actions.ts';
 import { showsEnvFile } from '../../files/env-reads.ts';
-import { showsNoSecret } from '../../programs/dotenv/reads.ts';
+import defer * as dotenv from '../../programs/dotenv/reads.ts';
 import { amended, Capture, type Context } from './context.ts';
 import { lookUp } from './parameters.ts';
 import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from './parse.ts';
@@ -60,7 +60,7 @@ export function substitute(
   let loadsSecrets = false;
   for (const [index, effect] of caused.entries()) {
     if (!context.assigning || !showsEnvFile(effect)) continue;
-    loadsSecrets ||= !showsNoSecret(analysis, effect);
+    loadsSecrets ||= !dotenv.showsNoSecret(analysis, effect);
     effects[before + index] = { ...effect, access: 'use' };
   }
   return loadsSecrets ? SECRET : text;

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import defer * as childProcess from 'node:child_process';
 import type { AlertEvent } from '../../../core/alert.ts';
 import type { Channel } from '../../../core/policy/schema.ts';
 import { attempt } from '../../../platform/files.ts';
@@ -6,7 +6,7 @@ import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
 import { loadHomePolicy } from '../../../state/policy-files.ts';
 import { alertFor, type Occasion } from './alert.ts';
-import { enqueue, isNews } from './queue.ts';
+import defer * as alertQueue from './queue.ts';
 
 /** The user's and the managed channels. */
 export function channelsOf(home: string): readonly Channel[] {
@@ -20,7 +20,7 @@ export function raiseAlert(home: string, events: readonly AlertEvent[], occasion
     const queued = channelsOf(home).flatMap((channel) => {
       const event = events.find((candidate) => channel.events?.includes(candidate) ?? true);
       const alert = event && alertFor(event, occasion);
-      return alert && isNews(home, channel, alert) ? enqueue(home, channel, alert) : [];
+      return alert && alertQueue.isNews(home, channel, alert) ? alertQueue.enqueue(home, channel, alert) : [];
     });
     if (queued.length > 0) startDelivery(home);
   });
@@ -34,7 +34,8 @@ export function startDelivery(home: string): void {
   const env = { HOME: toNative(home), USERPROFILE: toNative(home), ELECTRON_RUN_AS_NODE: '1' };
   const options = { env, cwd: locationsOf(home).state, detached: true, stdio: 'ignore', windowsHide: true } as const;
   // If it cannot start, the alerts stay queued, which `doctor` reports.
-  spawn(process.execPath, [program, 'alerts', 'deliver'], options)
+  childProcess
+    .spawn(process.execPath, [program, 'alerts', 'deliver'], options)
     .on('error', () => {})
     .unref();
 }
