@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { setFlagsFromString } from 'node:v8';
 import { subjectOf } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isRecord, readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
@@ -15,8 +14,6 @@ const SUBJECT_WIDTH = 90;
 
 /** Judges each line as it arrives, no faster than the output is read. */
 export async function* checkLines(gate: Gate, input: Readable = process.stdin): AsyncGenerator<Case> {
-  // The analysis has no hot spot, so over a batch V8 spends more on inlining it than it gets back: a fifth of all its work.
-  setFlagsFromString('--no-turbo-inlining');
   let line = 0;
   for await (const bytes of readLines(input, LIMITS.payloadBytes)) {
     line += 1;
