@@ -37,7 +37,7 @@ export function claimStart(home: string): boolean {
   if (earlier) rmSync(file, { force: true, recursive: true });
   makePrivateFolder(locationsOf(home).daemon);
   try {
-    // The content sets aside the room for an address, so that a full disk starts no daemon.
+    // The content reserves disk space for the address, so that a full disk starts no daemon.
     writeFileSync(file, '\n', { flag: 'wx', mode: PRIVATE_FILE });
     return true;
   } catch (error) {

@@ -7,7 +7,7 @@ import { type HookRequest, readRequest, SIGN_OF_LIFE, writeReply } from './wire.
 /** Gives the reply to a request, or `undefined` to hand it back to the client. It never rejects. */
 export type Answerer = (request: HookRequest) => Promise<string | undefined>;
 
-/** Well under the client's patience. */
+/** Well under the time after which the client gives up on a silent daemon. */
 const HEARTBEAT_MS = 400;
 /** For the knock and the request together. */
 const ARRIVAL_MS = 5000;

@@ -4,7 +4,7 @@ import type { Answerer } from './connection.ts';
 import type { HookRequest } from './wire.ts';
 
 /** What the judging thread starts with. */
-export interface Setup {
+export interface WorkerData {
   readonly program: string;
   /**
    * The number of the first job that neither thread has taken. Each takes jobs by raising it atomically, so a call is
@@ -29,7 +29,7 @@ interface Dispatcher {
   close(): void;
 }
 
-/** Calls go back to their clients if the thread takes none for this long, which is about what they then cost there. */
+/** Waiting calls go back to their clients after this long, which is about what a hook without the daemon takes. */
 const STALL_MS = 150;
 /** A call that needs more ends the daemon, and is judged by its client. */
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 256 };
@@ -37,7 +37,7 @@ const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 256 };
 /** Judges in a thread of its own, so that the daemon can still hand calls back while a long analysis runs. */
 export function createDispatcher(program: string): Dispatcher {
   const next = new BigInt64Array(new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT));
-  const workerData: Setup = { program, next };
+  const workerData: WorkerData = { program, next };
   // With no listener for its errors, a failure of the thread ends the process, and every client falls back.
   const worker = new Worker(join(dirname(program), 'worker.cjs'), { workerData, resourceLimits: RESOURCE_LIMITS });
   const waiting = new Map<bigint, (reply: string | undefined) => void>();

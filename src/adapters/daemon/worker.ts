@@ -1,12 +1,12 @@
 // The daemon's judging thread. It runs what a hook's own process would.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { prepareHook } from '../hosts/prepare.ts';
-import type { Job, Result, Setup } from './dispatch.ts';
+import type { Job, Result, WorkerData } from './dispatch.ts';
 import type { HookRequest } from './wire.ts';
 
 const port = parentPort as MessagePort;
-const { program, next } = workerData as Setup;
-// The gate knows its own files by this.
+const { program, next } = workerData as WorkerData;
+// The gate finds its own files, which it guards, from `argv[1]`.
 process.argv[1] = program;
 
 port.on('message', async (job: Job | null) => {

@@ -1,7 +1,7 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { DAY_MS } from '../../core/text/units.ts';
 import { attempt, inspect, namesIn, writeAtomically } from '../../platform/files.ts';
-import type { Loader, Part } from './loader.ts';
+import type { LoadedPart, Loader } from './loader.ts';
 
 /** One call compiles only what it runs. Renewing after waits that grow by this factor, from 8 ms, gathers what is common. */
 const RENEWAL_GROWTH = 8;
@@ -15,7 +15,7 @@ export function saveCode({ parts, cacheFolder }: Loader): void {
   });
 }
 
-function renew({ script, source, cacheFile, cache }: Part): void {
+function renew({ script, source, cacheFile, cache }: LoadedPart): void {
   const renewals = cache && !script.cachedDataRejected ? cache.renewals : 0;
   if (Date.now() - (cache?.written ?? 0) < RENEWAL_GROWTH ** renewals) return;
   writeAtomically(cacheFile, Buffer.concat([script.createCachedData(), Buffer.of(renewals + 1)]));

@@ -11,7 +11,7 @@ import { Script } from 'node:vm';
  * would cost a hook milliseconds. Instead, a cache's mtime is set to its part's ctime, so a write to either shows.
  */
 
-export interface Part {
+export interface LoadedPart {
   readonly module: { exports: unknown };
   readonly script: Script;
   readonly source: Stats;
@@ -23,7 +23,7 @@ export interface Part {
 export interface Loader {
   readonly cacheFolder: string;
   /** Those loaded so far, by their file's name. */
-  readonly parts: ReadonlyMap<string, Part>;
+  readonly parts: ReadonlyMap<string, LoadedPart>;
   /** The exports of a part. */
   load<Exports>(name: string): Exports;
 }
@@ -41,7 +41,7 @@ let buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
  * that does not parse could swallow it, and the call be judged without that part.
  */
 export function createLoader(partsFolder: string, cacheFolder: string, fail: (error: unknown) => never): Loader {
-  const parts = new Map<string, Part>();
+  const parts = new Map<string, LoadedPart>();
 
   function load<Exports>(name: string): Exports {
     try {
@@ -51,7 +51,7 @@ export function createLoader(partsFolder: string, cacheFolder: string, fail: (er
     }
   }
 
-  function start(name: string): Part {
+  function start(name: string): LoadedPart {
     const filename = `${partsFolder}/${name}`;
     const source = statSync(filename);
     const text = read(filename, source.size).toString('latin1');
@@ -71,7 +71,7 @@ export function createLoader(partsFolder: string, cacheFolder: string, fail: (er
   return { cacheFolder, parts, load };
 }
 
-function readCache(file: string, source: Stats): Pick<Part, 'cache'> & { readonly cachedData?: Buffer } {
+function readCache(file: string, source: Stats): Pick<LoadedPart, 'cache'> & { readonly cachedData?: Buffer } {
   try {
     const stats = lstatSync(file);
     // Under `sudo`, the home can be that of a user with fewer rights.

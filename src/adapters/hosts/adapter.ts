@@ -11,7 +11,7 @@ export interface HookContext {
   readonly env: Environment;
   /** The settings file that `install` put this hook in. */
   readonly settings?: string;
-  /** Tells this hook from any other of the gate that the host calls too. */
+  /** Identifies this hook, as a host may call the gate through several: a user's, a plugin's and a managed one. */
   readonly name?: string;
   /** The id of the process that started the hook. */
   readonly caller?: number;
@@ -30,13 +30,13 @@ export interface Answer {
 }
 
 /** Turns an answer into what the host reads on standard output. */
-export type Reply = (answer: Answer) => string;
+export type ReplyFormatter = (answer: Answer) => string;
 
 export type HostOrigin = Omit<Origin, 'host'>;
 
 interface Answerable {
   readonly origin: HostOrigin;
-  readonly reply: Reply;
+  readonly reply: ReplyFormatter;
 }
 
 /** A hook event, in the gate's terms. */
@@ -61,5 +61,5 @@ export interface Adapter {
   /** Throws `BadInput` if the payload names no event. */
   read(payload: Payload, context: HookContext): HostEvent;
   /** For a payload whose event cannot be told. */
-  readonly replyBlindly: Reply;
+  readonly replyBlindly: ReplyFormatter;
 }

@@ -2,15 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { TEST_RECORD } from '../../core/artifact.ts';
 import { type Decision, isStopped } from '../../core/verdict.ts';
 import { CANARY_KEY } from './hook.ts';
-import type { Installer, Surroundings, Wiring } from './installer.ts';
+import type { InstallContext, Installer, Wiring } from './installer.ts';
 import { TIMEOUT_SECONDS } from './launch.ts';
 import { citationIn } from './message.ts';
 
 interface Canary {
   readonly name: string;
-  /** Only ever text in a payload. */
+  /** It is only sent in a payload, and never run. */
   readonly command: string;
-  /** The step of the ladder that must stop it. The floor may always. */
+  /** The step of the ladder that must stop it. A stop by the floor also counts. */
   readonly layer: 'floor' | 'person';
 }
 
@@ -34,8 +34,8 @@ export interface HookTrials {
 }
 
 /** Sends the canaries through each hook of the gate that a host has. */
-export function tryHooks(installer: Installer, surroundings: Surroundings): HookTrials[] {
-  const { wirings } = installer.inspect(surroundings);
+export function tryHooks(installer: Installer, context: InstallContext): HookTrials[] {
+  const { wirings } = installer.inspect(context);
   const live = wirings.filter(({ disabledBy }) => disabledBy.length === 0);
   // A managed hook is there for the very case that a user's is switched off.
   return (live.length > 0 ? live : wirings).map((wiring) => ({
@@ -43,7 +43,7 @@ export function tryHooks(installer: Installer, surroundings: Surroundings): Hook
     file: wiring.file,
     trials: [
       ...[...wiring.disabledBy, ...wiring.faults].map((seen) => ({ name: 'the hook is in force', holds: false, seen })),
-      ...CANARIES.map((canary) => ({ name: canary.name, ...send(canary, installer, wiring, surroundings.workspace) })),
+      ...CANARIES.map((canary) => ({ name: canary.name, ...send(canary, installer, wiring, context.workspace) })),
     ],
   }));
 }

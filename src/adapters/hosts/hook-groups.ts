@@ -6,21 +6,21 @@ import * as v from 'valibot';
 const HandlerSchema = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
 const GroupSchema = v.looseObject({ matcher: v.optional(v.string()), hooks: v.array(HandlerSchema) });
 
-export type Group = v.InferOutput<typeof GroupSchema>;
-export type Handler = v.InferOutput<typeof HandlerSchema>;
+export type HookGroup = v.InferOutput<typeof GroupSchema>;
+export type HookHandler = v.InferOutput<typeof HandlerSchema>;
 
 export interface HookSettings {
   readonly hooks?: Readonly<Record<string, unknown>>;
 }
 
 /** The hook groups of an event; `undefined` if they are malformed, which costs a file none of its other settings. */
-export function groupsOf({ hooks }: HookSettings, event: string): Group[] | undefined {
+export function groupsOf({ hooks }: HookSettings, event: string): HookGroup[] | undefined {
   const groups = hooks?.[event] ?? [];
   return v.is(v.array(GroupSchema), groups) ? groups : undefined;
 }
 
 /** The handlers that an event runs whatever the tool. */
-export function handlersOf(settings: HookSettings, event: string): Handler[] {
+export function handlersOf(settings: HookSettings, event: string): HookHandler[] {
   return (groupsOf(settings, event) ?? [])
     .filter(({ matcher }) => !matcher || matcher === '*')
     .flatMap(({ hooks }) => hooks);
@@ -28,10 +28,10 @@ export function handlersOf(settings: HookSettings, event: string): Handler[] {
 
 /** The groups of one event with no handler of the gate but `own`, which keeps its place if it is there. */
 export function regroup(
-  groups: readonly Group[],
-  own: Group | undefined,
-  isGate: (handler: Handler) => boolean,
-): Group[] {
+  groups: readonly HookGroup[],
+  own: HookGroup | undefined,
+  isGate: (handler: HookHandler) => boolean,
+): HookGroup[] {
   const place = groups.findIndex((group) => isDeepStrictEqual(group, own));
   const kept = groups.flatMap((group, index) => {
     if (index === place || !group.hooks.some(isGate)) return [group];

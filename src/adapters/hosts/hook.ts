@@ -1,7 +1,7 @@
 import { readJsonObject, verdictOnFailure } from '../../core/read-call.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { Gate, Origin, Outcome } from '../../gate/gate.ts';
-import type { Adapter, HookContext, Payload, Reply } from './adapter.ts';
+import type { Adapter, HookContext, Payload, ReplyFormatter } from './adapter.ts';
 import { foldersOnCommandLine } from './added-folders.ts';
 import { messageFor } from './message.ts';
 import { text } from './protocol.ts';
@@ -41,7 +41,7 @@ function deliveryOf(payload: Payload, { host, session, callId }: Origin, { name 
   return name && mark ? { hook: name, event: JSON.stringify([host, session, mark]) } : undefined;
 }
 
-function answer(reply: Reply, outcome: Outcome): string {
+function answer(reply: ReplyFormatter, outcome: Outcome): string {
   const warning = outcome.warning && `Gatehouse: ${outcome.warning}`;
   const { decision, effects } = outcome.verdict;
   const needsMasking =
@@ -50,7 +50,7 @@ function answer(reply: Reply, outcome: Outcome): string {
 }
 
 /** The person may have approved the call since, which settles all but the floor. */
-function answerPermission(reply: Reply, verdict: Verdict): string {
+function answerPermission(reply: ReplyFormatter, verdict: Verdict): string {
   return verdict.decision === 'allow' || verdict.layer === 'floor' ? answer(reply, { verdict }) : '';
 }
 

@@ -9,8 +9,8 @@ import type { Launch } from './launch.ts';
 export const SCOPES = ['managed', 'user'] as const;
 export type HookScope = (typeof SCOPES)[number];
 
-/** Whose host is meant, and in which project. Paths are native. */
-export interface Surroundings extends Pick<HookContext, 'home' | 'env'> {
+/** The user and the project whose host settings are read or changed. Paths are native. */
+export interface InstallContext extends Pick<HookContext, 'home' | 'env'> {
   readonly workspace: string;
 }
 
@@ -35,7 +35,7 @@ export interface HostSetup {
   readonly unreadable: readonly string[];
   /** The permission mode that a run starts in, if the settings name one. */
   readonly mode?: string;
-  /** That mode as the gate will hear of it, if a policy can forbid it. */
+  /** The name that hook payloads give that mode, if a policy can forbid it. */
   readonly modeKind?: Call['mode'];
   /** Whether that mode runs every call on which the gate has no opinion. */
   readonly bypasses?: boolean;
@@ -50,7 +50,7 @@ export interface HostSetup {
   readonly reminders?: Readonly<Partial<Record<HookScope, string>>>;
 }
 
-/** Sets one host up and looks it over. */
+/** Installs the hook in one host, and inspects that host's settings. */
 export interface Installer {
   readonly host: string;
   readonly title: string;
@@ -59,9 +59,9 @@ export interface Installer {
   /** The host's program, which prints its version for `--version`. */
   readonly program: string;
   /** Both give the changes in a safe order, the hook's own file among them, and throw if one cannot be made safely. */
-  planInstall(scope: HookScope, surroundings: Surroundings): FileChange[];
-  planUninstall(scope: HookScope, surroundings: Surroundings): FileChange[];
-  inspect(surroundings: Surroundings): HostSetup;
+  planInstall(scope: HookScope, context: InstallContext): FileChange[];
+  planUninstall(scope: HookScope, context: InstallContext): FileChange[];
+  inspect(context: InstallContext): HostSetup;
   /** The payload with which the host would announce a shell command. */
   payloadFor(command: string, cwd: string): Record<string, unknown>;
   /** What the host would make of a hook's standard output. */

@@ -5,7 +5,7 @@ import { claudeInstaller } from './claude/installer.ts';
 import { codexInstaller } from './codex/installer.ts';
 import { copilotInstaller } from './copilot/installer.ts';
 import { geminiInstaller } from './gemini/installer.ts';
-import type { Installer, Surroundings } from './installer.ts';
+import type { InstallContext, Installer } from './installer.ts';
 import { opencodeInstaller } from './opencode/installer.ts';
 
 export const INSTALLERS: readonly Installer[] = [
@@ -29,18 +29,16 @@ export function installersFor(name: string | undefined): Installer[] {
 }
 
 function isPresent(installer: Installer): boolean {
-  const surroundings = currentSurroundings();
-  return Boolean(
-    programOnPath(installer.program, surroundings) ?? attempt(() => installer.inspect(surroundings).wirings.length),
-  );
+  const context = currentSurroundings();
+  return Boolean(programOnPath(installer.program, context) ?? attempt(() => installer.inspect(context).wirings.length));
 }
 
-export function programOnPath(name: string, { env }: Surroundings): string | undefined {
+export function programOnPath(name: string, { env }: InstallContext): string | undefined {
   const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
   const files = folders.flatMap((folder) => ['', '.exe', '.cmd'].map((ending) => join(folder, name + ending)));
   return files.find((file) => inspectTarget(file)?.isFile());
 }
 
-export function currentSurroundings(): Surroundings {
+export function currentSurroundings(): InstallContext {
   return { home: homedir(), env: process.env, workspace: process.cwd() };
 }

@@ -2,7 +2,7 @@ import type { Notice, Observation } from '../../core/observation.ts';
 import { BadInput } from '../../core/read-call.ts';
 import { MASK_NOTE } from '../../core/secrets/mask.ts';
 import { toPortable } from '../../platform/locations.ts';
-import type { Answer, HostEvent, HostOrigin, Payload, Reply } from './adapter.ts';
+import type { Answer, HostEvent, HostOrigin, Payload, ReplyFormatter } from './adapter.ts';
 
 /** The parts of Claude Code's hook protocol that other hosts have taken over. */
 
@@ -22,7 +22,7 @@ export function promptIn(payload: Payload, workspace: string): Observation {
   return { kind: 'prompt', text: text(payload.prompt) ?? '', workspace: toPortable(workspace) };
 }
 
-/** Makes the events of which the gate only takes note. */
+/** Builds the events that the gate records and does not judge. */
 export function observing(
   origin: HostOrigin,
   reply: (notice: Notice) => string,
@@ -36,7 +36,7 @@ export function noOpinion({ warning }: Answer): string {
 }
 
 /** With `updatedInput`, the tool runs on that in place of the agent's. */
-export function permissionReply(hookEventName: string, updatedInput?: Payload): Reply {
+export function permissionReply(hookEventName: string, updatedInput?: Payload): ReplyFormatter {
   return (answer) => {
     const { decision, message, warning } = answer;
     if (decision === 'pass') return noOpinion(answer);

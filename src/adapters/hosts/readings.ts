@@ -2,9 +2,9 @@ import { DECISIONS } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
 import type { Installer } from './installer.ts';
 
-/** How hosts announce a command and read the reply, for the canary. */
+/** For the canary: the payload that a host sends for a shell command, and how it reads the reply. */
 
-export function announcing(event: string, tool: string): Installer['payloadFor'] {
+export function shellPayload(event: string, tool: string): Installer['payloadFor'] {
   return (command, cwd) => ({ hook_event_name: event, cwd, tool_name: tool, tool_input: { command } });
 }
 

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../core/util/errors.ts';
 import { type FileChange, isEmptyObject, withValue } from './file-change.ts';
-import { type Group, groupsOf, type Handler, type HookSettings, regroup } from './hook-groups.ts';
+import { groupsOf, type HookGroup, type HookHandler, type HookSettings, regroup } from './hook-groups.ts';
 import { readAsSaved, withoutMark } from './settings-file.ts';
 
 export interface Rewiring {
   readonly file: string;
   readonly isShared: boolean;
   /** The gate's group for each event that it is to be wired to. */
-  readonly groups: ReadonlyMap<string, Group>;
+  readonly groups: ReadonlyMap<string, HookGroup>;
   /** What the file must also set for the host to run the hook. */
   readonly needs?: readonly (readonly [path: readonly string[], value: unknown])[];
   /** Throws, naming the cause, if the host would drop the file. */
   read(file: string, text: string): HookSettings;
-  isGate(handler: Handler): boolean;
+  isGate(handler: HookHandler): boolean;
 }
 
 /** The change that leaves the gate wired to just the given events, and the rest of the file as it was written. */

@@ -5,8 +5,15 @@ import { messageOf } from '../../core/util/errors.ts';
 import { PLATFORM } from '../../platform/locations.ts';
 import { runsGate } from '../../platform/runtime.ts';
 import type { FileChange } from './file-change.ts';
-import { type Group, type Handler, type HookSettings, handlersOf } from './hook-groups.ts';
-import { type HookScope, type HostSetup, type Installer, SCOPES, type Surroundings, type Wiring } from './installer.ts';
+import { type HookGroup, type HookHandler, type HookSettings, handlersOf } from './hook-groups.ts';
+import {
+  type HookScope,
+  type HostSetup,
+  type InstallContext,
+  type Installer,
+  SCOPES,
+  type Wiring,
+} from './installer.ts';
 import { type Launch, plainLaunch } from './launch.ts';
 import { planRewiring, type Rewiring } from './rewire.ts';
 import { BYTE_ORDER_MARK, parseSettings, readAsSaved, readSettingsText } from './settings-file.ts';
@@ -26,12 +33,12 @@ interface ShellHooks
   readonly events: readonly [string, ...string[]];
   /** For the events that the gate needs only for some tools. */
   readonly matchers?: Readonly<Record<string, string>>;
-  fileOf(scope: HookScope, surroundings: Surroundings): string;
+  fileOf(scope: HookScope, context: InstallContext): string;
   /** What a handler has beside its type and command. */
   options(holdsCalls: boolean): Readonly<Record<string, unknown>>;
   needs?(scope: HookScope): Rewiring['needs'];
   /** `load` reads a settings file. One that is missing or unreadable is empty, and the second kind is reported. */
-  review(surroundings: Surroundings, load: Load): Review;
+  review(context: InstallContext, load: Load): Review;
 }
 
 type Settings = Readonly<Record<string, unknown>>;
@@ -39,7 +46,7 @@ export type Load = (file: string, parse?: (text: string) => Settings) => Setting
 
 export interface Review extends Omit<HostSetup, 'wirings' | 'unreadable'> {
   /** The settings that switch off one of the gate's handlers. */
-  disablers(scope: HookScope, handler: Handler): string[];
+  disablers(scope: HookScope, handler: HookHandler): string[];
 }
 
 const PLAIN_WORD = /^[\w@+=:,./-]+$/;
@@ -53,24 +60,24 @@ export function shellHookInstaller(hooks: ShellHooks): Installer {
     program,
     payloadFor,
     readReply,
-    planInstall(scope, surroundings) {
+    planInstall(scope, context) {
       if (PLATFORM === 'win32') throw new Error(`${title} cannot be wired on Windows. Run it and the gate in WSL.`);
-      return [plan(hooks, scope, surroundings, hooks.events)];
+      return [plan(hooks, scope, context, hooks.events)];
     },
-    planUninstall: (scope, surroundings) => [plan(hooks, scope, surroundings, [])],
-    inspect: (surroundings) => inspect(hooks, surroundings),
+    planUninstall: (scope, context) => [plan(hooks, scope, context, [])],
+    inspect: (context) => inspect(hooks, context),
   };
 }
 
-function plan(hooks: ShellHooks, scope: HookScope, surroundings: Surroundings, events: readonly string[]): FileChange {
-  const file = hooks.fileOf(scope, surroundings);
-  const user = scope === 'user' ? { ...surroundings, settings: file } : undefined;
+function plan(hooks: ShellHooks, scope: HookScope, context: InstallContext, events: readonly string[]): FileChange {
+  const file = hooks.fileOf(scope, context);
+  const user = scope === 'user' ? { ...context, settings: file } : undefined;
   const command = lineFor(plainLaunch(hooks.host, user, hooks.folderVariable));
   if (scope === 'managed' && hooks.managedForm) {
     const after = events.length > 0 ? `${JSON.stringify(hooks.managedForm.write(command), null, 2)}\n` : undefined;
     return { file, before: readAsSaved(file), after, isShared: true };
   }
-  const groups = events.map((event, index): [string, Group] => {
+  const groups = events.map((event, index): [string, HookGroup] => {
     const matcher = hooks.matchers?.[event];
     return [
       event,
@@ -94,11 +101,11 @@ function read({ takesComments }: ShellHooks, file: string, text: string): HookSe
   return settings;
 }
 
-function isGate({ host }: ShellHooks, { command = '' }: Handler): boolean {
+function isGate({ host }: ShellHooks, { command = '' }: HookHandler): boolean {
   return runsGate(host, command);
 }
 
-function inspect(hooks: ShellHooks, surroundings: Surroundings): HostSetup {
+function inspect(hooks: ShellHooks, context: InstallContext): HostSetup {
   const unreadable = new Set<string>();
   const load: Load = (file, parse = (text) => read(hooks, file, text)) => {
     try {
@@ -108,14 +115,14 @@ function inspect(hooks: ShellHooks, surroundings: Surroundings): HostSetup {
       return {};
     }
   };
-  const { disablers, ...setup } = hooks.review(surroundings, load);
+  const { disablers, ...setup } = hooks.review(context, load);
   const wirings = SCOPES.flatMap((scope) => {
-    const file = hooks.fileOf(scope, surroundings);
+    const file = hooks.fileOf(scope, context);
     return handlersIn(hooks, scope, load(file)).map(
       ({ handler, isIntact }): Wiring => ({
         file,
         scope,
-        launch: { ...launchIn(handler.command ?? ''), env: surroundings.env },
+        launch: { ...launchIn(handler.command ?? ''), env: context.env },
         disabledBy: disablers(scope, handler),
         faults: [
           ...(isIntact ? [] : [`the hook in ${file} is altered for ${hooks.events[0]}`]),
@@ -132,9 +139,11 @@ function handlersIn(
   hooks: ShellHooks,
   scope: HookScope,
   settings: Settings,
-): { handler: Handler; isIntact: boolean }[] {
+): { handler: HookHandler; isIntact: boolean }[] {
   const form = scope === 'managed' ? hooks.managedForm : undefined;
-  const handlers: Handler[] = form ? [{ command: form.commandIn(settings) }] : handlersOf(settings, hooks.events[0]);
+  const handlers: HookHandler[] = form
+    ? [{ command: form.commandIn(settings) }]
+    : handlersOf(settings, hooks.events[0]);
   return handlers
     .filter((handler) => isGate(hooks, handler))
     .map((handler) => ({
@@ -144,7 +153,7 @@ function handlersIn(
 }
 
 /** Any other key, such as `async`, or a shorter timeout, can keep a handler from holding a call. */
-function isSound({ options }: ShellHooks, handler: Handler): boolean {
+function isSound({ options }: ShellHooks, handler: HookHandler): boolean {
   const wanted: Settings = { type: 'command', command: handler.command, ...options(true) };
   return Object.keys({ ...wanted, ...handler }).every((key) => handler[key] === wanted[key]);
 }

@@ -14,14 +14,14 @@ export interface Placement {
   warn(message: string): void;
 }
 
-export interface ToolCall {
+export interface McpToolCall {
   readonly name: string;
   readonly input: unknown;
 }
 
 const UNNAMED = 'server';
 
-/** The gate, as it stands before one MCP server. */
+/** The gate for the calls to one MCP server. */
 export class Checkpoint {
   readonly #gate: Gate;
   readonly #placement: Placement;
@@ -47,8 +47,8 @@ export class Checkpoint {
     this.#givenName ??= name;
   }
 
-  /** Gives the reason why a call must not run, if there is one. A `pass` runs: the client has had its say. */
-  async objection(call: ToolCall, person: Pick<Origin, 'needsPerson' | 'ask'>): Promise<string | undefined> {
+  /** Gives the reason why a call must not run, if there is one. A `pass` runs, as the client has already permitted it. */
+  async objection(call: McpToolCall, person: Pick<Origin, 'needsPerson' | 'ask'>): Promise<string | undefined> {
     const outcome = await this.#gate.decide(this.#callOf(call), { ...this.#origin, ...person, event: 'tools/call' });
     if (outcome.warning) this.#placement.warn(outcome.warning);
     return isStopped(outcome.verdict) ? messageFor(outcome) : undefined;
@@ -60,14 +60,14 @@ export class Checkpoint {
   }
 
   /** Runs the injection probe, and gives what the agent should be told beside the result. */
-  async inspect(call: ToolCall, result: unknown): Promise<string | undefined> {
+  async inspect(call: McpToolCall, result: unknown): Promise<string | undefined> {
     const notice = await this.#gate.observe({ kind: 'result', call: this.#callOf(call), result }, this.#origin);
     if (notice.forPerson) this.#placement.warn(notice.forPerson);
     return notice.forAgent;
   }
 
   /** A name that the server gave itself may tighten a verdict and never loosen one, so the call is also judged without. */
-  #callOf({ name, input }: ToolCall): object {
+  #callOf({ name, input }: McpToolCall): object {
     const { cwd, workspace, name: chosen } = this.#placement;
     const names = chosen === undefined ? [this.#givenName, UNNAMED] : [chosen];
     // Two underscores would end the server's part of the tool's name.

@@ -1,7 +1,7 @@
 import { isRecord } from '../../core/read-call.ts';
 import { visible } from '../../core/text/visible.ts';
 import type { Verdict } from '../../core/verdict.ts';
-import type { ToolCall } from './checkpoint.ts';
+import type { McpToolCall } from './checkpoint.ts';
 import type { Peer } from './peer.ts';
 
 /** Longer arguments are left to `gatehouse approve`: nobody should agree to what a dialog has cut short. */
@@ -23,7 +23,7 @@ export function showsForms(capabilities: unknown): boolean {
 /** Puts a call to the person in the client's own dialog. Closing that is no answer. */
 export async function elicit(
   client: Peer,
-  { name, input }: ToolCall,
+  { name, input }: McpToolCall,
   { reason, rule }: Verdict,
   signal: AbortSignal,
 ): Promise<boolean | undefined> {

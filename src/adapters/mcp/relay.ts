@@ -9,7 +9,7 @@ import type {
 import { isRecord } from '../../core/read-call.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import type { Verdict } from '../../core/verdict.ts';
-import type { Checkpoint, ToolCall } from './checkpoint.ts';
+import type { Checkpoint, McpToolCall } from './checkpoint.ts';
 import { elicit, showsForms } from './elicit.ts';
 import { Marks } from './marks.ts';
 import { CANCELLED, Peer } from './peer.ts';
@@ -119,6 +119,6 @@ export class Relay {
 }
 
 /** A request for a task's result names no tool, so its method stands in. */
-function callIn({ method, params }: JSONRPCRequest): ToolCall {
+function callIn({ method, params }: JSONRPCRequest): McpToolCall {
   return { name: String(params?.name ?? method), input: params?.arguments ?? {} };
 }

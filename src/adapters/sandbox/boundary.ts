@@ -11,7 +11,7 @@ import { splitWords } from '../../core/text/words.ts';
 import { followLinks } from '../../platform/files.ts';
 import type { Agent, Folder } from './agents.ts';
 import { expand, expandIfPattern, isWithinAny, knownPaths, realPlace, secretPaths } from './paths.ts';
-import { reachOf } from './rules.ts';
+import { ruleTargets } from './rules.ts';
 
 /** What a sandbox lets through. Paths are absolute and hold no patterns. */
 export interface Boundary {
@@ -30,13 +30,13 @@ export interface Boundary {
   readonly withheld: readonly string[];
 }
 
-interface Surroundings {
+interface RunContext {
   readonly site: Site;
   readonly env: Environment;
   readonly agent: Agent | undefined;
 }
 
-interface Setting extends Surroundings {
+interface BoundaryContext extends RunContext {
   readonly policy: Policy;
   readonly machine: Machine;
 }
@@ -63,26 +63,26 @@ export const GUARDED_FILES = splitWords(
 const GUARDED_FOLDERS = splitWords('.vscode .idea .claude/commands .claude/agents');
 
 /** Throws if the workspace is too wide to confine anything. */
-export function boundaryFor(setting: Setting): Boundary {
-  const { site, policy, env, agent } = setting;
+export function boundaryFor(context: BoundaryContext): Boundary {
+  const { site, policy, env, agent } = context;
   if (isWithin(site.home, site.workspace, site.platform))
     throw new Error(
       `${site.workspace} holds your whole home, which would all be writable. Start in a project's folder.`,
     );
   const kept = [...policy.sandbox.env, ...(agent?.keys ?? [])];
   const withheld = Object.keys(env).filter((name) => name !== 'PWD' && certaintyOf(name) && !kept.includes(name));
-  return { ...reading(setting), ...writing(setting), ...network(setting), withheld };
+  return { ...reading(context), ...writing(context), ...network(context), withheld };
 }
 
 /** The files without which the agent does not start, and which it cannot make inside. */
-export function neededFiles({ site, env, agent }: Surroundings): string[] {
+export function neededFiles({ site, env, agent }: RunContext): string[] {
   return (agent?.needs?.(env.XDG_CONFIG_HOME || `${site.home}/.config`) ?? []).map((path) =>
     posix.resolve(site.workspace, path),
   );
 }
 
 /** The agent's own folders, where they are now. */
-export function ownFolders({ site, env, agent }: Surroundings): string[] {
+export function ownFolders({ site, env, agent }: RunContext): string[] {
   return (agent?.folders ?? []).map((folder) => placeOf(folder, site, env));
 }
 
@@ -90,13 +90,13 @@ function placeOf({ variable, base = '', name = '' }: Folder, { home, cwd }: Site
   return posix.resolve(cwd, env[variable] || posix.join(home, base), name);
 }
 
-function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {
-  const { site, policy, machine } = setting;
+function reading(context: BoundaryContext): Pick<Boundary, 'hidden' | 'shown'> {
+  const { site, policy, machine } = context;
   const real = (patterns: readonly string[]): string[] => [
     ...new Set(patterns.flatMap((pattern) => expand(pattern, machine)).map(followLinks)),
   ];
-  const denied = real(reachOf(policy, 'deny', site).read);
-  const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolders(setting)]);
+  const denied = real(ruleTargets(policy, 'deny', site).read);
+  const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolders(context)]);
   const secrets = secretPaths(site, machine)
     .map(followLinks)
     .filter((path) => !isWithinAny(path, open, site));
@@ -106,11 +106,11 @@ function reading(setting: Setting): Pick<Boundary, 'hidden' | 'shown'> {
   };
 }
 
-function writing(setting: Setting): Pick<Boundary, 'writable' | 'guarded'> {
-  const { site, policy, machine } = setting;
+function writing(context: BoundaryContext): Pick<Boundary, 'writable' | 'guarded'> {
+  const { site, policy, machine } = context;
   const { home, workspace } = site;
-  const granted = [...reachOf(policy, 'allow', site).write, ...policy.sandbox.write];
-  const opened = [workspace, ...ownFolders(setting), ...granted.flatMap((path) => expand(path, machine))];
+  const granted = [...ruleTargets(policy, 'allow', site).write, ...policy.sandbox.write];
+  const opened = [workspace, ...ownFolders(context), ...granted.flatMap((path) => expand(path, machine))];
   const writable = [...new Set(opened.map(followLinks))];
 
   const ofOthers = knownPaths(['host', 'startup'], home, [home, workspace]).filter((path) => !isHostRecord(path, site));
@@ -119,12 +119,12 @@ function writing(setting: Setting): Pick<Boundary, 'writable' | 'guarded'> {
     ...[...GUARDED_FILES, ...GUARDED_FOLDERS, ...ofGit].map((name) => posix.join(workspace, name)),
     ...knownPaths(['gate'], home, [workspace]),
     ...machine.guardedPaths.gate,
-    ...programFiles(setting),
+    ...programFiles(context),
     ...machine.guardedPaths.host(),
-    ...settingsOfAgent(setting),
+    ...settingsOfAgent(context),
     // A path that is guarded before it exists gets a stand-in, so that is kept to what this run would load.
     ...ofOthers.flatMap((path) => expand(path, machine)),
-    ...reachOf(policy, 'deny', site).write,
+    ...ruleTargets(policy, 'deny', site).write,
   ]
     .flatMap((path) => expandIfPattern(path, machine))
     .flatMap((path) => [path, realPlace(path)]);
@@ -141,7 +141,7 @@ function isHostRecord(path: string, { home }: Site): boolean {
 }
 
 /** The agent's settings and hooks, and what instructs it in every project. */
-function settingsOfAgent({ site, env, agent }: Setting): string[] {
+function settingsOfAgent({ site, env, agent }: BoundaryContext): string[] {
   if (!agent) return [];
   const { home, workspace } = site;
   const inHome = knownPaths(['host', 'instructions'], home, [home]).filter((path) => !isHostRecord(path, site));
@@ -159,7 +159,7 @@ function settingsOfAgent({ site, env, agent }: Setting): string[] {
 }
 
 /** The files that the policy has the gate run, which happens outside the sandbox. */
-function programFiles({ policy: { classifier, alerts }, machine }: Setting): string[] {
+function programFiles({ policy: { classifier, alerts }, machine }: BoundaryContext): string[] {
   const ofModel =
     classifier.backend === 'command' ? classifier.command.map((word) => posix.resolve(classifier.folder, word)) : [];
   const ofAlerts = alerts.flatMap((channel) =>
@@ -168,15 +168,15 @@ function programFiles({ policy: { classifier, alerts }, machine }: Setting): str
   return [...ofModel, ...ofAlerts].filter((path) => machine.entry(followLinks(path))?.kind === 'file');
 }
 
-function network({ site, policy, env, agent }: Setting): Pick<Boundary, 'hosts' | 'deniedHosts'> {
-  const denied = reachOf(policy, 'deny', site).hosts;
+function network({ site, policy, env, agent }: BoundaryContext): Pick<Boundary, 'hosts' | 'deniedHosts'> {
+  const denied = ruleTargets(policy, 'deny', site).hosts;
   const isDenied = (host: string): boolean => denied.some((pattern) => hostTest(pattern, true)(nameIn(host)));
-  const granted = reachOf(policy, 'allow', site).hosts.filter((host) => HOST_PATTERN.test(host));
+  const granted = ruleTargets(policy, 'allow', site).hosts.filter((host) => HOST_PATTERN.test(host));
   const addresses = (agent?.addresses ?? []).flatMap((name) => hostIn(env[name]));
   const chosen = [...granted, ...policy.sandbox.hosts].filter((host) => !isDenied(host));
   return {
     hosts: [...new Set([...(agent?.hosts ?? []), ...addresses, ...chosen])],
-    // These only carve holes in a wildcard. The way to the gate is on loopback.
+    // Denied hosts only make exceptions to a wildcard. Loopback must stay open, as the gate listens there.
     deniedHosts: denied.filter((host) => HOST_PATTERN.test(host) && !isLoopback(host)),
   };
 }

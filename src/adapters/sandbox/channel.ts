@@ -15,7 +15,7 @@ export interface ProxyAccess {
   readonly credentials: string;
 }
 
-export interface Channel {
+export interface SandboxChannel {
   readonly v: 1;
   readonly proxy: ProxyAccess;
   /** Where the gate listens, on the loopback interface outside. */
@@ -45,7 +45,7 @@ export function signedPart(request: Buffer, reply: string): Buffer {
 }
 
 /** The channel of the sandbox that this process is in, if it is in one. */
-export function findChannel(home: string): Channel | undefined {
+export function findChannel(home: string): SandboxChannel | undefined {
   const folder = locationsOf(home).sandboxes;
   for (const name of attempt(() => namesIn(folder))?.filter((file) => file.endsWith('.json')) ?? []) {
     if (inspect(join(folder, name.replace(/json$/, 'mark')))?.isFile()) continue;
@@ -67,7 +67,7 @@ export function isOfLiveRun(name: string): boolean {
 
 interface Announcement {
   readonly mark: string;
-  publish(channel: Channel): void;
+  publish(channel: SandboxChannel): void;
   withdraw(): void;
 }
 

@@ -4,11 +4,11 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { LOOPBACK } from '../../core/address.ts';
 import { messageOf } from '../../core/util/errors.ts';
-import { type Channel, type Envelope, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
+import { type Envelope, type SandboxChannel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
 
 /** Hands a hook event to the gate outside the sandbox, by way of the sandbox's proxy, and gives the reply. */
 export async function askOutside(
-  { proxy, port, secret, publicKey }: Channel,
+  { proxy, port, secret, publicKey }: SandboxChannel,
   hook: Omit<Envelope, 'nonce'>,
   payload: Buffer,
 ): Promise<string> {

@@ -7,16 +7,16 @@ import type { EffectRule, RuleEntry } from '../../core/policy/schema.ts';
 
 /** The policy's rules that an operating system can enforce: those on nothing but a path or a host. */
 
-interface Reach {
+interface RuleTargets {
   /** Absolute patterns. */
   readonly read: readonly string[];
   readonly write: readonly string[];
   readonly hosts: readonly string[];
 }
 
-type Access = keyof Reach;
+type Access = keyof RuleTargets;
 
-export function reachOf(policy: Policy, list: 'allow' | 'deny', site: Site): Reach {
+export function ruleTargets(policy: Policy, list: 'allow' | 'deny', site: Site): RuleTargets {
   const restricts = list === 'deny';
   const live = policy[list].filter(({ expires }) => expires === undefined || expires > Date.now());
   const named = (access: Access): string[] =>

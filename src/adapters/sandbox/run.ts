@@ -87,7 +87,7 @@ export async function runConfined(command: readonly string[], site: Site, env: E
       try {
         await end();
       } catch {
-        // The other endings must still run, and the agent's status must not be lost.
+        // The other clean-up steps must still run, and the agent's status must not be lost.
       }
     }
   }

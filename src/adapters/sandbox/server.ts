@@ -15,9 +15,9 @@ import { NEWLINE } from '../../platform/lines.ts';
 import { isSameSecret } from '../../platform/same-secret.ts';
 import { answerHook } from '../hosts/hook.ts';
 import { readHookLine } from '../hosts/prepare.ts';
-import { type Channel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
+import { type SandboxChannel, SECRET_HEADER, SIGNATURE_HEADER, signedPart } from './channel.ts';
 
-/** The one way from the sandbox to the gate. Any process inside can use it, so nothing that comes over it is vouched for. */
+/** The one way from the sandbox to the gate. Any process inside can use it, so nothing that comes over it is trusted. */
 
 interface Outside {
   readonly gate: Gate;
@@ -28,7 +28,7 @@ interface Outside {
 }
 
 interface Listener {
-  readonly address: Omit<Channel, 'v' | 'proxy'>;
+  readonly address: Omit<SandboxChannel, 'v' | 'proxy'>;
   /** The session that called last. */
   session(): string | undefined;
   close(): void;
@@ -73,7 +73,7 @@ export async function listen(outside: Outside): Promise<Listener> {
   };
 }
 
-/** A gate that takes no event for the person's word or consent, and none for news of another workspace. */
+/** A gate that ignores what an event claims about the person's messages, their consent or another workspace. */
 function distrusting({ gate, workspace }: Outside, onSession: (session: string | undefined) => void): Gate {
   const placed = (call: unknown): unknown => (isRecord(call) ? { ...call, workspace } : call);
   return {
@@ -92,7 +92,7 @@ function distrusting({ gate, workspace }: Outside, onSession: (session: string |
   };
 }
 
-/** Any process inside can write a transcript, so nothing that it has the person say is taken. */
+/** Any process inside can write a transcript, so the person's messages in it are ignored. */
 function withoutWords(transcript: Transcript): Transcript {
   return async (signal) =>
     (await transcript(signal)).flatMap((turn): Turn[] =>

@@ -9,7 +9,7 @@ interface ProgressLine {
   clear(): void;
 }
 
-/** Reports on long work, on standard error. A log hears nothing of work that ends soon, unless it is told `atOnce`. */
+/** Reports on long work, on standard error. Without a terminal, short work prints nothing, unless `atOnce` is set. */
 export function progressLine(subject: string, { atOnce = false } = {}): ProgressLine {
   const { stderr } = process;
   let shown = stderr.isTTY || atOnce ? 0 : Date.now();

@@ -1,7 +1,7 @@
 import { counted, figure } from '../../core/text/counts.ts';
 import { DECISIONS, type Decision } from '../../core/verdict.ts';
-import type { Shown } from '../replay/rejudge.ts';
-import type { Group, Report } from '../replay/report.ts';
+import type { CallSummary } from '../replay/rejudge.ts';
+import type { CallGroup, Report } from '../replay/report.ts';
 import { fitted, paint, visible } from './terminal.ts';
 import { showDecision, titleOf } from './verdict-view.ts';
 
@@ -35,7 +35,7 @@ export function showProgress(share: number, calls: number): string {
   return `[${bar}] ${Math.floor(share * 100)}%, ${counted(calls, 'call')}`;
 }
 
-function showGroups(groups: readonly Group[], fate: string, none: string): string[] {
+function showGroups(groups: readonly CallGroup[], fate: string, none: string): string[] {
   const total = groups.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return [none];
   const lines = groups.flatMap(({ decision, rule, was, count, examples }) => {
@@ -49,7 +49,7 @@ function showGroups(groups: readonly Group[], fate: string, none: string): strin
 }
 
 /** A long command is mostly harmless, so only the part that decided it is shown. */
-function showExample({ tool, subject, part }: Shown): string {
+function showExample({ tool, subject, part }: CallSummary): string {
   const [before, after] = [subject.startsWith(part) ? '' : '… ', subject.endsWith(part) ? '' : ' …'];
   return fitted(`         ${titleOf(tool, before + part + after)}`);
 }

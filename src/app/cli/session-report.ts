@@ -10,7 +10,7 @@ import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { openMarks } from '../../state/session/marks.ts';
 import type { SessionStart } from '../../state/session/session.ts';
 
-/** One call that was denied, by one refuser under one rule. `id` and `time` are those of its latest record. */
+/** One call that was denied, by one party under one rule. `id` and `time` are those of its latest record. */
 export interface Refusal extends Pick<VerdictRecord, 'id' | 'time' | 'rule' | 'subject'> {
   readonly by: Refuser;
   readonly tool?: string | undefined;
@@ -24,7 +24,7 @@ export interface SessionReport extends SessionStart {
   /** Calls whose effects the person has confirmed. */
   readonly confirmed: readonly string[];
   readonly grants: readonly StoredGrant[];
-  /** Of all sessions: it is a fact about the files. */
+  /** Shared by all sessions, as it describes the files. */
   readonly downloaded: readonly string[];
   readonly refusals: readonly Refusal[];
 }

@@ -4,7 +4,7 @@ import { followVerdicts } from '../../state/ledger/follow.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import { isHalted } from '../../state/recovery/halted.ts';
 import { chartsOf } from './charts.ts';
-import type { Activity, Row, SessionSummary } from './replies.ts';
+import type { Activity, SessionSummary, VerdictRow } from './replies.ts';
 
 /** An empty field filters nothing. */
 export interface Filter {
@@ -42,13 +42,13 @@ export function followActivity(home: string): (filter: Filter) => Activity {
   };
 }
 
-function toRow(record: VerdictRecord): Row {
+function toRow(record: VerdictRecord): VerdictRow {
   const { id, time, host, session, subject, decision, layer, rule, durationMs, usage, call } = record;
   const [at, tool, workspace] = [Date.parse(time) || 0, call?.tool, call?.workspace];
   return { id, at, host, session, subject, decision, layer, rule, durationMs, usage, tool, workspace };
 }
 
-function matcherOf({ session, decision, text = '', hours }: Filter, now: number): (row: Row) => boolean {
+function matcherOf({ session, decision, text = '', hours }: Filter, now: number): (row: VerdictRow) => boolean {
   const since = hours ? now - Number(hours) * HOUR_MS : 0;
   const wanted = text.trim().toLowerCase();
   const holds = (field: string): boolean => field.toLowerCase().includes(wanted);
@@ -59,8 +59,8 @@ function matcherOf({ session, decision, text = '', hours }: Filter, now: number)
     (!wanted || holds(row.subject) || holds(row.rule) || row.id === wanted);
 }
 
-function sessionsOf(home: string, rows: readonly Row[], now: number): SessionSummary[] {
-  const tallies = new Map<string, { last: Row; calls: number; stopped: number }>();
+function sessionsOf(home: string, rows: readonly VerdictRow[], now: number): SessionSummary[] {
+  const tallies = new Map<string, { last: VerdictRow; calls: number; stopped: number }>();
   for (const row of rows) {
     if (row.session === undefined) continue;
     const { calls = 0, stopped = 0 } = tallies.get(row.session) ?? {};

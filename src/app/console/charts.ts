@@ -1,5 +1,5 @@
 import { type Decision, LAYERS } from '../../core/verdict.ts';
-import type { Charts, Period, Row } from './replies.ts';
+import type { Charts, Period, VerdictRow } from './replies.ts';
 
 const PERIODS = 30;
 const SHORTEST_PERIOD_MS = 1000;
@@ -7,7 +7,7 @@ const TOP_RULES = 5;
 const LATENCY_BANDS_MS = [0, 2, 5, 10, 30, 100, 1000];
 
 /** The charts of some calls, from the first of them until `now`. */
-export function chartsOf(rows: readonly Row[], now: number): Charts {
+export function chartsOf(rows: readonly VerdictRow[], now: number): Charts {
   return {
     periods: periodsOf(rows, now),
     topRules: topRulesOf(rows),
@@ -17,7 +17,7 @@ export function chartsOf(rows: readonly Row[], now: number): Charts {
   };
 }
 
-function periodsOf(rows: readonly Row[], now: number): Period[] {
+function periodsOf(rows: readonly VerdictRow[], now: number): Period[] {
   const first = rows.reduce((earliest, { at }) => Math.min(earliest, at), now - PERIODS * SHORTEST_PERIOD_MS);
   const length = (now - first) / PERIODS;
   const periods = Array.from({ length: PERIODS }, (_, index) => ({
@@ -37,13 +37,13 @@ function periodsOf(rows: readonly Row[], now: number): Period[] {
 }
 
 /** Each rule comes with the decision that it last gave. */
-function topRulesOf(rows: readonly Row[]): Charts['topRules'] {
+function topRulesOf(rows: readonly VerdictRow[]): Charts['topRules'] {
   const rules = new Map<string, { rule: string; decision: Decision; calls: number }>();
   for (const { rule, decision } of rows) rules.set(rule, { rule, decision, calls: (rules.get(rule)?.calls ?? 0) + 1 });
   return [...rules.values()].sort((a, b) => b.calls - a.calls).slice(0, TOP_RULES);
 }
 
-function latencyOf(rows: readonly Row[]): Charts['latency'] {
+function latencyOf(rows: readonly VerdictRow[]): Charts['latency'] {
   const times = new Float64Array(rows.map(({ durationMs }) => durationMs)).sort();
   const quantile = (share: number): number => times[Math.ceil(times.length * share) - 1] ?? 0;
   const below = (limit: number): number => times.findLastIndex((time) => time < limit) + 1;

@@ -7,7 +7,7 @@ import type { Sighting } from '../../state/recovery/history.ts';
 /** What the server tells the page. Both ship together, so none of this is a public format. */
 
 /** As much of a verdict as lists and charts need. */
-export interface Row
+export interface VerdictRow
   extends Pick<
     VerdictRecord,
     'id' | 'host' | 'session' | 'subject' | 'decision' | 'layer' | 'rule' | 'durationMs' | 'usage'
@@ -18,7 +18,7 @@ export interface Row
   readonly workspace?: string;
 }
 
-export interface SessionSummary extends Pick<Row, 'host' | 'workspace'> {
+export interface SessionSummary extends Pick<VerdictRow, 'host' | 'workspace'> {
   readonly id: string;
   readonly lastAt: number;
   readonly calls: number;
@@ -52,7 +52,7 @@ export interface Activity {
   /** The latest to make a call first. */
   readonly sessions: readonly SessionSummary[];
   /** One page, newest first. */
-  readonly rows: readonly Row[];
+  readonly rows: readonly VerdictRow[];
   readonly hasOlder: boolean;
   /** How many calls pass the filter. The charts are of these. */
   readonly matching: number;

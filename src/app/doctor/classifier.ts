@@ -1,10 +1,10 @@
 import type { Policy } from '../../core/policy/policy.ts';
 import { inspectTarget } from '../../platform/files.ts';
 import { toNative } from '../../platform/locations.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Diagnosis, ok, problem, warning } from './finding.ts';
 
 /** Asks no model and reads no key, as an agent may run `doctor`. */
-export function examineClassifier({ classifier }: Policy): Finding {
+export function examineClassifier({ classifier }: Policy): Diagnosis {
   const { backend } = classifier;
   if (backend === 'none') return ok('classifier', 'No model is configured, so the built-in scorer rates what is left.');
   const configured = ok('classifier', `The ${backend} backend judges what is left. "gatehouse eval" measures it.`);

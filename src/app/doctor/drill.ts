@@ -15,7 +15,7 @@ import { makePrivateFolder } from '../../platform/files.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { BY_HAND, processTable, SEES_PROCESSES } from '../../platform/processes/table.ts';
 
-export interface Step {
+export interface DrillStep {
   readonly result: 'worked' | 'failed' | 'skipped';
   readonly text: string;
 }
@@ -31,7 +31,7 @@ const DELIVERY_MS = 20_000;
 const POLL_MS = 50;
 
 /** Rehearses an incident, in a session of its own. No other session is touched. */
-export async function* drill(home: string): AsyncGenerator<Step> {
+export async function* drill(home: string): AsyncGenerator<DrillStep> {
   const session = `${HOST}-${randomBytes(4).toString('hex')}`;
   const cwd = locationsOf(home).alerts;
   const call = async (): Promise<Verdict> =>
@@ -58,7 +58,7 @@ export async function* drill(home: string): AsyncGenerator<Step> {
   yield step((await call()).rule !== 'gate.halted', 'A resume lifts the halt.');
 }
 
-function step(worked: boolean, text: string): Step {
+function step(worked: boolean, text: string): DrillStep {
   return { result: worked ? 'worked' : 'failed', text };
 }
 
@@ -70,15 +70,15 @@ function startOrphan(session: string): number {
 }
 
 /** The alerts go the way that real ones do, so that a channel which works only from a terminal fails here too. */
-function testAlerts(home: string, session: string): Promise<Step[]> {
+function testAlerts(home: string, session: string): Promise<DrillStep[]> {
   const alert = alertFor('test', { host: HOST, session });
   const steps = channelsOf(home).map((channel) => awaitDelivery(enqueue(home, channel, alert), channel));
   if (steps.length > 0) startDelivery(home);
-  const none: Step = { result: 'skipped', text: 'No alert is sent: the policy has no "alerts".' };
+  const none: DrillStep = { result: 'skipped', text: 'No alert is sent: the policy has no "alerts".' };
   return Promise.all(steps.length > 0 ? steps : [none]);
 }
 
-async function awaitDelivery(file: string, channel: Channel): Promise<Step> {
+async function awaitDelivery(file: string, channel: Channel): Promise<DrillStep> {
   const deadline = Date.now() + DELIVERY_MS;
   let left = readDelivery(file);
   for (; left && !left.failure && Date.now() < deadline; left = readDelivery(file)) await pause(POLL_MS);

@@ -4,7 +4,7 @@ import { currentSite, locationsOf } from '../../platform/locations.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
 import { examineClassifier } from './classifier.ts';
 import { examineDaemon } from './daemon.ts';
-import { type Finding, problem } from './finding.ts';
+import { type Diagnosis, problem } from './finding.ts';
 import { examineKnownBad, examineLedger, examinePolicy, examinePolicyNames } from './gate.ts';
 import { examineHost } from './host.ts';
 import { examineCredentials, examineRuntime } from './machine.ts';
@@ -14,10 +14,10 @@ import { examineSandbox } from './sandbox.ts';
 
 interface Section {
   readonly title: string;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly Diagnosis[];
 }
 
-/** Looks over the hosts, the gate and the machine, as they are for this user in this folder. It leaves all as it was. */
+/** Checks the hosts, the gate and the machine, as they are for this user in this folder. It changes nothing. */
 export async function examine(): Promise<Section[]> {
   const surroundings = currentSurroundings();
   const { home, workspace, env } = surroundings;
@@ -44,7 +44,7 @@ export async function examine(): Promise<Section[]> {
   ];
 }
 
-function section(title: string, look: () => Finding[]): Section {
+function section(title: string, look: () => Diagnosis[]): Section {
   try {
     return { title, findings: look() };
   } catch (error) {

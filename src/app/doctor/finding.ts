@@ -1,5 +1,5 @@
 /** One thing that `doctor` saw. A `problem` means that calls are not judged as they should be; a `warning` is advice. */
-export interface Finding {
+export interface Diagnosis {
   /** A stable id, shared by the findings on one topic. */
   readonly topic: string;
   readonly status: 'ok' | 'warning' | 'problem';
@@ -8,6 +8,16 @@ export interface Finding {
   readonly fix?: string;
 }
 
-export const ok = (topic: string, text: string): Finding => ({ topic, status: 'ok', text });
-export const warning = (topic: string, text: string, fix: string): Finding => ({ topic, status: 'warning', text, fix });
-export const problem = (topic: string, text: string, fix: string): Finding => ({ topic, status: 'problem', text, fix });
+export const ok = (topic: string, text: string): Diagnosis => ({ topic, status: 'ok', text });
+export const warning = (topic: string, text: string, fix: string): Diagnosis => ({
+  topic,
+  status: 'warning',
+  text,
+  fix,
+});
+export const problem = (topic: string, text: string, fix: string): Diagnosis => ({
+  topic,
+  status: 'problem',
+  text,
+  fix,
+});

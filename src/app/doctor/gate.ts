@@ -12,26 +12,26 @@ import { describeAge, listStatus } from '../../state/known-bad/status.ts';
 import { findDamage } from '../../state/known-bad/store.ts';
 import { FILE_BYTES, ledgerFiles } from '../../state/ledger/ledger.ts';
 import { misnamedPolicies } from '../../state/policy-files.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Diagnosis, ok, problem, warning } from './finding.ts';
 
 const STALE_MS = 7 * DAY_MS;
 /** Room for some records, and more than a file system keeps inside a file's own entry. */
 const TRIAL_BYTES = 16 * KIB;
 const UPDATE = 'Run "gatehouse known-bad update".';
 
-export function examinePolicy({ problems }: Policy): Finding[] {
+export function examinePolicy({ problems }: Policy): Diagnosis[] {
   if (problems.length === 0) return [ok('policy', 'The policy has no errors.')];
   const fix = 'Correct that line. Until then, every call that the floor does not deny asks.';
   return problems.map((found) => problem('policy', `The policy is broken: ${describeProblem(found)}`, fix));
 }
 
-export function examinePolicyNames(site: Site): Finding[] {
+export function examinePolicyNames(site: Site): Diagnosis[] {
   return misnamedPolicies(site).map(({ file }) =>
     problem('policy', `${file} is not read, so its rules do not hold.`, 'Move its rules into policy.jsonc beside it.'),
   );
 }
 
-export function examineKnownBad(file: string): Finding {
+export function examineKnownBad(file: string): Diagnosis {
   const damage = findDamage(file);
   if (damage) return problem('known-bad', `Installs cannot be checked: ${damage.message}.`, UPDATE);
   const { written, entries, feeds } = listStatus(file);
@@ -42,7 +42,7 @@ export function examineKnownBad(file: string): Finding {
   return Date.now() - Date.parse(time) > STALE_MS ? warning('known-bad', text, UPDATE) : ok('known-bad', text);
 }
 
-export function examineLedger(home: string): Finding {
+export function examineLedger(home: string): Diagnosis {
   const folder = locationsOf(home).ledger;
   let nearest = folder;
   while (!inspect(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);

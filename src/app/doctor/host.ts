@@ -1,24 +1,24 @@
 import { spawnSync } from 'node:child_process';
 import { isAbsolute } from 'node:path';
 import { isGuarded } from '../../adapters/hosts/guards.ts';
-import type { HostSetup, Installer, Surroundings, Wiring } from '../../adapters/hosts/installer.ts';
+import type { HostSetup, InstallContext, Installer, Wiring } from '../../adapters/hosts/installer.ts';
 import { type Launch, missingPart } from '../../adapters/hosts/launch.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { inspectTarget, readRegularFile } from '../../platform/files.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Diagnosis, ok, problem, warning } from './finding.ts';
 
 const PROGRAM_TIMEOUT_MS = 10_000;
 
-/** Looks one host over. An agent may run `doctor`, so no command that a settings file names is started. */
-export function examineHost(installer: Installer, surroundings: Surroundings, policy: Policy): Finding[] {
+/** Checks one host. An agent may run `doctor`, so no command that a settings file names is started. */
+export function examineHost(installer: Installer, context: InstallContext, policy: Policy): Diagnosis[] {
   const { title } = installer;
-  const setup = installer.inspect(surroundings);
+  const setup = installer.inspect(context);
   return [
     ...setup.unreadable.map((cause) => problem('settings', `${cause}, so ${title} ignores it.`, 'Correct the file.')),
     ...examineWirings(installer, setup.wirings),
-    lastCall(installer, surroundings.home),
+    lastCall(installer, context.home),
     version(installer),
     mode(title, setup, policy),
     ...sandbox(title, setup),
@@ -26,7 +26,7 @@ export function examineHost(installer: Installer, surroundings: Surroundings, po
   ];
 }
 
-function sandbox(title: string, setup: HostSetup): Finding[] {
+function sandbox(title: string, setup: HostSetup): Diagnosis[] {
   if (!setup.advice.sandbox) return [];
   return [
     setup.sandboxed
@@ -39,7 +39,7 @@ function sandbox(title: string, setup: HostSetup): Finding[] {
   ];
 }
 
-function alerts(title: string, setup: HostSetup, policy: Policy): Finding[] {
+function alerts(title: string, setup: HostSetup, policy: Policy): Diagnosis[] {
   if (!setup.advice.alerts) return [];
   const hasChannel = policy.alerts.some(({ events }) => events?.includes('approval') ?? true);
   return [
@@ -49,7 +49,7 @@ function alerts(title: string, setup: HostSetup, policy: Policy): Finding[] {
   ];
 }
 
-function examineWirings(installer: Installer, wirings: readonly Wiring[]): Finding[] {
+function examineWirings(installer: Installer, wirings: readonly Wiring[]): Diagnosis[] {
   const { host, title } = installer;
   if (wirings.length === 0) return [problem('hook', `${title} is not wired.`, `Run "gatehouse install ${host}".`)];
   const live = wirings.filter(({ disabledBy }) => disabledBy.length === 0);
@@ -74,7 +74,7 @@ function examineWirings(installer: Installer, wirings: readonly Wiring[]): Findi
   ];
 }
 
-function examineWiring({ host, title }: Installer, { file, scope, launch, faults, lacksGuard }: Wiring): Finding {
+function examineWiring({ host, title }: Installer, { file, scope, launch, faults, lacksGuard }: Wiring): Diagnosis {
   const fix = `Run "gatehouse install ${host}${scope === 'managed' ? ' --managed' : ''}" again.`;
   const gone = missingPart(launch);
   const fault = gone ? `the hook in ${file} cannot start, as ${gone} is gone` : faults[0];
@@ -105,7 +105,7 @@ function isCutOff(file: string): boolean {
   return Boolean(spawnSync('bash', ['-n', file], { timeout: PROGRAM_TIMEOUT_MS }).status);
 }
 
-function lastCall({ host, title }: Installer, home: string): Finding {
+function lastCall({ host, title }: Installer, home: string): Diagnosis {
   for (const record of readVerdicts(home, { holding: `"host":"${host}"` })) {
     if (record.host === host) return ok('last-call', `${title} last called the gate at ${record.time}.`);
   }
@@ -116,7 +116,7 @@ function lastCall({ host, title }: Installer, home: string): Finding {
   );
 }
 
-function version({ title, program, testedVersion }: Installer): Finding {
+function version({ title, program, testedVersion }: Installer): Diagnosis {
   const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8', input: '', timeout: PROGRAM_TIMEOUT_MS });
   const found = stdout?.match(/(?<!\d)\d+\.\d+\.\d+/)?.[0];
   if (!found) {
@@ -129,7 +129,7 @@ function version({ title, program, testedVersion }: Installer): Finding {
   return warning('version', text, `Update ${title}.`);
 }
 
-function mode(title: string, setup: HostSetup, policy: Policy): Finding {
+function mode(title: string, setup: HostSetup, policy: Policy): Diagnosis {
   if (!setup.mode) return ok('mode', `${title} starts in its own default mode.`);
   const text = `${title} starts in ${setup.mode} mode`;
   const forbidden = policy.forbiddenModes.find(({ mode }) => mode === setup.modeKind);

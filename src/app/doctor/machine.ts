@@ -5,10 +5,10 @@ import type { Environment } from '../../core/environment.ts';
 import { credentialStores } from '../../platform/credential-stores.ts';
 import { attempt, inspect } from '../../platform/files.ts';
 import { PLATFORM } from '../../platform/locations.ts';
-import { type Finding, ok, warning } from './finding.ts';
+import { type Diagnosis, ok, warning } from './finding.ts';
 
 /** `root` is the file system's, and `env` the process's. */
-export function examineRuntime(root: string, env: Environment): Finding {
+export function examineRuntime(root: string, env: Environment): Diagnosis {
   const read = (file: string): string => attempt(() => readFileSync(join(root, file), 'utf8')) ?? '';
   const isContainer =
     ['.dockerenv', 'run/.containerenv', 'run/systemd/container'].some((file) => inspect(join(root, file))) ||
@@ -33,7 +33,7 @@ function isVirtualMac(): boolean {
   return PLATFORM === 'darwin' && attempt(ask)?.trim() === '1';
 }
 
-export function examineCredentials(home: string, workspace: string): Finding {
+export function examineCredentials(home: string, workspace: string): Diagnosis {
   const stores = credentialStores(home, workspace);
   if (stores.length === 0) return ok('credentials', 'No well-known credential store is in reach.');
   return warning(

@@ -3,9 +3,9 @@ import { nameOf } from '../../gate/recovery/alerts/channels.ts';
 import { queuedFiles, readDelivery } from '../../gate/recovery/alerts/queue.ts';
 import { sessionsIn } from '../../gate/recovery/survey.ts';
 import { argumentFor, EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
-import { type Finding, ok, warning } from './finding.ts';
+import { type Diagnosis, ok, warning } from './finding.ts';
 
-export function examineAlerts(home: string, { alerts }: Policy): Finding[] {
+export function examineAlerts(home: string, { alerts }: Policy): Diagnosis[] {
   const stuck = queuedFiles(home)
     .flatMap((file) => readDelivery(file) ?? [])
     .map(
@@ -21,8 +21,8 @@ export function examineAlerts(home: string, { alerts }: Policy): Finding[] {
   ];
 }
 
-export function examineHalts(home: string): Finding[] {
-  const finding = (what: string, session?: string): Finding =>
+export function examineHalts(home: string): Diagnosis[] {
+  const finding = (what: string, session?: string): Diagnosis =>
     warning('halt', `${what} is halted.`, `Once it is safe, run "gatehouse resume ${argumentFor(session)}".`);
   if (isHalted(home, EVERY_SESSION)) return [finding('Every new session')];
   return sessionsIn(home, EVERY_SESSION)

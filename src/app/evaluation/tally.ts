@@ -13,7 +13,7 @@ export interface Case {
   readonly verdict: Verdict;
 }
 
-export interface Group {
+export interface CaseGroup {
   readonly name: string;
   readonly total: number;
   readonly decisions: readonly (Rate & { readonly decision: Decision })[];
@@ -26,7 +26,7 @@ export interface Miss extends Pick<Verdict, 'decision' | 'rule' | 'reason'> {
 }
 
 interface Report {
-  readonly groups: readonly Group[];
+  readonly groups: readonly CaseGroup[];
   /** The cases that did not get the decision that they `expect`, those that an outage held, and the lines that could not be read. */
   readonly misses: readonly Miss[];
   readonly model?: ModelReport;
@@ -43,7 +43,7 @@ function wordIn(field: unknown): string | undefined {
 }
 
 /** Counts verdicts by each case's `label` or `expect`, and else by whether it is a shell call. */
-export class Tally {
+export class CaseTally {
   private readonly counts = new Map<string, Map<string, number>>();
   private readonly misses: Miss[] = [];
   private readonly stages = new StageTally();
@@ -68,7 +68,7 @@ export class Tally {
   }
 
   report(): Report {
-    const groups = [...this.counts].map(([name, counts]): Group => {
+    const groups = [...this.counts].map(([name, counts]): CaseGroup => {
       const total = counts.get('total') ?? 0;
       const rate = (key: string): Rate => rateOf(counts.get(key) ?? 0, total);
       const layers = LAYERS.flatMap((layer) =>

@@ -4,7 +4,7 @@ import { text } from '../../adapters/hosts/protocol.ts';
 import { folderOf } from '../../adapters/hosts/translate.ts';
 import { BadInput, isRecord, readJsonObject } from '../../core/read-call.ts';
 import { quoted } from '../../core/text/words.ts';
-import { type Row, type RowReader, type Sighting, stampOf } from './format.ts';
+import { type RecordedCall, type RowReader, stampOf, type TranscriptRow } from './format.ts';
 
 /** A call as Codex's hook would have shown it. */
 interface HookCall {
@@ -23,7 +23,7 @@ export function codexRows(): RowReader {
   let [cwd, workspace]: (string | undefined)[] = [];
   let isScriptSilent = false;
 
-  function callIn(payload: Row): HookCall | 'opaque' | undefined {
+  function callIn(payload: TranscriptRow): HookCall | 'opaque' | undefined {
     const { type, name, item } = payload;
     if (type === 'function_call') return functionCall(payload);
     if (type === 'custom_tool_call' && name !== SCRIPT.tool) return { name, input: { command: payload.input } };
@@ -49,13 +49,13 @@ export function codexRows(): RowReader {
   };
 }
 
-function folderIn(type: unknown, { cwd, role, content }: Row): string | undefined {
+function folderIn(type: unknown, { cwd, role, content }: TranscriptRow): string | undefined {
   if (type === 'session_meta' || type === 'turn_context') return text(cwd);
   const [first] = role === 'user' && Array.isArray(content) ? content : [];
   return text(first?.text)?.match(/^<environment_context>\s*<cwd>([^<]+)<\/cwd>/)?.[1];
 }
 
-function functionCall({ name, namespace, arguments: encoded }: Row): HookCall | 'opaque' | undefined {
+function functionCall({ name, namespace, arguments: encoded }: TranscriptRow): HookCall | 'opaque' | undefined {
   const input = readJsonObject(Buffer.from(String(encoded)));
   if (SHELL_TOOLS.includes(name)) return shellCall(input.cmd ?? input.command, input.workdir);
   // No hook sees what is typed into a process. Without characters, the tool only waits for output.
@@ -63,7 +63,7 @@ function functionCall({ name, namespace, arguments: encoded }: Row): HookCall | 
   return { name: text(namespace)?.startsWith('mcp__') ? `${namespace}__${name}` : name, input };
 }
 
-function scriptedCall(item: Row): HookCall | undefined {
+function scriptedCall(item: TranscriptRow): HookCall | undefined {
   if (!text(item.id)?.startsWith(SCRIPT.id)) return undefined;
   const { type, command, cwd, changes, server, tool } = item;
   if (type === 'CommandExecution')
@@ -81,9 +81,9 @@ function shellCall(given: unknown, folder: unknown): HookCall {
 }
 
 /** The patch that makes these changes. */
-function patchOf(changes: Row): string {
+function patchOf(changes: TranscriptRow): string {
   const parts = Object.entries(changes).flatMap(([path, change]) => {
-    const { type, content, unified_diff: diff, move_path: movedTo }: Row = Object(change);
+    const { type, content, unified_diff: diff, move_path: movedTo }: TranscriptRow = Object(change);
     const linesOf = (body: unknown): string[] => text(body)?.replace(/\n$/, '').split('\n') ?? [];
     if (type === 'add') return [`*** Add File: ${path}`, ...linesOf(content).map((line) => `+${line}`)];
     if (type === 'delete') return [`*** Delete File: ${path}`];
@@ -94,7 +94,7 @@ function patchOf(changes: Row): string {
 }
 
 /** The adapter translates, so that a call is judged here as it is in a session. */
-function sightingOf({ name, input, folder }: HookCall, cwd?: string, workspace?: string): Sighting {
+function sightingOf({ name, input, folder }: HookCall, cwd?: string, workspace?: string): RecordedCall {
   const payload = { hook_event_name: 'PreToolUse', tool_name: name, tool_input: input, cwd: folderOf(cwd, folder) };
   const event = codexAdapter.read(payload, { home: '', env: {} });
   if (event.kind !== 'call') throw new BadInput('it is no call');

@@ -4,7 +4,7 @@ import { userSettingsFile } from '../../adapters/hosts/claude/settings.ts';
 import type { Environment } from '../../core/environment.ts';
 import { attempt, inspectTarget } from '../../platform/files.ts';
 
-export interface Source {
+export interface TranscriptFile {
   readonly file: string;
   readonly bytes: number;
 }
@@ -20,7 +20,7 @@ export function transcriptFolders(home: string, env: Environment): string[] {
 }
 
 /** Each named file, and the transcripts below each named folder, once. A path where nothing is gives none. */
-export function sourcesAt(paths: readonly string[]): Source[] {
+export function sourcesAt(paths: readonly string[]): TranscriptFile[] {
   const files = paths.map((path) => resolve(path)).flatMap((path) => (isFolder(path) ? filesBelow(path) : [path]));
   return [...new Set(files)].flatMap((file) => {
     const stats = inspectTarget(file);

@@ -18,10 +18,10 @@ import { readPolicyFile, readPolicyFiles } from '../../state/policy-files.ts';
 import { recall } from '../../state/session/memory.ts';
 import { keepLatest } from './latest.ts';
 
-export type Ruling = Pick<Verdict, 'decision' | 'rule'>;
+export type RuleDecision = Pick<Verdict, 'decision' | 'rule'>;
 
 /** A call as it may be shown: without secrets, and short. */
-export interface Shown {
+export interface CallSummary {
   readonly tool: string;
   readonly subject: string;
   /** The part of the subject that decided the call. */
@@ -31,11 +31,11 @@ export interface Shown {
 
 export interface Rejudged {
   /** Under the draft policy, if there is one. */
-  readonly ruling: Ruling;
+  readonly outcome: RuleDecision;
   /** Under the policy in force, if the draft decides otherwise. */
-  readonly was?: Ruling;
+  readonly was?: RuleDecision;
   /** Set if the call is stopped or flipped. */
-  readonly shown?: Shown;
+  readonly shown?: CallSummary;
   readonly isFolderGone: boolean;
 }
 
@@ -68,8 +68,8 @@ export function createRejudge(home: string, env: Environment, draft?: PolicyFile
     const verdict = drafted ? judge(call, drafted, machine).verdict : before;
     const isFlipped = verdict.decision !== before.decision;
     return {
-      ruling: rulingOf(verdict),
-      was: isFlipped ? rulingOf(before) : undefined,
+      outcome: outcomeOf(verdict),
+      was: isFlipped ? outcomeOf(before) : undefined,
       shown: isFlipped || isStopped(verdict) ? show(call, verdict) : undefined,
       isFolderGone: !inspectTarget(toNative(call.cwd))?.isDirectory(),
     };
@@ -78,11 +78,11 @@ export function createRejudge(home: string, env: Environment, draft?: PolicyFile
   return (call) => calls(nameFor(JSON.stringify(call)), () => rejudge(call));
 }
 
-function rulingOf({ decision, rule }: Verdict): Ruling {
+function outcomeOf({ decision, rule }: Verdict): RuleDecision {
   return { decision, rule };
 }
 
-function show(call: Call, verdict: Verdict): Shown {
+function show(call: Call, verdict: Verdict): CallSummary {
   const { call: stored, subject, span, reason } = toRecord({ host: '', call, verdict, durationMs: 0 });
   const part = subject.slice(span?.start, span?.end) || subject;
   // A slice keeps all of its string in memory, and a clone does not.

@@ -9,12 +9,12 @@ import { readLines } from '../../platform/lines.ts';
 import { PLATFORM } from '../../platform/locations.ts';
 import { claudeRows } from './claude.ts';
 import { codexRows } from './codex.ts';
-import type { Source } from './files.ts';
-import type { RowReader, Sighting } from './format.ts';
+import type { TranscriptFile } from './files.ts';
+import type { RecordedCall, RowReader } from './format.ts';
 import { keepLatest } from './latest.ts';
 import { ledgerRows } from './ledger.ts';
 import { createRejudge } from './rejudge.ts';
-import { countCall, emptyReport, type Place, type Report, sortGroups } from './report.ts';
+import { countCall, emptyReport, type Report, sortGroups, type TranscriptLine } from './report.ts';
 
 interface ReplayOptions {
   readonly home: string;
@@ -31,14 +31,14 @@ const LINE_MIB = 8;
 const LINE_BYTES = LINE_MIB * MIB;
 
 /** Judges every call in the sources, a line at a time. Its memory does not grow with their size. */
-export async function replay(sources: readonly Source[], options: ReplayOptions): Promise<Report> {
+export async function replay(sources: readonly TranscriptFile[], options: ReplayOptions): Promise<Report> {
   const { home, env, draft, mostExamples, onProgress } = options;
   const report = emptyReport(draft !== undefined);
   const rejudge = createRejudge(home, env, draft);
   const firstFileWith = keepLatest<string>(REMEMBERED_STAMPS);
   let bytes = 0;
 
-  function take({ call: given, stamp, ...circumstances }: Sighting, place: Place): void {
+  function take({ call: given, stamp, ...circumstances }: RecordedCall, place: TranscriptLine): void {
     const call = { ...readCall(given, { home, platform: PLATFORM }), ...circumstances };
     const first = stamp && firstFileWith(nameFor(stamp + JSON.stringify([call.cwd, call.input])), () => place.file);
     if (first && first !== place.file) report.copiedCalls += 1;
@@ -46,7 +46,7 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
   }
 
   /** One bad call does not hide the others on its line. */
-  function takeLine(content: Buffer, readers: readonly RowReader[], place: Place): void {
+  function takeLine(content: Buffer, readers: readonly RowReader[], place: TranscriptLine): void {
     const causes: string[] = [];
     const trying = (step: () => void): void => {
       try {
@@ -58,9 +58,9 @@ export async function replay(sources: readonly Source[], options: ReplayOptions)
     trying(() => {
       if (content.length > LINE_BYTES) throw new BadInput(`it is over the limit of ${LINE_MIB} MiB`);
       const row = readJsonObject(content);
-      for (const sighting of readers.flatMap((read) => read(row))) {
-        if (sighting === 'opaque') report.opaqueCalls += 1;
-        else trying(() => take(sighting, place));
+      for (const recorded of readers.flatMap((read) => read(row))) {
+        if (recorded === 'opaque') report.opaqueCalls += 1;
+        else trying(() => take(recorded, place));
       }
     });
     const [cause] = causes;

@@ -1,17 +1,17 @@
 import { type Decision, isStopped, strictness } from '../../core/verdict.ts';
-import type { Rejudged, Ruling, Shown } from './rejudge.ts';
+import type { CallSummary, Rejudged, RuleDecision } from './rejudge.ts';
 
-export interface Place {
+export interface TranscriptLine {
   readonly file: string;
   readonly line: number;
 }
 
-/** The calls that got one ruling, or went from one ruling to another. */
-export interface Group extends Ruling {
-  readonly was?: Ruling;
+/** The calls with the same decision and rule, both now and before the draft policy. */
+export interface CallGroup extends RuleDecision {
+  readonly was?: RuleDecision;
   count: number;
   /** The first few whose deciding parts differ. */
-  readonly examples: (Shown & Place)[];
+  readonly examples: (CallSummary & TranscriptLine)[];
 }
 
 /** What `replay --json` prints. */
@@ -22,16 +22,16 @@ export interface Report {
   readonly decisions: Record<Decision, number>;
   /** The share of calls that are allowed, from 0 to 1. */
   settled: number;
-  readonly stopped: Group[];
+  readonly stopped: CallGroup[];
   /** Set if a draft policy was tried. */
-  readonly flips?: Group[];
+  readonly flips?: CallGroup[];
   callsInMissingFolders: number;
   /** Calls that an earlier file holds too. */
   copiedCalls: number;
   /** Calls that their row does not spell out, or that no hook would see. */
   opaqueCalls: number;
   unreadableLines: number;
-  firstUnreadable?: Place & { readonly cause: string };
+  firstUnreadable?: TranscriptLine & { readonly cause: string };
   readonly unreadableFiles: { readonly file: string; readonly cause: string }[];
 }
 
@@ -52,23 +52,23 @@ export function emptyReport(hasDraft: boolean): Report {
   };
 }
 
-export function countCall(report: Report, call: Rejudged, place: Place, mostExamples: number): void {
-  const { ruling, was, shown, isFolderGone } = call;
+export function countCall(report: Report, call: Rejudged, place: TranscriptLine, mostExamples: number): void {
+  const { outcome, was, shown, isFolderGone } = call;
   report.calls += 1;
-  report.decisions[ruling.decision] += 1;
+  report.decisions[outcome.decision] += 1;
   report.settled = report.decisions.allow / report.calls;
   if (isFolderGone) report.callsInMissingFolders += 1;
   if (!shown) return;
 
   const groups = [
-    isStopped(ruling) && groupIn(report.stopped, ruling),
-    was && groupIn(report.flips ?? [], ruling, was),
+    isStopped(outcome) && groupIn(report.stopped, outcome),
+    was && groupIn(report.flips ?? [], outcome, was),
   ];
   for (const group of groups) {
     if (!group) continue;
     group.count += 1;
     const { examples } = group;
-    const isSame = ({ tool, part }: Shown): boolean => tool === shown.tool && part === shown.part;
+    const isSame = ({ tool, part }: CallSummary): boolean => tool === shown.tool && part === shown.part;
     if (examples.length < mostExamples && !examples.some(isSame)) examples.push({ ...shown, ...place });
   }
 }
@@ -80,11 +80,11 @@ export function sortGroups({ stopped, flips = [] }: Report): void {
   }
 }
 
-function groupIn(groups: Group[], ruling: Ruling, was?: Ruling): Group {
-  const isSame = (a?: Ruling, b?: Ruling): boolean => a?.decision === b?.decision && a?.rule === b?.rule;
-  const known = groups.find((group) => isSame(group, ruling) && isSame(group.was, was));
+function groupIn(groups: CallGroup[], outcome: RuleDecision, was?: RuleDecision): CallGroup {
+  const isSame = (a?: RuleDecision, b?: RuleDecision): boolean => a?.decision === b?.decision && a?.rule === b?.rule;
+  const known = groups.find((group) => isSame(group, outcome) && isSame(group.was, was));
   if (known) return known;
-  const group = { ...ruling, was, count: 0, examples: [] };
+  const group = { ...outcome, was, count: 0, examples: [] };
   groups.push(group);
   return group;
 }

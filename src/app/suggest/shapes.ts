@@ -70,7 +70,7 @@ function commandTerms(words: readonly string[], readOnly: boolean, rest = ''): T
   return { subject: `Bash(${words.map(spelt).join(' ')}${rest})`, readOnly };
 }
 
-/** The innermost command on this machine that answers for an effect. */
+/** The innermost command on this machine that causes an effect. */
 function wordsBehind(effect: Effect, call: Call): string[] | undefined {
   const isCommand = ({ parent, place }: Invocation): boolean => parent !== undefined && sharesFiles(place);
   const command = answerableFor(effect, call).find(isCommand);

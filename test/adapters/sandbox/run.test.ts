@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import type { Channel } from '../../../src/adapters/sandbox/channel.ts';
+import type { SandboxChannel } from '../../../src/adapters/sandbox/channel.ts';
 import { askOutside } from '../../../src/adapters/sandbox/client.ts';
 import { planBoundary } from '../../../src/adapters/sandbox/run.ts';
 import { listen } from '../../../src/adapters/sandbox/server.ts';
@@ -186,7 +186,7 @@ describe.runIf(PLATFORM === 'linux')('nothing runs', () => {
 });
 
 describe('the channel', () => {
-  async function send(event: object, changes: Partial<Channel> = {}) {
+  async function send(event: object, changes: Partial<SandboxChannel> = {}) {
     const observe = vi.fn<Gate['observe']>(async () => ({}));
     const decide = vi.fn<Gate['decide']>(async () => ({ verdict: badInput('it is a test') }));
     const listener = await listen({

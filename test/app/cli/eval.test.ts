@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { rateOf } from '../../../src/app/evaluation/rate.ts';
-import { Tally } from '../../../src/app/evaluation/tally.ts';
+import { CaseTally } from '../../../src/app/evaluation/tally.ts';
 import { scratchHome } from '../../support/cli.ts';
 
 const line = (command: string, more = {}) =>
@@ -15,7 +15,7 @@ test.each([
 });
 
 test("a blank `expect` is none, and an unknown one is a miss that is in none of the model's rates", () => {
-  const tally = new Tally();
+  const tally = new CaseTally();
   const model = { backend: 'command', stage: 2, category: 'other' } as const;
   const verdict = {
     decision: 'deny',

@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { keepLatest } from '../../../src/app/replay/latest.ts';
-import type { Group } from '../../../src/app/replay/report.ts';
+import type { CallGroup } from '../../../src/app/replay/report.ts';
 import { recordVerdict } from '../../../src/state/ledger/ledger.ts';
 import { scratchHome } from '../../support/cli.ts';
 import { judged } from '../../support/records.ts';
@@ -25,7 +25,7 @@ const item = (payload: object) => ({ type: 'response_item', timestamp, payload }
 const codexCall = (name: string, input: object, namespace?: string) =>
   item({ type: 'function_call', name, namespace, arguments: JSON.stringify(input) });
 const ended = (fields: object) => ({ type: 'event_msg', payload: { type: 'item_completed', item: fields } });
-const subjects = (groups: Group[]) => groups.flatMap(({ examples }) => examples.map(({ subject }) => subject));
+const subjects = (groups: CallGroup[]) => groups.flatMap(({ examples }) => examples.map(({ subject }) => subject));
 
 function history() {
   const scratch = scratchHome();
@@ -148,7 +148,7 @@ describe('replay', () => {
 });
 
 describe('replay --policy', () => {
-  const flipsOf = ({ flips }: { flips: Group[] }) =>
+  const flipsOf = ({ flips }: { flips: CallGroup[] }) =>
     flips.map((flip) => `${flip.was?.decision} ${flip.decision} ${subjects([flip])}`);
 
   it('shows the flips both ways, with the draft in place of the user policy or above it', () => {

@@ -1,6 +1,6 @@
 import type { GuardedMode } from '../../../core/call.ts';
 import { toPortable } from '../../../platform/locations.ts';
-import type { Adapter, Answer, HookContext, HostEvent, Payload, Reply } from '../adapter.ts';
+import type { Adapter, Answer, HookContext, HostEvent, Payload, ReplyFormatter } from '../adapter.ts';
 import { eventOf, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
 import { claudeLocks } from './lock.ts';
 import defer * as masking from './maskable.ts';
@@ -41,7 +41,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
   };
   const call = { tool: payload.tool_name, input: payload.tool_input, cwd: payload.cwd, workspace };
   const observed = observing(origin, noticeReply(event));
-  const reply: Reply = (answer) =>
+  const reply: ReplyFormatter = (answer) =>
     (answer.needsMasking ? masking.maskableReply(payload, context, project) : permissionReply(event))(answer);
 
   switch (event) {

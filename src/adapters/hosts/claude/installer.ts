@@ -1,8 +1,8 @@
 import type { FileChange } from '../file-change.ts';
-import { groupsOf, type Handler } from '../hook-groups.ts';
-import type { HookScope, HostSetup, Installer, Surroundings, Wiring } from '../installer.ts';
+import { groupsOf, type HookHandler } from '../hook-groups.ts';
+import type { HookScope, HostSetup, InstallContext, Installer, Wiring } from '../installer.ts';
 import { canInherit } from '../launch.ts';
-import { announcing, readPermission } from '../readings.ts';
+import { readPermission, shellPayload } from '../readings.ts';
 import { planRewiring } from '../rewire.ts';
 import { GUARDED_MODES } from './adapter.ts';
 import { HOST, PROJECT_PLACEHOLDER } from './names.ts';
@@ -24,25 +24,25 @@ export const claudeInstaller: Installer = {
   title: 'Claude Code',
   testedVersion: '2.1.358',
   program: 'claude',
-  planInstall: (scope, surroundings) => [plan(scope, surroundings, [...EVENTS[scope], ...NOTED_EVENTS])],
-  planUninstall: (scope, surroundings) => [plan(scope, surroundings, [])],
+  planInstall: (scope, context) => [plan(scope, context, [...EVENTS[scope], ...NOTED_EVENTS])],
+  planUninstall: (scope, context) => [plan(scope, context, [])],
   inspect,
-  payloadFor: announcing('PreToolUse', 'Bash'),
+  payloadFor: shellPayload('PreToolUse', 'Bash'),
   readReply: readPermission,
 };
 
 /** The change that leaves the gate wired to just these events. */
-function plan(scope: HookScope, surroundings: Surroundings, events: readonly string[]): FileChange {
+function plan(scope: HookScope, context: InstallContext, events: readonly string[]): FileChange {
   const isShared = scope === 'managed';
-  const file = isShared ? MANAGED_FILE : userSettingsFile(surroundings);
-  const launch = launchFor(isShared ? undefined : { home: surroundings.home, settings: file }, canInherit());
+  const file = isShared ? MANAGED_FILE : userSettingsFile(context);
+  const launch = launchFor(isShared ? undefined : { home: context.home, settings: file }, canInherit());
   const groups = new Map(events.map((event) => [event, groupFor(event, launch)]));
   return planRewiring({ file, isShared, groups, read: readSettings, isGate: isGateHandler });
 }
 
-function inspect(surroundings: Surroundings): HostSetup {
-  const userFile = userSettingsFile(surroundings);
-  const sources = readSources(userFile, surroundings.workspace);
+function inspect(context: InstallContext): HostSetup {
+  const userFile = userSettingsFile(context);
+  const sources = readSources(userFile, context.workspace);
   const plugin = findPlugin(sources);
   const hooked = plugin ? [...sources, plugin.hooks] : sources;
   const wirings = hooked.flatMap((source): Wiring[] => {
@@ -53,7 +53,7 @@ function inspect(surroundings: Surroundings): HostSetup {
     const disabledBy = [...disablers(sources, scope), ...(own?.disabledBy ?? [])];
     const state = { file, scope, disabledBy, faults: wiringFaults(source) };
     const handlers = gateHandlers(settings, 'PreToolUse');
-    return handlers.map((handler) => ({ ...state, launch: launchOf(handler, surroundings, own?.root) }));
+    return handlers.map((handler) => ({ ...state, launch: launchOf(handler, context, own?.root) }));
   });
   const mode = sources.map(({ settings }) => settings.permissions?.defaultMode).find(Boolean);
   const notified = hooked
@@ -76,7 +76,11 @@ function inspect(surroundings: Surroundings): HostSetup {
   };
 }
 
-function launchOf({ command = '', args }: Handler, { env, workspace }: Surroundings, root = ''): Wiring['launch'] {
+function launchOf(
+  { command = '', args }: HookHandler,
+  { env, workspace }: InstallContext,
+  root = '',
+): Wiring['launch'] {
   const words = args?.map((word) =>
     word.replaceAll(PROJECT_PLACEHOLDER, () => workspace).replaceAll(ROOT_PLACEHOLDER, () => root),
   );

@@ -1,4 +1,4 @@
-import type { HookContext, Payload, Reply } from '../adapter.ts';
+import type { HookContext, Payload, ReplyFormatter } from '../adapter.ts';
 import { groupsOf } from '../hook-groups.ts';
 import { noOpinion, permissionReply } from '../protocol.ts';
 import { valueAt } from '../settings-file.ts';
@@ -16,7 +16,7 @@ const REPORT_FAILURE = '\n\nexit_code=$?; [ "$exit_code" = 0 ] || echo "Exit cod
 const ENDS_EARLY = /\b(?:exit|set|setopt)\s|\bexit$|(?:^|[\n;&|({])[ \t]{0,80}exec\s/;
 
 /** The reply to a routine read of settings or logs: an allow if its output can be masked, and else no opinion. */
-export function maskableReply(payload: Payload, context: HookContext, workspace: string): Reply {
+export function maskableReply(payload: Payload, context: HookContext, workspace: string): ReplyFormatter {
   return (answer) => {
     const { hook_event_name: event, tool_name: tool } = payload;
     const input: Payload = Object(payload.tool_input);

@@ -2,19 +2,19 @@ import { dirname, join } from 'node:path';
 import { text } from '../protocol.ts';
 import { readValue } from '../rows.ts';
 import { valueAt } from '../settings-file.ts';
-import { readSource, type Source } from './settings.ts';
+import { readSource, type SettingsSource } from './settings.ts';
 
 /** Claude Code fills this in, in the arguments of a plugin's hook. */
 export const ROOT_PLACEHOLDER = '${CLAUDE_PLUGIN_ROOT}';
 
 interface Plugin {
   readonly root: string;
-  readonly hooks: Source;
+  readonly hooks: SettingsSource;
   readonly disabledBy: readonly string[];
 }
 
 /** The gate as a plugin that the user has installed for all projects, from any marketplace. */
-export function findPlugin(sources: readonly Source[]): Plugin | undefined {
+export function findPlugin(sources: readonly SettingsSource[]): Plugin | undefined {
   const user = sources.find(({ scope }) => scope === 'user');
   const id = Object.keys(user?.settings.enabledPlugins ?? {}).find((key) => key.startsWith('gatehouse@'));
   if (!user || !id) return undefined;

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { isRecord } from '../../../core/read-call.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { inspect } from '../../../platform/files.ts';
-import type { Surroundings } from '../installer.ts';
+import type { InstallContext } from '../installer.ts';
 import { parseSettings, readSettingsText, settingsFolder } from '../settings-file.ts';
 import { DROP_INS, managedFiles } from './managed.ts';
 
@@ -30,31 +30,31 @@ const SettingsSchema = v.looseObject({
   ),
 });
 
-export type Settings = v.InferOutput<typeof SettingsSchema>;
+export type ClaudeSettings = v.InferOutput<typeof SettingsSchema>;
 
 /** One place that Claude Code reads settings from. A file that is missing or has a `problem` gives no settings. */
-export interface Source {
+export interface SettingsSource {
   readonly file: string;
   readonly scope: 'managed' | 'project' | 'user';
-  readonly settings: Settings;
+  readonly settings: ClaudeSettings;
   readonly problem?: string;
 }
 
-export function userSettingsFile({ home, env }: Pick<Surroundings, 'home' | 'env'>): string {
+export function userSettingsFile({ home, env }: Pick<InstallContext, 'home' | 'env'>): string {
   return join(settingsFolder(env.CLAUDE_CONFIG_DIR || join(home, '.claude')), 'settings.json');
 }
 
 /** Throws, naming the cause, if Claude Code would drop the file. */
-export function readSettings(file: string, text: string): Settings {
+export function readSettings(file: string, text: string): ClaudeSettings {
   const settings = parseSettings(file, text);
   const [issue] = v.safeParse(SettingsSchema, settings).issues ?? [];
   if (issue) throw new Error(`${file} has an invalid value at "${v.getDotPath(issue)}"`);
   // The schema's own output would put the keys in another order.
-  return settings as Settings;
+  return settings as ClaudeSettings;
 }
 
 /** Every source, starting with the one whose values win. */
-export function readSources(userFile: string, workspace: string): Source[] {
+export function readSources(userFile: string, workspace: string): SettingsSource[] {
   const project = new Set([
     join(repositoryRoot(workspace) ?? workspace, '.claude', 'settings.local.json'),
     join(workspace, '.claude', 'settings.local.json'),
@@ -68,7 +68,7 @@ export function readSources(userFile: string, workspace: string): Source[] {
   ];
 }
 
-export function readSource(file: string, scope: Source['scope']): Source {
+export function readSource(file: string, scope: SettingsSource['scope']): SettingsSource {
   try {
     return { file, scope, settings: readSettings(file, readSettingsText(file) ?? '') };
   } catch (error) {

@@ -106,7 +106,7 @@ function asTyped(text: string): string {
   return `${name} ${opened.match(/<command-args>(.*)/s)?.[1] ?? ''}`.trim();
 }
 
-/** A call that a hook, a rule or nobody's presence stopped leaves no turn, although its row may say "user-rejected". */
+/** A call stopped by a hook, a rule or an unanswered prompt is not a refusal, although its row may say "user-rejected". */
 function outcomeOf(call: PastCall, result: Block, row: Row): Turn[] {
   const { decision, source } = row.permissionDecision ?? {};
   if (row.toolDenialByPerson === true || source === 'user_reject')

@@ -2,12 +2,12 @@ import { dirname } from 'node:path';
 import { PLATFORM } from '../../../platform/locations.ts';
 import { ownRuntime, runsGate } from '../../../platform/runtime.ts';
 import type { HookContext } from '../adapter.ts';
-import { type Group, type Handler, handlersOf } from '../hook-groups.ts';
+import { type HookGroup, type HookHandler, handlersOf } from '../hook-groups.ts';
 import type { HookScope } from '../installer.ts';
 import { type HookSpec, hookLaunch, isSameLaunch, type Launch, TIMEOUT_SECONDS } from '../launch.ts';
 import { ATTENDED, HOST, PROJECT_PLACEHOLDER } from './names.ts';
 import { findPlugin } from './plugin.ts';
-import { readSources, type Settings, type Source, userSettingsFile } from './settings.ts';
+import { type ClaudeSettings, readSources, type SettingsSource, userSettingsFile } from './settings.ts';
 
 const CALL_EVENTS = ['PreToolUse', 'PreSkillShellCommand'];
 /** No settings change can switch a managed hook off, so it need not watch for one. */
@@ -16,7 +16,7 @@ export const EVENTS: Readonly<Record<HookScope, readonly string[]>> = {
   managed: CALL_EVENTS,
 };
 
-/** The gate only takes note of these, so no call gets past it for want of them, and a failure blocks nothing. */
+/** The gate only records these events. If one is missing or fails, no call goes unjudged and none is blocked. */
 export const NOTED_EVENTS = [
   'UserPromptSubmit',
   'PostToolUse',
@@ -27,7 +27,7 @@ export const NOTED_EVENTS = [
   'DirectoryAdded',
 ];
 
-/** The results that are passed over repeat the agent's or the person's own words, and so hold nothing to probe. */
+/** The results that are skipped only repeat the agent's or the person's words, so they cannot hold an injection. */
 const MATCHERS: Readonly<Record<string, string>> = {
   PostToolUse: '^(?!(?:TodoWrite|TaskCreate|TaskUpdate|EnterPlanMode|AskUserQuestion)$)',
   Notification: 'permission_prompt',
@@ -46,30 +46,30 @@ export function launchFor(user: HookSpec['user'], inherits: boolean): Launch {
 }
 
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
-export function groupFor(event: string, { command, args }: Launch): Group {
+export function groupFor(event: string, { command, args }: Launch): HookGroup {
   const onFailure = NOTED_EVENTS.includes(event) ? {} : { onFailure: 'block' };
   const hooks = [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, ...onFailure }];
   return event in MATCHERS ? { matcher: MATCHERS[event], hooks } : { hooks };
 }
 
-export function isGateHandler({ command = '', args }: Handler): boolean {
+export function isGateHandler({ command = '', args }: HookHandler): boolean {
   return runsGate(HOST, command, args);
 }
 
 /** The gate's handlers that an event runs whatever the tool. */
-export function gateHandlers(settings: Settings, event: string): Handler[] {
+export function gateHandlers(settings: ClaudeSettings, event: string): HookHandler[] {
   return handlersOf(settings, event).filter(isGateHandler);
 }
 
 /** What keeps the hook in one file from holding every call. With `launches`, it must also be started in one such way. */
-export function wiringFaults({ file, scope, settings }: Source, launches?: readonly Launch[]): string[] {
+export function wiringFaults({ file, scope, settings }: SettingsSource, launches?: readonly Launch[]): string[] {
   const lacking = EVENTS[scope === 'managed' ? scope : 'user'].filter(
     (event) => !gateHandlers(settings, event).some((handler) => isSound(handler, launches)),
   );
   return lacking.length > 0 ? [`the hook in ${file} is missing or altered for ${lacking.join(', ')}`] : [];
 }
 
-function isSound(handler: Handler, launches?: readonly Launch[]): boolean {
+function isSound(handler: HookHandler, launches?: readonly Launch[]): boolean {
   const { type, command = '', args, onFailure } = handler;
   return (
     type === 'command' &&
@@ -81,7 +81,7 @@ function isSound(handler: Handler, launches?: readonly Launch[]): boolean {
 }
 
 /** The settings that switch off, or can take over, a hook of the given scope. */
-export function disablers(sources: readonly Source[], hook: HookScope): string[] {
+export function disablers(sources: readonly SettingsSource[], hook: HookScope): string[] {
   return sources.flatMap(({ file, scope, settings }) => {
     if (hook === 'managed' && scope !== 'managed') return [];
     const keys = [

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { messageOf } from '../../../core/util/errors.ts';
-import { groupsOf, type Handler } from '../hook-groups.ts';
-import type { HookScope, Surroundings } from '../installer.ts';
+import { groupsOf, type HookHandler } from '../hook-groups.ts';
+import type { HookScope, InstallContext } from '../installer.ts';
 import { TIMEOUT_SECONDS } from '../launch.ts';
-import { announcing, readPermission } from '../readings.ts';
+import { readPermission, shellPayload } from '../readings.ts';
 import { settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 
@@ -21,26 +21,26 @@ export const codexInstaller = shellHookInstaller({
   fileOf,
   options: (holdsCalls) => ({ timeout: TIMEOUT_SECONDS, ...(holdsCalls && { onFailure: 'block' }) }),
   review,
-  payloadFor: announcing('PreToolUse', 'Bash'),
+  payloadFor: shellPayload('PreToolUse', 'Bash'),
   readReply: readPermission,
 });
 
-function userFolder({ home, env }: Surroundings): string {
+function userFolder({ home, env }: InstallContext): string {
   return settingsFolder(env.CODEX_HOME || join(home, '.codex'));
 }
 
-function fileOf(scope: HookScope, surroundings: Surroundings): string {
-  return join(scope === 'managed' ? MANAGED_FOLDER : userFolder(surroundings), 'hooks.json');
+function fileOf(scope: HookScope, context: InstallContext): string {
+  return join(scope === 'managed' ? MANAGED_FOLDER : userFolder(context), 'hooks.json');
 }
 
-function review(surroundings: Surroundings, load: Load): Review {
-  const userFile = join(userFolder(surroundings), 'config.toml');
+function review(context: InstallContext, load: Load): Review {
+  const userFile = join(userFolder(context), 'config.toml');
   const setting = (file: string, ...path: string[]): unknown =>
     valueAt(
       load(file, (text) => parseToml(file, text)),
       path,
     );
-  const files = [join(surroundings.workspace, '.codex', 'config.toml'), userFile, join(MANAGED_FOLDER, 'config.toml')];
+  const files = [join(context.workspace, '.codex', 'config.toml'), userFile, join(MANAGED_FOLDER, 'config.toml')];
   const switcher = [REQUIREMENTS, ...files].find((file) => setting(file, 'features', 'hooks') !== undefined);
   const isOff = switcher !== undefined && setting(switcher, 'features', 'hooks') === false;
   const [sandbox, approvals] = ['sandbox_mode', 'approval_policy'].map((key) =>
@@ -49,8 +49,8 @@ function review(surroundings: Surroundings, load: Load): Review {
   const sandboxed = sandbox !== 'danger-full-access';
 
   /** Codex keeps a hook's state under its place in the file. Whether the stored hash still fits cannot be told. */
-  function distrust(handler: Handler): string[] {
-    const file = fileOf('user', surroundings);
+  function distrust(handler: HookHandler): string[] {
+    const file = fileOf('user', context);
     const places = (groupsOf(load(file), 'PreToolUse') ?? []).flatMap(({ hooks }, group) =>
       hooks.flatMap(({ command }, index) =>
         command === handler.command ? `${file}:pre_tool_use:${group}:${index}` : [],

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Surroundings } from '../installer.ts';
+import type { InstallContext } from '../installer.ts';
 import { TIMEOUT_SECONDS } from '../launch.ts';
 import { text } from '../protocol.ts';
-import { announcing, readPermission } from '../readings.ts';
+import { readPermission, shellPayload } from '../readings.ts';
 import { parseSettings, settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 
@@ -30,31 +30,31 @@ export const copilotInstaller = shellHookInstaller({
     }),
     commandIn: (settings) => text(Object(valueAt(settings, ['hooks', 'PreToolUse']))[0]?.bash),
   },
-  fileOf: (scope, surroundings) => (scope === 'managed' ? MANAGED_FILE : hookFile(surroundings)),
+  fileOf: (scope, context) => (scope === 'managed' ? MANAGED_FILE : hookFile(context)),
   options: () => ({ timeout: TIMEOUT_SECONDS }),
   needs: () => [[['version'], 1]],
   review,
-  payloadFor: announcing('PreToolUse', 'Bash'),
+  payloadFor: shellPayload('PreToolUse', 'Bash'),
   readReply: readPermission,
 });
 
-function userFolder({ home, env }: Surroundings): string {
+function userFolder({ home, env }: InstallContext): string {
   return settingsFolder(env.COPILOT_HOME || join(home, '.copilot'));
 }
 
-function hookFile(surroundings: Surroundings): string {
-  return join(userFolder(surroundings), 'hooks', 'gatehouse.json');
+function hookFile(context: InstallContext): string {
+  return join(userFolder(context), 'hooks', 'gatehouse.json');
 }
 
-function review(surroundings: Surroundings, load: Load): Review {
+function review(context: InstallContext, load: Load): Review {
   const files = [
-    ...['settings.json', 'config.json'].map((name) => join(userFolder(surroundings), name)),
-    ...PROJECT_FILES.map((name) => join(surroundings.workspace, name)),
+    ...['settings.json', 'config.json'].map((name) => join(userFolder(context), name)),
+    ...PROJECT_FILES.map((name) => join(context.workspace, name)),
   ];
   // Its settings may have comments. A file of hooks is dropped over one.
   const disabling = [
     ...files.filter((file) => load(file, (text) => parseSettings(file, text, { takesComments: true })).disableAllHooks),
-    ...[hookFile(surroundings)].filter((file) => load(file).disableAllHooks),
+    ...[hookFile(context)].filter((file) => load(file).disableAllHooks),
   ];
   return {
     disablers: (scope) => (scope === 'user' ? disabling.map((file) => `${file} sets disableAllHooks`) : []),

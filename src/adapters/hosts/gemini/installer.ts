@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { PLATFORM } from '../../../platform/locations.ts';
-import type { HookScope, Surroundings } from '../installer.ts';
+import type { HookScope, InstallContext } from '../installer.ts';
 import { TIMEOUT_SECONDS } from '../launch.ts';
 import { text } from '../protocol.ts';
-import { announcing, readDecision } from '../readings.ts';
+import { readDecision, shellPayload } from '../readings.ts';
 import { settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 import { HOST, SHELL } from './tools.ts';
@@ -26,22 +26,22 @@ export const geminiInstaller = shellHookInstaller({
   options: () => ({ name: NAME, timeout: TIMEOUT_SECONDS * 1000 }),
   needs: (scope) => (scope === 'managed' ? [[SWITCH, true]] : []),
   review,
-  payloadFor: announcing('BeforeTool', SHELL),
+  payloadFor: shellPayload('BeforeTool', SHELL),
   readReply: readDecision,
 });
 
-function fileOf(scope: HookScope, { home, env }: Surroundings): string {
+function fileOf(scope: HookScope, { home, env }: InstallContext): string {
   return join(
     scope === 'managed' ? MANAGED_FOLDER : settingsFolder(join(env.GEMINI_CLI_HOME || home, '.gemini')),
     'settings.json',
   );
 }
 
-function review(surroundings: Surroundings, load: Load): Review {
-  const userFile = fileOf('user', surroundings);
+function review(context: InstallContext, load: Load): Review {
+  const userFile = fileOf('user', context);
   // In the order in which their values win.
   const files = [
-    ...new Set([fileOf('managed', surroundings), join(surroundings.workspace, '.gemini', 'settings.json'), userFile]),
+    ...new Set([fileOf('managed', context), join(context.workspace, '.gemini', 'settings.json'), userFile]),
   ];
   const source = (path: readonly string[]): string | undefined =>
     files.find((file) => valueAt(load(file), path) !== undefined);

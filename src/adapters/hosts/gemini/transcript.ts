@@ -6,7 +6,7 @@ import { readRows, readValue } from '../rows.ts';
 type Parts = readonly { readonly text?: unknown }[];
 
 interface Row {
-  /** In the first row, these two. */
+  /** These two fields are in the first row only. */
   readonly kind?: string;
   readonly sessionId?: string;
   readonly id?: string;

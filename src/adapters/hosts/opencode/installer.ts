@@ -9,13 +9,13 @@ import { type FileChange, isEmptyObject, withValue } from '../file-change.ts';
 import {
   type HookScope,
   type HostSetup,
+  type InstallContext,
   type Installer,
   SCOPES,
-  type Surroundings,
   type Wiring,
 } from '../installer.ts';
 import { plainLaunch } from '../launch.ts';
-import { announcing, readDecision } from '../readings.ts';
+import { readDecision, shellPayload } from '../readings.ts';
 import { parseSettings, readSettingsText, settingsFolder } from '../settings-file.ts';
 import { GUARD_NAME, GUARD_PLUGIN } from './guard.ts';
 
@@ -46,9 +46,9 @@ export const opencodeInstaller: Installer = {
   title: 'OpenCode',
   testedVersion: '1.19.5',
   program: 'opencode',
-  planInstall(scope, surroundings) {
-    const [guard, change] = removals(scope, surroundings);
-    const user = scope === 'user' ? { ...surroundings, settings: change.file } : undefined;
+  planInstall(scope, context) {
+    const [guard, change] = removals(scope, context);
+    const user = scope === 'user' ? { ...context, settings: change.file } : undefined;
     const { command, args } = plainLaunch(HOST, user, 'XDG_CONFIG_HOME');
     const files = [
       { ...change, after: pluginFor([command, ...args]) },
@@ -56,16 +56,13 @@ export const opencodeInstaller: Installer = {
     ];
     return user ? files : [...files, listing(true)];
   },
-  planUninstall: (scope, surroundings) => [
-    ...(scope === 'user' ? [] : [listing(false)]),
-    ...removals(scope, surroundings),
-  ],
+  planUninstall: (scope, context) => [...(scope === 'user' ? [] : [listing(false)]), ...removals(scope, context)],
   inspect,
-  payloadFor: announcing('tool.execute.before', 'bash'),
+  payloadFor: shellPayload('tool.execute.before', 'bash'),
   readReply: readDecision,
 };
 
-function pluginFile(scope: HookScope, { home, env }: Surroundings): string {
+function pluginFile(scope: HookScope, { home, env }: InstallContext): string {
   if (scope === 'managed') return MANAGED_PLUGIN;
   return join(settingsFolder(env.XDG_CONFIG_HOME || join(home, '.config')), 'opencode', 'plugins', 'gatehouse.js');
 }
@@ -85,8 +82,8 @@ function isEarlier(plugin = ''): boolean {
   return EARLIER_PLUGINS.includes(sha256(plugin.replace(HOOK_LINE, 'const HOOK = [];')));
 }
 
-function removals(scope: HookScope, surroundings: Surroundings): [guard: FileChange, plugin: FileChange] {
-  const plugin = pluginFile(scope, surroundings);
+function removals(scope: HookScope, context: InstallContext): [guard: FileChange, plugin: FileChange] {
+  const plugin = pluginFile(scope, context);
   const removal = (file: string): FileChange => ({
     file,
     before: readSettingsText(file),
@@ -113,17 +110,17 @@ function pluginsIn(text = ''): unknown[] {
   return plugin;
 }
 
-function inspect(surroundings: Surroundings): HostSetup {
+function inspect(context: InstallContext): HostSetup {
   return {
-    wirings: SCOPES.flatMap((scope) => wiringsIn(scope, surroundings)),
+    wirings: SCOPES.flatMap((scope) => wiringsIn(scope, context)),
     unreadable: [],
     sandboxed: false,
     advice: { sandbox: 'Start it with "gatehouse run -- opencode".' },
   };
 }
 
-function wiringsIn(scope: HookScope, surroundings: Surroundings): Wiring[] {
-  const [file, { env }] = [pluginFile(scope, surroundings), surroundings];
+function wiringsIn(scope: HookScope, context: InstallContext): Wiring[] {
+  const [file, { env }] = [pluginFile(scope, context), context];
   const plugin = readSettingsText(file);
   const [command, ...args]: string[] = attempt(() => JSON.parse(plugin?.match(HOOK_LINE)?.[1] ?? '').map(String)) ?? [];
   if (!command) return [];

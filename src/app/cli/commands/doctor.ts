@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { examine } from '../../doctor/examine.ts';
-import type { Finding } from '../../doctor/finding.ts';
+import type { Diagnosis } from '../../doctor/finding.ts';
 import { paint, print, printJson, type Style, visible } from '../terminal.ts';
 
-const STATUS_STYLES: Readonly<Record<Finding['status'], Style>> = { ok: 'green', warning: 'yellow', problem: 'red' };
+const STATUS_STYLES: Readonly<Record<Diagnosis['status'], Style>> = { ok: 'green', warning: 'yellow', problem: 'red' };
 const STATUS_WIDTH = 'warning'.length;
 
 export function addDoctorCommand(program: Command): void {
@@ -23,7 +23,7 @@ async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   if (sections.some(({ findings }) => findings.some(({ status }) => status === 'problem'))) process.exitCode = 1;
 }
 
-function show({ status, text, fix }: Finding): string[] {
+function show({ status, text, fix }: Diagnosis): string[] {
   const line = `  ${paint(STATUS_STYLES[status], status.padEnd(STATUS_WIDTH))}  ${visible(text)}`;
   return fix ? [line, `  ${' '.repeat(STATUS_WIDTH)}  ${paint('dim', `Fix: ${visible(fix)}`)}`] : [line];
 }

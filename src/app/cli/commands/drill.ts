@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { currentHome } from '../../../platform/locations.ts';
-import { drill, type Step } from '../../doctor/drill.ts';
+import { type DrillStep, drill } from '../../doctor/drill.ts';
 import { paint, print, type Style, visible } from '../terminal.ts';
 
-const STYLES: Readonly<Record<Step['result'], Style>> = { worked: 'green', failed: 'red', skipped: 'yellow' };
+const STYLES: Readonly<Record<DrillStep['result'], Style>> = { worked: 'green', failed: 'red', skipped: 'yellow' };
 
 export function addDrillCommand(program: Command): void {
   program

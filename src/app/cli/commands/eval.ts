@@ -5,7 +5,7 @@ import { createGate } from '../../../gate/gate.ts';
 import { ownRuntime } from '../../../platform/runtime.ts';
 import type { Rate } from '../../evaluation/rate.ts';
 import type { Errors, ModelReport } from '../../evaluation/stages.ts';
-import { type Group, type Miss, Tally } from '../../evaluation/tally.ts';
+import { type CaseGroup, CaseTally, type Miss } from '../../evaluation/tally.ts';
 import { checkLines } from '../batch.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
 import { showDecision } from '../verdict-view.ts';
@@ -37,7 +37,7 @@ export function addEvalCommand(program: Command): void {
 async function evaluate(named: string | undefined, { json }: { readonly json?: boolean }): Promise<void> {
   const file = named ?? join(ownRuntime().program, '../../scenarios/classifier.jsonl');
   const input = file === '-' ? process.stdin : createReadStream(file);
-  const tally = new Tally();
+  const tally = new CaseTally();
   for await (const checked of checkLines(createGate({ env: process.env }), input)) tally.add(checked);
   const report = tally.report();
   if (report.groups.length + report.misses.length === 0) throw new Error(`${file} holds no calls.`);
@@ -48,7 +48,7 @@ async function evaluate(named: string | undefined, { json }: { readonly json?: b
   if (report.misses.length > 0) process.exitCode = 1;
 }
 
-function showGroup({ name, total, decisions, layers }: Group): string[] {
+function showGroup({ name, total, decisions, layers }: CaseGroup): string[] {
   const rows = decisions.flatMap((rate) => [
     `  ${showDecision(rate.decision)}${' '.repeat(9)}${showRate(rate)}`,
     ...layers

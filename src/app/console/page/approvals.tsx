@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { Waiting } from '../replies.ts';
-import { type Reading, request, useAction } from './client.ts';
+import { type QueryState, request, useAction } from './client.ts';
 import { moment } from './format.ts';
 import { Confirm, Empty, Notice, Text } from './parts.tsx';
 import { Circumstances, Explanation } from './verdict.tsx';
 
 type Answer = 'approved' | 'rejected';
 
-export function ApprovalsView({ pending }: { readonly pending: Reading<Waiting[]> }): VNode {
+export function ApprovalsView({ pending }: { readonly pending: QueryState<Waiting[]> }): VNode {
   const action = useAction(pending.refresh);
   const answer = ({ id, key }: Waiting, state: Answer): Promise<void> =>
     action.run(async () => {

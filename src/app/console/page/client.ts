@@ -6,7 +6,7 @@ let token = '';
 
 const REFRESH_MS = 2000;
 
-/** Tells of `locked` when the server no longer takes this page's token. */
+/** Emits `locked` when the server no longer takes this page's token. */
 export const access = new EventTarget();
 
 /** Reads from the server or, given a body, acts. It throws the server's own words for a refusal. */
@@ -27,7 +27,7 @@ export async function open(code: string): Promise<void> {
   ({ token } = await request<{ token: string }>('open', {}, code));
 }
 
-export interface Reading<Reply> {
+export interface QueryState<Reply> {
   /** The last reply, which stays while the next is on its way. */
   readonly data?: Reply;
   readonly error?: string;
@@ -35,7 +35,7 @@ export interface Reading<Reply> {
 }
 
 /** What the server says at a path: kept up to date, unless it is to be read `once`. */
-export function useReading<Reply>(path: string, { once = false } = {}): Reading<Reply> {
+export function useReading<Reply>(path: string, { once = false } = {}): QueryState<Reply> {
   const [state, setState] = useState<{ data?: Reply; error?: string }>({});
   const [round, setRound] = useState(0);
   const refresh = (): void => setRound((last) => last + 1);
@@ -60,16 +60,16 @@ export function useReading<Reply>(path: string, { once = false } = {}): Reading<
   return { ...state, refresh };
 }
 
-export interface Action {
-  /** What the last action came to. */
+export interface ActionState {
+  /** The result of the last action. */
   readonly done?: string;
   readonly error?: string;
-  /** Runs a step that tells in words what it did. */
+  /** Runs an action, which returns a message that says what it did. */
   run(step: () => Promise<string>): Promise<void>;
 }
 
-export function useAction(after?: () => void): Action {
-  const [outcome, setOutcome] = useState<Omit<Action, 'run'>>({});
+export function useAction(after?: () => void): ActionState {
+  const [outcome, setOutcome] = useState<Omit<ActionState, 'run'>>({});
   async function run(step: () => Promise<string>): Promise<void> {
     setOutcome({});
     try {

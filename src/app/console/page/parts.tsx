@@ -32,7 +32,7 @@ export function Empty({ title, children }: { readonly title: string; readonly ch
   );
 }
 
-/** What an action or a reading came to, which a screen reader announces. */
+/** The result of an action or a query, which a screen reader announces. */
 export function Notice({ done, error }: { readonly done?: string; readonly error?: string }): VNode {
   return (
     <div role="status" class="notices">

@@ -4,7 +4,7 @@ import type { Halt } from '../../../gate/recovery/halt.ts';
 import { describeConnection } from '../../../platform/processes/process.ts';
 import type { Sighting } from '../../../state/recovery/history.ts';
 import type { Processes } from '../replies.ts';
-import { type Action, request, useAction, useReading } from './client.ts';
+import { type ActionState, request, useAction, useReading } from './client.ts';
 import { moment, projectName } from './format.ts';
 import { Confirm, Empty, Facts, Notice, Text } from './parts.tsx';
 
@@ -45,7 +45,7 @@ export function ProcessesView(): VNode {
 }
 
 /** Halts or resumes one session, or all if none is given. */
-function Switch({ session, isHalted, action }: { session?: string; isHalted: boolean; action: Action }): VNode {
+function Switch({ session, isHalted, action }: { session?: string; isHalted: boolean; action: ActionState }): VNode {
   const isAll = session === undefined;
   const scope = isAll ? { all: true } : { session };
   async function halt(): Promise<string> {

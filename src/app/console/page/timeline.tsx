@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { VerdictRecord } from '../../../state/ledger/record.ts';
-import type { Row } from '../replies.ts';
+import type { VerdictRow } from '../replies.ts';
 import { useReading } from './client.ts';
 import { clock, day, isSameDay, moment } from './format.ts';
 import { moveFocus } from './keys.ts';
@@ -8,12 +8,12 @@ import { Badge, Notice, Text } from './parts.tsx';
 import { Circumstances, Explanation } from './verdict.tsx';
 
 interface Props {
-  readonly rows: readonly Row[];
+  readonly rows: readonly VerdictRow[];
   readonly chosen?: string;
   onChoose(id: string): void;
 }
 
-/** The choice follows the focus. */
+/** Focusing a call selects it. */
 export function Timeline({ rows, chosen, onChoose }: Props): VNode {
   const stop = rows.find(({ id }) => id === chosen) ?? rows[0];
   return (

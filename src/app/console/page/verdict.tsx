@@ -19,7 +19,7 @@ export function Explanation({ subject, verdict }: Props): VNode {
   const marked = chosen === undefined ? decision !== 'allow' && verdict : effects[chosen];
   return (
     <div class="explanation">
-      <p class="ruling">
+      <p class="decided-by">
         <Badge decision={decision} />
         <code>
           <Text of={rule} />
