@@ -54,7 +54,8 @@ send_reply() {
   [[ -z $reply ]] || printf '%s\n' "$reply" >&5
 }
 
-# Connects descriptor 3 to the daemon, and prints `knocked`, `barred` or `absent`.
+# Connects descriptor 3 to the daemon and sends the client's secret. It prints `knocked` if it did, `barred` inside a
+# sandbox, and `absent` if no daemon runs.
 knock() {
   # Under `gatehouse run`, any process could pose as the daemon. See `sandbox/channel.ts`.
   for run in "$state"/sandboxes/*.json; do
@@ -91,7 +92,8 @@ ask_daemon() {
   [[ $length == 0 ]] || read -r -u 3 "${count[@]}" "$length" reply
 }
 
-# After `knocked` it prints `answered`, `unwritten`, or else `proved` or `unproved` and then the whole payload.
+# After `knocked` it prints `answered`, or `unwritten` if the reply could not be written. If the daemon gave no reply, it
+# prints whether that knew its own secret (`proved` or `unproved`), and then the whole payload for Node to read.
 try_daemon() {
   knock || return
   read_payload && is_whole=yes
@@ -107,7 +109,7 @@ try_daemon() {
 }
 
 is_whole= before= reply= daemon= complaint=
-exec 4<&0 5>&1
+exec 4<&0 5>&1 || refuse 'its reply cannot be written'
 exec 3< <(exec <&4 4<&- 2>/dev/null; try_daemon "$@")
 read -r -u 3 -t $patience daemon || { kill -KILL $! 2>/dev/null; daemon=absent; }
 if [[ $daemon == knocked ]]; then
@@ -118,21 +120,13 @@ if [[ $daemon == knocked ]]; then
 fi
 [[ $daemon == proved || $daemon == barred ]] || set -- "$@" --start-daemon
 
-relay_reply() {
-  read -r -u 6 "${count[@]}" "$length" reply && send_reply && echo
-}
-
-# The reply follows a NUL, apart from any complaint, so that the host need not wait for Node to end.
+# Node writes the reply to descriptor 5 and closes it. Then it prints a NUL, which ends any complaint, and `answered`.
+# So the host need not wait for Node to end.
 ask_command() {
   ((SECONDS < time_limit)) || refuse 'it reached no verdict in time'
-  exec 3< <(exec "$@" --framed <&4 2>&1 4<&- 5>&-)
-  await -d '' complaint && await length || { kill -KILL $! 2>/dev/null; return; }
-  [[ $length == 0 ]] && finish
-  exec 6<&3
-  node_pid=$!
-  exec 3< <(exec 2>/dev/null; relay_reply)
-  await && finish
-  kill -KILL $! $node_pid 2>/dev/null
+  exec 3< <(exec "$@" --from-client <&4 2>&1 4<&-)
+  await -d '' complaint && await outcome && [[ $outcome == answered ]] && finish
+  kill -KILL $! 2>/dev/null
 }
 
 # These spare Node work that pays off only in a process that lives on. A Node that lacks one ends before it reads.

@@ -7,8 +7,6 @@
  *    command line, those words, and the payload.
  * 3. The daemon sends any number of empty lines, then a line with the length of the reply in bytes, and the reply.
  *    To hand the call back, it closes the connection instead.
- *
- * A hook that the client runs itself gives its reply in the same form, after a NUL.
  */
 
 export const SIGN_OF_LIFE = '\n';

@@ -1,11 +1,10 @@
-import { readSync, writeSync } from 'node:fs';
+import { closeSync, readSync, writeFileSync, writeSync } from 'node:fs';
 import { LIMITS } from '../../core/limits.ts';
 import { KIB } from '../../core/text/units.ts';
 import { attempt } from '../../platform/files.ts';
 import { ownRuntime } from '../../platform/runtime.ts';
 import { claimStart } from '../daemon/address.ts';
 import { spawnDaemon } from '../daemon/start.ts';
-import { writeReply } from '../daemon/wire.ts';
 import { prepareHook } from '../hosts/prepare.ts';
 import { findChannel } from '../sandbox/channel.ts';
 import { saveCode } from './code-cache.ts';
@@ -14,14 +13,16 @@ import type { Loader } from './loader.ts';
 /** An oversized payload is read on, up to here, so that the host can finish writing and then read the refusal. */
 const DRAIN_BYTES = 8 * LIMITS.payloadBytes;
 /** What `daemon/client.sh` adds when it falls back on this command. */
-const FRAMED = '--framed';
+const FROM_CLIENT = '--from-client';
 const START_DAEMON = '--start-daemon';
 const CHUNK_BYTES = 64 * KIB;
 const [STDIN, STDOUT] = [0, 1];
+/** Under the client, this is the host's end, and standard output leads to the client. */
+const HOST_OUTPUT = 5;
 
 /** Runs `gatehouse hook`. Nothing but the reply goes to standard output. */
 export async function runHook(words: readonly string[], loader: Loader): Promise<void> {
-  const args = words.filter((word) => word !== FRAMED && word !== START_DAEMON);
+  const args = words.filter((word) => word !== FROM_CLIENT && word !== START_DAEMON);
   const { home, answer } = prepareHook(['--caller', String(process.ppid), ...args], process.env);
   const [payload, channel] = [await readPayload(), findChannel(home)];
   const reply = channel
@@ -32,8 +33,17 @@ export async function runHook(words: readonly string[], loader: Loader): Promise
   if (!channel) saveCode(loader);
   // Claimed before the reply, so that a `daemon stop` that follows it also calls this start off.
   const starts = words.includes(START_DAEMON) && attempt(() => claimStart(home));
-  write(words.includes(FRAMED) ? `\0${writeReply(reply)}` : reply && `${reply}\n`);
+  const line = reply && `${reply}\n`;
+  if (words.includes(FROM_CLIENT)) replyForClient(line);
+  else write(line);
   if (starts) spawnDaemon(home, ownRuntime());
+}
+
+/** Replies to the host, and then tells the client, which refuses the call unless it is told. */
+function replyForClient(line: string): void {
+  writeFileSync(HOST_OUTPUT, line);
+  closeSync(HOST_OUTPUT);
+  write('\0answered\n');
 }
 
 /** Standard input; of an oversized payload, just enough to tell that it is one. */

@@ -279,7 +279,7 @@ describe('the client', () => {
     const { call, bash, gate } = daemonHome();
     const client = join(gate, 'client.sh');
     const stall = '$&; until read -t 0 <&3; do command -p sleep 0.05; done; SECONDS=$time_limit';
-    writeFileSync(client, readFileSync(client, 'utf8').replace(/exec 3< .*--framed.*/, stall));
+    writeFileSync(client, readFileSync(client, 'utf8').replace(/exec 3< .*--from-client.*/, stall));
     expect(await call(bash(READ_KEY))).toMatchObject({ decision: 'deny' });
   });
 
