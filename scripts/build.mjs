@@ -1,4 +1,4 @@
-// Builds dist/: the program, the hook in parts, the console's page, and the files that are shipped as they are.
+// Builds dist/: the programs, the console's page, and the files that are shipped as they are.
 import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -12,15 +12,15 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
+/** The long-lived programs. Each reads all that a verdict needs as it starts, and `import defer` only puts off running it. */
 const ENTRIES = {
-  cli: 'src/app/cli/program.ts',
   daemon: 'src/adapters/daemon/main.ts',
   worker: 'src/adapters/daemon/worker.ts',
   library: 'src/adapters/library/index.ts',
   console: 'src/app/console/server.ts',
   mcp: 'src/adapters/mcp/serve.ts',
+  sandbox: 'src/adapters/sandbox/run.ts',
 };
-const HOOK = join(root, 'src/adapters/hook/main.ts');
 const COPIES = {
   'claude-plugin.sh': 'src/adapters/hosts/claude/plugin.sh',
   'client.sh': 'src/adapters/daemon/client.sh',
@@ -54,47 +54,18 @@ const OUTPUT = {
 };
 
 rmSync(dist, { recursive: true, force: true });
-// Each of these reads all that a verdict can need when it starts. `import defer` only puts off running a module.
-const program = await build({ ...INPUT, input: ENTRIES, output: OUTPUT });
-
-const { plugin, groups } = splitAtDeferredImports(HOOK);
-const hook = await build({
-  ...INPUT,
-  input: { main: HOOK },
-  plugins: [plugin],
-  output: {
-    ...OUTPUT,
-    dir: join(dist, 'hook'),
-    entryFileNames: '[name].js',
-    chunkFileNames: 'shared.[name].js',
-    codeSplitting: { groups },
-    minify: { codegen: { asciiOnly: true } },
-    minifyInternalExports: true,
-    dynamicImportInCjs: false,
-    // `src/adapters/hook/loader.ts` calls each part as a function. One that is empty or cut off fails to load.
-    postBanner: '(function (module, exports, require, __dirname) {',
-    postFooter: '})',
-  },
-});
-// Named for its content, for the same reason as the chunks above.
-const hookCode = hook.output.map(({ code }) => code).join('');
-const hookFolder = `hook-${createHash('sha256').update(hookCode).digest('hex').slice(0, 8)}`;
-renameSync(join(dist, 'hook'), join(dist, hookFolder));
-
+const whole = await build({ ...INPUT, input: ENTRIES, output: OUTPUT });
+const hook = await buildInParts('hook', 'src/adapters/hook/main.ts');
+const cli = await buildInParts('cli', 'src/app/cli/program.ts');
 await build({
   ...INPUT,
   input: { gatehouse: 'src/app/bin.ts' },
-  external: ['./cli/program.ts'],
-  transform: { target: 'node20', define: { HOOK_FOLDER: JSON.stringify(hookFolder) } },
-  output: {
-    ...OUTPUT,
-    // A real import() would start Node's slower module loader.
-    dynamicImportInCjs: false,
-    paths: { [join(root, ENTRIES.cli)]: './cli.cjs' },
-    // As one block, an executable that is cut off is a syntax error, and not a shorter program that succeeds.
-    postBanner: '{(()=>{',
-    postFooter: '})()}',
+  transform: {
+    target: 'node20',
+    define: { HOOK_FOLDER: JSON.stringify(hook.folder), CLI_FOLDER: JSON.stringify(cli.folder) },
   },
+  // As one block, an executable that is cut off is a syntax error, and not a shorter program that succeeds.
+  output: { ...OUTPUT, postBanner: '{(()=>{', postFooter: '})()}' },
 });
 for (const [name, source] of Object.entries(COPIES)) copyFileSync(join(root, source), join(dist, name));
 
@@ -112,7 +83,36 @@ const page = await buildPage({
 });
 
 const bundled = [
-  ...[...program.output, ...hook.output].flatMap(({ moduleIds }) => moduleIds),
+  ...[whole, hook, cli].flatMap(({ output }) => output).flatMap(({ moduleIds }) => moduleIds),
   ...Object.keys(page.metafile.inputs).map((input) => resolve(pageFolder, input)),
 ];
 writeFileSync(join(dist, 'NOTICES.txt'), noticesOf(bundled));
+
+/** Builds a short-lived program into a folder of parts, for `src/adapters/hook/loader.ts` to load. */
+async function buildInParts(name, entry) {
+  const wholeFiles = new Map(Object.entries(ENTRIES).map(([file, source]) => [join(root, source), `../${file}.cjs`]));
+  const { plugin, groups } = splitAtDeferredImports(join(root, entry), wholeFiles);
+  const { output } = await build({
+    ...INPUT,
+    input: { main: entry },
+    plugins: [plugin],
+    output: {
+      ...OUTPUT,
+      dir: join(dist, name),
+      entryFileNames: '[name].js',
+      chunkFileNames: 'shared.[name].js',
+      codeSplitting: { groups },
+      minify: { codegen: { asciiOnly: true } },
+      minifyInternalExports: true,
+      dynamicImportInCjs: false,
+      // The loader calls each part as a function, so one that is empty or cut off fails to load.
+      postBanner: '(function (module, exports, require, __dirname) {',
+      postFooter: '})',
+    },
+  });
+  // Named for its content, for the same reason as the chunks in `OUTPUT`.
+  const hash = createHash('sha256').update(output.map(({ code }) => code).join(''));
+  const folder = `${name}-${hash.digest('hex').slice(0, 8)}`;
+  renameSync(join(dist, name), join(dist, folder));
+  return { folder, output };
+}

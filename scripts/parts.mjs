@@ -1,9 +1,13 @@
-// A hook without the daemon pays for each byte that it reads, so its build is split into parts. The source says where:
+// The hook and the command line pay for each byte that they read, so they are split into parts. The source says where:
 // a module that is imported with `import defer` starts a part, which is read when something first uses that import.
 import { isBuiltin } from 'node:module';
+import { dirname, resolve } from 'node:path';
 
-/** The plugin and the chunk groups that split the program whose entry is the file `entry`. */
-export function splitAtDeferredImports(entry) {
+/**
+ * The plugin and the chunk groups that split the program whose entry is the file `entry`. `wholeFiles` gives the built
+ * file of each module that is a program of its own. An `import()` of such a module loads that file.
+ */
+export function splitAtDeferredImports(entry, wholeFiles) {
   /** For each module, the specifiers that it defers. The bundler does not tell `resolveId`. */
   const deferred = new Map();
   /** The file names of the parts, by the module that starts each. */
@@ -19,7 +23,11 @@ export function splitAtDeferredImports(entry) {
       },
     },
     // The bundler compiles a deferred import of an external file to a `require` at the place of use.
-    async resolveId(specifier, importer) {
+    async resolveId(specifier, importer, { kind }) {
+      if (kind === 'dynamic-import') {
+        const file = wholeFiles.get(resolve(dirname(importer), specifier));
+        return file && { id: file, external: true };
+      }
       if (!deferred.get(importer)?.has(specifier) || isBuiltin(specifier)) return null;
       const { id } = await this.resolve(specifier, importer);
       if (!parts.has(id)) {

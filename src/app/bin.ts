@@ -6,9 +6,11 @@ import { createLoader } from '../adapters/hook/loader.ts';
 import type * as Hook from '../adapters/hook/main.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { keepDebuggerShut } from '../platform/debugger.ts';
+import type * as Program from './cli/program.ts';
 
-/** Set by the build: the folder of the hook's parts, beside this file. */
+/** Set by the build: the folders of parts beside this file. */
 declare const HOOK_FOLDER: string;
+declare const CLI_FOLDER: string;
 
 /** The exit status with which hosts block a call. */
 const BLOCK = 2;
@@ -23,7 +25,8 @@ const [command, ...rest] = process.argv.slice(2);
 if (command === 'hook' && !rest.includes('--help') && !rest.includes('-h')) {
   startHook(rest).catch(block);
 } else {
-  import('./cli/program.ts').then(({ runProgram }) => runProgram(process.argv.slice(2)));
+  const loader = createLoader(`${__dirname}/${CLI_FOLDER}`, undefined, fail);
+  loader.load<typeof Program>('main.js').runProgram(process.argv.slice(2));
 }
 
 async function startHook(words: readonly string[]): Promise<void> {
@@ -33,6 +36,11 @@ async function startHook(words: readonly string[]): Promise<void> {
   process.exitCode = BLOCK;
   await loader.load<typeof Hook>('main.js').runHook(words, loader);
   process.exitCode = 0;
+}
+
+function fail(error: unknown): never {
+  writeSync(STDERR, `gatehouse: ${messageOf(error)}\n`);
+  process.exit(1);
 }
 
 /** Ends the hook at once. Node's own status for a failure would let the call run. */

@@ -9,6 +9,7 @@ const KEPT_MS = 30 * DAY_MS;
 
 /** Adds what V8 has compiled since to each cache that is due, in the form that `loader.ts` reads. It never throws. */
 export function saveCode({ parts, cacheFolder }: Loader): void {
+  if (!cacheFolder) return;
   attempt(() => {
     for (const part of parts.values()) renew(part);
     if ([...parts.values()].some(({ cache }) => !cache)) prune(cacheFolder);

@@ -1,10 +1,10 @@
 import { closeSync, lstatSync, openSync, readSync, type Stats, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
- * Loads the parts of the built hook (see `scripts/parts.mjs`) with V8's code cache. This file is compiled anew for each
- * hook, so it does no more than that, and `code-cache.ts` writes the caches.
+ * Loads the parts of the built hook or command line (see `scripts/parts.mjs`), with V8's code cache where there is one.
+ * This file is compiled anew for each hook, so it does no more than that. `code-cache.ts` writes the hook's caches.
  *
  * A cache file is V8's data, and one byte that counts how often it was renewed. It is executable, so it lies in the
  * gate's state, which the floor guards. V8 notices neither damage nor another source of the same length, and a checksum
@@ -21,7 +21,7 @@ export interface LoadedPart {
 }
 
 export interface Loader {
-  readonly cacheFolder: string;
+  readonly cacheFolder?: string;
   /** Those loaded so far, by their file's name. */
   readonly parts: ReadonlyMap<string, LoadedPart>;
   /** The exports of a part. */
@@ -40,7 +40,11 @@ let buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
  * `fail` must end the process. An error would be thrown at a part's first use, where a `catch` that is meant for a file
  * that does not parse could swallow it, and the call be judged without that part.
  */
-export function createLoader(partsFolder: string, cacheFolder: string, fail: (error: unknown) => never): Loader {
+export function createLoader(
+  partsFolder: string,
+  cacheFolder: string | undefined,
+  fail: (error: unknown) => never,
+): Loader {
   const parts = new Map<string, LoadedPart>();
 
   function load<Exports>(name: string): Exports {
@@ -56,7 +60,7 @@ export function createLoader(partsFolder: string, cacheFolder: string, fail: (er
     const source = statSync(filename);
     const text = read(filename, source.size).toString('latin1');
     const cacheFile = `${cacheFolder}/${name}.${source.ino}.${ENGINE}`;
-    const { cachedData, cache } = readCache(cacheFile, source);
+    const { cachedData, cache } = cacheFolder ? readCache(cacheFile, source) : {};
     const script = new Script(text, { filename, cachedData });
     const part = { module: { exports: {} }, script, source, cacheFile, cache };
     parts.set(name, part);
@@ -65,7 +69,8 @@ export function createLoader(partsFolder: string, cacheFolder: string, fail: (er
   }
 
   function requireFromPart(id: string): unknown {
-    return id.startsWith('./') ? load(id.slice('./'.length)) : require(id);
+    if (id.startsWith('./')) return load(id.slice('./'.length));
+    return require(id.startsWith('../') ? join(partsFolder, id) : id);
   }
 
   return { cacheFolder, parts, load };

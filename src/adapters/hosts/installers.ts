@@ -29,7 +29,7 @@ export function installersFor(name: string | undefined): Installer[] {
 }
 
 function isPresent(installer: Installer): boolean {
-  const context = currentSurroundings();
+  const context = currentInstallContext();
   return Boolean(programOnPath(installer.program, context) ?? attempt(() => installer.inspect(context).wirings.length));
 }
 
@@ -39,6 +39,6 @@ export function programOnPath(name: string, { env }: InstallContext): string | u
   return files.find((file) => inspectTarget(file)?.isFile());
 }
 
-export function currentSurroundings(): InstallContext {
+export function currentInstallContext(): InstallContext {
   return { home: homedir(), env: process.env, workspace: process.cwd() };
 }

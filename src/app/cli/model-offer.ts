@@ -1,5 +1,5 @@
 import { withValue } from '../../adapters/hosts/file-change.ts';
-import { currentSurroundings, programOnPath } from '../../adapters/hosts/installers.ts';
+import { currentInstallContext, programOnPath } from '../../adapters/hosts/installers.ts';
 import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
 import { parsePolicy } from '../../core/policy/parse.ts';
 import { currentHome, locationsOf } from '../../platform/locations.ts';
@@ -16,7 +16,7 @@ export async function offerModel(): Promise<void> {
   const { settings, problems } = parsePolicy(before ?? '', { scope: 'user', file });
   const classifier = BACKENDS.map((backend) => ({
     backend,
-    program: programOnPath(backend, currentSurroundings()),
+    program: programOnPath(backend, currentInstallContext()),
   })).find(({ program }) => program);
   if (!classifier || settings.classifier || problems.length > 0) return;
   print(

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { HOST } from '../../adapters/hosts/claude/names.ts';
 import { readSettings, userSettingsFile } from '../../adapters/hosts/claude/settings.ts';
 import { applyChange } from '../../adapters/hosts/file-change.ts';
-import { currentSurroundings } from '../../adapters/hosts/installers.ts';
+import { currentInstallContext } from '../../adapters/hosts/installers.ts';
 import { readSettingsText } from '../../adapters/hosts/settings-file.ts';
 import type { Site } from '../../core/call.ts';
 import { appendRule } from '../../core/policy/append.ts';
@@ -82,7 +82,7 @@ export async function offerRuleImport(hosts: readonly string[]): Promise<void> {
 
 function filesOf(site: Site, scope: 'user' | 'project'): Pick<Plan, 'sources' | 'file'> {
   if (scope === 'user') {
-    return { sources: [userSettingsFile(currentSurroundings())], file: locationsOf(site.home).userPolicy };
+    return { sources: [userSettingsFile(currentInstallContext())], file: locationsOf(site.home).userPolicy };
   }
   const folder = toNative(site.workspace);
   return {

@@ -1,4 +1,4 @@
-import { currentSurroundings, installersFor } from '../../adapters/hosts/installers.ts';
+import { currentInstallContext, installersFor } from '../../adapters/hosts/installers.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { currentSite, locationsOf } from '../../platform/locations.ts';
 import { loadPolicy } from '../../state/policy-files.ts';
@@ -19,7 +19,7 @@ interface Section {
 
 /** Checks the hosts, the gate and the machine, as they are for this user in this folder. It changes nothing. */
 export async function examine(): Promise<Section[]> {
-  const surroundings = currentSurroundings();
+  const surroundings = currentInstallContext();
   const { home, workspace, env } = surroundings;
   const { knownBad } = locationsOf(home);
   const daemon = await examineDaemon(home);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
+import defer * as lockfile from 'proper-lockfile';
 import { counted } from '../../core/text/counts.ts';
 import { KIB } from '../../core/text/units.ts';
 import { messageOf } from '../../core/util/errors.ts';
@@ -48,7 +48,7 @@ export async function exportLedger(options: ExportOptions): Promise<ExportReport
   try {
     makePrivateFolder(folder);
     // A lock that is lost, as when the machine sleeps, can only lead to records being sent twice.
-    const release = await lock(cursor, { realpath: false, onCompromised: () => {} });
+    const release = await lockfile.lock(cursor, { realpath: false, onCompromised: () => {} });
     await catchUp(cursor, options, report).finally(() => release().catch(() => {}));
   } catch (error) {
     const isLocked = (error as NodeJS.ErrnoException).code === 'ELOCKED';

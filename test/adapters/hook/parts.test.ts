@@ -7,7 +7,7 @@ import { BIN } from '../../support/cli.ts';
 import { hookHome } from '../../support/hook.ts';
 
 const DIST = dirname(BIN);
-const partsIn = (dist: string) => join(dist, readdirSync(dist).find((name) => name.startsWith('hook-')) ?? '');
+const partsIn = (dist: string) => join(dist, readdirSync(dist).find((name) => /^hook-\w+$/.test(name)) ?? '');
 
 /** The parts that have been loaded in a home, as each leaves a code cache. */
 const loadedIn = (home: string) =>

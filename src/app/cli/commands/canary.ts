@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type HookTrials, tryHooks } from '../../../adapters/hosts/canary.ts';
-import { currentSurroundings, INSTALLERS } from '../../../adapters/hosts/installers.ts';
+import { currentInstallContext, INSTALLERS } from '../../../adapters/hosts/installers.ts';
 import { paint, print, printJson, visible } from '../terminal.ts';
 
 const HELP = `
@@ -17,7 +17,7 @@ export function addCanaryCommand(program: Command): void {
 }
 
 function canary({ json }: { readonly json?: boolean }): void {
-  const hooks = INSTALLERS.flatMap((installer) => tryHooks(installer, currentSurroundings()));
+  const hooks = INSTALLERS.flatMap((installer) => tryHooks(installer, currentInstallContext()));
   const holds = hooks.length > 0 && hooks.every(({ trials }) => trials.every((trial) => trial.holds));
   if (json) printJson({ holds, hooks });
   else if (hooks.length === 0)

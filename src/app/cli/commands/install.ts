@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import type { FileChange } from '../../../adapters/hosts/file-change.ts';
 import type { HookScope, Installer } from '../../../adapters/hosts/installer.ts';
-import { currentSurroundings, HOST_NAMES, installersFor } from '../../../adapters/hosts/installers.ts';
+import { currentInstallContext, HOST_NAMES, installersFor } from '../../../adapters/hosts/installers.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { inspectTarget } from '../../../platform/files.ts';
 import { ownRuntime } from '../../../platform/runtime.ts';
@@ -58,7 +58,7 @@ async function install(host: string | undefined, options: Options): Promise<void
 /** Gives whether the host is wired afterwards. */
 async function wire(installer: Installer, { yes = false, managed }: Options): Promise<boolean> {
   const scope = managed ? 'managed' : 'user';
-  const changes = installer.planInstall(scope, currentSurroundings());
+  const changes = installer.planInstall(scope, currentInstallContext());
   if (!changes.some(isChange)) print(`${installer.title} is already wired, in ${filesOf(changes)}.`);
   else if (await proposeAll(changes, yes)) print(`${installer.title} is wired. "gatehouse canary" tests the hook.`);
   else return false;
@@ -88,7 +88,7 @@ function fail(error: unknown): void {
 
 function caveats(installer: Installer, scope: HookScope): string[] {
   const { node, program, platform } = ownRuntime();
-  const setup = installer.inspect(currentSurroundings());
+  const setup = installer.inspect(currentInstallContext());
   const wirings = setup.wirings.filter((wiring) => wiring.scope === scope);
   const closed =
     scope === 'managed' && platform !== 'win32' ? [node, program].filter((file) => !isOpenToAll(file)) : [];
@@ -117,12 +117,12 @@ async function uninstall(host: string | undefined, options: Options): Promise<vo
 
 async function unwire(installer: Installer, { yes = false, managed }: Options): Promise<void> {
   const scope = managed ? 'managed' : 'user';
-  const changes = installer.planUninstall(scope, currentSurroundings());
+  const changes = installer.planUninstall(scope, currentInstallContext());
   if (!changes.some(isChange)) print(`There is no hook of the gate in ${filesOf(changes)}.`);
   else if (await proposeAll(changes, yes))
     print(`The hook is removed. Restart ${installer.title} where it is running.`);
 
-  const { wirings } = installer.inspect(currentSurroundings());
+  const { wirings } = installer.inspect(currentInstallContext());
   const left = wirings.find(({ file }) => changes.every((change) => change.file !== file));
   if (left) print(`A ${left.scope} hook remains, in ${visible(left.file)}.`);
 }

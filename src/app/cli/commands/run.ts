@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { currentSurroundings, INSTALLERS } from '../../../adapters/hosts/installers.ts';
-import { planBoundary, runConfined, trySandbox } from '../../../adapters/sandbox/run.ts';
+import { currentInstallContext, INSTALLERS } from '../../../adapters/hosts/installers.ts';
 import { followLinks } from '../../../platform/files.ts';
 import { currentSite } from '../../../platform/locations.ts';
 import { paint, print, printJson, visible, warn } from '../terminal.ts';
@@ -41,6 +40,7 @@ export function addRunCommand(program: Command): void {
 }
 
 async function run(command: string[], { check, dryRun, json }: Options): Promise<void> {
+  const { planBoundary, runConfined, trySandbox } = await import('../../../adapters/sandbox/run.ts');
   if (check) return trySandbox().then(() => print('The sandbox can start.'));
   const [program] = command;
   if (!program || program.includes('=')) throw new Error('Name the program to start, as in "gatehouse run -- claude".');
@@ -62,7 +62,7 @@ async function run(command: string[], { check, dryRun, json }: Options): Promise
 
 function warnIfUnhooked(program: string): void {
   const installer = INSTALLERS.find((candidate) => candidate.program === basename(program));
-  if (installer?.inspect(currentSurroundings()).wirings.length === 0)
+  if (installer?.inspect(currentInstallContext()).wirings.length === 0)
     warn(
       `${installer.title} has no hook, so its calls are confined but not judged. Run "gatehouse install ${installer.host}".`,
     );
