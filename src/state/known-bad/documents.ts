@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { type Options, parse as parseCsv } from 'csv-parse/sync';
+import type { Options } from 'csv-parse/sync';
+import defer * as csv from 'csv-parse/sync';
 import { parseJson } from '../../analysis/packages/data.ts';
 import { isRecord } from '../../core/read-call.ts';
 import { messageOf } from '../../core/util/errors.ts';
@@ -68,7 +69,7 @@ function cellOf([key, value]: [string, unknown]): [string, string] {
 
 function readCsv(batch: Batch, name: string, bytes: Buffer): void {
   const { delimiter, header, rowsAbove } = layoutOf(bytes);
-  parseCsv(bytes, {
+  csv.parse(bytes, {
     ...CSV,
     delimiter,
     from: rowsAbove + 1,
@@ -95,7 +96,7 @@ function isHeader(cells: readonly string[]): boolean {
 function layoutOf(bytes: Buffer): { delimiter: string; header: readonly string[]; rowsAbove: number } {
   const readings = DELIMITERS.map((delimiter) => {
     const options = { ...CSV, delimiter, to: ROWS_BEFORE_HEADER, skip_records_with_error: true };
-    return { delimiter, rows: parseCsv(bytes, options) };
+    return { delimiter, rows: csv.parse(bytes, options) };
   });
   for (const { delimiter, rows } of readings) {
     const header = rows.find(isHeader);

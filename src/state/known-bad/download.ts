@@ -1,4 +1,5 @@
-import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
+import type { Headers } from 'undici';
+import defer * as undici from 'undici';
 import { messageOf } from '../../core/util/errors.ts';
 import { once } from '../../core/util/memo.ts';
 
@@ -10,7 +11,7 @@ const proxied = once(() => {
   // The library warns of changes to come in this class, which cannot reach the version that is bundled.
   process.removeAllListeners('warning');
   try {
-    return new EnvHttpProxyAgent();
+    return new undici.EnvHttpProxyAgent();
   } catch {
     throw new Error('HTTPS_PROXY or HTTP_PROXY is not an address such as http://proxy.example:3128');
   }
@@ -39,7 +40,7 @@ export async function download(
   };
   // Plain http is for loopback only, which a proxy would turn into some other machine.
   const dispatcher = url.protocol === 'https:' ? proxied() : undefined;
-  const response = await fetch(url, { headers, dispatcher, signal: controller.signal }).catch(fail);
+  const response = await undici.fetch(url, { headers, dispatcher, signal: controller.signal }).catch(fail);
   if (response.status !== 200) controller.abort();
   if (!expected.includes(response.status)) fail(new Error(`the server answered ${response.status}`));
 

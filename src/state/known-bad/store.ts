@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lock } from 'proper-lockfile';
+import defer * as lockfile from 'proper-lockfile';
 import { DamagedListError } from '../../core/artifact.ts';
 import { makePrivateFolder, namesIn } from '../../platform/files.ts';
 import { type Batch, identityOf } from './batch.ts';
@@ -85,7 +85,7 @@ async function exclusively<Result>(file: string, work: () => Result): Promise<Re
   const folder = dirname(file);
   makePrivateFolder(folder);
   const retries = { retries: (2 * LOCK_STALE_MS) / 200, factor: 1, minTimeout: 200 };
-  const release = await lock(file, { realpath: false, stale: LOCK_STALE_MS, retries });
+  const release = await lockfile.lock(file, { realpath: false, stale: LOCK_STALE_MS, retries });
   try {
     // Only a writer that was killed leaves a draft behind.
     for (const name of namesIn(folder)) if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true });

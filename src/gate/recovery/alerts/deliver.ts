@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
+import defer * as lockfile from 'proper-lockfile';
 import { DAY_MS } from '../../../core/text/units.ts';
 import { messageOf } from '../../../core/util/errors.ts';
 import { send } from './channels.ts';
@@ -15,7 +15,7 @@ export async function deliverQueued(home: string): Promise<void> {
   await Promise.all(
     queuedFiles(home).map(async (file) => {
       // A lock that is lost, as when the machine sleeps, can only lead to an alert being sent twice.
-      const release = await lock(file, { realpath: false, onCompromised: () => {} }).catch(() => undefined);
+      const release = await lockfile.lock(file, { realpath: false, onCompromised: () => {} }).catch(() => undefined);
       if (release) await deliver(file).finally(() => release().catch(() => {}));
     }),
   );
