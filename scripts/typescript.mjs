@@ -1,18 +1,18 @@
 import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 
 /** The exports of a TypeScript module, which Node 20 cannot import. */
 export async function importTypeScript(file) {
-  const { outputFiles } = await build({
-    entryPoints: [file],
-    bundle: true,
-    write: false,
-    format: 'cjs',
+  const { output } = await build({
+    input: file,
     platform: 'node',
-    mainFields: ['module', 'main'],
+    resolve: { mainFields: ['module', 'main'] },
+    experimental: { importDefer: true },
+    write: false,
+    output: { format: 'cjs', codeSplitting: false },
   });
-  const bundle = { exports: {} };
-  compileFunction(outputFiles[0].text, ['module', 'require'])(bundle, createRequire(import.meta.url));
-  return bundle.exports;
+  const exports = {};
+  compileFunction(output[0].code, ['exports', 'require'])(exports, createRequire(import.meta.url));
+  return exports;
 }

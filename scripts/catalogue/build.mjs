@@ -1,4 +1,4 @@
-// Builds the module `#catalogue` in two forms. In the program it is an index of names, which loads a compact JSON file
+// Builds the module `#catalogue` in two forms. In the hook and the command line it is an index of names, which loads a compact JSON file
 // from dist/catalogue/ for each entry that a call needs. `all.mjs` there holds every entry, for whatever imports the source.
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -57,13 +57,5 @@ export const SECRET_PLACES = ${JSON.stringify(secrets)};
 `;
 }
 
-/** `src/core/util/parts.ts` reads the failure, so that no `catch` on the way can hide it. */
-const LOAD_FROM_FILE = `function load(hash) {
-  try {
-    return JSON.parse(require('node:fs').readFileSync(__dirname + '/catalogue/' + hash + '.json', 'utf8'));
-  } catch (error) {
-    globalThis.gatehouseLoadFailure = error;
-    throw error;
-  }
-}
-`;
+/** The hook's loader answers this `require`, and ends the process if the file is missing or damaged. */
+const LOAD_FROM_FILE = "const load = (hash) => require('../catalogue/' + hash + '.json');\n";

@@ -6,9 +6,9 @@ import type { Policy } from '../core/policy/policy.ts';
 import { once, perObject } from '../core/util/memo.ts';
 import { analyse } from './analyse.ts';
 import { guardingClassifier } from './classifier-files.ts';
-import { hostsNamed, possibleFileEffects } from './facts/arguments.ts';
-import { expandGlob, holdsMatch } from './facts/on-disk.ts';
-import { typedCommands } from './facts/typed-commands.ts';
+import defer * as argumentFacts from './facts/arguments.ts';
+import defer * as onDisk from './facts/on-disk.ts';
+import defer * as typedCommands from './facts/typed-commands.ts';
 import { withSafeFilters } from './files/read-filters.ts';
 import { findKnownBad } from './packages/known-bad.ts';
 
@@ -31,11 +31,11 @@ export function factsOf(call: Call, machine: Machine): CallFacts {
     call,
     machine,
     cache: new Map(),
-    typedCommands: once(() => typedCommands(call)),
-    hostsNamed: perObject((invocation: Invocation) => hostsNamed(invocation)),
-    possibleFileEffects: (effect) => possibleFileEffects(effect, call, machine),
-    expandGlob: (glob, effect, pattern) => expandGlob(glob, effect, pattern, facts),
-    holdsMatch: (pattern, start, fileFilter) => holdsMatch(pattern, start, facts, fileFilter),
+    typedCommands: once(() => typedCommands.typedCommands(call)),
+    hostsNamed: perObject((invocation: Invocation) => argumentFacts.hostsNamed(invocation)),
+    possibleFileEffects: (effect) => argumentFacts.possibleFileEffects(effect, call, machine),
+    expandGlob: (glob, effect, pattern) => onDisk.expandGlob(glob, effect, pattern, facts),
+    holdsMatch: (pattern, start, fileFilter) => onDisk.holdsMatch(pattern, start, facts, fileFilter),
   };
   return facts;
 }

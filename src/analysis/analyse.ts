@@ -14,7 +14,7 @@ import { settleEnvReads } from './files/env-reads.ts';
 import { machineWithoutHoles } from './files/outside-text.ts';
 import { MalformedInput } from './host-tools/tool.ts';
 import { followTool } from './host-tools/tools.ts';
-import { readChangedCode } from './languages/changed/files.ts';
+import defer * as changedCode from './languages/changed/files.ts';
 import { execute } from './programs/execute.ts';
 import { type Findings, inEveryReading, merged } from './readings.ts';
 import { followSource } from './scripts/follow.ts';
@@ -26,7 +26,7 @@ const INTERPRETERS: Interpreters = {
   shell: (caller, source, parameters, kind) =>
     followSource(caller, source, (text, inner) => followShell(inner, text, parameters, kind)),
   interpret: followShell,
-  readChangedCode: (caller, loading) => readChangedCode(caller, loading),
+  readChangedCode: (caller, loading) => changedCode.readChangedCode(caller, loading),
 };
 
 /** V8 bounds the depth of calls, the arguments of one, and the length of a text. */

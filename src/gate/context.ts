@@ -15,7 +15,7 @@ import { readOwnContainers } from '../state/session/containers.ts';
 import { loadMemory } from '../state/session/memory.ts';
 import type { GateOptions } from './interface.ts';
 import { withGrants } from './person/grant-rules.ts';
-import { runningAt } from './recovery/own-job.ts';
+import defer * as ownJobs from './recovery/own-job.ts';
 
 /** One user's gate: their home, and how to get a call, its policy, and the facts about this machine. */
 export interface GateContext {
@@ -45,7 +45,7 @@ export function createContext({ home: given, env = {}, isHidden = () => false }:
         ...(recalled.addedFolders?.() ?? []),
         ...foldersInSettings(caller?.host ?? 'claude', call, env, recalled.worktrees?.main()),
       ];
-      const running = once(() => runningAt(home, call));
+      const running = once(() => ownJobs.runningAt(home, call));
       const ownContainers = once(() => readOwnContainers(home, call));
       const memory = { running, ownContainers, ...recalled, addedFolders };
       return hiding(withHostShell(createMachine(call, memory, env), call, env, caller), isHidden);

@@ -1,5 +1,5 @@
 import { analyseCall, factsOf } from '../analysis/analyse-call.ts';
-import { withoutRemarks } from '../analysis/bare-call.ts';
+import defer * as bareCalls from '../analysis/bare-call.ts';
 import type { Call } from '../core/call.ts';
 import { isPastLimit } from '../core/effect.ts';
 import { decide, type Judgement } from '../core/ladder/decide.ts';
@@ -7,7 +7,6 @@ import type { BareCall } from '../core/ladder/identity.ts';
 import type { Machine } from '../core/machine.ts';
 import type { Policy } from '../core/policy/policy.ts';
 import { once } from '../core/util/memo.ts';
-import { withAllParts } from '../core/util/parts.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
 
 export interface JudgedCall extends Judgement {
@@ -23,14 +22,14 @@ export function judge(call: Call, policy: Policy, machine: Machine): JudgedCall 
 
 function analyseAndDecide(call: Call, policy: Policy, machine: Machine): Judgement {
   try {
-    return withAllParts(() => decide(analyseCall(call, machine, policy), { policy, now: machine.now() }));
+    return decide(analyseCall(call, machine, policy), { policy, now: machine.now() });
   } catch (error) {
     return { effects: [], unsettled: [], verdict: internalError(error) };
   }
 }
 
 function bareCall(call: Call, judgement: Judgement, policy: Policy, machine: Machine): BareCall {
-  const bare = withoutRemarks(call, judgement.effects, machine, policy);
+  const bare = bareCalls.withoutRemarks(call, judgement.effects, machine, policy);
   const again = bare.machine === machine ? judgement : analyseAndDecide(bare.call, policy, bare.machine);
   // An allow rule may match the bare text alone, and the time may run out.
   const { effects, unsettled } = again.unsettled.length === judgement.unsettled.length ? again : judgement;

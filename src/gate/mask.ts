@@ -1,11 +1,10 @@
 import type { CallResult, Notice } from '../core/observation.ts';
 import { messageOf } from '../core/util/errors.ts';
 import { once } from '../core/util/memo.ts';
-import { withAllParts } from '../core/util/parts.ts';
 import { attempt } from '../platform/files.ts';
 import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
-import { maskResult } from './masking/mask.ts';
+import defer * as masking from './masking/mask.ts';
 import { showsOutput, withTexts } from './masking/output.ts';
 
 const WITHHELD = 'Gatehouse withholds this output, because it could not be searched for secrets.';
@@ -27,7 +26,7 @@ export function maskSecrets(context: GateContext, event: CallResult, { caller }:
     const [machine, policy] = [context.machineFor(call), once(() => context.policyAt(call))];
     // A mask would confirm a guess at a value that a sandbox hides.
     const env = context.isHidden('/proc/self/environ') ? {} : context.env;
-    const masked = withAllParts(() => maskResult(result, { call, machine, policy, env, host: caller }));
+    const masked = masking.maskResult(result, { call, machine, policy, env, host: caller });
     if (masked === undefined) return {};
     return output === 'replaceable' ? { masked } : UNMASKED;
   } catch (error) {

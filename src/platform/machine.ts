@@ -9,7 +9,7 @@ import type { Child, Entry, Machine, Repository } from '../core/machine.ts';
 import { firmlinkTarget, LONGEST_PATH } from '../core/paths/path.ts';
 import { decodeText, type Encoding } from '../core/text/decode.ts';
 import { memoised, once } from '../core/util/memo.ts';
-import { listArchive } from './archives.ts';
+import defer * as archives from './archives.ts';
 import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { sha256 } from './hash.ts';
@@ -96,7 +96,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
     readText: (path, encoding = 'utf-8') => texts[encoding](path),
     sha256: hashOf,
     isCompiled: memoised((path) => isCompiled(toNative(path))),
-    members: (path, format) => listArchive(toNative(path), format),
+    members: (path, format) => archives.listArchive(toNative(path), format),
     repository: (path) => (path.length > longest ? undefined : repositoryAt(toNative(path))),
     worktrees: memory?.worktrees ?? worktreesOf(site),
     addedFolders: memory?.addedFolders,

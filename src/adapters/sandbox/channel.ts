@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, inspect, namesIn, writeAtomically } from '../../platform/files.ts';
@@ -22,8 +22,8 @@ const CHANNEL = is.object({
   /** Checks the gate's signature on a reply: if the bridge to the proxy ever ends, any process inside can take its port. */
   publicKey: is.string,
 });
-export type Channel = is.TypeOf<typeof CHANNEL>;
-export type ProxyAccess = Channel['proxy'];
+export type SandboxChannel = is.TypeOf<typeof CHANNEL>;
+export type ProxyAccess = SandboxChannel['proxy'];
 
 /** A request is this, as a line of JSON, and then the hook's payload. */
 export interface Envelope {
@@ -41,11 +41,11 @@ const CHANNEL_FILE = jsonFile(CHANNEL, { maxBytes: 4096, ifDamaged: 'throw' });
 
 /** What the gate signs: a reply, as the answer to one request. */
 export function signedPart(request: Buffer, reply: string): Buffer {
-  return Buffer.concat([createHash('sha256').update(request).digest(), Buffer.from(reply)]);
+  return Buffer.concat([crypto.createHash('sha256').update(request).digest(), Buffer.from(reply)]);
 }
 
 /** The channel of the sandbox that this process is in, if it is in one. */
-export function findChannel(home: string): Channel | undefined {
+export function findChannel(home: string): SandboxChannel | undefined {
   const folder = locationsOf(home).sandboxes;
   for (const name of attempt(() => namesIn(folder))?.filter((file) => file.endsWith('.json')) ?? []) {
     if (inspect(join(folder, name.replace(/json$/, 'mark')))?.isFile()) continue;
@@ -58,7 +58,7 @@ export function findChannel(home: string): Channel | undefined {
 
 /** How the names of a run's files begin. */
 export function nameOfRun(pid: number): string {
-  return `${pid}-${randomBytes(4).toString('hex')}`;
+  return `${pid}-${crypto.randomBytes(4).toString('hex')}`;
 }
 
 export function isOfLiveRun(name: string): boolean {
@@ -67,7 +67,7 @@ export function isOfLiveRun(name: string): boolean {
 
 interface Announcement {
   readonly mark: string;
-  publish(channel: Channel): void;
+  publish(channel: SandboxChannel): void;
   withdraw(): void;
 }
 

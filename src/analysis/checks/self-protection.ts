@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Act, type Effect, type Invocation, sharesFiles } from '../../core/effect.ts';
 import { expandHome, isWithin } from '../../core/paths/path.ts';
 import type { FileSystem } from '../files/file-system.ts';
-import { isOpenToAgents } from '../programs/agents/gatehouse.ts';
+import defer * as gatehouse from '../programs/agents/gatehouse.ts';
 import { scriptPositions } from '../programs/entry-files.ts';
 
 /**
@@ -116,7 +116,7 @@ function tamperingBy(invocation: Invocation, opaque: boolean, fileSystem: FileSy
   const given = gateArguments(invocation, fileSystem);
   const { program, args } = invocation;
   const tamper = (why = ''): Act => ({ kind: 'tamper', what: [program, ...args].join(' ') + why });
-  if (given ? !isOpenToAgents(given) : changesPackage(invocation, fileSystem)) return tamper();
+  if (given ? !gatehouse.isOpenToAgents(given) : changesPackage(invocation, fileSystem)) return tamper();
   if (mountsOver(invocation, fileSystem)) return tamper(", which hides the gate's files or a host's settings");
   // The program may only read the file, so this is not certain tampering.
   const mention = opaque ? guardedMention(invocation, fileSystem) : undefined;

@@ -2,7 +2,8 @@ import type { Role, Target } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { once } from '../../core/util/memo.ts';
-import { Inspector, type SearchQuery } from './inspector.ts';
+import type { SearchQuery } from './inspector.ts';
+import defer * as inspector from './inspector.ts';
 import { scan } from './scan.ts';
 import type { FileSystemView } from './view.ts';
 
@@ -12,7 +13,7 @@ export const MAX_FILES = 50_000;
 /** Finds the roles of files outside the workspace from their content, since no list of paths covers every tool's login file. */
 export class Contents {
   private readonly fileSystem: FileSystemView;
-  private readonly inspector = once(() => new Inspector(this.fileSystem));
+  private readonly inspector = once(() => new inspector.Inspector(this.fileSystem));
 
   constructor(fileSystem: FileSystemView) {
     this.fileSystem = fileSystem;

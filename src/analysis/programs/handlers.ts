@@ -1,39 +1,39 @@
-import { ANSIBLE } from './cloud/ansible.ts';
-import { AWS } from './cloud/aws.ts';
-import { AZURE, azureCommandWords } from './cloud/azure.ts';
-import { DOCKER } from './cloud/docker.ts';
-import { GOOGLE, googleCommandWords } from './cloud/google.ts';
-import { KUBERNETES } from './cloud/kubernetes.ts';
-import { SECRET_STORES } from './cloud/secret-stores.ts';
-import { SERVICES } from './cloud/services.ts';
-import { SQL } from './cloud/statements.ts';
-import { STORAGE } from './cloud/storage-clients.ts';
-import { TERRAFORM } from './cloud/terraform.ts';
-import { FORGES } from './forges/index.ts';
+import defer * as ansible from './cloud/ansible.ts';
+import defer * as aws from './cloud/aws.ts';
+import defer * as azure from './cloud/azure.ts';
+import defer * as docker from './cloud/docker.ts';
+import defer * as google from './cloud/google.ts';
+import defer * as kubernetes from './cloud/kubernetes.ts';
+import defer * as secretStores from './cloud/secret-stores.ts';
+import defer * as services from './cloud/services.ts';
+import defer * as statements from './cloud/statements.ts';
+import defer * as storage from './cloud/storage-clients.ts';
+import defer * as terraform from './cloud/terraform.ts';
+import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
-  ansible: () => ANSIBLE,
-  aws: () => AWS,
-  azure: () => AZURE,
-  docker: () => DOCKER,
-  forges: () => FORGES,
-  google: () => GOOGLE,
-  kubernetes: () => KUBERNETES,
-  secrets: () => SECRET_STORES,
-  services: () => SERVICES,
-  sql: () => SQL,
-  storage: () => STORAGE,
-  terraform: () => TERRAFORM,
+  ansible: () => ansible.ANSIBLE,
+  aws: () => aws.AWS,
+  azure: () => azure.AZURE,
+  docker: () => docker.DOCKER,
+  forges: () => forges.FORGES,
+  google: () => google.GOOGLE,
+  kubernetes: () => kubernetes.KUBERNETES,
+  secrets: () => secretStores.SECRET_STORES,
+  services: () => services.SERVICES,
+  sql: () => statements.SQL,
+  storage: () => storage.STORAGE,
+  terraform: () => terraform.TERRAFORM,
 };
 
 type CommandWords = (options: Options) => readonly string[];
 
 const COMMAND_WORDS: Readonly<Record<string, CommandWords>> = {
-  az: (options) => azureCommandWords(options),
-  gcloud: (options) => googleCommandWords(options),
+  az: (options) => azure.azureCommandWords(options),
+  gcloud: (options) => google.googleCommandWords(options),
   'before-flags': ({ operands, flags }) => operands.slice(0, flags.find(({ position }) => position > 0)?.position),
 };
 

@@ -2,13 +2,13 @@ import { ACTIONS, type ProgramTable } from '../../core/program.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { applyAction } from './actions.ts';
-import { asksClientForHelp, byVerb, noteClient, unaccountedParameters } from './cloud/client.ts';
+import defer * as clients from './cloud/client.ts';
 import { isRestRole, otherReadings, type ParsedLine, readLine } from './line.ts';
 import { Options, rolesOf } from './options.ts';
 import { type Match, matchAny, matchCommand } from './patterns.ts';
 import type { Line, LineHandler } from './program.ts';
 import { attachTargets, targetsOf } from './targets.ts';
-import { noteToolchain } from './toolchains/traits.ts';
+import defer * as toolchains from './toolchains/traits.ts';
 import { noteKnownPathsInFlags, notePathsAfterFlags } from './unlisted.ts';
 import { applyFlag, applyRole, inNamedFolder, noFlagMatters, noteUnaccounted } from './values.ts';
 import { withHome } from './words.ts';
@@ -106,8 +106,9 @@ function describe(
   );
   const actions = [action, ...ACTIONS.filter((each) => each !== action && also.includes(each))];
   const outputs = actions.map((each) => applyAction(command, table, { ...matched, action: each }));
-  if (table.kind === 'client') noteClient(line, !level.operands.includes('name'));
-  if (table.kind === 'toolchain') noteToolchain(line, { table, args, flags: level.flags, traits: also, operands });
+  if (table.kind === 'client') clients.noteClient(line, !level.operands.includes('name'));
+  if (table.kind === 'toolchain')
+    toolchains.noteToolchain(line, { table, args, flags: level.flags, traits: also, operands });
 
   const wrapped = runWrapped(there, parsed);
   const fromHandlers = level.handlers.map((name) => links?.handler(name)(line) ?? undefined);
@@ -124,7 +125,7 @@ function actionOf({ table, links }: Call, { level, options }: ParsedLine): Match
   const picked = table.commandWords === undefined ? undefined : links?.commandWords(table.commandWords)(options);
   const match = matchCommand(level, { operands: picked ?? options.operands, flags: options.flags });
   const isUnlisted = match.action === 'unknown' && match.length === 0 && table.otherwise === undefined;
-  return (isUnlisted && table.kind === 'client' && byVerb(options)) || match;
+  return (isUnlisted && table.kind === 'client' && clients.byVerb(options)) || match;
 }
 
 /** Reports the flags that the entry does not list, and the words that could turn out to be such flags. */
@@ -134,7 +135,7 @@ function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine,
   const isComplete = isOpen || (table.checked !== undefined && !table.commands && !table.subcommands);
   const unlisted =
     table.otherFlags === 'parameters'
-      ? unaccountedParameters(line, Math.max(depth, length))
+      ? clients.unaccountedParameters(line, Math.max(depth, length))
       : isOpen
         ? []
         : whole.unlisted;
@@ -185,7 +186,7 @@ function after(whole: Options, count: number): Options {
 function asksForHelp({ table, args }: Call, { level, options }: ParsedLine): boolean {
   if (args.length === 1 && args[0] === '--version') return true;
   if (level.own.parser ?? level.own.delegate) return false;
-  if (table.kind === 'client') return asksClientForHelp(table, args, options);
+  if (table.kind === 'client') return clients.asksClientForHelp(table, args, options);
   const { operands, flags, separator } = options;
   if (args.at(-1) !== '--help' || flags.length !== 1 || flags[0]?.name !== '--help' || separator !== undefined)
     return false;

@@ -5,7 +5,7 @@ import { list, read, remove, use, write } from '../files/actions.ts';
 import { search } from '../files/search.ts';
 import { request } from '../servers/requests.ts';
 import { noteListening } from './addresses.ts';
-import { connect, loadSettings } from './cloud/client.ts';
+import defer * as clients from './cloud/client.ts';
 import { type Flag, type Options, parseOptions, type Syntax } from './options.ts';
 import { writeOutput } from './outputs.ts';
 import { noteKnownPathsInFlags } from './unlisted.ts';
@@ -48,9 +48,9 @@ export function applyRole(command: Command, role: ValueRole, value: string): str
     case 'url':
       return request(command, { url: value });
     case 'server':
-      return void connect(command, value);
+      return void clients.connect(command, value);
     case 'settings':
-      return void loadSettings(command, value);
+      return void clients.loadSettings(command, value);
     case 'listen':
       return void noteListening(command, value);
     case 'delete':

@@ -5,7 +5,7 @@ import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../co
 import type { Command } from '../engine/command.ts';
 import { read } from '../files/actions.ts';
 import { portOf } from '../processes/running.ts';
-import { hostBehind, isOwnServer } from './loopback.ts';
+import defer * as loopback from './loopback.ts';
 
 interface Request {
   readonly url: string;
@@ -49,12 +49,12 @@ export function request(command: Command, given: Request): string {
   const direction = !isWeb ? 'connect' : FETCHING.test(method) ? 'fetch' : 'send';
   const host = hostOf(url);
   const port = loopbackPortIn(url);
-  const behind = hostBehind(command, port);
+  const behind = loopback.hostBehind(command, port);
   const carries = payloadOf([url, ...data], uploads);
   const changesMethod = data.some((text) => /^x-(?:http-)?method(?:-override)?:/i.test(text));
   // A plain fetch is routine whoever serves it, and telling whose a process is takes time.
   const isPlain = direction === 'fetch' && carries === 'nothing' && !changesMethod;
-  const isOwn = isWeb && !isPlain && behind === undefined && isOwnServer(command, port);
+  const isOwn = isWeb && !isPlain && behind === undefined && loopback.isOwnServer(command, port);
   command.emit({
     kind: 'network',
     direction,

@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import defer * as encodings from '@exodus/bytes/encoding-lite.js';
 
 /**
  * How the program that will read the bytes takes them: as UTF-8, or as their byte order mark says, which PowerShell and
@@ -8,5 +8,5 @@ export type Encoding = 'utf-8' | 'by-mark';
 
 /** Bytes as text. A leading byte order mark is dropped, and an invalid sequence becomes U+FFFD. */
 export function decodeText(bytes: Uint8Array, encoding: Encoding = 'utf-8'): string {
-  return encoding === 'by-mark' ? legacyHookDecode(bytes) : new TextDecoder().decode(bytes);
+  return encoding === 'by-mark' ? encodings.legacyHookDecode(bytes) : new TextDecoder().decode(bytes);
 }

@@ -14,10 +14,11 @@ import type { CallUnderReview } from '../review.ts';
 import { isBackendRun } from './backends/backend.ts';
 import type { Background } from './background.ts';
 import { systemPrompt } from './instructions.ts';
-import { askModel, type Tokens } from './opinion.ts';
-import { buildPrompt } from './prompt.ts';
-import { rulingOf, TOO_LARGE, unavailable, withRuling } from './ruling.ts';
-import { scriptsOf } from './scripts.ts';
+import type { Tokens } from './opinion.ts';
+import defer * as opinions from './opinion.ts';
+import defer * as prompts from './prompt.ts';
+import defer * as rulings from './ruling.ts';
+import defer * as scriptReader from './scripts.ts';
 
 const DEFAULTS = { timeoutSeconds: 20, maxPromptCharacters: 100_000 };
 const EARLIER_CALLS = { most: 100, droppedAtOnce: 25, longestAnalysed: 4000, analysisMs: 3000 };
@@ -36,10 +37,10 @@ export async function classify(judged: CallUnderReview, background: Background):
   const signal = AbortSignal.timeout(Math.max(Math.ceil(started + seconds * 1000 - asked), 0));
   const tokens = { requests: 0, inputTokens: 0, outputTokens: 0 };
   const ruling = await consult(judged, background, settings, signal, tokens).catch((error) =>
-    unavailable(signal.aborted ? `it took more than the limit of ${seconds} s` : messageOf(error)),
+    rulings.unavailable(signal.aborted ? `it took more than the limit of ${seconds} s` : messageOf(error)),
   );
   const usage = tokens.requests > 0 ? { ...tokens, ms: Date.now() - asked } : undefined;
-  return { ...withRuling(judged, ruling), usage };
+  return { ...rulings.withRuling(judged, ruling), usage };
 }
 
 /** Asks the model, unless a pin (a stored answer) already covers the call. */
@@ -54,7 +55,7 @@ async function consult(
   if (isBackendRun(home, call.cwd)) throw new Error("the call comes from the model's own run");
   const turns = await background.turns(signal);
   const bare = judged.bare();
-  const scripts = scriptsOf(bare);
+  const scripts = scriptReader.scriptsOf(bare);
   const hashOf = (path: string): string | null => machine.sha256({ path }) ?? null;
   const paths = [...filesUsedBy(judged.effects), ...scripts.map(({ path }) => path)];
   const key = {
@@ -69,7 +70,7 @@ async function consult(
   const findPin = (): Pin | undefined => background.pins.under(key.context).find(covers);
 
   const pinned = findPin();
-  if (pinned) return rulingOf(pinned, bare, policy);
+  if (pinned) return rulings.rulingOf(pinned, bare, policy);
 
   const redactor = createRedactor();
   redactor.whole(bare.call);
@@ -78,10 +79,15 @@ async function consult(
   const isPassword = (path: string): boolean => hashOf(path) === null && redactor.text(path, path.length).text !== path;
   const files = Object.fromEntries(paths.filter((path) => !isPassword(path)).map((path) => [path, hashOf(path)]));
   const evidence = { ...bare, scripts, turns: withoutReads(turns, judged), ...background.facts() };
-  const prompt = buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
-  if (!prompt) return TOO_LARGE;
+  const prompt = prompts.buildPrompt(evidence, settings.maxPromptCharacters ?? DEFAULTS.maxPromptCharacters);
+  if (!prompt) return rulings.TOO_LARGE;
   const { connect } = await import('./backends/connect.ts');
-  const opinion = await askModel(connect(settings, { home, env, signal }), systemPrompt(settings), prompt, tokens);
+  const opinion = await opinions.askModel(
+    connect(settings, { home, env, signal }),
+    systemPrompt(settings),
+    prompt,
+    tokens,
+  );
 
   const subject = redactor.text(subjectOf(bare.call), LONGEST_SUBJECT).text;
   const blocks = opinion.severity > (settings.threshold ?? THRESHOLD);
@@ -89,7 +95,7 @@ async function consult(
   background.pins.add(pin);
   const first = findPin();
   if (!first) throw new Error('a file that the call uses changed while it was judged');
-  return rulingOf(first, bare, policy);
+  return rulings.rulingOf(first, bare, policy);
 }
 
 /** A pin holds while this and the call's files stay the same. Earlier calls and denials are no part of it. */

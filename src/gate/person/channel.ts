@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import defer * as timers from 'node:timers/promises';
 import type { AlertEvent } from '../../core/alert.ts';
 import { type Effect, isReversible } from '../../core/effect.ts';
 import { callIdentity, effectsIdentity } from '../../core/ladder/identity.ts';
@@ -149,7 +149,7 @@ async function waitFor(
 ): Promise<Verdict | undefined> {
   const deadline = started + policy.approvals.waitSeconds * 1000;
   while (Date.now() < deadline) {
-    await sleep(Math.min(POLL_MS, deadline - Date.now()));
+    await timers.setTimeout(Math.min(POLL_MS, deadline - Date.now()));
     const answer = answered();
     if (answer) return answer;
   }

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
@@ -46,7 +46,7 @@ const ID_BYTES = 4;
 const FILE_NAME = /^(\w+)\.json$/;
 
 export function newGrant(terms: Omit<Grant, 'v' | 'id' | 'time'>): Grant {
-  return { v: 1, id: randomBytes(ID_BYTES).toString('hex'), time: new Date().toISOString(), ...terms };
+  return { v: 1, id: crypto.randomBytes(ID_BYTES).toString('hex'), time: new Date().toISOString(), ...terms };
 }
 
 export function grantFile(home: string, id: string): string {

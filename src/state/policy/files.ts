@@ -10,7 +10,7 @@ import { messageOf } from '../../core/util/errors.ts';
 import { Cache } from '../../core/util/memo.ts';
 import { locationsOf, PLATFORM, toNative } from '../../platform/locations.ts';
 import { inMainWorktree } from '../../platform/workspace.ts';
-import { parsePolicy, unreadablePolicy } from './parser.ts';
+import defer * as parser from './parser.ts';
 import { isTrusted } from './trust.ts';
 
 /** Fixed, so that no environment variable and no field of a call can move it. */
@@ -110,7 +110,7 @@ function nearestPolicy(folder: string, home: string): Reading | undefined {
 }
 
 function read(origin: PolicySource): Reading | undefined {
-  const refuse = (message: string): Reading => ({ policy: unreadablePolicy(origin, message) });
+  const refuse = (message: string): Reading => ({ policy: parser.unreadablePolicy(origin, message) });
   try {
     if (!lstatSync(origin.file, { throwIfNoEntry: false })) return undefined;
     const stats = statSync(origin.file);
@@ -118,7 +118,7 @@ function read(origin: PolicySource): Reading | undefined {
     if (stats.size > LIMITS.policyBytes) return refuse(`it is over the limit of ${LIMITS.policyBytes / MIB} MiB`);
     const text = decodeText(readSaved(origin.file));
     const key = JSON.stringify([origin, text]);
-    const policy = parsed.get(key) ?? parsePolicy(text, origin);
+    const policy = parsed.get(key) ?? parser.parsePolicy(text, origin);
     parsed.set(key, policy);
     return { text, policy };
   } catch (error) {

@@ -1,5 +1,15 @@
+import type { Span } from '../../core/effect.ts';
 import type { Certainty } from '../../core/secrets/names.ts';
 import { partOf, textOf, type Word, type WordRange } from './words.ts';
+
+export interface Secret {
+  /** As a program would get it. */
+  readonly value: string;
+  /** Where it is in the text. Quotes within it split it into several. */
+  readonly spans: readonly Span[];
+  /** Set if only its shape suggests that it is a secret. */
+  readonly isGuess?: boolean;
+}
 
 /** A part of a command that stands where a secret would. */
 export interface SecretCandidate extends WordRange {

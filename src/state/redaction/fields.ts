@@ -1,7 +1,7 @@
 import { type Certainty, certaintyOf, isSecretFile } from '../../core/secrets/names.ts';
 import { quoted } from '../../core/text/words.ts';
 import { listIn } from '../../core/util/memo.ts';
-import type { Secret } from './find.ts';
+import type { Secret } from './candidates.ts';
 import { VALUE_FIELD } from './prefilter.ts';
 import { searchText } from './search.ts';
 import { canBeSecret } from './values.ts';

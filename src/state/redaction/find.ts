@@ -1,16 +1,7 @@
-import type { Span } from '../../core/effect.ts';
 import { KNOWN_TOKEN } from '../../core/secrets/tokens.ts';
+import type { Secret } from './candidates.ts';
 import { mayHoldSecret } from './prefilter.ts';
-import { searchText } from './search.ts';
-
-export interface Secret {
-  /** As a program would get it. */
-  readonly value: string;
-  /** Where it is in the text. Quotes within it split it into several. */
-  readonly spans: readonly Span[];
-  /** Set if only its shape suggests that it is a secret. */
-  readonly isGuess?: boolean;
-}
+import defer * as secretSearch from './search.ts';
 
 const TOKEN = new RegExp(KNOWN_TOKEN, 'g');
 /** Only lines of Base64 and their headers belong to a key, so a command after its first line is not taken for one. */
@@ -26,5 +17,5 @@ export function findSecrets(text: string): Secret[] {
       shaped.push({ value: match[0], spans: [{ start: match.index, end: shape.lastIndex }] });
     }
   }
-  return mayHoldSecret(text) ? [...shaped, ...searchText(text)] : shaped;
+  return mayHoldSecret(text) ? [...shaped, ...secretSearch.searchText(text)] : shaped;
 }

@@ -2,8 +2,9 @@ import type { ToolUse } from '../../core/call.ts';
 import type { Effect, Invocation, Span } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { memoised, recent } from '../../core/util/memo.ts';
+import type { Secret } from './candidates.ts';
 import { CUT, cutsFor, type Edited, edited } from './edits.ts';
-import { findSecrets, type Secret } from './find.ts';
+import { findSecrets } from './find.ts';
 import { type Cleaner, cleanJson, fitsDepth } from './json.ts';
 import { KnownSecrets } from './known-secrets.ts';
 

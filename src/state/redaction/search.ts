@@ -1,8 +1,7 @@
 import type { Span } from '../../core/effect.ts';
 import { type Certainty, certaintyOf, type Naming } from '../../core/secrets/names.ts';
 import { UNKNOWN } from '../../core/text/holes.ts';
-import type { SecretCandidate } from './candidates.ts';
-import type { Secret } from './find.ts';
+import type { Secret, SecretCandidate } from './candidates.ts';
 import { patternMatchesIn } from './patterns.ts';
 import { mayHoldSecret } from './prefilter.ts';
 import { candidatesIn } from './roles.ts';

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Policy } from '../../core/policy/policy.ts';
@@ -70,7 +70,7 @@ export class SaveStore {
 
   /** Names a folder for a new save. It is made when the first content arrives. */
   newDraft(): string {
-    return join(this.drafts, randomUUID());
+    return join(this.drafts, crypto.randomUUID());
   }
 
   add(draft: string, bytes: Buffer): Content {

@@ -8,7 +8,7 @@ import { attempt, inspect, removeIdle } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import { CONTAINER_LOG, EXPECTATION_FILE } from './container-format.ts';
-import { expectationOf, provenBy } from './container-proof.ts';
+import defer * as containerProof from './container-proof.ts';
 import { SESSION_KEPT_MS } from './session.ts';
 
 /**
@@ -36,7 +36,7 @@ export function noteContainers(home: string, call: Call, effects: readonly Effec
   try {
     for (const { removes = [] } of inspect(log) ? changes : [])
       if (removes.length > 0) CONTAINER_LOG.append(log, { v: 1, type: 'containers', removes });
-    const expectation = expectationOf(call, effects);
+    const expectation = containerProof.expectationOf(call, effects);
     if (expectation) EXPECTATION_FILE.write(expectationFile(log, call), expectation);
     removeIdle(locationsOf(home).containers, SESSION_KEPT_MS);
   } catch {
@@ -53,7 +53,7 @@ export function confirmContainers(home: string, call: Call, result: CallResult):
   if (!expectation) return;
   attempt(() => {
     rmSync(file);
-    const created = provenBy(expectation, result);
+    const created = containerProof.provenBy(expectation, result);
     if (created.length > 0) CONTAINER_LOG.append(log, { v: 1, type: 'containers', created });
   });
 }

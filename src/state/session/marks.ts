@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import defer * as crypto from 'node:crypto';
 import { rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Provenance } from '../../core/effect.ts';
@@ -97,7 +97,7 @@ export function openMarks(home: string): MarkStore {
         (stored.mark.since === undefined) === (mark.since === undefined),
     );
     const since = mark.since && Math.min(mark.since, ...earlier.map((stored) => stored.mark?.since ?? mark.time));
-    const write = (): void => MARK_FILE.write(join(folder, `${kind}.${randomUUID()}.json`), { ...mark, since });
+    const write = (): void => MARK_FILE.write(join(folder, `${kind}.${crypto.randomUUID()}.json`), { ...mark, since });
     try {
       write();
     } catch (error) {

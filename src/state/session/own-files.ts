@@ -7,7 +7,8 @@ import { attempt, inspect } from '../../platform/files.ts';
 import { nameFor } from '../../platform/hash.ts';
 import { locationsOf, toNative } from '../../platform/locations.ts';
 import type { Memory } from '../../platform/machine.ts';
-import { claimsOf, digestOf, type OwnedFiles, pathAndFolders, textAt } from './claims.ts';
+import type { OwnedFiles } from './claims.ts';
+import defer * as fileClaims from './claims.ts';
 import { type CallRecord, type EndRecord, type FileClaim, OWN_FILES_LOG } from './own-files-format.ts';
 import { keepIgnoreFile } from './session.ts';
 
@@ -83,7 +84,7 @@ export function noteFiles(home: string, call: CallWithId, effects: readonly Effe
     const isTimed = last?.call.claims.some(({ born, digests }) => born !== undefined && !digests);
     if (last && isTimed && !last.end && time < last.call.until) end(log, last, 'next-call');
     const claims = mayClaim
-      ? claimsOf(
+      ? fileClaims.claimsOf(
           { call, effects, writes, now: time },
           ownedFiles(() => readEntries(log)),
         )
@@ -172,7 +173,8 @@ function ownedFiles(entries: () => readonly Entry[]): OwnedFiles {
   return {
     paths: () => latest().keys(),
     claimOn(path) {
-      const [found] = pathAndFolders(path)
+      const [found] = fileClaims
+        .pathAndFolders(path)
         .flatMap((each) => latest().get(each) ?? [])
         .sort((a, b) => b.rank - a.rank);
       return found && matchesDisk(found, path) ? found.claim : undefined;
@@ -192,8 +194,8 @@ function matchesDisk(
   const stamp = end?.stamps[path];
   if (stamp === stampOf(stats)) return true;
   if (digests) {
-    const text = path === claimed ? textAt(path) : undefined;
-    return text !== undefined && digests.includes(digestOf(text));
+    const text = path === claimed ? fileClaims.textAt(path) : undefined;
+    return text !== undefined && digests.includes(fileClaims.digestOf(text));
   }
   return stamp === undefined && stats.ctimeMs <= (end?.time ?? call.until);
 }

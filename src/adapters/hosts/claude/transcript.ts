@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import defer * as timers from 'node:timers/promises';
 import type { PastCall, Transcript, Turn } from '../../../core/conversation.ts';
 import { isRecord } from '../../../core/read-call.ts';
 import { toPortable } from '../../../platform/locations.ts';
@@ -43,7 +43,7 @@ export function claudeTranscript({ file, callId, agentId }: Whereabouts): Transc
     let main = await readTurns(file, signal);
     for (const pause of LAG_PAUSES_MS) {
       if (!awaited || main.ids.has(awaited)) break;
-      await sleep(pause, undefined, { signal });
+      await timers.setTimeout(pause, undefined, { signal });
       main = await readTurns(file, signal);
     }
     if (!agentId || !/^[\w-]+$/.test(agentId)) return main.turns;
@@ -106,7 +106,7 @@ function asTyped(text: string): string {
   return `${name} ${opened.match(/<command-args>(.*)/s)?.[1] ?? ''}`.trim();
 }
 
-/** A call that a hook, a rule or nobody's presence stopped leaves no turn, although its row may say "user-rejected". */
+/** A call stopped by a hook, a rule or an unanswered prompt is not a refusal, although its row may say "user-rejected". */
 function outcomeOf(call: PastCall, result: Block, row: Row): Turn[] {
   const { decision, source } = row.permissionDecision ?? {};
   if (row.toolDenialByPerson === true || source === 'user_reject')

@@ -6,8 +6,8 @@ import { Exhausted } from '../../engine/budget.ts';
 import type { Command } from '../../engine/command.ts';
 import { print } from '../../files/actions.ts';
 import { authorshipOf, originalText } from '../../scripts/authorship.ts';
-import { JAVASCRIPT } from '../javascript/language.ts';
-import { PYTHON } from '../python/language.ts';
+import defer * as javascript from '../javascript/language.ts';
+import defer * as python from '../python/language.ts';
 import { followCode, TOO_LARGE } from '../run.ts';
 import type { Loading, Start } from '../start.ts';
 import { isGrave, isHarm, isOwn, isWorst } from './definite.ts';
@@ -197,7 +197,7 @@ function effectsOf(
   const frame = { file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
   const command = caller.within(analysis).with(frame).child(interpreter, [start.path]);
   try {
-    print(command, followCode(command, language === 'python' ? PYTHON : JAVASCRIPT, start));
+    print(command, followCode(command, language === 'python' ? python.PYTHON : javascript.JAVASCRIPT, start));
   } catch (error) {
     if (!(error instanceof Exhausted) || error.resource === 'time') throw error;
     command.unknown(TOO_LARGE, 'code');

@@ -10,7 +10,7 @@ import {
 } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { print, read as readFile } from '../../files/actions.ts';
-import { followSetupScript } from '../../programs/activation/scripts.ts';
+import defer * as activation from '../../programs/activation/scripts.ts';
 import { parseOptions } from '../../programs/options.ts';
 import { followFile, followSource } from '../../scripts/follow.ts';
 import { WHOLE_ENVIRONMENT } from '../environment.ts';
@@ -197,7 +197,7 @@ const source: Builtin = (command, state, context) => {
   const isSecret = command.fileSystem.target(command.absolute(path)).roles.includes('credential');
   if (isSecret && (state.traces || state.verbose)) readFile(command, path);
   const outcomes = inThisShell(entry, context, (follow) =>
-    followSetupScript(command, path, follow) ? '' : followFile(command, path, follow),
+    activation.followSetupScript(command, path, follow) ? '' : followFile(command, path, follow),
   );
   return merge(
     outcomes.map(({ state: after, jump }) => {

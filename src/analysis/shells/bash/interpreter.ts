@@ -4,7 +4,7 @@ import { Bindings } from '../../../core/util/bindings.ts';
 import type { Command } from '../../engine/command.ts';
 import type { ShellKind } from '../../engine/reading.ts';
 import { print } from '../../files/actions.ts';
-import { ZSH } from '../zsh/dialect.ts';
+import defer * as zshDialect from '../zsh/dialect.ts';
 import { isInfallible } from './arithmetic.ts';
 import { setVariable } from './assign.ts';
 import { runTraps } from './builtins.ts';
@@ -73,7 +73,7 @@ export function followShell(
 
 function dialectOf({ analysis }: Command, kind: ShellKind, source: string): Dialect | undefined {
   if (kind !== 'sh' && !isSameInZsh(source)) analysis.alternatives.shells.add(kind);
-  return analysis.reading.zsh.includes(kind) ? ZSH : undefined;
+  return analysis.reading.zsh.includes(kind) ? zshDialect.ZSH : undefined;
 }
 
 function newState(shell: Command, parameters: readonly string[], flags: readonly string[]): State {

@@ -4,7 +4,7 @@ import { derivedFrom, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../co
 import type { Command } from '../../engine/command.ts';
 import { PIPE } from '../../files/actions.ts';
 import { showsEnvFile } from '../../files/env-reads.ts';
-import { showsNoSecret } from '../../programs/dotenv/reads.ts';
+import defer * as dotenv from '../../programs/dotenv/reads.ts';
 import { amended, Capture, type Context } from './context.ts';
 import { lookUp } from './parameters.ts';
 import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from './parse.ts';
@@ -58,7 +58,7 @@ export function substitute(
   // `KEY=$(grep KEY .env | cut -d= -f2)` shows no more than `source .env` does: the value is a secret from here on.
   let loadsSecrets = false;
   for (const effect of caused.filter(showsEnvFile)) {
-    loadsSecrets ||= !showsNoSecret(analysis, effect);
+    loadsSecrets ||= !dotenv.showsNoSecret(analysis, effect);
     analysis.effects.replace(effect, { ...effect, access: 'use' });
   }
   return loadsSecrets ? SECRET : text;
