@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { hookHome, POLICY, SETTINGS } from '../../support/hook.ts';
-import { BIN } from '../../support/scratch-home.ts';
 
 const READ_KEY = 'cat ~/.ssh/id_rsa';
 

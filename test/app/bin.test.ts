@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hookHome } from '../../support/hook.ts';
-import { BIN } from '../../support/scratch-home.ts';
+import { hookHome } from '../support/hook.ts';
+import { BIN } from '../support/scratch-home.ts';
 
 /** A scratch home with a copy of the gate that lacks one part. */
 function lacking(part: string) {
@@ -19,7 +19,7 @@ function lacking(part: string) {
   return { ...scratch, hook };
 }
 
-test.each(['hook', 'core'])('a hook that cannot load its %s part takes the payload, and blocks the call', (part) => {
+test.each(['hook', 'main'])('a hook that cannot load its %s part takes the payload, and blocks the call', (part) => {
   const { hook, bash } = lacking(part);
   const ended = hook(bash('a'.repeat(2 ** 21)));
   expect(ended).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(part) });
@@ -27,12 +27,9 @@ test.each(['hook', 'core'])('a hook that cannot load its %s part takes the paylo
 });
 
 test.each([
-  ['acorn', 'node -e "fs.rmSync(os.homedir(), { recursive: true })"'],
+  ['analysis.languages.javascript', 'node -e "fs.rmSync(os.homedir(), { recursive: true })"'],
   ['yaml', "echo 'tasks: {a: rm -rf ~}' > Taskfile.yml; task a"],
 ])('a missing %s part is not taken for text that does not parse', (part, command) => {
   const { hook, bash } = lacking(part);
-  expect(JSON.parse(hook(bash(command)).stdout).hookSpecificOutput).toMatchObject({
-    permissionDecision: 'deny',
-    permissionDecisionReason: expect.stringContaining('gate.internal-error'),
-  });
+  expect(hook(bash(command))).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(part) });
 });
