@@ -63,9 +63,10 @@ const SERVICES: Record<ServiceAction, string> = {
   merge: 'merges a pull request through',
 };
 
-/** One line that says what an effect does, where, and from which script. */
-export function describeEffect(effect: Effect): string {
-  const file = effect.invocation.file ? ` (from ${effect.invocation.file})` : '';
+/** One line that says what an effect does, where, from which script, and on request at which line of it. */
+export function describeEffect(effect: Effect, { withLine = false } = {}): string {
+  const { file: path, line } = effect.invocation;
+  const file = path ? ` (from ${path}${withLine && line ? `:${line}` : ''})` : '';
   const act =
     effect.kind === 'unknown' && effect.definiteOnly
       ? `runs project code with a part that is not read: ${effect.what}`

@@ -22,6 +22,8 @@ export interface Invocation {
   readonly parent?: Invocation;
   /** Set if this command was read from a script or task file that the parent opens, not from its arguments. */
   readonly file?: string;
+  /** Its line in that file, if the file is a shell script. For a command in a function, the line that calls it. */
+  readonly line?: number;
 }
 
 /** The part of the machine that a path lies in. */

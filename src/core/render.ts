@@ -117,7 +117,7 @@ function explain(verdict: Verdict): Explanation {
       ];
     default: {
       const [why, next] = explainEffect(cause, verdict);
-      return [sentences(effect && `This call ${describeEffect(effect)}.`, why), next];
+      return [sentences(effect && `This call ${describeEffect(effect, { withLine: true })}.`, why), next];
     }
   }
 }

@@ -84,7 +84,7 @@ export interface RuledEffect {
 
 /** The ruling on a whole call, as data. `render` puts it into words when it leaves the gate. */
 export type Verdict = Ruling<EffectCause | CallCause> & {
-  /** The effect that decided. Its `span` points into the call, and `invocation.file` names its script, if any. */
+  /** The effect that decided. Its `span` points into the call, and its `invocation` names the script and line, if any. */
   readonly effect?: Effect;
   readonly effects: readonly RuledEffect[];
   /** Set if a model was asked just now. */

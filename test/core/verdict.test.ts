@@ -23,6 +23,17 @@ test('a verdict carries its deciding effect, the script that it came from, and w
   });
 });
 
+test.each([
+  ['sh show.sh', '# a\n\nif true; then\n  cat ~/.ssh/id_rsa\nfi\n', 4],
+  ['. ./show.sh', 'ls\r\necho "$(cat ~/.ssh/id_rsa)"\n', 2],
+  ['zsh show.sh', 'ls\nls\nsh -c "ls\ncat ~/.ssh/id_rsa"\n', 3],
+  ['sh show.sh', 'show() {\n  cat ~/.ssh/id_rsa\n}\nshow\n', 4],
+])('the reason for %s names the line in %j', (command, script, line) => {
+  const { home, project } = scratchHome({ 'project/show.sh': script });
+  const { verdict } = judgementOf(command, { ...NOWHERE, home, cwd: project, workspace: project });
+  expect(render(verdict).reason).toContain(`show.sh:${line})`);
+});
+
 test("a model's ruling keeps the deciding effect", () => {
   const judgement = judgementOf('acme sync; acme sync-all');
   const effect = judgement.unsettled.at(-1);

@@ -64,7 +64,8 @@ export class Command {
 
   with(changes: Partial<Frame>): Command {
     const input = 'stdin' in changes && { stdinFile: undefined, upstream: undefined };
-    return new Command(this.interpreters, this.analysis, { ...this.frame, ...input, ...changes });
+    const position = 'file' in changes && { fileText: undefined, line: undefined };
+    return new Command(this.interpreters, this.analysis, { ...this.frame, ...input, ...position, ...changes });
   }
 
   /** The same command, working in another folder. */
@@ -80,8 +81,8 @@ export class Command {
 
   /** The command that this one starts. */
   child(program: string, args: readonly string[]): Command {
-    const { cwd, place, file, invocation: parent } = this.frame;
-    return this.with({ invocation: { program, args, cwd, place, parent, file } });
+    const { cwd, place, file, line, invocation: parent } = this.frame;
+    return this.with({ invocation: { program, args, cwd, place, parent, file, line } });
   }
 
   /** The same command as part of another analysis, such as `Analysis.again` gives. */

@@ -21,6 +21,9 @@ export interface Frame {
   readonly span: Span;
   /** The script or task file being followed. */
   readonly file: string | undefined;
+  /** The whole text of that file, and the line that is being followed. */
+  readonly fileText?: string | undefined;
+  readonly line?: number | undefined;
   /** Set in code that the project already had, where only definite harm counts. */
   readonly definiteOnly: boolean;
   /** How many shells, scripts and substitutions enclose the command. */

@@ -135,7 +135,7 @@ function followTexts(command: Command, { target, sources, authorship, isImported
   const script = command.with({ file: target.path, definiteOnly });
   const texts = original !== undefined && changedScripts === 'original' ? [original] : sources;
   const recording = effects.record();
-  const outputs = texts.map((source) => followSource(script, source, follow));
+  const outputs = texts.map((source) => followSource(script.with({ fileText: source }), source, follow));
   if (definiteOnly && !isImported && !command.frame.definiteOnly)
     attributeToCaller(command, target, texts.join('\n'), recording);
   return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);

@@ -97,7 +97,9 @@ function callRecords(given: PromptInput, size: number, redactor: Redactor): stri
   const clean = (text: string): string => redactor.text(text, text.length).text;
   const scriptRecord = ({ path, text }: Script): string => line('script', { path, text: clean(text) });
   const shown = needed.map(scriptRecord);
-  const describe = (effects: readonly Effect[]): string[] => [...new Set(effects.map(describeEffect))];
+  const describe = (effects: readonly Effect[]): string[] => [
+    ...new Set(effects.map((effect) => describeEffect(effect))),
+  ];
   const unsettled = new Set(given.unsettled);
   const others = given.effects.filter((effect) => !unsettled.has(effect) && effect.kind !== 'inert');
   const { tool, cwd, workspace } = call;

@@ -52,7 +52,9 @@ function isObscured(bare: BareCall): boolean {
   const clean = (text: string): string => redactor.text(text, text.length).text;
   redactor.whole(bare.call);
   for (const { text, isNeeded } of scriptsOf(bare)) if (isNeeded) clean(text);
-  return redactor.hasGuessed() || bare.unsettled.map(describeEffect).some((text) => clean(text) !== text);
+  return (
+    redactor.hasGuessed() || bare.unsettled.map((effect) => describeEffect(effect)).some((text) => clean(text) !== text)
+  );
 }
 
 export function unavailable(error: string): Ruling {

@@ -21,6 +21,7 @@ import { amended, type Builtin, type Context } from './context.ts';
 import { cd, popd, pushd } from './folders.ts';
 import { mapfile, read } from './input.ts';
 import { lookUp } from './parameters.ts';
+import { inScript } from './positions.ts';
 import { printf } from './printing.ts';
 import { isShellsOwn } from './settings.ts';
 import {
@@ -174,7 +175,9 @@ function inThisShell(
 ): Outcome[] {
   const outcomes: Outcome[] = [];
   open((source, shell) => {
-    outcomes.push(...context.interpreter.source(source, state, amended(context, { shell, typed: false })));
+    outcomes.push(
+      ...context.interpreter.source(source, state, amended(context, { shell, locate: inScript(shell, source) })),
+    );
     return '';
   });
   if (outcomes.length > 0) return merge(outcomes);

@@ -13,6 +13,7 @@ import type {
   SyntaxNode,
   Word,
 } from './parse.ts';
+import type { Locator } from './positions.ts';
 import type { Exported, Outcome, State, Value } from './state.ts';
 
 /** Where a command's standard output goes. */
@@ -40,8 +41,8 @@ export interface Context {
   readonly output: Output;
   /** Whether this point is reached exactly once each time that `output` is opened. */
   readonly certain: boolean;
-  /** Whether positions in the tree are positions in the call's own text. */
-  readonly typed: boolean;
+  /** Absent if positions in the tree are those of neither the call nor a script file. */
+  readonly locate: Locator | undefined;
   /** Inside a condition, where `set -e` does not apply. */
   readonly tested: boolean;
   /** Inside the value of an assignment, where output is captured and not shown. */
@@ -124,8 +125,8 @@ export function amended(context: Context, changes: Partial<Context>): Context {
 }
 
 /** The context narrowed to one node, so that effects point at it. */
-export function at(context: Context, { pos, end }: { readonly pos: number; readonly end: number }): Context {
-  return context.typed ? amended(context, { shell: context.shell.with({ span: { start: pos, end } }) }) : context;
+export function at(context: Context, node: Parameters<Locator>[0]): Context {
+  return context.locate ? amended(context, { shell: context.shell.with(context.locate(node)) }) : context;
 }
 
 /** The shell as a command in a given state: what it opens or starts sees that folder and those exported variables. */

@@ -33,6 +33,7 @@ import {
   type Word,
 } from './parse.ts';
 import { noteInputFile, pipeTracker } from './pipes.ts';
+import { inCall, inScript, type Locator } from './positions.ts';
 import { redirected } from './redirect.ts';
 import { isSameInZsh } from './same-in-zsh.ts';
 import { runSimpleCommand } from './simple-command.ts';
@@ -53,7 +54,7 @@ const interpreter: Interpreter = {
 /** Follows the command of the call itself, whose output the agent sees. */
 export function followTypedShell(caller: Command, source: string): void {
   const zsh = dialectOf(caller, 'host', source);
-  start(caller, source, newState(caller, [zsh ? 'zsh' : 'bash'], []), TERMINAL, true, zsh);
+  start(caller, source, newState(caller, [zsh ? 'zsh' : 'bash'], []), TERMINAL, inCall, zsh);
   // A background job may open a script after a later command has rewritten it.
   if (caller.fileSystem.files.rewrites > 0) for (const job of caller.analysis.jobs.splice(0)) job();
 }
@@ -67,7 +68,14 @@ export function followShell(
   flags: readonly string[] = [],
 ): string {
   const output = new Capture();
-  start(caller, source, newState(caller, parameters, flags), output, false, dialectOf(caller, kind, source));
+  start(
+    caller,
+    source,
+    newState(caller, parameters, flags),
+    output,
+    inScript(caller, source),
+    dialectOf(caller, kind, source),
+  );
   return output.text;
 }
 
@@ -100,14 +108,14 @@ function start(
   source: string,
   state: State,
   output: Output,
-  typed: boolean,
+  locate: Locator | undefined,
   zsh: Dialect | undefined,
 ): void {
   const context = {
     shell,
     output,
     certain: true,
-    typed,
+    locate,
     tested: false,
     assigning: false,
     calling: [],
@@ -136,7 +144,7 @@ function runSource(source: string, state: State, context: Context): Outcome[] {
 /** After an error zsh gives up the whole text, and not only the line. */
 function runZshSource(source: string, state: State, context: Context, zsh: Dialect): Outcome[] {
   const { script, keepsPositions } = zsh.parse(source, context);
-  const inner = amended(context, { typed: context.typed && keepsPositions });
+  const inner = amended(context, { locate: keepsPositions ? context.locate : undefined });
   return afterLine(runList(script.commands, ends(state, 'ok'), inner));
 }
 
@@ -254,7 +262,7 @@ function runAndOr({ commands, operators }: AndOr, state: State, context: Context
       shell: context.shell.with({ succeeded }),
       tested: context.tested || index < operators.length,
     });
-    if (when !== 'failed' && context.typed && command.type === 'Command')
+    if (when !== 'failed' && context.locate === inCall && command.type === 'Command')
       succeeded = { span: { start: command.pos, end: command.end }, earlier: succeeded };
     return proceed(outcomes, when, inner, running(command));
   }, ends(state));

@@ -240,7 +240,7 @@ function callFunction(definition: FunctionNode, args: readonly string[], state: 
   // The definition may stand in another text than the call does, so effects point at the call.
   const inner = amended(context, {
     shell,
-    typed: false,
+    locate: undefined,
     calling: [...context.calling, definition],
     looping: false,
     outerLocals: [...context.outerLocals, state.locals],

@@ -18,7 +18,7 @@ function captureScript(script: ParsedScript | undefined, state: State, context: 
   if (!script) shell?.unknown('a substitution that does not parse', 'syntax');
   if (!script || !shell) return UNKNOWN;
   const output = new Capture();
-  const typed = context.typed && script.source === undefined;
+  const locate = script.source === undefined ? context.locate : undefined;
   // Backticks with escapes are parsed from a copy, which zsh's reading of the text around them has not reached.
   const read = script.source === undefined ? undefined : context.zsh?.parse(script.source, context).script;
   context.interpreter.subshell(
@@ -28,7 +28,7 @@ function captureScript(script: ParsedScript | undefined, state: State, context: 
       shell,
       output,
       certain: true,
-      typed,
+      locate,
       tested: true,
       assigning: false,
     }),
@@ -89,7 +89,6 @@ function lacksFile(effect: Effect, { analysis, fileSystem: { files } }: Command)
   if (effect.kind !== 'read' && effect.kind !== 'write') return false;
   const path = effect.kind === 'read' ? effect.target.real : posix.dirname(effect.target.real);
   if (files.machine.entry(path)) return false;
-  analysis.budget.items(analysis.effects.soFar.length);
   return !analysis.effects.soFar.some(
     (each) => each.kind === 'write' && each.mode === 'create' && each.target.real === path,
   );

@@ -12,7 +12,7 @@ import {
 } from '../../../core/text/holes.ts';
 import { print } from '../../files/actions.ts';
 import { reportUnseenCode } from '../../scripts/follow.ts';
-import { amended, Capture, commandIn } from '../bash/context.ts';
+import { amended, at, Capture, commandIn } from '../bash/context.ts';
 import { BREAK, Expander, joined, type Piece } from '../bash/expand.ts';
 import { elementOf, operandsOf } from '../bash/parameters.ts';
 import type { ExtendedGlobPart, ParameterExpansionPart, SyntaxNode, Word, WordPart } from '../bash/parse.ts';
@@ -295,7 +295,7 @@ export class ZshExpander extends Expander {
   private follow(source: string): string {
     const [shell, output] = [this.context.shell.deeper(), new Capture()];
     if (shell)
-      this.context.interpreter.source(source, this.state, amended(this.context, { shell, output, typed: false }));
+      this.context.interpreter.source(source, this.state, amended(this.context, { shell, output, locate: undefined }));
     return output.text;
   }
 
@@ -317,7 +317,7 @@ export class ZshExpander extends Expander {
     const matched = (word.text.startsWith('~') ? this.withStartExpanded(start) : start) + operator;
     if (FILTERS.test(pattern)) return [matched];
     if (/^[\w.|-]*\|[\w.|-]*$/.test(pattern)) return pattern.split('|').map((each) => matched + each);
-    const shell = this.context.typed ? this.context.shell.with({ span: { start: pos, end } }) : this.context.shell;
+    const shell = at(this.context, { pos, end }).shell;
     if (FILTERS.test(pattern.replaceAll('D', ''))) return [matched, matched.replace(/[^/]*$/, '.$&')];
     if (/[e+$`]/.test(pattern)) reportUnseenCode(shell, UNKNOWN, `the glob qualifier (${pattern})`);
     for (const [, , code = ''] of pattern.matchAll(/(['"])(.*?)\1/gs))

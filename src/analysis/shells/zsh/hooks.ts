@@ -39,7 +39,7 @@ export const afterFunction: Dialect['afterFunction'] = (outcomes, before, contex
         state.traps === before.traps ? [] : state.traps.filter((trap, index) => trap !== before.traps[index]);
       const shell = added.length > 0 ? context.shell.deeper() : undefined;
       if (!shell) return outcome;
-      const inner = amended(context, { shell, typed: false, certain: false });
+      const inner = amended(context, { shell, locate: undefined, certain: false });
       const fired = added.flatMap((trap) => context.interpreter.source(trap, state, inner));
       return [outcome, ...fired.flatMap((after) => ends(after.state, 'either', jump))];
     }),

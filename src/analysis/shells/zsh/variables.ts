@@ -113,5 +113,5 @@ function noteSpecial(name: string, values: readonly string[], state: State, cont
   const shell = context.shell.deeper();
   if (!shell || !CODE.test(name)) return;
   for (const code of values.filter(isResolved))
-    context.interpreter.source(code, state, amended(context, { shell, typed: false, certain: false }));
+    context.interpreter.source(code, state, amended(context, { shell, locate: undefined, certain: false }));
 }
