@@ -28,7 +28,7 @@ export const LIMITS = {
   /** What one call may ask of git about revisions, in all repositories together. */
   gitQuestions: 300,
   /** Time for all of git's answers in one call. */
-  gitMs: 4000,
+  gitMs: 8000,
   /** Time for one verdict. Installed hooks give the host a longer timeout. */
   verdictMs: 10_000,
   /** Time for the known-bad look-up that follows the analysis. */
