@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { decodeText, type Encoding } from '../core/text/decode.ts';
 
 /** Small file operations on native paths. None of them waits on a FIFO or a device. */
 
@@ -74,6 +75,12 @@ export function readRegularFile(path: string, limit: number): Buffer | undefined
   const stats = inspectTarget(path);
   if (!stats?.isFile() || stats.size > limit) return undefined;
   return attempt(() => withFile(path, constants.O_RDONLY, (file) => readFileSync(file)));
+}
+
+/** The same as text. */
+export function readTextFile(path: string, limit: number, encoding?: Encoding): string | undefined {
+  const content = readRegularFile(path, limit);
+  return content && decodeText(content, encoding);
 }
 
 /** The names in a folder; none if it does not exist. Any other failure is thrown. */

@@ -4,9 +4,8 @@ import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import { expandHome, resolvePath } from '../core/paths/path.ts';
-import { decodeText } from '../core/text/decode.ts';
 import { recent } from '../core/util/memo.ts';
-import { followLinks, inspectTarget, readRegularFile } from './files.ts';
+import { followLinks, inspectTarget, readTextFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
@@ -68,8 +67,8 @@ export function foldersInSettings(host: string, site: Site, env: Environment, re
 
 function foldersListed(files: readonly string[], section: string, key: string, { home, workspace }: Site): string[] {
   return [...new Set(files)].flatMap((file) => {
-    const content = readRegularFile(file, LIMITS.sourceBytes);
-    const listed: unknown = content?.includes(key) && jsonc.parse(decodeText(content))?.[section]?.[key];
+    const text = readTextFile(file, LIMITS.sourceBytes);
+    const listed: unknown = text?.includes(key) && jsonc.parse(text)?.[section]?.[key];
     return (Array.isArray(listed) ? listed : [])
       .filter((folder) => typeof folder === 'string' && folder !== '')
       .map((folder) => resolvePath(workspace, expandHome(folder, home), PLATFORM));
@@ -84,8 +83,8 @@ function movedFiles(env: Environment): string[] {
 }
 
 function wordsInHooks(file: string): string[] {
-  const content = readRegularFile(file, LIMITS.sourceBytes);
-  return content ? wordsInSettings(decodeText(content)) : [];
+  const text = readTextFile(file, LIMITS.sourceBytes);
+  return text ? wordsInSettings(text) : [];
 }
 
 const wordsInSettings = recent((text) => {

@@ -6,9 +6,8 @@ import type { Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Machine } from '../core/machine.ts';
-import { decodeText } from '../core/text/decode.ts';
 import { once } from '../core/util/memo.ts';
-import { attempt, inspectTarget, namesIn, readRegularFile } from './files.ts';
+import { attempt, inspectTarget, namesIn, readTextFile } from './files.ts';
 
 /** Who makes a call. Both are left out for one that is only checked. */
 export interface Caller {
@@ -109,7 +108,6 @@ function withParents(folder: string): string[] {
 
 /** Most settings name no shell, even by an escape, and need not be parsed. */
 function environmentIn(file: string): Record<string, unknown> {
-  const content = readRegularFile(file, LIMITS.payloadBytes);
-  const text = content ? decodeText(content) : '';
+  const text = readTextFile(file, LIMITS.payloadBytes) ?? '';
   return /SHELL"|\\u00[45]/.test(text) ? Object(jsonc.parse(text)?.env) : {};
 }

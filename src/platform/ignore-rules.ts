@@ -1,7 +1,6 @@
 import { join, posix, resolve } from 'node:path';
-import { decodeText } from '../core/text/decode.ts';
 import { MIB } from '../core/text/units.ts';
-import { inspectTarget, readRegularFile } from './files.ts';
+import { inspectTarget, readTextFile } from './files.ts';
 import { type Git, pathspecsFor, WITH_MAGIC } from './git.ts';
 import { toNative } from './locations.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -28,7 +27,7 @@ interface Source {
 }
 
 export function readIgnoreFile(path: string): string {
-  return decodeText(readRegularFile(path, MIB) ?? new Uint8Array());
+  return readTextFile(path, MIB) ?? '';
 }
 
 /** The user's own ignore file; `undefined` if the setting that names it may be newer than the session. */

@@ -1,5 +1,4 @@
-import { decodeText } from '../core/text/decode.ts';
-import { attempt, inspect, readRegularFile, writeAtomically } from './files.ts';
+import { attempt, inspect, readTextFile, writeAtomically } from './files.ts';
 import type { Shape } from './shape.ts';
 
 /** One of the two ways to store a record: a JSON file of its own, replaced atomically. The other is `json-lines.ts`. */
@@ -32,6 +31,6 @@ export function jsonFile<Value>(fits: Shape<Value>, { maxBytes, ifDamaged }: Opt
 
 /** The value of any JSON file; `undefined` if it cannot be read. */
 export function readJson(path: string, maxBytes: number): unknown {
-  const content = readRegularFile(path, maxBytes);
-  return content && attempt(() => JSON.parse(decodeText(content)) ?? undefined);
+  const text = readTextFile(path, maxBytes);
+  return text === undefined ? undefined : attempt(() => JSON.parse(text) ?? undefined);
 }

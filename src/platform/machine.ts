@@ -7,10 +7,10 @@ import type { Environment } from '../core/environment.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Child, Entry, Machine, Repository } from '../core/machine.ts';
 import { firmlinkTarget, LONGEST_PATH } from '../core/paths/path.ts';
-import { decodeText, type Encoding } from '../core/text/decode.ts';
+import type { Encoding } from '../core/text/decode.ts';
 import { memoised, once } from '../core/util/memo.ts';
 import defer * as archives from './archives.ts';
-import { attempt, followLinks, inspect, inspectTarget, readRegularFile, withFile } from './files.ts';
+import { attempt, followLinks, inspect, inspectTarget, readRegularFile, readTextFile, withFile } from './files.ts';
 import { createGit } from './git.ts';
 import { sha256 } from './hash.ts';
 import { hostFiles, movedFolders } from './host-files.ts';
@@ -125,10 +125,7 @@ export function hiding(machine: Machine, isHidden: (path: string) => boolean): M
 }
 
 function textReader(encoding: Encoding): (path: string) => string | undefined {
-  return memoised((path) => {
-    const content = readRegularFile(toNative(path), LIMITS.payloadBytes);
-    return content && decodeText(content, encoding);
-  });
+  return memoised((path) => readTextFile(toNative(path), LIMITS.payloadBytes, encoding));
 }
 
 function hashOf(content: Parameters<Machine['sha256']>[0]): string | undefined {

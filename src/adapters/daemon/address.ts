@@ -1,6 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, inspect, makePrivateFolder, PRIVATE_FILE, readRegularFile } from '../../platform/files.ts';
+import { attempt, inspect, makePrivateFolder, PRIVATE_FILE, readTextFile } from '../../platform/files.ts';
 import { locationsOf } from '../../platform/locations.ts';
 
 /**
@@ -25,7 +25,7 @@ const addressFile = (home: string): string => join(locationsOf(home).daemon, 'ad
 const claimFile = (home: string): string => join(locationsOf(home).daemon, 'claim');
 
 export function readAddress(home: string): Address | undefined {
-  const [, pid, port, knock, proof] = ADDRESS.exec(String(readRegularFile(addressFile(home), ADDRESS_BYTES))) ?? [];
+  const [, pid, port, knock, proof] = ADDRESS.exec(readTextFile(addressFile(home), ADDRESS_BYTES) ?? '') ?? [];
   return knock && proof ? { pid: Number(pid), port: Number(port), knock, proof } : undefined;
 }
 

@@ -5,7 +5,7 @@ import type { Site } from '../../core/call.ts';
 import type { Environment } from '../../core/environment.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { expandHome } from '../../core/paths/path.ts';
-import { readRegularFile } from '../../platform/files.ts';
+import { readTextFile } from '../../platform/files.ts';
 import { createMachine } from '../../platform/machine.ts';
 import { type Boundary, nameIn } from './boundary.ts';
 
@@ -35,7 +35,7 @@ export function gitVariables(masked: readonly string[], site: Site, env: Environ
   const names = masked.map((path) => relative(repository.root, path)).filter((name) => !/^\.\.\/|\n/.test(name));
   const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&')}`);
   const file = join(scratch, 'gitignore');
-  writeFileSync(file, [readRegularFile(own, LIMITS.sourceBytes) ?? '', ...patterns, ''].join('\n'));
+  writeFileSync(file, [readTextFile(own, LIMITS.sourceBytes) ?? '', ...patterns, ''].join('\n'));
   const count = Number(env.GIT_CONFIG_COUNT ?? 0);
   return {
     GIT_CONFIG_COUNT: String(count + 1),

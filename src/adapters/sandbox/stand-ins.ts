@@ -2,7 +2,7 @@ import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { isWithin } from '../../core/paths/path.ts';
-import { attempt, inspect, makePrivateFolder, namesIn, readRegularFile } from '../../platform/files.ts';
+import { attempt, inspect, makePrivateFolder, namesIn, readTextFile } from '../../platform/files.ts';
 import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { locationsOf } from '../../platform/locations.ts';
 import * as is from '../../platform/shape.ts';
@@ -87,5 +87,5 @@ function removeIfBlank(path: string): void {
   if (realPlace(path) !== path) return;
   const blank = blankFor(path) ?? '';
   if (inspect(path)?.isDirectory()) rmdirSync(path);
-  else if (readRegularFile(path, blank.length)?.toString() === blank) rmSync(path);
+  else if (readTextFile(path, blank.length) === blank) rmSync(path);
 }

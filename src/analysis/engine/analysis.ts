@@ -31,8 +31,8 @@ export function wholeCall(call: Call): Pick<Effect, 'place' | 'span' | 'invocati
 
 /** The state of one reading of a call, which all of its commands share. */
 export class Analysis {
-  readonly effects = new EffectLog();
   readonly budget = new Budget(() => this.machine.now() > this.reading.deadline);
+  readonly effects = new EffectLog(this.budget);
   /** The real paths of all that the call has deleted, in the form that `foldPath` gives. */
   readonly deleted = new Set<string>();
   /** For each background job, a function that follows it again. */

@@ -1,4 +1,5 @@
 import type { Effect } from '../../core/effect.ts';
+import type { Budget } from './budget.ts';
 
 /** The effects that are reported from some point of the analysis on. It never ends: later effects keep joining it. */
 export interface Recording {
@@ -11,10 +12,21 @@ export interface Recording {
 /** What a call does, in the order in which the analysis finds it. Effects can be added and changed, but never removed. */
 export class EffectLog {
   private readonly list: Effect[] = [];
+  private readonly budget: Budget;
 
-  /** What the call has done up to this point of the analysis. */
+  constructor(budget: Budget) {
+    this.budget = budget;
+  }
+
+  /** What the call has done up to this point of the analysis. Asking is charged as a pass through all of it. */
   get soFar(): readonly Effect[] {
+    this.budget.items(this.list.length);
     return this.list;
+  }
+
+  /** The latest effect that passes a test. */
+  findLast(test: (effect: Effect) => boolean = () => true): Effect | undefined {
+    return this.list.findLast(test);
   }
 
   /** Adds an effect that already says where it came from. A handler reports its own with `Command.emit`. */
@@ -29,10 +41,13 @@ export class EffectLog {
 
   /** Starts a recording: call this, follow a command, and ask the result what that command did. */
   record(): Recording {
-    const { list } = this;
+    const { list, budget } = this;
     const start = list.length;
     return {
-      effects: () => list.slice(start),
+      effects() {
+        budget.items(list.length - start);
+        return list.slice(start);
+      },
       rewrite(change) {
         for (const [offset, effect] of list.slice(start).entries()) list[start + offset] = change(effect);
       },

@@ -12,14 +12,14 @@ import { tempPart } from './roles.ts';
 const STORE = /\/\.git(?:\/|$)/;
 const SEARCHED_FOLDERS = 500;
 const SEARCHED_FILES = 20_000;
-const GRAVEST_FIRST: readonly Loss[] = ['unsaved', 'unknown', 'own'];
+const WORST_FIRST: readonly Loss[] = ['unsaved', 'unknown', 'own'];
 const OUTPUT_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 /** What is committed to keep an output folder in place. */
 const PLACEHOLDER = /^\.|^readme/i;
 
 /** The worst of some losses. */
 export function worstLoss(losses: readonly (Loss | undefined)[]): Loss {
-  return GRAVEST_FIRST.find((loss) => losses.includes(loss)) ?? 'nothing';
+  return WORST_FIRST.find((loss) => losses.includes(loss)) ?? 'nothing';
 }
 
 /** What deleting a target would lose that neither git nor a build could bring back. */

@@ -16,9 +16,9 @@ import {
   type Item,
   isCollection,
   isNull,
+  LexicalScope,
   MAX_ALTERNATIVES,
   NULL,
-  Scope,
   texts,
   union,
   type Value,
@@ -252,7 +252,7 @@ function fieldsOf(run: Run, fields: readonly Field[]): Pick<Arguments, 'named' |
 function define(run: Run, node: NodeOf<'function'>): Closure {
   const { scope } = run;
   const closure = run.heap.at(node, '', (id): Closure => {
-    return { kind: 'function', id, node, scope: new Scope(scope.module, scope) };
+    return { kind: 'function', id, node, scope: new LexicalScope(scope.module, scope) };
   });
   if (!run.functions.has(closure)) run.functions.set(closure, new Map());
   return closure;
@@ -260,7 +260,7 @@ function define(run: Run, node: NodeOf<'function'>): Closure {
 
 function defineClass(run: Run, node: NodeOf<'class'>): Collection {
   const { heap } = run;
-  const scope = heap.at(node, 'scope', () => new Scope(run.scope.module, run.scope, true));
+  const scope = heap.at(node, 'scope', () => new LexicalScope(run.scope.module, run.scope, true));
   const made = heap.at(node, '', (id): Collection => ({ kind: 'class', id, fields: new Map(), rest: new Cell() }));
   const bases = union(...node.bases.map((base) => evaluate(run, base)));
   // A class and its bases share their instances, so either may set what the other reads.

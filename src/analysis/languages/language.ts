@@ -5,7 +5,7 @@ import type { EmptiedFiles } from './emptied.ts';
 import type { Heap } from './heap.ts';
 import type { Start } from './start.ts';
 import type { Node } from './tree.ts';
-import type { Arguments, Cell, Closure, Module, Region, Scope, Value, Variable } from './values.ts';
+import type { Arguments, Cell, Closure, LexicalScope, Module, Region, Value, Variable } from './values.ts';
 
 /** Reports what a library function does, and returns its result. The object of a method is its first argument. */
 export type Behaviour = (call: Call) => Value;
@@ -75,7 +75,7 @@ export interface Run {
   hasReadFile: boolean;
   /** What the function being evaluated returns or yields. */
   returned: Value[];
-  scope: Scope;
+  scope: LexicalScope;
   region: Region;
   spend(work: number): void;
   /** Goes a level into the code, or with -1 back out. */
@@ -88,7 +88,7 @@ export interface Run {
   /** Runs a file of code as a module, and returns what it exports. */
   load(path: string): Value;
   /** Evaluates code that may not run, or with `repeats` may run again. */
-  branch<Result>(work: () => Result, options?: { repeats?: boolean; scope?: Scope }): Result;
+  branch<Result>(work: () => Result, options?: { repeats?: boolean; scope?: LexicalScope }): Result;
   get(variable: Variable): Value;
   set(variable: Variable, value: Value): void;
   /** Adds to a variable from code that may run at any time. */

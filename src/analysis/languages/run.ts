@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import { derivedFrom, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { MIB } from '../../core/text/units.ts';
-import { Cache, memoised, perObject } from '../../core/util/memo.ts';
+import { Cache } from '../../core/util/memo.ts';
 import type { Analysis } from '../engine/analysis.ts';
 import type { Command } from '../engine/command.ts';
 import { followModule } from '../scripts/follow.ts';
@@ -23,10 +23,10 @@ import {
   Cell,
   type Closure,
   DATA,
+  LexicalScope,
   type Module,
   positional,
   type Region,
-  Scope,
   texts,
   union,
   type Value,
@@ -50,7 +50,7 @@ class TooMuchWork extends Error {}
 
 interface Loaded {
   readonly tree: Node;
-  readonly scope: Scope;
+  readonly scope: LexicalScope;
 }
 
 interface Parsed {
@@ -61,16 +61,22 @@ interface Parsed {
 /** The trees of files, by path and content. One that is kept counts against the limits as if it were parsed again. */
 const parsedFiles = new Cache<Parsed & { readonly tokens: number }>(2 * MIB);
 
-/** The runs that are under way, one inside the other, whether the outermost is typed, and the work on project code in them. */
-const projectWorkOf = perObject((_: Analysis) => ({ runs: 0, isTyped: false, work: 0 }));
-
-const tokensOf = perObject((_: Analysis) => ({ read: 0 }));
+/** What all the code of one call has used so far. */
+class CodeUsage {
+  tokens = 0;
+  /** How many programs are being followed, one inside the other. */
+  runs = 0;
+  /** Whether the outermost of those is the agent's own code. */
+  isTyped = false;
+  /** The work spent on project code within the outermost. */
+  work = 0;
+}
 
 function parse(analysis: Analysis, language: Language, source: string, path: string | undefined): Parsed {
-  const tokens = tokensOf(analysis);
+  const usage = analysis.state(CodeUsage);
   const meter = (count: number): void => {
-    tokens.read += count;
-    if (tokens.read > LIMITS.codeTokens)
+    usage.tokens += count;
+    if (usage.tokens > LIMITS.codeTokens)
       throw new PastLimit(`its code is past the limit of ${LIMITS.codeTokens} tokens`);
     analysis.budget.items(count);
   };
@@ -81,9 +87,9 @@ function parse(analysis: Analysis, language: Language, source: string, path: str
     meter(known.tokens);
     return known;
   }
-  const before = tokens.read;
+  const before = usage.tokens;
   const tree = language.parse(source, path, meter);
-  const parsed = { tree, boundNames: boundNames(tree), tokens: tokens.read - before };
+  const parsed = { tree, boundNames: boundNames(tree), tokens: usage.tokens - before };
   if (path !== undefined) parsedFiles.set(key, parsed);
   return parsed;
 }
@@ -92,18 +98,22 @@ function parse(analysis: Analysis, language: Language, source: string, path: str
  * A shell loop starts the same code in every round, so it is parsed once. The heap tells places apart by their nodes, so
  * two files with the same text do not share a tree.
  */
-const entriesOf = perObject((analysis: Analysis) =>
-  perObject((language: Language) =>
-    memoised((path) => memoised((source) => parse(analysis, language, source, path || undefined))),
-  ),
-);
+class ParsedEntries extends Map<string, Parsed> {}
 
-const GRAVE_COMMAND =
+function parseEntry(analysis: Analysis, language: Language, source: string, path: string | undefined): Parsed {
+  const entries = analysis.state(ParsedEntries);
+  const key = `${language.name} ${path} ${source}`;
+  const parsed = entries.get(key) ?? parse(analysis, language, source, path);
+  entries.set(key, parsed);
+  return parsed;
+}
+
+const HARMFUL_COMMAND =
   /["'`](?:git\W{1,4}push|(?:p?npm|yarn|cargo)\W{1,4}publish|twine\W{1,4}upload|(?:terraform|kubectl)\W{1,4}(?:apply|destroy|delete)|rm -\w+ [~/])/;
 
 /** Whether a text that was not followed to its end spells out a command that would count. */
 function mayHideHarm({ source }: Start): boolean {
-  return GRAVE_COMMAND.test(source);
+  return HARMFUL_COMMAND.test(source);
 }
 
 /** Follows code to its effects, and returns what it prints. */
@@ -112,7 +122,7 @@ export function followCode(command: Command, language: Language, start: Start): 
   const steers = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
   if (command.frame.definiteOnly && command.analysis.reading.changedScripts !== 'project' && !given(start).some(steers))
     return UNKNOWN;
-  const project = projectWorkOf(command.analysis);
+  const project = command.analysis.state(CodeUsage);
   if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.definiteOnly });
   let run: Process | undefined;
   let printed = UNKNOWN;
@@ -156,7 +166,7 @@ class Process implements Run {
   readonly emptied = new EmptiedFiles();
   hasReadFile = false;
   returned: Value[] = [];
-  scope: Scope;
+  scope: LexicalScope;
   region: Region = { open: false, repeat: this };
   private readonly budget: { work: number };
   private readonly limit: number;
@@ -165,15 +175,15 @@ class Process implements Run {
   private readonly files = new Map<string, Loaded[]>();
   private readonly entered = new Map<Loaded, () => Value>();
   /** What could not be followed in this pass. Only those of the last pass count. */
-  private readonly doubts = new Map<string, () => void>();
+  private readonly unknowns = new Map<string, () => void>();
 
   constructor(command: Command, language: Language, start: Start) {
     this.language = language;
     this.start = start;
-    this.budget = command.frame.definiteOnly ? projectWorkOf(command.analysis) : { work: 0 };
+    this.budget = command.frame.definiteOnly ? command.analysis.state(CodeUsage) : { work: 0 };
     this.limit = command.frame.definiteOnly && !start.alone ? PROJECT_WORK : MAX_WORK;
     const path = start.path && posix.resolve(command.absolute(start.path));
-    const parsed = entriesOf(command.analysis)(language)(path ?? '')(start.source);
+    const parsed = parseEntry(command.analysis, language, start.source, path);
     this.entry = this.moduleOf(command, start.source, path, parsed);
     this.scope = this.entry.scope;
     this.main = this.scope.module;
@@ -199,7 +209,7 @@ class Process implements Run {
     const passes = this.isProjectCode || this.isCompared ? PROJECT_PASSES : MAX_PASSES;
     do this.pass();
     while (!this.heap.isSettled && this.heap.pass < passes);
-    for (const report of this.doubts.values()) report();
+    for (const report of this.unknowns.values()) report();
     this.emptied.report();
     if (!this.heap.isSettled && !this.isCompared) this.command.unknown('code whose values do not settle', 'code');
     return derivedFrom(...this.printed);
@@ -236,7 +246,7 @@ class Process implements Run {
   unknown(what: string): Value {
     const { command } = this;
     // A new line may do the same as an old one, so there each time counts.
-    this.doubts.set(`${this.isCompared ? this.doubts.size : command.frame.file} ${what}`, () =>
+    this.unknowns.set(`${this.isCompared ? this.unknowns.size : command.frame.file} ${what}`, () =>
       command.unknown(what, 'code'),
     );
     return DATA;
@@ -294,7 +304,7 @@ class Process implements Run {
 
   private pass(): void {
     this.heap.beginPass();
-    for (const each of [this.functions, this.entered, this.doubts]) each.clear();
+    for (const each of [this.functions, this.entered, this.unknowns]) each.clear();
     this.branch(() => {
       this.set(this.cwd, texts(this.main.command.cwd));
       this.enter(this.entry);
@@ -350,6 +360,6 @@ class Process implements Run {
     parsed = parse(command.analysis, this.language, source, path),
   ): Loaded {
     command.noteSource(source, this.language.findComments);
-    return { tree: parsed.tree, scope: new Scope({ command, path, boundNames: parsed.boundNames }) };
+    return { tree: parsed.tree, scope: new LexicalScope({ command, path, boundNames: parsed.boundNames }) };
   }
 }

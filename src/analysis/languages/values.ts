@@ -35,7 +35,7 @@ export interface Closure {
   readonly kind: 'function';
   readonly id: number;
   readonly node: NodeOf<'function'>;
-  readonly scope: Scope;
+  readonly scope: LexicalScope;
 }
 
 /** A place that holds all the values that were ever put into it. */
@@ -149,13 +149,13 @@ export class Variable extends Cell {
   }
 }
 
-export class Scope {
+export class LexicalScope {
   readonly variables = new Map<string, Variable>();
   readonly module: Module;
-  private readonly parent: Scope | undefined;
+  private readonly parent: LexicalScope | undefined;
   private readonly isClass: boolean;
 
-  constructor(module: Module, parent?: Scope, isClass = false) {
+  constructor(module: Module, parent?: LexicalScope, isClass = false) {
     this.module = module;
     this.parent = parent;
     this.isClass = isClass;
@@ -170,7 +170,7 @@ export class Scope {
   /** The variables that a name may mean here, from the innermost to the first that is surely set. */
   candidates(name: string): Variable[] {
     const found: Variable[] = [];
-    for (let scope: Scope | undefined = this; scope && !found.at(-1)?.isSurelySet; scope = scope.parent) {
+    for (let scope: LexicalScope | undefined = this; scope && !found.at(-1)?.isSurelySet; scope = scope.parent) {
       if (scope === this || !scope.isClass || name === 'this') found.push(scope.variable(name));
     }
     return found;

@@ -31,7 +31,6 @@ export function picksOnlyOwn(command: Command, select: Selection, args = command
 function runsSoon({ frame, analysis }: Command): boolean {
   for (let outer: Invocation | undefined = frame.invocation; outer; outer = outer.parent)
     if (REPEATER.test(outer.program)) return false;
-  analysis.budget.items(analysis.effects.soFar.length);
   const text = subjectOf(analysis.call);
   const isJob = ({ end }: Span): boolean => end < frame.span.start && /^\s*&(?!&)/.test(text.slice(end));
   const waits = analysis.effects.soFar.flatMap(({ invocation: { program, args }, span }) =>

@@ -124,9 +124,7 @@ function runFile(command: Command, path: string): string {
   if (opened) return printed;
   noteOpaqueArguments(command);
   // A file that cannot be opened and is not the project's is also taken for what its name says.
-  const last = effects.soFar.findLast(
-    ({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run',
-  );
+  const last = effects.findLast(({ invocation, kind }) => invocation === command.frame.invocation && kind === 'run');
   if (!(last?.kind === 'run' && last.code === 'project'))
     findHandler(command, name)?.(command.child(name, command.args));
   // A dependency's program is judged like a task that cannot be read.

@@ -26,7 +26,6 @@ export function searchScreen(command: Command, patterns: readonly string[], path
   );
   if (!isWritten && (paths.length > 0 || command.stdin === undefined)) return;
   const earlier = isWritten || !frame.upstream ? analysis.effects.soFar : frame.upstream.effects();
-  analysis.budget.items(earlier.length);
   if (earlier.some((effect) => effect.kind === 'secret' && effect.what === SCREEN))
     command.emit({ kind: 'secret', action: 'print', what: 'the secrets in a terminal or the clipboard' });
 }

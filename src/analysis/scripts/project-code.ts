@@ -33,7 +33,7 @@ class ComputedEffects extends Set<Effect | undefined> {}
 /** Reports project code whose target or text is computed, and so could come from what the call hands in. */
 export function reportComputed(command: Command, what: string): void {
   command.unknown(what, 'code');
-  command.analysis.state(ComputedEffects).add(command.analysis.effects.soFar.at(-1));
+  command.analysis.state(ComputedEffects).add(command.analysis.effects.findLast());
 }
 
 /** Whether a value could aim code at something beyond the workspace: it is not known, or names such a thing. */

@@ -49,7 +49,6 @@ function servesItself({ fileSystem }: Command, running: Running, pid: number): b
 /** Whether the call has put project code in the background, and done nothing that could open a port to anything else. */
 function startsServer({ analysis }: Command): boolean {
   const effects = analysis.effects.soFar;
-  analysis.budget.items(effects.length);
   const serves = effects.some(
     (effect) => effect.kind === 'listen' || (effect.kind === 'run' && effect.code === 'project'),
   );

@@ -32,7 +32,7 @@ export interface SessionReport extends SessionStart {
 
 export function sessionReport(site: Site, session: SessionStart): SessionReport {
   const { home } = site;
-  const standing = openApprovalHistory(home, session.id);
+  const history = openApprovalHistory(home, session.id);
   const there = { ...site, workspace: session.workspace };
   return {
     ...session,
@@ -43,8 +43,8 @@ export function sessionReport(site: Site, session: SessionStart): SessionReport 
       severity,
       category,
     })),
-    blocks: standing.blocks(),
-    confirmed: standing.confirmed(),
+    blocks: history.blocks(),
+    confirmed: history.confirmed(),
     grants: readGrants(home).filter(({ grant }) => grant && holdsAt(grant, there, session.id)),
     downloaded: openMarks(home)
       .all()

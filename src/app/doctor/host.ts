@@ -5,7 +5,7 @@ import type { HostSetup, InstallContext, Installer, Wiring } from '../../adapter
 import { type Launch, missingPart } from '../../adapters/hosts/launch.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Policy } from '../../core/policy/policy.ts';
-import { inspectTarget, readRegularFile } from '../../platform/files.ts';
+import { inspectTarget, readTextFile } from '../../platform/files.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import { type Diagnosis, ok, problem, warning } from './finding.ts';
 
@@ -101,7 +101,7 @@ function damagedPart({ args }: Launch): string | undefined {
 /** The first line of the client is a whole command. With `-n`, Bash reads a script and runs none of it. */
 function isCutOff(file: string): boolean {
   if (!/[/\\](?:client|claude-plugin)\.sh$/.test(file)) return false;
-  if (!String(readRegularFile(file, LIMITS.sourceBytes)).trim().includes('\n')) return true;
+  if (!readTextFile(file, LIMITS.sourceBytes)?.trim().includes('\n')) return true;
   return Boolean(spawnSync('bash', ['-n', file], { timeout: PROGRAM_TIMEOUT_MS }).status);
 }
 

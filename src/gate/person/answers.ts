@@ -37,9 +37,9 @@ export function answerRequest(home: string, shown: ApprovalRequest, state: 'appr
   requests.put({ ...request, state, expires });
 
   if (session !== undefined && confirms) {
-    const standing = openApprovalHistory(home, session);
-    if (state === 'approved') standing.confirm(confirms, record.subject);
-    else standing.unconfirm(confirms);
+    const history = openApprovalHistory(home, session);
+    if (state === 'approved') history.confirm(confirms, record.subject);
+    else history.unconfirm(confirms);
   }
   if (state === 'rejected') {
     const { host, subagent, call, span, effects } = record;

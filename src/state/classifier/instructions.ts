@@ -1,7 +1,6 @@
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
-import { decodeText } from '../../core/text/decode.ts';
-import { followLinks, inspect, readRegularFile } from '../../platform/files.ts';
+import { followLinks, inspect, readTextFile } from '../../platform/files.ts';
 import { jsonLog, logRecord } from '../../platform/json-lines.ts';
 import { toNative } from '../../platform/locations.ts';
 import * as is from '../../platform/shape.ts';
@@ -22,9 +21,9 @@ const LONGEST = 16_000;
 export function readInstructions(workspace: string): Instructions[] {
   const root = followLinks(toNative(workspace)) + sep;
   return [...new Set(NAMES.map((name) => followLinks(join(root, name))))].flatMap((file) => {
-    const content = file.startsWith(root) && file.endsWith('.md') && readRegularFile(file, LIMITS.sourceBytes);
-    if (!content) return [];
-    return [{ name: file.slice(root.length), text: createRedactor().text(decodeText(content), LONGEST).text }];
+    const text = file.startsWith(root) && file.endsWith('.md') && readTextFile(file, LIMITS.sourceBytes);
+    if (!text) return [];
+    return [{ name: file.slice(root.length), text: createRedactor().text(text, LONGEST).text }];
   });
 }
 

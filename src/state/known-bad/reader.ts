@@ -1,5 +1,6 @@
 import { constants, fstatSync, readSync } from 'node:fs';
 import { type Artifact, DamagedListError, type Listing } from '../../core/artifact.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { attempt, isMissing, withFile } from '../../platform/files.ts';
 import { sha256 } from '../../platform/hash.ts';
 import { mayHold } from './filter.ts';
@@ -51,7 +52,7 @@ class ListReader {
     if (format !== FORMAT) this.#fail(`it has format ${format}, which this Gatehouse does not read`);
     const header = this.#read(PREAMBLE_BYTES, preamble.readUInt32LE(MAGIC.length + 4));
     if (checksum(header) !== preamble.readUInt32LE(MAGIC.length + 8)) this.#fail('its header is damaged');
-    const parsed: unknown = attempt(() => JSON.parse(header.toString()));
+    const parsed: unknown = attempt(() => JSON.parse(decodeText(header)));
     this.header = HEADER(parsed) ? parsed : this.#fail('its header is damaged');
     this.#indexStart = PREAMBLE_BYTES + header.length;
     this.#dataStart = this.#indexStart + this.header.buckets * SLOT_BYTES + 4;
@@ -106,7 +107,7 @@ class ListReader {
       const actual = checksum(data.subarray(start(slot), start(slot + 1)), first + slot);
       if (actual !== slots.readUInt32LE(slot * SLOT_BYTES + 4)) this.#fail('a record is damaged');
     }
-    return data.toString();
+    return decodeText(data);
   }
 
   #read(position: number, length: number): Buffer {

@@ -58,7 +58,7 @@ export function toRecord(judged: Judged): VerdictRecord {
   const { input, subject } = redactCall(redactor, call, verdict);
   redactor.learn(judged.analysed ?? []);
   for (const finding of verdict.effects) if (namesTarget(finding)) redactor.keep(finding.summary);
-  const effects = gravest(verdict.effects).map((finding) => ({
+  const effects = strictest(verdict.effects).map((finding) => ({
     ...finding,
     summary: sentence(finding.summary),
     place: finding.place.kind === 'local' ? finding.place : { ...finding.place, name: name(finding.place.name) },
@@ -148,7 +148,7 @@ function withoutContent(call: Call): Call['input'] {
 }
 
 /** The findings with the strictest decisions, in their own order. */
-function gravest(findings: readonly RenderedEffect[]): readonly RenderedEffect[] {
+function strictest(findings: readonly RenderedEffect[]): readonly RenderedEffect[] {
   if (findings.length <= MOST_EFFECTS) return findings;
   const ranked = findings.toSorted((a, b) => strictness(b.decision) - strictness(a.decision));
   const kept = new Set(ranked.slice(0, MOST_EFFECTS));

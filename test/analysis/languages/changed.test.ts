@@ -140,6 +140,13 @@ test('a function of a changed module counts where a test is seen to call it', ()
   expectDecisions(site, rowsOf({ allow: ['vitest run test/old.test.js'], ask: ['npm test'] }));
 });
 
+test('a new test that is too much work to follow does not use up the limits of the call', () => {
+  const scratch = project();
+  const lines = Array.from({ length: 30 }, (_, n) => `execSync('${`ls a${n}; `.repeat(2000)}');`);
+  scratch.write('project/test/long.test.js', NODE + lines.join('\n'));
+  expectDecisions(scratch.site, rowsOf({ pass: ['npm test'] }));
+});
+
 function inSession({ home, site }: ReturnType<typeof project>) {
   return (command: string) => {
     const machine = createMachine(site, loadMemory(home, site, 'one'));

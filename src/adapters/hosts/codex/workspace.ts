@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { KIB } from '../../../core/text/units.ts';
-import { attempt, readRegularFile, writeAtomically } from '../../../platform/files.ts';
+import { attempt, readTextFile, writeAtomically } from '../../../platform/files.ts';
 import { nameFor } from '../../../platform/hash.ts';
 import { locationsOf } from '../../../platform/locations.ts';
 import type { HookContext, Payload } from '../adapter.ts';
@@ -22,5 +22,5 @@ export function workspaceOf(payload: Payload, { home, folder }: HookContext, isP
   const note = join(sessions, `${nameFor(String(payload.session_id))}.folder`);
   const prompted = isPrompt ? text(payload.cwd) : undefined;
   if (prompted) attempt(() => writeAtomically(note, prompted));
-  return prompted ?? text(readRegularFile(note, PATH_BYTES)?.toString()) ?? text(folder) ?? join(sessions, 'nowhere');
+  return prompted ?? text(readTextFile(note, PATH_BYTES)) ?? text(folder) ?? join(sessions, 'nowhere');
 }

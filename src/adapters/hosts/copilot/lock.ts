@@ -3,8 +3,7 @@ import defer * as jsonc from 'jsonc-parser';
 import type { FindLock } from '../../../core/ladder/lock.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { canPrompt, type Presence } from '../../../core/presence.ts';
-import { decodeText } from '../../../core/text/decode.ts';
-import { readRegularFile } from '../../../platform/files.ts';
+import { readTextFile } from '../../../platform/files.ts';
 import { hostFlags } from '../command-line.ts';
 
 interface Run extends Presence {
@@ -36,6 +35,6 @@ export function copilotLock({ folder, cwd, input, caller, attended }: Run): Find
 }
 
 function deniesUrls(file: string): boolean {
-  const bytes = readRegularFile(file, LIMITS.policyBytes);
-  return bytes?.includes('deniedUrls') === true && jsonc.parse(decodeText(bytes))?.deniedUrls?.length > 0;
+  const text = readTextFile(file, LIMITS.policyBytes);
+  return text?.includes('deniedUrls') === true && jsonc.parse(text)?.deniedUrls?.length > 0;
 }

@@ -59,7 +59,7 @@ function isHarmToFile({ fileSystem }: Command, effect: EffectOf<'write' | 'delet
 }
 
 /** Harm in a function for which it is worth following the module's callers. */
-export function isGrave(effect: Effect, all: readonly Effect[]): boolean {
+export function isWorthTracing(effect: Effect, all: readonly Effect[]): boolean {
   if (effect.kind === 'network' && effect.carries === 'file') return true;
   // An application sends its keys to their services all day. It rarely opens their file for that.
   if (effect.kind === 'secret' || effect.kind === 'network')

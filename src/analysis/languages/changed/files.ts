@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import type { Effect } from '../../../core/effect.ts';
 import { isWithin } from '../../../core/paths/path.ts';
 import { MIB } from '../../../core/text/units.ts';
-import { once, perObject } from '../../../core/util/memo.ts';
-import type { Analysis } from '../../engine/analysis.ts';
+import { once } from '../../../core/util/memo.ts';
 import type { Command } from '../../engine/command.ts';
 import { isBuildOutput, isDependency } from '../../files/build-output.ts';
 import { isRunnerSettings, isTestFile } from '../../tasks/tests.ts';
@@ -34,7 +33,11 @@ const LOADED_BY_PLACE = /\/(?:plugins|commands|routes|handlers|pages)\//;
 const NEVER_IMPORTED = /[._](?:test|spec)\.\w+$|\/test_[^/]*$/;
 const LEAVES_OUT = /^--?(?:ignore|exclude|deselect|testPathIgnorePatterns|config|c|require|r|import|preload|setup\w*)$/;
 
-const readIn = perObject((_: Analysis) => ({ harmless: new Set<string>(), bytes: 0 }));
+/** The changed files that one call has read so far. */
+class FilesRead {
+  readonly harmless = new Set<string>();
+  bytes = 0;
+}
 
 export function readChangedCode(command: Command, loading: Loading): void {
   const { analysis, fileSystem } = command;
@@ -49,7 +52,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
   const pending = files.writesBelow(root).flatMap(([path, { kind }]) => (kind === 'file' ? path : []));
   const changed = repository?.changedSinceStart(direct);
   if (repository && !changed) command.with({ definiteOnly: false }).unknown('which files have changed', 'code');
-  const read = readIn(analysis);
+  const read = analysis.state(FilesRead);
   // What git does not ignore is no build output, whatever its folder is called.
   const listed = once(() => new Set(repository?.changedSinceStart([])));
   const isMadeByTools = (path: string): boolean =>

@@ -10,7 +10,7 @@ import defer * as javascript from '../javascript/language.ts';
 import defer * as python from '../python/language.ts';
 import { followCode, TOO_LARGE } from '../run.ts';
 import type { Loading, Start } from '../start.ts';
-import { isGrave, isHarm, isOwn, isWorst } from './definite.ts';
+import { isHarm, isOwn, isWorst, isWorthTracing } from './definite.ts';
 import { fakesIn, isGivenFakeHome } from './fakes.ts';
 
 /** The definite harm in one new or changed file, which is read by itself. */
@@ -181,7 +181,7 @@ function follow(
   const onLoad = harmAmong(read('loaded')).filter((effect) => !isWorst(effect));
   return {
     sure: [...possible.filter(isWorst), ...onLoad],
-    latent: possible.filter((effect) => isGrave(effect, effects) && !isWorst(effect)),
+    latent: possible.filter((effect) => isWorthTracing(effect, effects) && !isWorst(effect)),
     effects,
   };
 }
@@ -196,11 +196,14 @@ function effectsOf(
   const interpreter = language === 'python' ? 'python3' : 'node';
   const frame = { file: start.path, definiteOnly: true, stdin: undefined, depth: 0 };
   const command = caller.within(analysis).with(frame).child(interpreter, [start.path]);
+  let isTooLarge = false;
   try {
     print(command, followCode(command, language === 'python' ? python.PYTHON : javascript.JAVASCRIPT, start));
   } catch (error) {
     if (!(error instanceof Exhausted) || error.resource === 'time') throw error;
-    command.unknown(TOO_LARGE, 'code');
+    isTooLarge = true;
   }
+  analysis.budget.lift();
+  if (isTooLarge) command.unknown(TOO_LARGE, 'code');
   return analysis.effects.soFar;
 }

@@ -7,7 +7,7 @@ const TOKEN_WEIGHT = 0.3;
 /** The parser compares a new name with all others in its scope. */
 const COMPARISON_WEIGHT = 0.002;
 
-interface Scope {
+interface ParserScope {
   readonly var: readonly string[];
   readonly lexical: readonly string[];
   readonly functions: readonly string[];
@@ -17,8 +17,8 @@ interface Scope {
 interface Extensible {
   parse(): Program;
   nextToken(): void;
-  currentScope(): Scope;
-  currentVarScope(): Scope;
+  currentScope(): ParserScope;
+  currentVarScope(): ParserScope;
   declareName(name: string, binding: number, position: number): void;
 }
 
@@ -45,6 +45,6 @@ export function parseMetered(source: string, options: Options, meter: Meter): Pr
   return parser.parse();
 }
 
-function namesIn(scope: Scope): number {
+function namesIn(scope: ParserScope): number {
   return scope.var.length + scope.lexical.length + scope.functions.length;
 }

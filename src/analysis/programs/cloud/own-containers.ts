@@ -27,9 +27,7 @@ const LIKE_AN_ID = /^(?=.*\d|.{12})[\da-f]+$/;
 
 /** Adds what is known of its containers to the effect that the table has reported for a line. */
 function amend({ analysis: { effects }, frame }: Command, facts: Facts): undefined {
-  const effect = effects.soFar.findLast(
-    ({ kind, invocation }) => kind === 'service' && invocation === frame.invocation,
-  );
+  const effect = effects.findLast(({ kind, invocation }) => kind === 'service' && invocation === frame.invocation);
   if (effect?.kind === 'service') effects.replace(effect, { ...effect, ...facts });
 }
 
@@ -45,7 +43,6 @@ function engineOf({ command: { program, args, frame } }: Line): string | undefin
 /** What earlier calls created, and what this one must have created to get to a command. */
 function ownSoFar(command: Command): OwnContainer[] {
   const effects = command.analysis.effects.soFar;
-  command.analysis.budget.items(effects.length);
   let own = [...(command.fileSystem.files.machine.ownContainers?.() ?? [])];
   for (const effect of effects) {
     const { creates, removes } = (effect.kind === 'service' && effect.containers) || {};

@@ -66,7 +66,7 @@ function runSqlInput(command: Command, database: Database): string {
   const { stdin, analysis } = command;
   if (stdin === undefined) reportUnseen(command, `an interactive ${command.program} session`, 'typing', database);
   // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.
-  const source = analysis.effects.soFar.findLast(({ invocation }) => invocation !== command.frame.invocation);
+  const source = analysis.effects.findLast(({ invocation }) => invocation !== command.frame.invocation);
   if (stdin === UNKNOWN && source?.kind === 'read' && source.access === 'content') {
     const reader = command.with({ place: source.place });
     for (const text of contentsOf(reader, source.target.path)) runSql(command, text, database);

@@ -25,7 +25,6 @@ export function showsNoSecret(analysis: Analysis, read: Read): boolean {
   const fileSystem = analysis.fileSystem(read.place);
   const steps = stepsOf(read, analysis);
   if (!steps.some(({ narrows }) => narrows)) return false;
-  analysis.budget.items(effects.length);
   const index = effects.indexOf(read);
   if (effects.some((effect, at) => mayChange(effect, read, at < index, fileSystem))) return false;
   return pathsOf(read, fileSystem)?.every((path) => isCleanAfter(steps, open(path, fileSystem), analysis)) ?? false;

@@ -20,7 +20,6 @@ export function searchPatches(command: Command, patterns: readonly string[], pat
   const sought = patterns.find(hasSecretShape) ?? patterns.find(namesSecrets);
   if (sought === undefined) return;
   const earlier = inputSources(command, paths);
-  command.analysis.budget.items(earlier.length);
   const judged = command.analysis.state(JudgedFilters);
   const sources = earlier
     .filter(readsContent)
