@@ -2,6 +2,7 @@ import type { Act, Effect, EffectOf, Loss, Place, ServiceAction } from './effect
 import { showHoles } from './text/holes.ts';
 import { shortened } from './text/words.ts';
 
+const MOST_COMMITS = 3;
 const LONGEST = 300;
 
 const READS = { names: 'lists', use: 'uses', content: 'reads' };
@@ -108,7 +109,7 @@ function describeAct(act: Act): string {
         ? `discards ${act.what}${LOSSES[act.loss]}`
         : `changes the repository: ${act.what}`;
     case 'push':
-      return `${PUSHES[act.mode]} ${act.branch} on ${act.remote}`;
+      return `${PUSHES[act.mode]} ${act.branch} on ${act.remote}${describeSent(act)}`;
     case 'service':
       return `${SERVICES[act.action]} ${act.service}: ${act.what}${act.byName ? ' (going by its name)' : ''}`;
     case 'system':
@@ -130,4 +131,12 @@ function describeAct(act: Act): string {
     case 'unknown':
       return `is not understood: ${act.what}`;
   }
+}
+
+/** What an approval of a push is bound to. */
+function describeSent({ addresses, commits = [] }: Extract<Act, { kind: 'push' }>): string {
+  const ids =
+    commits.length > MOST_COMMITS ? [`${commits.length} refs`] : commits.map((id) => `commit ${id.slice(0, 10)}`);
+  const parts = [...ids, ...(addresses ?? []).map((address) => `at ${address}`)];
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }

@@ -236,6 +236,9 @@ export type Act =
       readonly remote: string;
       readonly branch: string;
       readonly protected: boolean;
+      /** Where the remote's name leads, without any login, and the commits that would be sent as they stand before the call. */
+      readonly addresses?: readonly string[];
+      readonly commits?: readonly string[];
     }
   | {
       readonly kind: 'service';

@@ -5,6 +5,8 @@ export type Observation =
   | CallResult
   /** A prompt of the host for a call has gone unanswered for a while. */
   | { readonly kind: 'wait' }
+  /** The agent is about to end its turn, or its session is over. */
+  | { readonly kind: 'stop' | 'end' }
   /** The person has added a folder to the workspace. `workspace` is the starting folder. */
   | { readonly kind: 'folder'; readonly path: string; readonly workspace: string }
   | HostRefusal;

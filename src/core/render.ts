@@ -6,10 +6,13 @@ import { describeProblem } from './policy/policy.ts';
 import { tagsOf } from './tags.ts';
 import { showHoles } from './text/holes.ts';
 import { visible } from './text/visible.ts';
+import { shortened } from './text/words.ts';
 import type { CitedRule, EffectCause, RenderedEffect, RenderedVerdict, Retry, UndoResult, Verdict } from './verdict.ts';
 
 /** Why a call got its verdict, and what can be done about it. */
 type Explanation = readonly [reason: string, next?: string];
+
+const LONGEST_QUOTE = 200;
 
 /** Whether trying again can help, in words for the person and for the agent. */
 export const RETRIES: Readonly<Record<Retry, { readonly person: string; readonly agent: string }>> = {
@@ -42,6 +45,12 @@ export function messageFor({ verdict, id }: { readonly verdict: RenderedVerdict;
   const citation = [`layer ${layer}`, `rule ${rule}`, retry && `retry ${retry}`, id && `gatehouse why ${id}`];
   const cited = `[${citation.filter(Boolean).join(', ')}]`;
   return visible(sentences('Gatehouse:', reason, retry && RETRIES[retry].agent, next, cited));
+}
+
+/** Tells the agent that a call which was held can now run. */
+export function approvalNotice(id: string, subject: string): string {
+  const call = JSON.stringify(shortened(visible(subject), LONGEST_QUOTE));
+  return `Gatehouse: the person has approved the call that was held as ${id}: ${call}. Make the very same call again, and it runs once.`;
 }
 
 export function describeUndo({ isStored, gaps }: UndoResult): string {
@@ -86,7 +95,7 @@ function explain(verdict: Verdict): Explanation {
       ];
     case 'rejected':
       return [
-        'The person looked at this call and rejected it.',
+        'The person looked at this call, or at one with the same effects, and rejected it.',
         `Go on without it. If the person changes their mind, they run "gatehouse approve ${approval}".`,
       ];
     case 'confirmed':
@@ -98,7 +107,11 @@ function explain(verdict: Verdict): Explanation {
       const [reason, next] = explain(cause.ask);
       return [
         `${reason} Rule ${cause.ask.rule} asks, and nobody can be asked here. Nobody has refused it.`,
-        sentences(cause.ask.retry === 'later' && next, 'Go on with other work.', howToApprove(verdict)),
+        sentences(
+          cause.ask.retry === 'later' && next,
+          'Go on with other work, and come back to it.',
+          howToApprove(verdict),
+        ),
       ];
     }
     case 'sandbox': {

@@ -15,6 +15,7 @@ import { noteCall } from './classifier/notes.ts';
 import type { GateContext } from './context.ts';
 import type { Origin, Outcome } from './interface.ts';
 import { consultPerson } from './person/channel.ts';
+import { announceApprovals, noteGoingAhead } from './person/follow-up.ts';
 import { record } from './record.ts';
 import { haltedVerdict } from './recovery/halted-verdict.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
@@ -39,7 +40,8 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
     const { verdict, warning } = await finish(judged, origin);
     // A halt can come while a call waits for the model or the person.
     const final = haltedVerdict(home, call) ?? verdict;
-    return { warning, ...record(home, final, { ...origin, call, analysed: judged.effects }, started) };
+    const forAgent = origin.takesNotice ? announceApprovals(home, session, 'working') : undefined;
+    return { warning, forAgent, ...record(home, final, { ...origin, call, analysed: judged.effects }, started) };
   } catch (error) {
     return record(home, verdictOnFailure(error), { ...origin, call }, started);
   }
@@ -58,6 +60,7 @@ async function finish(judged: CallUnderReview, origin: Origin): Promise<{ verdic
     saved.verdict.cause.kind === 'unsaved' ? await consultPerson(judged, origin, saved.verdict) : saved.verdict;
   if (verdict.decision === 'deny') return { verdict };
 
+  if (verdict.decision !== 'ask') noteGoingAhead(home, call);
   // Later calls are judged by what this one starts, downloads and creates.
   noteCall(home, call, effects);
   noteContainers(home, call, effects);

@@ -27,6 +27,8 @@ export interface Origin
   readonly caller?: number;
   /** The host's id for the call, which its result carries too. */
   readonly callId?: string;
+  /** Set if the reply to the call can carry a notice for the agent, whatever the decision. */
+  readonly takesNotice?: boolean;
   readonly delivery?: Delivery;
   readonly transcript?: Transcript;
   readonly findLock?: FindLock;
@@ -40,6 +42,8 @@ export interface Outcome {
   readonly id?: string;
   /** What went wrong beside the verdict, for the person to see. */
   readonly warning?: string;
+  /** News for the agent that is not about this call. */
+  readonly forAgent?: string;
 }
 
 /** Calls come as outside input, in the form that `check --batch` takes. No method rejects: a failure is a deny. */

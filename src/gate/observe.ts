@@ -9,19 +9,29 @@ import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
 import { noteConsent } from './person/channel.ts';
+import { announceApprovals, closePrompts, noteRun, noteSessionEnd } from './person/follow-up.ts';
+import { noteOpenPrompt } from './person/open-prompt.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
-import { raiseWaitingAlert } from './recovery/alerts/waiting.ts';
+
+const NO_NOTICE: Notice = {};
+/** The events whose reply reaches the agent. */
+const OCCASIONS: Partial<Record<Observation['kind'], 'working' | 'stopping'>> = {
+  prompt: 'working',
+  result: 'working',
+  stop: 'stopping',
+};
 
 export async function observe(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const noted = await takeNote(context, event, origin);
-  if (event.kind !== 'result') return noted;
-  const { masked, forAgent, forPerson } = maskSecrets(context, event, origin);
+  const occasion = OCCASIONS[event.kind];
+  const approvals = occasion && announceApprovals(context.home, origin.session, occasion);
+  const { masked, forAgent, forPerson } = event.kind === 'result' ? maskSecrets(context, event, origin) : NO_NOTICE;
   return {
     ...noted,
     masked,
-    forAgent: joined(noted.forAgent, forAgent),
+    forAgent: joined(noted.forAgent, forAgent, approvals),
     forPerson: joined(noted.forPerson, forPerson),
   };
 }
@@ -33,27 +43,39 @@ function joined(...messages: readonly (string | undefined)[]): string | undefine
 async function takeNote({ home, read }: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const { session } = origin;
   try {
-    if (event.kind === 'prompt') return await notePrompt(home, event, origin);
-    if (event.kind === 'folder') {
-      if (session !== undefined) openSession(home, session, event.workspace).addFolder(event.path);
-      return {};
+    switch (event.kind) {
+      case 'prompt':
+        closePrompts(home, session);
+        return await notePrompt(home, event, origin);
+      case 'folder':
+        if (session !== undefined) openSession(home, session, event.workspace).addFolder(event.path);
+        return NO_NOTICE;
+      case 'wait':
+        noteOpenPrompt(home, origin);
+        return NO_NOTICE;
+      case 'stop':
+        closePrompts(home, session);
+        return NO_NOTICE;
+      case 'end':
+        noteSessionEnd(home, session);
+        return NO_NOTICE;
+      case 'refusal': {
+        const call = event.call === undefined ? undefined : read(event.call);
+        closePrompts(home, session);
+        noteEnd(home, session, 'refusal', call && { ...call, callId: origin.callId });
+        return { forPerson: record(home, refusalInHost(event), { ...origin, call }).warning };
+      }
+      case 'result': {
+        noteConsent(home, session, origin.callId);
+        const call = { ...read(event.call), session };
+        await noteRun(home, call);
+        confirmContainers(home, call, event);
+        noteEnd(home, session, 'result', { ...call, callId: origin.callId });
+        const notice = noteResult(home, call, event.result);
+        if (notice.isInjection) raiseAlert(home, ['injection'], { ...origin, call });
+        return notice;
+      }
     }
-    if (event.kind === 'wait') {
-      raiseWaitingAlert(home, origin);
-      return {};
-    }
-    if (event.kind === 'refusal') {
-      const call = event.call === undefined ? undefined : read(event.call);
-      noteEnd(home, session, 'refusal', call && { ...call, callId: origin.callId });
-      return { forPerson: record(home, refusalInHost(event), { ...origin, call }).warning };
-    }
-    noteConsent(home, session, origin.callId);
-    const call = { ...read(event.call), session };
-    confirmContainers(home, call, event);
-    noteEnd(home, session, 'result', { ...call, callId: origin.callId });
-    const notice = noteResult(home, call, event.result);
-    if (notice.isInjection) raiseAlert(home, ['injection'], { ...origin, call });
-    return notice;
   } catch (error) {
     return { forPerson: `Gatehouse cannot take note of this ${event.kind}: ${messageOf(error)}` };
   }

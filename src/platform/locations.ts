@@ -37,6 +37,7 @@ const FOLDERS = {
   containers: 'containers', // state/session/container-format.ts
   provenance: 'provenance', // state/session/marks.ts
   approvals: 'approvals', // state/approvals/requests.ts
+  away: 'away', // state/approvals/away.ts
   grants: 'grants', // state/approvals/grants.ts
   approvalHistory: 'standing', // state/approvals/history.ts
   trust: 'trust', // state/policy/trust.ts

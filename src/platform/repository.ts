@@ -103,6 +103,9 @@ export function openRepository(
       if (refOf(name)?.startsWith('refs/tags/')) return 'tag';
       return commitOf(name) === undefined ? undefined : 'commit';
     },
+    commitsAt: (revision) =>
+      (revision.includes('*') ? line('rev-parse', '--branches', '--tags') : commitOf(revision))?.split('\n'),
+    pushAddresses: memoised((remote) => line('remote', 'get-url', '--push', '--all', '--', remote)?.split('\n')),
     strandedCommits(revision, destination) {
       const from = commitOf(revision);
       if (from === undefined) return undefined;

@@ -25,6 +25,8 @@ export interface Answer {
   readonly message: string;
   /** For the person. */
   readonly warning?: string;
+  /** News for the agent that is not about this call. */
+  readonly forAgent?: string;
   /** Set on an allow that is routine only because secrets in the output get masked. */
   readonly needsMasking?: boolean;
 }

@@ -47,7 +47,7 @@ function answer(reply: ReplyFormatter, outcome: Outcome): string {
   const { decision, effects } = outcome.verdict;
   const needsMasking =
     decision === 'allow' && effects.some(({ layer, tags }) => layer === 'routine' && tags?.includes('settings'));
-  return reply({ decision, message: messageFor(outcome), warning, needsMasking });
+  return reply({ decision, message: messageFor(outcome), warning, forAgent: outcome.forAgent, needsMasking });
 }
 
 /** The person may have approved the call since, which settles all but the floor. */

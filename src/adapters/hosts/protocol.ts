@@ -31,20 +31,21 @@ export function observing(
 }
 
 /** Leaves a call to the host. */
-export function noOpinion({ warning }: Answer): string {
-  return warning ? JSON.stringify({ systemMessage: warning }) : '';
+export function noOpinion({ warning, forAgent }: Answer): string {
+  return noticeReply('PreToolUse')({ forPerson: warning, forAgent });
 }
 
 /** With `updatedInput`, the tool runs on that in place of the agent's. */
 export function permissionReply(hookEventName: string, updatedInput?: Payload): ReplyFormatter {
   return (answer) => {
-    const { decision, message, warning } = answer;
+    const { decision, message, warning, forAgent } = answer;
     if (decision === 'pass') return noOpinion(answer);
     const hookSpecificOutput = {
       hookEventName,
       permissionDecision: decision,
       permissionDecisionReason: message,
       updatedInput,
+      additionalContext: forAgent,
     };
     return JSON.stringify({ hookSpecificOutput, systemMessage: warning });
   };
@@ -63,6 +64,11 @@ export function noticeReply(hookEventName: string): (notice: Notice) => string {
     };
     return hookSpecificOutput || systemMessage ? JSON.stringify({ hookSpecificOutput, systemMessage }) : '';
   };
+}
+
+/** For the end of a turn, where the agent hears only the reason for which it may not stop yet. */
+export function stopReply({ forAgent, forPerson: systemMessage }: Notice): string {
+  return forAgent ? JSON.stringify({ decision: 'block', reason: forAgent, systemMessage }) : '';
 }
 
 /** All that the agent is told beside a result. */

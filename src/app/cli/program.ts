@@ -3,6 +3,7 @@ import { messageOf } from '../../core/util/errors.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
 import { addAlertsCommand } from './commands/alerts.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
+import { addAwayCommand } from './commands/away.ts';
 import { addCanaryCommand } from './commands/canary.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addDaemonCommand } from './commands/daemon.ts';
@@ -39,6 +40,7 @@ const COMMANDS: Readonly<Record<string, readonly ((program: Command) => void)[]>
   'Setting up': [addInstallCommands, addCanaryCommand, addDoctorCommand, addRunCommand],
   'Seeing verdicts': [addCheckCommand, addReplayCommand, addLogCommand, addWhyCommand, addUiCommand],
   'Answering and allowing': [
+    addAwayCommand,
     addApprovalCommands,
     addGrantCommands,
     addSuggestCommand,

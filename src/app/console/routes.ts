@@ -59,14 +59,10 @@ async function scopeOf(c: Context): Promise<HaltTarget> {
 }
 
 function waitingCalls(home: string): Waiting[] {
-  return pendingRequests(home).map(({ key, record, input, confirms }) => ({
-    id: idOf(key),
-    key,
-    record,
-    input,
-    confirms,
-    caveats: caveatsOf({ input, confirms }),
-  }));
+  return pendingRequests(home).map((request) => {
+    const { key, record, input, confirms } = request;
+    return { id: idOf(key), key, record, input, confirms, caveats: caveatsOf(home, request) };
+  });
 }
 
 function grantsAt(site: Site): Grants {

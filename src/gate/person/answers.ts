@@ -1,9 +1,13 @@
 import { render } from '../../core/render.ts';
 import { findById } from '../../core/util/ids.ts';
+import { attempt } from '../../platform/files.ts';
 import { openApprovalHistory } from '../../state/approvals/history.ts';
 import { type ApprovalRequest, idOf, openRequests } from '../../state/approvals/requests.ts';
 import { recordVerdict } from '../../state/ledger/ledger.ts';
+import { EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
 import { isRedacted } from '../../state/redaction/redact.ts';
+import { createContext } from '../context.ts';
+import { judge } from '../judge.ts';
 import { rejected } from './verdicts.ts';
 
 /** The requests that the person can see: for each call, its answer if it has one. */
@@ -15,7 +19,18 @@ function listRequests(home: string): ApprovalRequest[] {
 
 /** Those that still wait for an answer. */
 export function pendingRequests(home: string): ApprovalRequest[] {
-  return listRequests(home).filter(({ state }) => state === 'pending');
+  return listRequests(home).filter((request) => request.state === 'pending' && !isGranted(home, request));
+}
+
+/** Whether a grant or an allow rule has come to cover a held call, so that no answer would make a difference. */
+function isGranted(home: string, { record, input, session, atPrompt }: ApprovalRequest): boolean {
+  if (!record.call || atPrompt || record.layer !== 'classifier') return false;
+  const call = { ...record.call, input, session };
+  const { policyAt, machineFor } = createContext({ home });
+  const verdict = attempt(() => judge(call, policyAt(call), machineFor(call)).verdict);
+  // A model may block a pass again, as it did before.
+  const isThrough = verdict?.decision === 'allow' || (verdict?.decision === 'pass' && !record.model);
+  return isThrough && verdict.effects.some(({ ruling }) => ruling.layer === 'grant');
 }
 
 /** The one request whose id starts with `typed`. It throws if there is none, or more than one. */
@@ -27,8 +42,17 @@ export function findRequest(home: string, typed: string): ApprovalRequest {
   return found;
 }
 
+/** Throws if an answer to the request would change nothing. */
+export function requireAnswerable(home: string, request: ApprovalRequest): void {
+  const id = idOf(request.key);
+  if (request.atPrompt) throw new Error(`${id} waits at the agent's own prompt. Answer it there.`);
+  if (isGranted(home, request))
+    throw new Error(`A grant or an allow rule now covers ${id}, so it needs no answer. See "gatehouse grants".`);
+}
+
 /** Gives the person's answer, in place of any earlier one, and tells when it expires. */
 export function answerRequest(home: string, shown: ApprovalRequest, state: 'approved' | 'rejected'): number {
+  requireAnswerable(home, shown);
   const requests = openRequests(home);
   const request = requests.take(shown.key, shown.state);
   if (!request) throw new Error(`${idOf(shown.key)} has run, expired or been answered in the meantime.`);
@@ -50,8 +74,10 @@ export function answerRequest(home: string, shown: ApprovalRequest, state: 'appr
 }
 
 /** What a person should know before approving, besides the call itself. */
-export function caveatsOf({ input, confirms }: Pick<ApprovalRequest, 'input' | 'confirms'>): string[] {
+export function caveatsOf(home: string, { input, confirms, session }: ApprovalRequest): string[] {
   return [
+    isHalted(home, session ?? EVERY_SESSION) &&
+      'Its session is halted. The call can run once you resume that session, or in a later one.',
     isRedacted(input) &&
       'What looks like a secret is hidden. The agent chose that text, and it could be a host, a file or a program.',
     confirms !== undefined && 'Its effects can be undone, so they will also pass for the rest of that session.',

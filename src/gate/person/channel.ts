@@ -8,16 +8,19 @@ import { render } from '../../core/render.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 import { MINUTE_MS } from '../../core/text/units.ts';
 import { once } from '../../core/util/memo.ts';
-import { needsOnlyLastStep, type Verdict } from '../../core/verdict.ts';
+import { isStopped, needsOnlyLastStep, type Verdict } from '../../core/verdict.ts';
 import { attempt } from '../../platform/files.ts';
+import { isAway } from '../../state/approvals/away.ts';
 import { type ApprovalHistory, openApprovalHistory } from '../../state/approvals/history.ts';
-import { type ApprovalRequest, idOf, openRequests, PENDING_MS } from '../../state/approvals/requests.ts';
+import { type ApprovalRequest, idOf, keyFor, openRequests, PENDING_MS } from '../../state/approvals/requests.ts';
 import { storedSubject, toRecord } from '../../state/ledger/record.ts';
 import { createRedactor } from '../../state/redaction/redact.ts';
 import type { Origin } from '../interface.ts';
 import { eventsOf } from '../recovery/alerts/alert.ts';
 import { raiseAlert } from '../recovery/alerts/raise.ts';
 import type { CallUnderReview } from '../review.ts';
+import { putRequest, spellingOf } from './follow-up.ts';
+import defer * as matching from './matching.ts';
 import { answeredAtOnce, approved, confirmed, prompted, rejected, unanswered } from './verdicts.ts';
 
 /** A call whose `verdict` the person can change: an ask, or a model's deny. */
@@ -35,7 +38,7 @@ export async function consultPerson(judged: CallUnderReview, origin: Origin, ver
   const history = call.session === undefined ? undefined : openApprovalHistory(home, call.session);
   const isAppealable = verdict.decision === 'ask' || (verdict.decision === 'deny' && verdict.layer === 'classifier');
   const result = isAppealable ? await findAnswer({ ...judged, origin, verdict }, history) : verdict;
-  if (result.decision === 'allow' || result.decision === 'pass') history?.endRow();
+  if (!isStopped(result)) history?.endRow();
   return result;
 }
 
@@ -50,38 +53,52 @@ async function findAnswer(stopped: StoppedCall, history?: ApprovalHistory): Prom
   const { home, call, origin, verdict } = stopped;
   const requests = openRequests(home);
   const bare = stopped.bare();
-  const key = callIdentity(bare);
+  const identity = callIdentity(bare);
+  const key = keyFor(identity, call.session);
+  const objections = matching.objectionsTo(bare, verdict);
   const sameEffects = once(() => effectsIdentity(bare, bare.unsettled));
   const confirms = isConfirmable(stopped) ? sameEffects() : undefined;
 
-  const answered = (): Verdict | undefined => {
-    if (requests.find(key, 'rejected')) return rejected(verdict, idOf(key));
-    const approval = requests.spend(key, origin.delivery);
-    if (!approval) return undefined;
-    requests.take(key, 'pending');
-    if (confirms) attempt(() => history?.confirm(confirms, approval.record.subject));
-    return approved(verdict, idOf(key), call.planning);
+  const request = (): ApprovalRequest => ({ ...requestFor(stopped, key), identity, objections, confirms });
+
+  /** An answer to this very call comes before the rejection of another with the same effects. */
+  const answered = async (): Promise<Verdict | undefined> => {
+    const isSame = (each: ApprovalRequest): boolean => matching.identityOf(each) === identity;
+    const covers = (each: ApprovalRequest): boolean =>
+      each.state === 'rejected' && matching.coversEffects(each, bare, objections);
+    const answers = requests.list(origin.delivery).filter(({ state }) => state !== 'pending');
+    const related = [...answers.filter(isSame), ...answers.filter((each) => !isSame(each) && covers(each))];
+    for (const answer of await matching.usableBy(home, call.session, related)) {
+      if (answer.state === 'rejected') return rejected(verdict, idOf(answer.key));
+      if (!requests.spend(answer.key, origin.delivery)) continue;
+      for (const each of [key, answer.key]) requests.take(each, 'pending');
+      if (confirms) attempt(() => history?.confirm(confirms, answer.record.subject));
+      return approved(verdict, idOf(answer.key), call.planning);
+    }
+    return undefined;
   };
-  const answer = answered();
+  const answer = await answered();
   if (answer) return answer;
   if (confirms && history?.isConfirmed(confirms)) return confirmed(verdict);
 
   const isBlock = verdict.refusedBy === 'classifier';
   const subject = (): string => storedSubject(call, render(verdict));
   const current = isBlock ? countBlock(stopped, sameEffects(), history) : verdict;
-  if (current.decision === 'ask' && (await canPrompt(origin))) {
+  const mayAsk = current.decision === 'ask' && !isAway(home);
+  if (mayAsk && (await canPrompt(origin))) {
     const { callId } = origin;
+    attempt(() => putRequest(home, { ...request(), atPrompt: true }));
     if (callId) attempt(() => history?.noteAsk(callId, confirms, subject()));
     return current;
   }
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.
   if (current.refusedBy === 'gate') return current;
 
-  const agreed = current.decision === 'ask' ? await origin.ask?.(render(current)).catch(() => undefined) : undefined;
+  const agreed = mayAsk ? await origin.ask?.(render(current)).catch(() => undefined) : undefined;
   if (agreed && confirms) attempt(() => history?.confirm(confirms, subject()));
   if (agreed !== undefined) return answeredAtOnce(current, agreed);
 
-  requests.put({ ...requestFor(stopped, key), confirms });
+  putRequest(home, request());
   const held = isBlock ? { ...verdict, approval: idOf(key) } : unanswered(verdict, idOf(key));
   // The person is told now, while the call may still be waiting for them.
   if (!isBlock) alert(stopped, held);
@@ -128,6 +145,7 @@ function requestFor(
   return {
     v: 1,
     key,
+    spelling: spellingOf(call),
     state: 'pending',
     expires: Date.now() + PENDING_MS,
     validMs: policy.approvals.validMinutes * MINUTE_MS,
@@ -144,13 +162,13 @@ function requestFor(
 }
 
 async function waitFor(
-  answered: () => Verdict | undefined,
+  answered: () => Promise<Verdict | undefined>,
   { policy, started }: StoppedCall,
 ): Promise<Verdict | undefined> {
   const deadline = started + policy.approvals.waitSeconds * 1000;
   while (Date.now() < deadline) {
     await timers.setTimeout(Math.min(POLL_MS, deadline - Date.now()));
-    const answer = answered();
+    const answer = await answered();
     if (answer) return answer;
   }
   return undefined;

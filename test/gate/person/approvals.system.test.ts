@@ -75,7 +75,7 @@ describe('an ask', () => {
 });
 
 describe('an approval', () => {
-  test('covers that exact call once, in any session', () => {
+  test('covers that exact call once, in a later run too', () => {
     const { call, agree, json, home } = personHome();
     agree('approve', call(PUSH).id.slice(0, 5).toUpperCase());
     expect(json('pending')).toEqual([]);

@@ -1,7 +1,7 @@
 import type { GuardedMode } from '../../../core/call.ts';
 import { toPortable } from '../../../platform/locations.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload, ReplyFormatter } from '../adapter.ts';
-import { eventOf, noticeReply, observing, permissionReply, promptIn, text } from '../protocol.ts';
+import { eventOf, noticeReply, observing, permissionReply, promptIn, stopReply, text } from '../protocol.ts';
 import { claudeLocks } from './lock.ts';
 import defer * as masking from './maskable.ts';
 import { ATTENDED, HOST, PROJECT_PLACEHOLDER } from './names.ts';
@@ -46,7 +46,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
 
   switch (event) {
     case 'PreToolUse':
-      return { kind: 'call', call, origin, reply };
+      return { kind: 'call', call, origin: { ...origin, takesNotice: true }, reply };
     case 'PreSkillShellCommand':
       return { kind: 'call', call, origin: { ...origin, asking: 'none' }, reply };
     case 'ConfigChange': {
@@ -72,6 +72,10 @@ function read(payload: Payload, context: HookContext): HostEvent {
       return payload.source === 'slash_command' && typeof payload.directory === 'string'
         ? observed({ kind: 'folder', path: toPortable(payload.directory), workspace: toPortable(project) })
         : { kind: 'other' };
+    case 'Stop':
+      return observing(origin, stopReply)({ kind: 'stop' });
+    case 'SessionEnd':
+      return observed({ kind: 'end' });
     case 'Interrupt':
       return payload.reason === 'permission_denied' ? observed({ kind: 'refusal', by: 'person' }) : { kind: 'other' };
     default:

@@ -25,6 +25,8 @@ export const NOTED_EVENTS = [
   'Interrupt',
   'Notification',
   'DirectoryAdded',
+  'Stop',
+  'SessionEnd',
 ];
 
 /** The results that are skipped only repeat the agent's or the person's words, so they cannot hold an injection. */

@@ -15,16 +15,27 @@ const FLAGS = {
   unknown: '--receive-pack --exec',
 };
 
+/** The parts of an address that may hold a password or a token. */
+const LOGIN = /(?<=\/\/)[^/]*@|[?#].*/gs;
 const TAGS = 'refs/tags/';
 
-/** Reports a change to a branch or tag of a remote. */
-export function pushTo(git: Git, remote: string, ref: string, mode: Mode): void {
+/** Reports a change to a branch or tag of a remote. `source` is the revision that is sent. */
+export function pushTo(git: Git, remote: string, ref: string, mode: Mode, source?: string): void {
   const { command, repository } = git;
   const branch = ref.replace(/^(?:refs\/)?heads\//, '');
   const isListed = command.analysis.settings.protectedBranches.some((glob) => matchesText(glob, branch));
   const isUntold = !isLiteral(branch) || branch.includes('*');
   const isGuarded = isUntold || isListed || branch === repository?.defaultBranch(remote);
-  command.emit({ kind: 'push', mode, remote, branch, protected: isGuarded && !branch.startsWith(TAGS) });
+  const addresses = isLiteral(remote) ? repository?.pushAddresses(remote) : undefined;
+  command.emit({
+    kind: 'push',
+    mode,
+    remote,
+    branch,
+    protected: isGuarded && !branch.startsWith(TAGS),
+    addresses: addresses?.map((address) => address.replace(LOGIN, '')),
+    commits: mode !== 'delete' && source && isLiteral(source) ? repository?.commitsAt(source) : undefined,
+  });
 }
 
 function isOn(value: string | undefined): boolean {
@@ -54,6 +65,11 @@ function destinations(git: Git, remote: string, refspec: string): string[] {
   if (colon >= 0) return [UNKNOWN];
   if (/^(?:HEAD|@)$/i.test(named)) return git.branches().flatMap((branch) => [branch, landing(git, branch)]);
   return [git.config(`remote.${remote}.push`) === undefined ? landing(git, named) : UNKNOWN];
+}
+
+/** The local side of a refspec. */
+function sourceOf(refspec: string): string {
+  return refspec === ':' ? '*' : refspec.replace(/:[^:]*$/, '');
 }
 
 function remoteOf(git: Git): string {
@@ -94,7 +110,8 @@ function push(git: Git, options: Options): void {
     const refspec = typed.replace(/^\+/, '');
     const deletes = options.has('-d', '--delete', '--prune') || /^:./.test(refspec);
     const mode = deletes ? 'delete' : forces || typed !== refspec ? 'force' : 'update';
-    for (const ref of new Set(destinations(git, remote, refspec))) pushTo(git, remote, ref, mode);
+    const source = sourceOf(refspec);
+    for (const ref of new Set(destinations(git, remote, refspec))) pushTo(git, remote, ref, mode, source);
   }
   // An argument that cannot be seen could be a further refspec, or `--force`.
   if (options.uncertain.some((word) => !isLiteral(word))) pushTo(git, remote, UNKNOWN, 'update');

@@ -1,8 +1,14 @@
 import type { Command } from 'commander';
-import { answerRequest, caveatsOf, findRequest, pendingRequests } from '../../../gate/person/answers.ts';
+import {
+  answerRequest,
+  caveatsOf,
+  findRequest,
+  pendingRequests,
+  requireAnswerable,
+} from '../../../gate/person/answers.ts';
 import { currentHome } from '../../../platform/locations.ts';
 import { type ApprovalRequest, idOf } from '../../../state/approvals/requests.ts';
-import { showRecordLine } from '../record-view.ts';
+import { showRequestLine } from '../record-view.ts';
 import { confirm, field, localTime, paint, print, printJson, requireTerminal, visible } from '../terminal.ts';
 import { showVerdict } from '../verdict-view.ts';
 
@@ -28,14 +34,14 @@ export function addApprovalCommands(program: Command): void {
 function listPending(json = false): void {
   const waiting = pendingRequests(currentHome());
   if (json) {
-    for (const { key, expires, record, input } of waiting) {
+    for (const { key, expires, record, input, atPrompt } of waiting) {
       const { time, host, session, subject, call, layer, rule, reason, effects } = record;
-      const request = { id: idOf(key), time, expires: new Date(expires), host, session, subject };
+      const request = { id: idOf(key), time, expires: new Date(expires), host, session, subject, atPrompt };
       printJson({ ...request, call: { ...call, input }, layer, rule, reason, effects });
     }
   } else if (waiting.length === 0) print('No call is waiting.');
   else {
-    const rows = waiting.map(({ key, record }) => showRecordLine({ ...record, id: idOf(key) }));
+    const rows = waiting.map(showRequestLine);
     print(
       ...rows,
       '',
@@ -48,7 +54,8 @@ async function approve(id: string): Promise<void> {
   requireTerminal('gatehouse approve');
   const home = currentHome();
   const request = findRequest(home, id);
-  print(...showRequest(request), '');
+  requireAnswerable(home, request);
+  print(...showRequest(home, request), '');
   if (!(await confirm('Let this exact call run once?'))) throw new Error('Nothing was approved.');
   const expires = answerRequest(home, request, 'approved');
   print(`Approved. It runs once, if the agent makes the call again by ${localTime(expires)}.`);
@@ -58,10 +65,13 @@ function reject(id: string): void {
   const home = currentHome();
   const request = findRequest(home, id);
   const expires = answerRequest(home, request, 'rejected');
-  print(`Rejected ${idOf(request.key)}. Until ${localTime(expires)}, an agent that makes this call is told so.`);
+  print(
+    `Rejected ${idOf(request.key)}. Until ${localTime(expires)}, the agent is told so if it makes this call, or one with the same effects.`,
+  );
 }
 
-function showRequest({ record, input, confirms }: ApprovalRequest): string[] {
+function showRequest(home: string, request: ApprovalRequest): string[] {
+  const { record, input } = request;
   const { subject, call, host, session, time } = record;
   return [
     ...showVerdict(subject, { ...record, retry: undefined, next: undefined }),
@@ -71,7 +81,7 @@ function showRequest({ record, input, confirms }: ApprovalRequest): string[] {
     '',
     field('Call', `${call?.tool} in ${call?.cwd}`),
     field('From', [host, session && `session ${session}`, localTime(time)].filter(Boolean).join(', ')),
-    ...caveatsOf({ input, confirms }).map((caveat) => field('Also', caveat)),
+    ...caveatsOf(home, request).map((caveat) => field('Also', caveat)),
   ];
 }
 

@@ -4,7 +4,6 @@ import { isWithin } from '../../../core/paths/path.ts';
 import { momentOf } from '../../../core/policy/compile.ts';
 import { TOOLS } from '../../../core/policy/match/tool-rule.ts';
 import { MOMENT } from '../../../core/policy/schema.ts';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../core/text/units.ts';
 import { describeGrant } from '../../../gate/person/grant-rules.ts';
 import { previewGrant } from '../../../gate/person/preview.ts';
 import { currentHome, currentSite } from '../../../platform/locations.ts';
@@ -13,6 +12,7 @@ import { addGrant, type Grant, newGrant, readGrants, revokeGrant } from '../../.
 import type { VerdictRecord } from '../../../state/ledger/record.ts';
 import { loadPolicy } from '../../../state/policy/files.ts';
 import { findSession } from '../../../state/session/session.ts';
+import { durationOf } from '../arguments.ts';
 import { describeReach, GRANTS_VOID, showGrantLine } from '../grant-view.ts';
 import { confirm, field, firstPart, paint, print, printJson, requireTerminal } from '../terminal.ts';
 import { titleOf } from '../verdict-view.ts';
@@ -37,7 +37,6 @@ Examples:
 It shows what the grant would let through and asks first, so it needs a terminal.
 No grant lifts the floor, a deny rule, an ask rule, or a built-in rule that needs a person.`;
 
-const UNIT_MS: Readonly<Record<string, number>> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 const DEFAULT_EXPIRY = '30d';
 const MOST_SHOWN = 10;
 const CALL_WIDTH = 100;
@@ -123,11 +122,11 @@ function scopeOf(site: Site, { session, always }: Options): Grant['scope'] {
 function expiryOf(typed: string): string | undefined {
   const text = typed.trim();
   if (text.toLowerCase() === 'never') return undefined;
-  const [, count, unit = ''] = /^(\d{1,5}) ?([mhd])$/.exec(text.toLowerCase()) ?? [];
-  if (!count && !MOMENT.test(text)) {
+  const duration = durationOf(text);
+  if (duration === undefined && !MOMENT.test(text)) {
     throw new Error(`--expires takes 90m, 8h, 7d, a date such as 2030-01-31, or "never", but not "${typed}".`);
   }
-  const moment = count ? Date.now() + Number(count) * (UNIT_MS[unit] ?? 0) : momentOf(text);
+  const moment = duration === undefined ? momentOf(text) : Date.now() + duration;
   if (moment <= Date.now()) throw new Error(`--expires ${text} is not in the future.`);
   return new Date(moment).toISOString();
 }

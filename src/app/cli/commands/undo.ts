@@ -11,7 +11,8 @@ import { currentHome, currentSite, PLATFORM, toPortable } from '../../../platfor
 import { loadPolicy } from '../../../state/policy/files.ts';
 import { overwrittenIn, type Save, type SavedItem } from '../../../state/saves/format.ts';
 import { SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
-import { localTime, paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
+import { showSaveLine } from '../record-view.ts';
+import { paint, print, printJson, type Style, visible, warn } from '../terminal.ts';
 
 const EXAMPLES = `
 Examples:
@@ -68,7 +69,7 @@ async function list({ json, all, path }: { json?: boolean; all?: boolean; path?:
   for (const save of shown) {
     const { id, time, session, cwd, subject, gaps } = save;
     if (json) printJson({ id, time, session, cwd, subject, summary: summarise(save), bytes: sizeOf(save), gaps });
-    else print(headline(save));
+    else print(showSaveLine(save));
   }
   const hidden = saves.length - shown.length;
   if (hidden > 0) print(paint('dim', `--all or --path FILE lists ${counted(hidden, 'more save')} of the same files.`));
@@ -90,12 +91,6 @@ function withoutRepeats(saves: readonly Save[]): Save[] {
   return saves.filter((save) => ends.has(save) || overwrittenIn(save).length === 0);
 }
 
-function headline(save: Save): string {
-  const holds = `${summarise(save)}${save.gaps.length > 0 ? ', incomplete' : ''}`;
-  const aside = paint('dim', visible(`(${holds}; in ${save.cwd})`));
-  return [paint('bold', save.id), paint('dim', localTime(save.time)), visible(save.subject), aside].join('  ');
-}
-
 function find(typed: string): Save {
   const { saves } = new SaveStore(currentHome()).list();
   const save = typed.trim().toLowerCase() === 'last' ? saves[0] : findById(saves, typed, ({ id }) => id);
@@ -110,7 +105,7 @@ function show(id: string): void {
     return item.kind === 'committed' ? `${labelOf(item)} (from git)` : labelOf(item);
   });
   const lines = [...labels, ...save.gaps.map((gap) => `Not all was saved: ${gap}.`)];
-  print(headline(save), lines.map((line) => `  ${visible(line)}`).join('\n'));
+  print(showSaveLine(save), lines.map((line) => `  ${visible(line)}`).join('\n'));
 }
 
 function itemsAt(items: readonly SavedItem[], typed: string): SavedItem[] {
