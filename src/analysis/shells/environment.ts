@@ -120,7 +120,7 @@ export function environmentValue(command: Command, name: string): string {
 /** Reports what setting a variable does to the programs that will see it. */
 export function noteSetting(command: Command, name: string, value: string): void {
   const upper = /^(?:npm_config_|\w+_proxy$)/i.test(name) ? name.toUpperCase() : name;
-  const what = `${name}=${value}`;
+  const what = describeSetting(command, name, value);
   if (name === 'PATH' || LIBRARY_PATHS.test(name)) {
     for (const folder of value.split(':')) noteSearchFolder(command, name, folder);
   } else if (COMMANDS.test(upper) && !isHarmlessCommand(value)) {
@@ -137,6 +137,12 @@ export function noteSetting(command: Command, name: string, value: string): void
   } else if (pointsElsewhere(upper, value)) {
     command.unknown(what);
   }
+}
+
+/** What a credential file sets is not quoted. */
+function describeSetting({ frame: { file }, fileSystem }: Command, name: string, value: string): string {
+  const isSecret = file !== undefined && fileSystem.target(file).roles.includes('credential');
+  return `${name}=${isSecret ? SECRET : value}`;
 }
 
 function pointsElsewhere(name: string, value: string): boolean {
