@@ -25,12 +25,24 @@ export interface Judgement {
 /** Gives a call the strictest ruling among its effects, of which there is at least one. */
 export function decide(parts: readonly AnalysedPart[], context: LadderContext): Judgement {
   const ruled = parts.flatMap((part) => ruleOnPart(part, context));
-  const deciding = ruled.reduce((chosen, other) => (compare(other.ruling, chosen.ruling) > 0 ? other : chosen));
+  const strictest = ruled.reduce((chosen, other) => (compare(other.ruling, chosen.ruling) > 0 ? other : chosen));
+  const deciding = knownChangeBeside(strictest, ruled) ?? strictest;
   return {
     effects: ruled.map(({ effect }) => effect),
     unsettled: ruled.filter(({ ruling }) => ruling.layer === 'classifier').map(({ effect }) => effect),
     verdict: { ...deciding.ruling, effect: deciding.effect, effects: ruled },
   };
+}
+
+/** If a part of a command is not understood, a change that the same command is known to make says more. */
+function knownChangeBeside(unknown: RuledEffect, ruled: readonly RuledEffect[]): RuledEffect | undefined {
+  if (unknown.ruling.rule !== 'score.unknown') return undefined;
+  return ruled.find(
+    ({ effect, ruling }) =>
+      effect.invocation === unknown.effect.invocation &&
+      (effect.kind === 'service' || effect.kind === 'push') &&
+      ruling.rule === 'score.remote-change',
+  );
 }
 
 function ruleOnPart(facts: AnalysedPart, ladder: LadderContext): RuledEffect[] {
@@ -58,6 +70,8 @@ function compare(a: Ruling, b: Ruling): number {
   return (
     strictness(a.decision) - strictness(b.decision) ||
     LAYERS.indexOf(b.layer) - LAYERS.indexOf(a.layer) ||
+    // A rule that names the harm says more.
+    Number(b.rule === 'person.production') - Number(a.rule === 'person.production') ||
     (a.score ?? 0) - (b.score ?? 0) ||
     (RULE_ORDER.get(b.rule) ?? RULE_ORDER.size) - (RULE_ORDER.get(a.rule) ?? RULE_ORDER.size)
   );
