@@ -1,9 +1,8 @@
 import type { Call } from '../core/call.ts';
-import type { Effect } from '../core/effect.ts';
+import { type Effect, isReadOnly, sharesFiles } from '../core/effect.ts';
 import type { Machine } from '../core/machine.ts';
 import { withoutHolesIn } from '../core/text/holes.ts';
 import { Bindings } from '../core/util/bindings.ts';
-import { runsOnLiveData } from './checks/live-stage.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
 import { tampering } from './checks/self-protection.ts';
 import { Analysis, type Settings, wholeCall } from './engine/analysis.ts';
@@ -20,6 +19,7 @@ import { type Findings, inEveryReading, merged } from './readings.ts';
 import { followSource } from './scripts/follow.ts';
 import { withoutComputedDeletes } from './scripts/project-code.ts';
 import { followShell } from './shells/bash/interpreter.ts';
+import defer * as targets from './targets/mark.ts';
 
 const INTERPRETERS: Interpreters = {
   execute,
@@ -50,27 +50,26 @@ export function analyse(given: Call, outside: Machine, settings: Settings, trace
 /** Adds the effects that only show in the call as a whole. */
 function checked(call: Call, machine: Machine, { effects: found, fileSystem }: Findings): Effect[] {
   const effects = [...found];
-  effects.push(...runsOnLiveData(effects));
   effects.push(...tampering(effects, fileSystem));
   effects.push(...maskedWrites(call, effects, machine));
   return effects;
+}
+
+function mayHaveTarget(effect: Effect): boolean {
+  if (effect.kind === 'run' || effect.kind === 'unknown' || !sharesFiles(effect.place)) return true;
+  return (effect.kind === 'service' || effect.kind === 'network') && !isReadOnly(effect);
 }
 
 function follow(analysis: Analysis): void {
   const { cwd } = analysis.call;
   const whole = wholeCall(analysis.call);
   try {
-    followTool(
-      new Command(INTERPRETERS, analysis, {
-        cwd,
-        env: Bindings.empty(),
-        stdin: undefined,
-        file: undefined,
-        depth: 0,
-        ...whole,
-      }),
-    );
+    const frame = { cwd, env: Bindings.empty<string>(), stdin: undefined, file: undefined, depth: 0, ...whole };
+    const command = new Command(INTERPRETERS, analysis, frame);
+    const recording = analysis.effects.record();
+    followTool(command);
     settleEnvReads(analysis);
+    if (analysis.effects.soFar.some(mayHaveTarget)) targets.markTargets(command, recording);
   } catch (thrown) {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.

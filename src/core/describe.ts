@@ -70,7 +70,8 @@ export function describeEffect(effect: Effect): string {
     effect.kind === 'unknown' && effect.definiteOnly
       ? `runs project code with a part that is not read: ${effect.what}`
       : describeAct(effect);
-  return shortened(showHoles(`${act}${describePlace(effect.place)}${file}`), LONGEST);
+  const production = effect.production === undefined ? '' : `; ${shortened(effect.production, LONGEST)} is production`;
+  return shortened(showHoles(`${act}${describePlace(effect.place)}${file}`), LONGEST) + showHoles(production);
 }
 
 function describePlace(place: Place): string {

@@ -1,6 +1,7 @@
 import { type Call, subjectOf } from '../../core/call.ts';
 import { type Effect, type Invocation, LOCAL, type Place, sharesFiles } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
+import type { Production } from '../../core/policy/production.ts';
 import type { ProgramTable } from '../../core/program.ts';
 import { FileSystem } from '../files/file-system.ts';
 import { Budget } from './budget.ts';
@@ -14,6 +15,8 @@ export interface Settings {
   readonly notSecret: readonly string[];
   readonly workspaces: readonly string[];
   readonly programs: readonly ProgramTable[];
+  readonly riskierPrograms: readonly ProgramTable[];
+  readonly production: Production;
 }
 
 /** Stands for the home folder on another host or in a container. */

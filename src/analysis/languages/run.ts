@@ -11,6 +11,7 @@ import { flatten } from './access.ts';
 import { given } from './arguments.ts';
 import { EmptiedFiles } from './emptied.ts';
 import { bind, evaluate } from './evaluate.ts';
+import { noteHarmfulCalls } from './harmful-calls.ts';
 import { Heap } from './heap.ts';
 import { invoke } from './invoke.ts';
 import { INTRINSIC, type Language, PastLimit, type Run } from './language.ts';
@@ -350,6 +351,7 @@ class Process implements Run {
     parsed = parse(command.analysis, this.language, source, path),
   ): Loaded {
     command.noteSource(source, this.language.findComments);
+    if (!command.frame.definiteOnly) noteHarmfulCalls(command, source);
     return { tree: parsed.tree, scope: new Scope({ command, path, boundNames: parsed.boundNames }) };
   }
 }

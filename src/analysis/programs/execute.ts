@@ -2,24 +2,27 @@ import { posix } from 'node:path';
 import { isPattern } from '../../core/paths/glob.ts';
 import { portablePath } from '../../core/paths/path.ts';
 import { derivedFrom, isLiteral, isResolved, SECRET, UNKNOWN } from '../../core/text/holes.ts';
-import { noteLiveStage } from '../checks/live-stage.ts';
 import type { Command } from '../engine/command.ts';
 import { isDependency } from '../files/build-output.ts';
+import defer * as harmfulCalls from '../languages/harmful-calls.ts';
 import { followFile, reportUnseenCode } from '../scripts/follow.ts';
 import defer * as cmd from '../shells/cmd/interpreter.ts';
 import { isProgramFolder, maySetUpShell } from '../shells/environment.ts';
+import { StartedCommands } from '../targets/started.ts';
 import { followTask, riskyWordIn, runDependency } from '../tasks/unseen.ts';
 import defer * as activation from './activation/commands.ts';
+import defer * as addedRisk from './added-risk.ts';
 import { askCredentialHelper } from './credential-protocols.ts';
 import { followEntryFile, followJar } from './entry-files.ts';
 import defer * as entryPoints from './interpreters/entry-points.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { ownIdsFrom } from './own-ids.ts';
-import { findHandler } from './registry.ts';
+import { findHandler, furtherDescriptions } from './registry.ts';
 import { noteScaffolding } from './scaffolders.ts';
 import defer * as manifests from './toolchains/declared.ts';
 
 const INTERPRETER = /^(?:node(?:js)?|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh)$/;
+const HAS_CONSOLE = /^(?:ruby|rails|php|artisan|manage\.py|django-admin|flask|mix)$/;
 
 /** Finds the program that a command line names, and reports what it does. Returns what it prints. */
 export function execute(caller: Command, [typed = '', ...args]: readonly string[]): string {
@@ -29,6 +32,7 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const command = caller.child(name ?? path, args);
   const { effects, trace } = caller.analysis;
   trace?.programs.set(command.frame.invocation, command);
+  caller.analysis.state(StartedCommands).set(command.frame.invocation, command);
   const recording = effects.record();
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
@@ -37,9 +41,11 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const printed = risky === undefined ? run() : followTask(command, risky, run);
   const secret = askCredentialHelper(command, name ?? posix.basename(path));
   if (script) followEntryFile(command, name === undefined ? script : args);
+  if (HAS_CONSOLE.test(name ?? posix.basename(path)) && !command.frame.definiteOnly)
+    harmfulCalls.noteConsoleCode(command);
   if (name === 'java') followJar(command);
   noteScaffolding(command, posix.basename(command.program), args);
-  if (command.frame.env.size > 0) noteLiveStage(command, recording);
+  for (const table of furtherDescriptions(command)) addedRisk.addRisk(command, table);
   // Rules see a command through its effects, so even one that does nothing leaves one.
   if (recording.effects().length === 0) command.emit({ kind: 'inert' });
   return secret ?? ownIdsFrom(command) ?? printed ?? derivedFrom(command.stdin, ...args);

@@ -54,6 +54,15 @@ export function findHandler(command: Command, name: string): Handler | undefined
   return isInCode(program) ? program.handler : (each) => applyTable(each, program, each.args, LINKS);
 }
 
+/** The policies' descriptions of a program or script, other than the one that is its handler. */
+export function furtherDescriptions({ analysis: { settings }, program }: Command): ProgramTable[] {
+  const name = program.slice(program.lastIndexOf('/') + 1);
+  const all = settings.riskierPrograms.filter(({ names }) => names.includes(name));
+  if (all.length === 0 || name !== program || programNamed(name)) return all;
+  const handler = settings.programs.find(({ names }) => names.includes(name));
+  return all.filter((table) => table !== handler);
+}
+
 function isInCode(program: Program | ProgramTable): program is Extract<Program, { handler: Handler }> {
   return typeof program.handler === 'function';
 }

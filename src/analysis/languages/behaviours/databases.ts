@@ -2,7 +2,7 @@ import type { Behaviour } from '../language.ts';
 import { runSql } from '../sql.ts';
 import { notFollowed } from './data.ts';
 
-const STATEMENT = /^\s*(?:drop|truncate|delete|update|alter)\s/i;
+const STATEMENT = /^\s*(?:drop|truncate|delete|update|alter|grant)\s/i;
 const DROP = /^\s*(?:drop\s+(?:database|schema)|truncate)\s+[\w"`]/i;
 
 /** `cursor.execute(sql)` of any driver. Which database it reaches is not known, so the statement is followed for harm alone. */

@@ -118,6 +118,7 @@ function harmOfText(caller: Command, loading: Loading, file: File): Harm {
     platform,
     analysis.settings.notSecret,
     analysis.settings.programs,
+    analysis.settings.riskierPrograms,
   ];
   const key = JSON.stringify(circumstances) + source;
   const reading = readings.get(key) ?? readBlind(command, loading, file, argv);

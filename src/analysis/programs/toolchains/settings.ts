@@ -1,5 +1,5 @@
-import { isLiveStage, selectedStage } from '../../checks/live-stage.ts';
 import type { Command } from '../../engine/command.ts';
+import { isLiveStage, selectedStage } from '../../targets/stage.ts';
 
 /** Settings that take a development tool beyond the workspace, whichever flag or variable carries them. */
 
