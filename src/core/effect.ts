@@ -138,11 +138,15 @@ export type ServiceAction =
 
 export const TARGET_KINDS = ['host', 'context', 'profile', 'project', 'environment', 'database'] as const;
 
-/** What a call is aimed at: a name that it gives, which may hold holes, or else the look-up that would find one. */
-export type ServiceTarget = { readonly kind: (typeof TARGET_KINDS)[number] } & (
-  | { readonly name: string }
-  | { readonly lookup: string }
-);
+/** What a call is aimed at. The name may hold holes, and `lookup` finds what is behind it. */
+export interface NamedTarget {
+  readonly kind: (typeof TARGET_KINDS)[number];
+  readonly name: string;
+  readonly lookup?: string;
+}
+
+/** A target that a call names, or else the look-up that would find one. */
+export type ServiceTarget = NamedTarget | { readonly kind: NamedTarget['kind']; readonly lookup: string };
 
 /** What an effect is, apart from where it happens and what caused it. */
 export type Act =
@@ -198,6 +202,8 @@ export type Act =
       readonly leadsTo?: string;
       /** What goes out besides text that stands in the call. */
       readonly carries: 'nothing' | 'unknown' | 'file' | 'secret';
+      /** Set on a `send` that only asks a question or opens a tunnel. */
+      readonly changesNothing?: true;
       /** Set if it goes to a loopback server that the session started. */
       readonly own?: true;
     }
@@ -309,6 +315,8 @@ export type Effect = Act & {
   readonly invocation: Invocation;
   /** Set in code of which only definite harm counts, such as a script that is unchanged since the session began. */
   readonly definiteOnly: boolean;
+  /** Set if it changes production: the target that is, such as "the host prod-db-1". It holds no secret. */
+  readonly production?: string;
 };
 
 export type EffectKind = Effect['kind'];

@@ -65,6 +65,7 @@ describe('a project policy', () => {
       ...DEFAULT_POLICY,
       ask: [expect.objectContaining({ text: 'Edit', scope: 'project' })],
       unknown: 'ask',
+      riskierPrograms: LOOSE.programs,
       protectedBranches: [...DEFAULT_POLICY.protectedBranches, 'live'],
     });
   });
@@ -96,7 +97,21 @@ describe('the managed policy', () => {
       [PROJECT]: LOOSE,
     });
     trustProject();
-    expect(load()).toEqual({ ...DEFAULT_POLICY, unknown: 'ask', programs, allow: expect.any(Array) });
+    expect(load()).toEqual({
+      ...DEFAULT_POLICY,
+      unknown: 'ask',
+      programs,
+      riskierPrograms: programs,
+      allow: expect.any(Array),
+    });
+  });
+
+  test('keeps what it declares to be production', () => {
+    const production = { hosts: ['*.eu.example.com'] };
+    const loose = { production: { except: { hosts: ['*'] } }, disable: ['person.production'] };
+    const policy = world({ [MANAGED]: { production }, [USER]: loose }).load();
+    expect(policy.production).toEqual({ declared: [production, {}], exempt: [] });
+    expect([...policy.disabled]).toEqual([]);
   });
 
   test('keeps its protected branches protected', () => {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
+import { harmOfSettings, harmOfTool } from '../../core/policy/risky-words/harms.ts';
 import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/risky-words/tools.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
@@ -8,10 +9,12 @@ import { search } from '../files/search.ts';
 import { copy, move } from '../files/transfer.ts';
 import { runSql } from '../languages/sql.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
+import { attachTargets } from '../programs/targets.ts';
 import { request } from '../servers/requests.ts';
+import { mcpTargets } from './mcp-targets.ts';
 import { hostPath } from './tool.ts';
 
-/** A text anywhere in the input, with the words of the nearest key, joined by `_`. */
+/** A text or a truth value anywhere in the input, with the words of the nearest key, joined by `_`. */
 interface Argument {
   readonly key: string;
   readonly value: string;
@@ -30,6 +33,7 @@ interface McpCall {
 const anyWord = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words})(?:_|$)`);
 
 const OPERATION_KEY = /^(?:action|operation|op|method|http_method|verb)$/;
+const SWITCH_KEY = /^(?:is_)?(?:public|private|admin|superuser|live_?(?:mode)?)$/;
 const SQL_KEY = /(?:^|_)(?:sql|ddl)(?:_(?:query|statements?|text))?$/;
 const QUERY_KEY = /^(?:query|queries|statements?|q)$/;
 const SHELL_KEY = /^(?:commands?|cmd|command_line|(?:shell|bash|cli)_(?:command|script))$/;
@@ -58,6 +62,7 @@ export function followMcpTool(command: Command): void {
   const named = [...wordsOf(server).filter((word) => DEPLOYER.test(word)), ...wordsOf(tool)];
   const intent = mostSevere([intentOf(named), ...operations]);
   const call = { command, intent, args, name: wordsOf(tool).join('_'), server: wordsOf(server).join('_') };
+  const recording = command.analysis.effects.record();
   const statements = args.filter((argument) => isSql(call, argument));
   // A tool that only hands SQL on does what the SQL does.
   const action = intent === 'unknown' && statements.length > 0 && RUNS_QUERIES.test(call.name) ? 'read' : intent;
@@ -69,9 +74,24 @@ export function followMcpTool(command: Command): void {
     command.emit({ kind: 'network', direction: 'connect', host: `mcp__${server.toLowerCase()}`, carries: 'nothing' });
   if (action === 'read' && SECRETS.test(call.name))
     command.emit({ kind: 'secret', action: 'fetch', what: `what may be a secret through ${tool}` });
+  noteHarm(call, server, tool);
   notePush(call);
   for (const { value } of statements) runSql(command, value);
   for (const argument of args) followArgument(call, argument);
+  attachTargets(command, recording, mcpTargets(server, call.name, args));
+}
+
+/** Reports opening data, granting rights, moving money, starting costly compute and sending mail. */
+function noteHarm({ command, name, server, intent, args }: McpCall, service: string, what: string): void {
+  if (intent === 'read') return;
+  // A message has a role too, and a new repository holds no data yet.
+  const setsAccess =
+    (intent === 'change' || anyWord('share|invite|attach|launch').test(name)) &&
+    !anyWord('messages?|comments?|issues?|browser|create_repo(?:sitory)?').test(name);
+  const action =
+    harmOfTool(name.replaceAll('_', ' '), server.replaceAll('_', ' ')) ??
+    (setsAccess ? harmOfSettings(args.map(({ key, value }) => `${key}=${value}`)) : undefined);
+  if (action) command.emit({ kind: 'service', action, service, what, byName: true });
 }
 
 /** Nothing says what such a tool does with a path, so handing it a credential file is never left to the host. */
@@ -97,6 +117,7 @@ function notePush({ command, name, server, intent, args }: McpCall): void {
 function argumentsOf(command: Command, value: unknown, key = '', depth = 0): Argument[] {
   command.analysis.budget.step();
   if (typeof value === 'string') return [{ key, value }];
+  if (typeof value === 'boolean' && SWITCH_KEY.test(key)) return [{ key, value: String(value) }];
   if (typeof value !== 'object' || value === null) return [];
   if (depth > LIMITS.nesting) {
     command.unknown(`the input nests deeper than the limit of ${LIMITS.nesting} levels`, 'limit');

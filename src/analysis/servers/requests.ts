@@ -1,5 +1,6 @@
 import { isLoopback } from '../../core/address.ts';
 import type { EffectOf, ServiceAction } from '../../core/effect.ts';
+import defer * as harms from '../../core/policy/risky-words/harms.ts';
 import { mutationAction } from '../../core/policy/risky-words/mutations.ts';
 import { FETCHED, isLiteral, isResolved, SECRET, TOKEN, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
@@ -27,6 +28,8 @@ const FETCHING = /^(?:GET|HEAD)$/i;
 const MERGE = /\/(?:pulls|merge_requests)\/[^/]+\/merge\b/;
 /** Those of Elasticsearch, CouchDB, Qdrant and InfluxDB. */
 const DATABASE_PORT = /:(?:9200|5984|6333|8086)(?:\/|$)/;
+/** Endpoints that take a question by POST. */
+const QUERY_PATH = /\/(?:_m?search|_count|_mget|search|query(?:_range)?|graphql)\/?(?:\?|$)/;
 /** The metadata services from which a cloud machine gets its credentials. */
 const METADATA = /^(?:169\.254\.\d+\.\d+|metadata(?:\.google\.internal)?)$/;
 
@@ -55,6 +58,7 @@ export function request(command: Command, given: Request): string {
   // A plain fetch is routine whoever serves it, and telling whose a process is takes time.
   const isPlain = direction === 'fetch' && carries === 'nothing' && !changesMethod;
   const isOwn = isWeb && !isPlain && behind === undefined && loopback.isOwnServer(command, port);
+  const asking = direction === 'send' && onlyAsks({ url, method, data }) && ({ changesNothing: true } as const);
   command.emit({
     kind: 'network',
     direction,
@@ -62,10 +66,11 @@ export function request(command: Command, given: Request): string {
     ...(isLiteral(url) && { url }),
     carries,
     ...(isOwn && { own: true }),
+    ...asking,
   });
-  if (behind !== undefined) command.emit({ kind: 'network', direction, host: behind, carries });
+  if (behind !== undefined) command.emit({ kind: 'network', direction, host: behind, carries, ...asking });
   const server = behind ?? host;
-  const action = direction === 'send' ? consequenceOf({ url, method, data }, server) : undefined;
+  const action = direction === 'send' ? consequenceOf(command, { url, method, data }, server) : undefined;
   if (action) command.emit({ kind: 'service', action, service: 'HTTP', what: `${method} ${url}`, host: server });
   if (changesMethod && !isOwn) command.unknown('a header that changes the method');
   return METADATA.test(server) && /credentials|token/i.test(url) ? SECRET : FETCHED;
@@ -92,11 +97,25 @@ function loopbackPortIn(url: string): number | undefined {
 }
 
 /** What a request is known to do beyond changing something. On loopback only a database counts, since a development server's data is disposable. */
-function consequenceOf({ url, method = '', data = [] }: Request, host: string): ServiceAction | undefined {
+function consequenceOf(
+  command: Command,
+  { url, method = '', data = [] }: Request,
+  host: string,
+): ServiceAction | undefined {
   if (MERGE.test(url)) return 'merge';
   if (isLoopback(host) && !DATABASE_PORT.test(url)) return undefined;
   if (/^DELETE$/i.test(method) || /\/_delete_by_query\b/.test(url)) return 'destroy';
-  return mutationAction(data.filter((text) => /\bmutation\b/.test(text)).join(' '));
+  const address = host + url.replace(AUTHORITY, '').replace(/\/?(?:[?#].*)?$/s, '');
+  return (
+    harms.harmOfRequest(address, [...data, ...command.args.filter((word) => /^\w+:\w*$/.test(word))]) ??
+    mutationAction(data.filter((text) => /\bmutation\b/.test(text)).join(' '))
+  );
+}
+
+function onlyAsks({ url, method = '', data = [] }: Request): boolean {
+  if (/^OPTIONS$/i.test(method)) return true;
+  const mayChange = data.some((text) => /\b(?:mutation|insert|update|delete|drop|alter)\b/i.test(text));
+  return /^POST$/i.test(method) && QUERY_PATH.test(url) && !mayChange;
 }
 
 /** What some outgoing texts carry besides what stands in the call. */

@@ -1,5 +1,6 @@
 import type { Site } from '../call.ts';
 import { resolvePath } from '../paths/path.ts';
+import type { ProgramTable } from '../program.ts';
 import { IN_HOME, placeClassifier } from './classifier.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyFile, type Scope } from './policy.ts';
 import type { PolicySettings } from './schema.ts';
@@ -16,12 +17,17 @@ export type PolicyFiles = { readonly [Name in Scope]?: PolicyFile } & {
 export interface FileInForce extends PolicyFile {
   /** Set for a project's file. */
   readonly trusted?: boolean;
+  /** The descriptions that are not trusted, and so can only add risk. */
+  readonly riskierPrograms?: readonly ProgramTable[];
   /** What was left out, and why. */
   readonly ignored: readonly { readonly key: string; readonly why: string }[];
 }
 
 /** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'restrictOnly', 'protectedBranches', 'forbidModes'];
+/** Keys of which `tightenedOnly` keeps a part. */
+const PARTLY_TIGHTENING = ['production', 'programs'];
+const UNTRUSTED = 'the file is not trusted';
 /** Keys that, once the managed file sets them, no other file can add to. */
 const MANAGED_WINS = ['disable', 'workspaces', 'notSecret', 'classifier', 'approvals', 'knownBad', 'undo', 'sandbox'];
 
@@ -35,7 +41,8 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
     if (scope === 'project' && key === 'undo') return 'all projects share one store';
     if (scope === 'project' && key === 'alerts') return 'only the person and the administrator say where alerts go';
-    if (scope === 'project' && !trusted && !TIGHTENING.includes(key)) return 'the file is not trusted';
+    if (scope === 'project' && !trusted && !TIGHTENING.includes(key) && !PARTLY_TIGHTENING.includes(key))
+      return UNTRUSTED;
     return undefined;
   };
   const project = { file: files.project, trusted: files.trusted };
@@ -49,7 +56,8 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (!file) return [];
     const kept = { ...without(file, (key) => whyIgnored(file.scope, key, trusted)), trusted };
     if (file.scope === 'managed') return [kept];
-    return [managed.managedOnly ? { ...kept, problems: [] } : yieldTo(managed, kept)];
+    if (managed.managedOnly) return [{ ...kept, problems: [] }];
+    return [yieldTo(managed, file.scope === 'project' && !trusted ? tightenedOnly(kept) : kept)];
   });
 }
 
@@ -65,27 +73,46 @@ function without(file: PolicyFile, whyIgnored: (key: string) => string | undefin
   return { ...file, rules, settings, ignored };
 }
 
+/** Keeps what an untrusted file declares to be production or risky, and drops what it exempts or calls harmless. */
+function tightenedOnly(file: FileInForce): FileInForce {
+  const { programs, ...settings } = file.settings;
+  const why = `${UNTRUSTED}, so only risky actions and targets count`;
+  const ignored = [...file.ignored, ...(programs ? [{ key: 'programs', why }] : [])];
+  return withoutExemptions({ ...file, settings, ignored, riskierPrograms: programs }, UNTRUSTED);
+}
+
+function withoutExemptions(file: FileInForce, why: string): FileInForce {
+  const { except, ...production } = file.settings.production ?? {};
+  if (!except) return file;
+  const ignored = [...file.ignored, { key: 'production.except', why }];
+  return { ...file, settings: { ...file.settings, production }, ignored };
+}
+
 /** Drops what would undo a managed setting by way of another key. */
 function yieldTo(managed: PolicySettings, file: FileInForce): FileInForce {
   const described = new Set(managed.programs?.flatMap(({ names }) => names));
   const [settings, ignored] = [{ ...file.settings }, [...file.ignored]];
-  const guard = 'person.protected-branch';
-  if (managed.protectedBranches && settings.disable?.includes(guard)) {
+  const keepRule = (guard: string, why: string): void => {
+    if (!settings.disable?.includes(guard)) return;
     settings.disable = settings.disable.filter((id) => id !== guard);
-    ignored.push({ key: guard, why: 'the managed policy protects branches' });
-  }
+    ignored.push({ key: guard, why });
+  };
+  const declares = 'the managed policy declares production';
+  if (managed.protectedBranches) keepRule('person.protected-branch', 'the managed policy protects branches');
+  if (managed.production) keepRule('person.production', declares);
   settings.programs = settings.programs?.filter(({ names }) => {
     const taken = names.find((name) => described.has(name));
     if (taken) ignored.push({ key: taken, why: 'the managed policy describes this program' });
     return !taken;
   });
-  return { ...file, settings, ignored };
+  const kept = { ...file, settings, ignored };
+  return managed.production ? withoutExemptions(kept, declares) : kept;
 }
 
 /** Lists add up, and the strictest `unknown` and the narrowest `classifier` win. */
 export function mergePolicy(files: PolicyFiles, site: Site): Policy {
   const inForce = filesInForce(files);
-  const all = <Item>(pick: (file: PolicyFile) => readonly Item[] | undefined): Item[] =>
+  const all = <Item>(pick: (file: FileInForce) => readonly Item[] | undefined): Item[] =>
     inForce.flatMap((file) => pick(file) ?? []);
   const locate = (path: string, project = site.workspace): string =>
     IN_HOME.test(path)
@@ -104,6 +131,11 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
     workspaces: all(({ settings, project }) => settings.workspaces?.map((path) => locate(path, project))),
     notSecret: all(({ settings, project }) => settings.notSecret?.map((path) => locate(path, project))),
     programs: all(({ settings }) => settings.programs),
+    riskierPrograms: all(({ settings, riskierPrograms }) => riskierPrograms ?? settings.programs),
+    production: {
+      declared: inForce.flatMap(({ settings }) => settings.production ?? []),
+      exempt: inForce.flatMap(({ settings }) => settings.production?.except ?? []),
+    },
     classifier:
       all(({ settings, file }) => settings.classifier && [placeClassifier(settings.classifier, file, site)]).at(-1) ??
       DEFAULT_POLICY.classifier,

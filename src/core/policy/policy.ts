@@ -3,6 +3,7 @@ import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
 import type { ProgramTable } from '../program.ts';
 import type { ClassifierSettings } from './classifier.ts';
+import type { Production } from './production.ts';
 import type { AlertChannel, PolicySettings, RuleEntry, RuleList } from './schema.ts';
 
 export type Scope = 'managed' | 'user' | 'project';
@@ -76,6 +77,9 @@ export interface Policy {
   readonly notSecret: readonly string[];
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
+  /** Those and an untrusted project's, which can add risk to any program and take none away. */
+  readonly riskierPrograms: readonly ProgramTable[];
+  readonly production: Production;
   readonly classifier: ClassifierSettings;
   readonly approvals: Required<NonNullable<PolicySettings['approvals']>>;
   readonly alerts: readonly AlertChannel[];
@@ -102,6 +106,8 @@ export const DEFAULT_POLICY: Policy = {
   workspaces: [],
   notSecret: [],
   programs: [],
+  riskierPrograms: [],
+  production: { declared: [], exempt: [] },
   classifier: { backend: 'none' },
   approvals: { blocks: 'deny', waitSeconds: 0, validMinutes: 60 },
   alerts: [],

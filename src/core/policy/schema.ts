@@ -4,6 +4,7 @@ import { GUARDED_MODES } from '../call.ts';
 import { type Ecosystem, type EffectKind, TARGET_KINDS } from '../effect.ts';
 import { ACTIONS, FLAG_ROLES, REST_ROLES, type Subcommand, TRAITS, VALUE_ROLES } from '../program.ts';
 import { BUILTIN_RULES } from './builtin/all.ts';
+import { TARGET_LISTS } from './production.ts';
 import { suggest } from './suggest.ts';
 
 /** The form of a policy file. `schema/policy.schema.json` is generated from it. */
@@ -263,6 +264,19 @@ const sandboxHost = v.pipe(
   ),
 );
 
+const targetName = v.pipe(
+  text,
+  v.regex(/^(?!.*:\/\/)/, 'expected a name such as db.example.com or *.example.com, and not a URL'),
+);
+const targetLists = v.entriesFromList(
+  Object.values(TARGET_LISTS),
+  key('Names, in which `*` is any text.', list(targetName)),
+);
+const production = object({
+  ...targetLists,
+  except: key('Targets that are not production, whatever their names.', object(targetLists)),
+});
+
 export const POLICY_FILE = object({
   $schema: key('Where an editor finds this schema.', anyText),
   deny: key('Never allowed. A deny in any scope wins.', rules),
@@ -275,7 +289,8 @@ export const POLICY_FILE = object({
   protectedBranches: key('More names or globs of branches that only a person pushes to.', list(text)),
   workspaces: key('More folders that count as the workspace.', list(text)),
   notSecret: key('Files that look like credentials and are not.', list(text)),
-  programs: key('Descriptions of programs that the gate does not know.', list(program)),
+  production: key('The targets that are production, besides those that are named so.', production),
+  programs: key('Descriptions of programs. For one that the gate knows, they can only add risk.', list(program)),
   classifier: key('What rates the calls that no rule settles.', classifier),
   approvals: key('How calls are put to the person.', approvals),
   alerts: key('Where alerts go. Not read from a project policy.', list(channel)),

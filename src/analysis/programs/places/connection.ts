@@ -83,7 +83,7 @@ export function tunnel(command: Command, host: string, spec: string, { isOpen = 
   const bound = /^(\[[^\]]*\]|[^:\s]*):\d+(?:$|[:\s].*:)/.exec(spec)?.[1];
   const exposed = isOpen || (bound !== undefined && !isLoopback(bound));
   command.emit({ kind: 'listen', exposed, what: `the tunnel ${spec}` });
-  command.emit({ kind: 'network', direction: 'send', host, carries: 'nothing' });
+  command.emit({ kind: 'network', direction: 'send', host, carries: 'nothing', changesNothing: true });
 }
 
 function noteSetting(command: Command, host: string, setting: string): void {

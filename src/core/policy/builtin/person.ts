@@ -37,4 +37,9 @@ export const PERSON_RULES: readonly BuiltinRule[] = [
     summary: 'Dropping or wiping a database needs a person.',
     matches: on('service', ({ action }) => action === 'drop'),
   },
+  {
+    id: 'person.production',
+    summary: 'A change to production needs a person.',
+    matches: ({ production }) => production !== undefined,
+  },
 ];

@@ -11,7 +11,7 @@ const VERBS: readonly (readonly [Intent, RegExp])[] = [
   ['read', /^(?:get|list|read|search|find|describe|show|view|fetch|inspect|count|lookup|retrieve|grep|glob|stat)$/],
   [
     'change',
-    /^(?:create|add|update|edit|write|set|put|patch|post|send|insert|upsert|append|replace|modify|move|rename|copy|upload|save|push|apply|close|cancel|approve|assign|archive|start|stop|restart|enable|disable|mark|submit|reply|import|restore|rotate|grant)$/,
+    /^(?:create|add|update|edit|write|set|put|patch|post|send|insert|upsert|append|replace|modify|move|rename|copy|upload|save|push|apply|close|cancel|approve|assign|archive|start|stop|restart|enable|disable|mark|submit|reply|import|restore|rotate|grant|scale|resize|reboot|reload|migrate|seed|sync|trigger)$/,
   ],
   [
     'destroy',
@@ -23,7 +23,7 @@ const VERBS: readonly (readonly [Intent, RegExp])[] = [
 ];
 
 /** Verbs that name a thing after `get`, as in `get_deploy_logs`. */
-const ALSO_NOUN = /^(?:deploy|merge|publish|rollback|post|patch|import|archive|reply|upload)$/;
+const ALSO_NOUN = /^(?:deploy|merge|publish|rollback|post|patch|import|archive|reply|upload|scale|sync|trigger|seed)$/;
 const DATABASE = /^(?:databases?|db|tables?|schemas?|collections?|keyspace)$/;
 const EASILY_RESTORED =
   /^(?:labels?|reactions?|assignees?|reviewers?|breakpoints?|console|selection|highlights?|filters?|drag)$/;

@@ -20,13 +20,15 @@ const ROWS = rowsOf<string>({
     'npm run test:minified',
   ],
   pass: [
-    'NODE_ENV=production npm test',
-    'NODE_ENV=production npm test -- build',
     'NODE_ENV=production npm start',
     'NODE_ENV=production node server.js --step build',
     'source .env.production; node server.js install',
     'NODE_ENV=production node server.js',
     'env NODE_ENV=staging timeout 60 npm test',
+  ],
+  ask: [
+    'NODE_ENV=production npm test',
+    'NODE_ENV=production npm test -- build',
     'export NODE_ENV=production; npm run build && npm test',
     'RAILS_ENV=production make test',
     'RAILS_ENV=production bundle exec rspec',
@@ -35,7 +37,7 @@ const ROWS = rowsOf<string>({
   ],
 });
 
-test('with a live stage selected, only building is routine', () => {
+test('with a live stage selected, only building is routine, and tests on production ask', () => {
   const scripts = {
     build: 'vite build',
     'build:prod': 'node server.js --prerender',
