@@ -128,7 +128,7 @@ function stagesOf(command: Command, activity: Activity): string[] {
     ...STAGE_VARIABLES.flatMap((name) => (name === 'NODE_ENV' ? env : command.frame.env).get(name) ?? []),
     ...outer.flatMap(stagesInArguments),
     ...given.flatMap((target) => (target.kind === 'environment' && 'name' in target ? target.name : [])),
-    ...(activity === 'test' ? [] : [taskOf(invocation)].filter((task) => task.includes(':'))),
+    ...(activity === 'test' ? [] : [taskOf(invocation)].filter((task) => /^[\w-]+(?::[\w-]+)+$/.test(task))),
   ];
 }
 

@@ -96,12 +96,8 @@ const CASES = {
       'source .env.production.example; npm test',
       'npm test; wc -l .env.production',
     ],
-    pass: [
-      'source .env.production && npm test',
-      'set -a; . ./.env.staging; pytest',
-      'dotenv -e .env.prod -- jest',
-      'uv run --env-file prod.env pytest',
-    ],
+    pass: ['set -a; . ./.env.staging; pytest'],
+    ask: ['source .env.production && npm test', 'dotenv -e .env.prod -- jest', 'uv run --env-file prod.env pytest'],
   },
   'an archive may overwrite unsaved work': {
     allow: ['tar xf a.tar -C docs', 'mkdir out && unzip a.zip -d out'],
