@@ -23,7 +23,7 @@ interface Mount {
 
 const ENGINE_SOCKET = /(?:docker|podman|containerd|crio)\.sock$|^(?:\/var)?\/run$/;
 const LOST_ISOLATION =
-  /^--(?:privileged=(?!false)|(?:pid|userns|ipc)=host|cap-add=.*(?:ALL|SYS_ADMIN|SYS_MODULE)|security-opt=.*unconfined|device=\/dev\/(?:[shv]d|nvme|mem))/i;
+  /^--(?:(?:privileged|use-api-socket)=(?!false)|(?:pid|userns|ipc)=host|cap-add=.*(?:ALL|SYS_ADMIN|SYS_MODULE)|security-opt=.*unconfined|device=\/dev\/(?:[shv]d|nvme|mem))/i;
 
 /** Follows `CONTAINER COMMAND...`, as given to `exec`. */
 export function execInContainer({ command, options }: Line): string {

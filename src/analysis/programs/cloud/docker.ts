@@ -32,6 +32,16 @@ function build({ command, options }: Line): undefined {
   }
 }
 
+/** `docker://HOST/NAME` asks a registry, which is Docker Hub unless the first part is a host. Most others name a path. */
+function readImage({ command, options }: Line): undefined {
+  for (const image of options.operands) {
+    const [, transport, name = image] = /^([a-z-]+):(?:\/\/)?(.*)/s.exec(image) ?? [];
+    const hasHost = /^(?:localhost|[^/]*[.:][^/]*)\//.test(name);
+    if (transport === 'docker') applyRole(command, 'url', `https://${hasHost ? '' : 'registry-1.docker.io/'}${name}`);
+    else if (!/^(?:docker-daemon|containers-storage)$/.test(transport ?? '')) applyRole(command, 'read', name);
+  }
+}
+
 const printsIds = ({ options }: Line): string | undefined =>
   options.has('-q', '--quiet') && !options.has('--format') ? TOKEN : undefined;
 
@@ -41,6 +51,7 @@ export const DOCKER: LineHandlers = {
   create: createContainer,
   copy: copyAcross('container'),
   build,
+  registry: readImage,
   ids: printsIds,
   inspect: ({ command, whole }) => noteVariables(command, whole.value('-f', '--format')),
   stop: noteEnding,
