@@ -130,7 +130,7 @@ function splitFlag(
   const typed = words ? listedSpelling(given, roles) : given;
   if (roles.has(typed)) return [{ name: typed, value, role: roles.get(typed) }];
   if (/^-\d+$/.test(argument) && roles.has('-#')) return [{ name: '-#', value: argument.slice(1), role: 'switch' }];
-  const prefix = prefixesOf(roles).find((each) => given.startsWith(each) && isResolved(given));
+  const prefix = prefixesOf(roles).find((each) => given.startsWith(each) && (isResolved(given) || isText(each, roles)));
   if (prefix) return [{ name: given, value: value ?? argument.slice(prefix.length), role: roles.get(`${prefix}*`) }];
   if (!words && !argument.startsWith('--')) return splitCluster(argument, roles, options);
   if (!isResolved(typed)) options.uncertain.push(typed);
@@ -154,6 +154,11 @@ const prefixesOf = perObject((roles: Roles): readonly string[] =>
     .map((name) => name.slice(0, -1))
     .sort((a, b) => b.length - a.length),
 );
+
+/** Whether all that can follow the start of a flag is plain text, as the password after mysql's `-p` is. */
+function isText(prefix: string, roles: Roles): boolean {
+  return [...roles].every(([name, role]) => name === prefix || !name.startsWith(prefix) || role === 'text');
+}
 
 function splitCluster(argument: string, roles: Roles, options: Options): Omit<Flag, 'position'>[] {
   const flags: Omit<Flag, 'position'>[] = [];
