@@ -1,4 +1,5 @@
 import { isLoopback } from '../../core/address.ts';
+import type { ServiceAction } from '../../core/effect.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { expandHome } from '../../core/paths/path.ts';
 import { derivedFrom, FETCHED, isResolved, UNKNOWN } from '../../core/text/holes.ts';
@@ -67,7 +68,7 @@ function followMeta(command: Command, line: string, { meta }: Database): string 
 /** Reports that a database is read or changed. */
 export function reportAction(
   command: Command,
-  action: 'read' | 'change' | 'destroy' | 'drop',
+  action: ServiceAction,
   what: string,
   { host, file, isScratch }: Database,
 ): void {

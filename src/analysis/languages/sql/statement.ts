@@ -1,9 +1,10 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
+import { widenedAccess } from './access.ts';
 import { ACTING_PRAGMAS, FILE_READERS, FILE_WRITERS, isPure, REPORTING_PRAGMAS, SHELL_RUNNERS } from './functions.ts';
 import type { Lexicon, Token } from './tokens.ts';
 
 export type Finding =
-  | { readonly kind: 'change' | 'destroy' | 'drop' | 'unknown' | 'secret' }
+  | { readonly kind: 'change' | 'destroy' | 'drop' | 'grant-admin' | 'make-public' | 'unknown' | 'secret' }
   /** `text` is a path, a shell command or further SQL. */
   | { readonly kind: 'read-file' | 'write-file' | 'shell' | 'sql'; readonly text: string };
 
@@ -38,6 +39,7 @@ export function examine(tokens: readonly Token[], lexicon: Lexicon): Finding[] {
   const isRead = own.length === 0;
   return [
     ...own,
+    ...widenedAccess(words).map((kind) => ({ kind })),
     ...(runsNothing ? [] : words.flatMap((_, index) => verbAt(words, index))),
     ...tokens.flatMap((_, index) => reachAt(tokens, words, index)),
     ...(lexicon.queriesFiles ? tokens.flatMap((_, index) => dataFileAt(tokens, index)) : []),
