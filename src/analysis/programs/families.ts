@@ -1,7 +1,6 @@
 import defer * as agents from './agents/index.ts';
 import defer * as archives from './archives/index.ts';
 import { BASICS } from './basics.ts';
-import defer * as databases from './databases/index.ts';
 import defer * as facts from './facts.ts';
 import defer * as files from './files/index.ts';
 import { LOOKING } from './files/looking.ts';
@@ -53,7 +52,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   interpreters: () => interpreters.INTERPRETERS,
   agents: () => agents.AGENTS,
   archives: () => archives.ARCHIVES,
-  databases: () => databases.DATABASES,
   places: () => places.PLACES,
   windows: () => windows.WINDOWS,
   git: () => git.GIT,

@@ -9,19 +9,23 @@ import defer * as services from './cloud/services.ts';
 import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
+import defer * as databases from './databases/index.ts';
 import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as schedulers from './schedulers.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   ansible: () => ansible.ANSIBLE,
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
+  databases: () => databases.DATABASES,
   docker: () => docker.DOCKER,
   forges: () => forges.FORGES,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  schedulers: () => schedulers.SCHEDULERS,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,

@@ -1,17 +1,15 @@
 import { posix } from 'node:path';
-import type { EffectOf } from '../../../core/effect.ts';
 import { isRecord } from '../../../core/read-call.ts';
 import type { ContainerClaim, OwnContainer } from '../../../core/running.ts';
 import { isLiteral, OWN_CONTAINER } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { contentsOf } from '../../files/actions.ts';
 import { parseYaml } from '../../formats/yaml.ts';
+import { amend } from '../amend.ts';
 import type { Options } from '../options.ts';
 import type { Line } from '../program.ts';
 
 /** Which containers a command line creates or removes, and whether they are the session's. */
-
-type Facts = Pick<EffectOf<'service'>, 'own' | 'containers'>;
 
 const ENGINE_VARIABLES = ['DOCKER_HOST', 'DOCKER_CONTEXT', 'DOCKER_CONFIG', 'CONTAINER_HOST', 'CONTAINER_CONNECTION'];
 const COMPOSE_VARIABLES = ['COMPOSE_FILE', 'COMPOSE_PROJECT_NAME', 'COMPOSE_PROFILES', 'COMPOSE_ENV_FILES'];
@@ -24,14 +22,6 @@ const PROJECT_FLAG = /^(?:-[fp]|--(?:file|project-name|profile))$/;
 const SHORT_ID = 12;
 /** Once its container is gone, such a name stands for another's whose id starts so. */
 const LIKE_AN_ID = /^(?=.*\d|.{12})[\da-f]+$/;
-
-/** Adds what is known of its containers to the effect that the table has reported for a line. */
-function amend({ analysis: { effects }, frame }: Command, facts: Facts): undefined {
-  const effect = effects.soFar.findLast(
-    ({ kind, invocation }) => kind === 'service' && invocation === frame.invocation,
-  );
-  if (effect?.kind === 'service') effects.replace(effect, { ...effect, ...facts });
-}
 
 /** The engine, unless the line may name another. Root has a store of its own in podman. */
 function engineOf({ command: { program, args, frame } }: Line): string | undefined {

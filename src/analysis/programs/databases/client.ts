@@ -6,6 +6,8 @@ import { type Database, reportAction, runSql } from '../../languages/sql.ts';
 import { portOf } from '../../processes/running.ts';
 import { hostBehind } from '../../servers/loopback.ts';
 import { hostOf } from '../../servers/requests.ts';
+import { amend } from '../amend.ts';
+import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
 
 /** What database clients share: finding the server, and finding the statements. */
@@ -29,6 +31,16 @@ export function reachServer(
   const far = behind === undefined ? hosts.filter((host) => !isLoopback(host)) : [behind];
   for (const host of far) command.emit({ kind: 'network', direction: 'connect', host, carries: 'nothing' });
   return far[0] ?? hosts[0];
+}
+
+/** Puts the server on the action that a program's entry reports. */
+export function noteServer(command: Command, host: string | undefined): undefined {
+  if (host) amend(command, { host });
+}
+
+/** Whether a client only prints its version or its help. */
+export function asksAboutItself(options: Options): boolean {
+  return options.flags.length === 1 && options.has('-V', '--version', '-version', '--help', '-help', '-?');
 }
 
 function hostsIn(address: string): string[] {

@@ -3,25 +3,22 @@ import type { Command } from '../../engine/command.ts';
 import { contentsOf, read, write } from '../../files/actions.ts';
 import { reportAction } from '../../languages/sql.ts';
 import { reportUnseenCode } from '../../scripts/follow.ts';
-import type { Program } from '../program.ts';
-import { readOptions } from '../values.ts';
-import { reachServer } from './client.ts';
+import type { Line } from '../program.ts';
+import { asksAboutItself, noteServer, reachServer } from './client.ts';
 
 const PORT = '27017';
-const FLAGS = {
-  switch: '--quiet --norc --nodb --tls --json --version --help',
-  text: '--host --port -u --username -p --password --authenticationDatabase --eval -f --file',
-};
 
 const STRING = /"[^"\n]*"|'[^'\n]*'/g;
 const READER =
   /^(?:find|findOne|count|countDocuments|estimatedDocumentCount|distinct|aggregate|sort|limit|skip|pretty|toArray|explain|stats|version|serverStatus|getName|getIndexes|getCollection|getCollectionNames|getSiblingDB|print|printjson|stringify|ObjectId|ISODate|Date)$/;
 /** What could call a function without naming it, or make a query write or run code. */
 const OPAQUE = /[=`/\\+?]|[^\w\s]\s*\(|\]\s*:|\$(?:out|merge|where|function|accumulator)\b|\bsystem\b|\bprocess\b/;
+const WRITER = /\.(?:insert|update|replace|delete|create|rename|grant|revoke|findOneAnd|findAnd|save)\w*\s*\(/;
+const GIVES_ROLES = /\b(?:(?:create|update)(?:User|Role)|grantRolesTo\w+)\b/;
+const ADMIN_ROLE = /["'](?:root|__system|dbOwner|\w*Admin|\w+AnyDatabase)["']\s*[,\]}]/;
 
-function mongosh(caller: Command): string {
-  const { options, command } = readOptions(caller, FLAGS);
-  if (options.flags.length === 1 && options.has('--version', '--help')) return UNKNOWN;
+export function mongosh({ command, options }: Line): string {
+  if (asksAboutItself(options)) return UNKNOWN;
   const isScript = (operand: string): boolean => operand.endsWith('.js');
   const addresses = options.operands.filter((word) => !isScript(word) && !/^[\w-]+$/.test(word));
   const host = reachServer(command, [options.value('--host'), ...addresses], options.value('--port') ?? PORT);
@@ -39,6 +36,9 @@ function mongosh(caller: Command): string {
 function follow(command: Command, script: string, host: string | undefined): void {
   const what = script.trim().slice(0, 120);
   const code = script.replace(STRING, '""').replace(/\.forEach\(printjson\)/g, '');
+  if (GIVES_ROLES.test(code) && ADMIN_ROLE.test(script.replace(/\b(?:user|pwd)\s*:\s*["'][^"']*/g, '')))
+    reportAction(command, 'grant-admin', what, { host });
+  else if (WRITER.test(code)) reportAction(command, 'change', what, { host });
   if (/\b(?:dropDatabase|drop)\b|\b(?:deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)/.test(code))
     reportAction(command, 'drop', what, { host });
   else if (/\b(?:deleteMany|updateMany|remove|bulkWrite|dropUser)\b/.test(code))
@@ -59,50 +59,15 @@ function onlyQueries(code: string): boolean {
   );
 }
 
-const DUMP_FLAGS = {
-  switch: '--gzip --quiet --jsonArray --pretty --archive --version --help',
-  text: `-h --host --port --uri -u --username -p --password --authenticationDatabase -d --db -c --collection -q --query
-    --type -f --fields -o --out`,
-};
-
-function dump(caller: Command): string {
-  const { options, command } = readOptions(caller, DUMP_FLAGS);
-  if (options.has('--version', '--help')) return UNKNOWN;
+export function mongodump({ command, options }: Line): string {
   const host = reachServer(
     command,
     [...options.values('-h', '--host', '--uri'), ...options.operands],
     options.value('--port') ?? PORT,
   );
-  reportAction(command, 'read', command.program, { host });
+  noteServer(command, host);
   const isFolder = command.program === 'mongodump' && !options.has('--archive');
   const path = options.value('-o', '--out', '--archive') ?? (isFolder ? 'dump' : '-');
   if (path !== '-') write(command, path, { kind: isFolder ? 'tree' : 'file' });
   return UNKNOWN;
 }
-
-export const MONGO: readonly Program[] = [
-  {
-    names: ['mongodump', 'mongoexport'],
-    handler: dump,
-    examples: {
-      allow: ['mongodump --db shop --out /tmp/shop', 'mongoexport -d shop -c orders'],
-      pass: ['mongodump --uri mongodb://db-1/shop --archive=/tmp/shop.gz'],
-      ask: ['mongoexport -c orders -o ~/.bashrc'],
-    },
-  },
-  {
-    names: ['mongosh', 'mongo'],
-    handler: mongosh,
-    examples: {
-      allow: [`mongosh shop --quiet --eval 'db.orders.find({state: "drop"}).limit(5)'`, "mongosh --eval 'show dbs'"],
-      pass: [
-        "mongosh mongodb://db-1/shop --eval 'db.orders.countDocuments()'",
-        `mongosh --eval 'db.a.aggregate([{$out: "b"}])'`,
-        `mongosh --eval 'db.a["dr" + "op"]()'`,
-        "mongosh --eval 'db.a.insertOne({})'",
-        `mongosh --eval '["code"].find(eval)'`,
-      ],
-      ask: ["mongosh --eval 'db.dropDatabase()'", "echo 'db.a.deleteMany({old: true})' | mongosh"],
-    },
-  },
-];

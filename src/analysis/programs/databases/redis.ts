@@ -6,18 +6,10 @@ import { reportAction } from '../../languages/sql.ts';
 import { applyAction } from '../actions.ts';
 import { parseOptions } from '../options.ts';
 import { matchCommand } from '../patterns.ts';
-import type { Program } from '../program.ts';
-import { readOptions } from '../values.ts';
+import type { Line } from '../program.ts';
 import { reachServer } from './client.ts';
 
-const FLAGS = {
-  switch: '-c -2 -3 -e -v --version --help --raw --no-raw --csv --json --tls --no-auth-warning --scan --bigkeys --stat',
-  text: '-h -p -s -a -n -u -r -i --user --pass --pattern --count',
-  use: '--cacert --cert --key',
-  write: '--rdb',
-  unknown: '--eval --cluster',
-};
-
+/** The commands of Redis, which come as operands or as lines of input, in any letter case. */
 const COMMANDS: ProgramTable = {
   names: [],
   commands: {
@@ -31,23 +23,32 @@ const COMMANDS: ProgramTable = {
       'cluster info|nodes|slots|shards',
       'config get maxmemory*|maxclients|appendonly|save|dir|databases|timeout $',
     ],
-    change: ['set*|mset|hset|hmset|hdel|incr*|decr*|*push|*pop|sadd|srem|zadd|zrem|xadd|expire|persist|publish|rename'],
+    change: [
+      'set*|mset|hset|hmset|hdel|incr*|decr*|*push|*pop|sadd|srem|zadd|zrem|xadd|expire|persist|publish|rename',
+      'acl setuser',
+      'config set',
+      'client kill',
+    ],
     sensitive: ['config get', 'acl list|getuser', 'monitor'],
     disrupt: ['shutdown', 'config set dir|dbfilename|requirepass|protected-mode', 'module load'],
+    'grant-admin': ['acl setuser ** +@all|allcommands|+@admin|+@dangerous'],
+    'make-public': ['acl setuser ** nopass'],
     destroy: ['del|unlink|ltrim|xtrim|swapdb|replicaof|slaveof', 'cluster reset'],
     drop: ['flushall|flushdb', 'eval *flushall*|*flushdb*'],
   },
 };
 
+/** With these the client sends reads of its own, and takes no commands. */
+const SURVEYS = ['--scan', '--bigkeys', '--memkeys', '--hotkeys', '--stat', '--latency', '--latency-history', '--rdb'];
+
 const SHOWS_VALUES =
   /^(?:(?:h?m?|json\.)get|getrange|hgetall|hvals|[hsz]scan|[lxz](?:rev)?range\w*|lindex|smembers|sinter|sunion|sdiff)$/;
 
-function redis(caller: Command): string {
-  const { options, command } = readOptions(caller, FLAGS, { stopAtOperand: true });
+export function redis({ command, options }: Line): string {
   const host = reachServer(command, options.values('-h', '-u'), options.value('-p') ?? '6379');
   if (options.operands.length > 0) return follow(command, options.operands, host);
   if (options.has('-v', '--version', '--help')) return UNKNOWN;
-  if (options.has('--scan', '--bigkeys', '--stat', '--rdb')) return follow(command, ['scan'], host);
+  if (options.has(...SURVEYS)) return follow(command, ['scan'], host);
   const lines = (command.stdin ?? UNKNOWN).split('\n').filter((line) => line.trim() !== '');
   if (!lines.every(isResolved)) command.unknown(`the commands given to ${command.program}`, 'code');
   for (const line of lines) follow(command, line.replace(/["']/g, '').trim().split(/\s+/), host);
@@ -72,31 +73,3 @@ function follow(command: Command, words: readonly string[], host: string | undef
   else applyAction(command, COMMANDS, { ...match, action, operands, args: [], inputs: [] });
   return UNKNOWN;
 }
-
-export const REDIS: Program = {
-  names: ['redis-cli', 'valkey-cli', 'keydb-cli'],
-  handler: redis,
-  examples: {
-    allow: [
-      'redis-cli -p 6380 PING',
-      'redis-cli get flushall',
-      'redis-cli ttl auth:token',
-      "redis-cli --scan --pattern 'job:*'",
-    ],
-    pass: [
-      'redis-cli -h cache-1 info',
-      'redis-cli del job:1',
-      'redis-cli get stripe:api-key',
-      'redis-cli hget user:1 password',
-      'redis-cli hgetall session:7',
-      'redis-cli config get requirepass',
-      'redis-cli',
-    ],
-    ask: [
-      'redis-cli -n 2 FlushDB',
-      "printf 'ping\\nFLUSHALL\\n' | redis-cli",
-      'redis-cli --scan | xargs redis-cli del',
-      `redis-cli eval "redis.call('flushall')" 0`,
-    ],
-  },
-};
