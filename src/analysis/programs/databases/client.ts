@@ -7,6 +7,7 @@ import { portOf } from '../../processes/running.ts';
 import { hostBehind } from '../../servers/loopback.ts';
 import { hostOf } from '../../servers/requests.ts';
 import { amend } from '../amend.ts';
+import { likelyInputFile } from '../input.ts';
 import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
 
@@ -75,11 +76,10 @@ function reportUnseen(command: Command, what: string, cause: 'code' | 'typing', 
 
 /** Follows what is piped or redirected in. */
 function runSqlInput(command: Command, database: Database): string {
-  const { stdin, analysis } = command;
+  const { stdin } = command;
   if (stdin === undefined) reportUnseen(command, `an interactive ${command.program} session`, 'typing', database);
-  // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.
-  const source = analysis.effects.soFar.findLast(({ invocation }) => invocation !== command.frame.invocation);
-  if (stdin === UNKNOWN && source?.kind === 'read' && source.access === 'content') {
+  const source = likelyInputFile(command);
+  if (source) {
     const reader = command.with({ place: source.place });
     for (const text of contentsOf(reader, source.target.path)) runSql(command, text, database);
   }

@@ -38,7 +38,7 @@ export function psql({ command, options }: Line): string {
     command.unknown(`the psql variable ${setting}`, 'code');
     runSql(command, setting.replace(/^\w*=/, ''), database);
   }
-  const statements = options.has('-l', '--list') ? ['\\l'] : options.values('-c', '--command');
+  const statements = [...(options.has('-l', '--list') ? ['\\l'] : []), ...options.values('-c', '--command')];
   return runGiven(command, database, statements, options.values('-f', '--file'));
 }
 
