@@ -6,6 +6,9 @@ import { type Database, reportAction, runSql } from '../../languages/sql.ts';
 import { portOf } from '../../processes/running.ts';
 import { hostBehind } from '../../servers/loopback.ts';
 import { hostOf } from '../../servers/requests.ts';
+import { amend } from '../amend.ts';
+import { likelyInputFile } from '../input.ts';
+import type { Options } from '../options.ts';
 import { withHome } from '../words.ts';
 
 /** What database clients share: finding the server, and finding the statements. */
@@ -29,6 +32,16 @@ export function reachServer(
   const far = behind === undefined ? hosts.filter((host) => !isLoopback(host)) : [behind];
   for (const host of far) command.emit({ kind: 'network', direction: 'connect', host, carries: 'nothing' });
   return far[0] ?? hosts[0];
+}
+
+/** Puts the server on the action that a program's entry reports. */
+export function noteServer(command: Command, host: string | undefined): undefined {
+  if (host) amend(command, { host });
+}
+
+/** Whether a client only prints its version or its help. */
+export function asksAboutItself(options: Options): boolean {
+  return options.flags.length === 1 && options.has('-V', '--version', '-version', '--help', '-help', '-?');
 }
 
 function hostsIn(address: string): string[] {
@@ -63,11 +76,10 @@ function reportUnseen(command: Command, what: string, cause: 'code' | 'typing', 
 
 /** Follows what is piped or redirected in. */
 function runSqlInput(command: Command, database: Database): string {
-  const { stdin, analysis } = command;
+  const { stdin } = command;
   if (stdin === undefined) reportUnseen(command, `an interactive ${command.program} session`, 'typing', database);
-  // Text of which nothing is known is most likely the file that was read last, so that is searched for harm.
-  const source = analysis.effects.findLast(({ invocation }) => invocation !== command.frame.invocation);
-  if (stdin === UNKNOWN && source?.kind === 'read' && source.access === 'content') {
+  const source = likelyInputFile(command);
+  if (source) {
     const reader = command.with({ place: source.place });
     for (const text of contentsOf(reader, source.target.path)) runSql(command, text, database);
   }
