@@ -1,9 +1,12 @@
 import { isSecretName } from '../../../core/secrets/variables.ts';
 import { FETCHED, UNKNOWN } from '../../../core/text/holes.ts';
-import { read, write } from '../../files/actions.ts';
+import { contentsOf, read, write } from '../../files/actions.ts';
 import type { Line, LineHandlers } from '../program.ts';
 import { transfer } from './storage.ts';
 import { noteVariables } from './variables.ts';
+
+const EVERYONE = /"(?:Principal|AWS)"\s*:\s*(?:\[[^[\]]*)?"\*"/;
+const EVERY_ACTION = /"Action"\s*:\s*(?:\[[^[\]]*)?"(?:iam:|\*:)?\*"/;
 
 /** Any parameter may be given as a file, whose content goes to the service and may come back in an error. */
 function readParameterFiles({ command }: Line): undefined {
@@ -45,11 +48,24 @@ function noteSecretParameter({ command }: Line): undefined {
   if (name !== undefined) command.emit({ kind: 'secret', action: 'fetch', what: `the parameter ${name}` });
 }
 
+/** Reports a policy that lets everyone in with no condition, or that allows every action. */
+function notePolicy({ command, whole }: Line): undefined {
+  const values = whole.flags.flatMap(({ name, value }) => (name.includes('policy') ? (value ?? []) : []));
+  const texts = values.flatMap((value) => (/^file:/.test(value) ? contentsOf(command, value.slice(7)) : value));
+  // Each statement is taken as a whole, from its brace to the next statement's.
+  const statements = texts.flatMap((text) => text.split(/\}\s*,\s*\{/)).filter((text) => text.includes('"Allow"'));
+  const report = (action: 'make-public' | 'grant-admin'): void =>
+    command.emit({ kind: 'service', action, service: command.program, what: `aws ${whole.operands.join(' ')}` });
+  if (statements.some((text) => EVERYONE.test(text) && !text.includes('"Condition"'))) report('make-public');
+  if (statements.some((text) => EVERY_ACTION.test(text))) report('grant-admin');
+}
+
 export const AWS: LineHandlers = {
   'parameter-files': readParameterFiles,
   'answer-file': writeAnswer,
   'secret-parameter': noteSecretParameter,
   'send-command': runOnInstances,
+  policy: notePolicy,
   copy: copyObjects,
   workload: ({ command, whole }) => noteVariables(command, whole.value('--query')),
 };

@@ -1,3 +1,4 @@
+import type { ServiceAction } from '../../../core/effect.ts';
 import { mutationAction } from '../../../core/policy/risky-words/mutations.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
@@ -6,37 +7,40 @@ import { hostOf, request } from '../../servers/requests.ts';
 import { pushTo } from '../git/push.ts';
 import type { Options } from '../options.ts';
 import { readOptions } from '../values.ts';
-import { filtered, gitIn, sendFile } from './forge.ts';
+import { filtered, gitIn, noteDispatch, sendFile } from './forge.ts';
 
 /** `gh api` and `glab api`: a request does what the command of the same meaning does. */
 
-type Change = 'change' | 'destroy' | 'deploy' | 'publish' | 'merge';
-
 const FLAGS = {
-  switch: '-i --include --paginate --silent --slurp --verbose --help',
-  text: '-X --method -f --raw-field -F --field -H --header --input -q --jq -t --template --cache -p --preview --hostname --output',
+  switch: '-i --include --paginate --silent --slurp --verbose --allow-escape-sequences --help',
+  text: '-X --method -f --raw-field -F --field --form -H --header --input -q --jq -t --template --cache -p --preview --hostname --output',
 };
 
 /** Matched against `METHOD path`. */
-const ENDPOINTS: readonly (readonly [RegExp, Change])[] = [
-  [/^(?:PUT|POST) .*\/(?:(?:pulls|merge_requests)\/[^/]+\/merge|merges)$/, 'merge'],
+const ENDPOINTS: readonly (readonly [RegExp, ServiceAction])[] = [
+  [/^(?:PUT|POST) .*\/(?:(?:pulls|merge_requests)\/[^/]+\/merge(?:-async)?|merges)$/, 'merge'],
   [/^(?:POST|PATCH|PUT) .*\/releases(?:\/(?!generate-notes)[^/]+(?:\/assets)?)?$/, 'publish'],
-  [/^POST .*\/(?:deployments|pending_deployments)$/, 'deploy'],
+  [/^POST .*\/(?:deployments|pending_deployments|deployment_protection_rule)$/, 'deploy'],
+  [/^POST .*\/copilot\/billing\/selected_/, 'pay'],
+  [/^POST .*\/actions\/hosted-runners$/, 'provision'],
+  [/^POST repos\/[^/]+\/[^/]+\/pages$/, 'make-public'],
   [
     /^DELETE (?=.*$)(?!.*repos\/[^/]+\/[^/]+\/labels\/.).*\/(?:labels\/.+|reactions\/.+|assignees|requested_reviewers|subscription)$/,
     'change',
   ],
-  [/^DELETE |^POST .*\/transfer$/, 'destroy'],
+  [/^DELETE |^POST .*\/transfer$|^POST credentials\/revoke$/, 'destroy'],
 ];
 const FILE_CONTENT =
   /\/(?:contents|git\/blobs|tarball|zipball|readme|raw|archive[.\w]*|zip|releases\/assets|repository\/files)(?:\/|$)|^(?:gists|snippets)\//;
-const GRANTS_ACCESS = /^(?:user|(?:repos\/[^/]+|projects)\/[^/]+)\/(?:(?:deploy_|gpg_)?keys$|collaborators\/)/;
+const GRANTS_ACCESS =
+  /^(?:user|(?:repos\/[^/]+|projects)\/[^/]+)\/(?:(?:deploy_|gpg_|ssh_signing_)?keys$|collaborators\/)/;
 const HOLDS_SECRETS =
-  /^(?:projects|groups|admin)\/.*\/(?:variables|triggers|secure_files)(?:\/|$)|-token$|\/access_tokens$/;
+  /^(?:projects|groups|admin)\/.*\/(?:variables|triggers|secure_files)(?:\/|$)|-token$|\/(?:access_tokens|generate-jitconfig)$|^applications\/.*\/token|^app-manifests\//;
 
 interface Call {
   readonly method: string;
   readonly path: string;
+  readonly query: URLSearchParams;
   readonly fields: ReadonlyMap<string, string>;
   /** The whole body, if it comes from a file. */
   readonly body: string | undefined;
@@ -59,18 +63,32 @@ function callOf(command: Command, options: Options, endpoint: string, host: stri
     .replace(/[?#].*/s, '')
     .replace(/^\/+|(?<!\/)\/+$/g, '');
   const fields = new Map<string, string>();
-  for (const { name, value = '' } of options.flags.filter(({ name }) => /^(?:-[fF]|--(?:raw-)?field)$/.test(name))) {
+  const given = options.flags.filter(({ name }) => /^(?:-[fF]|--(?:raw-)?field|--form)$/.test(name));
+  for (const { name, value = '' } of given) {
     const [, key = value, text = ''] = /^([^=]*)=(.*)$/s.exec(value) ?? [];
-    const isFile = ['-F', '--field'].includes(name) && text.startsWith('@');
+    const isFile = ['-F', '--field', '--form'].includes(name) && text.startsWith('@');
     fields.set(key, isFile ? attached(command, text.slice(1), host, key === 'query') : text);
   }
   const input = options.value('--input');
   const body = input === undefined ? undefined : attached(command, input, host, path === 'graphql');
-  const method = options.value('-X', '--method') ?? (fields.size > 0 || body !== undefined ? 'POST' : 'GET');
-  return { method: method.toUpperCase(), path, fields, body };
+  const method = options.value('-X', '--method') ?? (given.length > 0 || body !== undefined ? 'POST' : 'GET');
+  return {
+    method: method.toUpperCase(),
+    path,
+    query: new URLSearchParams(/\?([^#]*)/.exec(endpoint)?.[1]),
+    fields,
+    body,
+  };
 }
 
-function actionOf({ method, path, fields, body }: Call): Change | 'read' {
+/** Whether a field has a value, in the address, a flag or a JSON body. Both are given as regular expressions. */
+function sets({ query, fields, body = '' }: Call, names: string, values: string): boolean {
+  const field = new RegExp(`"(?:${names})"\\s*:\\s*"?(?:${values})\\b`);
+  return field.test(body + JSON.stringify([query, fields].map((pairs) => Object.fromEntries(pairs))));
+}
+
+function actionOf(call: Call): ServiceAction {
+  const { method, path, fields, body } = call;
   if (path === 'graphql' && (fields.has('query') || body !== undefined)) {
     const query = `${fields.get('query') ?? ''} ${body ?? ''}`;
     // JSON can spell any letter as an escape.
@@ -78,18 +96,20 @@ function actionOf({ method, path, fields, body }: Call): Change | 'read' {
     return mutationAction(query) ?? 'change';
   }
   if (method === 'GET' || method === 'HEAD') return 'read';
-  if (fields.get('archived') === 'true') return 'destroy';
-  if (fields.get('visibility') === 'public' || fields.get('private') === 'false') return 'publish';
+  if (sets(call, 'archived', 'true')) return 'destroy';
+  if (sets(call, 'visibility', 'public') || sets(call, 'private', 'false')) return 'publish';
+  if (path === 'gists' && sets(call, 'public', 'true')) return 'make-public';
+  if (sets(call, 'permissions?|role|access_level', 'admin|50')) return 'grant-admin';
   return ENDPOINTS.find(([pattern]) => pattern.test(`${method} ${path}`))?.[1] ?? 'change';
 }
 
 /** Reports a request that moves or deletes a branch as the push that it is. Returns whether it is one. */
-function notePush(command: Command, { method, path, fields, body }: Call): boolean {
+function notePush(command: Command, call: Call): boolean {
+  const { method, path, fields } = call;
   const ref = /\/(?:git\/refs|repository\/branches)\/(.+)$/s.exec(path)?.[1];
   const commitsFile = /\/(?:contents\/|repository\/(?:files\/|commits$))/.test(path);
   if (ref === undefined && !commitsFile) return false;
-  const forces = fields.get('force') === 'true' || /"force"\s*:\s*true/.test(body ?? '');
-  const mode = ref !== undefined && method === 'DELETE' ? 'delete' : forces ? 'force' : 'update';
+  const mode = ref !== undefined && method === 'DELETE' ? 'delete' : sets(call, 'force', 'true') ? 'force' : 'update';
   pushTo(gitIn(command), 'origin', ref ?? fields.get('branch') ?? UNKNOWN, mode);
   return true;
 }
@@ -118,7 +138,10 @@ export function followApi(command: Command, host: string): string {
   if (action === 'read' || !notePush(command, call))
     command.emit({ kind: 'service', action, service: command.program, what });
   if (action === 'change' && GRANTS_ACCESS.test(call.path)) command.emit({ kind: 'system', action: 'persist', what });
-  if (HOLDS_SECRETS.test(call.path)) {
+  if (action === 'change' && call.path.endsWith('/dispatches')) noteDispatch(command);
+  const showsLeaks =
+    /\/secret-scanning\/alerts(?:\/[^/]+)?$/.test(call.path) && call.query.get('hide_secret') !== 'true';
+  if (showsLeaks || HOLDS_SECRETS.test(call.path)) {
     command.emit({ kind: 'secret', action: 'fetch', what: `a secret through ${what}` });
     return SECRET;
   }

@@ -5,16 +5,13 @@ import { payloadOf } from '../../servers/requests.ts';
 import { Git } from '../git/git.ts';
 import { variablesIn } from '../jq-filter.ts';
 import type { Options } from '../options.ts';
-import type { Line, Printed } from '../program.ts';
+import type { Line } from '../program.ts';
 import { applyRole } from '../values.ts';
 
 /** What the command lines of GitHub and GitLab have in common. */
 
-/** Adds the file effects of one command to what the entry says of it. It may return what is printed. */
-export type Detail = (command: Command, options: Options, operands: readonly string[]) => Printed;
-
-/** By the command's first two words, of which the second may be `*`. */
-export type Details = Readonly<Record<string, Detail>>;
+export const GITHUB = 'github.com';
+export const GITLAB = 'gitlab.com';
 
 /** The repository that a command works on, for what it does to branches. */
 export function gitIn(command: Command): Git {
@@ -34,14 +31,12 @@ export function sendFile(command: Command, path: string, host: string): string {
 }
 
 /** `clone SOURCE [FOLDER] [-- FLAGS]`, where the flags are git's. */
-export function clones(host: string): Detail {
-  return (command, options) => {
-    const [source, folder] = options.operands.slice(2, options.separator);
-    if (source === undefined) return;
-    const flags = options.operands.slice(options.separator ?? options.operands.length);
-    const address = source.includes(':') ? source : `https://${host}/${source}`;
-    command.run(['git', 'clone', ...flags, address, ...(folder === undefined ? [] : [folder])]);
-  };
+export function clone({ command, words, options: { operands, separator = operands.length } }: Line): void {
+  const [source, ...folder] = operands.slice(0, Math.min(separator, 2));
+  if (source === undefined) return;
+  const host = command.program === 'glab' ? GITLAB : words[0] === 'gist' ? `gist.${GITHUB}` : GITHUB;
+  const address = source.includes(':') ? source : `https://${host}/${source}`;
+  command.run(['git', 'clone', ...operands.slice(separator), address, ...folder]);
 }
 
 /** What a command prints, given its `--jq` filter, which can also read the environment. */
@@ -54,9 +49,9 @@ export function filtered(command: Command, options: Options, printed: string): s
   return isWord ? `${TOKEN}\n` : derivedFrom(printed);
 }
 
-/** Reports what a forge's entry cannot say: other servers, secrets that are sent, and the details of a command. */
-export function followForge({ command, whole: options, action }: Line, host: string, details: Details): string {
-  const [group, verb, ...rest] = options.operands;
+/** Reports what a forge's entry cannot say: other servers, and secrets that are sent. */
+export function followForge({ command, whole: options }: Line, host: string): string {
+  const [group, , ...rest] = options.operands;
   const elsewhere = [...options.values('-R', '--repo'), ...rest].find(
     (word) =>
       /^https?:\/\/|^[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(word) &&
@@ -65,7 +60,11 @@ export function followForge({ command, whole: options, action }: Line, host: str
   if (elsewhere !== undefined) command.unknown(`the server of ${elsewhere}`);
   if (group !== 'secret' && command.args.some((argument) => argument.includes(SECRET)))
     command.emit({ kind: 'network', direction: 'send', host, carries: 'secret' });
-  const detail = [`${group} ${verb}`, `${group} *`].find((name) => Object.hasOwn(details, name));
-  const printed = detail === undefined ? undefined : details[detail]?.(command, options, rest);
-  return filtered(command, options, printed ?? (action === 'reveal' ? SECRET : derivedFrom(command.stdin)));
+  return filtered(command, options, derivedFrom(command.stdin));
+}
+
+/** Reports starting a workflow as a deploy if its name or one of its inputs says production. */
+export function noteDispatch(command: Command): void {
+  if (command.args.some((word) => /(?:^|[=_ /-])prod(?:uction)?(?:$|[._ -])/i.test(word)))
+    command.emit({ kind: 'service', action: 'deploy', service: 'gh', what: `gh ${command.args.join(' ')}` });
 }

@@ -1,12 +1,19 @@
+import { FETCHED, UNKNOWN } from '../../../core/text/holes.ts';
 import type { LineHandlers } from '../program.ts';
 import { followApi } from './api.ts';
-import { followForge } from './forge.ts';
-import { GH_DETAILS, GITHUB } from './gh.ts';
-import { GITLAB, GLAB_DETAILS } from './glab.ts';
+import { clone, filtered, followForge, GITHUB, GITLAB, upload } from './forge.ts';
+import { GH } from './gh.ts';
 
 export const FORGES: LineHandlers = {
-  gh: (line) => followForge(line, GITHUB, GH_DETAILS),
+  ...GH,
+  gh: (line) => followForge(line, GITHUB),
   'gh-api': ({ command }) => followApi(command, GITHUB),
-  glab: (line) => followForge(line, GITLAB, GLAB_DETAILS),
+  glab: (line) => followForge(line, GITLAB),
   'glab-api': ({ command }) => followApi(command, GITLAB),
+  clone,
+  /** Anyone may have written what it prints. */
+  content: ({ command, whole }) => filtered(command, whole, whole.has('--name-only') ? UNKNOWN : FETCHED),
+  /** The first operand is the tag. */
+  assets: ({ command, options }) => upload(command, options.operands.slice(1)),
+  files: ({ command, options: { operands } }) => upload(command, operands.length > 0 ? operands : ['-']),
 };
