@@ -19,6 +19,8 @@ function exec({ command, options }: Line): string | undefined {
 export const SECRET_STORES: LineHandlers = {
   save,
   exec,
-  /** For a program of which only the commands that print a secret are described. */
-  opaque: ({ command }) => noteOpaqueArguments(command),
+  /** For an entry that does not say what its program does with the arguments of anything but a read. */
+  opaque({ command, action }) {
+    if (action !== 'read' && action !== 'inert') noteOpaqueArguments(command);
+  },
 };

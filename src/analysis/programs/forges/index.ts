@@ -1,7 +1,8 @@
 import { FETCHED, UNKNOWN } from '../../../core/text/holes.ts';
+import { pushTo } from '../git/push.ts';
 import type { LineHandlers } from '../program.ts';
 import { followApi } from './api.ts';
-import { clone, filtered, followForge, GITHUB, GITLAB, upload } from './forge.ts';
+import { clone, filtered, followForge, GITHUB, GITLAB, gitIn, upload } from './forge.ts';
 import { GH } from './gh.ts';
 
 export const FORGES: LineHandlers = {
@@ -10,6 +11,12 @@ export const FORGES: LineHandlers = {
   'gh-api': ({ command }) => followApi(command, GITHUB),
   glab: (line) => followForge(line, GITLAB),
   'glab-api': ({ command }) => followApi(command, GITLAB),
+  /** It moves each bookmark wherever the local one is, but never over commits that it has not seen. */
+  'jj-push'({ command, whole }) {
+    if (whole.has('--dry-run')) return;
+    const names = whole.has('--all', '--tracked') ? [UNKNOWN] : whole.values('-b', '--bookmark');
+    for (const name of names) pushTo(gitIn(command), whole.value('--remote') ?? 'origin', name, 'update');
+  },
   clone,
   /** Anyone may have written what it prints. */
   content: ({ command, whole }) => filtered(command, whole, whole.has('--name-only') ? UNKNOWN : FETCHED),
