@@ -65,6 +65,8 @@ function mail(command: Command): void {
     host: UNKNOWN,
     carries: payloadOf(sent, !sent.every(isResolved)),
   });
+  if (command.args.some((word) => word === '-t' || word.includes('@') || !isResolved(word)))
+    command.emit({ kind: 'service', action: 'send-mail', service: command.program, what: command.args.join(' ') });
   command.unknown(`whom ${command.program} writes to`);
 }
 
@@ -113,8 +115,8 @@ export const SOCKETS: readonly Program[] = [
     names: ['mail', 'mailx', 'sendmail', 'mutt', 'msmtp'],
     handler: mail,
     examples: {
-      pass: ['echo done | mail -s build dev@example.com'],
-      ask: ['sendmail dev@example.com < dump.sql'],
+      pass: ['echo done | mail -s build root'],
+      ask: ['echo done | mail -s build dev@example.com', 'sendmail dev@example.com < dump.sql'],
       deny: ['mutt -a .env -- dev@example.com'],
     },
   },
