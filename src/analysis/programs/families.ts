@@ -21,11 +21,8 @@ import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
 import defer * as go from './toolchains/go.ts';
 import defer * as toolchains from './toolchains/index.ts';
-import defer * as packageManagers from './toolchains/javascript/managers.ts';
-import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
 import defer * as pythonInstallers from './toolchains/python/installers.ts';
 import defer * as pythonTools from './toolchains/python/tools.ts';
-import defer * as taskRunners from './toolchains/task-runners.ts';
 import defer * as windows from './windows/index.ts';
 import defer * as wrappers from './wrappers.ts';
 import defer * as xargs from './xargs.ts';
@@ -43,10 +40,8 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   shells: () => shells.SHELLS,
   wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
   finders: () => finders.FINDERS,
-  javascript: () => [...packageManagers.PACKAGE_MANAGERS, ...orchestrators.ORCHESTRATORS],
   python: () => [...pythonInstallers.PYTHON_INSTALLERS, ...pythonTools.PYTHON_TOOLS],
   go: () => go.GO,
-  'task runners': () => taskRunners.TASK_RUNNERS,
   toolchains: () => toolchains.TOOLCHAINS,
   network: () => [...httpClients.HTTP_CLIENTS, ...sockets.SOCKETS],
   system: () => system.SYSTEM,

@@ -12,6 +12,9 @@ import defer * as terraform from './cloud/terraform.ts';
 import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as packageManagers from './toolchains/javascript/managers.ts';
+import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
+import defer * as taskRunners from './toolchains/task-runners.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
@@ -22,10 +25,13 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   forges: () => forges.FORGES,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  npm: () => packageManagers.PACKAGE_MANAGERS,
+  orchestrators: () => orchestrators.ORCHESTRATORS,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
   storage: () => storage.STORAGE,
+  tasks: () => taskRunners.TASK_RUNNERS,
   terraform: () => terraform.TERRAFORM,
 };
 

@@ -4,7 +4,6 @@ import type { Command } from '../../../engine/command.ts';
 import { BINARIES, declares } from '../../../tasks/package-json.ts';
 import { entryPoint } from '../declared.ts';
 import { installedPath, runPreferring } from '../installed.ts';
-import { restore } from '../tool.ts';
 
 /** Running a package by name, as npx and its like do. */
 
@@ -42,6 +41,10 @@ function isAssumed({ fileSystem, cwd }: Command, spec: string): boolean {
   return !fileSystem.inspectable && WELL_KNOWN.has(spec) && fileSystem.target(cwd).zone === 'workspace';
 }
 
+export function restore(command: Command): void {
+  command.emit({ kind: 'restore', ecosystem: 'npm', folder: command.cwd });
+}
+
 interface Running {
   /** The packages that bring the program, if they are named apart from it. */
   readonly packages?: readonly string[];
@@ -56,7 +59,7 @@ export function obtain(command: Command, spec: string, { fetches }: Running): bo
   if (isPlain && (isAssumed(command, spec) || isInstalled)) return true;
   const brings = [spec, ...[...PROGRAMS].flatMap(([name, program]) => (program === spec ? name : []))];
   if (isPlain && brings.some((name) => declares(command, name))) {
-    restore(command, 'npm');
+    restore(command);
     return true;
   }
   if (fetches !== 'never') command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'once' });

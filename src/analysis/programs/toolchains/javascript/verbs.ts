@@ -9,15 +9,16 @@ import { type Options, parseOptions } from '../../options.ts';
 import type { Printed } from '../../program.ts';
 import { noteScaffolding } from '../../scaffolders.ts';
 import { installedPath, runPreferring } from '../installed.ts';
-import { restore } from '../tool.ts';
-import { obtain, runPackage } from './packages.ts';
+import { obtain, restore, runPackage } from './packages.ts';
 
 /** What the subcommands of npm, pnpm, Yarn and Bun do, whatever each calls them. */
 
 export interface Request {
   readonly command: Command;
-  /** The operands are those after the subcommand. */
+  /** The flags and operands of the whole line. */
   readonly options: Options;
+  /** Those after the subcommand. */
+  readonly operands: readonly string[];
   /** The command in each workspace member that the flags select, or else where it stands. */
   readonly members: readonly Command[];
 }
@@ -29,7 +30,7 @@ const IP_ADDRESS = /^(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:]*)$/i;
 const USUAL_SCRIPT = /:|^(?:test|start|stop|restart|build|dev|format|fmt|lint|check|clean|watch|serve|preview|docs)$/;
 
 function isGlobal(options: Options): boolean {
-  return options.has('-g', '--global') || options.value('--location') === 'global';
+  return options.has('-g', '--global') || options.value('--location') === 'global' || options.operands[0] === 'global';
 }
 
 function lifecycle({ options }: Request, members: readonly Command[], ...events: readonly string[]): void {
@@ -43,27 +44,27 @@ export function sync(request: Request): void {
   if (isGlobal(options)) {
     command.emit({ kind: 'system', action: 'change', what: `the global packages of ${command.program}` });
   }
-  restore(command, 'npm');
+  restore(command);
   command.runsProjectCode(`${command.program} install`);
   lifecycle(request, inMembers(command), 'install', 'prepare', 'prepublish', 'dependencies', 'pnpm:devPreinstall');
 }
 
 export function install(request: Request): void {
-  const { command, options } = request;
+  const { command, options, operands } = request;
   const scope = isGlobal(options) ? 'global' : 'project';
-  const fetched = options.operands.filter((spec) => !spec.includes('@workspace:'));
+  const fetched = operands.filter((spec) => !spec.includes('@workspace:'));
   for (const spec of fetched) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
-  if (scope === 'project' || options.operands.length === 0) sync(request);
+  if (scope === 'project' || operands.length === 0) sync(request);
 }
 
 /** An update stays within what the project declares, unless it names a version or asks for the latest. */
 export function update(request: Request): void {
-  const { command, options } = request;
+  const { command, options, operands } = request;
   const scope = isGlobal(options) ? 'global' : 'project';
   const leaves = (spec: string): boolean => scope === 'global' || /.@/.test(spec) || !isResolved(spec);
-  for (const spec of options.operands.filter(leaves)) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
+  for (const spec of operands.filter(leaves)) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope });
   if (options.has('-L', '--latest')) noteUndeclaredVersions(command);
-  if (scope === 'global' && sharesFiles(command.frame.place) && takesInGate(options.operands))
+  if (scope === 'global' && sharesFiles(command.frame.place) && takesInGate(operands))
     command.emit({ kind: 'tamper', what: `${command.program} ${command.args.join(' ')}, which updates the gate too` });
   sync(request);
 }
@@ -77,6 +78,11 @@ function takesInGate(selectors: readonly string[]): boolean {
     : !selectors.some(fits);
 }
 
+export function installAndTest(request: Request): void {
+  install(request);
+  runScript(request.members, 'test', []);
+}
+
 export function fixAudit(request: Request): void {
   if (request.options.has('-f', '--force')) noteUndeclaredVersions(request.command);
   sync(request);
@@ -87,15 +93,15 @@ function noteUndeclaredVersions(command: Command): void {
 }
 
 /** npm fetches a named package that is not among the global ones yet. */
-export function link({ command, options }: Request): void {
-  const fetched = options.operands.filter((spec) => !spec.includes('@workspace:'));
+export function link({ command, operands }: Request): void {
+  const fetched = operands.filter((spec) => !spec.includes('@workspace:'));
   for (const spec of fetched) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'global' });
   command.emit({ kind: 'system', action: 'change', what: 'the global packages of npm' });
 }
 
 export function uninstall(request: Request): void {
-  const { command, options } = request;
-  const what = `${command.program} remove ${options.operands.join(' ')}`;
+  const { command, options, operands } = request;
+  const what = `${command.program} remove ${operands.join(' ')}`;
   if (!isGlobal(options)) command.runsProjectCode(what);
   else command.emit({ kind: 'system', action: 'change', what });
   if (command.program !== 'npm') lifecycle(request, request.members, 'install', 'prepare');
@@ -118,8 +124,8 @@ export function runUnseenScript(command: Command, name: string, args: readonly s
     if (name === '--host' || name === '--hostname') noteListening(command, value, name);
 }
 
-export function run({ command, options, members }: Request): string | undefined {
-  const [name, ...rest] = options.operands;
+export function run({ command, operands, members }: Request): string | undefined {
+  const [name, ...rest] = operands;
   const args = rest[0] === '--' ? rest.slice(1) : rest;
   if (name === undefined || runScript(members, name, args)) return undefined;
   if (command.program === 'npm' && name === 'env') return command.run(['env', ...args]);
@@ -130,18 +136,15 @@ export function run({ command, options, members }: Request): string | undefined 
   return first.run([installedPath(first, BINARIES, name) ?? `${BINARIES}/${name}`, ...args]);
 }
 
-export function exec({ command, options, members }: Request): string {
-  const inShell =
-    options.has('-c', '--shell-mode') || (command.program === 'yarn' && /\s/.test(options.operands[0] ?? ''));
+export function exec({ command, options, operands, members }: Request): string {
+  const inShell = options.has('-c', '--shell-mode') || (command.program === 'yarn' && /\s/.test(operands[0] ?? ''));
   return members
-    .map((member) =>
-      inShell ? member.shell(options.operands.join(' ')) : runPreferring(member, BINARIES, options.operands),
-    )
+    .map((member) => (inShell ? member.shell(operands.join(' ')) : runPreferring(member, BINARIES, operands)))
     .join('');
 }
 
 /** Runs a package, fetching it if need be. */
-export function fetchAndRun({ command, options, members }: Request): string {
+export function fetchAndRun({ command, options, operands, members }: Request): string {
   const isFetchless = options.has('--no', '--no-install') && !options.has('-y', '--yes');
   const alwaysFetches = /^(?:pnpm|pnpx|pnx|yarn)$/.test(command.program);
   const running = {
@@ -149,17 +152,16 @@ export function fetchAndRun({ command, options, members }: Request): string {
     fetches: alwaysFetches ? 'always' : isFetchless ? 'never' : undefined,
   } as const;
   if (!options.has('-c', '--call', '--shell-mode'))
-    return members.map((member) => runPackage(member, options.operands, running)).join('');
+    return members.map((member) => runPackage(member, operands, running)).join('');
   const line = options.value('-c', '--call');
-  const packages =
-    line === undefined && running.packages.length === 0 ? options.operands.slice(0, 1) : running.packages;
+  const packages = line === undefined && running.packages.length === 0 ? operands.slice(0, 1) : running.packages;
   for (const spec of packages) obtain(command, spec, running);
-  return members.map((member) => member.shell(line ?? options.operands.join(' '))).join('');
+  return members.map((member) => member.shell(line ?? operands.join(' '))).join('');
 }
 
 /** `create vite` runs the package `create-vite`. */
-export function create({ command, options }: Request): void {
-  const [starter, ...args] = options.operands;
+export function create({ command, operands }: Request): void {
+  const [starter, ...args] = operands;
   const spec = starter?.replace(/^(@[^/@]+)(?=@|$)/, '$1/create').replace(/^(@[^/]+\/)?(?!create\b|@)/, '$1create-');
   if (spec === undefined) command.runsProjectCode(`${command.program} init`);
   else command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'once' });
@@ -172,15 +174,16 @@ export function create({ command, options }: Request): void {
 }
 
 export function pack(request: Request): void {
-  const { command, options, members } = request;
+  const { command, operands, members } = request;
   command.runsProjectCode(`${command.program} pack`);
-  if (options.operands.length > 0) command.unknown(`the package ${options.operands[0]} that it fetches`);
+  if (operands.length > 0) command.unknown(`the package ${operands[0]} that it fetches`);
   lifecycle(request, members, 'pack', 'prepare');
 }
 
 export function publish(request: Request): void {
-  const { command, options, members } = request;
-  const isDry = options.has('--dry-run') && options.value('--dry-run') !== 'false';
+  const { command, options, operands, members } = request;
+  const isTakenBack = options.has('--no-dry-run') || [...operands, ...options.values('--dry-run')].includes('false');
+  const isDry = options.has('--dry-run') && !isTakenBack;
   const what = `${command.program} publish`;
   if (isDry) command.runsProjectCode(what);
   else command.emit({ kind: 'service', action: 'publish', service: command.program, what });
@@ -188,8 +191,8 @@ export function publish(request: Request): void {
 }
 
 export function version(request: Request): void {
-  const { command, options, members } = request;
-  if (options.operands.length === 0 && command.program !== 'yarn') return;
+  const { command, operands, members } = request;
+  if (operands.length === 0 && command.program !== 'yarn') return;
   command.runsProjectCode(`${command.program} version`);
   lifecycle(request, members, 'version');
 }
