@@ -18,9 +18,13 @@ const FLAGS = {
     --no-deprecation --trace-warnings --trace-deprecation --trace-uncaught --throw-deprecation --enable-source-maps --expose-gc --preserve-symlinks
     --experimental-strip-types --no-experimental-strip-types --experimental-transform-types --experimental-vm-modules --experimental-modules
     --experimental-json-modules --experimental-sqlite --experimental-test-coverage --experimental-test-module-mocks --experimental-specifier-resolution
-    --max-old-space-size --max_old_space_size --stack-size --stack-trace-limit --no-cache --esm -T --transpile-only --files`,
+    --max-old-space-size --max_old_space_size --stack-size --stack-trace-limit --no-cache --esm -T --transpile-only --files --trace-exit --trace-gc
+    --pending-deprecation --preserve-symlinks-main --abort-on-uncaught-exception --experimental-detect-module --experimental-require-module
+    --no-experimental-require-module --experimental-import-meta-resolve --experimental-wasm-modules --experimental-websocket --no-experimental-fetch
+    --max-semi-space-size --openssl-legacy-provider --use-system-ca --no-addons --frozen-intrinsics --clear-screen --swc`,
   text: `-e --eval -p --print -r --require --import --loader --experimental-loader --run --input-type -C --conditions --disable-warning --unhandled-rejections
-    --dns-result-order --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-shard --test-reporter --test-isolation`,
+    --dns-result-order --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-shard --test-reporter --test-isolation
+    --test-coverage-include --test-coverage-exclude --test-coverage-lines --test-coverage-branches --test-coverage-functions --max-http-header-size`,
   use: '--env-file --env-file-if-exists --tsconfig -P --project --watch-path',
   write: '--test-reporter-destination',
 };
@@ -104,8 +108,11 @@ function toolAt({ fileSystem }: Command, path: string): string | undefined {
 
 const DENO_FLAGS = {
   switch: `-A --allow-all -R --allow-read -W --allow-write -N --allow-net -E --allow-env -S --allow-sys --allow-run --no-check --check --no-lock --frozen
-    --cached-only -q --quiet --watch --unstable -p --print --parallel --fail-fast --doc --fix --json --no-prompt --env-file -V --version -h --help`,
-  text: '--filter --ext --seed',
+    --cached-only -q --quiet --watch --unstable -p --print --parallel --fail-fast --doc --fix --json --no-prompt --env-file -V --version -h --help
+    --no-run --permit-no-files --shuffle --trace-leaks --hide-stacktraces --ignore --no-config --no-npm --no-remote --no-clear-screen --deny-read
+    --deny-write --deny-net --deny-env --deny-sys --deny-run --deny-ffi --deny-import`,
+  text: '--filter --ext --seed --reporter',
+  write: '--junit-path',
   use: '-c --config --lock',
 };
 
