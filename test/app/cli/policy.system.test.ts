@@ -153,7 +153,7 @@ describe('policy import claude', () => {
   test('an imported rule clears what the gate has no opinion on, and lifts an ask only as written', () => {
     const allow = ['Bash(find:*)', 'Bash(echo:*)', 'Bash(bd:*)', 'Edit(~/notes/**)', 'Bash(done)'];
     const { run, project } = scratchHome({ [CLAUDE]: { permissions: { allow } }, [USER]: { unknown: 'ask' } });
-    const commands = ['bd list', 'find /opt/data -delete', 'echo $API_TOKEN'];
+    const commands = ['bd sync', 'find /opt/data -delete', 'echo $API_TOKEN'];
     const input = commands.map((command) => JSON.stringify({ tool: 'Bash', input: { command }, cwd: project }));
     const decisions = () =>
       jsonLines(run(['check', '--batch'], { input: input.join('\n') }).stdout).map((verdict) => verdict.decision);

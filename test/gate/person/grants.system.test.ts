@@ -33,8 +33,8 @@ test('read-only on a host allows a remote grep every time, and no remote write',
 });
 
 test.each([
-  [['bd *'], ['bd list', 'timeout 5 bd close 7'], ['bd list; acme sync', 'bdx list', 'bd list > ~/notes']],
-  [['Bash(bd list)'], ['bd list'], ['bd close 7']],
+  [['bd *'], ['bd sync', 'timeout 5 bd close 7'], ['bd sync; acme sync', 'bdx list', 'bd sync > ~/notes']],
+  [['Bash(bd sync)'], ['bd sync'], ['bd close 7']],
   [['--program', 'acme'], ['acme sync'], ['other sync', 'ssh logs-1 acme sync']],
   [
     ['--host', 'logs-1'],
@@ -63,7 +63,7 @@ describe('a grant holds', () => {
     home.agree('grant', 'bd *');
     home.agree('grant', 'acme *', '--always');
     const other = join(home.home, 'other');
-    expect([await isAllowed(home, 'bd list', other), await isAllowed(home, 'acme sync', other)]).toEqual([false, true]);
+    expect([await isAllowed(home, 'bd sync', other), await isAllowed(home, 'acme sync', other)]).toEqual([false, true]);
     expect(home.run(['policy']).stdout).toMatch(/grants\n.*Bash\(bd \*\).*\n.*Bash\(acme \*\) +everywhere/);
     expect(home.run(['policy'], { cwd: other }).stdout).not.toContain('bd *');
   });
@@ -72,18 +72,18 @@ describe('a grant holds', () => {
     const home = personHome();
     home.call('ls');
     home.agree('grant', 'bd *', '--session');
-    expect(home.call('bd list').decision).toBe('allow');
-    expect(home.call('bd list', PRESENT, { session_id: 's2' }).decision).toBe('pass');
-    expect(await isAllowed(home, 'bd list')).toBe(false);
+    expect(home.call('bd sync').decision).toBe('allow');
+    expect(home.call('bd sync', PRESENT, { session_id: 's2' }).decision).toBe('pass');
+    expect(await isAllowed(home, 'bd sync')).toBe(false);
   });
 
   test('until it expires', async () => {
     const home = personHome();
     home.agree('grant', 'bd *', '--expires', '2h');
     vi.setSystemTime(Date.now() + 119 * 60_000);
-    expect(await isAllowed(home, 'bd list')).toBe(true);
+    expect(await isAllowed(home, 'bd sync')).toBe(true);
     vi.setSystemTime(Date.now() + 2 * 60_000);
-    expect(await isAllowed(home, 'bd list')).toBe(false);
+    expect(await isAllowed(home, 'bd sync')).toBe(false);
   });
 
   test('until it is revoked or damaged, and never against the policy', async () => {
@@ -91,13 +91,13 @@ describe('a grant holds', () => {
     home.agree('grant', 'bd *', '--note', 'issue tracker');
     home.agree('grant', 'acme *');
     home.write(POLICY, { ask: ['Bash(bd close *)'] });
-    expect([await isAllowed(home, 'bd list'), await isAllowed(home, 'bd close 7')]).toEqual([true, false]);
+    expect([await isAllowed(home, 'bd sync'), await isAllowed(home, 'bd close 7')]).toEqual([true, false]);
     expect(home.run(['grants']).stdout).toContain('(issue tracker)');
 
     const [first, second] = home.json('grants');
     expect(home.run(['grants', 'revoke', first.id]).status).toBe(0);
     home.write(`.local/state/gatehouse/grants/${second.id}.json`, { ...second, expires: 'soon' });
-    expect([await isAllowed(home, 'bd list'), await isAllowed(home, 'acme sync')]).toEqual([false, false]);
+    expect([await isAllowed(home, 'bd sync'), await isAllowed(home, 'acme sync')]).toEqual([false, false]);
     expect(home.run(['grants']).stdout).toMatch(new RegExp(`^${second.id} +unreadable`));
   });
 
