@@ -14,6 +14,9 @@ import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
 import defer * as schedulers from './schedulers.ts';
+import defer * as packageManagers from './toolchains/javascript/managers.ts';
+import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
+import defer * as taskRunners from './toolchains/task-runners.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
@@ -26,10 +29,13 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
   schedulers: () => schedulers.SCHEDULERS,
+  npm: () => packageManagers.PACKAGE_MANAGERS,
+  orchestrators: () => orchestrators.ORCHESTRATORS,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
   storage: () => storage.STORAGE,
+  tasks: () => taskRunners.TASK_RUNNERS,
   terraform: () => terraform.TERRAFORM,
 };
 
