@@ -19,12 +19,9 @@ import { FILTERS } from './text/filters.ts';
 import { SEARCHERS } from './text/grep.ts';
 import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
-import defer * as go from './toolchains/go.ts';
 import defer * as toolchains from './toolchains/index.ts';
 import defer * as packageManagers from './toolchains/javascript/managers.ts';
 import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
-import defer * as pythonInstallers from './toolchains/python/installers.ts';
-import defer * as pythonTools from './toolchains/python/tools.ts';
 import defer * as taskRunners from './toolchains/task-runners.ts';
 import defer * as windows from './windows/index.ts';
 import defer * as wrappers from './wrappers.ts';
@@ -44,8 +41,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
   finders: () => finders.FINDERS,
   javascript: () => [...packageManagers.PACKAGE_MANAGERS, ...orchestrators.ORCHESTRATORS],
-  python: () => [...pythonInstallers.PYTHON_INSTALLERS, ...pythonTools.PYTHON_TOOLS],
-  go: () => go.GO,
   'task runners': () => taskRunners.TASK_RUNNERS,
   toolchains: () => toolchains.TOOLCHAINS,
   network: () => [...httpClients.HTTP_CLIENTS, ...sockets.SOCKETS],

@@ -10,8 +10,16 @@ import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
 import defer * as forges from './forges/index.ts';
+import defer * as unread from './interpreters/unread.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as go from './toolchains/go.ts';
+import defer * as php from './toolchains/php.ts';
+import defer * as pip from './toolchains/python/installers.ts';
+import defer * as python from './toolchains/python/tools.ts';
+import defer * as ruby from './toolchains/ruby.ts';
+import defer * as rust from './toolchains/rust.ts';
+import defer * as versions from './toolchains/versions.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
@@ -20,13 +28,21 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   azure: () => azure.AZURE,
   docker: () => docker.DOCKER,
   forges: () => forges.FORGES,
+  go: () => go.GO,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  php: () => php.PHP,
+  pip: () => pip.PIP,
+  python: () => python.PYTHON_TOOLS,
+  ruby: () => ruby.RUBY,
+  rust: () => rust.RUST,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
   storage: () => storage.STORAGE,
   terraform: () => terraform.TERRAFORM,
+  unread: () => unread.UNREAD,
+  versions: () => versions.VERSIONS,
 };
 
 type CommandWords = (options: Options) => readonly string[];

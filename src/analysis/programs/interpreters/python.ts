@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
+import { entryNamed } from '#catalogue';
 import { isLoopback } from '../../../core/address.ts';
-import type { ProgramTable } from '../../../core/program.ts';
 import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import { mayExist, reportUnseenFolder } from '../../languages/modules.ts';
 import defer * as pythonLanguage from '../../languages/python/language.ts';
 import { reportUnseenCode } from '../../scripts/follow.ts';
-import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Handler, Program } from '../program.ts';
 import { noteScaffolding } from '../scaffolders.ts';
@@ -23,11 +22,6 @@ const FLAGS = {
 };
 /** All after the value of `-c` or `-m` belongs to the code. */
 const LAST_FLAG = /^-[bBdEiIOPqRsSuv]*[cm](.*)$/s;
-
-const table =
-  (rest: Omit<ProgramTable, 'names'>): Handler =>
-  (command) =>
-    applyTable(command, { names: [], otherwise: 'inert', ...rest });
 
 const serve: Handler = (caller) => {
   const { options, command } = readOptions(caller, { text: '-b --bind -p --protocol', folder: '-d --directory' });
@@ -48,43 +42,12 @@ const createEnvironment: Handler = (caller) => {
   }
 };
 
-const UNITTEST: ProgramTable = {
-  names: [],
-  otherwise: 'develop',
-  flags: {
-    switch: '-v -q -f -b -c --verbose --quiet --failfast --buffer --locals',
-    text: '-k -p --pattern',
-    code: '-s -t --start-directory --top-level-directory',
-  },
-};
-
-const runTests: Handler = (command) => {
-  followWrittenTests(command, 'python');
-  return applyTable(command, UNITTEST);
-};
-
-/** Modules of the standard library that are run as programs. */
-const MODULES: ReadonlyMap<string, Handler> = new Map(
-  Object.entries({
-    'json.tool': table({
-      operands: ['read', 'write'],
-      flags: { switch: '--sort-keys --no-ensure-ascii --json-lines --tab --no-indent --compact', text: '--indent' },
-    }),
-    py_compile: table({ operands: ['read'], flags: { switch: '-q --quiet' } }),
-    compileall: table({ operands: ['create'], flags: { switch: '-q -f -l', text: '-j -x -r' } }),
-    base64: table({ operands: ['read'], flags: { switch: '-d -e -u' } }),
-    ast: table({ operands: ['read'], flags: { switch: '-a', text: '-i -m' } }),
-    site: table({ flags: { switch: '--user-site --user-base' } }),
-    sysconfig: table({}),
-    platform: table({}),
-    uuid: table({}),
-    calendar: table({}),
-    unittest: runTests,
-    venv: createEnvironment,
-    'http.server': serve,
-    SimpleHTTPServer: serve,
-  }),
-);
+/** Modules of the standard library that are run as programs. The others are in the catalogue, as `python:NAME`. */
+const MODULES: ReadonlyMap<string, Handler> = new Map([
+  ['venv', createEnvironment],
+  ['http.server', serve],
+  ['SimpleHTTPServer', serve],
+]);
 
 function python(caller: Command): string | undefined {
   const args =
@@ -126,6 +89,8 @@ function runModule(command: Command, module: string, args: readonly string[]): s
   noteScaffolding(command, module, args);
   const handler = MODULES.get(module);
   if (handler) return handler(command.child(module, args)) ?? undefined;
+  const entry = entryNamed(`python:${module}`);
+  if (entry) return applyTable(command.child(module, args), entry);
   const runTool = (): string =>
     command.run([root.replace(/^django$/, 'django-admin').replace('pre_commit', 'pre-commit'), ...args]);
   if (TOOLS.test(module)) return runTool();
@@ -138,7 +103,7 @@ function runModule(command: Command, module: string, args: readonly string[]): s
 
 /** Modules that do the same as the program of their name. */
 const TOOLS =
-  /^(?:keyring|pip|pipx|uv|pytest|ruff|black|isort|flake8|pylint|mypy|pyright|pyflakes|pycodestyle|bandit|coverage|tox|nox|poetry|pdm|hatch|pipenv|build|twine|virtualenv|pre_commit|mkdocs|sphinx|django|flask|uvicorn|gunicorn|alembic|playwright|yamllint|codespell|pip_audit|maturin|celery|streamlit|jupyter|git_filter_repo)$/;
+  /^(?:keyring|pip|pipx|uv|pytest|ruff|black|isort|flake8|pylint|mypy|pyright|pyflakes|pycodestyle|bandit|coverage|tox|nox|poetry|pdm|hatch|pipenv|build|twine|virtualenv|pre_commit|mkdocs|sphinx|django|flask|uvicorn|gunicorn|alembic|playwright|yamllint|codespell|pip_audit|maturin|celery|streamlit|jupyter|papermill|jupytext|mlflow|dvc|basedpyright|ty|vulture|pydocstyle|autopep8|yapf|git_filter_repo)$/;
 
 export const PYTHON_PROGRAM: Program = {
   names: ['python', 'pypy', 'py', 'pythonw'],
