@@ -1,3 +1,4 @@
+import { FETCHED, isResolved } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { followFile, followSource } from '../../scripts/follow.ts';
 import { runUnseenTask } from '../../tasks/unseen.ts';
@@ -29,6 +30,12 @@ export function runUnreadSource(command: Command, source: string): void {
   });
 }
 
+/** Code on standard input. That of a file, as in `R < a.R`, is unknown but not hidden. */
+export function runUnreadInput(command: Command): void {
+  const input = command.stdin ?? '';
+  runUnreadSource(command, isResolved(input) || input.includes(FETCHED) ? input : '');
+}
+
 /** Only a file that is committed and unchanged counts as the project's. */
 export function runUnreadFile(command: Command, path: string, args: readonly string[] = []): void {
   command.in(path).runsProjectCode(path);
@@ -41,7 +48,7 @@ function interpret({ command, options }: Line): void {
   const [script, ...args] = [...options.values('-f', '--file'), ...options.operands];
   for (const source of sources) runUnreadSource(command, source);
   if (script !== undefined) runUnreadFile(command, script, args);
-  else if (sources.length === 0) runUnreadSource(command, command.stdin ?? '');
+  else if (sources.length === 0) runUnreadInput(command);
 }
 
 /** A console can do anything to the application's data. Its code comes in an argument or on standard input. */

@@ -16,6 +16,12 @@ function flagsHandedOn(args: readonly string[]): string[] {
     .map((word) => word.replace(/-X[ =](?:'[^']*'|"[^"]*"|\S*)/g, ''));
 }
 
+function noteBuildFlags({ command }: Line): void {
+  const wrapper = command.args.find((word) => RUNS_ANOTHER.test(word));
+  if (wrapper !== undefined) command.unknown(`the program that ${wrapper} runs`);
+  noteKnownPathsInFlags(command, flagsHandedOn(command.args));
+}
+
 function isModulePath(spec: string): boolean {
   return spec.includes('@') || /^[\w-]+(?:\.[\w-]+)+\//.test(spec);
 }
@@ -24,7 +30,9 @@ function programOf(spec: string): string {
   return posix.basename(spec.replace(/@.*/s, '').replace(/\/v\d+$/, ''));
 }
 
-function run({ command, options }: Line): string | undefined {
+function run(line: Line): string | undefined {
+  const { command, options } = line;
+  noteBuildFlags(line);
   const [target = '.', ...rest] = options.operands;
   if (target.includes('@')) {
     command.emit({ kind: 'install', ecosystem: 'go', spec: target, scope: 'once' });
@@ -68,11 +76,7 @@ export const GO: LineHandlers = {
   run,
   fetch: fetchModules,
   env: environment,
-  build({ command }) {
-    const wrapper = command.args.find((word) => RUNS_ANOTHER.test(word));
-    if (wrapper !== undefined) command.unknown(`the program that ${wrapper} runs`);
-    noteKnownPathsInFlags(command, flagsHandedOn(command.args));
-  },
+  build: noteBuildFlags,
   /** Each package that is listed stands for its folder. */
   list: ({ options: { flags, operands } }) =>
     flags.length === 0 && operands.every((word) => /^\.[\w./-]*$/.test(word)) ? './**\n' : undefined,

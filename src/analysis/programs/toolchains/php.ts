@@ -6,7 +6,7 @@ import { at, parseJson } from '../../packages/data.ts';
 import { followTaskFile, listOf, nearestFile, parsed } from '../../tasks/files.ts';
 import { givenArguments, runWithArguments } from '../../tasks/steps.ts';
 import { followTask, runUnseenTask } from '../../tasks/unseen.ts';
-import { runUnreadFile, runUnreadSource } from '../interpreters/unread.ts';
+import { runUnreadFile, runUnreadInput, runUnreadSource } from '../interpreters/unread.ts';
 import type { Line, LineHandlers } from '../program.ts';
 import { runPreferring } from './installed.ts';
 
@@ -59,7 +59,7 @@ function php({ command, options }: Line): string | undefined {
   if (source !== undefined) return void runUnreadSource(command, source);
   if (script === undefined) {
     const readsCode = options.flags.every(({ name }) => name === '-d' || name === '-n' || name === '-t');
-    return void (readsCode && runUnreadSource(command, command.stdin ?? ''));
+    return void (readsCode && runUnreadInput(command));
   }
   if (options.has('-l')) return [script, ...args].map((path) => read(command, path)).join('');
   const name = posix.basename(script, '.phar');
