@@ -1,3 +1,4 @@
+import { FETCHED, isResolved } from '../../../../core/text/holes.ts';
 import { noteListening } from '../../addresses.ts';
 import { noteConsole } from '../../interpreters/unread.ts';
 import { writeOutput } from '../../outputs.ts';
@@ -19,7 +20,8 @@ export const PYTHON_TOOLS: LineHandlers = {
     const { command, options } = line;
     noteConsole(line);
     const code = options.value('-c', '--command');
+    const isTyped = command.stdin !== undefined && (isResolved(command.stdin) || command.stdin.includes(FETCHED));
     if (code !== undefined) command.run(['python', '-c', code]);
-    else if (command.stdin !== undefined) command.run(['python', '-']);
+    else if (isTyped) command.run(['python', '-']);
   },
 };
