@@ -18,10 +18,7 @@ import { FILTERS } from './text/filters.ts';
 import { SEARCHERS } from './text/grep.ts';
 import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
-import defer * as go from './toolchains/go.ts';
 import defer * as toolchains from './toolchains/index.ts';
-import defer * as pythonInstallers from './toolchains/python/installers.ts';
-import defer * as pythonTools from './toolchains/python/tools.ts';
 import defer * as windows from './windows/index.ts';
 import defer * as wrappers from './wrappers.ts';
 import defer * as xargs from './xargs.ts';
@@ -39,8 +36,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   shells: () => shells.SHELLS,
   wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
   finders: () => finders.FINDERS,
-  python: () => [...pythonInstallers.PYTHON_INSTALLERS, ...pythonTools.PYTHON_TOOLS],
-  go: () => go.GO,
   toolchains: () => toolchains.TOOLCHAINS,
   network: () => [...httpClients.HTTP_CLIENTS, ...sockets.SOCKETS],
   system: () => system.SYSTEM,
