@@ -203,8 +203,11 @@ export interface ProgramTable extends Description {
   readonly kind?: 'client' | 'toolchain';
   /** The language of the code that a toolchain runs, if the gate reads it. */
   readonly language?: 'javascript' | 'python';
-  /** `words` has no clusters, and takes one dash or two. Default: `exact` for a client, and else `abbreviated`. */
-  readonly syntax?: 'abbreviated' | 'exact' | 'words';
+  /**
+   * `words` has no clusters, and takes one dash or two. `windows` also ignores letter case, and reads `/name:value` as
+   * `-name=value`. Default: `exact` for a client, and else `abbreviated`.
+   */
+  readonly syntax?: 'abbreviated' | 'exact' | 'words' | 'windows';
   /** The action if no pattern matches. Default: `unknown`. */
   readonly otherwise?: Action;
   readonly flagSets?: Readonly<Record<string, FlagLists>>;

@@ -101,12 +101,23 @@ export function isRestRole(role: OperandRole | undefined): role is (typeof REST_
   return REST_ROLES.some((each) => each === role);
 }
 
+/** A word in lower case, with `/name:value` as `-name=value`. Git Bash needs the slash doubled. */
+function withDash(word: string): string {
+  return word.toLowerCase().replace(/^\/\/?([\w?-]+)(:|$)/, (_, name, colon) => `-${name}${colon && '='}`);
+}
+
 /** `valued` are unlisted flags that are taken to have a value. */
 export function readLine(table: ProgramTable, args: readonly string[], valued: readonly string[] = []): ParsedLine {
   const { syntax = table.kind === 'client' ? 'exact' : 'abbreviated' } = table;
   const later: { from: number; flags: Flags }[] = [];
+  const words = syntax === 'windows' ? args.map(withDash) : args;
   const parse = (stopAt?: number): Options =>
-    parseOptions(args, NO_FLAGS, { exact: syntax === 'exact', words: syntax === 'words', later, stopAt });
+    parseOptions(words, NO_FLAGS, {
+      exact: syntax === 'exact',
+      words: syntax === 'words' || syntax === 'windows',
+      later,
+      stopAt,
+    });
   let [level, depth] = [rootOf(table), 0];
   for (;;) {
     const flags = valued.length === 0 ? level.flags : overrideFlags({ text: valued.join(' ') }, level.flags);

@@ -153,7 +153,7 @@ export const PROGRAM = {
     oneOf(['client', 'toolchain']),
   ),
   language: key('The language of the code that a toolchain runs.', oneOf(['javascript', 'python'])),
-  syntax: key('How flags are spelt.', oneOf(['abbreviated', 'exact', 'words'])),
+  syntax: key('How flags are spelt.', oneOf(['abbreviated', 'exact', 'words', 'windows'])),
   otherwise: key('The action if no pattern matches.', oneOf(ACTIONS)),
   ...DESCRIPTION,
   flagSets: key('Flags that several subcommands `include`.', v.record(anyText, flagLists)),
