@@ -2,7 +2,6 @@ import { derivedFrom } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { parseOptions } from './options.ts';
 import type { Handler, Program } from './program.ts';
-import { applyTable } from './table.ts';
 import { readOptions } from './values.ts';
 
 /**
@@ -16,16 +15,6 @@ const HYPERFINE_FLAGS = {
   shell: '-p --prepare -s --setup -c --cleanup --conclude --reference',
   write: '--export-json --export-csv --export-markdown',
 };
-const NIX = {
-  names: [],
-  commands: {
-    read: ['flake show|metadata|info $', 'profile|registry list', 'config show'],
-    configure: ['profile', 'store gc|delete'],
-  },
-  flags: { switch: '--json' },
-} as const;
-const NIX_COMMAND = /^(?:-c|--command|--run)$/;
-const REMOTE_FLAKE = /^(?:github|gitlab|sourcehut|https?|git\+\w+|tarball\+\w+):/;
 
 /** Where the command may start among arguments whose flags are not known: any word up to the first that no flag could own. */
 function commandLines(args: readonly string[]): (readonly string[])[] {
@@ -59,18 +48,6 @@ function watcher(command: Command): string {
   const { operands } = parseOptions(command.args, command.program === 'entr' ? {} : flags, { stopAtOperand: true });
   command.unknown(`when ${command.program} runs its command`);
   return command.shell(operands.join(' '));
-}
-
-function nix(command: Command): string {
-  const { args, program } = command;
-  const split = args.findIndex((word) => NIX_COMMAND.test(word));
-  const own = split < 0 ? args : args.slice(0, split);
-  const remote = own.find((word) => REMOTE_FLAKE.test(word));
-  if (remote !== undefined && /^(?:run|shell|develop)$/.test(own[0] ?? ''))
-    command.emit({ kind: 'run', code: 'downloaded', what: remote });
-  const printed = applyTable(command, NIX, own);
-  if (split < 0) return printed;
-  return program === 'nix' ? command.run(args.slice(split + 1)) : command.shell(args[split + 1] ?? '');
 }
 
 export const LAUNCHERS: readonly Program[] = [
@@ -112,16 +89,6 @@ export const LAUNCHERS: readonly Program[] = [
       allow: ["hyperfine -w 3 'ls src' 'find src'"],
       pass: ["hyperfine -L d a,b 'ls {d}'"],
       deny: ["hyperfine -p 'rm -rf ~' ls"],
-    },
-  },
-  {
-    names: ['nix', 'nix-shell'],
-    handler: nix,
-    examples: {
-      allow: ['nix --version', 'nix flake show'],
-      pass: ['nix develop -c cargo test', 'nix build'],
-      ask: ['nix run github:a/b'],
-      deny: ['nix develop --command rm -rf ~', "nix-shell -p hello --run 'rm -rf ~'"],
     },
   },
 ];
