@@ -9,19 +9,25 @@ import defer * as services from './cloud/services.ts';
 import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
+import defer * as documents from './documents.ts';
 import defer * as forges from './forges/index.ts';
+import defer * as media from './media.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as builds from './toolchains/builds.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   ansible: () => ansible.ANSIBLE,
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
+  builds: () => builds.BUILDS,
   docker: () => docker.DOCKER,
+  documents: () => documents.DOCUMENTS,
   forges: () => forges.FORGES,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  media: () => media.MEDIA,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,

@@ -1,10 +1,8 @@
 import type { Program } from '../program.ts';
-import { JVM } from './jvm.ts';
-import { NATIVE } from './native.ts';
 import { PHP } from './php.ts';
 import { RUBY } from './ruby.ts';
 import { RUST } from './rust.ts';
 import { VERSION_MANAGERS } from './versions.ts';
 
 /** The package managers, build tools and linters of the languages that have no family of their own. */
-export const TOOLCHAINS: readonly Program[] = [...RUST, ...JVM, ...RUBY, ...PHP, ...NATIVE, ...VERSION_MANAGERS];
+export const TOOLCHAINS: readonly Program[] = [...RUST, ...RUBY, ...PHP, ...VERSION_MANAGERS];

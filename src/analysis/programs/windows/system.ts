@@ -1,9 +1,7 @@
-import type { ProgramTable } from '../../../core/program.ts';
 import { FOUND_PIDS, OWN_PID, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 import { changeRegistry, readRegistry, storeVariable } from '../../windows/settings.ts';
-import type { Examples, Program } from '../program.ts';
-import { applyTable } from '../table.ts';
+import type { Program } from '../program.ts';
 import { readSwitches } from './switches.ts';
 
 function taskkill(command: Command): void {
@@ -23,21 +21,6 @@ function reg(command: Command): string {
   return /^(?:save|export)$/i.test(verb) ? readRegistry(command, key) : '';
 }
 
-/** A program whose verbs and switches ignore case. In its patterns a switch is a word without the slash. */
-function verbs(names: string, table: Omit<ProgramTable, 'names'>, examples: Examples): Program {
-  const whole = { names: names.split(' '), ...table };
-  const handler = (command: Command): string => {
-    if (command.args.some((word) => /^\\\\|^\/\/?(?:s|node:.*)$/i.test(word)))
-      command.unknown(`${command.program} on another machine`);
-    return applyTable(
-      command,
-      whole,
-      command.args.map((word) => word.replace(/^\/\/?/, '').toLowerCase()),
-    );
-  };
-  return { names: whole.names, handler, examples };
-}
-
 export const WINDOWS_SYSTEM: readonly Program[] = [
   {
     names: ['taskkill'],
@@ -51,11 +34,6 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
       return FOUND_PIDS;
     },
     examples: { allow: ['tasklist //FI "IMAGENAME eq node.exe"'], pass: ['tasklist /S other'] },
-  },
-  {
-    names: ['where'],
-    handler: (command) => void readSwitches(command, { plain: 'q f t', valued: 'r' }),
-    examples: { allow: ['where.exe node'] },
   },
   {
     names: ['reg'],
@@ -75,60 +53,4 @@ export const WINDOWS_SYSTEM: readonly Program[] = [
     handler: (command) => storeVariable(command, command.args[0] ?? UNKNOWN),
     examples: { ask: ['setx PATH x'] },
   },
-  verbs(
-    'schtasks',
-    { commands: { read: ['query'], persist: ['create|change'], configure: ['delete|run|end'] } },
-    { allow: ['schtasks /Query'], ask: ['schtasks //Create //TN a //TR a.exe //SC ONLOGON'] },
-  ),
-  verbs(
-    'sc',
-    {
-      commands: {
-        read: ['query|queryex|qc'],
-        persist: ['create|config'],
-        configure: ['start'],
-        disrupt: ['stop|delete'],
-      },
-    },
-    { allow: ['sc query spooler'], ask: ['sc.exe stop WinDefend'] },
-  ),
-  verbs('format', { commands: { erase: ['*:|*:\\'] } }, { pass: ['format src'], deny: ['format D: /q'] }),
-  verbs('diskpart', { otherwise: 'disrupt' }, { ask: ['diskpart'] }),
-  verbs(
-    'vssadmin wbadmin bcdedit wevtutil',
-    { commands: { read: ['list|enum|el', '$'], disrupt: ['delete*|resize|set|cl|clear-log'] } },
-    { allow: ['vssadmin list shadows'], ask: ['vssadmin delete shadows /all'] },
-  ),
-  verbs(
-    'wmic',
-    {
-      commands: {
-        read: ['* get|list', '* where * get|list'],
-        unknown: ['** get|list ** output:*|append:*|record:*|format:*.*|format:*/* ** $'],
-        reveal: ['** environment|win32_environment ** get|list ** $'],
-        disrupt: ['** delete|terminate'],
-      },
-    },
-    {
-      allow: ['wmic os get caption /format:list'],
-      pass: ['wmic os get /output:a.txt', 'wmic os get /format:a.xsl'],
-      ask: ['wmic environment get', 'wmic process where name=node.exe delete'],
-    },
-  ),
-  verbs(
-    'netsh',
-    {
-      commands: {
-        read: ['interface|advfirewall show', 'interface|advfirewall ip|ipv4|ipv6|tcp|portproxy|firewall show'],
-        reveal: ['wlan ** key=clear'],
-        disrupt: ['advfirewall|firewall set|add|reset', 'advfirewall firewall add|set|delete'],
-      },
-    },
-    { ask: ['netsh advfirewall set allprofiles state off'] },
-  ),
-  verbs(
-    'ipconfig systeminfo chcp',
-    { commands: { read: ['$', 'all $', '65001 $'] } },
-    { allow: ['ipconfig /all'], pass: ['ipconfig /release'] },
-  ),
 ];

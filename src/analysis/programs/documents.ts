@@ -1,0 +1,90 @@
+import { posix } from 'node:path';
+import { isLiteral } from '../../core/text/holes.ts';
+import type { Command } from '../engine/command.ts';
+import { contentsOf, isStandardInput, read } from '../files/actions.ts';
+import type { Line, LineHandlers } from './program.ts';
+import { noteUnaccounted } from './values.ts';
+
+/** A document can take in other files and run code, so typesetting it is judged by its text too. */
+
+/** The first group of each is a file that becomes source text: in TeX, AsciiDoc, reStructuredText, Org and Typst. */
+const INCLUDES = [
+  /\\(?:\w*input(?!enc)\w*|include|subfile|usepackage|documentclass)\b\*?(?:\[[^\]]{0,300}\])?\s*(\{[^}]{0,300}\}(?:\{[^}]{0,300}\})?|\S*)/gi,
+  /(?:include::|:file:|#\+include:|#include |#import ) *([^\s[]+)/gi,
+];
+/** The same for files that are only copied into the output: images, data, styles and bibliographies. */
+const EMBEDS = [
+  /\\(?:include(?:graphics|pdf|svg)|bibliography|addbibresource|embedfile|attachfile)\*?(?:\[[^\]]{0,300}\])?(\{[^}]{0,300}\})/g,
+  /(?:!\[[^\]]{0,300}\]\(|\bsrc=|\b(?:image|figure)::|\b(?:bibliography|csl|css|cover-image|stylesheet|\w+(?:dir|file))[:=]) *([^\s)[>]+)/g,
+];
+const TYPST_EMBEDS = /\b(?:read|image|json|yaml|toml|csv|xml|cbor|bibliography)\(\s*([^,)]*)/g;
+/** With these, TeX runs programs, opens files or spells commands in ways that a search cannot follow. */
+const TEX_CODE =
+  /\\(?:directlua|latelua|lua[a-z]+|write18|ShellEscape|open(?:in|out)|(?:pdf)?filedump|pdfobj|special|CatchFile\w+|(?:sub)?import|csname|catcode|scantokens|let|makeatletter|ExplSyntaxOn)(?![a-z])|luacode|\^\^\w/;
+const COMPUTED = /^\||[\\#{$]|:\/\//;
+const ARCHIVE = /\.(?:docx|odt|epub|pptx)$/i;
+const MOST_FILES = 200;
+
+/** Reports what the texts and the files that they include take in. Names are relative to the call's folder or the file's. */
+function follow(command: Command, paths: readonly string[], given: readonly string[]): void {
+  const sources = new Set(paths);
+  const embeds = command.program === 'typst' ? [TYPST_EMBEDS] : EMBEDS;
+  const scan = (text: string, folder: string): void => {
+    const code = TEX_CODE.exec(text)?.[0];
+    if (code !== undefined || !isLiteral(text))
+      command.unknown(`all that the document ${code ?? 'given'} does`, 'code');
+    for (const pattern of [...INCLUDES, ...embeds])
+      for (const [, typed = ''] of text.matchAll(pattern))
+        for (const name of typed.split(/\}\{|,/).map((part) => part.replace(/^[{"' ]+|[}"' ]+$/g, ''))) {
+          if (COMPUTED.test(name) || (pattern === TYPST_EMBEDS && !/^"[^"]*"$/.test(typed)))
+            command.unknown(`the file ${name} that the document takes in`, 'code');
+          else
+            for (const path of new Set([name, posix.join(folder, name)])) {
+              read(command, path);
+              if (INCLUDES.includes(pattern) && sources.size <= MOST_FILES) sources.add(posix.normalize(path));
+            }
+        }
+  };
+  for (const text of given) scan(text, '.');
+  for (const path of sources)
+    for (const extension of posix.extname(path) ? ['', '.tex'] : ['', '.tex', '.sty', '.cls'])
+      for (const text of contentsOf(command, path + extension)) scan(text, posix.dirname(path));
+  if (sources.size > MOST_FILES) command.unknown(`a document of more than ${MOST_FILES} files`, 'limit');
+}
+
+function readDocuments({ command, whole }: Line, paths: readonly string[]): void {
+  const usesInput = paths.length === 0 || paths.some(isStandardInput);
+  const templates = whole.flags.flatMap(({ role, value = '' }) => (role === 'read' ? value : []));
+  const files = [...paths, ...templates].filter((path) => !isStandardInput(path) && !ARCHIVE.test(path));
+  follow(command, files, [...command.args, ...(usesInput ? [command.stdin ?? ''] : [])]);
+}
+
+/** The output goes beside the source or into the call's folder, so both have to be the project's. */
+function typeset(line: Line): void {
+  const { command, options, action } = line;
+  if (action !== 'develop') return;
+  const named = command.program === 'typst' ? options.operands.slice(0, 1) : options.operands;
+  noteUnaccounted(
+    command,
+    named.filter((word) => /^[\\&|]|^-$/.test(word)),
+  );
+  const paths = named.length > 0 ? named : (command.fileSystem.files.matches(command.absolute('*.tex')) ?? []);
+  for (const path of paths) command.in(path).runsProjectCode();
+  readDocuments(line, paths);
+}
+
+/** Its settings files are Perl, and a value of `-pdflatex` and the like is a command. */
+function latexmk(line: Line): void {
+  const { command, whole } = line;
+  typeset(line);
+  const settings = ['latexmkrc', '.latexmkrc'].flatMap((path) => contentsOf(command, path));
+  if (settings.some((text) => /\S/.test(text.replace(/^#.*|\$\w+ *= *\d+;/gm, ''))))
+    command.unknown('what latexmkrc does', 'code');
+  noteUnaccounted(command, whole.values('-pdflatex', '-lualatex', '-xelatex'));
+}
+
+export const DOCUMENTS: LineHandlers = {
+  typeset,
+  latexmk,
+  convert: (line) => readDocuments(line, line.whole.operands),
+};
