@@ -15,35 +15,39 @@ const INCLUDES = [
 /** The same for files that are only copied into the output: images, data, styles and bibliographies. */
 const EMBEDS = [
   /\\(?:include(?:graphics|pdf|svg)|bibliography|addbibresource|embedfile|attachfile)\*?(?:\[[^\]]{0,300}\])?(\{[^}]{0,300}\})/g,
-  /(?:!\[[^\]]{0,300}\]\(|\bsrc=|\b(?:image|figure)::|\b(?:bibliography|csl|css|cover-image|stylesheet|\w+(?:dir|file))[:=]) *([^\s)[>]+)/g,
+  /(?:!\[[^\]]{0,300}\]\(|\bsrc=|\b(?:image|figure)::|\b(?:bibliography|csl|css|cover-image|stylesheet|(?:styles|images|docinfo|icons|out)dir)[:=]) *([^\s)[>]+)/g,
 ];
 const TYPST_EMBEDS = /\b(?:read|image|json|yaml|toml|csv|xml|cbor|bibliography)\(\s*([^,)]*)/g;
 /** With these, TeX runs programs, opens files or spells commands in ways that a search cannot follow. */
 const TEX_CODE =
   /\\(?:directlua|latelua|lua[a-z]+|write18|ShellEscape|open(?:in|out)|(?:pdf)?filedump|pdfobj|special|CatchFile\w+|(?:sub)?import|csname|catcode|scantokens|let|makeatletter|ExplSyntaxOn)(?![a-z])|luacode|\^\^\w/;
+const TYPST_CODE = /\b(?:eval|plugin)\(|[=(,] *(?:std\.)?read\b(?!\()|\bread\.with\b/;
 const COMPUTED = /^\||[\\#{$]|:\/\//;
 const ARCHIVE = /\.(?:docx|odt|epub|pptx)$/i;
 const MOST_FILES = 200;
 
+/** The files that a text names in one way. A name that is computed is reported instead. */
+function namesIn(command: Command, text: string, pattern: RegExp): string[] {
+  const typed = [...text.matchAll(pattern)].map(([, each = '']) => each);
+  const names = typed.flatMap((each) => each.split(/\}\{|,/)).map((name) => name.replace(/^[{"' ]+|[}"': ]+$/g, ''));
+  const computed = pattern === TYPST_EMBEDS ? typed.filter((each) => !/^"[^"]*"$/.test(each)) : [];
+  const [unseen] = [...computed, ...names.filter((name) => COMPUTED.test(name))];
+  if (unseen !== undefined) command.unknown(`the file ${unseen} that the document takes in`, 'code');
+  return names.filter((name) => name !== '' && !COMPUTED.test(name));
+}
+
 /** Reports what the texts and the files that they include take in. Names are relative to the call's folder or the file's. */
 function follow(command: Command, paths: readonly string[], given: readonly string[]): void {
   const sources = new Set(paths);
-  const embeds = command.program === 'typst' ? [TYPST_EMBEDS] : EMBEDS;
+  const [embeds, code] = command.program === 'typst' ? [[TYPST_EMBEDS], TYPST_CODE] : [EMBEDS, TEX_CODE];
   const scan = (text: string, folder: string): void => {
-    const code = TEX_CODE.exec(text)?.[0];
-    if (code !== undefined || !isLiteral(text))
-      command.unknown(`all that the document ${code ?? 'given'} does`, 'code');
-    for (const pattern of [...INCLUDES, ...embeds])
-      for (const [, typed = ''] of text.matchAll(pattern))
-        for (const name of typed.split(/\}\{|,/).map((part) => part.replace(/^[{"' ]+|[}"' ]+$/g, ''))) {
-          if (COMPUTED.test(name) || (pattern === TYPST_EMBEDS && !/^"[^"]*"$/.test(typed)))
-            command.unknown(`the file ${name} that the document takes in`, 'code');
-          else
-            for (const path of new Set([name, posix.join(folder, name)])) {
-              read(command, path);
-              if (INCLUDES.includes(pattern) && sources.size <= MOST_FILES) sources.add(posix.normalize(path));
-            }
-        }
+    if (code.test(text) || !isLiteral(text))
+      command.unknown(`all that the document of ${command.program} does`, 'code');
+    const named = (pattern: RegExp): string[] =>
+      namesIn(command, text, pattern).flatMap((name) => [posix.normalize(name), posix.join(folder, name)]);
+    const included = INCLUDES.flatMap(named);
+    for (const path of new Set([...included, ...embeds.flatMap(named)])) read(command, path);
+    for (const path of included) if (sources.size <= MOST_FILES) sources.add(path);
   };
   for (const text of given) scan(text, '.');
   for (const path of sources)
@@ -59,6 +63,12 @@ function readDocuments({ command, whole }: Line, paths: readonly string[]): void
   follow(command, files, [...command.args, ...(usesInput ? [command.stdin ?? ''] : [])]);
 }
 
+function texFiles(command: Command): string[] {
+  const { files } = command.fileSystem;
+  const written = files.writesBelow(command.cwd).map(([path]) => path);
+  return [...(files.matches(command.absolute('*.tex')) ?? []), ...written.filter((path) => path.endsWith('.tex'))];
+}
+
 /** The output goes beside the source or into the call's folder, so both have to be the project's. */
 function typeset(line: Line): void {
   const { command, options, action } = line;
@@ -68,7 +78,7 @@ function typeset(line: Line): void {
     command,
     named.filter((word) => /^[\\&|]|^-$/.test(word)),
   );
-  const paths = named.length > 0 ? named : (command.fileSystem.files.matches(command.absolute('*.tex')) ?? []);
+  const paths = named.length > 0 ? named : texFiles(command);
   for (const path of paths) command.in(path).runsProjectCode();
   readDocuments(line, paths);
 }

@@ -1,11 +1,12 @@
 import { isRiskyName } from '../../../core/policy/risky-words/tasks.ts';
+import { isStandardInput } from '../../files/actions.ts';
 import { noteRiskyTask } from '../../tasks/unseen.ts';
 import { writeOutput } from '../outputs.ts';
 import type { Line, LineHandlers } from '../program.ts';
 import { notePathsInFlags } from '../unlisted.ts';
-import { noteUnaccounted } from '../values.ts';
+import { applyRole, noteUnaccounted } from '../values.ts';
 
-/** The values with which Maven, .NET, CMake and C compilers do more than build. */
+/** The values with which Maven, Java, .NET, CMake and C compilers do more than build. */
 
 const PLAIN_EXPRESSION =
   /=(?:project\.(?:parent\.)?(?:version|artifactId|groupId|name|packaging|modules|build\.\w+)|settings\.localRepository)$/;
@@ -67,7 +68,16 @@ function compiler({ command, whole }: Line): void {
     source.runsProjectCode();
     if (command.fileSystem.files.pendingWrite(source.cwd)) command.unknown(`${path}, which the call writes`, 'code');
   }
+  if (whole.operands.some(isStandardInput) && !whole.has('-E', '-fsyntax-only'))
+    command.unknown(`the program that ${command.program} is fed`, 'code');
   if (whole.operands.length > 0 && !whole.has('-o', '--output')) writeOutput(command, 'a.out');
+}
+
+/** The flags after the class or archive are the program's own. */
+function java({ command, whole }: Line): void {
+  const words = whole.operands.filter((word) => !word.startsWith('-'));
+  for (const word of words) applyRole(command, 'code', word);
+  for (const name of words.filter((word) => !word.includes('/') && isRiskyName(word))) noteRiskyTask(command, name);
 }
 
 /** `nix run`, `shell` and `develop`: programs and paths may mean something else there, so they are never accounted for. */
@@ -80,4 +90,4 @@ function nix({ command, options: { operands } }: Line): string | undefined {
   return split < 0 ? undefined : command.run(operands.slice(split + 1));
 }
 
-export const BUILDS: LineHandlers = { maven, dotnet, cmake, compiler, nix };
+export const BUILDS: LineHandlers = { maven, java, dotnet, cmake, compiler, nix };
