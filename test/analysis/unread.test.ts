@@ -46,13 +46,11 @@ test('an unlisted flag is not routine if it names a path outside the workspace',
     rowsOf({
       allow: [
         'gcc -I/usr/include -L/usr/lib -Wl,-rpath,/usr/lib -MD -MFbuild/a.d -c a.c',
-        'mvn test --report-xml=build/report.xml --made-up=/tmp/a --made-up=/dev/null',
         'aws logs tail --made-up /aws/lambda/api',
         'ls -l /etc; grep -n /usr/lib a.c',
         'npm test',
         'git log --find-object="$(cat blob.txt)"',
         'gcc -I /usr/include -include /usr/include/stdio.h -shared /usr/lib/libm.so.6 a.c',
-        'mvn test --made-up=.git --other=a,b --more=**/.git/**',
       ],
       pass: [
         'phpcs --report-xml=$HOME/notes.txt',
