@@ -18,7 +18,6 @@ import { FILTERS } from './text/filters.ts';
 import { SEARCHERS } from './text/grep.ts';
 import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
-import defer * as toolchains from './toolchains/index.ts';
 import defer * as windows from './windows/index.ts';
 import defer * as wrappers from './wrappers.ts';
 import defer * as xargs from './xargs.ts';
@@ -36,7 +35,6 @@ export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   shells: () => shells.SHELLS,
   wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
   finders: () => finders.FINDERS,
-  toolchains: () => toolchains.TOOLCHAINS,
   network: () => [...httpClients.HTTP_CLIENTS, ...sockets.SOCKETS],
   system: () => system.SYSTEM,
   interpreters: () => interpreters.INTERPRETERS,

@@ -10,11 +10,14 @@ import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
 import defer * as databases from './databases/index.ts';
+import defer * as documents from './documents.ts';
 import defer * as forges from './forges/index.ts';
 import defer * as unread from './interpreters/unread.ts';
+import defer * as media from './media.ts';
 import type { Options } from './options.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
 import defer * as schedulers from './schedulers.ts';
+import defer * as builds from './toolchains/builds.ts';
 import defer * as go from './toolchains/go.ts';
 import defer * as packageManagers from './toolchains/javascript/managers.ts';
 import defer * as orchestrators from './toolchains/javascript/orchestrators.ts';
@@ -32,7 +35,9 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
   databases: () => databases.DATABASES,
+  builds: () => builds.BUILDS,
   docker: () => docker.DOCKER,
+  documents: () => documents.DOCUMENTS,
   forges: () => forges.FORGES,
   go: () => go.GO,
   google: () => google.GOOGLE,
@@ -45,6 +50,7 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   python: () => python.PYTHON_TOOLS,
   ruby: () => ruby.RUBY,
   rust: () => rust.RUST,
+  media: () => media.MEDIA,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
