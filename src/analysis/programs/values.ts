@@ -8,7 +8,6 @@ import { noteListening } from './addresses.ts';
 import defer * as clients from './cloud/client.ts';
 import { type Flag, type Options, parseOptions, type Syntax } from './options.ts';
 import { writeOutput } from './outputs.ts';
-import { noteKnownPathsInFlags } from './unlisted.ts';
 
 /** Reports what a program does with one operand or flag value. Returns any text that it may print as a result. */
 export function applyRole(command: Command, role: ValueRole, value: string): string | undefined {
@@ -69,8 +68,8 @@ function runsCodeAt(command: Command, path: string): void {
 interface Reading extends Syntax {
   /** The arguments to read, if not all of the command's. */
   readonly args?: readonly string[];
-  /** See `ProgramTable.otherFlags`. */
-  readonly otherFlags?: 'harmless' | undefined;
+  /** All the program's flags are listed. If none of them matters, neither does a word that may turn out to be one. */
+  readonly isComplete?: boolean;
 }
 
 export interface ReadOptions {
@@ -91,12 +90,8 @@ export function readOptions(caller: Command, flags: Flags, reading: Reading = {}
   const options = parseOptions(reading.args ?? caller.args, flags, reading);
   const command = inNamedFolder(caller, options);
   const printed = options.flags.map((flag) => applyFlag(command, flag));
-  const isOpen = reading.otherFlags === 'harmless';
-  noteUnaccounted(command, [
-    ...(isOpen ? [] : options.unlisted),
-    ...(isOpen && noFlagMatters(flags) ? [] : options.uncertain),
-  ]);
-  if (isOpen) noteKnownPathsInFlags(command, options.unlistedWords);
+  const isHarmless = reading.isComplete && noFlagMatters(flags);
+  noteUnaccounted(command, [...options.unlisted, ...(isHarmless ? [] : options.uncertain)]);
   return { options, command, printed };
 }
 
