@@ -1,8 +1,11 @@
+import { derivedFrom, TOKEN } from '../../core/text/holes.ts';
 import { print } from '../files/actions.ts';
 import { echo, printf } from '../shells/bash/printing.ts';
-import type { Program } from './program.ts';
+import type { LineHandlers, Program } from './program.ts';
 
-/** Commands that a shell has built in and that leave its state alone. */
+const ARITHMETIC = new RegExp(`^(?:[\\d.${TOKEN}]+|[-+*/%])$`);
+
+/** Commands that leave the shell's state alone, and that no argument can make do more than print. */
 export const BASICS: readonly Program[] = [
   {
     names: ['echo'],
@@ -15,9 +18,9 @@ export const BASICS: readonly Program[] = [
     examples: { allow: ["/usr/bin/printf '%s\\n' a b"], deny: ["/usr/bin/printf '%s -rf /' rm | sh"] },
   },
   {
-    names: ['pwd'],
-    handler: ({ cwd }) => `${cwd}\n`,
-    examples: { allow: ['rm -rf "$(pwd)/dist"'], deny: ['cd; rm -rf "$(pwd)"'] },
+    names: ['expr'],
+    handler: ({ args }) => (args.every((argument) => ARITHMETIC.test(argument)) ? `${TOKEN}\n` : derivedFrom(...args)),
+    examples: { allow: ['expr 1 + 2'] },
   },
   {
     names: ['wait'],
@@ -33,13 +36,13 @@ export const BASICS: readonly Program[] = [
     handler: () => '',
     examples: { allow: ['true', '/bin/test -n "$API_TOKEN"'] },
   },
-  {
-    names: ['sleep', 'umask', 'ulimit', 'disown', 'unalias'],
-    handler(command) {
-      // An error quotes the argument.
-      print(command, command.args.join(' '));
-      return '';
-    },
-    examples: { allow: ['sleep 2'], ask: ['sleep "$API_TOKEN"'] },
-  },
 ];
+
+export const BASIC_OUTPUT: LineHandlers = {
+  pwd: ({ command }) => `${command.cwd}\n`,
+  /** It prints nothing, but an error quotes the argument. */
+  quote({ command }) {
+    print(command, command.args.join(' '));
+    return '';
+  },
+};

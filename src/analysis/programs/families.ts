@@ -2,9 +2,7 @@ import defer * as agents from './agents/index.ts';
 import defer * as archives from './archives/index.ts';
 import { BASICS } from './basics.ts';
 import defer * as databases from './databases/index.ts';
-import defer * as facts from './facts.ts';
 import defer * as files from './files/index.ts';
-import { LOOKING } from './files/looking.ts';
 import defer * as finders from './find.ts';
 import defer * as git from './git/index.ts';
 import defer * as httpClients from './http-clients.ts';
@@ -15,8 +13,6 @@ import type { Program } from './program.ts';
 import defer * as shells from './shells.ts';
 import defer * as sockets from './sockets.ts';
 import defer * as system from './system/index.ts';
-import { FILTERS } from './text/filters.ts';
-import { SEARCHERS } from './text/grep.ts';
 import defer * as text from './text/index.ts';
 import { SED } from './text/sed.ts';
 import defer * as go from './toolchains/go.ts';
@@ -36,10 +32,9 @@ import defer * as xargs from './xargs.ts';
  */
 export const FAMILIES: Readonly<Record<string, () => readonly Program[]>> = {
   basics: () => BASICS,
-  readers: () => [...LOOKING, ...FILTERS, ...SEARCHERS, SED],
+  sed: () => [SED],
   files: () => files.FILES,
   text: () => text.TEXT,
-  facts: () => facts.FACTS,
   shells: () => shells.SHELLS,
   wrappers: () => [...wrappers.WRAPPERS, ...launchers.LAUNCHERS, ...xargs.XARGS],
   finders: () => finders.FINDERS,

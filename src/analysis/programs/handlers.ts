@@ -1,3 +1,4 @@
+import { BASIC_OUTPUT } from './basics.ts';
 import defer * as ansible from './cloud/ansible.ts';
 import defer * as aws from './cloud/aws.ts';
 import defer * as azure from './cloud/azure.ts';
@@ -9,24 +10,41 @@ import defer * as services from './cloud/services.ts';
 import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
+import defer * as facts from './facts.ts';
+import { LOOKING } from './files/looking.ts';
 import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
+import defer * as wsl from './places/wsl.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as processes from './system/processes.ts';
+import defer * as system from './system/services.ts';
+import { FILTERS } from './text/filters.ts';
+import { SEARCHERS } from './text/grep.ts';
+import defer * as viewers from './text/viewers.ts';
 
 /** The code that entries of the catalogue name, as `group/name`. A group is loaded when a call needs it. */
 const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   ansible: () => ansible.ANSIBLE,
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
+  basics: () => BASIC_OUTPUT,
   docker: () => docker.DOCKER,
+  facts: () => facts.FACTS,
+  files: () => LOOKING,
+  filters: () => FILTERS,
   forges: () => forges.FORGES,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  places: () => wsl.WSL,
+  processes: () => processes.LISTINGS,
+  search: () => SEARCHERS,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
   storage: () => storage.STORAGE,
+  system: () => system.SERVICES,
   terraform: () => terraform.TERRAFORM,
+  text: () => viewers.PAGERS,
 };
 
 type CommandWords = (options: Options) => readonly string[];

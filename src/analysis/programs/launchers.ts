@@ -3,19 +3,12 @@ import type { Command } from '../engine/command.ts';
 import { parseOptions } from './options.ts';
 import type { Handler, Program } from './program.ts';
 import { applyTable } from './table.ts';
-import { readOptions } from './values.ts';
 
 /**
  * Programs that run a command in surroundings of their own: a namespace, a debugger, another environment. Paths and
  * names may mean something else there, so the command is followed for harm and never allowed.
  */
 
-const HYPERFINE_FLAGS = {
-  switch: '-N -i --ignore-failure --show-output --version --help',
-  text: '-w --warmup -r --runs -m --min-runs -M --max-runs -n --command-name --style -u --time-unit',
-  shell: '-p --prepare -s --setup -c --cleanup --conclude --reference',
-  write: '--export-json --export-csv --export-markdown',
-};
 const NIX = {
   names: [],
   commands: {
@@ -101,18 +94,6 @@ export const LAUNCHERS: readonly Program[] = [
     names: ['entr', 'watchexec'],
     handler: watcher,
     examples: { pass: ['watchexec -e ts -- npm test'], deny: ["ls | entr -s 'rm -rf ~'"] },
-  },
-  {
-    names: ['hyperfine'],
-    handler(command) {
-      const { options, printed } = readOptions(command, HYPERFINE_FLAGS);
-      return derivedFrom(...printed, ...options.operands.map((source) => command.shell(source)));
-    },
-    examples: {
-      allow: ["hyperfine -w 3 'ls src' 'find src'"],
-      pass: ["hyperfine -L d a,b 'ls {d}'"],
-      deny: ["hyperfine -p 'rm -rf ~' ls"],
-    },
   },
   {
     names: ['nix', 'nix-shell'],

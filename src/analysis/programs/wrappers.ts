@@ -94,10 +94,6 @@ function su(caller: Command): string {
   return source === undefined ? command.run(hasCommandLine ? options.operands : ['sh']) : inOwnShell(command, source);
 }
 
-const WATCH_FLAGS = {
-  switch: '-b -c -d -e -g -p -t -w -x --differences --color --exec --no-title',
-  text: '-n --interval',
-};
 const FLOCK_FLAGS = {
   switch: '-s -x -e -u -n -o -F --shared --exclusive --nonblock --close',
   text: '-w --wait --timeout -E',
@@ -142,22 +138,6 @@ export const WRAPPERS: readonly Program[] = [
     names: ['su', 'runuser'],
     handler: su,
     examples: { pass: ["su dev -c 'pwd'"], deny: ["su - root -c 'rm -rf /'", 'runuser -u dev -- rm -rf /'] },
-  },
-  {
-    names: ['command'],
-    handler(caller) {
-      const { options, command } = readOptions(caller, { switch: '-p -v -V' }, { stopAtOperand: true });
-      return options.has('-v', '-V') || options.operands.length === 0 ? UNKNOWN : command.run(options.operands);
-    },
-    examples: { allow: ['command -v rm'], deny: ['rm() { :; }; command rm -rf ~'] },
-  },
-  {
-    names: ['watch'],
-    handler(caller) {
-      const { options, command } = readOptions(caller, WATCH_FLAGS, { stopAtOperand: true });
-      return options.has('-x', '--exec') ? command.run(options.operands) : command.shell(options.operands.join(' '));
-    },
-    examples: { allow: ["watch -n 2 'cat build.log'"], deny: ["watch 'rm -rf /'", 'watch -x rm -rf /'] },
   },
   {
     names: ['flock'],

@@ -168,17 +168,19 @@ export function strict(flags: Flags, body: Body): Subcommand {
   return (git, args) => body(git, readOptions(git.command, flags, { args: unabbreviated(args, flags) }).options);
 }
 
-/** A subcommand for which every flag that matters is listed. */
+/** Like `strict`, but a word that cannot be seen is harmless if none of the flags could do harm. */
 export function lenient(flags: Flags, body: Body): Subcommand {
-  return (git, args) => {
-    const { options } = readOptions(git.command, flags, { args, otherFlags: 'harmless' });
-    // Where a flag takes a value in one subcommand and none in another, the word after it may be a flag after all.
-    const doubtful = [...options.flags.map(({ value }) => value ?? ''), ...options.operands];
-    const matters = ({ role }: Flag): boolean => role !== undefined && role !== 'switch' && role !== 'text';
-    const hidden = doubtful.find((word) => word.startsWith('--') && parseOptions([word], flags).flags.some(matters));
-    if (hidden !== undefined) git.unknown(hidden);
-    return body(git, options);
-  };
+  return (git, args) => body(git, readFlags(git, args, flags));
+}
+
+export function readFlags(git: Git, args: readonly string[], flags: Flags): Options {
+  const { options } = readOptions(git.command, flags, { args, isComplete: true });
+  // Where a flag takes a value in one subcommand and none in another, the word after it may be a flag after all.
+  const doubtful = [...options.flags.map(({ value }) => value ?? ''), ...options.operands];
+  const matters = ({ role }: Flag): boolean => role !== undefined && role !== 'switch' && role !== 'text';
+  const hidden = doubtful.find((word) => word.startsWith('--') && parseOptions([word], flags).flags.some(matters));
+  if (hidden !== undefined) git.unknown(hidden);
+  return options;
 }
 
 /** A subcommand whose first word picks what it does. `-` stands for no word or a flag, and `*` for any other word. */
@@ -205,7 +207,7 @@ function notUnderstood(git: Git, args: readonly string[]): void {
 
 /** Whether any of some flags, separated by spaces, is given. */
 export function hasAny(options: Options, flags: string): boolean {
-  return options.has(...flags.split(' '));
+  return options.has(...flags.split(/\s+/));
 }
 
 /** A flag that is not accounted for could be `--no-dry-run`, or take `-n` as its value. */

@@ -1,7 +1,8 @@
 import type { Changed } from '../../../core/effect.ts';
 import { isLiteral } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
-import type { Git } from './git.ts';
+import { type Git, hasAny } from './git.ts';
+import { WIDENING } from './log-flags.ts';
 
 /** Which files a patch can show. */
 
@@ -18,9 +19,7 @@ function onlyLooks({ flags }: Options, ...others: readonly string[]): boolean {
 
 /** Whether a patch stays within its pathspecs. */
 export function keepsToPaths(options: Options): boolean {
-  return (
-    options.uncertain.length === 0 && !options.has('--follow') && options.unlisted.every((name) => LOOKS.test(name))
-  );
+  return options.uncertain.length + options.unlisted.length === 0 && !hasAny(options, WIDENING);
 }
 
 function ofDiff(revisions: readonly string[], uncommitted: Changed['uncommitted']): Changed | undefined {

@@ -9,7 +9,8 @@ import { type Search, search } from '../../files/search.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Options } from '../options.ts';
 import { asLines } from '../words.ts';
-import { type Git, hasAny, lenient, type Subcommands, verbs } from './git.ts';
+import { type Git, hasAny, lenient, readFlags, type Subcommand, type Subcommands, verbs } from './git.ts';
+import { CHOICES, LOG_FLAGS, PATCHES, SILENT, SUMMARIES, VALUED_PATCHES } from './log-flags.ts';
 import { pathOf } from './pathspec.ts';
 import { changesShown, keepsToPaths } from './reach.ts';
 
@@ -19,18 +20,6 @@ const WORD = `${TOKEN}\n`;
 const REVISION = /^(?:[A-Z_]*HEAD|[\da-f]{7,64})$|[^./]\.\.|[\w@][~^]\d*$|@\{/;
 
 const USUAL_REF = /^(?:main|master|develop|trunk)$|^(?:origin|upstream|refs)\/|^v\d/;
-
-const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw';
-const SILENT = '--quiet -s --no-patch';
-const PATCHES =
-  '-p -u --patch -U --unified -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw -W --check';
-const DIFF_FLAGS = {
-  switch: `${SUMMARIES} ${SILENT} ${PATCHES} --no-index --oneline --color --text --ext-diff --format --pretty -z -# --all
-    --full-history --follow --reverse --merges --no-merges --first-parent --cached --staged --exit-code`,
-  text: '-L -S -G -I -n --grep --author --committer --since --until --after --before --max-count --skip --diff-filter --date',
-  use: '-O',
-  write: '--output',
-};
 
 const TRACKED: FileFilter = { skipsIgnored: true };
 const FILE_IN_REVISION = /^(?:[^:{]|\{[^}]*\})*:(?:\d:)?(?![/(!^])(.+)$/s;
@@ -136,14 +125,18 @@ function namesIn(git: Git, pathspecs: readonly string[]): string {
 
 function printsHashes(options: Options): boolean {
   const isHash = /^(?:t?format:)?%[hHtT]$/.test(options.value('--format', '--pretty') ?? '');
-  return isHash && options.unlisted.length === 0 && !hasAny(options, SUMMARIES);
+  const isPlain = (name: string): boolean => `${CHOICES} ${SILENT} --format --pretty`.split(/\s+/).includes(name);
+  return isHash && options.flags.every(({ name }) => isPlain(name));
 }
 
 function compare(git: Git, options: Options, patchesByDefault: boolean): string {
   const { command } = git;
   if (options.has('--ext-diff')) git.unknown('--ext-diff');
   for (const range of options.values('-L')) show(git, range.slice(range.lastIndexOf(':') + 1), true);
-  if (hasAny(options, `${PATCHES} -L`) || (patchesByDefault && !hasAny(options, `${SUMMARIES} ${SILENT}`))) {
+  if (
+    hasAny(options, `${PATCHES} ${VALUED_PATCHES}`) ||
+    (patchesByDefault && !hasAny(options, `${SUMMARIES} ${SILENT}`))
+  ) {
     // Git compares plain files and folders as soon as one of them lies outside the repository.
     const isOutside = (path: string): boolean => command.fileSystem.target(command.absolute(path)).zone !== 'workspace';
     const isPlain = options.has('--no-index') || (git.what === 'git diff' && options.operands.some(isOutside));
@@ -170,7 +163,10 @@ function compare(git: Git, options: Options, patchesByDefault: boolean): string 
 
 const GREP_FLAGS = {
   switch: `--no-index --untracked --no-exclude-standard --exclude-standard -l -L --name-only --files-with-matches
-    --files-without-match -c --count -q --quiet -v --invert-match -O --open-files-in-pager`,
+    --files-without-match -c --count -q --quiet -v --invert-match -O --open-files-in-pager -# --cached
+    --recurse-submodules -i --ignore-case -w --word-regexp -a --text -I -r --recursive --no-recursive -E --extended-regexp -G
+    --basic-regexp -F --fixed-strings -P --perl-regexp -n --line-number --column -h -H --full-name -z --null -o
+    --only-matching --color --no-color --break --heading -p --show-function -W --function-context --and --or --not --all-match`,
   text: '-e -A -B -C -m --after-context --before-context --context --max-count --max-depth --threads',
   read: '-f',
 };
@@ -191,9 +187,7 @@ function grep(git: Git, options: Options): string {
       : UNKNOWN;
   if (hasAny(options, '-c --count -q --quiet')) return UNKNOWN;
   searchLines(git, options, isGiven ? 0 : 1);
-  const isSure =
-    options.separator !== undefined ||
-    (git.repository && options.unlisted.every((name) => /^-[niEFPwIhHo]$/.test(name)));
+  const isSure = options.separator !== undefined || (git.repository && options.unlisted.length === 0);
   const selected = isSure ? pathsAmong(git, options, isGiven ? 0 : 1) : [];
   return derivedFrom(
     readRest(git, '.', selected, TRACKED),
@@ -204,14 +198,24 @@ function grep(git: Git, options: Options): string {
 /** Reports a `git grep` that prints lines. `first` is the operand that follows its pattern. */
 function searchLines(git: Git, options: Options, first: number): void {
   const typed = [...options.values('-e'), ...options.operands.slice(0, first)];
-  const patterns = options.has('-f', '-v', '--invert-match') ? undefined : typed;
+  const patterns = options.has('-f', '-v', '--invert-match', '--not') ? undefined : typed;
   const skipsIgnored = !options.has('--no-index', '--no-exclude-standard');
   const paths = skipsIgnored ? pathsAmong(git, options, first) : options.operands.slice(first);
   const namesRevisions = options.operands.length - first > paths.length;
   searchIn(git, paths, { patterns, skipsIgnored }, namesRevisions);
 }
 
+const REV_PARSE_FLAGS = {
+  switch: `--verify -q --quiet --short --abbrev-ref --symbolic --symbolic-full-name --all --branches --tags --remotes --not --sq
+    --revs-only --no-revs --flags --no-flags --git-dir --git-common-dir --absolute-git-dir --path-format --show-toplevel
+    --show-prefix --show-cdup --show-superproject-working-tree --show-object-format --show-ref-format --local-env-vars
+    --is-inside-work-tree --is-inside-git-dir --is-bare-repository --is-shallow-repository --glob --exclude --since --until
+    --end-of-options`,
+  text: '--git-path --resolve-git-dir --default --prefix',
+};
+
 function revParse(git: Git, args: readonly string[]): string {
+  readFlags(git, args, REV_PARSE_FLAGS);
   const { fileSystem } = git.command;
   const isAssumed = !fileSystem.inspectable && git.root === fileSystem.workspace;
   if (args.join(' ') === '--show-toplevel') return git.repository || isAssumed ? `${git.root}\n` : UNKNOWN;
@@ -235,18 +239,67 @@ function pack(git: Git, options: Options, paths: readonly string[]): string {
   return content;
 }
 
-export const showsPatches = lenient(DIFF_FLAGS, (git, options) => compare(git, options, true));
+export const showsPatches = lenient(LOG_FLAGS, (git, options) => compare(git, options, true));
+export const showsCommits = lenient(LOG_FLAGS, (git, options) => compare(git, options, false));
+
+const STATUS_FLAGS = {
+  switch: `-s --short -b --branch --porcelain --long -z --null -u -uno -uall -unormal --untracked-files --ignored --show-stash
+    --ignore-submodules --ahead-behind --no-ahead-behind --column --no-column --renames --no-renames -M --find-renames -v
+    --verbose`,
+};
+const DESCRIBE_FLAGS = {
+  switch: '--contains --debug --all --tags --long --first-parent --abbrev --exact-match --always --dirty --broken',
+  text: '--candidates --match --exclude',
+};
+
+/** A subcommand that prints names and hashes, and no file's content. */
+function lists(switches = '', text = ''): Subcommand {
+  return lenient({ switch: switches, text }, (git) => list(git.command, '.'));
+}
 
 export const READS: Subcommands = {
-  [`status version count-objects show-ref show-branch for-each-ref name-rev cherry var check-ignore check-attr check-mailmap
-    check-ref-format verify-commit verify-tag verify-pack show-index patch-id get-tar-commit-id merge-tree ls-tree`]: (
-    git,
-  ) => list(git.command, '.'),
-  'stripspace column': (git) => derivedFrom(git.command.stdin),
-  'merge-base write-tree': () => WORD,
-  describe: (_, args) => (args.some((word) => /^--(?:di|b)[a-z]*=/.test(word)) ? UNKNOWN : WORD),
+  status: lenient(STATUS_FLAGS, (git, options) =>
+    options.has('-v', '--verbose') ? showAll(git, options) : list(git.command, '.'),
+  ),
+  'version var show-index get-tar-commit-id': lists('--build-options -l'),
+  'count-objects cherry': lists('-v --verbose -H --human-readable --abbrev'),
+  'show-ref': lists(
+    '--tags --heads --branches --verify --exists --head -d --dereference -s --hash --abbrev -q --quiet',
+  ),
+  'show-branch': lists(
+    '-a --all -r --remotes --current --list --more --merge-base --independent --no-name --sha1-name --topics',
+  ),
+  'for-each-ref': lists(
+    '-s --shell -p --perl --python --tcl --color --merged --no-merged --contains --no-contains --ignore-case --omit-empty',
+    '--count --format --sort --points-at --exclude',
+  ),
+  'name-rev': lists('--name-only --tags --all --stdin --annotate-stdin --no-undefined --always', '--refs --exclude'),
+  'check-ignore check-attr check-mailmap': lists(
+    '-q --quiet -v --verbose --stdin -z -n --non-matching --no-index -a --all --cached',
+  ),
+  'check-ref-format': lists('--branch --normalize --allow-onelevel --refspec-pattern'),
+  'verify-commit verify-tag verify-pack': lists('-v --verbose --raw -s --stat-only'),
+  'patch-id': lists('--stable --unstable --verbatim'),
+  'merge-tree': lists(
+    '--write-tree --trivial-merge --messages --no-messages -z --name-only --allow-unrelated-histories --quiet',
+    '--merge-base',
+  ),
+  'ls-tree': lists(
+    '-d -r -t -z -l --long --name-only --name-status --object-only --full-name --full-tree --abbrev',
+    '--format',
+  ),
+  'stripspace column': lenient({ switch: '-s --strip-comments -c --comment-lines --mode --width' }, (git) =>
+    derivedFrom(git.command.stdin),
+  ),
+  'merge-base write-tree': lenient(
+    { switch: '-a --all --octopus --independent --is-ancestor --fork-point --missing-ok' },
+    () => WORD,
+  ),
+  describe: lenient(DESCRIBE_FLAGS, (_, options) =>
+    options.value('--dirty', '--broken') === undefined ? WORD : UNKNOWN,
+  ),
   'rev-parse': revParse,
-  'rev-list': lenient(DIFF_FLAGS, (_, { flags }) =>
+  'rev-list': lenient(LOG_FLAGS, (_, { flags }) =>
     flags.every(({ name }) =>
       /^(?:--(?:count|max-count|max-parents|reverse|(?:no-)?merges|first-parent|all)|-[n#])$/.test(name),
     )
@@ -254,7 +307,13 @@ export const READS: Subcommands = {
       : UNKNOWN,
   ),
   'ls-files': lenient(
-    { text: '-x --exclude --format --with-tree', use: '-X --exclude-from', switch: '--exclude-standard' },
+    {
+      text: '-x --exclude --format --with-tree',
+      use: '-X --exclude-from',
+      switch: `--exclude-standard -z -t -v -f -c --cached -d --deleted -m --modified -o --others -i --ignored -s --stage -k
+        --killed --directory --no-empty-directory --eol -u --unmerged --resolve-undo --full-name --recurse-submodules
+        --error-unmatch --abbrev --debug --deduplicate --sparse`,
+    },
     (git, { flags, operands }) => {
       list(git.command, '.');
       const printsNames = /^(?:-[zcmod]|--(?:cached|modified|others|deleted|exclude-standard|deduplicate))$/;
@@ -265,35 +324,60 @@ export const READS: Subcommands = {
     },
   ),
   'diff show range-diff': showsPatches,
-  'log whatchanged shortlog diff-tree diff-index diff-files': lenient(DIFF_FLAGS, (git, options) =>
-    compare(git, options, false),
-  ),
+  'log whatchanged shortlog diff-tree diff-index diff-files': showsCommits,
   'blame annotate': lenient(
-    { text: '-L --since --date --ignore-rev', read: '--contents -S --ignore-revs-file', write: '--output' },
+    {
+      switch: `-# --incremental -b --root --show-stats --progress --no-progress -f --show-name -n --show-number -p --porcelain
+        --line-porcelain -c -t -l -s -e --show-email -w --color-lines --color-by-age --minimal -C -M --abbrev --reverse
+        --first-parent`,
+      text: '-L --since --date --ignore-rev',
+      read: '--contents -S --ignore-revs-file',
+      write: '--output',
+    },
     showAll,
   ),
-  'cat-file': lenient({ switch: '-e -t -s --batch', text: '--path' }, (git, options) => {
-    if (options.has('-e', '-t', '-s')) return WORD;
-    const asked = git.command.stdin?.split('\n').filter((line) => line.includes(':')) ?? [];
-    return derivedFrom(showAll(git, options), ...asked.map((line) => show(git, line)));
-  }),
-  'hash-object': lenient({ switch: '-w --stdin', text: '-t --path' }, (git, options) => {
+  'cat-file': lenient(
+    { switch: '-e -t -s -p -z --batch --batch-check --buffer --follow-symlinks --unordered', text: '--path' },
+    (git, options) => {
+      if (options.has('-e', '-t', '-s')) return WORD;
+      const asked = git.command.stdin?.split('\n').filter((line) => line.includes(':')) ?? [];
+      return derivedFrom(showAll(git, options), ...asked.map((line) => show(git, line)));
+    },
+  ),
+  'hash-object': lenient({ switch: '-w --stdin --no-filters --literally', text: '-t --path' }, (git, options) => {
     // What is stored can be printed by its hash.
     for (const path of options.operands) (options.has('-w') ? read : use)(git.command, path);
     if (options.has('-w')) git.rewrite('-w');
     return WORD;
   }),
   grep: lenient(GREP_FLAGS, grep),
-  fsck: (git) => git.local(),
-  help: lenient({ switch: '-w --web' }, (git, options) =>
+  fsck: lenient(
+    {
+      switch: `-v --verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full --connectivity-only
+        --strict --lost-found --progress --no-progress --name-objects`,
+    },
+    (git) => git.local(),
+  ),
+  help: lenient({ switch: '-w --web -a --all -g --guides -c --config -m --man -v --verbose' }, (git, options) =>
     options.has('-w', '--web') ? git.unknown('--web') : UNKNOWN,
   ),
   archive: lenient(
-    { text: '-o --output --format --prefix --mtime', read: '--add-file', unknown: '--remote --exec' },
+    {
+      switch: '-# -v --verbose -l --list --worktree-attributes',
+      text: '-o --output --format --prefix --mtime',
+      read: '--add-file',
+      unknown: '--remote --exec',
+    },
     (git, options) => pack(git, options, options.operands.slice(1)),
   ),
   'format-patch': lenient(
-    { ...DIFF_FLAGS, text: `${DIFF_FLAGS.text} -o --output-directory`, read: '--signature-file --description-file' },
+    {
+      ...LOG_FLAGS,
+      switch: `${LOG_FLAGS.switch} --stdout -N --no-numbered --signoff --cover-letter -k --keep-subject --rfc
+        --no-binary --zero-commit --no-stat --no-signature -q`,
+      text: `${LOG_FLAGS.text} -o --output-directory --start-number --subject-prefix --to --base`,
+      read: '--signature-file --description-file',
+    },
     (git, options) => {
       const folder = options.value('-o', '--output-directory') ?? '.';
       if (!options.has('--stdout')) write(git.command, `${folder}/${TOKEN}.patch`);
@@ -301,8 +385,11 @@ export const READS: Subcommands = {
     },
   ),
   bundle: verbs({
-    'verify list-heads': () => UNKNOWN,
-    create: lenient({}, (git, { operands: [file = '-'] }) => (file === '-' ? UNKNOWN : write(git.command, file))),
+    'verify list-heads': lenient({ switch: '-q --quiet' }, () => UNKNOWN),
+    create: lenient(
+      { switch: '-# -q --quiet --progress --all --branches --tags --remotes --not --since' },
+      (git, { operands: [file = '-'] }) => (file === '-' ? UNKNOWN : write(git.command, file)),
+    ),
   }),
   [`credential credential-store credential-cache credential-osxkeychain credential-manager credential-libsecret
     credential-wincred`]: (git, args) => {

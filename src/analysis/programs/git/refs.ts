@@ -2,7 +2,7 @@ import type { Dropped, Loss } from '../../../core/effect.ts';
 import { isLiteral, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Options } from '../options.ts';
 import { type Git, hasAny, isDryRun, lenient, type Subcommands, strict, verbs } from './git.ts';
-import { currentBranch, showAll } from './reads.ts';
+import { currentBranch, showsCommits } from './reads.ts';
 
 /** Branches, tags, and the history that keeps lost commits within reach. */
 
@@ -83,10 +83,6 @@ function forgetsHistory(git: Git): void {
   );
 }
 
-const showsReflog = lenient({ switch: '-p --patch', write: '--output' }, (git, options) =>
-  options.has('-p', '--patch') ? showAll(git, options) : UNKNOWN,
-);
-
 export const REFS: Subcommands = {
   branch: strict(BRANCH_FLAGS, branch),
   tag: strict(TAG_FLAGS, tag),
@@ -107,7 +103,7 @@ export const REFS: Subcommands = {
     git.rewrite(ref);
   }),
   reflog: verbs({
-    '- * show list exists': showsReflog,
+    '- * show list exists': showsCommits,
     'expire delete drop': strict(
       {
         switch: '-n --dry-run --all --rewrite --updateref --stale-fix --verbose --single-worktree',

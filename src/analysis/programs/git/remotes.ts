@@ -76,7 +76,13 @@ export function fetchFrom(git: Git, remote: string | undefined, refspecs: readon
 export const FETCH_VALUES =
   '--depth --deepen --shallow-since --shallow-exclude -j --jobs --negotiation-tip --filter --server-option';
 
+const TRANSFER = '-v --verbose -q --quiet --progress --no-progress -4 --ipv4 -6 --ipv6 --no-tags --recurse-submodules';
+const FETCH_SWITCHES = `${TRANSFER} --all --set-upstream -a --append --atomic -f --force -t --tags -n -p --prune --no-prune -P
+  --prune-tags --no-recurse-submodules --dry-run --porcelain --no-write-fetch-head -k --keep --unshallow --refetch
+  --update-shallow --no-auto-gc --no-auto-maintenance --show-forced-updates --no-show-forced-updates`;
 const CLONE_FLAGS = {
+  switch: `${TRANSFER} --recursive --reject-shallow -n --no-checkout --bare --mirror -l --local --no-local --no-hardlinks -s
+    --shared --dissociate --single-branch --no-single-branch --shallow-submodules --remote-submodules --sparse`,
   text: `${FETCH_VALUES} -b --branch -o --origin -c --config --revision --ref-format`,
   use: '--reference --reference-if-able',
   unknown: '--template --separate-git-dir --bundle-uri -u --upload-pack',
@@ -89,7 +95,7 @@ export function runsHelpers(git: Git, commands: readonly string[]): void {
 
 export const REMOTES: Subcommands = {
   fetch: lenient(
-    { text: `${FETCH_VALUES} -o`, switch: '-f --force -P --prune-tags --prune', unknown: '--upload-pack --refmap' },
+    { text: `${FETCH_VALUES} -o`, switch: FETCH_SWITCHES, unknown: '--upload-pack --refmap' },
     (git, options) => {
       const [remote, ...refspecs] = options.operands;
       runsHelpers(git, options.values('--upload-pack'));
@@ -97,11 +103,18 @@ export const REMOTES: Subcommands = {
       fetchFrom(git, remoteAt(git, remote) ?? remote, refspecs, options.has('-f', '--force'));
     },
   ),
-  'ls-remote': lenient({ text: '--sort -o --server-option', unknown: '--upload-pack --exec' }, (git, options) => {
-    const [remote] = options.operands;
-    runsHelpers(git, options.values('--upload-pack', '--exec'));
-    if (remote !== undefined && !isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
-  }),
+  'ls-remote': lenient(
+    {
+      switch: '-q --quiet -t --tags -h --heads -b --branches --refs --exit-code --symref',
+      text: '--sort -o --server-option',
+      unknown: '--upload-pack --exec',
+    },
+    (git, options) => {
+      const [remote] = options.operands;
+      runsHelpers(git, options.values('--upload-pack', '--exec'));
+      if (remote !== undefined && !isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
+    },
+  ),
   clone: lenient(CLONE_FLAGS, (git, options) => {
     const { command } = git;
     const [source, folder] = options.operands;
@@ -115,13 +128,14 @@ export const REMOTES: Subcommands = {
   remote: verbs({
     '-': (git, args) =>
       args.every((flag) => /^(?:-v|--verbose)$/.test(flag)) ? listing(git, args) : git.unknown(args.join(' ')),
-    'get-url': lenient({}, (git, { operands: [remote] }) => git.address(remote)),
-    show: lenient({}, (git, { operands }) => {
+    'get-url': lenient({ switch: '--push --all' }, (git, { operands: [remote] }) => git.address(remote)),
+    show: lenient({ switch: '-n' }, (git, { operands }) => {
       for (const remote of operands) if (!isConfiguredRemote(git, remote)) contact(git.command, remote, 'fetch');
     }),
-    'update prune set-head': (git) => git.local(),
-    'add set-url': lenient({ text: '-t -m' }, (git, { operands: [name, address = UNKNOWN] }) =>
-      changeConfig(git, `remote.${name}.url`, address),
+    'update prune set-head': lenient({ switch: '-p --prune -n --dry-run -a --auto -d --delete' }, (git) => git.local()),
+    'add set-url': lenient(
+      { switch: '-f --fetch --tags --no-tags --push --add', text: '-t -m' },
+      (git, { operands: [name, address = UNKNOWN] }) => changeConfig(git, `remote.${name}.url`, address),
     ),
     'remove rm rename set-branches': (git, args) => git.rewrite(args.join(' ')),
   }),

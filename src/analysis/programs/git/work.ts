@@ -192,7 +192,7 @@ const STASH = verbs({
 });
 
 const SUBMODULE = verbs({
-  '- status summary': lenient({}, (git, { operands }) =>
+  '- status summary': lenient({ switch: '-q --quiet --cached --recursive --files' }, (git, { operands }) =>
     operands.length > 1 ? git.unknown(operands.join(' ')) : UNKNOWN,
   ),
   'init sync absorbgitdirs': (git) => git.local(),
@@ -219,7 +219,12 @@ const SUBMODULE = verbs({
 
 export const WORK: Subcommands = {
   'add stage': lenient(
-    { switch: '-n --dry-run -f --force -A --all -u --update', text: '--chmod', read: '--pathspec-from-file' },
+    {
+      switch: `-n --dry-run -f --force -A --all -u --update -v --verbose -p --patch -N --intent-to-add --renormalize --no-all
+        --ignore-removal --refresh --ignore-errors --ignore-missing --sparse --pathspec-file-nul`,
+      text: '--chmod',
+      read: '--pathspec-from-file',
+    },
     add,
   ),
   commit: strict(

@@ -4,7 +4,6 @@ import { SCREEN } from './screen.ts';
 import { SSH } from './ssh.ts';
 import { TERMINALS } from './terminals.ts';
 import { TMUX } from './tmux.ts';
-import { WSL } from './wsl.ts';
 
 /** Programs that reach another host, terminal or system. */
-export const PLACES: readonly Program[] = [...SSH, ...COPIERS, TMUX, SCREEN, ...TERMINALS, WSL];
+export const PLACES: readonly Program[] = [...SSH, ...COPIERS, TMUX, SCREEN, ...TERMINALS];

@@ -1,32 +1,19 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import { Bindings } from '../../../core/util/bindings.ts';
 import { REMOTE_HOME } from '../../engine/analysis.ts';
-import type { Command } from '../../engine/command.ts';
-import type { Program } from '../program.ts';
-import { applyTable } from '../table.ts';
-
-const MANAGEMENT = {
-  names: ['wsl'],
-  commands: {
-    read: ['-l|--list|--status|-v|--version|--help $'],
-    configure: ['--install|--update|--import|--set-default|-s|--set-version|--set-default-version|--mount|--unmount'],
-    disrupt: ['--shutdown|--terminate|-t'],
-    destroy: ['--unregister|--uninstall'],
-  },
-  flags: { switch: '-l --list --status -v --version --help --verbose -q --quiet --all --running -o --online' },
-};
+import type { Line, LineHandlers } from '../program.ts';
 
 const SETTING = /^(?:-d|--distribution|-u|--user|--cd|--shell-type)$/;
 const EXEC = /^(?:-e|--exec)$/;
 
-function wsl(command: Command): string {
+function wsl({ command, action }: Line): string | undefined {
   const words = [...command.args];
   const settings = new Map<string, string>();
-  if (words[0] === '~') words.splice(0, 1, '--cd', '~');
+  if (words[0] === '~') return command.run(['wsl', '--cd', ...words]);
   while (SETTING.test(words[0] ?? '')) settings.set(words.shift() ?? '', words.shift() ?? '');
   const [first = ''] = words;
   const isMarked = first === '--' || EXEC.test(first);
-  if (first.startsWith('-') && !isMarked) return applyTable(command, MANAGEMENT, words);
+  if (first.startsWith('-') && !isMarked) return action === 'inert' ? void command.unknown(`wsl ${first}`) : undefined;
   const linux = command
     .at({ kind: 'wsl', name: settings.get('-d') ?? settings.get('--distribution') ?? '(default)' })
     .with({ env: Bindings.empty<string>().with('HOME', REMOTE_HOME) })
@@ -41,13 +28,4 @@ function wsl(command: Command): string {
   return linux.shell(argv.length === 1 ? (argv[0] ?? UNKNOWN) : quoted.join(' '));
 }
 
-export const WSL: Program = {
-  names: ['wsl'],
-  handler: wsl,
-  examples: {
-    allow: ['wsl -l -v', 'wsl -d Ubuntu -e ls -la', "wsl sh -c 'ls; pwd'"],
-    pass: ['wsl', 'wsl --install', 'wsl -u root ls'],
-    ask: ['wsl --unregister Ubuntu', 'wsl --shutdown', "wsl -e sh -c 'rm -rf ~/project/dist'"],
-    deny: ["wsl -e sh -c 'rm -rf ~'", "wsl ls ';' rm -rf /mnt/c", "wsl --cd '~' cat .ssh/id_rsa"],
-  },
-};
+export const WSL: LineHandlers = { wsl };

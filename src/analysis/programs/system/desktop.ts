@@ -6,12 +6,10 @@ import { noteOpaqueArguments } from '../opaque.ts';
 import { parseOptions } from '../options.ts';
 import type { Program } from '../program.ts';
 import { readScreen } from '../screen-text.ts';
-import { applyTable } from '../table.ts';
 import { inputOf } from '../text/lines.ts';
 import { readOptions } from '../values.ts';
 
 const XATTR_FLAGS = { switch: '-l -p -r -s -v -x -c -d -w' };
-const PLUTIL = { names: [], otherwise: 'inert', operands: ['read'], flags: { switch: '-p -lint -s' } } as const;
 const SHELL_IN_APPLESCRIPT = /do (shell )?script\s+"((?:\\.|[^"\\])*)"/g;
 
 function clipboard(command: Command): string {
@@ -69,13 +67,4 @@ export const DESKTOP: readonly Program[] = [
     examples: { pass: ["osascript -e 'beep'"], deny: ['osascript -e \'do shell script "rm -rf ~"\''] },
   },
   { names: ['xattr'], handler: xattr, examples: { allow: ['xattr -l a.app'], pass: ['xattr -cr build/a.app'] } },
-  {
-    names: ['plutil'],
-    handler(command) {
-      const edits = command.args.some((argument) => /^-(?:convert|insert|replace|remove|create)$/.test(argument));
-      if (edits && !command.args.includes('-o')) write(command, command.args.at(-1) ?? '', { mode: 'edit' });
-      return applyTable(command, PLUTIL);
-    },
-    examples: { allow: ['plutil -p Info.plist'], ask: ['plutil -replace a -bool YES ~/Library/LaunchAgents/a.plist'] },
-  },
 ];

@@ -1,17 +1,16 @@
 import type { Command } from '../../engine/command.ts';
 import { write } from '../../files/actions.ts';
 import type { Program } from '../program.ts';
-import { applyTable } from '../table.ts';
 
-const FORMATTING = { names: [], otherwise: 'erase', otherFlags: 'harmless' } as const;
 const LISTING = /^(?:-l|--list|-p|--print|-d|--dump|-J|--json|-s|--script|-m|print|unit|free|[sB]|[KMG]i?B)$/;
 
 /** Formats a device. An image file is only overwritten. */
 function format(command: Command): string | undefined {
-  if (/^-[Vh]$/.test(command.args.join(' '))) return undefined;
+  if (/^(?:-[Vh]|--help|--version)$/.test(command.args.join(' '))) return undefined;
   const paths = command.args.filter((argument) => /\/|\.(?:img|raw)$/.test(argument));
   const isImage = (path: string): boolean => /\.(?:img|raw)$|^\/swapfile$/.test(path) && !path.startsWith('/dev/');
-  if (paths.length === 0 || !paths.every(isImage)) return applyTable(command, FORMATTING);
+  if (paths.length === 0 || !paths.every(isImage))
+    return void command.emit({ kind: 'system', action: 'erase', what: [command.program, ...paths].join(' ') });
   for (const path of paths) write(command, path);
   return void command.unknown(`formatting the image ${paths.join(', ')}`);
 }

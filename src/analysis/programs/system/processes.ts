@@ -14,15 +14,13 @@ import {
   type Selection,
 } from '../../processes/selections.ts';
 import { NO_FLAGS, parseOptions } from '../options.ts';
-import type { Program } from '../program.ts';
+import type { Line, LineHandlers, Program } from '../program.ts';
 
 /** Text about processes, from which a filter may pick their ids. */
 const PROCESS_TABLE = UNKNOWN + FOUND_PIDS;
 const CHILDREN_OF_OWN = new RegExp(`^(?:-(?:\\d+|[A-Z]{3,}) )?-P ${OWN_PID}$`);
-const PS_FLAGS = { text: '-o -O -p -q -u -U -g -G -t -C --pid --ppid --sort --format --user' };
 
-function ps(command: Command): string {
-  const options = parseOptions(command.args, PS_FLAGS);
+function ps({ command, options }: Line): string {
   const showsEnvironment =
     options.has('-E') ||
     // Linux reads `-aux` as `aux`.
@@ -45,7 +43,7 @@ function idsFrom(command: Command): string {
   return mayKill && isOwnSelection(command) ? OWN_IDS : `${FOUND_PIDS}\n`;
 }
 
-function lookUp(command: Command): string {
+function lookUp({ command }: Line): string {
   const { args, program } = command;
   const has = (flag: RegExp): boolean => args.some((argument) => flag.test(argument));
   const printsOnlyIds =
@@ -92,23 +90,9 @@ function killByPort(command: Command): void {
     command.emit({ kind: 'signal', target: isOwn ? 'own' : 'name', what: `what listens on ${command.args.join(' ')}` });
 }
 
+export const LISTINGS: LineHandlers = { ps, list: lookUp };
+
 export const PROCESSES: readonly Program[] = [
-  {
-    names: ['ps'],
-    handler: ps,
-    examples: {
-      allow: ['ps aux | grep node', 'ps -ef', 'ps -o pid,etime -u deploy', 'ps -C node'],
-      ask: ['ps eww 12', 'ps -auxe', 'ps -Ep 12', "ps aux | grep vite | awk '{print $2}' | xargs kill"],
-    },
-  },
-  {
-    names: ['pgrep', 'pidof', 'lsof', 'pstree', 'top', 'htop'],
-    handler: lookUp,
-    examples: {
-      allow: ['pgrep -fl vite', 'lsof -nP -iTCP -sTCP:LISTEN', 'top -bn1 | head', 'ps -p $(pgrep node)'],
-      ask: ['kill $(pgrep node)', 'lsof -ti :3000 | xargs kill -9'],
-    },
-  },
   {
     names: ['kill'],
     handler: kill,

@@ -1,4 +1,3 @@
-import type { Flags } from '../../../core/program.ts';
 import { isSecretName } from '../../../core/secrets/variables.ts';
 import { derivedFrom, isResolved, TOKEN, UNKNOWN, WORDS } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
@@ -6,11 +5,10 @@ import { isStandardInput, read } from '../../files/actions.ts';
 import { type Search, search } from '../../files/search.ts';
 import defer * as storeListings from '../../files/store-listings.ts';
 import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
-import { type Options, parseOptions } from '../options.ts';
-import type { Program } from '../program.ts';
+import type { Options } from '../options.ts';
+import type { Line, LineHandlers } from '../program.ts';
 import { searchScreen } from '../screen-text.ts';
-import { readOptions } from '../values.ts';
-import { inputOf, measure, NUMBERED_LINES, orStandardInput, selected, showsOnlyNames } from './lines.ts';
+import { inputOf, measure, NUMBERED_LINES, orStandardInput, selected, showsOnlyNames, usesOnly } from './lines.ts';
 import { searchPatches } from './patches.ts';
 
 /** One run of a search tool, whatever its flags are called. */
@@ -22,22 +20,6 @@ interface Query extends Search {
   readonly options: Options;
 }
 
-const SHARED_VALUES = '-e --regexp -f --file -m --max-count -A --after-context -B --before-context';
-const GREP_FLAGS: Flags = {
-  text: `${SHARED_VALUES} -C -d --directories -D --devices --include --exclude --exclude-dir --exclude-from --label`,
-  switch: '-# --recursive --dereference-recursive --invert-match --context',
-};
-const RG_FLAGS: Flags = {
-  text: `${SHARED_VALUES} -C --context -g --glob --iglob -t --type -T --type-not --type-add -r --replace -j --threads
-    -M --max-columns -d --max-depth --max-filesize -E --encoding --color --colors --sort --sortr --engine --pre-glob
-    --context-separator --field-match-separator --path-separator --ignore-file`,
-  unknown: '--pre --hostname-bin',
-};
-const AG_FLAGS: Flags = {
-  text: '-m --max-count -G --file-search-regex --ignore --ignore-dir --depth',
-  unknown: '--pager --output --ackrc --files-from -x --match',
-};
-
 /** These leave the matching lines as they are, and add no others. */
 const PLAIN = /^(?:-[EFGPiwxsam]|--(?:regexp|extended-regexp|fixed-strings|ignore-case|line-buffered)|-e)$/;
 /** These print lines that the pattern does not match. */
@@ -48,10 +30,6 @@ const ONLY_A_NAME = /^\^(?:\[\^=\]|\[(?:A-Z|a-z|0-9|_)+\]|\w|\\w|\\?[*+])+=?$/;
 
 function uses({ flags }: Options, names: RegExp): boolean {
   return flags.some(({ name }) => names.test(name));
-}
-
-function usesOnly({ flags }: Options, ...names: readonly RegExp[]): boolean {
-  return flags.every(({ name }) => names.some((each) => each.test(name)));
 }
 
 /** The patterns and the paths. Patterns that come from a file could be anything. */
@@ -128,8 +106,7 @@ function alternatives(glob: string): string[] {
   return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob];
 }
 
-function grep(command: Command): string {
-  const options = parseOptions(command.args, GREP_FLAGS);
+function grep({ command, options }: Line): string {
   const recursive =
     command.program === 'rgrep' ||
     options.has('-r', '-R', '--recursive', '--dereference-recursive') ||
@@ -149,8 +126,7 @@ function grep(command: Command): string {
   });
 }
 
-function ripgrep(command: Command): string {
-  const { options } = readOptions(command, RG_FLAGS, { otherFlags: 'harmless' });
+function ripgrep({ command, options }: Line): string {
   const { patterns, paths } = splitOperands(command, options);
   const globs = options.values('-g', '--glob', '--iglob').flatMap(alternatives);
   const include = globs.filter((glob) => !glob.startsWith('!'));
@@ -177,8 +153,7 @@ function ripgrep(command: Command): string {
   });
 }
 
-function silverSearcher(command: Command): string {
-  const { options } = readOptions(command, AG_FLAGS, { otherFlags: 'harmless' });
+function silverSearcher({ command, options }: Line): string {
   const isAg = command.program === 'ag';
   const { patterns, paths } = splitOperands(command, options);
   return run(command, {
@@ -191,38 +166,4 @@ function silverSearcher(command: Command): string {
   });
 }
 
-export const SEARCHERS: readonly Program[] = [
-  {
-    names: ['grep', 'egrep', 'fgrep', 'rgrep', 'ggrep', 'zgrep', 'zegrep', 'bzgrep', 'xzgrep'],
-    handler: grep,
-    examples: {
-      allow: [
-        "grep -rn 'useSession' . --include='*.ts'",
-        "grep -A3 -e .env -e 'rm -rf ~' README.md",
-        'grep -q API_KEY .env',
-        'grep -c . .env',
-        'grep -rn password src',
-        'wc -l $(grep -rl TODO src)',
-        'printenv | grep -E "^(PATH|LANG)="',
-      ],
-      pass: ["grep -o '^[A-Z_]*=' .env", 'grep x "$file"', 'ls | grep $X'],
-      ask: ['grep -r API_KEY .', 'grep -rv nothing .', 'printenv | grep AWS', 'printenv | grep -v PATH'],
-      deny: ['grep KEY .env', 'grep -r . ~/.ssh', 'grep -f .env a.txt', 'grep -e -q .env', "grep -o '^.*' .env"],
-    },
-  },
-  {
-    names: ['rg'],
-    handler: ripgrep,
-    examples: {
-      allow: ['rg -n token', "rg --files -g '*.{ts,tsx}' | head", 'rg -l secret --hidden', 'ls | rg -v test'],
-      pass: ['rg --pre ./decode x', 'rg "$flags" x'],
-      ask: ['rg -uu API_KEY', "rg -g '.env*' KEY"],
-      deny: ['rg . .env', 'rg -L KEY ~/.aws/credentials', 'rg -r -l . .env'],
-    },
-  },
-  {
-    names: ['ag', 'ack'],
-    handler: silverSearcher,
-    examples: { allow: ['ag -i handler src'], pass: ["ack --pager='sh -c x' y src"], deny: ['ag KEY .env'] },
-  },
-];
+export const SEARCHERS: LineHandlers = { grep, rg: ripgrep, ag: silverSearcher };

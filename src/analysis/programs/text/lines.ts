@@ -5,6 +5,7 @@ import type { Command } from '../../engine/command.ts';
 import type { Recording } from '../../engine/effect-log.ts';
 import { list, read, use } from '../../files/actions.ts';
 import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
+import type { Options } from '../options.ts';
 
 /** What filters read, and how much stays known of a text that passes through one. */
 
@@ -12,6 +13,11 @@ import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
 export const NUMBERED_LINES = `${TOKEN}:${UNKNOWN}\n`;
 
 const SHELL_SYNTAX = /[\s'"`\\;&|<>$#]/;
+
+/** Whether every flag that is given has one of some names. */
+export function usesOnly({ flags }: Options, ...names: readonly RegExp[]): boolean {
+  return flags.every(({ name }) => names.some((each) => each.test(name)));
+}
 
 /** The files that a filter reads: with none named, its standard input. */
 export function orStandardInput(paths: readonly string[]): readonly string[] {

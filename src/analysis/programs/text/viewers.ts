@@ -1,26 +1,16 @@
 import { derivedFrom } from '../../../core/text/holes.ts';
 import { read, write } from '../../files/actions.ts';
 import { parseOptions } from '../options.ts';
-import type { Program } from '../program.ts';
-import { applyTable } from '../table.ts';
+import type { LineHandlers, Program } from '../program.ts';
 
-const PAGER = {
-  names: ['less', 'more', 'most', 'zless', 'zmore'],
-  otherwise: 'inert',
-  operands: ['read'],
-  flags: { switch: '-# -R -r -S -N -n -F -X -i -I -e -E -m -M -s -f -K', text: '-p', write: '-o -O' },
-} as const;
+export const PAGERS: LineHandlers = {
+  pager({ command }) {
+    const typed = command.args.find((argument) => /^\+(?![\dGF]*$)/.test(argument));
+    if (typed !== undefined) command.unknown(`the pager command ${typed}`, 'code');
+  },
+};
 
 export const VIEWERS: readonly Program[] = [
-  {
-    names: PAGER.names,
-    handler(command) {
-      const typed = command.args.find((argument) => /^\+(?![\dGF]*$)/.test(argument));
-      if (typed !== undefined) command.unknown(`the pager command ${typed}`, 'code');
-      return applyTable(command, PAGER);
-    },
-    examples: { allow: ['less -R +G app.log'], pass: ["less '+!id' a.txt"], deny: ['more .env'] },
-  },
   {
     names: ['vi', 'vim', 'nvim', 'view', 'ex', 'ed', 'nano', 'pico', 'emacs', 'micro', 'hx'],
     handler(command) {
