@@ -16,6 +16,7 @@ import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
 import defer * as wsl from './places/wsl.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
+import defer * as sockets from './sockets.ts';
 import defer * as processes from './system/processes.ts';
 import defer * as system from './system/services.ts';
 import { FILTERS } from './text/filters.ts';
@@ -35,6 +36,7 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   forges: () => forges.FORGES,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
+  network: () => sockets.PROBES,
   places: () => wsl.WSL,
   processes: () => processes.LISTINGS,
   search: () => SEARCHERS,

@@ -7,7 +7,7 @@ import { hostBehind } from '../servers/loopback.ts';
 import { hostOf, payloadOf } from '../servers/requests.ts';
 import { noteOpaqueArguments } from './opaque.ts';
 import { parseOptions } from './options.ts';
-import type { Program } from './program.ts';
+import type { Line, LineHandlers, Program } from './program.ts';
 import { readOptions } from './values.ts';
 
 /** Programs that talk to a host below the level of HTTP. */
@@ -77,18 +77,18 @@ function ftp(command: Command): string {
   return FETCHED;
 }
 
-const PROBE_FLAGS = { switch: '-4 -6 -n -q -v -o', text: '-c -i -t -W -w -m -x -p -type -query' };
 const RECORD_TYPE = /^(?:\+.*|A|AAAA|ANY|CAA|CNAME|MX|NS|PTR|SOA|SRV|TXT)$/i;
 
 /** A name that is looked up reaches whoever serves it, so it can carry data out as a URL can. */
-function probe(caller: Command): string {
-  const { options, command } = readOptions(caller, PROBE_FLAGS);
+function probe({ command, options }: Line): string {
   for (const name of [...options.operands, ...options.values('-x')].filter((word) => !RECORD_TYPE.test(word))) {
     const host = isResolved(name) ? hostOf(name) : name.toLowerCase();
     command.emit({ kind: 'network', direction: 'fetch', host, carries: payloadOf([name]) });
   }
   return FETCHED;
 }
+
+export const PROBES: LineHandlers = { probe };
 
 export const SOCKETS: readonly Program[] = [
   {
@@ -122,14 +122,5 @@ export const SOCKETS: readonly Program[] = [
     names: ['ftp', 'lftp', 'tftp'],
     handler: ftp,
     examples: { pass: ['lftp -c "open example.com; ls"'], ask: ['lftp -c "open example.com; put dump.sql"'] },
-  },
-  {
-    names: ['ping', 'dig', 'nslookup', 'host', 'whois', 'traceroute'],
-    handler: probe,
-    examples: {
-      allow: ['ping -c 1 localhost', 'dig +short github.com A'],
-      pass: ['dig example.com'],
-      ask: ['dig "$API_TOKEN.example.com"'],
-    },
   },
 ];

@@ -29,7 +29,7 @@ const OF_PATCHES = `--no-index --cached --staged --merge-base --exit-code --colo
   --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --ignore-submodules --minimal --patience --histogram
   --indent-heuristic --no-indent-heuristic -M -M* -C -C* -B -B* -D --find-renames --find-copies --break-rewrites
   --irreversible-delete --no-renames --relative --no-relative --no-prefix --default-prefix --full-index --compact-summary
-  --dirstat --cumulative --no-diff-merges --base --ours --theirs --no-dual-color`;
+  --dirstat --cumulative --no-diff-merges --base --ours --theirs --no-dual-color --no-stat`;
 
 export const LOG_FLAGS = {
   switch: [SUMMARIES, SILENT, PATCHES, WIDENING, CHOOSING, OF_COMMITS, OF_PATCHES].join(' '),

@@ -337,7 +337,10 @@ export const READS: Subcommands = {
     showAll,
   ),
   'cat-file': lenient(
-    { switch: '-e -t -s -p -z --batch --batch-check --buffer --follow-symlinks --unordered', text: '--path' },
+    {
+      switch: '-e -t -s -p -z --batch --batch-check --batch-all-objects --buffer --follow-symlinks --unordered',
+      text: '--path',
+    },
     (git, options) => {
       if (options.has('-e', '-t', '-s')) return WORD;
       const asked = git.command.stdin?.split('\n').filter((line) => line.includes(':')) ?? [];
@@ -374,7 +377,7 @@ export const READS: Subcommands = {
     {
       ...LOG_FLAGS,
       switch: `${LOG_FLAGS.switch} --stdout -N --no-numbered --signoff --cover-letter -k --keep-subject --rfc
-        --no-binary --zero-commit --no-stat --no-signature -q`,
+        --no-binary --zero-commit --no-signature -q`,
       text: `${LOG_FLAGS.text} -o --output-directory --start-number --subject-prefix --to --base`,
       read: '--signature-file --description-file',
     },
