@@ -11,6 +11,7 @@ import defer * as statements from './cloud/statements.ts';
 import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
 import defer * as facts from './facts.ts';
+import defer * as changing from './files/changing.ts';
 import { LOOKING } from './files/looking.ts';
 import defer * as forges from './forges/index.ts';
 import type { Options } from './options.ts';
@@ -29,6 +30,7 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
   basics: () => BASIC_OUTPUT,
+  changes: () => changing.CHANGES,
   docker: () => docker.DOCKER,
   facts: () => facts.FACTS,
   files: () => LOOKING,

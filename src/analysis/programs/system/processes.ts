@@ -13,7 +13,6 @@ import {
   pkill,
   type Selection,
 } from '../../processes/selections.ts';
-import { NO_FLAGS, parseOptions } from '../options.ts';
 import type { Line, LineHandlers, Program } from '../program.ts';
 
 /** Text about processes, from which a filter may pick their ids. */
@@ -90,7 +89,14 @@ function killByPort(command: Command): void {
     command.emit({ kind: 'signal', target: isOwn ? 'own' : 'name', what: `what listens on ${command.args.join(' ')}` });
 }
 
-export const LISTINGS: LineHandlers = { ps, list: lookUp };
+export const LISTINGS: LineHandlers = {
+  ps,
+  list: lookUp,
+  fuser({ command, options }) {
+    if (options.has('-k', '--kill')) killByName(command);
+    return idsFrom(command);
+  },
+};
 
 export const PROCESSES: readonly Program[] = [
   {
@@ -106,15 +112,6 @@ export const PROCESSES: readonly Program[] = [
     names: ['pkill', 'killall', 'killall5', 'skill'],
     handler: killByName,
     examples: { allow: ['pkill -0 -f vite'], ask: ['pkill -f vite', 'killall -9 node', 'pkill -0 --signal 9 node'] },
-  },
-  {
-    names: ['fuser'],
-    handler(command) {
-      const { flags } = parseOptions(command.args, NO_FLAGS);
-      if (flags.some(({ name }) => name === '-k' || name.startsWith('--k'))) killByName(command);
-      return idsFrom(command);
-    },
-    examples: { allow: ['fuser 3000/tcp'], ask: ['fuser -vk 3000/tcp'] },
   },
   { names: ['kill-port'], handler: killByPort, examples: { pass: ['kill-port 3000'] } },
 ];
