@@ -1,5 +1,5 @@
 import { ACTIONS, type ProgramTable } from '../../core/program.ts';
-import { UNKNOWN } from '../../core/text/holes.ts';
+import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { applyAction } from './actions.ts';
 import defer * as clients from './cloud/client.ts';
@@ -143,7 +143,7 @@ function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine,
   noteKnownPathsInFlags(command, whole.unlistedWords);
   if ((action !== 'inert' || table.kind === 'client') && level.operands.every((role) => role === 'text'))
     notePathsAfterFlags(command, whole);
-  noteUnaccounted(command, [...unlisted, ...(isHarmless ? [] : whole.uncertain)]);
+  noteUnaccounted(command, isHarmless ? unlisted.filter(isLiteral) : [...unlisted, ...whole.uncertain]);
 }
 
 function applyVariables(command: Command, { level }: ParsedLine): void {
