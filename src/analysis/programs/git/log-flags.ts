@@ -8,7 +8,7 @@ export const PATCHES = `-p -u --patch -U --unified -c --cc --dd --word-diff --co
   --function-context --check --binary --remerge-diff`;
 export const VALUED_PATCHES = '-L --diff-merges --word-diff-regex';
 /** With these, a patch can show files that its pathspecs do not name. */
-export const WIDENING = '--follow --full-diff --submodule --find-copies-harder';
+export const WIDENING = '--follow --full-diff --submodule --find-copies-harder --include-untracked --only-untracked';
 
 /** These choose commits or their order, and add nothing to what is printed of each. */
 const CHOOSING = `-# --all --branches --tags --remotes --not --reflog --merges --no-merges --min-parents --max-parents
@@ -23,7 +23,7 @@ export const CHOICES = `${CHOOSING} ${VALUED_CHOOSING}`;
 const OF_COMMITS = `--oneline --format --pretty --graph --decorate --no-decorate --source --abbrev --no-abbrev --abbrev-commit
   --no-abbrev-commit --relative-date --parents --children --left-right --cherry --cherry-mark --boundary --count --notes
   --no-notes --show-signature --no-show-signature --mailmap --use-mailmap --no-mailmap -g --walk-reflogs --merge --objects
-  --disk-usage --timestamp --no-commit-header --no-commit-id --root --always -e --email --numbered`;
+  --disk-usage --timestamp --no-commit-header --no-commit-id --expand-tabs --no-expand-tabs --log-size --root --always -e --email --numbered`;
 const OF_PATCHES = `--no-index --cached --staged --merge-base --exit-code --color --no-color --color-moved --no-color-moved -z -a
   --text --ext-diff --no-ext-diff --textconv --no-textconv -r -t -m -R -w -b --ignore-all-space --ignore-space-change
   --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --ignore-submodules --minimal --patience --histogram

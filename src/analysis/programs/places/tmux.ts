@@ -7,7 +7,7 @@ import { noteSetting, WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
 import { type Options, parseOptions } from '../options.ts';
 import type { Printed, Program } from '../program.ts';
 import { readScreen } from '../screen-text.ts';
-import { readOptions } from '../values.ts';
+import { noteUnaccounted, readOptions } from '../values.ts';
 import { inTerminal, runIn, show, typeInto } from './typing.ts';
 
 /** One command of a chain. `buffer` is what the chain has put up for pasting. */
@@ -23,6 +23,7 @@ interface Subcommand {
   readonly names: string;
   /** The flags that take a value. */
   readonly values: string;
+  readonly switches: string;
   readonly follow: (step: Step) => Printed;
 }
 
@@ -108,30 +109,44 @@ function kill({ command, name, options }: Step): void {
 }
 
 const SUBCOMMANDS: readonly Subcommand[] = [
-  { names: 'send-keys / send', values: '-c -N -t', follow: sendKeys },
+  { names: 'send-keys / send', values: '-c -N -t', switches: '-F -H -l -M -R -X', follow: sendKeys },
   {
     names: `new-session new-window split-window respawn-pane respawn-window run-shell pipe-pane
       / new neww splitw respawnp respawnw run pipep`,
     values: '-c -e -F -f -l -n -p -s -t -x -y',
+    switches: '-A -a -b -C -D -d -E -h -I -k -O -o -P -S -v -X -Z',
     follow: start,
   },
-  { names: 'display-popup / popup', values: '-b -d -e -h -s -S -t -T -w -x -y', follow: start },
+  { names: 'display-popup / popup', values: '-b -d -e -h -s -S -t -T -w -x -y', switches: '-B -C -E', follow: start },
   {
     names: `list-sessions list-windows list-panes list-clients list-keys list-commands has-session
       display-message show-options show-window-options / ls lsw lsp lsc lsk lscm has display show showw`,
     values: '-b -c -d -E -F -f -S -t',
+    switches: '-1 -A -a -g -H -I -N -p -q -s -v -w',
     follow: ({ command, name }) => command.emit({ kind: 'service', action: 'read', service: 'tmux', what: name }),
   },
   {
     names: 'select-pane select-window select-layout resize-pane resize-window rename-window rename-session wait-for /',
     values: '-t -T -x -y',
+    switches: '-A -a -D -d -E -e -L -l -M -m -n -o -p -R -S -U -Z',
     follow: () => undefined,
   },
-  { names: 'kill-server kill-session kill-window kill-pane / killw killp', values: '-t', follow: kill },
-  { names: 'if-shell bind-key set-hook set-option / if bind set', values: '-t -T -N', follow: indirect },
+  {
+    names: 'kill-server kill-session kill-window kill-pane / killw killp',
+    values: '-t',
+    switches: '-a -C',
+    follow: kill,
+  },
+  {
+    names: 'if-shell bind-key set-hook set-option / if bind set',
+    values: '-t -T -N',
+    switches: '-a -b -F -g -n -o -p -q -R -r -s -U -u -w',
+    follow: indirect,
+  },
   {
     names: 'set-buffer load-buffer / setb loadb',
     values: '-b -n -t',
+    switches: '-a -w',
     follow: ({ command, name, options, buffer }) => {
       const [operand = ''] = options.operands;
       buffer.text = name.startsWith('load') ? read(command, operand) : operand;
@@ -142,22 +157,25 @@ const SUBCOMMANDS: readonly Subcommand[] = [
   {
     names: 'paste-buffer / pasteb',
     values: '-b -s -t',
+    switches: '-d -p -r',
     follow: ({ command, options, buffer }) => typeInto(command, paneOf(options), buffer.text),
   },
   {
     names: 'capture-pane show-buffer list-buffers / capturep showb lsb',
     values: '-b -E -F -f -S -t',
+    switches: '-a -C -e -J -N -P -p -q',
     follow: ({ command }) => readScreen(command),
   },
   {
     names: 'save-buffer / saveb',
     values: '-b',
+    switches: '-a',
     follow: ({ command, options: { operands } }) => {
       const content = readScreen(command);
       if (operands[0] !== '-') write(command, operands[0] ?? UNKNOWN, { content });
     },
   },
-  { names: 'show-environment / showenv', values: '-t', follow: showEnvironment },
+  { names: 'show-environment / showenv', values: '-t', switches: '-g -h -s', follow: showEnvironment },
 ];
 
 function findSubcommand(typed: string): Subcommand | undefined {
@@ -193,7 +211,12 @@ function tmux(caller: Command): string {
       command.unknown(`the tmux format #(${source})`);
       printed.push(inTerminal(command).shell(source));
     }
-    const options = parseOptions(args, { text: subcommand?.values ?? '' }, { stopAtOperand: true });
+    const options = parseOptions(
+      args,
+      { text: subcommand?.values ?? '', switch: subcommand?.switches ?? '' },
+      { stopAtOperand: true },
+    );
+    if (subcommand) noteUnaccounted(command, options.unlisted);
     printed.push(subcommand?.follow({ command, name, options, buffer }) ?? '', expandFormats(command, args));
   }
   return printed.join('') === WHOLE_ENVIRONMENT ? WHOLE_ENVIRONMENT : derivedFrom(...printed);
