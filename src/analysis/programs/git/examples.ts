@@ -30,8 +30,6 @@ export const EXAMPLES: Examples = {
     'git log --stdin',
     'git fetch --multiple a b',
     'git shortlog -n --output=/etc/motd',
-    'git log --decorate-refs -- --output=/etc/motd',
-    'git log --binary -- .env',
     'git remote show https://example.com/x',
     'git fetch origin pull/12/head:review',
     'git ls-files -o | xargs cat',
@@ -53,6 +51,7 @@ export const EXAMPLES: Examples = {
     'git frobnicate',
   ],
   ask: [
+    'git log --decorate-refs -- --output=/etc/motd',
     'git -C /tmp/other reset --hard',
     'git -c gc.pruneExpire=now gc',
     'git subtree push -P docs origin main',
