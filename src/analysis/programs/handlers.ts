@@ -1,3 +1,4 @@
+import { BASIC_OUTPUT } from './basics.ts';
 import defer * as ansible from './cloud/ansible.ts';
 import defer * as aws from './cloud/aws.ts';
 import defer * as azure from './cloud/azure.ts';
@@ -11,12 +12,22 @@ import defer * as storage from './cloud/storage-clients.ts';
 import defer * as terraform from './cloud/terraform.ts';
 import defer * as databases from './databases/index.ts';
 import defer * as documents from './documents.ts';
+import defer * as facts from './facts.ts';
+import defer * as changing from './files/changing.ts';
+import { LOOKING } from './files/looking.ts';
 import defer * as forges from './forges/index.ts';
 import defer * as unread from './interpreters/unread.ts';
 import defer * as media from './media.ts';
 import type { Options } from './options.ts';
+import defer * as wsl from './places/wsl.ts';
 import type { LineHandler, LineHandlers } from './program.ts';
 import defer * as schedulers from './schedulers.ts';
+import defer * as sockets from './sockets.ts';
+import defer * as processes from './system/processes.ts';
+import defer * as system from './system/services.ts';
+import { FILTERS } from './text/filters.ts';
+import { SEARCHERS } from './text/grep.ts';
+import defer * as viewers from './text/viewers.ts';
 import defer * as builds from './toolchains/builds.ts';
 import defer * as go from './toolchains/go.ts';
 import defer * as packageManagers from './toolchains/javascript/managers.ts';
@@ -34,29 +45,40 @@ const GROUPS: Readonly<Record<string, () => LineHandlers>> = {
   ansible: () => ansible.ANSIBLE,
   aws: () => aws.AWS,
   azure: () => azure.AZURE,
-  databases: () => databases.DATABASES,
+  basics: () => BASIC_OUTPUT,
   builds: () => builds.BUILDS,
+  changes: () => changing.CHANGES,
+  databases: () => databases.DATABASES,
   docker: () => docker.DOCKER,
   documents: () => documents.DOCUMENTS,
+  facts: () => facts.FACTS,
+  files: () => LOOKING,
+  filters: () => FILTERS,
   forges: () => forges.FORGES,
   go: () => go.GO,
   google: () => google.GOOGLE,
   kubernetes: () => kubernetes.KUBERNETES,
-  schedulers: () => schedulers.SCHEDULERS,
+  media: () => media.MEDIA,
+  network: () => sockets.PROBES,
   npm: () => packageManagers.PACKAGE_MANAGERS,
   orchestrators: () => orchestrators.ORCHESTRATORS,
   php: () => php.PHP,
   pip: () => pip.PIP,
+  places: () => wsl.WSL,
+  processes: () => processes.LISTINGS,
   python: () => python.PYTHON_TOOLS,
   ruby: () => ruby.RUBY,
   rust: () => rust.RUST,
-  media: () => media.MEDIA,
+  schedulers: () => schedulers.SCHEDULERS,
+  search: () => SEARCHERS,
   secrets: () => secretStores.SECRET_STORES,
   services: () => services.SERVICES,
   sql: () => statements.SQL,
   storage: () => storage.STORAGE,
+  system: () => system.SERVICES,
   tasks: () => taskRunners.TASK_RUNNERS,
   terraform: () => terraform.TERRAFORM,
+  text: () => viewers.PAGERS,
   unread: () => unread.UNREAD,
   versions: () => versions.VERSIONS,
 };
