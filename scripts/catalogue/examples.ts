@@ -1,10 +1,36 @@
+import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import type { Effect } from '../../src/core/effect.ts';
 import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
 import type { ProgramTable } from '../../src/core/program.ts';
 import type { Verdict } from '../../src/core/verdict.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
-import { NOWHERE } from '../../test/support/judge.ts';
+import { NOWHERE, rowsOf } from '../../test/support/judge.ts';
+import type { Listed } from './read.ts';
+
+export interface Example {
+  /** The file in the catalogue, or the family in code. */
+  readonly source: string;
+  readonly names: readonly string[];
+  readonly command: string;
+  readonly decision: string;
+}
+
+/** The examples of these entries, and of the programs in code. */
+export function allExamples(listed: readonly Listed[]): Example[] {
+  return [
+    ...listed.flatMap(({ file, entry: { names, examples = {} } }) =>
+      Object.entries(examples).map(([command, expected]) => {
+        return { source: `catalogue/${file}`, names, command, decision: expected.split(' ')[0] ?? '' };
+      }),
+    ),
+    ...Object.entries(FAMILIES).flatMap(([source, family]) =>
+      family().flatMap(({ names, examples }) =>
+        rowsOf(examples).map(([decision, command]) => ({ source, names, command, decision })),
+      ),
+    ),
+  ];
+}
 
 /** The verdict on a command and the labels of its effects, in a workspace that does not exist. */
 export function outcomeOf(command: string, programs: ProgramTable[] = []): { verdict: Verdict; labels: string[] } {
