@@ -1,30 +1,13 @@
 import { fileURLToPath } from 'node:url';
+import { allExamples } from '../../scripts/catalogue/examples.ts';
 import { describesProgram, readCatalogue } from '../../scripts/catalogue/read.ts';
-import { FAMILIES } from '../../src/analysis/programs/families.ts';
-import { rowsOf } from './judge.ts';
 
 export const CATALOGUE = readCatalogue(fileURLToPath(new URL('../../catalogue', import.meta.url))).filter(({ entry }) =>
   describesProgram(entry),
 );
 
-export interface Example {
-  /** The folder in the catalogue, or the family in code. */
-  readonly area: string;
-  readonly names: readonly string[];
-  readonly command: string;
-  readonly decision: string;
-}
-
-/** The examples of all programs, in the catalogue and in code. */
-export const EXAMPLES: readonly Example[] = [
-  ...CATALOGUE.flatMap(({ file, entry: { names, examples = {} } }) =>
-    Object.entries(examples).map(([command, expected]) => {
-      return { area: `catalogue/${file.split('/')[0]}`, names, command, decision: expected.split(' ')[0] ?? '' };
-    }),
-  ),
-  ...Object.entries(FAMILIES).flatMap(([area, family]) =>
-    family().flatMap(({ names, examples }) =>
-      rowsOf(examples).map(([decision, command]) => ({ area, names, command, decision })),
-    ),
-  ),
-];
+/** The examples of all programs, each with its folder in the catalogue or its family in code. */
+export const EXAMPLES = allExamples(CATALOGUE).map((example) => ({
+  ...example,
+  area: example.source.split('/').slice(0, 2).join('/'),
+}));
