@@ -2,7 +2,8 @@ import { FAMILIES } from '../../src/analysis/programs/families.ts';
 import type { Effect } from '../../src/core/effect.ts';
 import { DEFAULT_POLICY } from '../../src/core/policy/policy.ts';
 import type { ProgramTable } from '../../src/core/program.ts';
-import type { Verdict } from '../../src/core/verdict.ts';
+import { render } from '../../src/core/render.ts';
+import type { RenderedVerdict } from '../../src/core/verdict.ts';
 import { judge } from '../../src/gate/judge.ts';
 import { createMachine } from '../../src/platform/machine.ts';
 import { NOWHERE, rowsOf } from '../../test/support/judge.ts';
@@ -33,10 +34,13 @@ export function allExamples(listed: readonly Listed[]): Example[] {
 }
 
 /** The verdict on a command and the labels of its effects, in a workspace that does not exist. */
-export function outcomeOf(command: string, programs: ProgramTable[] = []): { verdict: Verdict; labels: string[] } {
+export function outcomeOf(
+  command: string,
+  programs: ProgramTable[] = [],
+): { verdict: RenderedVerdict; labels: string[] } {
   const call = { ...NOWHERE, tool: 'Bash', input: { command } };
   const { verdict, effects } = judge(call, { ...DEFAULT_POLICY, programs }, createMachine(NOWHERE));
-  return { verdict, labels: [...new Set(effects.flatMap(labelsOf))] };
+  return { verdict: render(verdict), labels: [...new Set(effects.flatMap(labelsOf))] };
 }
 
 /** What is wrong with an expectation such as `ask deploy context=prod !unknown`, if anything. */

@@ -16,7 +16,7 @@ debian='bubblewrap strace git
   slurm-client sox sqlite3 subversion sysstat texlive-latex-base tidy tig tree universal-ctags unzip webp wget whois
   xmlstarlet xz-utils yamllint zip zstd'
 
-conda='actionlint ast-grep buf bun cosign deno duckdb-cli dust git-delta glab go-shfmt go-task go-yq golangci-lint grype
+conda='actionlint ast-grep buf bun cosign deno dust git-delta glab go-shfmt go-task go-yq golangci-lint grype
   jujutsu just k9s kubernetes-client kubernetes-helm kustomize lychee mdbook opentofu pixi qsv rclone ruff sd stern syft
   taplo tectonic terraform tokei trivy typos typst uv vale xh'
 
