@@ -34,6 +34,7 @@ const ENVIRONMENT = {
   GCE_METADATA_ROOT: '127.0.0.1',
   GRYPE_CHECK_FOR_APP_UPDATE: 'false',
   SYFT_CHECK_FOR_APP_UPDATE: 'false',
+  XDG_RUNTIME_DIR: '/tmp',
   npm_config_update_notifier: 'false',
 };
 

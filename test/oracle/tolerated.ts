@@ -18,6 +18,7 @@ export const OWN_STATE: Readonly<Record<string, string>> = {
   npx: '~/.npm',
   svn: '~/.subversion',
   terraform: '~/.terraform.d',
+  tlmgr: '~/.texlive*',
   tofu: '~/.terraform.d',
   top: '~/.config/procps',
 };
