@@ -8,7 +8,6 @@ import type { Handler, Program } from './program.ts';
  * names may mean something else there, so the command is followed for harm and never allowed.
  */
 
-
 /** Where the command may start among arguments whose flags are not known: any word up to the first that no flag could own. */
 function commandLines(args: readonly string[]): (readonly string[])[] {
   const separator = args.findIndex((word) => word === '--' || word === '--args');
