@@ -63,7 +63,11 @@ describe.each([...ADAPTERS.values()].map((adapter) => adapter().host))('%s', (ho
     expect(await passes(one, 'a')).toBe(false);
     // The second round shows that a mark which comes again does not cost a new approval.
     for (const _round of [1, 2]) {
-      answerRequest(home, pendingRequests(home)[0], 'approved');
+      answerRequest(
+        home,
+        pendingRequests(home).find(({ session }) => session === 's1'),
+        'approved',
+      );
       expect(await passes(one, 'b')).toBe(true);
       expect([await passes(other, 'c'), await passes(other, 'b', 's2')]).toEqual([false, false]);
       expect(await passes(other, 'b')).toBe(true);

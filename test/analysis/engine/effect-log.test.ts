@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Budget } from '../../../src/analysis/engine/budget.ts';
 import { EffectLog } from '../../../src/analysis/engine/effect-log.ts';
 import { type Effect, LOCAL } from '../../../src/core/effect.ts';
 
@@ -8,7 +9,7 @@ function inert(program: string): Effect {
 }
 
 test('a recording sees and rewrites only what came after its start, and a replacement keeps its place', () => {
-  const log = new EffectLog();
+  const log = new EffectLog(new Budget(() => false));
   const first = inert('a');
   log.add(first);
   const outer = log.record();

@@ -54,9 +54,9 @@ test('what the call hands to unchanged code, in any way, is its own', () => {
         'pnpm exec checker "rm -rf ~"',
         'pnpm exec checker ~/Documents',
         'pnpm exec del notes',
-        'pnpm exec surge build',
       ],
       ask: [
+        'pnpm exec surge build',
         'echo ~ > list; sh listed.sh',
         'ls -d ~/* > list; sh listed.sh',
         'sh edited.sh',

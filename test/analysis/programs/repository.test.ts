@@ -123,7 +123,7 @@ test.each(['git remote -v', 'git remote get-url origin', 'git config --list', 'g
 );
 
 test.each([
-  ['git push --force origin main', ['force-pushes to main on origin']],
+  ['git push --force origin main', [expect.stringMatching(/^force-pushes to main on origin \(commit \w+\)$/)]],
   ['npm run bundle', ['runs project code or tooling: npm run bundle']],
 ])('%s lists no more than it does', (command, summaries) => {
   const { effects } = verdictOf(command, scratchRepository().site);
