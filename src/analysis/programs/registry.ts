@@ -5,6 +5,8 @@ import type { Command } from '../engine/command.ts';
 import { FAMILIES } from './families.ts';
 import FAMILY_NAMES from './family-names.json' with { type: 'json' };
 import { commandWordsNamed, handlerNamed } from './handlers.ts';
+import { readLine } from './line.ts';
+import { matchCommand } from './patterns.ts';
 import type { Handler, Program } from './program.ts';
 import { applyTable, type Links } from './table.ts';
 
@@ -41,7 +43,7 @@ function load(family: string): void {
 /** `python3.12` is `python`, and `mkfs.ext4` is `mkfs`. */
 const VARIANT = /-?(?<!\d\.?)\d+(?:\.\d+)*$|(?<=^mkfs)\..*/;
 
-/** The handler of a program. A user's own description counts only for a program that the gate does not know. */
+/** The handler of a program. A user's own description counts only for a program or subcommand that the gate does not know. */
 export function findHandler(command: Command, name: string): Handler | undefined {
   const described = (): ProgramTable | undefined =>
     command.analysis.settings.programs.find(({ names }) => names.includes(name));
@@ -51,7 +53,19 @@ export function findHandler(command: Command, name: string): Handler | undefined
   };
   const program = programNamed(name) ?? described() ?? versioned();
   if (!program) return undefined;
-  return isInCode(program) ? program.handler : (each) => applyTable(each, program, each.args, LINKS);
+  if (isInCode(program)) return program.handler;
+  return (each) => {
+    const own = described();
+    const fillsGap =
+      own && hasCommand(own, each.args) && !hasCommand(program, each.args) && !program.otherwise && !program.handler;
+    return applyTable(each, fillsGap ? own : program, each.args, LINKS);
+  };
+}
+
+/** Whether a subcommand or a pattern of a description fits a command line. */
+function hasCommand(table: ProgramTable, args: readonly string[]): boolean {
+  const { level, depth, options } = readLine(table, args);
+  return depth > 0 || matchCommand(level, options).length > 0;
 }
 
 /** The policies' descriptions of a program or script, other than the one that is its handler. */

@@ -50,6 +50,18 @@ test('a description cannot replace a built-in one', () => {
   expect(rulesOf(home, ['terraform destroy'])).toEqual({ 'terraform destroy': 'person.deploy' });
 });
 
+test('a description adds subcommands that a built-in one lacks', () => {
+  const programs = [{ names: ['helm'], commands: { read: ['our-plugin', 'uninstall'] } }];
+  const home = scratchHome({ '.config/gatehouse/policy.jsonc': { programs } });
+  const rules = {
+    'helm our-plugin': 'routine.service-read',
+    'helm other-plugin': 'score.unknown',
+    'helm list': 'routine.service-read',
+    'helm uninstall web': 'person.deploy',
+  };
+  expect(rulesOf(home, Object.keys(rules))).toEqual(rules);
+});
+
 test("an untrusted project's description counts for nothing", () => {
   const home = scratchHome({ 'project/.gatehouse/policy.jsonc': { programs: [SHIPIT] } });
   expect(rulesOf(home, ['shipit status'])).toEqual({ 'shipit status': 'score.unknown' });
