@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isLiteral } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { contentsOf, isStandardInput, read } from '../files/actions.ts';
+import { originalText } from '../scripts/authorship.ts';
 import type { Line, LineHandlers } from './program.ts';
 import { noteUnaccounted } from './values.ts';
 
@@ -37,10 +38,10 @@ function namesIn(command: Command, text: string, pattern: RegExp): string[] {
 }
 
 /** Reports what the texts and the files that they include take in. Names are relative to the call's folder or the file's. */
-function follow(command: Command, paths: readonly string[], given: readonly string[]): void {
+function follow(caller: Command, paths: readonly string[], given: readonly string[]): void {
   const sources = new Set(paths);
-  const [embeds, code] = command.program === 'typst' ? [[TYPST_EMBEDS], TYPST_CODE] : [EMBEDS, TEX_CODE];
-  const scan = (text: string, folder: string): void => {
+  const [embeds, code] = caller.program === 'typst' ? [[TYPST_EMBEDS], TYPST_CODE] : [EMBEDS, TEX_CODE];
+  const scan = (command: Command, text: string, folder: string): void => {
     if (code.test(text) || !isLiteral(text))
       command.unknown(`all that the document of ${command.program} does`, 'code');
     const named = (pattern: RegExp): string[] =>
@@ -49,11 +50,24 @@ function follow(command: Command, paths: readonly string[], given: readonly stri
     for (const path of new Set([...included, ...embeds.flatMap(named)])) read(command, path);
     for (const path of included) if (sources.size <= MOST_FILES) sources.add(path);
   };
-  for (const text of given) scan(text, '.');
+  for (const text of given) scan(caller, text, '.');
   for (const path of sources)
     for (const extension of posix.extname(path) ? ['', '.tex'] : ['', '.tex', '.sty', '.cls'])
-      for (const text of contentsOf(command, path + extension)) scan(text, posix.dirname(path));
-  if (sources.size > MOST_FILES) command.unknown(`a document of more than ${MOST_FILES} files`, 'limit');
+      for (const text of contentsOf(caller, path + extension)) {
+        // In what the project already had, such as a journal's style file, only definite harm counts.
+        scan(caller.with({ definiteOnly: true }), text, posix.dirname(path));
+        scan(caller, newLines(caller, path + extension, text), posix.dirname(path));
+      }
+  if (sources.size > MOST_FILES) caller.unknown(`a document of more than ${MOST_FILES} files`, 'limit');
+}
+
+function newLines(command: Command, path: string, text: string): string {
+  const { real } = command.fileSystem.target(command.absolute(path));
+  const old = new Set(originalText(command, real)?.split('\n'));
+  return text
+    .split('\n')
+    .filter((line) => !old.has(line))
+    .join('\n');
 }
 
 function readDocuments({ command, whole }: Line, paths: readonly string[]): void {
