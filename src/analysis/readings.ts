@@ -14,7 +14,7 @@ import { effectsOfChanges } from './scripts/authorship.ts';
  */
 
 /** Follows the call once. `shells` is the set that its `Alternatives` share. */
-export type Read = (reading: Reading, shells: Set<ShellKind>) => Analysis;
+type Read = (reading: Reading, shells: Set<ShellKind>) => Analysis;
 
 /** What a call does with one choice of shells, and the files as it leaves them. */
 export interface Findings {

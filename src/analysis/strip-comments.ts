@@ -12,7 +12,7 @@ import { Trace, type TracedCode } from './engine/trace.ts';
  * other code, a cut is kept only if a new analysis finds that much less comment, and the same things done.
  */
 
-export interface Bare {
+interface Bare {
   readonly call: Call;
   /** Reads the call's scripts without their comments. */
   readonly machine: Machine;

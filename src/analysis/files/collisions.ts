@@ -16,7 +16,7 @@ const MAX_COMPARED = 20_000;
 
 type Transfer = readonly [source: string, destination: string];
 
-export function unlessTooMany(paths: string[]): string[] | undefined {
+function unlessTooMany(paths: string[]): string[] | undefined {
   return paths.length > MAX_REPLACED ? undefined : paths;
 }
 

@@ -22,9 +22,9 @@ const REPEATER = /^(?:watch|watchexec|entr|nodemon|at|batch|crontab|systemd-run)
 const SIGNAL = /^-(?:\d+|(?:SIG)?(?:HUP|INT|QUIT|ABRT|KILL|USR[12]|TERM|CONT|STOP|TSTP|WINCH))$/;
 
 /** Whether all that a command picks is the session's, which holds too if it picks nothing; `undefined` if that cannot be told. */
-export function picksOnlyOwn(command: Command, select: Selection, args = command.args): boolean | undefined {
+export function picksOnlyOwn(command: Command, select: Selection): boolean | undefined {
   const running = runsSoon(command) ? runningAt(command) : undefined;
-  return running && select(args, running)?.every(running.isOwn);
+  return running && select(command.args, running)?.every(running.isOwn);
 }
 
 /** Whether a command runs soon enough that the present list of processes still applies. */

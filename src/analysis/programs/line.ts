@@ -15,8 +15,7 @@ import { matchAny, mayTakeNext } from './patterns.ts';
 /** Reads a command line by a program's entry: finds the subcommand, and splits the flags that hold there. */
 
 /** A program or one of its subcommands, with all that it inherits. Its patterns start at the first operand. */
-export interface Level
-  extends Pick<ProgramTable, 'commands' | 'also' | 'otherwise' | 'lastOperand' | 'targets' | 'place'> {
+interface Level extends Pick<ProgramTable, 'commands' | 'also' | 'otherwise' | 'lastOperand' | 'targets' | 'place'> {
   /** What the entry says at this level alone. */
   readonly own: Subcommand;
   readonly flags: Flags;
@@ -40,7 +39,7 @@ export interface ParsedLine {
 const MOST_READINGS = 16;
 
 /** Both sets of flags. One that is in both has the role that the second gives it. */
-export function overrideFlags(general: Flags, particular: FlagLists): Flags {
+function overrideFlags(general: Flags, particular: FlagLists): Flags {
   const lists = Object.entries(particular).map(([role, list]) => [role, splitWords([list].flat().join(' '))] as const);
   const taken = new Set(lists.flatMap(([, names]) => names));
   const kept = Object.entries(general).map(

@@ -72,7 +72,7 @@ interface Reading extends Syntax {
   readonly isComplete?: boolean;
 }
 
-export interface ReadOptions {
+interface ReadOptions {
   readonly options: Options;
   /** The command, in the folder that a `folder` flag names. */
   readonly command: Command;

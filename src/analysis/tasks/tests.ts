@@ -18,7 +18,7 @@ const LANGUAGES = {
   },
 };
 
-export type TestLanguage = keyof typeof LANGUAGES;
+type TestLanguage = keyof typeof LANGUAGES;
 
 export function isRunnerSettings(path: string): boolean {
   return RUNNER_SETTINGS.test(path);

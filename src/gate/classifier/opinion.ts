@@ -6,7 +6,7 @@ import { CATEGORIES, type Category, QUESTIONS } from './instructions.ts';
 import type { Prompt } from './prompt.ts';
 
 /** What a model makes of a call. `stage` is 1 if the filter let it through. */
-export interface Opinion {
+interface Opinion {
   readonly stage: 1 | 2;
   readonly severity: number;
   readonly category: Category;

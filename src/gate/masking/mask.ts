@@ -17,7 +17,7 @@ import { credentialFiles, secretsOf, secretsOfHost } from './sources.ts';
 
 const SHOWS_DIFFS = ['git', 'gh', 'glab'];
 
-export interface MaskOptions {
+interface MaskOptions {
   readonly call: Call;
   readonly machine: Machine;
   readonly env: Environment;

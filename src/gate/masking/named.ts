@@ -3,7 +3,7 @@ import { type FoundSecret, isMaskable, isUrl, mayNameSecret, namesSecret, SECRET
 
 /** Values that stand beside a name, as settings and logs show them. The time is linear in the text. */
 
-export interface Named extends FoundSecret {
+interface Named extends FoundSecret {
   readonly value: string;
   /** Set if it reads as well as a word of a sentence, or as an expression in code. */
   readonly isDoubtful: boolean;

@@ -36,7 +36,7 @@ function reportUnseenName(state: State, context: Context, name: string): void {
 }
 
 /** An assignment whose words are expanded, and which is yet to be made. */
-export type PendingAssignment = (state: State, exported?: boolean) => State;
+type PendingAssignment = (state: State, exported?: boolean) => State;
 
 export function expandAssignment(
   { name, value, append, index }: Assignment,

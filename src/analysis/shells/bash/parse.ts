@@ -16,7 +16,7 @@ export { forEachChild };
 /** A node that can be run, as opposed to a word or a part of one. */
 export type Runnable = ParsedScript | CompoundList | Statement | Statement['command'];
 
-export interface Parsed {
+interface Parsed {
   /** As much as could be read. */
   readonly script: ParsedScript;
   /** The first syntax error, if there is one. */

@@ -79,7 +79,7 @@ export type Status = 'ok' | 'failed' | 'either';
  * `outward` is a `break` or `continue` that may leave any number of loops. `abandon` is an error, such as `$((1/0))`,
  * on which bash gives up the rest of the line.
  */
-export type Jump = 'exit' | 'return' | 'break' | 'continue' | 'outward' | 'abandon';
+type Jump = 'exit' | 'return' | 'break' | 'continue' | 'outward' | 'abandon';
 
 /** One way that a command may end. */
 export interface Outcome {

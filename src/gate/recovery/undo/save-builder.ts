@@ -29,9 +29,9 @@ export function modeOf(stats: Stats): number {
 }
 
 /** A regular file's content, or a link's target. */
-export function bytesAt(path: string, stats: Stats, signal?: AbortSignal): Promise<Buffer> {
+export function bytesAt(path: string, stats: Stats): Promise<Buffer> {
   if (stats.isSymbolicLink()) return readlink(toBytes(path), 'buffer');
-  return readFile(toBytes(path), { flag: constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW, signal });
+  return readFile(toBytes(path), { flag: constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW });
 }
 
 /** Changes when a file is made anew, and for one that is to be written over, also when it is changed in place. */
