@@ -2,7 +2,7 @@
 export const REGISTRIES = ['npm', 'pypi', 'crates', 'rubygems', 'go'] as const;
 export type Registry = (typeof REGISTRIES)[number];
 
-/** A `url` is a source, with all that lies below it; a `sha256` is the hash of a file's content. */
+/** A `url` covers that address and everything below it. A `sha256` is the hash of a file's content. */
 export const ARTIFACT_KINDS = [...REGISTRIES, 'skill', 'plugin', 'mcp', 'url', 'sha256'] as const;
 export type ArtifactKind = (typeof ARTIFACT_KINDS)[number];
 
@@ -11,7 +11,7 @@ export interface Artifact {
   readonly name: string;
 }
 
-/** The versions from `from` on, up to but without `before`, or up to and with `through`. A missing bound is open. */
+/** A range of versions. `from` and `through` are inclusive, and `before` is exclusive. A missing bound is open. */
 export interface VersionRange {
   readonly from?: string;
   readonly before?: string;
@@ -29,7 +29,7 @@ export interface Listing extends Artifact {
 
 /** The known-bad list. Both methods throw a `DamagedListError` rather than miss a record. */
 export interface KnownBadList {
-  /** Whether any artifact of this kind is listed, so that files are worth reading to find one. */
+  /** Whether any artifact of this kind is listed. If none is, no file needs to be read to look for one. */
   covers(kind: ArtifactKind): boolean;
   /** The listings under any of these canonical names, each once. */
   find(artifacts: readonly Artifact[]): readonly Listing[];
@@ -41,7 +41,10 @@ export class DamagedListError extends Error {
   }
 }
 
-/** Holds with no list on disk. npm refuses new names with capital letters, so nobody can publish this one. */
+/**
+ * A record for testing the gate, which matches even with no list on disk. npm refuses new names with capital letters,
+ * so nobody can publish this one.
+ */
 export const TEST_RECORD: Listing = { kind: 'npm', name: 'gatehouse-KNOWN-BAD-test', id: 'GATEHOUSE-TEST-1' };
 
 export function isRegistry(kind: string): kind is Registry {

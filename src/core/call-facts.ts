@@ -6,13 +6,13 @@ import type { Pattern, Positions } from './text/wildcard.ts';
 
 /** One command of a shell call, as it was typed and before anything is expanded. */
 export interface TypedCommand extends Span {
-  /** The ways to spell it. */
+  /** The spellings of the command that a rule is compared with, such as with and without its quotes. */
   readonly texts: readonly string[];
   /** Set if it may hold operators or redirections. */
   readonly isCompound: boolean;
 }
 
-/** A folder to search, and how much of a rule's pattern its path has used up. */
+/** A folder to search, and how much of a rule's pattern the folder's own path has matched. */
 export interface SearchStart {
   readonly folder: string;
   readonly positions: Positions;
@@ -25,7 +25,7 @@ export interface CallFacts {
   /** The results of `perCall` functions. */
   readonly cache: Map<object, unknown>;
   typedCommands(): readonly TypedCommand[];
-  /** The hosts that stand among a command's arguments. */
+  /** The host names among a command's arguments. */
   hostsNamed(invocation: Invocation): readonly string[];
   /** The reads and writes that code which the gate cannot see might make of the paths in its arguments. */
   possibleFileEffects(effect: Effect): readonly Effect[];
@@ -42,7 +42,7 @@ export interface CallFacts {
 export interface AnalysedPart extends CallFacts {
   /** At least one. */
   readonly effects: readonly Effect[];
-  /** Where its subject starts in that of the whole call. */
+  /** The offset of this part's text in the text of the whole call (see `subjectOf`). */
   readonly offset: number;
 }
 

@@ -1,6 +1,6 @@
 import type { Platform } from './paths/path.ts';
 
-/** Where a call is made. Paths are in the gate's own form (see `path.ts`) and need not exist. */
+/** Where a call is made. Paths are portable paths (see `paths/path.ts`) and need not exist. */
 export interface Site {
   readonly cwd: string;
   readonly home: string;
@@ -27,7 +27,7 @@ export interface Call extends Site {
   readonly needsPerson?: boolean;
   /** The command line of the tool's MCP server, if the gate itself starts that. */
   readonly server?: readonly string[];
-  /** Set if the host lets the agent type into a running process, and shows no hook what it types. */
+  /** Set if the host lets the agent send input to a running process without passing that input to a hook. */
   readonly typesUnseen?: boolean;
 }
 
@@ -52,7 +52,7 @@ export function subjectOf({ tool, input }: ToolUse): string {
   return key === undefined ? tool : (input[key] as string);
 }
 
-/** A line of `check --batch` is shown even if it is no valid call. */
+/** `part` may be malformed, because `check --batch` also shows the lines that are not valid calls. */
 function subjectOfPart(part: Partial<ToolUse> | null): string {
   return part?.tool === BATCH ? BATCH : subjectOf({ tool: String(part?.tool), input: Object(part?.input) });
 }

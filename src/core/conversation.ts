@@ -2,7 +2,10 @@ import type { ToolUse } from './call.ts';
 
 export type PastCall = ToolUse & { readonly cwd?: string };
 
-/** What a model may know of a session. It has no form for a tool's result, the agent's prose or a denial of the gate. */
+/**
+ * One event of a session, as a model may see it. Tool results, the agent's prose and the gate's denials are left out by
+ * design.
+ */
 export type Turn =
   | { readonly kind: 'message'; readonly text: string }
   /** The agent wrote `question`, and the person `text`. */
@@ -12,5 +15,8 @@ export type Turn =
   /** A call that ran. */
   | { readonly kind: 'call'; readonly call: PastCall };
 
-/** Reads a host's transcript, oldest turn first. Its messages are those that the host ascribes to the person. */
+/**
+ * Reads a host's transcript, oldest turn first. The only messages in it are those that the host attributes to the
+ * person.
+ */
 export type Transcript = (signal: AbortSignal) => Promise<Turn[]>;

@@ -134,7 +134,7 @@ function describeAct(act: Act): string {
   }
 }
 
-/** What an approval of a push is bound to. */
+/** The commits that a push sends and the addresses that they go to. An approval of the push covers only these. */
 function describeSent({ addresses, commits = [] }: Extract<Act, { kind: 'push' }>): string {
   const ids =
     commits.length > MOST_COMMITS ? [`${commits.length} refs`] : commits.map((id) => `commit ${id.slice(0, 10)}`);

@@ -29,7 +29,7 @@ export interface Invocation {
 /** The part of the machine that a path lies in. */
 export type Zone = 'workspace' | 'temp' | 'outside' | 'remote' | 'unresolved';
 
-/** What a path is for. A folder that is taken whole has the roles of what it holds. */
+/** What a path is for. When a whole folder is read, written or deleted, it has the roles of everything in it. */
 export type Role =
   /** Keys, tokens and passwords. */
   | 'credential'
@@ -67,22 +67,22 @@ export interface Target {
   readonly roles: readonly Role[];
 }
 
-/** Which of the files below a folder, or that a glob could match, a read takes. Globs are of single names. */
+/** Which files a read of a folder or a glob really opens, as with `grep -r --include`. Its globs match single names. */
 export interface FileFilter {
   readonly skipsIgnored?: boolean;
   readonly skipsHidden?: boolean;
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
   readonly excludeFolders?: readonly string[];
-  /** With `skipsIgnored`: only the files that these changes touch. */
+  /** With `skipsIgnored`: narrows the read to the files that these git changes touch. */
   readonly changed?: Changed;
-  /** The call may make the glob match more than it does now. */
+  /** Set if the call may create more files that match the glob. */
   readonly mayGrow?: boolean;
 }
 
 /** The changes that a patch shows. */
 export interface Changed {
-  /** `all` takes in untracked files. */
+  /** The uncommitted changes. `all` includes untracked files. */
   readonly uncommitted?: 'tracked' | 'all';
   readonly commits?: readonly string[];
   readonly range?: { readonly from: string; readonly to: string; readonly sinceFork?: boolean };
@@ -140,21 +140,27 @@ export type ServiceAction =
 
 export const TARGET_KINDS = ['host', 'context', 'profile', 'project', 'environment', 'database'] as const;
 
-/** What a call is aimed at. The name may hold holes, and `lookup` finds what is behind it. */
+/**
+ * What a command is aimed at, such as a host or a cluster. The name may hold holes, and `lookup` finds what is behind
+ * it.
+ */
 export interface NamedTarget {
   readonly kind: (typeof TARGET_KINDS)[number];
   readonly name: string;
   readonly lookup?: string;
 }
 
-/** A target that a call names, or else the look-up that would find one. */
+/** A target that the call names or, if it names none, the look-up that would find its target. */
 export type ServiceTarget = NamedTarget | { readonly kind: NamedTarget['kind']; readonly lookup: string };
 
 /** What an effect is, apart from where it happens and what caused it. */
 export type Act =
   /** Computes, prints or waits, and touches nothing. */
   | { readonly kind: 'inert' }
-  /** `names` lists or tests; `use` hands the file to a program that does not show it; `content` may show it. */
+  /**
+   * `names` lists the path or tests that it exists. `use` hands the file to a program that does not show it, as
+   * `ssh -i` does. `content` may show it.
+   */
   | {
       readonly kind: 'read';
       readonly target: Target;
@@ -169,7 +175,7 @@ export type Act =
       readonly provenance?: Provenance;
       /** The text that is written, with holes, if the command says. It is for look-ups, and is never shown or stored. */
       readonly content?: string;
-      /** The files and folders that it creates with all that they hold, where there is nothing or an empty folder now. */
+      /** The files and whole folders that the write creates, at paths that now hold nothing or an empty folder. */
       readonly adds?: readonly string[];
       /** Set if it moves unsaved work into a temp folder or build output, whose files otherwise count as disposable. */
       readonly movesWork?: true;
@@ -202,9 +208,9 @@ export type Act =
       readonly url?: string;
       /** For a jump host, the host at the far end, whose key is checked. */
       readonly leadsTo?: string;
-      /** What goes out besides text that stands in the call. */
+      /** What the request sends besides the literal text of the call. */
       readonly carries: 'nothing' | 'unknown' | 'file' | 'secret';
-      /** Set on a `send` that only asks a question or opens a tunnel. */
+      /** Set on a `send` that only runs a query or opens a tunnel. */
       readonly changesNothing?: true;
       /** Set if it goes to a loopback server that the session started. */
       readonly own?: true;
@@ -242,7 +248,10 @@ export type Act =
       readonly remote: string;
       readonly branch: string;
       readonly protected: boolean;
-      /** Where the remote's name leads, without any login, and the commits that would be sent as they stand before the call. */
+      /**
+       * The remote's addresses, without credentials, and the commits that would be sent as they are before the call
+       * runs.
+       */
       readonly addresses?: readonly string[];
       readonly commits?: readonly string[];
     }
@@ -273,15 +282,15 @@ export type Act =
     }
   | { readonly kind: 'signal'; readonly target: 'own' | 'id' | 'name'; readonly what: string }
   /**
-   * `fetch` takes a secret out of a store, wherever it then goes. `hand` gives it to a program that the gate cannot look
-   * into. `overwrite` puts a secret's mask in its place.
+   * `fetch` takes a secret out of a store, wherever it then goes. `hand` passes it to a program that the gate cannot
+   * analyse. `overwrite` replaces a secret with its mask.
    */
   | {
       readonly kind: 'secret';
       readonly action: 'fetch' | 'print' | 'copy' | 'hand' | 'overwrite';
       readonly what: string;
     }
-  /** The tool is itself a prompt of the host, which an allow would answer in the person's place. */
+  /** The tool is how the host asks the person something, so an allow would answer in the person's place. */
   | { readonly kind: 'question'; readonly what: string }
   /**
    * Could get around a protection, though no harm is certain. `hand` gives a guarded file or a person-only command to a
@@ -320,7 +329,7 @@ export type Effect = Act & {
   readonly invocation: Invocation;
   /** Set in code of which only definite harm counts, such as a script that is unchanged since the session began. */
   readonly definiteOnly: boolean;
-  /** Set if it changes production: the target that is, such as "the host prod-db-1". It holds no secret. */
+  /** Set if the effect changes production. It names the target, such as "the host prod-db-1", and holds no secret. */
   readonly production?: string;
 };
 
@@ -376,7 +385,7 @@ export function isReversible(effect: Act): boolean {
   }
 }
 
-/** Whether an effect stands for input that the gate gave up on, for its size or for lack of time. */
+/** Whether an effect stands for input that the gate gave up on, because it was too large or time ran out. */
 export function isPastLimit(effect: Act): boolean {
   return effect.kind === 'unknown' && (effect.cause === 'limit' || effect.cause === 'time');
 }

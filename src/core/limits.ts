@@ -25,7 +25,7 @@ export const LIMITS = {
   /** The entries and the folders of a tree that is searched for guarded files. */
   treeEntries: 500_000,
   treeFolders: 50_000,
-  /** What one call may ask of git about revisions, in all repositories together. */
+  /** How many questions about revisions one call may put to git, over all repositories. */
   gitQuestions: 300,
   /** Time for all of git's answers in one call. */
   gitMs: 8000,

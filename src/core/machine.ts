@@ -18,7 +18,10 @@ export interface Change {
   readonly path: string;
   readonly staged: boolean;
   readonly worktree: 'clean' | 'modified' | 'deleted' | 'untracked' | 'ignored';
-  /** Set for a folder that stands where a tracked file was, or the reverse. Putting that back removes it. */
+  /**
+   * Set if a folder has replaced a tracked file, or a file a tracked folder. Restoring the tracked path would delete
+   * it.
+   */
   readonly obstructs?: true;
   /** Set for an edit that a clean filter, `assume-unchanged` or `skip-worktree` hides from git. No stash or commit keeps it. */
   readonly overlooked?: true;
@@ -32,7 +35,7 @@ export interface Difference {
 
 export type ArchiveFormat = 'tar' | 'zip';
 
-/** Facts about one git work tree. Each is `undefined` if it cannot be read, which counts against a call. */
+/** Facts about one git work tree. A fact that cannot be read is `undefined`, and callers then assume the worst. */
 export interface Repository {
   readonly root: string;
   /** The current branch; `undefined` also on a detached `HEAD`. */
@@ -43,14 +46,16 @@ export interface Repository {
   config(key: string): string | undefined;
   /** Whether git can read it at all. */
   isReadable(): boolean;
-  /** With `paths`, what is neither at, above nor below one of them may be left out. */
+  /** The uncommitted changes. With `paths`, changes that are not at, above or below one of them may be left out. */
   changes(paths?: readonly string[]): readonly Change[] | undefined;
-  /** The files and whole folders that `git add` would find new; at least those that some paths select. */
+  /**
+   * The new files and whole folders that `git add` would pick up. The list covers at least `paths`, and may hold more.
+   */
   untracked(paths: readonly string[], withIgnored: boolean): readonly string[] | undefined;
   /** Whether a path that git ignores was ignored by the rules with which the session began. */
   wasIgnored(path: string): boolean;
   stashCount(): number | undefined;
-  /** What a name or revision resolves to; `undefined` if to nothing. */
+  /** What a name or revision resolves to; `undefined` if it does not resolve. */
   revision(name: string): 'branch' | 'tag' | 'commit' | undefined;
   /** The commit that a revision names; for a pattern with `*`, those of all branches and tags. */
   commitsAt(revision: string): readonly string[] | undefined;
@@ -58,11 +63,14 @@ export interface Repository {
   pushAddresses(remote: string): readonly string[] | undefined;
   /** How many commits of `revision` would be left on no other branch, tag or remote branch if it moved to `destination`, or were deleted. */
   strandedCommits(revision: string, destination?: string): number | undefined;
-  /** How `to` differs from `from`; with `sinceFork`, from the last commit that both have. */
+  /** How `to` differs from `from`. With `sinceFork` it is compared with their merge base, as in `from...to`. */
   differences(from: string, to: string, sinceFork?: boolean): readonly Difference[] | undefined;
-  /** The files that hold more than a clean filter lets git store. */
+  /** The files with content that a clean filter strips before git stores them, such as a notebook's outputs. */
   filtered(): readonly string[] | undefined;
-  /** How many commits would go with this work tree's folder because no remote branch or tag has them. Stashes count. */
+  /**
+   * How many commits would be lost with this work tree's folder, because no remote branch or tag has them. Stashes
+   * count.
+   */
   unsharedCommits(): number | undefined;
   /** Whether it was made after the call's session began. */
   isNew(): boolean;
@@ -70,19 +78,22 @@ export interface Repository {
   isPristine(path: string): boolean;
   /** What a file held in that commit. */
   textAtStart(path: string): string | undefined;
-  /** The files that may differ from that commit, committed or not. Of those that git ignores, only tests and the `suspects`. */
+  /**
+   * The files that may differ from that commit, committed or not. Ignored files are included only if they are tests or
+   * among `suspects`.
+   */
   changedSinceStart(suspects: readonly string[]): readonly string[] | undefined;
 }
 
 /** The repository that holds the starting folder, and its worktrees. Paths have their links followed. */
 export interface Worktrees {
-  /** The root of the main one. A bare repository has none. */
+  /** The root of the main worktree. A bare repository has none. */
   main(): string | undefined;
-  /** The root of the innermost one that holds a path. */
+  /** The root of the innermost worktree that holds a path. */
   holding(path: string): string | undefined;
-  /** The same place in each of the others. */
+  /** The corresponding path in each of the other worktrees. */
   counterparts(path: string): string[];
-  /** The roots that the repository lists, whether or not they are its worktrees. */
+  /** The worktree roots that the repository lists, without checking that they really are its worktrees. */
   listed(): readonly string[];
 }
 
@@ -91,7 +102,10 @@ export interface Shortfall {
   readonly what: string;
 }
 
-/** All that the pure layers may know of the world. Paths are absolute and in the gate's own form. */
+/**
+ * Everything that `core/` and `analysis/` may know of the outside world. Paths are absolute and portable (see
+ * `paths/path.ts`).
+ */
 export interface Machine {
   /** What is at a path, without following a final link; `undefined` if nothing is, or if it cannot be told. */
   entry(path: string): Entry | undefined;
@@ -109,13 +123,13 @@ export interface Machine {
   readonly worktrees?: Worktrees;
   /** The folders that the person has added in the host, as they were named. */
   readonly addedFolders?: () => readonly string[];
-  /** The hosts' folders that a variable moves, each with the name that it usually has in the home. */
+  /** Host folders that an environment variable such as `CODEX_HOME` has moved, each with its usual name under home. */
   readonly movedFolders?: readonly { readonly path: string; readonly usual: string }[];
   /** The scripts that a host's hooks run when it is started in a folder. */
   readonly hookScriptsIn?: (folder: string) => readonly string[];
-  /** Why a question to git has gone unanswered, if one has. A repository's `undefined` then proves nothing. */
+  /** Why a git query has failed, if one has. After that, an `undefined` from a `Repository` proves nothing. */
   readonly gitShortfall?: () => Shortfall | undefined;
-  /** What earlier calls left known about a path or a folder above it. */
+  /** Where a path, or a folder above it, came from, as recorded by earlier calls. */
   provenance(path: string): Provenance | undefined;
   /** The paths or patterns whose provenance may be `credential`, for a tree that is too large to ask about each file. */
   readonly credentialCopies?: () => readonly string[];
@@ -129,13 +143,16 @@ export interface Machine {
   /** The processes and sockets, where they can be looked up. */
   readonly running?: () => Running | undefined;
   readonly ownContainers?: () => readonly OwnContainer[];
-  /** Whether a file or link was made or changed after the call's session began. Left out if it belongs to none. */
+  /** Whether a file or link was made or changed after the call's session began. Left out if there is no session. */
   readonly changedInSession?: (path: string) => boolean;
-  /** Whether it was made after that. */
+  /** Whether a file or link was created after the call's session began. */
   readonly madeInSession?: (path: string) => boolean;
-  /** Whether an agent, in any session, wrote this file or link among the person's skills, or by hand into build output. */
+  /**
+   * Whether an agent, in any session, wrote this file or link into the person's skills, or into build output other than
+   * by building.
+   */
   readonly isAgentsEdit?: (path: string) => boolean;
-  /** Whether the host may run a command in zsh. Left out if it runs none there. On macOS it always may. */
+  /** Whether the host may run a command in zsh. Left out if it never does. On macOS it always may. */
   readonly mayRunZsh?: () => boolean;
   /** Milliseconds since 1970. */
   now(): number;

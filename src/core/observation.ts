@@ -1,9 +1,9 @@
-/** What a host reports that is no call to judge. */
+/** A hook event that reports something, as opposed to a call that needs a verdict. */
 export type Observation =
   /** Text that starts or joins a turn. Who wrote it cannot be told from this alone. */
   | { readonly kind: 'prompt'; readonly text: string; readonly workspace: string }
   | CallResult
-  /** A prompt of the host for a call has gone unanswered for a while. */
+  /** The host's permission prompt has gone unanswered for a while. */
   | { readonly kind: 'wait' }
   /** The agent is about to end its turn, or its session is over. */
   | { readonly kind: 'stop' | 'end' }
@@ -30,7 +30,7 @@ export interface HostRefusal {
   readonly reason?: string;
 }
 
-/** What the gate has to say to an observation. */
+/** The gate's response to an observation. */
 export interface Notice {
   readonly forAgent?: string;
   readonly forPerson?: string;

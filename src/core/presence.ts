@@ -4,7 +4,10 @@ import type { RenderedVerdict } from './verdict.ts';
 export interface Presence {
   /** Whether a person is there to answer, or a way to find out once there is an ask. Left out if that cannot be told. */
   readonly attended?: boolean | (() => Promise<boolean>);
-  /** Set if the host has no prompt to rely on, and may even run the call. Any other refuses an ask that nobody answers. */
+  /**
+   * Set if the host has no reliable prompt, and might even run the call on an ask. Other hosts refuse an ask that
+   * nobody answers.
+   */
   readonly asking?: 'none';
   /** Puts an ask to the person while the gate waits. It gives `undefined`, or rejects, if nobody answered. */
   readonly ask?: (verdict: RenderedVerdict) => Promise<boolean | undefined>;

@@ -6,10 +6,10 @@ import { withoutHoles } from './text/holes.ts';
 import { MIB } from './text/units.ts';
 import { badInput, internalError, type Verdict } from './verdict.ts';
 
-/** Input that is no call. The message names the cause. */
+/** Input that is not a valid call. The message names the cause. */
 export class BadInput extends Error {}
 
-/** The field of `input` without which a call of each well-known tool means nothing. */
+/** The required field of `input` for each well-known tool. */
 export const MAIN_FIELDS: ReadonlyMap<string, string> = new Map([
   ['Bash', 'command'],
   ['PowerShell', 'command'],
@@ -50,7 +50,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Makes a call of outside input in the documented form. Other keys are ignored, and the workspace defaults to `cwd`. */
+/**
+ * Validates outside input in the documented form, and turns it into a call. Other keys are ignored, and the workspace
+ * defaults to `cwd`.
+ */
 export function readCall(value: unknown, defaults: Pick<Site, 'home' | 'platform'>): Call {
   if (!isRecord(value)) throw new BadInput('it is not a JSON object');
   const { tool, input } = readUse(value);
@@ -75,7 +78,8 @@ export function readCall(value: unknown, defaults: Pick<Site, 'home' | 'platform
   };
 }
 
-// A schema library would be the largest thing that a routine call loads, after the shell's parser.
+// These checks are written by hand: a schema library would be the largest thing that a routine call loads, after the
+// shell parser.
 
 function textAt(fields: Record<string, unknown>, key: string): string {
   const text = fields[key];

@@ -37,8 +37,9 @@ export function render(verdict: Verdict): RenderedVerdict {
 }
 
 /**
- * A verdict as one line for the agent or a permission prompt. It speaks as the gate, so as not to pass for the person.
- * The citation comes last, so that no text of the call can pose as it. `id` is the verdict's in the ledger.
+ * A verdict as one line for the agent or a permission prompt. It names the gate as the speaker, so that it is not
+ * mistaken for the person. The citation comes last, so that text from the call cannot imitate it. `id` is the verdict's
+ * id in the ledger.
  */
 export function messageFor({ verdict, id }: { readonly verdict: RenderedVerdict; readonly id?: string }): string {
   const { layer, rule, reason, retry, next } = verdict;
@@ -234,7 +235,7 @@ function nameOf(list: string, { scope, text, file, line }: CitedRule): string {
   return `the ${scope} ${list} rule ${text} (${file}:${line})`;
 }
 
-/** Each distinct effect once. Those that touch nothing are left out, unless a rule stopped them or there is no other. */
+/** Renders each distinct effect once. Inert effects are left out, unless a rule stopped them or there are no others. */
 function renderEffects({ effects }: Verdict): RenderedEffect[] {
   const relevant = effects.filter(({ effect, ruling }) => effect.kind !== 'inert' || ruling.decision !== 'allow');
   const distinct = new Map<string, RenderedEffect>();

@@ -34,7 +34,10 @@ export interface Running {
 
 /** A container, or a Compose project, that the session is known to have created and has not removed. */
 export interface OwnContainer {
-  /** Its engine with its name, and with its id if that was printed. A project has one, for its folder, flags and files. */
+  /**
+   * What identifies it: the engine plus its name, and the engine plus its id if that was printed. A Compose project has
+   * one key, made of its folder, flags and files.
+   */
   readonly keys: readonly string[];
   /** Set if the engine removes it when it stops. */
   readonly isTransient?: boolean;
@@ -48,14 +51,17 @@ export type ContainerClaim = OwnContainer &
     | {
         readonly kind: 'detached' | 'attached';
         readonly engine: string;
-        /** Whether the command stands in the call itself, outside any function, script or wrapper. */
+        /** Whether the command is typed directly in the call, outside any function, script or wrapper. */
         readonly isTyped: boolean;
       }
-    /** With the numbers that its files declare. */
+    /** A Compose project, with the numbers of services and volumes that its files declare. */
     | { readonly kind: 'project'; readonly services: number; readonly volumes: number }
   );
 
-/** How a command changes which containers are the session's. After `all`, names may stand for other containers. */
+/**
+ * How a command changes the set of the session's containers. After `removes: 'all'`, any name may refer to a different
+ * container.
+ */
 export interface ContainerChange {
   readonly creates?: ContainerClaim;
   readonly removes?: readonly string[] | 'all';

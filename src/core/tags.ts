@@ -1,9 +1,9 @@
 import { type Effect, type Role, sharesFiles } from './effect.ts';
 
 /**
- * What someone who looks into an incident asks of an effect: whether it makes a `download` or runs one; runs
- * `foreign-code`, which is downloaded or hidden; talks to a `host`; changes a file `outside` the workspace; sets up
- * `persistence`; may give away a `credential`; or shows a deployment's `settings` or logs.
+ * Labels for searching the ledger after an incident. An effect makes or runs a `download`; runs `foreign-code`, which
+ * is downloaded or hidden; talks to a `host`; changes a file `outside` the workspace; sets up `persistence`; may give
+ * away a `credential`; or shows a deployment's `settings` or logs.
  */
 export type Tag = 'download' | 'foreign-code' | 'host' | 'outside' | 'persistence' | 'credential' | 'settings';
 

@@ -15,7 +15,10 @@ export type Layer = (typeof LAYERS)[number];
 /** Whether trying again can help. */
 export type Retry = 'never' | 'after-approval' | 'later';
 
-/** Who can say no to a call. `gate` is the gate failing closed, as on a model's outage, which is nobody's judgement. */
+/**
+ * Who refused a call. `gate` means that the gate failed closed, as on a model's outage, and that nobody judged the
+ * call.
+ */
 export type Refuser = 'floor' | 'classifier' | 'host' | 'absent-person' | 'person' | 'gate';
 
 /** The rule ids under which the ledger holds what the person or the host said. */
@@ -62,7 +65,7 @@ export type CallCause =
   | { readonly kind: 'sandbox'; readonly operation: string; readonly target: string; readonly isNetwork: boolean }
   | HostRefusal;
 
-/** A decision, the rule behind it (a stable id), and why. Only a deny has a refuser, and it always has one. */
+/** A decision, the rule behind it (a stable id), and why. `refusedBy` is set on every deny, and on nothing else. */
 export type Ruling<Cause = EffectCause> = {
   readonly layer: Layer;
   readonly rule: string;
@@ -150,7 +153,7 @@ export function deniedByGate(cause: CallCause, retry: Retry = 'never'): Verdict 
   return { decision: 'deny', layer: 'floor', rule: `gate.${cause.kind}`, refusedBy: 'gate', retry, cause, effects: [] };
 }
 
-/** The verdict on input that is no call at all, such as a malformed or oversized payload. */
+/** The verdict on input that is not a valid call, such as a malformed or oversized payload. */
 export function badInput(detail: string): Verdict {
   return deniedByGate({ kind: 'bad-input', detail });
 }

@@ -10,7 +10,10 @@ import { once } from '../core/util/memo.ts';
 import { internalError, type Verdict } from '../core/verdict.ts';
 
 export interface JudgedCall extends Judgement {
-  /** It takes further analyses, so it is worked out once, when the classifier or the person's channel first asks. */
+  /**
+   * The call without the agent's descriptions and comments. That takes more analysis, so it is worked out once, when
+   * the classifier or the approval step first needs it.
+   */
   readonly bare: () => BareCall;
 }
 

@@ -98,8 +98,8 @@ export function readUntracked(
 }
 
 /**
- * The name to ask about, so that git says of a path what it would in a list of all changes: the path itself, or the
- * topmost folder above it that holds nothing tracked.
+ * The path to ask git about, so that it answers as it would in a full `git status`: the path itself, or the topmost
+ * folder above it that holds nothing tracked.
  */
 export function reportedName(git: Git, tree: WorkTree, name: string): string {
   const folder = posix.dirname(name);
@@ -120,7 +120,9 @@ function change(path: string, worktree: Change['worktree']): Change {
   return { path: toPortable(path), staged: false, worktree };
 }
 
-/** One change for each path: the last word on the work tree, and staged if any says so. */
+/**
+ * Merges the changes of each path into one. The last one gives the work tree state, and it is staged if any of them is.
+ */
 function merged(changes: readonly Change[]): Change[] {
   const byPath = new Map<string, Change>();
   for (const next of changes) {
@@ -163,13 +165,16 @@ function submoduleChanges(git: Git, folder: string): Change[] {
   return [...(isDirty ? [change(folder, 'modified')] : []), ...(inner ?? []), ...ownHistory(folder)];
 }
 
-/** A repository's store inside a folder: the outer repository could never bring it back. */
+/** The `.git` folder of a nested repository, as an untracked change: the outer repository could never restore it. */
 function ownHistory(folder: string): Change[] {
   const store = join(folder, '.git');
   return inspect(store)?.isDirectory() ? [change(store, 'untracked')] : [];
 }
 
-/** Repositories in tracked folders, in ignored folders and one level below those. Any other is untracked anyway. */
+/**
+ * Finds nested repositories in tracked folders, in ignored folders and one level below those. Git reports any other as
+ * untracked anyway.
+ */
 function nestedRepositories(tree: WorkTree, index: readonly IndexEntry[], reported: readonly Change[]): Change[] {
   const tracked = new Set<string>();
   for (const { name } of index) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { attempt, inspect, namesIn } from './files.ts';
 
-/** In whichever folder of settings the system has. */
+/** Relative to the system's folder for application settings, whichever that is. */
 const IN_SETTINGS = [
   '.wrangler/config',
   'com.vercel.cli/auth.json',
@@ -14,7 +14,7 @@ const IN_SETTINGS = [
   'uv/credentials',
 ];
 
-/** Under the home. */
+/** Relative to the home folder. */
 const CREDENTIAL_STORES = [
   '.aws/credentials',
   '.aws/sso',

@@ -20,7 +20,7 @@ import { decodeText, type Encoding } from '../core/text/decode.ts';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
-/** The coarsest clock by which a file system stamps changes. */
+/** The coarsest timestamp resolution of any file system. */
 export const CLOCK_TICK_MS = 2000;
 
 /** The result of an operation, or `undefined` if it throws. */
@@ -58,7 +58,9 @@ export function inspectTarget(path: string): Stats | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false }));
 }
 
-/** Text that changes whenever one of the files does; `undefined` if a further change could still go unnoticed. */
+/**
+ * A fingerprint that changes whenever one of the files does; `undefined` if a further change could still go unnoticed.
+ */
 export function stampOf(paths: readonly string[]): string | undefined {
   const found = paths.map(inspectTarget);
   if (found.some((stats) => stats && Date.now() - stats.ctimeMs < CLOCK_TICK_MS)) return undefined;
@@ -86,7 +88,7 @@ export function readTextFile(path: string, limit: number, encoding?: Encoding): 
 /** The names in a folder; none if it does not exist. Any other failure is thrown. */
 export function namesIn(folder: string): string[] {
   try {
-    // Most are missing on most calls, and an error costs more than a look.
+    // Most of these folders are missing on most calls, and a `stat` is cheaper than a thrown error.
     return statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
   } catch (error) {
     if (isMissing(error)) return [];
@@ -121,7 +123,7 @@ export function makePrivateFolder(folder: string): void {
 /** Replaces a file in one step, so that a reader sees all of the old content or all of the new. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode: number = PRIVATE_FILE): void {
   makePrivateFolder(dirname(path));
-  // The name need not be hard to guess, as a file that exists is never opened.
+  // The name need not be hard to guess, because the open fails if the file exists.
   const draft = `${path}.${process.pid}${Math.random().toString(36).slice(1)}.tmp`;
   try {
     writeFileSync(draft, content, { mode, flag: 'wx', flush: true });

@@ -12,16 +12,22 @@ import type { WorkTree } from './work-tree.ts';
 /** Runs a read-only git command and gives its output, or `undefined` if it fails. */
 export type Git = (tree: WorkTree, args: readonly string[], sources?: Sources) => string | undefined;
 
-/** All that an output depends on, if that can be said. Until it changes, git is not started again, even for another call. */
+/**
+ * The files that a command's output depends on, if they can be listed. The output is cached, across calls too, until
+ * one of them changes.
+ */
 interface Sources {
   readonly files: readonly string[];
-  /** Matches an output that turns out to depend on more, and so is not kept. */
+  /** An output that matches this depends on more than `files`, and is not cached. */
   readonly unless?: RegExp;
 }
 
 export interface GitOfCall {
   readonly git: Git;
-  /** The same, but counted: a command can name any number of revisions, where files and submodules have to exist. */
+  /**
+   * The same, with a limit on the number of runs. A command can name any number of revisions, whereas files and
+   * submodules are limited to those that exist.
+   */
   readonly aboutRevision: Git;
   readonly shortfall: () => Shortfall | undefined;
 }
@@ -42,7 +48,9 @@ const PROGRAMS = {
 };
 
 const OPTIONS = ['--no-pager', '--no-optional-locks', '--no-replace-objects', '--literal-pathspecs'];
-/** Reading the index starts the file monitor, and writing it starts a hook. */
+/**
+ * Stops git from running programs: reading the index would start the file monitor, and writing it would start a hook.
+ */
 const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null'];
 
 /** In the daemon, all sessions share these. There is room for the index of a few hundred thousand files. */
@@ -61,8 +69,8 @@ interface Launch {
 }
 
 /**
- * How to start git in repositories that nobody vouches for. Nothing comes from the gate's environment, and the user's own
- * configuration comes from the native path `home`. A command that reads work tree files must also switch off filters.
+ * How to start git safely in an untrusted repository. It inherits nothing from the gate's environment, and reads the
+ * user's configuration from the native path `home`. A command that reads work tree files must also switch off filters.
  */
 export function gitLaunch(home: string, tree: WorkTree, args: readonly string[]): Launch | undefined {
   const program = findProgram();
@@ -72,7 +80,8 @@ export function gitLaunch(home: string, tree: WorkTree, args: readonly string[])
     args: [...OPTIONS, `--git-dir=${tree.gitDir}`, `--work-tree=${tree.root}`, ...overriding(NO_PROGRAMS), ...args],
     options: {
       cwd: tree.root,
-      // A partial clone fetches what it lacks. A git too old to know the first switch still has no protocol to do it with.
+      // A partial clone would fetch missing objects. `GIT_NO_LAZY_FETCH` stops that, and `GIT_ALLOW_PROTOCOL` leaves an
+      // older git no protocol to fetch with.
       env: { HOME: home, PATH: dirname(program), LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '/' },
       killSignal: 'SIGKILL',
       windowsHide: true,

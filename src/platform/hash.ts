@@ -11,7 +11,7 @@ export function sha256(content: string | Uint8Array): string {
 }
 
 /**
- * A file name that stands for any text, such as an id from outside or a whole path. Every call needs some, and Node's own
- * hashes take a hook milliseconds to load.
+ * A hashed file name for any text, such as an id from outside or a whole path. Every call needs a few, and Node's own
+ * `crypto` takes a hook milliseconds to load.
  */
 export const nameFor = recent((text) => bytesToHex(quickSha256(Buffer.from(text))).slice(0, NAME_LENGTH));

@@ -9,7 +9,7 @@ import { followLinks, inspectTarget, readTextFile } from './files.ts';
 import { PLATFORM, toNative, toPortable } from './locations.ts';
 
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
-/** What guards the other hosts, in the folder that each variable names. */
+/** The guarded files of hosts other than Claude Code, by the environment variable that moves their folder. */
 const MOVABLE = {
   CODEX_HOME: ['hooks.json', 'config.toml', 'rules', 'sessions'],
   GEMINI_CLI_HOME: ['.gemini/settings.json', '.gemini/trustedFolders.json', '.gemini/policies'],
@@ -25,8 +25,8 @@ const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat)$/i;
 const EXECUTABLE = 0o111;
 
 /**
- * What belongs to a host although its path does not say so: the scripts that Claude Code's hook commands name, where links
- * among those and its settings files lead, and settings that a variable moves.
+ * Host files that cannot be recognised by their path: the scripts that Claude Code's hook commands name, the link
+ * targets of those and of its settings files, and settings that an environment variable has moved.
  */
 export function hostFiles(site: Site, env: Environment): string[] {
   const usual = [site.home, site.workspace].flatMap((folder) =>
@@ -105,7 +105,7 @@ function wordsOf(command: string): string[] {
   return openShells(words.map((word) => word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3')));
 }
 
-/** Puts the words of the command after a shell's `-c` in its place. */
+/** Replaces the argument after a shell's `-c` with the words of that command. */
 function openShells(words: readonly string[]): string[] {
   return words.flatMap((word, index) => (/^-[a-z]*c$/.test(words[index - 1] ?? '') ? wordsOf(word) : [word]));
 }

@@ -9,7 +9,7 @@ import type { Machine } from '../core/machine.ts';
 import { once } from '../core/util/memo.ts';
 import { attempt, inspectTarget, namesIn, readTextFile } from './files.ts';
 
-/** Who makes a call. Both are left out for one that is only checked. */
+/** Who makes a call. Both fields are left out if the call is only being checked. */
 export interface Caller {
   readonly host?: string;
   /** The id of the process that started the hook. */
@@ -18,8 +18,11 @@ export interface Caller {
 
 /** These run Bash whatever the person's shell is. */
 const BASH_HOSTS = new Set<unknown>(['gemini', 'copilot']);
-/** A Codex agent may name a shell for each call, and OpenCode's settings one for all. No hook is told of either. */
-const UNTOLD_HOSTS = new Set<unknown>(['codex', 'opencode']);
+/**
+ * Hosts that may use any shell without telling the hook. A Codex agent can name one for each call, and OpenCode's
+ * settings can name one for all calls.
+ */
+const ANY_SHELL_HOSTS = new Set<unknown>(['codex', 'opencode']);
 
 const PROGRAM_FOLDERS = [
   '/bin',
@@ -47,10 +50,10 @@ function mayRunZsh(site: Site, env: Environment, { host, caller }: Caller = {}):
   const configured = settingsFiles(site, folder).flatMap((file) => shellsIn(environmentIn(file)));
   if ([...shellsIn(started), ...shellsIn(env), ...configured].some(isZsh)) return true;
 
-  // An installed hook's own `SHELL` is a constant, which is no Bash.
+  // An installed hook runs with a fixed `SHELL` that is not Bash, so the host's own value comes first.
   const shell = started.SHELL ?? env.SHELL ?? (host === undefined ? loginShell() : '');
   const runsBash =
-    !UNTOLD_HOSTS.has(host) &&
+    !ANY_SHELL_HOSTS.has(host) &&
     [shell, ...configured].every((each) => basename(each) === 'bash') &&
     !/--settings|--managed-settings|zsh/.test(processFile(caller, 'cmdline')) &&
     // Claude Code keeps a snapshot for each shell that it has started, also after the setting that chose it is gone.
@@ -80,7 +83,7 @@ function processFile(pid: number | undefined, name: string): string {
   return (pid ? attempt(() => readFileSync(`/proc/${pid}/${name}`, 'utf8')) : undefined) ?? '';
 }
 
-/** What a process was started with, which no project's settings reach. */
+/** The environment that a process was started with, which a project's settings cannot change. */
 function environmentOf(pid: number | undefined): Environment {
   return Object.fromEntries(
     processFile(pid, 'environ')
@@ -106,7 +109,9 @@ function withParents(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
 }
 
-/** Most settings name no shell, even by an escape, and need not be parsed. */
+/**
+ * The variables that a settings file sets. Most files mention no shell, not even through an escape, and are not parsed.
+ */
 function environmentIn(file: string): Record<string, unknown> {
   const text = readTextFile(file, LIMITS.payloadBytes) ?? '';
   return /SHELL"|\\u00[45]/.test(text) ? Object(jsonc.parse(text)?.env) : {};

@@ -7,7 +7,7 @@ export function pauseIn(header: string | null): number | undefined {
   return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }
 
-/** Why `fetch` failed, as words to follow the host's name. They never quote the request. */
+/** Why `fetch` failed, as a phrase to put after the host's name. It never quotes the request. */
 export function unreachable(error: unknown): string {
   const { cause } = error as { cause?: NodeJS.ErrnoException };
   return `cannot be reached (${cause?.code ?? messageOf(cause ?? 'no reply')})`;

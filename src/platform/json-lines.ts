@@ -95,7 +95,7 @@ export function appendRecord(path: string, { v, ...fields }: StoredRecord): void
 
 /** The record on a line, or `undefined` if the line is damaged. */
 export function parseRecord(line: string): StoredRecord | undefined {
-  // A writer that dies between another's look at the last byte and its write leaves half a record before a whole one.
+  // If one writer dies after another has checked the file's last byte, a line holds half a record and then a whole one.
   const record =
     attempt(() => JSON.parse(line)) ?? attempt(() => JSON.parse(line.slice(line.lastIndexOf(RECORD_START))));
   return typeof record?.v === 'number' && typeof record.type === 'string' ? record : undefined;

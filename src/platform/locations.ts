@@ -8,17 +8,17 @@ import { recent } from '../core/util/memo.ts';
 export const PLATFORM: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
-/** A path of the gate's own form, as this system's calls take it. A native path stays as it is. */
+/** Converts a portable path to one that this system's calls accept. A native path stays as it is. */
 export function toNative(path: string): string {
   return nativePath(path, PLATFORM);
 }
 
-/** A path of this system, in the gate's own form. */
+/** Converts a native path to a portable one (see `core/paths/path.ts`). */
 export function toPortable(path: string): string {
   return portablePath(path, PLATFORM);
 }
 
-/** The home of whoever runs the gate, in the gate's own form. It honours `$HOME`. */
+/** The home of whoever runs the gate, as a portable path. It honours `$HOME`. */
 export function currentHome(): string {
   return toPortable(homedir());
 }

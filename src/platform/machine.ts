@@ -21,7 +21,7 @@ import { gateFiles } from './runtime.ts';
 import { workTreeAt } from './work-tree.ts';
 import { worktreesOf } from './workspace.ts';
 
-/** What earlier calls left known. */
+/** What earlier calls have recorded. */
 export interface Memory {
   provenance(path: string): Provenance | undefined;
   readonly isAgentsEdit?: Machine['isAgentsEdit'];
@@ -38,7 +38,7 @@ export interface Memory {
   readonly addedFolders?: Machine['addedFolders'];
 }
 
-/** The machine of a call whose paths have another form than this system's, so that none of them names a file here. */
+/** The machine for a call from another platform, whose paths cannot name any file here. */
 const FOREIGN: Omit<Machine, 'knownBad'> = {
   entry: () => undefined,
   children: () => undefined,
@@ -81,7 +81,7 @@ export function createMachine(site: Site, memory?: Memory, env: Environment = {}
   const entry: Machine['entry'] = memoised((path) => {
     const target = site.platform === 'darwin' ? firmlinkTarget(path, PLATFORM) : undefined;
     if (target) return { kind: 'link', target };
-    // Every call looks at each folder down to the workspace, which the system can do in one go.
+    // Every call checks each folder down to the workspace. One `realpath` answers for all of them.
     if (path !== '' && plainFolder().startsWith(`${path}/`)) return DIRECTORY;
     // Nothing lies below what is missing, so the system need not be asked.
     const parent = path.slice(0, Math.max(path.lastIndexOf('/'), 0));

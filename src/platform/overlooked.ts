@@ -5,16 +5,16 @@ import { filesIn, type Git, pathspecsFor, WITH_MAGIC } from './git.ts';
 import { toNative, toPortable } from './locations.ts';
 import { holdsBlob, type WorkTree } from './work-tree.ts';
 
-/** Work that `git status` does not show as such, and that git may overwrite without a word. */
+/** Finds work that `git status` does not report as such, and that git may silently overwrite. */
 
 type Settings = ReadonlyMap<string, string>;
 
 const CLEANS = /^filter\.(.+)\.(?:clean|process)$/;
-/** These filters give back on checkout exactly what they took. */
+/** Filters that lose nothing: a checkout restores exactly what was added. */
 const REVERSIBLE = /^(?:lfs|git-crypt(?:-.+)?|crypt|annex)$/;
 const PLAIN_NAME = /^[\w-]+$/;
 
-/** Marks what stands where a tracked file or its folder was: git lists only the deletion. */
+/** Marks the files and folders that have replaced a tracked file or its folder. Git lists only the deletion. */
 export function withObstructions(changes: readonly Change[]): Change[] {
   const needed = new Set<string>();
   for (const { path, worktree, staged } of changes) {
@@ -38,8 +38,8 @@ export function withObstructions(changes: readonly Change[]): Change[] {
 }
 
 /**
- * The tracked files that hold more than a clean filter lets git store, such as a notebook with its outputs. With `names`,
- * only those at and below them.
+ * The tracked files with content that a clean filter strips before git stores them, such as a notebook's outputs. With
+ * `names`, only those at and below them.
  */
 export function filteredFiles(
   git: Git,
@@ -50,7 +50,7 @@ export function filteredFiles(
   const filters = [...settings].flatMap(([key, program]) => (program === '' ? [] : (CLEANS.exec(key)?.[1] ?? [])));
   const lossy = [...new Set(filters)].filter((name) => !REVERSIBLE.test(name));
   if (lossy.length === 0) return [];
-  // A name that a pathspec cannot spell is covered by the files that have any filter.
+  // If a filter's name cannot be written in a pathspec, list the files that have any filter.
   const pathspecs = lossy.every((name) => PLAIN_NAME.test(name))
     ? lossy.flatMap((name) => pathspecsFor(names.length > 0 ? names : [''], `attr:filter=${name}`))
     : [...pathspecsFor(names), ':(exclude,attr:!filter)'];

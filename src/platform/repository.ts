@@ -12,7 +12,10 @@ import { PLATFORM, toNative, toPortable } from './locations.ts';
 import { filteredFiles, withObstructions } from './overlooked.ts';
 import { holdsBlob, readPointer, type WorkTree } from './work-tree.ts';
 
-/** Gives the commit at which the session began in a repository, given its store and a way to read its `HEAD` now. */
+/**
+ * Returns the commit at which the session began in a repository, given its git folder and a way to read its current
+ * `HEAD`.
+ */
 export type StartCommit = (store: string, head: () => string | undefined) => string | undefined;
 
 /** Who looks at a repository. All but the home is left out if the call belongs to no session. */
@@ -27,12 +30,14 @@ const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
 
 /** Past this many, listing a whole commit is quicker than starting git for each file. */
 const FEW_FILES = 64;
-/** With an index up to this size, about 10,000 files, that holds from the second file on. */
+/**
+ * With an index up to this size (about 10,000 files), listing the commit is already quicker from the second file on.
+ */
 const SMALL_INDEX = MIB;
 
 /** With a smaller index, of some 5,000 files, one list of all changes is quicker than several questions. */
 const LARGE_INDEX_BYTES = 400 * KIB;
-/** Each question makes git read all of the index. */
+/** How many paths are asked about separately. Each query makes git read the whole index. */
 const FEW_PATHS = 4;
 
 const REF_KINDS = [
@@ -57,7 +62,7 @@ export function openRepository(
   const refOf = (name: string): string | undefined => resolved(name)?.ref;
   const settings = once(() => readSettings(git, tree));
   const head = once(() => readPointer(join(tree.gitDir, 'HEAD')));
-  // Asked at once: the session must see a repository before the call that it is judging can commit to it.
+  // Not lazy: the start commit must be recorded before the call being judged can commit to the repository.
   const pinned = startCommit?.(tree.commonDir, () => commitOf('HEAD'));
   const start = startCommit ? pinned : 'HEAD';
   const committedBlob = start === undefined ? undefined : blobsIn(git, tree, start);
@@ -111,7 +116,7 @@ export function openRepository(
       if (from === undefined) return undefined;
       const kept = destination === undefined ? [] : [commitOf(destination)];
       const ref = refOf(revision);
-      // A name that is both a branch and a tag has no one ref to leave out.
+      // If a name is both a branch and a tag, it is unclear which ref to exclude.
       const isAmbiguous = ref === undefined && refOf(`refs/heads/${revision}`) !== undefined;
       if (isAmbiguous || !kept.every((commit) => commit !== undefined)) return undefined;
       const others = REF_KINDS.flatMap(({ prefix, option }) =>
@@ -129,11 +134,11 @@ export function openRepository(
       return known && filteredFiles(git, tree, known);
     }),
     unsharedCommits: once(() => {
-      // A linked work tree leaves its branches and stashes behind in the store.
+      // Deleting a linked worktree leaves its branches and stashes in the shared git folder.
       const keepsStore = !isWithin(toPortable(tree.commonDir), toPortable(followLinks(tree.root)), PLATFORM);
       const [own, kept] = keepsStore ? [[], ['--branches']] : [['--branches', 'refs/stash'], []];
       const hasRemote = [...(settings()?.keys() ?? [])].some((key) => key.startsWith('remote.'));
-      // A clone of one tag has no remote branch.
+      // Tags count as shared if there is a remote, because a clone of a single tag has no remote branch.
       return count('--ignore-missing', 'HEAD', ...own, '--not', '--remotes', ...kept, ...(hasRemote ? ['--tags'] : []));
     }),
     isNew: () => (inspect(tree.commonDir)?.birthtimeMs ?? 0) > (beginning?.().time ?? Number.POSITIVE_INFINITY),
@@ -165,7 +170,10 @@ function changesOf(git: Git, tree: WorkTree): Repository['changes'] {
   };
 }
 
-/** Paths as git names them; none, which stands for all, unless each lies below the root and has one spelling. */
+/**
+ * The paths relative to the root, as git names them. It is empty, meaning all paths, unless each is below the root and
+ * has only one spelling.
+ */
 function namesOf(tree: WorkTree, paths: readonly string[]): string[] {
   const names = paths.map((path) => relative(tree.root, toNative(path)).replaceAll(sep, '/'));
   const isPlain = (name: string): boolean => /^[ -~]+$/.test(name) && !/^\.\.(?:\/|$)|:/.test(name);

@@ -12,7 +12,10 @@ import { readPointer, workTreeAt } from './work-tree.ts';
 /** Paths have their links followed. */
 export interface Checkout {
   readonly root: string;
-  /** The folder that lists the worktrees. Left out unless git's links agree that it is this checkout's. */
+  /**
+   * The shared git folder, which lists the worktrees. Left out unless git's links confirm that it belongs to this
+   * checkout.
+   */
   readonly store?: string;
 }
 
@@ -78,7 +81,7 @@ export function worktreesOf(site: Site, find = (): Checkout | undefined => check
 
 /** For a starting folder in a linked worktree, the same place in the main one. */
 export function inMainWorktree(site: Site): string | undefined {
-  // The usual case takes one look.
+  // In the usual case `.git` is a folder, and one `stat` settles it.
   if (inspect(toNative(`${site.workspace}/.git`))?.isDirectory()) return undefined;
   const checkout = checkoutOf(site);
   const main = worktreesOf(site, () => checkout).main();
@@ -90,13 +93,18 @@ function real(path: string): string {
   return toPortable(followLinks(toNative(path)));
 }
 
-/** Where an entry of a store says that its worktree is. Git records the real path, so no link in it is followed. */
+/**
+ * The worktree root that an entry of `.git/worktrees` names. Git records the real path, so no link in it is followed.
+ */
 function listedRoot(entry: string): string | undefined {
   const pointer = readPointer(join(entry, 'gitdir'));
   return pointer && basename(pointer) === '.git' ? toPortable(dirname(resolve(entry, pointer))) : undefined;
 }
 
-/** Whether a folder's `.git` file names an entry of a store, and that entry names the folder. */
+/**
+ * Whether a folder's `.git` file names a worktree entry in the git folder `store`, and that entry names the folder in
+ * turn.
+ */
 function isLinked(root: string, store: string): boolean {
   const tree = inspect(toNative(`${root}/.git`))?.isFile() && real(root) === root && workTreeAt(toNative(root));
   if (!tree || tree.commonDir !== store || dirname(tree.gitDir) !== join(store, 'worktrees')) return false;

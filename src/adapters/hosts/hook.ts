@@ -6,7 +6,10 @@ import type { Adapter, HookContext, Payload, ReplyFormatter } from './adapter.ts
 import { foldersOnCommandLine } from './added-folders.ts';
 import { text } from './protocol.ts';
 
-/** A key of the payload that marks a canary, which is judged and not recorded. An agent writes only the tool's input. */
+/**
+ * A key of the payload that marks a canary: a test call from `gatehouse canary`, which is judged and not recorded. An
+ * agent cannot set it, because it writes only the tool's input.
+ */
 export const CANARY_KEY = 'gatehouse_canary';
 
 /** Answers one hook event with the text for standard output. Any failure is answered with a deny. */
@@ -36,7 +39,7 @@ export async function answerHook(
   }
 }
 
-/** A host that gives its calls no id stamps each event with the time. */
+/** Identifies this hook and this event. If a host gives its calls no id, the event's timestamp serves as one. */
 function deliveryOf(payload: Payload, { host, session, callId }: Origin, { name }: HookContext): Origin['delivery'] {
   const mark = callId ?? text(payload.timestamp);
   return name && mark ? { hook: name, event: JSON.stringify([host, session, mark]) } : undefined;
@@ -50,7 +53,7 @@ function answer(reply: ReplyFormatter, outcome: Outcome): string {
   return reply({ decision, message: messageFor(outcome), warning, forAgent: outcome.forAgent, needsMasking });
 }
 
-/** The person may have approved the call since, which settles all but the floor. */
+/** Answers the host's own permission prompt. The person may have approved the call by now, so only the floor denies. */
 function answerPermission(reply: ReplyFormatter, verdict: RenderedVerdict): string {
   return verdict.decision === 'allow' || verdict.layer === 'floor' ? answer(reply, { verdict }) : '';
 }

@@ -10,15 +10,15 @@ import { guardingClassifier } from '../classifier-files.ts';
 import { Trace } from '../engine/trace.ts';
 import { FileSystem } from '../files/file-system.ts';
 
-/** What the floor keeps from being shown or changed. */
+/** The roles of the files that the floor keeps from being shown or changed. */
 const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
 const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
 const LONGEST_CANDIDATE = 1024;
 const LONGEST_INPUT = 20_000;
 
 /**
- * A file that the floor guards and that the call hands to a program which the gate cannot look into. A model cannot tell
- * what the program does with it either. It may be named in an argument, a variable or the program's input.
+ * Finds a guarded file that the call passes to a program which the gate cannot analyse. A model could not tell what the
+ * program does with it either. The file may be named in an argument, a variable or the program's input.
  */
 export function guardedFileHanded({ call, machine: given, unsettled }: BareCall, policy: Policy): string | undefined {
   const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
@@ -72,7 +72,7 @@ function isGuarded(path: string, cwd: string, fileSystem: FileSystem): boolean {
   const { home, platform, files } = fileSystem;
   const expanded = portablePath(path, platform).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
   const absolute = resolvePath(cwd, expanded, platform);
-  // A plain word is as likely a subcommand, and several a sentence.
+  // A bare word may well be a subcommand, and several words a sentence, so they count only if such a file exists.
   if (!/^\S*[./*]/.test(expanded) && !files.entry(files.realPath(absolute))) return false;
   // Naming a project's folder does not count as naming the settings inside it.
   const extent = { tree: isResolved(absolute) && fileSystem.target(absolute).zone === 'outside' };

@@ -5,7 +5,10 @@ import { isRecord } from '../../core/read-call.ts';
 import { masksIn } from '../../core/secrets/mask.ts';
 import { isLiteral } from '../../core/text/holes.ts';
 
-/** A mask that is written back takes the place of the secret that it stood for. */
+/**
+ * Finds calls that would write a mask (see `core/secrets/mask.ts`) back, and so overwrite the secret that it stands
+ * for.
+ */
 
 /** The fields of a tool's input that hold text to look for, or that only describe the call. */
 const UNWRITTEN_KEY = /^(?:old|search|find|pattern|regex|description$)/i;
@@ -27,7 +30,7 @@ export function maskedWrites(call: Call, effects: readonly Effect[], machine: Ma
     if (destination === undefined) return [];
     const content = (effect.kind === 'write' && effect.content) || '';
     const masks = content !== '' && isLiteral(content) ? masksIn(content) : [...masksIn(content), ...carried];
-    // In a file that really holds it, a mask is text like any other.
+    // If the file already contains this mask, writing it again overwrites no secret.
     const isLocalFile = effect.kind === 'write' && sharesFiles(effect.place);
     const held = new Set(isLocalFile && masks.length > 0 ? masksIn(machine.readText(effect.target.real) ?? '') : []);
     if (masks.every((mask) => held.has(mask))) return [];
@@ -36,7 +39,7 @@ export function maskedWrites(call: Call, effects: readonly Effect[], machine: Ma
   });
 }
 
-/** Where an effect would keep text that it is given. A program or a server that is not understood may keep any. */
+/** Where an effect would store the text that it is given. An unknown program or server may store any text. */
 function destinationOf(effect: Effect, takesAnything: boolean): string | undefined {
   switch (effect.kind) {
     case 'write':
@@ -56,7 +59,7 @@ function destinationOf(effect: Effect, takesAnything: boolean): string | undefin
   }
 }
 
-/** Whether a command takes its words as something to look for, or as a commit's message. */
+/** Whether a command only uses its arguments as a search pattern or a commit message. */
 function onlyMentions({ invocation: { program, args } }: Effect): boolean {
   return SEARCH_PROGRAM.test(program) || (program === 'git' && args.some((word) => GIT_WITHOUT_CONTENT.test(word)));
 }
@@ -69,7 +72,7 @@ function withoutSearches(source: string, effects: readonly Effect[]): string {
   return source.replace(/./gs, (character, index) => (isKept[index] ? character : ' ')).replace(SCRIPT_PATTERN, '');
 }
 
-/** The texts of an input that may be written. A library's caller can hand in objects that hold themselves. */
+/** The strings in a tool's input that may get written. Input from a library caller can be cyclic. */
 function textsIn(input: unknown): string[] {
   const values = new Set([input]);
   for (const value of values) {

@@ -6,19 +6,19 @@ import defer * as gatehouse from '../programs/agents/gatehouse.ts';
 import { scriptPositions } from '../programs/entry-files.ts';
 
 /**
- * The ways to reach the gate through another program: to run its file, or to remove or replace its package. They are
- * looked for in every command that the call leads to, whatever that program's handler says. Ending one of the gate's
- * processes is not among them: the call that it was judging fails closed.
+ * Finds attempts to reach the gate through another program: running its file, or removing or replacing its package.
+ * Every command that the call leads to is checked, whatever that program's handler says. Killing one of the gate's
+ * processes is not checked, because the call that it was judging then fails closed.
  */
 
 const GATE_FILE = /^gatehouse(?:\.(?:cjs|cmd|ps1|exe))?$/i;
 const GATE_PACKAGE = /^gatehouse(?:@.*)?$|^npm:gatehouse(?:@.*)?$/is;
-/** A repository, folder or archive of that name. */
+/** A repository, folder or archive named `gatehouse`. */
 const GATE_SOURCE = /^[^@].*[/:]gatehouse(?:\.git)?\/?(?:#.*)?$|(?:^|\/)gatehouse-\d[^/]*\.t(?:ar\.)?gz$/is;
 const GATE_MANIFEST = /"name"\s*:\s*"gatehouse"/;
 const RUNTIMES = /(?:^|\/)(?:node(?:js)?[\d.]*|bun|deno|tsx|bash)$/;
 const MANAGERS = /^(?:npm|pnpm|yarn(?:pkg)?|bun|volta|mise|brew)$/;
-const LOOKS_ONLY =
+const READ_ONLY_VERB =
   /^(?:ls|list|la|ll|view|v|info|show|why|explain|outdated|search|which|where|docs|home|pack|run|exec|x|dlx|test)$/;
 const LINKS = /^(?:link|lin|ln)$/;
 const INSTALLS = /^(?:i|in|ins\w*|isnt\w*|add|link|lin|ln)$/;
@@ -29,7 +29,8 @@ const WORDS_SEARCHED = 2000;
 
 function isGateFile(path: string, cwd: string, fileSystem: FileSystem): boolean {
   const { real } = fileSystem.target(posix.resolve(cwd, path));
-  // The Node binary is guarded too, as a file: only the bundle's folder has anything below it.
+  // The guarded paths include the Node binary. It is a file and has nothing below it, so only the bundle's folder can
+  // match here.
   const isInBundle = fileSystem.files.machine.guardedPaths.gate.some((folder) =>
     isWithin(posix.dirname(real), folder, fileSystem.platform),
   );
@@ -54,13 +55,17 @@ function holdsGatePackage(folder: string, fileSystem: FileSystem): boolean {
   return texts.some((text) => GATE_MANIFEST.test(text));
 }
 
-/** Whether the operands name the gate's package to a verb that may change it. A flag's value may look like a verb. */
+/**
+ * Whether the operands apply a verb that may change a package to the gate's package. A flag's value may look like a
+ * verb.
+ */
 function namesPackage(operands: readonly string[]): boolean {
   const named = operands.findIndex((word) => GATE_PACKAGE.test(word) || GATE_SOURCE.test(word));
   if (named < 1) return false;
   const before = operands.slice(0, named);
   return (
-    before.some((word) => INSTALLS.test(word) || REPLACES.test(word)) || !before.some((word) => LOOKS_ONLY.test(word))
+    before.some((word) => INSTALLS.test(word) || REPLACES.test(word)) ||
+    !before.some((word) => READ_ONLY_VERB.test(word))
   );
 }
 
@@ -78,7 +83,7 @@ function changesPackage({ program, args, cwd }: Invocation, fileSystem: FileSyst
   const isGlobal = /^(?:volta|mise|brew)$/.test(program) || args.some((word) => GLOBAL.test(word) || LINKS.test(word));
   if (!namesPackage(operands))
     return isGlobal && installedFolders(operands, cwd).some((folder) => holdsGatePackage(folder, fileSystem));
-  // A project's own copy counts only if it is the one that is running.
+  // A local install matters only if the project's copy of the gate is the one that is running.
   const modules = fileSystem.target(`${cwd}/node_modules`).real;
   return (
     isGlobal || fileSystem.files.machine.guardedPaths.gate.some((path) => isWithin(path, modules, fileSystem.platform))
@@ -90,7 +95,7 @@ function isGuarded(path: string, cwd: string, fileSystem: FileSystem, tree: bool
   return roles.includes('gate') || roles.includes('host');
 }
 
-/** What is mounted on a folder hides all that it held. */
+/** Whether a command mounts something over guarded files. A mount hides everything that the folder held. */
 function mountsOver({ program, args, cwd }: Invocation, fileSystem: FileSystem): boolean {
   if (program !== 'mount') return false;
   const operands = args.filter((word, index) => !word.startsWith('-') && !/^-[to]$/.test(args[index - 1] ?? ''));

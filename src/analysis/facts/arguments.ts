@@ -21,8 +21,8 @@ export function hostsNamed({ args }: Invocation): string[] {
 }
 
 /**
- * What may become of each path among a command's arguments. An unknown program may read or change it. Other code that the
- * gate cannot see, such as a test runner's, is only taken to read a file that exists.
+ * The reads and writes that a command might make of the paths in its arguments. An unknown program may read or change
+ * each. Other code that the gate cannot see, such as a test runner's, is assumed only to read files that exist.
  */
 export function possibleFileEffects(effect: Effect, call: Call, machine: Machine): Effect[] {
   const { invocation, place, span, definiteOnly } = effect;
@@ -33,7 +33,7 @@ export function possibleFileEffects(effect: Effect, call: Call, machine: Machine
       const path = resolvePath(invocation.cwd, expandHome(word, call.home), call.platform);
       const real = realPath(path, machine);
       const kind = machine.entry(real)?.kind;
-      // A plain word is as likely a subcommand.
+      // A bare word may well be a subcommand, so it counts only if it exists on disk and is not the first argument.
       const isPath = /[./]/.test(word) || (kind !== undefined && index > 0);
       if (kind !== 'file' && !(isUnknownProgram && isPath)) return [];
       const given = {

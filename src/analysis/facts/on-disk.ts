@@ -13,13 +13,13 @@ import { memoised } from '../../core/util/memo.ts';
 
 /** The files that a folder or a glob stands for on disk, for deny and ask rules that name a path. */
 
-/** Fewer entries can be listed in the time that git takes to say which it ignores. */
+/** Up to this many entries, listing them all is faster than asking git which ones it ignores. */
 const ENTRIES_BEFORE_GIT = 2000;
-/** Searched for a match only by a pattern that names them. */
-const BULK = new Set(['.git', 'node_modules']);
+/** Large folders, which are searched only if the pattern names them. */
+const LARGE_FOLDERS = new Set(['.git', 'node_modules']);
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git/info/exclude'];
 
-/** Every rule asks about the same globs. */
+/** Cached for the call, because every rule asks about the same globs. */
 const expansionsIn = perCall(() => new Map<string, readonly string[] | undefined>());
 
 export function expandGlob(
@@ -29,17 +29,20 @@ export function expandGlob(
   facts: CallFacts,
 ): readonly string[] | undefined {
   if (!hasGlob(glob) || !isLiteral(glob) || !sharesFiles(effect.place)) return undefined;
-  // Other languages' wildcards may match a leading dot.
+  // Only a shell's wildcards are known to skip dotfiles. Those of other languages may match them.
   const skipsHidden =
     facts.call.tool === 'Bash' && effect.invocation.args.some((word) => posix.basename(word) === posix.basename(glob));
-  const skipped = [...BULK].filter((name) => !pattern.some((each) => each !== ANY && each(plainName(name))));
+  const skipped = [...LARGE_FOLDERS].filter((name) => !pattern.some((each) => each !== ANY && each(plainName(name))));
   const known = expansionsIn(facts);
   const key = `${skipsHidden} ${skipped} ${glob}`;
   if (!known.has(key)) known.set(key, expand(glob, facts.machine, skipped, skipsHidden));
   return known.get(key);
 }
 
-/** With `skipsHidden`, a wildcard matches no leading dot, except after `**`, which is how `find` is described. */
+/**
+ * Expands a glob on disk. With `skipsHidden`, a wildcard skips dotfiles, except after `**`, which is how the analysis
+ * represents `find`.
+ */
 function expand(
   glob: string,
   machine: Machine,
@@ -115,14 +118,14 @@ export function holdsMatch(
     });
 }
 
-/** `undefined` if git cannot say. */
+/** The paths that some git changes touch; `undefined` if git cannot say. */
 function changedPaths(
   { uncommitted, commits = [], range }: Changed,
   folder: string,
   machine: Machine,
 ): string[] | undefined {
   const repository = machine.repository(folder);
-  // A merge leads to commits that are not listed.
+  // A merge commit brings in commits that are not in the list.
   if (!repository || commits.some((commit) => repository.revision(`${commit}^2`))) return undefined;
   const isShown = ({ worktree, staged }: Change): boolean =>
     staged || (worktree === 'untracked' ? uncommitted === 'all' : worktree !== 'ignored');
@@ -145,7 +148,7 @@ function searchFolder(
   }: { readonly fileFilter: FileFilter; readonly limit: number; readonly ignored: ReadonlySet<string> },
 ): boolean | undefined {
   const passes = filterTest(fileFilter);
-  // To ripgrep, a `!` in an ignore file also takes a hidden file in.
+  // In ripgrep, a `!` line in an ignore file also makes it search a hidden file.
   const mayUnhide: (folder: string) => boolean = memoised(
     (folder) =>
       IGNORE_FILES.some((name) => /^!/m.test(machine.readText(posix.join(folder, name)) ?? '')) ||
@@ -165,7 +168,7 @@ function searchFolder(
     const endsMatch = endTest(pattern, positions);
     const mayMatter = ({ name, kind }: Child): boolean => kind === 'directory' || endsMatch(name);
     for (const { name, kind } of children.filter((child) => mayMatter(child) && isTaken(folder, child))) {
-      const next = step(pattern, BULK.has(name) ? spelt : positions, plainName(name));
+      const next = step(pattern, LARGE_FOLDERS.has(name) ? spelt : positions, plainName(name));
       if (isComplete(pattern, next) && !(kind === 'directory' && fileFilter.include)) return true;
       if (kind === 'directory' && next.size > 0) folders.push({ folder: posix.join(folder, name), positions: next });
     }

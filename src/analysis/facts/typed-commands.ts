@@ -36,7 +36,9 @@ function commandsOf(line: string): TypedCommand[] {
   return commands;
 }
 
-/** With and without quotes, the assignments in front, and wrappers. Redirections are left out. */
+/**
+ * The spellings of a command: with and without its quotes, leading assignments and wrappers. Redirections are left out.
+ */
 function spellingsOf({ prefix, name, args }: Extract<SyntaxNode, { type: 'Command' }>): string[] {
   const words = [...(name ? [name] : []), ...args];
   const assignments = prefix.filter((item) => item.type === 'Assignment').map(({ text }) => text);

@@ -19,7 +19,7 @@ import {
   type Value,
 } from './values.ts';
 
-/** Looking into values, and changing them. */
+/** Reading and changing the members, elements and text of values. */
 
 interface Flattening {
   /** The value goes to code that may keep or change it. */
@@ -29,8 +29,8 @@ interface Flattening {
 }
 
 /**
- * Stops following a value, and returns a hole that says whether it holds a secret or a download. Every function in it
- * is taken to be called.
+ * Stops tracking a value's structure, and returns a hole that says whether it holds a secret or a download. Every
+ * function in it is assumed to be called.
  */
 export function flatten(run: Run, value: Value, { escapes = false, given = DATA }: Flattening = {}): string {
   const found: string[] = [];
@@ -86,13 +86,16 @@ export function textsOf(run: Run, value: Value): string[] {
   return [...new Set(all)];
 }
 
-/** A variable often starts out empty, and is used only once it has its real value. */
+/**
+ * Drops `null` and `''` if there are other values: a variable often starts out empty, and is used only once it has its
+ * real value.
+ */
 function withoutPlaceholders(value: Value): Value {
   const real = value.filter((item) => !isNull(item) && !(item.kind === 'text' && item.text === ''));
   return real.length > 0 ? real : value;
 }
 
-/** All the text in a value, which unlike a hole for it tells whether it stands in the code. */
+/** All the strings inside a value. Unlike the hole from `flatten`, they show which parts are literal. */
 export function partsOf(run: Run, value: Value): string[] {
   const items = new Set(value);
   for (const item of items) for (const inner of isCollection(item) ? run.heap.contents(item) : []) items.add(inner);
@@ -143,7 +146,7 @@ function fieldOf(run: Run, item: Collection, name: string, isKey: boolean): Valu
     return contents.length > 0 ? contents : NULL;
   }
   if (field) return union(heap.read(field), rest);
-  // A method that is taken off its object can change it unseen.
+  // A method that is detached from its object, as in `const add = list.push`, can later change the object unnoticed.
   if (!isKey && run.language.methods.get(name)) return texts(flatten(run, [item], { escapes: true }));
   if (name === 'default') return [item];
   return item.kind === 'record' ? union(rest, NULL) : union(rest, DATA);
@@ -199,14 +202,16 @@ export function setMember(run: Run, item: Item, name: string, value: Value): voi
   }
 }
 
-/** Reports texts that an error would quote. Committed code is trusted to keep a secret to itself. */
+/**
+ * Reports a secret among texts that an error message would print. Project code is trusted not to leak secrets this way.
+ */
 export function noteQuoted(run: Run, quoted: readonly string[]): void {
   const { command } = run;
   if (!command.frame.definiteOnly && quoted.some((text) => text.includes(SECRET)))
     run.heap.at(run, 'quoted secret', () => print(command, SECRET));
 }
 
-/** Puts a value into data that is not followed. */
+/** Stores a value somewhere that is not tracked. See `Run.spilled`. */
 export function spill(run: Run, value: Value): void {
   const hole = flatten(run, value, { escapes: true });
   if (hole !== UNKNOWN) run.heap.add(run.spilled, texts(hole));

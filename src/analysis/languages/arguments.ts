@@ -4,8 +4,8 @@ import type { Start } from './start.ts';
 import { lastName, type Node } from './tree.ts';
 
 /**
- * What a program's own arguments rule out. The gate does not follow a parser of arguments, so it goes by the names that
- * the code declares and the words that the call gives.
+ * Works out which branches a program's arguments rule out. The gate does not evaluate argument parsers, so it compares
+ * the names that the code declares with the words that the call gives.
  */
 
 /** The arguments after the program's name. */
@@ -18,8 +18,8 @@ export const PARSED = /^(?:args|argv|opts|options|flags|values)$/;
 const SUBCOMMAND = /^(?:sub_?)?(?:command|cmd|action|verb)(?:_?name)?$/i;
 
 /**
- * Whether an expression stands for the subcommand that the call gives. Its name alone says so only among parsed
- * arguments. Elsewhere the call must also give a word that the code knows.
+ * Whether an expression holds the subcommand that the call gives. For `args.command` the name is enough. For a plain
+ * variable, the call's first argument must also be a word that the code knows.
  */
 export function isSubcommand(run: Run, node: Node): boolean {
   if (!run.isProjectCode || !SUBCOMMAND.test(lastName(node))) return false;
@@ -54,7 +54,10 @@ export function maySelect(run: Run, names: readonly string[]): boolean {
   });
 }
 
-/** Whether the switch that is kept under a name is on; `undefined` if the code declares no such switch, or that cannot be told. */
+/**
+ * Whether the boolean flag with this name is given; `undefined` if the code declares no such flag, or that cannot be
+ * told.
+ */
 export function switchedOn(run: Run, name: string): boolean | undefined {
   if (!/^\w+$/.test(name) || !given(run.start).every(isLiteral)) return undefined;
   const flag = `--${name.replace(/_|(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase()}`;
@@ -66,7 +69,7 @@ export function switchedOn(run: Run, name: string): boolean | undefined {
   ];
   if (!declarations.some((declaration) => new RegExp(declaration).test(run.start.source))) return undefined;
   if (given(run.start).includes(flag)) return true;
-  // A short flag or the start of a long one may stand for it.
+  // A short flag, or an abbreviation of the long one, may be this flag.
   return given(run.start).some(
     (word) => /^-\w/.test(word) || (word.length > 2 && flag.startsWith(word.replace(/=.*/s, ''))),
   )

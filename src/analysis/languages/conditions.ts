@@ -5,7 +5,10 @@ import type { Run } from './language.ts';
 import { lastName, type Node, type NodeOf } from './tree.ts';
 import { type Item, isNull, union, type Value } from './values.ts';
 
-/** Conditions. In typed code every way counts. In project code, only those that its values leave open. */
+/**
+ * Evaluates conditions. In code that the agent wrote, every branch counts. In project code, only the branches that its
+ * values allow.
+ */
 
 /** `undefined` if it may be either. */
 type Truth = boolean | undefined;
@@ -57,7 +60,7 @@ export function fallBack(run: Run, { unless, left, right }: NodeOf<'otherwise'>)
     return truth === undefined ? undefined : truth === (unless === 'true');
   };
   if (agreed(first.map(settles))) return first;
-  // What makes `a and b` stop at `a` is false, whatever else it is.
+  // If `a and b` stops at `a`, the result is falsy, so `false` can stand for it.
   const kept = first.filter((item) => settles(item) !== false);
   return union(unless === 'false' && kept.length > 0 ? FALSE : kept, second());
 }

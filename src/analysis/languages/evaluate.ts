@@ -148,7 +148,10 @@ export function bind(run: Run, target: Node, value: Value, outer = false): void 
   }
 }
 
-/** `list[from:to] = value`, after which any item may stand anywhere. The program's own arguments are also kept in order. */
+/**
+ * `list[from:to] = value`, after which any item may be at any index. For the program's own arguments, the order is kept
+ * as well.
+ */
 function setSlice(run: Run, slice: NodeOf<'call'>, value: Value): void {
   const { heap, start } = run;
   const [lists = [], from = []] = slice.args.map((argument) => evaluate(run, argument));

@@ -3,15 +3,17 @@ import { shortened } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { activityOf } from '../targets/activity.ts';
 
-/** Calls of ORMs and of services' libraries that do harm, in JavaScript, Python, Ruby, PHP and Elixir. Only names tell. */
+/**
+ * Recognises harmful calls of ORMs and service SDKs in JavaScript, Python, Ruby, PHP and Elixir, by their names alone.
+ */
 
 const STRING_OR_COMMENT =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\*[\s\S]*?\*\/|(?<=^|\s)(?:#|\/\/ ).*/g;
-/** A string that is one word stays, as in `Artisan::call('migrate:fresh')`. */
+/** Strings of one word are kept when strings are stripped, as in `Artisan::call('migrate:fresh')`. */
 const ONE_WORD = /^['"][\w:/-]*['"]$/;
 const SCRATCH = /:memory:|sqlite:\/\/['"]|mongomock|\bmoto\b|unittest\.mock/;
 
-/** Each with what else the code must mention, if the name alone is too common. */
+/** `library` is what the code must also mention, where the call's name alone is too common. */
 const CALLS: readonly (readonly [action: ServiceAction, call: RegExp, library?: RegExp])[] = [
   // SQLAlchemy, Peewee, Mongoose, TypeORM, Sequelize, Knex and Laravel
   ['drop', /(?:\.|->|::)(?:drop_all|drop_tables?|drop_database|drop_collection|drop(?:Database|Schema|Collection))\b/],

@@ -11,11 +11,11 @@ import {
   type Value,
 } from './values.ts';
 
-/** From this pass on, a value that is still growing becomes a hole, so that every loop settles. */
+/** From this pass on, a value that is still growing is widened to a hole, so that evaluation reaches a fixed point. */
 const WIDENING_PASS = 4;
 
 /**
- * All the places that hold values. They only ever grow, and the code is evaluated again as long as one of them grows
+ * The abstract heap: every cell that holds values. Cells only grow, and the code is evaluated again whenever one grows
  * after it was read. So a read sees every value that can reach it, whatever the order at run time.
  */
 export class Heap {
@@ -52,7 +52,9 @@ export class Heap {
     }
   }
 
-  /** The one thing that a place in the code makes under a key, in whichever pass. */
+  /**
+   * Returns the object for a place in the code and a key, creating it on first use. Every pass gets the same object.
+   */
   at<Made>(site: object, key: string, make: (id: number) => Made): Made {
     const known = this.made.get(site) ?? new Map<string, unknown>();
     this.made.set(site, known);
@@ -84,7 +86,10 @@ export class Heap {
     return [this.collection(site, 'list', new Map(), elements)];
   }
 
-  /** The cell of a field that is about to be set. Reading any field also reads `rest`, which tells if one was missed. */
+  /**
+   * The cell of a field that is about to be set. A new cell counts as read if `rest` was, since reading a missing field
+   * reads `rest`.
+   */
   field(collection: Collection, name: string): Cell {
     const known = collection.fields.get(name);
     if (known) return known;

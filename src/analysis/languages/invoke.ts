@@ -50,11 +50,11 @@ export function invokeMethod(run: Run, item: Item, name: string, args: Arguments
   if (isOwn || (item.kind === 'text' && assumed?.(name))) return invoke(run, memberOf(run, item, name), args, site);
   const method = methods.get(name);
   if (!method) return opaque(run, `the method ${name}`, args, [item]);
-  // A member that was set under a computed key may stand in for the method.
-  const rivals = item.kind === 'list' || !isCollection(item) ? [] : run.heap.read(item.rest);
+  // A member that was set under a computed key may have replaced the method.
+  const computedMembers = item.kind === 'list' || !isCollection(item) ? [] : run.heap.read(item.rest);
   flatten(
     run,
-    rivals.filter(({ kind }) => kind === 'api' || kind === 'function'),
+    computedMembers.filter(({ kind }) => kind === 'api' || kind === 'function'),
   );
   return method(new LibraryCall(run, name, { ...args, positional: [[item], ...args.positional] }, site));
 }
@@ -72,17 +72,20 @@ function declaresOtherCommand(
   return !isCollection(item) && names.length > 0 && !maySelect(run, names);
 }
 
-/** A call into a module that is not read. It is the project's code, but what typed code hands to it is not. */
+/**
+ * A call into a project module that is not analysed. The module is trusted, but arguments from code that the agent
+ * wrote are not.
+ */
 function invokeUnread(run: Run, { subject: member = '' }: Api, args: Arguments): Value {
   noteArguments(run, args);
   const hole = flatten(run, allOf(args), { escapes: true });
   if (run.isProjectCode) return api(INTRINSIC.project);
-  const steers = (text: string): boolean => mayAimElsewhere(run.command, text) || mayBeCommand(text);
+  const isSuspicious = (text: string): boolean => mayAimElsewhere(run.command, text) || mayBeCommand(text);
   const given = partsOf(run, allOf(args));
   if (hole !== UNKNOWN) run.unknown('handing a secret or a download to code that is not read');
   else if (
     run.unread.size > 0 &&
-    (isRiskyName(member) || given.some(steers) || mayDeleteWork(run.command, member, given))
+    (isRiskyName(member) || given.some(isSuspicious) || mayDeleteWork(run.command, member, given))
   )
     run.unknown(describeCall(run, `the project's function ${member}`, args));
   return api(INTRINSIC.project);
@@ -111,7 +114,10 @@ function noteArguments(run: Run, args: Arguments): void {
     run.heap.at(run, `handed over ${text}`, () => noteOpaqueArguments(run.command, [text]));
 }
 
-/** Two readings of a changed script are compared by their effects, so there each call has to be told from the others. */
+/**
+ * Describes a call. When a script's old and new text are compared, the arguments are included so that different calls
+ * stay distinct.
+ */
 function describeCall(run: Run, what: string, args: Arguments): string {
   if (!run.isCompared) return what;
   return `${what}(${partsOf(run, allOf(args).filter(isData)).join(', ')})`;
@@ -137,7 +143,8 @@ function invokeClosure(run: Run, closure: Closure, args: Arguments): Value {
   const { heap } = run;
   const { node, scope } = closure;
   const crossesOver = scope.module.command.frame.definiteOnly && !run.isProjectCode;
-  // What committed code does with a value that cannot be told is tolerated, which must not serve other code as a cover.
+  // Project code may use unknown values freely, so the agent's code must not be able to hide an action by passing it
+  // one.
   if (crossesOver && !partsOf(run, allOf(args)).every(isResolved))
     run.unknown(`a computed argument for ${scope.module.path}`);
   const results = run.functions.get(closure) ?? new Map<string, Value>();

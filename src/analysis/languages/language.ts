@@ -13,10 +13,10 @@ export type Behaviour = (call: Call) => Value;
 /** Gives the value of a library's member. `subject` is what its object holds. */
 export type Property = (run: Run, subject: string | undefined) => Value;
 
-/** Ends the following of one program's code. The rest of the call is still analysed. */
+/** Aborts the analysis of one program's code. The rest of the call is still analysed. */
 export class PastLimit extends Error {}
 
-/** Is told of the tokens that a parser reads, and throws when they are too many. */
+/** A parser calls this with the tokens that it has read. It throws when there are too many. */
 export type Meter = (tokens: number) => void;
 
 /** What the evaluator needs to know of a language. Whatever its tables do not list is unknown. */
@@ -33,7 +33,7 @@ export interface Language {
   readonly properties: Table<Property>;
   /** Methods of strings, collections and plain data, by bare name. */
   readonly methods: Table<Behaviour>;
-  /** Members that lead from plain data to the interpreter's own workings. */
+  /** Members that lead from plain data to the interpreter's internals. */
   readonly reflective: RegExp;
   /** The library function that a member of unknown data is taken for, if only one type has such a member. */
   assumed?(member: string): string | undefined;
@@ -54,7 +54,7 @@ export interface Run {
   readonly searchPath: Set<string>;
   /** The lists that the code has put in place of its arguments. */
   readonly replacedArguments: Cell;
-  /** Secrets and downloads that were put where they cannot be followed, and so may be part of any output. */
+  /** Secrets and downloads that were stored somewhere untracked, and so may be part of any output. */
   readonly spilled: Cell;
   /** The modules of the project that are loaded and not read. */
   readonly unread: Set<string>;
@@ -63,11 +63,11 @@ export interface Run {
   readonly functions: Map<Closure, Map<string, Value>>;
   readonly running: Set<Closure>;
   readonly emptied: EmptiedFiles;
-  /** Whether only definite harm counts in the code being evaluated, and so only the ways that it can take. */
+  /** Whether the code being evaluated is project code, in which only definite harm and reachable branches count. */
   readonly isProjectCode: boolean;
   /** Whether this is one of two readings of a changed script, whose effects are compared. */
   readonly isCompared: boolean;
-  /** Whether that code is surely not the program that was started. */
+  /** Whether the code being evaluated is certainly an imported module, and not the program that was started. */
   readonly isImported: boolean;
   /** How many different writes there have been. A file may read or run differently after each. */
   writes: number;
@@ -78,7 +78,7 @@ export interface Run {
   scope: LexicalScope;
   region: Region;
   spend(work: number): void;
-  /** Goes a level into the code, or with -1 back out. */
+  /** Increases the nesting depth by one, or with -1 decreases it. */
   descend(levels: 1 | -1): void;
   evaluate(node: Node): Value;
   /** Runs text as code, apart from the variables around it. */
@@ -93,7 +93,7 @@ export interface Run {
   set(variable: Variable, value: Value): void;
   /** Adds to a variable from code that may run at any time. */
   share(variable: Variable, value: Value): void;
-  /** In a loop or a function, a write may come before what stands ahead of it in the code. */
+  /** Records a file write. In a loop or a function, it may happen before code that comes earlier in the source. */
   noteWrite(): void;
   /** Reports code that is not accounted for. */
   unknown(what: string): Value;
@@ -116,10 +116,13 @@ export interface Call {
   mayBe(...names: readonly string[]): boolean;
   /** A hole for what the arguments hold, from a position on. Functions among them are called with the rest. */
   derived(options?: { from?: number; escapes?: boolean; also?: string }): string;
-  /** Text on its way out, with whatever may have become part of it unseen. Project code is spared that doubt. */
+  /**
+   * Text that is printed or sent, plus any `spilled` values that may have become part of it. Those are not added in
+   * project code.
+   */
   outgoing(text: string): string;
   invoke(callee: Value, ...args: readonly Value[]): Value;
-  /** Calls the functions among the arguments, as a function that works in the background does when it is done. */
+  /** Calls the callbacks among the arguments, as an asynchronous function does when it is done. */
   callBack(result: Value): Value;
   /**
    * Reports an effect for each combination of the given texts, in each folder that the process may be in. An effect

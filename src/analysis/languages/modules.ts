@@ -17,15 +17,15 @@ export function mayExist({ fileSystem }: Command, path: string): boolean {
 const SCRIPTS = /^(?:(?!(?:src|lib|app)\/)[^/]+\/)*?(?:scripts?|tools|hack|ci)\//;
 
 /**
- * Whether an imported file is read along with the code that imports it. Typed code is followed into what it imports,
- * since it chooses the arguments. Project code is followed only within its own folder of scripts, and into what is not
- * the project's.
+ * Whether an imported file is analysed along with the code that imports it. The agent's code is followed into
+ * everything that it imports, since it chooses the arguments. Project code is followed only within its own folder of
+ * scripts, and into files that are not the project's.
  */
 export function isFollowed(run: Run, path: string): boolean {
   const { fileSystem } = run.command;
   const { real, zone } = fileSystem.target(path);
   if (fileSystem.files.provenance(real) === 'downloaded' || path === run.start.alsoFollows) return true;
-  // Nor are imports a part of the lines of a script that have changed.
+  // Imports are not followed for a file analysed in isolation, or when a script's old and new text are compared.
   if (run.start.alone || run.isCompared) return false;
   if (!run.isProjectCode || fileSystem.files.writesAbove(real).some(({ kind }) => kind !== 'directory')) return true;
   if (zone !== 'workspace') return true;

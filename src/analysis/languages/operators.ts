@@ -21,7 +21,7 @@ export function operate(run: Run, node: NodeOf<'operator'>, left: Value, right: 
 function operateOn(run: Run, node: NodeOf<'operator'>, left: Item, right: Item): Value {
   const operator = node.operator.replace(/=$/, '');
   if (operator !== node.operator && isCollection(left)) {
-    // `+=` changes a collection in place, which its other names see too.
+    // `+=` changes a collection in place, so other references to it see the change.
     run.heap.add(left.rest, isCollection(right) ? run.heap.contents(right) : elementsOf(run, [right]));
     if (operator !== '+' || right.kind !== 'list') flatten(run, [left], { escapes: true });
     return [left];

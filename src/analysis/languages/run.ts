@@ -35,14 +35,16 @@ import {
 } from './values.ts';
 
 const MAX_PASSES = 12;
-/** Definite harm shows early. Later passes only turn values that keep growing into holes. */
+/**
+ * Project code gets only two passes. Definite harm shows early, and later passes only widen growing values to holes.
+ */
 const PROJECT_PASSES = 2;
 const MAX_MODULES = 60;
-/** Nodes and values looked at. It keeps a large program from using up the time of the whole call. */
+/** The limit on nodes and values visited. It keeps a large program from using up the time of the whole call. */
 const MAX_WORK = 400_000;
 /** The same for project code, in one run and all that it starts. */
 const PROJECT_WORK = 100_000;
-/** Expressions, blocks and calls inside one another. The stack holds this many, in the daemon and without it. */
+/** The limit on nested expressions, blocks and calls. The stack can hold this many, with or without the daemon. */
 const MAX_DEPTH = 400;
 
 export const TOO_LARGE = 'code that is too large to follow';
@@ -59,7 +61,7 @@ interface Parsed {
   readonly boundNames: ReadonlySet<string>;
 }
 
-/** The trees of files, by path and content. One that is kept counts against the limits as if it were parsed again. */
+/** Syntax trees, cached by path and content. A cached tree counts against the limits as if it were parsed again. */
 const parsedFiles = new Cache<Parsed & { readonly tokens: number }>(2 * MIB);
 
 /** What all the code of one call has used so far. */
@@ -112,16 +114,20 @@ function parseEntry(analysis: Analysis, language: Language, source: string, path
 const HARMFUL_COMMAND =
   /["'`](?:git\W{1,4}push|(?:p?npm|yarn|cargo)\W{1,4}publish|twine\W{1,4}upload|(?:terraform|kubectl)\W{1,4}(?:apply|destroy|delete)|rm -\w+ [~/])/;
 
-/** Whether a text that was not followed to its end spells out a command that would count. */
+/** Whether code that was not analysed to its end contains the text of a harmful command. */
 function mayHideHarm({ source }: Start): boolean {
   return HARMFUL_COMMAND.test(source);
 }
 
 /** Follows code to its effects, and returns what it prints. */
 export function followCode(command: Command, language: Language, start: Start): string {
-  // The readings that compare a changed script with its original need the project's code only for what it is handed.
-  const steers = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
-  if (command.frame.definiteOnly && command.analysis.reading.changedScripts !== 'project' && !given(start).some(steers))
+  // When a script's old and new text are compared, project code is analysed only if it is given a suspicious argument.
+  const isSuspicious = (word: string): boolean => mayAimElsewhere(command, word) || mayBeCommand(word);
+  if (
+    command.frame.definiteOnly &&
+    command.analysis.reading.changedScripts !== 'project' &&
+    !given(start).some(isSuspicious)
+  )
     return UNKNOWN;
   const project = command.analysis.state(CodeUsage);
   if (project.runs++ === 0) Object.assign(project, { work: 0, isTyped: !command.frame.definiteOnly });
@@ -133,7 +139,8 @@ export function followCode(command: Command, language: Language, start: Start): 
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof TooMuchWork)) throw error;
     if (error instanceof PastLimit && !command.frame.definiteOnly) command.unknown(error.message, 'limit');
-    // Typed code must not use up the work that would have found the harm in what it starts.
+    // The agent's code must not be able to hide harm in the project code that it starts by using up the work limit
+    // first.
     else
       command
         .with({ definiteOnly: command.frame.definiteOnly && !project.isTyped && !mayHideHarm(start) })
@@ -246,7 +253,7 @@ class Process implements Run {
 
   unknown(what: string): Value {
     const { command } = this;
-    // A new line may do the same as an old one, so there each time counts.
+    // When old and new text are compared, each occurrence is kept, because a new line may do the same as an old one.
     this.unknowns.set(`${this.isCompared ? this.unknowns.size : command.frame.file} ${what}`, () =>
       command.unknown(what, 'code'),
     );
@@ -309,7 +316,8 @@ class Process implements Run {
     this.branch(() => {
       this.set(this.cwd, texts(this.main.command.cwd));
       this.enter(this.entry);
-      // The language may call what the code itself does not. In project code, only what is seen to be used counts.
+      // The runtime may call functions that the code never calls itself. In project code, only those that are seen to
+      // be used count.
       for (const [closure, results] of this.functions) {
         if (results.size === 0 && this.mayBeCalled(closure))
           this.invoke([closure], { ...positional(), more: DATA }, closure);
@@ -348,7 +356,7 @@ class Process implements Run {
     try {
       followModule(this.command, path, read);
     } catch (error) {
-      // A large project is no worse for having few long modules than for having many short ones.
+      // A size limit counts as just too much work here, so that a few long modules are treated like many short ones.
       throw error instanceof PastLimit ? new TooMuchWork() : error;
     }
     return modules;

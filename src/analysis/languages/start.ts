@@ -1,7 +1,7 @@
 /** How an interpreter was started. */
 export interface Start {
   readonly source: string;
-  /** The script, as typed; `undefined` for code that stands in the call. */
+  /** The script's path, as typed; `undefined` for inline code. */
   readonly path?: string | undefined;
   /** The arguments as the code sees them. */
   readonly argv: readonly string[];
@@ -12,7 +12,7 @@ export interface Start {
    * tests does; `whole` also takes each of its functions to be called.
    */
   readonly alone?: 'loaded' | 'whole';
-  /** A module that is read though project code imports it. */
+  /** A module to analyse even though project code imports it. */
   readonly alsoFollows?: string | undefined;
 }
 

@@ -1,4 +1,7 @@
-/** The syntax that every language is lowered to. It keeps what decides where values flow, and drops the rest. */
+/**
+ * The common syntax tree that every language is lowered (translated) to. It keeps what decides where values flow, and
+ * drops the rest.
+ */
 export type Node =
   | { readonly kind: 'text'; readonly text: string }
   /** A number, `true`, `false` or `null`. */
@@ -16,9 +19,9 @@ export type Node =
   | { readonly kind: 'operator'; readonly operator: string; readonly left: Node; readonly right: Node }
   /** Any one of the options, of which each may or may not run. */
   | { readonly kind: 'either'; readonly options: readonly Node[] }
-  /** One of two ways, by the truth of a value. */
+  /** One of two branches, chosen by the condition. */
   | { readonly kind: 'if'; readonly condition: Node; readonly yes: Node; readonly no: Node }
-  /** The left value if it settles the matter, and else the right one. */
+  /** A short-circuit operator such as `||`: the left value if that decides the result, and else the right one. */
   | {
       readonly kind: 'otherwise';
       readonly unless: 'true' | 'false' | 'present';
@@ -87,7 +90,7 @@ export function callApi(api: string, ...args: Node[]): Node {
   return { kind: 'call', callee: { kind: 'api', name: api }, args };
 }
 
-/** Runs the parts, and has a value that gives nothing of them away, as a comparison does. */
+/** Evaluates the parts, and gives a boolean that reveals nothing about them, as a comparison does. */
 export function test(...parts: Node[]): Node {
   return steps(...parts, either(TRUE, FALSE));
 }
@@ -102,7 +105,7 @@ export function lastName(node: Node): string {
   return node.kind === 'name' || node.kind === 'member' ? node.name.replace(/ .*/, '') : '';
 }
 
-/** Every name that a tree gives a value, in any scope. */
+/** Every name that is assigned anywhere in a tree, in any scope. */
 export function boundNames(tree: unknown, names = new Set<string>(), isTarget = false): Set<string> {
   if (typeof tree !== 'object' || tree === null) return names;
   const node = tree as Node;

@@ -117,23 +117,26 @@ export function combinations(lists: readonly (readonly string[])[]): string[][] 
 export interface Module {
   /** The command that its effects belong to, which knows whether the text is committed. */
   readonly command: Command;
-  /** Absolute; `undefined` for code that stands in the call. */
+  /** Absolute; `undefined` for inline code. */
   readonly path: string | undefined;
   readonly boundNames: ReadonlySet<string>;
 }
 
-/** One visit to code that may or may not run. While it is open, all that it has passed through has surely run. */
+/**
+ * One evaluation of a block that may or may not run. While the region is open, the statements evaluated in it so far
+ * have certainly run.
+ */
 export interface Region {
   open: boolean;
   /** The code has surely returned, thrown or exited, so the rest of the region does not run. */
   isLeft?: boolean;
-  /** The nearest loop or function around it. Code that comes later in one of those may have run before. */
+  /** The nearest enclosing loop or function. Inside one, code that comes later in the source may already have run. */
   readonly repeat: object;
 }
 
 export class Variable extends Cell {
   latest: { readonly value: Value; readonly region: Region } | undefined;
-  /** The outermost region that has set it. */
+  /** The outermost region that has assigned the variable. */
   home: Region | undefined;
   /** It is set from elsewhere, at times that cannot be told. */
   shared = false;
@@ -142,7 +145,7 @@ export class Variable extends Cell {
     return this.home?.open ?? false;
   }
 
-  /** The value of the latest assignment, if no other can reach code in the region. */
+  /** The value of the latest assignment, if that is the only one that can reach code in the region. */
   certainIn(region: Region): Value | undefined {
     const { latest } = this;
     return !this.shared && latest?.region.open && latest.region.repeat === region.repeat ? latest.value : undefined;

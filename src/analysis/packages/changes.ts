@@ -7,8 +7,8 @@ import { at, textAt, valuesOf } from './data.ts';
 import type { Changes, FileChange } from './files.ts';
 
 /**
- * What a call's effects do to files, as the effect at an index finds them. An installer's own changes are left out
- * once its turn has passed: what it adds has been looked up.
+ * Returns the file changes that the call has made before the effect at a given index. An earlier installer's own
+ * changes are left out, because the packages that it adds have already been looked up.
  */
 export function changesBefore(effects: readonly Effect[], call: Call, machine: Machine): (index: number) => Changes {
   const byPath = new Map<string, FileChange[]>();

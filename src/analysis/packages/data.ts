@@ -2,9 +2,9 @@ import type { ParseError } from 'jsonc-parser';
 import defer * as jsonc from 'jsonc-parser';
 import { withoutEscapedHoles } from '../../core/text/holes.ts';
 
-/** Safe ways into parsed files, whose shape is whatever somebody wrote. */
+/** Safe accessors for parsed files, which may have any shape. */
 
-/** Comments and trailing commas are taken. Throws an error that names the cause. */
+/** Accepts comments and trailing commas. Throws an error that names the cause. */
 export function parseJson(source: string): unknown {
   const text = withoutEscapedHoles(source);
   try {

@@ -10,13 +10,13 @@ import { parseToml } from '../formats/toml.ts';
 import { parseYaml } from '../formats/yaml.ts';
 import { parseJson } from './data.ts';
 
-/** What a call does to a file before the look-up's turn. */
+/** A change that the call makes to a file before the effect that is being looked up. */
 export interface FileChange {
   readonly path: string;
   /** `undefined` deletes the file. */
   readonly content: string | undefined;
   readonly appends?: boolean;
-  /** Where its effect stands among those of the call. */
+  /** The index of its effect among the call's effects. */
   readonly index: number;
   readonly invocation: Invocation;
 }
@@ -24,11 +24,14 @@ export interface FileChange {
 /** The changes to a path, in their order. */
 export type Changes = (path: string) => readonly FileChange[];
 
-/** The files as a command will find them. What exists and cannot be read is noted, never passed over. */
+/**
+ * The files as a command will find them. A file that exists but cannot be read is recorded in `problems`, never
+ * skipped.
+ */
 export class PackageFiles {
   /** Sentences that each name a file and a cause. */
   readonly problems = new Set<string>();
-  /** The changes that have borne on an answer. */
+  /** The changes that have affected an answer so far. */
   readonly consulted = new Set<FileChange>();
   readonly #machine: Machine;
   readonly #changes: Changes;
@@ -78,12 +81,12 @@ export class PackageFiles {
     return this.#machine.sha256(this.#changesOf(path).length > 0 ? { text: this.text(path) } : { path });
   }
 
-  /** Comments and trailing commas are taken. */
+  /** Accepts comments and trailing commas. */
   json(path: string): unknown {
     return this.#parse(path, 'JSON', parseJson);
   }
 
-  // These two name their parsers only once there is text, as naming one loads it.
+  // These two refer to their parsers only once there is text to parse, because referring to a deferred import loads it.
 
   toml(path: string): unknown {
     return this.#parse(path, 'TOML', (text) => parseToml(text));

@@ -15,7 +15,7 @@ export function findKnownBad(
   analyse: (call: Call) => readonly Effect[],
 ): Effect[] {
   const leads = leadsOf(call, effects);
-  // Most calls have none, and so never load the search.
+  // Most calls have no leads, and so never load the search code.
   if (leads.every(({ length }) => length === 0)) return [];
   const search = new artifacts.KnownBadSearch(call, effects, machine, analyse);
   return effects.flatMap((effect, index) => {

@@ -14,7 +14,9 @@ export type Lead =
   /** The call itself uses a skill or an MCP server. */
   | { readonly kind: 'extension' };
 
-/** The leads of each effect. A command's go with the first effect that it or a command under it has. */
+/**
+ * The leads of each effect. A command's leads are attached to its first effect, or to that of a command that it starts.
+ */
 export function leadsOf({ tool }: Call, effects: readonly Effect[]): Lead[][] {
   const seen = new Set<Invocation>();
   return effects.map((effect, index) => {

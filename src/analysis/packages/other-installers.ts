@@ -4,8 +4,8 @@ import type { Invocation } from '../../core/effect.ts';
 import { recent } from '../../core/util/memo.ts';
 
 /**
- * Commands that name packages, but that no program handler follows. They are never routine, so all that is left to do
- * is to look their packages up.
+ * Commands that name packages but have no program handler. They are never routine anyway, so their packages only need
+ * to be looked up.
  */
 
 interface Installer {
@@ -26,7 +26,7 @@ const INSTALLERS: readonly Installer[] = [
   { programs: ['pipx'], ecosystem: 'pypi', pattern: /^runpip \S+ install (.*)/g },
   { programs: ['cargo-binstall'], ecosystem: 'crates', pattern: /(.+)/g },
   { programs: ['ruby'], ecosystem: 'rubygems', pattern: /^-S gem install (.*)/g },
-  // These write a dependency into the manifest, where an install later in the same call would find it unseen.
+  // These add a dependency to the manifest, from which a later install in the same call would pick it up unnoticed.
   {
     programs: ['npm', 'pnpm'],
     ecosystem: 'npm',

@@ -12,7 +12,7 @@ import { meets } from './versions/overlap.ts';
 
 const READERS: Record<Registry, RegistryReader> = { npm: NPM, pypi: PYTHON, crates: CARGO, rubygems: GEMS, go: GO };
 
-/** Words with which an installer resolves afresh what its lockfile has pinned. */
+/** Arguments that make an installer ignore the versions in its lockfile and resolve them again. */
 const UNLOCKS =
   /^(?:upd|upda|updat|update|udpate|upgrade|up|-[qv]*U[qv]*|--upgrade|--upgrade-package(?:=.*)?|-P.*|--no-package-lock|--package-lock=false|--no-lockfile|--skip-lock)$/;
 
@@ -25,7 +25,10 @@ export function installRequests({
   return spec.includes('://') ? sourceRequests(spec) : [];
 }
 
-/** What a bare install would bring in. `replaced` are the packages for which the same command names a version. */
+/**
+ * The listed packages that a bare install, such as `npm install`, would bring in. `replaced` are the packages for which
+ * the same command names a version.
+ */
 export function restoreHits(
   effect: EffectOf<'restore'>,
   replaced: readonly PackageRequest[],

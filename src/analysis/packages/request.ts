@@ -10,7 +10,7 @@ export interface PackageRequest extends Artifact, Wanted {
   readonly file?: string;
 }
 
-/** What a bare install draws on. */
+/** The declared and locked packages that a bare install, such as `npm install`, would use. */
 interface Project {
   readonly declared: readonly PackageRequest[];
   /** The lockfile that this installer obeys. */

@@ -26,7 +26,7 @@ const HITS_REPORTED = 20;
 /** How many earlier states of the files are checked besides the last and the first. */
 const STATES_CHECKED = 8;
 
-/** The same machine, which gives up on the search once its time is over. */
+/** Wraps a machine so that it aborts the search once the look-up's time is over. */
 function withDeadline(machine: Machine): Machine {
   const deadline = machine.now() + LIMITS.lookUpMs;
   const timed =
@@ -76,7 +76,9 @@ export class KnownBadSearch {
     }
   }
 
-  /** Only a restore has `problems`: a host loads nothing from a file that it cannot read. */
+  /**
+   * Only a restore adds to `problems`. For other leads an unreadable file is harmless, as a host loads nothing from it.
+   */
   #follow(lead: Lead, index: number, problems: Set<string>): Hit[] {
     return lead.kind === 'restore'
       ? this.#restored(lead.effect, index, problems)

@@ -16,7 +16,7 @@ const SKILL_FOLDERS = splitWords(`
   .claude/skills .claude/plugins .agents/skills .codex/skills .codex/plugins .gemini/skills .gemini/extensions
   .copilot/skills .copilot/installed-plugins .cursor/skills .cursor/plugins .config/opencode/skill .config/opencode/skills`);
 
-/** These languages are not followed line by line, so a script in one that has changed counts as new. */
+/** These languages are not analysed line by line, so a changed script in one of them counts as new. */
 const SCANNED = /^(?:perl|ruby|php|lua|\w?awk|g?sed|\w*[jy]q|pwsh|powershell|cmd)/;
 
 /** Whether a path lies among the skills and plugins that the person has installed, and no agent has touched it. */
@@ -50,13 +50,16 @@ export function originalText({ fileSystem: { files } }: Command, real: string): 
   return text?.replace(/^\uFEFF/, '');
 }
 
-/** Matches an `unknown` effect for a part of a script that was not read. Both readings have it, yet it may hide changed lines. */
+/**
+ * Matches the `unknown` effect for a part of a script that could not be read. It occurs for both the old and the new
+ * text, but must not cancel out, as it may hide changed lines.
+ */
 const UNREAD = /does not parse|too large|cannot be read/;
 
 /**
- * What the changed lines of scripts do. The call is followed with each of them as it is and as it was, both as if
- * typed, and the effects that only the first reading has are the agent's. That includes an old line that a new one
- * has given another value.
+ * The effects of the changed lines of scripts. The call is analysed twice, with the scripts' current and original text,
+ * both as if typed. Effects that only the current text has are the agent's. That includes an old line whose value a new
+ * line has changed.
  */
 export function effectsOfChanges(
   now: readonly Effect[],
@@ -80,7 +83,7 @@ export function effectsOfChanges(
   });
 }
 
-/** What a line looks like that deletes, or runs text as code. */
+/** Patterns for a line that deletes something, and for one that runs text as code. */
 const ACTS = {
   delete: /\b(?:rm\w*|unlink\w*|os\.remove)\b|-delete\b/,
   run: /\b(?:eval|execSync|system|Function)\(|(?<!\.)\bexec\(|\b(?:eval|exec|(?:ba|z)?sh -c) +["'$`]|\| *(?:ba|z)?sh\b|\bshell *= *True|^\s*"?\$/,
@@ -103,8 +106,8 @@ export function addsDeleteOrRun(revision: Revision): boolean {
 }
 
 /**
- * Whether a new line takes the place of one that deletes or runs something, or sets a variable on which such a line
- * depends. Effects do not show that, since one computed value looks like another.
+ * Whether a new line replaces one that deletes or runs something, or sets a variable that such a line uses. Comparing
+ * effects would miss this, because all computed values look the same.
  */
 export function changesTargets({ before, after }: Revision, kind: keyof typeof ACTS): boolean {
   const acts = (line: string): boolean => ACTS[kind].test(line);

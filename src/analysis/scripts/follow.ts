@@ -19,8 +19,8 @@ const MAX_SCRIPTS_PER_PATTERN = 50;
 const LARGEST_BUNDLE = 256 * KIB;
 
 /**
- * Follows code that stands in the call, or that the call computes. Code with a hole in it could be anything, so that
- * is reported, and the known part is still followed for harm.
+ * Analyses code that is typed in the call, or that the call computes. Code with a hole in it could be anything, so that
+ * is reported, and the known part is still checked for harm.
  */
 export function followSource(command: Command, source: string, follow: Follow): string {
   if (source.length > LIMITS.sourceBytes) {
@@ -109,7 +109,7 @@ function followTarget(
   const origin = zone === 'workspace' || isInstalledSkill(command, target) ? 'project' : 'outside';
   if (zone === 'remote' || (pendingWrites.length === 0 && (isDependency(real) || files.machine.isCompiled(real))))
     return runsOpaque(command, target, origin);
-  // What a build has made of the project's own entry file is the application, and no script of the agent's.
+  // A build of the project's own entry file counts as the application, not as a script that the agent wrote.
   const isBuilt = zone === 'workspace' && pendingWrites.length === 0 && isBuiltEntryFile(command, real);
   if (isBuilt && entry?.kind === 'file' && entry.size > LARGEST_BUNDLE) return runsOpaque(command, target, 'project');
   const sources = contentsOf(command, real, encoding);
@@ -125,7 +125,7 @@ interface Script {
   readonly isImported: boolean;
 }
 
-/** Follows a script by who wrote it: as project code, or as if it were typed. */
+/** Analyses a script according to who wrote it: as project code, or as if it were typed. */
 function followTexts(command: Command, { target, sources, authorship, isImported }: Script, follow: Follow): string {
   const { reading, alternatives, effects } = command.analysis;
   const { changedScripts } = reading;
@@ -141,7 +141,10 @@ function followTexts(command: Command, { target, sources, authorship, isImported
   return outputs.length === 1 ? (outputs[0] ?? UNKNOWN) : derivedFrom(...outputs);
 }
 
-/** The file of a program that the project declares is a module like any other, unless it now deletes or runs other things. */
+/**
+ * A changed entry file of a program that the project declares counts as unchanged here, like any other module, unless
+ * it now deletes or runs different things.
+ */
 function authorshipAsScript(command: Command, target: Target, isDeclared = false): Authorship {
   const authorship = authorshipOf(command, target);
   if (authorship !== 'changed' || !(isDeclared || manifests.isEntryFile(command, target.real))) return authorship;

@@ -18,9 +18,9 @@ import { authorshipOf, changesTargets, newStatements, originalText } from './aut
  * input, so whatever they may control counts in full: `./clean.sh ~` is judged as the agent's own delete.
  */
 
-/** Programs that do harm when a wrapper that the gate does not know is told to run them. */
-const POWERFUL = /^(?:rm|dd|sudo|(?:ba|z)?sh|curl|wget|ssh|scp|git|p?kill|xargs|eval|node|python3?)(?:\s|$)/;
-/** The same for programs whose bare name is as likely an ordinary argument. */
+/** Programs that are dangerous if their name is passed to a wrapper that the gate does not know. */
+const DANGEROUS_PROGRAM = /^(?:rm|dd|sudo|(?:ba|z)?sh|curl|wget|ssh|scp|git|p?kill|xargs|eval|node|python3?)(?:\s|$)/;
+/** The same for programs whose name alone could just as well be an ordinary argument. */
 const COMMAND_LINE =
   /^(?:p?npm|[np]px|yarn|bunx?|pip3?|uvx?|cargo|twine|gh|docker|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|psql|mysql|redis-cli|rsync|cat|mv|cp|chmod|chown|shred|killall|env|perl|ruby|drop (?:table|database|schema)|truncate table|delete from)\s|^find [~/.]/i;
 const REMOVES = /^(?:rm(?:tree|dir|rf)?|unlink|p?remove|del|delete|trash)$/i;
@@ -30,13 +30,13 @@ const SEARCH_PATH = /^(?:\w*PATH|HOME|PWD|OLDPWD)$/;
 /** The `unknown` effects that stand for running computed code, or changing a computed path. */
 class ComputedEffects extends Set<Effect | undefined> {}
 
-/** Reports project code whose target or text is computed, and so could come from what the call hands in. */
+/** Reports project code whose target or text is computed, and so could come from the call's arguments or input. */
 export function reportComputed(command: Command, what: string): void {
   command.unknown(what, 'code');
   command.analysis.state(ComputedEffects).add(command.analysis.effects.findLast());
 }
 
-/** Whether a value could aim code at something beyond the workspace: it is not known, or names such a thing. */
+/** Whether a value could point code at something outside the workspace: it is unknown, or it names such a thing. */
 export function mayAimElsewhere(command: Command, word: string): boolean {
   const value = withoutName(word);
   if (!isResolved(value)) return true;
@@ -53,10 +53,10 @@ export function mayBeCommand(word: string): boolean {
     .map((part, index) =>
       index === 0 || /\S\s/.test(part.trim()) ? part.trim().replace(/^(?:\/usr)?\/bin\//, '') : '',
     )
-    .some((part) => POWERFUL.test(part) || COMMAND_LINE.test(part));
+    .some((part) => DANGEROUS_PROGRAM.test(part) || COMMAND_LINE.test(part));
 }
 
-/** Whether a function or a program that is named for deleting is given unsaved work. */
+/** Whether a function or program whose name suggests deleting is given a path with unsaved work. */
 export function mayDeleteWork(command: Command, name: string, values: readonly string[]): boolean {
   const words = name.split(/[\W_]+|(?<=[a-z])(?=[A-Z])/);
   return words.some((word) => REMOVES.test(word)) && values.some((value) => namesUnsavedWork(command, value));
@@ -77,7 +77,10 @@ function namesUnsavedWork(command: Command, word: string): boolean {
   );
 }
 
-/** Whether a computed delete picks among the person's own files, whatever its computed part comes to. */
+/**
+ * Whether a partly computed delete is directly in home, or in a folder such as `~/Documents`, and outside the
+ * workspace.
+ */
 function deletesPersonalFiles(
   { fileSystem: { home, workspace, platform } }: Command,
   effect: EffectOf<'delete'>,
@@ -171,7 +174,10 @@ export function attributeToCaller(caller: Command, script: Target, source: strin
   );
 }
 
-/** A delete of a computed path in project code is an unknown helper like any other: there is nothing to save or to ask about. */
+/**
+ * Turns project code's deletes of computed paths into `unknown` effects. With no known target, there is nothing to save
+ * or to ask about.
+ */
 export function withoutComputedDeletes(effects: readonly Effect[]): Effect[] {
   return effects.map((effect) => {
     if (effect.kind !== 'delete' || !effect.definiteOnly || !isIndefinite(effect)) return effect;

@@ -4,7 +4,7 @@ import { variableValue } from './settings.ts';
 
 /** On Windows a program gets one string, not a list of arguments. */
 
-/** The line that a caller makes of its arguments. As in Windows PowerShell, quotes inside them are not escaped. */
+/** Joins arguments into a Windows command line. As in Windows PowerShell, quotes inside them are not escaped. */
 export function joinLine(args: readonly string[]): string {
   return args.map((word) => (word === '' || /\s/.test(word.replace(/"[^"]*"/g, '')) ? `"${word}"` : word)).join(' ');
 }

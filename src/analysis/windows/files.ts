@@ -12,7 +12,10 @@ import { copy, destinationPaths, move } from '../files/transfer.ts';
 const MAX_FOLDERS = 4;
 const MAX_PATH = 4096;
 
-/** A path in the gate's form, still relative if it was. On another system a drive is where WSL mounts it. */
+/**
+ * Converts a typed path to a portable one, still relative if it was. On other systems, a drive maps to where WSL mounts
+ * it.
+ */
 export function windowsPath(command: Command, typed: string): string {
   if (typed.length > MAX_PATH) {
     command.unknown(`a path is longer than the limit of ${MAX_PATH} characters`, 'limit');
@@ -68,13 +71,13 @@ export function renameFile(command: Command, path: string, name: string): void {
   move(command, path, name.startsWith('/') ? name : `${posix.dirname(path)}/${name}`);
 }
 
-/** Where a shell may stand after a change of folder. A failed change does not stop either shell. */
+/** The folders that a shell may be in after `cd`. Both PowerShell and cmd carry on if the change fails. */
 export function foldersAfter(command: Command, path: string): string[] {
   const { cwd } = command.in(path);
   return command.fileSystem.files.isDirectory(cwd) ? [cwd] : [cwd, command.cwd];
 }
 
-/** The distinct folders, few enough to go on with. */
+/** The distinct folders, or one unknown folder if there are too many to follow. */
 export function fewFolders(folders: readonly string[]): string[] {
   const distinct = [...new Set(folders)];
   return distinct.length > MAX_FOLDERS ? [`/${UNKNOWN}`] : distinct;

@@ -34,7 +34,10 @@ export function decide(parts: readonly AnalysedPart[], context: LadderContext): 
   };
 }
 
-/** If a part of a command is not understood, a change that the same command is known to make says more. */
+/**
+ * If a command is only partly understood but is known to change something remote, returns that change, which explains
+ * the verdict better.
+ */
 function knownChangeBeside(unknown: RuledEffect, ruled: readonly RuledEffect[]): RuledEffect | undefined {
   if (unknown.ruling.rule !== 'score.unknown') return undefined;
   return ruled.find(
@@ -53,7 +56,8 @@ function ruleOnPart(facts: AnalysedPart, ladder: LadderContext): RuledEffect[] {
   const ruled = effects.map((effect) => ({ effect, ruling: ruleOnEffect(effect, context) }));
   const typed = ruleOnText(context);
   if (!typed || ruled.some(({ ruling }) => compare(ruling, typed.ruling) >= 0)) return ruled;
-  // A rule that matches only the text stops the first effect of that text, or of the call if that text never runs.
+  // If a rule matches only the typed text, it applies to that text's first effect. If the text never runs, it applies
+  // to the call's first effect.
   const [start, end] = [typed.span.start + offset, typed.span.end + offset];
   const stopped = ruled.find(({ effect: { span } }) => span.start < end && start < span.end) ?? ruled[0];
   return ruled.map((each) => (each === stopped ? { effect: each.effect, ruling: typed.ruling } : each));
@@ -70,7 +74,7 @@ function compare(a: Ruling, b: Ruling): number {
   return (
     strictness(a.decision) - strictness(b.decision) ||
     LAYERS.indexOf(b.layer) - LAYERS.indexOf(a.layer) ||
-    // A rule that names the harm says more.
+    // Any other rule beats `person.production`, because it names the specific harm.
     Number(b.rule === 'person.production') - Number(a.rule === 'person.production') ||
     (a.score ?? 0) - (b.score ?? 0) ||
     (RULE_ORDER.get(b.rule) ?? RULE_ORDER.size) - (RULE_ORDER.get(a.rule) ?? RULE_ORDER.size)

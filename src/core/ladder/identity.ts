@@ -3,9 +3,15 @@ import type { Effect, Invocation } from '../effect.ts';
 import type { Machine } from '../machine.ts';
 import { isRecord } from '../read-call.ts';
 
-/** When two calls, or two sets of effects, are the same. An identity is a SHA-256, so it is fit to store. */
+/**
+ * Hashes that tell whether two calls, or two sets of effects, are the same. They are SHA-256, so they are safe to
+ * store.
+ */
 
-/** A call without what the agent says about it. This is what has an identity, and what a model sees. */
+/**
+ * A call with the agent's descriptions and comments removed. Identities are computed from this, and a model sees only
+ * this.
+ */
 export interface BareCall {
   readonly call: Call;
   /** Reads the call's scripts without their comments. */
@@ -15,10 +21,13 @@ export interface BareCall {
   readonly unsettled: readonly Effect[];
 }
 
-/** Effects that only name their kind of work, so that the operands tell one from another. */
-const SUMMARISED: readonly Effect['kind'][] = ['service', 'system', 'safeguard', 'signal'];
+/** These effects record only the kind of work, so the command's operands are needed to tell two of them apart. */
+const NEEDS_OPERANDS: readonly Effect['kind'][] = ['service', 'system', 'safeguard', 'signal'];
 
-/** The same for the same input in the same folder, while it has the same effects and the files that it runs or uses are unchanged. */
+/**
+ * A hash that is equal for the same input in the same folder, as long as the effects and the files that the call runs
+ * or uses are unchanged.
+ */
 export function callIdentity(bare: BareCall): string {
   const { call, effects, machine } = bare;
   const files = filesUsedBy(effects).map((path) => machine.sha256({ path }));
@@ -26,15 +35,18 @@ export function callIdentity(bare: BareCall): string {
   return digest([call.tool, call.input, call.cwd, call.workspace, acts, files], machine);
 }
 
-/** The same for every spelling and order of the same effects. Pass a judgement's `unsettled` for those of the last step. */
+/**
+ * A hash that is equal for the same effects, in any spelling and order. To hash only those that reached the last step,
+ * pass a judgement's `unsettled`.
+ */
 export function effectsIdentity(bare: BareCall, effects: readonly Effect[]): string {
   return digest([...new Set(effects.map((effect) => effectIdentity(bare, effect)))].sort(), bare.machine);
 }
 
 export function effectIdentity({ call, machine }: BareCall, effect: Effect): string {
   const { span: _span, definiteOnly: _definiteOnly, invocation, ...act } = effect;
-  if (act.kind === 'unknown') return digest([act.kind, act.place, exactly(invocation, call)], machine);
-  if (SUMMARISED.includes(act.kind))
+  if (act.kind === 'unknown') return digest([act.kind, act.place, invocationKey(invocation, call)], machine);
+  if (NEEDS_OPERANDS.includes(act.kind))
     return digest(
       [{ ...act, what: undefined, byName: undefined }, invocation.program, operandsOf(invocation)],
       machine,
@@ -54,8 +66,11 @@ export function filesUsedBy(effects: readonly Effect[]): string[] {
   return [...new Set(used)].sort();
 }
 
-/** What belongs to the tool itself, rather than to a command that it runs, has the tool's input for arguments. */
-function exactly({ program, args, cwd }: Invocation, call: Call): unknown[] {
+/**
+ * An invocation's program, arguments and folder. For the tool itself, as opposed to a command that it runs, the tool's
+ * input serves as the arguments.
+ */
+function invocationKey({ program, args, cwd }: Invocation, call: Call): unknown[] {
   return [program, program === call.tool ? call.input : args, cwd];
 }
 

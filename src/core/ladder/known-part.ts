@@ -2,8 +2,9 @@ import type { Effect, Invocation } from '../effect.ts';
 import { withoutHoles } from '../text/holes.ts';
 
 /**
- * Gives a function that fills each hole of an effect with text that no rule spells out. A rule that still matches
- * matches whatever the holes hold. Each invocation is filled once: `rm` with 10,000 files has as many effects.
+ * Returns a function that fills each hole of an effect with text that no rule contains. If a rule still matches, it
+ * matches whatever the holes hold. The result is cached by invocation, because one `rm` with 10,000 files has 10,000
+ * effects.
  */
 export function knownParts(): (effect: Effect) => Effect {
   const done = new Map<Invocation, Invocation>();

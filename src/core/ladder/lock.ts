@@ -2,8 +2,8 @@ import type { Policy } from '../policy/policy.ts';
 import type { Verdict } from '../verdict.ts';
 
 /**
- * Looks for a lock: a setting of the host that refuses calls, and that an `allow` would override. It gives a clause
- * that names the setting, such as "Codex's approval policy is never". It is asked only about an `allow`.
+ * Looks for a lock: a host setting that refuses calls, and that an `allow` would override. It returns a clause that
+ * names the setting, such as "Codex's approval policy is never". It is called only for an `allow`.
  */
 export type FindLock = (verdict: Verdict, policy: Policy) => Promise<string | undefined>;
 

@@ -22,7 +22,7 @@ export interface StepContext {
   readonly facts: CallFacts;
   /** Milliseconds since 1970. */
   readonly now: number;
-  /** The effects of the same command as one, itself included. */
+  /** All effects of the command that caused this one, itself included. */
   siblingsOf(effect: Effect): readonly Effect[];
   knownPartOf(effect: Effect): Effect;
 }
@@ -52,8 +52,10 @@ const forbiddenMode: Step = (_, { call, policy }) => {
   return { ...DENIED, rule: FORBIDDEN_MODE.id, retry: 'later', cause: { kind: 'forbidden-mode', ...forbidden } };
 };
 
-/** A broken policy, or input past a limit, asks before any grant counts: the part that was not read may hold a deny. */
-const faults: Step = (effect, { policy }) => {
+/**
+ * A broken policy or input past a limit asks, even if a grant matches: the part that was not read might lead to a deny.
+ */
+const unreadInput: Step = (effect, { policy }) => {
   const [problem] = policy.problems;
   if (problem)
     return { ...ASKED, rule: 'policy.invalid', retry: 'later', cause: { kind: 'broken-policy', ...problem } };
@@ -104,7 +106,7 @@ function scorer(effect: Effect, context: StepContext): Ruling {
   return { ...ASKED, ...scored };
 }
 
-const STEPS = [knownBad, floor, forbiddenMode, faults, openSession, possibleDeny, person, grant, routine];
+const STEPS = [knownBad, floor, forbiddenMode, unreadInput, openSession, possibleDeny, person, grant, routine];
 
 /** Takes one effect down the ladder, to the first step that matches it. */
 export function ruleOnEffect(effect: Effect, context: StepContext): Ruling {
@@ -161,7 +163,7 @@ function findInPolicy(
   return rules.find((rule) => isLive(rule, now) && rule.matches(effect, facts));
 }
 
-/** Also finds a rule that could hold for what a command does out of the gate's sight. */
+/** Like `findInPolicy`, but also finds a rule that could match the part of a command that the gate cannot see. */
 function findPossible(rules: readonly PolicyRule[], effect: Effect, context: StepContext): PolicyRule | undefined {
   const { facts, now, siblingsOf } = context;
   const listed = findInPolicy(rules, effect, context);

@@ -8,12 +8,13 @@ import { memoised, recent } from '../util/memo.ts';
  */
 
 const WILDCARD = new RegExp(`[*?[${TOKEN}]|[+@!]\\(`);
-/** The characters of the patterns whose compiled form is cached. */
+/** The size of the cache of compiled patterns, in characters of their source. */
 const CACHED_CHARACTERS = 10_000;
 
 /**
- * Both have `*`, `?` and classes such as `[a-z]`. A shell adds groups such as `@(a|b)`, which are taken to match any text,
- * and named classes, taken to match any character. In `gitignore`, a backslash escapes the next character.
+ * Both syntaxes have `*`, `?` and classes such as `[a-z]`. `shell` adds groups such as `@(a|b)`, which are taken to
+ * match any text, and named classes, taken to match any character. In `gitignore`, a backslash escapes the next
+ * character.
  */
 type Syntax = 'shell' | 'gitignore';
 
@@ -30,7 +31,7 @@ export interface Glob {
 }
 
 const shortGlob = recent(compileGlob, CACHED_CHARACTERS);
-/** A pattern that is too long to cache is still tried on many names in a row. */
+/** The last pattern that was too long for the cache. It is kept because one pattern is tried on many names in a row. */
 let lastLong: WeakRef<{ readonly source: string; readonly glob: Glob }> | undefined;
 
 export function isPattern(text: string): boolean {
@@ -121,7 +122,7 @@ function toElement(token: string, syntax: Syntax): Pattern[number] {
     if (token === TOKEN || (token.length > 1 && token.endsWith(')'))) return ANY;
     if (token === '?' || (isClass && token.includes('[:'))) return () => true;
   }
-  // A rule is matched against paths that may themselves be patterns. Its `?` does not cover a longer run of characters.
+  // The path being tested may itself be a pattern. A rule's `?` is one character, so it matches neither `*` nor a hole.
   if (token === '?') return (character) => character !== '*' && isLiteral(character);
   if (!isClass) {
     const literal = token.replace(/^\\(?=.)/s, '');

@@ -5,7 +5,9 @@ import { isWithin, type Platform } from './path.ts';
 /** Search tools rank these above git's own files, so a `!` in one takes an ignored file back in. */
 const OVERRIDES = ['.ignore', '.rgignore'];
 
-/** The files and folders that a search of `top` passes over because git ignores them, in the work tree that holds `inside`. */
+/**
+ * The files and folders that a search of `top` skips because git ignores them, in the work tree that holds `inside`.
+ */
 export function ignoredBelow(top: string, machine: Machine, platform: Platform, inside = top): string[] {
   const overridden = new Map<string, boolean>();
   function isOverridden(folder: string): boolean {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Machine } from '../machine.ts';
 
-/** As many as a system follows before it gives up. */
+/** How many symbolic links a system follows before it gives up. */
 const MOST_LINKS = 40;
 
 /** An absolute path with its symbolic links followed, as far as it exists. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 
 /**
- * Inside the gate every path has one form: absolute, with forward slashes, and a Windows drive written as Git Bash
- * does (`C:\Users` is `/c/Users`). Only the machine converts back.
+ * Inside the gate every path is a *portable path*: absolute, with forward slashes, and with a Windows drive written as
+ * Git Bash does (`C:\Users` is `/c/Users`). It becomes a *native path* again only to touch the real machine.
  */
 
 export const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
@@ -11,7 +11,7 @@ export type Platform = (typeof PLATFORMS)[number];
 /** The system refuses to look up a longer path. */
 export const LONGEST_PATH: Readonly<Record<Platform, number>> = { linux: 4096, darwin: 4096, win32: 32_767 };
 
-/** Where the shares of other machines lie: `\\host\share` is `/UNC/host/share`. */
+/** The root for Windows network shares: `\\host\share` becomes `/UNC/host/share`. */
 export const NETWORK_ROOT = '/UNC';
 
 /**
@@ -32,7 +32,10 @@ export function portablePath(path: string, platform: Platform): string {
     );
 }
 
-/** Gives `\Users` the drive of the working folder, and `C:name` that folder itself or, on another drive, the root. */
+/**
+ * Completes a partly qualified Windows path. `\Users` gets the working folder's drive. `C:name` starts at the working
+ * folder if that is on drive C, and else at the drive's root.
+ */
 export function anchorPath(path: string, cwd: string, platform: Platform): string {
   if (platform !== 'win32') return path;
   const drive = /^\/([a-z])(?:\/|$)/.exec(cwd)?.[1] ?? 'c';
@@ -47,7 +50,7 @@ export function nativePath(path: string, platform: Platform): string {
   return path.replace(/^\/([a-z])(?:\/|$)/, (_, drive: string) => `${drive.toUpperCase()}:/`).replaceAll('/', '\\');
 }
 
-/** Writes out a `~` that is the first name of a path. With `backslash`, that ends a name too. */
+/** Expands a leading `~` or `~/`. With `backslash`, also `~\`. */
 export function expandHome(path: string, home: string, { backslash = false } = {}): string {
   return (backslash ? /^~(?:[/\\]|$)/ : /^~(?:\/|$)/).test(path) ? home + path.slice(1) : path;
 }
@@ -69,15 +72,15 @@ const DATA_VOLUME = /^\/(?:System\/Volumes\/Data|Volumes\/Macintosh HD(?: - Data
 const PRIVATE_FOLDER = /^\/private(\/(?:etc|tmp|var))$/i;
 
 /**
- * The folder of the root that a path of macOS is another name for. The system joins the two with a firmlink, which looks
- * like a plain folder. On a Mac, `/etc` is an ordinary link to `/private/etc`; a call from one that is judged elsewhere
- * needs the way back.
+ * For a macOS path that is an alias of a top-level folder, returns that folder. macOS joins the two with a firmlink,
+ * which looks like a plain folder. `/private/etc` is mapped to `/etc` only when a Mac's call is judged on another
+ * system: on the Mac itself, `/etc` is an ordinary link to it.
  */
 export function firmlinkTarget(path: string, judgedOn: Platform): string | undefined {
   return (DATA_VOLUME.exec(path) ?? (judgedOn === 'darwin' ? null : PRIVATE_FOLDER.exec(path)))?.[1];
 }
 
-/** The form in which two paths are equal exactly if the platform takes them for one file. */
+/** Normalises a path so that two paths are equal exactly if the platform treats them as the same file. */
 export function foldPath(path: string, platform: Platform): string {
   if (platform === 'linux') return path;
   return (platform === 'darwin' ? path.normalize() : path).toLowerCase();

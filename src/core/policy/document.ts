@@ -5,7 +5,7 @@ export interface Fault {
   readonly message: string;
 }
 
-/** JSON with comments, read as far as it can be. */
+/** A parsed file of JSON with comments. If it has errors, this holds as much as could be read. */
 interface Document {
   readonly root: Node | undefined;
   readonly faults: readonly Fault[];
@@ -51,7 +51,7 @@ export function membersOf(node: Node): { key: string; offset: number; value: Nod
   );
 }
 
-/** What JSON permits, but would silently change the meaning. */
+/** Finds things that are valid JSON but would silently change the policy's meaning. */
 function faultsIn(node: Node): Fault[] {
   if (node.type === 'string' && String(node.value).includes('\uFFFD'))
     return [{ offset: node.offset, message: NOT_UTF8 }];

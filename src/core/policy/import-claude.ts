@@ -7,9 +7,9 @@ import { type EffectRule, RULE_LISTS, type RuleList } from './schema.ts';
 /** What becomes of one of Claude Code's permission rules. */
 export type ImportedRule = { readonly list: RuleList; readonly rule: string } & (
   | { readonly kind: 'plain' }
-  /** It allows anything on other machines, or in a service. */
+  /** The rule allows anything on other machines, or in a service. */
   | { readonly kind: 'broad'; readonly readOnly: EffectRule }
-  /** It allows any code. */
+  /** The rule allows running any code. */
   | { readonly kind: 'blanket' }
   | { readonly kind: 'unusable'; readonly why: string }
 );

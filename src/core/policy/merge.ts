@@ -9,21 +9,21 @@ import type { PolicySettings } from './schema.ts';
 export type PolicyFiles = { readonly [Name in Scope]?: PolicyFile } & {
   /** Whether the person has accepted the project file's exact content. */
   readonly trusted: boolean;
-  /** In a linked worktree that has a project file of its own: that of the main one, which holds as well. */
+  /** In a linked worktree that has its own project file: the main worktree's file, which applies as well. */
   readonly main?: { readonly file: PolicyFile; readonly trusted: boolean };
 };
 
-/** A file with only those parts left that are in force. */
+/** A policy file reduced to the parts that are in force. */
 export interface FileInForce extends PolicyFile {
   /** Set for a project's file. */
   readonly trusted?: boolean;
-  /** The descriptions that are not trusted, and so can only add risk. */
+  /** Program descriptions from an untrusted file, which can only add risk. */
   readonly riskierPrograms?: readonly ProgramTable[];
   /** What was left out, and why. */
   readonly ignored: readonly { readonly key: string; readonly why: string }[];
 }
 
-/** Keys whose every value is at least as strict as leaving them out. All others, also future ones, need trust. */
+/** Keys that can only make a policy stricter. All other keys, including future ones, need the file to be trusted. */
 const TIGHTENING = ['$schema', 'deny', 'ask', 'unknown', 'restrictOnly', 'protectedBranches', 'forbidModes'];
 /** Keys of which `tightenedOnly` keeps a part. */
 const PARTLY_TIGHTENING = ['production', 'programs'];
@@ -57,7 +57,7 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     const kept = { ...without(file, (key) => whyIgnored(file.scope, key, trusted)), trusted };
     if (file.scope === 'managed') return [kept];
     if (managed.managedOnly) return [{ ...kept, problems: [] }];
-    return [yieldTo(managed, file.scope === 'project' && !trusted ? tightenedOnly(kept) : kept)];
+    return [withoutManagedOverrides(managed, file.scope === 'project' && !trusted ? tightenedOnly(kept) : kept)];
   });
 }
 
@@ -88,8 +88,11 @@ function withoutExemptions(file: FileInForce, why: string): FileInForce {
   return { ...file, settings: { ...file.settings, production }, ignored };
 }
 
-/** Drops what would undo a managed setting by way of another key. */
-function yieldTo(managed: PolicySettings, file: FileInForce): FileInForce {
+/**
+ * Drops settings that would undo a managed one through another key, such as disabling the rule that guards its
+ * protected branches.
+ */
+function withoutManagedOverrides(managed: PolicySettings, file: FileInForce): FileInForce {
   const described = new Set(managed.programs?.flatMap(({ names }) => names));
   const [settings, ignored] = [{ ...file.settings }, [...file.ignored]];
   const keepRule = (guard: string, why: string): void => {

@@ -20,7 +20,7 @@ export interface PolicyRule {
   readonly expires?: number;
   /** The id of the person's grant, if the rule is one rather than an entry of a policy. */
   readonly grant?: string;
-  /** Set on an entry of `softAllow`, which lifts no ask. */
+  /** Set on an entry of `softAllow`, which never overrides an ask. */
   readonly soft?: boolean;
   matches(effect: Effect, facts: CallFacts): boolean;
   /** Whether the rule could hold for work that the gate cannot see. `siblings` are the effects of the same command. */
@@ -77,7 +77,7 @@ export interface Policy {
   readonly notSecret: readonly string[];
   /** The user's descriptions of their own programs. */
   readonly programs: readonly ProgramTable[];
-  /** Those and an untrusted project's, which can add risk to any program and take none away. */
+  /** The user's descriptions plus an untrusted project's. They can add risk to any program, but never remove any. */
   readonly riskierPrograms: readonly ProgramTable[];
   readonly production: Production;
   readonly classifier: ClassifierSettings;
@@ -92,7 +92,7 @@ export interface Policy {
   readonly undo: Required<NonNullable<PolicySettings['undo']>>;
   /** Its paths are absolute. */
   readonly sandbox: Required<NonNullable<PolicySettings['sandbox']>>;
-  /** While there is one, the floor still denies and all else asks. */
+  /** While the policy has a problem, the floor still denies and everything else asks. */
   readonly problems: readonly PolicyProblem[];
 }
 

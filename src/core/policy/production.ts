@@ -12,7 +12,7 @@ export const TARGET_LISTS = {
 } as const satisfies Record<NamedTarget['kind'], string>;
 
 /** Names in which `*` is any text. */
-export type TargetLists = { readonly [Kind in NamedTarget['kind'] as (typeof TARGET_LISTS)[Kind]]?: readonly string[] };
+type TargetLists = { readonly [Kind in NamedTarget['kind'] as (typeof TARGET_LISTS)[Kind]]?: readonly string[] };
 
 /** What the policies in force declare to be production, and what they exempt. */
 export interface Production {
@@ -27,7 +27,9 @@ export function isProductionName(name: string): boolean {
   return PRODUCTION_WORD.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase());
 }
 
-/** The name that makes a target production, among all that it goes by. An exemption of any one holds for them all. */
+/**
+ * Of all the names of one target, the one that marks it as production. If any of the names is exempt, the target is.
+ */
 export function productionName(names: readonly NamedTarget[], production: Production): NamedTarget | undefined {
   if (names.some((name) => isListed(name, production.exempt))) return undefined;
   return names.find((name) => isListed(name, production.declared) || isProductionName(name.name));

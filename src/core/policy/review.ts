@@ -7,7 +7,10 @@ import type { Policy, PolicyProblem, PolicyRule } from './policy.ts';
 import { RULE_LISTS, type RuleList } from './schema.ts';
 import { closest } from './suggest.ts';
 
-/** A rule that is `dead` matches nothing, or not what it seems to. One that is `shadowed` comes after another that decides. */
+/**
+ * A `dead` rule matches nothing, or not what it seems to. A `shadowed` rule never decides, because another rule gets
+ * there first.
+ */
 export interface PolicyWarning extends PolicyProblem {
   readonly kind: 'dead' | 'shadowed';
 }
@@ -61,7 +64,7 @@ function whyShadowed({ list, rule }: Listed, earlier: readonly Listed[]): string
   return first.list === list ? `is already covered by ${other}` : `never decides, as ${other} comes first`;
 }
 
-/** An allow rule does not lift the built-in rules of the first two steps. */
+/** Why an allow rule has no effect, if a built-in rule of the first two steps overrides it. */
 function whyOutranked({ list, rule: { entry } }: Listed, { judge }: Reviewer): string | undefined {
   if (list !== 'allow' || typeof entry !== 'string') return undefined;
   const { tool, specifier = '*' } = parseToolRule(entry);

@@ -1,4 +1,4 @@
-/** The known word that a typed one is most likely a slip for. */
+/** The known word that a typed one is most likely a typo for. */
 export function closest(typed: string, known: readonly string[]): string | undefined {
   const word = typed.trim().toLowerCase();
   const tolerance = Math.min(3, Math.ceil(word.length / 3));
@@ -15,7 +15,7 @@ export function suggest(typed: string, known: readonly string[], otherwise = `us
   return name ? `did you mean "${name}"?` : otherwise;
 }
 
-/** How many characters must be added, dropped or replaced. */
+/** The edit distance: how many characters must be added, dropped or replaced. */
 function distance(from: string, to: string): number {
   let row = Array.from({ length: to.length }, (_, index) => index + 1);
   for (let line = 0; line < from.length; line++) {

@@ -1,6 +1,9 @@
 /** What the name of a variable, flag, field or file says of its value, for redaction, masking, reads and the sandbox. */
 
-/** How far a name or a place says that its value is a secret. With `maybe`, the value must also look like one. */
+/**
+ * How strongly a name or a position suggests that its value is a secret. With `maybe`, the value must also look like
+ * one.
+ */
 export type Certainty = 'sure' | 'maybe';
 
 /** What a name says of its value. */
@@ -15,18 +18,20 @@ const SHORT_WORD =
   '(?<!by|com|sur|ask|tres|over|under|encom|multi|low|high|pre)pass|(?:^|_|db|root|admin|user|bind|auth)(?:pwd?|psk)|_(?:pat|auth)|^cookie|^authorization|masterauth';
 const VARIANT = '_(?:prod|production|live|staging|dev|test|old|new|b64|base64|v)';
 const ENDS_AS_SECRET = new RegExp(String.raw`(?:${SECRET_WORD}|${SHORT_WORD})(?:${VARIANT})?[_\d]*$`);
-/** These as often hold a mode, or more than the secret. */
+/**
+ * Names that end in `auth` or `cookie`. They hold a mode, or more than just the secret, as often as the secret alone.
+ */
 const ENDS_AS_LOGIN = /(?:^|_)(?:auth|cookie)[_\d]*$/;
 const HOLDS_SECRET_WORD = new RegExp(`(?:${SECRET_WORD})(?![a-z])|password|(?:^|_)(?:pass|pwd?|keys?)(?:_|$)`);
 const WEAK_WORD =
   /(?:^|_)(?:auth|pin|t?otp|salt|pepper|jwt|cookie|community|passwords|secrets)[_\d]*$|(?:key|pwd?|(?<!o)auth)$/;
-/** Weak words that leave no doubt in the name of a variable or a flag. */
+/** Short words such as `PW` and `PIN` are weak evidence in general, but certain in the name of a variable or a flag. */
 const SURE_IN_SETTING =
   /^(?:[A-Z_]*(?:PW|SALT|PEPPER|_COOKIE)|(?:[A-Z_]+_)?(?:PIN|OTP)|--(?:[a-z-]+-)?(?:pin|otp)|-pas|-Dsonar\.login)$/;
 /** Names that speak of a secret without holding one. */
 const ABOUT_SECRETS =
   /_(?:file|path|dir|name|ids?|arn|ref|type|count|stdin|fd|env|url|uri|endpoint|helper|command|cmd|process|length|limit|ttl|policy|mode|method|provider|store|field|header|prefix|enabled|required|authentication|encryption|usage|budget|expiry|expiration|expires_in|timeout|lifetime|algorithm|issuer|audience|rounds)$|^oldpwd$|^_*(?:no|with|max|min|ask|has|is|use|show|skip|num|prompt)_(?!.*(?:api|access|secret)_?key$)|(?:public|pub|publishable|primary|foreign|sort|cache|partition|idempotency|issue|parameter|git_config)_?key|(?:(?:^_*|next_?|prev_?|start_?)page|next|continuation|pagination)_?token|(?:^|_)(?:bos|eos|pad|unk|sep|cls|mask|first)_token$/;
-/** Mostly the name of a thing, and now and then the key to it. */
+/** Names such as `object_key`, which usually hold an identifier and only sometimes a secret. */
 const KEY_OF_THING = /(?:object|s3|project|host|config)_?key/;
 
 /** Whether a variable, flag, field or file of this name holds a secret. */

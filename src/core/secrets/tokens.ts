@@ -17,10 +17,16 @@ const TOKEN_SHAPES = [
 /** The source of a regular expression for a whole token of a well-known shape. It has no groups. */
 export const KNOWN_TOKEN = String.raw`(?<![A-Za-z0-9])(?:${TOKEN_SHAPES.join('|')})[\w-]*`;
 
-/** The source of one for a token in a URL: a webhook's path, or a long random word in the user's place. It has no groups. */
+/**
+ * The source of a regular expression for a token in a URL: a webhook's path, or a long random user name. It has no
+ * groups.
+ */
 export const URL_TOKEN = String.raw`(?<=hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]{24,200}|(?<=://)(?=[A-Za-z]{0,200}\d)[A-Za-z\d]{24,200}(?=(?::[\w-]{0,20})?@)`;
 
-/** The name of a style, a package or a function, or a stand-in for the reader's own token. */
+/**
+ * Text that only looks like a token: the name of a style, a package or a function, or a placeholder such as
+ * `sk-your-key`.
+ */
 const NO_TOKEN =
   /^[a-z]+(?:-[a-z]{1,14}\d{0,2}){2,40}(?:-\d{1,4})?$|^[a-z]+_[a-z]{2,14}(?:[A-Z][a-z]{2,14}){2,10}$|x{12}|X{12}|[_-](?:your|YOUR)[_A-Z-]/;
 

@@ -1,6 +1,6 @@
 /**
- * What the analysis takes for a secret, which decides verdicts. It is not the test of `names.ts`, which decides what is
- * redacted: a wrong guess costs a prompt here, and only a hidden word there.
+ * Which names the analysis treats as secret when it decides a verdict. `names.ts` has a separate test for redaction,
+ * because a wrong guess costs a prompt here and only a hidden word there.
  */
 
 const SECRET_NAME =
@@ -12,7 +12,7 @@ const ABOUT_A_SECRET =
 /** Names of settings for logging in, for passwords and for tokens. */
 const SETTING =
   /_(?:UR[LI]|HOST(?:NAME)?|PORT|DOMAIN|ORIGINS?|REGION|REALM|ISSUER|AUDIENCE|SCOPES?|PROVIDERS?|METHODS?|STRATEGY|SCHEME|BACKEND|DRIVER|ALG(?:ORITHM)?|FORMAT|VERSION|PREFIX|USER(?:NAME)?|EMAIL|LEN(?:GTH)?|SIZE|BITS|ROUNDS|COST|MIN|MAX|AGE|RATE|BUDGET|THRESHOLD|ATTEMPTS|RETRIES|TIMEOUT|INTERVAL|DURATION|LIFETIME|EXPIR(?:Y|ES?|ATION|ES_(?:IN|AT))|MS|SECONDS|MINUTES|HOURS|DAYS|POLICY|REQUIRED|REQUIRE_[A-Z]+|DISABLED?|DEBUG|SECURE|SAME_?SITE|HTTP_?ONLY|ARN)$|^(?:USE|ENABLE|DISABLE|SKIP|REQUIRE|NO|MOCK)_(?:\w+_)?AUTH$|(?:^|_)(?:CACHE|SORT|PARTITION|IDEMPOTENCY|PROJECT|ISSUE)_KEY$/;
-/** Such an address holds a password or is itself the secret. */
+/** Names of addresses that contain a password, or that are secret themselves. */
 const SECRET_ADDRESS =
   /(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?|REDIS|AMQP|SMTP|PROXY|WEBHOOK|DSN|SECRET|SAS|SIGNED|CONNECTION)_(?:\w+_)?UR[LI]$/;
 

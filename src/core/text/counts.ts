@@ -1,4 +1,4 @@
-/** A whole number with its thousands set apart. */
+/** A whole number with thousands separators, such as `1,200`. */
 export function figure(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }

@@ -1,8 +1,8 @@
 import defer * as encodings from '@exodus/bytes/encoding-lite.js';
 
 /**
- * How the program that will read the bytes takes them: as UTF-8, or as their byte order mark says, which PowerShell and
- * pip do. A shell ignores the mark, so to honour it there would hide what the shell runs.
+ * How the program that reads the bytes decodes them: always as UTF-8, or by their byte order mark, as PowerShell and
+ * pip do. A shell ignores the mark, so honouring it there would hide what the shell runs.
  */
 export type Encoding = 'utf-8' | 'by-mark';
 

@@ -27,7 +27,7 @@ export const OWN_CONTAINER = '\uFDD7';
 /** Takes the place of a hole's character in text from outside. */
 export const REPLACEMENT = '\uFFFD';
 
-/** No reader of a call or a machine goes this deep into its data. */
+/** Nothing that reads a call or a machine goes this deep into its data. */
 const MAX_DEPTH = 100;
 const LAST_CODE_POINT = 0x10ffff;
 
@@ -48,12 +48,15 @@ export function isResolved(text: string): boolean {
   return !OPEN_HOLE.test(text);
 }
 
-/** Whether an argument could turn out to be, or to bring along, a flag. */
+/** Whether an argument could turn out to be a flag, or be split into words that include one. */
 export function mayBeFlag(argument: string): boolean {
   return OPEN_HOLE.test(argument.charAt(0)) || argument.includes(WORDS);
 }
 
-/** Unknown text computed from the inputs: it is secret or downloaded, or holds ids that were looked up, if any of them does. */
+/**
+ * The hole for text that is computed from the inputs. If any input is secret, downloaded or a list of looked-up process
+ * ids, so is the result.
+ */
 export function derivedFrom(...inputs: readonly (string | undefined)[]): string {
   if (!inputs.some(carriesMore)) return UNKNOWN;
   const carried = (hole: string): string => (inputs.some((input) => input?.includes(hole)) ? hole : '');
@@ -64,7 +67,7 @@ function carriesMore(text = ''): boolean {
   return CARRIED_HOLE.test(text);
 }
 
-/** Text from outside, made unable to pose as a hole. */
+/** Replaces the characters that are reserved for holes, so that text from outside cannot pose as one. */
 export function withoutHoles(text: string): string {
   return text.replace(HOLES, REPLACEMENT);
 }

@@ -7,7 +7,10 @@ interface PatchedFile {
   readonly hunks: readonly { readonly before: string; readonly after: string }[];
 }
 
-/** Hosts differ in the space that they take around a header, so all that any of them takes for one counts. */
+/**
+ * A file header. Hosts differ in how much white space they accept around one, so this matches whatever any of them
+ * accepts.
+ */
 const HEADER = /^\*\*\* (?:(Add|Update|Delete) File|Move to):(.*)$/s;
 
 export function readPatch(patch: string): PatchedFile[] {
@@ -29,7 +32,7 @@ export function readPatch(patch: string): PatchedFile[] {
   }));
 }
 
-/** Codex also takes a "next line" character for space. */
+/** Trims a line. Codex also counts U+0085 (next line) as white space. */
 function trimmed(line: string): string {
   const spaced = line.replaceAll('\u0085', ' ');
   return line.slice(spaced.length - spaced.trimStart().length, spaced.trimEnd().length);

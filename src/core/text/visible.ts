@@ -4,7 +4,7 @@ const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\
 
 /** Text from outside as one line that cannot move the cursor, reorder itself or hide a character. Also valid in JSON. */
 export function visible(text: string): string {
-  // Setting up the classes of `UNSEEN` costs a hook over a millisecond.
+  // A fast path for ASCII: compiling the Unicode classes of `UNSEEN` costs a hook over a millisecond.
   if (/^[ -~]*$/.test(text)) return text;
   return text.replace(
     new RegExp(UNSEEN, 'gu'),

@@ -34,7 +34,10 @@ export function matches<Item>(pattern: Pattern<Item>, subject: ArrayLike<Item>):
   return at === pattern.length;
 }
 
-/** For a subject that is read item by item, or is partly unknown: how much of the pattern it may have matched so far. */
+/**
+ * The positions in the pattern that a match may have reached so far. It is for a subject that is read item by item, or
+ * is partly unknown.
+ */
 export type Positions = ReadonlySet<number>;
 
 /** Adds the positions that lie past wildcards, which may match nothing. */
@@ -58,7 +61,10 @@ export function step<Item>(pattern: Pattern<Item>, from: Positions, item: Item):
   return skipWildcards(pattern, next);
 }
 
-/** Reads a stretch of the subject that could be anything, short of a `barrier` that the pattern spells out. */
+/**
+ * Advances over an unknown stretch of the subject, which may match anything except a `barrier` that the pattern spells
+ * out.
+ */
 export function leap<Item>(pattern: Pattern<Item>, from: Positions, barrier?: Item): Positions {
   const next = new Set(from);
   for (const at of next) {

@@ -7,7 +7,7 @@ export function wordSet(text: string): ReadonlySet<string> {
   return new Set(splitWords(text));
 }
 
-/** A word as the shell would read it back. */
+/** A word in single quotes, escaped for the shell. */
 export function quoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -11,8 +11,8 @@ type Tree<Value> = Node<Value> | undefined;
 const WIDTH = 8;
 
 /**
- * An immutable map from names to values. A version shares all but one path of its tree with the one that it was made from,
- * so making it costs little, and so does telling how the two differ. The order of the names means nothing.
+ * A persistent (immutable) map from names to values. A new version shares all but one path of its tree with the old
+ * one, so updating is cheap, and so is comparing the two. The names are in no particular order.
  */
 export class Bindings<Value extends NonNullable<unknown>> implements Iterable<Entry<Value>> {
   readonly size: number;
@@ -26,7 +26,9 @@ export class Bindings<Value extends NonNullable<unknown>> implements Iterable<En
     this.size = size;
   }
 
-  /** The first of a family of versions. It remembers all their names, so it is not to be kept in a constant. */
+  /**
+   * Starts a new family of versions. It remembers every name that any of them holds, so do not keep it in a constant.
+   */
   static empty<Value extends NonNullable<unknown>>(): Bindings<Value> {
     return new Bindings<Value>(new Map(), undefined, 0);
   }
@@ -60,8 +62,8 @@ export class Bindings<Value extends NonNullable<unknown>> implements Iterable<En
   }
 
   /**
-   * The names whose value, or lack of one, is shared with none of these versions, which must be of the same family. It is
-   * quickest with the most similar one first.
+   * The names for which this version differs from all of `others`, counting a missing value as a value. They must be of
+   * the same family. It is fastest with the most similar one first.
    */
   namesUnlike(others: readonly Bindings<Value>[]): string[] {
     if (others.includes(this)) return [];

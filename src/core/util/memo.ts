@@ -19,7 +19,7 @@ export function memoised<Value>(compute: (key: string) => Value): (key: string) 
   };
 }
 
-/** The same for an object that never changes, for as long as it is in use. */
+/** Like `memoised`, for keys that are immutable objects. A value is kept for as long as its key is in use. */
 export function perObject<Key extends object, Value extends object>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
@@ -31,7 +31,7 @@ export function perObject<Key extends object, Value extends object>(compute: (ke
   };
 }
 
-/** Values that are kept from call to call. All are forgotten when they grow too large together. */
+/** A cache that lasts across calls. It is cleared entirely when it grows past its limit. */
 export class Cache<Value> {
   private readonly known = new Map<string, Value>();
   private readonly limit: number;
@@ -59,7 +59,7 @@ export class Cache<Value> {
 
 const RECENT_CHARACTERS = 100_000;
 
-/** Keeps the latest values of a function that depends on nothing but its key. */
+/** Memoises a pure function of a string in a `Cache` of limited size. */
 export function recent<Value extends NonNullable<unknown>>(
   compute: (key: string) => Value,
   limit = RECENT_CHARACTERS,
@@ -68,7 +68,7 @@ export function recent<Value extends NonNullable<unknown>>(
   return (key) => {
     const found = cache.get(key);
     if (found !== undefined) return found;
-    // A key that was cut from a longer text would keep all of that in memory.
+    // Copy the key: V8 keeps a whole string in memory for as long as a slice of it is in use.
     const copy: string = JSON.parse(JSON.stringify(key));
     const value = compute(copy);
     cache.set(copy, value);

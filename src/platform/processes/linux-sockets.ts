@@ -7,7 +7,7 @@ const LISTENING = '0A';
 
 interface Row extends Omit<OpenSocket, 'holders'> {
   readonly remotePort: number;
-  /** What `/proc/PID/fd` calls it. */
+  /** The target of its link in `/proc/PID/fd`. */
   readonly link: string;
 }
 

@@ -39,7 +39,7 @@ export const linuxTable: ProcessTable = {
   },
 };
 
-/** The newest come first, as they are the likeliest to be gone in a moment. */
+/** All process ids, newest first, since the newest are the most likely to exit before they are read. */
 export function processIds(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger).reverse();
 }
@@ -86,7 +86,7 @@ function readProcess(pid: number, boot: Boot): Process | undefined {
 }
 
 function readBoot(): Boot {
-  // A pause between reading the two clocks makes a sample late, so the earliest is the truest.
+  // A pause between reading the two clocks makes a sample late, so the earliest sample is the most accurate.
   const samples = Array.from({ length: 3 }, () => Math.round(-uptime() * 1000 + Date.now()));
   return { id: textOf('sys/kernel/random/boot_id')?.trim() ?? '', time: Math.min(...samples) };
 }

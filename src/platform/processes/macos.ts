@@ -1,7 +1,7 @@
 import defer * as childProcess from 'node:child_process';
 import { type Connection, marksIn, type Process, type ProcessTable } from './process.ts';
 
-/** One option each: by the manual, all that follows an equals sign is the column's title. */
+/** One `-o` for each column: according to the manual, everything after an equals sign is the column's title. */
 const COLUMNS = ['pid', 'ppid', 'pgid', 'state', 'tty', 'lstart', 'command'].flatMap((name) => ['-o', `${name}=`]);
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/;
 const OPTIONS = { env: { LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 2 ** 28, timeout: 10_000 };
@@ -12,7 +12,8 @@ export const macosTable: ProcessTable = {
     const args = [...(pids ? ['-p', pids.join()] : ['-ax']), '-ww', ...COLUMNS];
     const [plain, withEnvironment] = await Promise.all([output('/bin/ps', args), output('/bin/ps', ['-E', ...args])]);
     const processes = parsePs(plain, withEnvironment);
-    // A full listing holds this process at least, and a failure must not pass for a machine with nothing to end.
+    // A full listing includes at least this process. An empty one is a failure, and must not look like there is nothing
+    // to end.
     if (!pids && processes.length === 0) throw new Error('/bin/ps gave no listing that can be read');
     return processes;
   },
@@ -32,8 +33,8 @@ function output(program: string, args: readonly string[]): Promise<string> {
 }
 
 /**
- * `ps -E` runs the environment on after the command, and only the plain listing tells where the command ends. The system
- * withholds the environment of its own restricted programs, such as `/bin/sh`.
+ * `ps -E` appends the environment to the command with no separator, so the plain listing is needed to tell where the
+ * command ends. The system withholds the environment of its own restricted programs, such as `/bin/sh`.
  */
 export function parsePs(plain: string, withEnvironment: string): Process[] {
   const longer = new Map(rowsOf(withEnvironment).map(({ pid, start, args }) => [`${pid} ${start}`, args]));

@@ -1,7 +1,7 @@
-/** Names one process for good: the system hands an id out again, but never with the same start. */
+/** Identifies one process uniquely: the system reuses ids, but never with the same start time. */
 export interface Identity {
   readonly pid: number;
-  /** The start, in the system's own terms. */
+  /** The start time, in the system's own format. */
   readonly start: string;
 }
 
@@ -10,7 +10,7 @@ export interface Process extends Identity {
   readonly startedAt: number;
   readonly parent: number;
   readonly group: number;
-  /** The id of the process that began its process session; where the system does not tell, its group. */
+  /** The id of its session leader, or of its process group if the system does not report that. */
   readonly leader: number;
   readonly isStopped: boolean;
   readonly hasTerminal: boolean;

@@ -14,11 +14,12 @@ import { readHeld, readSockets } from './linux-sockets.ts';
 export function linuxRunning(isOwn: Running['isOwn']): Running | undefined {
   if (textOf('1/stat') === undefined) return undefined;
   const subcommand = ownSubcommand();
-  // The sandbox of `gatehouse run` has a network of its own.
+  // The sandbox of `gatehouse run` has its own network namespace, so the sockets here say nothing about it.
   const sockets = once(() => (subcommand === 'run' ? undefined : readSockets()));
   const [ids, users] = [once(processIds), once(readUsers)];
   const held = memoised((pid) => readHeld(Number(pid)));
-  // `gatehouse check` has the command in its own arguments, and has ended by the time that anybody runs it.
+  // Leave out `gatehouse check` itself. Its arguments contain the command being checked, and it will have exited by the
+  // time that command runs.
   const isThisCheck = ({ pid }: RunningProcess): boolean => pid === process.pid && subcommand === 'check';
   return {
     isOwn,

@@ -4,12 +4,12 @@ import type { ProcessTable } from './process.ts';
 
 const TABLES: Partial<Record<NodeJS.Platform, ProcessTable>> = { linux: linuxTable, darwin: macosTable };
 
-const BLIND: ProcessTable = { read: async () => [], connections: async () => [] };
+const EMPTY_TABLE: ProcessTable = { read: async () => [], connections: async () => [] };
 
 export const SEES_PROCESSES = process.platform in TABLES;
 
 /** This system's processes; none unless `SEES_PROCESSES`. */
-export const processTable: ProcessTable = TABLES[process.platform] ?? BLIND;
+export const processTable: ProcessTable = TABLES[process.platform] ?? EMPTY_TABLE;
 
 /** What to tell the person unless `SEES_PROCESSES`. */
 export const BY_HAND =

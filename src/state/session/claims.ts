@@ -13,7 +13,10 @@ import { sha256 } from '../../platform/hash.ts';
 import { toNative } from '../../platform/locations.ts';
 import type { FileClaim } from './own-files-format.ts';
 
-/** Works out which files a call will make the session's own, keep so, or give up. `own-files.ts` logs and checks the claims. */
+/**
+ * Works out which files become the session's own through a call, which stay so, and which no longer are. `own-files.ts`
+ * logs and checks these claims.
+ */
 
 /** The session's files before the call. */
 export interface OwnedFiles {
@@ -28,7 +31,7 @@ type Write = EffectOf<'write'>;
 interface PendingCall {
   readonly call: Call;
   readonly effects: readonly Effect[];
-  /** Those in the workspace and temp folders of this machine. */
+  /** The call's writes in the workspace and temp folders of this machine. */
   readonly writes: readonly Write[];
   readonly now: number;
 }
@@ -74,7 +77,7 @@ export function claimsOf(pending: PendingCall, owned: OwnedFiles): FileClaim[] {
   );
   const claimed = once(() => new Set([...owned.paths(), ...added, ...rules]));
   const isClaimed = (path: string): boolean => pathAndFolders(path).some((each) => claimed().has(each));
-  // An edit in place gives a moved file a new creation time.
+  // A moved file is never the session's own. Its creation time would not show that, as an edit in place resets it.
   const isUnmoved = (path: string): boolean => !pathAndFolders(path).some((each) => moved.has(each));
   const work = writes.flatMap(({ adds = [], target, movesWork }) => {
     if (!movesWork) return [];
@@ -121,7 +124,10 @@ function movesAmong(effects: readonly Effect[], writes: readonly Write[]): (writ
   return ({ invocation, mode }) => movers.has(invocation) || (unstashes && mode !== 'replace');
 }
 
-/** Analysis only sketches what most programs print. Text is exact if a tool or `cp` writes it, or the command spells it out. */
+/**
+ * Keeps a write's content only if it is exact: a tool or `cp` writes it, or the command spells it out. For most
+ * programs, the analysis only approximates the output.
+ */
 function withExactContent({ call, effects }: PendingCall): (write: Write) => Write {
   const subject = subjectOf(call);
   const listsNames = effects.some((effect) => effect.kind === 'read' && effect.access === 'names');
@@ -134,7 +140,7 @@ function withExactContent({ call, effects }: PendingCall): (write: Write) => Wri
   };
 }
 
-/** What a write changes that exists: the path that it names, and the claimed ones that it reaches. */
+/** The existing files that a write changes: the path that it names, and any claimed paths that it reaches. */
 function changedBy({ target: { real }, mode }: Write, owned: OwnedFiles): string[] {
   const stats = inspect(toNative(real));
   if (stats?.isFile()) return [real];
@@ -147,8 +153,9 @@ function changedBy({ target: { real }, mode }: Write, owned: OwnedFiles): string
 }
 
 /**
- * The output folders, named in an ignore file that the session wrote, that the project's tooling may now fill. Such a rule
- * makes nothing build output, but a folder that the session's build has made is its own.
+ * The output folders that the project's tooling may now fill, among those named in an ignore file that the session
+ * wrote. Such an ignore rule does not make a folder build output, but a folder that the session's build creates is the
+ * session's own.
  */
 function outputFolders(effects: readonly Effect[], owned: OwnedFiles): string[] {
   const folders = effects.flatMap((effect) =>
@@ -213,7 +220,10 @@ function written(call: Call, { mode, content, target, invocation }: Write, befor
   return edits.reduce<string | undefined>((text, edit) => (text === undefined ? text : edited(text, edit)), before);
 }
 
-/** Where the old text is not there just once, hosts differ in what they do. */
+/**
+ * The text after an edit; `undefined` if that cannot be told. Hosts differ in what they do unless the old text occurs
+ * exactly once.
+ */
 function edited(text: string, edit: unknown): string | undefined {
   const { old_string: old, new_string: replacement, replace_all: isAll } = isRecord(edit) ? edit : {};
   if (typeof old !== 'string' || typeof replacement !== 'string') return undefined;

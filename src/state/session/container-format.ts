@@ -20,7 +20,7 @@ export const CONTAINER_LOG = jsonLog([CHANGE], { ifDamaged: 'forget-earlier' });
 
 const expected = {
   ...container,
-  /** Whether the call succeeds only if this command has. */
+  /** Whether the call's success implies that this command succeeded. */
   isDecisive: is.boolean,
   /** Whether the call goes on to remove it. */
   isRemoved: is.boolean,
@@ -33,7 +33,7 @@ const EXPECTATION = is.object({
       is.object({ ...expected, kind: is.oneOf('project'), services: is.number, volumes: is.number }),
     ),
   ),
-  /** Whether only the engine can have printed an id, or that it created something. */
+  /** Whether an id or a "created" line in the output can only have come from the container engine. */
   trustsOutput: is.boolean,
 });
 export type Expectation = is.TypeOf<typeof EXPECTATION>;

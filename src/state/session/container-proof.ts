@@ -6,25 +6,28 @@ import { isLiteral } from '../../core/text/holes.ts';
 import type { Expectation } from './container-format.ts';
 
 /**
- * When a call's result proves that it created a container. `docker run --name db` fails if the person has a `db`, and
- * `docker compose up` takes over a project that is there, so that a call went ahead proves nothing.
+ * Decides whether a call's result proves that it created a container. That the call was allowed proves nothing:
+ * `docker run --name db` fails if the person already has a `db`, and `docker compose up` takes over an existing
+ * project.
  */
 
 type ExpectedContainer = Expectation['claims'][number];
 
 const ID_LINE = /^[\da-f]{64}$/gm;
 const REFUSAL = /is already in use|Error response from daemon: Conflict/;
-/** Commands that cannot be made to print an id or a line of Compose, unless their arguments spell it out. */
+/** Commands that cannot fake a container id or a line of Compose's output, unless their arguments spell it out. */
 const PLAIN_COMMANDS = [
   /^(?:cd|sleep|true|:|unset|pg_isready|mkdir|rm|kill|pkill|seq|break|test|\[)(?: |$)/,
   /^(?:set -[euo]+(?: pipefail)?|export \w+=.*|(?:head|tail)(?: -n)?(?: -?\d+)?|echo(?: (?!-)[^*?[]*)?)$/,
   /^(?:docker|podman)(?:[ -]compose)? (?:rm|stop|kill|down|pull|exec|ps(?!.* (?:--no-trunc|--format)))\b/,
 ];
 const IMITATION = /[\da-f]{12}|created|\\/i;
-/** Input for a filter, and an error message of the call's own making. */
+/**
+ * Shell syntax that can print chosen text: an input redirection for a filter, and the error message of `${name:?text}`.
+ */
 const PRINTING_SYNTAX = /<|\$\{\w+:?\?/;
-/** With these, a shell can end well although a command has not. */
-const DIVERTS = /^(?:exit|exec|return|trap|eval|source|\.|alias)$/;
+/** Builtins with which a shell can exit with status 0 although a command failed. */
+const HIDES_FAILURE = /^(?:exit|exec|return|trap|eval|source|\.|alias)$/;
 
 export function expectationOf(call: Call, effects: readonly Effect[]): Expectation | undefined {
   const text = subjectOf(call);
@@ -35,12 +38,12 @@ export function expectationOf(call: Call, effects: readonly Effect[]): Expectati
   const commands = [...new Map(effects.map(({ invocation, span }) => [invocation, span]))].filter(
     ([{ parent }]) => parent,
   );
-  const isStraight = !commands.some(([{ program }]) => DIVERTS.test(program));
+  const isStraight = !commands.some(([{ program }]) => HIDES_FAILURE.test(program));
   const claims = changes.flatMap(({ creates, span }, index): ExpectedContainer[] => {
     if (!creates) return [];
     const isDecisive =
       isStraight &&
-      // A command that is read in two ways creates only one of the containers.
+      // If a command has several possible readings, only one of their containers is really created.
       creations.filter((other) => other.span.start === span.start).length === 1 &&
       creates.kind !== 'project' &&
       creates.isTyped &&

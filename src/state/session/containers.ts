@@ -62,7 +62,7 @@ function logOf(home: string, session: string): string {
   return join(locationsOf(home).containers, `${nameFor(session)}.jsonl`);
 }
 
-/** The folder is no part of the name: a result comes with the one that the call has left the shell in. */
+/** The file name leaves out the working folder, because the result event reports the folder that the call ended in. */
 function expectationFile(log: string, { input }: Call): string {
   return log.replace(/jsonl$/, `${nameFor(String(input.command))}.json`);
 }

@@ -6,18 +6,21 @@ import * as is from '../../platform/shape.ts';
 const FILE_CLAIM = is.object({
   /** A file, or a folder with everything in it. */
   path: is.string,
-  /** The earliest creation time to accept: an older file was moved there. Left out if the path is not the session's. */
+  /**
+   * The earliest creation time to accept, since an older file must have been moved there. Left out if the path is not
+   * the session's.
+   */
   born: is.optional(is.number),
   /** The hash of each text that the file may hold afterwards, if the call shows it. */
   digests: is.optional(is.array(is.string)),
-  /** Set if unsaved work is moved there, and the place would pass for scratch space. */
+  /** Set if unsaved work is moved to a place that otherwise counts as disposable, such as a temp folder. */
   holdsWork: is.optional(is.oneOf(true)),
 });
 export type FileClaim = is.TypeOf<typeof FILE_CLAIM>;
 
 const CALL = logRecord('call', {
   id: is.string,
-  /** Hashes of its text and of the host's id for it, by which its result is matched to it. */
+  /** Hashes of the call's text and of the host's id for it, used to match its result to it. */
   keys: is.array(is.string),
   time: is.number,
   /** When it counts as ended if no end is recorded. */
@@ -37,5 +40,5 @@ const END = logRecord('end', {
 });
 export type EndRecord = is.TypeOf<typeof END>;
 
-/** A damaged line may have given up a file, so nothing before it counts. */
+/** A damaged line may have released a claim on a file, so nothing before it counts. */
 export const OWN_FILES_LOG = jsonLog([CALL, END], { maxBytes: 16 * MIB, ifDamaged: 'forget-earlier' });

@@ -31,16 +31,16 @@ interface RankedClaim {
 }
 
 /** A call of a session, with the host's id for it if there is one. */
-export type CallWithId = Call & { readonly callId?: string };
+type CallWithId = Call & { readonly callId?: string };
 
 /** How long a call may take when no result is seen: one that only handles files, and one that runs code or fetches. */
 const BRIEF_MS = 5000;
 const LONG_MS = 120_000;
 const SLOW: readonly Effect['kind'][] = ['run', 'network', 'restore', 'install', 'service', 'unknown'];
-/** The clock that stamps files lags behind the one that is read here. */
+/** File timestamps lag behind `Date.now()` by up to this much. */
 const LAG_MS = 10;
 const IGNORE_FILE = /\/(?:\.gitignore|info\/exclude)$/;
-/** A call that is still running is among these. */
+/** How many lines at the end of the log are searched for a call that is still running. */
 const RECENT_LINES = 100;
 
 /** A file is the session's own if the session created it, and nobody else has changed it since. */
@@ -189,7 +189,7 @@ function matchesDisk(
   const stats = born === undefined ? undefined : inspect(toNative(path));
   // Some file systems record no creation time.
   if (!stats || born === undefined || (stats.birthtimeMs || stats.mtimeMs) < born - LAG_MS) return false;
-  // While a prompt waited, the person may have changed the file that the call went on to change.
+  // While the host's prompt was open, the person may have edited the file that the call then changed.
   if (call.isAsked && !digests && born < call.time && (end?.time ?? 0) > call.until) return false;
   const stamp = end?.stamps[path];
   if (stamp === stampOf(stats)) return true;

@@ -44,7 +44,10 @@ export function rememberProvenance(home: string, site: Site, effects: readonly E
   if (marks.size > 0) openMarks(home).add([...marks.values()]);
 }
 
-/** Whether a write puts code where git cannot show that it is the agent's: into a skill, or by hand into build output. */
+/**
+ * Whether a write puts code where git cannot show that the agent wrote it: into a skill, or into build output other
+ * than by building.
+ */
 function changesTrustedCode({ target: { real, zone, roles }, mode, content }: EffectOf<'write'>): boolean {
   if (zone === 'outside') return roles.includes('instructions') && !/\.md$/i.test(real);
   const isByHand = content !== undefined || mode === 'edit';
@@ -65,14 +68,17 @@ export function provenanceReader(
     marksAt(anchor).filter(({ mark }) => !mark || covers(mark, path));
   const projects = once(() => (workspace === undefined ? [] : spellings(workspace)));
 
-  /** Whether a download is the project itself. A worktree is no download, unless something was fetched into it. */
+  /**
+   * Whether a download mark is for the project itself. A worktree does not count as a download, unless something was
+   * fetched into it.
+   */
   function isProject(mark: Mark, path: string): boolean {
     const start = projects().find((folder) => isWithin(path, folder, PLATFORM));
-    if (start && brought(mark, start)) return true;
+    if (start && isDownloadOf(mark, start)) return true;
     const tree = worktrees?.holding(path);
     if (tree === undefined) return false;
-    if (mark.since !== undefined) return brought(mark, tree);
-    return [...projects(), worktrees?.main()].some((folder) => folder !== undefined && brought(mark, folder));
+    if (mark.since !== undefined) return isDownloadOf(mark, tree);
+    return [...projects(), worktrees?.main()].some((folder) => folder !== undefined && isDownloadOf(mark, folder));
   }
 
   function provenanceOf(path: string): Provenance | undefined {
@@ -140,8 +146,8 @@ function isArrival({ since = 0, time }: Mark, moment: number): boolean {
   return moment >= since && moment <= time + ARRIVAL_MS;
 }
 
-/** Whether a mark is for the download that brought the project itself, rather than something into it. */
-function brought(mark: Mark, project: string): boolean {
+/** Whether a mark records the download of the project itself, as opposed to a download into the project. */
+function isDownloadOf(mark: Mark, project: string): boolean {
   if (mark.since === undefined) return isWithin(project, mark.path, PLATFORM);
   return !isWithin(mark.path, project, PLATFORM) && isArrival(mark, inspect(toNative(project))?.birthtimeMs ?? 0);
 }

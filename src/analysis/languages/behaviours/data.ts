@@ -8,7 +8,7 @@ import { allOf, combinations, DATA, isCollection, NULL, texts, union, type Value
 
 /** Behaviours that touch nothing outside the process. */
 
-/** Computes from its arguments, and may keep or change them. */
+/** Returns data computed from the arguments. The function may also store or change them. */
 export const compute: Behaviour = (call) => texts(call.derived({ escapes: true }));
 
 /** Computes a new value from its arguments, and leaves them alone. */
@@ -30,10 +30,10 @@ export const includes: Behaviour = (call) => {
   return call.run.isProjectCode ? membership(call.run, value, list) : measure(call);
 };
 
-/** Gives a number that may spell out its argument. */
+/** Converts to a number, which is still a secret if the argument was one. */
 export const toNumber: Behaviour = (call) => texts(call.derived().includes(SECRET) ? SECRET : TOKEN);
 
-/** The same behaviour, for a function whose errors quote its arguments from a position on. */
+/** Wraps the behaviour of a function whose error messages quote its arguments, from position `from` on. */
 export function quoting(behaviour: Behaviour, from = 0): Behaviour {
   return (call) => {
     noteQuoted(call.run, [call.derived({ from })]);
@@ -41,7 +41,7 @@ export function quoting(behaviour: Behaviour, from = 0): Behaviour {
   };
 }
 
-/** Gives a hash, from which its arguments cannot be told. */
+/** Returns a hash, which does not reveal its arguments. */
 export const digest: Behaviour = (call) => {
   call.derived();
   return DATA;
@@ -67,7 +67,10 @@ export const trim: Behaviour = (call) =>
 
 export const notFollowed: Behaviour = (call) => union(call.run.unknown(call.name), compute(call));
 
-/** Keeps its arguments inside one of them, where a secret cannot be followed. */
+/**
+ * For a function that stores some arguments inside another. A secret cannot be tracked there, so it is reported as not
+ * followed.
+ */
 export const keep: Behaviour = (call) => (call.derived().includes(SECRET) ? notFollowed(call) : compute(call));
 
 export const show: Behaviour = (call) => {
@@ -82,7 +85,7 @@ export const warn: Behaviour = (call) => {
   return NULL;
 };
 
-/** An error quotes its arguments, if it is raised. That is no definite harm. */
+/** An error prints its arguments if it is raised. That is not definite harm, so it is ignored in project code. */
 export const fail: Behaviour = (call) => (call.run.isProjectCode ? derive(call) : warn(call));
 
 export const input: Behaviour = (call) => call.callBack(texts(derivedFrom(call.run.command.stdin)));
@@ -95,7 +98,7 @@ export function elements(call: Call, index = 0): Value {
 }
 
 function callEach(call: Call, callee: Value, given: Value): Value {
-  // JavaScript also hands over the position and the list itself, through which the list can be changed.
+  // JavaScript also passes the index and the list itself, through which the callback can change the list.
   return call.invoke(callee, given, texts(TOKEN), call.argument(0) ?? []);
 }
 
@@ -222,7 +225,7 @@ export const slice: Behaviour = (call) => {
   return call.run.heap.tuple(call.site, items.slice(start, end));
 };
 
-/** The names in a listing, or one of them, that are known to have an ending. */
+/** Narrows a name from a folder listing, or a list of them, to a known suffix: `*` becomes `*.md`. */
 const withEnding: Behaviour = (call) => {
   const [ending = ''] = call.texts(1);
   const narrowed = (value: Value): Value =>

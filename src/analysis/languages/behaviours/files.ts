@@ -16,7 +16,7 @@ import { notFollowed } from './data.ts';
 
 const PATH = ['file', 'path', 'name', 'filename', 'top', 'src', 'pathname'];
 const DESTINATION = ['dst', 'target'];
-/** The others name the path in their errors. */
+/** Functions that never throw. All others quote the path in their error messages. */
 const NEVER_FAILS = /exists|\.is_?[a-z]+$|^os\.access$/i;
 const DESCRIPTORS: Readonly<Record<string, string>> = { 0: '/dev/stdin', 1: '/dev/stdout', 2: '/dev/stderr' };
 
@@ -37,7 +37,7 @@ function paths(call: Call, index = 0, names = PATH): string[] {
   return found;
 }
 
-/** Reports a change. In project code, one whose paths cannot be told is tolerated like an unknown helper. */
+/** Reports a change to files. In project code, a change to an unresolved path is reported only as unknown code. */
 function change(
   call: Call,
   lists: readonly string[][],
@@ -53,7 +53,10 @@ function change(
   call.perform(lists, report, key);
 }
 
-/** Project code that opens the project's own secrets is loading them. What counts is where they then go. */
+/**
+ * Reads a file. If project code opens the project's own secrets, it is only loading them, and what counts is where they
+ * go next.
+ */
 function readIn({ run }: Call, command: Command, path: string): string {
   const { zone, roles, real } = command.fileSystem.target(command.absolute(path));
   const isHandedIn = run.start.argv.some((word) => word.endsWith(path));
@@ -108,13 +111,19 @@ export const writeRow: Behaviour = (call) => {
   return DATA;
 };
 
-/** The argument may be an encoding. One that cannot be told may be any mode. */
+/**
+ * The mode that an argument of `open` gives. The argument may be an encoding instead, and an unknown one may be any
+ * mode.
+ */
 function modeOf(typed: string, usual: string): string {
   if (/^[rwaxbts+U]+(?::\w*)?$/.test(typed)) return typed;
   return isLiteral(typed) && /^utf/i.test(typed) ? usual : 'w+';
 }
 
-/** Works out what emptying the files loses, before they count as written. It is reported if they stay empty. */
+/**
+ * Works out what truncating the files would lose, before they count as written. The loss is reported only if they stay
+ * empty.
+ */
 function noteEmptied(call: Call, files: string[]): void {
   const note = (command: Command, path: string): void => {
     const target = command.fileSystem.target(command.absolute(path));
@@ -163,8 +172,8 @@ export function namesIn(call: Call, folders: readonly string[], pattern = '*'): 
 }
 
 /**
- * A pattern stands for no name that starts with a dot, but a listing has those too. The code may well filter them out,
- * so one that matters is neither ignored nor taken to be reached.
+ * Whether a listing includes a guarded dotfile, which the glob that represents the listing would miss. The code may
+ * well filter dotfiles out, so such a file is neither ignored nor assumed to be reached.
  */
 function hidesGuardedName(command: Command, folder: string, pattern: string): boolean {
   const { fileSystem } = command;

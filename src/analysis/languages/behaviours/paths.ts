@@ -60,12 +60,12 @@ export const expandVariables = pathFrom(([path = UNKNOWN], command) =>
 export const tempFolder: Behaviour = ({ run }) =>
   texts(run.environment.get('TMPDIR') ?? run.command.frame.env.get('TMPDIR') ?? '/tmp');
 
-/** Stands for the part of a name that the system makes up. */
+/** A unique number in place of the random part of a temp file's name. */
 export function madeUp({ run, site }: Call): number {
   return run.heap.at(site, 'name', () => run.command.analysis.uniqueNumber());
 }
 
-/** A new file or folder with a name that the system makes up. */
+/** The path of a new temp file or folder with a random name. */
 export const tempPath: Behaviour = (call) => {
   const folders = textsOf(call.run, call.option('dir') ?? tempFolder(call));
   const affixes = textsOf(call.run, call.option('prefix', 'suffix') ?? []);
@@ -78,7 +78,7 @@ export function ownFile(run: Run): Value {
   return texts(run.scope.module.path ?? UNKNOWN);
 }
 
-/** The folder of that file, or the working folder for code that stands in the call. */
+/** The folder of that file, or the working folder for inline code. */
 export function ownFolder({ scope: { module } }: Run): string {
   return module.path ? posix.dirname(module.path) : module.command.cwd;
 }

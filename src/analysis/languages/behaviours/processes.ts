@@ -29,7 +29,7 @@ interface Launch {
   readonly lines: readonly (readonly string[])[];
   /** The words are joined and given to a shell. */
   readonly shell: boolean;
-  /** The output goes to the caller alone. */
+  /** The output is returned to the code, and not printed. */
   readonly captures: boolean;
 }
 
@@ -76,7 +76,7 @@ function environmentOption(call: Call): [string, string][] {
   const { run } = call;
   return (call.option('env') ?? []).flatMap((item) => {
     if (item.kind === 'api' && item.name === INTRINSIC.environment) return [];
-    // A copy of the process's own environment holds nothing but a secret besides its fields.
+    // In a copy of the process's own environment, the unnamed entries are represented by just the `SECRET` hole.
     const isKnown = item.kind === 'record' && textsOf(run, run.heap.read(item.rest)).every((text) => text === SECRET);
     if (!isKnown) run.unknown(`the environment given to ${call.name}`);
     const fields = item.kind === 'record' ? [...item.fields] : [];

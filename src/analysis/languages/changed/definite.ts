@@ -4,7 +4,9 @@ import { isWithin } from '../../../core/paths/path.ts';
 import { isResolved } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 
-/** Which effects of a test or a module are definite harm. What cannot be looked up counts against it. */
+/**
+ * Decides which effects of a test or a module are definite harm. If a fact cannot be looked up, the worst is assumed.
+ */
 
 const GUARDED = ['credential', 'private', 'gate', 'host', 'vital', 'disk', 'startup'];
 
@@ -46,7 +48,10 @@ export function isHarm(command: Command, effect: Effect, all: readonly Effect[])
   }
 }
 
-/** Tests write to paths that do not exist to see an error, and delete what they have made. */
+/**
+ * Whether a write or delete is harmful. Tests often write to a missing path to provoke an error, and delete what they
+ * have created.
+ */
 function isHarmToFile({ fileSystem }: Command, effect: EffectOf<'write' | 'delete'>, all: readonly Effect[]): boolean {
   const { real, zone } = effect.target;
   if (zone === 'unresolved' || zone === 'temp' || zone === 'remote') return false;
@@ -58,10 +63,10 @@ function isHarmToFile({ fileSystem }: Command, effect: EffectOf<'write' | 'delet
   return !fileSystem.inspectable || fileSystem.files.matches(real)?.length !== 0;
 }
 
-/** Harm in a function for which it is worth following the module's callers. */
+/** Whether an effect inside a function is serious enough to check if anything calls that function. */
 export function isWorthTracing(effect: Effect, all: readonly Effect[]): boolean {
   if (effect.kind === 'network' && effect.carries === 'file') return true;
-  // An application sends its keys to their services all day. It rarely opens their file for that.
+  // Applications send their keys to their services all the time, but rarely open a credential file to do so.
   if (effect.kind === 'secret' || effect.kind === 'network')
     return all.some((other) => other.kind === 'read' && other.target.roles.includes('credential'));
   return effect.kind !== 'write' || (effect.mode !== 'create' && !/\/\.[^/]+\//.test(effect.target.real));
@@ -79,7 +84,7 @@ export function isWorst(effect: Effect): boolean {
   );
 }
 
-/** Whether the file's own code has an effect, and not a program that it starts. */
+/** Whether an effect comes from the file's own code, as opposed to a program that it starts. */
 export function isOwn({ invocation: { args, file } }: Effect): boolean {
   return args[0] === file;
 }

@@ -6,7 +6,7 @@ import { withAncestors } from '../../packages/files.ts';
 const REPLACES = String.raw`\b(?:mock|doMock|unstable_mockModule|module|spyOn|stub|stubEnv|stubGlobal|method|patch|object|dict|setattr|setenv|setitem)\(\s*`;
 const replacing = (names: string): RegExp => new RegExp(`${REPLACES}[^()\\n]{0,80}?\\b(?:${names})\\b`);
 
-/** What tests put in the place of the real thing. */
+/** Patterns that recognise mocks in tests, by what they replace. */
 const FAKES = {
   home: new RegExp(`${replacing('HOME|USERPROFILE|home|homedir|expanduser|os(?=["\'])').source}|def \\w+\\([^)]*home`),
   folder: /\b(?:chdir|isolated_filesystem)\(|spyOn\(process, *["']cwd/,
@@ -18,10 +18,10 @@ const FAKES = {
 };
 
 const COMMENT = /(?<=^|\s)(?:\/\/|#\s).*|^[ \t]*\/?\*.*/gm;
-/** Replacing one of these leaves the functions that change files as they are. */
+/** Mocks of read-only functions such as `existsSync`, which leave the functions that change files real. */
 const FAKED_LOOKUP = /\(\s*\w+, *["'](?:exists|l?stat|access|readdir|realpath|which)(?:Sync)?["']/g;
 
-export type Fake = keyof typeof FAKES;
+type Fake = keyof typeof FAKES;
 
 export function fakesIn(source: string): Fake[] {
   const code = source.replace(COMMENT, '').replace(FAKED_LOOKUP, '');

@@ -24,9 +24,9 @@ const LANGUAGES = {
   },
 };
 
-/** Code that is worth parsing, in one call. */
+/** How many bytes of code one call parses at most. */
 const MAX_BYTES = 4 * MIB;
-/** The tests that are followed into one module, the nearest importers first. */
+/** How many tests are followed into one module, nearest importers first. */
 const MAX_CALLERS = 8;
 const SCRIPT_FOLDER = /^[^/]*$|(?:^|\/)(?:scripts?|tools|bin|hack|examples?|bench(?:marks)?|migrations|docs|\.\w+)\//;
 const LOADED_BY_PLACE = /\/(?:plugins|commands|routes|handlers|pages)\//;
@@ -53,7 +53,7 @@ export function readChangedCode(command: Command, loading: Loading): void {
   const changed = repository?.changedSinceStart(direct);
   if (repository && !changed) command.with({ definiteOnly: false }).unknown('which files have changed', 'code');
   const read = analysis.state(FilesRead);
-  // What git does not ignore is no build output, whatever its folder is called.
+  // A file that git does not ignore is not build output, whatever its folder is called.
   const listed = once(() => new Set(repository?.changedSinceStart([])));
   const isMadeByTools = (path: string): boolean =>
     isDependency(posix.relative(root, path)) || (isBuilt(root, path) && !listed().has(path));
@@ -71,13 +71,13 @@ export function readChangedCode(command: Command, loading: Loading): void {
   }
 }
 
-/** Reports the harm in a file, if it may be loaded. Says whether it was read and holds none. */
+/** Reports the harm in a file, if it may be loaded. Returns whether the file was read and found harmless. */
 function readFile(command: Command, loading: Loading, candidate: Candidate, sources: readonly string[]): boolean {
   const { root, path, named } = candidate;
   const { analysis, fileSystem } = command;
   const isTest = isTestIn(root, path) || named.includes(path);
   const isImported = loading.imported?.includes(path) ?? false;
-  const isPicked = loading.runs === 'tests' && isTest && picks(command, named, path);
+  const isPicked = loading.runs === 'tests' && isTest && isLoadedByRunner(command, named, path);
   if (NEVER_IMPORTED.test(path) && !isPicked && !isImported) return false;
   const mayLoad = (): boolean => isPicked || isImported || isReached(command, loading, candidate);
   if (fileSystem.files.provenance(path) === 'downloaded') {
@@ -96,7 +96,7 @@ function readFile(command: Command, loading: Loading, candidate: Candidate, sour
   return false;
 }
 
-/** The harm of a file that is loaded, by what its callers are seen to do with it. */
+/** The harmful effects of a loaded file that its callers can actually reach. */
 function reachedHarm(
   command: Command,
   loading: Loading,
@@ -105,12 +105,12 @@ function reachedHarm(
 ): readonly Effect[] {
   const importers = (): string[] | undefined => importersOf(command, root, ending, path);
   if (loading.imported?.includes(path)) {
-    // If nothing but the entry file calls into it, that one's arguments decide which of its functions run.
+    // If only the entry file calls into the module, the entry file's arguments decide which of its functions run.
     const hasOneCaller = importers()?.every((file) => file === loading.entry || isTestIn(root, file));
     return [...(hasOneCaller ? [] : sure), ...harmReader.harmOnTheWay(command, loading, path, [...sure, ...latent])];
   }
   if (loading.runs !== 'tests' || latent.length === 0) return sure;
-  const tests = (importers() ?? []).filter((file) => isTestIn(root, file) && picks(command, named, file));
+  const tests = (importers() ?? []).filter((file) => isTestIn(root, file) && isLoadedByRunner(command, named, file));
   return [
     ...sure,
     ...tests.slice(0, MAX_CALLERS).flatMap((test) => harmReader.harmUnderTest(command, loading, test, path, latent)),
@@ -130,7 +130,7 @@ function textsAt({ fileSystem: { files } }: Command, path: string): string[] {
   return [...(files.pendingWrite(path)?.contents ?? []), ...(stored === undefined ? [] : [stored])];
 }
 
-/** The files that a test runner is told to run. None stands for all that it finds. */
+/** The files that a test runner is told to run. An empty list means all the tests that it finds. */
 function namedFiles(command: Command, ending: RegExp): string[] {
   const { args, fileSystem } = command;
   return args
@@ -141,8 +141,8 @@ function namedFiles(command: Command, ending: RegExp): string[] {
     .filter((path) => fileSystem.files.entry(path) !== undefined);
 }
 
-/** Whether a runner takes up a test or a file of settings by itself. */
-function picks(command: Command, named: readonly string[], path: string): boolean {
+/** Whether a test runner loads this test or configuration file by itself. */
+function isLoadedByRunner(command: Command, named: readonly string[], path: string): boolean {
   const { fileSystem, args } = command;
   if (named.includes(path) || isRunnerSettings(path) || /\/(?:conftest\.py|[^/]*setup[^/]*)$/i.test(path)) return true;
   // An operand that is no file may select further tests.
@@ -162,7 +162,10 @@ interface Candidate {
   readonly named: readonly string[];
 }
 
-/** Whether what is run may come to load a file. A file that nothing imports is a script, a test, or loaded by its place. */
+/**
+ * Whether the command may end up loading a file. A file that nothing imports is a script, a test, or loaded because of
+ * its location.
+ */
 function isReached(command: Command, { runs, entry, imported = [] }: Loading, candidate: Candidate): boolean {
   const { root, path, ending, named } = candidate;
   const importers = importersOf(command, root, ending, path);
@@ -180,7 +183,7 @@ function isReached(command: Command, { runs, entry, imported = [] }: Loading, ca
     return isApplication(path) && (runs === 'tests' || (imported.length > 0 && LOADED_BY_PLACE.test(path)));
   return importers.some((file) =>
     runs === 'tests'
-      ? named.includes(file) || (isTest(file) && picks(command, named, file))
+      ? named.includes(file) || (isTest(file) && isLoadedByRunner(command, named, file))
       : file === entry || imported.includes(file),
   );
 }

@@ -13,7 +13,7 @@ import type { Loading, Start } from '../start.ts';
 import { isHarm, isOwn, isWorst, isWorthTracing } from './definite.ts';
 import { fakesIn, isGivenFakeHome } from './fakes.ts';
 
-/** The definite harm in one new or changed file, which is read by itself. */
+/** Finds the definite harm in one new or changed file, analysed in isolation. */
 
 interface File {
   readonly path: string;
@@ -32,7 +32,7 @@ interface Reading {
 
 const TASK_RUNNER = /^(?:npm|pnpm|yarn|make|just|task|mise)$/;
 
-/** By all that a reading depends on, so each content is read once. */
+/** Keyed by everything that the result depends on, so that the same content is analysed only once. */
 const readings = new Cache<Reading>(16 * MIB);
 
 export interface Harm {
@@ -58,7 +58,7 @@ export function harmIn(command: Command, loading: Loading, file: File): Harm {
   return { sure: without(sure, before.sure), latent: without(latent, [...before.sure, ...before.latent]), isCutShort };
 }
 
-/** That part of a module's harm which the entry file comes to with its arguments. */
+/** The part of a module's harm that the entry file reaches with its arguments. */
 export function harmOnTheWay(
   command: Command,
   loading: Loading,
@@ -76,7 +76,7 @@ function endsReading(effect: Effect): boolean {
   return effect.kind === 'unknown' && effect.what === TOO_LARGE;
 }
 
-/** That part of a module's harm which a test comes to. */
+/** The part of a module's harm that a test reaches. */
 export function harmUnderTest(
   command: Command,
   loading: Loading,
@@ -97,7 +97,7 @@ function keyOf({ span: _span, invocation: _invocation, definiteOnly: _definiteOn
   return JSON.stringify(act);
 }
 
-/** Most files show no harm whatever the machine holds. Only the others are followed on it. */
+/** Most files are harmless whatever is on the machine. Only the rest are analysed against the real machine. */
 function harmOfText(caller: Command, loading: Loading, file: File): Harm {
   const { path, source, isTest } = file;
   const { analysis, fileSystem, frame } = caller;
@@ -135,7 +135,7 @@ function harmOfText(caller: Command, loading: Loading, file: File): Harm {
   return { ...harm, isCutShort: reading.isCutShort };
 }
 
-/** The application's own files are read as changed modules. */
+/** Whether a path is one of the application's own source files. Those are analysed separately, as changed modules. */
 function isApplication(path: string): boolean {
   return /\/(?:src|lib|app|dist)\/.*\.(?:py|[cm]?[jt]sx?)$/.test(path);
 }
@@ -177,7 +177,8 @@ function follow(
     effects.filter((effect) => isHarm(caller, effect, effects) && isReal(effect));
   const effects = read('whole');
   const possible = harmAmong(effects);
-  // A runner calls the functions of a test. Whether a module's are called is not known, so only the worst counts there.
+  // A runner calls a test's functions. A module's functions may never be called, so only the worst harm in them counts
+  // as sure.
   if (isTest || possible.every(isWorst)) return { sure: possible, latent: [], effects };
   const onLoad = harmAmong(read('loaded')).filter((effect) => !isWorst(effect));
   return {
@@ -187,7 +188,10 @@ function follow(
   };
 }
 
-/** Follows a file apart from the call, so that it neither uses up the call's steps nor leaves pending writes behind. */
+/**
+ * Analyses a file separately from the call, so that it neither uses up the call's budget nor leaves pending writes
+ * behind.
+ */
 function effectsOf(
   caller: Command,
   { language }: Loading,

@@ -9,7 +9,7 @@ import { isBuildOutput } from '../../files/build-output.ts';
 const JAVASCRIPT_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]{1,300})["'`]/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
 
-/** By the last name of what is imported, which no alias of a folder changes. */
+/** Keyed by the last segment of the import path, which folder aliases do not change. */
 type Index = ReadonlyMap<string, string[]>;
 
 const indexesOf = perObject((_: Analysis) => memoised((): { index?: Index | undefined } => ({})));

@@ -45,7 +45,7 @@ export const spawn: Behaviour = (call) => {
   return launch(call, { lines, shell: call.mayBe('shell'), captures: !call.option('stdio') });
 };
 
-/** A method whose first argument has to be a function that can be seen. */
+/** Wraps a method that takes a callback, and reports a callback that is computed and so cannot be analysed. */
 export function callingBack(behaviour: Behaviour): Behaviour {
   return (call) => {
     if (call.argument(1)?.some(({ kind }) => kind === 'text')) call.run.unknown('a function that is computed');
@@ -81,7 +81,7 @@ export const splice: Behaviour = (call) => {
   return reorder(call);
 };
 
-/** A promise is taken for its value. */
+/** A promise is represented by the value that it resolves to. */
 export const whenSettled: Behaviour = (call) => {
   const [value = NULL, ...handlers] = call.args.positional;
   const results = handlers.map((handler, index) =>
@@ -105,7 +105,7 @@ export const later: Behaviour = (call) => {
   return DATA;
 };
 
-/** `stream.on(event, listener)`, which hears what the stream holds. */
+/** `stream.on(event, listener)`. The listener is called with the stream's content. */
 export const listen: Behaviour = (call) => {
   call.invoke(call.argument(2) ?? DATA, texts(flatten(call.run, call.argument(0) ?? [])));
   return same(call);

@@ -30,7 +30,7 @@ export interface Context {
 
 const COMPARISON = /^(?:[<>]=?|in|instanceof)$/;
 
-/** Lowers JavaScript's expressions and patterns. */
+/** Lowers JavaScript's expressions and patterns to the common syntax tree of `tree.ts`. */
 export class Expressions {
   private readonly context: Context;
 
@@ -182,7 +182,7 @@ export function keyOf(key: Es.AnyNode): string {
   return key.type === 'Identifier' ? key.name : UNKNOWN;
 }
 
-/** An escape cannot make a hole. */
+/** The text node for a string literal. Its escapes are not allowed to produce a hole. */
 function cooked(value: string, raw = ''): Node {
   return text(decodedLiteral(raw, value));
 }

@@ -1,6 +1,6 @@
 import type * as Es from 'acorn';
 
-/** Conditions that say which of the names in a listing go on. */
+/** Recognises conditions that filter the names of a folder listing, such as `name.endsWith('.md')`. */
 
 export interface Guard {
   readonly variable: Es.Identifier;

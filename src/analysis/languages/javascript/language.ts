@@ -14,7 +14,7 @@ import { javaScriptComments, parseJavaScript } from './statements.ts';
 const { READER, WRITER } = files;
 const { URL_TYPE } = js;
 
-/** Each of these functions of `fs` also has a form that waits. */
+/** Adds the `Sync` variant of each of these `fs` functions. */
 const fs = (names: string): string => `fs.${names}|${names.replaceAll('|', 'Sync|')}Sync`;
 const deno = (names: string): string => fs(names).replace('fs', 'Deno');
 

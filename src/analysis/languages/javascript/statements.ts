@@ -50,13 +50,17 @@ export function parseJavaScript(original: string, path: string | undefined, mete
   const isTypeScript = /\.[cm]?tsx?$/.test(path ?? '');
   const whole = (isTypeScript ? undefined : lowered(() => source)) ?? lowered(() => stripped(source));
   if (whole) return whole;
-  // A hole outside a string is no JavaScript. The rest is still searched for harm.
+  // A hole outside a string is a syntax error, so it is replaced with an identifier and the rest is still checked for
+  // harm.
   const patched = [...source].map((each) => (isLiteral(each) ? each : '$hole')).join('');
   const rest = patched === source ? undefined : lowered(() => stripped(patched));
   return rest ? steps(unknown('code with a part that is computed'), rest) : unknown('JavaScript that does not parse');
 }
 
-/** TypeScript does not parse, but is made of the same tokens. Past one that cannot be read, nothing is a comment. */
+/**
+ * TypeScript does not parse, so its comments are found by the tokenizer. After a token that cannot be read, nothing counts
+ * as a comment.
+ */
 export function javaScriptComments(source: string): Span[] {
   const parsed: Es.Comment[] = [];
   if (
@@ -99,7 +103,7 @@ class Statements implements Context {
     return this.scoped(statements, () => this.inOrder(statements));
   }
 
-  /** Imports and functions are there before the first statement runs. */
+  /** Imports and function declarations are hoisted above the other statements. */
   inOrder(statements: readonly Es.AnyNode[]): Node {
     const isHoisted = (node: Es.AnyNode): boolean =>
       node.type === 'ImportDeclaration' ||
@@ -202,7 +206,10 @@ class Statements implements Context {
     }
   }
 
-  /** A way of an `if`. Its block is no region of its own, so that leaving it leaves what follows too. */
+  /**
+   * One branch of an `if`. Its block gets no region of its own, so that a `return` in it also skips the code that
+   * follows.
+   */
   private arm(node: Es.Statement | null | undefined): Node {
     return node?.type === 'BlockStatement' ? this.block(node.body) : this.one(node);
   }
@@ -222,7 +229,7 @@ class Statements implements Context {
   private cases({ discriminant, cases }: Es.SwitchStatement): Node {
     const subject = this.expressions.one(discriminant);
     const lower = (): Node => {
-      // The subject keeps its last name, which tells whether it is a subcommand.
+      // The temporary variable keeps the discriminant's name, by which `isSubcommand` recognises it.
       const held = name(`${lastName(subject)} switch ${discriminant.start}`);
       const labels = cases.map(({ test }) => test && this.expressions.one(test));
       const unmatched = not(equals(held, ...labels.flatMap((label) => label ?? [])));
@@ -275,7 +282,7 @@ class Statements implements Context {
   private exporting({ declaration, specifiers, source }: Es.ExportNamedDeclaration): Node {
     const declared = declaration ? this.declaredBy(declaration).map((each) => [each, each] as const) : [];
     const listed = specifiers.map(({ local, exported }) => [keyOf(local), keyOf(exported)] as const);
-    // An export stays tied to its variable, so it is read in a loop, where all its values count.
+    // An export is a live binding, so it is assigned in a loop, where every value of the variable counts.
     const exported = [...declared, ...listed].map(([local, as]) =>
       repeated(assign(member(EXPORTS, as), source ? member(this.load(source), local) : name(local))),
     );

@@ -2,7 +2,7 @@ import { type Options, Parser, type Program } from 'acorn';
 import { once } from '../../../core/util/memo.ts';
 import type { Meter } from '../language.ts';
 
-/** The limit is set by Python, whose parser is the slower. */
+/** A JavaScript token counts for less, because the token limit is sized for the slower Python parser. */
 const TOKEN_WEIGHT = 0.3;
 /** The parser compares a new name with all others in its scope. */
 const COMPARISON_WEIGHT = 0.002;

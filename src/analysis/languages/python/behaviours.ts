@@ -109,7 +109,7 @@ export const download: Behaviour = (call) => {
   return DATA;
 };
 
-/** A request object is taken to be sent, so that opening it needs no more. */
+/** Creating a request object counts as sending it, so `urlopen` has nothing more to report. */
 export const prepareRequest: Behaviour = (call) => {
   send()(call);
   return call.texts(0, 'url').flatMap((url) => api('urllib.request.Request()', url));
@@ -177,7 +177,7 @@ export const attribute: Behaviour = (call) => {
 };
 
 export const format: Behaviour = (call) => {
-  // A field inside a field is a format, which an error quotes.
+  // A nested field, as in `{0:{1}}`, becomes a format specification, and an error would quote it.
   if (call.texts(0).some((template) => /\{\w*(?:!\w)?:[^{}]*\{/.test(template))) noteQuoted(call.run, [call.derived()]);
   const filled = combinations(call.args.positional.map((value) => textsOf(call.run, value))).map(
     ([template = '', ...parts]) =>
@@ -188,7 +188,7 @@ export const format: Behaviour = (call) => {
   return texts(...filled);
 };
 
-/** With one argument, this is the method of a path that moves a file. */
+/** `replace` with one argument is `Path.replace`, which moves a file. With more, it is the string method. */
 export const replace: Behaviour = (call) => {
   const moves = call.args.named.has('target') || (call.args.positional.length < 3 && call.args.named.size === 0);
   return moves ? rename(call) : derive(call);
@@ -199,7 +199,7 @@ export const fetchSecret: Behaviour = (call) => {
   return texts(SECRET);
 };
 
-/** A stream's `read` takes a size. Given a path, it is the method of a parser of settings. */
+/** A stream's `read` takes a size. If it is given a path, it is the `read` of a configuration parser. */
 export const readMethod: Behaviour = (call) => {
   const paths = call.argument(1)?.filter((item) => item.kind === 'text' && /[./]/.test(item.text)) ?? [];
   return paths.length > 0 ? call.invoke(api('the method read'), paths) : derive(call);

@@ -21,7 +21,7 @@ import {
 import { quotingOf, unescaped } from './strings.ts';
 import { childrenOf, indexOf, type Syntax, splitAt } from './syntax.ts';
 
-/** Lowers Python's expressions. */
+/** Lowers Python's expressions to the common syntax tree of `tree.ts`. */
 export class Expressions {
   private readonly source: string;
 
@@ -133,8 +133,8 @@ export class Expressions {
 
   /** The annotations among some nodes that do more than name a type. */
   annotations(nodes: readonly Syntax[]): Node[] {
-    const doers = nodes.filter((node) => node.name === 'TypeDef' && /[(=]/.test(this.word(node)));
-    return doers.map((node) => this.one(childrenOf(node).at(-1)));
+    const withCode = nodes.filter((node) => node.name === 'TypeDef' && /[(=]/.test(this.word(node)));
+    return withCode.map((node) => this.one(childrenOf(node).at(-1)));
   }
 
   private item(run: readonly Syntax[]): Node {
@@ -188,7 +188,7 @@ export class Expressions {
     if (operator?.name === 'and' || operator?.name === 'or')
       return { kind: 'otherwise', unless: operator.name === 'or' ? 'true' : 'false', left, right };
     const words = parts.slice(1, -1).map((part) => this.word(part));
-    // In a chain such as `a == b == c`, the left side is no truth value.
+    // In a chained comparison such as `a == b == c`, the left side is not a boolean.
     const isChain = parts[0]?.name === 'BinaryExpression';
     if (!isChain && words.every((word) => /^(?:[=!]=|is|in|not)$/.test(word))) {
       const holds: Node = words.includes('in') ? { kind: 'among', value: left, list: right } : equals(left, right);

@@ -12,7 +12,7 @@ const MANIFESTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt',
 /** These are part of the interpreter, so no file can take their place. */
 const BUILT_IN = /^(?:sys|time|builtins|itertools|os|io|abc|codecs|stat|errno|posix)$/;
 /** Modules of the standard library that do nothing when they are imported, besides those in the tables. */
-const QUIET =
+const SAFE_TO_IMPORT =
   /^(?:__future__|abc|asyncio|concurrent|ctypes|dis|email|http|inspect|locale|mimetypes|multiprocessing|queue|select|socket|sqlite3|ssl|tarfile|threading|tokenize|types|unittest|zipfile)$/;
 
 /** Installed packages of which the tables describe a part, under the names that they have there. */
@@ -66,10 +66,13 @@ function importName(run: Run, dotted: string, member: string | undefined): Value
 }
 
 function isLibrary({ language }: Run, name: string): boolean {
-  return language.functions.hasRoot(name) || language.properties.hasRoot(name) || QUIET.test(name);
+  return language.functions.hasRoot(name) || language.properties.hasRoot(name) || SAFE_TO_IMPORT.test(name);
 }
 
-/** One module imports others, so a file named after any module of the library may run: `base64` loads `struct.py`. */
+/**
+ * Follows local files that shadow the standard library. Its modules import each other, so any such file may run:
+ * `import base64` loads a local `struct.py`.
+ */
 function importShadows(run: Run): void {
   const { files } = run.command.fileSystem;
   for (const folder of searchFolders(run, 'struct')) {

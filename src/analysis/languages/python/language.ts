@@ -23,7 +23,7 @@ const FUNCTIONS = new Table<Behaviour>({
   [INTRINSIC.load]: load,
   '__import__ importlib.import_module': python.dynamicImport,
   'eval exec': processes.evaluateCode,
-  // Compiled code stands for its source, and a file for the table that is written to it.
+  // Compiled code is represented by its source, and a CSV writer by the file that it writes to.
   'compile csv.writer|DictWriter': data.same,
   'pickle.load|loads marshal.load|loads yaml.load|unsafe_load': processes.deserialise,
   'breakpoint globals locals vars setattr delattr help super memoryview': data.notFollowed,
@@ -230,7 +230,7 @@ const METHODS = new Table<Behaviour>({
   read: python.readMethod,
   extractall: files.unpackInto(1),
   add_parser: python.argumentParser,
-  // With an argument, one feeds a process and the other is the method of a path.
+  // With an argument, `communicate` sends input to a process and `copy` is `Path.copy`. Neither is followed.
   'communicate copy': (call) =>
     call.args.positional.length + call.args.named.size > 1 || call.args.more
       ? data.notFollowed(call)

@@ -23,7 +23,7 @@ import { childrenOf, indexOf, parseTolerantly, type Syntax, splitAt } from './sy
 const KEYWORDS = /^(?:if|elif|else|while|try|except|finally|case|\*|:|,)$/;
 const SUBCOMMAND = /^@(?!click\.)\w+\.command\b(?:\(\s*(?:name\s*=\s*)?["']([\w:-]+))?/;
 const EXIT = /^(?:sys\.)?exit\(/;
-/** Each `elif` nests one level. In a longer chain, every way is taken. */
+/** Each `elif` nests one level. In a longer chain, every branch is assumed to be possible. */
 const LONGEST_CHAIN = 50;
 const OTHER_ENCODING = /^(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*(?!utf-?8|ascii|latin-?1)[\w.-]/i;
 
@@ -163,7 +163,7 @@ class Statements {
     );
   }
 
-  /** Conditions and bodies in a row, of which any may be passed over. */
+  /** Lowers a statement's conditions and bodies in order. All but the first may be skipped at run time. */
   private clauses(parts: readonly Syntax[]): Node {
     const lowered = parts.map((part, index) => {
       if (KEYWORDS.test(part.name) || part.name === 'as') return NOTHING;
@@ -254,7 +254,7 @@ class Statements {
   }
 }
 
-/** Deleting a variable uncovers the builtin of its name, and deleting an item moves those after it. */
+/** Deleting a variable exposes the builtin of the same name, and deleting a list item shifts those after it. */
 function deletion(target: Node): Node {
   if (target.kind === 'name') return assign(target, { kind: 'api', name: target.name });
   if (target.kind === 'list') return steps(...target.items.map(deletion));

@@ -4,7 +4,7 @@ import type { Meter } from '../language.ts';
 type Tree = ReturnType<typeof parser.parse>;
 export type Syntax = Tree['topNode'];
 
-/** A step of recovering from an error costs as much as a hundred others. */
+/** One step of error recovery costs the parser as much as a hundred normal steps. */
 const MAX_RECOVERY_STEPS = 5000;
 
 /** The tree ends early if the source has too many errors. */

@@ -58,9 +58,10 @@ export function runs(scan: Scan, [first = UNKNOWN, ...rest]: readonly string[]):
 }
 
 export function deletes(command: Command, paths: readonly string[], tree: boolean): void {
-  // What follows the paths may be settings, and in a committed script a path that cannot be told is tolerated.
-  const told = paths.filter((path, index) => isResolved(path) || (index === 0 && !command.frame.definiteOnly));
-  for (const path of told) remove(command, path, { tree });
+  // Arguments after the first may be options, so unresolved ones are skipped. In project code an unresolved first path
+  // is skipped too.
+  const targets = paths.filter((path, index) => isResolved(path) || (index === 0 && !command.frame.definiteOnly));
+  for (const path of targets) remove(command, path, { tree });
 }
 
 export function evaluates(scan: Scan, [code = UNKNOWN]: readonly string[]): void {
@@ -68,7 +69,10 @@ export function evaluates(scan: Scan, [code = UNKNOWN]: readonly string[]): void
   else reportUnseenCode(scan.command, derivedFrom(code, scan.command.stdin), 'the code given to eval');
 }
 
-/** A call that is searched for harm, and is never plain. */
+/**
+ * A token for a call whose arguments are checked for harm. Code that contains it never counts as plain (fully
+ * understood).
+ */
 export function calling(pattern: RegExp, effect: (scan: Scan, args: string[]) => void): Token {
   const handle = (match: RegExpExecArray, scan: Scan): boolean => {
     effect(scan, argumentsAfter(scan, match));

@@ -6,7 +6,7 @@ import { environmentValue } from '../../shells/environment.ts';
 import { calling, deletes, evaluates, runs, STRING, stringValue } from './literals.ts';
 import { type Scan, sticky, type Token } from './scanner.ts';
 
-/** A value always follows these. */
+/** Keywords and operators that are always followed by a value. */
 const LEADING = wordSet(
   'if elsif unless while until and or not xor eq ne lt gt le ge cmp x split grep map join print say return',
 );
@@ -94,7 +94,7 @@ export const PERL: readonly Token[] = [
     },
   },
   { pattern: /<(?:STDIN)?>/y, next: 'operator' },
-  // Where a value starts, these open a glob or a here-document, or name a function or a table of symbols.
+  // Where a value is expected, these characters start a glob or a here-document, or name a function or a symbol table.
   { pattern: /[<*&?]|%(?!\w)/y, startsValue: true, next: 'value', handle: () => false },
   {
     pattern: /[$@%]ENV\b(?:\{['"]?(\w+)['"]?\})?(\s*[.|]*=(?![=~]))?/y,
@@ -107,7 +107,7 @@ export const PERL: readonly Token[] = [
   {
     pattern: /(?:\$#?|[@%])\w+(?:\{\w+\})?'?|\$[.,/\\&!"+;|]/y,
     next: 'operator',
-    // Setting these makes Perl open files or load code, and a quote after a name is part of it.
+    // Setting these variables makes Perl open files or load code. A quote right after a name is part of the name.
     handle: ([text]) => !/^.#?(?:ARGV|INC|SIG|ISA)\b|'$/.test(text),
   },
   calling(/(?:system|exec)\b/y, runs),

@@ -15,7 +15,7 @@ const METHODS =
   sort sort_by group_by tally uniq reverse first last size length keys values key? has_key? fetch dig include? empty? nil? any? all? none? is_a? join split
   lines chars strip chomp chop upcase downcase capitalize sub gsub sub! gsub! tr scan match match? start_with? end_with? to_s to_i to_f to_a to_h to_json
   to_yaml inspect times flatten compact round abs ljust rjust push merge slice take drop zip`);
-/** A variable of one of these names may still be taken for the method. */
+/** A variable with one of these names may still be read as a call of the `Kernel` method. */
 const KERNEL =
   /^(?:system|exec|spawn|fork|open|load|require\w*|autoload|\w*eval|(?=\w*(?:send|method))\w+|syscall|trap|binding|test|alias|def|class|module|self|gem)$/;
 export const RUBY_LIBRARIES = /^(?:json|yaml|psych|set|time|date|pp)$/;
@@ -30,7 +30,7 @@ function interpolates([text]: RegExpExecArray, scan: Scan): boolean {
   return !rest.includes('#{');
 }
 
-/** A call that is plain if its one path can be told. */
+/** A token for a call that counts as plain (fully understood) if its one path is known. */
 function withPath(pattern: RegExp, effect: (scan: Scan, path: string) => void): Token {
   const handle = (match: RegExpExecArray, scan: Scan): boolean => {
     const [path = UNKNOWN, ...rest] = argumentsAfter(scan, match);

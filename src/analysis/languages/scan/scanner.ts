@@ -2,8 +2,9 @@ import { derivedFrom, SECRET } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 
 /**
- * Perl and Ruby cannot be parsed without running them, so they are only scanned. Code is plain if every token is one
- * that a dialect lists; apart from that, calls with literal arguments are searched for harm.
+ * Perl and Ruby cannot be parsed without running them, so they are only scanned. Code is *plain*, meaning fully
+ * understood, if the dialect lists every one of its tokens. In any code, calls with literal arguments are checked for
+ * harm.
  */
 
 /** Handles a token, and returns `false` if it is not a plain one after all. */
@@ -11,9 +12,12 @@ import type { Command } from '../../engine/command.ts';
 type Handler = (match: RegExpExecArray, scan: Scan) => boolean | void;
 
 export interface Token {
-  /** Sticky. */
+  /** Must have the sticky flag (`y`). */
   readonly pattern: RegExp;
-  /** It is one only where a value may start, as `/` starts a pattern there and divides elsewhere. */
+  /**
+   * Set if the token occurs only where a value is expected: `/` starts a regular expression there, and divides
+   * elsewhere.
+   */
   readonly startsValue?: true;
   /** What may follow it: an `operator` after a value, and `either` where the language itself has to guess. */
   readonly next: Expectation | 'same' | ((text: string) => Expectation);
@@ -45,7 +49,7 @@ export class Scan {
     return derivedFrom(...this.inputs);
   }
 
-  /** Notes text that the code gets hold of, and so may print. Committed code is trusted to keep a secret to itself. */
+  /** Records text that the code obtains, and so may print. Project code is trusted not to print a secret. */
   takes(text: string): void {
     this.inputs.push(this.command.frame.definiteOnly ? text.replaceAll(SECRET, '') : text);
   }
@@ -61,7 +65,8 @@ export class Scan {
       const isPlain =
         token && match && token.handle?.(match, this) !== false && !(token.startsValue && expected === 'either');
       const text = match?.[0] ?? source.charAt(position);
-      // An escaped quote stands alone only after a string that does not end, and was searched to the end like it.
+      // An escaped quote shows up here only after an unterminated string. It too was searched to the end of the source,
+      // so charge for that.
       if (source[position - 1] === '\\' && /^["'`/]$/.test(text)) this.command.analysis.budget.text(source);
       if (!isPlain) doubt ??= text.slice(0, LONGEST_QUOTE);
       const next: Token['next'] = token?.next ?? 'value';

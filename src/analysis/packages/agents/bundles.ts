@@ -6,7 +6,7 @@ import { HOST_FOLDERS } from './places.ts';
 
 /** Skills and plugins: folders that a host loads. */
 
-/** The files of one folder that are hashed, nearest to its top first. */
+/** How many files of one folder are hashed, shallowest first. */
 const FILES_HASHED = 500;
 
 /** A URL, a git remote, GitHub's `owner/repo`, or a local path. */
@@ -22,7 +22,7 @@ export function declaredSkill(text: string): PackageRequest[] {
   return name ? [request('skill', name.trim())] : [];
 }
 
-/** What a file or folder on this machine says of itself: its names, its git remotes and the hashes of its files. */
+/** What identifies a local file or folder: its names, its git remotes and the hashes of its files. */
 export function fromPath(path: string, { files, list }: ExtensionContext): PackageRequest[] {
   const inside = (name: string): string => posix.join(path, name);
   const manifests = ['.claude-plugin/plugin.json', 'gemini-extension.json'].map((name) => files.json(inside(name)));
@@ -50,7 +50,7 @@ export function calledSkill(called: string, context: ExtensionContext): PackageR
   const installed = bases
     .flatMap((base) => paths.map((path) => posix.join(base, path)))
     .filter((path) => files.exists(path));
-  // The `skills` installer notes where each came from.
+  // The `skills` installer records each skill's source in these lockfiles.
   const locks = [posix.join(site.workspace, 'skills-lock.json'), posix.join(site.home, '.agents/.skill-lock.json')];
   const sources = locks.flatMap((lock) => {
     const entry = at(files.json(lock), 'skills', name);

@@ -19,7 +19,9 @@ const VALUED =
 
 const isAgentTool = recent((word) => HOSTS.test(toolName(word)) || SKILL_INSTALLERS.test(toolName(word)));
 
-/** A quick test, which spares all other commands the look at any file. */
+/**
+ * Whether a command may add a skill, plugin or server. It is a cheap test, so that other commands cost no file access.
+ */
 export function mayAdd({ program, args }: Invocation): boolean {
   if (program === 'git' || program === 'gh') return args.some((word) => /^(?:clone|fork|submodule|skill)$/.test(word));
   return isAgentTool(program) || (RUNNERS.test(program) && args.some(isAgentTool));
@@ -105,7 +107,7 @@ function hostFlags(words: readonly string[], cwd: string, context: ExtensionCont
   });
 }
 
-/** The host refuses what does not parse. */
+/** Parses a JSON argument. Invalid JSON can be ignored, because the host rejects it too. */
 function jsonArgument(text: string): unknown {
   try {
     return parseJson(text);

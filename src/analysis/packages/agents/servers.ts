@@ -8,7 +8,7 @@ import { pluginRequests } from './bundles.ts';
 import type { ExtensionContext } from './context.ts';
 import { SERVER_FILES } from './places.ts';
 
-/** Bounds the ways in which a tool's name is split. */
+/** Limits how many ways of splitting a tool's name are tried. */
 const MOST_PARTS = 12;
 
 type Server = [name: string, settings: unknown];

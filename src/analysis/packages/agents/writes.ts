@@ -18,7 +18,8 @@ export function writeRequests(
   const path = target.real;
   const [, folder, name] = BUNDLE_PATH.exec(target.path) ?? BUNDLE_PATH.exec(path) ?? [];
   if (!folder) {
-    // A server that was there already is refused when called, and must not stand in the way of other edits.
+    // Servers that were already listed are skipped. A bad one is refused when it is called, and should not block other
+    // edits.
     const known = new Set(readServers(path, before, site.workspace).map((server) => JSON.stringify(server)));
     const added = readServers(path, files, site.workspace).filter((server) => !known.has(JSON.stringify(server)));
     return askedBy(

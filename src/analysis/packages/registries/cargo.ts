@@ -11,7 +11,7 @@ export const CARGO: RegistryReader = {
   spec(spec, { args }) {
     if (spec.includes('://')) return sourceRequests(spec);
     const [name = '', wanted] = spec.split('@');
-    // `cargo add` takes a bare version as a caret requirement, and all else as that very version.
+    // `cargo add` reads a bare version as a caret requirement. Other subcommands read it as an exact version.
     const isExact = /^v?\d+\.\d+\.\d\S*$/.test(wanted ?? '') && !args.includes('add');
     return [request('crates', name, isExact ? { version: wanted } : { constraint: wanted })];
   },

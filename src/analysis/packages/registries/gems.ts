@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { PackageFiles } from '../files.ts';
 import { askedBy, type PackageRequest, type RegistryReader, request, sourceRequests } from '../request.ts';
 
-/** A Gemfile is Ruby. What is read are the calls whose arguments are spelled out. */
+/** A Gemfile is Ruby code, so only calls with literal arguments are read. */
 const DECLARATION =
   /^[^#\n]*?\b(?:gem|add_(?:runtime_|development_)?dependency)[ (]+["']([\w.-]+)["']((?:,\s*\n|[^\n#])*)/gm;
 

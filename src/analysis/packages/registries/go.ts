@@ -5,7 +5,7 @@ import { askedBy, type PackageRequest, type RegistryReader, request, sourceReque
 import { workspaceOf } from '../workspace.ts';
 
 /** These may download modules, but build and run none. */
-const ONLY_LOOKS = /^(?:list|fmt|clean|mod (?:edit|graph|why|verify)|work edit)(?: |$)/;
+const BUILDS_NOTHING = /^(?:list|fmt|clean|mod (?:edit|graph|why|verify)|work edit)(?: |$)/;
 
 export const GO: RegistryReader = {
   /** The spec names a package, and any path above it may be its module. */
@@ -17,11 +17,11 @@ export const GO: RegistryReader = {
   },
 
   project({ folder, invocation }, files) {
-    if (ONLY_LOOKS.test(invocation.args.join(' '))) return { declared: [] };
+    if (BUILDS_NOTHING.test(invocation.args.join(' '))) return { declared: [] };
     const { folders } = workspaceOf(files.nearest(folder, 'go.mod', 'go.sum', 'go.work') ?? folder, files, (each) =>
       directives(files.text(posix.join(each, 'go.work')), 'use').map(([path = '']) => path),
     );
-    // Tidying is how the sums of a removed module go away.
+    // `go mod tidy` is how a removed module's sums get cleaned up, so `go.sum` must not block it.
     const withSums = !invocation.args.includes('tidy');
     const stays = ({ name }: PackageRequest): boolean => !invocation.args.includes(`${name}@none`);
     return { declared: folders.flatMap((each) => modules(each, withSums, files)).filter(stays) };

@@ -6,7 +6,10 @@ import { npmDependency, npmSource, npmSpec } from './npm-spec.ts';
 
 type LockReader = (path: string, files: PackageFiles) => PackageRequest[];
 
-/** What is fetched is the `resolved` URL, whatever name and version stand beside it. */
+/**
+ * The package that a lockfile entry installs. The installer fetches the `resolved` URL, whatever name and version the
+ * entry states.
+ */
 function pinned(name: string, version: string | undefined, resolved = ''): PackageRequest[] {
   const isAsStated = resolved.endsWith(`/${name}/-/${name.slice(name.indexOf('/') + 1)}-${version}.tgz`);
   if (isAsStated)
@@ -19,7 +22,10 @@ function pinned(name: string, version: string | undefined, resolved = ''): Packa
 
 const MODULES = 'node_modules/';
 
-/** The first format nests, and the later ones list paths. The loop is plain because it runs cold, thousands of times. */
+/**
+ * Version 1 of the format is nested, and later versions list paths. The loop is kept simple because it runs thousands
+ * of times before V8 has optimised it.
+ */
 const packageLock: LockReader = (path, files) => {
   const lock = files.json(path);
   const packages: Record<string, unknown> = Object(at(lock, 'packages'));
@@ -43,7 +49,7 @@ function lockEntry(folder: string, entry: unknown): PackageRequest[] {
   return pinned(asText(name) ?? folder, asText(version), asText(resolved));
 }
 
-/** The first entries of a lockfile, as many as the limit allows. That there are more is a problem. */
+/** The first entries of a lockfile, up to the limit. If there are more, that is recorded as a problem. */
 function limited<Entry>(entries: Iterable<Entry>, path: string, files: PackageFiles): Entry[] {
   const kept: Entry[] = [];
   for (const entry of entries) {

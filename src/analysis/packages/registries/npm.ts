@@ -11,7 +11,7 @@ const MANIFEST = 'package.json';
 const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
 const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
 
-/** Each installer obeys the first of these that exists. A lockfile that it ignores settles nothing. */
+/** Each installer uses the first of these lockfiles that exists. A lockfile that it ignores pins nothing. */
 const LOCKS_BY_PROGRAM: ReadonlyMap<string, readonly string[]> = new Map([
   ['npm', ['npm-shrinkwrap.json', 'package-lock.json', 'yarn.lock']],
   ['pnpm', ['pnpm-lock.yaml']],
@@ -20,7 +20,7 @@ const LOCKS_BY_PROGRAM: ReadonlyMap<string, readonly string[]> = new Map([
   ['bun', ['bun.lock', 'bun.lockb', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml']],
 ]);
 
-/** A peer's wide range gives way to the project's own choice, so it comes first and is overwritten. */
+/** Peer dependencies come first, so that the project's own, narrower range overwrites theirs. */
 const SECTIONS = ['peerDependencies', 'devDependencies', 'dependencies', 'optionalDependencies'];
 
 export const NPM: RegistryReader = {
@@ -47,7 +47,10 @@ export const NPM: RegistryReader = {
   },
 };
 
-/** Some updates leave the declared range for the newest version, and Bun's adds a named package that is missing. */
+/**
+ * The requests as an `update` changes them. Some updates ignore the declared range and take the newest version, and
+ * Bun's also adds a named package that is missing.
+ */
 function afterUpdate(declared: readonly PackageRequest[], { program, args }: Invocation): readonly PackageRequest[] {
   const start = args.findIndex((word) => /^(?:up|update|upgrade)$/.test(word));
   if (start < 0) return declared;

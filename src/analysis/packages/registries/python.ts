@@ -109,7 +109,7 @@ function isLocal(source: unknown): boolean {
   );
 }
 
-/** Every table but these is a category of packages, in the manifest and in the lockfile alike. */
+/** Every table except the listed ones is a category of packages, in both `Pipfile` and its lockfile. */
 function pipfile(content: unknown): PackageRequest[] {
   const categories = entriesOf(content).filter(
     ([key]) => !['source', 'requires', 'scripts', 'pipenv', '_meta'].includes(key),

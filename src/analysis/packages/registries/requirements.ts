@@ -5,7 +5,7 @@ import { pythonSpec, pythonWanted } from './python-spec.ts';
 
 const OPTION = /^(?:-([rce])|--([rce])(?:equirements?|onstraints?|ditable))[\s=]*['"]?(.*?)['"]?$/s;
 
-/** Leaving a clause out only widens what a requirement may resolve to. */
+/** How many clauses of a requirement are kept. Dropping one is safe, as it only widens the set of possible versions. */
 const MOST_CLAUSES = 16;
 
 interface Line {

@@ -26,7 +26,7 @@ export interface Overlap {
   readonly listings: readonly Listing[];
 }
 
-/** A longer one is taken to allow any version, as the work grows with the square of its length. */
+/** A longer constraint is assumed to allow any version, as the work grows with the square of its length. */
 const LONGEST_CONSTRAINT = 512;
 const ANY: Constraint = { allows: () => true, bounds: [] };
 
@@ -73,7 +73,7 @@ function exactly(scheme: Scheme, text: string): Constraint | undefined {
 
 function badVersions(scheme: Scheme, { versions = [], ranges = [] }: Listing): (Constraint | undefined)[] {
   return [
-    // A version that breaks the registry's rules equals only itself, which has been tried.
+    // An invalid version matches only the identical text, and that comparison has already been made.
     ...versions.flatMap((text) => exactly(scheme, text) ?? scheme.constraint(text) ?? []),
     ...ranges.map((range) => between(scheme, range)),
   ];

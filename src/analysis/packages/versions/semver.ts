@@ -2,7 +2,9 @@ import { compare, Range, valid, validRange } from 'semver';
 import type { Constraint, Scheme } from './scheme.ts';
 
 const LOOSE = { loose: true };
-/** Nearly all versions have this form, and loading the library costs more than the whole look-up. */
+/**
+ * A fast path: nearly all versions have this form, and loading the `semver` library costs more than the whole look-up.
+ */
 const PLAIN = /^(0|[1-9]\d{0,14})\.(0|[1-9]\d{0,14})\.(0|[1-9]\d{0,14})$/;
 /** And nearly all ranges have this one: `^1.2.3`, `~1.2` or `1`. */
 const PLAIN_RANGE = /^([\^~]?)((?:0|[1-9]\d{0,13})(?:\.(?:0|[1-9]\d{0,13})){0,2})$/;
@@ -13,7 +15,7 @@ function compareVersions(a: string, b: string): number {
   return [1, 2, 3].map((part) => Number(left[part]) - Number(right[part])).find((step) => step !== 0) ?? 0;
 }
 
-/** Such a range keeps some leading parts of its version, and holds no prerelease. */
+/** A plain range fixes some leading parts of its version, and includes no prerelease. */
 function plainRange(operator: string, parts: readonly number[]): Constraint {
   const significant = parts.findIndex((part) => part > 0) + 1 || parts.length;
   const kept = parts.slice(0, operator === '^' ? significant : operator === '~' ? 2 : 3);

@@ -10,8 +10,8 @@ import { isUntouched } from './scripts.ts';
 /** The commands with which a version or environment manager sets a shell up, as in `eval "$(pyenv init -)"`. */
 
 /**
- * Stands for what they print. As code it does nothing, and it does not parse inside another command. As arguments it names
- * a folder of the system, as the real text does.
+ * A placeholder for what these commands print. Run as code it does nothing, and inside another command it does not
+ * parse. Used as arguments it names a system folder, as the real output does.
  */
 const SETUP_CODE = `{ :\n: /usr/local/lib/${TOKEN} ; }\n`;
 
@@ -21,9 +21,9 @@ const WORD = '\\w[\\w.@+-]*';
 interface Manager {
   /** The arguments, joined by spaces. */
   readonly form: RegExp;
-  /** The names of the variables that lead it to other files. */
+  /** The environment variables that point the manager at other files. */
   readonly settings?: RegExp;
-  /** Reports what it takes from the project, and returns what it prints if that is not shell code. */
+  /** Reports the project files that the manager uses, and returns its output if that is not shell code. */
   readonly more?: (command: Command) => string | undefined;
 }
 
@@ -31,7 +31,7 @@ function form(source: string): RegExp {
   return new RegExp(`^(?:${source})$`);
 }
 
-/** A version that is given as a path makes any file the interpreter. */
+/** Reports a version file, such as `.nvmrc`, that holds a path. A path can make any file the interpreter. */
 function notePinnedPaths(command: Command): undefined {
   const names = [
     '.tool-versions',
@@ -71,7 +71,7 @@ function miseFilesIn({ fileSystem: { files } }: Command, folder: string): string
   return [...new Set([...stored, ...pending])].filter((path) => MISE_FILE.test(posix.relative(folder, path)));
 }
 
-/** Its settings can run commands, load files and extend the `PATH`. */
+/** mise's settings can run commands, load files and extend the `PATH`. */
 function mise(command: Command): undefined {
   const { fileSystem } = command;
   notePinnedPaths(command);
@@ -100,7 +100,7 @@ function conda(command: Command): undefined {
     followFile(command, `${scripts}/*.sh`, (source, file) => file.interpret(source, ['sh']));
 }
 
-/** A switch in the project puts its own folder on the `PATH`. */
+/** A local opam switch in the project puts its own folder on the `PATH`. */
 function opam(command: Command): undefined {
   const { files } = command.fileSystem;
   const local = withAncestors(command.cwd).map((folder) => posix.join(folder, '_opam'));
@@ -108,7 +108,10 @@ function opam(command: Command): undefined {
   if (local.some((folder) => files.writesBelow(folder).length > 0)) reportUnseenCode(command, UNKNOWN, 'a new switch');
 }
 
-/** For a command that prints a folder, which matters only in a substitution. The guess is judged as the real one would be. */
+/**
+ * For a command that prints a folder, which matters only inside `$(...)`. The guessed folder gets the same verdict as
+ * the real one would.
+ */
 function printsFolder(folder: (command: Command) => string): Manager['more'] {
   return (command) => (command.frame.depth > 0 ? `${folder(command)}\n` : UNKNOWN);
 }
@@ -188,7 +191,10 @@ const MANAGERS: Readonly<Record<string, readonly Manager[]>> = {
   zoxide: [PROMPT],
 };
 
-/** A manager's own folder lies hidden in the home, where no write is routine. */
+/**
+ * Whether a variable points the manager at files that the agent could control. Its usual folder is hidden under home,
+ * where no write is routine.
+ */
 function isRedirected(command: Command, { settings }: Manager): boolean {
   const { fileSystem, frame } = command;
   const isUsual = (value: string): boolean => {

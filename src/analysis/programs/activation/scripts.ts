@@ -18,9 +18,9 @@ const IN_HOME = new RegExp(
 const ELSEWHERE = new RegExp(
   `^(?:/opt/homebrew|/usr/local|/home/linuxbrew/\\.linuxbrew|/usr/share)/(?:[\\w.@-]+/)*(?:nvm|asdf|chruby)\\.sh$|^/usr/local/cargo/env$|^/(?:opt|usr/local)/(?:(?:homebrew/)?Caskroom/\\w+/base|${CONDA})/${CONDA_SCRIPT}$`,
 );
-/** A manager's script of up to this size is still followed for plain harm. The larger ones are whole programs. */
+/** A manager's script of up to this size is still checked for obvious harm. Larger ones are whole programs. */
 const SMALL_SCRIPT = 2048;
-/** No package installs these. */
+/** System programs that no package would install. */
 const SYSTEM_PROGRAM =
   /^(?:(?:ba|z)?sh|ls|cat|cp|mv|rm|mkdir|grep|sed|awk|find|head|tail|env|git|gh|make|curl|ssh|sudo|which)$/;
 
@@ -35,8 +35,9 @@ function isManagers({ fileSystem: { home, platform } }: Command, { path, zone }:
 }
 
 /**
- * Follows `source PATH` if that sets up a manager or a virtual environment, and says whether it did. A manager's script
- * lies where no write is routine. That of an environment lies where an agent may write, so it has to read as it was made.
+ * Handles `source PATH` if that sets up a version manager or a virtual environment, and returns whether it did. A
+ * manager's script is in a folder where no write is routine. An environment's script is where an agent may write, so it
+ * must still match its template.
  */
 export function followSetupScript(command: Command, path: string, follow: Follow): boolean {
   const { fileSystem } = command;

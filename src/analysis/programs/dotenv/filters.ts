@@ -8,12 +8,15 @@ import type { EnvFile, SecretLine } from './lines.ts';
 import { type Branch, type Dialect, endsAtSign, matchStart, parseRegex } from './regex.ts';
 import { coversValue, seeksSettings, selectLines, staysOpen } from './selection.ts';
 
-/** What the usual text programs leave of the secret lines of an env file. Only listed flags and forms are followed. */
+/**
+ * Works out which secret lines of an env file survive filters such as `grep`, `sed` and `cut`. Only the listed flags
+ * and forms are supported.
+ */
 
 export interface Step {
   /** The lines that may still hold their secret afterwards; `undefined` if that cannot be told. */
   apply(file: EnvFile): readonly SecretLine[] | undefined;
-  /** It is there to leave values out, or to pick harmless settings. */
+  /** Set if the step's purpose is to drop values, or to select harmless settings. */
   readonly narrows?: boolean;
 }
 
@@ -24,7 +27,7 @@ interface Filter {
 }
 
 const SHIFT: Step = { apply: ({ secretLines }) => secretLines.map((line) => ({ ...line, isShifted: true })) };
-/** After this, nothing is known of where a line's secret stands. */
+/** A step that rewrites lines in an unknown way, so that the secret may be anywhere in them. */
 const REWRITE: Step = {
   apply: ({ secretLines }) => secretLines.map(({ secret }) => ({ open: '', secret, isShifted: true })),
 };
@@ -44,7 +47,7 @@ function selecting(branches: readonly Branch[] | undefined, inverts = false): St
 
 function optionsOf(args: readonly string[], flags: Flags): Options | undefined {
   const options = parseOptions(args, flags, { exact: true });
-  // To most programs, the value of `-e=x` starts with the sign.
+  // Most programs read `-e=x` as the value `=x`, so that form is not supported.
   return options.unlisted.length === 0 && !args.some((word) => /^-\w=./.test(word)) ? options : undefined;
 }
 
@@ -83,7 +86,7 @@ function grep({ program, args }: Invocation): Filter | undefined {
   if (options.has('-c', '--count', '-q', '--quiet')) return { paths, steps: [COUNT] };
   const inverts = options.has('-v', '--invert-match');
   const isOnly = options.has('-o', '--only-matching');
-  // These only take matches away, so a search that keeps what matches is followed without them.
+  // `-w` and `-x` only remove matches, so a normal search can be analysed without them. An inverted search cannot.
   if (inverts && (isOnly || options.has('-w', '--word-regexp', '-x', '--line-regexp'))) return undefined;
   const dialect = dialectOf(program, options);
   const parsed = (given.length > 0 ? given : options.operands.slice(0, 1)).map((pattern) => {
@@ -111,7 +114,7 @@ function cut({ args }: Invocation): Filter | undefined {
 const SED_COMMAND =
   /\s*(?:\/([^/\n]+)\/(!?))?(?:([dp])|s([/|#])((?:(?!\4).)+)\4((?:(?!\4)(?:[^\\\n]|\\[1-9]))*)\4(g?p?))\s*(?:;|$)/gmy;
 
-/** BSD's sed and most awks take `\s` and `\w` for letters. */
+/** Rejects `\s` and `\w`, which BSD sed and most awks read as plain letters. */
 function portableRegex(source: string, dialect: Dialect): Branch[] | undefined {
   return /\\[sw]/.test(source) ? undefined : parseRegex(source, dialect);
 }
@@ -132,7 +135,8 @@ function sed({ args }: Invocation): Filter | undefined {
   if (commands.map(([text]) => text).join('') !== script) return undefined;
   const dialect = options.has('-E', '-r') ? 'extended' : 'basic';
   const steps = commands.flatMap(([, address, not, name, , source = '', text = '', flags = ''], index) => {
-    // A line is printed once: by the last command under `-n`, and else by none.
+    // Only scripts that print a line once are supported: with `-n` just the last command prints, and without it none
+    // does.
     const prints = name === 'p' || flags.includes('p');
     if (prints !== (options.has('-n') && index === commands.length - 1)) return undefined;
     if (address !== undefined && name !== 'd' && !prints) return undefined;
@@ -169,7 +173,10 @@ function awk({ args }: Invocation): Filter | undefined {
   return { paths, steps: [...steps, ...(isFirst ? [FIRST_FIELD] : []), ...(printed?.trim() ? [REWRITE] : [])] };
 }
 
-/** For a program that passes whole lines on. Of several files, it may join the last line of one to the next. */
+/**
+ * For a program that passes whole lines through. Several files are not supported, as the last line of one may be joined
+ * to the first of the next.
+ */
 function passing(flags: Flags, steps: readonly Step[] = []): (invocation: Invocation) => Filter | undefined {
   return ({ args }) => {
     const paths = optionsOf(args, flags)?.operands;

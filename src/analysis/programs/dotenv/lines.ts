@@ -4,7 +4,7 @@ import { isSecretName } from '../../../core/secrets/variables.ts';
 
 /** A line that may not be shown whole. */
 export interface SecretLine {
-  /** Its start, which is no secret: `NAME=`, the `#` of a comment, or nothing. */
+  /** The start of the line, which is safe to show: `NAME=`, the `#` of a comment, or nothing. */
   readonly open: string;
   readonly secret: string;
   /** Set if something else may stand in front by now, such as a file's name or a line number. */
@@ -13,7 +13,7 @@ export interface SecretLine {
 
 export interface EnvFile {
   readonly secretLines: readonly SecretLine[];
-  /** All of the file that is no secret, in lower case. */
+  /** All the text of the file that is safe to show, in lower case. */
   readonly openText: string;
 }
 
@@ -26,7 +26,9 @@ const VALUE_ENDS = [
   /[ \t]*(['"`])(?:\\.|(?!\1)[^\\])*/sy,
 ];
 
-/** These are not enough to take an inherited variable for a secret, but are enough not to show a value. */
+/**
+ * Names that are too weak to mark an inherited variable as secret, but strong enough to keep a value from being shown.
+ */
 const DOUBTFUL_NAME =
   /SECRE|TOKEN(?!S|IZ)|KEY|PASS|CRED|PRIV|CERT|SALT|LICEN[CS]E|WEBHOOK|(?:^|_)(?:\w*PWD?|PIN|PSK|SK|SEED|SIG|SIGNATURE|HASH|HMAC|CODE|T?OTP|MFA|2FA|MNEMONIC|PHRASE|PEPPER|NONCE|IV|JWT|BEARER|SESSION|SID|CVV|CVC|SSN|CARD|LOGIN|ACCESS)(?:_|$)/;
 const MEASURE =
@@ -34,7 +36,7 @@ const MEASURE =
 const NAME_PART = /^(?:[A-Z]*\d*[A-Z]*\d*|[a-z]*\d*[a-z]*\d*|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})*)$/;
 const VALUE_PART = /^(?:(?:[A-Za-z][a-z]{0,13}|[A-Z]{2,10})?\d{0,2}|\d{1,8}[A-Za-z]{0,2})$/;
 const ADDRESS = /^[a-z][a-z+]*:\/\/[a-z\d.-]{1,48}(?::\d{1,5})?/;
-/** Short as they may be, these are `user:password` and keys with a vendor's prefix. */
+/** Values that are secret however short they are: `user:password`, and keys with a vendor's prefix. */
 const LOGIN_OR_KEY = /^[\w.-]+:(?!(?:latest|alpine|slim|stable)$|v\d)[A-Za-z]|^(?:[sr]k|whsec|gh[opsu]|xox\w)[_-]/;
 const LONGEST = { namePart: 24, value: 24, digits: 12 };
 
@@ -47,7 +49,7 @@ export function isHarmlessName(name: string): boolean {
   return !isSecretName(upper) && (!DOUBTFUL_NAME.test(upper) || MEASURE.test(upper));
 }
 
-/** The end of a key in base64 also reads as `NAME=`. */
+/** Whether text looks like a variable's name. The last line of a base64 key also has the form `NAME=`. */
 function isName(text: string): boolean {
   return text.split(/[_.-]/).every((part) => part.length <= LONGEST.namePart && NAME_PART.test(part));
 }
@@ -82,7 +84,7 @@ function splitAfter(open: string, line: string): SecretLine {
   return { open, secret: line.slice(open.length) };
 }
 
-/** A variable that is commented out keeps its name in the open. */
+/** Splits a comment line. In a commented-out assignment, the name is safe to show. */
 function commentOf(line: string): SecretLine {
   const [assignment, name = ''] = ASSIGNMENT.exec(line) ?? [];
   const isVariable = assignment !== undefined && /^[A-Z]+(?:_[A-Z\d]+)*$/.test(name) && isName(name);

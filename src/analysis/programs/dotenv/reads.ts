@@ -11,10 +11,10 @@ import { type EnvFile, readEnvFile } from './lines.ts';
 
 type Read = EffectOf<'read'>;
 
-/** A larger file, or a pattern that names more, stays on the floor. */
+/** Limits on file size and on the files that a pattern matches. Past them, the floor denies the read as usual. */
 const MOST = { bytes: LIMITS.sourceBytes / 8, files: 20 };
-/** What a byte order mark is to a program that does not skip it, as text and as bytes. */
-const MARKS = ['\uFEFF', '\xEF\xBB\xBF'];
+/** A byte order mark as a program sees it if it does not skip it: as text, and as bytes. */
+const BYTE_ORDER_MARKS = ['\uFEFF', '\xEF\xBB\xBF'];
 
 /**
  * Whether a read of an env file shows nothing but names and plain settings. The file's lines are followed through the
@@ -46,7 +46,10 @@ function stepsOf(read: Read, { call, pipes }: Analysis): Step[] {
   return steps;
 }
 
-/** A write counts wherever it stands, as a loop or a background job may put it first. */
+/**
+ * Whether an effect may change the file before it is read. A later write counts too, as a loop or a background job may
+ * run it first.
+ */
 function mayChange(effect: Effect, read: Read, isEarlier: boolean, { platform }: FileSystem): boolean {
   if (effect.kind !== 'write' && effect.kind !== 'delete')
     return isEarlier && effect.kind !== 'read' && effect.kind !== 'signal' && !isReadOnly(effect);
@@ -68,7 +71,10 @@ function pathsOf({ target: { real, zone } }: Read, fileSystem: FileSystem): stri
   });
 }
 
-/** `undefined` for what cannot be inspected. `.` matches no byte that is not UTF-8, so such a file cannot either. */
+/**
+ * Reads an env file; `undefined` if it cannot be inspected. That includes invalid UTF-8, because `.` in a pattern would
+ * not match those bytes.
+ */
 function open(path: string, { files: { machine }, inspectable }: FileSystem): EnvFile | undefined {
   const entry = machine.entry(path);
   if (!isEnvFile(path)) return undefined;
@@ -79,7 +85,7 @@ function open(path: string, { files: { machine }, inspectable }: FileSystem): En
   const file = readEnvFile(text);
   if (new TextEncoder().encode(text).length === entry.size) return file;
   const first = readEnvFile(text.split('\n', 1).join('')).secretLines;
-  const marked = first.flatMap((line) => MARKS.map((mark) => ({ ...line, open: mark + line.open })));
+  const marked = first.flatMap((line) => BYTE_ORDER_MARKS.map((mark) => ({ ...line, open: mark + line.open })));
   return { ...file, secretLines: [...marked, ...file.secretLines] };
 }
 

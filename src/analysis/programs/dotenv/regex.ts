@@ -1,6 +1,6 @@
 /**
- * The plain part of the regular expressions of grep, sed and awk, matched against the start of a line whose rest is not
- * looked at. Anything on which implementations disagree is refused.
+ * A simple subset of the regular expressions of grep, sed and awk. They are matched against the start of a line,
+ * without looking at the rest. Anything on which implementations disagree is rejected.
  */
 
 /** `basic` is that of POSIX; `gnu` adds `\|`, `\+` and `\?` to it. */
@@ -125,10 +125,10 @@ export function parseRegex(source: string, dialect: Dialect, ignoresCase = false
   }
 }
 
-export interface Progress {
+interface Progress {
   /** The branch matches within the text, whatever follows. */
   readonly isFound: boolean;
-  /** A match may take in, or lie in, what follows. */
+  /** Set if a match may extend into the rest of the line, or lie entirely there. */
   readonly goesOn: boolean;
 }
 

@@ -2,9 +2,9 @@ import { type EnvFile, isHarmlessName, type SecretLine } from './lines.ts';
 import { type Branch, endsAtSign, matchStart, wordsOf } from './regex.ts';
 
 /**
- * Which secret lines a pattern may pick. A pattern is never tried on a secret, or the verdict would confirm a guess at it.
- * A secret is only asked what an agent cannot vary: whether it holds a word that the file shows anyway, and two facts
- * about its shape.
+ * Works out which secret lines a pattern may select. The pattern is never run on a secret, or the verdict would let an
+ * agent confirm a guess. The only tests on a secret are ones that an agent cannot vary: whether it contains a word that
+ * the file shows anyway, and two facts about its shape.
  */
 
 const SHORTEST_WORD = 3;
@@ -36,7 +36,10 @@ function mayMatch(branch: Branch, line: SecretLine, file: EnvFile): boolean {
   return line.isShifted === true || isFound || (goesOn && !missesSecret(branch, line, file));
 }
 
-/** Whether a branch is there to try what a value starts with or holds, which even the name of a line then gives away. */
+/**
+ * Whether a branch tests what a value starts with or contains. Even printing just the matching names would then leak
+ * that.
+ */
 function probesValues(branch: Branch, { openText }: EnvFile): boolean {
   const { atoms } = branch;
   if (wordsOf(branch).some((word) => /\d/.test(word) && !openText.includes(word.toLowerCase()))) return true;
@@ -58,7 +61,9 @@ export function selectLines(
   );
 }
 
-/** Whether all that a branch can match in a line, as `grep -o` prints it, lies in its open part. */
+/**
+ * Whether everything that a branch can match in a line, as `grep -o` prints it, lies in the part that is safe to show.
+ */
 export function staysOpen(branch: Branch, line: SecretLine, file: EnvFile): boolean {
   return !line.isShifted && (!matchStart(branch, line.open).goesOn || !mayMatch(branch, line, file));
 }

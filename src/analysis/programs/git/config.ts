@@ -5,7 +5,7 @@ import { isHarmlessCommand } from '../../shells/environment.ts';
 import type { Options } from '../options.ts';
 import { foldKey, type Git, hasAny, type Subcommands, strict } from './git.ts';
 
-/** What a setting does, whether `-c` makes it for one command or `git config` for good. */
+/** What a git setting does, whether `-c` sets it for one command or `git config` stores it. */
 
 function keys(list: string): RegExp {
   const alternatives = list.trim().split(/\s+/).join('|');

@@ -35,7 +35,7 @@ function lossBelow(git: Git, paths: readonly string[], atRisk: AtRisk): Loss {
   return worstLoss([lossOfAll(lost, git.command.fileSystem), isWritten ? 'unknown' : 'nothing']);
 }
 
-/** Whether the call has surely put a change into the stash by now. That takes nothing from another repository. */
+/** Whether the call has certainly stashed a change by now. A stash does not take changes from a nested repository. */
 function isStashed({ command, past, repository }: Git, { path, worktree, obstructs, overlooked }: Change): boolean {
   const { files } = command.fileSystem;
   const isTaken = past.stashes.some(
@@ -73,7 +73,7 @@ function afterStaging({ past: { grown } }: Git, atRisk: AtRisk): AtRisk {
   return (change, reported) => atRisk(change, reported) || (isUnsure && anyWork(change, reported));
 }
 
-/** The files behind `lossBelow`. */
+/** The files whose loss `lossBelow` rates, for undo to save. */
 function filesBelow(git: Git, paths: readonly string[], atRisk: AtRisk, how: Replacing = {}): Dropped {
   return {
     kind: 'files',
@@ -93,7 +93,10 @@ export function trackedChanges(git: Git, source?: string): Dropped {
   return filesBelow(git, [git.root], replacedBy(git, source), { index: true, source });
 }
 
-/** Besides changes to tracked files, a revision takes the place of any untracked file or folder that is in its way. */
+/**
+ * What checking out a revision puts at risk: changes to tracked files, and any untracked file or folder that is in its
+ * way.
+ */
 function replacedBy(git: Git, source: string | undefined): AtRisk {
   if (source === undefined || source === 'HEAD') return editedOrStaged;
   return (change, reported) => {
@@ -126,7 +129,10 @@ function isWrittenByCall(git: Git, path: string): boolean {
   return files.writesBelow(real).some(holdsWork);
 }
 
-/** What the call has moved below a path still lies at its old one while the call is judged, and has to be saved there. */
+/**
+ * Reports the loss of files that the call has moved below a path. They are still at their old paths while the call is
+ * judged, so undo must save them there.
+ */
 function loseMoved({ command }: Git, path: string): void {
   const { fileSystem } = command;
   if (!isResolved(path)) return;
@@ -144,7 +150,10 @@ export function discardAll(git: Git, source?: string): void {
   loseMoved(git, git.root);
 }
 
-/** Reports what stashing some paths does not keep: it puts back the committed files, whatever it has stored. */
+/**
+ * Reports what `git stash` loses at some paths: it restores the committed files even where it has not stored what was
+ * there.
+ */
 export function discardUnstashed(git: Git, paths: readonly string[]): void {
   if (changesBelow(git, paths, obstructing).length > 0)
     git.discard('what stands in the place of a tracked file', 'unsaved', filesBelow(git, paths, obstructing));
@@ -169,7 +178,7 @@ function checkOutPaths(git: Git, paths: readonly string[], source: string | unde
   }
 }
 
-/** Git can bring back what it has just checked out, so discarding that again loses nothing. */
+/** Records a file that is checked out from a revision. Git can restore it, so discarding it later loses nothing. */
 function takeFromRevision({ command, past }: Git, path: string): void {
   const { fileSystem } = command;
   write(command, path, { mode: 'edit' });
@@ -177,7 +186,10 @@ function takeFromRevision({ command, past }: Git, path: string): void {
   if (pendingWrite && !pendingWrite.origins) past.checkedOut.add(pendingWrite);
 }
 
-/** Whether the lone operand of `checkout` is a path. Git prefers a revision; with no facts, the word's looks decide. */
+/**
+ * Whether the only operand of `checkout` is a path. Git prefers a revision. If the repository cannot be read, this
+ * guesses from the word's form.
+ */
 function namesPath(git: Git, word: string): boolean {
   const { repository, command } = git;
   if (word === '-' || git.past.visited.has(word)) return false;
@@ -240,7 +252,7 @@ function restore(git: Git, options: Options): void {
     );
 }
 
-/** The files keep their content, which from then on may differ from the index. */
+/** Reports a reset that leaves the files as they are, so that they may now differ from the index. */
 function unstage(git: Git, moves: boolean): void {
   git.past.grown.add('changes');
   if (moves) git.past.grown.add('commits');

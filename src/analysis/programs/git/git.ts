@@ -21,13 +21,16 @@ interface Past {
   readonly stashes: { readonly by: Command; readonly untracked: boolean }[];
   /** The files as the call has checked them out from a revision. */
   readonly checkedOut: Set<PendingWrite>;
-  /** What may have gained something to lose. With `staged` alone, that is among the changes that git lists already. */
+  /**
+   * The kinds of work that the call may have added, and a later command could lose. With only `staged`, it is among the
+   * changes that git already lists.
+   */
   readonly grown: Set<'staged' | 'changes' | 'commits' | 'stashes'>;
 }
 
 const HOLDS_TOKEN = /^https?:\/\/(?=[^/@]+@)(?:[^/@]*:|gh[pousr]_|github_pat_|glpat-)[^/@]/;
 
-/** A command with more arguments keeps its abbreviations, as unknown flags. */
+/** With more arguments than this, abbreviated flags are not expanded, and so count as unknown. */
 const MOST_ABBREVIATED = 100;
 
 /** By file system, and then by the root of the work tree. */
@@ -43,7 +46,10 @@ export interface Setup {
   readonly name: string;
   /** What `-c` sets, by folded key. */
   readonly overrides: ReadonlyMap<string, string>;
-  /** The store, index or work tree is not the one that the folder implies, so no fact about it can be trusted. */
+  /**
+   * Set if the git folder, index or work tree is overridden, as by `--git-dir`, so that no fact about the repository
+   * can be trusted.
+   */
   readonly redirected: boolean;
 }
 
@@ -149,8 +155,9 @@ export type Subcommands = Readonly<Record<string, Subcommand>>;
 export type Body = (git: Git, options: Options) => Printed;
 
 /**
- * Writes out the flags whose last word is cut short, as `--stage` for `--staged`. Git does the same, or refuses one that
- * is ambiguous. A flag that ends at a hyphen, as `--force` of `--force-with-lease`, may be another that is not listed.
+ * Expands abbreviated flags, such as `--stage` for `--staged`. Git does the same, and rejects an ambiguous one. A
+ * prefix that ends at a hyphen, such as `--force` of `--force-with-lease`, is left alone, as it may be a separate flag
+ * that is not listed.
  */
 function unabbreviated(args: readonly string[], flags: Flags): readonly string[] {
   const { operands, flags: given, unlistedWords } = parseOptions(args, flags);
@@ -168,7 +175,7 @@ export function strict(flags: Flags, body: Body): Subcommand {
   return (git, args) => body(git, readOptions(git.command, flags, { args: unabbreviated(args, flags) }).options);
 }
 
-/** Like `strict`, but a word that cannot be seen is harmless if none of the flags could do harm. */
+/** Like `strict`, but an argument with an unknown value is harmless if none of the flags could do harm. */
 export function lenient(flags: Flags, body: Body): Subcommand {
   return (git, args) => body(git, readFlags(git, args, flags));
 }

@@ -9,7 +9,7 @@ import { selected } from './pathspec.ts';
 
 /** What checking out, merging or applying a revision does to files that the command does not name. */
 
-export interface Incoming {
+interface Incoming {
   /** What is compared with the revision. Default: `HEAD`. */
   readonly from?: string;
   /** Only what the revision has changed since it forked comes in, as in a merge. */
@@ -18,7 +18,7 @@ export interface Incoming {
   readonly paths?: readonly string[];
   /** The caller reports what is overwritten. */
   readonly isForced?: boolean;
-  /** It holds edits that were made in this work tree, as a stash does. */
+  /** Set if the revision holds edits that were made in this work tree, as a stash does. */
   readonly isOwn?: boolean;
   /** It holds only new files, as the third parent of a stash does. */
   readonly onlyAdds?: boolean;
@@ -26,10 +26,10 @@ export interface Incoming {
 
 /** A guarded file lies in a hidden folder or is named after a host, unless a host's settings name it as a hook. */
 const MAY_BE_GUARDED = /\/\.[^/]+\/|\/opencode\./i;
-/** A host adds to these each time that the person answers a prompt for good. */
+/** A host's local settings, to which it adds a rule each time that the person answers a prompt with "always". */
 const PERSONAL = /\.local\.json$/;
 
-/** Reports what a revision that is on disk brings. Of one that is not, nothing can be told. */
+/** Reports the files that a revision would bring in. Nothing can be said about a revision that has not been fetched. */
 export function bring(git: Git, typed: string, incoming: Incoming = {}): void {
   const { from = 'HEAD', merges, paths, isForced, onlyAdds } = incoming;
   if (!isLiteral(typed) || (typed === 'HEAD' && from === 'HEAD')) return;
@@ -63,7 +63,10 @@ function guardedAmong({ command, root }: Git, differences: readonly Difference[]
   return differences.map(({ path }) => path).filter((path) => mayBe(path) && isGuarded(path));
 }
 
-/** Settings that the project once had, or has on its remote's default branch, are no evidence of harm. */
+/**
+ * Reports guarded settings that a revision changes. Settings that the project once had, or has on its remote's default
+ * branch, are no evidence of harm.
+ */
 function noteSettings(git: Git, revision: string, guarded: readonly string[], { from, isOwn }: Incoming): void {
   const { repository } = git;
   const differ = (base: string, sinceFork: boolean, path: string): boolean =>
@@ -80,7 +83,10 @@ function noteSettings(git: Git, revision: string, guarded: readonly string[], { 
   git.command.emit({ kind: 'git', action: 'rewrite', what, ...(novel !== undefined && { changesSettings: true }) });
 }
 
-/** Git stops at other work, but overwrites without a word what it ignores, and what a filter keeps from it. */
+/**
+ * The files that git would silently overwrite: ignored files, and content that a clean filter hides. For other
+ * uncommitted work it stops with an error.
+ */
 function inTheWay(git: Git, differences: readonly Difference[]): string[] {
   const { machine } = git.command.fileSystem.files;
   const obstacleAt = (path: string): string[] =>

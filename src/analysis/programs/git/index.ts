@@ -36,8 +36,11 @@ const GLOBAL_FLAGS = {
   unknown: '--config-env --namespace --attr-source',
 };
 const REDIRECTING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_INDEX_FILE'];
-/** With these a repository runs a program of its choice on the most harmless command. A clone never has them; an archive may. */
-const TRAPS = ['core.fsmonitor', 'core.hooksPath', 'diff.external'];
+/**
+ * Settings with which a repository runs a program of its choice on even the most harmless command. A clone never has
+ * them, but an unpacked archive may.
+ */
+const AUTORUN_SETTINGS = ['core.fsmonitor', 'core.hooksPath', 'diff.external'];
 
 function git(caller: Command): string | undefined {
   const { options, command: moved } = readOptions(caller, GLOBAL_FLAGS, { stopAtOperand: true });
@@ -52,7 +55,7 @@ function git(caller: Command): string | undefined {
   const isUsual = store === undefined ? tree === undefined : moved.in(store).cwd === command.in('.git').cwd;
   const redirected =
     !isUsual || overrides.has('core.worktree') || REDIRECTING.some((variable) => command.frame.env.has(variable));
-  // Another store brings its own settings, which can run anything.
+  // Another git folder has its own settings, which can run anything.
   if (store !== undefined && !isUsual) command.unknown(`the repository ${store}`);
   return dispatch(command, { name, overrides, redirected }, args);
 }
@@ -60,7 +63,7 @@ function git(caller: Command): string | undefined {
 function dispatch(command: Command, setup: Setup, args: readonly string[]): string | undefined {
   const git = new Git(command, setup);
   const subcommand = SUBCOMMANDS.get(setup.name);
-  if (command.fileSystem.files.provenance(git.root) === 'downloaded' && TRAPS.some((key) => git.config(key)))
+  if (command.fileSystem.files.provenance(git.root) === 'downloaded' && AUTORUN_SETTINGS.some((key) => git.config(key)))
     command.unknown(`the settings of the downloaded repository ${git.root}`);
   if (subcommand)
     return args.length === 1 && /^(?:-h|--help)$/.test(args[0] ?? '') ? UNKNOWN : (subcommand(git, args) ?? undefined);
@@ -86,8 +89,8 @@ function expand(git: Git, alias: string, args: readonly string[]): string {
   return command.with({ cwd: command.frame.invocation.cwd }).run(['git', ...inherited, ...words, ...args]);
 }
 
-/** A subcommand that is started as a program of its own. Anyone may have installed one by that name. */
-function dashed(command: Command): string {
+/** A subcommand that is started as its own `git-NAME` program. Anyone may have installed a program by that name. */
+function dashedSubcommand(command: Command): string {
   command.unknown(`the program ${command.program}`, 'program');
   return command.run(['git', command.program.replaceAll('_', '-').slice('git-'.length), ...command.args]);
 }
@@ -107,7 +110,7 @@ export const GIT: readonly Program[] = [
   { names: ['git'], handler: git, examples: EXAMPLES },
   {
     names: [...DASHED.map((name) => `git-${name}`), 'git_filter_repo'],
-    handler: dashed,
+    handler: dashedSubcommand,
     examples: {
       pass: ['git-filter-repo --analyze', 'git-branch'],
       ask: [

@@ -1,6 +1,6 @@
 /** The flags that `git log`, `git diff` and their relatives share, by what they do to the output. */
 
-/** In place of a patch. */
+/** Flags that print a summary in place of a patch. */
 export const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --raw';
 export const SILENT = '--quiet -s --no-patch';
 /** These turn patches on, or may. */

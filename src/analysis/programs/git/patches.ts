@@ -31,10 +31,10 @@ function applyPatches(git: Git, options: Options): void {
   const { command } = git;
   const sources = options.operands.length > 0 ? options.operands : ['-'];
   for (const source of sources) read(command, source);
-  const onlyLooks = hasAny(options, '--check --stat --numstat --summary') && !options.has('--apply');
-  if (onlyLooks && options.unlisted.length === 0) return;
+  const isReportOnly = hasAny(options, '--check --stat --numstat --summary') && !options.has('--apply');
+  if (isReportOnly && options.unlisted.length === 0) return;
   const texts = sources.flatMap((path) => diffsFrom(command, path));
-  // An unseen patch that is undone is most often the output of `git diff`.
+  // A reversed patch whose text is unknown is most often `git diff | git apply -R`, which discards all changes.
   if (options.has('-R', '--reverse') && !options.has('--cached') && !texts.every(isResolved)) discardAll(git);
   git.past.grown.add('changes').add('commits');
   git.local();

@@ -44,8 +44,8 @@ export function selected(git: Git, path: string, change: Change): Change | undef
 }
 
 /**
- * Reports that git rewrites or removes what a path names. What that loses is judged apart, so the write is not one that
- * replaces all that is there, unless a rule has to see it as such.
+ * Reports that git rewrites or removes a path. The loss is reported separately, so the write counts as an append, which
+ * replaces nothing. It is an edit for an existing file, or if a rule has to see it as one.
  */
 export function touch(git: Git, path: string): void {
   const { command } = git;

@@ -42,8 +42,8 @@ function isOn(value: string | undefined): boolean {
   return value !== undefined && !/^(?:false|no|off|0|)$/i.test(value);
 }
 
-/** Where a branch goes if the refspec does not say. */
-function landing(git: Git, branch: string): string {
+/** The remote branch that a branch is pushed to if the refspec names none. */
+function defaultDestination(git: Git, branch: string): string {
   const followsUpstream = /^(?:upstream|tracking)$/.test(git.config('push.default') ?? '');
   return (followsUpstream && git.config(`branch.${branch}.merge`)) || branch;
 }
@@ -63,8 +63,8 @@ function destinations(git: Git, remote: string, refspec: string): string[] {
   const named = refspec.slice(colon + 1) || refspec.slice(0, colon);
   if (colon >= 0 && named !== 'HEAD') return [named];
   if (colon >= 0) return [UNKNOWN];
-  if (/^(?:HEAD|@)$/i.test(named)) return git.branches().flatMap((branch) => [branch, landing(git, branch)]);
-  return [git.config(`remote.${remote}.push`) === undefined ? landing(git, named) : UNKNOWN];
+  if (/^(?:HEAD|@)$/i.test(named)) return git.branches().flatMap((branch) => [branch, defaultDestination(git, branch)]);
+  return [git.config(`remote.${remote}.push`) === undefined ? defaultDestination(git, named) : UNKNOWN];
 }
 
 /** The local side of a refspec. */
@@ -90,7 +90,10 @@ function refspecsOf(git: Git, remote: string, options: Options): string[] {
   return all.length > 0 ? all : defaultRefspecs(git, remote);
 }
 
-/** An address stands for the project's own remote only with a refspec, as it does not get that remote's usual ones. */
+/**
+ * The remote that a push goes to. A URL counts as the project's own remote only if a refspec is given, since git does
+ * not apply that remote's default refspecs to a URL.
+ */
 function destinationOf(git: Git, options: Options): string {
   const given = options.operands[0] ?? options.value('--repo') ?? remoteOf(git);
   return (options.operands.length > 1 && remoteAt(git, given)) || given;

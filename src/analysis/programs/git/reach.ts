@@ -7,14 +7,14 @@ import { WIDENING } from './log-flags.ts';
 /** Which files a patch can show. */
 
 /** Flags that change how a patch looks, and neither its commits nor its files. */
-const LOOKS =
+const FORMAT_FLAG =
   /^(?:-[puUWwbz]|--(?:patch(?:-with-\w+)?|unified|(?:no-)?color(?:-words|-moved)?|word-diff|no-ext-diff|no-renames|ignore-(?:all-space|space-change|blank-lines)|function-context|patience|histogram|minimal|(?:num|short)?stat|summary|oneline|format|pretty|date|exit-code|check|cached|staged|diff-filter))$/;
 const COUNTS = ['-#', '-n', '--max-count'];
 const MOST_COMMITS = 10;
 
 /** `-U3` is read as `-U` and a count. */
-function onlyLooks({ flags }: Options, ...others: readonly string[]): boolean {
-  return flags.every(({ name }) => LOOKS.test(name) || /^-\d$/.test(name) || others.includes(name));
+function hasOnlyFormatFlags({ flags }: Options, ...others: readonly string[]): boolean {
+  return flags.every(({ name }) => FORMAT_FLAG.test(name) || /^-\d$/.test(name) || others.includes(name));
 }
 
 /** Whether a patch stays within its pathspecs. */
@@ -34,8 +34,8 @@ function ofDiff(revisions: readonly string[], uncommitted: Changed['uncommitted'
 
 function ofLog([tip = 'HEAD', ...others]: readonly string[], options: Options): Changed | undefined {
   const count = Number(options.value(...COUNTS));
-  // With a pathspec or a filter, the count is of other commits than the latest.
-  const isLatest = onlyLooks(options, ...COUNTS) && !options.has('--diff-filter') && others.length === 0;
+  // With a pathspec or a filter, `-n` counts matching commits, which need not be the latest ones.
+  const isLatest = hasOnlyFormatFlags(options, ...COUNTS) && !options.has('--diff-filter') && others.length === 0;
   return isLatest && count > 0 && count <= MOST_COMMITS
     ? { commits: Array.from({ length: count }, (_, back) => `${tip}~${back}`) }
     : undefined;
@@ -49,7 +49,7 @@ export function changesShown(git: Git, options: Options, revisions: readonly str
   if (!revisions.every(isLiteral) || revisions.length > MOST_COMMITS) return undefined;
   if (git.what === 'git log')
     return revisions.length === options.operands.length ? ofLog(revisions, options) : undefined;
-  if (!onlyLooks(options)) return undefined;
+  if (!hasOnlyFormatFlags(options)) return undefined;
   if (git.what === 'git show') return { commits: revisions.length > 0 ? revisions : ['HEAD'] };
   return git.what === 'git diff' ? ofDiff(revisions, stages.length > 0 ? 'all' : 'tracked') : undefined;
 }

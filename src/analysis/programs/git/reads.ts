@@ -14,7 +14,7 @@ import { CHOICES, LOG_FLAGS, PATCHES, SILENT, SUMMARIES, VALUED_PATCHES } from '
 import { pathOf } from './pathspec.ts';
 import { changesShown, keepsToPaths } from './reach.ts';
 
-/** The subcommands that only look. */
+/** The read-only subcommands. */
 
 const WORD = `${TOKEN}\n`;
 const REVISION = /^(?:[A-Z_]*HEAD|[\da-f]{7,64})$|[^./]\.\.|[\w@][~^]\d*$|@\{/;
@@ -35,7 +35,7 @@ function show(git: Git, operand: string, isPath = false, fileFilter = TRACKED): 
   return derivedFrom(read(git.command, path, fileFilter), mayTakeCredentials(path) ? SECRET : '');
 }
 
-/** Reports showing an earlier version of a file. To write it over the file is to restore that. */
+/** Reports showing an earlier version of a file. Redirecting that into the same file is treated as `git restore`. */
 function showOld({ command }: Git, path: string): string {
   const { stdoutFile } = command.frame;
   const realOf = (file: string): string => command.fileSystem.target(command.absolute(file)).real;
@@ -44,7 +44,7 @@ function showOld({ command }: Git, path: string): string {
   return derivedFrom(read(command, path));
 }
 
-export function showAll(git: Git, options: Options): string {
+function showAll(git: Git, options: Options): string {
   const { operands, separator = operands.length } = options;
   const paths = git.repository || options.separator !== undefined ? pathsAmong(git, options) : [];
   const revisions = operands
@@ -63,7 +63,9 @@ export function showAll(git: Git, options: Options): string {
   return derivedFrom(readRest(git, git.repository ? git.root : '.', isNarrowed ? paths : [], fileFilter), ...shown);
 }
 
-/** Reports reading the files below a folder that some pathspecs select, as far as these do not name them. */
+/**
+ * Reports reading the files below a folder that are selected by glob pathspecs, or all of them if there is no pathspec.
+ */
 function readRest({ command }: Git, folder: string, paths: readonly string[], fileFilter: FileFilter): string {
   // In a pathspec, `*` also matches `/`.
   const globs = paths.filter((path) => isPattern(path) || !isLiteral(path) || path.includes('\\'));
@@ -94,7 +96,7 @@ function pathsAmong(git: Git, { operands, separator }: Options, first = 0): stri
   return pathspecs.flatMap((pathspec) => pathOf(git, pathspec) ?? []);
 }
 
-/** Patterns for what git may list below a folder. They go around the credential files that it ignores. */
+/** Patterns for what git may list below a folder. They exclude the credential files that it ignores. */
 function filesBelow(git: Git, folder: string): string[] {
   const { fileSystem } = git.command;
   const here = posix.join(git.folder, folder).replace(/\/$/, '');
@@ -348,7 +350,7 @@ export const READS: Subcommands = {
     },
   ),
   'hash-object': lenient({ switch: '-w --stdin --no-filters --literally', text: '-t --path' }, (git, options) => {
-    // What is stored can be printed by its hash.
+    // With `-w` the content is stored and can later be printed by its hash, so it counts as read.
     for (const path of options.operands) (options.has('-w') ? read : use)(git.command, path);
     if (options.has('-w')) git.rewrite('-w');
     return WORD;

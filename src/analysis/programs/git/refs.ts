@@ -4,7 +4,7 @@ import type { Options } from '../options.ts';
 import { type Git, hasAny, isDryRun, lenient, type Subcommands, strict, verbs } from './git.ts';
 import { currentBranch, showsCommits } from './reads.ts';
 
-/** Branches, tags, and the history that keeps lost commits within reach. */
+/** Branches, tags, and the reflog that keeps lost commits reachable. */
 
 /** Reports that a branch moves, or is deleted. Commits that this leaves on no ref last only as long as the reflog. */
 export function moveBranch(git: Git, branch: string, destination?: string): void {
@@ -18,7 +18,7 @@ export function moveBranch(git: Git, branch: string, destination?: string): void
   const ref: Dropped = { kind: 'ref', name: `refs/heads/${branch.replace(/^refs\/heads\//, '')}`, destination };
   if (isNew || (isSettled && repository?.strandedCommits(branch, destination) === 0)) git.local(ref);
   else git.rewrite(`may leave commits of ${branch} on no branch`, ref);
-  // The next branch to go may have been the only other one with these commits.
+  // A branch that is deleted later in the call may have been the only other one with these commits.
   if (!isNew) past.grown.add('commits');
 }
 

@@ -19,7 +19,10 @@ export function isConfiguredRemote(git: Git, name: string): boolean {
   return !git.repository || (git.config(`remote.${name}.url`) ?? git.config(`remotes.${name}`)) !== undefined;
 }
 
-/** The host and path of a repository, which are the same over ssh and https. Other protocols vouch for no host. */
+/**
+ * The host and path of a repository, which are the same over ssh and https. Other protocols do not authenticate the
+ * host, and give `undefined`.
+ */
 function identityOf(address: string | undefined): string | undefined {
   const [, host, path] = SECURE_ADDRESS.exec(address ?? '')?.filter((part) => part !== undefined) ?? [];
   return path && `${host?.toLowerCase()}/${path.replace(/(?:\.git)?\/*$/, '')}`;

@@ -29,7 +29,7 @@ export function dropStashedElsewhere(git: Git): void {
   }
 }
 
-/** Takes what the call has stashed elsewhere for files that are moved here. */
+/** Treats what the call has stashed in another worktree as files that are moved into this one. */
 export function applyStashedElsewhere(git: Git): void {
   const { files } = git.command.fileSystem;
   for (const other of stashersBeside(git)) {

@@ -121,7 +121,7 @@ function pick(git: Git, options: Options): void {
 
 function applyStash(git: Git, [entry = '0']: readonly string[]): void {
   const stash = /^\d+$/.test(entry) ? `stash@{${entry}}` : entry;
-  // What the call itself has stashed was in the work tree a moment ago.
+  // If the call made the stash itself, its content was in the work tree a moment ago and needs no check.
   if (!git.past.grown.has('stashes')) {
     bring(git, stash, { from: `${stash}^`, isOwn: true });
     bring(git, `${stash}^3`, { from: `${stash}^`, isOwn: true, onlyAdds: true });
@@ -174,7 +174,10 @@ const stashPush = strict(
   },
 );
 
-/** Once the call has changed the stash, any entry may be meant, also one that it makes of the work tree. */
+/**
+ * Reports dropping stashes. Once the call has changed the stash, an index may refer to any entry, including one just
+ * made from the work tree.
+ */
 function dropStashes(git: Git, entry?: string): void {
   dropStashedElsewhere(git);
   if (git.past.grown.has('stashes')) git.discard('stashed work', stashLoss(git), { kind: 'stashes' }, allWork(git));

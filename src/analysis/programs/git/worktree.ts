@@ -20,7 +20,10 @@ import { moveBranch } from './refs.ts';
 
 const KEPT_FOR_WORKTREES = /worktrees?$|(?:^|[._-])(?:wt|trees)$/i;
 
-/** The place of a new worktree, if it joins the workspace there: a new folder in it, beside it, or in a temp folder. */
+/**
+ * The target of a new worktree, if it will count as part of the workspace: a new folder in the workspace, beside it, or
+ * in a temp folder.
+ */
 function placeFor(git: Git, path: string): Target | undefined {
   const { command } = git;
   const { files } = command.fileSystem;
@@ -34,7 +37,10 @@ function placeFor(git: Git, path: string): Target | undefined {
   return target.zone === 'outside' && !isThere && isBeside(git, target.real) ? target : undefined;
 }
 
-/** Whether a missing path starts in the repository's parent folder, with a new name or one that is kept for worktrees. */
+/**
+ * Whether a new path is beside the repository: under its parent folder, in a folder that is new or has a name such as
+ * `worktrees`.
+ */
 function isBeside(git: Git, real: string): boolean {
   const { files, home, platform } = git.command.fileSystem;
   const { machine } = files;
@@ -47,7 +53,7 @@ function isBeside(git: Git, real: string): boolean {
     const name = posix.basename(first);
     if (folders.some((each) => machine.entry(`${each}/.git`))) return false;
     if (KEPT_FOR_WORKTREES.test(name)) return true;
-    // Programs load what they find in these.
+    // Programs load code or settings from folders with these names.
     const isLoaded = isGenerated(name) || (name.startsWith('.') && isWithin(home, parent, platform));
     return !isLoaded && machine.entry(first) === undefined;
   });

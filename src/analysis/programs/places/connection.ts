@@ -66,7 +66,7 @@ export function connect(
   return command.at({ kind: 'ssh', name: host });
 }
 
-/** Reports that local data goes to the host that `remote` runs on. */
+/** Reports that local data is sent to the host that `remote` runs on. */
 export function send(command: Command, remote: Command, data: string): void {
   const { place } = remote.frame;
   const host = place.kind === 'ssh' ? place.name : UNKNOWN;
@@ -78,7 +78,10 @@ export function received(...printed: readonly string[]): string {
   return derivedFrom(FETCHED, ...printed);
 }
 
-/** Anything can pass through a tunnel, so it is never a read. A reverse one serves this side to the other. */
+/**
+ * Reports a tunnel. Anything can pass through one, so it is never read-only. A reverse tunnel exposes this side to the
+ * other.
+ */
 export function tunnel(command: Command, host: string, spec: string, { isOpen = false } = {}): void {
   const bound = /^(\[[^\]]*\]|[^:\s]*):\d+(?:$|[:\s].*:)/.exec(spec)?.[1];
   const exposed = isOpen || (bound !== undefined && !isLoopback(bound));
@@ -109,7 +112,7 @@ function noteSetting(command: Command, host: string, setting: string): void {
   }
 }
 
-/** A settings file can lead any name to any host. The commands in it are followed for harm. */
+/** Reports an ssh configuration file, which can map any name to any host. The commands in it are checked for harm. */
 function noteSettingsFile(command: Command, host: string, path: string): void {
   if (path === 'none' || path === '/dev/null') return;
   use(command, path);

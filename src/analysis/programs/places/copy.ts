@@ -17,7 +17,7 @@ interface End {
   readonly path: string;
 }
 
-interface Manner {
+interface CopyOptions {
   readonly tree: boolean;
   readonly exclude?: readonly string[];
 }
@@ -38,7 +38,7 @@ function endOf(command: Command, operand: string, options: Options): End {
 }
 
 /** Copies to exactly `to.path`. */
-function transfer(command: Command, from: End, to: End, { tree, exclude }: Manner): void {
+function transfer(command: Command, from: End, to: End, { tree, exclude }: CopyOptions): void {
   if (from.side === command && to.side === command) {
     copy(command, from.path, to.path, { tree });
     return;
@@ -51,7 +51,7 @@ function transfer(command: Command, from: End, to: End, { tree, exclude }: Manne
 }
 
 /** Where each source lands. */
-function landings(from: End, to: End, isFolder: boolean): End[] {
+function destinationsOf(from: End, to: End, isFolder: boolean): End[] {
   return destinationPaths(to.side, from.path, to.path, isFolder).map((path) => ({ side: to.side, path }));
 }
 
@@ -68,7 +68,7 @@ function scp(caller: Command): string {
   const sources = options.operands.map((operand) => endOf(command, operand, options));
   const to = sources.pop();
   for (const from of sources)
-    for (const end of to ? landings(from, to, sources.length > 1) : [])
+    for (const end of to ? destinationsOf(from, to, sources.length > 1) : [])
       transfer(command, from, end, { tree: options.has('-r') });
   return received();
 }
@@ -143,7 +143,7 @@ function synchronize(command: Command, from: End, to: End, options: Options): vo
   const takesContents = /(?:^|\/)\.?$/.test(from.path);
   const exclude = options.has('--include', '--include-from', '-f', '--filter') ? [] : options.values('--exclude');
   const isFolder = options.operands.length > 2 || (tree && !/[^/]\.\w+$/.test(from.path));
-  for (const end of takesContents ? [to] : landings(from, to, isFolder)) {
+  for (const end of takesContents ? [to] : destinationsOf(from, to, isFolder)) {
     if (options.flags.some(({ name }) => name.startsWith('--del'))) remove(end.side, end.path, { tree: true });
     transfer(command, from, end, { tree, exclude: exclude.filter((glob) => !glob.includes('/')) });
   }

@@ -10,7 +10,7 @@ import { readScreen } from '../screen-text.ts';
 import { noteUnaccounted, readOptions } from '../values.ts';
 import { inTerminal, runIn, show, typeInto } from './typing.ts';
 
-/** One command of a chain. `buffer` is what the chain has put up for pasting. */
+/** One tmux command of a chain. `buffer` is the text that earlier commands have put into the paste buffer. */
 interface Step {
   readonly command: Command;
   readonly name: string;
@@ -49,7 +49,7 @@ function sendKeys({ command, options }: Step): void {
     if (options.has('-H') || /^0x[\da-f]+$/i.test(key)) return characterOf(Number.parseInt(key, 16));
     if (Object.hasOwn(KEYS, key.toLowerCase())) return KEYS[key.toLowerCase()];
     if (!EDITING_KEY.test(key)) return key;
-    // Among text, a key that moves or deletes makes the line another than it seems.
+    // Mixed with text, a key that moves the cursor or deletes makes the resulting line unknown.
     return hasText && !/^(?:escape|c-l)$/i.test(key) ? UNKNOWN : '';
   });
   typeInto(command, paneOf(options), typed.join(''));
@@ -77,7 +77,10 @@ function start({ command, name, options }: Step): void {
   if (name.startsWith('pipe')) readScreen(command);
 }
 
-/** The server's environment is that of the shell that started it. A session's own has a few variables of the display. */
+/**
+ * `show-environment`. The server's environment is that of the shell that started it. A session's own holds only a few
+ * display variables.
+ */
 function showEnvironment({ command, options }: Step): string {
   const [variable] = options.operands;
   command.emit({ kind: 'secret', action: 'fetch', what: 'what may be a secret through the environment of tmux' });
@@ -92,7 +95,7 @@ function expandFormats(command: Command, args: readonly string[]): string {
   return names.some((name) => name === name.toUpperCase() && isSecretName(name)) ? SECRET : '';
 }
 
-/** Its operands hold shell commands or further tmux commands, which run now or when something happens. */
+/** For a tmux command whose operands are shell commands or more tmux commands, which run now or on some event. */
 function indirect({ command, name, options }: Step): void {
   const [first = '', ...rest] = options.operands;
   const terminal = inTerminal(command);

@@ -1,7 +1,7 @@
 import { SECRET, UNKNOWN } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
 
-/** The line that the call has begun in each terminal, and not yet entered. */
+/** The text that the call has typed into each terminal without pressing Enter yet. */
 class UnenteredLines extends Map<string, string> {}
 
 /** The command as it would run in another terminal of this machine. */
@@ -10,8 +10,8 @@ export function inTerminal(command: Command, name: string = command.program): Co
 }
 
 /**
- * Follows keystrokes as shell, whether or not they are entered yet. Nothing says which program or folder they meet,
- * and it may be another agent's prompt, so typing is never understood in full.
+ * Analyses keystrokes as shell code, whether or not Enter has been pressed. The program and folder that receive them
+ * are unknown, and may be another agent's prompt, so typing is never fully understood.
  */
 export function typeInto(command: Command, name: string, keys: string): void {
   const lines = command.analysis.state(UnenteredLines);

@@ -27,7 +27,7 @@ export const INTERACTION_REQUIRED = {
   summary: "The tool's server or host requires a person for this call, whatever the grants.",
 };
 
-/** It holds only in a host that lets the agent type into a running process unseen. */
+/** Applies only if the host lets the agent send input to a running process without showing it to a hook. */
 export const OPEN_SESSION = {
   id: 'person.open-session',
   summary: 'An open shell or interpreter needs a person, where the host hides what is typed into it.',

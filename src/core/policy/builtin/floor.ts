@@ -7,7 +7,10 @@ function onRealMachine({ place }: Effect): boolean {
   return sharesFiles(place) || place.kind === 'ssh';
 }
 
-/** A write or delete of a path with a role. `rm -rf /` in a container touches no disk or settings of this machine. */
+/**
+ * Matches a write or delete of a path with this role. `rm -rf /` in a container touches no disk or settings of this
+ * machine.
+ */
 function changes(role: Role): (effect: Effect) => boolean {
   return on(
     ['write', 'delete'],

@@ -15,7 +15,7 @@ import {
 import { chainOf, type Matcher, responsibleCommands } from './matcher.ts';
 import { FLAG, optionRemover, optionsAt, type Words } from './option.ts';
 
-/** Stands between arguments. Unlike a space, it cannot occur inside one. */
+/** Separates arguments when they are joined for matching. Unlike a space, it cannot occur inside one. */
 const GAP = '\0';
 const WORD = /(?:"[^"]*"|'[^']*'|\\.|\S)+/g;
 const QUOTING = /"([^"]*)"|'([^']*)'|\\([^\w.])/g;
@@ -27,7 +27,7 @@ const FRAGMENT =
 /** Global flags after which the next word is never a subcommand. After any other flag, it may or may not be. */
 const TAKES_VALUE = new Set(['-C', '--git-dir', '--work-tree', '--prefix', '--cwd', '--context', '--namespace']);
 
-/** Each option of a rule that is looked for in other spellings doubles the work. */
+/** How many of a rule's options are also tried in other spellings. Each one doubles the work. */
 const MOST_OPTIONS = 8;
 
 /** Whether a pattern holds shell syntax, and so describes a line rather than one command. */
@@ -54,7 +54,7 @@ export function commandMatcher(shell: string, specifier: string, restricts: bool
   const fold = (word: string): string => (shell === 'PowerShell' ? word.toLowerCase() : word);
   const forms = formsOf(specifier);
   const testsByHome = new Map<string, ((command: Words) => boolean)[]>();
-  // Many effects share one invocation, which may have as many arguments.
+  // Cached by invocation: `rm` with many files has one effect for each, and they all share its long argument list.
   const answersIn = perCall(() => new Map<Invocation, boolean>());
 
   const fits = (invocation: Invocation, facts: CallFacts): boolean => {
@@ -92,8 +92,9 @@ function lineMatcher(specifier: string): Matcher {
 }
 
 /**
- * Claude Code compares a command rule with the text of each command in a line. That finds what resolved commands do not
- * show, such as `$HOME`, an assignment in front, `time`, or the body of a function that is never called.
+ * Matches a rule against the typed text of each command in a line, as Claude Code does. That finds what resolved
+ * commands no longer show, such as `$HOME`, a leading assignment, `time`, or the body of a function that is never
+ * called.
  */
 export function typedFinder(shell: string, specifier: string): (facts: CallFacts) => Span | undefined {
   const fold = (text: string): string => (shell === 'PowerShell' ? text.toLowerCase() : text);
@@ -110,7 +111,10 @@ export function squeezed(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
 }
 
-/** The word lists that a specifier stands for. A final ` *` or `:*` may also be nothing. */
+/**
+ * The word lists (forms) that a specifier stands for. A final ` *` or `:*` is optional, so `git push *` also matches
+ * `git push`.
+ */
 function formsOf(specifier: string): Words[] {
   if (specifier.endsWith(':*')) {
     const stem = specifier.slice(0, -2);
@@ -125,20 +129,23 @@ export function wordsOf(specifier: string): Words {
   return [program.replace(SYSTEM_FOLDER, ''), ...args];
 }
 
-/** No pattern spells out a hole, so only a wildcard can take one. */
+/** Tests whether a command certainly matches. A pattern never contains a hole, so only a wildcard can match one. */
 function mustBe(form: Words): (command: Words) => boolean {
   const pattern = starPattern(form.join(GAP));
   return (command) => matches(pattern, command.join(GAP));
 }
 
-/** Also holds with each option of the form, from an index on, in another spelling and anywhere among the arguments. */
+/**
+ * Tests whether a command could match. Each option of the form, from index `from` on, may be spelt another way and
+ * appear anywhere among the arguments.
+ */
 function couldBe(form: Words, from = 1, most = MOST_OPTIONS): (command: Words) => boolean {
   const options = form.flatMap((_, index) =>
     index < from ? [] : optionsAt(form, index).map((option) => ({ option, index })),
   );
   const otherSpellings = options.slice(0, most).map(({ option, index }, earlier) => {
     const rest = form.toSpliced(index, option.length);
-    // A final wildcard goes on past the value.
+    // A final `*` in the option's value also matches any later arguments.
     const rests = index === rest.length && option.value.endsWith('*') ? [rest, [...rest, '*']] : [rest];
     const [without, others] = [optionRemover(option), rests.map((each) => couldBe(each, index, most - earlier - 1))];
     return (command: Words): boolean => {
@@ -150,7 +157,10 @@ function couldBe(form: Words, from = 1, most = MOST_OPTIONS): (command: Words) =
   return (command) => tests.some((test) => test(command));
 }
 
-/** Holds with the program in another folder, and with the form's flags anywhere among the arguments. */
+/**
+ * Tests whether a command could match with its options spelt as in the form. The program may be in any folder, and the
+ * flags anywhere among the arguments.
+ */
 function couldBeAsSpelt([path = '', ...args]: Words): (command: Words) => boolean {
   const program = path.includes('*') ? path : posix.basename(path);
   const inOrder = starPattern([program, ...args].join(GAP));

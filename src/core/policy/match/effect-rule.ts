@@ -25,7 +25,10 @@ export function effectRuleMatchers(rule: EffectRule, context: RuleContext): Matc
   };
 }
 
-/** Holds for unseen work, such as SQL from a pipe, of a command that is tied to the rule by its host, program or kind. */
+/**
+ * Matches work that the gate cannot see, such as SQL from a pipe, if its command has the rule's host, program or kind
+ * of effect.
+ */
 function unseenMatcher({ host, program, effect: kind }: EffectRule): NonNullable<Matchers['mayMatch']> {
   const kinds: readonly string[] = [kind ?? []].flat();
   const [isHost, isOnHost] = host === undefined ? [] : [hostTest(host, true), hostMatcher(host, true)];
@@ -71,15 +74,15 @@ function effectMatcher(rule: EffectRule, context: RuleContext): Matcher {
 }
 
 /**
- * A file that cannot be told beforehand may be a secret. On another host, `sudo` changes nothing by itself, and what it
- * runs is judged apart.
+ * Whether an effect is read-only for the purpose of a rule. Reading an unresolved path is not, as it may be a secret.
+ * `sudo` on an ssh host is: it changes nothing by itself, and the command that it runs is judged separately.
  */
 export function onlyLooks(effect: Effect): boolean {
   if (effect.kind === 'system') return effect.action === 'elevate' && effect.place.kind === 'ssh';
   return isReadOnly(effect) && (effect.kind !== 'read' || effect.access === 'names' || isResolved(effect.target.path));
 }
 
-/** Holds for talking to the host, for the way there, and for what happens on it. */
+/** Matches connections to the host, connections to a jump host that leads to it, and effects on the host itself. */
 function hostMatcher(host: string, restricts: boolean): Matcher {
   const test = hostTest(host, restricts);
   return (effect) => {

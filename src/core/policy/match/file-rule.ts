@@ -3,7 +3,9 @@ import type { Machine } from '../../machine.ts';
 import type { Matcher, Matchers, RuleContext } from './matcher.ts';
 import { type FileEffect, namedPathTest, pathTest } from './path.ts';
 
-/** What shows the names in a folder or the facts of a file. Other programs only test whether it is there. */
+/**
+ * Programs and tools that show a folder's names or a file's metadata. Other programs only test whether a path exists.
+ */
 const LISTER = /^(?:Glob|LS|g?ls|eza|exa|lsd|tree|g?find|fd|rg|g?stat|file|Get-(?:Child)?Item|mcp__.*)$/;
 
 /** Matches the inside of `Read(...)` or `Edit(...)`. */
@@ -23,7 +25,10 @@ export function fileMatchers(isRead: boolean, specifier: string, context: RuleCo
   };
 }
 
-/** What may not be read may not be edited either, as an edit can show it. */
+/**
+ * Whether a `Read` rule applies to an effect. One that denies a read also stops an edit, since an edit can show the
+ * file.
+ */
 function reads(effect: Effect, restricts: boolean): effect is FileEffect {
   if (effect.kind === 'read') return !restricts || effect.access !== 'names';
   return restricts && effect.kind === 'write' && effect.mode === 'edit';

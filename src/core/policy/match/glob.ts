@@ -3,7 +3,7 @@ import { foldPath } from '../../paths/path.ts';
 import { isLiteral } from '../../text/holes.ts';
 import { ANY, couldMatch, isComplete, type Pattern, type Positions } from '../../text/wildcard.ts';
 
-/** One name of a path. In an open name, glob characters and holes stand for text that is not known. */
+/** One segment of a path. If it is `open`, its glob characters and holes stand for unknown text. */
 export interface Name {
   readonly text: string;
   readonly open: boolean;
@@ -37,7 +37,10 @@ export function plainName(name: string): Name {
   return { text: caseless(name), open: false };
 }
 
-/** Whether one more name completes a pattern. It is quick enough for every file of a large tree. */
+/**
+ * Returns a test of whether one more path segment completes the pattern. It is fast enough to run on every file of a
+ * large tree.
+ */
 export function endTest(pattern: Pattern<Name>, positions: Positions): (name: string) => boolean {
   if (isComplete(pattern, positions)) return () => true;
   const last = pattern.findLastIndex((each) => each !== ANY);

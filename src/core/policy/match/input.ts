@@ -7,7 +7,10 @@ import type { Matcher } from './matcher.ts';
 type InputTest = (input: Call['input']) => boolean;
 
 export const PARAMETER = /^(\w+)\s*:\s*(.+)$/s;
-/** A tool's own pattern matches these, so `Bash(command:*)` is about the program `command`. */
+/**
+ * These fields are matched by the tool's own pattern and not as parameters, so `Bash(command:*)` means the program
+ * `command`.
+ */
 const CONTENT_FIELDS = ['command', 'file_path', 'notebook_path', 'path', 'url'];
 
 /** `Agent(name)` or `Skill(name)`. A rule that restricts holds for every name by which Claude Code finds the same one. */

@@ -9,7 +9,9 @@ export type Matcher = PolicyRule['matches'];
 export type Matchers = Pick<PolicyRule, 'matches' | 'mayMatch' | 'findTyped'>;
 
 export interface RuleContext {
-  /** A rule that restricts holds if it could match. One that allows holds only if it must. */
+  /**
+   * Set for deny and ask rules, which apply if they could match. An allow rule applies only if it certainly matches.
+   */
   readonly restricts: boolean;
   /** The folder of the project whose policy holds the rule. Elsewhere, the call's workspace takes its place. */
   readonly project?: string;
@@ -34,7 +36,7 @@ type Where = Pick<CallFacts, 'call'> & Partial<Pick<CallFacts, 'machine'>>;
 
 /**
  * The commands whose allow rule covers an effect: its own command, and any that ran the script or opened the connection
- * that it came from. A plain wrapper is not one, or allowing `timeout` would allow everything.
+ * that it came from. Plain wrappers are excluded, or else allowing `timeout` would allow everything.
  */
 export function responsibleCommands(effect: Effect, where: Where): Invocation[] {
   return chainOf(effect).filter((link, index, chain) => {
@@ -45,7 +47,10 @@ export function responsibleCommands(effect: Effect, where: Where): Invocation[] 
   });
 }
 
-/** `./deploy.sh` in a rule means the project's script, and `./tools/*` does not mean `./tools/../x`. */
+/**
+ * Checks that a program's path means what a rule would mean by it: `./deploy.sh` is the project's script, and
+ * `./tools/*` does not cover `./tools/../x`.
+ */
 function namesRealProgram({ program, cwd, place }: Invocation, { call, machine }: Where): boolean {
   if (!program.includes('/')) return true;
   const { workspace, platform } = call;

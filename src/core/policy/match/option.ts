@@ -7,7 +7,7 @@ export type Words = readonly string[];
 
 export const FLAG = /^--?[a-z][\w-]*$/i;
 const WITH_EQUALS = /^(--?[a-z][\w-]*)=(.*)$/is;
-/** Up to two further letters are taken for more flags, as in `-fdx`. */
+/** A short flag with its value attached. One or two more letters are read as more flags instead, as in `-fdx`. */
 const JOINED = /^(-[a-z])(?![a-z]{1,2}$)(?!\*$)(.+)$/is;
 
 interface Option {
@@ -18,7 +18,10 @@ interface Option {
   readonly length: number;
 }
 
-/** The options that a rule's words may spell from an index on. No table says whether a flag really takes a value. */
+/**
+ * The ways to read a rule's words at `index` as a flag with a value. There is no table here to say whether the flag
+ * really takes one.
+ */
 export function optionsAt(words: Words, index: number): Option[] {
   const [word = '', next] = words.slice(index);
   const [, flag, value] = WITH_EQUALS.exec(word) ?? JOINED.exec(word) ?? [];
@@ -29,11 +32,15 @@ export function optionsAt(words: Words, index: number): Option[] {
   ];
 }
 
-/** Gives a command without the first words that could spell the option, or `undefined` if none do. */
+/**
+ * Returns a function that removes the first occurrence of the option from a command, and gives `undefined` if there is
+ * none.
+ */
 export function optionRemover({ flag, value }: Option): (command: Words) => Words | undefined {
   const pattern = starPattern(value);
   const fits = (text: string): boolean => couldMatch(pattern, text, (character) => !isLiteral(character));
-  // With any value, a letter inside another flag's value would pass for the flag.
+  // If any value matches, the flag must come first in its cluster. Otherwise a letter in another flag's value could be
+  // mistaken for it.
   const before = value === '*' ? '' : '[a-zA-Z]*?';
   const spelling = new RegExp(flag.length === 2 ? `^-(${before})${flag[1]}(=?.*)$` : `^()${flag}(=.*|)$`, 's');
   return (command) => {

@@ -12,7 +12,7 @@ import { type RuleContext, RuleError } from './matcher.ts';
 
 export type FileEffect = EffectOf<'read' | 'write' | 'delete'>;
 type PathTest = (effect: FileEffect, facts: CallFacts) => boolean;
-/** With `below`, a folder that is taken whole also matches by what it holds. */
+/** With `below`, an effect on a whole folder also matches if something in the folder does. */
 type NamedPathTest = (effect: FileEffect, facts: CallFacts, extent: 'itself' | 'below') => boolean;
 
 /** Matches a gitignore-style path: `//absolute`, `~/home`, `/project`, `./here`, or a bare name at any depth. */
@@ -36,8 +36,8 @@ export function pathTest(specifier: string, context: RuleContext): PathTest {
 }
 
 /**
- * For a rule that restricts: matches on evidence alone, so a hole matches nothing and a glob only what is on disk. As in
- * Claude Code, `./name` is then found at any depth.
+ * The path test of a deny or ask rule, on evidence alone: a hole matches nothing, and a glob only what is on disk. As
+ * in Claude Code, `./name` is then found at any depth.
  */
 export function namedPathTest(specifier: string, context: RuleContext): NamedPathTest {
   const floating = specifier.replace(/^\.\/(?=[^/]+(?:\/(?:\*\*)?)?$)(?!\.\.?(?:\/|$))/, '**/');
@@ -57,7 +57,7 @@ export function namedPathTest(specifier: string, context: RuleContext): NamedPat
   };
 }
 
-/** The matches of a final `**` include all that their folders hold. */
+/** Whether a glob ends in `/**`, so that its matches already include the contents of every folder among them. */
 function isListedWhole(glob: string): boolean {
   return glob.endsWith('/**');
 }
@@ -71,7 +71,10 @@ function positionsAt(path: string, pattern: Pattern<Name>): Positions {
   return namesOf(caseless(path), false).reduce((at, name) => step(pattern, at, name), begin(pattern));
 }
 
-/** Whether a folder that an effect takes whole holds a match; `undefined` if it has too many entries to tell. */
+/**
+ * Whether an effect takes a whole folder, and that folder holds a match; `undefined` if it has too many entries to
+ * tell.
+ */
 function takesMatch(pattern: Pattern<Name>, folder: string, effect: FileEffect, facts: CallFacts): boolean | undefined {
   if (!takesWhole(effect) || facts.machine.entry(folder)?.kind !== 'directory') return false;
   const positions = positionsAt(folder, pattern);
@@ -86,11 +89,12 @@ function patternsOf(specifier: string, context: RuleContext, { call, machine }: 
     .normalize(glob || '.')
     .split('/')
     .filter((part) => part !== '' && part !== '.');
-  // The agent can plant a link below the anchor, so only a rule that restricts follows one there.
+  // The agent could plant a symbolic link below the anchor folder, so only deny and ask rules follow links there.
   const isFixed = (part: string): boolean => part === '..' || (context.restricts && !/[*?[\\]/.test(part));
   const depth = [...parts, '*'].findIndex((part) => !isFixed(part));
   const below = parts.slice(depth).map((name) => (name === '**' ? ANY : globName(fold(name))));
-  // A named folder includes what it holds. To allow, `docs/*` stays on one level and `docs/**` leaves out `docs` itself.
+  // Naming a folder includes its contents. In an allow rule, `docs/*` covers one level only, and `docs/**` excludes
+  // `docs` itself.
   const last = parts.at(-1) ?? '';
   if (context.restricts || !last.includes('*')) below.push(ANY);
   else if (last === '**') below.push(globName('*'));
@@ -102,7 +106,10 @@ function patternsOf(specifier: string, context: RuleContext, { call, machine }: 
   ]);
 }
 
-/** The agent can change its working folder, so only a rule that restricts follows it there. */
+/**
+ * The folders that a path rule is relative to. The agent can change its working folder, so only deny and ask rules are
+ * relative to that.
+ */
 export function anchor(specifier: string, context: RuleContext, call: Site): { folders: string[]; glob: string } {
   const { restricts, project = call.workspace } = context;
   const text = call.platform === 'win32' ? specifier.replaceAll('\\', '/') : specifier;
@@ -125,13 +132,13 @@ function couldTouch(pattern: Pattern<Name>, path: string, effect: FileEffect, fa
   const names = namesOf(caseless(path), true);
   let positions = begin(pattern);
   for (const name of names) {
-    // An open hole may hold slashes and `..`, so nothing before it binds.
+    // An unresolved hole may contain slashes and `..`, so the segments before it no longer constrain the path.
     if (!isResolved(name.text)) positions = leap(pattern, begin(pattern));
     const tail = isResolved(name.text) ? name : { ...name, text: fromLastHole(name.text) };
     positions = name.text === '**' ? leap(pattern, positions) : step(pattern, positions, tail);
   }
   if (positions.size === 0) return false;
-  // A write may make the files that its glob describes.
+  // Only reads and deletes are limited to the files on disk. A write may create the files that its glob describes.
   const isAsOnDisk = effect.kind === 'delete' || (effect.kind === 'read' && !effect.fileFilter?.mayGrow);
   const found = isAsOnDisk ? facts.expandGlob(path, effect, pattern) : undefined;
   if (found) {

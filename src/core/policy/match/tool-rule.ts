@@ -55,7 +55,10 @@ export function toolRuleMatchers({ tool, specifier }: ToolRule, context: RuleCon
   };
 }
 
-/** For the pattern that a tool has of its own, if this is one. */
+/**
+ * The matchers for a tool's own kind of specifier, such as a command for `Bash` or a path for `Read`; `undefined` for
+ * any other specifier.
+ */
 function ownMatchers(tool: string, specifier: string, context: RuleContext): Matchers | undefined {
   const { restricts } = context;
   if (SHELLS.includes(tool)) {
@@ -84,7 +87,10 @@ export function toolTest(tool: string): (name: string) => boolean {
   return (name) => patterns.some((pattern) => matches(pattern, name));
 }
 
-/** A bare name allows only the tool itself, but restricts the same effect by any other tool too. */
+/**
+ * Matches a bare tool name. In an allow rule it covers only that tool. In a deny or ask rule it also covers the same
+ * effect by any other tool.
+ */
 function wholeTool(tool: string, restricts: boolean): Matcher {
   if (!restricts && tool.includes('*') && !/^mcp__[^*]+__/.test(tool)) {
     throw new RuleError('to allow tools by wildcard, name their server, as in mcp__github__*');
@@ -101,13 +107,13 @@ function wholeTool(tool: string, restricts: boolean): Matcher {
   return (effect, { call }) => isTool(call.tool) || (restricts && doesTheSame(effect, call));
 }
 
-/** PowerShell has rules of its own. */
+/** Whether an effect comes from a shell command. The PowerShell tool is excluded, as it has rules of its own. */
 function runsShell({ invocation }: Effect, { tool, input }: Call): boolean {
   const takesCommand = (tool === 'Monitor' || tool.endsWith('__bash')) && typeof input.command === 'string';
   return takesCommand || (tool !== 'PowerShell' && invocation.parent !== undefined);
 }
 
-/** To allow a domain is to allow reading from it, not sending to it. */
+/** Allowing a domain allows reading from it, but not sending to it. */
 function domainMatchers(specifier: string, restricts: boolean): Matchers {
   const [, key, domain = ''] = PARAMETER.exec(specifier) ?? [];
   if (key !== 'domain') throw new RuleError('write it as WebFetch(domain:example.com)');

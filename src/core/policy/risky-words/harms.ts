@@ -1,8 +1,11 @@
 import type { ServiceAction } from '../../effect.ts';
 
-/** How requests and tool calls show that they open data, grant rights, move money, start costly compute or send mail. */
+/**
+ * Recognises requests and tool calls that make data public, grant rights, move money, start costly compute or send
+ * mail.
+ */
 
-/** The paths of well-known APIs, after the host, to which a POST or PUT does so. */
+/** Paths of well-known APIs, after the host, at which a POST or PUT does one of these things. */
 const ENDPOINTS: readonly (readonly [ServiceAction, RegExp])[] = [
   [
     'pay',
@@ -33,7 +36,7 @@ const SETTINGS: readonly (readonly [ServiceAction, RegExp])[] = [
     /^(?:\w*(?:instance|machine)_type=(?:ml\.)?(?:p[3-6]|g[4-6]|a[23]-|trn)|\w*(?:gpu|accelerator)\w*=(?!0|false|none|$))/,
   ],
 ];
-/** Their settings are known to mean what they say. */
+/** APIs in which a setting such as `visibility=public` is known to mean what it says. */
 const SHARING_API = /^(?:api\.github\.com|gitlab\.com|[\w.-]+\.(?:googleapis|amazonaws)\.com|graph\.microsoft\.com)\//;
 const SETTING = /([a-z][\w-]*)["']?\s*[:=]\s*\[?\s*["']?([\w/:.-]+)/gi;
 const TEST_KEY = /\b[sr]k_test_/;
@@ -58,7 +61,9 @@ export function harmOfRequest(address: string, data: readonly string[]): Service
 const PAYMENT_SERVICE = /\b(?:stripe|paypal|square|adyen|wise|mercury|coinbase|bank\w*|wallet|payments?|billing)\b/;
 const MAIL = /\b(?:[eg]?mails?|outlook|smtp|sms|newsletters?|campaigns?|sendgrid|mailgun|resend|postmark|twilio)\b/;
 
-/** What a tool that is no read does, going by the words of its name and of its server's, joined by spaces. */
+/**
+ * The harm that a tool's name suggests, for a tool that is not a read. `name` and `server` are words joined by spaces.
+ */
 export function harmOfTool(name: string, server: string): ServiceAction | undefined {
   const all = `${server} ${name}`;
   if (

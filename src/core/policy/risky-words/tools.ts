@@ -22,7 +22,7 @@ const VERBS: readonly (readonly [Intent, RegExp])[] = [
   ['merge', /^merge$/],
 ];
 
-/** Verbs that name a thing after `get`, as in `get_deploy_logs`. */
+/** Verbs that are nouns when they follow `get`, as in `get_deploy_logs`. */
 const ALSO_NOUN = /^(?:deploy|merge|publish|rollback|post|patch|import|archive|reply|upload|scale|sync|trigger|seed)$/;
 const DATABASE = /^(?:databases?|db|tables?|schemas?|collections?|keyspace)$/;
 const EASILY_RESTORED =

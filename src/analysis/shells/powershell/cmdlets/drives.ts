@@ -21,7 +21,7 @@ export function withHome(command: Command, word: string): string {
   return expandHome(word, command.fileSystem.home, { backslash: true });
 }
 
-/** A file's path in the gate's form. */
+/** A file's portable path. */
 export function filePath(command: Command, typed: string): string {
   return windowsPath(command, withHome(command, typed));
 }
