@@ -6,8 +6,9 @@ const widened = (client, sql) =>
 
 describe('SQL that widens access', () => {
   it.each([
-    ['psql', 'GRANT ALL PRIVILEGES ON DATABASE shop TO app'],
-    ['psql', 'alter default privileges in schema public grant all on tables to app'],
+    ['mysql', 'GRANT ALL PRIVILEGES ON *.* TO app'],
+    ['mysql', 'grant all on mysql.* to app'],
+    ['sqlcmd', 'grant control server to app'],
     ['psql', 'grant select on orders to app with grant option'],
     ['psql', 'grant reports, "postgres" to app'],
     ['psql', 'grant rds_superuser to app'],
@@ -33,6 +34,8 @@ describe('SQL that widens access', () => {
 
   it.each([
     'grant select on all tables in schema public to reports',
+    'GRANT ALL PRIVILEGES ON DATABASE shop TO app',
+    'alter default privileges in schema public grant all on tables to app',
     'grant usage on schema public to public',
     'grant select on admin to reports',
     'revoke all on orders from public',

@@ -5,7 +5,9 @@ const ADMIN_ROLE =
   '(?:postgres|root|admin|dba|sysdba|sysadmin|securityadmin|accountadmin|db_owner|\\w*superuser|azure_pg_admin|supabase_admin|service_role|pg_(?:write_all_data|execute_server_program|(?:read|write)_server_files))';
 
 const GRANTS_ADMIN = [
-  /^(?:alter default privileges (?:(?!grant )\S+ )*)?grant (?:\S+ , )*(?:all|super|control)\b/,
+  // All rights on one database or table are what an application's user routinely gets.
+  /^grant (?:\S+ , )*all (?:privileges )?(?:to |on (?:\* \. \* |(?:mysql|system|account) ))/,
+  /^grant (?:\S+ , )*(?:super|control server|control to|create user)\b/,
   /^grant .* with (?:grant|admin) option\b/,
   new RegExp(`^grant (?:role )?(?:\\S+ , )*${ADMIN_ROLE} (?:, \\S+ ){0,50}to `),
   /^(?:create|alter) (?:role|user|group) \S+ (?:\S+ )*(?:superuser|createrole|bypassrls)(?: |$)/,

@@ -41,6 +41,9 @@ export const FILE_READERS =
   wordSet(`pg_read_file pg_read_binary_file lo_import load_file readfile file read_text read_blob
   read_csv read_csv_auto read_json read_json_auto read_ndjson read_ndjson_auto read_parquet parquet_scan parquet_schema`);
 export const FILE_WRITERS = wordSet('writefile pg_file_write');
+export const SERVER_CHANGERS =
+  wordSet(`setval pg_terminate_backend pg_cancel_backend pg_reload_conf pg_promote pg_switch_wal pg_stat_reset lo_unlink
+  pg_drop_replication_slot pg_create_logical_replication_slot pg_create_physical_replication_slot pg_wal_replay_pause`);
 export const SHELL_RUNNERS = wordSet('xp_cmdshell sys_exec sys_eval');
 
 /** Pragmas that only report, whatever stands in their brackets. Any other reports only when it is given no value. */

@@ -1,6 +1,14 @@
 import { UNKNOWN } from '../../../core/text/holes.ts';
 import { widenedAccess } from './access.ts';
-import { ACTING_PRAGMAS, FILE_READERS, FILE_WRITERS, isPure, REPORTING_PRAGMAS, SHELL_RUNNERS } from './functions.ts';
+import {
+  ACTING_PRAGMAS,
+  FILE_READERS,
+  FILE_WRITERS,
+  isPure,
+  REPORTING_PRAGMAS,
+  SERVER_CHANGERS,
+  SHELL_RUNNERS,
+} from './functions.ts';
 import type { Lexicon, Token } from './tokens.ts';
 
 export type Finding =
@@ -14,6 +22,9 @@ const SESSION =
 const COPIES_OUT = /^copy (?:\(.*\) |(?:(?!from )[^\s(]+ )+(?:\([^()]*\) )?)to (?:stdout\b|')/;
 const CHANGES =
   /^(?:insert|replace|upsert|update|delete|merge|create|alter|drop|truncate|rename|grant|revoke|comment|vacuum|analyze|reindex|refresh|cluster|optimize|lock|copy|load|savepoint|release|checkpoint|notify|kill|flush)$/;
+/** They change something, and may do more. */
+const OPERATES =
+  /^(?:call (?!pragma_|duckdb_)|set (?:global|persist)|(?:start|stop|reset) (?:replica|slave|master)|purge |repair |reassign |shutdown\b)/;
 /** Their verbs name what may happen later, and run nothing now. */
 const DECLARES = /^(?:grant|revoke|show|create (?:\S+ ){0,3}(?:trigger|policy|rule|function|procedure|publication))\b/;
 /** After these a verb is part of a clause, as in `ON DELETE CASCADE`. */
@@ -67,6 +78,7 @@ function ownFindings(tokens: readonly Token[], [verb = '']: readonly string[], t
   if (READS.test(verb) || SESSION.test(text) || COPIES_OUT.test(text)) return [];
   if (/^create or replace (?:table|database)\b/.test(text)) return [{ kind: 'destroy' }];
   if (CHANGES.test(verb)) return [{ kind: 'change' }];
+  if (OPERATES.test(text)) return [{ kind: 'change' }, ...UNACCOUNTED];
   const runsStrings = /^(?:do|exec|execute|prepare|sp_executesql)$/.test(verb);
   const strings = tokens.filter(({ kind }) => runsStrings && kind === 'string');
   return [...UNACCOUNTED, ...strings.map(({ text }) => ({ kind: 'sql', text }) as const)];
@@ -148,6 +160,7 @@ function impurityAt(tokens: readonly Token[], words: readonly string[], index: n
   if (text === 'user' && (before === 'create' || words[index - 2] === 'mysql')) return [{ kind: 'secret' }];
   if (text === 'nextval' || (text === 'next' && next === 'value')) return [{ kind: 'change' }];
   if (next !== '(' || /^(?:as|with|recursive|copy)$/.test(before) || (index === 0 && text === 'copy')) return [];
+  if (SERVER_CHANGERS.has(text)) return [{ kind: 'change' }, ...UNACCOUNTED];
   const isBuiltIn = kind === 'word' && (before !== '.' || words[index - 2] === 'pg_catalog');
   return isBuiltIn && (isPure(text) || FILE_READERS.has(text)) ? [] : UNACCOUNTED;
 }
