@@ -2,6 +2,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { matchesText } from '../../core/paths/glob.ts';
 import { harmOfSettings, harmOfTool } from '../../core/policy/risky-words/harms.ts';
 import { type Intent, intentOf, mostSevere, wordsOf } from '../../core/policy/risky-words/tools.ts';
+import { UNKNOWN } from '../../core/text/holes.ts';
 import { quoted } from '../../core/text/words.ts';
 import type { Command } from '../engine/command.ts';
 import { list, read, remove, write } from '../files/actions.ts';
@@ -11,6 +12,7 @@ import { runSql } from '../languages/sql.ts';
 import { noteOpaqueArguments } from '../programs/opaque.ts';
 import { attachTargets } from '../programs/targets.ts';
 import { request } from '../servers/requests.ts';
+import { AddedTargets } from '../targets/started.ts';
 import { mcpTargets } from './mcp-targets.ts';
 import { hostPath } from './tool.ts';
 
@@ -32,11 +34,11 @@ interface McpCall {
 /** A pattern for any of some whole words in a name or key. */
 const anyWord = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words})(?:_|$)`);
 
-const OPERATION_KEY = /^(?:action|operation|op|method|http_method|verb)$/;
+const OPERATION_KEY = /^(?:action|operation(?:_name)?|op|method|http_method|verb)$/;
 const SWITCH_KEY = /^(?:is_)?(?:public|private|admin|superuser|live_?(?:mode)?)$/;
 const SQL_KEY = /(?:^|_)(?:sql|ddl)(?:_(?:query|statements?|text))?$/;
 const QUERY_KEY = /^(?:query|queries|statements?|q)$/;
-const SHELL_KEY = /^(?:commands?|cmd|command_line|(?:shell|bash|cli)_(?:command|script))$/;
+const SHELL_KEY = /^(?:commands?|cmd|cmd_string|command_line|(?:shell|bash|cli)_(?:command|script))$/;
 const CODE_KEY = /^(?:script|function|expression|javascript|pipeline)$/;
 const URL_KEY = /(?:^|_)(?:urls?|uris?|href|endpoint)$/;
 const PATH_KEY =
@@ -49,6 +51,7 @@ const DATABASE = anyWord(
   '\\w*sql\\w*|postgres|pg|db|database|migration|supabase|neon|d1|duckdb|bigquery|snowflake|clickhouse|mariadb|redshift',
 );
 const DEPLOYER = /^(?:terraform|tofu|kubectl|pulumi|helm)$/;
+const KUBERNETES = anyWord('kubernetes|kubectl|kube|helm|k8_?s');
 const RUNS_QUERIES = /^(?:\w+_)?(?:query|sql|execute)$/;
 const SECRETS = anyWord('secrets?|credentials?|passwords?|tokens?|keys|env|cookies');
 
@@ -78,7 +81,13 @@ export function followMcpTool(command: Command): void {
   notePush(call);
   for (const { value } of statements) runSql(command, value);
   for (const argument of args) followArgument(call, argument);
-  attachTargets(command, recording, mcpTargets(server, call.name, args));
+  const targets = mcpTargets(server, call.name, args);
+  attachTargets(command, recording, targets);
+  // The server may have a kubeconfig of its own, so the user's can only add risk.
+  if (KUBERNETES.test(call.server)) {
+    const context = targets.find(({ kind }) => kind === 'context') ?? { kind: 'context' };
+    command.analysis.state(AddedTargets).set(command.frame.invocation, [{ ...context, lookup: 'kube-context' }]);
+  }
 }
 
 /** Reports opening data, granting rights, moving money, starting costly compute and sending mail. */
@@ -149,16 +158,32 @@ function isSql({ name, server }: McpCall, { key, value }: Argument): boolean {
   return isDatabase || (RUNS_QUERIES.test(name) && startsAsSql);
 }
 
+function givenAs({ args }: McpCall, keys: RegExp): string | undefined {
+  return args.find(({ key }) => keys.test(key))?.value;
+}
+
+/** Where a tool runs the command that it is given. An ssh server that is told no host stands for one. */
+function placeOfCommand(call: McpCall): Command {
+  const { command, name, server } = call;
+  const isSsh = anyWord('ssh').test(server);
+  const host =
+    givenAs(call, /^(?:host|hostname)$/) ??
+    (isSsh ? (givenAs(call, /^(?:server|connection)(?:_name)?$/) ?? server) : undefined);
+  if (host !== undefined) return command.at({ kind: 'ssh', name: host.toLowerCase() });
+  if (!KUBERNETES.test(server) || !anyWord('pods?').test(name)) return command;
+  return command.at({ kind: 'pod', name: givenAs(call, /^(?:name|pod|pod_name)$/) ?? UNKNOWN });
+}
+
 function followArgument(call: McpCall, argument: Argument): void {
-  const { command, args, intent } = call;
+  const { command, intent } = call;
   const { key, value } = argument;
-  const given = (keys: RegExp): string | undefined => args.find((each) => keys.test(each.key))?.value;
+  const given = (keys: RegExp): string | undefined => givenAs(call, keys);
   if (SHELL_KEY.test(key) || CODE_KEY.test(key) || (QUERY_KEY.test(key) && /^\s*mutation\b/.test(value)))
     command.unknown(`where and how ${command.program} runs its ${key}`, 'code');
   if (SHELL_KEY.test(key)) {
-    const host = given(/^(?:host|hostname)$/);
-    const place = host === undefined ? command : command.at({ kind: 'ssh', name: host.toLowerCase() });
-    place.in(hostPath(command, given(/^(?:cwd|workdir|working_dir(?:ectory)?)$/) ?? '.')).shell(value);
+    placeOfCommand(call)
+      .in(hostPath(command, given(/^(?:cwd|workdir|working_dir(?:ectory)?)$/) ?? '.'))
+      .shell(value);
   } else if (/^file:\/\//i.test(value) && (URL_KEY.test(key) || PATH_KEY.test(key))) {
     request(command, { url: value });
   } else if (URL_KEY.test(key) && /^https?:\/\//i.test(value)) {

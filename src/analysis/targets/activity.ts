@@ -22,14 +22,17 @@ const MIGRATION_TASK = /(?:^|[^a-z])(?:migrat(?:e|ions?)|seeds?|loaddata|fixture
 const INSPECTS =
   /(?:^|[:._-])(?:status|version|list|show|info|current|history|heads|pending|diff|pull|introspect|dump|generate|gen|make|new|revision|validate|format|check|init|help|plan|pretend|dry-run|sql)(?:$|[:.])|^ecto\.migrations$/;
 const CONSOLE_TASK = /^(?:console|tinker|shell(?:_plus)?|dbshell|dbconsole|runner|repl)(?:$|:)/;
+/** Their tasks run inside the application, with its database. */
+const APPLICATION_TASKS = /^(?:rake|rails|artisan|django-admin)$/;
 const INTERPRETER = /^(?:node(?:js)?|bun|deno|tsx|ts-node|python[\d.]*|ruby|php)$/;
 
-/** A step of a task that builds is a build too. */
+/** A step of a task that builds is a build too, except for a migration, and the tests of a task that is there to check. */
 export function activityOf(invocation: Invocation): Activity {
   const { parent, file } = invocation;
   const isStep = file !== undefined && parent !== undefined;
   const own = ownActivity(invocation);
-  return own !== 'migration' && isStep && activityOf(parent) === 'build' ? 'build' : own;
+  if (!isStep || own === 'migration' || (own === 'test' && /^(?:ci|check)$/.test(taskOf(parent)))) return own;
+  return activityOf(parent) === 'build' ? 'build' : own;
 }
 
 /** The first word that names a task, a script or a subcommand, without its folder. */
@@ -42,13 +45,18 @@ function ownActivity(invocation: Invocation): Activity {
   const { args } = invocation;
   const [program, task] = [posix.basename(invocation.program), taskOf(invocation)];
   const any = (pattern: RegExp): boolean => pattern.test(program) || pattern.test(task);
-  if (any(BUILDER) || any(BUILD_TASK)) return 'build';
+  if (any(BUILDER) || any(BUILD_TASK) || `${program} ${task}` === 'mix release') return 'build';
   if (any(TEST_RUNNER) || TEST_TASK.test(task) || args.includes('--test')) return 'test';
+  if (/^(?:(?:show|make)migrations|sqlmigrate)$/.test(task)) return 'inspection';
   if (any(MIGRATOR) || any(MIGRATION_TASK))
     return args.some((word) => INSPECTS.test(word)) ? 'inspection' : 'migration';
   if (CONSOLE_TASK.test(task) || /^(?:iex|rails (?:c|r))$/.test(program === 'rails' ? `rails ${task}` : program))
     return 'console';
-  const runsCode = INTERPRETER.test(program) || invocation.program.includes('/') || args[0] === 'run';
+  const runsCode =
+    INTERPRETER.test(program) ||
+    APPLICATION_TASKS.test(program) ||
+    invocation.program.includes('/') ||
+    args[0] === 'run';
   if (runsCode && [program, task].some(changesData)) return 'migration';
   return INTERPRETER.test(program) || /^(?:go|cargo|dotnet) run$/.test(`${program} ${args[0]}`)
     ? 'application'
@@ -58,6 +66,10 @@ function ownActivity(invocation: Invocation): Activity {
 /** Whether a script is named as `backfill.js` is. Being named for production says nothing of what it does. */
 function changesData(name: string): boolean {
   return isResolved(name) && isRiskyName(name.replace(/prod(?:uction)?/gi, ''));
+}
+
+export function isMigrationTool({ program }: Invocation): boolean {
+  return MIGRATOR.test(program);
 }
 
 export function isDatabaseClient({ program }: Invocation): boolean {

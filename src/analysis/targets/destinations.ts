@@ -23,7 +23,7 @@ export interface Change {
 }
 
 const DATABASE_URL =
-  /^(?:-[\w-]+=)?((?:jdbc:)?(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|clickhouse)[\w+]*:\/\/.*|(?:host|dbname)=.*)/s;
+  /^(?:-[\w-]+=|(?:db|database)_?url=)?((?:jdbc:)?(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|clickhouse)[\w+]*:\/\/.*|(?:host|dbname|server|data source)=.*)/is;
 const ADDRESS_VARIABLE = /\$\{?(\w*(?:UR[LI]|HOST|SERVER|DSN|DB|DATABASE|CONTEXT|CLUSTER|PROFILE|PROJECT)\w*)/g;
 const API_GATEWAY_STAGE = /\.execute-api\.[\w.-]+\/([\w-]+)/;
 

@@ -46,15 +46,29 @@ const gcloudProject: Lookup = (command) => {
   });
 };
 
-const azureSubscription: Lookup = (command) => {
+/** A subscription may be given by its id. */
+function azureSubscriptions(command: Command, given: string | undefined): (string | undefined)[] {
   const profile = jsonIn(command, `${folderOf(command, 'AZURE_CONFIG_DIR', '.azure')}/azureProfile.json`);
-  const active = [at(profile, 'subscriptions')].flat().find((each) => at(each, 'isDefault') === true);
+  const all = [at(profile, 'subscriptions')].flat();
+  const nameOf = (id: string | undefined): string | undefined =>
+    textAt(
+      all.find((each) => id !== undefined && at(each, 'id') === id),
+      'name',
+    ) ?? id;
+  if (given !== undefined) return [nameOf(given)];
+  const active = all.find((each) => at(each, 'isDefault') === true);
   return currentValues(command, [textAt(active, 'name')], (line, { args }) =>
-    line.startsWith('az account set') ? flagValue(args, '-s', '--subscription', '-n', '--name') : undefined,
+    line.startsWith('az account set') ? nameOf(flagValue(args, '-s', '--subscription', '-n', '--name')) : undefined,
   );
-};
+}
 
 const dockerContext: Lookup = (command) => {
+  const { program, args, frame } = command;
+  // These override the current context, and the other engines keep their own.
+  const beforeCompose = args.slice(0, Math.max(args.indexOf('compose'), 0));
+  const chosen =
+    flagValue(args, '-H', '--host') ?? flagValue(beforeCompose, '-c', '--context') ?? frame.env.get('DOCKER_HOST');
+  if (chosen || !program.startsWith('docker')) return [];
   const config = jsonIn(command, `${folderOf(command, 'DOCKER_CONFIG', '.docker')}/config.json`);
   const stored = textAt(config, 'currentContext');
   return currentValues(command, [stored], (line) => /^docker context use (\S+)/.exec(line)?.[1]);
@@ -63,16 +77,17 @@ const dockerContext: Lookup = (command) => {
 const terraformWorkspace: Lookup = (command) =>
   currentValues(
     command,
-    [firstIn(command, '.terraform/environment', /(\S+)/)],
-    (line) => /^(?:terraform|tofu) workspace (?:select|new) (?:-\S+ )*(\S+)/.exec(line)?.[1],
+    [firstIn(command, `${flagValue(command.args, '-chdir') ?? '.'}/.terraform/environment`, /(\S+)/)],
+    (line) => /^(?:terraform|tofu) (?:-chdir=\S+ )?workspace (?:select|new) (?:-\S+ )*(\S+)/.exec(line)?.[1],
   );
 
 const LOOKUPS: Readonly<Record<string, Lookup>> = {
   'aws-profile': awsProfile,
   'gcloud-project': gcloudProject,
-  'azure-subscription': azureSubscription,
   'docker-context': dockerContext,
   'terraform-workspace': terraformWorkspace,
+  // `heroku run` takes its own flags after the command too.
+  'heroku-app': ({ args }) => [flagValue(args, '-a', '--app'), flagValue(args, '-r', '--remote')],
   'fly-app': (command) => [
     firstIn(command, flagValue(command.args, '-c', '--config') ?? 'fly.toml', /^app\s*=\s*["']([^"']+)/m),
   ],
@@ -83,6 +98,7 @@ export function lookUp(command: Command, target: ServiceTarget): Destination[] {
   const given = 'name' in target ? target.name : undefined;
   const { kind, lookup = '' } = target;
   if (lookup === 'kube-context') return kubernetes.kubeDestinations(command, given);
+  if (lookup === 'azure-subscription') return azureSubscriptions(command, given).map((name) => named(kind, name));
   const found = given === undefined && Object.hasOwn(LOOKUPS, lookup) ? LOOKUPS[lookup]?.(command) : undefined;
   return (found ?? [given]).map((name) => named(kind, name));
 }

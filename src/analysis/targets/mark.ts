@@ -8,6 +8,7 @@ import { activityOf } from './activity.ts';
 import { isChange } from './changes.ts';
 import type { Destination } from './destination.ts';
 import { type Change, destinationsOf, givenDestinations, typedCommand } from './destinations.ts';
+import { isEmulated, onEmulator } from './emulator.ts';
 import { stageOfFile } from './environment.ts';
 import { isLiveStage, selectedStage } from './stage.ts';
 import { lineageOf, StartedCommands } from './started.ts';
@@ -40,6 +41,7 @@ function readsEnvFile(effect: Effect): effect is EffectOf<'read'> {
 
 function marked(change: Change): Effect {
   const { effect, command } = change;
+  if (isEmulated(command)) return onEmulator(effect);
   const { production } = command.analysis.settings;
   const destinations = destinationsOf(change);
   if (destinations.length === 0) return effect;

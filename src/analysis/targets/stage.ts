@@ -12,7 +12,8 @@ export const STAGE_VARIABLES = splitWords(`
 
 const STAGE_FLAG = /^(?:--env|--environment|--stage|--settings|-\S*\.profiles(?:\.active)?)$/;
 /** Flags that select one only for these programs. */
-const OWN_FLAG = /^(?:(?:rails|console|railway|vercel) -e|(?:dotenv|doppler) -c|doppler --config|rails (?:c|console))$/;
+const OWN_FLAG =
+  /^(?:(?:rails|console|railway|vercel) -e|(?:dotenv|doppler) -c|doppler --config|rails (?:c|console)|alembic (?:env|stage))$/;
 /** Unlike `NAME` and `NAME=value`, which `--env` hands to a container. */
 const STAGE_NAME = /^(?=.*[a-z])\w[\w.,-]*$/;
 

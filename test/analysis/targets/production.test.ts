@@ -32,6 +32,7 @@ function arrange(files = {}) {
         test: 'vitest run',
         build: 'vite build',
         lint: 'eslint .',
+        ci: 'eslint . && vitest run',
         'db:up': 'NODE_ENV=production knex migrate:latest',
       },
     }),
@@ -118,6 +119,7 @@ describe('targets', () => {
     expectRules(arrange(), {
       'person.production': [
         'kubectl --context=blue scale deploy/api --replicas=0',
+        'kubectl -n prod scale deploy login --replicas=0',
         'kubectl -n production rollout restart deploy/api',
         'kubectl config use-context shop-prod && kubectl rollout restart deploy/api',
         'kubectx shop-prod; kubectl rollout restart deploy/api',
@@ -142,6 +144,8 @@ describe('targets', () => {
         'kubectl --context shop-prod exec api -- cat /etc/hosts',
         'kubectl --context shop-prod port-forward svc/api 8080:80',
         'kubectl config use-context shop-prod',
+        'kubectx shop-prod && kubectl config set-context --current --namespace a',
+        'kubectx shop-prod && helm dependency update',
         'kubectl rollout restart deploy/api; kubectx shop-prod',
         'kubectx kind-dev && kubectl apply -n prod -f prod.yaml',
         'kind create cluster --name new && kubectl apply -f prod.yaml',
@@ -159,6 +163,9 @@ describe('targets', () => {
           'aws --profile prod sqs create-queue --queue-name a',
           'AWS_PROFILE=shop-prd aws lambda update-function-configuration --function-name a',
           'aws-vault exec prod -- aws sqs create-queue --queue-name a',
+          'aws --profile prod rds failover-db-cluster',
+          'aws ssm put-parameter --name /prod/db/host --value a',
+          'heroku run rails db:migrate -a shop-prod',
           'gcloud pubsub topics create a',
           'shipit restart api --env production',
           'shipit orders create --live',
@@ -175,6 +182,76 @@ describe('targets', () => {
       },
     ));
 
+  test("a tool's current context, subscription, workspace or app", () =>
+    expectRules(
+      arrange({
+        '.kube/config': kubeconfig('shop-prod'),
+        '.docker/config.json': { currentContext: 'prod' },
+        '.azure/azureProfile.json': `\uFEFF${JSON.stringify({
+          subscriptions: [
+            { id: '1', name: 'Shop Dev', isDefault: false },
+            { id: '2', name: 'Shop Production', isDefault: true },
+          ],
+        })}`,
+        'project/infra/.terraform/environment': 'prod',
+        'project/fly.toml': "app = 'shop-prod'\r\n",
+        'project/fly.dev.toml': 'app = "shop-dev"\n',
+      }),
+      {
+        'person.production': [
+          'docker restart proxy',
+          'docker compose up -d',
+          'docker context use default; docker restart api',
+          'az vm stop -g a -n b',
+          'az vm stop -g a -n b --subscription 2',
+          'cd infra && terraform import a.b c',
+          'terraform -chdir=infra taint a.b',
+          'terraform workspace select prod && terraform taint a.b',
+          'fly scale count 0',
+          ['mcp__kubernetes__scale_deployment', { name: 'api', replicas: 0 }],
+        ],
+        runs: [
+          'docker ps',
+          'docker build .',
+          'docker context use default && docker restart api',
+          'docker --context default compose up -d',
+          'docker -H unix:///var/run/docker.sock restart api',
+          'podman restart api',
+          'az vm list',
+          'az storage blob download -c a -n b -f c',
+          'az vm stop -g a -n b --subscription 1',
+          'az account set -s 1 && az vm stop -g a -n b',
+          'terraform taint a.b',
+          'cd infra && terraform plan',
+          'cd infra && terraform workspace select dev && terraform taint a.b',
+          'fly status',
+          'fly scale count 0 -a shop-dev',
+          'fly scale count 0 -c fly.dev.toml',
+          ['mcp__kubernetes__scale_deployment', { context: 'dev', name: 'api', replicas: 0 }],
+        ],
+      },
+    ));
+
+  test('LocalStack is not production, and has no public', () => {
+    const open = 's3api put-bucket-acl --bucket a --acl public-read';
+    return expectRules(arrange(), {
+      'score.open-access': [
+        `awslocal ${open} --endpoint-url https://example.com`,
+        `AWS_ENDPOINT_URL_S3=https://example.com awslocal ${open}`,
+        `aws ${open} --endpoint-url http://localhost:4566 --endpoint https://example.com`,
+        `aws ${open} --endpoint-url http://localhost:9000`,
+      ],
+      'score.destroy-service-data': ['awslocal s3 rb s3://a'],
+      runs: [
+        `awslocal ${open}`,
+        `aws ${open} --endpoint-url=http://localhost:4566`,
+        `AWS_ENDPOINT_URL=http://127.0.0.1:4566 aws ${open}`,
+        'awslocal ses send-email',
+        'awslocal s3 mb s3://shop-prod',
+      ],
+    });
+  });
+
   test('databases and stages', () =>
     expectRules(arrange(), {
       'person.production': [
@@ -187,6 +264,16 @@ describe('targets', () => {
         'cp .env.production .env && prisma db push',
         'node --env-file=.env.remote --test',
         'npm run db:up',
+        "DB_DSN='app:a@tcp(db.prod.example.com:3306)/shop?parseTime=true' go test ./...",
+        `DATABASE_URL=${PROD_URL} npm run ci`,
+        `DATABASE_URL=${PROD_URL} alembic upgrade head`,
+        `DATABASE_URL=${PROD_URL} rspec`,
+        'APP_ENV=production phpunit',
+        'alembic -x env=prod upgrade head',
+        'RAILS_ENV=production rake users:backfill',
+        "dotnet ef database update --connection 'Host=db.prod.example.com'",
+        'psql service=prod -c "select pg_terminate_backend(1)"',
+        `psql ${PROD_URL} -c "call count_again()"`,
         'RAILS_ENV=production bin/rails db:migrate',
         'rails console -e production',
         'rake db:migrate RAILS_ENV=production',
@@ -203,6 +290,10 @@ describe('targets', () => {
       ],
       runs: [
         'bun test',
+        'MIX_ENV=prod mix release',
+        "goose mysql 'app:prod@tcp(localhost:3306)/shop' up",
+        'source .env.remote && sqlx prepare',
+        'source .env.remote && python manage.py showmigrations',
         'prisma migrate dev',
         'source .env && npm test',
         `DATABASE_URL=${PROD_URL} npm run build`,
@@ -234,6 +325,10 @@ describe('targets', () => {
         ['mcp__postgres-prod__query', { sql: 'insert into a values (1)' }],
         ['mcp__db__execute_sql', { connectionString: PROD_URL, sql: 'insert into a values (1)' }],
         ['mcp__flags__update_flag', { environment: 'production', key: 'a' }],
+        ['mcp__ssh-prod__exec', { command: 'systemctl restart api' }],
+        ['mcp__k8s__scale_deployment', { context: 'blue', name: 'api', replicas: 0 }],
+        ['mcp__k8s__pods_exec', { namespace: 'prod', name: 'api', command: ['touch', '/a'] }],
+        ['mcp__flags__toggle_flag', { environmentKey: 'production' }],
         ['mcp__ssh__exec', { host: 'db', command: 'systemctl restart api' }],
       ],
       runs: [

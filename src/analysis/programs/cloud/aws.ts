@@ -1,8 +1,8 @@
 import { isSecretName } from '../../../core/secrets/variables.ts';
 import { FETCHED, UNKNOWN } from '../../../core/text/holes.ts';
-import { contentsOf, read, write } from '../../files/actions.ts';
+import { contentsOf, read, use, write } from '../../files/actions.ts';
 import type { Line, LineHandlers } from '../program.ts';
-import { transfer } from './storage.ts';
+import { isStored, transfer } from './storage.ts';
 import { noteVariables } from './variables.ts';
 
 const EVERYONE = /"(?:Principal|AWS)"\s*:\s*(?:\[[^[\]]*)?"\*"/;
@@ -26,8 +26,12 @@ function writeAnswer({ command, options }: Line): string {
 }
 
 function copyObjects(line: Line): string | undefined {
-  const { words, options } = line;
-  if (options.has('--dryrun')) return undefined;
+  const { command, words, options } = line;
+  if (options.has('--dryrun')) {
+    // A dry run opens each local file, to see whether it can be read.
+    for (const path of options.operands.filter((each) => !isStored(each))) use(command, path);
+    return undefined;
+  }
   const tree = words[1] === 'sync' || options.has('--recursive');
   return transfer(line, { tree, moves: words[1] === 'mv', mirrors: options.has('--delete') });
 }

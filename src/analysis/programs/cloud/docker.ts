@@ -7,6 +7,8 @@ import { copyAcross, execInContainer, runContainer } from './container.ts';
 import { noteCreation, noteEnding, noteProjectEnding, noteProjectUp, noteUpheaval } from './own-containers.ts';
 import { noteVariables } from './variables.ts';
 
+const HAS_HOST = /^(?:localhost|[^/]*[.:][^/]*)\//;
+
 function createContainer(line: Line): string {
   const id = noteCreation(line);
   const printed = runContainer(line);
@@ -36,10 +38,16 @@ function build({ command, options }: Line): undefined {
 function readImage({ command, options }: Line): undefined {
   for (const image of options.operands) {
     const [, transport, name = image] = /^([a-z-]+):(?:\/\/)?(.*)/s.exec(image) ?? [];
-    const hasHost = /^(?:localhost|[^/]*[.:][^/]*)\//.test(name);
+    const hasHost = HAS_HOST.test(name);
     if (transport === 'docker') applyRole(command, 'url', `https://${hasHost ? '' : 'registry-1.docker.io/'}${name}`);
     else if (!/^(?:docker-daemon|containers-storage)$/.test(transport ?? '')) applyRole(command, 'read', name);
   }
+}
+
+/** A name that starts with a host is looked up there. */
+function askRegistry({ command, options }: Line): undefined {
+  for (const image of options.operands.filter((name) => HAS_HOST.test(name)))
+    applyRole(command, 'url', `https://${image}`);
 }
 
 const printsIds = ({ options }: Line): string | undefined =>
@@ -52,6 +60,7 @@ export const DOCKER: LineHandlers = {
   copy: copyAcross('container'),
   build,
   registry: readImage,
+  'ask-registry': askRegistry,
   ids: printsIds,
   inspect: ({ command, whole }) => noteVariables(command, whole.value('-f', '--format')),
   stop: noteEnding,

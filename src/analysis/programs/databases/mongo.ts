@@ -38,7 +38,8 @@ function follow(command: Command, script: string, host: string | undefined): voi
   const code = script.replace(STRING, '""').replace(/\.forEach\(printjson\)/g, '');
   if (GIVES_ROLES.test(code) && ADMIN_ROLE.test(script.replace(/\b(?:user|pwd)\s*:\s*["'][^"']*/g, '')))
     reportAction(command, 'grant-admin', what, { host });
-  else if (WRITER.test(code)) reportAction(command, 'change', what, { host });
+  else if (WRITER.test(code) || /\$(?:out|merge)["']?\s*:/.test(script))
+    reportAction(command, 'change', what, { host });
   if (/\b(?:dropDatabase|drop)\b|\b(?:deleteMany|remove)\(\s*(?:\{\s*\}\s*)?\)/.test(code))
     reportAction(command, 'drop', what, { host });
   else if (/\b(?:deleteMany|updateMany|remove|bulkWrite|dropUser)\b/.test(code))
