@@ -1,9 +1,11 @@
-import type { Flags } from '../../core/program.ts';
+import type { Flags, OperandRole } from '../../core/program.ts';
 import { isEnvFile } from '../../core/secrets/variables.ts';
 import type { Command } from '../engine/command.ts';
 import { remove } from '../files/actions.ts';
 import { noteGivenAddresses } from './addresses.ts';
 import { NO_FLAGS, parseOptions } from './options.ts';
+import { mayTakeNext } from './patterns.ts';
+import type { Line } from './program.ts';
 import { notePathsAfterFlags, notePathsInFlags } from './unlisted.ts';
 
 const EVERY_ADDRESS = /^(?![^=]*version)(?:[^=]*=)*(?:\w+:\/\/)?(?:0\.0\.0\.0|\[::\])(?::\d+)?\/?$/i;
@@ -49,4 +51,31 @@ export function noteOpaqueArguments(
       command.unknown(`what ${command.program} does with ${target.path}`);
     }
   }
+}
+
+interface Described {
+  readonly args: readonly string[];
+  /** The role of each operand, up to those that belong to a wrapped command. */
+  readonly roles: readonly OperandRole[];
+  /** Some flag is not accounted for. */
+  readonly hasUnlisted: boolean;
+}
+
+/**
+ * Treats like an unknown program's the arguments of which an entry does not say what becomes of them: code, unknown
+ * values, unlisted flags with the words that may be their values, and the plain operands of anything but a read.
+ */
+export function noteUndescribedArguments({ command, whole, action }: Line, described: Described): void {
+  const { args, roles, hasUnlisted } = described;
+  const isRead = action === 'inert' || action === 'read';
+  const mayBeValues = new Set(hasUnlisted ? whole.flags.filter(mayTakeNext).map(({ position }) => position) : []);
+  const isOpen = (role: OperandRole | undefined, index: number): boolean =>
+    role === 'code' || role === 'unknown' || (role === 'text' && (!isRead || mayBeValues.has(index)));
+  const words = new Set([
+    ...whole.operands.filter((_, index) => isOpen(roles[index], index)),
+    ...(hasUnlisted ? whole.unlistedWords : []),
+  ]);
+  const values = whole.flags.flatMap(({ role, value = [] }) => (role === 'code' || role === 'unknown' ? value : []));
+  if (words.size > 0 || values.length > 0)
+    noteOpaqueArguments(command, [...values, ...args.filter((word) => words.has(word))]);
 }

@@ -1,9 +1,10 @@
-import { ACTIONS, type ProgramTable } from '../../core/program.ts';
+import { ACTIONS, type OperandRole, type ProgramTable } from '../../core/program.ts';
 import { isLiteral, UNKNOWN } from '../../core/text/holes.ts';
 import type { Command } from '../engine/command.ts';
 import { applyAction } from './actions.ts';
 import defer * as clients from './cloud/client.ts';
 import { isRestRole, otherReadings, type ParsedLine, readLine } from './line.ts';
+import { noteUndescribedArguments } from './opaque.ts';
 import { Options, rolesOf } from './options.ts';
 import { type Match, matchAny, matchCommand } from './patterns.ts';
 import type { Line, LineHandler } from './program.ts';
@@ -89,15 +90,27 @@ function describe(
   const { command, whole } = partial;
   const { action, length } = actionOf(call, parsed);
   const line = { ...partial, action };
-  noteUnlisted(table, parsed, line, length);
+  const hasUnlisted = noteUnlisted(table, parsed, line, length);
 
-  const startsAtSubcommand = restAt !== undefined || (depth > 0 && level.own.operands && !level.own.commands);
-  const operands = whole.operands.slice(startsAtSubcommand ? depth : Math.max(depth, length), restAt);
+  // Such a pattern makes an exception for some operands, which keep their roles.
+  const isException = action === 'unknown' && table.otherwise !== undefined;
+  const startsAtSubcommand =
+    isException || restAt !== undefined || (depth > 0 && level.own.operands && !level.own.commands);
+  const start = startsAtSubcommand ? depth : Math.max(depth, length);
+  const operands = whole.operands.slice(start, restAt);
+  const roleAt = (index: number): OperandRole =>
+    (index === operands.length - 1 ? level.lastOperand : undefined) ??
+    level.operands[index] ??
+    level.operands.at(-1) ??
+    'text';
   const fromOperands = operands.map((operand, index) => {
-    const last = index === operands.length - 1 ? level.lastOperand : undefined;
-    const role = last ?? level.operands[index] ?? level.operands.at(-1) ?? 'text';
+    const role = roleAt(index);
     return isRestRole(role) ? undefined : applyRole(role === 'shell' ? there : command, role, operand);
   });
+  if (table.kind !== 'toolchain') {
+    const roles = whole.operands.slice(0, restAt).map((_, index) => (index < start ? 'text' : roleAt(index - start)));
+    noteUndescribedArguments(line, { args, roles, hasUnlisted });
+  }
 
   const inputs = [...fromFlags, ...fromOperands, ...applyImplicit(command, parsed)];
   const matched = { length: outer.length + length, operands: [...outer, ...whole.operands], args, inputs };
@@ -128,8 +141,8 @@ function actionOf({ table, links }: Call, { level, options }: ParsedLine): Match
   return (isUnlisted && table.kind === 'client' && clients.byVerb(options)) || match;
 }
 
-/** Reports the flags that the entry does not list, and the words that could turn out to be such flags. */
-function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine, line: Line, length: number): void {
+/** Reports the flags that the entry does not list, and words that could turn out to be such. Returns whether it has one. */
+function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine, line: Line, length: number): boolean {
   const { command, whole, action } = line;
   const isOpen = table.otherFlags === 'harmless';
   const isComplete = isOpen || (table.checked !== undefined && !table.commands && !table.subcommands);
@@ -144,6 +157,7 @@ function noteUnlisted(table: ProgramTable, { level, depth, restAt }: ParsedLine,
   if ((action !== 'inert' || table.kind === 'client') && level.operands.every((role) => role === 'text'))
     notePathsAfterFlags(command, whole);
   noteUnaccounted(command, isHarmless ? unlisted.filter(isLiteral) : [...unlisted, ...whole.uncertain]);
+  return unlisted.length > 0;
 }
 
 function applyVariables(command: Command, { level }: ParsedLine): void {
@@ -191,5 +205,8 @@ function asksForHelp({ table, args }: Call, { level, options }: ParsedLine): boo
   if (args.at(-1) !== '--help' || flags.length !== 1 || flags[0]?.name !== '--help' || separator !== undefined)
     return false;
   const hasSubcommands = (table.commands ?? table.subcommands) !== undefined;
-  return operands.every((operand) => hasSubcommands && /^[a-z][\w:-]*$/.test(operand));
+  if (operands.length === 0) return true;
+  // Many tools of the system act on each word as they come to it, or ignore the words that they do not need.
+  const actsAtOnce = ['disrupt', 'erase'].includes(matchCommand(level, options).action);
+  return hasSubcommands && !actsAtOnce && operands.every((operand) => /^[a-z][\w:-]*$/.test(operand));
 }

@@ -9,6 +9,8 @@ import defer * as clients from './cloud/client.ts';
 import { type Flag, type Options, parseOptions, type Syntax } from './options.ts';
 import { writeOutput } from './outputs.ts';
 
+const URL = /^(?:https?|ftp|file):\/\//i;
+
 /** Reports what a program does with one operand or flag value. Returns any text that it may print as a result. */
 export function applyRole(command: Command, role: ValueRole, value: string): string | undefined {
   switch (role) {
@@ -17,7 +19,8 @@ export function applyRole(command: Command, role: ValueRole, value: string): str
     case 'folder':
       return undefined;
     case 'read':
-      return derivedFrom(read(command, value));
+      // Many programs take a URL wherever they take a file.
+      return derivedFrom(read(command, value), URL.test(value) ? request(command, { url: value }) : undefined);
     case 'read-tree':
       return search(command, value);
     case 'shell':
