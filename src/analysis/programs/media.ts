@@ -17,7 +17,7 @@ const PLAIN_FILTER =
 const LOADED_OPTION = /\/\w+'?=/;
 
 function files({ command, whole }: Pick<Line, 'command' | 'whole'>): void {
-  const names = [...whole.operands, ...whole.values('-i', '-o', '-sOutputFile')];
+  const names = [...whole.operands, ...whole.values('-i', '-o', '-sOutputFile', '-fill', '-stroke', '-tile')];
   noteUnaccounted(
     command,
     names.filter((name) => SPECIAL_FILE.test(name) && !PLAIN_SPECIAL.test(name)),

@@ -52,7 +52,12 @@ export const FILTERS: LineHandlers = {
     noteUnaccounted(line.command, line.options.uncertain);
     return filterInto(line, usesOnly(line.options, /^(?:-[duifsw]|--(?:skip|check)-\w+)$/) ? selected : derivedFrom);
   },
-  xxd: (line) => filterInto(line, derivedFrom),
+  /** It has no clusters and ignores the rest of a switch, so `-pl 5` takes no value. */
+  xxd(line) {
+    const clusters = line.command.args.filter((word) => /^-(?!ps$|plain$)[abCdeEipru]+[cglsonR]$/.test(word));
+    noteUnaccounted(line.command, clusters);
+    return filterInto(line, derivedFrom);
+  },
   cut({ command, options }) {
     if (options.value('-f', '--fields') !== '1' || !usesOnly(options, /^(?:-[dfs]|--delimiter|--fields)$/))
       return derivedFrom(inputOf(command, options.operands));

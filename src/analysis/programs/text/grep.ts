@@ -6,7 +6,7 @@ import { type Search, search } from '../../files/search.ts';
 import defer * as storeListings from '../../files/store-listings.ts';
 import { WHOLE_ENVIRONMENT } from '../../shells/environment.ts';
 import type { Options } from '../options.ts';
-import type { Line, LineHandlers } from '../program.ts';
+import type { Line, LineHandler, LineHandlers } from '../program.ts';
 import { searchScreen } from '../screen-text.ts';
 import { inputOf, measure, NUMBERED_LINES, orStandardInput, selected, showsOnlyNames, usesOnly } from './lines.ts';
 import { searchPatches } from './patches.ts';
@@ -24,6 +24,7 @@ interface Query extends Search {
 const PLAIN = /^(?:-[EFGPiwxsam]|--(?:regexp|extended-regexp|fixed-strings|ignore-case|line-buffered)|-e)$/;
 /** These print lines that the pattern does not match. */
 const WIDENING = /^(?:-[vzU]|--(?:invert-match|passthr(?:u|ough)|null-data|multiline))$/;
+const CONTEXT = /^(?:-[ABC]|--(?:after|before|context))$/;
 const HARMLESS_VARIABLES =
   /^\^?(?:\w*PATH|\w*HOME|LANG|LC_\w*|TERM\w*|COLORTERM|SHELL|XDG_?\w*|DISPLAY|WAYLAND\w*|TMUX\w*|TMPDIR|EDITOR|TZ|NODE_ENV|VIRTUAL_ENV|GOROOT|GOFLAGS|WSL\w*)=?$/i;
 const ONLY_A_NAME = /^\^(?:\[\^=\]|\[(?:A-Z|a-z|0-9|_)+\]|\w|\\w|\\?[*+])+=?$/;
@@ -32,14 +33,25 @@ function uses({ flags }: Options, names: RegExp): boolean {
   return flags.some(({ name }) => names.test(name));
 }
 
+/** The operands without the numbers that follow a flag whose value is optional, as in `ag -C 3`. */
+function withoutCounts({ flags, operands }: Options): string[] {
+  const open = flags.filter(({ name, value }) => value === undefined && CONTEXT.test(name));
+  const places = new Set(open.map(({ position }) => position));
+  return operands.filter((word, index) => !(places.has(index) && (/^\d+$/.test(word) || !isResolved(word))));
+}
+
 /** The patterns and the paths. Patterns that come from a file could be anything. */
-function splitOperands(command: Command, options: Options): Pick<Query, 'patterns' | 'paths'> {
+function splitOperands(
+  command: Command,
+  options: Options,
+  operands: readonly string[] = options.operands,
+): Pick<Query, 'patterns' | 'paths'> {
   const fromFiles = options.values('-f', '--file').map((path) => derivedFrom(read(command, path)));
   const given = [...options.values('-e', '--regexp'), ...fromFiles];
-  if (given.length > 0 || options.has('--files')) return { patterns: given, paths: options.operands };
+  if (given.length > 0 || options.has('--files')) return { patterns: given, paths: operands };
   // A pattern that the shell may split could bring flags and paths along.
-  if (options.operands[0]?.includes(WORDS)) command.unknown(`what ${command.program} searches`);
-  return { patterns: options.operands.slice(0, 1), paths: options.operands.slice(1) };
+  if (operands[0]?.includes(WORDS)) command.unknown(`what ${command.program} searches`);
+  return { patterns: operands.slice(0, 1), paths: operands.slice(1) };
 }
 
 function run(command: Command, query: Query): string {
@@ -106,14 +118,14 @@ function alternatives(glob: string): string[] {
   return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob];
 }
 
-function grep({ command, options }: Line): string {
+function grep({ command, options }: Line, operands: readonly string[]): string {
   const recursive =
     command.program === 'rgrep' ||
     options.has('-r', '-R', '--recursive', '--dereference-recursive') ||
     options.values('-d', '--directories').some((action) => !['skip', 'read'].includes(action));
   // A file that no filter names is read, unless the first of them is an `--include`.
   const firstFilter = options.flags.find(({ name }) => /^--(?:include|exclude|exclude-from)$/.test(name));
-  const { patterns, paths } = splitOperands(command, options);
+  const { patterns, paths } = splitOperands(command, options, operands);
   return run(command, {
     patterns,
     paths,
@@ -153,9 +165,9 @@ function ripgrep({ command, options }: Line): string {
   });
 }
 
-function silverSearcher({ command, options }: Line): string {
+function silverSearcher({ command, options }: Line, operands: readonly string[]): string {
   const isAg = command.program === 'ag';
-  const { patterns, paths } = splitOperands(command, options);
+  const { patterns, paths } = splitOperands(command, options, operands);
   return run(command, {
     patterns,
     paths,
@@ -166,4 +178,14 @@ function silverSearcher({ command, options }: Line): string {
   });
 }
 
-export const SEARCHERS: LineHandlers = { grep, rg: ripgrep, ag: silverSearcher };
+/** GNU's grep takes the word after `--context` for its value and BSD's does not, so both readings count. */
+function eitherWay(searcher: (line: Line, operands: readonly string[]) => string): LineHandler {
+  return (line) => {
+    const { operands } = line.options;
+    const fewer = withoutCounts(line.options);
+    const printed = searcher(line, operands);
+    return fewer.length === operands.length ? printed : derivedFrom(printed, searcher(line, fewer));
+  };
+}
+
+export const SEARCHERS: LineHandlers = { grep: eitherWay(grep), rg: ripgrep, ag: eitherWay(silverSearcher) };

@@ -1,11 +1,13 @@
 import { isRiskyName } from '../../../core/policy/risky-words/tasks.ts';
 import type { Flags, ProgramTable, Trait } from '../../../core/program.ts';
+import type { Command } from '../../engine/command.ts';
 import { followWrittenTests } from '../../tasks/tests.ts';
 import { noteRiskyTask, noteWrittenSource } from '../../tasks/unseen.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import { rolesOf } from '../options.ts';
 import { rewrite } from '../outputs.ts';
 import type { Line } from '../program.ts';
+import { noteUnaccounted } from '../values.ts';
 import { noteRegistries } from './installed.ts';
 import { noteLiveData, noteProperties } from './settings.ts';
 
@@ -30,6 +32,10 @@ export function noteToolchain(line: Line, call: ToolCall): void {
   const { table, args, flags, operands } = call;
   const has = (trait: Trait): boolean => call.traits.includes(trait);
   if (action === 'develop') noteBuild(line, call, has);
+  noteUnaccounted(
+    command,
+    whole.operands.filter((word) => isArgumentFile(command, word)),
+  );
   if (has('runs-program')) noteWrittenSource(command);
   if (has('runs-tests') || whole.operands.some((word) => TEST_TASK.test(word)))
     followWrittenTests(command, table.language ?? 'other');
@@ -41,6 +47,11 @@ export function noteToolchain(line: Line, call: ToolCall): void {
     command,
     args.flatMap((word) => URL.exec(word)?.[1] ?? []),
   );
+}
+
+/** Compilers and many other tools take further flags from `@FILE`. Where there is no such file, the word is a name. */
+function isArgumentFile(command: Command, word: string): boolean {
+  return word.startsWith('@') && command.fileSystem.files.entry(command.absolute(word.slice(1)))?.kind === 'file';
 }
 
 function noteBuild({ command, whole }: Line, { table, operands }: ToolCall, has: (trait: Trait) => boolean): void {

@@ -78,6 +78,8 @@ function yarnInMembers({ command, words, options }: Line): string {
 
 function corepack({ command, words: [spec = ''], options }: Line): string {
   if (spec.includes('@')) command.emit({ kind: 'install', ecosystem: 'npm', spec, scope: 'once' });
+  // It fetches the manager that the project names, unless it has it already.
+  else command.emit({ kind: 'restore', ecosystem: 'npm', folder: command.cwd });
   return command.run([spec.replace(/@.*/s, ''), ...options.operands]);
 }
 
