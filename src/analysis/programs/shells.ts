@@ -1,6 +1,6 @@
 import type { Command } from '../engine/command.ts';
-import { read, use } from '../files/actions.ts';
-import { type Follow, followFile, followSource } from '../scripts/follow.ts';
+import { use } from '../files/actions.ts';
+import { type Follow, followFile, followScript, followSource } from '../scripts/follow.ts';
 import { isHarmlessOption } from '../shells/zsh/options.ts';
 import { parseOptions } from './options.ts';
 import type { Program } from './program.ts';
@@ -38,15 +38,9 @@ function shell(command: Command, toBash = (source: string): string => source): s
     use(command, first ?? '-');
     return '';
   }
-  if (first !== undefined && !options.has('-s')) return runFile(command, first, following(options.operands));
+  if (first !== undefined && !options.has('-s')) return followScript(command, first, following(options.operands));
   if (command.stdin === undefined) return void command.unknown('an interactive shell', 'typing');
   return followFile(command, '-', following([command.program, ...options.operands]));
-}
-
-function runFile(command: Command, path: string, follow: Follow): string {
-  // The shell's errors, and any tracing, quote the lines of the file.
-  if (command.fileSystem.target(command.absolute(path)).roles.includes('credential')) read(command, path);
-  return followFile(command, path, follow);
 }
 
 const QUOTED_OR_PARENTHESIS = /'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\$?\(/gs;

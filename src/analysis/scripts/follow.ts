@@ -6,7 +6,7 @@ import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, isResolved, UNKNOWN } from '../../core/text/holes.ts';
 import { KIB } from '../../core/text/units.ts';
 import type { Command } from '../engine/command.ts';
-import { contentsOf, isStandardInput } from '../files/actions.ts';
+import { contentsOf, isStandardInput, read } from '../files/actions.ts';
 import { isBuildOutput, isDependency } from '../files/build-output.ts';
 import defer * as manifests from '../programs/toolchains/declared.ts';
 import { type Authorship, addsDeleteOrRun, authorshipOf, isInstalledSkill, originalText } from './authorship.ts';
@@ -58,6 +58,12 @@ export function followFile(command: Command, path: string, follow: Follow, encod
   }
   const targets = [target, ...matches.map((match) => fileSystem.target(match))];
   return derivedFrom(...targets.map((each) => followTarget(command, each, follow, { encoding })));
+}
+
+/** Follows the script that an interpreter is given. Its errors and any tracing quote the lines, and PHP prints them all. */
+export function followScript(command: Command, path: string, follow: Follow): string {
+  if (command.fileSystem.target(command.absolute(path)).roles.includes('credential')) read(command, path);
+  return followFile(command, path, follow);
 }
 
 /** Follows a file that code imports. It is read as if typed only if it is new, and so is the code that imports it. */

@@ -4,7 +4,7 @@ import { read, use, write } from '../../files/actions.ts';
 import { opens, PERL } from '../../languages/scan/perl.ts';
 import { RUBY, RUBY_LIBRARIES } from '../../languages/scan/ruby.ts';
 import { Scan, type Token } from '../../languages/scan/scanner.ts';
-import { followFile, followSource } from '../../scripts/follow.ts';
+import { followScript, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Handler, Program } from '../program.ts';
 
@@ -72,7 +72,7 @@ function interpreter(dialect: Dialect): Handler {
     };
     if (script === undefined) return followSource(command, code.join('\n'), follow);
     noteOpaqueArguments(command, operands);
-    return followFile(command, script, follow);
+    return followScript(command, script, follow);
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from '../../engine/command.ts';
-import { followFile, followSource } from '../../scripts/follow.ts';
+import { followScript, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 import type { Program } from '../program.ts';
 import { readOptions } from '../values.ts';
@@ -11,7 +11,7 @@ function lua(caller: Command): void {
   const [script, ...args] = options.operands;
   for (const source of options.values('-e')) followSource(command, source, unread);
   noteOpaqueArguments(command, args);
-  if (script !== undefined) followFile(command, script, unread);
+  if (script !== undefined) followScript(command, script, unread);
   else if (!options.has('-e', '-v')) followSource(command, command.stdin ?? '', unread);
 }
 

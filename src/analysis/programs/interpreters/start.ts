@@ -4,7 +4,7 @@ import { isStandardInput } from '../../files/actions.ts';
 import type { Language } from '../../languages/language.ts';
 import { followCode } from '../../languages/run.ts';
 import type { Start } from '../../languages/start.ts';
-import { followFile, followOwnProgram, followSource } from '../../scripts/follow.ts';
+import { followScript, followOwnProgram, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 
 /** Marks a script as a program that the project declares. */
@@ -31,7 +31,7 @@ export function runScript(
     return UNKNOWN;
   }
   let isUnderstood = false;
-  const printed = (own ? followOwnProgram : followFile)(command, path, (text, script) => {
+  const printed = (own ? followOwnProgram : followScript)(command, path, (text, script) => {
     const source = own?.main === undefined ? text : `${text}\n${own.main}()\n`;
     isUnderstood = !script.frame.definiteOnly;
     return followCode(script, language, { source, argv, path: isStandardInput(path) ? undefined : path });

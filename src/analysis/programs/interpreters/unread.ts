@@ -1,6 +1,6 @@
 import { FETCHED, isResolved } from '../../../core/text/holes.ts';
 import type { Command } from '../../engine/command.ts';
-import { followFile, followSource } from '../../scripts/follow.ts';
+import { followScript, followSource } from '../../scripts/follow.ts';
 import { runUnseenTask } from '../../tasks/unseen.ts';
 import { rewrite, writeOutput } from '../outputs.ts';
 import type { Line, LineHandlers } from '../program.ts';
@@ -39,7 +39,7 @@ export function runUnreadInput(command: Command): void {
 /** Only a file that is committed and unchanged counts as the project's. */
 export function runUnreadFile(command: Command, path: string, args: readonly string[] = []): void {
   command.in(path).runsProjectCode(path);
-  followFile(command, path, (_, file) => void file.unknown(`the script ${path}`, 'code'));
+  followScript(command, path, (_, file) => void file.unknown(`the script ${path}`, 'code'));
   runUnseenTask(command, path.replace(/^.*\//, ''), args);
 }
 
