@@ -7,6 +7,7 @@ import { NO_FLAGS, parseOptions } from './options.ts';
 import { mayTakeNext } from './patterns.ts';
 import type { Line } from './program.ts';
 import { notePathsAfterFlags, notePathsInFlags } from './unlisted.ts';
+import { withHome } from './words.ts';
 
 const EVERY_ADDRESS = /^(?![^=]*version)(?:[^=]*=)*(?:\w+:\/\/)?(?:0\.0\.0\.0|\[::\])(?::\d+)?\/?$/i;
 /** Flags of test runners for a folder that they take over. Scripts and task runners such as tox hand them on. */
@@ -33,12 +34,12 @@ export function noteOpaqueArguments(
   notePathsAfterFlags(command, options);
   for (const [index, argument] of args.entries()) {
     const scratch = SCRATCH_FOLDER.exec(argument);
-    if (scratch) remove(command, scratch[1] ?? args[index + 1] ?? '', { tree: true });
+    if (scratch) remove(command, withHome(command, scratch[1] ?? args[index + 1] ?? ''), { tree: true });
     if (EVERY_ADDRESS.test(argument))
       command.emit({ kind: 'listen', exposed: true, what: `${command.program} ${argument}` });
     const path = argument.replace(/^-[\w-]*=|^@/, '');
     if (!LOOKS_LIKE_PATH.test(path) || !/[./]/.test(path) || path.includes('://')) continue;
-    const target = command.fileSystem.target(command.absolute(path));
+    const target = command.fileSystem.target(command.absolute(withHome(command, path)));
     if (target.roles.includes('credential') && !isEnvFile(target.real) && path.includes('/')) {
       command.emit({
         kind: 'secret',

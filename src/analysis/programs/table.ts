@@ -12,7 +12,6 @@ import { attachTargets, targetsOf } from './targets.ts';
 import defer * as toolchains from './toolchains/traits.ts';
 import { noteKnownPathsInFlags, notePathsAfterFlags } from './unlisted.ts';
 import { applyFlag, applyRole, inNamedFolder, noFlagMatters, noteUnaccounted } from './values.ts';
-import { withHome } from './words.ts';
 
 /** The interpreter of the catalogue's form. */
 
@@ -170,7 +169,7 @@ function applyVariables(command: Command, { level }: ParsedLine): void {
 
 function applyImplicit(command: Command, { level }: ParsedLine): (string | undefined)[] {
   return [...rolesOf(level.implicit)].map(([name, role]) =>
-    applyFlag(command, { name, role, value: withHome(command, name), position: 0 }),
+    applyFlag(command, { name, role, value: name, position: 0 }),
   );
 }
 

@@ -8,7 +8,9 @@ import { noteListening } from './addresses.ts';
 import defer * as clients from './cloud/client.ts';
 import { type Flag, type Options, parseOptions, type Syntax } from './options.ts';
 import { writeOutput } from './outputs.ts';
+import { withHome } from './words.ts';
 
+const NO_PATHS: readonly ValueRole[] = ['text', 'name', 'shell', 'url', 'server', 'listen'];
 const URL = /^(?:https?|ftp|file):\/\//i;
 
 /** Reports what a program does with one operand or flag value. Returns any text that it may print as a result. */
@@ -85,7 +87,10 @@ export interface ReadOptions {
 
 /** The command in the folder that its `folder` flags lead to. */
 export function inNamedFolder(caller: Command, { flags }: Options): Command {
-  return flags.reduce((moved, { role, value }) => (role === 'folder' && value ? moved.in(value) : moved), caller);
+  return flags.reduce(
+    (moved, { role, value }) => (role === 'folder' && value ? moved.in(expanded(caller, role, value)) : moved),
+    caller,
+  );
 }
 
 /** Splits a command's arguments, and reports the effects of its flags and every flag that cannot be accounted for. */
@@ -103,7 +108,14 @@ export function applyFlag(command: Command, { name, role, value }: Flag): string
   if (role === 'unknown' || role === 'unknown-switch') return void command.unknown(`${command.program} ${name}`);
   if (role === 'listen') return void noteListening(command, value, name);
   const isPlain = role === undefined || role === 'switch' || role === 'pair';
-  return isPlain || value === undefined ? undefined : applyRole(command, role, value);
+  return isPlain || value === undefined ? undefined : applyRole(command, role, expanded(command, role, value));
+}
+
+/** The shell leaves `--out=~/a` and `--out '$DIR/a'` as they are, but many programs expand them. */
+function expanded(command: Command, role: ValueRole, value: string): string {
+  if (NO_PATHS.includes(role)) return value;
+  if (/^\$[{A-Z]/.test(value)) command.unknown(`where ${value} leads for ${command.program}`);
+  return withHome(command, value);
 }
 
 /** Whether none of the flags could do harm, so that an argument that may turn out to be one needs no account. */

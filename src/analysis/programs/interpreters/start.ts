@@ -4,7 +4,7 @@ import { isStandardInput } from '../../files/actions.ts';
 import type { Language } from '../../languages/language.ts';
 import { followCode } from '../../languages/run.ts';
 import type { Start } from '../../languages/start.ts';
-import { followScript, followOwnProgram, followSource } from '../../scripts/follow.ts';
+import { followOwnProgram, followScript, followSource } from '../../scripts/follow.ts';
 import { noteOpaqueArguments } from '../opaque.ts';
 
 /** Marks a script as a program that the project declares. */

@@ -66,9 +66,20 @@ function nx(line: Line): void {
   runInMembers(line.command, /^(?:run-many|affected)$/.test(verb) ? listed : named, args, 'nx.json');
 }
 
-function lerna({ command, words, options: { operands } }: Line): void {
-  if (words[0] === 'run') runInMembers(command, operands.slice(0, 1), operands.slice(1), 'nx.json');
-  else for (const member of inMembers(command)) withBinaries(member).shell(operands.join(' '));
+/** The operands, and the same without the first if that may be the optional value of one of these flags. */
+function readingsOf({ options: { flags, operands, separator } }: Line, optional: RegExp): (readonly string[])[] {
+  const last = flags.findLast(({ position }) => position === 0);
+  const mayTakeFirst = last !== undefined && last.value === undefined && optional.test(last.name) && separator !== 0;
+  const rest = operands.slice(operands[1] === '--' ? 2 : 1);
+  return mayTakeFirst && rest.length > 0 ? [operands, rest] : [operands];
+}
+
+function lerna(line: Line): void {
+  const { command, words } = line;
+  for (const operands of readingsOf(line, /^--since$/)) {
+    if (words[0] === 'run') runInMembers(command, operands.slice(0, 1), operands.slice(1), 'nx.json');
+    else for (const member of inMembers(command)) withBinaries(member).shell(operands.join(' '));
+  }
 }
 
 /** Runs what follows any `NAME=value` words. */
@@ -79,12 +90,15 @@ function runWithSettings(command: Command, args: readonly string[], inShell = fa
   return inShell ? withBinaries(inner).shell(argv.join(' ')) : runPreferring(inner, BINARIES, argv);
 }
 
-function dotenv({ command, whole, options: { operands } }: Line): string {
-  // In `-c production -- build`, the first word names an environment.
-  const argv = whole.has('-c') && operands[1] === '--' ? operands.slice(2) : operands;
+function dotenv(line: Line): string {
+  const { command, whole, words, options } = line;
+  // In `-c production -- build`, the first word names an environment. Any switch of dotenv-cli takes a word so.
+  const isNamed = whole.has('-c') && options.operands[1] === '--';
+  const optional = words[0] === 'run' ? /^-c$/ : /^-(?:[coq]|-override|-quiet|-silent)$/;
+  const readings = isNamed ? [options.operands.slice(2)] : readingsOf(line, optional);
   use(command, '.env');
-  const printed = runWithSettings(command, [...whole.values('-v'), ...argv]);
-  return /^(?:printenv|env)$/.test(argv[0] ?? '') ? SECRET : printed;
+  const printed = readings.map((argv) => runWithSettings(command, [...whole.values('-v'), ...argv]));
+  return readings.some(([program = '']) => /^(?:printenv|env)$/.test(program)) ? SECRET : printed.join('');
 }
 
 function nodemon({ command, options }: Line): void {
@@ -104,5 +118,8 @@ export const ORCHESTRATORS: LineHandlers = {
   nodemon,
   'cross-env': ({ command }) => runWithSettings(command, command.args, command.program === 'cross-env-shell'),
   /** Runs the operands, as a program of the project's dependencies if there is one. */
-  exec: ({ command, options }) => runPreferring(command, BINARIES, options.operands),
+  exec: (line) =>
+    readingsOf(line, /^--parallel$/)
+      .map((argv) => runPreferring(line.command, BINARIES, argv))
+      .join(''),
 };
