@@ -135,9 +135,10 @@ function describeAct(act: Act): string {
 }
 
 /** What an approval of a push is bound to. */
-function describeSent({ addresses, commits = [] }: Extract<Act, { kind: 'push' }>): string {
+function describeSent({ addresses = [], commits = [], dependsOn }: Extract<Act, { kind: 'push' }>): string {
   const ids =
     commits.length > MOST_COMMITS ? [`${commits.length} refs`] : commits.map((id) => `commit ${id.slice(0, 10)}`);
-  const parts = [...ids, ...(addresses ?? []).map((address) => `at ${address}`)];
+  const sent = dependsOn && ids.length > 0 ? [`${ids.join(', ')} before this call's own changes`] : ids;
+  const parts = [...sent, ...addresses.map((address) => `at ${address}`)];
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }

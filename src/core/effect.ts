@@ -245,6 +245,8 @@ export type Act =
       /** Where the remote's name leads, without any login, and the commits that would be sent as they stand before the call. */
       readonly addresses?: readonly string[];
       readonly commits?: readonly string[];
+      /** Set if `commits` may not be what is sent: the call first changes this work tree's refs, or commits its files. */
+      readonly dependsOn?: { readonly root: string; readonly files: boolean };
     }
   | {
       readonly kind: 'service';

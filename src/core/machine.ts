@@ -52,10 +52,12 @@ export interface Repository {
   stashCount(): number | undefined;
   /** What a name or revision resolves to; `undefined` if to nothing. */
   revision(name: string): 'branch' | 'tag' | 'commit' | undefined;
-  /** The commit that a revision names; for a pattern with `*`, those of all branches and tags. */
+  /** The commit that a revision names; for a pattern of refs with `*`, each as `ID NAME`. */
   commitsAt(revision: string): readonly string[] | undefined;
-  /** Where a push to a remote goes, once git has rewritten its addresses. */
+  /** Where a push to a remote or an address goes, once git has rewritten its addresses. */
   pushAddresses(remote: string): readonly string[] | undefined;
+  /** Text that changes with the remotes, `HEAD`, a branch or a tag; with `files`, also with what a commit could take in. */
+  fingerprint(files: boolean): string;
   /** How many commits of `revision` would be left on no other branch, tag or remote branch if it moved to `destination`, or were deleted. */
   strandedCommits(revision: string, destination?: string): number | undefined;
   /** How `to` differs from `from`; with `sinceFork`, from the last commit that both have. */

@@ -35,6 +35,9 @@ const LARGE_INDEX_BYTES = 400 * KIB;
 /** Each question makes git read all of the index. */
 const FEW_PATHS = 4;
 
+/** Git tells where a push goes only for a remote, so an address is given this name. */
+const UNNAMED = 'gatehouse-address';
+
 const REF_KINDS = [
   { prefix: 'refs/heads/', option: '--branches' },
   { prefix: 'refs/tags/', option: '--tags' },
@@ -55,6 +58,8 @@ export function openRepository(
   const resolved = memoised((name) => resolveName(aboutRevision, tree, name));
   const commitOf = (name: string): string | undefined => resolved(name)?.commit;
   const refOf = (name: string): string | undefined => resolved(name)?.ref;
+  const refsIn = (...folders: string[]): string | undefined =>
+    line('for-each-ref', '--format=%(objectname) %(refname)', '--', ...folders);
   const settings = once(() => readSettings(git, tree));
   const head = once(() => readPointer(join(tree.gitDir, 'HEAD')));
   // Asked at once: the session must see a repository before the call that it is judging can commit to it.
@@ -103,9 +108,21 @@ export function openRepository(
       if (refOf(name)?.startsWith('refs/tags/')) return 'tag';
       return commitOf(name) === undefined ? undefined : 'commit';
     },
-    commitsAt: (revision) =>
-      (revision.includes('*') ? line('rev-parse', '--branches', '--tags') : commitOf(revision))?.split('\n'),
-    pushAddresses: memoised((remote) => line('remote', 'get-url', '--push', '--all', '--', remote)?.split('\n')),
+    commitsAt(revision) {
+      // In a refspec, unlike here, a star also matches slashes.
+      const folder = revision.replace(/[^/]*\*.*/s, '') || 'refs/';
+      return (revision.includes('*') ? refsIn(folder) : commitOf(revision))?.split('\n');
+    },
+    pushAddresses: memoised((remote) => {
+      const isName = settings()?.has(`remote.${remote}.url`);
+      const [name, asRemote] = isName ? [remote, []] : [UNNAMED, overriding([`remote.${UNNAMED}.url=${remote}`])];
+      const rows = line(...asRemote, 'remote', '-v')?.matchAll(/^(.*?)\t(.*) \(push\)$/gm);
+      return rows && [...rows].flatMap(([, each, address = '']) => (each === name ? address : []));
+    }),
+    fingerprint(files) {
+      const refs = [line('remote', '-v'), refOf('HEAD'), commitOf('HEAD'), refsIn('refs/heads/', 'refs/tags/')];
+      return JSON.stringify([refs, files && uncommitted(git, tree)]);
+    },
     strandedCommits(revision, destination) {
       const from = commitOf(revision);
       if (from === undefined) return undefined;
@@ -147,6 +164,17 @@ export function openRepository(
     }),
     changedSinceStart: (suspects) => changedFiles()?.(suspects),
   };
+}
+
+/** The index, and when each modified or untracked file last changed. */
+function uncommitted(git: Git, tree: WorkTree): unknown[] {
+  const modified = gitChanges.readChanges(git, tree, [])?.filter(({ worktree }) => /modified|deleted/.test(worktree));
+  const untracked = entriesOf(git(tree, ['ls-files', '-z', '--others', '--exclude-standard']) ?? '');
+  const paths = [
+    ...(modified ?? []).map(({ path }) => toNative(path)),
+    ...untracked.map((name) => join(tree.root, name)),
+  ];
+  return [git(tree, ['ls-files', '-z', '--stage']), paths.map((path) => [path, inspect(path)?.ctimeMs])];
 }
 
 /** In a large work tree, git is asked only about the paths in question, until a call has named too many. */

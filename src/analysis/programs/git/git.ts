@@ -23,6 +23,8 @@ interface Past {
   readonly checkedOut: Set<PendingWrite>;
   /** What may have gained something to lose. With `staged` alone, that is among the changes that git lists already. */
   readonly grown: Set<'staged' | 'changes' | 'commits' | 'stashes'>;
+  /** Whether any subcommand has changed the repository, and so may have moved a ref. */
+  isChanged: boolean;
 }
 
 const HOLDS_TOKEN = /^https?:\/\/(?=[^/@]+@)(?:[^/@]*:|gh[pousr]_|github_pat_|glpat-)[^/@]/;
@@ -78,6 +80,7 @@ export class Git {
       stashes: [],
       checkedOut: new Set(),
       grown: new Set(),
+      isChanged: false,
     };
     pasts.set(files, byRoot.set(this.root, this.past));
   }
@@ -118,6 +121,7 @@ export class Git {
 
   /** Reports a change that loses nothing. That is routine only in the workspace and temp folders. */
   local(...parts: Dropped[]): void {
+    this.past.isChanged = true;
     const { zone } = this.command.fileSystem.target(this.folder);
     if (zone === 'workspace' || zone === 'temp')
       this.command.emit({ kind: 'git', action: 'local', what: this.what, ...this.dropping(parts) });
@@ -126,6 +130,7 @@ export class Git {
 
   /** Reports a change that loses something small, or that git can bring back for a while. */
   rewrite(detail: string, ...parts: Dropped[]): void {
+    this.past.isChanged = true;
     this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}`, ...this.dropping(parts) });
   }
 
