@@ -11,6 +11,8 @@ import { argumentFor } from '../../../state/recovery/halted.ts';
 export interface AlertContext extends Omit<Judged, 'verdict' | 'durationMs'> {
   readonly verdict?: RenderedVerdict;
   readonly id?: string;
+  /** Set if it is to be sent however many like it have been. */
+  readonly isNews?: boolean;
 }
 
 const TITLES: Readonly<Record<Alert['event'], string>> = {

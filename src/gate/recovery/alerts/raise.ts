@@ -20,7 +20,9 @@ export function raiseAlert(home: string, events: readonly AlertEvent[], context:
     const queued = channelsOf(home).flatMap((channel) => {
       const event = events.find((candidate) => channel.events?.includes(candidate) ?? true);
       const alert = event && alertFor(event, context);
-      return alert && alertQueue.isNews(home, channel, alert) ? alertQueue.enqueue(home, channel, alert) : [];
+      return alert && (context.isNews || alertQueue.isNews(home, channel, alert))
+        ? alertQueue.enqueue(home, channel, alert)
+        : [];
     });
     if (queued.length > 0) startDelivery(home);
   });
