@@ -40,7 +40,7 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
     const { verdict, warning } = await finish(judged, origin);
     // A halt can come while a call waits for the model or the person.
     const final = haltedVerdict(home, call) ?? verdict;
-    const forAgent = origin.takesNotice ? announceApprovals(home, session, 'working') : undefined;
+    const forAgent = origin.takesNotice ? announceApprovals(home, origin, 'working') : undefined;
     return { warning, forAgent, ...record(home, final, { ...origin, call, analysed: judged.effects }, started) };
   } catch (error) {
     return record(home, verdictOnFailure(error), { ...origin, call }, started);

@@ -27,7 +27,7 @@ export interface Origin
   readonly caller?: number;
   /** The host's id for the call, which its result carries too. */
   readonly callId?: string;
-  /** Set if the reply to the call can carry a notice for the agent, whatever the decision. */
+  /** Whether the reply carries a notice to the agent. By default that to a call does not, and that to any other event does. */
   readonly takesNotice?: boolean;
   readonly delivery?: Delivery;
   readonly transcript?: Transcript;
