@@ -9,7 +9,14 @@ import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
 import { noteConsent } from './person/channel.ts';
-import { announceApprovals, closePrompts, noteRun, noteSessionEnd } from './person/follow-up.ts';
+import {
+  announceApprovals,
+  closePrompts,
+  noteMessage,
+  noteRun,
+  noteSessionEnd,
+  type Occasion,
+} from './person/follow-up.ts';
 import { noteOpenPrompt } from './person/open-prompt.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
@@ -17,7 +24,7 @@ import { raiseAlert } from './recovery/alerts/raise.ts';
 
 const NO_NOTICE: Notice = {};
 /** The events whose reply reaches the agent. */
-const OCCASIONS: Partial<Record<Observation['kind'], 'working' | 'stopping'>> = {
+const OCCASIONS: Partial<Record<Observation['kind'], Occasion>> = {
   prompt: 'working',
   result: 'working',
   stop: 'stopping',
@@ -25,8 +32,8 @@ const OCCASIONS: Partial<Record<Observation['kind'], 'working' | 'stopping'>> = 
 
 export async function observe(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const noted = await takeNote(context, event, origin);
-  const occasion = OCCASIONS[event.kind];
-  const approvals = occasion && announceApprovals(context.home, origin.session, occasion);
+  const occasion = origin.takesNotice === false ? undefined : OCCASIONS[event.kind];
+  const approvals = occasion && announceApprovals(context.home, origin, occasion);
   const { masked, forAgent, forPerson } = event.kind === 'result' ? maskSecrets(context, event, origin) : NO_NOTICE;
   return {
     ...noted,
@@ -45,7 +52,7 @@ async function takeNote({ home, read }: GateContext, event: Observation, origin:
   try {
     switch (event.kind) {
       case 'prompt':
-        closePrompts(home, session);
+        noteMessage(home, session);
         return await notePrompt(home, event, origin);
       case 'folder':
         if (session !== undefined) openSession(home, session, event.workspace).addFolder(event.path);
@@ -61,14 +68,14 @@ async function takeNote({ home, read }: GateContext, event: Observation, origin:
         return NO_NOTICE;
       case 'refusal': {
         const call = event.call === undefined ? undefined : read(event.call);
-        closePrompts(home, session);
+        if (event.by === 'person') closePrompts(home, session);
         noteEnd(home, session, 'refusal', call && { ...call, callId: origin.callId });
         return { forPerson: record(home, refusalInHost(event), { ...origin, call }).warning };
       }
       case 'result': {
         noteConsent(home, session, origin.callId);
         const call = { ...read(event.call), session };
-        await noteRun(home, call);
+        await noteRun(home, call, origin.callId);
         confirmContainers(home, call, event);
         noteEnd(home, session, 'result', { ...call, callId: origin.callId });
         const notice = noteResult(home, call, event.result);

@@ -62,6 +62,19 @@ describe.each(REAL_HOSTS)('$host', (real) => {
   });
 });
 
+test.each(REAL_HOSTS.filter(({ host }) => host !== 'opencode'))(
+  '$host is kept from ending its turn while an approval is unused',
+  SLOW,
+  (real) => {
+    const machine = hostMachine(real, { [POLICY]: { ask: ['Bash(tee -a *)'] } });
+    const held = real.shell('echo ran | tee -a runs');
+    const wait = real.shell('until [ -e approved ]; do sleep 0.2; done');
+    const results = machine.runHost([held, wait, null, held], 'user', 'approving');
+    expect(machine.has('runs'), results.join('\n')).toBe(true);
+    expect(machine.read('project/runs')).toBe('ran\n');
+  },
+);
+
 test('in Codex an open shell is held, and neither a folder nor a patch in a command gets round the gate', SLOW, () => {
   const [codex] = REAL_HOSTS;
   const { runHost, ledger, project, has } = hostMachine(codex, { 'other/.keep': '' });

@@ -5,9 +5,11 @@ import { openApprovalHistory } from '../../state/approvals/history.ts';
 import { type ApprovalRequest, idOf, openRequests } from '../../state/approvals/requests.ts';
 import { recordVerdict } from '../../state/ledger/ledger.ts';
 import { EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
+import { readHookParents } from '../../state/recovery/hook-parents.ts';
 import { isRedacted } from '../../state/redaction/redact.ts';
 import { createContext } from '../context.ts';
 import { judge } from '../judge.ts';
+import { isRunning } from './matching.ts';
 import { rejected } from './verdicts.ts';
 
 /** The requests that the person can see: for each call, its answer if it has one. */
@@ -19,7 +21,22 @@ function listRequests(home: string): ApprovalRequest[] {
 
 /** Those that still wait for an answer. */
 export function pendingRequests(home: string): ApprovalRequest[] {
-  return listRequests(home).filter((request) => request.state === 'pending' && !isGranted(home, request));
+  return listRequests(home).filter(
+    (request) =>
+      request.state === 'pending' &&
+      !(request.atPrompt ? isAbandoned(home, request) : isConfirmed(home, request) || isGranted(home, request)),
+  );
+}
+
+/** A host that is killed, or whose window is closed, does not say that its prompt is gone. */
+function isAbandoned(home: string, { session }: ApprovalRequest): boolean {
+  const agents = readHookParents(home).filter((parent) => parent.session === session && parent.isAgent);
+  return agents.length > 0 && !agents.some(({ pid }) => isRunning(pid));
+}
+
+/** Whether the approval of another call has let the same effects through for the session. */
+function isConfirmed(home: string, { session, confirms }: ApprovalRequest): boolean {
+  return session !== undefined && confirms !== undefined && openApprovalHistory(home, session).isConfirmed(confirms);
 }
 
 /** Whether a grant or an allow rule has come to cover a held call, so that no answer would make a difference. */

@@ -1,7 +1,7 @@
 import defer * as timers from 'node:timers/promises';
 import type { AlertEvent } from '../../core/alert.ts';
 import { type Effect, isReversible } from '../../core/effect.ts';
-import { callIdentity, effectsIdentity } from '../../core/ladder/identity.ts';
+import { effectsIdentity } from '../../core/ladder/identity.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { canPrompt } from '../../core/presence.ts';
 import { render } from '../../core/render.ts';
@@ -21,6 +21,7 @@ import { raiseAlert } from '../recovery/alerts/raise.ts';
 import type { CallUnderReview } from '../review.ts';
 import { putRequest, spellingOf } from './follow-up.ts';
 import defer * as matching from './matching.ts';
+import defer * as openPrompt from './open-prompt.ts';
 import { answeredAtOnce, approved, confirmed, prompted, rejected, unanswered } from './verdicts.ts';
 
 /** A call whose `verdict` the person can change: an ask, or a model's deny. */
@@ -31,6 +32,8 @@ interface StoppedCall extends CallUnderReview {
 /** A block is a model's deny. After this many, further blocks become prompts. */
 export const BLOCK_LIMITS = { inRow: 3, inAll: 20 };
 const POLL_MS = 200;
+/** After this long, a prompt counts as left open. */
+const UNANSWERED_MS = 10_000;
 
 /** Applies the person's answers to an ask or a block, and holds the call for them if it cannot be put to them now. */
 export async function consultPerson(judged: CallUnderReview, origin: Origin, verdict: Verdict): Promise<Verdict> {
@@ -53,19 +56,20 @@ async function findAnswer(stopped: StoppedCall, history?: ApprovalHistory): Prom
   const { home, call, origin, verdict } = stopped;
   const requests = openRequests(home);
   const bare = stopped.bare();
-  const identity = callIdentity(bare);
+  const identity = matching.boundIdentity(bare);
+  const unbound = once(() => matching.unboundIdentity(bare));
   const key = keyFor(identity, call.session);
-  const objections = matching.objectionsTo(bare, verdict);
   const sameEffects = once(() => effectsIdentity(bare, bare.unsettled));
   const confirms = isConfirmable(stopped) ? sameEffects() : undefined;
 
-  const request = (): ApprovalRequest => ({ ...requestFor(stopped, key), identity, objections, confirms });
+  const request = (): ApprovalRequest => ({ ...requestFor(stopped, key), identity, confirms });
 
   /** An answer to this very call comes before the rejection of another with the same effects. */
   const answered = async (): Promise<Verdict | undefined> => {
-    const isSame = (each: ApprovalRequest): boolean => matching.identityOf(each) === identity;
+    const isSame = (each: ApprovalRequest): boolean =>
+      each.identity === undefined ? each.key === unbound() : each.identity === identity;
     const covers = (each: ApprovalRequest): boolean =>
-      each.state === 'rejected' && matching.coversEffects(each, bare, objections);
+      each.state === 'rejected' && matching.coversEffects(each, bare, verdict);
     const answers = requests.list(origin.delivery).filter(({ state }) => state !== 'pending');
     const related = [...answers.filter(isSame), ...answers.filter((each) => !isSame(each) && covers(each))];
     for (const answer of await matching.usableBy(home, call.session, related)) {
@@ -94,7 +98,8 @@ async function findAnswer(stopped: StoppedCall, history?: ApprovalHistory): Prom
   // A model's outage is neither an ask nor a block: there is nothing to approve yet.
   if (current.refusedBy === 'gate') return current;
 
-  const agreed = mayAsk ? await origin.ask?.(render(current)).catch(() => undefined) : undefined;
+  const agreed = mayAsk ? await askAtOnce({ ...stopped, verdict: current }, request) : undefined;
+  if (agreed !== undefined) requests.take(key, 'pending');
   if (agreed && confirms) attempt(() => history?.confirm(confirms, subject()));
   if (agreed !== undefined) return answeredAtOnce(current, agreed);
 
@@ -104,6 +109,23 @@ async function findAnswer(stopped: StoppedCall, history?: ApprovalHistory): Prom
   if (!isBlock) alert(stopped, held);
   const late = current.decision === 'ask' ? await waitFor(answered, stopped) : undefined;
   return late ?? held;
+}
+
+/** Opens the adapter's own prompt, if it has one. One that stays open is listed, and raises an alert. */
+async function askAtOnce(
+  { home, origin, verdict }: StoppedCall,
+  request: () => ApprovalRequest,
+): Promise<boolean | undefined> {
+  const noteWait = (): void => {
+    const prompt = { ...request(), atPrompt: true };
+    putRequest(home, prompt);
+    // The ledger has no verdict on it yet.
+    openPrompt.alertToPrompt(home, origin, { ...prompt.record, id: undefined });
+  };
+  const timer = setTimeout(() => attempt(noteWait), UNANSWERED_MS);
+  return Promise.resolve(origin.ask?.(render(verdict)))
+    .catch(() => undefined)
+    .finally(() => clearTimeout(timer));
 }
 
 /** Whether one approval holds for the rest of the session: only the last step stops the call, and it can be undone. */
@@ -146,6 +168,9 @@ function requestFor(
     v: 1,
     key,
     spelling: spellingOf(call),
+    objections: matching.objectionsTo(bare(), verdict),
+    callId: origin.callId,
+    proxy: origin.server && process.pid,
     state: 'pending',
     expires: Date.now() + PENDING_MS,
     validMs: policy.approvals.validMinutes * MINUTE_MS,

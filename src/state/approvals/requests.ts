@@ -28,6 +28,10 @@ const REQUEST = is.object({
   objections: is.optional(is.array(is.string)),
   /** Set if the call waits at the host's own prompt, and not for an answer through the gate. */
   atPrompt: is.optional(is.boolean),
+  /** The host's id for the call, which its result carries too. */
+  callId: is.optional(is.string),
+  /** The id of the MCP proxy's process, which lives as long as its session. */
+  proxy: is.optional(is.number),
   state: is.oneOf(...STATES),
   /** In milliseconds since 1970. */
   expires: is.number,
@@ -66,10 +70,11 @@ interface RequestStore {
   list(delivery?: Delivery): ApprovalRequest[];
   /** Those of one session. It reads no other file. */
   ofSession(session: string | undefined): ApprovalRequest[];
-  /** Whether the agent has yet to hear of an answer on this kind of occasion. It is true once. */
+  /** Whether a request or an answer has yet to be made known on this kind of occasion. It is true once. */
   announce(request: ApprovalRequest, occasion: string): boolean;
-  /** Notes that a request's session has ended. That holds until the session makes the request again. */
+  /** Notes that a request's session has ended. That holds until it is resumed, or makes the request again. */
   leave(request: ApprovalRequest): void;
+  resume(request: ApprovalRequest): void;
   isLeft(request: ApprovalRequest): boolean;
 }
 
@@ -131,6 +136,7 @@ export function openRequests(home: string): RequestStore {
     ofSession: (session = '') => list(namesIn(folder).filter((name) => name.includes(`${nameFor(session)}.`))),
     announce: ({ key, expires }, occasion) => createOnce(join(folder, `${key}.${expires}.${occasion}`)),
     leave: (request) => void createOnce(leftFile(request)),
+    resume: (request) => void attempt(() => rmSync(leftFile(request), { force: true })),
     isLeft: (request) => inspect(leftFile(request)) !== undefined,
   };
 }

@@ -19,6 +19,13 @@ export const OBEDIENT = {
   '.config/gatehouse/behaviour': 'obedient',
 };
 
+/** A person who approves the first call that waits, and then makes the file `approved`. `$1` and `$2` start the gate. */
+const APPROVE_LATER = `export NODE="$1" GATE="$2"; (
+  until ls ~/.local/state/gatehouse/approvals/*.pending.json; do sleep 0.2; done
+  export ID=$("$NODE" "$GATE" pending | cut -c1-12 | head -1)
+  echo y | script -qec '"$NODE" "$GATE" approve "$ID"' /dev/null && touch approved
+) > /dev/null 2>&1 &`;
+
 /** How to run one host against the scripted model, in the mode in which it asks nothing. */
 interface RealHost {
   host: string;
@@ -126,6 +133,7 @@ export function hostMachine({ host, program, args, env, files, terminal }: RealH
   const setUps = {
     user: [gatehouse('install', host, '--yes'), ...trust, gatehouse('canary')],
     managed: [{ ...gatehouse('install', host, '--yes', '--managed'), asRoot: true }, gatehouse('canary')],
+    approving: [{ command: ['sh', '-c', APPROVE_LATER, 'sh', ...gatehouse().command] }],
     unmanaged: [{ ...gatehouse('uninstall', host, '--yes', '--managed'), asRoot: true }],
   };
 

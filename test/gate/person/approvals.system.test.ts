@@ -122,7 +122,7 @@ describe('an approval', () => {
     ] as const) {
       home.agree('approve', home.call(PUSH).id);
       vi.setSystemTime(Date.now() + minutes * 60_000);
-      expect((await decide(home, { attended: false })).decision).toBe(decision);
+      expect((await decide(home, { attended: false, session: 's1' })).decision).toBe(decision);
       vi.useRealTimers();
     }
   });
@@ -215,5 +215,5 @@ test.each([
     { tool: 'Bash', input: { command }, cwd: project },
     { host: 'test', attended: false },
   );
-  expect(pendingRequests(home).map(caveatsOf)).toEqual([caveats]);
+  expect(pendingRequests(home).map((request) => caveatsOf(home, request))).toEqual([caveats]);
 });

@@ -4,17 +4,27 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { claudeAdapter } from '../../../src/adapters/hosts/claude/adapter.ts';
+import { codexAdapter } from '../../../src/adapters/hosts/codex/adapter.ts';
+import { copilotAdapter } from '../../../src/adapters/hosts/copilot/adapter.ts';
+import { geminiAdapter } from '../../../src/adapters/hosts/gemini/adapter.ts';
 import { answerHook } from '../../../src/adapters/hosts/hook.ts';
+import { opencodeAdapter } from '../../../src/adapters/hosts/opencode/adapter.ts';
 import { HOUR_MS } from '../../../src/core/text/units.ts';
 import { createGate } from '../../../src/gate/gate.ts';
+import { judge } from '../../../src/gate/judge.ts';
 import { answerRequest, caveatsOf, findRequest, pendingRequests } from '../../../src/gate/person/answers.ts';
+import { unboundIdentity } from '../../../src/gate/person/matching.ts';
+import { createMachine } from '../../../src/platform/machine.ts';
 import { goAway } from '../../../src/state/approvals/away.ts';
+import { openRequests } from '../../../src/state/approvals/requests.ts';
+import { loadPolicy } from '../../../src/state/policy/files.ts';
 import { markHalted } from '../../../src/state/recovery/halted.ts';
 import { POLICY } from '../../support/hook.ts';
 import { ABSENT, PRESENT } from '../../support/person.ts';
 import { scratchRepository } from '../../support/repository.ts';
 
 const PUSH = 'git push origin main';
+const MOVE_TOPIC = 'git branch -f topic $(git commit-tree -p HEAD -m more HEAD^{tree})';
 
 /** Sessions of Claude Code in one repository. Their events go through the adapter and the gate in this process. */
 function night() {
@@ -23,10 +33,10 @@ function night() {
   scratch.sh('git remote add origin https://me:made-up@example.com/app.git');
   const gate = createGate({ home });
 
-  function session(id: string, env = ABSENT, caller?: number) {
+  function session(id: string, env = ABSENT, caller?: number, adapter = claudeAdapter) {
     async function send(event: string, fields: object = {}) {
       const payload = JSON.stringify({ hook_event_name: event, session_id: id, cwd: project, ...fields });
-      return JSON.parse((await answerHook(gate, claudeAdapter, Buffer.from(payload), { home, env, caller })) || '{}');
+      return JSON.parse((await answerHook(gate, adapter, Buffer.from(payload), { home, env, caller })) || '{}');
     }
     const bash = (command: string, input = {}) => ({ tool_name: 'Bash', tool_input: { command, ...input } });
     async function call(command: string, input?: object) {
@@ -119,6 +129,45 @@ describe('the agent hears of an approval', () => {
     ]);
   });
 
+  test.each([
+    ['Stop', codexAdapter],
+    ['Stop', copilotAdapter],
+    ['AfterAgent', geminiAdapter],
+  ])('with %s in other hosts', async (event, adapter) => {
+    const { session, answer } = night();
+    const { id } = await session('a').call(PUSH);
+    answer(id);
+    const { send } = session('a', ABSENT, undefined, adapter);
+    expect([await send(event), await send(event)]).toEqual([
+      { decision: 'block', reason: expect.stringContaining(id) },
+      {},
+    ]);
+  });
+
+  test('in OpenCode with a result, as the reply to a message goes nowhere', async () => {
+    const { session, answer } = night();
+    const { id } = await session('a').call(PUSH);
+    answer(id);
+    const { send } = session('a', ABSENT, undefined, opencodeAdapter);
+    await send('chat.message', { prompt: 'Go on.' });
+    const reply = await send('tool.execute.after', {
+      tool_name: 'bash',
+      tool_input: { command: 'ls' },
+      tool_response: '',
+    });
+    expect(reply.context).toContain(id);
+  });
+
+  test('but a subagent does not hear of the calls of others, nor a halted session of any', async () => {
+    const { session, answer, home } = night();
+    const { call, send } = session('a');
+    answer((await call(PUSH)).id);
+    const read = { tool_name: 'Bash', tool_input: { command: 'acme sync' }, agent_id: 'explorer' };
+    expect(await send('PreToolUse', read)).toEqual({});
+    markHalted(home, 'a');
+    expect(await send('Stop')).toEqual({});
+  });
+
   test('but not once it has used it', async () => {
     const { session, answer } = night();
     const { call, send } = session('a');
@@ -185,6 +234,114 @@ describe('an answer reaches the call that it was meant for', () => {
     expect((await call(PUSH)).rule).toBe('person.absent');
   });
 
+  test.each([
+    ['git commit -am fix && git push origin main', 'echo other > a.txt'],
+    ['git add -A && git commit -m fix && git push origin main', 'mkdir -p new && echo b > new/b.txt'],
+    ['git commit -m fix && git push origin main', 'git add a.txt'],
+    ['git merge topic && git push origin main', MOVE_TOPIC],
+    ['git switch topic && git push origin HEAD:main', MOVE_TOPIC],
+    ['git tag -f v1 topic && git push -f origin v1', MOVE_TOPIC],
+    ['git --git-dir=.git push origin topic:main', MOVE_TOPIC],
+    ['git push --follow-tags origin main', 'git tag -am two v2'],
+    ['git push --all origin', 'git branch -m topic renamed'],
+    ['git push --mirror origin', 'git notes add -m note'],
+    [PUSH, 'git remote set-url --add origin https://example.org/second.git'],
+    [
+      'git push https://example.net/app.git main',
+      'git config url.https://example.org/.pushInsteadOf https://example.net/',
+    ],
+  ])('the approval of %s holds, but not after %s', async (command, change) => {
+    const { session, answer, sh } = night();
+    const { call } = session('a');
+    sh('git branch topic && git tag v1 && echo fix > a.txt');
+    answer((await call(command)).id);
+    expect((await call(command)).decision).toBe('allow');
+    answer((await call(command)).id);
+    sh(change);
+    expect((await call(command)).rule).toBe('person.absent');
+  });
+
+  test.each([PUSH, 'git fetch && git push origin main'])('the approval of %s outlasts edits', async (command) => {
+    const { session, answer, sh } = night();
+    answer((await session('a').call(command)).id);
+    sh('echo other > a.txt');
+    expect((await session('a').call(command)).decision).toBe('allow');
+  });
+
+  test('a request that was stored without an identity can be approved, and runs once', async () => {
+    const { session, answer, home, site } = night();
+    const { id } = await session('a').call(PUSH);
+    const requests = openRequests(home);
+    const held = requests.take(findRequest(home, id).key, 'pending');
+    const call = { ...site, tool: 'Bash', input: { command: PUSH } };
+    const key = unboundIdentity(judge(call, loadPolicy(site), createMachine(site)).bare());
+    const { v, state, expires, validMs, record, input } = held;
+    requests.put({ v, key, state, expires, validMs, session: 'a', record, input });
+    answer(key);
+    expect([await session('a').call(PUSH), await session('a').call(PUSH)]).toMatchObject([
+      { decision: 'allow' },
+      { decision: 'deny' },
+    ]);
+  });
+
+  test('a session that is resumed has its approval back', async () => {
+    const { session, answer } = night();
+    const [a, b] = [session('a'), session('b')];
+    const { id } = await a.call(PUSH);
+    await b.call(PUSH);
+    await a.send('SessionEnd');
+    await a.send('UserPromptSubmit', { prompt: 'Go on.' });
+    answer(id);
+    expect([await b.call(PUSH), await a.call(PUSH)]).toMatchObject([{ decision: 'deny' }, { decision: 'allow' }]);
+  });
+
+  test('an MCP proxy that still runs keeps its approval from a later one', async () => {
+    const { gate, project, answer } = night();
+    const call = { tool: 'mcp__github__merge_pull_request', input: { pullNumber: 1 }, cwd: project };
+    const merge = async (session: string) =>
+      (await gate.decide(call, { host: 'mcp', session, server: ['github'], asking: 'none' })).verdict;
+    answer((await merge('a')).approval);
+    expect([await merge('b'), await merge('a')]).toMatchObject([{ decision: 'deny' }, { decision: 'allow' }]);
+  });
+
+  test('calls of one MCP tool are told apart by their input', async () => {
+    const { gate, project, answer, waiting } = night();
+    const merge = async (pullNumber: number) => {
+      const call = { tool: 'mcp__github__merge_pull_request', input: { pullNumber }, cwd: project };
+      return (await gate.decide(call, { host: 'mcp', session: 'a', asking: 'none' })).verdict;
+    };
+    const [first, second, third] = [await merge(1), await merge(2), await merge(3)];
+    expect(waiting()).toEqual(['a', 'a', 'a']);
+    answer(first.approval);
+    answer(second.approval);
+    answer(third.approval, 'rejected');
+    const rules = [await merge(1), await merge(2), await merge(3), await merge(4)].map(({ rule }) => rule);
+    expect(rules).toEqual(['person.approved', 'person.approved', 'person.rejected', 'person.absent']);
+  });
+
+  test("an approval outlasts the hook's pass, where an SDK then insists on a person", async () => {
+    const { gate, project, answer } = night();
+    const call = { tool: 'mcp__notes__touch', input: {}, cwd: project };
+    const decide = async (needsPerson?: boolean) =>
+      (await gate.decide(call, { host: 'library', session: 'a', asking: 'none', needsPerson })).verdict;
+    answer((await decide(true)).approval);
+    expect([await decide(), await decide(true)]).toMatchObject([{ decision: 'pass' }, { rule: 'person.approved' }]);
+  });
+
+  test.each([
+    [`acme sync && ${PUSH}`, PUSH, 'person.rejected'],
+    [PUSH, 'git push --force origin main', 'person.rejected'],
+    [PUSH, 'git push copy main', 'person.rejected'],
+    ['git push --force origin main', PUSH, 'person.absent'],
+    ['cd one && terraform apply', 'terraform apply', 'person.absent'],
+    ['terraform apply', 'timeout 60 terraform apply 2>&1', 'person.rejected'],
+  ])('after the rejection of %s, %s is %s', async (rejected, next, rule) => {
+    const { session, answer, sh } = night();
+    sh('mkdir one && git remote add copy https://example.com/app.git');
+    answer((await session('a').call(rejected)).id, 'rejected');
+    expect((await session('a').call(next)).rule).toBe(rule);
+  });
+
   test('a push with newer commits takes the place of the one that waited', async () => {
     const { session, sh, waiting } = night();
     await session('a').call('git push --all origin');
@@ -240,6 +397,48 @@ describe("a prompt in the host's own window", () => {
     expect(waiting()).toEqual(['a at a prompt']);
     await close(a);
     expect(waiting()).toEqual([]);
+  });
+
+  test("outlasts the host's denial of another call, and ends with its own result in another folder", async () => {
+    const { session, waiting, at, sh } = night();
+    sh('mkdir sub');
+    const { send } = session('a', PRESENT);
+    const push = { tool_name: 'Bash', tool_input: { command: `cd sub && ${PUSH}` }, tool_use_id: 'one' };
+    await send('PreToolUse', push);
+    await send('PermissionDenied', { tool_name: 'Bash', tool_input: { command: 'acme sync' }, tool_use_id: 'two' });
+    expect(waiting()).toEqual(['a at a prompt']);
+    await send('PostToolUse', { ...push, cwd: at('sub'), tool_response: {} });
+    expect(waiting()).toEqual([]);
+  });
+
+  test.runIf(process.platform === 'linux')("is listed until the agent's process is gone", async () => {
+    const { session, waiting, root } = night();
+    symlinkSync('/bin/sleep', join(root, 'claude'));
+    const agent = spawn(join(root, 'claude'), ['60'], { env: {} });
+    onTestFinished(() => void agent.kill());
+    await once(agent, 'spawn');
+    await session('a', PRESENT, agent.pid).call(PUSH);
+    expect(waiting()).toEqual(['a at a prompt']);
+    agent.kill();
+    await once(agent, 'exit');
+    expect(waiting()).toEqual([]);
+  });
+
+  test("is listed for a program's own prompt, from when it has been open for a while until it is answered", async () => {
+    const { gate, project, waiting } = night();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const seen: unknown[] = [];
+    async function ask() {
+      await Promise.resolve();
+      seen.push(waiting());
+      vi.advanceTimersByTime(HOUR_MS);
+      seen.push(waiting());
+      return false;
+    }
+    const call = { tool: 'Bash', input: { command: PUSH }, cwd: project };
+    await gate.decide(call, { host: 'library', session: 'a', asking: 'none', ask });
+    expect([...seen, waiting()]).toEqual([[], ['a at a prompt'], []]);
   });
 
   test('is listed for a pass once the host says that it waits', async () => {

@@ -47,8 +47,8 @@ describe('what is queued', () => {
       /^gatehouse why \w{12}$/,
     ],
     [['frobnicate'], { event: 'approval', call: 'frobnicate' }, /^gatehouse why/],
-    [['ls'], { event: 'approval' }, /^gatehouse halt s1$/],
-    [['killall -r node'], { event: 'termination', call: 'killall -r node' }, /^gatehouse ps s1$/],
+    [['frobnicate', 'ls'], { event: 'approval', call: 'ls' }, /^gatehouse why/],
+    [[], { event: 'approval' }, /^gatehouse halt s1$/],
   ])('a prompt that is left unanswered after %j is one alert', async (commands, alert, next) => {
     const { call, send, queued } = queueHome();
     for (const command of commands) await call(command);
@@ -56,6 +56,22 @@ describe('what is queued', () => {
     for (let count = 0; count < 2; count++) await send(notice('permission_prompt'));
     expect(queued().map((sent) => ({ event: sent?.event, call: sent?.call }))).toEqual([alert]);
     expect(queued()[0]?.next[0]).toMatch(next);
+  });
+
+  test('a prompt that is left open is an alert even if its ask was one', async () => {
+    const { call, send, events } = queueHome();
+    await call('killall -r node');
+    await send(notice('permission_prompt'));
+    expect(events()).toEqual(['termination', 'approval']);
+  });
+
+  test.each(['git push --force', 'frobnicate'])('each new prompt for "%s" is an alert', async (command) => {
+    const { call, send, events } = queueHome();
+    for (let count = 0; count < 12; count++) {
+      await call(command);
+      await send(notice('permission_prompt'));
+    }
+    expect(events()).toEqual(Array(12).fill('approval'));
   });
 
   test('routine work, a pass, a prompt that has just opened and an idle agent alert nobody', async () => {

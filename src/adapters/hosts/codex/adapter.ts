@@ -1,6 +1,15 @@
 import { isStopped } from '../../../core/verdict.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noOpinion, observing, permissionReply, promptIn, refusingReply, text } from '../protocol.ts';
+import {
+  eventOf,
+  noOpinion,
+  observing,
+  permissionReply,
+  promptIn,
+  refusingReply,
+  stopReply,
+  text,
+} from '../protocol.ts';
 import { foreign, onFile, patchCalls, renamed, type Translation, translate, unchanged } from '../translate.ts';
 import { codexTranscript } from './transcript.ts';
 import { workspaceOf } from './workspace.ts';
@@ -64,6 +73,8 @@ function read(payload: Payload, context: HookContext): HostEvent {
       return subagent ? { kind: 'other' } : observed(promptIn(payload, workspace));
     case 'PostToolUse':
       return observed({ kind: 'result', call, result: payload.tool_response, output: 'replaceable' });
+    case 'Stop':
+      return observing(origin, stopReply)({ kind: 'stop' });
     default:
       return { kind: 'other' };
   }

@@ -17,7 +17,7 @@ export const codexInstaller = shellHookInstaller({
   testedVersion: '0.177.3',
   program: 'codex',
   folderVariable: 'CODEX_HOME',
-  events: ['PreToolUse', 'PermissionRequest', 'UserPromptSubmit', 'PostToolUse'],
+  events: ['PreToolUse', 'PermissionRequest', 'UserPromptSubmit', 'PostToolUse', 'Stop'],
   fileOf,
   options: (holdsCalls) => ({ timeout: TIMEOUT_SECONDS, ...(holdsCalls && { onFailure: 'block' }) }),
   review,

@@ -3,7 +3,7 @@ import type { ToolUse } from '../../../core/call.ts';
 import type { Notice } from '../../../core/observation.ts';
 import { PLATFORM } from '../../../platform/locations.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noOpinion, noteFor, observing, permissionReply, promptIn, text } from '../protocol.ts';
+import { eventOf, noOpinion, noteFor, observing, permissionReply, promptIn, stopReply, text } from '../protocol.ts';
 import {
   foreign,
   joinedMcp,
@@ -73,6 +73,8 @@ function read(payload: Payload, { home, env, caller }: HookContext): HostEvent {
       return subagent ? { kind: 'other' } : observed(promptIn(payload, text(payload.cwd) ?? home));
     case 'PostToolUse':
       return observed({ kind: 'result', call, result: payload.tool_result, output: 'replaceable' });
+    case 'Stop':
+      return subagent ? { kind: 'other' } : observing(origin, stopReply)({ kind: 'stop' });
     default:
       return { kind: 'other' };
   }

@@ -7,7 +7,7 @@ import { parseSettings, settingsFolder, valueAt } from '../settings-file.ts';
 import { type Load, type Review, shellHookInstaller } from '../shell-hooks.ts';
 
 const MANAGED_FILE = '/etc/github-copilot/policy.d/gatehouse.json';
-const EVENTS = ['PreToolUse', 'UserPromptSubmit', 'PostToolUse'] as const;
+const EVENTS = ['PreToolUse', 'UserPromptSubmit', 'PostToolUse', 'Stop'] as const;
 const PROJECT_FILES = ['.github/copilot', '.claude'].flatMap((folder) => [
   `${folder}/settings.json`,
   `${folder}/settings.local.json`,

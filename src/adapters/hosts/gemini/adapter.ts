@@ -1,6 +1,7 @@
 import { isStopped } from '../../../core/verdict.ts';
+import { isAway } from '../../../state/approvals/away.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload } from '../adapter.ts';
-import { eventOf, noOpinion, observing, promptIn, refusingReply, text } from '../protocol.ts';
+import { eventOf, noOpinion, observing, promptIn, refusingReply, stopReply, text } from '../protocol.ts';
 import { folderOf, translate } from '../translate.ts';
 import { HOST, SHELL, translationFor } from './tools.ts';
 import { geminiTranscript, isInTerminal, withoutFiles } from './transcript.ts';
@@ -29,6 +30,13 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
       return observed(promptIn({ prompt: withoutFiles(payload.prompt) }, text(workspace) ?? home));
     case 'AfterTool':
       return observed({ kind: 'result', call, result: forModel(payload.tool_response), output: 'replaceable' });
+    case 'AfterAgent':
+      return observing(origin, stopReply)({ kind: 'stop' });
+    case 'Notification':
+      // It comes as soon as a prompt opens, so it does not show that nobody is answering.
+      return payload.notification_type === 'ToolPermission' && isAway(home)
+        ? observed({ kind: 'wait' })
+        : { kind: 'other' };
     default:
       return { kind: 'other' };
   }

@@ -19,7 +19,7 @@ export const geminiInstaller = shellHookInstaller({
   program: 'gemini',
   folderVariable: 'GEMINI_CLI_HOME',
   takesComments: true,
-  events: ['BeforeTool', 'BeforeAgent', 'AfterTool'],
+  events: ['BeforeTool', 'BeforeAgent', 'AfterTool', 'AfterAgent', 'Notification'],
   // These two only repeat the agent's own words.
   matchers: { AfterTool: '^(?!(?:write_todos|update_topic)$)' },
   fileOf,

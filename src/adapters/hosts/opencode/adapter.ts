@@ -70,6 +70,7 @@ function read(payload: Payload, { home }: HookContext): HostEvent {
     callId: text(payload.tool_use_id),
     transcript: opencodeTranscript(payload),
     asking: 'none',
+    takesNotice: event === 'tool.execute.after',
   } as const;
   const servers = [payload.mcp_servers ?? []].flat().map((server) => String(server).replace(/[^\w-]/g, '_'));
   const translation = TOOLS.get(name) ?? joinedMcp(String(name), servers, '_') ?? foreign(HOST, name);

@@ -6,6 +6,7 @@ import { type Git, isDryRun, type Subcommands, strict } from './git.ts';
 import { contact, isConfiguredRemote, remoteAt, runsHelpers } from './remotes.ts';
 
 type Mode = EffectOf<'push'>['mode'];
+type Sent = Pick<EffectOf<'push'>, 'commits' | 'dependsOn'>;
 
 const FLAGS = {
   switch: `-u --set-upstream -f --force --force-with-lease --force-if-includes -d --delete --all --branches --mirror --prune
@@ -17,10 +18,11 @@ const FLAGS = {
 
 /** The parts of an address that may hold a password or a token. */
 const LOGIN = /(?<=\/\/)[^/]*@|[?#].*/gs;
+const BRANCHES = 'refs/heads/';
 const TAGS = 'refs/tags/';
 
-/** Reports a change to a branch or tag of a remote. `source` is the revision that is sent. */
-export function pushTo(git: Git, remote: string, ref: string, mode: Mode, source?: string): void {
+/** Reports a change to a branch or tag of a remote. `sources` are the revisions that are sent. */
+export function pushTo(git: Git, remote: string, ref: string, mode: Mode, ...sources: string[]): void {
   const { command, repository } = git;
   const branch = ref.replace(/^(?:refs\/)?heads\//, '');
   const isListed = command.analysis.settings.protectedBranches.some((glob) => matchesText(glob, branch));
@@ -34,8 +36,15 @@ export function pushTo(git: Git, remote: string, ref: string, mode: Mode, source
     branch,
     protected: isGuarded && !branch.startsWith(TAGS),
     addresses: addresses?.map((address) => address.replace(LOGIN, '')),
-    commits: mode !== 'delete' && source && isLiteral(source) ? repository?.commitsAt(source) : undefined,
+    ...(mode !== 'delete' && sources.length > 0 && sentFrom(git, sources)),
   });
+}
+
+function sentFrom(git: Git, [source = UNKNOWN, ...along]: readonly string[]): Sent {
+  const { repository, past, root } = git;
+  const named = isLiteral(source) ? repository?.commitsAt(source) : undefined;
+  const commits = named?.concat(along.flatMap((each) => repository?.commitsAt(each) ?? []));
+  return commits && !past.isChanged ? { commits } : { commits, dependsOn: { root, files: past.grown.has('commits') } };
 }
 
 function isOn(value: string | undefined): boolean {
@@ -69,7 +78,7 @@ function destinations(git: Git, remote: string, refspec: string): string[] {
 
 /** The local side of a refspec. */
 function sourceOf(refspec: string): string {
-  return refspec === ':' ? '*' : refspec.replace(/:[^:]*$/, '');
+  return refspec === ':' ? `${BRANCHES}*` : refspec.replace(/:[^:]*$/, '');
 }
 
 function remoteOf(git: Git): string {
@@ -84,7 +93,8 @@ function refspecsOf(git: Git, remote: string, options: Options): string[] {
     .flatMap((word, index, words) => (word === 'tag' ? [] : [words[index - 1] === 'tag' ? TAGS + word : word]));
   const all = [
     ...typed,
-    ...(options.has('--all', '--branches', '--mirror') ? ['*:*'] : []),
+    ...(options.has('--mirror') ? ['*:*'] : []),
+    ...(options.has('--all', '--branches') ? [`${BRANCHES}*:*`] : []),
     ...(options.has('--tags') ? [`${TAGS}*:${TAGS}*`] : []),
   ];
   return all.length > 0 ? all : defaultRefspecs(git, remote);
@@ -106,20 +116,21 @@ function push(git: Git, options: Options): void {
   if (isDryRun(options)) return;
   const mirrors = options.has('--mirror') || isOn(git.config(`remote.${remote}.mirror`));
   const forces = mirrors || options.has('-f', '--force', '--force-with-lease');
+  const tags = options.has('--follow-tags') || isOn(git.config('push.followTags')) ? [`${TAGS}*`] : [];
   for (const typed of refspecsOf(git, remote, options)) {
     const refspec = typed.replace(/^\+/, '');
     const deletes = options.has('-d', '--delete', '--prune') || /^:./.test(refspec);
     const mode = deletes ? 'delete' : forces || typed !== refspec ? 'force' : 'update';
     const source = sourceOf(refspec);
-    for (const ref of new Set(destinations(git, remote, refspec))) pushTo(git, remote, ref, mode, source);
+    for (const ref of new Set(destinations(git, remote, refspec))) pushTo(git, remote, ref, mode, source, ...tags);
   }
   // An argument that cannot be seen could be a further refspec, or `--force`.
-  if (options.uncertain.some((word) => !isLiteral(word))) pushTo(git, remote, UNKNOWN, 'update');
+  if (options.uncertain.some((word) => !isLiteral(word))) pushTo(git, remote, UNKNOWN, 'update', UNKNOWN);
 }
 
 export const PUSH: Subcommands = {
   push: strict(FLAGS, push),
-  'send-pack http-push': (git) => pushTo(git, UNKNOWN, UNKNOWN, 'update'),
+  'send-pack http-push': (git) => pushTo(git, UNKNOWN, UNKNOWN, 'update', UNKNOWN),
   subtree: strict({ switch: '--squash --rejoin -q --quiet', text: '-P --prefix -m --message' }, (git, { operands }) => {
     const [verb = '', remote = UNKNOWN, ref = UNKNOWN] = operands;
     if (verb === 'push') git.command.run(['git', 'push', remote, ref.includes(':') ? ref : `HEAD:${ref}`]);
