@@ -135,10 +135,11 @@ function describeAct(act: Act): string {
 }
 
 /** What an approval of a push is bound to. */
-function describeSent({ addresses = [], commits = [], dependsOn }: Extract<Act, { kind: 'push' }>): string {
+function describeSent(push: Extract<Act, { kind: 'push' }>): string {
+  const { remote, addresses = [], commits = [], dependsOn } = push;
   const ids =
     commits.length > MOST_COMMITS ? [`${commits.length} refs`] : commits.map((id) => `commit ${id.slice(0, 10)}`);
   const sent = dependsOn && ids.length > 0 ? [`${ids.join(', ')} before this call's own changes`] : ids;
-  const parts = [...sent, ...addresses.map((address) => `at ${address}`)];
+  const parts = [...sent, ...addresses.flatMap((address) => (address === remote ? [] : `at ${address}`))];
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
