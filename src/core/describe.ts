@@ -135,9 +135,11 @@ function describeAct(act: Act): string {
 }
 
 /** The commits that a push sends and the addresses that they go to. An approval of the push covers only these. */
-function describeSent({ addresses, commits = [] }: Extract<Act, { kind: 'push' }>): string {
+function describeSent(push: Extract<Act, { kind: 'push' }>): string {
+  const { remote, addresses = [], commits = [], dependsOn } = push;
   const ids =
     commits.length > MOST_COMMITS ? [`${commits.length} refs`] : commits.map((id) => `commit ${id.slice(0, 10)}`);
-  const parts = [...ids, ...(addresses ?? []).map((address) => `at ${address}`)];
+  const sent = dependsOn && ids.length > 0 ? [`${ids.join(', ')} before this call's own changes`] : ids;
+  const parts = [...sent, ...addresses.flatMap((address) => (address === remote ? [] : `at ${address}`))];
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }

@@ -254,6 +254,8 @@ export type Act =
        */
       readonly addresses?: readonly string[];
       readonly commits?: readonly string[];
+      /** Set if `commits` may not be what is sent: the call first changes this work tree's refs, or commits its files. */
+      readonly dependsOn?: { readonly root: string; readonly files: boolean };
     }
   | {
       readonly kind: 'service';

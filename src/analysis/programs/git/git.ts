@@ -26,6 +26,8 @@ interface Past {
    * changes that git already lists.
    */
   readonly grown: Set<'staged' | 'changes' | 'commits' | 'stashes'>;
+  /** Whether any subcommand has changed the repository, and so may have moved a ref. */
+  isChanged: boolean;
 }
 
 const HOLDS_TOKEN = /^https?:\/\/(?=[^/@]+@)(?:[^/@]*:|gh[pousr]_|github_pat_|glpat-)[^/@]/;
@@ -84,6 +86,7 @@ export class Git {
       stashes: [],
       checkedOut: new Set(),
       grown: new Set(),
+      isChanged: false,
     };
     pasts.set(files, byRoot.set(this.root, this.past));
   }
@@ -124,6 +127,7 @@ export class Git {
 
   /** Reports a change that loses nothing. That is routine only in the workspace and temp folders. */
   local(...parts: Dropped[]): void {
+    this.past.isChanged = true;
     const { zone } = this.command.fileSystem.target(this.folder);
     if (zone === 'workspace' || zone === 'temp')
       this.command.emit({ kind: 'git', action: 'local', what: this.what, ...this.dropping(parts) });
@@ -132,6 +136,7 @@ export class Git {
 
   /** Reports a change that loses something small, or that git can bring back for a while. */
   rewrite(detail: string, ...parts: Dropped[]): void {
+    this.past.isChanged = true;
     this.command.emit({ kind: 'git', action: 'rewrite', what: `${this.what} ${detail}`, ...this.dropping(parts) });
   }
 
