@@ -5,23 +5,25 @@ import type { Machine } from '../core/machine.ts';
 import type { Policy } from '../core/policy/policy.ts';
 import { once, perObject } from '../core/util/memo.ts';
 import { analyse } from './analyse.ts';
-import { guardingClassifier } from './classifier-files.ts';
+import { callsToAlertChannels } from './checks/alert-addresses.ts';
 import defer * as argumentFacts from './facts/arguments.ts';
 import defer * as onDisk from './facts/on-disk.ts';
 import defer * as typedCommands from './facts/typed-commands.ts';
 import { withSafeFilters } from './files/read-filters.ts';
 import { findKnownBad } from './packages/known-bad.ts';
+import { guardingPolicyFiles } from './policy-files.ts';
 
 /** The entry point of the analysis: all that the ladder needs to decide on a call. A batch has a part for each of its calls. */
 export function analyseCall(call: Call, given: Machine, policy: Policy): AnalysedPart[] {
-  const machine = guardingClassifier(given, policy.classifier, call);
+  const machine = guardingPolicyFiles(given, policy, call);
   let next = 0;
   return partsOf(call).map((part) => {
     const offset = next;
     next += subjectOf(part).length + 1;
     const effects = withSafeFilters(analyse(part, machine, policy));
     const knownBad = findKnownBad(part, effects, machine, (other) => analyse(other, machine, policy));
-    return { ...factsOf(part, machine), effects: shifted([...effects, ...knownBad], offset), offset };
+    const tampering = callsToAlertChannels(effects, policy.alerts);
+    return { ...factsOf(part, machine), effects: shifted([...effects, ...knownBad, ...tampering], offset), offset };
   });
 }
 

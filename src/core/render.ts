@@ -68,6 +68,11 @@ function explain(verdict: Verdict): Explanation {
         `Gatehouse failed while judging this call: ${cause.detail}.`,
         'Run the call yourself if it is safe, and report the error.',
       ];
+    case 'remote-answer':
+      return [
+        `An answer from a phone did nothing: ${cause.detail}`,
+        'If you did not send it, run "gatehouse alerts pair" again.',
+      ];
     case 'settings-change':
       return [
         `The changed settings are not loaded, because they could switch the gate off: ${cause.detail}.`,

@@ -49,7 +49,7 @@ export type EffectCause =
 
 /** Why a call got its decision, whatever the ladder made of its effects. */
 export type CallCause =
-  | { readonly kind: 'bad-input' | 'internal-error' | 'settings-change'; readonly detail: string }
+  | { readonly kind: 'bad-input' | 'internal-error' | 'settings-change' | 'remote-answer'; readonly detail: string }
   /** `session` is as it is typed after `gatehouse resume`. */
   | { readonly kind: 'halted'; readonly isAll: boolean; readonly session: string }
   | { readonly kind: 'missing-folder'; readonly folder: string }

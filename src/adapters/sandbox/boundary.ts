@@ -97,7 +97,7 @@ function reading(context: BoundaryContext): Pick<Boundary, 'hidden' | 'shown'> {
   ];
   const denied = real(ruleTargets(policy, 'deny', site).read);
   const open = real([...policy.notSecret, ...policy.sandbox.read, ...ownFolders(context)]);
-  const secrets = secretPaths(site, machine)
+  const secrets = [...secretPaths(site, machine), ...policy.alertFiles]
     .map(followLinks)
     .filter((path) => !isWithinAny(path, open, site));
   return {

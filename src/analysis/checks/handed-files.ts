@@ -6,9 +6,9 @@ import { portablePath, resolvePath } from '../../core/paths/path.ts';
 import type { Policy } from '../../core/policy/policy.ts';
 import { isResolved } from '../../core/text/holes.ts';
 import { analyse } from '../analyse.ts';
-import { guardingClassifier } from '../classifier-files.ts';
 import { Trace } from '../engine/trace.ts';
 import { FileSystem } from '../files/file-system.ts';
+import { guardingPolicyFiles } from '../policy-files.ts';
 
 /** What the floor keeps from being shown or changed. */
 const GUARDED: readonly Role[] = ['credential', 'gate', 'host', 'disk'];
@@ -23,7 +23,7 @@ const LONGEST_INPUT = 20_000;
 export function guardedFileHanded({ call, machine: given, unsettled }: BareCall, policy: Policy): string | undefined {
   const opaque = new Set(unsettled.filter(isOpaque).map(({ invocation }) => keyOf(invocation)));
   if (opaque.size === 0) return undefined;
-  const machine = guardingClassifier(given, policy.classifier, call);
+  const machine = guardingPolicyFiles(given, policy, call);
   const here = new FileSystem(call, machine, { remote: false, notSecret: policy.notSecret });
   const handed = partsOf(call).flatMap((part) => {
     const trace = new Trace();

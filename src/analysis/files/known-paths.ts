@@ -46,6 +46,7 @@ export const KNOWN_PATHS: Readonly<Partial<Record<Role, string>>> = {
     ~/.cache/huggingface/*token* ~/.huggingface/token ~/.kaggle/kaggle.json ~/.modal.toml ~/.databrickscfg
     ~/.databricks/token-cache.json ~/.s3cfg ~/.boto ~/.passwd-s3fs ~/.my.cnf ~/.mylogin.cnf ~/.authinfo*
     ~/.subversion/auth ~/.gcm/store ~/.password-store ~/.local/state/gatehouse/undo ~/.local/state/gatehouse/daemon
+    ~/.local/state/gatehouse/alerts
     ${below(CLAUDE, '.credentials.json')} ~/.codex/auth.json ~/.codex/.credentials.json ~/.gemini/oauth_creds.json
     ~/.gemini/mcp-oauth-tokens.json ~/.qwen/oauth_creds.json
     ~/Library/Keychains ~/Library/Group?Containers/*1password* ~/Library/Containers/*1password*

@@ -8,7 +8,13 @@ import {
   type Scope,
 } from '../../core/policy/policy.ts';
 import { type PolicyWarning, reviewPolicy } from '../../core/policy/review.ts';
-import { type PolicySettings, RULE_LISTS, type RuleEntry, type RuleList } from '../../core/policy/schema.ts';
+import {
+  type AlertChannel,
+  type PolicySettings,
+  RULE_LISTS,
+  type RuleEntry,
+  type RuleList,
+} from '../../core/policy/schema.ts';
 import { judge } from '../../gate/judge.ts';
 import { holdsAt } from '../../gate/person/grant-rules.ts';
 import { locationsOf } from '../../platform/locations.ts';
@@ -53,7 +59,7 @@ export function policyReport(site: Site): PolicyReport {
       rules: RULE_LISTS.flatMap((list) =>
         rules[list].map(({ entry, line, soft }) => ({ list, rule: entry, line, soft })),
       ),
-      settings,
+      settings: { ...settings, alerts: settings.alerts?.map(withoutPassword) },
       ignored,
     })),
     grants: policy.managedOnly
@@ -68,6 +74,11 @@ export function policyReport(site: Site): PolicyReport {
       }),
     ],
   };
+}
+
+/** The path of a channel's URL is its password. */
+function withoutPassword(channel: AlertChannel): AlertChannel {
+  return 'url' in channel ? { ...channel, url: `${channel.url.split('/', 3).join('/')}/[redacted]` } : channel;
 }
 
 export function showPolicyReport({ userFile, files, grants, problems, warnings }: PolicyReport): string[] {

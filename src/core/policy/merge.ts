@@ -1,5 +1,5 @@
 import type { Site } from '../call.ts';
-import { resolvePath } from '../paths/path.ts';
+import { portablePath, resolvePath } from '../paths/path.ts';
 import type { ProgramTable } from '../program.ts';
 import { IN_HOME, placeClassifier } from './classifier.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyFile, type Scope } from './policy.ts';
@@ -40,7 +40,8 @@ export function filesInForce(files: PolicyFiles): FileInForce[] {
     if (MANAGED_WINS.includes(key) && key in managed) return 'the managed policy sets it';
     if (scope === 'project' && key === 'knownBad') return 'all projects share one known-bad list';
     if (scope === 'project' && key === 'undo') return 'all projects share one store';
-    if (scope === 'project' && key === 'alerts') return 'only the person and the administrator say where alerts go';
+    if (scope === 'project' && (key === 'alerts' || key === 'remoteAnswers'))
+      return 'only the person and the administrator say where alerts go';
     if (scope === 'project' && !trusted && !TIGHTENING.includes(key) && !PARTLY_TIGHTENING.includes(key))
       return UNTRUSTED;
     return undefined;
@@ -141,6 +142,10 @@ export function mergePolicy(files: PolicyFiles, site: Site): Policy {
       DEFAULT_POLICY.classifier,
     approvals: Object.assign({}, DEFAULT_POLICY.approvals, ...inForce.map(({ settings }) => settings.approvals)),
     alerts: all(({ settings }) => settings.alerts),
+    alertFiles: [files.managed, files.user].flatMap((each) =>
+      each?.settings.alerts?.some((channel) => 'url' in channel) ? portablePath(each.file, site.platform) : [],
+    ),
+    remoteAnswers: inForce.every(({ settings }) => settings.remoteAnswers !== false),
     managedOnly: files.managed?.settings.managedOnly ?? false,
     knownBadFeeds: inForce.find(({ settings }) => settings.knownBad)?.settings.knownBad?.feeds,
     undo: { ...DEFAULT_POLICY.undo, ...inForce.find(({ settings }) => settings.undo)?.settings.undo },

@@ -83,6 +83,10 @@ export interface Policy {
   readonly classifier: ClassifierSettings;
   readonly approvals: Required<NonNullable<PolicySettings['approvals']>>;
   readonly alerts: readonly AlertChannel[];
+  /** The policy files that hold a channel's URL, and so are credentials. */
+  readonly alertFiles: readonly string[];
+  /** Whether a paired phone may answer. */
+  readonly remoteAnswers: boolean;
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
@@ -111,6 +115,8 @@ export const DEFAULT_POLICY: Policy = {
   classifier: { backend: 'none' },
   approvals: { blocks: 'deny', waitSeconds: 0, validMinutes: 60 },
   alerts: [],
+  alertFiles: [],
+  remoteAnswers: true,
   managedOnly: false,
   forbiddenModes: [],
   undo: { callMiB: 100, storeMiB: 1024, days: 14 },

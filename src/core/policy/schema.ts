@@ -294,6 +294,7 @@ export const POLICY_FILE = object({
   classifier: key('What rates the calls that no rule settles.', classifier),
   approvals: key('How calls are put to the person.', approvals),
   alerts: key('Where alerts go. Not read from a project policy.', list(channel)),
+  remoteAnswers: key('False takes no answers from a paired phone. Not read from a project policy.', yesOrNo),
   forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
   knownBad: key(
     'The known-bad list. Not read from a project policy.',

@@ -1,3 +1,4 @@
+import { PHONE_TOPIC } from '../../core/alert.ts';
 import type { Span } from '../../core/effect.ts';
 import type { Certainty, Naming } from '../../core/secrets/names.ts';
 
@@ -30,6 +31,7 @@ const SHAPES: readonly (readonly [RegExp, Certainty])[] = (
       /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)|api\.telegram\.org\/bot([\w:-]+)/,
       'sure',
     ],
+    [PHONE_TOPIC, 'sure'],
     [/[?&](?:key|sig|signature|x-amz-signature|x-goog-signature|appid)=([\w%+/=.~-]{8,})/, 'sure'],
     [
       /\bauthorization["']?\]?[ \t]{0,8}[:=,][ \t]{0,8}["'`]?(?:(?:bearer|basic|token|bot|digest|[a-z-]{0,20}key|ssws) +|(?=[^\s"']{1,2000}(?:["'\n]|$)))([^\s"'`\\]+)/,

@@ -1,3 +1,4 @@
+import { PHONE_TOPIC } from '../../core/alert.ts';
 import { entriesFor } from './programs.ts';
 
 /** Quick tests of what is worth searching. Most calls are not, and a hook would take longer to load the search than to judge them. */
@@ -18,6 +19,7 @@ const LONGEST_LABEL = 1000;
 const MOST_ARGUMENTS = 1000;
 
 export function mayHoldSecret(text: string): boolean {
+  if (PHONE_TOPIC.test(text)) return true;
   // A secret and the name or flag that marks it are always separated by some character.
   if (!/[\s=:(<>]/.test(text)) return false;
   const rest = WRITES.test(text) ? text : text.replace(SEARCH, '').replace(PATH, '');
