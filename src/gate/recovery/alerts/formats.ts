@@ -75,7 +75,7 @@ function linesOf({ next, call, reason, session, machine }: Alert): string[] {
 }
 
 /** Apps turn whatever looks like a web address into a link. */
-function withoutLinks(text: string): string {
+export function withoutLinks(text: string): string {
   return text.replace(/:\/\/[^\s/:]*|\bwww\.[^\s/:]*/gi, (address) => address.replace(/^:|\./g, '[$&]'));
 }
 

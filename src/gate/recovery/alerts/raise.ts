@@ -6,18 +6,28 @@ import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
 import defer * as alertQueue from '../../../state/alerts/queue.ts';
 import { loadHomePolicy } from '../../../state/policy/files.ts';
+import defer * as phone from '../phone/pairing.ts';
 import { type AlertContext, alertFor } from './alert.ts';
 
-/** The user's and the managed channels. */
+/** The user's and the managed channels, and the paired phone. */
 export function channelsOf(home: string): readonly AlertChannel[] {
-  return loadHomePolicy(home).alerts;
+  const policy = loadHomePolicy(home);
+  return [...policy.alerts, ...phone.phoneChannels(home, policy)];
 }
 
-/** Queues one alert for each channel, as the first of `events` that it takes. It neither waits nor throws. */
+/**
+ * Queues one alert for each channel, as the first of `events` that it takes. A phone that may answer gets a held call
+ * from the listener instead, with its buttons. It neither waits nor throws.
+ */
 export function raiseAlert(home: string, events: readonly AlertEvent[], context: AlertContext): void {
-  if (events.length === 0) return;
+  const { approval, refusedBy } = context.verdict ?? {};
+  const isHeld = approval !== undefined && (refusedBy === 'absent-person' || refusedBy === 'classifier');
+  if (events.length === 0 && !isHeld) return;
   attempt(() => {
-    const queued = channelsOf(home).flatMap((channel) => {
+    const policy = loadHomePolicy(home);
+    const isOffered = isHeld && phone.answeringPhone(home, policy) !== undefined;
+    if (isOffered) startListener(home);
+    const queued = (isOffered ? policy.alerts : channelsOf(home)).flatMap((channel) => {
       const event = events.find((candidate) => channel.events?.includes(candidate) ?? true);
       const alert = event && alertFor(event, context);
       return alert && alertQueue.isNews(home, channel, alert) ? alertQueue.enqueue(home, channel, alert) : [];
@@ -26,16 +36,24 @@ export function raiseAlert(home: string, events: readonly AlertEvent[], context:
   });
 }
 
-/** It runs apart from the hook, and inherits nothing: a project can set the hook's environment. */
 export function startDelivery(home: string): void {
+  startApart(home, 'deliver');
+}
+
+export function startListener(home: string): void {
+  if (!phone.isListening(home)) startApart(home, 'listen');
+}
+
+/** It runs apart from the hook, and inherits nothing: a project can set the hook's environment. */
+function startApart(home: string, subcommand: 'deliver' | 'listen'): void {
   const program = gateProgram();
   if (!program) return;
   // An Electron app that uses the library would otherwise start itself again.
   const env = { HOME: toNative(home), USERPROFILE: toNative(home), ELECTRON_RUN_AS_NODE: '1' };
   const options = { env, cwd: locationsOf(home).state, detached: true, stdio: 'ignore', windowsHide: true } as const;
-  // If it cannot start, the alerts stay queued, which `doctor` reports.
+  // If it cannot start, the alerts or the calls stay unsent, which `doctor` reports.
   childProcess
-    .spawn(process.execPath, [program, 'alerts', 'deliver'], options)
+    .spawn(process.execPath, [program, 'alerts', subcommand], options)
     .on('error', () => {})
     .unref();
 }
