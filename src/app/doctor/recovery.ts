@@ -1,11 +1,15 @@
 import type { Policy } from '../../core/policy/policy.ts';
 import { nameOf } from '../../gate/recovery/alerts/channels.ts';
+import { answerableRequests } from '../../gate/recovery/phone/offers.ts';
+import { isListening, objectionToAnswers, phoneChannels } from '../../gate/recovery/phone/pairing.ts';
 import { sessionsIn } from '../../gate/recovery/scan.ts';
+import { readExchange, readPairing } from '../../state/alerts/phone.ts';
 import { DELIVERY_FILE, queuedFiles } from '../../state/alerts/queue.ts';
 import { argumentFor, EVERY_SESSION, isHalted } from '../../state/recovery/halted.ts';
 import { type Diagnosis, ok, warning } from './finding.ts';
 
-export function examineAlerts(home: string, { alerts }: Policy): Diagnosis[] {
+export function examineAlerts(home: string, policy: Policy): Diagnosis[] {
+  const alerts = [...policy.alerts, ...phoneChannels(home, policy)];
   const stuck = queuedFiles(home)
     .flatMap((file) => DELIVERY_FILE.read(file) ?? [])
     .map(
@@ -18,7 +22,28 @@ export function examineAlerts(home: string, { alerts }: Policy): Diagnosis[] {
     ...[...new Set(stuck)].map((text) =>
       warning('channels', text, 'Put that right, and run "gatehouse alerts deliver".'),
     ),
+    ...(readPairing(home) ? [examinePhone(home, policy)] : []),
   ];
+}
+
+function examinePhone(home: string, policy: Policy): Diagnosis {
+  const objection = objectionToAnswers(policy);
+  if (objection) return ok('channels', `The paired phone cannot answer, as ${objection}.`);
+  const isWaiting = answerableRequests(home).length > 0;
+  const { failure } = readExchange(home);
+  if (isWaiting && !isListening(home))
+    return warning(
+      'channels',
+      "A call waits, and nothing takes the phone's answers.",
+      'Run "gatehouse alerts listen".',
+    );
+  if (isWaiting && failure)
+    return warning(
+      'channels',
+      `A call has not reached the phone: ${failure}.`,
+      'Put that right. The gate keeps trying.',
+    );
+  return ok('channels', 'The paired phone can answer waiting calls.');
 }
 
 export function examineHalts(home: string): Diagnosis[] {
