@@ -3,6 +3,7 @@ export type Observation =
   /** Text that starts or joins a turn. Who wrote it cannot be told from this alone. */
   | { readonly kind: 'prompt'; readonly text: string; readonly workspace: string }
   | CallResult
+  | PromptOpened
   /** A prompt of the host for a call has gone unanswered for a while. */
   | { readonly kind: 'wait' }
   /** The agent is about to end its turn, or its session is over. */
@@ -22,6 +23,14 @@ export interface CallResult {
   readonly succeeded?: boolean;
 }
 
+/** The host has opened a prompt for a call, and takes an answer from the hook for as long as it is open. */
+export interface PromptOpened {
+  readonly kind: 'prompt-opened';
+  readonly call: unknown;
+  /** How long the hook may take. */
+  readonly waitMs: number;
+}
+
 /** A call was refused in the host: by its own classifier, or by the person at its prompt. The host may not say which call. */
 export interface HostRefusal {
   readonly kind: 'refusal';
@@ -34,6 +43,8 @@ export interface HostRefusal {
 export interface Notice {
   readonly forAgent?: string;
   readonly forPerson?: string;
+  /** The person's answer to an open prompt, from their phone. */
+  readonly answer?: 'approved' | 'rejected';
   /** For the host's own classifier: what the gate established, and never anyone's intent. */
   readonly facts?: string;
   /** Whether a result looks like injected instructions. */

@@ -1,5 +1,6 @@
 import type { Notice, Observation } from '../core/observation.ts';
 import { messageOf } from '../core/util/errors.ts';
+import { removePromptsOf } from '../state/alerts/prompts.ts';
 import { confirmContainers } from '../state/session/containers.ts';
 import { noteEnd } from '../state/session/own-files.ts';
 import { openSession } from '../state/session/session.ts';
@@ -9,11 +10,12 @@ import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
 import { noteConsent } from './person/channel.ts';
-import { announceApprovals, closePrompts, noteRun, noteSessionEnd } from './person/follow-up.ts';
+import { announceApprovals, closePrompts, noteRun, noteSessionEnd, spellingOf } from './person/follow-up.ts';
 import { noteOpenPrompt } from './person/open-prompt.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
+import defer * as phonePrompt from './recovery/phone/prompt.ts';
 
 const NO_NOTICE: Notice = {};
 /** The events whose reply reaches the agent. */
@@ -22,6 +24,8 @@ const OCCASIONS: Partial<Record<Observation['kind'], 'working' | 'stopping'>> = 
   result: 'working',
   stop: 'stopping',
 };
+/** The events after which no prompt of the session is still open. */
+const CLOSING: readonly Observation['kind'][] = ['prompt', 'refusal', 'stop', 'end'];
 
 export async function observe(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const noted = await takeNote(context, event, origin);
@@ -40,8 +44,10 @@ function joined(...messages: readonly (string | undefined)[]): string | undefine
   return messages.filter(Boolean).join(' ') || undefined;
 }
 
-async function takeNote({ home, read }: GateContext, event: Observation, origin: Origin): Promise<Notice> {
+async function takeNote(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
+  const { home, read } = context;
   const { session } = origin;
+  if (CLOSING.includes(event.kind)) removePromptsOf(home, session);
   try {
     switch (event.kind) {
       case 'prompt':
@@ -50,6 +56,8 @@ async function takeNote({ home, read }: GateContext, event: Observation, origin:
       case 'folder':
         if (session !== undefined) openSession(home, session, event.workspace).addFolder(event.path);
         return NO_NOTICE;
+      case 'prompt-opened':
+        return await phonePrompt.awaitPhone(context, event, origin);
       case 'wait':
         noteOpenPrompt(home, origin);
         return NO_NOTICE;
@@ -68,6 +76,7 @@ async function takeNote({ home, read }: GateContext, event: Observation, origin:
       case 'result': {
         noteConsent(home, session, origin.callId);
         const call = { ...read(event.call), session };
+        removePromptsOf(home, session, () => spellingOf(call));
         await noteRun(home, call);
         confirmContainers(home, call, event);
         noteEnd(home, session, 'result', { ...call, callId: origin.callId });

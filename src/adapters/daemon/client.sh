@@ -18,6 +18,8 @@ refusal='Gatehouse denies this call, because its hook was interrupted. Tell the 
 trap '' PIPE
 for word; do
   [[ $previous == --home ]] && home=$word
+  # A hook that waits for the person holds no call, and outlasts the time limits here and in the daemon.
+  [[ $word == --wait ]] && trap - EXIT && exec "$@"
   previous=$word
 done
 state=$home/.local/state/gatehouse

@@ -17,6 +17,8 @@ export interface HookContext {
   readonly caller?: number;
   /** The folder in which the host started the hook. */
   readonly folder?: string;
+  /** Set if the host lets this hook wait for the person: for how many seconds. */
+  readonly waitSeconds?: number;
 }
 
 export interface Answer {

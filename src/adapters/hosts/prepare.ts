@@ -6,7 +6,7 @@ import type { Adapter, HookContext } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { answerHook } from './hook.ts';
 
-const OPTION = /^--(home|settings|caller|folder)(?:=(.*))?$/s;
+const OPTION = /^--(home|settings|caller|folder|wait)(?:=(.*))?$/s;
 
 interface Hook {
   readonly home: string;
@@ -31,7 +31,8 @@ export function readHookLine(args: readonly string[], env: Environment): { adapt
   const { home = homedir(), settings, folder = attempt(process.cwd) } = values;
   // A user's hook is given both, a plugin's only the home, and a managed one neither.
   const name = JSON.stringify([values.home, settings]);
-  return { adapter, context: { home, settings, env, name, folder, caller: Number(values.caller) } };
+  const waitSeconds = Number(values.wait) || undefined;
+  return { adapter, context: { home, settings, env, name, folder, waitSeconds, caller: Number(values.caller) } };
 }
 
 /** Node's `parseArgs` would take a hook longer to load than most calls take to judge. */

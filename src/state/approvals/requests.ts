@@ -18,7 +18,7 @@ import { isVerdictRecord } from '../ledger/record.ts';
 const STATES = ['pending', 'approved', 'rejected'] as const;
 type RequestState = (typeof STATES)[number];
 
-const REQUEST = is.object({
+export const REQUEST = is.object({
   v: is.oneOf(1),
   /** From `keyFor`, so that each session has its own request for a call. */
   key: is.string,
