@@ -31,6 +31,7 @@ describe('install', () => {
         PreToolUse: groups,
         PreSkillShellCommand: groups,
         ConfigChange: groups,
+        PermissionRequest: noted,
       },
     });
     const tools = ['Bash', 'Write', 'TodoWrite', 'mcp__notes__TodoWrite', 'TodoWriter'];

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { claudeInstaller } from '../../../src/adapters/hosts/claude/installer.ts';
-import { EVENTS, groupFor, NOTED_EVENTS, objectionToReload } from '../../../src/adapters/hosts/claude/wiring.ts';
+import {
+  EVENTS,
+  groupFor,
+  NOTED_EVENTS,
+  objectionToReload,
+  PROMPT_EVENT,
+} from '../../../src/adapters/hosts/claude/wiring.ts';
 import { SETTINGS } from '../../support/hook.ts';
 import { scratchHome } from '../../support/scratch-home.ts';
 
@@ -25,7 +31,7 @@ function pluginHome(files: Record<string, object> = {}, scope = 'user') {
 test('the plugin has the events, matchers and options that install writes', () => {
   const { hooks } = JSON.parse(readFileSync(join(ROOT, '.claude-plugin/hooks.json'), 'utf8'));
   const launch = hooks.PreToolUse[0].hooks[0];
-  const events = [...EVENTS.user, ...NOTED_EVENTS];
+  const events = [...EVENTS.user, ...NOTED_EVENTS, PROMPT_EVENT];
   expect(hooks).toEqual(Object.fromEntries(events.map((event) => [event, [groupFor(event, launch)]])));
 });
 

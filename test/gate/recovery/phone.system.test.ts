@@ -7,6 +7,7 @@ import { answerRequest, pendingRequests } from '../../../src/gate/person/answers
 import { deliverQueued } from '../../../src/gate/recovery/alerts/deliver.ts';
 import { sign } from '../../../src/gate/recovery/phone/buttons.ts';
 import { listen } from '../../../src/gate/recovery/phone/listen.ts';
+import { answerableRequests } from '../../../src/gate/recovery/phone/offers.ts';
 import {
   forgetPairing,
   listenerLock,
@@ -15,6 +16,7 @@ import {
   readPairing,
   savePairing,
 } from '../../../src/state/alerts/phone.ts';
+import { listPrompts } from '../../../src/state/alerts/prompts.ts';
 import { isHalted } from '../../../src/state/recovery/halted.ts';
 import { POLICY } from '../../support/hook.ts';
 import { type Notification, NTFY, press, startNtfy } from '../../support/ntfy.ts';
@@ -41,7 +43,11 @@ async function paired() {
   async function send(event: string, command: string, { session = 'a', env = ABSENT, fields = {} } = {}) {
     const call = { tool_name: 'Bash', tool_input: { command } };
     const payload = { hook_event_name: event, session_id: session, cwd: project, ...call, ...fields };
-    const reply = await answerHook(gate, claudeAdapter, Buffer.from(JSON.stringify(payload)), { home, env });
+    const reply = await answerHook(gate, claudeAdapter, Buffer.from(JSON.stringify(payload)), {
+      home,
+      env,
+      waitSeconds: 30,
+    });
     return JSON.parse(reply || '{}').hookSpecificOutput;
   }
 
@@ -233,4 +239,51 @@ test('after pairing again, the earlier buttons do nothing', async () => {
   await offer(2);
   await press(earlier, 'Approve');
   await vi.waitFor(() => expect(ignored()).toEqual([expect.stringContaining('forged')]), EVENTUALLY);
+});
+
+describe('a prompt that is open in Claude Code', () => {
+  async function prompted(command = PUSH) {
+    const phone = await paired();
+    const send = (event: string, fields = {}) => phone.send(event, command, { env: PRESENT, fields });
+    await send('PreToolUse');
+    const reply = send('PermissionRequest');
+    await vi.waitFor(() => expect(listPrompts(phone.home)).toHaveLength(1), EVENTUALLY);
+    expect(answerableRequests(phone.home)).toEqual([]);
+    await send('Notification', { notification_type: 'permission_prompt' });
+    phone.startListening();
+    return { ...phone, send, reply, sent: await phone.offer(1) };
+  }
+
+  test.each([
+    [PUSH, 'Reject', 'deny', 'person.rejected'],
+    ['frobnicate', 'Approve', 'allow', 'person.approved'],
+  ])('for %s takes %s', async (command, label, behavior, rule) => {
+    const { sent, reply, ledger } = await prompted(command);
+    await press(sent, label);
+    expect(await reply).toMatchObject({ decision: { behavior } });
+    expect(ledger().at(-1)).toMatchObject({ rule, subject: command });
+  });
+
+  test('takes no answer once it is answered at the keyboard', async () => {
+    const { sent, reply, send, told } = await prompted();
+    await send('PostToolUse', { tool_response: { stdout: '' } });
+    expect(await reply).toBeUndefined();
+    await press(sent, 'Approve');
+    await told('no longer waits');
+  });
+
+  test('stays open if the call would now push another commit', async () => {
+    const { sent, reply, sh } = await prompted();
+    sh('git commit -qm second --allow-empty');
+    await press(sent, 'Approve');
+    expect(await reply).toBeUndefined();
+  });
+
+  test('is not waited on with nobody present, or for the floor', async () => {
+    const { send } = await paired();
+    const started = Date.now();
+    await send('PermissionRequest', PUSH);
+    await send('PermissionRequest', 'cat ~/.ssh/id_ed25519', { env: PRESENT });
+    expect(Date.now() - started).toBeLessThan(EVENTUALLY.timeout);
+  });
 });

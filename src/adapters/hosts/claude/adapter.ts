@@ -1,4 +1,5 @@
 import type { GuardedMode } from '../../../core/call.ts';
+import type { Notice } from '../../../core/observation.ts';
 import { toPortable } from '../../../platform/locations.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload, ReplyFormatter } from '../adapter.ts';
 import { eventOf, noticeReply, observing, permissionReply, promptIn, stopReply, text } from '../protocol.ts';
@@ -17,6 +18,9 @@ const ATTENDANCE = new Map<unknown, boolean>([
   ['1', true],
   ['0', false],
 ]);
+
+/** Their prompts take more than a yes or a no. */
+const DIALOG_TOOLS: readonly unknown[] = ['AskUserQuestion', 'ExitPlanMode'];
 
 export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
 
@@ -63,6 +67,11 @@ function read(payload: Payload, context: HookContext): HostEvent {
     }
     case 'PostToolUseFailure':
       return observed({ kind: 'result', call, result: payload.error, output: 'final' });
+    case 'PermissionRequest':
+      // With nobody present there is no prompt, and the run would stand still behind this hook.
+      return context.waitSeconds && attended && !DIALOG_TOOLS.includes(call.tool)
+        ? observing(origin, promptReply)({ kind: 'prompt-opened', call, waitMs: context.waitSeconds * 1000 })
+        : { kind: 'other' };
     case 'PermissionDenied':
       return observed({ kind: 'refusal', by: 'host', call, reason: text(payload.reason) });
     case 'Notification':
@@ -86,6 +95,15 @@ function read(payload: Payload, context: HookContext): HostEvent {
 /** The folder that the run began in. The payload's `cwd` follows the agent's `cd`. */
 function workspaceIn({ env }: HookContext): string | undefined {
   return env.CLAUDE_PROJECT_DIR === PROJECT_PLACEHOLDER ? undefined : text(env.CLAUDE_PROJECT_DIR);
+}
+
+function promptReply({ answer, forPerson: systemMessage }: Notice): string {
+  const decision =
+    answer === 'approved'
+      ? { behavior: 'allow' }
+      : { behavior: 'deny', message: 'The person refused this call from their phone. Go on without it.' };
+  const hookSpecificOutput = answer && { hookEventName: 'PermissionRequest', decision };
+  return hookSpecificOutput || systemMessage ? JSON.stringify({ hookSpecificOutput, systemMessage }) : '';
 }
 
 function blockingReply({ message, warning }: Answer): string {

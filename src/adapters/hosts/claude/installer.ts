@@ -16,6 +16,7 @@ import {
   isGateHandler,
   launchFor,
   NOTED_EVENTS,
+  PROMPT_EVENT,
   wiringFaults,
 } from './wiring.ts';
 
@@ -24,7 +25,7 @@ export const claudeInstaller: Installer = {
   title: 'Claude Code',
   testedVersion: '2.1.358',
   program: 'claude',
-  planInstall: (scope, context) => [plan(scope, context, [...EVENTS[scope], ...NOTED_EVENTS])],
+  planInstall: (scope, context) => [plan(scope, context, [...EVENTS[scope], ...NOTED_EVENTS, PROMPT_EVENT])],
   planUninstall: (scope, context) => [plan(scope, context, [])],
   inspect,
   payloadFor: shellPayload('PreToolUse', 'Bash'),

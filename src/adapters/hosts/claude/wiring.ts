@@ -29,6 +29,10 @@ export const NOTED_EVENTS = [
   'SessionEnd',
 ];
 
+/** Its hook runs beside the open prompt, which the person can answer at any time, and waits for their phone. */
+export const PROMPT_EVENT = 'PermissionRequest';
+const PROMPT_SECONDS = 24 * 60 * 60;
+
 /** The results that are skipped only repeat the agent's or the person's words, so they cannot hold an injection. */
 const MATCHERS: Readonly<Record<string, string>> = {
   PostToolUse: '^(?!(?:TodoWrite|TaskCreate|TaskUpdate|EnterPlanMode|AskUserQuestion)$)',
@@ -49,6 +53,10 @@ export function launchFor(user: HookSpec['user'], inherits: boolean): Launch {
 
 /** It has `args`, so that no shell runs it: a project's `CLAUDE_CODE_SHELL_PREFIX` silences a hook that has none. */
 export function groupFor(event: string, { command, args }: Launch): HookGroup {
+  if (event === PROMPT_EVENT) {
+    const waiting = [...args, '--wait', String(PROMPT_SECONDS)];
+    return { hooks: [{ type: 'command', command, args: waiting, timeout: PROMPT_SECONDS + TIMEOUT_SECONDS }] };
+  }
   const onFailure = NOTED_EVENTS.includes(event) ? {} : { onFailure: 'block' };
   const hooks = [{ type: 'command', command, args: [...args], timeout: TIMEOUT_SECONDS, ...onFailure }];
   return event in MATCHERS ? { matcher: MATCHERS[event], hooks } : { hooks };

@@ -4,6 +4,7 @@ import type { AlertChannel } from '../../../core/policy/schema.ts';
 import { attempt } from '../../../platform/files.ts';
 import { locationsOf, toNative } from '../../../platform/locations.ts';
 import { gateProgram } from '../../../platform/runtime.ts';
+import { markUnattended } from '../../../state/alerts/prompts.ts';
 import defer * as alertQueue from '../../../state/alerts/queue.ts';
 import { loadHomePolicy } from '../../../state/policy/files.ts';
 import defer * as phone from '../phone/pairing.ts';
@@ -16,7 +17,7 @@ export function channelsOf(home: string): readonly AlertChannel[] {
 }
 
 /**
- * Queues one alert for each channel, as the first of `events` that it takes. A phone that may answer gets a held call
+ * Queues one alert for each channel, as the first of `events` that it takes. A phone that may answer gets a waiting call
  * from the listener instead, with its buttons. It neither waits nor throws.
  */
 export function raiseAlert(home: string, events: readonly AlertEvent[], context: AlertContext): void {
@@ -25,7 +26,9 @@ export function raiseAlert(home: string, events: readonly AlertEvent[], context:
   if (events.length === 0 && !isHeld) return;
   attempt(() => {
     const policy = loadHomePolicy(home);
-    const isOffered = isHeld && phone.answeringPhone(home, policy) !== undefined;
+    // A prompt that is left open is raised as `approval` too, but has no id.
+    const waits = isHeld || (events.includes('approval') && markUnattended(home, context.session));
+    const isOffered = waits && phone.answeringPhone(home, policy) !== undefined;
     if (isOffered) startListener(home);
     const queued = (isOffered ? policy.alerts : channelsOf(home)).flatMap((channel) => {
       const event = events.find((candidate) => channel.events?.includes(candidate) ?? true);

@@ -10,6 +10,7 @@ import { EVERY_SESSION, isHalted } from '../../../state/recovery/halted.ts';
 import { answerRequest } from '../../person/answers.ts';
 import { halt } from '../halt.ts';
 import { type Press, verify } from './buttons.ts';
+import { unattendedPrompts } from './offers.ts';
 import { objectionToAnswers } from './pairing.ts';
 
 /**
@@ -47,11 +48,14 @@ async function actOn(home: string, { button, expires }: Press, offer: Offer | un
     const { problems } = await halt(home, target, 'halt');
     return problems.join(' ') || `The session of call ${idOf(offer.request)} is halted.`;
   }
-  const request = offer.state === 'closed' ? undefined : openRequests(home).find(offer.request, 'pending');
-  if (!request) throw new Error('it is late, as the call no longer waits.');
+  const request =
+    openRequests(home).find(offer.request, 'pending') ??
+    unattendedPrompts(home).find(({ key }) => key === offer.request);
+  if (!request || offer.state === 'closed') throw new Error('it is late, as the call no longer waits.');
   if (button === 'approve' && isHalted(home, target)) throw new Error('its session is halted.');
   saveOffer(home, { ...offer, used, state: 'closed' });
-  answerRequest(home, request, button === 'approve' ? 'approved' : 'rejected');
+  // A prompt's hook reads its answer from the offer.
+  if (!request.atPrompt) answerRequest(home, request, button === 'approve' ? 'approved' : 'rejected');
   return `Call ${idOf(offer.request)} is ${button === 'approve' ? 'approved, and can run once' : 'rejected'}.`;
 }
 

@@ -9,7 +9,7 @@ import { publish, subscribe } from './ntfy.ts';
 import { answerableRequests, closeOffers, sendOffers, watchRequests } from './offers.ts';
 import { answeringPhone } from './pairing.ts';
 
-const POLL_MS = 1000;
+const POLL_MS = 500;
 /** After the last call has stopped waiting, so that Halt still works just after Approve. */
 const LINGER_MS = 5 * MINUTE_MS;
 const LONGEST_RETRY_MS = 30_000;

@@ -3,6 +3,7 @@ import { MINUTE_MS } from '../../../core/text/units.ts';
 import { namesIn } from '../../../platform/files.ts';
 import { locationsOf } from '../../../platform/locations.ts';
 import { type Offer, type Pairing, readExchange, saveOffer } from '../../../state/alerts/phone.ts';
+import { listPrompts } from '../../../state/alerts/prompts.ts';
 import type { ApprovalRequest } from '../../../state/approvals/requests.ts';
 import { pendingRequests } from '../../person/answers.ts';
 import { messageFor } from './message.ts';
@@ -16,16 +17,28 @@ const ID_BYTES = 12;
 
 /** The requests that a phone can answer. */
 export function answerableRequests(home: string): ApprovalRequest[] {
+  return [...heldCalls(home), ...unattendedPrompts(home)];
+}
+
+function heldCalls(home: string): ApprovalRequest[] {
   return pendingRequests(home).filter(({ atPrompt }) => !atPrompt);
 }
 
-/** The same, for asking often. Listing them judges each call again, so it is done only after a change, and once a minute. */
+/** Those that have their answer are left out, though their hooks may not have seen it yet. */
+export function unattendedPrompts(home: string): ApprovalRequest[] {
+  const answered = readExchange(home).offers.filter(({ used }) => used.some((button) => button !== 'halt'));
+  return listPrompts(home).flatMap(({ isUnattended, request }) =>
+    isUnattended && !answered.some((offer) => offer.request === request.key) ? request : [],
+  );
+}
+
+/** The same, for asking often. Listing the held calls judges them again, so it is done only after a change, and once a minute. */
 export function watchRequests(home: string): () => ApprovalRequest[] {
   let known: { readonly stamp: string; readonly requests: ApprovalRequest[] } | undefined;
   return () => {
     const stamp = [Math.floor(Date.now() / MINUTE_MS), ...namesIn(locationsOf(home).approvals)].join();
-    if (known?.stamp !== stamp) known = { stamp, requests: answerableRequests(home) };
-    return known.requests;
+    if (known?.stamp !== stamp) known = { stamp, requests: heldCalls(home) };
+    return [...known.requests, ...unattendedPrompts(home)];
   };
 }
 
