@@ -35,7 +35,8 @@ ${table('floor')}
 
 The deny rules of a policy stop here too, as \`policy.deny\`. So does input that is no call (\`gate.bad-input\`), a
 call on which the gate itself fails (\`gate.internal-error\`), a reload of settings that could switch the hook off
-(\`gate.settings-change\`), and every call of a [halted session](recovery.md) (\`gate.halted\`).
+(\`gate.settings-change\`), an [answer from a phone](alerts.md#answer-from-a-phone) that does nothing
+(\`gate.remote-answer\`), and every call of a [halted session](recovery.md) (\`gate.halted\`).
 
 ## 2. Person: ask
 

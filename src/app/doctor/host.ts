@@ -5,7 +5,10 @@ import type { HostSetup, InstallContext, Installer, Wiring } from '../../adapter
 import { type Launch, missingPart } from '../../adapters/hosts/launch.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Policy } from '../../core/policy/policy.ts';
+import type { AlertChannel } from '../../core/policy/schema.ts';
+import { phoneChannels } from '../../gate/recovery/phone/pairing.ts';
 import { inspectTarget, readTextFile } from '../../platform/files.ts';
+import { toPortable } from '../../platform/locations.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import { type Diagnosis, ok, problem, warning } from './finding.ts';
 
@@ -22,7 +25,7 @@ export function examineHost(installer: Installer, context: InstallContext, polic
     version(installer),
     mode(title, setup, policy),
     ...sandbox(title, setup),
-    ...alerts(title, setup, policy),
+    ...alerts(title, setup, [...policy.alerts, ...phoneChannels(toPortable(context.home), policy)]),
   ];
 }
 
@@ -39,9 +42,9 @@ function sandbox(title: string, setup: HostSetup): Diagnosis[] {
   ];
 }
 
-function alerts(title: string, setup: HostSetup, policy: Policy): Diagnosis[] {
+function alerts(title: string, setup: HostSetup, channels: readonly AlertChannel[]): Diagnosis[] {
   if (!setup.advice.alerts) return [];
-  const hasChannel = policy.alerts.some(({ events }) => events?.includes('approval') ?? true);
+  const hasChannel = channels.some(({ events }) => events?.includes('approval') ?? true);
   return [
     setup.alerts || (setup.reportsWaits && hasChannel)
       ? ok('alerts', `${title} has a hook that alerts you when it waits for you.`)
