@@ -25,7 +25,7 @@ const OCCASIONS: Partial<Record<Observation['kind'], 'working' | 'stopping'>> = 
   stop: 'stopping',
 };
 /** The events after which no prompt of the session is still open. */
-const CLOSING: readonly Observation['kind'][] = ['prompt', 'refusal', 'stop', 'end'];
+const CLOSING: readonly Observation['kind'][] = ['prompt', 'stop', 'end'];
 
 export async function observe(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const noted = await takeNote(context, event, origin);
@@ -47,7 +47,8 @@ function joined(...messages: readonly (string | undefined)[]): string | undefine
 async function takeNote(context: GateContext, event: Observation, origin: Origin): Promise<Notice> {
   const { home, read } = context;
   const { session } = origin;
-  if (CLOSING.includes(event.kind)) removePromptsOf(home, session);
+  if (CLOSING.includes(event.kind) || (event.kind === 'refusal' && event.by === 'person'))
+    removePromptsOf(home, session);
   try {
     switch (event.kind) {
       case 'prompt':
