@@ -8,7 +8,7 @@ import { hookHome, SETTINGS } from '../../support/hook.ts';
 import { BIN, NODE_LIBRARIES } from '../../support/scratch-home.ts';
 
 const OWN_GROUP = { matcher: 'Bash', hooks: [{ type: 'command', command: './audit.sh' }] };
-const EXISTING = { model: 'opus', hooks: { PreToolUse: [OWN_GROUP], Stop: [OWN_GROUP] }, theme: 'dark' };
+const EXISTING = { model: 'opus', hooks: { PreToolUse: [OWN_GROUP], PreCompact: [OWN_GROUP] }, theme: 'dark' };
 const BAD_PAYLOAD = 'no call';
 
 const backupsIn = (home: string) => readdirSync(join(home, '.claude')).filter((name) => name.endsWith('.bak'));
@@ -27,6 +27,8 @@ describe('install', () => {
         PermissionDenied: noted,
         Interrupt: noted,
         DirectoryAdded: noted,
+        Stop: noted,
+        SessionEnd: noted,
         Notification: [{ ...noted[0], matcher: 'permission_prompt' }],
         PreToolUse: groups,
         PreSkillShellCommand: groups,
@@ -46,7 +48,7 @@ describe('install', () => {
     const { stdout } = run(['install', '--yes']);
     expect(stdout).toMatch(/^\+ +"onFailure": "block"$/m);
     expect(stdout).toMatch(/^\+ +"PostToolUseFailure": \[\n\+ +\(\d+ lines as above\)$/m);
-    expect(settings()).toMatchObject({ ...EXISTING, hooks: { PreToolUse: [OWN_GROUP, {}], Stop: [OWN_GROUP] } });
+    expect(settings()).toMatchObject({ ...EXISTING, hooks: { PreToolUse: [OWN_GROUP, {}], PreCompact: [OWN_GROUP] } });
     expect(lstatSync(settingsFile).mode & 0o777).toBe(0o640);
     const installed = read(SETTINGS);
 
@@ -61,11 +63,11 @@ describe('install', () => {
 
   test('replaces an older hook of the gate, and keeps its neighbour', () => {
     const old = { type: 'command', command: 'node "/old place/dist/gatehouse.cjs" hook claude' };
-    const hooks = { PreToolUse: [{ ...OWN_GROUP, hooks: [old, ...OWN_GROUP.hooks] }], Stop: [{ hooks: [old] }] };
+    const hooks = { PreToolUse: [{ ...OWN_GROUP, hooks: [old, ...OWN_GROUP.hooks] }], PreCompact: [{ hooks: [old] }] };
     const { install, settings, read } = hookHome({ [SETTINGS]: { hooks } });
     install();
     expect(settings().hooks.PreToolUse[0]).toEqual(OWN_GROUP);
-    expect(read(SETTINGS)).not.toMatch(/old place|Stop/);
+    expect(read(SETTINGS)).not.toMatch(/old place|PreCompact/);
   });
 
   test.each([
@@ -73,7 +75,7 @@ describe('install', () => {
     ['CRLF', '{\r\n  "model": "opus"\r\n}\r\n', /^([^\n]*\r\n)+$/],
     ['tabs', '{\n\t"model": "opus"\n}\n', /^\t\t"PreToolUse"/m],
     ['a list on one line', '{\n    "a": [1, 2],\n    "b": 1\n}', /^ {4}"a": \[1, 2\],$/m],
-    ['a malformed hook of another event', '{"hooks": {"Stop": 1}}', /"Stop": 1/],
+    ['a malformed hook of another event', '{"hooks": {"PreCompact": 1}}', /"PreCompact": 1/],
     ['nothing in it', ' \n', /^\{/],
   ])('keeps the form of a file with %s', (_, text, form) => {
     const { install, read, settings } = hookHome({ [SETTINGS]: text });

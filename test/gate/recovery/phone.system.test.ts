@@ -264,9 +264,12 @@ describe('a prompt that is open in Claude Code', () => {
     expect(ledger().at(-1)).toMatchObject({ rule, subject: command });
   });
 
-  test('takes no answer once it is answered at the keyboard', async () => {
+  test.each([
+    ['PostToolUse', { tool_response: { stdout: '' } }],
+    ['Interrupt', { reason: 'permission_denied' }],
+  ])('takes no answer after one at the keyboard, which shows as %s', async (event, fields) => {
     const { sent, reply, send, told } = await prompted();
-    await send('PostToolUse', { tool_response: { stdout: '' } });
+    await send(event, fields);
     expect(await reply).toBeUndefined();
     await press(sent, 'Approve');
     await told('no longer waits');
