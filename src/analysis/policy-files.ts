@@ -15,7 +15,9 @@ export function guardingPolicyFiles(machine: Machine, { classifier, alertFiles }
   if (keys.length + programs.length + alertFiles.length === 0) return machine;
   const files = new Files(machine, site.platform);
   // A search of a policy's folder would show its lines too.
-  const secret = [...keys, ...alertFiles, ...alertFiles.map(posix.dirname)].map((path) => foldPath(files.realPath(path), site.platform));
+  const secret = [...keys, ...alertFiles, ...alertFiles.map(posix.dirname)].map((path) =>
+    foldPath(files.realPath(path), site.platform),
+  );
   return {
     ...machine,
     provenance: (path) => (secret.includes(foldPath(path, site.platform)) ? 'credential' : machine.provenance(path)),

@@ -10,7 +10,15 @@ import type { GateContext } from './context.ts';
 import type { Origin } from './interface.ts';
 import { maskSecrets } from './mask.ts';
 import { noteConsent } from './person/channel.ts';
-import { announceApprovals, closePrompts, noteMessage, noteRun, noteSessionEnd, spellingOf, type Occasion } from './person/follow-up.ts';
+import {
+  announceApprovals,
+  closePrompts,
+  noteMessage,
+  noteRun,
+  noteSessionEnd,
+  type Occasion,
+  spellingOf,
+} from './person/follow-up.ts';
 import { noteOpenPrompt } from './person/open-prompt.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
