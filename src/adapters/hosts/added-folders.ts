@@ -16,7 +16,7 @@ export async function foldersOnCommandLine(host: string, caller?: number, sessio
 }
 
 /** They are as typed, and so may be relative to the starting folder. */
-function foldersAmong(host: string, args: readonly string[]): string[] {
+export function foldersAmong(host: string, args: readonly string[]): string[] {
   const { name, many, commas } = FLAGS[host] ?? {};
   const values: string[] = [];
   let isValue = false;
