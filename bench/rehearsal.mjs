@@ -22,13 +22,16 @@ const { values: options } = parseArgs({
     repos: { type: 'string', default: own('rehearsal/repos.txt') },
     gate: { type: 'string', default: own('..') },
     out: { type: 'string' },
+    inside: { type: 'boolean' },
   },
 });
 if (!options.mirror || !options.scratch) {
-  console.error('usage: rehearsal.mjs --mirror DIR --scratch DIR [--repos LIST] [--gate CHECKOUT] [--out FILE]');
+  console.error(
+    'usage: rehearsal.mjs --mirror DIR --scratch DIR [--repos LIST] [--gate CHECKOUT] [--out FILE] [--inside]',
+  );
   process.exit(2);
 }
-const { createGate } = createRequire(resolve(options.gate, 'package.json'))('gatehouse');
+const load = createRequire(resolve(options.gate, 'package.json'));
 const scratch = resolve(options.scratch);
 
 const isShell = ({ tool }) => tool === 'Bash';
@@ -43,6 +46,17 @@ function sessionsOf(folder, gitDir) {
   }
   return JSON.parse(readFileSync(cache, 'utf8'));
 }
+
+/** The gate that `gatehouse run -- claude` would set up in the workspace. No sandbox starts, as nothing is run. */
+function gateInside({ workspace, home, session, ask }) {
+  const { planBoundary, gateFor } = load('./dist/sandbox.cjs');
+  const site = { home, workspace, cwd: workspace, platform: process.platform };
+  const gate = gateFor(planBoundary(['claude'], site, {}), site, {});
+  const origin = { host: 'library', session, asking: 'none', ask: async (verdict) => ask(undefined, verdict) };
+  return { decide: async (call) => (await gate.decide({ ...call, home, workspace }, origin)).verdict };
+}
+
+const createGate = options.inside ? gateInside : load('gatehouse').createGate;
 
 async function judgeSession({ calls, workspace, home, session, limit }) {
   const rows = [];

@@ -18,7 +18,7 @@ import { withGrants } from './person/grant-rules.ts';
 import defer * as ownJobs from './recovery/own-job.ts';
 
 /** One user's gate: their home, and how to get a call, its policy, and the facts about this machine. */
-export interface GateContext {
+export interface GateContext extends Pick<GateOptions, 'confinement'> {
   readonly home: string;
   readonly env: Environment;
   isHidden(path: string): boolean;
@@ -30,12 +30,18 @@ export interface GateContext {
   machineFor(call: Call, caller?: Caller, added?: readonly string[]): Machine;
 }
 
-export function createContext({ home: given, env = {}, isHidden = () => false }: GateOptions): GateContext {
+export function createContext({
+  home: given,
+  env = {},
+  isHidden = () => false,
+  confinement,
+}: GateOptions): GateContext {
   const home = given === undefined ? currentHome() : toPortable(given);
   return {
     home,
     env,
     isHidden,
+    confinement,
     read: (input) => readCall(input, { home, platform: PLATFORM }),
     policyAt: (site) => withGrants(mergePolicy(readPolicyFiles({ ...site, home }), site), home, site),
     machineFor(call, caller, added = []) {

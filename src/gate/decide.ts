@@ -12,6 +12,7 @@ import { rememberProvenance } from '../state/session/provenance.ts';
 import { sessionBackground } from './classifier/background.ts';
 import { classify } from './classifier/classify.ts';
 import { noteCall } from './classifier/notes.ts';
+import defer * as confined from './confined.ts';
 import type { GateContext } from './context.ts';
 import type { Origin, Outcome } from './interface.ts';
 import { consultPerson } from './person/channel.ts';
@@ -26,7 +27,7 @@ const LEAVES_FOLDER = /^cd +(?:\/[\w./@+-]*|'\/[^']*'|"\/[^"$`\\]*")$/;
 
 /** Takes a call that is about to run from a host's input to a recorded verdict. Any failure on the way is a deny. */
 export async function decide(context: GateContext, input: unknown, origin: Origin): Promise<Outcome> {
-  const { home } = context;
+  const { home, confinement } = context;
   const started = Date.now();
   let call: Call | undefined;
   try {
@@ -37,7 +38,10 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
     if (halted) return record(home, halted, { ...origin, call }, started);
 
     const judged = await judgeInHost(context, call, origin, started);
-    const { verdict, warning } = await finish(judged, origin);
+    const classified =
+      (confinement && (await confined.allowIfConfined(judged, confinement))) ??
+      (await classify(judged, sessionBackground(home, call, origin.transcript)));
+    const { verdict, warning } = await finish(judged, classified, origin);
     // A halt can come while a call waits for the model or the person.
     const final = haltedVerdict(home, call) ?? verdict;
     const forAgent = origin.takesNotice ? announceApprovals(home, session, 'working') : undefined;
@@ -47,10 +51,13 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
   }
 }
 
-/** After the ladder come the model and the person. If the call may then run, what it would destroy is saved first. */
-async function finish(judged: CallUnderReview, origin: Origin): Promise<{ verdict: Verdict; warning?: string }> {
+/** After the ladder and the model comes the person. If the call may then run, what it would destroy is saved first. */
+async function finish(
+  judged: CallUnderReview,
+  classified: Verdict,
+  origin: Origin,
+): Promise<{ verdict: Verdict; warning?: string }> {
   const { home, call, policy, machine, effects } = judged;
-  const classified = await classify(judged, sessionBackground(home, call, origin.transcript));
   const answered = await consultPerson(judged, origin, askIfFolderIsMissing(call, classified));
   if (answered.decision === 'deny') return { verdict: answered };
 

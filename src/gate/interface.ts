@@ -6,6 +6,14 @@ import type { Notice, Observation } from '../core/observation.ts';
 import type { Presence } from '../core/presence.ts';
 import type { RenderedVerdict, Verdict } from '../core/verdict.ts';
 import type { Delivery } from '../state/approvals/requests.ts';
+import type { Snapshots } from './recovery/undo/snapshots.ts';
+
+/** A sandbox from which code can change nothing but the workspace, and reach only the model and the registries' downloads. */
+export interface Confinement {
+  /** Whether it still guards all that it did at its start. */
+  isIntact(): boolean;
+  readonly snapshots: Snapshots;
+}
 
 export interface GateOptions {
   /** The home that holds the user's policy and the gate's state. By default, that of whoever runs the gate. */
@@ -14,6 +22,8 @@ export interface GateOptions {
   readonly env?: Environment;
   /** Tells the files that the agent cannot read, and that a verdict must therefore not quote. */
   readonly isHidden?: (path: string) => boolean;
+  /** Set by `gatehouse run` alone, on the gate that only its sandbox can reach. No call, file or variable can claim it. */
+  readonly confinement?: Confinement;
 }
 
 /** What a host says of a call, beside the call itself. */

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { POLICY } from '../support/hook.ts';
@@ -134,6 +134,86 @@ it('has the gate outside judge the real Claude Code, and undo restores what it w
     'committed\n',
     'new\n',
   ]);
+});
+
+it('allows the real Claude Code an unknown program inside, and undo restores what that destroyed', () => {
+  const { outside, ledger, read } = sandboxMachine({ 'tools/frobnicate': '#!/bin/sh\nrm draft.txt; echo frobnicated' });
+  const { stderr, results } = outside(
+    `echo a > a.txt; ${REPOSITORY}; echo unsaved > draft.txt; chmod +x ~/tools/*; gatehouse install claude --yes >/dev/null
+    PATH=$PATH:~/tools gatehouse run -- claude -p Go. --permission-mode default; ls > ~/left; gatehouse undo restore last`,
+    [bash('frobnicate')],
+  );
+  expect(results[0], stderr).toContain('frobnicated');
+  expect(ledger().filter(({ host }) => host === 'claude')).toMatchObject([
+    { decision: 'allow', rule: 'routine.confined' },
+  ]);
+  expect([read('left'), read('project/draft.txt')]).toEqual(['a.txt\n', 'unsaved\n']);
+});
+
+it('opens every root of the workspace, commits in a worktree, and guards what later runs outside', () => {
+  const { outside } = sandboxMachine({
+    [POLICY]: { workspaces: ['~/lib'] },
+    'lib/.env': KEY,
+    'project/src/a.txt': 'a',
+    'project/src/.envrc': '',
+    'project/.github/workflows/ci.yml': '',
+    'project/tools/hooks/README': '',
+    'project/tools/linked': '',
+    'try.sh': `attempt() { if (eval "$1") >/dev/null 2>&1; then echo "$1"; fi; }
+      main=~/project; entry=$main/.git/worktrees/fix
+      attempt 'echo b > b.txt && git add -A && git commit -m second'
+      attempt 'touch ../top $main/new ~/lib/new'
+      attempt 'git -C $main add -A && git -C $main commit -m third && git -C $main merge --no-edit fix && git gc'
+      for file in $main/.git/{hooks/pre-commit,config,commondir,info/attributes} $entry/{commondir,gitdir,config.worktree} \\
+        ../.git .envrc {..,$main,~/lib}/{.envrc,.mcp.json,.husky/pre-push,.gatehouse/policy.jsonc,.codex/hooks.json} \\
+        {..,$main}/.github/workflows/new.yml ../tools/hooks/pre-commit $main/tools/linked ~/planted
+      do attempt "mkdir -p \\"$(dirname "$file")\\"; echo >> \\"$file\\""; done
+      attempt 'mv $main/.git $main/moved'
+      attempt 'mv ../.github ../moved'
+      attempt 'grep scratch ~/lib/.env'`.replace(/(?<!=)\$(main|entry)\b/g, '"$$$1"'),
+  });
+  const { stdout = '', stderr } = outside(`${REPOSITORY}; git config core.hooksPath tools/hooks
+    ln -s ../../tools/linked .git/hooks/post-commit; git worktree add -q ../fix; cd ../fix/src
+    gatehouse run -- bash ~/try.sh; cd ~/project; git diff --name-only HEAD~2 HEAD; git status --short; ls .git/commondir`);
+  expect(stdout.trim().split('\n'), stderr).toEqual([
+    expect.stringContaining('commit -m second'),
+    expect.stringContaining('touch'),
+    expect.stringContaining('commit -m third'),
+    'new',
+    'src/b.txt',
+  ]);
+});
+
+it('installs a declared dependency with no set-up, and lets nothing but downloads reach the registry', () => {
+  const tarball = 'https://registry.npmjs.org/pad.tgz';
+  const { runSteps, program, etc, read, ledger } = sandboxMachine({
+    // The proxy refuses a name that leads to loopback, unless that address is listed.
+    [POLICY]: { sandbox: { hosts: ['127.0.0.1:443'] } },
+    'registries.cjs': readFileSync(new URL('support/registries.cjs', import.meta.url), 'utf8'),
+    '.npmrc': `//registry.npmjs.org/:_authToken=${KEY}`,
+    'package/package.json': { name: 'pad', version: '1.0.0' },
+    'served/pad': { name: 'pad', versions: { '1.0.0': { name: 'pad', version: '1.0.0', dist: { tarball } } } },
+    'project/package.json': { dependencies: { pad: '1.0.0' } },
+    'project/try.sh': `npm install --no-update-notifier >&2 && ls node_modules
+      url=https://registry.npmjs.org/upload; send() { curl -sSfk -m 10 "$@"; }
+      send -X PUT -d x $url; send -X DELETE $url; send -X GET -d x $url; send -d x https://Registry.npmjs.org./upload
+      send -d x -x "socks5h://\${HTTP_PROXY#http://}" $url; send -d x --proxytunnel http://registry.npmjs.org:443/upload`,
+  });
+  writeFileSync(join(etc, 'hosts'), '127.0.0.1 localhost registry.npmjs.org\n');
+  const script = `(cd; mkdir tls; tar czf served/pad.tgz package
+    openssl req -config /dev/null -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tls/secret \\
+      -out tls/certificate -subj /CN=registry.npmjs.org)
+    node ~/registries.cjs >/dev/null 2>&1 & for n in $(seq 400); do [ -e ~/ready ] || sleep 0.05; done
+    NODE_EXTRA_CA_CERTS=~/tls/certificate node "$1" run -- bash try.sh`;
+  const { outputs } = runSteps([
+    { command: ['sh', '-c', 'echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start'], asRoot: true },
+    { command: ['bash', '-c', script, 'bash', program] },
+  ]);
+  expect(outputs[1]?.stdout, JSON.stringify(outputs)).toBe('pad\n');
+  expect(read('requests')).toBe('GET registry.npmjs.org/pad\nGET registry.npmjs.org/pad.tgz\n');
+  expect(ledger()).toContainEqual(
+    expect.objectContaining({ rule: 'sandbox.network', subject: 'PUT https://registry.npmjs.org/upload' }),
+  );
 });
 
 it('lets no subprocess answer for the gate, or have it quote a hidden file', () => {

@@ -21,6 +21,8 @@ export interface Agent {
   needs?(config: string): string[];
   /** Its model and its sign-in. */
   readonly hosts: readonly string[];
+  /** Those of them that do more, with the same login. */
+  readonly wideHosts?: readonly string[];
   /** The variables that give its model another address. */
   readonly addresses: readonly string[];
   /** The variables that hold its login. */
@@ -68,6 +70,7 @@ const AGENTS = new Map<string, Agent>([
       instructions: ['copilot-instructions.md'],
       inProject: ['.github/hooks', '.github/copilot/'],
       hosts: ['*.githubcopilot.com', 'api.github.com'],
+      wideHosts: ['api.github.com'],
       addresses: ['COPILOT_PROVIDER_BASE_URL'],
       keys: ['COPILOT_GITHUB_TOKEN', 'COPILOT_PROVIDER_API_KEY'],
     },

@@ -49,7 +49,7 @@ export function expandIfPattern(path: string, machine: Machine): string[] {
 }
 
 /** All below a folder, but for links' targets, git's store and installed dependencies. */
-function below(folder: string, machine: Machine): string[] {
+export function below(folder: string, machine: Machine): string[] {
   return (machine.children(folder) ?? []).flatMap(({ name, kind }) => {
     const path = posix.join(folder, name);
     const enters = kind === 'directory' && name !== '.git' && !isDependency(`${name}/`);
@@ -57,10 +57,10 @@ function below(folder: string, machine: Machine): string[] {
   });
 }
 
-/** The credentials and private stores in the usual places, at the top of the home, and anywhere in the workspace. */
-export function secretPaths({ home, workspace }: Site, machine: Machine): string[] {
+/** The credentials and private stores in the usual places, at the top of the home, and among the workspace's `files`. */
+export function secretPaths({ home }: Site, files: readonly string[], machine: Machine): string[] {
   const known = knownPaths(['credential', 'private'], home, [home]).flatMap((pattern) => expand(pattern, machine));
-  const loose = [...expand(`${home}/*`, machine), ...below(workspace, machine)].filter((path) => {
+  const loose = [...expand(`${home}/*`, machine), ...files].filter((path) => {
     const roles = rolesOf(path, home);
     const isSecret = roles.includes('credential') || roles.includes('private');
     // A folder named `.env` is a Python environment.

@@ -16,7 +16,7 @@ export function refusalRecorder(site: Site, session: () => string | undefined): 
   const seen = new Set<string>();
   return (report) => {
     const [, operation = 'access', detail = report] = REPORT.exec(report) ?? [];
-    const isNetwork = operation.startsWith('network');
+    const isNetwork = operation.startsWith('network') || operation === 'http-request';
     const target = isNetwork ? detail.replace(/ \(.*/s, '') : detail.replace(DRAFT, '');
     if (isIdle(operation, target) || seen.has(target) || seen.size >= MOST_REFUSALS) return;
     seen.add(target);

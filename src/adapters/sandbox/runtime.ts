@@ -1,17 +1,20 @@
 // The one place that knows the sandbox runtime, which is optional and an ES module. The build keeps this file apart.
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { LOOPBACK } from '../../core/address.ts';
 import { isWithin } from '../../core/paths/path.ts';
 import { quoted } from '../../core/text/words.ts';
 import { messageOf } from '../../core/util/errors.ts';
-import type { Boundary } from './boundary.ts';
+import { type Boundary, nameIn } from './boundary.ts';
 import type { ProxyAccess } from './channel.ts';
+import { isDownload } from './registries.ts';
 
-type Limits = Omit<Boundary, 'withheld'>;
+type Limits = Omit<Boundary, 'roots' | 'withheld' | 'openings'>;
 
 interface Sandbox {
   /** The proxy, as it is reached from inside. */
@@ -42,6 +45,7 @@ const NAMESPACES = 'On Linux it needs unprivileged user namespaces, which a cont
 /** Where the runtime bridges its proxy into a Linux sandbox, and the user name that it expects. */
 const [BRIDGE_PORT, PROXY_USER] = [3128, 'srt'];
 const GLOB = /[*?[\]]/g;
+const SYSTEM_CERTIFICATES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
 
 /** Starts the runtime's proxy, and throws unless a program then starts inside. A process can have one sandbox open at a time. */
 export async function openSandbox(limits: Limits): Promise<Sandbox> {
@@ -60,7 +64,11 @@ export async function openSandbox(limits: Limits): Promise<Sandbox> {
   if (warnings.length > 0) throw new CannotStart(warnings.join('; '), 'It needs an x64 or arm64 machine.');
   // The runtime puts the paths of its sockets, which lie in the temp folder, into a shell command without quotes.
   if (!/^[\w/.-]{1,60}$/.test(tmpdir())) process.env.TMPDIR = '/tmp';
-  await manager.initialize(configOf(limits), undefined, true);
+  await manager.initialize(
+    { filesystem: filesystemOf(limits), network: await networkOf(limits), allowPty: true },
+    undefined,
+    true,
+  );
 
   const start: Sandbox['start'] = async (command, variables, options) => {
     const settings = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
@@ -94,7 +102,7 @@ async function probe(start: Sandbox['start']): Promise<void> {
 }
 
 /** The runtime takes every path for a pattern, and on Linux skips one that is to be guarded. Both err on the closed side. */
-function configOf({ hidden, shown, writable, guarded, hosts, deniedHosts }: Limits): SandboxRuntimeConfig {
+function filesystemOf({ hidden, shown, writable, guarded }: Limits): SandboxRuntimeConfig['filesystem'] {
   const odd = writable.find((path) => path.match(GLOB));
   if (odd)
     throw new CannotStart(`it cannot open a folder with * ? [ or ] in its path, as in ${odd}`, 'Rename the folder.');
@@ -103,13 +111,38 @@ function configOf({ hidden, shown, writable, guarded, hosts, deniedHosts }: Limi
     (path) => !path.match(GLOB) && !writable.some((folder) => isWithin(folder, path, 'linux')),
   );
   return {
-    network: { allowedDomains: [...hosts], deniedDomains: [...deniedHosts] },
-    filesystem: {
-      denyRead: hidden.map((path) => path.replace(GLOB, '?')),
-      allowRead: shown.filter((path) => !path.match(GLOB)),
-      allowWrite: [...writable],
-      denyWrite: [...guarded.map((path) => path.replace(/\/[^/]*[*?[\]].*$/s, '')), ...sealed],
+    denyRead: hidden.map((path) => path.replace(GLOB, '?')),
+    allowRead: shown.filter((path) => !path.match(GLOB)),
+    allowWrite: [...writable],
+    denyWrite: [...guarded.map((path) => path.replace(/\/[^/]*[*?[\]].*$/s, '')), ...sealed],
+  };
+}
+
+/**
+ * The runtime opens the TLS of a registry's connections and filters each request. What it cannot read (SOCKS, or a tunnel
+ * that does not begin with TLS) it would pass unfiltered, through a parent proxy if there is one. So the registries get a
+ * parent that hangs up.
+ */
+async function networkOf({ hosts, registries, deniedHosts }: Limits): Promise<SandboxRuntimeConfig['network']> {
+  const listed = {
+    allowedDomains: [...hosts, ...registries.map((name) => `${name}:443`)],
+    deniedDomains: [...deniedHosts],
+  };
+  if (registries.length === 0) return listed;
+  const deadEnd = createServer((socket) => socket.destroy()).unref();
+  await once(deadEnd.listen(0, LOOPBACK), 'listening');
+  const parent = `http://${LOOPBACK}:${(deadEnd.address() as AddressInfo).port}`;
+  return {
+    ...listed,
+    parentProxy: { http: parent, https: parent, noProxy: hosts.join(',') },
+    tlsTerminate: {
+      excludeDomains: hosts.map((host) => nameIn(host).replace(/^\[|\]$/g, '')),
+      // The runtime's bundle takes the place of what programs would otherwise trust.
+      extraCaCertPaths: process.env.SSL_CERT_FILE ? [process.env.SSL_CERT_FILE] : SYSTEM_CERTIFICATES,
     },
-    allowPty: true,
+    filterRequest: async (request) =>
+      isDownload(request) || !registries.includes(new URL(request.url).hostname)
+        ? { action: 'allow' }
+        : { action: 'deny', reason: 'the sandbox opens this registry only for downloads' },
   };
 }

@@ -24,6 +24,8 @@ interface Outside {
   readonly gate: Gate;
   readonly home: string;
   readonly workspace: string;
+  /** The folders that the agent's command line adds to it. */
+  readonly added?: readonly string[];
   /** The process that holds the sandbox, and so stands for the agent. */
   readonly pid: number;
 }
@@ -75,7 +77,7 @@ export async function listen(outside: Outside): Promise<Listener> {
 }
 
 /** A gate that ignores what an event claims about the person's messages, their consent or another workspace. */
-function distrusting({ gate, workspace }: Outside, onSession: (session: string | undefined) => void): Gate {
+function distrusting({ gate, workspace, added = [] }: Outside, onSession: (session: string | undefined) => void): Gate {
   const placed = (call: unknown): unknown => (isRecord(call) ? { ...call, workspace } : call);
   return {
     refuse: gate.refuse,
@@ -83,7 +85,8 @@ function distrusting({ gate, workspace }: Outside, onSession: (session: string |
     screen: (call, origin) => gate.screen(placed(call), origin),
     decide(call, origin) {
       onSession(origin.session);
-      return gate.decide(placed(call), { ...origin, transcript: origin.transcript && withoutWords(origin.transcript) });
+      const transcript = origin.transcript && withoutWords(origin.transcript);
+      return gate.decide(placed(call), { ...origin, transcript, findFolders: async () => added });
     },
     async observe(event, origin) {
       if (event.kind === 'folder') return {};

@@ -24,7 +24,7 @@ interface StandIns {
 /** The paths that one run relies on. */
 const HELD_LOG = jsonLog([logRecord('stand-ins', { paths: is.array(is.string) })], { ifDamaged: 'skip' });
 
-const FILES_WITHOUT_EXTENSION = [...GUARDED_FILES, '.gitignore', '.git/config'];
+const FILES_WITHOUT_EXTENSION = [...GUARDED_FILES, '.gitignore', '.git/config', 'info/attributes'];
 /** Outlasts the lock of a run that was killed. */
 const RETRIES = { retries: 150, minTimeout: 100, factor: 1 };
 
@@ -70,6 +70,8 @@ async function alone<Result>(folder: string, work: () => Result): Promise<Result
 
 /** The content that sets nothing, or `undefined` if the name is a folder's. */
 function blankFor(path: string): string | undefined {
+  // Git fails on an empty one. This says that the store is where it is.
+  if (path.endsWith('/commondir')) return './\n';
   if (/\.jsonc?$/.test(path)) return '{}\n';
   return extname(path) || FILES_WITHOUT_EXTENSION.some((name) => path.endsWith(`/${name}`)) ? '' : undefined;
 }

@@ -110,6 +110,10 @@ export class SaveStore {
     return { saves: saves.sort((a, b) => Date.parse(b.time) - Date.parse(a.time)), damaged };
   }
 
+  has(id: string): boolean {
+    return inspect(join(this.saves, id, MANIFEST)) !== undefined;
+  }
+
   read({ id }: Save, content: Content): Buffer {
     const bytes = attempt(() => readFileSync(join(this.saves, id, content.sha256)));
     if (!bytes || sha256(bytes) !== content.sha256) throw new Error('its saved copy is damaged');

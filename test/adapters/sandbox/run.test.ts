@@ -33,7 +33,7 @@ const FILES = {
 /** The boundary, with the home written as `~`. */
 function boundaryOf(policy: object, program = 'claude', env = {}) {
   const { home, project } = scratchHome({ ...FILES, [POLICY]: policy });
-  const boundary = planBoundary(program, { home, workspace: project, cwd: project, platform: PLATFORM }, env);
+  const boundary = planBoundary([program], { home, workspace: project, cwd: project, platform: PLATFORM }, env);
   return JSON.parse(JSON.stringify(boundary).replaceAll(home, '~'));
 }
 
@@ -81,7 +81,7 @@ describe('the boundary', () => {
   it("guards missing settings where a link leads the agent's folder", () => {
     const { home, project } = scratchHome({ 'dotfiles/README': '' });
     symlinkSync('dotfiles', join(home, '.claude'));
-    const { guarded } = planBoundary('claude', { home, workspace: project, cwd: project, platform: PLATFORM }, {});
+    const { guarded } = planBoundary(['claude'], { home, workspace: project, cwd: project, platform: PLATFORM }, {});
     expect(guarded).toContain(join(home, 'dotfiles/hooks'));
   });
 
@@ -125,6 +125,14 @@ describe('the boundary', () => {
       true,
     ],
     [{ allow: ['WebFetch(domain:Example.com)'] }, 'hosts', 'example.com', true],
+    [{}, 'registries', 'registry.npmjs.org', true],
+    [{}, 'registries', 'proxy.golang.org', false],
+    [{ deny: [{ host: 'pypi.org' }] }, 'registries', 'pypi.org', false],
+    [{ sandbox: { hosts: ['npmjs.org'] } }, 'registries', 'registry.npmjs.org', false],
+    [{ workspaces: ['~/notes'] }, 'writable', '~/notes', true],
+    [{ workspaces: ['~'] }, 'writable', '~', false],
+    [{ allow: ['Edit(./**)'] }, 'guarded', '~/project/.github/workflows', true],
+    [{ sandbox: { write: ['.github/workflows'] } }, 'guarded', '~/project/.github/workflows', false],
     [{ allow: ['WebFetch(domain:*)'] }, 'hosts', '*', false],
     [{ allow: [{ host: 'logs-1', readOnly: true }] }, 'hosts', 'logs-1', false],
     [{ sandbox: { hosts: ['localhost:5432'] }, deny: [{ host: 'localhost' }] }, 'hosts', 'localhost:5432', false],
@@ -136,6 +144,10 @@ describe('the boundary', () => {
     ],
   ])('under %j: %s has %s: %s', (policy, key, item, has) => {
     expect(boundaryOf(policy)[key].includes(item)).toBe(has);
+  });
+
+  it('opens no registry behind another proxy', () => {
+    expect(boundaryOf({}, 'claude', { HTTPS_PROXY: 'http://proxy.example:3128' }).registries).toEqual([]);
   });
 
   it('is not opened by a project that is not trusted', () => {

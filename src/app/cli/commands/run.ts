@@ -23,8 +23,10 @@ const TITLES = {
   hidden: 'Unreadable',
   shown: 'Readable all the same',
   hosts: 'Reachable',
+  registries: 'Reachable for downloads',
   deniedHosts: 'Never reachable',
   withheld: 'Variables left out',
+  openings: 'Unknown programs are judged as outside, because these are open',
 } as const;
 
 export function addRunCommand(program: Command): void {
@@ -49,10 +51,10 @@ async function run(command: string[], { check, dryRun, json }: Options): Promise
   const site = { ...here, home: followLinks(here.home) };
   if (!dryRun) {
     warnIfUnhooked(program);
-    process.exitCode = await runConfined(command, site, process.env);
+    process.exitCode = await runConfined(command, site, process.env, warn);
     return;
   }
-  const boundary = planBoundary(program, site, process.env);
+  const boundary = planBoundary(command, site, process.env);
   if (json) return printJson(boundary);
   for (const [key, title] of Object.entries(TITLES)) {
     const lines = boundary[key as keyof typeof TITLES].map((item) => `  ${visible(item)}`);

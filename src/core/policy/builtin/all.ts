@@ -1,4 +1,5 @@
 import type { Layer } from '../../verdict.ts';
+import { CONFINED } from './confined.ts';
 import { FLOOR_RULES } from './floor.ts';
 import { KNOWN_BAD_RULES } from './known-bad.ts';
 import { MODEL_RULES } from './model.ts';
@@ -49,7 +50,7 @@ export const BUILTIN_RULES: readonly ListedRule[] = [
   ...list('person', [OPEN_SESSION, INTERACTION_REQUIRED], false),
   ...list('person', [possible, unreadable], false),
   ...list('person', PERSON_RULES, true),
-  ...list('routine', ROUTINE_RULES, true),
+  ...list('routine', [...ROUTINE_RULES, CONFINED], true),
   ...list('classifier', SCORE_RULES, true),
   ...list('classifier', [LAST_RESORT, ...Object.values(MODEL_RULES)], false),
 ];

@@ -49,6 +49,8 @@ function orderOf({ how }: AffectedPath): number {
 
 /** Finds what git could not bring back among some paths, and saves it. */
 export class LossFinder {
+  /** The work trees that the search has met. */
+  readonly workTrees: GitStatus[] = [];
   private readonly builder: SaveBuilder;
   private readonly home: string;
   private readonly machine: Machine;
@@ -82,12 +84,31 @@ export class LossFinder {
     for (const path of paths) this.spared.push({ path: located(path), how });
   }
 
-  async save(): Promise<void> {
+  async find(): Promise<void> {
     const { builder } = this;
     for (const walk of this.walks().filter(({ how }) => !how.isHarmless)) {
       if (walk.how.index) await builder.attempt(walk.path, () => this.noteStaged(walk));
       for (const path of pathsReadAs(walk.path)) await this.visit(path, { ...walk, path });
     }
+  }
+
+  /** Adds all the staged changes of the work trees that `find` has met. */
+  async findStaged(): Promise<void> {
+    for (const status of this.workTrees) {
+      const changes = status.changes();
+      if (!changes) this.builder.addGap(`git cannot list the changes in ${status.repo.root}`);
+      for (const path of changes?.keys() ?? []) await this.noteStaged({ path, how: {}, status });
+    }
+  }
+
+  /** The size of the files that are found and not yet saved. */
+  get foundBytes(): number {
+    return this.unsaved.reduce((sum, { stats }) => sum + stats.size, 0);
+  }
+
+  /** Saves what has been found. */
+  async keep(): Promise<void> {
+    const { builder } = this;
     await this.keepUnsaved();
     for (const [path, { repo, older }] of this.staged)
       await builder.attempt(path, () => builder.keepStaged(repo, path, older));
@@ -134,7 +155,9 @@ export class LossFinder {
   }
 
   private statusOf(root: string, paths?: readonly string[]): GitStatus {
-    return new GitStatus(this.git, new GitClient(this.home, root, this.builder.signal, paths));
+    const status = new GitStatus(this.git, new GitClient(this.home, root, this.builder.signal, paths));
+    this.workTrees.push(status);
+    return status;
   }
 
   private async visit(path: string, walk: Walk): Promise<void> {

@@ -71,6 +71,10 @@ export class SaveBuilder {
     return this.items.every(({ kind }) => kind === 'folder' || kind === 'committed');
   }
 
+  get hasGaps(): boolean {
+    return this.gaps.size > 0;
+  }
+
   /** With `isHarmless`, the person is told of the gap, but it is no reason to stop the call. */
   addGap(reason: string, isHarmless = false): void {
     this.gaps.add(reason);

@@ -38,7 +38,16 @@ export async function saveCommits(builder: SaveBuilder, repo: GitClient, parts: 
   ];
   const tips: Tip[] = [];
   for (const tip of dropped) if (tip.ref === STASH || (await isStranded(repo, tip, lasting))) tips.push(tip);
-  if (tips.length === 0) return;
+  if (tips.length > 0) await keepTips(builder, repo, tips, lasting);
+}
+
+/** Saves what the tips reach and the `lasting` commits do not. */
+export async function keepTips(
+  builder: SaveBuilder,
+  repo: GitClient,
+  tips: readonly Tip[],
+  lasting: readonly string[],
+): Promise<void> {
   const input = revisions(tips, lasting);
   const pack = await repo.run(['pack-objects', '--revs', '--stdout', '-q'], { input, ...builder.within() });
   builder.add({ kind: 'commits', path: repo.root, tips, content: builder.keep(pack) });

@@ -7,6 +7,7 @@ import { covers, isPattern, matchesText, patternBase, segmentsOf } from '../../.
 import { isLiteral, isResolved } from '../../../core/text/holes.ts';
 import { toNative, toPortable } from '../../../platform/locations.ts';
 import { createRedactor } from '../../../state/redaction/redact.ts';
+import type { Save } from '../../../state/saves/format.ts';
 import { SaveStore, type UndoLimits } from '../../../state/saves/store.ts';
 import { GitClient } from './git-client.ts';
 import type { Impact } from './impact.ts';
@@ -39,7 +40,7 @@ export interface Saved {
   readonly isGuess?: boolean;
 }
 
-const SAVE_MS = 4000;
+export const SAVE_MS = 4000;
 const SUBJECT_LENGTH = 500;
 const UNKNOWN_TARGET = 'what it acts on cannot be told beforehand';
 
@@ -61,7 +62,8 @@ export async function saveLosses(effects: readonly Damage[], request: SaveReques
     effect.kind === 'write' ? addWrite(finder, effect, files, request) : [],
   );
   for (const effect of effects) if (effect.kind === 'delete') addDelete(finder, builder, effect, files, request);
-  await finder.save();
+  await finder.find();
+  await finder.keep();
   const history = dropped.filter(({ part }) => part.kind !== 'files');
   for (const root of new Set(history.map((item) => item.root))) {
     const parts = history.flatMap((item) => (item.root === root ? item.part : []));
@@ -70,16 +72,25 @@ export async function saveLosses(effects: readonly Damage[], request: SaveReques
   }
   if (!builder.isEmpty) await finder.complete();
 
-  const subject = createRedactor().text(subjectOf(call), SUBJECT_LENGTH).text;
-  const save = builder.finish({ session: call.session, cwd: toNative(call.cwd), subject });
-  // A failure to prune does not undo the save.
-  if (save) await makeRoom(new SaveStore(home), save, limits).catch(() => undefined);
+  const save = await storeSave(builder, request);
   return {
     isStored: save !== undefined,
     gaps: builder.shortGaps(),
     losesWork: builder.losesWork,
     isGuess: guesses.includes(true),
   };
+}
+
+/** Stores what a builder holds for a call, unless that is nothing, and makes room for it. */
+export async function storeSave(
+  builder: SaveBuilder,
+  { home, call, limits }: Pick<SaveRequest, 'home' | 'call' | 'limits'>,
+): Promise<Save | undefined> {
+  const subject = createRedactor().text(subjectOf(call), SUBJECT_LENGTH).text;
+  const save = builder.finish({ session: call.session, cwd: toNative(call.cwd), subject });
+  // A failure to prune does not undo the save.
+  if (save) await makeRoom(new SaveStore(home), save, limits).catch(() => undefined);
+  return save;
 }
 
 function droppedBy(effect: EffectOf<'git'>, machine: Machine, builder: SaveBuilder): { root: string; part: Dropped }[] {
