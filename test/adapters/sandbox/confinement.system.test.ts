@@ -151,6 +151,14 @@ describe.runIf(PLATFORM === 'linux')('inside the sandbox', () => {
     expect(state()).toEqual(before);
   });
 
+  it('first saves a commit that is on no branch', async () => {
+    const { inside, sh, undo } = inSandbox('git checkout -q --detach; git commit -qm loose --allow-empty');
+    expect(await inside('frobnicate')).toBe(CONFINED);
+    sh('git checkout -q main; git reflog expire --expire=now --all; git gc -q --prune=now');
+    expect(await undo()).toEqual([]);
+    expect(sh('git log --all --format=%s')).toContain('loose');
+  });
+
   it('first saves stashes and commits that no remote has, once', async () => {
     const setUp =
       'git checkout -qb side; git commit -qm side --allow-empty; git checkout -q main; echo x > a.txt; git stash -q';

@@ -20,6 +20,12 @@ export async function refsOf(repo: GitClient): Promise<Tip[]> {
   return (await repo.lines(['for-each-ref', format, BRANCHES, TAGS, 'refs/remotes/'])).map(tipOf);
 }
 
+/** The commits that the repository's work trees are on without a branch. */
+export async function detachedHeadsOf(repo: GitClient): Promise<Tip[]> {
+  const listing = String(await repo.run(['worktree', 'list', '--porcelain']));
+  return described(repo, listing.match(/(?<=^HEAD )\w+(?=\ndetached$)/gm) ?? []);
+}
+
 /** Whether a tip has an object that none of the others reaches. */
 export async function isStranded(repo: GitClient, tip: Tip, others: readonly string[]): Promise<boolean> {
   const input = revisions([tip], others);

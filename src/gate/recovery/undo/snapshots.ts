@@ -4,7 +4,7 @@ import type { GitClient } from './git-client.ts';
 import { LossFinder } from './loss-finder.ts';
 import { SAVE_MS, type SaveRequest, storeSave } from './save.ts';
 import { SaveBuilder } from './save-builder.ts';
-import { keepTips, refsOf, stashesOf } from './save-commits.ts';
+import { detachedHeadsOf, keepTips, refsOf, stashesOf } from './save-commits.ts';
 
 type SnapshotRequest = Omit<SaveRequest, 'effects'>;
 
@@ -55,10 +55,10 @@ export class Snapshots {
     // A later pack builds on the earlier ones.
     if (!this.saved.every(({ save }) => store.has(save))) this.saved = [];
     const earlier = this.saved.filter(({ root }) => root === repo.root).flatMap(({ tips }) => tips);
-    const [refs, stashes] = await Promise.all([refsOf(repo), stashesOf(repo)]);
+    const [refs, stashes, heads] = await Promise.all([refsOf(repo), stashesOf(repo), detachedHeadsOf(repo)]);
     const shared = refs.filter(({ ref }) => ref.startsWith('refs/remotes/'));
     const lasting = [...shared, ...earlier].map(({ id }) => id);
-    const tips = [...refs, ...stashes].filter(({ id }) => !lasting.includes(id));
+    const tips = [...refs, ...stashes, ...heads].filter(({ id }) => !lasting.includes(id));
     if (tips.length === 0) return true;
 
     const builder = new SaveBuilder(request.home, request.limits);
