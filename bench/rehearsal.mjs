@@ -1,7 +1,7 @@
 // Judges published agent sessions in order, each inside a rebuilt copy of its own repository. No recorded command is run.
 // docs/measurements.md has the method.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -51,9 +51,15 @@ function sessionsOf(folder, gitDir) {
 function gateInside({ workspace, home, session, ask }) {
   const { planBoundary, gateFor } = load('./dist/sandbox.cjs');
   const site = { home, workspace, cwd: workspace, platform: process.platform };
-  const gate = gateFor(planBoundary(['claude'], site, {}), site, {});
+  const runs = new Map();
+  // Mirroring a new branch or worktree rewrites git's config, which a real run would take for a change from outside.
+  function gate() {
+    const { ctimeMs } = statSync(join(workspace, '.git/config'));
+    if (!runs.has(ctimeMs)) runs.set(ctimeMs, gateFor(planBoundary(['claude'], site, {}), site, {}));
+    return runs.get(ctimeMs);
+  }
   const origin = { host: 'library', session, asking: 'none', ask: async (verdict) => ask(undefined, verdict) };
-  return { decide: async (call) => (await gate.decide({ ...call, home, workspace }, origin)).verdict };
+  return { decide: async (call) => (await gate().decide({ ...call, home, workspace }, origin)).verdict };
 }
 
 const createGate = options.inside ? gateInside : load('gatehouse').createGate;

@@ -16,18 +16,40 @@ const ALLOWED: Ruling = {
   cause: { kind: 'built-in', rule: CONFINED },
 };
 
+const REPLACED = 'A file that the sandbox guards was replaced from outside. Start "gatehouse run" again.';
+const UNSAVED = 'The unsaved work of the workspace cannot be saved within the "undo" limits.';
+
 /**
- * Allows a call that lacks an allow only for code that the gate cannot see, once the workspace is saved. It gives
- * `undefined` for any other call, which then gets the verdict that it would get outside the sandbox.
+ * Allows a call that lacks an allow only for code that the gate cannot see, once the workspace is saved. Any other call
+ * gets no verdict here, and so the one that it would get outside. The person is warned of a cause that they can remove.
  */
-export async function allowIfConfined(judged: CallUnderReview, confinement: Confinement): Promise<Verdict | undefined> {
+export async function allowIfConfined(
+  judged: CallUnderReview,
+  confinement: Confinement,
+): Promise<{ verdict?: Verdict; warning?: string }> {
   const { home, call, machine, policy, verdict } = judged;
-  if (verdict.decision !== 'pass' || call.planning || isDisabled(CONFINED, policy.disabled)) return undefined;
-  if (!partsOf(call).every(({ tool }) => SHELL_TOOLS.includes(tool))) return undefined;
-  const isOpen = ({ ruling }: RuledEffect): boolean => ruling.decision !== 'allow';
-  if (!verdict.effects.filter(isOpen).every(({ effect }) => CONFINED.matches(effect))) return undefined;
-  if (handedFiles.guardedFileHanded(judged.bare(), policy) !== undefined || !confinement.isIntact()) return undefined;
-  if (!(await confinement.snapshots.take({ home, call, machine, limits: policy.undo }))) return undefined;
+  if (!isCovered(judged)) return {};
+  const declined = (cause: string): { warning: string } => ({
+    warning: `This call is judged as outside the sandbox. ${cause}`,
+  });
+  if (!confinement.isIntact()) return declined(REPLACED);
+  if (!(await confinement.snapshots.take({ home, call, machine, limits: policy.undo }))) return declined(UNSAVED);
   const effects = verdict.effects.map((each) => (isOpen(each) ? { ...each, ruling: ALLOWED } : each));
-  return { ...ALLOWED, effect: verdict.effect, effects };
+  return { verdict: { ...ALLOWED, effect: verdict.effect, effects } };
+}
+
+function isCovered({ call, policy, verdict, bare }: CallUnderReview): boolean {
+  return (
+    verdict.decision === 'pass' &&
+    !call.planning &&
+    policy.undo.callMiB > 0 &&
+    !isDisabled(CONFINED, policy.disabled) &&
+    partsOf(call).every(({ tool }) => SHELL_TOOLS.includes(tool)) &&
+    verdict.effects.filter(isOpen).every(({ effect }) => CONFINED.matches(effect)) &&
+    handedFiles.guardedFileHanded(bare(), policy) === undefined
+  );
+}
+
+function isOpen({ ruling }: RuledEffect): boolean {
+  return ruling.decision !== 'allow';
 }

@@ -38,10 +38,9 @@ export async function decide(context: GateContext, input: unknown, origin: Origi
     if (halted) return record(home, halted, { ...origin, call }, started);
 
     const judged = await judgeInHost(context, call, origin, started);
-    const classified =
-      (confinement && (await confined.allowIfConfined(judged, confinement))) ??
-      (await classify(judged, sessionBackground(home, call, origin.transcript)));
-    const { verdict, warning } = await finish(judged, classified, origin);
+    const inside = confinement && (await confined.allowIfConfined(judged, confinement));
+    const classified = inside?.verdict ?? (await classify(judged, sessionBackground(home, call, origin.transcript)));
+    const { verdict, warning = inside?.warning } = await finish(judged, classified, origin);
     // A halt can come while a call waits for the model or the person.
     const final = haltedVerdict(home, call) ?? verdict;
     const forAgent = origin.takesNotice ? announceApprovals(home, session, 'working') : undefined;

@@ -21,7 +21,7 @@ function inSandbox(setUp = DIRTY, policy: object = {}, command = ['claude']) {
       const { verdict } = await decide({ cwd: project, ...use }, { host: 'test', session: 's1', ...origin });
       return `${verdict.decision} ${verdict.rule}`;
     };
-  return { ...scratch, inside: asker(gate), outside: asker(createGate({ home })) };
+  return { ...scratch, gate, inside: asker(gate), outside: asker(createGate({ home })) };
 }
 
 describe.runIf(PLATFORM === 'linux')('inside the sandbox', () => {
@@ -127,10 +127,15 @@ describe.runIf(PLATFORM === 'linux')('inside the sandbox', () => {
   });
 
   it('allows nothing more once a guarded file has been replaced from outside', async () => {
-    const { inside, sh } = inSandbox();
+    const { inside, sh, gate, project } = inSandbox();
     expect(await inside('frobnicate')).toBe(CONFINED);
     sh('git config user.name Other');
-    expect(await inside('frobnicate')).toBe(UNKNOWN);
+    expect(
+      await gate.decide({ tool: 'Bash', input: { command: 'frobnicate' }, cwd: project }, { host: 'test' }),
+    ).toMatchObject({
+      verdict: { decision: 'pass' },
+      warning: expect.stringContaining('replaced from outside'),
+    });
   });
 
   it('first saves the files of every root', async () => {

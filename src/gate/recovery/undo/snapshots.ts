@@ -28,8 +28,8 @@ export class Snapshots {
   }
 
   /** Says whether all of it is now in the store. It never rejects. */
-  async take(request: SnapshotRequest): Promise<boolean> {
-    return request.limits.callMiB > 0 && this.save(request).catch(() => false);
+  take(request: SnapshotRequest): Promise<boolean> {
+    return this.save(request).catch(() => false);
   }
 
   private async save(request: SnapshotRequest): Promise<boolean> {
