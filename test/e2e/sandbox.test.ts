@@ -197,7 +197,8 @@ it('installs a declared dependency with no set-up, and lets nothing but download
     'project/try.sh': `npm install --no-update-notifier >&2 && ls node_modules
       url=https://registry.npmjs.org/upload; send() { curl -sSfk -m 10 "$@"; }
       send -X PUT -d x $url; send -X DELETE $url; send -X GET -d x $url; send -d x https://Registry.npmjs.org./upload
-      send -d x -x "socks5h://\${HTTP_PROXY#http://}" $url; send -d x --proxytunnel http://registry.npmjs.org:443/upload`,
+      send -d x -x "socks5h://\${HTTP_PROXY#http://}" $url; send -d x --proxytunnel http://registry.npmjs.org:443/upload
+      send https://registry.npmjs.org/pad >/dev/null && echo still open`,
   });
   writeFileSync(join(etc, 'hosts'), '127.0.0.1 localhost registry.npmjs.org\n');
   const script = `(cd; mkdir tls; tar czf served/pad.tgz package
@@ -209,10 +210,15 @@ it('installs a declared dependency with no set-up, and lets nothing but download
     { command: ['sh', '-c', 'echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start'], asRoot: true },
     { command: ['bash', '-c', script, 'bash', program] },
   ]);
-  expect(outputs[1]?.stdout, JSON.stringify(outputs)).toBe('pad\n');
-  expect(read('requests')).toBe('GET registry.npmjs.org/pad\nGET registry.npmjs.org/pad.tgz\n');
-  expect(ledger()).toContainEqual(
-    expect.objectContaining({ rule: 'sandbox.network', subject: 'PUT https://registry.npmjs.org/upload' }),
+  expect(outputs[1]?.stdout, JSON.stringify(outputs)).toBe('pad\nstill open\n');
+  expect(read('requests')).toBe(['pad', 'pad.tgz', 'pad'].map((path) => `GET registry.npmjs.org/${path}\n`).join(''));
+  expect(
+    ledger().map(({ subject }) => subject),
+    outputs[1]?.stderr,
+  ).toEqual(
+    expect.arrayContaining(
+      ['PUT', 'DELETE', 'GET', 'POST'].map((method) => `${method} https://registry.npmjs.org/upload`),
+    ),
   );
 });
 

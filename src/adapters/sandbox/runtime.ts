@@ -129,6 +129,7 @@ async function networkOf({ hosts, registries, deniedHosts }: Limits): Promise<Sa
     deniedDomains: [...deniedHosts],
   };
   if (registries.length === 0) return listed;
+  process.on('uncaughtException', ignoreCancelledBody);
   const deadEnd = createServer((socket) => socket.destroy()).unref();
   await once(deadEnd.listen(0, LOOPBACK), 'listening');
   const parent = `http://${LOOPBACK}:${(deadEnd.address() as AddressInfo).port}`;
@@ -145,4 +146,9 @@ async function networkOf({ hosts, registries, deniedHosts }: Limits): Promise<Sa
         ? { action: 'allow' }
         : { action: 'deny', reason: 'the sandbox opens this registry only for downloads' },
   };
+}
+
+/** Node 20 throws this from a stream's own handler when the runtime drops the body of a request that is refused or cut off. */
+function ignoreCancelledBody(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'ERR_INVALID_STATE' || !error.message.includes('Controller is already closed')) throw error;
 }
