@@ -1,7 +1,7 @@
 // Judges published agent sessions in order, each inside a rebuilt copy of its own repository. No recorded command is run.
 // docs/measurements.md has the method.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -22,13 +22,16 @@ const { values: options } = parseArgs({
     repos: { type: 'string', default: own('rehearsal/repos.txt') },
     gate: { type: 'string', default: own('..') },
     out: { type: 'string' },
+    inside: { type: 'boolean' },
   },
 });
 if (!options.mirror || !options.scratch) {
-  console.error('usage: rehearsal.mjs --mirror DIR --scratch DIR [--repos LIST] [--gate CHECKOUT] [--out FILE]');
+  console.error(
+    'usage: rehearsal.mjs --mirror DIR --scratch DIR [--repos LIST] [--gate CHECKOUT] [--out FILE] [--inside]',
+  );
   process.exit(2);
 }
-const { createGate } = createRequire(resolve(options.gate, 'package.json'))('gatehouse');
+const load = createRequire(resolve(options.gate, 'package.json'));
 const scratch = resolve(options.scratch);
 
 const isShell = ({ tool }) => tool === 'Bash';
@@ -43,6 +46,23 @@ function sessionsOf(folder, gitDir) {
   }
   return JSON.parse(readFileSync(cache, 'utf8'));
 }
+
+/** The gate that `gatehouse run -- claude` would set up in the workspace. No sandbox starts, as nothing is run. */
+function gateInside({ workspace, home, session, ask }) {
+  const { planBoundary, gateFor } = load('./dist/sandbox.cjs');
+  const site = { home, workspace, cwd: workspace, platform: process.platform };
+  const runs = new Map();
+  // Mirroring a new branch or worktree rewrites git's config, which a real run would take for a change from outside.
+  function gate() {
+    const { ctimeMs } = statSync(join(workspace, '.git/config'));
+    if (!runs.has(ctimeMs)) runs.set(ctimeMs, gateFor(planBoundary(['claude'], site, {}), site, {}));
+    return runs.get(ctimeMs);
+  }
+  const origin = { host: 'library', session, asking: 'none', ask: async (verdict) => ask(undefined, verdict) };
+  return { decide: async (call) => (await gate().decide({ ...call, home, workspace }, origin)).verdict };
+}
+
+const createGate = options.inside ? gateInside : load('gatehouse').createGate;
 
 async function judgeSession({ calls, workspace, home, session, limit }) {
   const rows = [];

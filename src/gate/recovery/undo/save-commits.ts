@@ -20,6 +20,12 @@ export async function refsOf(repo: GitClient): Promise<Tip[]> {
   return (await repo.lines(['for-each-ref', format, BRANCHES, TAGS, 'refs/remotes/'])).map(tipOf);
 }
 
+/** The commits that the repository's work trees are on without a branch. */
+export async function detachedHeadsOf(repo: GitClient): Promise<Tip[]> {
+  const listing = String(await repo.run(['worktree', 'list', '--porcelain']));
+  return described(repo, listing.match(/(?<=^HEAD )\w+(?=\ndetached$)/gm) ?? []);
+}
+
 /** Whether a tip has an object that none of the others reaches. */
 export async function isStranded(repo: GitClient, tip: Tip, others: readonly string[]): Promise<boolean> {
   const input = revisions([tip], others);
@@ -38,7 +44,16 @@ export async function saveCommits(builder: SaveBuilder, repo: GitClient, parts: 
   ];
   const tips: Tip[] = [];
   for (const tip of dropped) if (tip.ref === STASH || (await isStranded(repo, tip, lasting))) tips.push(tip);
-  if (tips.length === 0) return;
+  if (tips.length > 0) await keepTips(builder, repo, tips, lasting);
+}
+
+/** Saves what the tips reach and the `lasting` commits do not. */
+export async function keepTips(
+  builder: SaveBuilder,
+  repo: GitClient,
+  tips: readonly Tip[],
+  lasting: readonly string[],
+): Promise<void> {
   const input = revisions(tips, lasting);
   const pack = await repo.run(['pack-objects', '--revs', '--stdout', '-q'], { input, ...builder.within() });
   builder.add({ kind: 'commits', path: repo.root, tips, content: builder.keep(pack) });
