@@ -9,7 +9,7 @@ import { callsToAlertChannels } from './checks/alert-addresses.ts';
 import defer * as argumentFacts from './facts/arguments.ts';
 import defer * as onDisk from './facts/on-disk.ts';
 import defer * as typedCommands from './facts/typed-commands.ts';
-import { withSafeFilters } from './files/read-filters.ts';
+import { withoutStaleFilters } from './files/read-filters.ts';
 import { findKnownBad } from './packages/known-bad.ts';
 import { guardingPolicyFiles } from './policy-files.ts';
 
@@ -20,7 +20,7 @@ export function analyseCall(call: Call, given: Machine, policy: Policy): Analyse
   return partsOf(call).map((part) => {
     const offset = next;
     next += subjectOf(part).length + 1;
-    const effects = withSafeFilters(analyse(part, machine, policy));
+    const effects = withoutStaleFilters(analyse(part, machine, policy));
     const knownBad = findKnownBad(part, effects, machine, (other) => analyse(other, machine, policy));
     const tampering = callsToAlertChannels(effects, policy.alerts);
     return { ...factsOf(part, machine), effects: shifted([...effects, ...knownBad, ...tampering], offset), offset };

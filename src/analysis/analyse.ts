@@ -47,7 +47,7 @@ export function analyse(given: Call, outside: Machine, settings: Settings, trace
   return effects.length > 0 ? withoutComputedDeletes(effects) : [{ ...wholeCall(call), kind: 'inert' }];
 }
 
-/** Adds the effects that only show in the call as a whole. */
+/** Adds the effects that only show in the call as a whole: tampering with the gate, and writing a masked secret back. */
 function checked(call: Call, machine: Machine, { effects: found, fileSystem }: Findings): Effect[] {
   const effects = [...found];
   effects.push(...tampering(effects, fileSystem));
@@ -55,7 +55,8 @@ function checked(call: Call, machine: Machine, { effects: found, fileSystem }: F
   return effects;
 }
 
-function mayHaveTarget(effect: Effect): boolean {
+/** Whether an effect may act on a remote host, account or database, which could be production. */
+function mayHaveRemoteTarget(effect: Effect): boolean {
   if (effect.kind === 'run' || effect.kind === 'unknown' || !sharesFiles(effect.place)) return true;
   return (effect.kind === 'service' || effect.kind === 'network') && !isReadOnly(effect);
 }
@@ -69,7 +70,7 @@ function follow(analysis: Analysis): void {
     const recording = analysis.effects.record();
     followTool(command);
     settleEnvReads(analysis);
-    if (analysis.effects.soFar.some(mayHaveTarget)) targets.markTargets(command, recording);
+    if (analysis.effects.soFar.some(mayHaveRemoteTarget)) targets.markTargets(command, recording);
   } catch (thrown) {
     const error = isOverflow(thrown) ? new Exhausted('limit', 'it is past the limit of what fits in memory') : thrown;
     // What was found until then still counts.

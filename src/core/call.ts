@@ -10,8 +10,8 @@ export interface Site {
 }
 
 /** A host's modes in which no person is prompted, and which a policy can forbid. */
-export const GUARDED_MODES = ['bypass', 'auto'] as const;
-export type GuardedMode = (typeof GUARDED_MODES)[number];
+export const PERMISSIVE_MODES = ['bypass', 'auto'] as const;
+export type PermissiveMode = (typeof PERMISSIVE_MODES)[number];
 
 /** One tool call, in Claude Code's tool names and input shapes. Host adapters translate to this. */
 export interface Call extends Site {
@@ -22,7 +22,7 @@ export interface Call extends Site {
   /** Set while the host is in its plan mode, where only reads are allowed. */
   readonly planning?: boolean;
   /** Set while the host is in a mode that a policy can forbid. */
-  readonly mode?: GuardedMode;
+  readonly mode?: PermissiveMode;
   /** Set if the tool's own server, or the host, wants a person to see this call. */
   readonly needsPerson?: boolean;
   /** The command line of the tool's MCP server, if the gate itself starts that. */

@@ -16,7 +16,7 @@ import defer * as confined from './confined.ts';
 import type { GateContext } from './context.ts';
 import type { Origin, Outcome } from './interface.ts';
 import { consultPerson } from './person/channel.ts';
-import { announceApprovals, noteGoingAhead } from './person/follow-up.ts';
+import { announceApprovals, withdrawRequestsFor } from './person/follow-up.ts';
 import { record } from './record.ts';
 import { haltedVerdict } from './recovery/halted-verdict.ts';
 import { withLossesSaved } from './recovery/undo/stage.ts';
@@ -66,7 +66,7 @@ async function finish(
     saved.verdict.cause.kind === 'unsaved' ? await consultPerson(judged, origin, saved.verdict) : saved.verdict;
   if (verdict.decision === 'deny') return { verdict };
 
-  if (verdict.decision !== 'ask') noteGoingAhead(home, call);
+  if (verdict.decision !== 'ask') withdrawRequestsFor(home, call);
   // Later calls are judged by what this one starts, downloads and creates.
   noteCall(home, call, effects);
   noteContainers(home, call, effects);

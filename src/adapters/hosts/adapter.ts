@@ -65,5 +65,5 @@ export interface Adapter {
   /** Throws `BadInput` if the payload names no event. */
   read(payload: Payload, context: HookContext): HostEvent;
   /** For a payload whose event cannot be told. */
-  readonly replyBlindly: ReplyFormatter;
+  readonly fallbackReply: ReplyFormatter;
 }

@@ -20,7 +20,7 @@ export async function answerHook(
   context: HookContext,
 ): Promise<string> {
   const { host } = adapter;
-  let reply = adapter.replyBlindly;
+  let reply = adapter.fallbackReply;
   try {
     const payload = readJsonObject(bytes);
     const event = adapter.read(payload, context);

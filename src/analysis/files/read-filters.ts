@@ -7,7 +7,7 @@ const IGNORE_FILE = /(?:\/\.\w*ignore|\/git\/ignore|\/info\/exclude)$/i;
 const MAX_WRITES = 100;
 
 /** What is on disk now says nothing about a call that may itself change it, so there its reads take more files. */
-export function withSafeFilters(effects: readonly Effect[]): readonly Effect[] {
+export function withoutStaleFilters(effects: readonly Effect[]): readonly Effect[] {
   const dependsOnDisk = (effect: Effect): effect is EffectOf<'read'> =>
     effect.kind === 'read' &&
     (effect.fileFilter?.skipsIgnored === true ||

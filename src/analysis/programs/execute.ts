@@ -36,7 +36,7 @@ export function execute(caller: Command, [typed = '', ...args]: readonly string[
   const recording = effects.record();
   const run = (): string | undefined => (name === undefined ? runLauncherOrFile(command, path) : runInstalled(command));
   const script = name === undefined ? [path, ...args] : INTERPRETER.test(name) ? fromScript(args) : undefined;
-  // A launcher's own table knows its verbs.
+  // A word such as `deploy` makes a script risky. A build wrapper such as `gradlew` is judged by its catalogue entry instead.
   const risky = script && !LAUNCHER.test(script[0] ?? '') ? riskyWordIn(script) : undefined;
   const printed = risky === undefined ? run() : followTask(command, risky, run);
   const secret = askCredentialHelper(command, name ?? posix.basename(path));

@@ -12,7 +12,7 @@ import { LAST_RESORT, SCORE_RULES } from '../policy/builtin/scores.ts';
 import type { Policy, PolicyRule } from '../policy/policy.ts';
 import type { Ruling } from '../verdict.ts';
 
-/** A score over this is blocked. */
+/** A score over this stops the call: the built-in scorer asks, and a model denies. */
 export const THRESHOLD = 50;
 
 /** What a step knows beside the effect. */

@@ -1,4 +1,4 @@
-import type { GuardedMode } from '../call.ts';
+import type { PermissiveMode } from '../call.ts';
 import type { CallFacts } from '../call-facts.ts';
 import type { Effect, Span } from '../effect.ts';
 import type { ProgramTable } from '../program.ts';
@@ -90,7 +90,7 @@ export interface Policy {
   /** Whether the managed policy is the only source of rules, which also voids the person's grants. */
   readonly managedOnly: boolean;
   /** A host's modes in which every call is denied, each with the file that says so. */
-  readonly forbiddenModes: readonly { readonly mode: GuardedMode; readonly file: string }[];
+  readonly forbiddenModes: readonly { readonly mode: PermissiveMode; readonly file: string }[];
   /** What `known-bad update` fetches, if not the default feeds. */
   readonly knownBadFeeds?: readonly string[];
   readonly undo: Required<NonNullable<PolicySettings['undo']>>;

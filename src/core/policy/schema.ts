@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { ALERT_EVENTS } from '../alert.ts';
-import { GUARDED_MODES } from '../call.ts';
+import { PERMISSIVE_MODES } from '../call.ts';
 import { type Ecosystem, type EffectKind, TARGET_KINDS } from '../effect.ts';
 import { ACTIONS, FLAG_ROLES, REST_ROLES, type Subcommand, TRAITS, VALUE_ROLES } from '../program.ts';
 import { BUILTIN_RULES } from './builtin/all.ts';
@@ -295,7 +295,7 @@ export const POLICY_FILE = object({
   approvals: key('How calls are put to the person.', approvals),
   alerts: key('Where alerts go. Not read from a project policy.', list(channel)),
   remoteAnswers: key('False takes no answers from a paired phone. Not read from a project policy.', yesOrNo),
-  forbidModes: key("A host's modes in which every call is denied.", list(oneOf(GUARDED_MODES))),
+  forbidModes: key("A host's modes in which every call is denied.", list(oneOf(PERMISSIVE_MODES))),
   knownBad: key(
     'The known-bad list. Not read from a project policy.',
     object({ feeds: key("What `gatehouse known-bad update` fetches, in place of OSV's bulk files.", list(feed)) }),

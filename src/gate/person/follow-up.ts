@@ -26,7 +26,7 @@ function withdraw(home: string, requests: readonly ApprovalRequest[]): void {
 }
 
 /** A call is no longer stopped, so it has no use for an answer. An approval that was left would let it run again. */
-export function noteGoingAhead(home: string, call: Call): void {
+export function withdrawRequestsFor(home: string, call: Call): void {
   const requests = requestsOf(home, call.session);
   withdraw(
     home,

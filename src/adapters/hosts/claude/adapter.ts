@@ -1,4 +1,4 @@
-import type { GuardedMode } from '../../../core/call.ts';
+import type { PermissiveMode } from '../../../core/call.ts';
 import type { Notice } from '../../../core/observation.ts';
 import { toPortable } from '../../../platform/locations.ts';
 import type { Adapter, Answer, HookContext, HostEvent, Payload, ReplyFormatter } from '../adapter.ts';
@@ -9,7 +9,7 @@ import { ATTENDED, HOST, PROJECT_PLACEHOLDER } from './names.ts';
 import { claudeTranscript } from './transcript.ts';
 import defer * as wiring from './wiring.ts';
 
-export const GUARDED_MODES = new Map<unknown, GuardedMode>([
+export const PERMISSIVE_MODES = new Map<unknown, PermissiveMode>([
   ['bypassPermissions', 'bypass'],
   ['auto', 'auto'],
 ]);
@@ -22,7 +22,7 @@ const ATTENDANCE = new Map<unknown, boolean>([
 /** Their prompts take more than a yes or a no. */
 const DIALOG_TOOLS: readonly unknown[] = ['AskUserQuestion', 'ExitPlanMode'];
 
-export const claudeAdapter: Adapter = { host: HOST, read, replyBlindly: permissionReply('PreToolUse') };
+export const claudeAdapter: Adapter = { host: HOST, read, fallbackReply: permissionReply('PreToolUse') };
 
 function read(payload: Payload, context: HookContext): HostEvent {
   const event = eventOf(payload);
@@ -37,7 +37,7 @@ function read(payload: Payload, context: HookContext): HostEvent {
     session: text(payload.session_id),
     subagent: text(payload.agent_type) ?? agentId,
     planning: payload.permission_mode === 'plan' || undefined,
-    mode: GUARDED_MODES.get(payload.permission_mode),
+    mode: PERMISSIVE_MODES.get(payload.permission_mode),
     callId,
     transcript: file ? claudeTranscript({ file, callId: payload.prompt_id ? callId : undefined, agentId }) : undefined,
     attended,

@@ -4,7 +4,7 @@ import type { HookScope, HostSetup, InstallContext, Installer, Wiring } from '..
 import { canInherit } from '../launch.ts';
 import { readPermission, shellPayload } from '../readings.ts';
 import { planRewiring } from '../rewire.ts';
-import { GUARDED_MODES } from './adapter.ts';
+import { PERMISSIVE_MODES } from './adapter.ts';
 import { HOST, PROJECT_PLACEHOLDER } from './names.ts';
 import { findPlugin, ROOT_PLACEHOLDER } from './plugin.ts';
 import { MANAGED_FILE, readSettings, readSources, userSettingsFile } from './settings.ts';
@@ -64,7 +64,7 @@ function inspect(context: InstallContext): HostSetup {
     wirings,
     unreadable: sources.flatMap(({ problem }) => problem ?? []),
     mode,
-    modeKind: GUARDED_MODES.get(mode ?? ''),
+    modeKind: PERMISSIVE_MODES.get(mode ?? ''),
     bypasses: mode === 'bypassPermissions',
     sandboxed: sources.flatMap(({ settings }) => settings.sandbox?.enabled ?? [])[0] ?? false,
     alerts: notified.some((handler) => !isGateHandler(handler)),

@@ -36,7 +36,7 @@ const TOOLS = new Map<unknown, Translation>([
   ['update_plan', renamed('TodoWrite')],
 ]);
 
-export const codexAdapter: Adapter = { host: HOST, read, replyBlindly: replyToCall };
+export const codexAdapter: Adapter = { host: HOST, read, fallbackReply: replyToCall };
 
 function read(payload: Payload, context: HookContext): HostEvent {
   const event = eventOf(payload);

@@ -43,7 +43,7 @@ const FOLLOWING = /\s--follow\b|\blogs\b[^|;\n]{0,200}\s-f\b/;
 
 const reply = permissionReply('PreToolUse');
 
-export const copilotAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
+export const copilotAdapter: Adapter = { host: HOST, read, fallbackReply: reply };
 
 function read(payload: Payload, { home, env, caller }: HookContext): HostEvent {
   // It comes in another dialect, and for every call, which has been judged by then.

@@ -6,7 +6,7 @@ import { folderOf, translate } from '../translate.ts';
 import { HOST, SHELL, translationFor } from './tools.ts';
 import { geminiTranscript, isInTerminal, withoutFiles } from './transcript.ts';
 
-export const geminiAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
+export const geminiAdapter: Adapter = { host: HOST, read, fallbackReply: reply };
 
 function read(payload: Payload, { home }: HookContext): HostEvent {
   const event = eventOf(payload);

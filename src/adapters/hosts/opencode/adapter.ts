@@ -59,7 +59,7 @@ function inItsFolder({ command, workdir }: Payload): Payload {
   return { command: folder && typeof command === 'string' ? `cd -- ${quoted(folder)} || exit\n${command}` : command };
 }
 
-export const opencodeAdapter: Adapter = { host: HOST, read, replyBlindly: reply };
+export const opencodeAdapter: Adapter = { host: HOST, read, fallbackReply: reply };
 
 function read(payload: Payload, { home }: HookContext): HostEvent {
   const event = eventOf(payload);
