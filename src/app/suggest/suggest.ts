@@ -3,13 +3,13 @@ import { type Call, subjectOf } from '../../core/call.ts';
 import type { Effect } from '../../core/effect.ts';
 import type { Machine } from '../../core/machine.ts';
 import { isWithin } from '../../core/paths/path.ts';
-import type { Policy } from '../../core/policy/policy.ts';
+import type { Policy, PolicyRule } from '../../core/policy/policy.ts';
 import { needsOnlyLastStep } from '../../core/verdict.ts';
 import { judge } from '../../gate/judge.ts';
 import { compileGrant, withGrants } from '../../gate/person/grant-rules.ts';
 import { attempt } from '../../platform/files.ts';
 import { createMachine } from '../../platform/machine.ts';
-import { newGrant } from '../../state/approvals/grants.ts';
+import { type Grant, newGrant } from '../../state/approvals/grants.ts';
 import { loadPolicy } from '../../state/policy/files.ts';
 import { isCutShort, isRedacted } from '../../state/redaction/redact.ts';
 import { loadMemory } from '../../state/session/memory.ts';
@@ -59,6 +59,15 @@ export function suggestGrants(home: string): Advice {
   };
 }
 
+/** The narrowest grant that lets one call through in its project, if there is one. */
+export function narrowestGrant(home: string, call: Call): Grant | undefined {
+  const found = caseOf(home, { call, approvals: 0, passes: 0, refusals: 0 });
+  if (!found?.shape?.exact) return undefined;
+  const grant = newGrant({ ...found.shape.exact, secrets: false, scope: { kind: 'project', project: found.project } });
+  const rule = attempt(() => compileGrant(home, grant));
+  return rule && frees(home, rule, found) ? grant : undefined;
+}
+
 function caseOf(home: string, outcomes: Outcomes): Case | undefined {
   const { call } = outcomes;
   const machine = machineFor(home, call);
@@ -97,12 +106,15 @@ function suggestionFor(home: string, group: readonly Case[], refused: readonly C
 
   const touches = ({ call, unsettled }: Case): boolean =>
     unsettled.some((effect) => rule.matches(effect, factsOf(call, machineFor(home, call))));
-  const frees = ({ call, policy }: Case): boolean =>
-    judge(call, { ...policy, allow: [...policy.allow, rule] }, machineFor(home, call)).verdict.decision === 'allow';
-  const freed = refused.some(touches) ? [] : group.filter(frees);
+  const freed = refused.some(touches) ? [] : group.filter((each) => frees(home, rule, each));
   const counts = tally(freed);
   const examples = [...new Set(freed.map(({ call }) => subjectOf(call)))].slice(0, MOST_EXAMPLES);
   return counts.saved < FEWEST_REPEATS ? undefined : { ...terms, project, ...counts, examples };
+}
+
+function frees(home: string, rule: PolicyRule, { call, policy }: Case): boolean {
+  const { verdict } = judge(call, { ...policy, allow: [...policy.allow, rule] }, machineFor(home, call));
+  return verdict.decision === 'allow';
 }
 
 function machineFor(home: string, call: Call): Machine {
