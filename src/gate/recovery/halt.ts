@@ -3,7 +3,14 @@ import { messageOf } from '../../core/util/errors.ts';
 import { attempt } from '../../platform/files.ts';
 import { type Identity, isSame } from '../../platform/processes/process.ts';
 import { processTable } from '../../platform/processes/table.ts';
-import { type HaltTarget, markHalted, markResumed } from '../../state/recovery/halted.ts';
+import {
+  EVERY_SESSION,
+  type HaltTarget,
+  isHaltedSeparately,
+  markHalted,
+  markResumed,
+  unmarkHaltOfAll,
+} from '../../state/recovery/halted.ts';
 import type { ProcessReport } from '../../state/recovery/interventions.ts';
 import { type Intervention, readInterventions, recordIntervention } from '../../state/recovery/interventions.ts';
 import { hasJustStarted, type SessionProcess } from './attribution.ts';
@@ -47,7 +54,7 @@ export async function halt(home: string, target: HaltTarget, action: Action): Pr
   });
   if (!frozen) return { denies, processes: [], problems };
   const reports = await describeProcesses(home, frozen.members);
-  succeeds('The processes could not be recorded', () => record(home, target, action, reports));
+  succeeds('The processes could not be recorded', () => record(home, sessionsIn(home, target), action, reports));
   const last = action === 'halt' ? await signalUntilQuiet(scanAgain, 'SIGKILL') : frozen;
   if (!last.isQuiet)
     problems.push('Some processes went on running or starting. Run this again, or restart the machine.');
@@ -60,26 +67,37 @@ export async function halt(home: string, target: HaltTarget, action: Action): Pr
   return { denies, processes, problems };
 }
 
-/** Lifts a halt, and lets what it froze run on. It returns those processes. */
+/** Lifts a halt, or every halt, and lets what it froze run on. It returns those processes. */
 export async function resume(home: string, target: HaltTarget): Promise<Identity[]> {
-  const recorded = sessionsIn(home, target).flatMap((session) => {
+  markResumed(home, target);
+  return thaw(home, sessionsIn(home, target));
+}
+
+/** Undoes a halt of every session. One that was halted separately stays halted, and its processes stay frozen. */
+export async function liftHaltOfAll(home: string): Promise<Identity[]> {
+  const sessions = sessionsIn(home, EVERY_SESSION).filter((session) => !isHaltedSeparately(home, session));
+  unmarkHaltOfAll(home);
+  return thaw(home, sessions);
+}
+
+async function thaw(home: string, sessions: readonly string[]): Promise<Identity[]> {
+  const recorded = sessions.flatMap((session) => {
     const history = readInterventions(home, session);
     return history.slice(history.findLastIndex(({ action }) => action === 'resume') + 1);
   });
-  markResumed(home, target);
   const frozen = recorded.flatMap(({ processes }) => processes.filter(({ spared }) => !spared));
   const thawed = await signal(frozen, 'SIGCONT');
-  record(home, target, 'resume', []);
+  record(home, sessions, 'resume', []);
   return thawed;
 }
 
 function record(
   home: string,
-  target: HaltTarget,
+  sessions: readonly string[],
   action: Intervention['action'],
   reports: readonly ProcessReport[],
 ): void {
-  for (const session of sessionsIn(home, target)) {
+  for (const session of sessions) {
     const processes = reports.filter((report) => report.session === session);
     recordIntervention(home, session, { action, processes });
   }

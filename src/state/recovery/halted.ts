@@ -24,6 +24,11 @@ export function isHalted(home: string, target: HaltTarget): boolean {
   return exists(halted(target)) || (exists(all) && !exists(excepted(target)));
 }
 
+/** Whether a session has a halt of its own, which a halt of every session neither makes nor replaces. */
+export function isHaltedSeparately(home: string, session: string): boolean {
+  return exists(filesOf(home).halted(session));
+}
+
 /** A halt of every session also holds for those that begin later. */
 export function markHalted(home: string, target: HaltTarget): void {
   const { all, halted, exceptions } = filesOf(home);
@@ -35,6 +40,12 @@ export function markResumed(home: string, target: HaltTarget): void {
   const { folder, all, halted, excepted } = filesOf(home);
   rmSync(target === EVERY_SESSION ? folder : halted(target), { recursive: true, force: true });
   if (target !== EVERY_SESSION && exists(all)) writeAtomically(excepted(target), '');
+}
+
+/** Lifts the halt of every session, and leaves the separate ones. */
+export function unmarkHaltOfAll(home: string): void {
+  const { all, exceptions } = filesOf(home);
+  for (const path of [all, exceptions]) rmSync(path, { recursive: true, force: true });
 }
 
 interface Files {
