@@ -41,21 +41,34 @@ export function linesPast({ file, offset }: FilePosition): Buffer {
   return rest.subarray(0, rest.lastIndexOf('\n') + 1);
 }
 
+interface Followed<Kept> {
+  readonly kept: readonly Kept[];
+  /** How many lines could not be read. */
+  readonly damaged: number;
+}
+
 /**
  * Gives a function that tells what `keep` makes of every verdict, oldest first. Each time it reads only what was
  * appended since, and forgets the files that are gone.
  */
-export function followVerdicts<Kept>(home: string, keep: (record: VerdictRecord) => Kept): () => Kept[] {
-  let read: (Position & { readonly kept: readonly Kept[] })[] = [];
+export function followVerdicts<Kept>(home: string, keep: (record: VerdictRecord) => Kept): () => Followed<Kept> {
+  let read: (Position & Followed<Kept>)[] = [];
   return () => {
     read = positionsNow(home, read).map((position) => {
       const added = linesPast(position);
-      const records = linesOf(added).flatMap((line) => parseRecord(line) ?? []);
-      const { kept = [] } = read.find(({ head }) => head === position.head) ?? {};
-      const offset = position.offset + added.length;
-      return { ...position, offset, kept: kept.concat(records.filter(isVerdictRecord).map(keep)) };
+      const records = linesOf(added).map(parseRecord);
+      const { kept = [], damaged = 0 } = read.find(({ head }) => head === position.head) ?? {};
+      return {
+        ...position,
+        offset: position.offset + added.length,
+        kept: kept.concat(records.filter(isVerdictRecord).map(keep)),
+        damaged: damaged + records.filter((record) => !record).length,
+      };
     });
-    return ([] as Kept[]).concat(...read.map(({ kept }) => kept));
+    return {
+      kept: ([] as Kept[]).concat(...read.map(({ kept }) => kept)),
+      damaged: read.reduce((sum, { damaged }) => sum + damaged, 0),
+    };
   };
 }
 
