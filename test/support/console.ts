@@ -4,6 +4,8 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
+import { recordVerdict } from '../../src/state/ledger/ledger.ts';
+import { judged } from './ledger-records.ts';
 import { findProgram, skipWithout } from './prerequisites.ts';
 import { EVENTUALLY, onTerminal, SYSTEM_PATH } from './scratch-home.ts';
 
@@ -69,18 +71,27 @@ export function useChromium() {
   }, 60_000);
   afterAll(() => browser?.close(), 60_000);
 
-  /** Opens a link. The test fails if the page throws, breaks its content policy or asks another origin for anything. */
+  /** Opens a link in a new profile. The test fails if a page throws, breaks its content policy or asks another origin. */
   return async (link: string) => {
-    const page = await (browser as Browser).newPage({ viewport: { width: 1440, height: 900 } });
+    const context = await (browser as Browser).newContext({ viewport: { width: 1440, height: 900 } });
     const faults: string[] = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /Content.Security|Trusted/i.test(message.text()) && faults.push(message.text()));
-    page.on('request', (sent) => new URL(sent.url()).origin !== new URL(link).origin && faults.push(sent.url()));
+    context.on('weberror', (fault) => faults.push(fault.error().message));
+    context.on('console', (message) => /Content.Security|Trusted/i.test(message.text()) && faults.push(message.text()));
+    context.on('request', (sent) => new URL(sent.url()).origin !== new URL(link).origin && faults.push(sent.url()));
     onTestFinished(async () => {
-      await page.close();
+      await context.close();
       expect(faults).toEqual([]);
     });
+    const page = await context.newPage();
     await page.goto(link);
     return page;
   };
+}
+
+/** Records calls of two other sessions, by turns, until the test ends. */
+export function keepCalling(home: string) {
+  let count = 0;
+  const call = () => recordVerdict(home, judged(`stat later-${++count}`, {}, { session: `busy-${count % 2}` }));
+  const timer = setInterval(call, 300);
+  onTestFinished(() => clearInterval(timer));
 }

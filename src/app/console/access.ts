@@ -3,7 +3,7 @@ import { isSameSecret } from '../../platform/same-secret.ts';
 
 /**
  * Who may use the console. A link ends up in the terminal's scrollback and the browser's history, so its code works
- * once: the page trades it for a token, which exists only in the memory of the page and of this process.
+ * once: the page trades it for a token, which exists only in the memory of the browser and of this process.
  */
 export interface Access {
   /** A code that replaces any unused one. */

@@ -1,5 +1,5 @@
-import type { Decision, Layer } from '../../core/verdict.ts';
-import type { StoredGrant } from '../../state/approvals/grants.ts';
+import type { Decision, Layer, RenderedVerdict } from '../../core/verdict.ts';
+import type { Grant, StoredGrant } from '../../state/approvals/grants.ts';
 import type { ApprovalRequest } from '../../state/approvals/requests.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import type { ProcessReport } from '../../state/recovery/interventions.ts';
@@ -49,19 +49,52 @@ export interface Charts {
 }
 
 export interface Activity {
-  /** The latest to make a call first. */
+  /** The latest to make a call first. Of many, only the latest and the chosen one. */
   readonly sessions: readonly SessionSummary[];
+  readonly sessionCounts: { readonly all: number; readonly live: number };
   /** One page, newest first. */
   readonly rows: readonly VerdictRow[];
-  readonly hasOlder: boolean;
+  /** Counted from 1. */
+  readonly page: number;
+  readonly pages: number;
+  /** The `upto` that keeps these pages as they are. */
+  readonly upto?: string;
+  /** How many calls that pass the filter came after `upto`. */
+  readonly arrived: number;
   /** How many calls pass the filter. The charts are of these. */
   readonly matching: number;
   readonly charts: Charts;
+  /** How many lines of the ledger cannot be read. */
+  readonly damaged: number;
 }
 
-export interface Waiting extends Pick<ApprovalRequest, 'key' | 'record' | 'input' | 'confirms'> {
+/** A call that waits, or whose answer can still be changed. */
+export interface HeldCall extends Pick<ApprovalRequest, 'key' | 'record' | 'input' | 'state' | 'expires' | 'atPrompt'> {
   readonly id: string;
   readonly caveats: readonly string[];
+}
+
+export interface Approvals {
+  /** Those that wait come first, the oldest first. */
+  readonly calls: readonly HeldCall[];
+  /** Set while the person is away. */
+  readonly awayUntil?: number;
+}
+
+/** The grant that would cover a held call, and what it would do to recent calls. */
+export interface GrantOffer {
+  readonly grant: Grant;
+  readonly allows: string;
+  readonly freed: readonly string[];
+  readonly stopped: readonly string[];
+}
+
+export interface Trial {
+  readonly command: string;
+  /** The folder as it was understood. */
+  readonly cwd: string;
+  readonly isFolder: boolean;
+  readonly verdict: RenderedVerdict;
 }
 
 export interface Grants {
@@ -69,10 +102,11 @@ export interface Grants {
   readonly managedOnly: boolean;
 }
 
-interface SessionProcesses {
+export interface SessionProcesses {
   readonly id: string;
   readonly workspace?: string;
   readonly isHalted: boolean;
+  readonly isHaltedSeparately: boolean;
   /** The id of the agent's process, if it is running. */
   readonly agent?: number;
   readonly processes: readonly ProcessReport[];

@@ -37,6 +37,7 @@ const BODY_MIB = 4;
 const PAGE = [
   { path: '/', file: 'index.html', type: 'text/html' },
   { path: '/main.js', file: 'main.js', type: 'text/javascript' },
+  { path: '/keeper.js', file: 'keeper.js', type: 'text/javascript' },
   { path: '/style.css', file: 'style.css', type: 'text/css' },
   { path: '/icon.svg', file: 'icon.svg', type: 'image/svg+xml' },
 ];
@@ -56,7 +57,7 @@ const HEADERS = secureHeaders({
     formAction: NONE,
     frameAncestors: NONE,
     requireTrustedTypesFor: ["'script'"],
-    trustedTypes: NONE,
+    trustedTypes: ['keeper'],
   },
 });
 

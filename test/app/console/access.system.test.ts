@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { processTable } from '../../../src/platform/processes/table.ts';
 import { addGrant, newGrant } from '../../../src/state/approvals/grants.ts';
 import { startUi } from '../../support/console.ts';
+import { POLICY } from '../../support/hook.ts';
 import { PUSH, personHome } from '../../support/person.ts';
 import { EVENTUALLY } from '../../support/scratch-home.ts';
 
@@ -23,6 +24,8 @@ test('without the secret, or with a wrong Host or Origin, nothing is read or cha
   const { person, ui, token, approval } = await openConsole();
   const grant = newGrant({ subject: 'Bash(bd *)', readOnly: false, secrets: false, scope: { kind: 'always' } });
   addGrant(person.home, grant);
+  person.write(POLICY, { unknown: 'ask' });
+  const held = person.call('zork sync').id;
   const routes: [string, object?][] = [
     ['activity'],
     [`verdicts/${person.ledger()[0].id}`],
@@ -31,6 +34,9 @@ test('without the secret, or with a wrong Host or Origin, nothing is read or cha
     ['processes'],
     ['site'],
     ['check', { command: 'ls', cwd: person.project }],
+    [`offers/${held}`],
+    ['grant', { key: held, allows: 'Bash(zork sync)' }],
+    ['away', { hours: 0 }],
     ['answer', approval],
     ['revoke', { id: grant.id }],
     ['halt', { session: grant.id }],
@@ -79,7 +85,7 @@ test('no file, argument list or part of the page holds a secret', async () => {
   const { person, ui, token, approval } = await openConsole();
   await ui.send('/api/answer', { ...approval, state: 'rejected' }, bearer(token));
   const files = readdirSync(person.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const page = await Promise.all(['/', '/main.js'].map((path) => ui.send(path, undefined, {})));
+  const page = await Promise.all(['/', '/main.js', '/keeper.js'].map((path) => ui.send(path, undefined, {})));
   const exposed = [
     ...files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')),
     person.spawn('ps', ['-Awwo', 'args']).stdout,

@@ -17,7 +17,7 @@ function following() {
 }
 
 test('it follows appended, half-written and damaged lines, and files that come and go', () => {
-  const { home, fileAt, subjects } = following();
+  const { home, activity, fileAt, subjects } = following();
   expect(subjects()).toEqual([]);
   recordVerdict(home, judged('één'));
   const line = `${JSON.stringify(toRecord(judged('two')))}\n`;
@@ -26,8 +26,9 @@ test('it follows appended, half-written and damaged lines, and files that come a
   appendFileSync(fileAt(1), line.slice(50));
   appendFileSync(fileAt(2), line.replaceAll('two', 'three'));
   expect(subjects()).toEqual(['three', 'two', 'één']);
+  expect(activity({}).damaged).toBe(1);
   rmSync(fileAt(1));
-  expect(subjects()).toEqual(['three']);
+  expect([subjects(), activity({}).damaged]).toEqual([['three'], 0]);
 });
 
 test('it starts again when the ledger is deleted and outgrows the old one', () => {
@@ -44,9 +45,20 @@ test('an older page stays as it is while calls arrive', () => {
   for (let n = 0; n < 102; n++) recordVerdict(home, judged(`echo ${n}`));
   const first = activity({});
   recordVerdict(home, judged('later'));
-  const before = first.rows.at(-1)?.id;
-  expect(subjects({ before })).toEqual(['echo 1', 'echo 0']);
-  expect([first.hasOlder, activity({ before }).hasOlder]).toEqual([true, false]);
+  expect(subjects({ upto: first.upto, page: '2' })).toEqual(['echo 1', 'echo 0']);
+  expect(activity({ upto: first.upto, page: '9' })).toMatchObject({ page: 2, pages: 2, arrived: 1, matching: 103 });
+  expect(activity({ upto: 'gone', page: 'x' })).toMatchObject({ page: 1, arrived: 0 });
+});
+
+test('a search finds words in any order, a tool, a session and the start of an id', () => {
+  const { home, subjects } = following();
+  const id = recordVerdict(home, judged('git push origin main', {}, { session: 'night-run' }));
+  recordVerdict(home, judged('', {}, { tool: 'WebFetch', input: { url: 'https://example.com' } }));
+  recordVerdict(home, judged('grep routine.read log', { rule: 'routine.search' }));
+  for (const text of ['MAIN  push', id.slice(0, 6), 'night-run', 'bash origin'])
+    expect(subjects({ text })).toEqual(['git push origin main']);
+  expect(subjects({ text: 'webfetch' })).toEqual(['https://example.com']);
+  expect(subjects({ rule: 'routine.read' })).toHaveLength(2);
 });
 
 test('a reply stays small with 100,000 records', () => {

@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { counted } from '../../../core/text/counts.ts';
+import { counted, figure } from '../../../core/text/counts.ts';
 import { LAYERS } from '../../../core/verdict.ts';
 import type { Charts, Period } from '../replies.ts';
 import { compact, duration, moment, shortMoment } from './format.ts';
 import { moveFocus } from './keys.ts';
 import { Text } from './parts.tsx';
+import { useHover, useSteadyList } from './steady.ts';
 
 /** One stack of a column chart. The names of its amounts are also their colours' classes. */
 interface Column {
@@ -28,18 +29,18 @@ export function ChartRow({ charts, calls, onChooseRule }: Props): VNode {
   const timeAxis = [shortMoment(periods[0]?.start ?? Date.now()), 'now'];
   return (
     <div class="charts">
-      <Chart title="Calls by layer" figure={counted(calls, 'call')}>
+      <Chart title="Calls by layer" headline={counted(calls, 'call')}>
         <Columns of={layers} axis={timeAxis} />
         <Legend of={layers} names={LAYERS} />
       </Chart>
-      <Chart title="Top rules" figure={calls > 0 && `${Math.floor((100 * allowed) / calls)}% allowed`}>
+      <Chart title="Top rules" headline={calls > 0 && `${Math.floor((100 * allowed) / calls)}% allowed`}>
         <Ranking of={topRules} onChoose={onChooseRule} />
       </Chart>
-      <Chart title="Latency" figure={calls > 0 && `median ${duration(latency.median)}`}>
+      <Chart title="Latency" headline={calls > 0 && `median ${duration(latency.median)}`}>
         <Columns of={bands} axis={latency.bands.map(({ from }) => compact(from))} />
         {calls > 0 && <p class="legend">In ms. 95% within {duration(latency.p95)}.</p>}
       </Chart>
-      <Chart title="Model spend" figure={modelRequests > 0 && counted(modelRequests, 'request')}>
+      <Chart title="Model spend" headline={modelRequests > 0 && counted(modelRequests, 'request')}>
         {modelRequests > 0 ? (
           <>
             <Columns of={tokens} axis={timeAxis} />
@@ -54,16 +55,19 @@ export function ChartRow({ charts, calls, onChooseRule }: Props): VNode {
 }
 
 function Ranking({ of, onChoose }: { of: Charts['topRules']; onChoose(rule: string): void }): VNode {
+  const [isOver, hover] = useHover();
+  const slots = useSteadyList(of, ({ rule }) => rule, isOver);
+  const most = Math.max(1, ...slots.map(({ item }) => item.calls));
   return (
-    <ol class="ranking" onKeyDown={moveFocus}>
-      {of.map(({ rule, decision, calls }, index) => (
-        <li key={rule}>
+    <ol class="ranking" onKeyDown={moveFocus} {...hover}>
+      {slots.map(({ item: { rule, decision, calls }, isGone }, index) => (
+        <li key={rule} class={isGone ? 'gone' : undefined}>
           <button type="button" title="Show its calls" tabIndex={index === 0 ? 0 : -1} onClick={() => onChoose(rule)}>
             <code>
               <Text of={rule} />
             </code>
-            <span>{compact(calls)}</span>
-            <i class={decision} style={{ width: `${(100 * calls) / (of[0]?.calls ?? 1)}%` }} />
+            <span>{figure(calls)}</span>
+            <i class={decision} style={{ width: `${(100 * calls) / most}%` }} />
           </button>
         </li>
       ))}
@@ -73,18 +77,18 @@ function Ranking({ of, onChoose }: { of: Charts['topRules']; onChoose(rule: stri
 
 function Chart({
   title,
-  figure,
+  headline,
   children,
 }: {
   title: string;
-  figure: string | false;
+  headline: string | false;
   children: ComponentChildren;
 }): VNode {
   return (
     <section class="card chart" aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <strong>{figure}</strong>
+        <strong>{headline}</strong>
       </header>
       {children}
     </section>
@@ -125,7 +129,7 @@ function Legend({ of, names, unit }: { of: readonly Column[]; names: readonly st
         .map(({ name, total }) => (
           <span key={name}>
             <i class={name} />
-            {name} <b>{compact(total)}</b>
+            {name} <b>{figure(total)}</b>
           </span>
         ))}
       {unit}

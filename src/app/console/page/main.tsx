@@ -1,26 +1,34 @@
 import { render, type VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Waiting } from '../replies.ts';
+import { useEffect } from 'preact/hooks';
+import type { Approvals } from '../replies.ts';
 import { ActivityView } from './activity.tsx';
+import { linkTo, takeCode, useAddress } from './address.ts';
 import { ApprovalsView } from './approvals.tsx';
-import { access, open, useReading } from './client.ts';
+import { request, useReading } from './client.ts';
+import { moment } from './format.ts';
 import { GrantsView } from './grants.tsx';
-import { Empty } from './parts.tsx';
+import { Empty, Trouble } from './parts.tsx';
 import { ProcessesView } from './processes.tsx';
+import { ignoreRepeatedClicks } from './steady.ts';
+import { access, currentToken, setToken, shareToken } from './token.ts';
 import { TrialView } from './trial.tsx';
 
+const VIEWS = {
+  activity: 'Activity',
+  approvals: 'Approvals',
+  grants: 'Grants',
+  processes: 'Processes',
+  try: 'Try a command',
+};
+/** How long a page without a token stays blank before it says that it is locked. A later token still opens it. */
+const TOKEN_WAIT_MS = 1000;
+
 function Console(): VNode {
-  const pending = useReading<Waiting[]>('pending');
-  const waiting = pending.data?.length ?? 0;
-  const views = {
-    Activity: <ActivityView />,
-    Approvals: <ApprovalsView pending={pending} />,
-    Grants: <GrantsView />,
-    Processes: <ProcessesView />,
-    'Try a command': <TrialView />,
-  };
-  const names = Object.keys(views) as (keyof typeof views)[];
-  const [shown, show] = useState<keyof typeof views>('Activity');
+  const address = useAddress();
+  const approvals = useReading<Approvals>('pending');
+  const { calls = [], awayUntil } = approvals.data ?? {};
+  const waiting = calls.filter(({ state }) => state === 'pending').length;
+  const shown = Object.keys(VIEWS).find((view) => view === address.view) ?? 'activity';
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) Gatehouse` : 'Gatehouse';
   }, [waiting]);
@@ -30,37 +38,55 @@ function Console(): VNode {
         <img src="/icon.svg" alt="" width="26" height="26" />
         <strong>Gatehouse</strong>
         <nav>
-          {names.map((name) => (
-            <button key={name} type="button" aria-current={name === shown} onClick={() => show(name)}>
+          {Object.entries(VIEWS).map(([view, name]) => (
+            <a key={view} href={linkTo({ ...address, view })} aria-current={view === shown}>
               {name}
-              {name === 'Approvals' && waiting > 0 && <span class="badge ask">{waiting}</span>}
-            </button>
+              {view === 'approvals' && waiting > 0 && <span class="badge ask">{waiting}</span>}
+            </a>
           ))}
         </nav>
+        <span class="away">{awayUntil && `Away until ${moment(awayUntil)}`}</span>
       </header>
-      <main>{views[shown]}</main>
+      <main>
+        {shown === 'activity' && <ActivityView address={address} />}
+        {shown === 'approvals' && <ApprovalsView approvals={approvals} />}
+        {shown === 'grants' && <GrantsView />}
+        {shown === 'processes' && <ProcessesView />}
+        {/* A command may hold a secret, so it stays in the page and out of the address. */}
+        <TrialView isShown={shown === 'try'} />
+      </main>
+      <Trouble error={approvals.error} />
     </>
   );
 }
 
-function lock(): void {
-  render(
+function Locked(): VNode {
+  return (
     <main>
       <Empty title="The console is locked">
         A link works once. For a new one, press Enter in the terminal that runs <code>gatehouse ui</code>.
       </Empty>
-    </main>,
-    document.body,
+    </main>
   );
 }
 
-function openLink(): void {
-  const code = location.hash.slice(1);
-  history.replaceState(null, '', '/');
-  if (code) open(code).then(() => render(<Console />, document.body), lock);
-  else lock();
+function show(): void {
+  render(currentToken() ? <Console /> : <Locked />, document.body);
 }
 
-access.addEventListener('locked', lock);
-addEventListener('hashchange', openLink);
-openLink();
+/** Trades a link's code for a token. A spent code changes nothing. */
+async function openLink(previous?: string): Promise<void> {
+  const code = takeCode(previous);
+  const reply = code && (await request<{ token: string }>('open', {}, code).catch(() => undefined));
+  if (reply) setToken(reply.token);
+}
+
+async function adopt(offered: string): Promise<void> {
+  if (await request('site', undefined, offered).catch(() => undefined)) setToken(offered);
+}
+
+ignoreRepeatedClicks();
+access.addEventListener('change', show);
+addEventListener('hashchange', ({ oldURL }) => openLink(oldURL));
+shareToken(adopt);
+openLink().then(() => setTimeout(show, TOKEN_WAIT_MS));

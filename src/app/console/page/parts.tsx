@@ -1,7 +1,7 @@
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
-import { useRef } from 'preact/hooks';
 import { UNSEEN, visible } from '../../../core/text/visible.ts';
 import type { Decision } from '../../../core/verdict.ts';
+import type { ActionState } from './client.ts';
 
 const AROUND_UNSEEN = new RegExp(`(${UNSEEN}+)`, 'u');
 
@@ -32,13 +32,22 @@ export function Empty({ title, children }: { readonly title: string; readonly ch
   );
 }
 
-/** The result of an action or a query, which a screen reader announces. */
-export function Notice({ done, error }: { readonly done?: string; readonly error?: string }): VNode {
+/** Why a view is out of date. It floats, and so moves nothing. */
+export function Trouble({ error }: { readonly error?: string }): VNode {
   return (
-    <div role="status" class="notices">
-      {done && <p class="notice allow">{visible(done)}</p>}
+    <div role="alert" class="trouble">
       {error && <p class="notice deny">{visible(error)}</p>}
     </div>
+  );
+}
+
+/** How things stand, beside the buttons that change them. Its room is fixed, and a screen reader announces it. */
+export function Outcome({ of, tone = '', children }: { of: ActionState; tone?: string; children?: string }): VNode {
+  const text = of.isBusy ? 'One moment…' : [of.error && `That failed: ${of.error}`, children].filter(Boolean).join(' ');
+  return (
+    <p role="status" class={`outcome ${of.error ? 'deny' : tone}`}>
+      <span>{visible(text)}</span>
+    </p>
   );
 }
 
@@ -59,43 +68,16 @@ export function Facts({ of }: { readonly of: Readonly<Record<string, string | un
   );
 }
 
-interface ConfirmProps {
-  readonly label: string;
-  readonly tone: 'primary' | 'danger';
-  readonly question: string;
-  readonly children: ComponentChildren;
-  onConfirm(): void;
-}
-
-/**
- * A button that asks first, so that a list which moves under the pointer cannot turn a click into another.
- * The focus starts on the question: a long text is then read from its start, and a second Enter agrees to nothing.
- */
-export function Confirm({ label, tone, question, children, onConfirm }: ConfirmProps): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  function agree(): void {
-    dialog.current?.close();
-    onConfirm();
-  }
+/** Commands or names under a title. Without any, it shows nothing. */
+export function Listed({ title, of }: { readonly title: string; readonly of: readonly string[] }): VNode {
   return (
     <>
-      <button type="button" class={`button ${tone}`} onClick={() => dialog.current?.showModal()}>
-        {label}
-      </button>
-      <dialog ref={dialog} aria-label={question}>
-        <h2 tabIndex={-1} autofocus>
-          {question}
-        </h2>
-        {children}
-        <div class="actions">
-          <button type="button" class="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
-          <button type="button" class={`button ${tone}`} onClick={agree}>
-            {label}
-          </button>
-        </div>
-      </dialog>
+      {of.length > 0 && <h3>{title}</h3>}
+      {of.map((text, index) => (
+        <pre key={index}>
+          <Text of={text} />
+        </pre>
+      ))}
     </>
   );
 }

@@ -1,5 +1,5 @@
-import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { RETRIES } from '../../../core/render.ts';
 import { counted } from '../../../core/text/counts.ts';
 import type { RenderedEffect, RenderedVerdict } from '../../../core/verdict.ts';
@@ -11,10 +11,12 @@ interface Props {
   /** The text that the verdict's spans point into. */
   readonly subject: string;
   readonly verdict: RenderedVerdict;
+  /** More about the call, to stand under its text. */
+  readonly children?: ComponentChildren;
 }
 
 /** A verdict with the part of the call that decided it marked, or the part that causes the chosen effect. */
-export function Explanation({ subject, verdict }: Props): VNode {
+export function Explanation({ subject, verdict, children }: Props): VNode {
   const { decision, layer, rule, score, reason, retry, next, effects } = verdict;
   const [chosen, choose] = useState<number>();
   const marked = chosen === undefined ? decision !== 'allow' && verdict : effects[chosen];
@@ -30,8 +32,10 @@ export function Explanation({ subject, verdict }: Props): VNode {
           {score !== undefined && `, score ${score}`}
         </span>
       </p>
+      <Facts of={{ Why: reason }} />
       <Subject text={subject} marked={marked || undefined} />
-      <Facts of={{ Why: reason, Retry: retry && RETRIES[retry].person, Next: next }} />
+      {children}
+      <Facts of={{ Retry: retry && RETRIES[retry].person, Next: next }} />
       {effects.length > 0 && <h3>Effects</h3>}
       <ul class="effects">
         {effects.map((effect, index) => (
@@ -50,8 +54,14 @@ export function Explanation({ subject, verdict }: Props): VNode {
 
 function Subject({ text, marked }: { text: string; marked?: Pick<RenderedVerdict, 'span' | 'decision'> }): VNode {
   const { start, end } = marked?.span ?? { start: 0, end: 0 };
+  const box = useRef<HTMLPreElement>(null);
+  // Only the box scrolls: `scrollIntoView` would also move the page.
+  useLayoutEffect(() => {
+    const mark = box.current?.querySelector('mark');
+    if (mark) box.current?.scrollTo({ top: mark.offsetTop - box.current.clientHeight / 3 });
+  }, [start, end]);
   return (
-    <pre>
+    <pre ref={box} class="subject">
       <Text of={text.slice(0, start)} />
       {end > start && (
         <mark class={marked?.decision}>
@@ -72,6 +82,25 @@ function Effect({ of, isChosen, onClick }: { of: RenderedEffect; isChosen: boole
         <Text of={of.rule} />
       </code>
     </button>
+  );
+}
+
+/** A call's input, but for a value that is on show already. */
+export function Arguments({ input, except }: { input: Readonly<Record<string, unknown>>; except?: string }): VNode {
+  const entries = Object.entries(input).filter(([, value]) => value !== except);
+  return (
+    <>
+      {entries.map(([name, value]) => (
+        <div key={name} class="argument">
+          <code class="quiet">
+            <Text of={name} />
+          </code>
+          <pre>
+            <Text of={typeof value === 'string' ? value : JSON.stringify(value)} />
+          </pre>
+        </div>
+      ))}
+    </>
   );
 }
 
