@@ -75,7 +75,7 @@ const pageFolder = join(root, 'src/app/console/page');
 const page = await buildPage({
   absWorkingDir: pageFolder,
   metafile: true,
-  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'],
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'keeper.ts', 'style.css'],
   outdir: join(dist, 'page'),
   loader: { '.html': 'copy', '.svg': 'copy' },
   bundle: true,
