@@ -297,6 +297,9 @@ test('the place survives new calls, another view, Back, a reload, a second tab a
   await worker.send('ServiceWorker.stopAllWorkers');
   await page.reload();
   await isAtPlace(page);
+  await page.goto('about:blank');
+  await page.goBack();
+  await isAtPlace(page);
   const tab = await page.context().newPage();
   await tab.goto(address);
   await isAtPlace(tab);
@@ -321,7 +324,7 @@ test('counts are exact with many sessions, pages turn once, and damage is told',
   await shows(page.getByRole('region', { name: 'Calls by layer' }), 'grant 2,412');
   await shows(page.getByRole('region', { name: 'Timeline' }), '1 damaged line');
   await button(page, 'Older').dblclick();
-  await shows(page.locator('footer'), 'Page 2 of');
+  await shows(page.locator('footer .quiet'), '2 of ');
   expect(page.url()).toContain('page=2');
 
   await sessions.hover();
@@ -345,6 +348,7 @@ test.each([390, 960, 1440])("at %i px, a long command's reason and marked part a
   await shows(verdict.locator('mark'), PUSH);
   const parts = [verdict.locator('mark'), verdict.getByText('Why'), ...(await page.getByRole('link').all())];
   expect(await Promise.all(parts.map(isInSight))).not.toContain(false);
+  await expect.poll(() => isInSight(row), EVENTUALLY).toBe(true);
   expect((await row.locator('code').boundingBox())?.width).toBeGreaterThan(250);
   const badges = await verdict.locator('.badge').evaluateAll((all) => all.map(({ clientHeight }) => clientHeight));
   expect(new Set(badges).size).toBe(1);

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { counted, figure } from '../../../core/text/counts.ts';
 import { DECISIONS } from '../../../core/verdict.ts';
 import type { Filter } from '../activity.ts';
@@ -25,6 +25,9 @@ export function ActivityView({ address }: { readonly address: Address }): VNode 
   const { data, error } = useReading<Activity>(`activity?${queryOf({ ...filter, upto, page })}`);
   /** In a narrow window the verdict lies over the list, from a choice until it is closed. */
   const [isRaised, setRaised] = useState(false);
+  useEffect(() => {
+    if (isRaised) document.querySelector('.timeline :focus')?.scrollIntoView({ block: 'nearest' });
+  }, [isRaised, call]);
   if (!data)
     return <Empty title={error ? 'The ledger cannot be shown' : 'One moment'}>{error ?? 'Reading the ledger.'}</Empty>;
 
@@ -84,7 +87,7 @@ function Pager({ of, upto }: { readonly of: Activity; readonly upto?: string }):
         />
       </span>
       <span class="quiet">
-        Page {figure(page)} of {figure(pages)}
+        {figure(page)} of {figure(pages)}
       </span>
       <Button label="Newer" isOff={page === 1} onClick={() => turnTo(page - 1)} />
       <Button label="Older" isOff={page === pages} onClick={() => turnTo(page + 1)} />

@@ -25,7 +25,9 @@ export function ProcessesView(): VNode {
       <h1>Processes</h1>
       <Trouble error={error} />
       <div class="actions">
-        <Outcome of={action}>{action.done}</Outcome>
+        <Outcome of={action}>
+          {`${action.done ?? ''} ${isAllHalted ? 'Sessions are halted, also those that begin later.' : 'New sessions can work.'}`}
+        </Outcome>
         <Switch scope={{ all: true }} sessions={sessions} isHalted={isAllHalted} action={action} />
       </div>
       {data?.advice && <p class="notice ask">{data.advice}</p>}
@@ -66,7 +68,9 @@ function Card({ of, refresh }: { readonly of: SessionProcesses; refresh(): Promi
         </div>
       </details>
       <div class="actions">
-        <Outcome of={action}>{action.done}</Outcome>
+        <Outcome
+          of={action}
+        >{`${action.done ?? ''} Its calls are ${isHalted ? 'denied' : 'judged as usual'}.`}</Outcome>
         {isHalted && (
           <Confirm
             label="End processes"
