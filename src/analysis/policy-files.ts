@@ -18,8 +18,12 @@ export function guardingPolicyFiles(machine: Machine, { classifier, alertFiles }
   const secret = [...keys, ...alertFiles, ...alertFiles.map(posix.dirname)].map((path) =>
     foldPath(files.realPath(path), site.platform),
   );
+  const unread = alertFiles.map((path) => foldPath(files.realPath(path), site.platform));
   return {
     ...machine,
+    // A verdict quotes what a call would run, and `gatehouse check` shows it to an agent.
+    readText: (path, encoding) =>
+      unread.includes(foldPath(path, site.platform)) ? undefined : machine.readText(path, encoding),
     provenance: (path) => (secret.includes(foldPath(path, site.platform)) ? 'credential' : machine.provenance(path)),
     credentialCopies: () => [...secret, ...(machine.credentialCopies?.() ?? [])],
     guardedPaths: {

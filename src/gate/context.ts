@@ -1,14 +1,15 @@
 import type { Call, Site } from '../core/call.ts';
 import type { Environment } from '../core/environment.ts';
 import type { Machine } from '../core/machine.ts';
-import { expandHome, resolvePath } from '../core/paths/path.ts';
+import { expandHome, isWithin, resolvePath } from '../core/paths/path.ts';
 import { mergePolicy } from '../core/policy/merge.ts';
 import type { Policy } from '../core/policy/policy.ts';
 import { readCall } from '../core/read-call.ts';
 import { once } from '../core/util/memo.ts';
+import { followLinks } from '../platform/files.ts';
 import { foldersInSettings } from '../platform/host-files.ts';
 import { type Caller, withHostShell } from '../platform/host-shell.ts';
-import { currentHome, PLATFORM, toPortable } from '../platform/locations.ts';
+import { currentHome, locationsOf, PLATFORM, toPortable } from '../platform/locations.ts';
 import { createMachine, hiding } from '../platform/machine.ts';
 import { readPolicyFiles } from '../state/policy/files.ts';
 import { readOwnContainers } from '../state/session/containers.ts';
@@ -32,6 +33,9 @@ export interface GateContext {
 
 export function createContext({ home: given, env = {}, isHidden = () => false }: GateOptions): GateContext {
   const home = given === undefined ? currentHome() : toPortable(given);
+  const alerts = once(() => followLinks(toPortable(locationsOf(home).alerts)));
+  // A verdict quotes what a call would run, and `gatehouse check` shows it to an agent.
+  const isUnread = (path: string): boolean => isHidden(path) || isWithin(path, alerts(), PLATFORM);
   return {
     home,
     env,
@@ -48,7 +52,7 @@ export function createContext({ home: given, env = {}, isHidden = () => false }:
       const running = once(() => ownJobs.runningAt(home, call));
       const ownContainers = once(() => readOwnContainers(home, call));
       const memory = { running, ownContainers, ...recalled, addedFolders };
-      return hiding(withHostShell(createMachine(call, memory, env), call, env, caller), isHidden);
+      return hiding(withHostShell(createMachine(call, memory, env), call, env, caller), isUnread);
     },
   };
 }

@@ -61,6 +61,17 @@ test.each([
   expect(await ruleFor(command)).not.toMatch(/^floor/);
 });
 
+test.each([`bash ~/${POLICY}`, `source ~/${POLICY}`, `bash ~/${PAIRING}`, `source ~/${PAIRING}`])(
+  'the verdict on %s quotes nothing from the file',
+  async (command) => {
+    const policy = '{"alerts":[{"type":"webhook",\n"url":"http://127.0.0.1:1/hunter2"}]}';
+    const { home, project } = scratchHome({ [POLICY]: policy, [PAIRING]: '{\n"key":"hunter2"}' });
+    const verdict = await createGate({ home }).check({ tool: 'Bash', input: { command }, cwd: project });
+    expect(verdict.decision).toMatch(/ask|deny/);
+    expect(JSON.stringify(verdict)).not.toContain('hunter2');
+  },
+);
+
 test('a policy without a URL is no credential', async () => {
   expect(await ruleFor(`cat ~/${POLICY}`, { alerts: [{ type: 'desktop' }] })).not.toMatch(/^floor/);
 });
