@@ -43,7 +43,9 @@ export function putRequest(home: string, request: ApprovalRequest): void {
     // The agent has made the call again, and the approval did not fit, so it is no news any more.
     else for (const occasion of OCCASIONS) requests.announce(earlier, occasion);
   }
-  requests.put(request);
+  const waiting = requests.find(request.key, 'pending');
+  const isRepeat = waiting !== undefined && waiting.atPrompt === request.atPrompt;
+  requests.put({ ...request, since: isRepeat ? waiting.since : Date.now() });
 }
 
 /** A result may come with another folder or input than its call had. */

@@ -1,9 +1,10 @@
 import { attempt } from '../../platform/files.ts';
+import { markUnattended } from '../../state/alerts/prompts.ts';
 import { type ApprovalRequest, keyFor, openRequests, PENDING_MS } from '../../state/approvals/requests.ts';
 import { readVerdicts } from '../../state/ledger/ledger.ts';
 import type { VerdictRecord } from '../../state/ledger/record.ts';
 import type { AlertContext } from '../recovery/alerts/alert.ts';
-import { raiseAlert } from '../recovery/alerts/raise.ts';
+import { raiseAlert, startListener } from '../recovery/alerts/raise.ts';
 
 /** Alerts the person to a prompt that they have left unanswered. Every hook of the gate hears of it, and one sends the alert. */
 export function noteOpenPrompt(home: string, origin: AlertContext): void {
@@ -12,6 +13,8 @@ export function noteOpenPrompt(home: string, origin: AlertContext): void {
   const record = latest && attempt(() => newlyWaiting(home, session, latest));
   if (record) alertToPrompt(home, origin, record);
   else if (!latest) raiseAlert(home, ['approval'], { host, session });
+  // What looks like a repeat may be the next prompt of calls that were made together, which the phone has not had.
+  else attempt(() => markUnattended(home, session) && startListener(home));
 }
 
 /** The call that waits, unless the person has been told of it. The host does not say which it is. */

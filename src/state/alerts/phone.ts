@@ -26,8 +26,9 @@ export type Button = (typeof BUTTONS)[number];
 const OFFER = is.object({
   /** Random, so that a button of an earlier request for the same call does not answer this one. */
   id: is.string,
-  /** The request's key and session. */
+  /** The request's key, the start of its wait, and its session. */
   request: is.string,
+  since: is.optional(is.number),
   session: is.optional(is.string),
   time: is.number,
   expires: is.number,

@@ -35,6 +35,8 @@ export const REQUEST = is.object({
   state: is.oneOf(...STATES),
   /** In milliseconds since 1970. */
   expires: is.number,
+  /** When the call began to wait. Repeating it while it waits does not change that. */
+  since: is.optional(is.number),
   /** How long an answer will hold. */
   validMs: is.number,
   session: is.optional(is.string),

@@ -5,19 +5,21 @@ import { answerHook } from '../../../src/adapters/hosts/hook.ts';
 import { createGate } from '../../../src/gate/gate.ts';
 import { answerRequest, pendingRequests } from '../../../src/gate/person/answers.ts';
 import { deliverQueued } from '../../../src/gate/recovery/alerts/deliver.ts';
+import { takeAnswer } from '../../../src/gate/recovery/phone/answer.ts';
 import { sign } from '../../../src/gate/recovery/phone/buttons.ts';
 import { listen } from '../../../src/gate/recovery/phone/listen.ts';
-import { answerableRequests } from '../../../src/gate/recovery/phone/offers.ts';
+import { answerableRequests, sendOffers } from '../../../src/gate/recovery/phone/offers.ts';
 import {
   forgetPairing,
   listenerLock,
   type Pairing,
   readExchange,
   readPairing,
+  saveOffer,
   savePairing,
 } from '../../../src/state/alerts/phone.ts';
 import { listPrompts } from '../../../src/state/alerts/prompts.ts';
-import { isHalted } from '../../../src/state/recovery/halted.ts';
+import { isHalted, markHalted } from '../../../src/state/recovery/halted.ts';
 import { POLICY } from '../../support/hook.ts';
 import { type Notification, NTFY, press, startNtfy } from '../../support/ntfy.ts';
 import { ABSENT, PRESENT } from '../../support/person.ts';
@@ -161,6 +163,29 @@ test('Approve lets a call run once; forged, replayed and late answers do nothing
   ]);
 });
 
+test('a button outlasts a repeat of its call, but not a run of it or its move to a prompt', async () => {
+  const { call, send, home, pairing } = await paired();
+  async function offered(session: string) {
+    await call(PUSH, session);
+    await sendOffers(home, pairing, answerableRequests(home));
+    const offer = readExchange(home).offers.find((each) => each.session === session);
+    return () => offer && takeAnswer(home, pairing, sign(pairing, { ...offer, button: 'approve' }));
+  }
+
+  const afterRun = await offered('a');
+  answerRequest(home, pendingRequests(home)[0], 'approved');
+  expect([await call(PUSH), await call(PUSH)]).toEqual(['person.approved', 'person.absent']);
+  expect(await afterRun()).toContain('no longer waits');
+
+  const atPrompt = await offered('b');
+  await send('PreToolUse', PUSH, { session: 'b', env: PRESENT });
+  expect(await atPrompt()).toContain('no longer waits');
+
+  const afterRepeat = await offered('c');
+  await call(PUSH, 'c');
+  expect(await afterRepeat()).toContain('is approved');
+});
+
 test('Reject and Halt reach their own session, and a button is void after a new commit', async () => {
   const { call, offer, told, startListening, home, sh } = await paired();
   startListening();
@@ -217,7 +242,7 @@ test('a call that is held during an outage is sent after it, and an answer that 
 });
 
 test('with remote answers off, a button that was sent does nothing, and alerts have none', async () => {
-  const { call, offer, messages, startListening, write, home } = await paired();
+  const { call, offer, messages, startListening, write, home, pairing } = await paired();
   startListening();
   await call(PUSH);
   const sent = await offer(1);
@@ -228,6 +253,9 @@ test('with remote answers off, a button that was sent does nothing, and alerts h
   await deliverQueued(home);
   expect((await messages()).at(-1)).toMatchObject({ message: expect.stringContaining('Next: gatehouse approve') });
   await offer(1);
+
+  write(POLICY, {});
+  expect(await takeAnswer(home, pairing, sent.actions?.[0].body ?? '')).toContain('no longer waits');
 });
 
 test('after pairing again, the earlier buttons do nothing', async () => {
@@ -242,8 +270,9 @@ test('after pairing again, the earlier buttons do nothing', async () => {
 });
 
 describe('a prompt that is open in Claude Code', () => {
-  async function prompted(command = PUSH) {
+  async function prompted(command = PUSH, setUp = 'true') {
     const phone = await paired();
+    phone.sh(setUp);
     const send = (event: string, fields = {}) => phone.send(event, command, { env: PRESENT, fields });
     await send('PreToolUse');
     const reply = send('PermissionRequest');
@@ -280,6 +309,33 @@ describe('a prompt that is open in Claude Code', () => {
     sh('git commit -qm second --allow-empty');
     await press(sent, 'Approve');
     expect(await reply).toBeUndefined();
+  });
+
+  test('stays open if a file that the call would commit and push has changed', async () => {
+    const { sent, reply, sh } = await prompted(`git add -A && git commit -m more && ${PUSH}`, 'echo one > notes');
+    sh('echo another > notes');
+    await press(sent, 'Approve');
+    expect(await reply).toBeUndefined();
+  });
+
+  test('stays open if its session is halted just after the approval', async () => {
+    const { reply, home } = await prompted();
+    saveOffer(home, { ...readExchange(home).offers[0], used: ['approve'] });
+    markHalted(home, 'a');
+    expect(await reply).toBeUndefined();
+  });
+
+  test('reaches the phone after the prompt before it was rejected there', async () => {
+    const { sent, reply, send, offer, home } = await prompted('frobnicate');
+    await press(sent, 'Reject');
+    await reply;
+    const next = send('PermissionRequest', { tool_input: { command: 'frobnicate more' } });
+    await vi.waitFor(async () => {
+      await send('Notification', { notification_type: 'permission_prompt' });
+      expect(answerableRequests(home)).toHaveLength(1);
+    }, EVENTUALLY);
+    await press(await offer(2), 'Approve');
+    expect(await next).toMatchObject({ decision: { behavior: 'allow' } });
   });
 
   test('is not waited on with nobody present, or for the floor', async () => {

@@ -3,14 +3,14 @@ import { messageOf } from '../../../core/util/errors.ts';
 import { deniedByGate } from '../../../core/verdict.ts';
 import { attempt } from '../../../platform/files.ts';
 import { type Offer, type Pairing, readExchange, saveOffer } from '../../../state/alerts/phone.ts';
-import { idOf, openRequests } from '../../../state/approvals/requests.ts';
+import { idOf } from '../../../state/approvals/requests.ts';
 import { recordVerdict } from '../../../state/ledger/ledger.ts';
 import { loadHomePolicy } from '../../../state/policy/files.ts';
 import { EVERY_SESSION, isHalted } from '../../../state/recovery/halted.ts';
 import { answerRequest } from '../../person/answers.ts';
 import { halt } from '../halt.ts';
 import { type Press, verify } from './buttons.ts';
-import { unattendedPrompts } from './offers.ts';
+import { answerableRequests, isFor } from './offers.ts';
 import { objectionToAnswers } from './pairing.ts';
 
 /**
@@ -48,9 +48,7 @@ async function actOn(home: string, { button, expires }: Press, offer: Offer | un
     const { problems } = await halt(home, target, 'halt');
     return problems.join(' ') || `The session of call ${idOf(offer.request)} is halted.`;
   }
-  const request =
-    openRequests(home).find(offer.request, 'pending') ??
-    unattendedPrompts(home).find(({ key }) => key === offer.request);
+  const request = answerableRequests(home).find((each) => isFor(offer, each));
   if (!request || offer.state === 'closed') throw new Error('it is late, as the call no longer waits.');
   if (button === 'approve' && isHalted(home, target)) throw new Error('its session is halted.');
   saveOffer(home, { ...offer, used, state: 'closed' });

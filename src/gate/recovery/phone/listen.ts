@@ -7,7 +7,7 @@ import { loadHomePolicy } from '../../../state/policy/files.ts';
 import { takeAnswer } from './answer.ts';
 import { publish, subscribe } from './ntfy.ts';
 import { answerableRequests, closeOffers, sendOffers, watchRequests } from './offers.ts';
-import { answeringPhone } from './pairing.ts';
+import { answeringPhone, objectionToAnswers } from './pairing.ts';
 
 const POLL_MS = 500;
 /** After the last call has stopped waiting, so that Halt still works just after Approve. */
@@ -55,6 +55,8 @@ async function send(home: string, pairing: Pairing, stop: AbortSignal): Promise<
     }
     await pause(POLL_MS);
   }
+  // Or else a button that is pressed while answers are forbidden would count once they are allowed again.
+  if (objectionToAnswers(loadHomePolicy(home))) closeOffers(home, []);
 }
 
 /** Each connection goes on from the last message that was read, so an outage loses no answer that the server still has. */

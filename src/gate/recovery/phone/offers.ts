@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { MINUTE_MS } from '../../../core/text/units.ts';
-import { namesIn } from '../../../platform/files.ts';
+import { inspect, namesIn } from '../../../platform/files.ts';
 import { locationsOf } from '../../../platform/locations.ts';
 import { type Offer, type Pairing, readExchange, saveOffer } from '../../../state/alerts/phone.ts';
 import { listPrompts } from '../../../state/alerts/prompts.ts';
@@ -25,7 +25,7 @@ function heldCalls(home: string): ApprovalRequest[] {
 }
 
 /** Those that have their answer are left out, though their hooks may not have seen it yet. */
-export function unattendedPrompts(home: string): ApprovalRequest[] {
+function unattendedPrompts(home: string): ApprovalRequest[] {
   const answered = readExchange(home).offers.filter(({ used }) => used.some((button) => button !== 'halt'));
   return listPrompts(home).flatMap(({ isUnattended, request }) =>
     isUnattended && !answered.some((offer) => offer.request === request.key) ? request : [],
@@ -36,15 +36,22 @@ export function unattendedPrompts(home: string): ApprovalRequest[] {
 export function watchRequests(home: string): () => ApprovalRequest[] {
   let known: { readonly stamp: string; readonly requests: ApprovalRequest[] } | undefined;
   return () => {
-    const stamp = [Math.floor(Date.now() / MINUTE_MS), ...namesIn(locationsOf(home).approvals)].join();
+    const folder = locationsOf(home).approvals;
+    // A request that replaces another has its name, and shows only in the folder's time.
+    const stamp = [Math.floor(Date.now() / MINUTE_MS), inspect(folder)?.mtimeMs, ...namesIn(folder)].join();
     if (known?.stamp !== stamp) known = { stamp, requests: heldCalls(home) };
     return [...known.requests, ...unattendedPrompts(home)];
   };
 }
 
+/** A key comes back when a call that has had its answer is made again, and that is another request. */
+export function isFor(offer: Offer, { key, since }: ApprovalRequest): boolean {
+  return offer.request === key && offer.since === since;
+}
+
 export function closeOffers(home: string, waiting: readonly ApprovalRequest[]): void {
   for (const offer of readExchange(home).offers) {
-    if (isLive(offer) && !waiting.some(({ key }) => key === offer.request))
+    if (isLive(offer) && !waiting.some((request) => isFor(offer, request)))
       saveOffer(home, { ...offer, state: 'closed' });
   }
 }
@@ -53,7 +60,7 @@ export function closeOffers(home: string, waiting: readonly ApprovalRequest[]): 
 export async function sendOffers(home: string, pairing: Pairing, waiting: readonly ApprovalRequest[]): Promise<void> {
   for (const request of waiting) {
     const { offers } = readExchange(home);
-    const offer = offers.find((each) => each.request === request.key && isLive(each)) ?? newOffer(request, offers);
+    const offer = offers.find((each) => isFor(each, request) && isLive(each)) ?? newOffer(request, offers);
     if (offer?.state !== 'unsent') continue;
     saveOffer(home, offer);
     await publish(pairing, messageFor(home, pairing, request, offer));
@@ -67,9 +74,10 @@ function isLive({ state, expires }: Offer): boolean {
   return state !== 'closed' && Date.now() < expires;
 }
 
-function newOffer({ key, session, expires }: ApprovalRequest, earlier: readonly Offer[]): Offer | undefined {
+function newOffer({ key, since, session, expires }: ApprovalRequest, earlier: readonly Offer[]): Offer | undefined {
   const time = Date.now();
   const recent = earlier.filter((offer) => offer.session === session && time - offer.time < RATE.ms);
   if (recent.length >= RATE.offers) return undefined;
-  return { id: randomBytes(ID_BYTES).toString('hex'), request: key, session, time, expires, state: 'unsent', used: [] };
+  const id = randomBytes(ID_BYTES).toString('hex');
+  return { id, request: key, since, session, time, expires, state: 'unsent', used: [] };
 }

@@ -15,9 +15,11 @@ import { createRedactor } from '../../../state/redaction/redact.ts';
 import type { GateContext } from '../../context.ts';
 import type { Origin } from '../../interface.ts';
 import { spellingOf } from '../../person/follow-up.ts';
+import { boundIdentity } from '../../person/matching.ts';
 import { answeredAtOnce } from '../../person/verdicts.ts';
 import { record } from '../../record.ts';
 import { type CallUnderReview, judgeInHost } from '../../review.ts';
+import { haltedVerdict } from '../halted-verdict.ts';
 import { answeringPhone } from './pairing.ts';
 
 const POLL_MS = 500;
@@ -26,7 +28,7 @@ const TOGETHER_MS = 2000;
 
 /**
  * Waits for the phone's answer to a prompt that is open in the host. It gives none if no phone may answer, if the
- * person answers at the prompt, or if the call's effects are no longer those that the phone showed.
+ * person answers at the prompt, or if an approval no longer fits: the call has changed, or its session is halted.
  */
 export async function awaitPhone(context: GateContext, event: PromptOpened, origin: Origin): Promise<Notice> {
   const { home } = context;
@@ -36,6 +38,7 @@ export async function awaitPhone(context: GateContext, event: PromptOpened, orig
   const shown = await judgeInHost(context, call, origin, Date.now());
   if (shown.verdict.decision === 'deny') return {};
 
+  const binding = bindingOf(shown);
   const request = requestFor(shown, origin, event.waitMs);
   const prompt: OpenPrompt = { v: 1, pid: process.pid, isUnattended: false, request };
   removeEarlier(home, request);
@@ -43,14 +46,21 @@ export async function awaitPhone(context: GateContext, event: PromptOpened, orig
   const button = await waitForButton(home, request, origin.caller).finally(() => removePrompt(home, prompt));
   if (!button) return {};
 
-  const { verdict, effects } = await judgeInHost(context, call, origin, Date.now());
+  const current = await judgeInHost(context, call, origin, Date.now());
+  const { verdict, effects } = current;
   const agreed = button === 'approve';
-  if (agreed && !isDeepStrictEqual(render(verdict).effects, render(shown.verdict).effects))
+  if (agreed && haltedVerdict(home, call)) return {};
+  if (agreed && !isDeepStrictEqual(bindingOf(current), binding))
     return { forPerson: 'Gatehouse: the call has changed since your phone showed it, so answer it here.' };
   const { warning } = record(home, answeredAtOnce(verdict, agreed), { ...origin, call, analysed: effects });
   const asked = askFor(home, call);
   if (asked && !agreed) openRequests(home).take(asked.key, asked.state);
   return { answer: agreed ? 'approved' : 'rejected', forPerson: warning };
+}
+
+/** What a held call's approval is bound to, and how the call is judged. It reads the files as they are now. */
+function bindingOf({ verdict, bare }: CallUnderReview): unknown {
+  return [boundIdentity(bare()), verdict.decision, render(verdict).effects];
 }
 
 function requestFor(judged: CallUnderReview, origin: Origin, waitMs: number): ApprovalRequest {
