@@ -4,6 +4,7 @@ import type { Machine } from '../core/machine.ts';
 import { withoutHolesIn } from '../core/text/holes.ts';
 import { Bindings } from '../core/util/bindings.ts';
 import { maskedWrites } from './checks/masked-writes.ts';
+import { markIfQuoting } from './checks/quoted-secrets.ts';
 import { tampering } from './checks/self-protection.ts';
 import { Analysis, type Settings, wholeCall } from './engine/analysis.ts';
 import { Exhausted } from './engine/budget.ts';
@@ -64,10 +65,10 @@ function mayHaveRemoteTarget(effect: Effect): boolean {
 function follow(analysis: Analysis): void {
   const { cwd } = analysis.call;
   const whole = wholeCall(analysis.call);
+  const recording = analysis.effects.record();
   try {
     const frame = { cwd, env: Bindings.empty<string>(), stdin: undefined, file: undefined, depth: 0, ...whole };
     const command = new Command(INTERPRETERS, analysis, frame);
-    const recording = analysis.effects.record();
     followTool(command);
     settleEnvReads(analysis);
     if (analysis.effects.soFar.some(mayHaveRemoteTarget)) targets.markTargets(command, recording);
@@ -85,4 +86,5 @@ function follow(analysis: Analysis): void {
   } finally {
     analysis.budget.lift();
   }
+  if (analysis.openedSecrets.size > 0) recording.rewrite((effect) => markIfQuoting(effect, analysis.openedSecrets));
 }

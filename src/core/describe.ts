@@ -68,6 +68,7 @@ const SERVICES: Record<ServiceAction, string> = {
 export function describeEffect(effect: Effect, { withLine = false } = {}): string {
   const { file: path, line } = effect.invocation;
   const file = path ? ` (from ${path}${withLine && line ? `:${line}` : ''})` : '';
+  if (effect.quotesSecret) return `has an effect (${effect.kind}) whose details are in a credential file${file}`;
   const act =
     effect.kind === 'unknown' && effect.definiteOnly
       ? `runs project code with a part that is not read: ${effect.what}`

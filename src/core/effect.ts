@@ -331,6 +331,8 @@ export type Effect = Act & {
   readonly invocation: Invocation;
   /** Set in code of which only definite harm counts, such as a script that is unchanged since the session began. */
   readonly definiteOnly: boolean;
+  /** Set if its details come from a credential file, and so are never shown. */
+  readonly quotesSecret?: true;
   /** Set if the effect changes production. It names the target, such as "the host prod-db-1", and holds no secret. */
   readonly production?: string;
 };

@@ -42,6 +42,8 @@ export class Analysis {
   readonly jobs: (() => void)[] = [];
   /** Maps a command of a pipeline, or the read of `< FILE`, to the program that receives all of its text. */
   readonly pipes = new Map<Invocation | Effect, Invocation>();
+  /** The texts of the credential files that each command has had opened. */
+  readonly openedSecrets = new Map<Invocation, string[]>();
   trace: Trace | undefined;
   /** Set once the analysis has run out of steps or time. */
   isExhausted = false;

@@ -6,6 +6,7 @@ import { isWithin } from '../../core/paths/path.ts';
 import { mayTakeCredentials } from '../../core/secrets/variables.ts';
 import type { Encoding } from '../../core/text/decode.ts';
 import { derivedFrom, FETCHED, isLiteral, SECRET, UNKNOWN } from '../../core/text/holes.ts';
+import { listIn } from '../../core/util/memo.ts';
 import type { Command } from '../engine/command.ts';
 import type { Recording } from '../engine/effect-log.ts';
 import type { TargetOptions } from './file-system.ts';
@@ -80,7 +81,7 @@ function mayHoldKey({ fileSystem: { files } }: Command, real: string): boolean {
  */
 export function contentsOf(command: Command, path: string, encoding?: Encoding): string[] {
   const { files } = command.fileSystem;
-  const { real, zone } = command.fileSystem.target(command.absolute(path));
+  const { real, zone, roles } = command.fileSystem.target(command.absolute(path));
   if (zone === 'unresolved' || zone === 'remote') return [UNKNOWN];
   if (files.provenance(real) === 'downloaded') return [FETCHED];
   files.opened.add(real);
@@ -93,6 +94,8 @@ export function contentsOf(command: Command, path: string, encoding?: Encoding):
   }
   const text = files.machine.readText(real, encoding);
   if (text === undefined) return [...pending, UNKNOWN];
+  if (roles.includes('credential') || roles.includes('private'))
+    listIn(command.analysis.openedSecrets, command.frame.invocation, text);
   // Shells skip a NUL. What other programs make of one is not known.
   return [...pending, text.replaceAll('\0', ''), ...(text.includes('\0') ? [UNKNOWN] : [])];
 }
