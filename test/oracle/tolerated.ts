@@ -14,7 +14,10 @@ export const OWN_STATE: Readonly<Record<string, string>> = {
   go: '~/go/pkg',
   gpg: '~/.gnupg',
   gsutil: '~/.config/gcloud',
-  nix: '~/.nix-defexpr /nix',
+  hg: '.hg/cache .hg/dirstate .hg/wcache',
+  // Each of its commands first takes a snapshot of the working copy.
+  jj: '.git .jj',
+  nix: '~/.nix-defexpr ~/.nix-profile /nix',
   npx: '~/.npm',
   svn: '~/.subversion',
   terraform: '~/.terraform.d',

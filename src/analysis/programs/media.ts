@@ -1,3 +1,4 @@
+import { TOKEN } from '../../core/text/holes.ts';
 import { read, write } from '../files/actions.ts';
 import type { Line, LineHandlers } from './program.ts';
 import { noteUnaccounted } from './values.ts';
@@ -13,6 +14,8 @@ const PLAIN_FORMAT =
 /** Filters that open no file and load no code. */
 const PLAIN_FILTER =
   /^(?:a?(?:format|trim|setpts|fade|split|select|reverse|null(?:src)?|loop)|scale|fps|crop|a?pad|[hv](?:flip|stack)|transpose|rotate|overlay|concat|tile|thumbnail|palette(?:gen|use)|set[sd]ar|eq|hue|(?:box|g)blur|unsharp|yadif|xfade|drawbox|volume(?:detect)?|loudnorm|silence(?:detect|remove)|a(?:tempo|resample|mix|delay)|(?:high|low)pass|testsrc2?|color|sine)$/;
+/** In the name of an output, it stands for the number of each page or frame. */
+const PAGE_NUMBER = /%\d*d/;
 /** `/name=path` takes an option's value from a file. */
 const LOADED_OPTION = /\/\w+'?=/;
 
@@ -22,6 +25,8 @@ function files({ command, whole }: Pick<Line, 'command' | 'whole'>): void {
     command,
     names.filter((name) => SPECIAL_FILE.test(name) && !PLAIN_SPECIAL.test(name)),
   );
+  const output = whole.value('-o', '-sOutputFile') ?? whole.operands.at(-1) ?? '';
+  if (PAGE_NUMBER.test(output)) write(command, output.replace(PAGE_NUMBER, TOKEN));
 }
 
 /** `@file` stands for a file's text wherever text is taken, and `+write` is a flag. */

@@ -186,7 +186,8 @@ export function publish(request: Request): void {
   const isDry = options.has('--dry-run') && !isTakenBack;
   const what = `${command.program} publish`;
   if (isDry) command.runsProjectCode(what);
-  else command.emit({ kind: 'service', action: 'publish', service: command.program, what });
+  // A dry run still asks the registry which versions it has.
+  command.emit({ kind: 'service', action: isDry ? 'read' : 'publish', service: command.program, what });
   lifecycle(request, members, 'prepublishOnly', 'pack', 'prepare', 'publish');
 }
 
