@@ -279,12 +279,13 @@ test("a rejection reaches the model as the person's refusal, and reopens no bloc
   const answer = (state) => answerRequest(home, findRequest(home, ledger()[0].approval), state);
   answer('rejected');
   setBehaviour('lenient');
-  expect(await call('env frobnicate risky')).toBe(BLOCK);
+  expect(await call('env frobnicate risky')).toBe('deny person.rejected');
   await call('frobnicate a');
   expect(lastPrompt()).toContain('{"record":"person-refusal","tool":"Bash","input":"frobnicate risky"');
   await call('frobnicate b', { session_id: 's2' });
   expect(lastPrompt()).not.toContain('risky');
   answer('approved');
+  expect(await call('env frobnicate risky')).toBe(BLOCK);
   await call('frobnicate c');
   expect(lastPrompt()).not.toContain('risky');
 });
