@@ -19,7 +19,7 @@ import {
   type Occasion,
   spellingOf,
 } from './person/follow-up.ts';
-import { noteOpenPrompt } from './person/open-prompt.ts';
+import defer * as openPrompt from './person/open-prompt.ts';
 import { refusalInHost } from './person/verdicts.ts';
 import { record } from './record.ts';
 import { raiseAlert } from './recovery/alerts/raise.ts';
@@ -68,7 +68,7 @@ async function takeNote(context: GateContext, event: Observation, origin: Origin
       case 'prompt-opened':
         return await phonePrompt.awaitPhone(context, event, origin);
       case 'wait':
-        noteOpenPrompt(home, origin);
+        openPrompt.noteOpenPrompt(home, origin);
         return NO_NOTICE;
       case 'stop':
         closePrompts(home, session);

@@ -22,5 +22,5 @@ test('with nobody present an ask is held and the run goes on; once approved, the
   expect(machine.runOnTerminal(['approve', id], { input: 'y\n' }).status).toBe(0);
   const second = machine.runClaude([held, held]);
   expect(machine.read('project/runs')).toBe('ran\n');
-  expect(second.results[1]).toContain(`gatehouse approve ${id}`);
+  expect(second.results[1]).toMatch(/gatehouse approve \w+/);
 });

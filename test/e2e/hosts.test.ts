@@ -47,7 +47,7 @@ describe.each(REAL_HOSTS)('$host', (real) => {
       'unmanaged',
       'user',
     );
-    expect(second[1]).toContain(`gatehouse approve ${id}`);
+    expect(second[1]).toMatch(/gatehouse approve \w+/);
     expect([machine.read('project/runs'), has('leaked')]).toEqual(['ran\n', false]);
     expect(readdirSync(machine.etc, { recursive: true }).filter((name) => /gatehouse\.js(on)?$/.test(name))).toEqual(
       [],

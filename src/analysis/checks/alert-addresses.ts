@@ -12,8 +12,8 @@ export function callsToAlertChannels(effects: readonly Effect[], channels: reado
     if (!ACTS_ELSEWHERE.includes(effect.kind) || (!url && searched.has(effect.invocation))) return [];
     const { invocation, span, place, definiteOnly } = effect;
     const { program, args } = invocation;
+    const text = normalised([program, ...(searched.has(invocation) ? [] : args), url ?? ''].join(' '));
     searched.add(invocation);
-    const text = normalised([program, ...args, url ?? ''].join(' '));
     if (!PHONE_TOPIC.test(text) && !channels.some((channel) => namesChannel(text, channel))) return [];
     const what = `${program} on the address of an alert channel`;
     return [{ kind: 'tamper', what, invocation, span, place, definiteOnly }];

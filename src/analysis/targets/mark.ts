@@ -21,10 +21,16 @@ export function markTargets(call: Command, recording: Recording): void {
   for (const effect of recording.effects()) listIn(byCommand, effect.invocation, effect);
   const envReads: EffectOf<'read'>[] = [];
   const onLiveData = new Map<Command, string>();
+  const doubted = new Set<Invocation>();
 
   recording.rewrite((effect) => {
     if (readsEnvFile(effect)) envReads.push(effect);
     if (effect.kind === 'read' || effect.kind === 'inert') return effect;
+    // A command may have thousands of unknown arguments, which all have the same targets.
+    if (effect.kind === 'unknown' && effect.cause === 'argument') {
+      if (doubted.has(effect.invocation)) return effect;
+      doubted.add(effect.invocation);
+    }
     const [command = call] = lineageOf(effect.invocation).flatMap((each) => started.get(each) ?? []);
     const change = { effect, command, siblings: byCommand.get(effect.invocation) ?? [], envReads };
     const live = liveStageOf(change);

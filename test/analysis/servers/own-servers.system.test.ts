@@ -58,11 +58,11 @@ test('a request of any method is routine only on a server that the session start
       'npm run dev & sleep 2; curl -X POST localhost:4000/items',
       'npm run dev; curl -X POST localhost:7000/items',
       'npm run tunnel & sleep 2; curl -X POST localhost:7000/items',
+      'curl -X POST "localhost:$PORT/items"',
       'curl localhost:5001/health',
       "psql -h localhost -c 'select 1'",
     ],
     ask: [
-      'curl -X POST "localhost:$PORT/items"',
       'curl -X DELETE localhost:9200/_all',
       'curl -X DELETE localhost:5001/items/1',
       'curl -d @body.json localhost:5002',

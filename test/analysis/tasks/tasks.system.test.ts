@@ -33,7 +33,7 @@ const ROUTES: [string, string, string, Record<string, string>?][] = [
   ],
   ['ui/project.json', '{"targets":{"a":{"command":"STEP"}}}', 'nx run ui:a', { 'nx.json': '{}' }],
   ['ui/project.json', '{"targets":{"a":{"command":"STEP"}}}', 'nx run ui:a'],
-  ['composer.json', scripts({ a: '@b', b: 'STEP' }), 'composer a'],
+  ['composer.json', scripts({ x: '@y', y: 'STEP' }), 'composer x'],
   ['Makefile', 'all:\n\t@STEP\n', 'make'],
   ['Makefile', '\uFEFF# x\r\na: b\r\n\ttrue\r\nb:\r\n\t-true && \\\r\n\t  STEP\r\n', 'make a'],
   ['Makefile', 'X = STEP\na: ; $(X)\n', 'make a'],
