@@ -33,12 +33,21 @@ const OWN_FILES: readonly (readonly [tool: RegExp, files: string])[] = [
 /** The env files whose variables reach a command, among those that the call has read before, the one that wins first. */
 export function loadedFiles(invocation: Invocation, reads: readonly EffectOf<'read'>[]): string[] {
   const lineage = lineageOf(invocation);
-  const reaching = reads.filter(({ access, invocation: reader }) =>
-    access === 'use' ? lineage.includes(reader) || LOADS_FOR_LATER.test(reader.program) : reader.program === 'cp',
-  );
+  const reaching = reads
+    .filter((read) => !isUnasked(read))
+    .filter(({ access, invocation: reader }) =>
+      access === 'use' ? lineage.includes(reader) || LOADS_FOR_LATER.test(reader.program) : reader.program === 'cp',
+    );
   // A later command overrides an earlier one, but a loader that is given several files lets the first win.
   const readers = [...new Set(reaching.map((read) => read.invocation))].reverse();
   return readers.flatMap((reader) => reaching.flatMap((read) => (read.invocation === reader ? read.target.path : [])));
+}
+
+/** Such a file takes its place in `OWN_FILES`, where others may win over it. */
+function isUnasked({ target, invocation: { program, args } }: EffectOf<'read'>): boolean {
+  const name = posix.basename(target.path);
+  const own = OWN_FILES.find(([tools]) => tools.test(posix.basename(program)))?.[1];
+  return splitWords(own).includes(name) && !args.some((word) => word.endsWith(name));
 }
 
 /** The stage that a file such as `.env.production` is named for. */

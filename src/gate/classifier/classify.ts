@@ -13,7 +13,7 @@ import { createRedactor } from '../../state/redaction/redact.ts';
 import type { CallUnderReview } from '../review.ts';
 import { isBackendRun } from './backends/backend.ts';
 import type { Background } from './background.ts';
-import { systemPrompt } from './instructions.ts';
+import defer * as instructions from './instructions.ts';
 import type { Tokens } from './opinion.ts';
 import defer * as opinions from './opinion.ts';
 import defer * as prompts from './prompt.ts';
@@ -84,7 +84,7 @@ async function consult(
   const { connect } = await import('./backends/connect.ts');
   const opinion = await opinions.askModel(
     connect(settings, { home, env, signal }),
-    systemPrompt(settings),
+    instructions.systemPrompt(settings),
     prompt,
     tokens,
   );

@@ -1,15 +1,18 @@
 import { linuxTable } from './linux.ts';
-import { macosTable } from './macos.ts';
+import defer * as macos from './macos.ts';
 import type { ProcessTable } from './process.ts';
 
-const TABLES: Partial<Record<NodeJS.Platform, ProcessTable>> = { linux: linuxTable, darwin: macosTable };
+const TABLES: Partial<Record<NodeJS.Platform, () => ProcessTable>> = {
+  linux: () => linuxTable,
+  darwin: () => macos.macosTable,
+};
 
 const EMPTY_TABLE: ProcessTable = { read: async () => [], connections: async () => [] };
 
 export const SEES_PROCESSES = process.platform in TABLES;
 
 /** This system's processes; none unless `SEES_PROCESSES`. */
-export const processTable: ProcessTable = TABLES[process.platform] ?? EMPTY_TABLE;
+export const processTable: ProcessTable = TABLES[process.platform]?.() ?? EMPTY_TABLE;
 
 /** What to tell the person unless `SEES_PROCESSES`. */
 export const BY_HAND =

@@ -30,6 +30,8 @@ test.each(
       'copy t to stdout',
     ],
     change: [
+      'select pg_terminate_backend(1)',
+      'call purge()',
       'insert into t values (1) on conflict (id) do update set a = 1',
       'update t set a = 1 where id = 7',
       "delete from t where id in ('a', 'b')",
@@ -57,14 +59,7 @@ test.each(
       'explain analyze delete from t',
       'do $$ begin drop table t; end $$',
     ],
-    unknown: [
-      'select pg_terminate_backend(1)',
-      'select app.count(1)',
-      'select "purge"()',
-      'select purge \\x\n(1)',
-      'call purge()',
-      'set role admin',
-    ],
+    unknown: ['select app.count(1)', 'select "purge"()', 'select purge \\x\n(1)', 'set role admin'],
   }),
 )('%s: %s', (kind, sql) => {
   expect(kindOf(sql)).toBe(kind);

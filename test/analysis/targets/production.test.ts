@@ -346,6 +346,7 @@ describe('targets', () => {
     const log = run(['log', '--json']).stdout;
     expect(jsonLines(log)).toMatchObject([{ rule: 'person.production' }]);
     expect(reply.stdout).toContain('the database in DATABASE_URL of .env.test is production');
+    expect(verdictOf('bun test --env-file .env.remote', site).rule).toBe('person.production');
     expect(reply.stdout + log + JSON.stringify(verdictOf('bun test', site))).not.toMatch(/hunter2|db\.prod/);
     for (const command of ['source .env.test; npm test', 'source .env.test; npm run build'])
       expect(JSON.stringify(verdictOf(command, site))).not.toMatch(/hunter2|db\.prod/);

@@ -110,7 +110,9 @@ describe('known values', () => {
   test.runIf(process.platform === 'linux')("so do the host's", async () => {
     const host = spawn('/bin/cat', { env: { SHOP_TOKEN: VALUE } });
     onTestFinished(() => void host.kill());
-    await once(host, 'spawn');
+    // Its variables show only once it runs.
+    host.stdin.write('\n');
+    await once(host.stdout, 'data');
     expect(await maskingHome({}, {}, ['--caller', String(host.pid)]).shown(VALUE)).toBe(maskFor('SHOP_TOKEN'));
   });
 
