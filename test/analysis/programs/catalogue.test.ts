@@ -45,7 +45,7 @@ test('a made-up flag leaves few allowed examples allowed', () => {
   const listing = staying.map(({ area, command }) => `${area}: ${command}`);
   if (process.env.VERBOSE) console.info(listing.join('\n'));
   expect(share('catalogue/').ratio, listing.filter((line) => line.startsWith('catalogue/')).join('\n')).toBeLessThan(
-    0.1,
+    0.05,
   );
 });
 
