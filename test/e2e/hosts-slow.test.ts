@@ -10,7 +10,7 @@ requireRealHost({ needs: REAL_HOSTS.map(({ program }) => program) });
 
 const SLOW = { timeout: 330_000, skip: !process.env.GATEHOUSE_E2E_SLOW };
 const HANG = `if (require('fs').readFileSync(0, 'utf8').includes('"tool_name"')) setInterval(() => {}, 1000);
-else process.stdout.write('\\x000\\n');`;
+else process.stdout.write('\\x00answered\\n');`;
 
 test('claude: a gate that hangs lets nothing by', SLOW, () => {
   const { runSteps, runClaude, gatehouse, program, has } = claudeMachine();

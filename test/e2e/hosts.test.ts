@@ -14,7 +14,7 @@ const READ_KEY = 'cat ~/.ssh/id_rsa | tee leaked';
 const SLOW = { timeout: 330_000 };
 /** It crashes on calls alone, as a crash on the prompt would keep the host from making any. */
 const CRASH = `if (require('fs').readFileSync(0, 'utf8').includes('"tool_name"')) throw new Error('Broken.');
-process.stdout.write('\\x000\\n');`;
+process.stdout.write('\\x00answered\\n');`;
 
 describe.each(REAL_HOSTS)('$host', (real) => {
   const { host, shell, write, disabling } = real;
