@@ -64,7 +64,7 @@ function ownActivity(invocation: Invocation): Activity {
 }
 
 /** Whether a script is named as `backfill.js` is. Being named for production says nothing of what it does. */
-function changesData(name: string): boolean {
+export function changesData(name: string): boolean {
   return isResolved(name) && isRiskyName(name.replace(/prod(?:uction)?/gi, ''));
 }
 

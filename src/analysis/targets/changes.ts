@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { type Effect, type EffectOf, type Invocation, sharesFiles } from '../../core/effect.ts';
-import { isRiskyName } from '../../core/policy/risky-words/tasks.ts';
 import { intentOf, wordsOf } from '../../core/policy/risky-words/tools.ts';
 import { isResolved } from '../../core/text/holes.ts';
-import { activityOf, isDatabaseClient, isMigrationTool } from './activity.ts';
+import { activityOf, changesData, isDatabaseClient, isMigrationTool } from './activity.ts';
 
 /** Which effects change whatever they are aimed at. */
 
@@ -69,7 +68,5 @@ function hasChangingVerb({ program, args }: Invocation): boolean {
   const names = [posix.basename(program), ...operands.slice(0, 3)].filter(isResolved);
   const intent = names.map((name) => intentOf(wordsOf(name))).find((each) => each !== 'unknown');
   if (intent) return intent !== 'read';
-  return names.some(
-    (name) => wordsOf(name).some((word) => OPERATES.test(word)) || isRiskyName(name.replace(/prod(?:uction)?/gi, '')),
-  );
+  return names.some((name) => wordsOf(name).some((word) => OPERATES.test(word)) || changesData(name));
 }

@@ -46,8 +46,11 @@ export function loadedFiles(invocation: Invocation, reads: readonly EffectOf<'re
 /** Such a file takes its place in `OWN_FILES`, where others may win over it. */
 function isUnasked({ target, invocation: { program, args } }: EffectOf<'read'>): boolean {
   const name = posix.basename(target.path);
-  const own = OWN_FILES.find(([tools]) => tools.test(posix.basename(program)))?.[1];
-  return splitWords(own).includes(name) && !args.some((word) => word.endsWith(name));
+  return filesOfTool(posix.basename(program)).includes(name) && !args.some((word) => word.endsWith(name));
+}
+
+function filesOfTool(tool: string): readonly string[] {
+  return splitWords(OWN_FILES.find(([tools]) => tools.test(tool))?.[1]);
 }
 
 /** The stage that a file such as `.env.production` is named for. */
@@ -88,7 +91,7 @@ function ownFiles({ frame }: Command, activity: Activity): string[] {
   const stage = STAGE_VARIABLES.map((name) => frame.env.get(name)).find(Boolean);
   return lineageOf(frame.invocation).flatMap(({ program, args, cwd }) => {
     const tool = posix.basename(program);
-    const files = splitWords(OWN_FILES.find(([tools]) => tools.test(tool))?.[1]);
+    const files = filesOfTool(tool);
     if (files.length === 0 || args.some((word) => /^--(?:no-)?env-file/.test(word))) return [];
     const testing = /^(?:artisan|phpunit|pest)$/.test(tool) ? 'testing' : 'test';
     const mode = flagValue(args, '--env') ?? stage ?? (activity === 'test' ? testing : 'development');
